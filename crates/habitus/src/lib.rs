@@ -1,0 +1,1 @@
+//! habitus learns checked procedures from examples, and answers without a language model.
