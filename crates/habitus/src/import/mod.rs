@@ -1,0 +1,130 @@
+//! Reads examples and requests from files as people have them.
+//!
+//! A file is taken whole or refused whole. `docs/files.md` describes the formats.
+
+mod chat;
+mod columns;
+mod json;
+mod raw_json;
+mod rows;
+mod source;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use rows::Rows;
+
+/// The largest file that is read.
+pub const MAX_FILE_BYTES: u64 = 256 * 1024 * 1024;
+/// The most text in a row's input (all of its turns together), and in its output.
+pub const MAX_TEXT_BYTES: usize = 64 * 1024;
+
+/// One message of a conversation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Turn {
+    /// `system`, `user`, `assistant` or `tool`.
+    pub role: String,
+    pub content: String,
+}
+
+impl Turn {
+    fn new(role: &str, content: &str) -> Self {
+        Self {
+            role: role.to_owned(),
+            content: source::tidy(content),
+        }
+    }
+}
+
+/// One request, with its answer if it is an example.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Row {
+    /// The line on which the row starts, counted from 1.
+    pub line: u64,
+    /// The last is a user or tool turn. A plain row has one user turn.
+    pub turns: Vec<Turn>,
+    /// A compact JSON object with whichever of `tools` and `response_format` a chat row has.
+    pub tools: Option<String>,
+    pub output: Option<String>,
+}
+
+impl Row {
+    fn plain(line: u64, input: &str, output: Option<&str>) -> Self {
+        Self {
+            line,
+            turns: vec![Turn::new("user", input)],
+            tools: None,
+            output: output.map(source::tidy),
+        }
+    }
+}
+
+/// The columns named by `--input-column` and `--output-column`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Columns {
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+/// What the caller needs from each row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    /// Every row must have an output.
+    Examples,
+    /// Outputs are never read, and plain text with one request a line is accepted.
+    Requests,
+}
+
+/// Reads every row of `path`, or of standard input if it is `-`.
+///
+/// # Errors
+///
+/// If the file cannot be read, has no rows, or has any bad row. The message
+/// names the first several bad rows as `file:line`.
+pub fn read(path: &Path, columns: &Columns, wanted: Wanted) -> Result<Vec<Row>> {
+    parse(path, &source::load(path)?, columns, wanted)
+}
+
+fn parse(path: &Path, bytes: &[u8], columns: &Columns, wanted: Wanted) -> Result<Vec<Row>> {
+    let name = source::name(path);
+    let decoded = source::decode(&name, bytes)?;
+    let text = source::without_fence(&decoded);
+    let mut rows = Rows::new(name, wanted);
+    match format_of(path, text, columns, wanted) {
+        Format::Json => json::read(text, columns, wanted, &mut rows),
+        Format::Table => table::read(text, columns, wanted, &mut rows),
+        Format::Lines => read_lines(text, &mut rows),
+    }
+    rows.finish()
+}
+
+enum Format {
+    Json,
+    Table,
+    Lines,
+}
+
+/// Content comes first, since standard input has no extension and a file's may be wrong.
+fn format_of(path: &Path, text: &str, columns: &Columns, wanted: Wanted) -> Format {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    match extension.to_str() {
+        _ if json::starts_like_json(text) => Format::Json,
+        Some("json" | "jsonl" | "ndjson") => Format::Json,
+        Some("csv" | "tsv" | "tab") => Format::Table,
+        _ if wanted == Wanted::Examples || columns.input.is_some() => Format::Table,
+        _ if table::has_unmistakable_header(text) => Format::Table,
+        _ => Format::Lines,
+    }
+}
+
+fn read_lines(text: &str, rows: &mut Rows) {
+    for (line, request) in (1..).zip(text.lines()) {
+        if !source::trim(request).is_empty() {
+            rows.add(Row::plain(line, request, None));
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! CSV and TSV, as spreadsheets save them and people type them.
+
+use std::cmp::Reverse;
+
+use anyhow::{Result, anyhow, bail, ensure};
+
+use super::columns::{self, Choice, Side};
+use super::rows::Rows;
+use super::source::trim;
+use super::{Columns, Row, Wanted};
+
+const DELIMITERS: [u8; 4] = *b",;\t|";
+/// Splits nothing, as decoded text holds no NUL. In a table of one column a comma is only text.
+const NO_DELIMITER: u8 = 0;
+/// How many rows from the top the header is looked for.
+const HEADER_SEARCH_ROWS: usize = 20;
+/// More rows than this, each as full as the header, are data and not a title.
+const MAX_FULL_TITLE_ROWS: usize = 2;
+
+const SPREADSHEET_ERRORS: &str = "#DIV/0! #N/A #NAME? #NULL! #NUM! #REF! #VALUE! #SPILL! #CALC! \
+    #ERROR! #WERT! #BEZUG! #ZAHL! #NV #VALEUR! #NOM? #¡VALOR! #¡DIV/0! #¡REF! #N/D";
+
+pub fn read(text: &str, columns: &Columns, wanted: Wanted, rows: &mut Rows) {
+    let Some(header) = Header::find(text, columns) else {
+        return;
+    };
+    let choice = match columns::choose(&header.names(), columns, wanted) {
+        Ok(choice) => choice,
+        Err(fault) => return rows.refuse(header.record.line, &fault),
+    };
+    let body = || {
+        records(text, header.delimiter)
+            .filter(|record| record.line > header.record.line && !header.is_repeated_by(record))
+    };
+    // Some programs end every row but the header with a delimiter.
+    let narrowest = body().map(|record| record.cells.len()).min().unwrap_or(0);
+    let width = narrowest.max(header.record.cells.len());
+    let mut body = body().peekable();
+    while let Some(record) = body.next() {
+        if body.peek().is_none() && record.is_total(choice) {
+            let fault = anyhow!("the last row is a total of the rows above; delete it");
+            return rows.refuse(record.line, &fault);
+        }
+        let row = header
+            .check_shape(&record, choice, width)
+            .and_then(|()| record.to_row(choice));
+        rows.add_or_refuse(record.line, row);
+    }
+}
+
+/// Whether text that could be one request a line is a table after all.
+pub fn has_unmistakable_header(text: &str) -> bool {
+    Header::find(text, &Columns::default()).is_some_and(|header| {
+        let names = header.names();
+        let has = |side: Side| names.iter().any(|name| side.usually_named(name));
+        let single_words = names.iter().all(|name| !name.contains(' '));
+        has(Side::Input) && (has(Side::Output) || (header.titles == 0 && single_words))
+    })
+}
+
+struct Header {
+    record: Record,
+    delimiter: u8,
+    /// How many rows stand above it.
+    titles: usize,
+}
+
+impl Header {
+    /// The row and delimiter that give the most known names. With none, the first
+    /// row that has several cells, so that a message can list the columns.
+    fn find(text: &str, columns: &Columns) -> Option<Self> {
+        let declared = declared_delimiter(text);
+        let delimiters = declared.map_or(DELIMITERS.to_vec(), |delimiter| vec![delimiter]);
+        let mut header = (delimiters.into_iter())
+            .flat_map(|delimiter| Self::candidates(text, delimiter))
+            .min_by_key(|header| {
+                let names = header.names();
+                let has = |side: Side| names.iter().any(|name| side.fits(name, columns));
+                let known = u8::from(has(Side::Input)) + u8::from(has(Side::Output));
+                let filled = header.record.filled();
+                let line = header.record.line;
+                (Reverse(known), filled < 2, line, Reverse(names.len()))
+            })?;
+        if header.record.cells.len() == 1 {
+            header.delimiter = NO_DELIMITER;
+        }
+        Some(header)
+    }
+
+    fn candidates(text: &str, delimiter: u8) -> Vec<Self> {
+        let mut found: Vec<Self> = (0..HEADER_SEARCH_ROWS)
+            .zip(records(text, delimiter))
+            .map(|(titles, record)| Self {
+                record,
+                delimiter,
+                titles,
+            })
+            .collect();
+        let filled: Vec<usize> = found.iter().map(|header| header.record.filled()).collect();
+        found.retain(|header| {
+            let above = filled[..header.titles].iter();
+            above.filter(|&&n| n >= filled[header.titles]).count() <= MAX_FULL_TITLE_ROWS
+        });
+        found
+    }
+
+    fn names(&self) -> Vec<&str> {
+        self.record.cells.iter().map(String::as_str).collect()
+    }
+
+    fn is_repeated_by(&self, record: &Record) -> bool {
+        let mut names = self.record.cells.iter().enumerate();
+        names.all(|(at, name)| record.cell(at).eq_ignore_ascii_case(name))
+    }
+
+    fn check_shape(&self, record: &Record, choice: Choice, width: usize) -> Result<()> {
+        ensure!(
+            record.quotes_close,
+            "a quote is not closed, or text follows it; put quotes around the whole cell, \
+             and write each quote inside it twice"
+        );
+        let named = self.record.used_width();
+        let spills = record.cells.len() > self.record.cells.len() && record.used_width() > named;
+        // An empty last column hides a spill, since the extra cell is then empty too.
+        let reads_last_column =
+            choice.output.unwrap_or(choice.input).max(choice.input) + 1 == named;
+        if spills || (record.cells.len() > width && !reads_last_column) {
+            let delimiter = match self.delimiter {
+                b',' => "comma",
+                b';' => "semicolon",
+                b'\t' => "tab",
+                _ => "delimiter",
+            };
+            bail!(
+                "the row has {} cells but the header has {}; put quotes around a cell that holds a {delimiter}",
+                record.cells.len(),
+                self.record.cells.len()
+            );
+        }
+        Ok(())
+    }
+}
+
+/// The delimiter in Excel's first line, such as `sep=;`.
+fn declared_delimiter(text: &str) -> Option<u8> {
+    let first = text.lines().next()?.trim_matches('"').as_bytes();
+    match first.split_at_checked(4)? {
+        (prefix, &[delimiter]) if prefix.eq_ignore_ascii_case(b"sep=") => Some(delimiter),
+        _ => None,
+    }
+}
+
+struct Record {
+    line: u64,
+    cells: Vec<String>,
+    quotes_close: bool,
+}
+
+impl Record {
+    /// The csv crate forgives broken quotes, which would merge rows silently.
+    /// So each quoted cell is checked against the text that it came from.
+    fn new(line: u64, parsed: &csv::StringRecord, mut written: &str) -> Self {
+        let mut quotes_close = true;
+        let mut cells = Vec::with_capacity(parsed.len());
+        for cell in parsed {
+            let mut length = cell.len();
+            if written.starts_with('"') {
+                let escaped = cell.replace('"', "\"\"");
+                let unpadded = format!("\"{}", escaped.trim_end_matches(' '));
+                let rest = written.strip_prefix(&unpadded).unwrap_or_default();
+                quotes_close &= rest.trim_start_matches(' ').starts_with('"');
+                length = escaped.len() + 2;
+                cells.push(trim(cell).to_owned());
+            } else {
+                cells.push(unquote_padded(cell));
+            }
+            written = written.get(length + 1..).unwrap_or_default();
+        }
+        Self {
+            line,
+            cells,
+            quotes_close,
+        }
+    }
+
+    fn cell(&self, at: usize) -> &str {
+        self.cells.get(at).map_or("", String::as_str)
+    }
+
+    fn filled(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.is_empty()).count()
+    }
+
+    /// The number of cells up to the last that holds something.
+    fn used_width(&self) -> usize {
+        let last = self.cells.iter().rposition(|cell| !cell.is_empty());
+        last.map_or(0, |at| at + 1)
+    }
+
+    /// A sum under a column would otherwise pass for an example.
+    fn is_total(&self, choice: Choice) -> bool {
+        let label = columns::key(self.cell(0));
+        let value = choice.output.map_or("", |at| self.cell(at));
+        matches!(label.as_str(), "total" | "totals" | "grandtotal")
+            && value.contains(|c: char| c.is_ascii_digit())
+    }
+
+    fn to_row(&self, choice: Choice) -> Result<Row> {
+        let input = self.value(choice.input)?;
+        let output = choice.output.map(|at| self.value(at)).transpose()?;
+        Ok(Row::plain(self.line, input, output))
+    }
+
+    fn value(&self, at: usize) -> Result<&str> {
+        let cell = self.cell(at);
+        ensure!(
+            !is_spreadsheet_error(cell),
+            "{cell} is a spreadsheet error; fix the formula or delete the row"
+        );
+        // ="007" is how exports stop a spreadsheet from dropping leading zeros.
+        let guarded = cell.strip_prefix('=').and_then(between_quotes);
+        Ok(guarded.unwrap_or(cell))
+    }
+}
+
+/// In `a, "b"` the quotes are meant as quoting, though the space makes them text in strict CSV.
+fn unquote_padded(cell: &str) -> String {
+    let cell = trim(cell);
+    between_quotes(cell).unwrap_or(cell).to_owned()
+}
+
+fn between_quotes(cell: &str) -> Option<&str> {
+    let inner = cell.strip_prefix('"')?.strip_suffix('"')?;
+    (!inner.contains('"')).then_some(inner)
+}
+
+fn is_spreadsheet_error(cell: &str) -> bool {
+    // LibreOffice numbers its errors, as in Err:502.
+    let numbered = cell.strip_prefix("Err:5");
+    numbered.is_some_and(|code| code.len() == 2 && code.parse::<u8>().is_ok())
+        || (cell.starts_with('#') && SPREADSHEET_ERRORS.split(' ').any(|error| error == cell))
+}
+
+/// The rows that hold something, without the `sep=` line.
+fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
+    let mut parsed = csv::StringRecord::new();
+    let first_line = 1 + u64::from(declared_delimiter(text).is_some());
+    std::iter::from_fn(move || {
+        let start = reader.position().clone();
+        // Valid UTF-8 in memory, split at an ASCII byte into rows of any length, cannot fail.
+        reader.read_record(&mut parsed).ok()?.then_some(())?;
+        let rest = text.get(usize::try_from(start.byte()).ok()?..)?;
+        // The reader's position is before any blank lines that it skipped.
+        let written = rest.trim_start_matches('\n');
+        let line = start.line() + (rest.len() - written.len()) as u64;
+        Some(Record::new(line, &parsed, written))
+    })
+    .filter(move |record| record.line >= first_line && record.filled() > 0)
+}
