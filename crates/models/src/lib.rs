@@ -1,0 +1,19 @@
+//! The language model and the embedder that habitus runs in its own process.
+//!
+//! Both are fetched from the Hugging Face hub on first use, and read from the
+//! cache ever after. `docs/models.md` is the user's side of this crate.
+
+mod convert;
+mod embedder;
+mod hub;
+mod language;
+mod math;
+mod progress;
+mod safetensors;
+
+pub use embedder::Embedder;
+pub use hub::Hub;
+pub use language::{Completion, LanguageModel, TooLong, Turn};
+
+pub const DEFAULT_MODEL: &str = "HuggingFaceTB/SmolLM2-1.7B-Instruct";
+pub const DEFAULT_EMBEDDER: &str = "sentence-transformers/all-MiniLM-L6-v2";

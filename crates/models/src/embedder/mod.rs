@@ -1,0 +1,147 @@
+//! Turns texts into vectors with a sentence-transformers model of the BERT kind.
+
+mod bert;
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Error, Result, ensure};
+use rayon::prelude::*;
+use tokenizers::{Tokenizer, TruncationParams};
+
+use crate::hub::{self, Hub, Remote};
+use bert::{Bert, Config};
+
+const CONFIG: &str = "config.json";
+const TOKENIZER: &str = "tokenizer.json";
+/// Written last, so that its presence means the model is all there.
+const WEIGHTS: &str = "model.safetensors";
+
+/// Enough rows to keep the matrix products busy, and few enough to stay in cache.
+const BATCH_TOKENS: usize = 384;
+/// WordPiece gives up on longer words, so text past this many bytes a token is not worth reading.
+const TOKEN_BYTES_MAX: usize = 100;
+
+pub struct Embedder {
+    tokenizer: Tokenizer,
+    bert: Bert,
+    window: usize,
+}
+
+impl Embedder {
+    /// Loads a hub model, downloading it on first use.
+    pub fn load(name: &str) -> Result<Self> {
+        Self::load_from(&Hub::from_env()?, name)
+    }
+
+    pub fn load_from(hub: &Hub, name: &str) -> Result<Self> {
+        let folder = hub.folder(name)?;
+        if !folder.join(WEIGHTS).exists() {
+            download(hub, name, &folder)?;
+        }
+        Self::read(&folder).with_context(|| {
+            format!(
+                "cannot load {name}; delete {} to download it again",
+                folder.display()
+            )
+        })
+    }
+
+    fn read(folder: &Path) -> Result<Self> {
+        let config: Config = serde_json::from_slice(&fs::read(folder.join(CONFIG))?)?;
+        let (tokenizer, bert) = rayon::join(
+            || Tokenizer::from_file(folder.join(TOKENIZER)),
+            || Bert::read(&folder.join(WEIGHTS), &config),
+        );
+        let window = config.window();
+        let mut tokenizer = tokenizer.map_err(Error::from_boxed)?;
+        let truncation = TruncationParams {
+            max_length: window,
+            ..Default::default()
+        };
+        tokenizer
+            .with_padding(None)
+            .with_truncation(Some(truncation))
+            .map_err(Error::from_boxed)?;
+        tokenizer.set_encode_special_tokens(true);
+        Ok(Self {
+            tokenizer,
+            bert: bert?,
+            window,
+        })
+    }
+
+    /// One mean-pooled vector of unit length for each text. Long text is cut to the model's window.
+    pub fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        if let [text] = texts {
+            return self.bert.embed(&[self.tokens(text)?]);
+        }
+        let tokens: Vec<_> = texts
+            .par_iter()
+            .map(|text| self.tokens(text))
+            .collect::<Result<_>>()?;
+        let vectors: Vec<_> = batches(&tokens)
+            .par_iter()
+            .map(|batch| self.bert.embed(batch))
+            .collect::<Result<_>>()?;
+        Ok(vectors.into_iter().flatten().collect())
+    }
+
+    fn tokens(&self, text: &str) -> Result<Vec<u32>> {
+        let text = &text[..text.floor_char_boundary(self.window * TOKEN_BYTES_MAX)];
+        let encoding = self
+            .tokenizer
+            .encode_fast(text, true)
+            .map_err(Error::from_boxed)?;
+        ensure!(
+            !encoding.is_empty(),
+            "this embedder cannot embed an empty text"
+        );
+        Ok(encoding.get_ids().to_vec())
+    }
+}
+
+/// Runs of texts with about equal numbers of tokens. Nothing is padded, so lengths may mix.
+fn batches(mut texts: &[Vec<u32>]) -> Vec<&[Vec<u32>]> {
+    let mut batches = Vec::new();
+    while !texts.is_empty() {
+        let mut tokens = 0;
+        let last = texts.iter().position(|text| {
+            tokens += text.len();
+            tokens >= BATCH_TOKENS
+        });
+        let (batch, rest) = texts.split_at(last.map_or(texts.len(), |last| last + 1));
+        batches.push(batch);
+        texts = rest;
+    }
+    batches
+}
+
+fn download(hub: &Hub, name: &str, folder: &Path) -> Result<()> {
+    let remote = Remote::new(hub, name);
+    let mut config = remote.config()?;
+    ensure!(
+        config["model_type"] == "bert" && config["hidden_act"] == "gelu",
+        "{name} is not a BERT model; choose an embedder such as {}",
+        crate::DEFAULT_EMBEDDER
+    );
+    let _lock = hub::lock(folder, name)?;
+    if folder.join(WEIGHTS).exists() {
+        return Ok(());
+    }
+    if let Some(trained) = remote.json("sentence_bert_config.json")? {
+        config["max_seq_length"] = trained["max_seq_length"].clone();
+    }
+    for (file, text) in [
+        (CONFIG, config.to_string()),
+        (TOKENIZER, remote.tokenizer()?),
+    ] {
+        hub::write_atomically(&folder.join(file), |draft, path| {
+            draft
+                .write_all(text.as_bytes())
+                .with_context(|| hub::cannot_write(path))
+        })?;
+    }
+    remote.download_weights(WEIGHTS, &folder.join(WEIGHTS))
+}

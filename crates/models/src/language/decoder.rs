@@ -1,0 +1,224 @@
+//! The transformer: tokens in, the likeliest next token out.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use candle_core::quantized::QTensor;
+use candle_core::{Device, Tensor};
+use rayon::prelude::*;
+
+use super::architecture::Architecture;
+use super::attention::{self, LayerHistory};
+use super::gguf::{Gguf, Linear};
+use crate::math;
+
+/// A prompt is read this many tokens at a time, which bounds the working memory.
+const READ_TOKENS: usize = 128;
+
+/// Holds only weights. All that a chat leaves behind is in its [`History`].
+pub struct Decoder {
+    architecture: Architecture,
+    words: Arc<QTensor>,
+    layers: Vec<Layer>,
+    output_norm: RmsNorm,
+    output: Linear,
+}
+
+pub struct History(Vec<LayerHistory>);
+
+impl Decoder {
+    pub fn read(gguf: &Gguf, architecture: Architecture) -> Result<Self> {
+        let width = architecture.width;
+        let words = gguf.token_table("token_embd.weight", width)?;
+        let output = if gguf.has("output.weight") {
+            gguf.token_table("output.weight", width)?
+        } else {
+            words.clone()
+        };
+        let layers = (0..architecture.layers)
+            .into_par_iter()
+            .map(|index| Layer::read(gguf, &architecture, index))
+            .collect::<Result<_>>()?;
+        Ok(Self {
+            words,
+            layers,
+            output_norm: RmsNorm {
+                gain: gguf.vector("output_norm.weight", width)?,
+                epsilon: architecture.norm_epsilon,
+            },
+            output: Linear::without_bias(output)?,
+            architecture,
+        })
+    }
+
+    pub fn window(&self) -> usize {
+        self.architecture.window
+    }
+
+    pub fn history(&self, tokens: usize) -> History {
+        History(
+            self.layers
+                .iter()
+                .map(|_| LayerHistory::new(&self.architecture, tokens))
+                .collect(),
+        )
+    }
+
+    /// Adds `tokens` to the history, and chooses the one to follow them.
+    pub fn next_token(&self, tokens: &[u32], history: &mut History) -> Result<u32> {
+        let architecture = &self.architecture;
+        let mut states = Vec::new();
+        for run in tokens.chunks(READ_TOKENS) {
+            states = self
+                .words
+                .embedding(&Tensor::new(run, &Device::Cpu)?)?
+                .flatten_all()?
+                .to_vec1()?;
+            if architecture.family.is_gemma() {
+                math::scale(&mut states, (architecture.width as f32).sqrt());
+            }
+            for (layer, history) in self.layers.iter().zip(&mut history.0) {
+                layer.attend(architecture, &mut states, history)?;
+                layer.feed_forward(architecture, &mut states)?;
+            }
+        }
+        let last = states
+            .rchunks(architecture.width)
+            .next()
+            .context("the prompt is empty")?;
+        let logits = self.output.apply(&self.output_norm.apply(last.to_vec()))?;
+        let mut best = (0, f32::NEG_INFINITY);
+        for (token, &logit) in (0..).zip(&logits) {
+            if logit > best.1 {
+                best = (token, logit);
+            }
+        }
+        ensure!(
+            best.1.is_finite(),
+            "the model's output is not a number; its file may be damaged"
+        );
+        Ok(best.0)
+    }
+}
+
+struct Layer {
+    index: usize,
+    attention_norm: RmsNorm,
+    query: Linear,
+    key: Linear,
+    value: Linear,
+    query_norm: Option<RmsNorm>,
+    key_norm: Option<RmsNorm>,
+    attention_out: Linear,
+    after_attention_norm: Option<RmsNorm>,
+    feed_norm: RmsNorm,
+    gate: Linear,
+    up: Linear,
+    down: Linear,
+    after_feed_norm: Option<RmsNorm>,
+}
+
+impl Layer {
+    fn read(gguf: &Gguf, architecture: &Architecture, index: usize) -> Result<Self> {
+        let &Architecture {
+            width,
+            inner_width,
+            heads,
+            key_heads,
+            head_width,
+            ..
+        } = architecture;
+        let linear = |name: &str, from, to| gguf.linear(&format!("blk.{index}.{name}"), from, to);
+        let weight = |name: &str| format!("blk.{index}.{name}.weight");
+        let norm = |gain| RmsNorm {
+            gain,
+            epsilon: architecture.norm_epsilon,
+        };
+        Ok(Self {
+            index,
+            attention_norm: norm(gguf.vector(&weight("attn_norm"), width)?),
+            query: linear("attn_q", width, heads * head_width)?,
+            key: linear("attn_k", width, key_heads * head_width)?,
+            value: linear("attn_v", width, key_heads * head_width)?,
+            query_norm: gguf
+                .optional_vector(&weight("attn_q_norm"), head_width)?
+                .map(norm),
+            key_norm: gguf
+                .optional_vector(&weight("attn_k_norm"), head_width)?
+                .map(norm),
+            attention_out: linear("attn_output", heads * head_width, width)?,
+            after_attention_norm: gguf
+                .optional_vector(&weight("post_attention_norm"), width)?
+                .map(norm),
+            feed_norm: norm(gguf.vector(&weight("ffn_norm"), width)?),
+            gate: linear("ffn_gate", width, inner_width)?,
+            up: linear("ffn_up", width, inner_width)?,
+            down: linear("ffn_down", inner_width, width)?,
+            after_feed_norm: gguf
+                .optional_vector(&weight("post_ffw_norm"), width)?
+                .map(norm),
+        })
+    }
+
+    fn attend(
+        &self,
+        architecture: &Architecture,
+        states: &mut [f32],
+        history: &mut LayerHistory,
+    ) -> Result<()> {
+        let input = self.attention_norm.apply(states.to_vec());
+        let queries = normalized(&self.query_norm, self.query.apply(&input)?);
+        let keys = normalized(&self.key_norm, self.key.apply(&input)?);
+        let values = self.value.apply(&input)?;
+        let mixed = attention::attend(architecture, self.index, history, queries, keys, &values);
+        math::add(
+            states,
+            &normalized(
+                &self.after_attention_norm,
+                self.attention_out.apply(&mixed)?,
+            ),
+        );
+        Ok(())
+    }
+
+    fn feed_forward(&self, architecture: &Architecture, states: &mut [f32]) -> Result<()> {
+        let input = self.feed_norm.apply(states.to_vec());
+        let (gates, mut inner) = (self.gate.apply(&input)?, self.up.apply(&input)?);
+        let gated = inner.iter_mut().zip(&gates);
+        if architecture.family.is_gemma() {
+            gated.for_each(|(value, &gate)| *value *= math::gelu_tanh(gate));
+        } else {
+            gated.for_each(|(value, &gate)| *value *= math::silu(gate));
+        }
+        math::add(
+            states,
+            &normalized(&self.after_feed_norm, self.down.apply(&inner)?),
+        );
+        Ok(())
+    }
+}
+
+struct RmsNorm {
+    gain: Vec<f32>,
+    epsilon: f32,
+}
+
+impl RmsNorm {
+    fn apply(&self, mut rows: Vec<f32>) -> Vec<f32> {
+        for row in rows.chunks_mut(self.gain.len()) {
+            let mean_square = math::sum_by(row, |value| value * value) / row.len() as f32;
+            let scale = (mean_square + self.epsilon).sqrt().recip();
+            row.iter_mut()
+                .zip(&self.gain)
+                .for_each(|(value, gain)| *value *= scale * gain);
+        }
+        rows
+    }
+}
+
+fn normalized(norm: &Option<RmsNorm>, rows: Vec<f32>) -> Vec<f32> {
+    match norm {
+        Some(norm) => norm.apply(rows),
+        None => rows,
+    }
+}

@@ -1,0 +1,81 @@
+use std::sync::LazyLock;
+
+use candle_core::{DType, Device, Tensor};
+use candle_nn::VarBuilder;
+use candle_transformers::models::bert::BertModel;
+use habitus_models::{DEFAULT_EMBEDDER, Embedder, Hub};
+use tokenizers::Tokenizer;
+
+static EMBEDDER: LazyLock<Embedder> = LazyLock::new(|| Embedder::load(DEFAULT_EMBEDDER).unwrap());
+
+fn dot(a: &[f32], b: &[f32]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+#[track_caller]
+fn assert_same(a: &[f32], b: &[f32]) {
+    assert_eq!((a.len(), b.len()), (384, 384));
+    assert!(a.iter().zip(b).all(|(a, b)| (a - b).abs() < 1e-5));
+}
+
+#[test]
+fn near_meanings_get_near_unit_vectors() {
+    let texts = [
+        "Turn on the kitchen light",
+        "Switch the kitchen lamp on",
+        "Tax is due in May",
+        "",
+    ];
+    let vectors = EMBEDDER.embed(&texts).unwrap();
+    assert!(
+        vectors
+            .iter()
+            .all(|vector| (dot(vector, vector) - 1.0).abs() < 1e-5)
+    );
+    assert!(dot(&vectors[0], &vectors[1]) > 0.7 && dot(&vectors[0], &vectors[2]) < 0.3);
+    assert!(EMBEDDER.embed(&[]).unwrap().is_empty());
+}
+
+#[test]
+fn a_vector_does_not_depend_on_its_batch() {
+    let texts: Vec<_> = (0..40)
+        .map(|n| format!("{n} {}", "more words ".repeat(n * 7 % 13)))
+        .collect();
+    let texts: Vec<_> = texts.iter().map(String::as_str).collect();
+    let together = EMBEDDER.embed(&texts).unwrap();
+    assert_eq!(together.len(), texts.len());
+    for (text, vector) in texts.iter().zip(&together).step_by(3) {
+        assert_same(vector, &EMBEDDER.embed(&[text]).unwrap()[0]);
+    }
+}
+
+#[test]
+fn long_text_is_cut_to_the_window() {
+    let vectors = EMBEDDER
+        .embed(&[&"café ".repeat(254), &"café ".repeat(1_000_000)])
+        .unwrap();
+    assert_same(&vectors[0], &vectors[1]);
+}
+
+#[test]
+fn vectors_match_candles_bert() -> anyhow::Result<()> {
+    let text = "Où est la gare? I lost my card on 3 May, and I can't find the PIN.";
+    let ours = EMBEDDER.embed(&[text])?;
+    let folder = Hub::from_env()?.cache.join(DEFAULT_EMBEDDER);
+    let read = |file: &str| std::fs::read(folder.join(file));
+    let weights = VarBuilder::from_buffered_safetensors(
+        read("model.safetensors")?,
+        DType::F32,
+        &Device::Cpu,
+    )?;
+    let bert = BertModel::load(weights, &serde_json::from_slice(&read("config.json")?)?)?;
+    let mut tokenizer = Tokenizer::from_bytes(read("tokenizer.json")?).unwrap();
+    let encoding = tokenizer.with_padding(None).encode(text, true).unwrap();
+    let tokens = Tensor::new(encoding.get_ids(), &Device::Cpu)?.unsqueeze(0)?;
+    let mean = bert
+        .forward(&tokens, &tokens.zeros_like()?, None)?
+        .squeeze(0)?
+        .mean(0)?;
+    assert_same(&ours[0], &mean.broadcast_div(&mean.norm()?)?.to_vec1()?);
+    Ok(())
+}
