@@ -1,0 +1,99 @@
+"""Drives the habitus binary through its command line."""
+
+import json
+import shlex
+import subprocess
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Literal
+
+from harness.cases import Case, write_cases
+
+
+@dataclass(frozen=True)
+class Reply:
+    case: Case
+    answer: str | None
+    path: str
+    model_calls: int = 0
+    micros: int = 0
+
+    @property
+    def without_model(self) -> bool:
+        return self.path in ("procedure", "compiled")
+
+
+class Habitus:
+    """One mind. It is never shown a case's kind, nor the output of a case that it is asked."""
+
+    def __init__(self, binary: Path, folder: Path) -> None:
+        self._command = [str(binary.absolute()), "--home", str(folder / "home"), "--json"]
+        self._file = folder / "cases.jsonl"
+
+    def teach(self, cases: Sequence[Case]) -> float:
+        """Returns the seconds that the process took."""
+        write_cases(self._file, cases, ("input", "output"))
+        return self._time("--no-model", "teach", str(self._file))
+
+    def ask(self, cases: Sequence[Case], *, model: bool = False) -> list[Reply]:
+        write_cases(self._file, cases, ("input",))
+        flags = [] if model else ["--no-model"]
+        printed = self._run(*flags, "ask", "--batch", str(self._file))
+        return _replies(cases, [json.loads(line) for line in printed.split("\n") if line])
+
+    def time_one_ask(self, case: Case) -> float:
+        """Returns the seconds that the process took. A declined request is an error."""
+        return self._time("--no-model", "ask", case.input)
+
+    def evaluate(
+        self, cases: Sequence[Case], condition: Literal["--bare", "--no-methods"]
+    ) -> list[Reply]:
+        """Asks the model, alone or with recalled examples. Nothing is learned."""
+        write_cases(self._file, cases, ("input", "output"))
+        rows = json.loads(self._run("eval", str(self._file), condition))["rows"]
+        # These rows do not count their calls. Each is one, by the condition's definition.
+        return _replies(cases, [{"model_calls": 1} | row for row in rows])
+
+    def _time(self, *arguments: str) -> float:
+        started = time.perf_counter()
+        self._run(*arguments)
+        return time.perf_counter() - started
+
+    def _run(self, *arguments: str) -> str:
+        command = [*self._command, *arguments]
+        done = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", check=False
+        )
+        if done.returncode != 0:
+            raise SystemExit(f"{shlex.join(command)} exited with {done.returncode}\n{done.stderr}")
+        return done.stdout
+
+
+def _replies(cases: Sequence[Case], rows: Sequence[dict[str, Any]]) -> list[Reply]:
+    if len(rows) != len(cases):
+        raise SystemExit(f"habitus gave {len(rows)} replies to {len(cases)} requests")
+    return [
+        Reply(case, row["answer"], row["path"], row["model_calls"], row.get("micros", 0))
+        for case, row in zip(cases, rows, strict=True)
+    ]
+
+
+@contextmanager
+def fresh_mind(binary: Path) -> Iterator[Habitus]:
+    if not binary.is_file():
+        raise SystemExit(f"{binary} is missing; run `cargo build --release`, or give --binary")
+    with TemporaryDirectory(prefix="habitus-bench-") as folder:
+        yield Habitus(binary, Path(folder))
+
+
+def teach_then_ask(binary: Path, taught: Sequence[Case], unseen: Sequence[Case]) -> list[Reply]:
+    """The basic experiment: a new mind, and no model."""
+    if {case.input for case in taught} & {case.input for case in unseen}:
+        raise ValueError("a test input is among the taught ones")
+    with fresh_mind(binary) as mind:
+        mind.teach(taught)
+        return mind.ask(unseen)

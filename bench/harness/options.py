@@ -1,0 +1,28 @@
+"""The flags that every benchmark takes."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+from pathlib import Path
+
+RELEASE_BINARY = Path(__file__).resolve().parents[2] / "target" / "release" / "habitus"
+
+
+def common_options(description: str | None) -> ArgumentParser:
+    parser = ArgumentParser(description=description)
+    add = parser.add_argument
+    add("--binary", type=Path, default=RELEASE_BINARY, help="default: target/release/habitus")
+    add("--seed", type=int, default=1, help="default: 1")
+    add("--write", type=Path, metavar="DIR", help="save the teach and test files here")
+    add("--verbose", action="store_true", help="list wrong answers, and a table per kind")
+    return parser
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
+def fraction(text: str) -> float:
+    if not 0 <= float(text) <= 1:
+        raise ArgumentTypeError("must be between 0 and 1")
+    return float(text)

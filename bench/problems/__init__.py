@@ -1,0 +1,1 @@
+"""Generators of maths problems, and of requests that only look like them."""

@@ -1,0 +1,246 @@
+"""Ten kinds of maths problem, after Morphee's experiment."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from random import Random
+from string import Formatter
+
+from harness.cases import Case, distinct, seeded, shuffled
+
+Numbers = tuple[int, ...]
+
+MOST_TAUGHT = 200
+UNSEEN = 200
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    draw: Callable[[Random], Numbers]
+    solve: Callable[..., int | Decimal]
+    wordings: tuple[str, ...]
+    untaught_wordings: tuple[str, ...]
+
+
+class Phrasing(Formatter):
+    """Adds `{0:nth}` for ordinals, and `{0:x}` and `{0:term}` for a polynomial's later terms."""
+
+    def format_field(self, value: int, format_spec: str) -> str:
+        if format_spec == "nth":
+            last = 0 if value % 100 in (11, 12, 13) else value % 10
+            return str(value) + {1: "st", 2: "nd", 3: "rd"}.get(last, "th")
+        if format_spec in ("x", "term"):
+            size = str(abs(value))
+            if format_spec == "x":
+                size = "x" if size == "1" else size + "x"
+            return f" {'-' if value < 0 else '+'} {size}" if value else ""
+        return format(value, format_spec)
+
+
+def phrase(wording: str, numbers: Numbers) -> str:
+    return Phrasing().format(wording, *numbers)
+
+
+def as_text(answer: int | Decimal) -> str:
+    if isinstance(answer, bool):
+        return "yes" if answer else "no"
+    return f"{answer.normalize():f}" if isinstance(answer, Decimal) else str(answer)
+
+
+def divisors(n: int) -> list[int]:
+    return [d for d in range(1, n + 1) if n % d == 0]
+
+
+def is_prime(n: int) -> bool:
+    return n > 1 and all(n % d for d in range(2, math.isqrt(n) + 1))
+
+
+def totient(n: int) -> int:
+    return sum(math.gcd(n, k) == 1 for k in range(1, n + 1))
+
+
+def larger_root(b: int, c: int) -> int:
+    return (math.isqrt(b * b - 4 * c) - b) // 2
+
+
+def _pair_with_common_factor(rng: Random, largest: int) -> Numbers:
+    factor = rng.randint(1, largest)
+    return tuple(factor * n for n in rng.sample(range(2, largest + 1), 2))
+
+
+def _prime_half_the_time(rng: Random) -> Numbers:
+    # Odd numbers only, or parity would give most answers away.
+    wanted = rng.random() < 0.5
+    return (rng.choice([n for n in range(11, 1000, 2) if is_prime(n) == wanted]),)
+
+
+def _quadratic_with_whole_roots(rng: Random) -> Numbers:
+    first, second = rng.sample([n for n in range(-15, 16) if n], 2)
+    return -(first + second), first * second
+
+
+def _set_and_subset_sizes(rng: Random) -> Numbers:
+    size = rng.randint(5, 24)
+    return size, rng.randint(2, min(size - 2, 8))
+
+
+KINDS = (
+    Kind(
+        "gcd",
+        lambda rng: _pair_with_common_factor(rng, 24),
+        math.gcd,
+        (
+            "What is the greatest common divisor of {0} and {1}?",
+            "Find the GCD of {0} and {1}.",
+            "Compute gcd({0}, {1}).",
+        ),
+        (
+            "Give me the highest common factor of {0} and {1}.",
+            "What's the biggest number that divides both {0} and {1}?",
+        ),
+    ),
+    Kind(
+        "lcm",
+        lambda rng: _pair_with_common_factor(rng, 12),
+        math.lcm,
+        (
+            "What is the least common multiple of {0} and {1}?",
+            "Find the LCM of {0} and {1}.",
+            "Compute lcm({0}, {1}).",
+        ),
+        (
+            "I need the lowest common multiple of {0} and {1}.",
+            "What's the smallest positive number that both {0} and {1} divide?",
+        ),
+    ),
+    Kind(
+        "primality",
+        _prime_half_the_time,
+        is_prime,
+        ("Is {0} a prime number? Answer yes or no.", "Yes or no: is {0} prime?"),
+        (
+            "Tell me whether {0} is a prime (yes or no).",
+            "Would you call {0} a prime? Just say yes or no.",
+        ),
+    ),
+    Kind(
+        "totient",
+        lambda rng: (rng.randint(10, 300),),
+        totient,
+        (
+            "What is Euler's totient of {0}?",
+            "How many integers from 1 to {0} are coprime to it?",
+            "Compute phi({0}).",
+        ),
+        (
+            "Evaluate the Euler phi function at {0}.",
+            "Count the positive integers below {0} that are relatively prime to it.",
+        ),
+    ),
+    Kind(
+        "quadratic",
+        _quadratic_with_whole_roots,
+        larger_root,
+        (
+            "Find the larger root of x^2{0:x}{1:term} = 0.",
+            "Solve x^2{0:x}{1:term} = 0 and give the larger solution.",
+        ),
+        (
+            "What is the greatest x for which x^2{0:x}{1:term} = 0?",
+            "The equation x^2{0:x}{1:term} = 0 has two roots. Which is the bigger one?",
+        ),
+    ),
+    Kind(
+        "triangle_area",
+        lambda rng: (rng.randint(3, 60), rng.randint(3, 40)),
+        lambda base, height: Decimal(base * height) / 2,
+        (
+            "What is the area of a triangle with base {0} and height {1}?",
+            "A triangle is {1} cm high and its base is {0} cm. Find its area in square cm.",
+        ),
+        (
+            "Base {0}, height {1}: work out the triangle's area.",
+            "How big is the area of a triangle whose altitude is {1} over a side of {0}?",
+        ),
+    ),
+    Kind(
+        "combinations",
+        _set_and_subset_sizes,
+        math.comb,
+        ("In how many ways can you choose {1} items from {0}?", "What is {0} choose {1}?"),
+        (
+            "How many different committees of {1} can be formed from {0} people?",
+            "Work out the binomial coefficient C({0}, {1}).",
+        ),
+    ),
+    Kind(
+        "sequence",
+        lambda rng: (rng.randint(1, 40), rng.randint(2, 15), rng.randint(5, 60)),
+        lambda first, step, n: first + (n - 1) * step,
+        (
+            "An arithmetic sequence has first term {0} and common difference {1}. Find term {2}.",
+            "What is the {2:nth} term of the sequence that starts at {0} and goes up by {1}?",
+        ),
+        (
+            "Begin with {0} and keep adding {1}. Which number is {2:nth} in the list?",
+            "Give term number {2} of the arithmetic progression with start {0} and step {1}.",
+        ),
+    ),
+    Kind(
+        "modular_power",
+        lambda rng: (rng.randint(2, 19), rng.randint(3, 25), rng.randint(5, 97)),
+        pow,
+        (
+            "What is {0}^{1} mod {2}?",
+            "Find the remainder when {0} to the power {1} is divided by {2}.",
+        ),
+        (
+            "Raise {0} to the {1:nth} power and reduce it modulo {2}.",
+            "Modulo {2}, what does {0}^{1} come to?",
+        ),
+    ),
+    Kind(
+        "percentage",
+        lambda rng: (rng.randint(2, 95), 10 * rng.randint(2, 150)),
+        lambda percent, whole: Decimal(percent * whole) / 100,
+        ("What is {0}% of {1}?", "Calculate {0} percent of {1}."),
+        ("Out of {1}, how much is {0} per cent?", "I need a {0}% share of {1}. How much is that?"),
+    ),
+)
+
+
+def _cases(seed: int, start: int, count: int, *, untaught: bool = False) -> list[Case]:
+    """The kinds in turn. Each has one list of different numbers, so slices share no problem."""
+    per_kind = [_slice(kind, seed, start, count, untaught) for kind in KINDS]
+    return [case for one_of_each in zip(*per_kind, strict=True) for case in one_of_each][:count]
+
+
+def _slice(kind: Kind, seed: int, start: int, count: int, untaught: bool) -> list[Case]:
+    skipped, needed = start // len(KINDS), math.ceil(count / len(KINDS))
+    rng = seeded(seed, "maths", kind.name)
+    problems = distinct(lambda: kind.draw(rng), skipped + needed, key=lambda numbers: numbers)
+    wordings: Sequence[str] = kind.untaught_wordings if untaught else kind.wordings
+    choose = seeded(seed, "wording", kind.name, str(start)).choice
+    return [
+        Case(phrase(choose(wordings), numbers), as_text(kind.solve(*numbers)), kind.name)
+        for numbers in problems[skipped:]
+    ]
+
+
+def taught(seed: int, count: int) -> list[Case]:
+    """A longer lesson holds every problem of a shorter one."""
+    if count > MOST_TAUGHT:
+        raise ValueError(f"problems beyond the first {MOST_TAUGHT} are kept for tests")
+    return shuffled(_cases(seed, 0, count), seeded(seed, "lesson"))
+
+
+def unseen(seed: int) -> list[Case]:
+    """New numbers in the usual wordings. Any prefix is spread evenly over the kinds."""
+    return _cases(seed, MOST_TAUGHT, UNSEEN)
+
+
+def reworded(seed: int, count: int) -> list[Case]:
+    """New numbers in wordings that are never taught."""
+    return _cases(seed, MOST_TAUGHT + UNSEEN, count, untaught=True)
