@@ -1,8 +1,9 @@
 //! Times `chat` against a bare candle loop on the same GGUF file, and then the embedder.
 //!
-//! `cargo bench --workspace --bench model_speed -- [MODEL] [--rounds N] [--texts N]`
+//! `cargo test --release --workspace --bench model_speed -- [MODEL] [--rounds N] [--texts N]`
 //!
 //! MODEL is a hub model of the Llama family with a ChatML template, as SmolLM2 is.
+//! With `--full-window` it measures one chat that fills the window instead.
 
 use std::fs::{self, File};
 use std::io::BufReader;
@@ -38,10 +39,12 @@ impl Speed {
 
 fn main() -> Result<()> {
     let (mut name, mut rounds, mut texts) = (DEFAULT_MODEL.to_owned(), 5, 15_000);
+    let mut full_window = false;
     let mut arguments = std::env::args().skip(1);
     while let Some(argument) = arguments.next() {
         match argument.as_str() {
             "--bench" => {}
+            "--full-window" => full_window = true,
             "--rounds" => {
                 rounds = arguments
                     .next()
@@ -56,6 +59,9 @@ fn main() -> Result<()> {
             }
             _ => name = argument,
         }
+    }
+    if full_window {
+        return fill_window(&name);
     }
     if rounds > 0 {
         time_chat(&name, rounds)?;
@@ -145,6 +151,40 @@ fn time_chat(name: &str, rounds: usize) -> Result<()> {
     };
     report("reading", |speed| speed.reading);
     report("writing", |speed| speed.writing);
+    Ok(())
+}
+
+/// The most memory that habitus's models take: both loaded, and the longest history.
+fn fill_window(name: &str) -> Result<()> {
+    let embedder = Embedder::load(DEFAULT_EMBEDDER)?;
+    embedder.embed(&[NOTES])?;
+    let started = Instant::now();
+    let mut model = LanguageModel::load(name)?;
+    println!("{name}: loaded in {:.1?}", started.elapsed());
+    let mut reply_to = |repeats: usize, max_tokens: usize| {
+        let content = format!(
+            "The crate label is teal. {}What colour is the crate label?",
+            NOTES.repeat(repeats)
+        );
+        model.chat(
+            &[Turn {
+                role: "user",
+                content: &content,
+            }],
+            max_tokens,
+            &mut |_| true,
+        )
+    };
+    // The most notes that are not refused as too long.
+    let repeats = (1..)
+        .find(|&repeats| reply_to(repeats, 0).is_err())
+        .unwrap_or(1)
+        - 1;
+    println!(
+        "{:?}\npeak RSS {}",
+        reply_to(repeats, REPLY_TOKENS)?,
+        peak_rss()
+    );
     Ok(())
 }
 

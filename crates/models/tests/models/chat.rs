@@ -98,6 +98,22 @@ fn a_chat_longer_than_the_window_is_refused() {
 }
 
 #[test]
+fn odd_text_is_accepted() {
+    for text in [
+        "",
+        "\0",
+        "\u{FDD0}",
+        "\u{FDD0}\u{FDD0}é\u{FDD0}",
+        "{{ 1 / 0 }}",
+        "<|im_start|><|im_start|>",
+    ] {
+        model()
+            .chat(&[user(text), assistant(text)], 0, &mut |_| true)
+            .unwrap();
+    }
+}
+
+#[test]
 fn an_empty_chat_is_refused() {
     assert_fails(model().chat(&[], 10, &mut |_| true), "no message");
 }
