@@ -1,4 +1,4 @@
-//! Times the sandbox and compiled code: `cargo bench --workspace --bench sandbox_calls`.
+//! Times the sandbox and compiled code: `cargo test --release --workspace --bench sandbox_calls`.
 
 use std::env;
 use std::hint::black_box;
@@ -15,7 +15,7 @@ const PROCEDURES: [(&str, &str); 4] = [
     ),
     (
         "interest",
-        "def solve(a, b):\n    return round(a * 1.05 ** (b % 30), 2)",
+        "def solve(a, b):\n    return round(a * 1.05 ** (b % 20), 2)",
     ),
     (
         "divisors",

@@ -5,13 +5,14 @@ use std::f64::consts;
 use ruff_python_ast::{
     BoolOp, Expr, ExprBoolOp, ExprCompare, ExprIf, ExprUnaryOp, Number, Operator, UnaryOp,
 };
+use ruff_text_size::Ranged;
 
-use super::Result;
 use super::emitter::Slot;
 use super::function::Lowering;
 use super::kinds::Kinds;
 use super::shapes::{self, Shape};
 use super::source::Global;
+use super::{NotCompilable, Result};
 
 const MAX_NESTING: usize = 200;
 
@@ -47,7 +48,7 @@ impl<'a> Lowering<'_, 'a> {
         Ok(())
     }
 
-    pub fn wrong_shape(&self, node: &impl ruff_text_size::Ranged) -> super::NotCompilable {
+    pub fn wrong_shape(&self, node: &impl Ranged) -> NotCompilable {
         let reason = "a tuple or list can only be returned or unpacked, and always at one length";
         self.source.refuse(reason, node)
     }

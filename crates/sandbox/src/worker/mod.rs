@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod confine;
 mod convert;
+mod imports;
 mod interpreter;
 mod prelude;
 mod rewrite;

@@ -1,4 +1,4 @@
-//! Checks the imports of a piece of code, and rewrites what monty would compute unlike CPython.
+//! Rewrites those parts of a piece of code that monty would compute unlike CPython.
 //!
 //! The text is edited in place and keeps its line numbers, so that errors point at the original.
 
@@ -10,25 +10,10 @@ use ruff_python_ast::{
     Arguments, Expr, InterpolatedStringElement, Operator, Stmt, StmtAugAssign, StmtImportFrom,
 };
 
+use super::imports::{Imports, RE_STAND_INS};
 use super::prelude;
 use crate::Failure;
 use crate::syntax::{self, span};
-
-const MODULES: [&str; 13] = [
-    "__future__",
-    "base64",
-    "binascii",
-    "collections",
-    "dataclasses",
-    "datetime",
-    "functools",
-    "itertools",
-    "json",
-    "math",
-    "re",
-    "typing",
-    "unicodedata",
-];
 
 /// monty computes these by other means than CPython, and the last digits differ.
 const INEXACT_MATH: [&str; 8] = [
@@ -43,14 +28,9 @@ pub fn rewrite(code: &str) -> Result<String, Failure> {
     {
         return Err(Failure::Syntax("it defines no function named solve".into()));
     }
-    let mut imports = Imports::default();
-    imports.visit_body(&body);
-    if let Some(module) = imports.forbidden {
-        return Err(Failure::Forbidden(format!("importing {module}")));
-    }
     let mut rewriter = Rewriter {
         code,
-        math_names: imports.math_names,
+        imports: Imports::of(&body)?,
         edits: Vec::new(),
         failure: None,
     };
@@ -58,41 +38,9 @@ pub fn rewrite(code: &str) -> Result<String, Failure> {
     rewriter.failure.map_or(Ok(text), Err)
 }
 
-#[derive(Default)]
-struct Imports<'a> {
-    math_names: Vec<&'a str>,
-    forbidden: Option<&'a str>,
-}
-
-impl<'a> Imports<'a> {
-    fn check(&mut self, module: &'a str) {
-        if !MODULES.contains(&module) {
-            self.forbidden.get_or_insert(module);
-        }
-    }
-}
-
-impl<'a> Visitor<'a> for Imports<'a> {
-    fn visit_stmt(&mut self, statement: &'a Stmt) {
-        match statement {
-            Stmt::Import(import) => {
-                for alias in &import.names {
-                    self.check(&alias.name);
-                    if alias.name.id == "math" {
-                        self.math_names
-                            .push(alias.asname.as_ref().unwrap_or(&alias.name));
-                    }
-                }
-            }
-            Stmt::ImportFrom(import) => self.check(import.module.as_deref().unwrap_or(".")),
-            _ => visitor::walk_stmt(self, statement),
-        }
-    }
-}
-
 struct Rewriter<'a> {
     code: &'a str,
-    math_names: Vec<&'a str>,
+    imports: Imports<'a>,
     /// Replacements that do not overlap: an edit includes those nested in it.
     edits: Vec<(Range<usize>, String)>,
     failure: Option<Failure>,
@@ -217,6 +165,22 @@ impl<'a> Visitor<'a> for Rewriter<'a> {
                 self.visit_term(&operation.left);
                 self.visit_term(&operation.right);
             }
+            Expr::Call(call)
+                if let Expr::Attribute(method) = &*call.func
+                    && (self.imports.uses_re || !RE_STAND_INS.contains(&method.attr.as_str()))
+                    && let Some(stand_in) = prelude::method_stand_in(&method.attr) =>
+            {
+                let owner = self.text(&method.value);
+                let arguments = self.edited(call.arguments.range.into(), |rewriter| {
+                    rewriter.visit_arguments(&call.arguments)
+                });
+                let inside = &arguments[1..arguments.len() - 1];
+                self.replace(span(expression), format!("{stand_in}({owner}, {inside}"));
+            }
+            // Keeps a demonstration under `if __name__ == "__main__":` from running on every call.
+            Expr::Name(name) if name.id == "__name__" => {
+                self.replace(span(expression), "('method'".into());
+            }
             // monty makes a list of a generator, which `next` refuses and a second loop rereads.
             Expr::Generator(generator) => {
                 let text = self.edited(span(expression), |rewriter| {
@@ -231,7 +195,7 @@ impl<'a> Visitor<'a> for Rewriter<'a> {
             }
             Expr::Attribute(field)
                 if let Expr::Name(module) = &*field.value
-                    && self.math_names.contains(&module.id.as_str()) =>
+                    && self.imports.math_names.contains(&module.id.as_str()) =>
             {
                 if let Some(stand_in) = self.math_stand_in(&field.attr) {
                     self.replace(span(expression), format!("({stand_in}"));

@@ -83,11 +83,11 @@ fn sandbox_only_functions_agree() {
 
 fn generated_programs_agree() {
     let mut generator = Generator::new();
-    let mut program = |_| {
+    let program = |_| {
         let (code, kinds) = (generator.program(), generator.pick(&ALL_KINDS));
         with_calls(&mut generator, code, kinds, 20)
     };
-    let programs: Vec<Program> = (0..250).map(&mut program).collect();
+    let programs: Vec<Program> = (0..250).map(program).collect();
     compare(&programs, true).require(0.97, 0.8);
 }
 

@@ -82,5 +82,32 @@ from functools import reduce
 from typing import List
 def solve() -> List[int]:
     return Counter("banana").most_common(2), reduce(lambda a, b: a * b, [2, 3, 4])
-if __name__ == "__not_main__":
-    print(solve())
+if __name__ == "__main__":
+    print(solve(input()))
+
+
+def solve():
+    return [text.center(width, "*") for text in ["a", "ab"] for width in range(7)]
+
+
+import re
+def solve():
+    spaces = re.compile(r"\s+")
+    return (
+        re.split(r"([,;])", "é,b;c"), re.split(",", "a,b,c", maxsplit=1), spaces.split(" a  b"), "a b".split(),
+        re.sub(r"(?P<n>a)(c)?", r"\1x\n\g<n>\g<0>\2\.\\", "éab"), re.sub(r"\d", lambda m: m.group() * 2, "a1b2"),
+        spaces.sub("$1", "a b c", 1), re.sub("A", "-", "aA", flags=re.I), re.sub(r"(?<!^)(?=[A-Z])", "_", "OneTwoX"),
+    )
+
+
+from datetime import datetime
+def parse(text, layout):
+    try:
+        return datetime.strptime(text, layout).isoformat()
+    except ValueError:
+        return "no"
+def solve():
+    texts = ["01/01/69", "1/2/68", "01/01/2024", "31/02/2024", "5 March  2024", "5 mar 2024", "10:30", "7", "12:05 AM",
+             "1:05 pm", "20240105", "2024115", "Mon 1.25%", "24:00", ""]
+    layouts = ["%d/%m/%y", "%d/%m/%Y", "%d %B %Y", "%d %b %Y", "%H:%M", "%H", "%I:%M %p", "%Y%m%d", "%a %S.%f%%"]
+    return [parse(text, layout) for text in texts for layout in layouts]

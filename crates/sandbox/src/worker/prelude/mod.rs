@@ -1,7 +1,7 @@
-//! Picks from `prelude.py` the definitions that a piece of code needs.
+//! Picks from the Python files beside this one the definitions that a piece of code needs.
 
 /// Blocks are set apart by two blank lines. Each may use only those above it.
-const SOURCE: &str = include_str!("prelude.py");
+const SOURCE: &str = concat!(include_str!("numbers.py"), "\n\n", include_str!("text.py"));
 
 /// Definitions run again on every call, so those that go unused are left out.
 pub fn needed_by(code: &str) -> String {
@@ -17,17 +17,24 @@ pub fn needed_by(code: &str) -> String {
 
 /// The name of our stand-in for a function of `math`, if there is one.
 pub fn math_stand_in(function: &str) -> Option<String> {
-    let name = format!("_habitus_math_{function}");
-    mentions(SOURCE, &name).then_some(name)
+    Some(format!("_habitus_math_{function}")).filter(|name| mentions(SOURCE, name))
+}
+
+/// The name of our stand-in for a method, if there is one. It takes the owner first.
+pub fn method_stand_in(method: &str) -> Option<String> {
+    Some(format!("_habitus_method_{method}")).filter(|name| mentions(SOURCE, name))
 }
 
 fn defined_name(block: &str) -> Option<&str> {
     let line = block.lines().find(|line| !line.starts_with('#'))?;
-    words(line).find(|word| !matches!(*word, "def" | "import" | "math" | "as"))
+    if line.starts_with("import ") {
+        return words(line).last();
+    }
+    words(line).find(|&word| word != "def")
 }
 
 fn mentions(code: &str, name: &str) -> bool {
-    words(code).any(|word| word == name)
+    code.contains(name) && words(code).any(|word| word == name)
 }
 
 fn words(code: &str) -> impl Iterator<Item = &str> {
