@@ -45,18 +45,8 @@ fn main() -> Result<()> {
         match argument.as_str() {
             "--bench" => {}
             "--full-window" => full_window = true,
-            "--rounds" => {
-                rounds = arguments
-                    .next()
-                    .context("--rounds needs a number")?
-                    .parse()?
-            }
-            "--texts" => {
-                texts = arguments
-                    .next()
-                    .context("--texts needs a number")?
-                    .parse()?
-            }
+            "--rounds" => rounds = arguments.next().context("--rounds needs a number")?.parse()?,
+            "--texts" => texts = arguments.next().context("--texts needs a number")?.parse()?,
             _ => name = argument,
         }
     }
@@ -75,79 +65,37 @@ fn main() -> Result<()> {
 fn time_chat(name: &str, rounds: usize) -> Result<()> {
     let started = Instant::now();
     let mut model = LanguageModel::load(name)?;
-    println!(
-        "{name}: loaded in {:.1?}, peak RSS {}",
-        started.elapsed(),
-        peak_rss()
-    );
+    println!("{name}: loaded in {:.1?}, peak RSS {}", started.elapsed(), peak_rss());
     let request = format!("{}Write a long story from these notes.", NOTES.repeat(5));
-    let turns = [
-        Turn {
-            role: "system",
-            content: SYSTEM,
-        },
-        Turn {
-            role: "user",
-            content: &request,
-        },
-    ];
+    let turns = [Turn { role: "system", content: SYSTEM }, Turn { role: "user", content: &request }];
     let first = model.chat(&turns, REPLY_TOKENS, &mut |_| true)?;
-    ensure!(
-        first.completion_tokens == REPLY_TOKENS,
-        "the reply is too short to time"
-    );
-    println!(
-        "peak RSS after a chat, before the bare model is loaded: {}",
-        peak_rss()
-    );
+    ensure!(first.completion_tokens == REPLY_TOKENS, "the reply is too short to time");
+    println!("peak RSS after a chat, before the bare model is loaded: {}", peak_rss());
 
-    let mut file = BufReader::new(File::open(
-        Hub::from_env()?.cache.join(name).join("model.gguf"),
-    )?);
+    let mut file = BufReader::new(File::open(Hub::from_env()?.cache.join(name).join("model.gguf"))?);
     let content = Content::read(&mut file)?;
-    let tokenizer =
-        Tokenizer::from_bytes(content.metadata["tokenizer.huggingface.json"].to_string()?)
-            .map_err(Error::from_boxed)?;
+    let tokenizer = Tokenizer::from_bytes(content.metadata["tokenizer.huggingface.json"].to_string()?)
+        .map_err(Error::from_boxed)?;
     let text = format!(
         "<|im_start|>system\n{SYSTEM}<|im_end|>\n<|im_start|>user\n{request}<|im_end|>\n<|im_start|>assistant\n"
     );
-    let prompt = tokenizer
-        .encode(text, false)
-        .map_err(Error::from_boxed)?
-        .get_ids()
-        .to_vec();
-    ensure!(
-        prompt.len() == first.prompt_tokens,
-        "the two prompts differ"
-    );
+    let prompt = tokenizer.encode(text, false).map_err(Error::from_boxed)?.get_ids().to_vec();
+    ensure!(prompt.len() == first.prompt_tokens, "the two prompts differ");
     let mut bare = ModelWeights::from_gguf(content, &mut file, &Device::Cpu)?;
     let (tokens, _) = bare_loop(&mut bare, &prompt)?;
     println!("habitus says: {:?}", first.text);
-    println!(
-        "candle says:  {:?}",
-        tokenizer.decode(&tokens, true).map_err(Error::from_boxed)?
-    );
+    println!("candle says:  {:?}", tokenizer.decode(&tokens, true).map_err(Error::from_boxed)?);
 
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
     for _ in 0..rounds {
         let reply = model.chat(&turns, REPLY_TOKENS, &mut |_| true)?;
-        ours.push(Speed::new(
-            reply.prompt_tokens,
-            reply.reading,
-            reply.writing,
-        ));
+        ours.push(Speed::new(reply.prompt_tokens, reply.reading, reply.writing));
         theirs.push(bare_loop(&mut bare, &prompt)?.1);
     }
-    println!(
-        "tokens a second, {} in and {REPLY_TOKENS} out, median of {rounds}:",
-        prompt.len()
-    );
+    println!("tokens a second, {} in and {REPLY_TOKENS} out, median of {rounds}:", prompt.len());
     let report = |stage: &str, rate: fn(&Speed) -> f64| {
         let [ours, theirs] = [&ours, &theirs].map(|runs| median(runs.iter().map(rate).collect()));
-        println!(
-            "  {stage}: habitus {ours:.1}, bare candle {theirs:.1}, ratio {:.2}",
-            ours / theirs
-        );
+        println!("  {stage}: habitus {ours:.1}, bare candle {theirs:.1}, ratio {:.2}", ours / theirs);
     };
     report("reading", |speed| speed.reading);
     report("writing", |speed| speed.writing);
@@ -162,29 +110,12 @@ fn fill_window(name: &str) -> Result<()> {
     let mut model = LanguageModel::load(name)?;
     println!("{name}: loaded in {:.1?}", started.elapsed());
     let mut reply_to = |repeats: usize, max_tokens: usize| {
-        let content = format!(
-            "The crate label is teal. {}What colour is the crate label?",
-            NOTES.repeat(repeats)
-        );
-        model.chat(
-            &[Turn {
-                role: "user",
-                content: &content,
-            }],
-            max_tokens,
-            &mut |_| true,
-        )
+        let content = format!("The crate label is teal. {}What colour is the crate label?", NOTES.repeat(repeats));
+        model.chat(&[Turn { role: "user", content: &content }], max_tokens, &mut |_| true)
     };
     // The most notes that are not refused as too long.
-    let repeats = (1..)
-        .find(|&repeats| reply_to(repeats, 0).is_err())
-        .unwrap_or(1)
-        - 1;
-    println!(
-        "{:?}\npeak RSS {}",
-        reply_to(repeats, REPLY_TOKENS)?,
-        peak_rss()
-    );
+    let repeats = (1..).find(|&repeats| reply_to(repeats, 0).is_err()).unwrap_or(1) - 1;
+    println!("{:?}\npeak RSS {}", reply_to(repeats, REPLY_TOKENS)?, peak_rss());
     Ok(())
 }
 
@@ -199,19 +130,14 @@ fn bare_loop(model: &mut ModelWeights, prompt: &[u32]) -> Result<(Vec<u32>, Spee
     for index in 0..REPLY_TOKENS - 1 {
         tokens.push(next(&tokens[index..], prompt.len() + index)?);
     }
-    Ok((
-        tokens,
-        Speed::new(prompt.len(), reading, started.elapsed() - reading),
-    ))
+    Ok((tokens, Speed::new(prompt.len(), reading, started.elapsed() - reading)))
 }
 
 fn time_embedder(count: usize) -> Result<()> {
     let started = Instant::now();
     let embedder = Embedder::load(DEFAULT_EMBEDDER)?;
     println!("{DEFAULT_EMBEDDER}: loaded in {:.0?}", started.elapsed());
-    let texts: Vec<_> = (0..count)
-        .map(|n| format!("why has my order number {n} not arrived yet"))
-        .collect();
+    let texts: Vec<_> = (0..count).map(|n| format!("why has my order number {n} not arrived yet")).collect();
     let texts: Vec<_> = texts.iter().map(String::as_str).collect();
     let mut millis = Vec::new();
     for text in texts.iter().take(100) {
@@ -219,11 +145,7 @@ fn time_embedder(count: usize) -> Result<()> {
         embedder.embed(&[text])?;
         millis.push(started.elapsed().as_secs_f64() * 1e3);
     }
-    println!(
-        "  one short text: {:.1} ms, median of {}",
-        median(millis.clone()),
-        millis.len()
-    );
+    println!("  one short text: {:.1} ms, median of {}", median(millis.clone()), millis.len());
     let started = Instant::now();
     embedder.embed(&texts)?;
     println!("  {count} short texts: {:.1?}", started.elapsed());
@@ -238,15 +160,7 @@ fn median(mut values: Vec<f64>) -> f64 {
 fn peak_rss() -> String {
     let kibibytes = || -> Option<f64> {
         let status = fs::read_to_string("/proc/self/status").ok()?;
-        status
-            .split("VmHWM:")
-            .nth(1)?
-            .split_whitespace()
-            .next()?
-            .parse()
-            .ok()
+        status.split("VmHWM:").nth(1)?.split_whitespace().next()?.parse().ok()
     };
-    kibibytes().map_or("unknown on this system".into(), |size| {
-        format!("{:.2} GB", size * 1024.0 / 1e9)
-    })
+    kibibytes().map_or("unknown on this system".into(), |size| format!("{:.2} GB", size * 1024.0 / 1e9))
 }

@@ -18,22 +18,12 @@ pub struct View<'a> {
 impl<'a> View<'a> {
     pub fn new(values: &'a [f32], columns: usize) -> Self {
         let rows = values.len() / columns;
-        Self {
-            values,
-            rows,
-            columns,
-            row_stride: columns,
-            column_stride: 1,
-        }
+        Self { values, rows, columns, row_stride: columns, column_stride: 1 }
     }
 
     pub fn columns(self, first: usize, count: usize) -> Self {
         let values = &self.values[first * self.column_stride..];
-        Self {
-            values,
-            columns: count,
-            ..self
-        }
+        Self { values, columns: count, ..self }
     }
 
     pub fn transposed(self) -> Self {
@@ -49,8 +39,7 @@ impl<'a> View<'a> {
     fn is_in_bounds(&self) -> bool {
         self.rows > 0
             && self.columns > 0
-            && (self.rows - 1) * self.row_stride + (self.columns - 1) * self.column_stride
-                < self.values.len()
+            && (self.rows - 1) * self.row_stride + (self.columns - 1) * self.column_stride < self.values.len()
     }
 }
 
@@ -88,9 +77,7 @@ pub fn add_product(out: &mut [f32], out_stride: usize, left: View, right: View, 
 }
 
 pub fn add(to: &mut [f32], values: &[f32]) {
-    to.iter_mut()
-        .zip(values)
-        .for_each(|(sum, value)| *sum += value);
+    to.iter_mut().zip(values).for_each(|(sum, value)| *sum += value);
 }
 
 pub fn scale(values: &mut [f32], factor: f32) {
@@ -102,19 +89,14 @@ pub fn sum_by(values: &[f32], term: impl Fn(f32) -> f32) -> f32 {
     let (chunks, rest) = values.as_chunks::<LANES>();
     let mut lanes = [0.0; LANES];
     for chunk in chunks {
-        lanes
-            .iter_mut()
-            .zip(chunk)
-            .for_each(|(lane, &value)| *lane += term(value));
+        lanes.iter_mut().zip(chunk).for_each(|(lane, &value)| *lane += term(value));
     }
     lanes.iter().sum::<f32>() + rest.iter().map(|&value| term(value)).sum::<f32>()
 }
 
 pub fn softmax(scores: &mut [f32]) {
     let highest = scores.iter().copied().fold(f32::NEG_INFINITY, f32::max);
-    scores
-        .iter_mut()
-        .for_each(|score| *score = exp(*score - highest));
+    scores.iter_mut().for_each(|score| *score = exp(*score - highest));
     scale(scores, sum_by(scores, |weight| weight).recip());
 }
 

@@ -14,10 +14,7 @@ pub fn bar(task: String, bytes: Option<u64>) -> ProgressBar {
         return ProgressBar::hidden();
     }
     let (bar, template) = match bytes {
-        Some(bytes) => (
-            ProgressBar::new(bytes),
-            "{msg}\n{wide_bar} {decimal_bytes}/{decimal_total_bytes}, {eta} left",
-        ),
+        Some(bytes) => (ProgressBar::new(bytes), "{msg}\n{wide_bar} {decimal_bytes}/{decimal_total_bytes}, {eta} left"),
         None => (ProgressBar::no_length(), "{msg} {decimal_bytes}"),
     };
     bar.with_style(ProgressStyle::with_template(template).expect("the template is valid"))

@@ -43,12 +43,7 @@ impl Safetensors {
             .get(rows.start * row_bytes..rows.end * row_bytes)
             .with_context(|| format!("the tensor {name} has no rows {rows:?}"))?;
         if dtype == DType::F32 {
-            return Ok(bytes
-                .as_chunks()
-                .0
-                .iter()
-                .map(|&value| f32::from_le_bytes(value))
-                .collect());
+            return Ok(bytes.as_chunks().0.iter().map(|&value| f32::from_le_bytes(value)).collect());
         }
         let tensor = Tensor::from_raw_buffer(bytes, dtype, &[rows.len() * width], &Device::Cpu)?;
         Ok(tensor.to_dtype(DType::F32)?.to_vec1()?)

@@ -9,14 +9,8 @@ use habitus_sandbox::{Compiled, NumberKind, Sandbox, Value, compile, run_worker}
 
 const PROCEDURES: [(&str, &str); 4] = [
     ("product", "def solve(a, b):\n    return a * b + 1"),
-    (
-        "euclid",
-        "def solve(a, b):\n    while b:\n        a, b = b, a % b\n    return a",
-    ),
-    (
-        "interest",
-        "def solve(a, b):\n    return round(a * 1.05 ** (b % 20), 2)",
-    ),
+    ("euclid", "def solve(a, b):\n    while b:\n        a, b = b, a % b\n    return a"),
+    ("interest", "def solve(a, b):\n    return round(a * 1.05 ** (b % 20), 2)"),
     (
         "divisors",
         "def solve(a, b):\n    n = 0\n    for i in range(1, 200):\n        if a % i == 0:\n            n += 1\n    return n",

@@ -22,8 +22,7 @@ pub struct WorkerProcess {
 
 impl WorkerProcess {
     pub fn start(program: &Path, args: &[OsString]) -> Result<Self, Failure> {
-        let no_worker =
-            |reason: String| Failure::NoWorker(format!("{}: {reason}", program.display()));
+        let no_worker = |reason: String| Failure::NoWorker(format!("{}: {reason}", program.display()));
         let mut child = Command::new(program)
             .args(args)
             .env_clear()
@@ -35,11 +34,7 @@ impl WorkerProcess {
         let requests = child.stdin.take().expect("stdin is piped");
         let mut replies = BufReader::new(child.stdout.take().expect("stdout is piped"));
         let (sender, lines) = mpsc::sync_channel(1);
-        let worker = Self {
-            child,
-            requests,
-            lines,
-        };
+        let worker = Self { child, requests, lines };
 
         // A pipe cannot be read with a timeout on every platform; a channel can.
         let forward = move || {
@@ -54,15 +49,10 @@ impl WorkerProcess {
             .spawn(forward)
             .map_err(|error| no_worker(error.to_string()))?;
 
-        let line = worker
-            .lines
-            .recv_timeout(limits::START_TIME)
-            .unwrap_or_default();
+        let line = worker.lines.recv_timeout(limits::START_TIME).unwrap_or_default();
         match serde_json::from_slice(&line) {
             Ok(protocol::GREETING) => Ok(worker),
-            _ => Err(no_worker(
-                "it did not answer as a worker of this version".into(),
-            )),
+            _ => Err(no_worker("it did not answer as a worker of this version".into())),
         }
     }
 

@@ -19,11 +19,7 @@ impl Sandbox {
     /// `program`, given `args`, must call [`run_worker`](crate::run_worker). It is started by the
     /// first call, with an empty environment, and again whenever it has died.
     pub fn new(program: PathBuf, args: Vec<OsString>) -> Self {
-        Self {
-            program,
-            args,
-            worker: None,
-        }
+        Self { program, args, worker: None }
     }
 
     /// Calls the function `solve` that `code` defines. Nothing survives from one call to the next.
@@ -42,10 +38,7 @@ impl Sandbox {
             Some(worker) => worker,
             None => WorkerProcess::start(&self.program, &self.args)?,
         };
-        let reply = worker.exchange(&Request {
-            code: code.into(),
-            args: args.into(),
-        })?;
+        let reply = worker.exchange(&Request { code: code.into(), args: args.into() })?;
         self.worker = Some(worker);
         reply
     }

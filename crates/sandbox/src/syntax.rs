@@ -8,11 +8,7 @@ use ruff_text_size::Ranged;
 pub fn parse(code: &str) -> Result<Suite, String> {
     match ruff_python_parser::parse_module(code) {
         Ok(parsed) => Ok(parsed.into_suite()),
-        Err(error) => Err(format!(
-            "{} (line {})",
-            error.error,
-            line_of(code, &error.location)
-        )),
+        Err(error) => Err(format!("{} (line {})", error.error, line_of(code, &error.location))),
     }
 }
 

@@ -30,44 +30,29 @@ pub fn cached_gguf(hub: &Hub, name: &str) -> Result<PathBuf> {
     }
     let downloads = folder.join("download");
     let shards = download_shards(&remote, &downloads)?;
-    let tensors = tensors::quantize(name, &shards, &description).with_context(|| {
-        format!(
-            "cannot convert {name}; its download is in {}",
-            downloads.display()
-        )
-    })?;
+    let tensors = tensors::quantize(name, &shards, &description)
+        .with_context(|| format!("cannot convert {name}; its download is in {}", downloads.display()))?;
     hub::write_atomically(&gguf, |draft, path| {
-        let metadata: Vec<_> = description
-            .metadata
-            .iter()
-            .map(|(k, v)| (k.as_str(), v))
-            .collect();
+        let metadata: Vec<_> = description.metadata.iter().map(|(k, v)| (k.as_str(), v)).collect();
         let tensors: Vec<_> = tensors.iter().map(|(k, v)| (k.as_str(), v)).collect();
         let mut writer = BufWriter::new(draft);
-        gguf_file::write(&mut writer, &metadata, &tensors)
-            .with_context(|| hub::cannot_write(path))?;
+        gguf_file::write(&mut writer, &metadata, &tensors).with_context(|| hub::cannot_write(path))?;
         writer.flush().with_context(|| hub::cannot_write(path))
     })?;
-    fs::remove_dir_all(&downloads)
-        .with_context(|| format!("cannot delete {}", downloads.display()))?;
+    fs::remove_dir_all(&downloads).with_context(|| format!("cannot delete {}", downloads.display()))?;
     Ok(gguf)
 }
 
 /// Keeps the shards that an earlier attempt finished.
 fn download_shards(remote: &Remote, folder: &Path) -> Result<Vec<PathBuf>> {
-    let index = remote
-        .json("model.safetensors.index.json")?
-        .unwrap_or_default();
+    let index = remote.json("model.safetensors.index.json")?.unwrap_or_default();
     let files: BTreeSet<&str> = match index["weight_map"].as_object() {
         Some(shards) => shards.values().filter_map(|file| file.as_str()).collect(),
         None => ["model.safetensors"].into(),
     };
     fs::create_dir_all(folder).with_context(|| hub::cannot_write(folder))?;
     let download = |file: &str| {
-        ensure!(
-            hub::is_plain_name(file),
-            "the model's index has a bad file name, `{file}`"
-        );
+        ensure!(hub::is_plain_name(file), "the model's index has a bad file name, `{file}`");
         let path = folder.join(file);
         if !path.exists() {
             remote.download_weights(file, &path)?;

@@ -14,20 +14,12 @@ use crate::language::Family;
 use crate::progress;
 use crate::safetensors::Safetensors;
 
-pub fn quantize(
-    model: &str,
-    shards: &[PathBuf],
-    description: &Description,
-) -> Result<BTreeMap<String, QTensor>> {
+pub fn quantize(model: &str, shards: &[PathBuf], description: &Description) -> Result<BTreeMap<String, QTensor>> {
     let mut sources = Vec::new();
     let mut total_bytes = 0;
     for shard in shards {
         let file = Safetensors::open(shard)?;
-        for name in file
-            .names()
-            .into_iter()
-            .filter(|name| !name.ends_with("inv_freq"))
-        {
+        for name in file.names().into_iter().filter(|name| !name.ends_with("inv_freq")) {
             let target = Target::of(&name, description.family)
                 .with_context(|| format!("it has a tensor of an unknown kind, {name}"))?;
             total_bytes += file.size_in_bytes(&name)?;
@@ -61,10 +53,7 @@ struct Target {
 
 impl Target {
     fn of(name: &str, family: Family) -> Option<Self> {
-        let (path, kind) = name
-            .strip_prefix("model.")
-            .unwrap_or(name)
-            .rsplit_once('.')?;
+        let (path, kind) = name.strip_prefix("model.").unwrap_or(name).rsplit_once('.')?;
         let (layer, part) = match path.strip_prefix("layers.") {
             Some(rest) => {
                 let (index, part) = rest.split_once('.')?;
@@ -83,9 +72,7 @@ impl Target {
             "self_attn.o_proj" => "attn_output",
             "self_attn.q_norm" => "attn_q_norm",
             "self_attn.k_norm" => "attn_k_norm",
-            "post_attention_layernorm" if matches!(family, Family::Gemma2 | Family::Gemma3) => {
-                "post_attention_norm"
-            }
+            "post_attention_layernorm" if matches!(family, Family::Gemma2 | Family::Gemma3) => "post_attention_norm",
             "post_attention_layernorm" | "pre_feedforward_layernorm" => "ffn_norm",
             "post_feedforward_layernorm" => "post_ffw_norm",
             "mlp.gate_proj" => "ffn_gate",
@@ -93,11 +80,7 @@ impl Target {
             "mlp.down_proj" => "ffn_down",
             _ => return None,
         };
-        matches!(kind, "weight" | "bias").then_some(Self {
-            layer,
-            role,
-            is_bias: kind == "bias",
-        })
+        matches!(kind, "weight" | "bias").then_some(Self { layer, role, is_bias: kind == "bias" })
     }
 
     fn name(&self) -> String {
@@ -115,11 +98,7 @@ impl Target {
             matches!(self.role, "attn_v" | "ffn_down")
                 && (layer < eighth || layer >= 7 * layers / 8 || (layer - eighth) % 3 == 2)
         });
-        let wanted = if sensitive {
-            GgmlDType::Q6K
-        } else {
-            GgmlDType::Q4K
-        };
+        let wanted = if sensitive { GgmlDType::Q6K } else { GgmlDType::Q4K };
         [wanted, GgmlDType::Q8_0]
             .into_iter()
             .find(|format| columns.is_multiple_of(format.block_size()))
@@ -148,37 +127,24 @@ fn matrix(
     let format = target.format(columns, description.layers);
     let row_bytes = columns / format.block_size() * format.type_size();
     let mut bytes = vec![0; rows * row_bytes];
-    bytes
-        .par_chunks_mut(row_bytes)
-        .enumerate()
-        .try_for_each(|(row, out)| -> Result<()> {
-            let source = target.source_row(row, description);
-            let values =
-                Tensor::from_vec(file.rows(name, source..source + 1)?, columns, &Device::Cpu)?;
-            out.copy_from_slice(&QTensor::quantize(&values, format)?.data()?);
-            Ok(())
-        })?;
-    Ok(qtensor_from_ggml(
-        format,
-        &bytes,
-        vec![rows, columns],
-        &Device::Cpu,
-    )?)
+    bytes.par_chunks_mut(row_bytes).enumerate().try_for_each(|(row, out)| -> Result<()> {
+        let source = target.source_row(row, description);
+        let values = Tensor::from_vec(file.rows(name, source..source + 1)?, columns, &Device::Cpu)?;
+        out.copy_from_slice(&QTensor::quantize(&values, format)?.data()?);
+        Ok(())
+    })?;
+    Ok(qtensor_from_ggml(format, &bytes, vec![rows, columns], &Device::Cpu)?)
 }
 
 fn vector(values: Vec<f32>, target: &Target, description: &Description) -> Result<QTensor> {
     // The hub stores Gemma's gains less one.
     let is_gemma_gain = description.family.is_gemma() && target.role.ends_with("norm");
     let offset = if is_gemma_gain { 1.0 } else { 0.0 };
-    let reordered: Option<Vec<f32>> = (0..values.len())
-        .map(|index| Some(values.get(target.source_row(index, description))? + offset))
-        .collect();
+    let reordered: Option<Vec<f32>> =
+        (0..values.len()).map(|index| Some(values.get(target.source_row(index, description))? + offset)).collect();
     unquantized(&reordered.with_context(|| format!("{} has the wrong shape", target.name()))?)
 }
 
 fn unquantized(values: &[f32]) -> Result<QTensor> {
-    Ok(QTensor::quantize(
-        &Tensor::new(values, &Device::Cpu)?,
-        GgmlDType::F32,
-    )?)
+    Ok(QTensor::quantize(&Tensor::new(values, &Device::Cpu)?, GgmlDType::F32)?)
 }

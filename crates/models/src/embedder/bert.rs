@@ -22,9 +22,7 @@ pub struct Config {
 
 impl Config {
     pub fn window(&self) -> usize {
-        self.max_seq_length
-            .unwrap_or(usize::MAX)
-            .min(self.max_position_embeddings)
+        self.max_seq_length.unwrap_or(usize::MAX).min(self.max_position_embeddings)
     }
 }
 
@@ -87,16 +85,11 @@ impl Bert {
             layer.attention_out.add_to(&mut states, &mixed);
             layer.attention_norm.apply(&mut states);
             let mut inner = layer.up.apply(&states);
-            inner
-                .iter_mut()
-                .for_each(|value| *value = math::gelu(*value));
+            inner.iter_mut().for_each(|value| *value = math::gelu(*value));
             layer.down.add_to(&mut states, &inner);
             layer.output_norm.apply(&mut states);
         }
-        Ok(spans
-            .into_iter()
-            .map(|span| self.pool(&states[span]))
-            .collect())
+        Ok(spans.into_iter().map(|span| self.pool(&states[span])).collect())
     }
 
     fn attend(&self, projected: [&[f32]; 3], mixed: &mut [f32]) {
@@ -105,8 +98,8 @@ impl Bert {
         let scale = (head_width as f32).sqrt().recip();
         let mut scores = vec![0.0; tokens * tokens];
         for head in 0..self.heads {
-            let [queries, keys, values] = projected
-                .map(|rows| View::new(rows, self.width).columns(head * head_width, head_width));
+            let [queries, keys, values] =
+                projected.map(|rows| View::new(rows, self.width).columns(head * head_width, head_width));
             scores.fill(0.0);
             math::add_product(&mut scores, tokens, queries, keys.transposed(), scale);
             scores.chunks_mut(tokens).for_each(math::softmax);
@@ -117,9 +110,7 @@ impl Bert {
 
     fn pool(&self, states: &[f32]) -> Vec<f32> {
         let mut sum = vec![0.0; self.width];
-        states
-            .chunks(self.width)
-            .for_each(|row| math::add(&mut sum, row));
+        states.chunks(self.width).for_each(|row| math::add(&mut sum, row));
         let length = math::sum_by(&sum, |value| value * value).sqrt();
         math::scale(&mut sum, length.max(f32::EPSILON).recip());
         sum
@@ -166,20 +157,14 @@ impl Linear {
         let bias = file.values(&format!("{name}.bias"))?;
         let name = format!("{name}.weight");
         let (shape, outputs) = (file.shape(&name)?, bias.len());
-        ensure!(
-            shape.len() == 2 && shape[0] == outputs,
-            "{name} has the wrong shape"
-        );
+        ensure!(shape.len() == 2 && shape[0] == outputs, "{name} has the wrong shape");
         let inputs = shape[1];
         let mut weights = vec![0.0; inputs * outputs];
         for first in (0..outputs).step_by(STRIP_ROWS) {
             let strip = file.rows(&name, first..outputs.min(first + STRIP_ROWS))?;
             for (input, row) in weights.chunks_mut(outputs).enumerate() {
                 let column = strip[input..].iter().step_by(inputs);
-                row[first..]
-                    .iter_mut()
-                    .zip(column)
-                    .for_each(|(to, from)| *to = *from);
+                row[first..].iter_mut().zip(column).for_each(|(to, from)| *to = *from);
             }
         }
         Ok(Self { weights, bias })
@@ -193,8 +178,7 @@ impl Linear {
 
     fn add_to(&self, out: &mut [f32], rows: &[f32]) {
         let outputs = self.bias.len();
-        out.chunks_mut(outputs)
-            .for_each(|row| math::add(row, &self.bias));
+        out.chunks_mut(outputs).for_each(|row| math::add(row, &self.bias));
         let weights = View::new(&self.weights, outputs);
         math::add_product(out, outputs, View::new(rows, self.inputs()), weights, 1.0);
     }

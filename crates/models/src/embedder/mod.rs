@@ -40,36 +40,20 @@ impl Embedder {
         if !folder.join(WEIGHTS).exists() {
             download(hub, name, &folder)?;
         }
-        Self::read(&folder).with_context(|| {
-            format!(
-                "cannot load {name}; delete {} to download it again",
-                folder.display()
-            )
-        })
+        Self::read(&folder)
+            .with_context(|| format!("cannot load {name}; delete {} to download it again", folder.display()))
     }
 
     fn read(folder: &Path) -> Result<Self> {
         let config: Config = serde_json::from_slice(&fs::read(folder.join(CONFIG))?)?;
-        let (tokenizer, bert) = rayon::join(
-            || Tokenizer::from_file(folder.join(TOKENIZER)),
-            || Bert::read(&folder.join(WEIGHTS), &config),
-        );
+        let (tokenizer, bert) =
+            rayon::join(|| Tokenizer::from_file(folder.join(TOKENIZER)), || Bert::read(&folder.join(WEIGHTS), &config));
         let window = config.window();
         let mut tokenizer = tokenizer.map_err(Error::from_boxed)?;
-        let truncation = TruncationParams {
-            max_length: window,
-            ..Default::default()
-        };
-        tokenizer
-            .with_padding(None)
-            .with_truncation(Some(truncation))
-            .map_err(Error::from_boxed)?;
+        let truncation = TruncationParams { max_length: window, ..Default::default() };
+        tokenizer.with_padding(None).with_truncation(Some(truncation)).map_err(Error::from_boxed)?;
         tokenizer.set_encode_special_tokens(true);
-        Ok(Self {
-            tokenizer,
-            bert: bert?,
-            window,
-        })
+        Ok(Self { tokenizer, bert: bert?, window })
     }
 
     /// One mean-pooled vector of unit length for each text. Long text is cut to the model's window.
@@ -77,27 +61,15 @@ impl Embedder {
         if let [text] = texts {
             return self.bert.embed(&[self.tokens(text)?]);
         }
-        let tokens: Vec<_> = texts
-            .par_iter()
-            .map(|text| self.tokens(text))
-            .collect::<Result<_>>()?;
-        let vectors: Vec<_> = batches(&tokens)
-            .par_iter()
-            .map(|batch| self.bert.embed(batch))
-            .collect::<Result<_>>()?;
+        let tokens: Vec<_> = texts.par_iter().map(|text| self.tokens(text)).collect::<Result<_>>()?;
+        let vectors: Vec<_> = batches(&tokens).par_iter().map(|batch| self.bert.embed(batch)).collect::<Result<_>>()?;
         Ok(vectors.into_iter().flatten().collect())
     }
 
     fn tokens(&self, text: &str) -> Result<Vec<u32>> {
         let text = &text[..text.floor_char_boundary(self.window * TOKEN_BYTES_MAX)];
-        let encoding = self
-            .tokenizer
-            .encode_fast(text, true)
-            .map_err(Error::from_boxed)?;
-        ensure!(
-            !encoding.is_empty(),
-            "this embedder cannot embed an empty text"
-        );
+        let encoding = self.tokenizer.encode_fast(text, true).map_err(Error::from_boxed)?;
+        ensure!(!encoding.is_empty(), "this embedder cannot embed an empty text");
         Ok(encoding.get_ids().to_vec())
     }
 }
@@ -133,14 +105,9 @@ fn download(hub: &Hub, name: &str, folder: &Path) -> Result<()> {
     if let Some(trained) = remote.json("sentence_bert_config.json")? {
         config["max_seq_length"] = trained["max_seq_length"].clone();
     }
-    for (file, text) in [
-        (CONFIG, config.to_string()),
-        (TOKENIZER, remote.tokenizer()?),
-    ] {
+    for (file, text) in [(CONFIG, config.to_string()), (TOKENIZER, remote.tokenizer()?)] {
         hub::write_atomically(&folder.join(file), |draft, path| {
-            draft
-                .write_all(text.as_bytes())
-                .with_context(|| hub::cannot_write(path))
+            draft.write_all(text.as_bytes()).with_context(|| hub::cannot_write(path))
         })?;
     }
     remote.download_weights(WEIGHTS, &folder.join(WEIGHTS))

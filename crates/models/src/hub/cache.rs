@@ -10,9 +10,7 @@ use crate::progress;
 /// Whether `name` is one path component that means nothing special in a path or a URL.
 pub fn is_plain_name(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_')
-        && name
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
 }
 
 /// Creates `folder`, and keeps other writers out of it until the result is dropped.
@@ -36,14 +34,10 @@ pub fn lock(folder: &Path, model: &str) -> Result<File> {
 /// Creates `path` from what `write` puts in a draft. The caller holds the folder's lock.
 ///
 /// The draft has a fixed name, so interrupted attempts do not pile up.
-pub fn write_atomically(
-    path: &Path,
-    write: impl FnOnce(&mut File, &Path) -> Result<()>,
-) -> Result<()> {
+pub fn write_atomically(path: &Path, write: impl FnOnce(&mut File, &Path) -> Result<()>) -> Result<()> {
     let draft = path.with_added_extension("part");
     let mut file = File::create(&draft).with_context(|| cannot_write(&draft))?;
-    let written =
-        write(&mut file, &draft).and_then(|()| file.sync_all().with_context(|| cannot_write(path)));
+    let written = write(&mut file, &draft).and_then(|()| file.sync_all().with_context(|| cannot_write(path)));
     drop(file);
     if written.is_err() {
         let _ = fs::remove_file(&draft);
@@ -53,8 +47,5 @@ pub fn write_atomically(
 }
 
 pub fn cannot_write(path: &Path) -> String {
-    format!(
-        "cannot write {}; make room there, or set HABITUS_CACHE to another folder",
-        path.display()
-    )
+    format!("cannot write {}; make room there, or set HABITUS_CACHE to another folder", path.display())
 }

@@ -50,31 +50,19 @@ impl<'a> Remote<'a> {
 
     /// `config.json`. Every model has one, so its absence means a wrong name.
     pub fn config(&self) -> Result<Value> {
-        self.json("config.json")?
-            .with_context(|| self.unknown_model())
+        self.json("config.json")?.with_context(|| self.unknown_model())
     }
 
     pub fn json(&self, file: &str) -> Result<Option<Value>> {
-        let parsed = self
-            .text(file)?
-            .map(|text| serde_json::from_str(&text))
-            .transpose();
-        parsed.with_context(|| {
-            format!(
-                "{file} of {} is not JSON; check HF_ENDPOINT and any proxy",
-                self.model
-            )
-        })
+        let parsed = self.text(file)?.map(|text| serde_json::from_str(&text)).transpose();
+        parsed.with_context(|| format!("{file} of {} is not JSON; check HF_ENDPOINT and any proxy", self.model))
     }
 
     pub fn text(&self, file: &str) -> Result<Option<String>> {
         let Some(body) = self.open(file)? else {
             return Ok(None);
         };
-        let text = body
-            .into_with_config()
-            .limit(TEXT_BYTES_MAX)
-            .read_to_string();
+        let text = body.into_with_config().limit(TEXT_BYTES_MAX).read_to_string();
         Ok(Some(text.with_context(|| self.broke_off())?))
     }
 
@@ -85,12 +73,9 @@ impl<'a> Remote<'a> {
 
     /// Saves a safetensors file as `path`, showing progress.
     pub fn download_weights(&self, file: &str, path: &Path) -> Result<()> {
-        let body = self.open(file)?.with_context(|| {
-            format!(
-                "{} has no {file}; choose a model with safetensors weights",
-                self.model
-            )
-        })?;
+        let body = self
+            .open(file)?
+            .with_context(|| format!("{} has no {file}; choose a model with safetensors weights", self.model))?;
         let expected = body.content_length();
         let bar = progress::bar(format!("Downloading {}: {file}", self.model), expected);
         let mut reader = body.into_reader();
@@ -102,29 +87,20 @@ impl<'a> Remote<'a> {
                 if count == 0 {
                     break;
                 }
-                draft
-                    .write_all(&buffer[..count])
-                    .with_context(|| cannot_write(path))?;
+                draft.write_all(&buffer[..count]).with_context(|| cannot_write(path))?;
                 received += count as u64;
                 bar.set_position(received);
             }
-            ensure!(
-                expected.is_none_or(|bytes| bytes == received),
-                self.broke_off()
-            );
+            ensure!(expected.is_none_or(|bytes| bytes == received), self.broke_off());
             // The file's own header gives its length too, even where the server does not.
-            Safetensors::open(draft_path)
-                .map(drop)
-                .with_context(|| self.broke_off())
+            Safetensors::open(draft_path).map(drop).with_context(|| self.broke_off())
         })
     }
 
     /// `None` if there is no such file.
     fn open(&self, file: &str) -> Result<Option<Body>> {
         let (endpoint, model) = (self.hub.endpoint.trim_end_matches('/'), self.model);
-        let mut request = self
-            .agent
-            .get(format!("{endpoint}/{model}/resolve/main/{file}"));
+        let mut request = self.agent.get(format!("{endpoint}/{model}/resolve/main/{file}"));
         if let Some(token) = &self.hub.token {
             request = request.header("authorization", format!("Bearer {token}"));
         }
@@ -134,10 +110,7 @@ impl<'a> Remote<'a> {
                  check the network, or set HF_ENDPOINT to a mirror"
             )
         })?;
-        let gated = response
-            .headers()
-            .get("x-error-code")
-            .is_some_and(|code| code == "GatedRepo");
+        let gated = response.headers().get("x-error-code").is_some_and(|code| code == "GatedRepo");
         match response.status().as_u16() {
             200 => Ok(Some(response.into_body())),
             404 => Ok(None),
@@ -159,9 +132,6 @@ impl<'a> Remote<'a> {
     }
 
     fn broke_off(&self) -> String {
-        format!(
-            "the download of {} is incomplete; check the network and try again",
-            self.model
-        )
+        format!("the download of {} is incomplete; check the network and try again", self.model)
     }
 }

@@ -64,21 +64,11 @@ impl Architecture {
         let name = gguf.text("general.architecture").unwrap_or("unknown");
         let family = Family::named(name)?;
         let count = |key: &str| {
-            let count = gguf
-                .count(&format!("{name}.{key}"))
-                .filter(|&count| count > 0);
-            count
-                .map(|count| count as usize)
-                .with_context(|| format!("the file lacks {name}.{key}"))
+            let count = gguf.count(&format!("{name}.{key}")).filter(|&count| count > 0);
+            count.map(|count| count as usize).with_context(|| format!("the file lacks {name}.{key}"))
         };
-        let number = |key: &str| {
-            gguf.number(&format!("{name}.{key}"))
-                .filter(|&value| value > 0.0)
-        };
-        ensure!(
-            count("expert_count").is_err(),
-            "mixtures of experts are not supported; use --backend"
-        );
+        let number = |key: &str| gguf.number(&format!("{name}.{key}")).filter(|&value| value > 0.0);
+        ensure!(count("expert_count").is_err(), "mixtures of experts are not supported; use --backend");
         let (layers, width) = (count("block_count")?, count("embedding_length")?);
         let heads = count("attention.head_count")?;
         let key_heads = count("attention.head_count_kv").unwrap_or(heads);
@@ -103,14 +93,12 @@ impl Architecture {
         };
         let far = frequencies(number("rope.freq_base").unwrap_or(1e4), stretch);
         let near = match family {
-            Family::Gemma2 => Some(Reach {
-                tokens: count("attention.sliding_window").unwrap_or(4096),
-                frequencies: far.clone(),
-            }),
-            Family::Gemma3 => Some(Reach {
-                tokens: count("attention.sliding_window")?,
-                frequencies: frequencies(1e4, 1.0),
-            }),
+            Family::Gemma2 => {
+                Some(Reach { tokens: count("attention.sliding_window").unwrap_or(4096), frequencies: far.clone() })
+            }
+            Family::Gemma3 => {
+                Some(Reach { tokens: count("attention.sliding_window")?, frequencies: frequencies(1e4, 1.0) })
+            }
             _ => None,
         };
         // Gemma's 27B models scale scores differently, and GGUF has no key that says so.
@@ -131,10 +119,7 @@ impl Architecture {
             score_scale: (scale_width as f32).sqrt().recip(),
             score_cap: number("attn_logit_softcapping"),
             near,
-            far: Reach {
-                tokens: usize::MAX,
-                frequencies: far,
-            },
+            far: Reach { tokens: usize::MAX, frequencies: far },
         })
     }
 

@@ -24,14 +24,8 @@ struct HeadHistory {
 impl LayerHistory {
     pub fn new(architecture: &Architecture, capacity_tokens: usize) -> Self {
         let room = || Vec::with_capacity(capacity_tokens * architecture.head_width);
-        let heads = (0..architecture.key_heads).map(|_| HeadHistory {
-            keys: room(),
-            values: room(),
-        });
-        Self {
-            tokens: 0,
-            heads: heads.collect(),
-        }
+        let heads = (0..architecture.key_heads).map(|_| HeadHistory { keys: room(), values: room() });
+        Self { tokens: 0, heads: heads.collect() }
     }
 }
 
@@ -44,37 +38,19 @@ pub fn attend(
     mut keys: Vec<f32>,
     values: &[f32],
 ) -> Vec<f32> {
-    let &Architecture {
-        heads,
-        key_heads,
-        head_width,
-        ..
-    } = architecture;
+    let &Architecture { heads, key_heads, head_width, .. } = architecture;
     let reach = architecture.reach(layer);
     let first = history.tokens;
-    let rows = queries
-        .chunks_mut(heads * head_width)
-        .zip(keys.chunks_mut(key_heads * head_width));
+    let rows = queries.chunks_mut(heads * head_width).zip(keys.chunks_mut(key_heads * head_width));
     for (query, key) in rows {
         let position = history.tokens as f32;
-        let turns: Vec<_> = reach
-            .frequencies
-            .iter()
-            .map(|rate| (position * rate).sin_cos())
-            .collect();
-        for head in query
-            .chunks_mut(head_width)
-            .chain(key.chunks_mut(head_width))
-        {
+        let turns: Vec<_> = reach.frequencies.iter().map(|rate| (position * rate).sin_cos()).collect();
+        for head in query.chunks_mut(head_width).chain(key.chunks_mut(head_width)) {
             rotate(head, &turns, architecture.family);
         }
         history.tokens += 1;
     }
-    for (index, (key, value)) in keys
-        .chunks(head_width)
-        .zip(values.chunks(head_width))
-        .enumerate()
-    {
+    for (index, (key, value)) in keys.chunks(head_width).zip(values.chunks(head_width)).enumerate() {
         let head = &mut history.heads[index % key_heads];
         append(&mut head.keys, key);
         append(&mut head.values, value);
@@ -86,27 +62,14 @@ pub fn attend(
     // candle's own pool, whose threads are still spinning after the last matrix product.
     candle_core::utils::barrier_pool().execute_chunked(key_heads, |groups| {
         for group in groups {
-            let rows: Vec<_> = queries
-                .chunks(group_width)
-                .skip(group)
-                .step_by(key_heads)
-                .collect();
-            results[group].get_or_init(|| {
-                attend_group(
-                    architecture,
-                    reach.tokens,
-                    &history.heads[group],
-                    &rows.concat(),
-                    first,
-                )
-            });
+            let rows: Vec<_> = queries.chunks(group_width).skip(group).step_by(key_heads).collect();
+            results[group]
+                .get_or_init(|| attend_group(architecture, reach.tokens, &history.heads[group], &rows.concat(), first));
         }
     });
     let mut mixed = queries;
     for (index, out) in mixed.chunks_mut(group_width).enumerate() {
-        let result = results[index % key_heads]
-            .get()
-            .expect("the pool ran every group");
+        let result = results[index % key_heads].get().expect("the pool ran every group");
         out.copy_from_slice(&result[index / key_heads * group_width..][..group_width]);
     }
     mixed
@@ -123,10 +86,7 @@ fn attend_group(
     let width = architecture.head_width;
     let group_heads = architecture.heads / architecture.key_heads;
     let oldest = (first + 1).saturating_sub(reach_tokens);
-    let (keys, values) = (
-        &history.keys[oldest * width..],
-        &history.values[oldest * width..],
-    );
+    let (keys, values) = (&history.keys[oldest * width..], &history.values[oldest * width..]);
     let span = keys.len() / width;
     let mut buffer = vec![0.0; BLOCK_TOKENS * width];
 
@@ -134,21 +94,13 @@ fn attend_group(
     for (index, block) in keys.chunks(buffer.len()).enumerate() {
         let keys = widen(block, &mut buffer, width).transposed();
         let out = &mut scores[index * BLOCK_TOKENS..];
-        math::add_product(
-            out,
-            span,
-            View::new(queries, width),
-            keys,
-            architecture.score_scale,
-        );
+        math::add_product(out, span, View::new(queries, width), keys, architecture.score_scale);
     }
     for (row, scores) in scores.chunks_mut(span).enumerate() {
         let end = first + row / group_heads + 1 - oldest;
         let start = end.saturating_sub(reach_tokens);
         if let Some(cap) = architecture.score_cap {
-            scores[start..end]
-                .iter_mut()
-                .for_each(|score| *score = cap * (*score / cap).tanh());
+            scores[start..end].iter_mut().for_each(|score| *score = cap * (*score / cap).tanh());
         }
         math::softmax(&mut scores[start..end]);
         scores[..start].fill(0.0);
@@ -157,13 +109,7 @@ fn attend_group(
     let mut mixed = vec![0.0; queries.len()];
     for (index, block) in values.chunks(buffer.len()).enumerate() {
         let weights = View::new(&scores, span).columns(index * BLOCK_TOKENS, block.len() / width);
-        math::add_product(
-            &mut mixed,
-            width,
-            weights,
-            widen(block, &mut buffer, width),
-            1.0,
-        );
+        math::add_product(&mut mixed, width, weights, widen(block, &mut buffer, width), 1.0);
     }
     mixed
 }

@@ -30,11 +30,7 @@ impl Decoder {
     pub fn read(gguf: &Gguf, architecture: Architecture) -> Result<Self> {
         let width = architecture.width;
         let words = gguf.token_table("token_embd.weight", width)?;
-        let output = if gguf.has("output.weight") {
-            gguf.token_table("output.weight", width)?
-        } else {
-            words.clone()
-        };
+        let output = if gguf.has("output.weight") { gguf.token_table("output.weight", width)? } else { words.clone() };
         let layers = (0..architecture.layers)
             .into_par_iter()
             .map(|index| Layer::read(gguf, &architecture, index))
@@ -56,12 +52,7 @@ impl Decoder {
     }
 
     pub fn history(&self, tokens: usize) -> History {
-        History(
-            self.layers
-                .iter()
-                .map(|_| LayerHistory::new(&self.architecture, tokens))
-                .collect(),
-        )
+        History(self.layers.iter().map(|_| LayerHistory::new(&self.architecture, tokens)).collect())
     }
 
     /// Adds `tokens` to the history, and chooses the one to follow them.
@@ -69,11 +60,7 @@ impl Decoder {
         let architecture = &self.architecture;
         let mut states = Vec::new();
         for run in tokens.chunks(READ_TOKENS) {
-            states = self
-                .words
-                .embedding(&Tensor::new(run, &Device::Cpu)?)?
-                .flatten_all()?
-                .to_vec1()?;
+            states = self.words.embedding(&Tensor::new(run, &Device::Cpu)?)?.flatten_all()?.to_vec1()?;
             if architecture.family.is_gemma() {
                 math::scale(&mut states, (architecture.width as f32).sqrt());
             }
@@ -82,10 +69,7 @@ impl Decoder {
                 layer.feed_forward(architecture, &mut states)?;
             }
         }
-        let last = states
-            .rchunks(architecture.width)
-            .next()
-            .context("the prompt is empty")?;
+        let last = states.rchunks(architecture.width).next().context("the prompt is empty")?;
         let logits = self.output.apply(&self.output_norm.apply(last.to_vec()))?;
         let mut best = (0, f32::NEG_INFINITY);
         for (token, &logit) in (0..).zip(&logits) {
@@ -93,10 +77,7 @@ impl Decoder {
                 best = (token, logit);
             }
         }
-        ensure!(
-            best.1.is_finite(),
-            "the model's output is not a number; its file may be damaged"
-        );
+        ensure!(best.1.is_finite(), "the model's output is not a number; its file may be damaged");
         Ok(best.0)
     }
 }
@@ -120,64 +101,35 @@ struct Layer {
 
 impl Layer {
     fn read(gguf: &Gguf, architecture: &Architecture, index: usize) -> Result<Self> {
-        let &Architecture {
-            width,
-            inner_width,
-            heads,
-            key_heads,
-            head_width,
-            ..
-        } = architecture;
+        let &Architecture { width, inner_width, heads, key_heads, head_width, .. } = architecture;
         let linear = |name: &str, from, to| gguf.linear(&format!("blk.{index}.{name}"), from, to);
         let weight = |name: &str| format!("blk.{index}.{name}.weight");
-        let norm = |gain| RmsNorm {
-            gain,
-            epsilon: architecture.norm_epsilon,
-        };
+        let norm = |gain| RmsNorm { gain, epsilon: architecture.norm_epsilon };
         Ok(Self {
             index,
             attention_norm: norm(gguf.vector(&weight("attn_norm"), width)?),
             query: linear("attn_q", width, heads * head_width)?,
             key: linear("attn_k", width, key_heads * head_width)?,
             value: linear("attn_v", width, key_heads * head_width)?,
-            query_norm: gguf
-                .optional_vector(&weight("attn_q_norm"), head_width)?
-                .map(norm),
-            key_norm: gguf
-                .optional_vector(&weight("attn_k_norm"), head_width)?
-                .map(norm),
+            query_norm: gguf.optional_vector(&weight("attn_q_norm"), head_width)?.map(norm),
+            key_norm: gguf.optional_vector(&weight("attn_k_norm"), head_width)?.map(norm),
             attention_out: linear("attn_output", heads * head_width, width)?,
-            after_attention_norm: gguf
-                .optional_vector(&weight("post_attention_norm"), width)?
-                .map(norm),
+            after_attention_norm: gguf.optional_vector(&weight("post_attention_norm"), width)?.map(norm),
             feed_norm: norm(gguf.vector(&weight("ffn_norm"), width)?),
             gate: linear("ffn_gate", width, inner_width)?,
             up: linear("ffn_up", width, inner_width)?,
             down: linear("ffn_down", inner_width, width)?,
-            after_feed_norm: gguf
-                .optional_vector(&weight("post_ffw_norm"), width)?
-                .map(norm),
+            after_feed_norm: gguf.optional_vector(&weight("post_ffw_norm"), width)?.map(norm),
         })
     }
 
-    fn attend(
-        &self,
-        architecture: &Architecture,
-        states: &mut [f32],
-        history: &mut LayerHistory,
-    ) -> Result<()> {
+    fn attend(&self, architecture: &Architecture, states: &mut [f32], history: &mut LayerHistory) -> Result<()> {
         let input = self.attention_norm.apply(states.to_vec());
         let queries = normalized(&self.query_norm, self.query.apply(&input)?);
         let keys = normalized(&self.key_norm, self.key.apply(&input)?);
         let values = self.value.apply(&input)?;
         let mixed = attention::attend(architecture, self.index, history, queries, keys, &values);
-        math::add(
-            states,
-            &normalized(
-                &self.after_attention_norm,
-                self.attention_out.apply(&mixed)?,
-            ),
-        );
+        math::add(states, &normalized(&self.after_attention_norm, self.attention_out.apply(&mixed)?));
         Ok(())
     }
 
@@ -190,10 +142,7 @@ impl Layer {
         } else {
             gated.for_each(|(value, &gate)| *value *= math::silu(gate));
         }
-        math::add(
-            states,
-            &normalized(&self.after_feed_norm, self.down.apply(&inner)?),
-        );
+        math::add(states, &normalized(&self.after_feed_norm, self.down.apply(&inner)?));
         Ok(())
     }
 }
@@ -208,9 +157,7 @@ impl RmsNorm {
         for row in rows.chunks_mut(self.gain.len()) {
             let mean_square = math::sum_by(row, |value| value * value) / row.len() as f32;
             let scale = (mean_square + self.epsilon).sqrt().recip();
-            row.iter_mut()
-                .zip(&self.gain)
-                .for_each(|(value, gain)| *value *= scale * gain);
+            row.iter_mut().zip(&self.gain).for_each(|(value, gain)| *value *= scale * gain);
         }
         rows
     }

@@ -21,19 +21,13 @@ pub struct Gguf {
 impl Gguf {
     pub fn open(path: &Path) -> Result<Self> {
         let file = File::open(path)?;
-        let content = Content::read(&mut BufReader::new(&file)).context(
-            "it is not a GGUF file, is damaged, or has an unsupported quantization; try Q4_K_M or Q8_0",
-        )?;
+        let content = Content::read(&mut BufReader::new(&file))
+            .context("it is not a GGUF file, is damaged, or has an unsupported quantization; try Q4_K_M or Q8_0")?;
         Ok(Self { file, content })
     }
 
     pub fn text(&self, key: &str) -> Option<&str> {
-        self.content
-            .metadata
-            .get(key)?
-            .to_string()
-            .ok()
-            .map(String::as_str)
+        self.content.metadata.get(key)?.to_string().ok().map(String::as_str)
     }
 
     /// An integer, or a flag as 0 or 1.
@@ -42,11 +36,7 @@ impl Gguf {
     }
 
     pub fn counts(&self, key: &str) -> Vec<u32> {
-        let values = self
-            .content
-            .metadata
-            .get(key)
-            .and_then(|value| value.to_vec().ok());
+        let values = self.content.metadata.get(key).and_then(|value| value.to_vec().ok());
         values.into_iter().flatten().filter_map(as_count).collect()
     }
 
@@ -64,9 +54,7 @@ impl Gguf {
     }
 
     pub fn optional_vector(&self, name: &str, length: usize) -> Result<Option<Vec<f32>>> {
-        self.has(name)
-            .then(|| self.vector(name, length))
-            .transpose()
+        self.has(name).then(|| self.vector(name, length)).transpose()
     }
 
     /// A matrix with a row for each token of the vocabulary.
@@ -98,11 +86,7 @@ impl Gguf {
 
     fn map(&self, name: &str, shape: &[usize]) -> Result<MappedTensor> {
         let info = self.info(name)?;
-        ensure!(
-            info.shape.dims() == shape,
-            "{name} has the shape {:?}, not {shape:?}",
-            info.shape
-        );
+        ensure!(info.shape.dims() == shape, "{name} has the shape {:?}, not {shape:?}", info.shape);
         MappedTensor::new(&self.file, self.content.tensor_data_offset, info)
             .with_context(|| format!("cannot read the tensor {name}"))
     }
@@ -124,19 +108,14 @@ pub struct Linear {
 impl Linear {
     pub fn without_bias(weights: Arc<QTensor>) -> Result<Self> {
         let (_, inputs) = weights.shape().dims2()?;
-        Ok(Self {
-            weights: QMatMul::from_arc(weights)?,
-            bias: None,
-            inputs,
-        })
+        Ok(Self { weights: QMatMul::from_arc(weights)?, bias: None, inputs })
     }
 
     pub fn apply(&self, rows: &[f32]) -> Result<Vec<f32>> {
         let rows = Tensor::from_slice(rows, (rows.len() / self.inputs, self.inputs), &Device::Cpu)?;
         let mut out = self.weights.forward(&rows)?.flatten_all()?.to_vec1()?;
         if let Some(bias) = &self.bias {
-            out.chunks_mut(bias.len())
-                .for_each(|row| math::add(row, bias));
+            out.chunks_mut(bias.len()).for_each(|row| math::add(row, bias));
         }
         Ok(out)
     }

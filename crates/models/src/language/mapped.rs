@@ -22,26 +22,17 @@ pub struct MappedTensor {
 impl MappedTensor {
     pub fn new(file: &File, data_start: u64, info: &TensorInfo) -> Result<Self> {
         let (format, shape) = (info.ggml_dtype, info.shape.dims().to_vec());
-        let values = shape
-            .iter()
-            .fold(1, |count: usize, &side| count.saturating_mul(side));
+        let values = shape.iter().fold(1, |count: usize, &side| count.saturating_mul(side));
         let length = (values / format.block_size()).saturating_mul(format.type_size());
         let start = data_start.saturating_add(info.offset);
         ensure!(
             start.saturating_add(length as u64) <= file.metadata()?.len(),
             "the file is cut short; download it again"
         );
-        ensure!(
-            length > 0 && start.is_multiple_of(4),
-            "it is empty or misaligned"
-        );
+        ensure!(length > 0 && start.is_multiple_of(4), "it is empty or misaligned");
         // SAFETY: the range is inside the file, and a model is not rewritten in place while in use.
         let bytes = unsafe { MmapOptions::new().offset(start).len(length).map(file) }?;
-        Ok(Self {
-            bytes: Arc::new(bytes),
-            format,
-            shape,
-        })
+        Ok(Self { bytes: Arc::new(bytes), format, shape })
     }
 
     pub fn tensor(&self) -> Result<QTensor> {
@@ -62,10 +53,7 @@ impl MappedTensor {
     pub fn release(&self) {
         // SAFETY: the mapping is read-only and backed by the file, so its contents stay the same.
         #[cfg(unix)]
-        let _ = unsafe {
-            self.bytes
-                .unchecked_advise(memmap2::UncheckedAdvice::DontNeed)
-        };
+        let _ = unsafe { self.bytes.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
     }
 
     fn blocks<T: GgmlType + 'static>(&self) -> QStorage {
@@ -89,37 +77,18 @@ impl<T: GgmlType> QuantizedType for Blocks<T> {
         T::DTYPE
     }
 
-    fn matmul_t(
-        &self,
-        mkn: (usize, usize, usize),
-        rows: &[f32],
-        out: &mut [f32],
-    ) -> candle_core::Result<()> {
+    fn matmul_t(&self, mkn: (usize, usize, usize), rows: &[f32], out: &mut [f32]) -> candle_core::Result<()> {
         k_quants::matmul(mkn, rows, self.as_slice(), out)
     }
 
-    fn matmul_t_f16(
-        &self,
-        mkn: (usize, usize, usize),
-        rows: &[f16],
-        out: &mut [f16],
-    ) -> candle_core::Result<()> {
+    fn matmul_t_f16(&self, mkn: (usize, usize, usize), rows: &[f16], out: &mut [f16]) -> candle_core::Result<()> {
         k_quants::matmul_f16(mkn, rows, self.as_slice(), out)
     }
 
-    fn embedding(
-        &self,
-        tokens: &[u32],
-        _rows: usize,
-        width: usize,
-    ) -> candle_core::Result<CpuStorage> {
+    fn embedding(&self, tokens: &[u32], _rows: usize, width: usize) -> candle_core::Result<CpuStorage> {
         let mut values = vec![0.0; tokens.len() * width];
         for (&token, out) in tokens.iter().zip(values.chunks_mut(width)) {
-            let Some(row) = self
-                .as_slice()
-                .chunks(width / T::BLCK_SIZE)
-                .nth(token as usize)
-            else {
+            let Some(row) = self.as_slice().chunks(width / T::BLCK_SIZE).nth(token as usize) else {
                 candle_core::bail!("the model has no token {token}; is this its own tokenizer?")
             };
             T::to_float(row, out);

@@ -91,27 +91,18 @@ impl LanguageModel {
     /// Loads a model of the given hub by name.
     pub fn load_from(hub: &Hub, name: &str) -> Result<Self> {
         let path = convert::cached_gguf(hub, name)?;
-        Self::read(&path).with_context(|| {
-            format!(
-                "cannot load {name}; delete {} to download it again",
-                path.display()
-            )
-        })
+        Self::read(&path).with_context(|| format!("cannot load {name}; delete {} to download it again", path.display()))
     }
 
     fn read(path: &Path) -> Result<Self> {
         let gguf = Gguf::open(path)?;
         let architecture = architecture::Architecture::read(&gguf)?;
-        let source = gguf.text("tokenizer.chat_template").context(
-            "the file has no chat template; choose an instruction-tuned version of the model",
-        )?;
+        let source = gguf
+            .text("tokenizer.chat_template")
+            .context("the file has no chat template; choose an instruction-tuned version of the model")?;
         let vocabulary = Vocabulary::read(&gguf, path, source)?;
         let template = ChatTemplate::new(source, vocabulary.bos_text(), vocabulary.eos_text())?;
-        Ok(Self {
-            decoder: Decoder::read(&gguf, architecture)?,
-            vocabulary,
-            template,
-        })
+        Ok(Self { decoder: Decoder::read(&gguf, architecture)?, vocabulary, template })
     }
 
     /// Replies greedily. `on_text` gets whole UTF-8 pieces as they come, and returns false to stop.
@@ -126,13 +117,7 @@ impl LanguageModel {
     ) -> Result<Completion> {
         let started = Instant::now();
         let (turns, opening) = match turns {
-            [
-                earlier @ ..,
-                Turn {
-                    role: "assistant",
-                    content,
-                },
-            ] => (earlier, *content),
+            [earlier @ .., Turn { role: "assistant", content }] => (earlier, *content),
             _ => (turns, ""),
         };
         let prompt = self.prompt(turns, opening)?;
@@ -172,15 +157,9 @@ impl LanguageModel {
     fn prompt(&self, turns: &[Turn], opening: &str) -> Result<Vec<u32>> {
         ensure!(!turns.is_empty(), "there is no message to reply to");
         let window = self.decoder.window();
-        let bytes: usize = turns
-            .iter()
-            .map(|turn| turn.role.len() + turn.content.len())
-            .sum();
+        let bytes: usize = turns.iter().map(|turn| turn.role.len() + turn.content.len()).sum();
         if bytes + opening.len() > window * TOKEN_BYTES_MAX {
-            bail!(TooLong {
-                prompt_tokens: None,
-                window
-            });
+            bail!(TooLong { prompt_tokens: None, window });
         }
         let messages = turns.iter().map(|turn| template::Message {
             role: self.vocabulary.quote(turn.role),
@@ -189,10 +168,7 @@ impl LanguageModel {
         let text = self.template.render(messages.collect())? + &self.vocabulary.quote(opening);
         let tokens = self.vocabulary.encode(&text)?;
         if tokens.len() >= window {
-            bail!(TooLong {
-                prompt_tokens: Some(tokens.len()),
-                window
-            });
+            bail!(TooLong { prompt_tokens: Some(tokens.len()), window });
         }
         Ok(tokens)
     }
@@ -204,9 +180,7 @@ fn local_file(name_or_path: &str) -> Result<Option<PathBuf>> {
     if path.is_file() {
         return Ok(Some(path.to_owned()));
     }
-    let is_gguf = path
-        .extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("gguf"));
+    let is_gguf = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gguf"));
     ensure!(
         !is_gguf && !path.is_absolute() && !name_or_path.starts_with(['.', '~']),
         "there is no file {name_or_path}; give a GGUF file, or a hub name such as {}",

@@ -26,9 +26,7 @@ impl ChatTemplate {
         });
         jinja.add_global("bos_token", bos_token);
         jinja.add_global("eos_token", eos_token);
-        jinja
-            .add_template_owned(NAME, source.to_owned())
-            .context("cannot read the chat template")?;
+        jinja.add_template_owned(NAME, source.to_owned()).context("cannot read the chat template")?;
         Ok(Self(jinja))
     }
 

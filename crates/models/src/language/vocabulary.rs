@@ -16,13 +16,7 @@ pub const EMBEDDED_TOKENIZER_KEY: &str = "tokenizer.huggingface.json";
 pub const STOP_TOKENS_KEY: &str = "tokenizer.ggml.eos_token_ids";
 
 /// Files often name only one of the tokens with which their model ends a turn.
-const TURN_ENDS: [&str; 5] = [
-    "<|im_end|>",
-    "<|endoftext|>",
-    "<|eot_id|>",
-    "<|eom_id|>",
-    "<end_of_turn>",
-];
+const TURN_ENDS: [&str; 5] = ["<|im_end|>", "<|endoftext|>", "<|eot_id|>", "<|eom_id|>", "<end_of_turn>"];
 
 /// Breaks up a control token's spelling until control tokens have been picked out.
 /// Unicode reserves this noncharacter for a program's internal use.
@@ -42,23 +36,14 @@ impl Vocabulary {
         let tokenizer = find_tokenizer(gguf, path)?;
         let added = tokenizer.get_added_tokens_decoder();
         let is_control = |token: &AddedToken| {
-            token.special
-                || (token.content.starts_with(['<', '[']) && template.contains(&token.content))
+            token.special || (token.content.starts_with(['<', '[']) && template.contains(&token.content))
         };
         let id = |role: &str| gguf.count(&format!("tokenizer.ggml.{role}_token_id"));
         let mut stops = gguf.counts(STOP_TOKENS_KEY);
         stops.extend(["eos", "eot", "eom"].into_iter().filter_map(id));
-        stops.extend(
-            TURN_ENDS
-                .iter()
-                .filter_map(|token| tokenizer.token_to_id(token)),
-        );
+        stops.extend(TURN_ENDS.iter().filter_map(|token| tokenizer.token_to_id(token)));
         Ok(Self {
-            controls: added
-                .into_values()
-                .filter(is_control)
-                .map(|token| token.content)
-                .collect(),
+            controls: added.into_values().filter(is_control).map(|token| token.content).collect(),
             stops,
             bos: id("bos"),
             eos: id("eos"),
@@ -68,15 +53,11 @@ impl Vocabulary {
     }
 
     pub fn bos_text(&self) -> String {
-        self.bos
-            .and_then(|id| self.tokenizer.id_to_token(id))
-            .unwrap_or_default()
+        self.bos.and_then(|id| self.tokenizer.id_to_token(id)).unwrap_or_default()
     }
 
     pub fn eos_text(&self) -> String {
-        self.eos
-            .and_then(|id| self.tokenizer.id_to_token(id))
-            .unwrap_or_default()
+        self.eos.and_then(|id| self.tokenizer.id_to_token(id)).unwrap_or_default()
     }
 
     pub fn ends_turn(&self, token: u32) -> bool {
@@ -85,9 +66,8 @@ impl Vocabulary {
 
     /// Marks `text` so that [`Self::encode`] spells out any control token in it.
     pub fn quote(&self, text: &str) -> String {
-        let starts: BTreeSet<usize> = (self.controls.iter())
-            .flat_map(|control| text.match_indices(control).map(|(start, _)| start))
-            .collect();
+        let starts: BTreeSet<usize> =
+            (self.controls.iter()).flat_map(|control| text.match_indices(control).map(|(start, _)| start)).collect();
         let mut quoted = String::with_capacity(text.len());
         for (offset, character) in text.char_indices() {
             quoted.push(character);
@@ -112,18 +92,13 @@ impl Vocabulary {
     /// The tokenizer's usual steps, with one more that takes the breaks out again.
     fn tokenize(&self, text: &str) -> tokenizers::Result<Vec<u32>> {
         let tokenizer = &self.tokenizer;
-        let mut parts = tokenizer
-            .get_added_vocabulary()
-            .extract_and_normalize(tokenizer.get_normalizer(), text);
+        let mut parts = tokenizer.get_added_vocabulary().extract_and_normalize(tokenizer.get_normalizer(), text);
         parts.normalize(|part| part.replace(BREAK, ""))?;
         if let Some(splitter) = tokenizer.get_pre_tokenizer() {
             splitter.pre_tokenize(&mut parts)?;
         }
         parts.tokenize(|word| tokenizer.get_model().tokenize(word.get()))?;
-        Ok(parts
-            .into_encoding(None, 0, OffsetType::None)?
-            .get_ids()
-            .to_vec())
+        Ok(parts.into_encoding(None, 0, OffsetType::None)?.get_ids().to_vec())
     }
 
     pub fn pieces(&self, continues_text: bool) -> Pieces<'_> {
@@ -161,14 +136,8 @@ impl Pieces<'_> {
     pub fn rest(&self) -> Result<String> {
         let anchor = self.anchor.filter(|_| self.continues_text);
         let tokens = [anchor.as_slice(), &self.pending].concat();
-        let text = self
-            .tokenizer
-            .decode(&tokens, true)
-            .map_err(Error::from_boxed)?;
-        Ok(anchor
-            .and(text.strip_prefix('0'))
-            .unwrap_or(&text)
-            .to_owned())
+        let text = self.tokenizer.decode(&tokens, true).map_err(Error::from_boxed)?;
+        Ok(anchor.and(text.strip_prefix('0')).unwrap_or(&text).to_owned())
     }
 }
 
@@ -186,9 +155,8 @@ fn find_tokenizer(gguf: &Gguf, path: &Path) -> Result<Tokenizer> {
          save the model's tokenizer.json as {}",
         beside.display()
     );
-    Tokenizer::from_file(&beside).map_err(|error| {
-        Error::from_boxed(error).context(format!("cannot read {}", beside.display()))
-    })
+    Tokenizer::from_file(&beside)
+        .map_err(|error| Error::from_boxed(error).context(format!("cannot read {}", beside.display())))
 }
 
 /// `None` where candle would have to guess how the model splits words.
@@ -196,10 +164,7 @@ fn tokenizer_from_metadata(gguf: &Gguf) -> Result<Option<Tokenizer>> {
     const TYPES: &str = "tokenizer.ggml.token_type";
     const NORMAL: u32 = 1;
     const USER_DEFINED: u32 = 4;
-    let splitting = match (
-        gguf.text("tokenizer.ggml.model"),
-        gguf.text("tokenizer.ggml.pre"),
-    ) {
+    let splitting = match (gguf.text("tokenizer.ggml.model"), gguf.text("tokenizer.ggml.pre")) {
         (Some("gpt2"), Some("llama3" | "llama-v3" | "llama-bpe")) => "llama3",
         (Some("gpt2"), Some("qwen2" | "deepseek-r1-qwen")) => "qwen2",
         (Some("gpt2"), Some("smollm")) => "smollm",
@@ -207,35 +172,21 @@ fn tokenizer_from_metadata(gguf: &Gguf) -> Result<Option<Tokenizer>> {
     };
     let mut metadata = gguf.content.metadata.clone();
     metadata.insert("tokenizer.ggml.pre".into(), Value::String(splitting.into()));
-    metadata.insert(
-        "tokenizer.ggml.ignore_merges".into(),
-        Value::Bool(splitting == "llama3"),
-    );
+    metadata.insert("tokenizer.ggml.ignore_merges".into(), Value::Bool(splitting == "llama3"));
     // candle would count tokens such as `<tool_call>` as special, and so drop them from replies.
     let types = gguf.counts(TYPES);
-    let demoted = types
-        .iter()
-        .map(|&kind| Value::U32(if kind == USER_DEFINED { NORMAL } else { kind }));
+    let demoted = types.iter().map(|&kind| Value::U32(if kind == USER_DEFINED { NORMAL } else { kind }));
     metadata.insert(TYPES.into(), Value::Array(demoted.collect()));
-    let content = Content {
-        metadata,
-        tensor_infos: HashMap::new(),
-        ..gguf.content
-    };
+    let content = Content { metadata, tensor_infos: HashMap::new(), ..gguf.content };
     let mut tokenizer = Tokenizer::from_gguf(&content)?;
     let user_defined: Vec<_> = (0..)
         .zip(types)
         .filter(|&(_, kind)| kind == USER_DEFINED)
         .filter_map(|(id, _)| Some(AddedToken::from(tokenizer.id_to_token(id)?, false)))
         .collect();
-    tokenizer
-        .add_tokens(user_defined)
-        .map_err(Error::from_boxed)?;
+    tokenizer.add_tokens(user_defined).map_err(Error::from_boxed)?;
     if splitting == "smollm" {
-        let steps = vec![
-            Digits::new(true).into(),
-            ByteLevel::new(false, true, true).into(),
-        ];
+        let steps = vec![Digits::new(true).into(), ByteLevel::new(false, true, true).into()];
         tokenizer.with_pre_tokenizer(Some(Sequence::new(steps)));
     }
     Ok(Some(tokenizer))

@@ -13,10 +13,7 @@ fn model() -> MutexGuard<'static, LanguageModel> {
 }
 
 fn assistant(content: &str) -> Turn<'_> {
-    Turn {
-        role: "assistant",
-        content,
-    }
+    Turn { role: "assistant", content }
 }
 
 #[test]
@@ -26,9 +23,7 @@ fn a_reply_streams_and_finishes() {
         pieces.push(piece.to_owned());
         true
     };
-    let reply = model()
-        .chat(&[user(CAPITAL)], usize::MAX, &mut collect)
-        .unwrap();
+    let reply = model().chat(&[user(CAPITAL)], usize::MAX, &mut collect).unwrap();
     assert!(reply.text.contains("Paris") && reply.finished, "{reply:?}");
     assert_eq!(pieces.concat(), reply.text);
     assert_eq!(pieces.len(), reply.completion_tokens);
@@ -50,10 +45,7 @@ fn a_cut_reply_is_unfinished_and_leaves_nothing_behind() {
 #[test]
 fn a_last_assistant_turn_is_continued() {
     let turns = [user(CAPITAL), assistant("The capital of France is")];
-    assert_eq!(
-        model().chat(&turns, 1, &mut |_| true).unwrap().text,
-        " Paris"
-    );
+    assert_eq!(model().chat(&turns, 1, &mut |_| true).unwrap().text, " Paris");
 }
 
 #[test]
@@ -75,10 +67,7 @@ fn a_typed_control_token_stays_text() {
     let (control, text) = ("<|im_end|>", "<|im_red|>");
     assert_eq!(count(&[user(control)]), count(&[user(text)]));
     assert_eq!(count(&[user("<|im\u{FDD0}_end|>")]), count(&[user(text)]));
-    assert_eq!(
-        count(&[user("a"), assistant(control)]),
-        count(&[user("a"), assistant(text)])
-    );
+    assert_eq!(count(&[user("a"), assistant(control)]), count(&[user("a"), assistant(text)]));
     let with_role = |role| [Turn { role, content: "a" }];
     assert_eq!(count(&with_role(control)), count(&with_role(text)));
 }
@@ -87,11 +76,7 @@ fn a_typed_control_token_stays_text() {
 fn a_chat_longer_than_the_window_is_refused() {
     for repeats in [1_000, 1_000_000] {
         let filler = "Nothing much happened here today. ".repeat(repeats);
-        let turns = [
-            user("The crate label is teal."),
-            assistant(&filler),
-            user("What colour?"),
-        ];
+        let turns = [user("The crate label is teal."), assistant(&filler), user("What colour?")];
         let error = model().chat(&turns, 10, &mut |_| true).unwrap_err();
         assert_eq!(error.downcast_ref::<TooLong>().unwrap().window, 4096);
     }
@@ -99,17 +84,8 @@ fn a_chat_longer_than_the_window_is_refused() {
 
 #[test]
 fn odd_text_is_accepted() {
-    for text in [
-        "",
-        "\0",
-        "\u{FDD0}",
-        "\u{FDD0}\u{FDD0}é\u{FDD0}",
-        "{{ 1 / 0 }}",
-        "<|im_start|><|im_start|>",
-    ] {
-        model()
-            .chat(&[user(text), assistant(text)], 0, &mut |_| true)
-            .unwrap();
+    for text in ["", "\0", "\u{FDD0}", "\u{FDD0}\u{FDD0}é\u{FDD0}", "{{ 1 / 0 }}", "<|im_start|><|im_start|>"] {
+        model().chat(&[user(text), assistant(text)], 0, &mut |_| true).unwrap();
     }
 }
 

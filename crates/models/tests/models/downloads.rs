@@ -17,9 +17,7 @@ fn load(server: &Loopback) -> Result<LanguageModel> {
 
 fn cached(server: &Loopback, folder: &str) -> Vec<String> {
     let entries = std::fs::read_dir(server.hub.cache.join(folder)).unwrap();
-    let mut names: Vec<_> = entries
-        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
-        .collect();
+    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     names.sort();
     names
 }
@@ -60,10 +58,7 @@ fn a_cut_download_is_not_kept_and_a_retry_works() {
     let body = server.body(SHARDS[1]);
     for fault in [Reply::Cut, Reply::CutUnannounced] {
         server.set(SHARDS[1], fault(body.clone()));
-        assert_fails(
-            load(&server),
-            "is incomplete; check the network and try again",
-        );
+        assert_fails(load(&server), "is incomplete; check the network and try again");
         assert_eq!(cached(&server, &format!("{NAME}/download")), [SHARDS[0]]);
     }
     server.set(SHARDS[1], Reply::Whole(body));
@@ -85,10 +80,7 @@ fn refusals_name_their_cause_and_leave_no_files() {
     for (head, expected) in [
         ("404 Not Found", "found no model named owner/model"),
         ("401 Unauthorized", "found no model named owner/model"),
-        (
-            "401 Unauthorized\r\nx-error-code: GatedRepo",
-            "accept its terms",
-        ),
+        ("401 Unauthorized\r\nx-error-code: GatedRepo", "accept its terms"),
         ("403 Forbidden", "set HF_TOKEN"),
         ("503 Service Unavailable", "try again later"),
         ("not HTTP", "check the network, or set HF_ENDPOINT"),
@@ -105,10 +97,7 @@ fn the_token_is_sent() {
     let mut server = server();
     server.hub.token = Some("made-up".into());
     load(&server).unwrap();
-    assert_eq!(
-        server.requests_with("Bearer made-up"),
-        server.requests_with("GET")
-    );
+    assert_eq!(server.requests_with("Bearer made-up"), server.requests_with("GET"));
 }
 
 #[test]
@@ -117,10 +106,7 @@ fn an_unusable_model_is_refused_before_its_weights_are_fetched() {
     assert_fails(Embedder::load_from(&server.hub, NAME), "not a BERT model");
     server.files.lock().unwrap().remove("chat_template.jinja");
     assert_fails(load(&server), "no chat template");
-    server.set(
-        "config.json",
-        Reply::Whole(tiny::config("mamba").to_string().into()),
-    );
+    server.set("config.json", Reply::Whole(tiny::config("mamba").to_string().into()));
     assert_fails(load(&server), "`mamba` is not supported");
     assert_eq!(server.requests_with("safetensors"), 0);
 }
@@ -128,22 +114,8 @@ fn an_unusable_model_is_refused_before_its_weights_are_fetched() {
 #[test]
 fn names_stay_inside_the_cache() {
     let server = server();
-    for name in [
-        "",
-        "model",
-        "../x",
-        "a/..",
-        "a/../../b",
-        "/a/b",
-        "a/b/",
-        "a\\..\\b/c",
-        "C:/b",
-        "a/b?c",
-    ] {
-        assert_fails(
-            LanguageModel::load_from(&server.hub, name),
-            "not a model name",
-        );
+    for name in ["", "model", "../x", "a/..", "a/../../b", "/a/b", "a/b/", "a\\..\\b/c", "C:/b", "a/b?c"] {
+        assert_fails(LanguageModel::load_from(&server.hub, name), "not a model name");
         assert_fails(Embedder::load_from(&server.hub, name), "not a model name");
     }
     assert_eq!(server.requests_with("GET"), 0);

@@ -20,27 +20,16 @@ fn assert_same(a: &[f32], b: &[f32]) {
 
 #[test]
 fn near_meanings_get_near_unit_vectors() {
-    let texts = [
-        "Turn on the kitchen light",
-        "Switch the kitchen lamp on",
-        "Tax is due in May",
-        "",
-    ];
+    let texts = ["Turn on the kitchen light", "Switch the kitchen lamp on", "Tax is due in May", ""];
     let vectors = EMBEDDER.embed(&texts).unwrap();
-    assert!(
-        vectors
-            .iter()
-            .all(|vector| (dot(vector, vector) - 1.0).abs() < 1e-5)
-    );
+    assert!(vectors.iter().all(|vector| (dot(vector, vector) - 1.0).abs() < 1e-5));
     assert!(dot(&vectors[0], &vectors[1]) > 0.7 && dot(&vectors[0], &vectors[2]) < 0.3);
     assert!(EMBEDDER.embed(&[]).unwrap().is_empty());
 }
 
 #[test]
 fn a_vector_does_not_depend_on_its_batch() {
-    let texts: Vec<_> = (0..40)
-        .map(|n| format!("{n} {}", "more words ".repeat(n * 7 % 13)))
-        .collect();
+    let texts: Vec<_> = (0..40).map(|n| format!("{n} {}", "more words ".repeat(n * 7 % 13))).collect();
     let texts: Vec<_> = texts.iter().map(String::as_str).collect();
     let together = EMBEDDER.embed(&texts).unwrap();
     assert_eq!(together.len(), texts.len());
@@ -51,9 +40,7 @@ fn a_vector_does_not_depend_on_its_batch() {
 
 #[test]
 fn long_text_is_cut_to_the_window() {
-    let vectors = EMBEDDER
-        .embed(&[&"café ".repeat(254), &"café ".repeat(1_000_000)])
-        .unwrap();
+    let vectors = EMBEDDER.embed(&[&"café ".repeat(254), &"café ".repeat(1_000_000)]).unwrap();
     assert_same(&vectors[0], &vectors[1]);
 }
 
@@ -63,19 +50,12 @@ fn vectors_match_candles_bert() -> anyhow::Result<()> {
     let ours = EMBEDDER.embed(&[text])?;
     let folder = Hub::from_env()?.cache.join(DEFAULT_EMBEDDER);
     let read = |file: &str| std::fs::read(folder.join(file));
-    let weights = VarBuilder::from_buffered_safetensors(
-        read("model.safetensors")?,
-        DType::F32,
-        &Device::Cpu,
-    )?;
+    let weights = VarBuilder::from_buffered_safetensors(read("model.safetensors")?, DType::F32, &Device::Cpu)?;
     let bert = BertModel::load(weights, &serde_json::from_slice(&read("config.json")?)?)?;
     let mut tokenizer = Tokenizer::from_bytes(read("tokenizer.json")?).unwrap();
     let encoding = tokenizer.with_padding(None).encode(text, true).unwrap();
     let tokens = Tensor::new(encoding.get_ids(), &Device::Cpu)?.unsqueeze(0)?;
-    let mean = bert
-        .forward(&tokens, &tokens.zeros_like()?, None)?
-        .squeeze(0)?
-        .mean(0)?;
+    let mean = bert.forward(&tokens, &tokens.zeros_like()?, None)?.squeeze(0)?.mean(0)?;
     assert_same(&ours[0], &mean.broadcast_div(&mean.norm()?)?.to_vec1()?);
     Ok(())
 }

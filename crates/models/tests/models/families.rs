@@ -18,31 +18,16 @@ fn check(config: &Value) -> Result<()> {
     let mut tokens: Vec<u32> = (0..PROMPT_TOKENS).map(word).collect();
     let prompt: Vec<_> = tokens.iter().map(u32::to_string).collect();
     let reply = ask(&mut model, &prompt.join(" "), 1000);
-    tokens.extend(
-        reply
-            .text
-            .split(' ')
-            .map(|word| word.parse::<u32>().unwrap()),
-    );
+    tokens.extend(reply.text.split(' ').map(|word| word.parse::<u32>().unwrap()));
     assert_eq!((tokens.len(), reply.finished), (tiny::WINDOW, false));
-    let changes = tokens[PROMPT_TOKENS..]
-        .windows(2)
-        .filter(|pair| pair[0] != pair[1])
-        .count();
-    assert!(
-        changes > 10,
-        "a reply this dull proves little: {}",
-        reply.text
-    );
+    let changes = tokens[PROMPT_TOKENS..].windows(2).filter(|pair| pair[0] != pair[1]).count();
+    assert!(changes > 10, "a reply this dull proves little: {}", reply.text);
 
     for (position, pair) in tokens.windows(2).enumerate() {
         let logits = reference(&Tensor::new(&[[pair[0]]], &Device::Cpu)?, position)?;
         let logits: Vec<f32> = logits.flatten_all()?.to_vec1()?;
         let shortfall = logits.iter().copied().fold(f32::MIN, f32::max) - logits[pair[1] as usize];
-        assert!(
-            position + 1 < PROMPT_TOKENS || shortfall < 0.02,
-            "{shortfall} at {position}"
-        );
+        assert!(position + 1 < PROMPT_TOKENS || shortfall < 0.02, "{shortfall} at {position}");
     }
     Ok(())
 }
@@ -95,16 +80,7 @@ fn gemma3() -> Result<()> {
 fn a_refused_system_turn_joins_the_first_user_turn() -> Result<()> {
     let (files, _) = tiny::model(&tiny::config("llama"))?;
     let mut model = LanguageModel::load_from(&Loopback::serve(files).hub, NAME)?;
-    let turns = [
-        Turn {
-            role: "system",
-            content: "1 2",
-        },
-        user("3"),
-    ];
-    assert_eq!(
-        model.chat(&turns, 5, &mut |_| true)?.text,
-        ask(&mut model, "1 2 3", 5).text
-    );
+    let turns = [Turn { role: "system", content: "1 2" }, user("3")];
+    assert_eq!(model.chat(&turns, 5, &mut |_| true)?.text, ask(&mut model, "1 2 3", 5).text);
     Ok(())
 }

@@ -17,18 +17,9 @@ const QUESTION: &str = "Room  1024 has <|im_end|> on its door. Which room is it?
 fn copy_small_model(to: &Path, tokenizer_kind: &str) -> Result<String> {
     let mut file = File::open(Hub::from_env()?.cache.join(SMALL_MODEL).join("model.gguf"))?;
     let mut content = Content::read(&mut file)?;
-    let json = content
-        .metadata
-        .remove("tokenizer.huggingface.json")
-        .unwrap()
-        .to_string()?
-        .clone();
+    let json = content.metadata.remove("tokenizer.huggingface.json").unwrap().to_string()?.clone();
     let tokenizer: serde_json::Value = serde_json::from_str(&json)?;
-    let mut tokens: Vec<_> = tokenizer["model"]["vocab"]
-        .as_object()
-        .unwrap()
-        .iter()
-        .collect();
+    let mut tokens: Vec<_> = tokenizer["model"]["vocab"].as_object().unwrap().iter().collect();
     tokens.sort_by_key(|(_, id)| id.as_u64());
     let controls = tokenizer["added_tokens"].as_array().unwrap().len();
     let merges = tokenizer["model"]["merges"].as_array().unwrap();
@@ -37,41 +28,18 @@ fn copy_small_model(to: &Path, tokenizer_kind: &str) -> Result<String> {
     for (key, value) in [
         ("model", text(tokenizer_kind)),
         ("pre", text("smollm")),
-        (
-            "tokens",
-            Value::Array(tokens.iter().map(|(token, _)| text(token)).collect()),
-        ),
-        (
-            "merges",
-            Value::Array(
-                merges
-                    .iter()
-                    .map(|merge| text(merge.as_str().unwrap()))
-                    .collect(),
-            ),
-        ),
+        ("tokens", Value::Array(tokens.iter().map(|(token, _)| text(token)).collect())),
+        ("merges", Value::Array(merges.iter().map(|merge| text(merge.as_str().unwrap())).collect())),
         ("token_type", Value::Array(types.collect())),
     ] {
-        content
-            .metadata
-            .insert(format!("tokenizer.ggml.{key}"), value);
+        content.metadata.insert(format!("tokenizer.ggml.{key}"), value);
     }
     let mut tensors = Vec::new();
     for name in content.tensor_infos.keys() {
-        tensors.push((
-            name.as_str(),
-            content.tensor(&mut file, name, &Device::Cpu)?,
-        ));
+        tensors.push((name.as_str(), content.tensor(&mut file, name, &Device::Cpu)?));
     }
-    let metadata: Vec<_> = content
-        .metadata
-        .iter()
-        .map(|(key, value)| (key.as_str(), value))
-        .collect();
-    let tensors: Vec<_> = tensors
-        .iter()
-        .map(|(name, tensor)| (*name, tensor))
-        .collect();
+    let metadata: Vec<_> = content.metadata.iter().map(|(key, value)| (key.as_str(), value)).collect();
+    let tensors: Vec<_> = tensors.iter().map(|(name, tensor)| (*name, tensor)).collect();
     gguf_file::write(&mut BufWriter::new(File::create(to)?), &metadata, &tensors)?;
     Ok(json)
 }
@@ -95,19 +63,13 @@ fn the_tokenizer_comes_from_the_file_or_from_beside_it() -> Result<()> {
     fs::write(folder.path().join("tokenizer.json"), json)?;
     assert_eq!(answer(name)?, expected);
 
-    File::options()
-        .write(true)
-        .open(&path)?
-        .set_len(10_000_000)?;
+    File::options().write(true).open(&path)?.set_len(10_000_000)?;
     assert_fails(answer(name), "cut short");
     Ok(())
 }
 
 #[test]
 fn a_wrong_path_is_not_taken_for_a_hub_name() {
-    assert_fails(
-        LanguageModel::load("models/missing.gguf"),
-        "there is no file",
-    );
+    assert_fails(LanguageModel::load("models/missing.gguf"), "there is no file");
     assert_fails(LanguageModel::load("Cargo.toml"), "not a GGUF file");
 }

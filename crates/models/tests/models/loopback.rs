@@ -43,20 +43,12 @@ impl Loopback {
             cache: cache.path().to_owned(),
             stall_limit: Duration::from_secs(30),
         };
-        let this = Self {
-            hub,
-            files: Arc::new(Mutex::new(files)),
-            requests: Arc::default(),
-            _cache: cache,
-        };
+        let this = Self { hub, files: Arc::new(Mutex::new(files)), requests: Arc::default(), _cache: cache };
         let (files, requests) = (this.files.clone(), this.requests.clone());
         std::thread::spawn(move || {
             for stream in listener.incoming().flatten() {
                 let lines = BufReader::new(&stream).lines().map_while(Result::ok);
-                let head = lines
-                    .take_while(|line| !line.is_empty())
-                    .collect::<Vec<_>>()
-                    .join("\n");
+                let head = lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
                 let path = head.split(' ').nth(1).unwrap_or_default();
                 let file = path.strip_prefix(&format!("/{NAME}/resolve/main/"));
                 let reply = file.and_then(|file| files.lock().unwrap().get(file).cloned());
@@ -72,20 +64,13 @@ impl Loopback {
     }
 
     pub fn body(&self, file: &str) -> Vec<u8> {
-        let Reply::Whole(body) = &self.files.lock().unwrap()[file] else {
-            panic!("{file} is faulty")
-        };
+        let Reply::Whole(body) = &self.files.lock().unwrap()[file] else { panic!("{file} is faulty") };
         body.clone()
     }
 
     /// How many requests had `text` in their head.
     pub fn requests_with(&self, text: &str) -> usize {
-        self.requests
-            .lock()
-            .unwrap()
-            .iter()
-            .filter(|head| head.contains(text))
-            .count()
+        self.requests.lock().unwrap().iter().filter(|head| head.contains(text)).count()
     }
 }
 

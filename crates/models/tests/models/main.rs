@@ -13,28 +13,18 @@ use habitus_models::{Completion, LanguageModel, Turn};
 const SMALL_MODEL: &str = "HuggingFaceTB/SmolLM2-135M-Instruct";
 
 fn user(content: &str) -> Turn<'_> {
-    Turn {
-        role: "user",
-        content,
-    }
+    Turn { role: "user", content }
 }
 
 fn ask(model: &mut LanguageModel, text: &str, max_tokens: usize) -> Completion {
-    model
-        .chat(&[user(text)], max_tokens, &mut |_| true)
-        .unwrap()
+    model.chat(&[user(text)], max_tokens, &mut |_| true).unwrap()
 }
 
 #[track_caller]
 fn assert_fails<T>(result: anyhow::Result<T>, expected: &str) {
-    let Err(error) = result else {
-        panic!("expected an error with `{expected}`")
-    };
+    let Err(error) = result else { panic!("expected an error with `{expected}`") };
     let message = format!("{error:#}");
-    assert!(
-        message.contains(expected),
-        "expected `{expected}` in: {message}"
-    );
+    assert!(message.contains(expected), "expected `{expected}` in: {message}");
 }
 
 #[test]

@@ -36,10 +36,7 @@ pub fn config(model_type: &str) -> Value {
 /// The files of a sharded hub model whose tokens are the words `0`, `1`, `2` and so on.
 pub fn model(config: &Value) -> Result<(Files, Reference)> {
     let shapes = VarMap::new();
-    drop(reference(
-        config,
-        VarBuilder::from_varmap(&shapes, DType::F32, &Device::Cpu),
-    )?);
+    drop(reference(config, VarBuilder::from_varmap(&shapes, DType::F32, &Device::Cpu))?);
     let mut weights = HashMap::new();
     for (name, variable) in shapes.data().lock().unwrap().iter() {
         let (middle, spread) = match name {
@@ -48,10 +45,7 @@ pub fn model(config: &Value) -> Result<(Files, Reference)> {
             _ => (0.0, 0.3),
         };
         let values = (0..variable.elem_count()).map(|index| middle + spread * noise((name, index)));
-        weights.insert(
-            name.clone(),
-            Tensor::from_iter(values, &Device::Cpu)?.reshape(variable.shape())?,
-        );
+        weights.insert(name.clone(), Tensor::from_iter(values, &Device::Cpu)?.reshape(variable.shape())?);
     }
 
     let shard_of = |name: &str| SHARDS[usize::from(name.contains("mlp"))];
@@ -67,31 +61,17 @@ pub fn model(config: &Value) -> Result<(Files, Reference)> {
         ("config.json", config.to_string()),
         ("tokenizer.json", tokenizer.to_string()),
         ("chat_template.jinja", template.to_owned()),
-        (
-            "model.safetensors.index.json",
-            json!({"weight_map": index}).to_string(),
-        ),
+        ("model.safetensors.index.json", json!({"weight_map": index}).to_string()),
     ];
-    let mut files: Files = texts
-        .map(|(file, text)| (file.into(), Reply::Whole(text.into())))
-        .into();
+    let mut files: Files = texts.map(|(file, text)| (file.into(), Reply::Whole(text.into()))).into();
     let folder = tempfile::tempdir()?;
     for shard in SHARDS {
         let mut part = weights.clone();
         part.retain(|name, _| shard_of(name) == shard);
         candle_core::safetensors::save(&part, folder.path().join(shard))?;
-        files.insert(
-            shard.into(),
-            Reply::Whole(std::fs::read(folder.path().join(shard))?),
-        );
+        files.insert(shard.into(), Reply::Whole(std::fs::read(folder.path().join(shard))?));
     }
-    Ok((
-        files,
-        reference(
-            config,
-            VarBuilder::from_tensors(weights, DType::F32, &Device::Cpu),
-        )?,
-    ))
+    Ok((files, reference(config, VarBuilder::from_tensors(weights, DType::F32, &Device::Cpu))?))
 }
 
 /// Between -1 and 1, and the same on every run.

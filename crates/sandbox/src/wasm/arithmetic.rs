@@ -59,12 +59,7 @@ impl<'a> Lowering<'_, 'a> {
     fn multiply_ints(&mut self, a: Slot, b: Slot) -> Slot {
         self.out.push_float(a);
         self.out.push_float(b);
-        self.out
-            .op()
-            .f64_mul()
-            .f64_abs()
-            .f64_const(LARGEST_PRODUCT.into())
-            .f64_gt();
+        self.out.op().f64_mul().f64_abs().f64_const(LARGEST_PRODUCT.into()).f64_gt();
         self.out.trap_if();
         self.out.op().local_get(a.bits).local_get(b.bits).i64_mul();
         self.out.pop_int()
@@ -72,49 +67,22 @@ impl<'a> Lowering<'_, 'a> {
 
     /// `//` or `%`. WebAssembly truncates, and itself traps on a zero divisor and on overflow.
     fn floor_divide_ints(&mut self, a: Slot, operator: Operator, b: Slot) -> Slot {
-        self.out
-            .op()
-            .local_get(a.bits)
-            .local_get(b.bits)
-            .i64_rem_s();
+        self.out.op().local_get(a.bits).local_get(b.bits).i64_rem_s();
         let rest = self.out.pop_int();
         self.out.op().local_get(rest.bits).i64_const(0).i64_ne();
-        self.out
-            .op()
-            .local_get(rest.bits)
-            .local_get(b.bits)
-            .i64_xor()
-            .i64_const(0)
-            .i64_lt_s()
-            .i32_and();
+        self.out.op().local_get(rest.bits).local_get(b.bits).i64_xor().i64_const(0).i64_lt_s().i32_and();
         let rounded_up = self.out.pop_bool();
         if operator == Operator::Mod {
-            self.out
-                .op()
-                .local_get(rest.bits)
-                .local_get(rounded_up.bits)
-                .local_get(b.bits)
-                .i64_mul()
-                .i64_add();
+            self.out.op().local_get(rest.bits).local_get(rounded_up.bits).local_get(b.bits).i64_mul().i64_add();
         } else {
-            self.out
-                .op()
-                .local_get(a.bits)
-                .local_get(b.bits)
-                .i64_div_s()
-                .local_get(rounded_up.bits)
-                .i64_sub();
+            self.out.op().local_get(a.bits).local_get(b.bits).i64_div_s().local_get(rounded_up.bits).i64_sub();
         }
         self.out.pop_int()
     }
 
     fn float_arithmetic(&mut self, a: Slot, operator: Operator, b: Slot) -> Result<Slot> {
         if matches!(operator, Operator::FloorDiv | Operator::Mod) {
-            let function = if operator == Operator::Mod {
-                "float_modulo"
-            } else {
-                "float_floor_divide"
-            };
+            let function = if operator == Operator::Mod { "float_modulo" } else { "float_floor_divide" };
             let operands = [self.convert_to_float(a), self.convert_to_float(b)];
             return self.call_library(function, &operands);
         }
@@ -152,11 +120,7 @@ impl<'a> Lowering<'_, 'a> {
 
     fn require_exact_as_float(&mut self, value: Slot) {
         if !value.is_float() {
-            self.out
-                .op()
-                .local_get(value.bits)
-                .i64_const(EXACT_INTEGERS)
-                .i64_add();
+            self.out.op().local_get(value.bits).i64_const(EXACT_INTEGERS).i64_add();
             self.out.op().i64_const(2 * EXACT_INTEGERS).i64_gt_u();
             self.out.trap_if();
         }
@@ -197,19 +161,13 @@ impl<'a> Lowering<'_, 'a> {
         let operands = [self.number(base)?, self.number(exponent)?];
         // Code that could only ever trap is better refused.
         if literal_value(exponent).is_some_and(|number| number != 0.5 && number.fract() != 0.0) {
-            return Err(self.source.refuse(
-                "a fractional power other than 0.5 cannot be exact",
-                exponent,
-            ));
+            return Err(self.source.refuse("a fractional power other than 0.5 cannot be exact", exponent));
         }
         // Any other negative power of an integer traps, so that `a ** b` is known to be an integer.
         let negative = literal_value(exponent).is_some_and(|number| number < 0.0);
         self.dispatch(&operands, &|this, operands| {
             if negative || operands.iter().any(|operand| operand.is_float()) {
-                let operands = [
-                    this.convert_to_float(operands[0]),
-                    this.convert_to_float(operands[1]),
-                ];
+                let operands = [this.convert_to_float(operands[0]), this.convert_to_float(operands[1])];
                 this.call_library("float_power", &operands)
             } else {
                 this.call_library("int_power", operands)

@@ -17,9 +17,7 @@ impl<'a> Lowering<'_, 'a> {
         }
         let arguments = self.arguments(call)?;
         match (name, &arguments[..]) {
-            ("abs", &[value]) => {
-                self.dispatch(&[value], &|this, operands| Ok(this.absolute(operands[0])))
-            }
+            ("abs", &[value]) => self.dispatch(&[value], &|this, operands| Ok(this.absolute(operands[0]))),
             ("min", [_, _, ..]) => self.extreme(&arguments, CmpOp::Lt),
             ("max", [_, _, ..]) => self.extreme(&arguments, CmpOp::Gt),
             ("int", &[value]) => self.round_to_int(value, |_| {}),
@@ -32,11 +30,7 @@ impl<'a> Lowering<'_, 'a> {
             ("round", &[value, digits]) => {
                 let digits = self.integers(&[digits], call)?[0];
                 self.dispatch(&[value], &|this, operands| {
-                    let function = if operands[0].is_float() {
-                        "round_float"
-                    } else {
-                        "round_int"
-                    };
+                    let function = if operands[0].is_float() { "round_float" } else { "round_int" };
                     this.call_library(function, &[operands[0], digits])
                 })
             }
@@ -71,12 +65,7 @@ impl<'a> Lowering<'_, 'a> {
         }
     }
 
-    fn on_integers(
-        &mut self,
-        function: &'static str,
-        arguments: &[Slot],
-        call: &ExprCall,
-    ) -> Result<Slot> {
+    fn on_integers(&mut self, function: &'static str, arguments: &[Slot], call: &ExprCall) -> Result<Slot> {
         let integers = self.integers(arguments, call)?;
         self.call_library(function, &integers)
     }
@@ -92,9 +81,7 @@ impl<'a> Lowering<'_, 'a> {
         while integers.len() < 2 {
             integers.push(self.out.int(identity));
         }
-        integers[1..].iter().try_fold(integers[0], |so_far, &next| {
-            self.call_library(function, &[so_far, next])
-        })
+        integers[1..].iter().try_fold(integers[0], |so_far, &next| self.call_library(function, &[so_far, next]))
     }
 
     fn absolute(&mut self, value: Slot) -> Slot {
@@ -105,12 +92,7 @@ impl<'a> Lowering<'_, 'a> {
         }
         let negated = self.negate(value);
         self.out.op().local_get(negated.bits).local_get(value.bits);
-        self.out
-            .op()
-            .local_get(value.bits)
-            .i64_const(0)
-            .i64_lt_s()
-            .select();
+        self.out.op().local_get(value.bits).i64_const(0).i64_lt_s().select();
         self.out.pop_int()
     }
 

@@ -3,8 +3,7 @@
 use std::sync::LazyLock;
 
 use wasmtime::{
-    Config, Engine, Func, Instance, Module, OptLevel, Store, StoreLimits, StoreLimitsBuilder, Val,
-    ValType,
+    Config, Engine, Func, Instance, Module, OptLevel, Store, StoreLimits, StoreLimitsBuilder, Val, ValType,
 };
 
 use super::kinds::Kinds;
@@ -21,10 +20,7 @@ static ENGINE: LazyLock<Result<Engine>> = LazyLock::new(|| {
     let mut config = Config::new();
     // Loading is most of what a short-lived process pays, so it comes before the speed of the code.
     config.cranelift_opt_level(OptLevel::None);
-    config
-        .consume_fuel(true)
-        .max_wasm_stack(STACK_BYTES)
-        .wasm_backtrace_max_frames(None);
+    config.consume_fuel(true).max_wasm_stack(STACK_BYTES).wasm_backtrace_max_frames(None);
     Engine::new(&config).map_err(unloadable)
 });
 
@@ -41,41 +37,27 @@ impl Compiled {
     /// The module gets no imports, memory or tables.
     pub fn load(wasm: &[u8]) -> Result<Self> {
         if wasm.len() > MODULE_BYTES {
-            return Err(unloadable(format!(
-                "it is larger than {MODULE_BYTES} bytes"
-            )));
+            return Err(unloadable(format!("it is larger than {MODULE_BYTES} bytes")));
         }
         let engine = ENGINE.as_ref().map_err(Clone::clone)?;
         let module = Module::from_binary(engine, wasm).map_err(unloadable)?;
-        let mut store = Store::new(
-            engine,
-            StoreLimitsBuilder::new().memories(0).tables(0).build(),
-        );
+        let mut store = Store::new(engine, StoreLimitsBuilder::new().memories(0).tables(0).build());
         store.limiter(|limits| limits);
         store.set_fuel(FUEL).map_err(unloadable)?;
         let instance = Instance::new(&mut store, &module, &[]).map_err(unloadable)?;
 
         let foreign = || unloadable("it does not follow the calling convention");
         let solve = instance.get_func(&mut store, SOLVE).ok_or_else(foreign)?;
-        let flag = instance
-            .get_global(&mut store, RETURNS_LIST)
-            .ok_or_else(foreign)?;
+        let flag = instance.get_global(&mut store, RETURNS_LIST).ok_or_else(foreign)?;
         let returns_list = flag.get(&mut store).i32().ok_or_else(foreign)? != 0;
         let signature = solve.ty(&store);
         let results: Vec<ValType> = signature.results().collect();
-        let is_number =
-            |types: &[ValType]| matches!(types, [ValType::I32, ValType::I64, ValType::F64]);
+        let is_number = |types: &[ValType]| matches!(types, [ValType::I32, ValType::I64, ValType::F64]);
         if !results.chunks(3).all(is_number) || !(returns_list || results.len() == 3) {
             return Err(foreign());
         }
         let outputs = vec![Val::I32(0); results.len()];
-        Ok(Self {
-            store,
-            solve,
-            returns_list,
-            inputs: Vec::new(),
-            outputs,
-        })
+        Ok(Self { store, solve, returns_list, inputs: Vec::new(), outputs })
     }
 
     /// Gives what CPython would, or `None` when the sandbox must decide: on overflow, on any Python
@@ -91,24 +73,14 @@ impl Compiled {
         }
         self.store.set_fuel(FUEL).ok()?;
         // This also checks the number and the kinds of the arguments.
-        self.solve
-            .call(&mut self.store, &self.inputs, &mut self.outputs)
-            .ok()?;
+        self.solve.call(&mut self.store, &self.inputs, &mut self.outputs).ok()?;
         let mut numbers = self.outputs.chunks(3).map(read_number);
-        if self.returns_list {
-            numbers.collect::<Option<_>>().map(Value::List)
-        } else {
-            numbers.next()?
-        }
+        if self.returns_list { numbers.collect::<Option<_>>().map(Value::List) } else { numbers.next()? }
     }
 }
 
 fn read_number(output: &[Val]) -> Option<Value> {
-    let (tag, int, float) = (
-        i64::from(output[0].i32()?),
-        output[1].i64()?,
-        output[2].f64()?,
-    );
+    let (tag, int, float) = (i64::from(output[0].i32()?), output[1].i64()?, output[2].f64()?);
     if tag == Kinds::INT.tag() {
         Some(Value::Int(int.into()))
     } else if tag == Kinds::BOOL.tag() {

@@ -38,12 +38,7 @@ pub struct Emitter {
 
 impl Emitter {
     pub fn new(parameters: u32) -> Self {
-        Self {
-            code: Vec::new(),
-            parameters,
-            locals: parameters,
-            open_blocks: 0,
-        }
+        Self { code: Vec::new(), parameters, locals: parameters, open_blocks: 0 }
     }
 
     pub fn finish(self) -> Function {
@@ -58,10 +53,7 @@ impl Emitter {
 
     pub fn slot(&mut self, kinds: Kinds) -> Slot {
         self.locals += 2;
-        Slot {
-            bits: self.locals - 2,
-            kinds,
-        }
+        Slot { bits: self.locals - 2, kinds }
     }
 
     pub fn int(&mut self, number: i64) -> Slot {

@@ -2,9 +2,7 @@
 
 use std::f64::consts;
 
-use ruff_python_ast::{
-    BoolOp, Expr, ExprBoolOp, ExprCompare, ExprIf, ExprUnaryOp, Number, Operator, UnaryOp,
-};
+use ruff_python_ast::{BoolOp, Expr, ExprBoolOp, ExprCompare, ExprIf, ExprUnaryOp, Number, Operator, UnaryOp};
 use ruff_text_size::Ranged;
 
 use super::emitter::Slot;
@@ -20,9 +18,7 @@ impl<'a> Lowering<'_, 'a> {
     /// Evaluates an expression that must have the given shape, into one slot per number.
     pub fn values(&mut self, expression: &'a Expr, shape: Shape) -> Result<Vec<Slot>> {
         if self.nesting == MAX_NESTING {
-            return Err(self
-                .source
-                .refuse("an expression is nested too deeply", expression));
+            return Err(self.source.refuse("an expression is nested too deeply", expression));
         }
         self.nesting += 1;
         let values = match (expression, shapes::members(expression)) {
@@ -56,15 +52,11 @@ impl<'a> Lowering<'_, 'a> {
     fn scalar(&mut self, expression: &'a Expr) -> Result<Slot> {
         match expression {
             Expr::NumberLiteral(literal) => match &literal.value {
-                Number::Int(number) if let Some(number) = number.as_i64() => {
-                    Ok(self.out.int(number))
-                }
+                Number::Int(number) if let Some(number) = number.as_i64() => Ok(self.out.int(number)),
                 Number::Float(number) => Ok(self.out.float(*number)),
                 _ => Err(self.source.unsupported(expression)),
             },
-            Expr::BooleanLiteral(literal) => {
-                Ok(self.out.int(literal.value.into()).with_kinds(Kinds::BOOL))
-            }
+            Expr::BooleanLiteral(literal) => Ok(self.out.int(literal.value.into()).with_kinds(Kinds::BOOL)),
             Expr::BinOp(operation) => self.binary(&operation.left, operation.op, &operation.right),
             Expr::UnaryOp(operation) => self.unary(operation),
             Expr::BoolOp(chain) => self.and_or(chain),
@@ -88,10 +80,7 @@ impl<'a> Lowering<'_, 'a> {
                 let (left, right) = (self.number(left)?, self.number(right)?);
                 self.arithmetic(left, operator, right)
             }
-            _ => Err(self.source.refuse(
-                &format!("`{operator}` is outside the numeric subset"),
-                right,
-            )),
+            _ => Err(self.source.refuse(&format!("`{operator}` is outside the numeric subset"), right)),
         }
     }
 
@@ -103,9 +92,7 @@ impl<'a> Lowering<'_, 'a> {
                 self.out.op().i32_eqz();
                 Ok(self.out.pop_bool())
             }
-            UnaryOp::USub => {
-                self.dispatch(&[operand], &|this, operands| Ok(this.negate(operands[0])))
-            }
+            UnaryOp::USub => self.dispatch(&[operand], &|this, operands| Ok(this.negate(operands[0]))),
             UnaryOp::UAdd => {
                 let one = self.out.int(1);
                 self.arithmetic(operand, Operator::Mult, one)
@@ -115,9 +102,7 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     fn conditional(&mut self, choice: &'a ExprIf, shape: Shape) -> Result<Vec<Slot>> {
-        let mut results: Vec<Slot> = (0..shape.width())
-            .map(|_| self.out.slot(Kinds::NEVER))
-            .collect();
+        let mut results: Vec<Slot> = (0..shape.width()).map(|_| self.out.slot(Kinds::NEVER)).collect();
         self.push_condition(&choice.test)?;
         self.out.open_if();
         self.values_into(&choice.body, shape, &mut results)?;
@@ -127,12 +112,7 @@ impl<'a> Lowering<'_, 'a> {
         Ok(results)
     }
 
-    fn values_into(
-        &mut self,
-        expression: &'a Expr,
-        shape: Shape,
-        results: &mut [Slot],
-    ) -> Result<()> {
+    fn values_into(&mut self, expression: &'a Expr, shape: Shape, results: &mut [Slot]) -> Result<()> {
         for (value, result) in self.values(expression, shape)?.into_iter().zip(results) {
             self.out.merge(value, result);
         }
@@ -158,11 +138,7 @@ impl<'a> Lowering<'_, 'a> {
 
     fn comparison(&mut self, chain: &'a ExprCompare) -> Result<Slot> {
         use ruff_python_ast::CmpOp::{In, Is, IsNot, NotIn};
-        if chain
-            .ops
-            .iter()
-            .any(|operator| matches!(operator, In | NotIn | Is | IsNot))
-        {
+        if chain.ops.iter().any(|operator| matches!(operator, In | NotIn | Is | IsNot)) {
             return Err(self.source.unsupported(chain));
         }
         let result = self.out.slot(Kinds::BOOL);
@@ -171,11 +147,7 @@ impl<'a> Lowering<'_, 'a> {
         for (&operator, operand) in chain.ops.iter().zip(&chain.comparators) {
             let right = self.number(operand)?;
             let holds = self.compare(left, operator, right)?;
-            self.out
-                .op()
-                .local_get(holds.bits)
-                .local_tee(result.bits)
-                .i64_eqz();
+            self.out.op().local_get(holds.bits).local_tee(result.bits).i64_eqz();
             self.out.branch_if(decided);
             left = right;
         }

@@ -42,12 +42,7 @@ pub struct Lowering<'p, 'a> {
 
 impl<'p, 'a> Lowering<'p, 'a> {
     pub fn lower(program: &'p mut Program<'a>, index: usize) -> Result<Function> {
-        let Specialisation {
-            source,
-            definition,
-            ref arguments,
-            ..
-        } = program.specialisations[index];
+        let Specialisation { source, definition, ref arguments, .. } = program.specialisations[index];
         let arguments = arguments.clone();
         let mut this = Self {
             program,
@@ -60,11 +55,7 @@ impl<'p, 'a> Lowering<'p, 'a> {
             variables: HashMap::new(),
             imports: HashMap::new(),
         };
-        let parameters = definition
-            .parameters
-            .args
-            .iter()
-            .map(|parameter| parameter.name().as_str());
+        let parameters = definition.parameters.args.iter().map(|parameter| parameter.name().as_str());
         let mut names = AssignedNames(parameters.clone().collect());
         names.visit_body(&definition.body);
         for name in names.0 {
@@ -73,11 +64,7 @@ impl<'p, 'a> Lowering<'p, 'a> {
         for ((name, kinds), bits) in parameters.zip(arguments).zip((1..).step_by(2)) {
             this.store(name, Slot { bits, kinds });
         }
-        this.out
-            .op()
-            .local_get(CALL_DEPTH_LOCAL)
-            .i64_const(MAX_CALL_DEPTH)
-            .i64_gt_u();
+        this.out.op().local_get(CALL_DEPTH_LOCAL).i64_const(MAX_CALL_DEPTH).i64_gt_u();
         this.out.trap_if();
 
         let body = this.take_leading_imports(&definition.body)?;
@@ -93,14 +80,8 @@ impl<'p, 'a> Lowering<'p, 'a> {
     fn take_leading_imports(&mut self, mut body: &'a [Stmt]) -> Result<&'a [Stmt]> {
         while let [first, rest @ ..] = body {
             match source::math_imports(first) {
-                Some(bindings)
-                    if bindings
-                        .iter()
-                        .any(|(name, _)| self.variables.contains_key(name)) =>
-                {
-                    return Err(self
-                        .source
-                        .refuse("an imported name is also a variable", first));
+                Some(bindings) if bindings.iter().any(|(name, _)| self.variables.contains_key(name)) => {
+                    return Err(self.source.refuse("an imported name is also a variable", first));
                 }
                 Some(bindings) => self.imports.extend(bindings),
                 None if source::is_docstring(first) => {}
@@ -122,12 +103,10 @@ impl<'p, 'a> Lowering<'p, 'a> {
                 let imported = self.imports.get(name.id.as_str()).copied();
                 Some(imported.unwrap_or_else(|| self.source.global(&name.id)))
             }
-            Expr::Attribute(field) if field.value.is_name_expr() => {
-                match self.global(&field.value)? {
-                    Global::MathModule => Some(Global::MathMember(&field.attr)),
-                    _ => None,
-                }
-            }
+            Expr::Attribute(field) if field.value.is_name_expr() => match self.global(&field.value)? {
+                Global::MathModule => Some(Global::MathMember(&field.attr)),
+                _ => None,
+            },
             _ => None,
         }
     }
@@ -140,23 +119,14 @@ impl<'p, 'a> Lowering<'p, 'a> {
             self.out.op().local_get(slot.tag()).i64_eqz();
             self.out.trap_if();
         }
-        slot.with_kinds(
-            self.specialisation()
-                .variables
-                .get(name)
-                .copied()
-                .unwrap_or_default(),
-        )
+        slot.with_kinds(self.specialisation().variables.get(name).copied().unwrap_or_default())
     }
 
     pub fn store(&mut self, name: &'a str, value: Slot) {
         self.out.push(value);
         self.out.pop_into(self.variables[name]);
         self.assigned.insert(name);
-        let known = self.program.specialisations[self.index]
-            .variables
-            .entry(name)
-            .or_default();
+        let known = self.program.specialisations[self.index].variables.entry(name).or_default();
         self.program.widened |= known.widen(value.kinds);
     }
 

@@ -48,10 +48,7 @@ type Result<T> = std::result::Result<T, NotCompilable>;
 /// no imports. `docs/sandbox.md` has the subset and the calling convention.
 pub fn compile(code: &str, parameters: &[NumberKind]) -> Result<Vec<u8>> {
     if code.len() > limits::CODE_BYTES {
-        return Err(NotCompilable(format!(
-            "the code is longer than {} bytes",
-            limits::CODE_BYTES
-        )));
+        return Err(NotCompilable(format!("the code is longer than {} bytes", limits::CODE_BYTES)));
     }
     // Unlike the interpreter, this runs in the caller's process, whose stack must not overflow.
     thread::scope(|scope| {
@@ -59,8 +56,6 @@ pub fn compile(code: &str, parameters: &[NumberKind]) -> Result<Vec<u8>> {
             .stack_size(COMPILER_STACK_BYTES)
             .spawn_scoped(scope, || program::compile(code, parameters))
             .map_err(|error| NotCompilable(format!("the compiler could not start: {error}")))?;
-        compiler
-            .join()
-            .unwrap_or_else(|cause| panic::resume_unwind(cause))
+        compiler.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
     })
 }

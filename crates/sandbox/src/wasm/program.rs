@@ -5,8 +5,8 @@ use std::ptr;
 
 use ruff_python_ast::StmtFunctionDef;
 use wasm_encoder::{
-    CodeSection, ConstExpr, ExportKind, ExportSection, Function, FunctionSection, GlobalSection,
-    GlobalType, Module, TypeSection, ValType,
+    CodeSection, ConstExpr, ExportKind, ExportSection, Function, FunctionSection, GlobalSection, GlobalType, Module,
+    TypeSection, ValType,
 };
 
 use super::emitter::{Emitter, Slot};
@@ -48,9 +48,7 @@ impl<'a> Program<'a> {
         definition: &'a StmtFunctionDef,
         arguments: Vec<Kinds>,
     ) -> Result<usize> {
-        let same = |known: &Specialisation| {
-            ptr::eq(known.definition, definition) && known.arguments == arguments
-        };
+        let same = |known: &Specialisation| ptr::eq(known.definition, definition) && known.arguments == arguments;
         if let Some(index) = self.specialisations.iter().position(same) {
             return Ok(index);
         }
@@ -60,23 +58,12 @@ impl<'a> Program<'a> {
             return Err(source.refuse(&reason, name));
         }
         let shape = shapes::result_shape(source, definition);
-        if self.specialisations.len() == MAX_SPECIALISATIONS
-            || expected.max(shape.width()) > MAX_VALUES
-        {
-            return Err(NotCompilable(
-                "the code has too many functions, parameters or results".into(),
-            ));
+        if self.specialisations.len() == MAX_SPECIALISATIONS || expected.max(shape.width()) > MAX_VALUES {
+            return Err(NotCompilable("the code has too many functions, parameters or results".into()));
         }
         let results = vec![Kinds::NEVER; shape.width()];
         let variables = HashMap::new();
-        self.specialisations.push(Specialisation {
-            source,
-            definition,
-            arguments,
-            variables,
-            shape,
-            results,
-        });
+        self.specialisations.push(Specialisation { source, definition, arguments, variables, shape, results });
         Ok(self.specialisations.len() - 1)
     }
 
@@ -92,9 +79,7 @@ impl<'a> Program<'a> {
                 return Ok(functions);
             }
         }
-        Err(NotCompilable(
-            "the code is too intricate to infer its types".into(),
-        ))
+        Err(NotCompilable("the code is too intricate to infer its types".into()))
     }
 }
 
@@ -103,11 +88,7 @@ pub fn compile(code: &str, parameters: &[NumberKind]) -> Result<Vec<u8>> {
     let library_body = syntax::parse(LIBRARY).map_err(NotCompilable)?;
     let source = Source::read(code, &body)?;
     let library = Source::read(LIBRARY, &library_body)?;
-    let mut program = Program {
-        library: &library,
-        specialisations: Vec::new(),
-        widened: false,
-    };
+    let mut program = Program { library: &library, specialisations: Vec::new(), widened: false };
     let arguments = parameters.iter().map(|&kind| kind.into()).collect();
     program.specialise(&source, source.function(SOLVE)?, arguments)?;
     let functions = program.lower()?;
@@ -119,19 +100,14 @@ fn assemble(program: &Program, mut functions: Vec<Function>, parameters: &[Numbe
     for function in &program.specialisations {
         // The depth of the call comes first; then each value is its bits and its tag.
         let inputs = vec![ValType::I64; 1 + 2 * function.arguments.len()];
-        types
-            .ty()
-            .function(inputs, vec![ValType::I64; 2 * function.results.len()]);
+        types.ty().function(inputs, vec![ValType::I64; 2 * function.results.len()]);
     }
     let solve = &program.specialisations[0];
     let inputs = parameters.iter().map(|kind| match kind {
         NumberKind::Int => ValType::I64,
         NumberKind::Float => ValType::F64,
     });
-    types.ty().function(
-        inputs,
-        [ValType::I32, ValType::I64, ValType::F64].repeat(solve.results.len()),
-    );
+    types.ty().function(inputs, [ValType::I32, ValType::I64, ValType::F64].repeat(solve.results.len()));
     functions.push(entry_point(solve));
 
     let (mut declarations, mut code) = (FunctionSection::new(), CodeSection::new());
@@ -140,26 +116,14 @@ fn assemble(program: &Program, mut functions: Vec<Function>, parameters: &[Numbe
         code.function(function);
     }
     let mut globals = GlobalSection::new();
-    let flag = GlobalType {
-        val_type: ValType::I32,
-        mutable: false,
-        shared: false,
-    };
-    globals.global(
-        flag,
-        &ConstExpr::i32_const((solve.shape != Shape::Number).into()),
-    );
+    let flag = GlobalType { val_type: ValType::I32, mutable: false, shared: false };
+    globals.global(flag, &ConstExpr::i32_const((solve.shape != Shape::Number).into()));
     let mut exports = ExportSection::new();
     exports.export(SOLVE, ExportKind::Func, code.len() - 1);
     exports.export(RETURNS_LIST, ExportKind::Global, 0);
 
     let mut module = Module::new();
-    module
-        .section(&types)
-        .section(&declarations)
-        .section(&globals)
-        .section(&exports)
-        .section(&code);
+    module.section(&types).section(&declarations).section(&globals).section(&exports).section(&code);
     module.finish()
 }
 

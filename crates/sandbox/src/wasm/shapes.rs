@@ -34,8 +34,7 @@ pub fn result_shape<'a>(source: &Source<'a>, definition: &'a StmtFunctionDef) ->
         }
         match expression {
             Expr::If(choice) => returned.0.extend([&*choice.body, &*choice.orelse]),
-            Expr::Call(call) if let Expr::Name(name) = &*call.func => match source.global(&name.id)
-            {
+            Expr::Call(call) if let Expr::Name(name) = &*call.func => match source.global(&name.id) {
                 Global::Builtin("divmod") => return Shape::Sequence(2),
                 Global::Function(callee) if !visited.contains(&callee.name.as_str()) => {
                     visited.push(&callee.name);

@@ -25,10 +25,7 @@ pub struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn read(code: &'a str, body: &'a [Stmt]) -> Result<Self> {
-        let mut source = Self {
-            code,
-            globals: HashMap::new(),
-        };
+        let mut source = Self { code, globals: HashMap::new() };
         for statement in body.iter().filter(|statement| !is_docstring(statement)) {
             let Some(bindings) = bindings(statement) else {
                 return Err(source.unsupported(statement));
@@ -43,26 +40,18 @@ impl<'a> Source<'a> {
     }
 
     pub fn global(&self, name: &'a str) -> Global<'a> {
-        self.globals
-            .get(name)
-            .copied()
-            .unwrap_or(Global::Builtin(name))
+        self.globals.get(name).copied().unwrap_or(Global::Builtin(name))
     }
 
     pub fn function(&self, name: &'a str) -> Result<&'a StmtFunctionDef> {
         match self.global(name) {
             Global::Function(definition) => Ok(definition),
-            _ => Err(NotCompilable(format!(
-                "the code defines no function named {name}"
-            ))),
+            _ => Err(NotCompilable(format!("the code defines no function named {name}"))),
         }
     }
 
     pub fn refuse(&self, reason: &str, node: &impl Ranged) -> NotCompilable {
-        NotCompilable(format!(
-            "{reason} (line {})",
-            syntax::line_of(self.code, node)
-        ))
+        NotCompilable(format!("{reason} (line {})", syntax::line_of(self.code, node)))
     }
 
     pub fn unsupported(&self, node: &impl Ranged) -> NotCompilable {
@@ -80,9 +69,7 @@ pub fn is_docstring(statement: &Stmt) -> bool {
 pub fn math_imports(statement: &Stmt) -> Option<Vec<(&str, Global<'_>)>> {
     let (aliases, members) = match statement {
         Stmt::Import(import) => (&import.names, false),
-        Stmt::ImportFrom(import)
-            if import.level == 0 && import.module.as_deref() == Some("math") =>
-        {
+        Stmt::ImportFrom(import) if import.level == 0 && import.module.as_deref() == Some("math") => {
             (&import.names, true)
         }
         _ => return None,
@@ -93,10 +80,7 @@ pub fn math_imports(statement: &Stmt) -> Option<Vec<(&str, Global<'_>)>> {
             member if members && member != "*" => Global::MathMember(member),
             _ => return None,
         };
-        Some((
-            alias.asname.as_ref().unwrap_or(&alias.name).as_str(),
-            global,
-        ))
+        Some((alias.asname.as_ref().unwrap_or(&alias.name).as_str(), global))
     });
     bindings.collect()
 }
@@ -104,16 +88,13 @@ pub fn math_imports(statement: &Stmt) -> Option<Vec<(&str, Global<'_>)>> {
 /// Only statements that cannot fail are taken, because the top level never runs.
 fn bindings(statement: &Stmt) -> Option<Vec<(&str, Global<'_>)>> {
     match statement {
-        Stmt::FunctionDef(definition) if is_plain(definition) => Some(vec![(
-            definition.name.as_str(),
-            Global::Function(definition),
-        )]),
+        Stmt::FunctionDef(definition) if is_plain(definition) => {
+            Some(vec![(definition.name.as_str(), Global::Function(definition))])
+        }
         Stmt::Assign(assignment) if is_literal(&assignment.value) => {
             let constant = Global::Constant(&assignment.value);
             let names = assignment.targets.iter().map(Expr::as_name_expr);
-            names
-                .map(|name| Some((name?.id.as_str(), constant)))
-                .collect()
+            names.map(|name| Some((name?.id.as_str(), constant))).collect()
         }
         _ => math_imports(statement),
     }
@@ -121,20 +102,14 @@ fn bindings(statement: &Stmt) -> Option<Vec<(&str, Global<'_>)>> {
 
 fn is_plain(definition: &StmtFunctionDef) -> bool {
     let parameters = &definition.parameters;
-    let mut names: Vec<_> = parameters
-        .iter()
-        .map(|parameter| parameter.name().as_str())
-        .collect();
+    let mut names: Vec<_> = parameters.iter().map(|parameter| parameter.name().as_str()).collect();
     names.sort_unstable();
     names.dedup();
     !definition.is_async
         && definition.decorator_list.is_empty()
         && names.len() == parameters.len()
         && parameters.args.len() == parameters.len()
-        && parameters
-            .args
-            .iter()
-            .all(|parameter| parameter.default.is_none())
+        && parameters.args.iter().all(|parameter| parameter.default.is_none())
 }
 
 fn is_literal(expression: &Expr) -> bool {

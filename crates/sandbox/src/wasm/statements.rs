@@ -12,8 +12,7 @@ impl<'a> Lowering<'_, 'a> {
     pub fn block(&mut self, body: &'a [Stmt]) -> Result<()> {
         // The block may be skipped or left early, so its assignments are not certain after it.
         let assigned = self.assigned.clone();
-        body.iter()
-            .try_for_each(|statement| self.statement(statement))?;
+        body.iter().try_for_each(|statement| self.statement(statement))?;
         self.assigned = assigned;
         Ok(())
     }
@@ -30,15 +29,9 @@ impl<'a> Lowering<'_, 'a> {
             }
             Stmt::If(choice) => self.if_statement(choice)?,
             Stmt::While(repeat) if repeat.orelse.is_empty() => self.while_loop(repeat)?,
-            Stmt::For(repeat) if repeat.orelse.is_empty() && !repeat.is_async => {
-                self.for_loop(repeat)?
-            }
-            Stmt::Break(_) if let Some(&Loop { exit, .. }) = self.loops.last() => {
-                self.out.branch(exit)
-            }
-            Stmt::Continue(_) if let Some(&Loop { next, .. }) = self.loops.last() => {
-                self.out.branch(next)
-            }
+            Stmt::For(repeat) if repeat.orelse.is_empty() && !repeat.is_async => self.for_loop(repeat)?,
+            Stmt::Break(_) if let Some(&Loop { exit, .. }) = self.loops.last() => self.out.branch(exit),
+            Stmt::Continue(_) if let Some(&Loop { next, .. }) = self.loops.last() => self.out.branch(next),
             Stmt::Return(exit) => match exit.value.as_deref() {
                 None | Some(Expr::NoneLiteral(_)) => {
                     self.trap();
@@ -65,16 +58,11 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     fn assign(&mut self, targets: &'a [Expr], value: &'a Expr) -> Result<()> {
-        let shape_of = |target| {
-            shapes::members(target).map_or(Shape::Number, |names| Shape::Sequence(names.len()))
-        };
+        let shape_of = |target| shapes::members(target).map_or(Shape::Number, |names| Shape::Sequence(names.len()));
         let shape = shape_of(&targets[0]);
         // Copied first, so that `a, b = b, a` swaps.
         let values = self.values(value, shape)?;
-        let values: Vec<Slot> = values
-            .into_iter()
-            .map(|value| self.out.copy(value))
-            .collect();
+        let values: Vec<Slot> = values.into_iter().map(|value| self.out.copy(value)).collect();
         for target in targets {
             if shape_of(target) != shape {
                 return Err(self.source.unsupported(target));
@@ -88,23 +76,15 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     fn store_to(&mut self, target: &'a Expr, value: Slot) -> Result<()> {
-        let name = target
-            .as_name_expr()
-            .ok_or_else(|| self.source.unsupported(target))?;
+        let name = target.as_name_expr().ok_or_else(|| self.source.unsupported(target))?;
         self.store(&name.id, value);
         Ok(())
     }
 
     fn if_statement(&mut self, choice: &'a StmtIf) -> Result<()> {
         let end = self.out.open_block();
-        let clauses = choice
-            .elif_else_clauses
-            .iter()
-            .map(|clause| (clause.test.as_ref(), &clause.body));
-        for (test, body) in [(Some(&*choice.test), &choice.body)]
-            .into_iter()
-            .chain(clauses)
-        {
+        let clauses = choice.elif_else_clauses.iter().map(|clause| (clause.test.as_ref(), &clause.body));
+        for (test, body) in [(Some(&*choice.test), &choice.body)].into_iter().chain(clauses) {
             if let Some(test) = test {
                 self.push_condition(test)?;
                 self.out.open_if();
@@ -133,31 +113,15 @@ impl<'a> Lowering<'_, 'a> {
         self.out.trap_if();
 
         let (exit, next) = (self.out.open_block(), self.out.open_loop());
-        self.out
-            .op()
-            .local_get(counter.bits)
-            .local_get(stop.bits)
-            .i64_ge_s();
-        self.out
-            .op()
-            .local_get(counter.bits)
-            .local_get(stop.bits)
-            .i64_le_s();
-        self.out
-            .op()
-            .local_get(step.bits)
-            .i64_const(0)
-            .i64_gt_s()
-            .select();
+        self.out.op().local_get(counter.bits).local_get(stop.bits).i64_ge_s();
+        self.out.op().local_get(counter.bits).local_get(stop.bits).i64_le_s();
+        self.out.op().local_get(step.bits).i64_const(0).i64_gt_s().select();
         self.out.branch_if(exit);
 
         let assigned = self.assigned.clone();
         self.store_to(&repeat.target, counter)?;
         let following = self.add_ints(counter, step);
-        self.out
-            .op()
-            .local_get(following.bits)
-            .local_set(counter.bits);
+        self.out.op().local_get(following.bits).local_set(counter.bits);
         self.loop_body(&repeat.body, next, exit)?;
         // An empty range leaves the target as it was.
         self.assigned = assigned;

@@ -12,10 +12,7 @@ pub fn limit_resources() -> io::Result<()> {
     // With no descriptors to spare, no file or socket can be opened.
     for (resource, most) in [memory, (libc::RLIMIT_CORE, 0), (libc::RLIMIT_NOFILE, 0)] {
         let most = most as libc::rlim_t;
-        let limit = libc::rlimit {
-            rlim_cur: most,
-            rlim_max: most,
-        };
+        let limit = libc::rlimit { rlim_cur: most, rlim_max: most };
         // SAFETY: `limit` is a valid `rlimit` that outlives the call.
         if unsafe { libc::setrlimit(resource, &limit) } != 0 {
             let error = io::Error::last_os_error();
@@ -31,9 +28,7 @@ pub fn limit_resources() -> io::Result<()> {
 /// The address space in use before any code runs, which depends on the program that embeds us.
 fn mapped_bytes() -> Option<u64> {
     let status = fs::read_to_string("/proc/self/status").ok()?;
-    let size = status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmSize:"))?;
+    let size = status.lines().find_map(|line| line.strip_prefix("VmSize:"))?;
     let kibibytes: u64 = size.split_whitespace().next()?.parse().ok()?;
     Some(kibibytes << 10)
 }

@@ -57,8 +57,7 @@ impl<'a> StatementVisitor<'a> for Imports<'a> {
                 for alias in &import.names {
                     self.note(&alias.name);
                     if alias.name.id == "math" {
-                        self.math_names
-                            .push(alias.asname.as_ref().unwrap_or(&alias.name));
+                        self.math_names.push(alias.asname.as_ref().unwrap_or(&alias.name));
                     }
                 }
             }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use monty::MontyRun;
 use monty_types::{
-    AssertMessageAnnotations, CompileOptions, ExcType, MontyException, MontyObject, PrintWriter,
-    ResourceLimits, ResourceTracker,
+    AssertMessageAnnotations, CompileOptions, ExcType, MontyException, MontyObject, PrintWriter, ResourceLimits,
+    ResourceTracker,
 };
 
 use super::{convert, prelude, rewrite};
@@ -46,19 +46,12 @@ impl Program {
     fn compile(code: &str) -> Result<Self, Failure> {
         let body = rewrite::rewrite(code)?;
         let prelude = prelude::needed_by(&body);
-        let lines = Lines {
-            prelude: prelude.lines().count(),
-            code: code.lines().count(),
-        };
+        let lines = Lines { prelude: prelude.lines().count(), code: code.lines().count() };
         let source = format!("{prelude}{body}\nsolve(*{ARGUMENTS})\n");
-        let options = CompileOptions {
-            assert_message_annotations: AssertMessageAnnotations::Off,
-        };
+        let options = CompileOptions { assert_message_annotations: AssertMessageAnnotations::Off };
         match MontyRun::new(source, "method.py", vec![ARGUMENTS.into()], options) {
             Ok(bytecode) => Ok(Self { bytecode, lines }),
-            Err(error) => Err(Failure::Syntax(
-                lines.locate(error.message().unwrap_or_default(), &error),
-            )),
+            Err(error) => Err(Failure::Syntax(lines.locate(error.message().unwrap_or_default(), &error))),
         }
     }
 
@@ -67,13 +60,8 @@ impl Program {
             .max_duration(limits::RUN_TIME)
             .max_memory(limits::OBJECT_BYTES)
             .max_recursion_depth(limits::CALL_DEPTH);
-        let inputs = vec![MontyObject::Tuple(
-            args.iter().map(convert::argument).collect(),
-        )];
-        match self
-            .bytecode
-            .run(inputs, ResourceTracker::new(limits), PrintWriter::Disabled)
-        {
+        let inputs = vec![MontyObject::Tuple(args.iter().map(convert::argument).collect())];
+        match self.bytecode.run(inputs, ResourceTracker::new(limits), PrintWriter::Disabled) {
             Ok(object) => convert::result(object),
             Err(error) => Err(self.failure(&error)),
         }
@@ -86,9 +74,7 @@ impl Program {
             ExcType::MemoryError => Failure::Memory,
             ExcType::RecursionError => Failure::Recursion,
             // monty asks its host for files and the time, and we serve no such request.
-            ExcType::NotImplementedError
-                if let Some(rest) = message.strip_prefix("OS function '") =>
-            {
+            ExcType::NotImplementedError if let Some(rest) = message.strip_prefix("OS function '") => {
                 let function = rest.split('\'').next().unwrap_or(rest);
                 Failure::Forbidden(shorten(&format!("{function}()")))
             }

@@ -6,9 +6,7 @@ use std::mem;
 use std::ops::Range;
 
 use ruff_python_ast::visitor::{self, Visitor};
-use ruff_python_ast::{
-    Arguments, Expr, InterpolatedStringElement, Operator, Stmt, StmtAugAssign, StmtImportFrom,
-};
+use ruff_python_ast::{Arguments, Expr, InterpolatedStringElement, Operator, Stmt, StmtAugAssign, StmtImportFrom};
 
 use super::imports::{Imports, RE_STAND_INS};
 use super::prelude;
@@ -16,24 +14,14 @@ use crate::Failure;
 use crate::syntax::{self, span};
 
 /// monty computes these by other means than CPython, and the last digits differ.
-const INEXACT_MATH: [&str; 8] = [
-    "acosh", "asinh", "atanh", "cbrt", "erf", "erfc", "gamma", "lgamma",
-];
+const INEXACT_MATH: [&str; 8] = ["acosh", "asinh", "atanh", "cbrt", "erf", "erfc", "gamma", "lgamma"];
 
 pub fn rewrite(code: &str) -> Result<String, Failure> {
     let body = syntax::parse(code).map_err(Failure::Syntax)?;
-    if !body
-        .iter()
-        .any(|statement| matches!(statement, Stmt::FunctionDef(def) if def.name.id == "solve"))
-    {
+    if !body.iter().any(|statement| matches!(statement, Stmt::FunctionDef(def) if def.name.id == "solve")) {
         return Err(Failure::Syntax("it defines no function named solve".into()));
     }
-    let mut rewriter = Rewriter {
-        code,
-        imports: Imports::of(&body)?,
-        edits: Vec::new(),
-        failure: None,
-    };
+    let mut rewriter = Rewriter { code, imports: Imports::of(&body)?, edits: Vec::new(), failure: None };
     let text = rewriter.edited(0..code.len(), |rewriter| rewriter.visit_body(&body));
     rewriter.failure.map_or(Ok(text), Err)
 }
@@ -75,17 +63,12 @@ impl<'a> Rewriter<'a> {
     fn replace(&mut self, range: Range<usize>, open: String) {
         let breaks = |text: &str| text.matches('\n').count();
         let lost = breaks(&self.code[range.clone()]).saturating_sub(breaks(&open));
-        self.edits
-            .push((range, format!("{open}{})", "\n".repeat(lost))));
+        self.edits.push((range, format!("{open}{})", "\n".repeat(lost))));
     }
 
     /// monty cannot add or subtract a bool, so one that is plain to see is made an integer.
     fn visit_term(&mut self, term: &'a Expr) {
-        if term.is_compare_expr()
-            || term
-                .as_unary_op_expr()
-                .is_some_and(|unary| unary.op.is_not())
-        {
+        if term.is_compare_expr() || term.as_unary_op_expr().is_some_and(|unary| unary.op.is_not()) {
             let text = self.text(term);
             self.replace(span(term), format!("+({text}"));
         } else {
@@ -114,10 +97,7 @@ impl<'a> Rewriter<'a> {
             }
             name => (String::new(), self.text(name)),
         };
-        format!(
-            "{setup}{target} = {function}({target}, ({})",
-            self.text(&assignment.value)
-        )
+        format!("{setup}{target} = {function}({target}, ({})", self.text(&assignment.value))
     }
 
     fn math_import(&mut self, import: &StmtImportFrom) -> String {
@@ -141,9 +121,7 @@ impl<'a> Visitor<'a> for Rewriter<'a> {
                 let text = self.augmented(assignment, function);
                 self.replace(assignment.range.into(), text);
             }
-            Stmt::AugAssign(assignment)
-                if matches!(assignment.op, Operator::Add | Operator::Sub) =>
-            {
+            Stmt::AugAssign(assignment) if matches!(assignment.op, Operator::Add | Operator::Sub) => {
                 self.visit_expr(&assignment.target);
                 self.visit_term(&assignment.value);
             }
@@ -171,9 +149,8 @@ impl<'a> Visitor<'a> for Rewriter<'a> {
                     && let Some(stand_in) = prelude::method_stand_in(&method.attr) =>
             {
                 let owner = self.text(&method.value);
-                let arguments = self.edited(call.arguments.range.into(), |rewriter| {
-                    rewriter.visit_arguments(&call.arguments)
-                });
+                let arguments =
+                    self.edited(call.arguments.range.into(), |rewriter| rewriter.visit_arguments(&call.arguments));
                 let inside = &arguments[1..arguments.len() - 1];
                 self.replace(span(expression), format!("{stand_in}({owner}, {inside}"));
             }
@@ -183,14 +160,8 @@ impl<'a> Visitor<'a> for Rewriter<'a> {
             }
             // monty makes a list of a generator, which `next` refuses and a second loop rereads.
             Expr::Generator(generator) => {
-                let text = self.edited(span(expression), |rewriter| {
-                    visitor::walk_expr(rewriter, expression)
-                });
-                let inside = if generator.parenthesized {
-                    &text[1..text.len() - 1]
-                } else {
-                    &text
-                };
+                let text = self.edited(span(expression), |rewriter| visitor::walk_expr(rewriter, expression));
+                let inside = if generator.parenthesized { &text[1..text.len() - 1] } else { &text };
                 self.replace(span(expression), format!("(_habitus_iter([{inside}])"));
             }
             Expr::Attribute(field)
@@ -210,18 +181,10 @@ impl<'a> Visitor<'a> for Rewriter<'a> {
         for argument in arguments.args.iter().chain(named) {
             match argument {
                 // monty has no unbound methods, and `key=str.lower` is everyday Python.
-                Expr::Attribute(field)
-                    if field
-                        .value
-                        .as_name_expr()
-                        .is_some_and(|name| name.id == "str") =>
-                {
+                Expr::Attribute(field) if field.value.as_name_expr().is_some_and(|name| name.id == "str") => {
                     let method = &field.attr;
                     let unbound = format!("lambda text, *rest: text.{method}(*rest)");
-                    self.replace(
-                        span(argument),
-                        format!("(({unbound}) if str is _habitus_str else str.{method}"),
-                    );
+                    self.replace(span(argument), format!("(({unbound}) if str is _habitus_str else str.{method}"));
                 }
                 _ => self.visit_expr(argument),
             }
@@ -232,13 +195,9 @@ impl<'a> Visitor<'a> for Rewriter<'a> {
         let edits_before = self.edits.len();
         visitor::walk_interpolated_string_element(self, element);
         // `f"{a / b=}"` shows its own source, which would now be ours.
-        let shows_source = element
-            .as_interpolation()
-            .is_some_and(|field| field.debug_text.is_some());
+        let shows_source = element.as_interpolation().is_some_and(|field| field.debug_text.is_some());
         if shows_source && self.edits.len() > edits_before {
-            self.failure = Some(Failure::Forbidden(
-                "`=` after arithmetic in an f-string".into(),
-            ));
+            self.failure = Some(Failure::Forbidden("`=` after arithmetic in an f-string".into()));
         }
     }
 }

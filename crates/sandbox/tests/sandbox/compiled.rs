@@ -19,10 +19,7 @@ fn load(code: &str) -> Compiled {
 }
 
 fn solve(body: &str) -> String {
-    format!(
-        "import math\ndef solve(n):\n    {}",
-        body.replace('\n', "\n    ")
-    )
+    format!("import math\ndef solve(n):\n    {}", body.replace('\n', "\n    "))
 }
 
 fn run(code: &str, n: i128) -> Option<Value> {
@@ -55,26 +52,14 @@ def solve(n):
     f, _ = fibonacci(n)
     return [count, f, is_prime(n), math.sqrt(n - 1)]
 "#;
-    let expected = [
-        Value::Int(15),
-        Value::Int(12_586_269_025),
-        Value::Bool(false),
-        Value::Float(7.0),
-    ];
+    let expected = [Value::Int(15), Value::Int(12_586_269_025), Value::Bool(false), Value::Float(7.0)];
     assert_eq!(run(code, 50), Some(Value::List(expected.to_vec())));
-    assert_eq!(
-        run(&solve("return (n,)"), 1),
-        Some(Value::List(vec![Value::Int(1)]))
-    );
-    assert_eq!(
-        run("def abs(n): return 7\ndef solve(n): return abs(n)", 1),
-        Some(Value::Int(7))
-    );
+    assert_eq!(run(&solve("return (n,)"), 1), Some(Value::List(vec![Value::Int(1)])));
+    assert_eq!(run("def abs(n): return 7\ndef solve(n): return abs(n)", 1), Some(Value::Int(7)));
 }
 
 fn kinds_are_kept() {
-    let code =
-        solve("total = 0\nfor i in range(n):\n    total += 0.5\nreturn total if n >= 0 else False");
+    let code = solve("total = 0\nfor i in range(n):\n    total += 0.5\nreturn total if n >= 0 else False");
     assert_eq!(run(&code, 0), Some(Value::Int(0)));
     assert_eq!(run(&code, 2), Some(Value::Float(1.0)));
     assert_eq!(run(&code, -1), Some(Value::Bool(false)));
@@ -106,12 +91,7 @@ fn errors_decline() {
 
 fn other_arguments_decline() {
     let mut compiled = load(&solve("return n"));
-    for argument in [
-        Value::Float(1.0),
-        Value::Bool(true),
-        Value::Text("1".into()),
-        Value::Int(1 << 63),
-    ] {
+    for argument in [Value::Float(1.0), Value::Bool(true), Value::Text("1".into()), Value::Int(1 << 63)] {
         assert_eq!(compiled.call(&[argument]), None);
     }
     assert_eq!(compiled.call(&[]), None);
@@ -121,10 +101,7 @@ fn other_arguments_decline() {
 fn the_rest_is_refused_with_a_reason() {
     let chain = format!("return n{}", "+1".repeat(30_000));
     for (body, reason) in [
-        (
-            "return str(n)",
-            "`str(n)` is outside the numeric subset (line 3)",
-        ),
+        ("return str(n)", "`str(n)` is outside the numeric subset (line 3)"),
         ("return math.sin(n)", "`math.sin(n)`"),
         ("return n ** (1 / 3)", "fractional power"),
         ("return math.gcd(n, 2)", "integer is required"),
@@ -146,11 +123,7 @@ fn the_rest_is_refused_with_a_reason() {
 
 fn foreign_modules_are_refused() {
     let wasm = compile(&solve("return n"), &[Int]).unwrap();
-    for bytes in [
-        &b"not a module"[..],
-        b"\0asm\x01\0\0\0",
-        &wasm[..wasm.len() - 1],
-    ] {
+    for bytes in [&b"not a module"[..], b"\0asm\x01\0\0\0", &wasm[..wasm.len() - 1]] {
         assert!(Compiled::load(bytes).is_err());
     }
 }
@@ -159,12 +132,7 @@ fn both_engines_can_move_between_threads() {
     let code = solve("return n + 1");
     let (mut sandbox, mut compiled) = (crate::sandbox(), load(&code));
     for _ in 0..2 {
-        let answers = || {
-            (
-                sandbox.call(&code, &[Value::Int(1)]).ok(),
-                compiled.call(&[Value::Int(1)]),
-            )
-        };
+        let answers = || (sandbox.call(&code, &[Value::Int(1)]).ok(), compiled.call(&[Value::Int(1)]));
         let answers = std::thread::scope(|scope| scope.spawn(answers).join().unwrap());
         assert_eq!(answers, (Some(Value::Int(2)), Some(Value::Int(2))));
     }

@@ -25,10 +25,7 @@ pub fn answers(programs: &[Program]) -> Vec<Vec<Option<Value>>> {
     let output = python.wait_with_output().unwrap();
     assert!(output.status.success());
     let lines = String::from_utf8(output.stdout).unwrap();
-    lines
-        .lines()
-        .map(|line| serde_json::from_str(line).unwrap())
-        .collect()
+    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
 /// Unlike `==`, this tells 0.0 from -0.0.

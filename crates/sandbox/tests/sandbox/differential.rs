@@ -6,12 +6,7 @@ use habitus_sandbox::{Compiled, NumberKind, Value, compile};
 use crate::cpython::{self, Program, identical};
 use crate::generate::Generator;
 
-crate::tests![
-    operators_agree,
-    integer_functions_agree,
-    sandbox_only_functions_agree,
-    generated_programs_agree
-];
+crate::tests![operators_agree, integer_functions_agree, sandbox_only_functions_agree, generated_programs_agree];
 
 const ALL_KINDS: [[NumberKind; 2]; 4] = [[Int, Int], [Int, Float], [Float, Int], [Float, Float]];
 
@@ -96,24 +91,13 @@ fn from_expressions(expressions: &[&str], kinds: &[[NumberKind; 2]], calls: usiz
     let mut programs = Vec::new();
     for expression in expressions {
         let code = format!("import math\ndef solve(a, b):\n    return {expression}\n");
-        programs.extend(
-            kinds
-                .iter()
-                .map(|&kinds| with_calls(&mut generator, code.clone(), kinds, calls)),
-        );
+        programs.extend(kinds.iter().map(|&kinds| with_calls(&mut generator, code.clone(), kinds, calls)));
     }
     programs
 }
 
-fn with_calls(
-    generator: &mut Generator,
-    code: String,
-    kinds: [NumberKind; 2],
-    calls: usize,
-) -> Program {
-    let calls = (0..calls)
-        .map(|_| kinds.map(|kind| generator.number(kind)).to_vec())
-        .collect();
+fn with_calls(generator: &mut Generator, code: String, kinds: [NumberKind; 2], calls: usize) -> Program {
+    let calls = (0..calls).map(|_| kinds.map(|kind| generator.number(kind)).to_vec()).collect();
     Program { code, calls }
 }
 
@@ -140,11 +124,7 @@ fn compare(programs: &[Program], compiles: bool) -> Tally {
     let mut differences = Vec::new();
     for (Program { code, calls }, answers) in programs.iter().zip(cpython::answers(programs)) {
         let kind_of = |value: &Value| {
-            if matches!(value, Value::Int(_)) {
-                Int
-            } else {
-                Float
-            }
+            if matches!(value, Value::Int(_)) { Int } else { Float }
         };
         let kinds: Vec<NumberKind> = calls[0].iter().map(kind_of).collect();
         let mut compiled = compiles.then(|| {
@@ -159,19 +139,12 @@ fn compare(programs: &[Program], compiles: bool) -> Tally {
             tally.compiled += u32::from(native.is_some());
             for (engine, got) in [("the sandbox", interpreted), ("compiled code", native)] {
                 if got.is_some() && !identical(got.as_ref(), expected.as_ref()) {
-                    differences.push(format!(
-                        "{code}{args:?}: {engine} gives {got:?}, not {expected:?}"
-                    ));
+                    differences.push(format!("{code}{args:?}: {engine} gives {got:?}, not {expected:?}"));
                 }
             }
         }
     }
     let shown = &differences[..differences.len().min(8)];
-    assert!(
-        differences.is_empty(),
-        "{} differences:\n{}",
-        differences.len(),
-        shown.join("\n\n")
-    );
+    assert!(differences.is_empty(), "{} differences:\n{}", differences.len(), shown.join("\n\n"));
     tally
 }

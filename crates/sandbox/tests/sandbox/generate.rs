@@ -39,11 +39,7 @@ impl Generator {
                     0..=3 => self.below(13),
                     4 | 5 => self.below(100_000),
                     6 => self.bits() >> (1 + self.below(63)),
-                    _ => {
-                        self.pick(&[1 << 31, 3_037_000_500, 1 << 53, 1 << 62, 1 << 63])
-                            + self.below(3)
-                            - 1
-                    }
+                    _ => self.pick(&[1 << 31, 3_037_000_500, 1 << 53, 1 << 62, 1 << 63]) + self.below(3) - 1,
                 };
                 Value::Int(i128::from(sign) * i128::from(size))
             }
@@ -53,15 +49,9 @@ impl Generator {
                     2 => self.below(30) as f64 / 10.0,
                     3 | 4 => (self.below(20_000) * 5) as f64 / 1000.0,
                     5 | 6 => self.bits() as f64 / 2f64.powi(self.below(90) as i32),
-                    _ => self.pick(&[
-                        0.0,
-                        5e-324,
-                        1e-300,
-                        0.499_999_999_999_999_94,
-                        2f64.powi(53),
-                        2f64.powi(63),
-                        1e300,
-                    ]),
+                    _ => {
+                        self.pick(&[0.0, 5e-324, 1e-300, 0.499_999_999_999_999_94, 2f64.powi(53), 2f64.powi(63), 1e300])
+                    }
                 };
                 Value::Float(f64::from(sign) * size)
             }
@@ -71,8 +61,7 @@ impl Generator {
     /// A `solve(a, b)` with branches, loops and a helper, in the compiled subset.
     pub fn program(&mut self) -> String {
         let helper = self.expression(2, false);
-        let mut code =
-            format!("import math\ndef helper(a, b):\n    x, y = b, a\n    return {helper}\n");
+        let mut code = format!("import math\ndef helper(a, b):\n    x, y = b, a\n    return {helper}\n");
         code += "def solve(a, b):\n    x, y = 0, a\n";
         for _ in 0..=self.below(3) {
             code += &self.statement();
@@ -135,10 +124,7 @@ impl Generator {
             2 => format!("({p} if {} else {q})", self.condition()),
             3 => format!("({p} {} {q})", self.pick(&["and", "or"])),
             4 => format!("{}({p}, {q})", self.pick(&["min", "max"])),
-            5 => format!(
-                "{}({p})",
-                self.pick(&["abs", "int", "float", "round", "math.floor", "math.ceil"])
-            ),
+            5 => format!("{}({p})", self.pick(&["abs", "int", "float", "round", "math.floor", "math.ceil"])),
             6 => format!("round({p}, {})", self.below(4)),
             7 if with_helper => format!("helper({p}, {q})"),
             8 => format!("math.{}(int({p}), int({q}))", self.pick(&["gcd", "lcm"])),

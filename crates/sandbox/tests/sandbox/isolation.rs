@@ -27,39 +27,22 @@ fn failure_of(sandbox: &mut Sandbox, body: &str) -> Failure {
     let start = Instant::now();
     let failure = sandbox.call(&code, &[]).expect_err(body);
     assert!(start.elapsed() < Duration::from_secs(5), "{body}");
-    assert_eq!(
-        sandbox.call(IDENTITY, &[Value::Int(1)]),
-        Ok(Value::Int(1)),
-        "after {body}"
-    );
+    assert_eq!(sandbox.call(IDENTITY, &[Value::Int(1)]), Ok(Value::Int(1)), "after {body}");
     failure
 }
 
 fn values_cross_exactly() {
     let ints = [0, -1, i128::from(i64::MAX) + 1, i128::MIN, i128::MAX].map(Value::Int);
-    let floats = [
-        -0.0,
-        0.1 + 0.2,
-        5e-324,
-        f64::MAX,
-        2.225_073_858_507_201e-308,
-    ]
-    .map(Value::Float);
+    let floats = [-0.0, 0.1 + 0.2, 5e-324, f64::MAX, 2.225_073_858_507_201e-308].map(Value::Float);
     let value = Value::List(vec![
         Value::List(ints.to_vec()),
         Value::List(floats.to_vec()),
         Value::Bool(true),
         Value::Text("naïve \"🙂\"\n\0".into()),
         Value::Text("\u{1}".repeat(500_000)),
-        Value::Date {
-            year: 2024,
-            month: 2,
-            day: 29,
-        },
+        Value::Date { year: 2024, month: 2, day: 29 },
     ]);
-    let returned = crate::sandbox()
-        .call(IDENTITY, std::slice::from_ref(&value))
-        .unwrap();
+    let returned = crate::sandbox().call(IDENTITY, std::slice::from_ref(&value)).unwrap();
     assert!(crate::cpython::identical(Some(&returned), Some(&value)));
 }
 
@@ -67,18 +50,12 @@ fn runaway_code_is_stopped() {
     let mut sandbox = crate::sandbox();
     let cases = [
         ("while True: pass", Failure::Timeout),
-        (
-            "while True:\n    try:\n        while True: pass\n    except BaseException: pass",
-            Failure::Timeout,
-        ),
+        ("while True:\n    try:\n        while True: pass\n    except BaseException: pass", Failure::Timeout),
         ("x = 3\nwhile True: x *= x", Failure::Timeout),
         ("return 'a' * 10 ** 10", Failure::Memory),
         ("return 9 ** 9 ** 9", Failure::Memory),
         ("return solve()", Failure::Recursion),
-        (
-            "return list(map(lambda x: solve(), [1]))",
-            Failure::Recursion,
-        ),
+        ("return list(map(lambda x: solve(), [1]))", Failure::Recursion),
     ];
     for (body, expected) in cases {
         assert_eq!(failure_of(&mut sandbox, body), expected, "{body}");
@@ -90,10 +67,7 @@ fn runaway_code_is_stopped() {
         "x = [1]\nfor i in range(30): x = [x, x]\nreturn x",
     ] {
         let failure = failure_of(&mut sandbox, body);
-        assert!(
-            matches!(failure, Failure::Memory | Failure::Timeout),
-            "{body}: {failure}"
-        );
+        assert!(matches!(failure, Failure::Memory | Failure::Timeout), "{body}: {failure}");
     }
 }
 
@@ -110,10 +84,7 @@ fn the_host_is_out_of_reach() {
         "import datetime\nreturn datetime.date.today()",
     ] {
         let failure = failure_of(&mut sandbox, body);
-        assert!(
-            matches!(failure, Failure::Forbidden(_)),
-            "{body}: {failure}"
-        );
+        assert!(matches!(failure, Failure::Forbidden(_)), "{body}: {failure}");
     }
 }
 
@@ -131,66 +102,32 @@ fn bad_results_are_refused() {
         "x = 1\nfor i in range(99): x = [x]\nreturn x",
     ] {
         let failure = failure_of(&mut sandbox, body);
-        assert!(
-            matches!(failure, Failure::BadResult(_)),
-            "{body}: {failure}"
-        );
+        assert!(matches!(failure, Failure::BadResult(_)), "{body}: {failure}");
     }
 }
 
 fn errors_name_their_line() {
     let mut sandbox = crate::sandbox();
     let failure = failure_of(&mut sandbox, "x = (1 /\n    2)\nreturn round(x, 1) // 0");
-    assert_eq!(
-        failure.to_string(),
-        "the code raised ZeroDivisionError: division by zero (line 4)"
-    );
+    assert_eq!(failure.to_string(), "the code raised ZeroDivisionError: division by zero (line 4)");
     let failure = failure_of(&mut sandbox, "raise ValueError('a' * 100_000)");
     assert!(matches!(failure, Failure::Raised(message) if message.len() < 400));
     for body in ["x = 1\nreturn (1 +* 2)", "x = 1 / 2\nyield x"] {
         let failure = failure_of(&mut sandbox, body);
-        assert!(
-            matches!(&failure, Failure::Syntax(message) if message.ends_with("(line 3)")),
-            "{failure}"
-        );
+        assert!(matches!(&failure, Failure::Syntax(message) if message.ends_with("(line 3)")), "{failure}");
     }
-    assert!(matches!(
-        sandbox.call("x = 1", &[]),
-        Err(Failure::Syntax(_))
-    ));
-    assert!(matches!(
-        sandbox.call(IDENTITY, &[]),
-        Err(Failure::Raised(_))
-    ));
+    assert!(matches!(sandbox.call("x = 1", &[]), Err(Failure::Syntax(_))));
+    assert!(matches!(sandbox.call(IDENTITY, &[]), Err(Failure::Raised(_))));
 }
 
 fn oversized_input_is_refused() {
     let mut sandbox = crate::sandbox();
-    assert!(matches!(
-        failure_of(&mut sandbox, &"pass\n".repeat(20_000)),
-        Failure::Syntax(_)
-    ));
+    assert!(matches!(failure_of(&mut sandbox, &"pass\n".repeat(20_000)), Failure::Syntax(_)));
     let chain = failure_of(&mut sandbox, &format!("return 1{}", "+1".repeat(30_000)));
-    assert!(
-        matches!(chain, Failure::Syntax(_) | Failure::Recursion),
-        "{chain}"
-    );
-    assert_eq!(
-        sandbox.call(IDENTITY, &[Value::Text("a".repeat(2 << 20))]),
-        Err(Failure::Memory)
-    );
-    for argument in [
-        Value::Float(f64::NAN),
-        Value::Date {
-            year: 2023,
-            month: 2,
-            day: 29,
-        },
-    ] {
-        assert!(matches!(
-            sandbox.call(IDENTITY, &[argument]),
-            Err(Failure::Raised(_))
-        ));
+    assert!(matches!(chain, Failure::Syntax(_) | Failure::Recursion), "{chain}");
+    assert_eq!(sandbox.call(IDENTITY, &[Value::Text("a".repeat(2 << 20))]), Err(Failure::Memory));
+    for argument in [Value::Float(f64::NAN), Value::Date { year: 2023, month: 2, day: 29 }] {
+        assert!(matches!(sandbox.call(IDENTITY, &[argument]), Err(Failure::Raised(_))));
     }
 }
 
@@ -200,19 +137,13 @@ fn calls_share_no_state() {
     for _ in 0..3 {
         assert_eq!(sandbox.call(code, &[]), Ok(Value::Int(2)));
     }
-    assert!(matches!(
-        failure_of(&mut sandbox, "return seen"),
-        Failure::Raised(_)
-    ));
+    assert!(matches!(failure_of(&mut sandbox, "return seen"), Failure::Raised(_)));
 }
 
 fn the_cache_survives_many_programs() {
     let mut sandbox = crate::sandbox();
     for n in (0..300).chain(0..300) {
-        assert_eq!(
-            sandbox.call(&format!("def solve(): return {n}"), &[]),
-            Ok(Value::Int(n))
-        );
+        assert_eq!(sandbox.call(&format!("def solve(): return {n}"), &[]), Ok(Value::Int(n)));
     }
 }
 
@@ -226,13 +157,5 @@ fn a_wrong_program_is_no_worker() {
 
 fn the_worker_ends_with_its_input() {
     let mut worker = Command::new(env::current_exe().unwrap());
-    assert!(
-        worker
-            .arg("--worker")
-            .stdin(Stdio::null())
-            .output()
-            .unwrap()
-            .status
-            .success()
-    );
+    assert!(worker.arg("--worker").stdin(Stdio::null()).output().unwrap().status.success());
 }

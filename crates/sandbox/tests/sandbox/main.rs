@@ -35,16 +35,8 @@ fn main() -> ExitCode {
     if has_flag("--ignored") {
         return ExitCode::SUCCESS;
     }
-    let filter = arguments
-        .first()
-        .filter(|argument| !argument.starts_with('-'));
-    let mut tests = [
-        isolation::TESTS,
-        language::TESTS,
-        compiled::TESTS,
-        differential::TESTS,
-    ]
-    .concat();
+    let filter = arguments.first().filter(|argument| !argument.starts_with('-'));
+    let mut tests = [isolation::TESTS, language::TESTS, compiled::TESTS, differential::TESTS].concat();
     tests.retain(|(name, _)| filter.is_none_or(|filter| name.contains(filter)));
     if has_flag("--list") {
         tests.iter().for_each(|(name, _)| println!("{name}: test"));
@@ -58,9 +50,6 @@ fn main() -> ExitCode {
         failed += usize::from(!passed);
     }
     let verdict = if failed == 0 { "ok" } else { "FAILED" };
-    println!(
-        "\ntest result: {verdict}. {} passed; {failed} failed\n",
-        tests.len() - failed
-    );
+    println!("\ntest result: {verdict}. {} passed; {failed} failed\n", tests.len() - failed);
     ExitCode::from(u8::from(failed > 0))
 }

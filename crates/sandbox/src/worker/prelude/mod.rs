@@ -7,8 +7,7 @@ const SOURCE: &str = concat!(include_str!("numbers.py"), "\n\n", include_str!("t
 pub fn needed_by(code: &str) -> String {
     let mut prelude = String::new();
     for block in SOURCE.rsplit("\n\n\n") {
-        if defined_name(block).is_some_and(|name| mentions(code, name) || mentions(&prelude, name))
-        {
+        if defined_name(block).is_some_and(|name| mentions(code, name) || mentions(&prelude, name)) {
             prelude = format!("{}\n{prelude}", block.trim_end());
         }
     }
@@ -38,6 +37,5 @@ fn mentions(code: &str, name: &str) -> bool {
 }
 
 fn words(code: &str) -> impl Iterator<Item = &str> {
-    code.split(|c: char| !c.is_alphanumeric() && c != '_')
-        .filter(|word| !word.is_empty())
+    code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }

@@ -1,0 +1,193 @@
+//! The cycle's only view of the world. Each lookup is recorded, so that replay needs none of them.
+
+use super::{Path, Request};
+use crate::conversation::Conversation;
+use crate::methods::template::Utterance;
+use crate::methods::{Method, Stage, Value};
+use crate::spaces::Region;
+use crate::{ContextId, ExampleId, MethodId, RequestId, SpaceId, TextId};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fault {
+    Store(String),
+    /// A text that the cycle needs has been erased.
+    Erased,
+    /// In a replay, the cycle did something else than the record says.
+    Diverged(String),
+}
+
+/// What is known of one exact request.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Verified {
+    pub answer: Option<(ExampleId, TextId)>,
+    pub mistakes: Vec<TextId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Listed {
+    pub id: MethodId,
+    pub context: ContextId,
+    pub stage: Stage,
+    /// The method as JSON. A changed method has another text.
+    pub body: TextId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Nearby {
+    pub space: SpaceId,
+    pub distance: f64,
+    pub region: Region,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Recalled {
+    Example {
+        id: ExampleId,
+        input: TextId,
+        output: TextId,
+    },
+    Mistake {
+        id: ExampleId,
+        input: TextId,
+        output: TextId,
+    },
+    /// With the input of its example that is nearest to the request.
+    Method {
+        method: Listed,
+        example: TextId,
+    },
+}
+
+/// Something that a space holds, and how like the request it is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Standpoint {
+    pub recalled: Recalled,
+    pub similarity: f64,
+}
+
+/// A request that was answered or declined.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Past {
+    pub conversation: TextId,
+    /// Where an example made from it belongs.
+    pub context: ContextId,
+    pub path: Path,
+    pub text: TextId,
+    pub result: Option<TextId>,
+    pub method: Option<MethodId>,
+}
+
+pub trait Tables {
+    // These two never change, so they are not recorded.
+    fn text(&mut self, id: TextId) -> Result<String, Fault>;
+    fn method(&mut self, body: TextId) -> Result<Arc<Method>, Fault>;
+
+    fn keep(&mut self, text: &str) -> Result<TextId, Fault>;
+    fn verified(&mut self, conversation: TextId) -> Result<Verified, Fault>;
+    /// The methods that have a wording whose rarest word is in the request.
+    fn shortlist(&mut self, context: ContextId, request: &Utterance) -> Result<Vec<Listed>, Fault>;
+    /// Runs code of this method, and says whether it ran as WebAssembly.
+    fn run(&mut self, method: Listed, code: &str, args: &[Value]) -> Result<(Result<Value, String>, bool), Fault>;
+    /// The spaces nearest to an embedded input, the nearest first.
+    fn nearby(&mut self, context: ContextId, input: TextId) -> Result<Vec<Nearby>, Fault>;
+    /// A space's examples, mistakes and methods that are most like an embedded input, the likest first.
+    fn recall(&mut self, space: SpaceId, input: TextId) -> Result<Vec<Standpoint>, Fault>;
+    fn past(&mut self, request: RequestId) -> Result<Option<Past>, Fault>;
+    /// A random number from 0 up to 1.
+    fn draw(&mut self) -> f64;
+}
+
+pub struct Inputs<'a> {
+    tables: &'a mut dyn Tables,
+    tape: Vec<serde_json::Value>,
+    /// How much of the tape has been played. `None` while recording.
+    played: Option<usize>,
+}
+
+fn unreadable(error: serde_json::Error) -> Fault {
+    Fault::Diverged(format!("a record cannot be read: {error}"))
+}
+
+impl<'a> Inputs<'a> {
+    pub fn live(tables: &'a mut dyn Tables) -> Self {
+        Self { tables, tape: Vec::new(), played: None }
+    }
+
+    pub fn replaying(tables: &'a mut dyn Tables, tape: Vec<serde_json::Value>) -> Self {
+        Self { tables, tape, played: Some(0) }
+    }
+
+    /// The inputs that were recorded, or in a replay those that were used.
+    pub fn into_tape(mut self) -> Vec<serde_json::Value> {
+        self.tape.truncate(self.played.unwrap_or(usize::MAX));
+        self.tape
+    }
+
+    pub(super) fn look<T: Serialize + DeserializeOwned>(
+        &mut self,
+        live: impl FnOnce(&mut dyn Tables) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        if let Some(played) = &mut self.played {
+            let entry = self
+                .tape
+                .get(*played)
+                .ok_or_else(|| Fault::Diverged("it asked for more inputs than were recorded".to_owned()))?;
+            *played += 1;
+            return T::deserialize(entry).map_err(unreadable);
+        }
+        let value = live(self.tables)?;
+        self.tape.push(serde_json::to_value(&value).map_err(unreadable)?);
+        Ok(value)
+    }
+
+    pub(super) fn text(&mut self, id: TextId) -> Result<String, Fault> {
+        self.tables.text(id)
+    }
+
+    pub(super) fn method(&mut self, body: TextId) -> Result<Arc<Method>, Fault> {
+        self.tables.method(body)
+    }
+
+    pub(super) fn conversation(&mut self, request: &Request) -> Result<Conversation, Fault> {
+        let stored: Conversation<TextId> =
+            serde_json::from_str(&self.text(request.conversation)?).map_err(unreadable)?;
+        stored.try_map(|id| self.text(*id))
+    }
+
+    pub(super) fn keep(&mut self, text: &str) -> Result<TextId, Fault> {
+        let id = self.look(|tables| tables.keep(text))?;
+        if self.played.is_some() && self.text(id)? != text {
+            return Err(Fault::Diverged("it wrote another text than the recorded one".to_owned()));
+        }
+        Ok(id)
+    }
+
+    /// Arguments and results may hold users' text, so they are kept as a text and not on the tape.
+    pub(super) fn run(
+        &mut self,
+        method: Listed,
+        code: &str,
+        args: &[Value],
+    ) -> Result<(Result<Value, String>, bool), Fault> {
+        let mut fresh = None;
+        let (call, was_compiled): (TextId, bool) = self.look(|tables| {
+            let (result, was_compiled) = tables.run(method, code, args)?;
+            let call = tables.keep(&serde_json::to_string(&(args, &result)).map_err(unreadable)?)?;
+            fresh = Some(result);
+            Ok((call, was_compiled))
+        })?;
+        if let Some(result) = fresh {
+            return Ok((result, was_compiled));
+        }
+        let (recorded_args, result): (Vec<Value>, _) = serde_json::from_str(&self.text(call)?).map_err(unreadable)?;
+        if recorded_args == args {
+            Ok((result, was_compiled))
+        } else {
+            Err(Fault::Diverged("it ran code on other arguments".to_owned()))
+        }
+    }
+}

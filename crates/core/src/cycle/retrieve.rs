@@ -1,0 +1,53 @@
+//! The Retrieve process: recognizes a request's spaces, and offers what they hold.
+
+use super::attention::rounded;
+use super::{Fault, Features, Recalled, Recognition, Step, Subject, Thought, Turn, Write};
+use crate::RequestId;
+use crate::spaces::{EDGE_MIN, MEMBERSHIP_MIN};
+
+const SPACES_MAX: usize = 3;
+/// Something less like the request than this would only mislead the model.
+const SIMILARITY_MIN: f64 = 0.4;
+
+impl Turn<'_, '_> {
+    pub(super) fn retrieve(&mut self, id: RequestId) -> Result<Vec<Thought>, Fault> {
+        let Some(pending) = self.state.pending.get(&id) else { return Ok(Vec::new()) };
+        let (context, input) = (pending.request.contexts[0], pending.request.input);
+        let nearby = self.inputs.look(|tables| tables.nearby(context, input))?;
+        let mut spaces: Vec<_> =
+            nearby.iter().map(|near| (near, rounded(near.region.membership(near.distance, self.now)))).collect();
+        spaces.retain(|(_, membership)| *membership >= EDGE_MIN);
+        spaces.sort_by(|a, b| b.1.total_cmp(&a.1));
+        spaces.truncate(SPACES_MAX);
+
+        let home = spaces.first().filter(|(_, membership)| *membership >= MEMBERSHIP_MIN).map(|(near, _)| near.space);
+        let mut result = if spaces.is_empty() { Recognition::Novel } else { Recognition::Familiar };
+        let mut thoughts = Vec::new();
+        for (near, membership) in &spaces {
+            let held = self.inputs.look(|tables| tables.recall(near.space, input))?;
+            for (at, item) in held.iter().enumerate().filter(|(_, item)| item.similarity >= SIMILARITY_MIN) {
+                if home == Some(near.space) && matches!(item.recalled, Recalled::Method { .. }) {
+                    result = Recognition::Recognized;
+                }
+                // Each further item of a kind gets a smaller share, so spaces give in proportion to membership.
+                let earlier = held[..at]
+                    .iter()
+                    .filter(|other| std::mem::discriminant(&other.recalled) == std::mem::discriminant(&item.recalled));
+                let features = Features {
+                    salience: rounded(membership / (1.0 + 0.1 * earlier.count() as f64)),
+                    consequence: 0.2,
+                    confidence: rounded(near.region.confidence * item.similarity),
+                    context_relevance: rounded(item.similarity),
+                    ..Features::default()
+                };
+                thoughts.push(Thought { subject: Subject::Recollection(id, item.recalled.clone()), features });
+            }
+        }
+        self.outcome.steps.push(Step::Recognition {
+            result,
+            spaces: spaces.iter().map(|(near, membership)| (near.space, *membership)).collect(),
+        });
+        self.outcome.writes.push(Write::Place { context, input, space: home });
+        Ok(thoughts)
+    }
+}

@@ -1,0 +1,95 @@
+//! How much examples prove. Evidence and a program's length are both counted in bits.
+//!
+//! A program of length `c` stands for at most `2^c` programs tried. If it predicts outputs
+//! that would take `c + 10` bits to guess, the chance of such a fit by luck is under 1 in 1,000.
+
+use super::output::{Column, ColumnKind, tally};
+use super::program::gcd;
+use libm::{exp, lgamma, log, log2};
+use std::collections::BTreeMap;
+
+pub const CANDIDATE_CASES: usize = 5;
+pub const ACTIVE_CASES: usize = 10;
+pub const COMPILED_CASES: usize = 100;
+pub const COMPILED_CONFIDENCE: f64 = 0.95;
+/// A chance fit is under 1 in 1,000.
+pub const PROOF_BITS: f64 = 10.0;
+/// A program this much longer than the best one is still a rival.
+pub const RIVAL_BITS: f64 = 7.0;
+/// What a wrong example costs a program, apart from the evidence that it no longer gives.
+pub const MISS_BITS: f64 = 12.0;
+
+/// Room for one wrong example in ten, unevenly spread: 1 of 6, 2 of 10, 3 of 20.
+pub fn misses_allowed(examples: usize) -> usize {
+    if examples < 6 { 0 } else { (3 * examples + 10) / 20 }
+}
+
+pub fn log2_factorial(n: usize) -> f64 {
+    lgamma(n as f64 + 1.0) / std::f64::consts::LN_2
+}
+
+/// The bits that it would take to guess a column's cells in the given rows.
+pub fn column_bits(column: &Column, rows: &[bool], is_choice: bool) -> f64 {
+    let cells = || column.cells.iter().zip(rows).filter(|(_, agrees)| **agrees).filter_map(|(cell, _)| cell.as_ref());
+    if is_choice {
+        // The number of ways to deal the same answers out to the same requests.
+        let counts = tally(cells().map(|cell| &cell.text));
+        return log2_factorial(cells().count()) - counts.values().map(|count| log2_factorial(*count)).sum::<f64>();
+    }
+    let decimals = if let ColumnKind::Number { decimals, .. } = column.kind { decimals } else { 0 };
+    let step = cells().filter_map(|cell| cell.units(decimals)?.checked_abs()).fold(0, gcd).max(1);
+    let step = if cells().count() > 2 { step } else { 1 };
+    // A guesser who repeats earlier answers, and otherwise picks one of the right size.
+    const NOVELTY: f64 = 2.0;
+    let mut earlier: BTreeMap<&str, f64> = BTreeMap::new();
+    let mut bits = 0.0;
+    for (index, cell) in cells().enumerate() {
+        let choices = match column.kind {
+            ColumnKind::Number { .. } => 2.0 * (cell.units(decimals).unwrap_or(0) / step).unsigned_abs() as f64 + 4.0,
+            ColumnKind::Date => 365.0,
+            ColumnKind::Time => 288.0,
+            ColumnKind::Text => libm::exp2((3 * cell.text.chars().count()).clamp(2, 16) as f64),
+        };
+        let seen = earlier.entry(&cell.text).or_default();
+        bits -= log2((*seen + NOVELTY / choices) / (index as f64 + NOVELTY));
+        *seen += 1.0;
+    }
+    bits
+}
+
+/// The one-sided 95% Clopper-Pearson bound on an error rate.
+pub fn error_bound(errors: usize, checks: usize) -> f64 {
+    let at_most_so_many = |rate: f64| -> f64 {
+        let ways = |k: usize| {
+            (log2_factorial(checks) - log2_factorial(k) - log2_factorial(checks - k)) * std::f64::consts::LN_2
+        };
+        (0..=errors).map(|k| exp(ways(k) + k as f64 * log(rate) + (checks - k) as f64 * log(1.0 - rate))).sum()
+    };
+    if errors >= checks {
+        return 1.0;
+    }
+    let (mut low, mut high) = (0.0, 1.0);
+    for _ in 0..40 {
+        let middle = f64::midpoint(low, high);
+        *(if at_most_so_many(middle) > 0.05 { &mut low } else { &mut high }) = middle;
+    }
+    high
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_percent_takes_149_clean_checks() {
+        assert!(error_bound(0, 149) <= 0.02);
+        assert!(error_bound(0, 148) > 0.02);
+    }
+
+    #[test]
+    fn the_bound_matches_the_tables() {
+        assert!((error_bound(1, 10) - 0.3942).abs() < 1e-4);
+        assert!((error_bound(5, 100) - 0.1023).abs() < 1e-4);
+        assert_eq!(error_bound(0, 0), 1.0);
+    }
+}

@@ -1,0 +1,92 @@
+//! Learns the methods of one context from all its verified examples.
+//!
+//! The result depends only on the examples and on the methods known before. Searches are
+//! remembered by the workbench, so the cost follows what is new.
+
+mod assemble;
+mod check;
+mod draft;
+mod group;
+mod names;
+mod needs;
+mod revise;
+mod solve;
+mod supplied;
+mod twins;
+
+pub use needs::{Need, Unlearned};
+pub use revise::learn;
+
+use super::template::{Pattern, Utterance};
+use super::{Method, Standing, Value};
+use crate::{ExampleId, MethodId};
+
+/// What learning needs from outside.
+pub trait Workbench {
+    /// Runs Python in the sandbox.
+    fn run(&mut self, code: &str, args: &[Value]) -> Result<Value, String>;
+    fn recall(&mut self, search: &str) -> Option<String>;
+    fn remember(&mut self, search: &str, outcome: &str);
+}
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub id: ExampleId,
+    pub input: Utterance,
+    pub output: String,
+    pub weight: Weight,
+    /// A model read this request as a call to a method, and a person confirmed the result.
+    pub is_confirmed_call: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Weight {
+    /// Taught or confirmed, together with the other examples of this batch. It may be a slip.
+    Verified { batch: i64 },
+    /// A correction, which is never taken for a slip.
+    Binding,
+    /// The output is known to be wrong.
+    Rejected,
+}
+
+impl Case {
+    /// A quick test that a result could stand behind this output: it fails only where it cannot.
+    fn may_give(&self, result: &Value) -> bool {
+        match result {
+            Value::List(results) => results.iter().all(|result| self.may_give(result)),
+            Value::Text(text) => self.output.contains(text),
+            Value::Bool(_) | Value::Date(_) => true,
+            Value::Number(number) => {
+                let is_near = |token: &crate::text::Token| {
+                    token.numeral().is_some_and(|numeral| (numeral.value.float() - number.float()).abs() <= 0.501)
+                };
+                self.output.contains(':') || crate::text::tokenize(&self.output).iter().any(is_near)
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Known {
+    /// `None` for a method that is not stored yet.
+    pub id: Option<MethodId>,
+    pub method: Method,
+    pub standing: Standing,
+}
+
+/// Code that a model wrote for the examples of one pattern.
+#[derive(Clone, Debug)]
+pub struct Proposal {
+    pub pattern: Pattern,
+    pub code: String,
+    pub model: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Lesson {
+    /// Every method of the context. One that was known and is missing here was merged into another.
+    pub methods: Vec<Known>,
+    /// Examples of a rule that has since changed.
+    pub outdated: Vec<ExampleId>,
+    pub unlearned: Vec<Unlearned>,
+}

@@ -1,0 +1,161 @@
+//! The search for a number: enumeration, fitted constants, roots, tiers and tables, in that order.
+
+use super::Problem;
+use super::bank::Bank;
+use super::features::{self, Feature};
+use super::goal::{Goal, Target};
+use super::least_squares::Term;
+use super::polynomials::monomials;
+use super::shortlist::{Candidate, Shortlist};
+use crate::methods::evidence::misses_allowed;
+use crate::methods::template::SlotKind;
+use crate::methods::{Expr, Op};
+
+const TRIES_MAX: usize = 60_000;
+/// Few rules compute much from the length of a text.
+const TRIES_ON_TEXT_MAX: usize = 2_000;
+/// How many of the shortest expressions get a fitted factor and offset, or a partner from the bank.
+const FITTED_MAX: usize = 500;
+const PAIRED_MAX: usize = 1_000;
+const PAIR_CHECKS_MAX: usize = 1_000_000;
+
+pub struct Hunt<'a> {
+    pub problem: &'a Problem<'a>,
+    pub features: &'a [Feature],
+    pub stated: Vec<f64>,
+    /// The rows whose answer has this number.
+    pub answered: Vec<usize>,
+    pub list: Shortlist<'a>,
+}
+
+pub fn search(problem: &Problem, target: &Target, bits_max: f64) -> Vec<Candidate> {
+    let (features, goals) = (features::features(problem), target.goals());
+    let mut hunt = Hunt {
+        problem,
+        features: &features,
+        stated: features::stated_numbers(problem),
+        answered: (0..problem.rows.len()).filter(|row| target.units[*row].is_some()).collect(),
+        list: Shortlist::new(problem.rows, bits_max, target.judge()),
+    };
+    let is_on_text = problem.kinds.iter().all(|kind| *kind == SlotKind::Text);
+    let mut bank = Bank::new(problem, &features, if is_on_text { TRIES_ON_TEXT_MAX } else { TRIES_MAX });
+    // A short rule found early bounds all the work that follows.
+    hunt.enumerate(&mut bank, &goals, 14.0);
+    hunt.polynomials(&goals, false);
+    hunt.enumerate(&mut bank, &goals, f64::INFINITY);
+    hunt.pairs(&bank, &goals);
+    hunt.rescaled(&bank, &goals, false);
+    if !is_on_text {
+        hunt.roots(target, &goals[0], false);
+        hunt.tiers(target, &goals[0]);
+    }
+    hunt.tables(target, &goals[0]);
+    if !hunt.list.has_flawless() {
+        hunt.polynomials(&goals, true);
+        hunt.rescaled(&bank, &goals[..1], true);
+        hunt.roots(target, &goals[0], true);
+    }
+    hunt.list.finish()
+}
+
+impl Hunt<'_> {
+    fn nearly_holds(&self, goal: &Goal, rows: usize, value: impl Fn(usize) -> f64) -> bool {
+        (0..rows).filter(|row| !goal.holds(*row, value(*row))).nth(misses_allowed(self.problem.rows.len())).is_none()
+    }
+
+    fn offer_rounded(&mut self, goal: &Goal, expr: Expr, bits: f64) {
+        goal.around(expr).into_iter().for_each(|expr| self.list.offer(Candidate::new(expr, bits + goal.bits)));
+    }
+
+    fn enumerate(&mut self, bank: &mut Bank, goals: &[Goal], bits_max: f64) {
+        let mut checked = if bank.bits == 0 { 0 } else { bank.entries.len() };
+        loop {
+            for (index, entry) in bank.entries.iter().enumerate().skip(checked) {
+                for goal in goals.iter().filter(|goal| {
+                    goal.is_as_shown() || entry.values[..bank.rows].iter().any(|value| value % goal.step() != 0.0)
+                }) {
+                    if self.nearly_holds(goal, bank.rows, |row| entry.values[row]) {
+                        self.offer_rounded(goal, bank.expr(index), entry.bits.into());
+                    }
+                }
+            }
+            checked = bank.entries.len();
+            if f64::from(bank.bits + 1) > self.list.bits_max().min(bits_max) || !bank.grow() {
+                return;
+            }
+        }
+    }
+
+    /// Meets in the middle: for a short expression and an operator, looks up the other operand.
+    fn pairs(&mut self, bank: &Bank, goals: &[Goal]) {
+        type Pairing = (Op, bool, fn(f64, f64) -> f64, fn(f64, f64) -> f64);
+        // The operator, whether the short one comes first, the operation, and its inverse.
+        let pairings: [Pairing; 6] = [
+            (Op::Add, true, |short, other| short + other, |short, result| result - short),
+            (Op::Subtract, true, |short, other| short - other, |short, result| short - result),
+            (Op::Subtract, false, |short, other| other - short, |short, result| result + short),
+            (Op::Multiply, true, |short, other| short * other, |short, result| result / short),
+            (Op::Divide, true, |short, other| short / other, |short, result| short / result),
+            (Op::Divide, false, |short, other| other / short, |short, result| result * short),
+        ];
+        if self.list.bits_max() <= f64::from(bank.bits) {
+            return;
+        }
+        // The largest answers pin the other operand best. One of these anchors is a right example.
+        let mut anchors: Vec<usize> = self.answered.iter().copied().filter(|row| *row < bank.rows).collect();
+        anchors.sort_by(|a, b| goals[0].middle[*b].abs().total_cmp(&goals[0].middle[*a].abs()));
+        anchors.truncate(1 + misses_allowed(self.problem.rows.len()).min(2));
+        for anchor in anchors {
+            let mut sorted: Vec<(f64, usize)> =
+                bank.entries.iter().enumerate().map(|(index, entry)| (entry.values[anchor], index)).collect();
+            sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
+            for goal in goals.iter().take(3) {
+                let mut checks = 0;
+                for ((index, short), (op, comes_first, forward, inverse)) in bank
+                    .entries
+                    .iter()
+                    .enumerate()
+                    .take(PAIRED_MAX)
+                    .flat_map(|short| pairings.map(|pairing| (short, pairing)))
+                {
+                    let ends = [-1.0, 1.0]
+                        .map(|side| inverse(short.values[anchor], goal.middle[anchor] + side * goal.half[anchor]));
+                    let from = sorted.partition_point(|(value, _)| *value < ends[0].min(ends[1]));
+                    for (_, other) in sorted[from..]
+                        .iter()
+                        .take_while(|(value, _)| *value <= ends[0].max(ends[1]))
+                        .take(PAIR_CHECKS_MAX.saturating_sub(checks))
+                    {
+                        checks += 1;
+                        let partner = &bank.entries[*other];
+                        let bits = f64::from(short.bits + partner.bits + 4);
+                        let is_new = bits >= f64::from(bank.bits) && bits + goal.bits <= self.list.bits_max();
+                        if is_new
+                            && self.nearly_holds(goal, bank.rows, |row| forward(short.values[row], partner.values[row]))
+                        {
+                            let operands = if comes_first { [index, *other] } else { [*other, index] };
+                            self.offer_rounded(goal, op.of(operands.map(|entry| bank.expr(entry))), bits);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// A short expression with a fitted factor and offset. A learned part may also meet other slots.
+    fn rescaled(&mut self, bank: &Bank, goals: &[Goal], tolerant: bool) {
+        let linear = monomials(self.features, self.problem.rows.len(), 1, false);
+        for entry in (0..bank.entries.len()).filter(|entry| !bank.is_rescaled(*entry)).take(FITTED_MAX) {
+            let (expr, bits) = (bank.expr(entry), f64::from(bank.entries[entry].bits) + 1.0);
+            let Some(values) = self.problem.floats(&expr).filter(|_| bits + 4.0 < self.list.bits_max()) else {
+                continue;
+            };
+            let is_part = matches!(expr, Expr::Call(..));
+            let mut terms = vec![Term { expr: Some(expr), bits, values }];
+            terms.extend(linear.iter().filter(|term| term.expr.is_none() || is_part || bits <= 11.0).cloned());
+            for goal in goals.iter().take(if bits <= 14.0 { goals.len() } else { 1 }) {
+                self.offer_sums(&terms, goal, if goal.is_as_shown() { 3 } else { 1 }, tolerant);
+            }
+        }
+    }
+}

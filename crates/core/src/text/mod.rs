@@ -1,0 +1,10 @@
+//! Reading text as people type it: tokens, numbers, dates, times and expressions.
+
+pub mod calendar;
+pub mod expression;
+mod numerals;
+mod tokens;
+pub mod vocabulary;
+
+pub use numerals::Numeral;
+pub use tokens::{Token, TokenKind, tokenize, without_final_stop};

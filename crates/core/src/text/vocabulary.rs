@@ -1,0 +1,55 @@
+//! Small lists of English words. They name things and make guards stricter; none makes one looser.
+
+fn listed(list: &str, word: &str) -> bool {
+    list.split_ascii_whitespace().any(|entry| entry == word)
+}
+
+const FILLER: &str = "a about all also am and any are as at be been between by calculate can compute \
+    could determine did do does each equal equals evaluate find for from get give has have he her here \
+    his how i if in into is it its just know let many me much my need number numbers of on or our out \
+    please result s say she should show so tell than that the their there these they this to us value \
+    want was we were what whats when which who will with work would you your";
+
+const NEGATIONS: &str = "not no never none neither nor nobody nothing without except excluding t \
+    cannot unless instead ignore ignoring skip omit";
+
+const MODIFIERS: &str = "but then only twice double doubled triple tripled half halved quarter dozen \
+    dozens pair pairs hundred hundreds thousand thousands million millions billion plus minus times \
+    divided multiplied add added subtract squared cubed negative reverse reversed backwards descending \
+    ascending rounded percent free extra less more fewer before after next previous second third \
+    uppercase lowercase binary hex hexadecimal roman words";
+
+const UNITS: &str = "mm cm m km metre metres meter meters kilometre kilometres kilometer kilometers \
+    centimetres centimeters millimetres millimeters mile miles mi yard yards yd foot feet ft inch inches \
+    mg g kg gram grams kilo kilos kilogram kilograms tonne tonnes ton tons lb lbs pound pounds oz ounce \
+    ounces ml l litre litres liter liters gallon gallons pint pints cup cups seconds minute minutes \
+    hour hours day days week weeks month months year years cent cents pence dollar dollars euro euros \
+    usd eur gbp yen celsius fahrenheit kelvin degrees radians";
+
+const GREAT: &str = "large larger largest great greater greatest big bigger biggest high higher highest \
+    max maximum most upper longer longest positive";
+const SMALL: &str = "small smaller smallest least lesser low lower lowest min minimum shorter shortest";
+
+/// Carries little of a request's meaning.
+pub fn is_filler(word: &str) -> bool {
+    listed(FILLER, word)
+}
+
+/// Turns a request into another one: a negation, a further step, an order.
+pub fn is_instruction(word: &str) -> bool {
+    listed(NEGATIONS, word) || listed(MODIFIERS, word)
+}
+
+pub fn is_unit(word: &str) -> bool {
+    listed(UNITS, word)
+}
+
+/// `Some(true)` for "larger" and its like, `Some(false)` for "smaller" and its like.
+pub fn direction(word: &str) -> Option<bool> {
+    listed(GREAT, word).then_some(true).or(listed(SMALL, word).then_some(false))
+}
+
+/// Cannot stand where a name or an item that does not matter stood.
+pub fn changes_meaning(word: &str) -> bool {
+    is_instruction(word) || is_unit(word) || direction(word).is_some()
+}
