@@ -1,1 +1,36 @@
-//! habitus learns checked procedures from examples, and answers without a language model.
+//! habitus learns checked procedures from examples, and answers without a language model where it is sure.
+//!
+//! ```no_run
+//! # fn main() -> Result<(), habitus::Error> {
+//! habitus::serve_sandbox_if_asked();
+//! let mut mind = habitus::Mind::open(&habitus::Options::default())?;
+//! mind.teach((1..=10).map(|n| (format!("Price of {n} tickets?"), format!("${}", 12 * n + 2))))?;
+//! assert_eq!(mind.ask("Price of 14 tickets?")?.text.as_deref(), Some("$170"));
+//! # Ok(())
+//! # }
+//! ```
+
+mod cli;
+mod driver;
+mod home;
+mod import;
+mod mind;
+mod store;
+
+pub use mind::{Answer, Error, Mind, Options};
+
+/// Call this first in `main`, unless [`Options::worker`] names a `habitus` binary.
+///
+/// Learned code runs in a second process. If this process was started as that one, this serves it and never returns.
+pub fn serve_sandbox_if_asked() {
+    if std::env::args_os().nth(1).is_some_and(|argument| argument == driver::WORKER_ARGUMENT) {
+        let failed = habitus_sandbox::run_worker() != std::process::ExitCode::SUCCESS;
+        std::process::exit(failed.into());
+    }
+}
+
+/// The `habitus` binary's `main`. It is no part of the stable interface.
+#[doc(hidden)]
+pub fn command_line() -> std::process::ExitCode {
+    cli::main()
+}

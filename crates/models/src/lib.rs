@@ -3,14 +3,17 @@
 //! Both are fetched from the Hugging Face hub on first use, and read from the
 //! cache ever after. `docs/models.md` is the user's side of this crate.
 
+mod backend;
 mod convert;
 mod embedder;
+mod http;
 mod hub;
 mod language;
 mod math;
 mod progress;
 mod safetensors;
 
+pub use backend::Backend;
 pub use embedder::Embedder;
 pub use hub::Hub;
 pub use language::{Completion, LanguageModel, TooLong, Turn};

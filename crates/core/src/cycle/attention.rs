@@ -72,7 +72,7 @@ impl Recalled {
         match self {
             Self::Example { .. } => (0, 3),
             Self::Mistake { .. } => (1, 2),
-            Self::Method { .. } => (2, 1),
+            Self::Method { .. } | Self::Advice { .. } => (2, 1),
         }
     }
 }

@@ -17,9 +17,7 @@ fn quoted(text: &str) -> String {
 
 fn rule(method: &Method) -> Option<String> {
     let wording = method.wordings.first()?;
-    let shown = wording
-        .template
-        .display(|slot| format!("{{{}}}", method.parameter_at(wording, slot).map_or("…", String::as_str)));
+    let shown = method.outline(wording);
     let results: Vec<String> =
         method.program.as_ref()?.iter().map(|result| python::expression(result, &method.parameters)).collect();
     Some(format!("For {} the answer is {}.", quoted(&shown), results.join(", ")))
@@ -38,6 +36,7 @@ impl Turn<'_, '_> {
         let clock = prompt.clock_line();
         let (mut examples, mut mistakes, mut method, mut pairs, mut notes) =
             (Vec::new(), Vec::new(), None, Vec::new(), Vec::new());
+        let mut advice = None;
         // The best comes last, nearest to the request.
         for item in recalled.iter().rev() {
             match item {
@@ -45,6 +44,10 @@ impl Turn<'_, '_> {
                     let rule = rule(&*self.inputs.method(listed.body)?);
                     method = rule.as_ref().map(|_| listed.id);
                     notes.extend(rule);
+                }
+                Recalled::Advice { text } => {
+                    advice = Some(*text);
+                    notes.push(format!("A similar one was solved like this: {}.", quoted(&self.inputs.text(*text)?)));
                 }
                 Recalled::Example { id, input, output } | Recalled::Mistake { id, input, output } => {
                     let (input, output) = (self.inputs.text(*input)?, self.inputs.text(*output)?);
@@ -69,7 +72,7 @@ impl Turn<'_, '_> {
         }
         let after_instructions = prompt.instructions();
         prompt.turns.splice(after_instructions..after_instructions, pairs);
-        self.outcome.steps.push(Step::WorkingMemory { examples, mistakes, method });
+        self.outcome.steps.push(Step::WorkingMemory { examples, mistakes, method, advice });
         self.call_model(id, Purpose::Answer, prompt);
         Ok(())
     }

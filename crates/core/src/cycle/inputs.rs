@@ -55,6 +55,10 @@ pub enum Recalled {
         input: TextId,
         output: TextId,
     },
+    /// A method in plain words, from a model's worked answer that came out right.
+    Advice {
+        text: TextId,
+    },
     /// With the input of its example that is nearest to the request.
     Method {
         method: Listed,

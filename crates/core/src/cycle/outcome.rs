@@ -50,7 +50,7 @@ pub enum Recognition {
     Novel,
 }
 
-/// The named events of a cycle, as `trace` shows them. A field named `text` or `why` is a text id.
+/// The named events of a cycle, as `trace` shows them. A field named `text`, `why` or `advice` is a text id.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "step", rename_all = "snake_case")]
 pub enum Step {
@@ -88,6 +88,7 @@ pub enum Step {
         examples: Vec<ExampleId>,
         mistakes: Vec<ExampleId>,
         method: Option<MethodId>,
+        advice: Option<TextId>,
     },
     ModelCall {
         purpose: Purpose,

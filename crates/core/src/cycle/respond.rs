@@ -84,7 +84,7 @@ impl Turn<'_, '_> {
                     method.as_ref().is_some_and(|method| method.as_call(&example).is_some())
                 }
                 Recalled::Mistake { .. } => false,
-                Recalled::Method { .. } => true,
+                Recalled::Method { .. } | Recalled::Advice { .. } => true,
             };
             unrelated.extend((!is_of_the_method).then(|| recalled.clone()));
         }

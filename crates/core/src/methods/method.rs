@@ -3,11 +3,10 @@
 use super::Expr;
 use super::evidence::{self, ACTIVE_CASES, COMPILED_CASES, COMPILED_CONFIDENCE, PROOF_BITS};
 use super::output::OutputTemplate;
-use super::template::Template;
+use super::template::{SlotType, Template};
 use crate::ExampleId;
 use crate::text::vocabulary::is_filler;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Method {
@@ -143,13 +142,26 @@ impl Method {
         })
     }
 
+    /// A wording with only each slot's name, such as `gcd of {a} and {b}`.
+    pub fn outline(&self, wording: &Wording) -> String {
+        wording.template.display(|slot| format!("{{{}}}", self.parameter_at(wording, slot).map_or("…", String::as_str)))
+    }
+
     pub fn parameter_at(&self, wording: &Wording, slot: usize) -> Option<&String> {
         self.parameters.get(wording.arguments.iter().position(|argument| *argument == slot)?)
     }
 
-    /// The words of its wordings that carry meaning.
-    pub fn words(&self) -> BTreeSet<&str> {
-        self.wordings.iter().flat_map(|wording| content_words(&wording.template.reading.pattern)).collect()
+    /// Drops what it remembers of single examples and does not need: names seen, and usual ranges.
+    pub fn without_traces_of_examples(mut self) -> Self {
+        for wording in &mut self.wordings {
+            wording.usual.clear();
+            for slot in &mut wording.template.slots {
+                if let SlotType::Name { seen, .. } = slot {
+                    seen.clear();
+                }
+            }
+        }
+        self
     }
 
     /// Whether every index in it points at something. Learned methods always pass; files may not.

@@ -1,11 +1,13 @@
 //! Code methods: how they are learned from examples, and when they may answer.
 
+pub mod agreement;
 pub mod evidence;
 mod guard;
 pub mod learn;
 mod method;
 pub mod output;
 pub mod program;
+pub mod prompts;
 pub mod rewrite;
 mod search;
 pub mod template;

@@ -18,11 +18,7 @@ pub struct Chat<'a> {
 impl<'a> Chat<'a> {
     /// A field `input` that holds text, or one named by the flag, wins over `messages`.
     pub fn find(row: &Object<'a>, columns: &Columns) -> Option<Self> {
-        if let Some(name) = columns
-            .input
-            .as_deref()
-            .or(row.get("input").and(Some("input")))
-        {
+        if let Some(name) = columns.input.as_deref().or(row.get("input").and(Some("input"))) {
             return Self::in_field(row, name);
         }
         let mut names = ["messages", "request", "body", "prompt"].into_iter();
@@ -45,23 +41,14 @@ impl<'a> Chat<'a> {
         }
         let tools = request.get("tools").or_else(|| request.get("functions"));
         let tools = tools.filter(|list| raw_json::array(list).is_none_or(|l| !l.is_empty()));
-        let options = [
-            ("tools", tools),
-            ("response_format", request.get("response_format")),
-        ]
-        .into_iter()
-        .filter_map(|(name, value)| Some((name, value?)))
-        .collect();
+        let options = [("tools", tools), ("response_format", request.get("response_format"))]
+            .into_iter()
+            .filter_map(|(name, value)| Some((name, value?)))
+            .collect();
         Some(Self { messages, options })
     }
 
-    pub fn to_row(
-        &self,
-        line: u64,
-        row: &Object,
-        columns: &Columns,
-        wanted: Wanted,
-    ) -> Result<Row> {
+    pub fn to_row(&self, line: u64, row: &Object, columns: &Columns, wanted: Wanted) -> Result<Row> {
         let mut messages = self.messages.as_slice();
         let mut reply = None;
         if let Some((&last, earlier)) = messages.split_last()
@@ -71,24 +58,15 @@ impl<'a> Chat<'a> {
         }
         let turns: Vec<Turn> = messages.iter().map(|m| turn(m)).collect::<Result<_>>()?;
         ensure!(
-            turns
-                .last()
-                .is_some_and(|turn| matches!(turn.role.as_str(), "user" | "tool")),
+            turns.last().is_some_and(|turn| matches!(turn.role.as_str(), "user" | "tool")),
             "the request does not end with a user or tool message; add one or delete the row"
         );
         let output = match (wanted, reply) {
             (Wanted::Requests, _) => None,
-            (Wanted::Examples, Some(reply)) if columns.output.is_none() => {
-                Some(turn(reply)?.content)
-            }
+            (Wanted::Examples, Some(reply)) if columns.output.is_none() => Some(turn(reply)?.content),
             (Wanted::Examples, _) => Some(tidy(&reply_beside(row, columns)?)),
         };
-        Ok(Row {
-            line,
-            turns,
-            tools: self.options_json()?,
-            output,
-        })
+        Ok(Row { line, turns, tools: self.options_json()?, output })
     }
 
     fn options_json(&self) -> Result<Option<String>> {
@@ -115,10 +93,7 @@ fn reply_beside(row: &Object, columns: &Columns) -> Result<String> {
     let Some(response) = Object::of(value).map(without_envelope) else {
         return raw_json::text(value);
     };
-    ensure!(
-        response.get("error").is_none(),
-        "the response is an error, not a reply; delete the row"
-    );
+    ensure!(response.get("error").is_none(), "the response is an error, not a reply; delete the row");
     let choice = match response.array("choices") {
         Some(choices) => (choices.first().and_then(|choice| Object::of(choice)))
             .context("the response has no choices; delete the row")?,
@@ -139,8 +114,7 @@ fn reply_beside(row: &Object, columns: &Columns) -> Result<String> {
 }
 
 fn message(value: &RawValue) -> Result<Object<'_>> {
-    Object::of(value)
-        .context(r#"a message is not an object; write it as {"role": …, "content": …}"#)
+    Object::of(value).context(r#"a message is not an object; write it as {"role": …, "content": …}"#)
 }
 
 fn turn(value: &RawValue) -> Result<Turn> {
@@ -169,11 +143,7 @@ fn content(message: &Object) -> Result<String> {
         ([_, ..], _) => Ok(format!("[{}]", calls.join(","))),
         ([], None) => Ok(String::new()),
         ([], Some(content)) => match content_parts(content) {
-            Some(parts) => Ok(parts
-                .iter()
-                .map(part_text)
-                .collect::<Result<Vec<_>>>()?
-                .join("\n")),
+            Some(parts) => Ok(parts.iter().map(part_text).collect::<Result<Vec<_>>>()?.join("\n")),
             None => raw_json::text(content),
         },
     }
@@ -182,18 +152,14 @@ fn content(message: &Object) -> Result<String> {
 /// An array of anything but typed parts is data, such as a tool's result.
 fn content_parts(content: &RawValue) -> Option<Vec<Object<'_>>> {
     let parts = raw_json::array(content)?.into_iter();
-    parts
-        .map(|part| Object::of(part).filter(|p| p.get("type").is_some()))
-        .collect()
+    parts.map(|part| Object::of(part).filter(|p| p.get("type").is_some())).collect()
 }
 
 fn part_text(part: &Object) -> Result<String> {
     let kind = part.string("type").unwrap_or_default();
     match part.get("text") {
         Some(text) if kind.ends_with("text") => raw_json::text(text),
-        _ => bail!(
-            "a message has a part of type {kind:?}, and only text can be read; delete the row"
-        ),
+        _ => bail!("a message has a part of type {kind:?}, and only text can be read; delete the row"),
     }
 }
 
@@ -208,12 +174,6 @@ fn tool_call(value: &RawValue) -> Result<String> {
     let arguments = serde_json::from_str::<&RawValue>(written.unwrap_or("{}"))
         .ok()
         .filter(|arguments| arguments.get().starts_with('{'))
-        .with_context(|| {
-            format!("the arguments of {name:?} are not a JSON object; fix them or delete the row")
-        })?;
-    Ok(format!(
-        r#"{{"name":{},"arguments":{}}}"#,
-        serde_json::to_string(&name)?,
-        raw_json::compact(arguments)?
-    ))
+        .with_context(|| format!("the arguments of {name:?} are not a JSON object; fix them or delete the row"))?;
+    Ok(format!(r#"{{"name":{},"arguments":{}}}"#, serde_json::to_string(&name)?, raw_json::compact(arguments)?))
 }

@@ -68,9 +68,8 @@ impl Side {
         let flag = self.flag(columns);
         let taken = self.other().flag(columns).map(key);
         let free = |name: &str| flag.is_some() || Some(key(name)) != taken;
-        let fitting: Vec<usize> = (0..names.len())
-            .filter(|&at| self.fits(names[at], columns) && free(names[at]))
-            .collect();
+        let fitting: Vec<usize> =
+            (0..names.len()).filter(|&at| self.fits(names[at], columns) && free(names[at])).collect();
         let best: Vec<usize> = (fitting.iter().copied())
             .filter(|&at| match flag {
                 Some(flag) => names[at] == flag,
@@ -117,10 +116,7 @@ pub fn choose(names: &[&str], columns: &Columns, wanted: Wanted) -> Result<Choic
         Wanted::Requests => None,
     };
     if output == Some(input) {
-        bail!(
-            "--input-column and --output-column both name {:?}; choose two different columns",
-            names[input]
-        );
+        bail!("--input-column and --output-column both name {:?}; choose two different columns", names[input]);
     }
     Ok(Choice { input, output })
 }
@@ -133,11 +129,7 @@ pub fn choose_output(names: &[&str], columns: &Columns) -> Result<usize> {
 /// A name without the case, spacing and punctuation that differ from file to file.
 pub fn key(name: &str) -> String {
     let letters: String = name.chars().filter(|c| c.is_alphanumeric()).collect();
-    if letters.is_empty() {
-        name.trim().to_owned()
-    } else {
-        letters.to_lowercase()
-    }
+    if letters.is_empty() { name.trim().to_owned() } else { letters.to_lowercase() }
 }
 
 pub fn list(names: &[&str]) -> String {

@@ -18,10 +18,7 @@ const MAX_WRAPPERS: usize = 3;
 /// Looks at two characters, since a plain request may start with a bracket too.
 pub fn starts_like_json(text: &str) -> bool {
     let mut visible = text.chars().filter(|&c| !is_padding(c));
-    matches!(
-        (visible.next(), visible.next()),
-        (Some('{'), Some('"' | '\'')) | (Some('['), Some('{' | '"' | ']'))
-    )
+    matches!((visible.next(), visible.next()), (Some('{'), Some('"' | '\'')) | (Some('['), Some('{' | '"' | ']')))
 }
 
 pub fn read(text: &str, columns: &Columns, wanted: Wanted, rows: &mut Rows) {
@@ -103,18 +100,11 @@ fn spans_lines(first: &str, after: &str) -> bool {
 fn broken(error: &serde_json::Error) -> anyhow::Error {
     let described = error.to_string();
     let cause = described.split(" at line ").next().unwrap_or_default();
-    anyhow!(
-        "broken JSON ({cause}, column {}); check the double quotes, commas and brackets",
-        error.column()
-    )
+    anyhow!("broken JSON ({cause}, column {}); check the double quotes, commas and brackets", error.column())
 }
 
 /// The rows in an array, or in an object that wraps one. Any other value is one row.
-fn unwrap<'a>(
-    value: &'a RawValue,
-    columns: &Columns,
-    wrappers: usize,
-) -> Result<Vec<&'a RawValue>> {
+fn unwrap<'a>(value: &'a RawValue, columns: &Columns, wrappers: usize) -> Result<Vec<&'a RawValue>> {
     if let Some(items) = raw_json::array(value) {
         return Ok(items);
     }
@@ -125,19 +115,11 @@ fn unwrap<'a>(
         lists.clear();
     }
     let names: Vec<&str> = lists.iter().map(|(name, _)| name.as_str()).collect();
-    ensure!(
-        lists.len() <= 1,
-        "the rows could be in any of {}; keep one list in the file",
-        columns::list(&names)
-    );
+    ensure!(lists.len() <= 1, "the rows could be in any of {}; keep one list in the file", columns::list(&names));
     Ok(lists.pop().map_or(vec![value], |(_, items)| items))
 }
 
-fn wrapped_lists<'a>(
-    value: &'a RawValue,
-    columns: &Columns,
-    wrappers: usize,
-) -> Vec<(String, Vec<&'a RawValue>)> {
+fn wrapped_lists<'a>(value: &'a RawValue, columns: &Columns, wrappers: usize) -> Vec<(String, Vec<&'a RawValue>)> {
     let object = (wrappers > 0).then(|| Object::of(value)).flatten();
     let Some(wrapper) = object.filter(|object| {
         let example = has(object, Side::Input, columns) && has(object, Side::Output, columns);
@@ -179,15 +161,10 @@ struct Fields {
 impl Fields {
     fn choose(objects: &[(u64, Object)], columns: &Columns, wanted: Wanted) -> Result<Self> {
         let mut seen = HashSet::new();
-        let names: Vec<&str> = (objects.iter())
-            .flat_map(|(_, object)| object.names())
-            .filter(|name| seen.insert(key(name)))
-            .collect();
+        let names: Vec<&str> =
+            (objects.iter()).flat_map(|(_, object)| object.names()).filter(|name| seen.insert(key(name))).collect();
         let choice = columns::choose(&names, columns, wanted)?;
-        Ok(Self {
-            input: key(names[choice.input]),
-            output: choice.output.map(|at| key(names[at])),
-        })
+        Ok(Self { input: key(names[choice.input]), output: choice.output.map(|at| key(names[at])) })
     }
 
     fn read(&self, line: u64, object: &Object) -> Result<Row> {
@@ -214,10 +191,7 @@ struct LineCounter<'a> {
 
 impl<'a> LineCounter<'a> {
     fn new(text: &'a str) -> Self {
-        Self {
-            uncounted: text,
-            line: 1,
-        }
+        Self { uncounted: text, line: 1 }
     }
 
     fn line_of(&mut self, slice: &str) -> u64 {

@@ -17,6 +17,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use rows::Rows;
+pub use source::decode;
 
 /// The largest file that is read.
 pub const MAX_FILE_BYTES: u64 = 256 * 1024 * 1024;
@@ -33,10 +34,7 @@ pub struct Turn {
 
 impl Turn {
     fn new(role: &str, content: &str) -> Self {
-        Self {
-            role: role.to_owned(),
-            content: source::tidy(content),
-        }
+        Self { role: role.to_owned(), content: source::tidy(content) }
     }
 }
 
@@ -54,12 +52,7 @@ pub struct Row {
 
 impl Row {
     fn plain(line: u64, input: &str, output: Option<&str>) -> Self {
-        Self {
-            line,
-            turns: vec![Turn::new("user", input)],
-            tools: None,
-            output: output.map(source::tidy),
-        }
+        Self { line, turns: vec![Turn::new("user", input)], tools: None, output: output.map(source::tidy) }
     }
 }
 
@@ -89,7 +82,8 @@ pub fn read(path: &Path, columns: &Columns, wanted: Wanted) -> Result<Vec<Row>> 
     parse(path, &source::load(path)?, columns, wanted)
 }
 
-fn parse(path: &Path, bytes: &[u8], columns: &Columns, wanted: Wanted) -> Result<Vec<Row>> {
+/// Like [`read`], for bytes that are already in memory.
+pub fn parse(path: &Path, bytes: &[u8], columns: &Columns, wanted: Wanted) -> Result<Vec<Row>> {
     let name = source::name(path);
     let decoded = source::decode(&name, bytes)?;
     let text = source::without_fence(&decoded);

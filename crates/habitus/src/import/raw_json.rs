@@ -16,10 +16,7 @@ impl<'a> Object<'a> {
 
     /// A null field counts as absent.
     pub fn get(&self, name: &str) -> Option<&'a RawValue> {
-        let (_, value) = self
-            .0
-            .iter()
-            .find(|(key, _)| key.eq_ignore_ascii_case(name))?;
+        let (_, value) = self.0.iter().find(|(key, _)| key.eq_ignore_ascii_case(name))?;
         (value.get() != "null").then_some(*value)
     }
 
@@ -98,8 +95,9 @@ pub fn compact(value: &RawValue) -> Result<String> {
 /// The string that starts `json`, and its written length.
 fn leading_string(json: &str) -> Result<(String, usize)> {
     let mut strings = serde_json::Deserializer::from_str(json).into_iter();
-    let string = strings.next().and_then(Result::ok).ok_or_else(|| {
-        anyhow!("a string holds half of a \\u surrogate pair; complete it or delete it")
-    })?;
+    let string = strings
+        .next()
+        .and_then(Result::ok)
+        .ok_or_else(|| anyhow!("a string holds half of a \\u surrogate pair; complete it or delete it"))?;
     Ok((string, strings.byte_offset()))
 }

@@ -17,13 +17,7 @@ pub struct Rows {
 
 impl Rows {
     pub fn new(file: String, wanted: Wanted) -> Self {
-        Self {
-            file,
-            wanted,
-            good: Vec::new(),
-            first_faults: Vec::new(),
-            fault_count: 0,
-        }
+        Self { file, wanted, good: Vec::new(), first_faults: Vec::new(), fault_count: 0 }
     }
 
     pub fn add(&mut self, row: Row) {
@@ -49,9 +43,8 @@ impl Rows {
 
     pub fn finish(self) -> Result<Vec<Row>> {
         let file = &self.file;
-        let mut lines: Vec<String> = (self.first_faults.iter())
-            .map(|(line, fault)| format!("{file}:{line}: {fault}"))
-            .collect();
+        let mut lines: Vec<String> =
+            (self.first_faults.iter()).map(|(line, fault)| format!("{file}:{line}: {fault}")).collect();
         if self.fault_count > FAULTS_SHOWN {
             lines.push(format!("and {} more", self.fault_count - FAULTS_SHOWN));
         }
@@ -62,10 +55,7 @@ impl Rows {
             },
             0 => Ok(self.good),
             1 => bail!("{}", lines[0]),
-            count => bail!(
-                "{file} has {count} bad rows, so none of it was used:\n  {}",
-                lines.join("\n  ")
-            ),
+            count => bail!("{file} has {count} bad rows, so none of it was used:\n  {}", lines.join("\n  ")),
         }
     }
 }
@@ -75,10 +65,7 @@ fn check(row: &Row, wanted: Wanted) -> Result<()> {
     let asks = (row.turns.last()).is_some_and(|t| t.role == "tool" || !t.content.is_empty());
     ensure!(asks, "the input is empty; fill it in or delete the row");
     let output = row.output.as_deref().unwrap_or_default();
-    ensure!(
-        wanted == Wanted::Requests || !output.is_empty(),
-        "the output is missing; fill it in or delete the row"
-    );
+    ensure!(wanted == Wanted::Requests || !output.is_empty(), "the output is missing; fill it in or delete the row");
     let input_size = row.turns.iter().map(|turn| turn.content.len()).sum();
     for (part, size) in [("input", input_size), ("output", output.len())] {
         ensure!(

@@ -10,11 +10,7 @@ use super::MAX_FILE_BYTES;
 
 /// What messages call the file.
 pub fn name(path: &Path) -> String {
-    if is_stdin(path) {
-        "stdin".to_owned()
-    } else {
-        path.display().to_string()
-    }
+    if is_stdin(path) { "stdin".to_owned() } else { path.display().to_string() }
 }
 
 fn is_stdin(path: &Path) -> bool {
@@ -71,12 +67,8 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<String> {
 
 /// Drops a Markdown code fence pasted around the whole text. Line numbers stay the same.
 pub fn without_fence(text: &str) -> &str {
-    let inside = text
-        .strip_prefix("```")
-        .and_then(|rest| rest.trim_end().strip_suffix("\n```"));
-    inside
-        .and_then(|inside| inside.get(inside.find('\n')?..))
-        .unwrap_or(text)
+    let inside = text.strip_prefix("```").and_then(|rest| rest.trim_end().strip_suffix("\n```"));
+    inside.and_then(|inside| inside.get(inside.find('\n')?..)).unwrap_or(text)
 }
 
 fn unix_lines(text: &str) -> String {

@@ -41,9 +41,7 @@ pub fn read(text: &str, columns: &Columns, wanted: Wanted, rows: &mut Rows) {
             let fault = anyhow!("the last row is a total of the rows above; delete it");
             return rows.refuse(record.line, &fault);
         }
-        let row = header
-            .check_shape(&record, choice, width)
-            .and_then(|()| record.to_row(choice));
+        let row = header.check_shape(&record, choice, width).and_then(|()| record.to_row(choice));
         rows.add_or_refuse(record.line, row);
     }
 }
@@ -71,9 +69,8 @@ impl Header {
     fn find(text: &str, columns: &Columns) -> Option<Self> {
         let declared = declared_delimiter(text);
         let delimiters = declared.map_or(DELIMITERS.to_vec(), |delimiter| vec![delimiter]);
-        let mut header = (delimiters.into_iter())
-            .flat_map(|delimiter| Self::candidates(text, delimiter))
-            .min_by_key(|header| {
+        let mut header =
+            (delimiters.into_iter()).flat_map(|delimiter| Self::candidates(text, delimiter)).min_by_key(|header| {
                 let names = header.names();
                 let has = |side: Side| names.iter().any(|name| side.fits(name, columns));
                 let known = u8::from(has(Side::Input)) + u8::from(has(Side::Output));
@@ -90,11 +87,7 @@ impl Header {
     fn candidates(text: &str, delimiter: u8) -> Vec<Self> {
         let mut found: Vec<Self> = (0..HEADER_SEARCH_ROWS)
             .zip(records(text, delimiter))
-            .map(|(titles, record)| Self {
-                record,
-                delimiter,
-                titles,
-            })
+            .map(|(titles, record)| Self { record, delimiter, titles })
             .collect();
         let filled: Vec<usize> = found.iter().map(|header| header.record.filled()).collect();
         found.retain(|header| {
@@ -122,8 +115,7 @@ impl Header {
         let named = self.record.used_width();
         let spills = record.cells.len() > self.record.cells.len() && record.used_width() > named;
         // An empty last column hides a spill, since the extra cell is then empty too.
-        let reads_last_column =
-            choice.output.unwrap_or(choice.input).max(choice.input) + 1 == named;
+        let reads_last_column = choice.output.unwrap_or(choice.input).max(choice.input) + 1 == named;
         if spills || (record.cells.len() > width && !reads_last_column) {
             let delimiter = match self.delimiter {
                 b',' => "comma",
@@ -176,11 +168,7 @@ impl Record {
             }
             written = written.get(length + 1..).unwrap_or_default();
         }
-        Self {
-            line,
-            cells,
-            quotes_close,
-        }
+        Self { line, cells, quotes_close }
     }
 
     fn cell(&self, at: usize) -> &str {
@@ -201,8 +189,7 @@ impl Record {
     fn is_total(&self, choice: Choice) -> bool {
         let label = columns::key(self.cell(0));
         let value = choice.output.map_or("", |at| self.cell(at));
-        matches!(label.as_str(), "total" | "totals" | "grandtotal")
-            && value.contains(|c: char| c.is_ascii_digit())
+        matches!(label.as_str(), "total" | "totals" | "grandtotal") && value.contains(|c: char| c.is_ascii_digit())
     }
 
     fn to_row(&self, choice: Choice) -> Result<Row> {
@@ -213,10 +200,7 @@ impl Record {
 
     fn value(&self, at: usize) -> Result<&str> {
         let cell = self.cell(at);
-        ensure!(
-            !is_spreadsheet_error(cell),
-            "{cell} is a spreadsheet error; fix the formula or delete the row"
-        );
+        ensure!(!is_spreadsheet_error(cell), "{cell} is a spreadsheet error; fix the formula or delete the row");
         // ="007" is how exports stop a spreadsheet from dropping leading zeros.
         let guarded = cell.strip_prefix('=').and_then(between_quotes);
         Ok(guarded.unwrap_or(cell))
@@ -243,11 +227,8 @@ fn is_spreadsheet_error(cell: &str) -> bool {
 
 /// The rows that hold something, without the `sep=` line.
 fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(text.as_bytes());
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let mut parsed = csv::StringRecord::new();
     let first_line = 1 + u64::from(declared_delimiter(text).is_some());
     std::iter::from_fn(move || {

@@ -28,9 +28,7 @@ fn requests(name: &str, text: &str) -> Vec<String> {
 
 #[track_caller]
 fn assert_refused(name: &str, text: impl AsRef<[u8]>, parts: &[&str]) {
-    let message = parse_as(Wanted::Examples, name, text)
-        .unwrap_err()
-        .to_string();
+    let message = parse_as(Wanted::Examples, name, text).unwrap_err().to_string();
     for part in parts {
         assert!(message.contains(part), "{part:?} is not in {message:?}");
     }
@@ -55,10 +53,7 @@ fn every_layout_of_a_table_gives_the_same_rows() {
 
 #[test]
 fn every_layout_of_json_gives_the_same_rows() {
-    let (a, b) = (
-        r#"{"text": "a", "label": 1}"#,
-        r#"{"Text": " b ", "label": "2"}"#,
-    );
+    let (a, b) = (r#"{"text": "a", "label": 1}"#, r#"{"Text": " b ", "label": "2"}"#);
     for text in [
         format!("{a}\r\n\r\n\u{feff}{b}\r\n"),
         format!("[\n{a},\n{b}\n]"),
@@ -76,10 +71,7 @@ fn json_outputs_keep_their_written_form() {
         {"input": 7, "output": true}
         {"input": "c\r\nd", "output": {"z": [1.0, 12345678901234567890123], "a": "\u00e9 \" "}}"#;
     let object = "c\nd => {\"z\":[1.0,12345678901234567890123],\"a\":\"é \\\" \"}";
-    assert_eq!(
-        examples("t.jsonl", text),
-        ["a => 12.50", "7 => true", object]
-    );
+    assert_eq!(examples("t.jsonl", text), ["a => 12.50", "7 => true", object]);
 }
 
 #[test]
@@ -114,33 +106,18 @@ fn bad_rows_of_a_table_are_named_together() {
 fn a_stray_quote_or_comma_never_moves_text_silently() {
     assert_refused("t.csv", "input,output\n\"a,1\n\"b\",2\n", &[":2: a quote"]);
     assert_refused("t.csv", "input,output\na,\"1\nb,2\n", &[":2: a quote"]);
-    assert_refused(
-        "t.csv",
-        "input,output,note\na,1,\nb, c,2,\n",
-        &[":3: the row has 4"],
-    );
+    assert_refused("t.csv", "input,output,note\na,1,\nb, c,2,\n", &[":3: the row has 4"]);
 }
 
 #[test]
 fn a_total_is_not_an_example() {
-    assert_refused(
-        "t.csv",
-        "input,output\na,1\nTotal:,1\n",
-        &[":3: the last row is a total"],
-    );
-    assert_eq!(
-        examples("t.csv", "input,output\ntotal,totale\n"),
-        ["total => totale"]
-    );
+    assert_refused("t.csv", "input,output\na,1\nTotal:,1\n", &[":3: the last row is a total"]);
+    assert_eq!(examples("t.csv", "input,output\ntotal,totale\n"), ["total => totale"]);
 }
 
 #[test]
 fn data_above_a_header_is_not_taken_for_a_title() {
-    assert_refused(
-        "t.csv",
-        "a,1\nb,2\nc,3\ninput,output\nd,4\n",
-        &[":1: no column"],
-    );
+    assert_refused("t.csv", "a,1\nb,2\nc,3\ninput,output\nd,4\n", &[":1: no column"]);
 }
 
 #[test]
@@ -162,27 +139,15 @@ fn bad_rows_of_json_are_named_together() {
         ":7: the row is not an object",
     ];
     assert_refused("t.jsonl", text, &faults);
-    assert_refused(
-        "t.json",
-        "[\n{\"input\": 1},\n{\"input\" 2}\n]",
-        &["t.json:3: broken"],
-    );
+    assert_refused("t.json", "[\n{\"input\": 1},\n{\"input\" 2}\n]", &["t.json:3: broken"]);
 }
 
 #[test]
 fn unclear_columns_are_listed_and_flags_settle_them() {
     let text = "Frage;Antwort\na;1\n";
     assert_refused("t.csv", text, &[r#""Frage", "Antwort""#, "--input-column"]);
-    let columns = Columns {
-        input: Some("frage".into()),
-        output: Some("Antwort".into()),
-    };
-    let rows = parse(
-        Path::new("t.csv"),
-        text.as_bytes(),
-        &columns,
-        Wanted::Examples,
-    );
+    let columns = Columns { input: Some("frage".into()), output: Some("Antwort".into()) };
+    let rows = parse(Path::new("t.csv"), text.as_bytes(), &columns, Wanted::Examples);
     assert_eq!(pairs(rows), ["a => 1"]);
     let rivals = [r#"any of "answer", "category""#, "--output-column"];
     assert_refused("t.csv", "question,answer,category\na,1,x\n", &rivals);
@@ -197,17 +162,11 @@ fn requests_need_no_output() {
         ("t.csv", "input\n[x] a, b\nc\n"),
         ("t.txt", "input\toutput\n[x] a, b\t#REF!\nc\n"),
         ("t.json", r#"["[x] a, b", "c"]"#),
-        (
-            "-",
-            "{\"input\": \"[x] a, b\", \"output\": 1}\n{\"input\": \"c\"}",
-        ),
+        ("-", "{\"input\": \"[x] a, b\", \"output\": 1}\n{\"input\": \"c\"}"),
     ] {
         assert_eq!(requests(name, text), ["[x] a, b => ?", "c => ?"], "{text}");
     }
-    assert_eq!(
-        requests("-", "Text, then call Ana\n"),
-        ["Text, then call Ana => ?"]
-    );
+    assert_eq!(requests("-", "Text, then call Ana\n"), ["Text, then call Ana => ?"]);
 }
 
 #[test]
@@ -224,10 +183,7 @@ fn a_chat_row_keeps_its_turns_and_tools() {
     });
     let mut expected = Row {
         line: 1,
-        turns: vec![
-            Turn::new("system", "Be brief."),
-            Turn::new("user", "Dim it"),
-        ],
+        turns: vec![Turn::new("system", "Be brief."), Turn::new("user", "Dim it")],
         tools: Some(r#"{"tools":[{"type":"function"}],"response_format":{"type":"text"}}"#.into()),
         output: Some(r#"{"name":"dim","arguments":{"to":0.50}}"#.into()),
     };
@@ -243,16 +199,11 @@ fn a_logged_reply_is_an_example_only_if_it_is_whole() {
         let request = json!({"messages": [{"role": "user", "content": "Hi"}]});
         json!({"request": request, "response": response}).to_string()
     };
-    let ending =
-        |why| json!({"choices": [{"message": {"content": "Hello"}, "finish_reason": why}]});
+    let ending = |why| json!({"choices": [{"message": {"content": "Hello"}, "finish_reason": why}]});
     assert_eq!(examples("t.jsonl", logged(ending("stop"))), ["Hi => Hello"]);
     assert_eq!(examples("t.jsonl", logged(json!("Hello"))), ["Hi => Hello"]);
     assert_refused("t.jsonl", logged(ending("length")), &["cut short"]);
-    assert_refused(
-        "t.jsonl",
-        logged(json!({"error": "busy"})),
-        &["is an error"],
-    );
+    assert_refused("t.jsonl", logged(json!({"error": "busy"})), &["is an error"]);
 }
 
 #[test]
@@ -268,11 +219,7 @@ fn only_well_formed_text_is_read() {
     let units = "\u{feff}input\toutput\né\t1".encode_utf16();
     let utf16: Vec<u8> = units.flat_map(u16::to_le_bytes).collect();
     assert_eq!(examples("t.txt", utf16), ["é => 1"]);
-    assert_refused(
-        "t.csv",
-        b"input,output\ncaf\xe9,1\n",
-        &["t.csv:2:", "UTF-8"],
-    );
+    assert_refused("t.csv", b"input,output\ncaf\xe9,1\n", &["t.csv:2:", "UTF-8"]);
     assert_refused("t.xlsx", b"PK\x03\x04\x14\0\0\0", &["save", "CSV"]);
 }
 
@@ -287,11 +234,7 @@ fn a_file_needs_rows() {
 fn limits_are_enforced() {
     let with_input = |size| format!("input,output\n{},1\n", "a".repeat(size));
     assert_eq!(examples("t.csv", with_input(MAX_TEXT_BYTES)).len(), 1);
-    assert_refused(
-        "t.csv",
-        with_input(MAX_TEXT_BYTES + 1),
-        &[":2:", "limit of 64 KB"],
-    );
+    assert_refused("t.csv", with_input(MAX_TEXT_BYTES + 1), &[":2:", "limit of 64 KB"]);
 
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len(MAX_FILE_BYTES + 1).unwrap();

@@ -14,10 +14,12 @@ use candle_core::quantized::gguf_file;
 use crate::hub::{self, Hub, Remote};
 use metadata::Description;
 
+pub const GGUF_NAME: &str = "model.gguf";
+
 /// The model's GGUF file. Touches the network only if that is not in the cache.
 pub fn cached_gguf(hub: &Hub, name: &str) -> Result<PathBuf> {
     let folder = hub.folder(name)?;
-    let gguf = folder.join("model.gguf");
+    let gguf = folder.join(GGUF_NAME);
     if gguf.exists() {
         return Ok(gguf);
     }

@@ -2,20 +2,15 @@
 
 use std::io::{Read, Write};
 use std::path::Path;
-use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::Value;
-use ureq::config::RedirectAuthHeaders;
-use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 
 use super::{Hub, cannot_write, write_atomically};
-use crate::progress;
 use crate::safetensors::Safetensors;
+use crate::{http, progress};
 
-const CONNECT_LIMIT: Duration = Duration::from_secs(15);
 const TEXT_BYTES_MAX: u64 = 128 << 20;
 
 pub struct Remote<'a> {
@@ -26,26 +21,7 @@ pub struct Remote<'a> {
 
 impl<'a> Remote<'a> {
     pub fn new(hub: &'a Hub, model: &'a str) -> Self {
-        // Deprecated for lacking post-quantum key exchange, but lighter to build than aws-lc.
-        #[allow(deprecated)]
-        let crypto = Arc::new(rustls::crypto::ring::default_provider());
-        let tls = TlsConfig::builder()
-            .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(crypto)
-            .build();
-        let agent = Agent::config_builder()
-            .tls_config(tls)
-            .user_agent(concat!("habitus/", env!("CARGO_PKG_VERSION")))
-            .http_status_as_error(false)
-            // The hub redirects large files to other hosts, which must not see the token.
-            .redirect_auth_headers(RedirectAuthHeaders::SameHost)
-            .timeout_resolve(Some(CONNECT_LIMIT))
-            .timeout_connect(Some(CONNECT_LIMIT))
-            .timeout_per_read(Some(hub.stall_limit))
-            .timeout_per_write(Some(hub.stall_limit))
-            .build()
-            .new_agent();
-        Self { hub, model, agent }
+        Self { hub, model, agent: http::agent(hub.stall_limit) }
     }
 
     /// `config.json`. Every model has one, so its absence means a wrong name.

@@ -88,6 +88,12 @@ impl LanguageModel {
         }
     }
 
+    /// Whether loading it needs no download.
+    pub fn is_at_hand(name_or_path: &str) -> bool {
+        let cached = Hub::from_env().and_then(|hub| hub.folder(name_or_path));
+        Path::new(name_or_path).is_file() || cached.is_ok_and(|folder| folder.join(convert::GGUF_NAME).exists())
+    }
+
     /// Loads a model of the given hub by name.
     pub fn load_from(hub: &Hub, name: &str) -> Result<Self> {
         let path = convert::cached_gguf(hub, name)?;

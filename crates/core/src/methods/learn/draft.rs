@@ -3,7 +3,7 @@
 use super::check::{Checked, check};
 use super::group::Group;
 use super::solve::Solution;
-use super::{Workbench, names, supplied};
+use super::{Author, Workbench, names, supplied};
 use crate::ExampleId;
 use crate::methods::evidence::{ACTIVE_CASES, MISS_BITS, RIVAL_BITS, misses_allowed};
 use crate::methods::guard::as_results;
@@ -147,7 +147,7 @@ impl<'a> Draft<'a> {
         };
         match () {
             () if is_key => Role::Key,
-            () if group.members.iter().any(|member| member.case.is_confirmed_call) => Role::Argument,
+            () if group.members.iter().any(|member| member.case.author == Author::Call) => Role::Argument,
             () => Role::Data,
         }
     }
@@ -222,8 +222,10 @@ impl<'a> Draft<'a> {
         let surplus_bits = checked.bits
             - libm::log2(orders.len() as f64 / fitting.len() as f64)
             - checked.suspects.len() as f64 * MISS_BITS / 2.0;
-        let is_vouched_for =
-            group.members.iter().any(|member| member.case.is_confirmed_call && checked.cases.contains(&member.case.id));
+        let is_vouched_for = group
+            .members
+            .iter()
+            .any(|member| member.case.author == Author::Call && checked.cases.contains(&member.case.id));
         let credited = surplus_bits
             + if is_vouched_for {
                 JOIN_BITS

@@ -35,8 +35,17 @@ pub struct Case {
     pub input: Utterance,
     pub output: String,
     pub weight: Weight,
-    /// A model read this request as a call to a method, and a person confirmed the result.
-    pub is_confirmed_call: bool,
+    pub author: Author,
+}
+
+/// Who wrote an output. A person or their program has verified it either way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Author {
+    Owner,
+    /// A model, in its own words.
+    Model,
+    /// A method, after a model had read the request as a call to it.
+    Call,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,9 +1,9 @@
 //! Revises the known methods in the light of the examples: keeps, suspends, relearns and replaces.
 
 use super::assemble::Assembly;
-use super::{Case, Known, Lesson, Proposal, Unlearned, Weight, Workbench, group, needs, supplied};
+use super::{Author, Case, Known, Lesson, Proposal, Unlearned, Weight, Workbench, group, needs, supplied};
 use crate::ExampleId;
-use crate::methods::evidence::misses_allowed;
+use crate::methods::agreement::{conclusion, is_prose, says};
 use crate::methods::{Attempt, Method, Origin, Standing, Value};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -98,9 +98,27 @@ impl Contest<'_> {
     }
 }
 
+/// A model's confirmed reply stands for its result, and not for its wording.
+fn distilled(case: &Case, known: &[Known], workbench: &mut dyn Workbench) -> Option<Case> {
+    if case.author != Author::Model || case.weight == Weight::Rejected {
+        return Some(case.clone());
+    }
+    let computed = known.iter().find_map(|known| match attempt(&known.method, case, workbench) {
+        Attempt::Answer(answer) => Some(answer),
+        _ => None,
+    });
+    let output = match (computed, conclusion(&case.input.text, &case.output)) {
+        (Some(answer), _) if says(&case.output, &answer) => answer,
+        _ if !is_prose(&case.output) => case.output.clone(),
+        (_, result) => result?.to_owned(),
+    };
+    Some(Case { output, ..case.clone() })
+}
+
 /// `cases` are in the order of their numbers.
 pub fn learn(cases: &[Case], known: &[Known], proposals: &[Proposal], workbench: &mut dyn Workbench) -> Lesson {
     let seen_through = cases.last().map(|case| case.id).unwrap_or_default();
+    let cases: &[Case] = &cases.iter().filter_map(|case| distilled(case, known, workbench)).collect::<Vec<_>>();
     let contests: Vec<Contest> = known.iter().filter_map(|known| contest(known, cases, workbench)).collect();
     let contest_of = |known: &Known| contests.iter().find(|contest| contest.known.id == known.id);
     // A correction that a method has already been through is an example like any other.
@@ -114,13 +132,17 @@ pub fn learn(cases: &[Case], known: &[Known], proposals: &[Proposal], workbench:
 
     let mut lesson = Lesson::default();
     for known in known.iter().filter(|known| is_supplied(known)) {
-        let mut standing = supplied::reviewed(known, &verified.iter().collect::<Vec<_>>(), workbench);
-        let is_refuted = !standing.approved
-            && standing.suspects.len() > misses_allowed(standing.cases.len() + standing.suspects.len());
-        standing.suspended = is_refuted || contest_of(known).is_some();
+        let mut standing = supplied::reviewed(known, &verified, workbench);
+        standing.suspended |= contest_of(known).is_some();
         if !standing.suspended {
             standing.seen_through = seen_through;
-            verified.retain(|case| !standing.cases.contains(&case.id) && !standing.suspects.contains(&case.id));
+        }
+        // The owner's edit replaces what search would find. An import stands beside it.
+        if known.method.origin == Origin::Edited {
+            verified.retain(|case| !supplied::is_worded_like(&known.method, case));
+            lesson
+                .outdated
+                .extend(standing.suspects.iter().filter(|id| standing.approved && **id <= known.standing.seen_through));
         }
         lesson.methods.push(Known { standing, ..known.clone() });
     }
@@ -190,6 +212,10 @@ pub fn learn(cases: &[Case], known: &[Known], proposals: &[Proposal], workbench:
                 .push(Known { standing: Standing { suspended: true, ..old.standing.clone() }, ..old.clone() }),
         }
     }
+    let imported = lesson.methods.iter().filter(|known| is_supplied(known) && known.standing.stage().answers());
+    let covered: BTreeSet<ExampleId> = imported.flat_map(|known| &known.standing.cases).copied().collect();
+    fresh.retain(|new| new.id.is_some() || !new.standing.cases.iter().all(|id| covered.contains(id)));
+    unlearned.retain(|left| !left.examples.iter().all(|id| covered.contains(id)));
     lesson.methods.extend(fresh);
     Lesson { unlearned, ..lesson }
 }

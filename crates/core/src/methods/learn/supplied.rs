@@ -4,9 +4,9 @@ use super::draft::{Code, Draft};
 use super::group::Group;
 use super::{Case, Known, Proposal, Workbench};
 use crate::ExampleId;
-use crate::methods::evidence::{CANDIDATE_CASES, column_bits};
+use crate::methods::evidence::{CANDIDATE_CASES, column_bits, misses_allowed};
 use crate::methods::search::is_choice;
-use crate::methods::{Attempt, Origin, Rival, Standing};
+use crate::methods::{Attempt, Method, Origin, Rival, Standing};
 use crate::text::tokenize;
 use std::collections::BTreeSet;
 
@@ -80,7 +80,7 @@ pub fn constant_rivals(draft: &Draft, code: &str, workbench: &mut dyn Workbench)
 }
 
 /// What the examples here say of an edited or imported method, whose code and wordings stay as they are.
-pub fn reviewed(known: &Known, cases: &[&Case], workbench: &mut dyn Workbench) -> Standing {
+pub fn reviewed(known: &Known, cases: &[Case], workbench: &mut dyn Workbench) -> Standing {
     let mut standing = Standing { cases: Vec::new(), suspects: Vec::new(), ..known.standing.clone() };
     let mut failures = 0;
     for case in cases {
@@ -91,7 +91,6 @@ pub fn reviewed(known: &Known, cases: &[&Case], workbench: &mut dyn Workbench) -
         match known.method.attempt(&case.input, &mut run) {
             Attempt::Answer(answer) if answer == case.output => standing.cases.push(case.id),
             Attempt::Answer(_) => standing.suspects.push(case.id),
-            Attempt::Doubt(_) if failures > 0 => standing.suspects.push(case.id),
             Attempt::Doubt(_) | Attempt::Outside(_) | Attempt::Unlike => {}
         }
     }
@@ -104,8 +103,15 @@ pub fn reviewed(known: &Known, cases: &[&Case], workbench: &mut dyn Workbench) -
         })
     };
     let groups = known.method.wordings.iter().map(|wording| {
-        Group::of(wording.template.reading.clone(), cases.iter().copied().filter(|case| right.contains(&case.id)))
+        Group::of(wording.template.reading.clone(), cases.iter().filter(|case| right.contains(&case.id)))
     });
-    standing.surplus_bits = groups.map(bits_of).sum();
+    let is_refuted =
+        failures > 0 || standing.suspects.len() > misses_allowed(standing.cases.len() + standing.suspects.len());
+    standing.surplus_bits = if is_refuted { 0.0 } else { groups.map(bits_of).sum() };
+    standing.suspended = is_refuted && !standing.approved && known.method.origin == Origin::Edited;
     standing
+}
+
+pub fn is_worded_like(method: &Method, case: &Case) -> bool {
+    matches!(method.attempt(&case.input, &mut |_, _| Err(String::new())), Attempt::Doubt(_))
 }

@@ -33,6 +33,17 @@ macro_rules! primitives {
     };
 }
 
+impl Op {
+    pub fn arity(self) -> usize {
+        match self.syntax() {
+            Syntax::Infix(..) => 2,
+            Syntax::Form(form) => {
+                (0..3).filter(|at| form.contains(&format!("${at}")) || form.contains(&format!("#{at}"))).count()
+            }
+        }
+    }
+}
+
 primitives! {
     arithmetic {
         Or => Infix("or", 1),

@@ -3,6 +3,7 @@
 use super::{Op, Value};
 
 const GROWN_MAX: i128 = 200;
+const TEXT_BYTES_MAX: usize = 16 * 1024;
 
 pub fn apply(op: Op, operands: &[Value]) -> Option<Value> {
     let text = |at: usize| operands.get(at)?.text();
@@ -49,7 +50,7 @@ pub fn apply(op: Op, operands: &[Value]) -> Option<Value> {
         Op::Digits => operands.first()?.int()?.to_string(),
         _ => return None,
     };
-    Some(Value::Text(result))
+    (result.len() <= TEXT_BYTES_MAX).then_some(Value::Text(result))
 }
 
 fn capitalize(text: &str) -> String {

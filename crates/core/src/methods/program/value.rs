@@ -51,6 +51,10 @@ impl Value {
         Self::Number(Number::Int(value.into()))
     }
 
+    pub fn calendar_day(year: i16, month: i8, day: i8) -> Option<Self> {
+        Date::new(year, month, day).ok().map(Self::Date)
+    }
+
     pub fn number(&self) -> Option<Number> {
         match self {
             Self::Number(number) => Some(*number),

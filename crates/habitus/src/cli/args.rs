@@ -1,0 +1,189 @@
+//! The command line's grammar. Outside scripts rely on these names.
+
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
+use std::path::PathBuf;
+
+/// Learns checked procedures from examples, and answers without a language model where it is sure.
+#[derive(Parser)]
+#[command(name = "habitus", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub global: Global,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Global options")]
+pub struct Global {
+    /// The folder that holds your minds [default: habitus in your data folder]
+    #[arg(long, global = true, env = "HABITUS_HOME", value_name = "DIR")]
+    pub home: Option<PathBuf>,
+    /// The mind to use. Minds share nothing
+    #[arg(long, global = true, default_value = "default", value_name = "NAME")]
+    pub mind: String,
+    /// A model on Hugging Face, a GGUF file, or with --backend a model of that server
+    #[arg(short, long, global = true, value_name = "NAME")]
+    pub model: Option<String>,
+    /// An OpenAI-compatible server, such as http://localhost:8080/v1. Its key is read from HABITUS_BACKEND_KEY
+    #[arg(long, global = true, value_name = "URL")]
+    pub backend: Option<String>,
+    /// Never load or call a language model
+    #[arg(long, global = true)]
+    pub no_model: bool,
+    /// Print JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Learn from files of examples: CSV, TSV, JSON, JSON Lines or OpenAI chat JSONL
+    Teach {
+        /// Files with an input and an output in each row, or - for standard input
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        rows: Rows,
+    },
+    /// Answer a request. Exits with 3 if it is declined
+    Ask(Ask),
+    /// Confirm or correct an answer
+    #[command(group(ArgGroup::new("verdict").required(true).args(["right", "wrong"])))]
+    Feedback {
+        /// The request's id, as `ask` shows it
+        id: i64,
+        /// The answer was right
+        #[arg(long)]
+        right: bool,
+        /// The answer was wrong, or missing
+        #[arg(long)]
+        wrong: bool,
+        /// The right answer
+        #[arg(long, value_name = "TEXT", conflicts_with = "right", allow_hyphen_values = true)]
+        answer: Option<String>,
+    },
+    /// Score a file of examples, and learn nothing from it
+    Eval(Eval),
+    /// See and steer the learned methods
+    #[command(subcommand)]
+    Method(MethodCommand),
+    /// Learn from all that is stored. With a model at hand, also ask it for code and spot checks
+    Dream,
+    /// Show what the mind holds, and how requests were answered
+    Status,
+    /// Show how a request was answered, step by step
+    Trace {
+        /// The request's id, as `ask` shows it
+        id: i64,
+    },
+    /// Run the whole log again, and check that every cycle comes out the same
+    Replay,
+    /// See it work on built-in examples, in a temporary mind and with no language model
+    Demo,
+}
+
+/// How a file's rows become requests.
+#[derive(Args, Default)]
+pub struct Rows {
+    /// The instructions (system prompt). What is learned under them applies only under them
+    #[arg(short, long, value_name = "TEXT")]
+    pub system: Option<String>,
+    /// The column or field that holds the request, if it has no usual name
+    #[arg(long, value_name = "NAME")]
+    pub input_column: Option<String>,
+    /// The column or field that holds the answer, if it has no usual name
+    #[arg(long, value_name = "NAME")]
+    pub output_column: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Ask {
+    /// The request. Piped text is added to it; a final - waits for that. Put -- before text that starts with a dash
+    #[arg(allow_negative_numbers = true)]
+    pub text: Vec<String>,
+    /// Continue the last conversation
+    #[arg(short = 'c', long = "continue")]
+    pub is_continued: bool,
+    /// Answer each row of a file, and print one line of JSON for each
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["text", "is_continued"])]
+    pub batch: Option<PathBuf>,
+    /// The longest reply that the model may write
+    #[arg(long, value_name = "N", default_value_t = crate::driver::Sink::TOKENS)]
+    pub max_tokens: usize,
+    #[command(flatten)]
+    pub rows: Rows,
+}
+
+#[derive(Args)]
+pub struct Eval {
+    /// A file with an input and an output in each row
+    pub file: PathBuf,
+    /// Ask the model alone
+    #[arg(long, conflicts_with_all = ["no_methods", "no_model"])]
+    pub bare: bool,
+    /// Ask the model with recalled examples, and use no method or taught answer
+    #[arg(long, conflicts_with = "no_model")]
+    pub no_methods: bool,
+    /// The longest reply that the model may write
+    #[arg(long, value_name = "N", default_value_t = 400)]
+    pub max_tokens: usize,
+    #[command(flatten)]
+    pub rows: Rows,
+}
+
+#[derive(Subcommand)]
+pub enum MethodCommand {
+    /// List the methods
+    List,
+    /// Show a method's code, wordings and evidence
+    Show(Named),
+    /// Let a candidate, disabled or suspended method answer
+    Approve(Named),
+    /// Stop a method from answering
+    Disable(Named),
+    /// Change a method's code in $VISUAL or $EDITOR. The examples then check it
+    Edit {
+        #[command(flatten)]
+        method: Named,
+        /// Take the new code from this file, or - for standard input
+        #[arg(long, value_name = "FILE")]
+        file: Option<PathBuf>,
+    },
+    /// Write a method to a file, without its examples
+    Export {
+        #[command(flatten)]
+        method: Named,
+        /// The file to write [default: standard output]
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+        /// [default: from the file's extension, or else json]
+        #[arg(long)]
+        format: Option<ExportFormat>,
+        /// Include the examples that it was checked against
+        #[arg(long)]
+        with_examples: bool,
+    },
+    /// Read an exported method. It is a candidate until it is checked or approved here
+    Import {
+        /// A JSON file from `method export`, or - for standard input
+        file: PathBuf,
+    },
+}
+
+#[derive(Args)]
+pub struct Named {
+    /// The method's id or name
+    #[arg(value_name = "ID")]
+    pub id: String,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum ExportFormat {
+    /// Code and guards, for `method import`
+    Json,
+    /// The Python code alone
+    Py,
+    /// A WebAssembly module, for numeric code
+    Wasm,
+}

@@ -1,0 +1,51 @@
+//! `demo`: the main job from start to end, on files that are built into the program.
+
+use super::Session;
+use super::args::Rows;
+use super::ask::how_it_was_made;
+use crate::driver::Sink;
+use crate::import::{self, Columns, Wanted};
+use crate::store::NewExample;
+use anyhow::Result;
+use habitus_core::cycle::Path;
+
+const RULES: (&str, &[u8]) = ("examples/everyday.csv", include_bytes!("../../../../examples/everyday.csv"));
+const REQUESTS: (&str, &[u8]) = ("examples/requests.txt", include_bytes!("../../../../examples/requests.txt"));
+
+impl Session {
+    pub(super) fn demo(&mut self) -> Result<()> {
+        self.json = false;
+        let parse = |(name, bytes): (&str, &[u8]), wanted: Wanted| {
+            import::parse(name.as_ref(), bytes, &Columns::default(), wanted)
+        };
+        let mut examples = Vec::new();
+        for row in parse(RULES, Wanted::Examples)? {
+            examples.push(NewExample {
+                conversation: Rows::default().conversation(&row)?,
+                output: row.output.unwrap_or_default(),
+                source: (RULES.0.to_owned(), row.line),
+            });
+        }
+        say!("$ habitus teach {}", RULES.0);
+        self.teach_examples(&examples)?;
+
+        say!("\nRequests that it has never seen, with no language model:");
+        let mut first_method = None;
+        for row in parse(REQUESTS, Wanted::Requests)? {
+            let conversation = Rows::default().conversation(&row)?;
+            let answer = self.driver.ask(&conversation, true, &mut Sink { max_tokens: 0, on_text: &mut |_| true })?;
+            say!("\n$ habitus --no-model ask '{}'", conversation.input());
+            match answer.path {
+                Path::Declined => say!("declined: {}", answer.text),
+                _ => say!("{}   [{}]", answer.text, how_it_was_made(&answer)),
+            }
+            first_method = first_method.or(answer.method);
+        }
+        if let Some(id) = first_method {
+            say!("\n$ habitus method show {id}");
+            self.show_method(&self.driver.store.method(id)?)?;
+        }
+        say!("\nThis mind was temporary. Teach your own with `habitus teach FILE`.");
+        Ok(())
+    }
+}

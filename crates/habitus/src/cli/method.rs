@@ -1,0 +1,243 @@
+//! `method list`, `show`, `approve` and `disable`
+
+use super::args::{MethodCommand, Named};
+use super::{Session, counted, excerpt};
+use crate::store::StoredMethod;
+use anyhow::{Result, bail};
+use habitus_core::MethodId;
+use habitus_core::methods::evidence::{ACTIVE_CASES, PROOF_BITS};
+use habitus_core::methods::{Origin, Stage};
+use serde_json::json;
+
+const EXAMPLES_SHOWN: usize = 3;
+
+fn origin(origin: &Origin) -> String {
+    match origin {
+        Origin::Search => "found by search".to_owned(),
+        Origin::Model(model) => format!("written by {model}"),
+        Origin::Edited => "edited by the owner".to_owned(),
+        Origin::Imported => "imported".to_owned(),
+    }
+}
+
+pub fn summary(stored: &StoredMethod) -> serde_json::Value {
+    let StoredMethod { listed, method, standing, .. } = stored;
+    json!({
+        "id": listed.id.to_string(),
+        "name": method.name,
+        "kind": "code",
+        "stage": listed.stage,
+        "verified": standing.cases.len(),
+        "error_bound": standing.error_bound(),
+        "context": listed.context.to_string(),
+        "wordings": method.wordings.iter().map(|wording| method.show_wording(wording)).collect::<Vec<_>>(),
+        "needs": what_it_needs(stored),
+    })
+}
+
+pub fn what_it_needs(stored: &StoredMethod) -> Option<String> {
+    let (standing, approve) = (&stored.standing, format!("`habitus method approve {}`", stored.listed.id));
+    let is_own_code = stored.method.program.is_none();
+    Some(match stored.listed.stage {
+        Stage::Active | Stage::Compiled => return None,
+        Stage::Disabled => format!("disabled; {approve} turns it on again"),
+        Stage::Suspended if is_own_code => {
+            format!("its code fails, or examples contradict it; edit it, or overrule them with {approve}")
+        }
+        Stage::Suspended => format!(
+            "newer examples or feedback contradict it; teach {ACTIVE_CASES} examples of the rule as it is now, or overrule them with {approve}"
+        ),
+        Stage::Candidate if standing.cases.len() < ACTIVE_CASES => {
+            format!("needs {}, or {approve}", counted(ACTIVE_CASES - standing.cases.len(), "more example"))
+        }
+        Stage::Candidate => format!("it may fit by chance; needs more examples with varied answers, or {approve}"),
+    })
+}
+
+impl Session {
+    pub(super) fn method(&mut self, command: MethodCommand) -> Result<()> {
+        let steered = match command {
+            MethodCommand::List => return self.list_methods(),
+            MethodCommand::Show(named) => return self.show_method(&self.driver.store.method(self.find(&named)?)?),
+            MethodCommand::Export { method, output, format, with_examples } => {
+                return self.export(self.find(&method)?, output.as_deref(), format, with_examples);
+            }
+            MethodCommand::Approve(named) => {
+                let stored = self.driver.approve(self.find(&named)?)?;
+                if !stored.listed.stage.answers() {
+                    bail!(
+                        "too many examples contradict method {}\nhint: correct them, or change its code with `habitus method edit {0}`",
+                        stored.listed.id
+                    );
+                }
+                stored
+            }
+            MethodCommand::Disable(named) => self.driver.disable(self.find(&named)?)?,
+            MethodCommand::Edit { method, file } => self.edit(self.find(&method)?, file.as_deref())?,
+            MethodCommand::Import { file } => self.import(&file)?,
+        };
+        if self.json {
+            say!("{}", summary(&steered));
+            return Ok(());
+        }
+        let StoredMethod { listed, method, standing, .. } = &steered;
+        let checked = counted(standing.cases.len() + standing.suspects.len(), "example");
+        say!(
+            "Method {} ({}) is {}. It gets {} of {checked} right.",
+            listed.id,
+            excerpt(&method.name),
+            listed.stage.name(),
+            standing.cases.len()
+        );
+        if let Some(need) = what_it_needs(&steered).filter(|_| listed.stage != Stage::Disabled) {
+            say!("Not answering yet: {need}.");
+        }
+        Ok(())
+    }
+
+    fn find(&self, named: &Named) -> Result<MethodId> {
+        if let Ok(id) = named.id.parse() {
+            return Ok(MethodId(id));
+        }
+        let methods = self.driver.store.methods(None)?;
+        match &methods.iter().filter(|stored| stored.method.name == named.id).collect::<Vec<_>>()[..] {
+            [only] => Ok(only.listed.id),
+            found => {
+                bail!("{} methods are named {}\nhint: use an id from `habitus method list`", found.len(), named.id)
+            }
+        }
+    }
+
+    fn list_methods(&self) -> Result<()> {
+        let methods = self.driver.store.methods(None)?;
+        match (self.json, methods.is_empty()) {
+            (true, _) => say!("{}", methods.iter().map(summary).collect::<serde_json::Value>()),
+            (false, true) => say!("No methods yet. Teach ten or more examples of one job with `habitus teach FILE`."),
+            (false, false) => Self::method_table(&methods)?,
+        }
+        Ok(())
+    }
+
+    pub(super) fn method_table(methods: &[StoredMethod]) -> Result<()> {
+        say!("{:>4}  {:<9}  {:>8}  wording", "id", "stage", "verified");
+        for StoredMethod { listed, method, standing, .. } in methods {
+            let first = method.wordings.first().map(|wording| method.outline(wording)).unwrap_or_default();
+            let more = if method.wordings.len() > 1 {
+                format!("  (+{})", counted(method.wordings.len() - 1, "wording"))
+            } else {
+                String::new()
+            };
+            say!(
+                "{:>4}  {:<9}  {:>8}  {}{more}",
+                listed.id,
+                listed.stage.name(),
+                standing.cases.len(),
+                excerpt(&first)
+            );
+        }
+        Ok(())
+    }
+
+    pub(super) fn show_method(&self, stored: &StoredMethod) -> Result<()> {
+        let (StoredMethod { listed, method, standing, failures, last_failure }, store) = (stored, &self.driver.store);
+        let ((checks, errors), spot_checks) = (standing.checks(), store.spot_checks(listed.id)?);
+        let advice = standing
+            .cases
+            .iter()
+            .take(EXAMPLES_SHOWN)
+            .find_map(|id| store.advice(*id).map(Option::flatten).transpose())
+            .transpose()?;
+        let instructions = store.context(listed.context)?.turns;
+        let answer_of = |wording: &habitus_core::methods::Wording| {
+            wording
+                .output
+                .display(|slot| method.parameter_at(wording, slot).map_or("as typed", String::as_str).to_owned())
+        };
+        if self.json {
+            let sources = |ids: &[_]| {
+                ids.iter().map(|id| store.example(*id).map(|example| json!({"input": example.input, "output": example.output, "source": example.source}))).collect::<Result<Vec<_>>>()
+            };
+            let details = json!({
+                "origin": origin(&method.origin), "parameters": method.parameters, "code": method.code,
+                "answers": method.wordings.iter().map(answer_of).collect::<Vec<_>>(),
+                "confidence": standing.confidence(), "surplus_bits": standing.surplus_bits, "checks": checks, "errors": errors,
+                "spot_checks": spot_checks, "failures": failures, "last_failure": last_failure, "advice": advice,
+                "examples": sources(&standing.cases)?, "suspects": sources(&standing.suspects)?,
+            });
+            let fields =
+                [summary(stored), details].into_iter().flat_map(|part| part.as_object().cloned().unwrap_or_default());
+            say!("{}", serde_json::Value::Object(fields.collect()));
+            return Ok(());
+        }
+        say!("Method {}: {} ({}, {})", listed.id, excerpt(&method.name), listed.stage.name(), origin(&method.origin));
+        if let Some(need) = what_it_needs(stored) {
+            say!("Not answering: {need}.");
+        }
+        Self::list(
+            "Context",
+            instructions.iter().map(|(role, text)| format!("{}: {}", role.name(), excerpt(text))).collect(),
+        )?;
+        say!("\nCode");
+        for line in method.code.lines() {
+            say!("{}", format!("  {}", line.replace(|c: char| c.is_control() && c != '\t', " ")).trim_end());
+        }
+        say!("\nWordings");
+        for wording in &method.wordings {
+            say!(
+                "  {}\n    answer: {}",
+                method.show_wording(wording).replace(char::is_control, " "),
+                excerpt(&answer_of(wording))
+            );
+        }
+        say!(
+            "\nEvidence\n  {} right, {} suspect",
+            counted(standing.cases.len(), "verified example"),
+            standing.suspects.len()
+        );
+        match standing.surplus_bits {
+            bits @ PROOF_BITS.. => {
+                say!("  chance of such a fit by luck: under 1 in 10^{:.0}", (bits * std::f64::consts::LOG10_2).floor())
+            }
+            _ => say!("  chance of such a fit by luck: over 1 in 1,000"),
+        }
+        say!(
+            "  error bound: {:.1}% at 95% confidence, from {} that it was not fitted to",
+            standing.error_bound() * 100.0,
+            counted(checks, "example")
+        );
+        if spot_checks.agreed + spot_checks.dissents.len() > 0 {
+            say!(
+                "  spot checks: the model agreed on {}, and differs on {}",
+                spot_checks.agreed,
+                spot_checks.dissents.len()
+            );
+        }
+        if let Some(failure) = last_failure {
+            say!("  its code failed {}, last: {}", counted(*failures as usize, "time"), excerpt(failure));
+        }
+        let lines = |ids: &[_]| {
+            ids.iter()
+                .map(|id| {
+                    store.example(*id).map(|example| {
+                        format!("{}  →  {}  ({})", excerpt(&example.input), excerpt(&example.output), example.source)
+                    })
+                })
+                .collect::<Result<Vec<_>>>()
+        };
+        Self::list("For example", lines(&standing.cases[..standing.cases.len().min(EXAMPLES_SHOWN)])?)?;
+        Self::list("Suspect", lines(&standing.suspects)?)?;
+        Self::list(
+            "The model differs on these. Settle them with `habitus feedback`",
+            spot_checks.dissents.iter().map(|id| format!("habitus trace {id}")).collect(),
+        )?;
+        Self::list(
+            "The model's steps",
+            advice
+                .iter()
+                .flat_map(|advice| advice.lines())
+                .filter(|line| !line.trim().is_empty())
+                .map(excerpt)
+                .collect(),
+        )
+    }
+}

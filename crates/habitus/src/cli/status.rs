@@ -1,0 +1,98 @@
+//! `status` and `replay`
+
+use super::{Session, counted, excerpt};
+use crate::driver::FAILURES_IN_A_ROW_MAX;
+use anyhow::Result;
+use habitus_core::cycle::Path;
+use habitus_core::methods::output::tally;
+use serde_json::json;
+
+impl Session {
+    pub(super) fn status(&self, file: &std::path::Path) -> Result<()> {
+        let store = &self.driver.store;
+        let [compiled, procedure, guided, declined] =
+            [Path::Compiled, Path::Procedure, Path::Guided, Path::Declined].map(|path| store.requests_by_path(path));
+        let (compiled, procedure, guided, declined) = (compiled?, procedure?, guided?, declined?);
+        let (total, model_calls) = (compiled + procedure + guided + declined, store.model_calls()?);
+        let (examples, quarantined, spaces) =
+            (store.verified_count()?, store.quarantined_count()?, store.space_count()?);
+        let (methods, contexts, cycles, models) =
+            (store.methods(None)?, store.taught_contexts()?.len(), store.cycle_count()?, store.model_records()?);
+        let stages = tally(methods.iter().map(|stored| stored.listed.stage.name()));
+        let failures: i64 = methods.iter().map(|stored| stored.failures).sum();
+        let dissents = methods
+            .iter()
+            .map(|stored| Ok(store.spot_checks(stored.listed.id)?.dissents.len()))
+            .sum::<Result<usize>>()?;
+        if self.json {
+            let requests = json!({"total": total, "compiled": compiled, "procedure": procedure, "guided": guided, "declined": declined});
+            let status = json!({
+                "file": file.to_string_lossy(), "examples": examples, "quarantined": quarantined, "contexts": contexts, "spaces": spaces,
+                "methods": methods.len(), "stages": stages, "code_failures": failures, "spot_check_dissents": dissents,
+                "requests": requests, "model_calls": model_calls, "model_code": models, "cycles": cycles,
+            });
+            say!("{status}");
+            return Ok(());
+        }
+        let stages: Vec<String> = stages.iter().map(|(stage, count)| format!("{count} {stage}")).collect();
+        say!("Mind      {} ({})", file.display(), counted(cycles, "cycle"));
+        say!(
+            "Examples  {examples} verified, {quarantined} in quarantine, in {} and {}",
+            counted(contexts, "context"),
+            counted(spaces, "space")
+        );
+        say!("Methods   {}", if stages.is_empty() { "none".to_owned() } else { stages.join(", ") });
+        say!(
+            "Requests  {total}: {} without the model, {guided} with it ({}), {declined} declined",
+            compiled + procedure,
+            counted(model_calls, "call")
+        );
+        if failures + dissents as i64 > 0 {
+            say!(
+                "Watch     code failed {}, and the model differs on {}; see `habitus method show ID`",
+                counted(failures as usize, "time"),
+                counted(dissents, "spot check")
+            );
+        }
+        for record in models {
+            let verdict = if store.failures_in_a_row(&record.model)? >= FAILURES_IN_A_ROW_MAX {
+                ", so it is no longer asked"
+            } else {
+                ""
+            };
+            let failure = record
+                .last_failure
+                .map(|failure| format!(" (last failure: {})", excerpt(&failure)))
+                .unwrap_or_default();
+            say!(
+                "Code      {} of {} by {} passed{verdict}{failure}",
+                record.passed,
+                counted(record.proposed as usize, "proposal"),
+                record.model
+            );
+        }
+        if examples == 0 {
+            say!("\nStart with `habitus teach FILE`, or see it work with `habitus demo`.");
+        }
+        Ok(())
+    }
+
+    pub(super) fn replay(&mut self) -> Result<()> {
+        let replay = self.driver.replay()?;
+        if self.json {
+            say!("{}", json!(replay));
+            return Ok(());
+        }
+        let older = if replay.older_rules > 0 {
+            format!(", {} from an earlier release", replay.older_rules)
+        } else {
+            String::new()
+        };
+        say!(
+            "{} checked and the same, {} redacted{older}.",
+            counted(replay.checked as usize, "cycle"),
+            replay.redacted
+        );
+        Ok(())
+    }
+}

@@ -1,0 +1,162 @@
+//! Teaching and feedback, and the learning job that follows them.
+
+use super::runner::Runner;
+use super::{Driver, as_wasm};
+use crate::store::{Durability, NewExample, Store, StoredMethod, Taken};
+use anyhow::{Result, bail};
+use habitus_core::cycle::{Effect, Event, Verdict};
+use habitus_core::methods::learn::{self, Known, Lesson, Proposal, Unlearned, Workbench};
+use habitus_core::methods::{Method, Origin, Stage, Standing, Value};
+use habitus_core::{ContextId, MethodId, RequestId};
+use std::collections::BTreeMap;
+
+/// Learning starts again if another process changed the context meanwhile.
+const TRIES_MAX: usize = 50;
+
+/// What one round of learning did in one context.
+pub struct Learned {
+    pub context: ContextId,
+    /// The methods that are new or changed.
+    pub changed: Vec<MethodId>,
+    pub outdated: usize,
+    pub unlearned: Vec<Unlearned>,
+}
+
+pub struct Teaching {
+    pub taken: Taken,
+    pub learned: Vec<Learned>,
+}
+
+struct Bench<'a> {
+    runner: &'a mut Runner,
+    stored: BTreeMap<[u8; 16], String>,
+    used: BTreeMap<[u8; 16], String>,
+}
+
+impl Workbench for Bench<'_> {
+    fn run(&mut self, code: &str, args: &[Value]) -> Result<Value, String> {
+        self.runner.run(code, args)
+    }
+
+    fn recall(&mut self, search: &str) -> Option<String> {
+        let key = Store::search_key(search);
+        let outcome = self.used.get(&key).or(self.stored.get(&key))?.clone();
+        self.used.insert(key, outcome.clone());
+        Some(outcome)
+    }
+
+    fn remember(&mut self, search: &str, outcome: &str) {
+        self.used.insert(Store::search_key(search), outcome.to_owned());
+    }
+}
+
+/// Imported code runs only in the sandbox.
+pub(super) fn stage(method: &Method, standing: &Standing) -> Stage {
+    match standing.stage() {
+        Stage::Compiled if method.origin == Origin::Imported || as_wasm(method).is_err() => Stage::Active,
+        stage => stage,
+    }
+}
+
+fn save(store: &Store, context: ContextId, before: &[StoredMethod], lesson: &Lesson) -> Result<Vec<MethodId>> {
+    for merged in before.iter().filter(|old| lesson.methods.iter().all(|new| new.id != Some(old.listed.id))) {
+        store.remove_method(merged.listed.id)?;
+    }
+    lesson.outdated.iter().try_for_each(|example| store.outdate(*example))?;
+    let mut changed = Vec::new();
+    for Known { id, method, standing } in &lesson.methods {
+        let old = before.iter().find(|old| Some(old.listed.id) == *id);
+        if old.is_some_and(|old| old.method == *method && old.standing == *standing) {
+            continue;
+        }
+        let id = store.save_method(*id, context, method, standing, stage(method, standing))?;
+        let same_apart_from_progress = |old: &StoredMethod| {
+            old.method == *method
+                && old.standing == Standing { seen_through: old.standing.seen_through, ..standing.clone() }
+        };
+        changed.extend((!old.is_some_and(same_apart_from_progress)).then_some(id));
+    }
+    Ok(changed)
+}
+
+impl Driver {
+    /// Takes all the examples or none, and learns from them at once.
+    pub fn teach(&mut self, examples: &[NewExample]) -> Result<Teaching> {
+        let mut taken = Taken::default();
+        self.submit(Durability::Synced, |store| {
+            taken = store.teach(examples, store.next_event_id()?)?;
+            Ok(taken
+                .has_changes
+                .then(|| Event::Taught { contexts: taken.contexts.iter().copied().collect(), examples: taken.added }))
+        })?;
+        // Also where nothing is new: an earlier run may have been stopped before it had learned.
+        let mut learned: Vec<Learned> =
+            taken.contexts.iter().map(|context| self.learn(*context, &[])).collect::<Result<_>>()?;
+        if taken.has_changes && self.models.is_at_hand() {
+            self.ask_for_code(&mut learned, 1)?;
+        }
+        self.place_examples()?;
+        Ok(Teaching { taken, learned })
+    }
+
+    /// `correction` is the right answer to a request that was answered wrongly or not at all.
+    pub fn feedback(&mut self, request: RequestId, is_right: bool, correction: Option<&str>) -> Result<Vec<Learned>> {
+        let effects = self.submit(Durability::Synced, |store| {
+            let verdict = if is_right {
+                Verdict::Right
+            } else {
+                Verdict::Wrong(correction.map(|text| store.keep(text)).transpose()?)
+            };
+            Ok(Some(Event::Judged { request, verdict }))
+        })?;
+        let contexts =
+            effects.iter().filter_map(|effect| if let Effect::Learn(context) = effect { Some(*context) } else { None });
+        let learned = contexts.map(|context| self.learn(context, &[])).collect::<Result<_>>()?;
+        self.place_examples()?;
+        Ok(learned)
+    }
+
+    /// Searches outside any transaction, and then commits the result as an event.
+    pub(super) fn learn(&mut self, context: ContextId, proposals: &[Proposal]) -> Result<Learned> {
+        let mut used = BTreeMap::new();
+        for _ in 0..TRIES_MAX {
+            self.store.begin_reading()?;
+            let read = (|| {
+                Ok((
+                    self.store.revision(context)?,
+                    self.store.cases(context)?,
+                    self.store.methods(Some(context))?,
+                    self.store.searches(context)?,
+                ))
+            })();
+            let (revision, cases, before, stored) = self.store.end(read)?;
+            let known: Vec<Known> = before
+                .iter()
+                .map(|old| Known {
+                    id: Some(old.listed.id),
+                    method: old.method.clone(),
+                    standing: old.standing.clone(),
+                })
+                .collect();
+            let mut bench = Bench { runner: &mut self.runner, stored, used };
+            let lesson = learn::learn(&cases, &known, proposals, &mut bench);
+            let stored = bench.stored;
+            used = bench.used;
+            let mut saved = None;
+            self.submit(Durability::Synced, |store| {
+                if store.revision(context)? != revision {
+                    return Ok(None);
+                }
+                store.save_searches(context, &stored, &used)?;
+                let changed = saved.insert(save(store, context, &before, &lesson)?);
+                Ok((!changed.is_empty()).then(|| Event::Learned { context, changed: changed.clone() }))
+            })?;
+            if let Some(changed) = saved {
+                return Ok(Learned { context, changed, outdated: lesson.outdated.len(), unlearned: lesson.unlearned });
+            }
+        }
+        bail!(
+            "other processes keep changing this mind, so it could not finish learning\nhint: the examples are stored; run `habitus dream`"
+        )
+    }
+}

@@ -1,0 +1,140 @@
+//! The one driver. It commits cycles, runs their effects as jobs, and feeds the results back as events.
+
+mod asking;
+mod dreaming;
+mod learning;
+mod models;
+mod replay;
+mod runner;
+mod steering;
+mod tables;
+mod tutor;
+
+pub use asking::{Answer, Sink};
+pub use dreaming::Dream;
+pub use learning::{Learned, Teaching};
+pub use models::ModelChoice;
+pub use runner::WORKER_ARGUMENT;
+pub use steering::as_wasm;
+pub use tutor::FAILURES_IN_A_ROW_MAX;
+
+use crate::store::{CycleRecord, Durability, Store, digest};
+use anyhow::{Result, anyhow};
+use habitus_core::cycle::{self, Effect, Event, Fault, Inputs, Outcome, RULES, State, Write};
+use habitus_core::methods::template::Utterance;
+use habitus_core::methods::{Attempt, Method};
+use habitus_core::{EventId, TextId};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Instant, SystemTime};
+
+pub struct Driver {
+    pub store: Store,
+    runner: runner::Runner,
+    models: models::Models,
+    /// Parsed methods, by the text that holds them.
+    methods: HashMap<TextId, Arc<Method>>,
+    /// Troubles that did not stop the work, for the caller to show.
+    pub warnings: Vec<String>,
+}
+
+fn now() -> i64 {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as i64)
+}
+
+fn describe(fault: Fault) -> anyhow::Error {
+    match fault {
+        Fault::Store(why) | Fault::Diverged(why) => anyhow!(why),
+        Fault::Erased => anyhow!("a text that this needs has been erased"),
+    }
+}
+
+/// Binds all that a cycle read to all that it did.
+fn seal(
+    at: i64,
+    events: &[(EventId, Event)],
+    tape: &[serde_json::Value],
+    outcome: &Outcome,
+    state: &State,
+) -> Result<[u8; 16]> {
+    Ok(digest(&serde_json::to_string(&(at, events, tape, outcome, state))?))
+}
+
+impl Driver {
+    /// `worker` is a program that runs the sandbox when it is given [`WORKER_ARGUMENT`].
+    pub fn open(path: &Path, model: ModelChoice, worker: PathBuf) -> Result<Self> {
+        let (runner, models) = (runner::Runner::new(worker), models::Models::new(model));
+        Ok(Self { store: Store::open(path)?, runner, models, methods: HashMap::new(), warnings: Vec::new() })
+    }
+
+    /// From here on nothing is kept: all goes to a copy of the mind in memory.
+    pub fn detach(&mut self) -> Result<()> {
+        self.store = self.store.scratch_copy()?;
+        Ok(())
+    }
+
+    /// One transaction: the changes that `prepare` makes, the event that it returns, and the cycle that reads it.
+    fn submit(
+        &mut self,
+        durability: Durability,
+        prepare: impl FnOnce(&Store) -> Result<Option<Event>>,
+    ) -> Result<Vec<Effect>> {
+        self.store.begin(durability)?;
+        let effects = prepare(&self.store).and_then(|event| event.map_or(Ok(Vec::new()), |event| self.cycle(&event)));
+        // Text ids that were rolled back will be given out again.
+        self.store.end(effects).inspect_err(|_| self.methods.clear())
+    }
+
+    fn cycle(&mut self, event: &Event) -> Result<Vec<Effect>> {
+        let (started, at) = (Instant::now(), now());
+        let mut state = self.store.load_state()?;
+        self.store.append_event(event)?;
+        let events = self.store.events(state.cursor, EventId(i64::MAX))?;
+        let mut inputs = Inputs::live(self);
+        let outcome = cycle::run(&mut state, at, &events, &mut inputs).map_err(describe)?;
+        let tape = inputs.into_tape();
+        // A refused verdict leaves no trace.
+        if let (Event::Judged { .. }, [Effect::Fail(why)]) = (event, &outcome.effects[..]) {
+            return Err(anyhow!(why.clone()));
+        }
+        outcome.writes.iter().try_for_each(|write| self.apply(write, at))?;
+        let record = CycleRecord {
+            number: state.cycle,
+            at,
+            rules: RULES,
+            cursor: state.cursor,
+            inputs: serde_json::to_string(&tape)?,
+            steps: serde_json::to_string(&outcome.steps)?,
+            digest: seal(at, &events, &tape, &outcome, &state)?,
+            micros: started.elapsed().as_micros() as i64,
+        };
+        self.store.save_cycle(&record, &state)?;
+        Ok(outcome.effects)
+    }
+
+    fn apply(&self, write: &Write, now: i64) -> Result<()> {
+        match *write {
+            Write::Answer(ref answer) => self.store.save_answer(answer),
+            Write::Place { context, input, space } => self.store.place_request(context, input, space, now),
+            Write::Verify { request, output, is_correction, batch } => {
+                self.store.verify(request, output, is_correction, batch)
+            }
+            Write::Quarantine { request, output, batch } => self.store.quarantine(request, output, batch),
+            Write::Suspend(method) => self.store.suspend(method),
+            Write::QueueSpotCheck(request, method) => self.store.queue_spot_check(request, method),
+            Write::Failure { method, why } => self.store.note_failure(method, why),
+        }
+    }
+
+    /// What a method would answer, whatever its stage. Nothing is recorded.
+    pub fn try_method(&mut self, method: &Method, request: &Utterance) -> Attempt {
+        method.attempt(request, &mut |code, args| self.runner.run(code, args))
+    }
+
+    fn warn(&mut self, warning: String) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Runs the log again, with no model and no sandbox, and checks that each cycle comes out the same.
+
+use super::{Driver, describe, seal};
+use crate::store::CycleRecord;
+use anyhow::{Context, Result, ensure};
+use habitus_core::cycle::{self, Fault, Inputs, RULES, State};
+use serde::Serialize;
+
+#[derive(Default, Serialize)]
+pub struct Replay {
+    pub checked: u64,
+    /// Cycles that need an erased text, and those after them up to the next snapshot.
+    pub redacted: u64,
+    /// Cycles that ran under an earlier release's rules.
+    pub older_rules: u64,
+}
+
+impl Driver {
+    pub fn replay(&mut self) -> Result<Replay> {
+        self.store.begin_reading()?;
+        let replay = self.replay_all();
+        self.store.end(replay)
+    }
+
+    fn replay_all(&mut self) -> Result<Replay> {
+        let (mut replay, mut state, mut number) = (Replay::default(), None, 0);
+        while let page = self.store.cycles_after(number)?
+            && !page.is_empty()
+        {
+            for record in page {
+                ensure!(record.number == number + 1, "cycle {} is missing from the log", number + 1);
+                let snapshot = if record.rules == RULES { self.store.snapshot(number)? } else { None };
+                ensure!(
+                    state.is_none() || snapshot.is_none() || state == snapshot,
+                    "the snapshot after cycle {number} differs from the replay"
+                );
+                ensure!(
+                    record.rules == RULES || state.is_none() && record.rules < RULES,
+                    "cycle {} names rules that cannot have run it",
+                    record.number
+                );
+                ensure!(
+                    record.rules != RULES || state.is_some() || snapshot.is_some() || replay.redacted > 0,
+                    "cycle {} has no snapshot to start from",
+                    record.number
+                );
+                state = match state.or(snapshot) {
+                    Some(state) => self
+                        .replay_one(&record, state)
+                        .with_context(|| format!("cycle {} did not come out the same", record.number))?,
+                    None => None,
+                };
+                *match (&state, record.rules == RULES) {
+                    (Some(_), _) => &mut replay.checked,
+                    (None, true) => &mut replay.redacted,
+                    (None, false) => &mut replay.older_rules,
+                } += 1;
+                number = record.number;
+            }
+        }
+        let saved: Option<State> = self.store.saved_state()?.map(|saved| serde_json::from_str(&saved)).transpose()?;
+        ensure!(
+            saved.as_ref().map_or(0, |saved| saved.cycle) == number,
+            "cycle {} is missing from the log",
+            number + 1
+        );
+        ensure!(state.is_none() || state == saved, "the saved state differs from the one that cycle {number} leaves");
+        Ok(replay)
+    }
+
+    /// The state after the cycle, or `None` if it needs a text that was erased.
+    fn replay_one(&mut self, record: &CycleRecord, mut state: State) -> Result<Option<State>> {
+        let events = self.store.events(state.cursor, record.cursor)?;
+        let recorded: Vec<serde_json::Value> = serde_json::from_str(&record.inputs)?;
+        let mut inputs = Inputs::replaying(self, recorded.clone());
+        let outcome = match cycle::run(&mut state, record.at, &events, &mut inputs) {
+            Err(Fault::Erased) => return Ok(None),
+            outcome => outcome.map_err(describe)?,
+        };
+        ensure!(inputs.into_tape() == recorded, "it left recorded inputs unused");
+        ensure!(serde_json::to_string(&outcome.steps)? == record.steps, "its steps differ from the recorded ones");
+        ensure!(
+            seal(record.at, &events, &recorded, &outcome, &state)? == record.digest,
+            "its outcome differs from the recorded one"
+        );
+        Ok(Some(state))
+    }
+}

@@ -1,0 +1,25 @@
+//! Where minds are kept.
+
+use anyhow::{Context, Result, ensure};
+use std::path::{Path, PathBuf};
+
+/// The file of a mind, with its folder made.
+pub fn mind_path(home: Option<&Path>, mind: &str) -> Result<PathBuf> {
+    let is_plain = mind.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_');
+    ensure!(
+        is_plain && (1..=64).contains(&mind.len()),
+        "`{mind}` cannot name a mind\nhint: use up to 64 letters, digits, - and _"
+    );
+    let default = || {
+        dirs::data_dir()
+            .map(|data| data.join("habitus"))
+            .context("this user has no data folder\nhint: give one with --home DIR")
+    };
+    let folder = home.map_or_else(default, |home| Ok(home.to_owned()))?.join("minds");
+    let mut builder = std::fs::DirBuilder::new();
+    // A mind holds all that its owner ever asked.
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(&folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
+    Ok(folder.join(format!("{mind}.db")))
+}

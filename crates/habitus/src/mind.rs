@@ -1,0 +1,106 @@
+//! The library's interface. Its types are its own, so that the inside can change freely.
+
+use crate::driver::{Driver, ModelChoice, Sink};
+use crate::import::MAX_TEXT_BYTES;
+use crate::store::NewExample;
+use habitus_core::RequestId;
+use habitus_core::conversation::Conversation;
+use habitus_core::cycle::Path;
+use std::path::PathBuf;
+
+/// Why something failed. Its text names the cause.
+#[derive(Debug)]
+pub struct Error(String);
+
+impl std::fmt::Display for Error {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+impl std::error::Error for Error {}
+
+fn failed(error: impl Into<anyhow::Error>) -> Error {
+    Error(format!("{:#}", error.into()))
+}
+
+/// Start from `Options::default()`, and set the fields that you need.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The folder that holds minds. By default, `habitus` in the user's data folder.
+    pub home: Option<PathBuf>,
+    /// The mind's name. By default, `default`.
+    pub mind: Option<String>,
+    /// A Hugging Face name or a GGUF file. By default no language model is used, and what no method answers is declined.
+    pub model: Option<String>,
+    /// The `habitus` binary that runs learned code. By default this program: see [`crate::serve_sandbox_if_asked`].
+    pub worker: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Answer {
+    /// For [`Mind::confirm`] and [`Mind::correct`]. `None` if the mind could not record the request.
+    pub id: Option<i64>,
+    /// `None` if the request was declined.
+    pub text: Option<String>,
+    /// Why it was declined.
+    pub reason: Option<String>,
+    pub model_calls: u32,
+}
+
+pub struct Mind(Driver);
+
+impl Mind {
+    pub fn open(options: &Options) -> Result<Self, Error> {
+        let path = crate::home::mind_path(options.home.as_deref(), options.mind.as_deref().unwrap_or("default"))
+            .map_err(failed)?;
+        let worker = options.worker.clone().map_or_else(std::env::current_exe, Ok).map_err(failed)?;
+        let model = options.model.clone().map_or(ModelChoice::None, |name| ModelChoice::Embedded(Some(name)));
+        Driver::open(&path, model, worker).map(Self).map_err(failed)
+    }
+
+    /// Takes pairs of a request and its answer, all or none, and learns from them at once.
+    pub fn teach(
+        &mut self,
+        examples: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
+    ) -> Result<(), Error> {
+        let mut checked = Vec::new();
+        for (number, (input, output)) in (1..).zip(examples) {
+            let (conversation, output) = (
+                Conversation::single(None, within_limits(input.as_ref())?),
+                within_limits(output.as_ref())?.to_owned(),
+            );
+            checked.push(NewExample { conversation, output, source: ("library".to_owned(), number) });
+        }
+        self.0.teach(&checked).map(drop).map_err(failed)
+    }
+
+    pub fn ask(&mut self, request: &str) -> Result<Answer, Error> {
+        let sink = &mut Sink { max_tokens: Sink::TOKENS, on_text: &mut |_| true };
+        let answer = self.0.ask(&Conversation::single(None, request.trim()), true, sink).map_err(failed)?;
+        let (text, reason) =
+            if answer.path == Path::Declined { (None, Some(answer.text)) } else { (Some(answer.text), None) };
+        Ok(Answer { id: answer.id.map(|id| id.0), text, reason, model_calls: answer.model_calls })
+    }
+
+    pub fn confirm(&mut self, id: i64) -> Result<(), Error> {
+        self.0.feedback(RequestId(id), true, None).map(drop).map_err(failed)
+    }
+
+    /// Marks an answer wrong, and gives the right one if it is known.
+    pub fn correct(&mut self, id: i64, right_answer: Option<&str>) -> Result<(), Error> {
+        self.0.feedback(RequestId(id), false, right_answer.map(within_limits).transpose()?).map(drop).map_err(failed)
+    }
+}
+
+fn within_limits(text: &str) -> Result<&str, Error> {
+    match text.trim() {
+        text if (1..=MAX_TEXT_BYTES).contains(&text.len()) => Ok(text),
+        text => Err(Error(format!(
+            "a request or an answer must have 1 to {MAX_TEXT_BYTES} bytes, and this has {}",
+            text.len()
+        ))),
+    }
+}

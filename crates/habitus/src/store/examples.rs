@@ -1,0 +1,212 @@
+//! Verified answers and known mistakes.
+
+use super::{Store, StoredRequest};
+use anyhow::{Context, Result};
+use habitus_core::conversation::Conversation;
+use habitus_core::cycle::{Path, Verified};
+use habitus_core::methods::learn::{Author, Case, Weight};
+use habitus_core::methods::template::Utterance;
+use habitus_core::{ContextId, EventId, ExampleId, RequestId, TextId};
+use std::collections::{BTreeMap, BTreeSet};
+
+pub struct NewExample {
+    pub conversation: Conversation,
+    pub output: String,
+    /// The file and the line.
+    pub source: (String, u64),
+}
+
+pub struct Example {
+    pub input: String,
+    pub output: String,
+    /// `file:line`, or the request that got feedback.
+    pub source: String,
+}
+
+/// What teaching changed.
+#[derive(Default)]
+pub struct Taken {
+    pub contexts: BTreeSet<ContextId>,
+    pub added: usize,
+    pub known: usize,
+    /// How many of those added took the place of another answer.
+    pub replaced: usize,
+    /// The rows of each input that was given different answers at once. None of them is used.
+    pub disputes: Vec<Vec<String>>,
+    pub has_changes: bool,
+}
+
+/// A tool call is a command, which a code method must never make up.
+fn is_command(output: &str) -> bool {
+    let is_call = |value: &serde_json::Value| value.get("name").is_some() && value.get("arguments").is_some();
+    output.starts_with(['{', '['])
+        && serde_json::from_str(output).is_ok_and(|value| is_call(&value) || is_call(&value[0]))
+}
+
+impl Store {
+    pub fn verified(&self, conversation: TextId) -> Result<Verified> {
+        let mut verified = Verified::default();
+        let sql = "SELECT id, output, status FROM examples WHERE conversation = ? ORDER BY id";
+        for (id, output, status) in self.rows(sql, [conversation.0], |row| Ok(<(i64, i64, String)>::try_from(row)?))? {
+            match status.as_str() {
+                "wrong" => verified.mistakes.push(TextId(output)),
+                "taught" | "confirmed" | "corrected" => verified.answer = Some((ExampleId(id), TextId(output))),
+                _ => {}
+            }
+        }
+        Ok(verified)
+    }
+
+    /// Takes the conversation's verified answer out of play, and with it any verdict against `output`.
+    fn make_room(&self, conversation: TextId, output: TextId) -> Result<()> {
+        let displaced = "id IN (SELECT id FROM verified WHERE conversation = ?1) OR conversation = ?1 AND status = 'wrong' AND output = ?2";
+        self.change("UPDATE contexts SET revision = revision + 1 WHERE id IN (SELECT context FROM examples WHERE conversation = ?)", [conversation.0])?;
+        self.change(&format!("UPDATE examples SET status = 'replaced' WHERE {displaced}"), [conversation.0, output.0])
+            .map(drop)
+    }
+
+    pub fn teach(&self, examples: &[NewExample], batch: EventId) -> Result<Taken> {
+        let mut rows: Vec<(TextId, TextId, &NewExample)> = Vec::new();
+        let mut answers: BTreeMap<TextId, Vec<usize>> = BTreeMap::new();
+        for example in examples {
+            let conversation = self.keep_conversation(&example.conversation)?;
+            answers.entry(conversation).or_default().push(rows.len());
+            rows.push((conversation, self.keep(&example.output)?, example));
+        }
+        let mut taken = Taken::default();
+        for (at, (conversation, output, example)) in rows.iter().enumerate() {
+            let context = self.keep_context(&example.conversation.context(true))?;
+            taken.contexts.insert(context);
+            let (same_input, earlier) = (&answers[conversation], self.verified(*conversation)?.answer);
+            let is_disputed = same_input.iter().any(|other| rows[*other].1 != *output);
+            if is_disputed && same_input[0] == at {
+                taken.disputes.push(
+                    same_input
+                        .iter()
+                        .map(|other| &rows[*other].2.source)
+                        .map(|(file, line)| format!("{file}:{line}"))
+                        .collect(),
+                );
+            }
+            // A file that is taught again must not undo the corrections and the changes of rule since.
+            let settled = "SELECT count(*) FROM examples WHERE conversation = ?1 AND output = ?2 AND (status = 'disputed' AND ?3 OR status IN ('wrong', 'outdated') AND file IS NOT NULL)";
+            let was_settled = self.count(settled, (conversation.0, output.0, is_disputed))? > 0;
+            if was_settled || !is_disputed && earlier.is_some_and(|(_, known)| known == *output) {
+                taken.known += usize::from(!is_disputed);
+                continue;
+            }
+            self.make_room(*conversation, *output)?;
+            let (input, file) = (self.keep(&example.conversation.input())?, self.keep(&example.source.0)?);
+            let status = if is_disputed { "disputed" } else { "taught" };
+            self.insert(
+                "INSERT INTO examples (context, conversation, input, output, status, batch, file, line) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                (context.0, conversation.0, input.0, output.0, status, batch.0, file.0, example.source.1 as i64),
+            )?;
+            self.revise(context)?;
+            taken.has_changes = true;
+            taken.added += usize::from(!is_disputed);
+            taken.replaced += usize::from(!is_disputed && earlier.is_some());
+        }
+        Ok(taken)
+    }
+
+    fn add_from_request(&self, id: RequestId, output: TextId, status: &str, batch: EventId) -> Result<()> {
+        let request = self.request(id)?.with_context(|| format!("request {id} is missing"))?;
+        let conversation = self.conversation(request.past.conversation)?;
+        // What follows earlier turns may lean on them, unless a method read it as a complete command.
+        let context = if request.past.method.is_some() {
+            request.past.context
+        } else {
+            self.keep_context(&conversation.context(true))?
+        };
+        self.insert(
+            "INSERT INTO examples (context, conversation, input, output, status, batch, request) VALUES (?, ?, ?, ?, ?, ?, ?)",
+            (context.0, request.past.conversation.0, request.input.0, output.0, status, batch.0, id.0),
+        )?;
+        self.revise(context)
+    }
+
+    pub fn verify(&self, id: RequestId, output: TextId, is_correction: bool, batch: EventId) -> Result<()> {
+        let Some(StoredRequest { past, .. }) = self.request(id)? else { return Ok(()) };
+        if self.verified(past.conversation)?.answer.is_some_and(|(_, known)| known == output) {
+            return Ok(());
+        }
+        self.make_room(past.conversation, output)?;
+        self.add_from_request(id, output, if is_correction { "corrected" } else { "confirmed" }, batch)
+    }
+
+    pub fn quarantine(&self, id: RequestId, output: TextId, batch: EventId) -> Result<()> {
+        let Some(StoredRequest { past, .. }) = self.request(id)? else { return Ok(()) };
+        let verified = self.verified(past.conversation)?;
+        if let Some((example, _)) = verified.answer.filter(|(_, known)| *known == output) {
+            self.change("UPDATE examples SET status = 'wrong' WHERE id = ?", [example.0])?;
+        }
+        if verified.mistakes.contains(&output) { Ok(()) } else { self.add_from_request(id, output, "wrong", batch) }
+    }
+
+    pub fn outdate(&self, example: ExampleId) -> Result<()> {
+        self.change("UPDATE examples SET status = 'outdated' WHERE id = ?", [example.0]).map(drop)
+    }
+
+    /// All that the learner reads of a context.
+    pub fn cases(&self, context: ContextId) -> Result<Vec<Case>> {
+        // A mistake that has its correction says nothing more.
+        let sql = "SELECT examples.id, inputs.body, outputs.body, status, batch, path, method IS NOT NULL FROM examples
+            JOIN texts inputs ON inputs.id = examples.input JOIN texts outputs ON outputs.id = output
+            LEFT JOIN requests ON requests.id = request
+            WHERE examples.context = ? AND inputs.body IS NOT NULL AND outputs.body IS NOT NULL
+              AND (status IN ('taught', 'confirmed', 'corrected')
+                OR status = 'wrong' AND NOT EXISTS (SELECT 1 FROM verified WHERE conversation = examples.conversation))
+            ORDER BY examples.id";
+        let mut cases = self.rows(sql, [context.0], |row| {
+            let (id, input, output, status, batch, path, has_method): (_, String, _, String, _, Option<String>, bool) =
+                row.try_into()?;
+            let weight = match status.as_str() {
+                "wrong" => Weight::Rejected,
+                "corrected" => Weight::Binding,
+                _ => Weight::Verified { batch },
+            };
+            let author = match status == "confirmed" && path.as_deref() == Some(Path::Guided.name()) {
+                true if has_method => Author::Call,
+                true => Author::Model,
+                false => Author::Owner,
+            };
+            Ok(Case { id: ExampleId(id), input: Utterance::new(&input), output, weight, author })
+        })?;
+        // An input that is repeated, in another case or spacing or chat, is one piece of evidence: the latest.
+        let mut seen = BTreeSet::new();
+        cases.reverse();
+        cases.retain(|case| {
+            let keys: Vec<String> = case.input.body().iter().map(|token| token.key.clone()).collect();
+            !is_command(&case.output) && (case.weight == Weight::Rejected || seen.insert(keys))
+        });
+        cases.reverse();
+        Ok(cases)
+    }
+
+    pub fn example(&self, id: ExampleId) -> Result<Example> {
+        let mut found =
+            self.rows("SELECT input, output, request, file, line FROM examples WHERE id = ?", [id.0], |row| {
+                Ok(row.try_into()?)
+            })?;
+        let (input, output, request, file, line): (i64, i64, Option<i64>, Option<i64>, Option<i64>) =
+            found.pop().with_context(|| format!("example {id} is missing"))?;
+        let source = match file {
+            Some(file) => format!("{}:{}", self.text(TextId(file))?, line.unwrap_or(0)),
+            None => format!("request {}", request.unwrap_or(0)),
+        };
+        Ok(Example { input: self.text(TextId(input))?, output: self.text(TextId(output))?, source })
+    }
+
+    pub fn last_example(&self) -> Result<ExampleId> {
+        Ok(ExampleId(self.count("SELECT max(id) FROM examples", [])? as i64))
+    }
+
+    pub fn verified_count(&self) -> Result<usize> {
+        self.count("SELECT count(*) FROM verified", [])
+    }
+
+    pub fn quarantined_count(&self) -> Result<usize> {
+        self.count("SELECT count(*) FROM (SELECT DISTINCT conversation, output FROM examples WHERE status IN ('wrong', 'disputed', 'outdated'))", [])
+    }
+}

@@ -1,0 +1,103 @@
+//! The log: events, one row for each cycle, the current state and snapshots of earlier ones.
+
+use super::Store;
+use anyhow::{Result, ensure};
+use habitus_core::cycle::{Event, RULES, State};
+use habitus_core::{EventId, RequestId};
+use sha2::{Digest, Sha256};
+
+const SNAPSHOT_EVERY: u64 = 1_000;
+
+pub struct CycleRecord {
+    pub number: u64,
+    pub at: i64,
+    pub rules: u32,
+    pub cursor: EventId,
+    /// JSON arrays.
+    pub inputs: String,
+    pub steps: String,
+    pub digest: [u8; 16],
+    pub micros: i64,
+}
+
+pub fn digest(text: &str) -> [u8; 16] {
+    let hash = Sha256::digest(text);
+    std::array::from_fn(|at| hash[at])
+}
+
+fn record(row: &rusqlite::Row) -> Result<CycleRecord> {
+    let (number, at, rules, cursor, inputs, steps, digest, micros): (i64, _, _, _, _, _, _, _) = row.try_into()?;
+    Ok(CycleRecord { number: number as u64, at, rules, cursor: EventId(cursor), inputs, steps, digest, micros })
+}
+
+impl Store {
+    /// The state to run the next cycle on. Under new rules it is first saved as a snapshot.
+    pub fn load_state(&self) -> Result<State> {
+        let saved: Option<(u32, String)> =
+            self.rows("SELECT rules, state FROM mind", [], |row| Ok(row.try_into()?))?.pop();
+        let rules = saved.as_ref().map(|(rules, _)| *rules);
+        ensure!(rules.is_none_or(|rules| rules <= RULES), "a newer habitus has used this mind\nhint: upgrade habitus");
+        let state = saved.map_or(Ok(State::default()), |(_, state)| serde_json::from_str(&state))?;
+        if rules != Some(RULES) {
+            self.save_snapshot(&state)?;
+        }
+        Ok(state)
+    }
+
+    fn save_snapshot(&self, state: &State) -> Result<()> {
+        self.change(
+            "INSERT OR REPLACE INTO snapshots VALUES (?, ?)",
+            (state.cycle as i64, serde_json::to_string(state)?),
+        )
+        .map(drop)
+    }
+
+    pub fn snapshot(&self, cycle: u64) -> Result<Option<State>> {
+        let state: Option<String> = self.value("SELECT state FROM snapshots WHERE cycle = ?", [cycle as i64])?;
+        Ok(state.map(|state| serde_json::from_str(&state)).transpose()?)
+    }
+
+    pub fn saved_state(&self) -> Result<Option<String>> {
+        self.value("SELECT state FROM mind", [])
+    }
+
+    pub fn next_event_id(&self) -> Result<EventId> {
+        Ok(EventId(self.count("SELECT seq FROM sqlite_sequence WHERE name = 'events'", [])? as i64 + 1))
+    }
+
+    pub fn append_event(&self, event: &Event) -> Result<()> {
+        let id = self.next_event_id()?;
+        let request = event.request(id).map(|request| request.0);
+        self.insert("INSERT INTO events VALUES (?, ?, ?)", (id.0, request, serde_json::to_string(event)?)).map(drop)
+    }
+
+    pub fn events(&self, after: EventId, through: EventId) -> Result<Vec<(EventId, Event)>> {
+        self.rows("SELECT id, body FROM events WHERE id > ? AND id <= ? ORDER BY id", [after.0, through.0], |row| {
+            Ok((EventId(row.get(0)?), serde_json::from_str(row.get_ref(1)?.as_str()?)?))
+        })
+    }
+
+    pub fn save_cycle(&self, cycle: &CycleRecord, state: &State) -> Result<()> {
+        let CycleRecord { number, at, rules, cursor, inputs, steps, digest, micros } = cycle;
+        self.insert(
+            "INSERT INTO cycles VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            (*number as i64, at, rules, cursor.0, inputs, steps, digest, micros),
+        )?;
+        self.change("INSERT OR REPLACE INTO mind VALUES (1, ?, ?)", (rules, serde_json::to_string(state)?))?;
+        if number.is_multiple_of(SNAPSHOT_EVERY) { self.save_snapshot(state) } else { Ok(()) }
+    }
+
+    /// The next cycles after this one, a page at a time.
+    pub fn cycles_after(&self, number: u64) -> Result<Vec<CycleRecord>> {
+        self.rows("SELECT * FROM cycles WHERE number > ? ORDER BY number LIMIT 1000", [number as i64], record)
+    }
+
+    pub fn cycles_of(&self, request: RequestId) -> Result<Vec<CycleRecord>> {
+        let reading = "SELECT (SELECT min(cursor) FROM cycles WHERE cursor >= events.id) FROM events WHERE request = ?";
+        self.rows(&format!("SELECT * FROM cycles WHERE cursor IN ({reading}) ORDER BY number"), [request.0], record)
+    }
+
+    pub fn cycle_count(&self) -> Result<usize> {
+        self.count("SELECT max(number) FROM cycles", [])
+    }
+}

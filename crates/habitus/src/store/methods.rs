@@ -1,0 +1,145 @@
+//! Methods, the examples that they come from, and the index that finds them.
+
+use super::{Store, digest, named};
+use anyhow::{Context, Result};
+use habitus_core::cycle::Listed;
+use habitus_core::methods::template::Utterance;
+use habitus_core::methods::{Method, Stage, Standing};
+use habitus_core::{ContextId, ExampleId, MethodId, TextId};
+use std::collections::{BTreeMap, BTreeSet};
+
+pub struct StoredMethod {
+    pub listed: Listed,
+    pub method: Method,
+    pub standing: Standing,
+    pub failures: i64,
+    pub last_failure: Option<String>,
+}
+
+pub(super) fn listed(row: &rusqlite::Row) -> Result<Listed> {
+    Ok(Listed {
+        id: MethodId(row.get("id")?),
+        context: ContextId(row.get("context")?),
+        stage: named(row.get("stage")?)?,
+        body: TextId(row.get("body")?),
+    })
+}
+
+impl Store {
+    pub fn shortlist(&self, context: ContextId, request: &Utterance) -> Result<Vec<Listed>> {
+        let words: BTreeSet<&str> = request.tokens.iter().map(|token| token.key.as_str()).chain([""]).collect();
+        let sql = "SELECT id, context, stage, body FROM methods WHERE id IN
+            (SELECT method FROM anchors WHERE context = ? AND word IN (SELECT value FROM json_each(?))) ORDER BY id";
+        self.rows(sql, (context.0, serde_json::to_string(&words)?), listed)
+    }
+
+    fn stored(&self, row: &rusqlite::Row) -> Result<StoredMethod> {
+        let listed = listed(row)?;
+        let sources = |are_suspects: bool| {
+            self.rows(
+                "SELECT example FROM method_sources WHERE method = ? AND is_suspect = ? ORDER BY example",
+                (listed.id.0, are_suspects),
+                |row| Ok(ExampleId(row.get(0)?)),
+            )
+        };
+        Ok(StoredMethod {
+            listed,
+            method: serde_json::from_str(&self.text(listed.body)?)?,
+            standing: Standing {
+                cases: sources(false)?,
+                suspects: sources(true)?,
+                ..serde_json::from_str(row.get_ref("standing")?.as_str()?)?
+            },
+            failures: row.get("failures")?,
+            last_failure: row.get::<_, Option<i64>>("last_failure")?.map(|id| self.text(TextId(id))).transpose()?,
+        })
+    }
+
+    /// The methods of one context, or of all.
+    pub fn methods(&self, context: Option<ContextId>) -> Result<Vec<StoredMethod>> {
+        self.rows(
+            "SELECT * FROM methods WHERE ?1 IS NULL OR context = ?1 ORDER BY id",
+            [context.map(|id| id.0)],
+            |row| self.stored(row),
+        )
+    }
+
+    pub fn method(&self, id: MethodId) -> Result<StoredMethod> {
+        let found = self.rows("SELECT * FROM methods WHERE id = ?", [id.0], |row| self.stored(row))?.pop();
+        found.with_context(|| format!("there is no method {id}\nhint: `habitus method list` shows them all"))
+    }
+
+    /// Stores a new method, or a new state of a known one.
+    pub fn save_method(
+        &self,
+        id: Option<MethodId>,
+        context: ContextId,
+        method: &Method,
+        standing: &Standing,
+        stage: Stage,
+    ) -> Result<MethodId> {
+        let body = self.keep(&serde_json::to_string(method)?)?;
+        let summary = serde_json::to_string(&Standing { cases: Vec::new(), suspects: Vec::new(), ..standing.clone() })?;
+        let sql = "INSERT INTO methods (id, context, stage, body, standing) VALUES (?, ?, ?, ?, ?)
+            ON CONFLICT DO UPDATE SET stage = excluded.stage, body = excluded.body, standing = excluded.standing RETURNING id";
+        let id: i64 = self
+            .value(sql, (id.map(|id| id.0), context.0, stage.name(), body.0, summary))?
+            .context("the method was not stored")?;
+        self.change("DELETE FROM method_sources WHERE method = ?", [id])?;
+        for (examples, are_suspects) in [(&standing.cases, false), (&standing.suspects, true)] {
+            for example in examples {
+                self.change("INSERT OR IGNORE INTO method_sources VALUES (?, ?, ?)", (id, example.0, are_suspects))?;
+            }
+        }
+        self.change("DELETE FROM anchors WHERE method = ?", [id])?;
+        for wording in &method.wordings {
+            // A long word is a rare one.
+            let word = wording.template.reading.pattern.anchors().max_by_key(|word| word.len()).unwrap_or("");
+            self.change("INSERT OR IGNORE INTO anchors VALUES (?, ?, ?)", (context.0, word, id))?;
+        }
+        self.revise(context)?;
+        Ok(MethodId(id))
+    }
+
+    pub fn remove_method(&self, id: MethodId) -> Result<()> {
+        self.change("DELETE FROM methods WHERE id = ?", [id.0]).map(drop)
+    }
+
+    pub fn suspend(&self, id: MethodId) -> Result<()> {
+        let sql = "UPDATE methods SET stage = 'suspended', standing = json_set(standing, '$.suspended', json('true')) WHERE id = ? AND stage != 'disabled'";
+        self.change(sql, [id.0]).map(drop)
+    }
+
+    pub fn note_failure(&self, id: MethodId, why: TextId) -> Result<()> {
+        self.change("UPDATE methods SET failures = failures + 1, last_failure = ? WHERE id = ?", [why.0, id.0])
+            .map(drop)
+    }
+
+    /// Search changes between versions, so an outcome holds only for the version that found it.
+    pub fn search_key(search: &str) -> [u8; 16] {
+        digest(&format!("{} {search}", env!("CARGO_PKG_VERSION")))
+    }
+
+    pub fn searches(&self, context: ContextId) -> Result<BTreeMap<[u8; 16], String>> {
+        Ok(self
+            .rows("SELECT key, outcome FROM searches WHERE context = ?", [context.0], |row| Ok(row.try_into()?))?
+            .into_iter()
+            .collect())
+    }
+
+    /// Keeps the outcomes that are still in use, and no others.
+    pub fn save_searches(
+        &self,
+        context: ContextId,
+        before: &BTreeMap<[u8; 16], String>,
+        used: &BTreeMap<[u8; 16], String>,
+    ) -> Result<()> {
+        for key in before.keys().filter(|key| !used.contains_key(*key)) {
+            self.change("DELETE FROM searches WHERE key = ?", [key])?;
+        }
+        for (key, outcome) in used.iter().filter(|(key, _)| !before.contains_key(*key)) {
+            self.change("INSERT OR REPLACE INTO searches VALUES (?, ?, ?)", (key, context.0, outcome))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,167 @@
+-- Each text is stored once. Every other column that holds users' words is an id from here.
+CREATE TABLE texts (
+    id INTEGER PRIMARY KEY,
+    hash BLOB UNIQUE,
+    body TEXT -- NULL, like the hash, once erased
+) STRICT;
+
+-- The log ------------------------------------------------------------------
+
+CREATE TABLE mind (
+    id INTEGER PRIMARY KEY CHECK (id = 1),
+    rules INTEGER NOT NULL,
+    state TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE events (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    request INTEGER,
+    body TEXT NOT NULL
+) STRICT;
+CREATE INDEX events_by_request ON events (request);
+
+CREATE TABLE cycles (
+    number INTEGER PRIMARY KEY,
+    at INTEGER NOT NULL, -- milliseconds since 1970
+    rules INTEGER NOT NULL,
+    cursor INTEGER NOT NULL UNIQUE, -- the last event that it read
+    inputs TEXT NOT NULL,
+    steps TEXT NOT NULL,
+    digest BLOB NOT NULL, -- of its time, events, inputs, outcome and resulting state
+    micros INTEGER NOT NULL
+) STRICT;
+
+-- The state after a cycle. Replay starts from these.
+CREATE TABLE snapshots (
+    cycle INTEGER PRIMARY KEY,
+    state TEXT NOT NULL
+) STRICT;
+
+-- Requests and examples ----------------------------------------------------
+
+CREATE TABLE contexts (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    definition INTEGER NOT NULL UNIQUE REFERENCES texts,
+    revision INTEGER NOT NULL DEFAULT 0 -- raised by each change to its examples or methods
+) STRICT;
+
+CREATE TABLE requests (
+    id INTEGER PRIMARY KEY REFERENCES events,
+    conversation INTEGER NOT NULL REFERENCES texts,
+    input INTEGER NOT NULL REFERENCES texts,
+    context INTEGER NOT NULL REFERENCES contexts,
+    path TEXT NOT NULL,
+    text INTEGER NOT NULL REFERENCES texts, -- the answer, or why there is none
+    result INTEGER REFERENCES texts,
+    method INTEGER,
+    model_calls INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE examples (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    context INTEGER NOT NULL REFERENCES contexts,
+    conversation INTEGER NOT NULL REFERENCES texts,
+    input INTEGER NOT NULL REFERENCES texts,
+    output INTEGER NOT NULL REFERENCES texts,
+    -- In play: taught, confirmed, corrected. A known mistake: wrong.
+    -- Kept, and out of play: replaced, disputed, outdated.
+    status TEXT NOT NULL,
+    batch INTEGER NOT NULL, -- the event that brought it
+    -- Its source: a request that got feedback, or a file and a line.
+    request INTEGER REFERENCES requests,
+    file INTEGER REFERENCES texts,
+    line INTEGER,
+    space INTEGER REFERENCES spaces
+) STRICT;
+CREATE INDEX examples_by_conversation ON examples (conversation);
+CREATE INDEX examples_by_context ON examples (context);
+CREATE INDEX examples_by_space ON examples (space);
+
+CREATE VIEW verified AS SELECT * FROM examples WHERE status IN ('taught', 'confirmed', 'corrected');
+
+-- What is derived from them ------------------------------------------------
+
+CREATE TABLE methods (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    context INTEGER NOT NULL REFERENCES contexts,
+    stage TEXT NOT NULL,
+    body INTEGER NOT NULL REFERENCES texts,
+    standing TEXT NOT NULL,
+    failures INTEGER NOT NULL DEFAULT 0,
+    last_failure INTEGER REFERENCES texts
+) STRICT;
+
+CREATE TABLE method_sources (
+    method INTEGER NOT NULL REFERENCES methods ON DELETE CASCADE,
+    example INTEGER NOT NULL REFERENCES examples,
+    is_suspect INTEGER NOT NULL,
+    PRIMARY KEY (method, example)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX method_sources_by_example ON method_sources (example);
+
+-- One fixed word of each wording, so that a request meets only the methods that might match it.
+CREATE TABLE anchors (
+    context INTEGER NOT NULL,
+    word TEXT NOT NULL,
+    method INTEGER NOT NULL REFERENCES methods ON DELETE CASCADE,
+    PRIMARY KEY (context, word, method)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX anchors_by_method ON anchors (method);
+
+CREATE TABLE spaces (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    context INTEGER NOT NULL REFERENCES contexts,
+    centroid BLOB NOT NULL, -- the weighted sum of its members' vectors, as little-endian f32
+    scope REAL NOT NULL,
+    confidence REAL NOT NULL,
+    used_at INTEGER
+) STRICT;
+CREATE INDEX spaces_by_context ON spaces (context);
+
+CREATE TABLE space_sources (
+    space INTEGER NOT NULL REFERENCES spaces,
+    input INTEGER NOT NULL REFERENCES texts,
+    PRIMARY KEY (space, input)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE vectors (
+    input INTEGER PRIMARY KEY REFERENCES texts,
+    vector BLOB NOT NULL
+) STRICT;
+
+-- A model's steps for one example, kept because they ended in the verified answer.
+CREATE TABLE advice (
+    example INTEGER PRIMARY KEY REFERENCES examples,
+    model TEXT NOT NULL,
+    text INTEGER REFERENCES texts -- NULL where they did not
+) STRICT;
+
+-- Code that a model wrote for a wording, which is named by its first example.
+CREATE TABLE proposals (
+    id INTEGER PRIMARY KEY,
+    model TEXT NOT NULL,
+    example INTEGER NOT NULL REFERENCES examples,
+    code INTEGER NOT NULL REFERENCES texts,
+    passed INTEGER NOT NULL,
+    failure INTEGER REFERENCES texts
+) STRICT;
+
+CREATE TABLE spot_checks (
+    request INTEGER PRIMARY KEY REFERENCES requests,
+    method INTEGER NOT NULL,
+    reply INTEGER REFERENCES texts, -- NULL until the model is asked
+    agreed INTEGER
+) STRICT;
+
+-- Outcomes of searches. A cache: it can be emptied at any time.
+CREATE TABLE searches (
+    key BLOB PRIMARY KEY,
+    context INTEGER NOT NULL REFERENCES contexts,
+    outcome TEXT NOT NULL
+) STRICT;
+CREATE INDEX searches_by_context ON searches (context);
+
+CREATE TABLE settings (
+    name TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+) STRICT, WITHOUT ROWID;

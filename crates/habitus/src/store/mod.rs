@@ -1,0 +1,162 @@
+//! One SQLite file per mind. `migrations/` holds the schema.
+
+mod examples;
+mod log;
+mod methods;
+mod model_work;
+mod requests;
+mod spaces;
+mod texts;
+
+pub use examples::{NewExample, Taken};
+pub use log::{CycleRecord, digest};
+pub use methods::StoredMethod;
+pub use requests::StoredRequest;
+
+use anyhow::{Context, Result, bail};
+use rusqlite::types::FromSql;
+use rusqlite::{Connection, OptionalExtension, Params, Row};
+use std::path::Path;
+use std::time::Duration;
+
+/// Migration N takes the format from N - 1 to N. A released migration never changes.
+const MIGRATIONS: &[&str] = &[include_str!("migrations/001_mind.sql")];
+/// "habt"
+const APPLICATION_ID: i64 = 0x6861_6274;
+const LOCK_WAIT: Duration = Duration::from_secs(60);
+
+pub struct Store {
+    db: Connection,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Durability {
+    /// Survives the process's death. A power cut may lose it.
+    Logged,
+    /// On the disk before the commit returns.
+    Synced,
+}
+
+impl Store {
+    pub fn open(path: &Path) -> Result<Self> {
+        let opened = || {
+            let store = Self::configured(Connection::open(path)?)?;
+            store.migrate()?;
+            anyhow::Ok(store)
+        };
+        opened().with_context(|| format!("cannot open the mind at {}", path.display()))
+    }
+
+    fn configured(db: Connection) -> Result<Self> {
+        db.busy_timeout(LOCK_WAIT)?;
+        db.set_prepared_statement_cache_capacity(64);
+        db.execute_batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")?;
+        Ok(Self { db })
+    }
+
+    /// A copy in memory, for work that must leave no trace.
+    pub fn scratch_copy(&self) -> Result<Self> {
+        let mut copy = Connection::open_in_memory()?;
+        rusqlite::backup::Backup::new(&self.db, &mut copy)?.run_to_completion(
+            i32::MAX,
+            Duration::from_millis(10),
+            None,
+        )?;
+        Self::configured(copy)
+    }
+
+    fn version(&self) -> Result<usize> {
+        let marks = "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version, pragma_application_id";
+        let (version, application, tables): (i64, i64, i64) = self.db.query_row(marks, [], |row| row.try_into())?;
+        if application != APPLICATION_ID && tables > 0 {
+            bail!("it is another program's database");
+        }
+        match usize::try_from(version) {
+            Ok(version) if version <= MIGRATIONS.len() => Ok(version),
+            _ => bail!(
+                "it has format {version}, and this habitus reads up to {}\nhint: upgrade habitus",
+                MIGRATIONS.len()
+            ),
+        }
+    }
+
+    fn migrate(&self) -> Result<()> {
+        if self.version()? == MIGRATIONS.len() {
+            return Ok(());
+        }
+        // SQLite does not wait for the lock that this change needs.
+        let mut attempts = (0..200).map(|_| {
+            self.db
+                .pragma_update(None, "journal_mode", "WAL")
+                .inspect_err(|_| std::thread::sleep(Duration::from_millis(10)))
+        });
+        if !attempts.any(|attempt| attempt.is_ok()) {
+            self.db.pragma_update(None, "journal_mode", "WAL")?;
+        }
+        self.begin(Durability::Synced)?;
+        let migrated = || {
+            for (version, migration) in MIGRATIONS.iter().enumerate().skip(self.version()?) {
+                self.db.execute_batch(migration)?;
+                self.db.pragma_update(None, "user_version", version as i64 + 1)?;
+            }
+            Ok(self.db.pragma_update(None, "application_id", APPLICATION_ID)?)
+        };
+        self.end(migrated())
+    }
+
+    /// Takes the write lock. Nothing is cached across it, so other processes' changes are always seen.
+    pub fn begin(&self, durability: Durability) -> Result<()> {
+        self.change(
+            if durability == Durability::Synced { "PRAGMA synchronous = FULL" } else { "PRAGMA synchronous = NORMAL" },
+            [],
+        )?;
+        self.change("BEGIN IMMEDIATE", []).map(drop)
+    }
+
+    /// Holds one view of the tables until `end`, without blocking writers.
+    pub fn begin_reading(&self) -> Result<()> {
+        self.change("BEGIN", []).map(drop)
+    }
+
+    /// Commits if the work succeeded, and otherwise undoes all of it.
+    pub fn end<T>(&self, work: Result<T>) -> Result<T> {
+        let committed = work.and_then(|value| self.change("COMMIT", []).map(|_| value));
+        if !self.db.is_autocommit() {
+            self.change("ROLLBACK", [])?;
+        }
+        committed
+    }
+
+    fn change(&self, sql: &str, params: impl Params) -> Result<usize> {
+        Ok(self.db.prepare_cached(sql)?.execute(params)?)
+    }
+
+    fn insert(&self, sql: &str, params: impl Params) -> Result<i64> {
+        Ok(self.db.prepare_cached(sql)?.insert(params)?)
+    }
+
+    fn value<T: FromSql>(&self, sql: &str, params: impl Params) -> Result<Option<T>> {
+        Ok(self.db.prepare_cached(sql)?.query_row(params, |row| row.get(0)).optional()?)
+    }
+
+    fn count(&self, sql: &str, params: impl Params) -> Result<usize> {
+        Ok(self.value::<Option<i64>>(sql, params)?.flatten().unwrap_or(0) as usize)
+    }
+
+    fn rows<T>(&self, sql: &str, params: impl Params, read: impl FnMut(&Row) -> Result<T>) -> Result<Vec<T>> {
+        self.db.prepare_cached(sql)?.query_and_then(params, read)?.collect()
+    }
+
+    pub fn setting(&self, name: &str) -> Result<Option<String>> {
+        self.value("SELECT value FROM settings WHERE name = ?", [name])
+    }
+
+    pub fn set(&self, name: &str, value: &str) -> Result<()> {
+        self.change("INSERT OR REPLACE INTO settings VALUES (?, ?)", [name, value]).map(drop)
+    }
+}
+
+/// Reads a column that holds the name of a variant.
+fn named<T: serde::de::DeserializeOwned>(name: String) -> Result<T> {
+    Ok(serde_json::from_value(name.into())?)
+}
