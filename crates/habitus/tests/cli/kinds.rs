@@ -1,0 +1,170 @@
+//! The kinds of rule that search learns from examples alone.
+
+use crate::harness::{Mind, Row, assert_has, assert_lacks, items, json_lines, row, text};
+use crate::model::Model;
+use crate::rules::{COUNTS, dollars, generated, tickets};
+use fastrand::Rng;
+
+/// Teaches 20 rows of a rule. Of 20 more, at least 15 must be answered, and none wrongly.
+#[track_caller]
+fn learns(rule: impl FnMut(&mut Rng) -> Row) -> Mind {
+    let rows = generated(40, 7, rule);
+    let (taught, unseen) = rows.split_at(20);
+    let mind = Mind::taught(taught);
+    let score = mind.json(&["eval", mind.write("unseen.jsonl", json_lines(unseen))]);
+    let missed: Vec<_> = items(&score["rows"]).iter().filter(|row| row["right"] == false).collect();
+    assert!(score["without_model"]["wrong"] == 0 && missed.len() <= 5, "{missed:#?}");
+    mind
+}
+
+fn pick(random: &mut Rng, words: &'static str) -> &'static str {
+    random.choice(words.split(' ').collect::<Vec<_>>()).unwrap()
+}
+
+#[test]
+fn text_is_reformatted() {
+    let mind = learns(|random| {
+        let first = pick(random, "Ada Bruno Chiara Dmitri Elena Farid Greta Hiro Ines Jonas");
+        let last = pick(random, "Okafor Lindqvist Marsh Tanaka Novak Silva Weber Ali Petrov");
+        row(format!("File the name {first} {last} for the index"), format!("{}, {}.", last.to_uppercase(), &first[..1]))
+    });
+    mind.answers(&[("File the name Wanda Quill for the index", "QUILL, W.")]);
+    mind.declines(&["File the name Wanda Quill and her sister for the index"]);
+}
+
+#[test]
+fn a_list_of_any_length_is_sorted() {
+    let mind = learns(|random| {
+        let mut words: Vec<&str> = "pear fig plum lime kiwi date apple mango melon grape peach".split(' ').collect();
+        random.shuffle(&mut words);
+        words.truncate(random.usize(3..7));
+        let request = format!("Sort these: {}", words.join(", "));
+        words.sort_unstable();
+        row(request, words.join(", "))
+    });
+    mind.answers(&[("Sort these: walnut, almond, pecan, cashew", "almond, cashew, pecan, walnut")]);
+}
+
+#[test]
+fn a_due_date_crosses_months_years_and_leap_days() {
+    let mind = learns(|random| {
+        let (month, day) = (random.usize(1..12), random.usize(1..29));
+        let length = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30][month - 1];
+        let due = if day + 21 > length { (month + 1, day + 21 - length) } else { (month, day + 21) };
+        row(format!("Borrowed on 2026-{month:02}-{day:02}. When is it due?"), format!("2026-{:02}-{:02}", due.0, due.1))
+    });
+    mind.answers(&[
+        ("Borrowed on 2026-12-20. When is it due?", "2027-01-10"),
+        ("Borrowed on 2028-02-20. When is it due?", "2028-03-12"),
+    ]);
+    mind.declines(&["Borrowed on 2026-02-30. When is it due?"]);
+}
+
+#[test]
+fn minutes_are_added_to_a_time() {
+    let clock = |minutes: i64| format!("{:02}:{:02}", minutes / 60, minutes % 60);
+    let mind = learns(|random| {
+        let (start, length) = (random.i64(360..1080), random.i64(10..200));
+        row(
+            format!("It starts at {} and lasts {length} minutes. When does it end?", clock(start)),
+            clock(start + length),
+        )
+    });
+    mind.is_never_wrong(&[("It starts at 23:30 and lasts 45 minutes. When does it end?", "00:15")]);
+}
+
+#[test]
+fn money_keeps_its_sign_and_its_cents() {
+    let mind = learns(|random| {
+        let (count, cents) = (random.i64(2..12), random.i64(105..4000));
+        row(format!("Bill for {count} items at {} each", dollars(cents)), dollars(count * cents))
+    });
+    mind.answers(&[("Bill for 4 items at $2.50 each", "$10.00")]);
+    mind.declines(&["Bill for 4 items at €2.50 each"]);
+}
+
+#[test]
+fn an_expression_is_evaluated_with_precedence() {
+    let mind = learns(|random| {
+        let [a, b, c] = [(); 3].map(|()| random.i64(2..30));
+        let (expression, value) = match random.u8(..4) {
+            0 => (format!("{a} + {b} * {c}"), a + b * c),
+            1 => (format!("({a} - {b}) * {c}"), (a - b) * c),
+            2 => (format!("{a} * {b} - {c} + 4"), a * b - c + 4),
+            _ => (format!("{a} - ({b} + {c})"), a - (b + c)),
+        };
+        row(format!("Work out {expression}"), value)
+    });
+    mind.answers(&[("Work out 2 * (3 + 4) - 5 * (6 - 8)", "24")]);
+    mind.declines(&["Work out 2 * (3 + 4"]);
+}
+
+#[test]
+fn an_answer_has_several_computed_parts() {
+    let mind = learns(|random| {
+        let minutes = random.i64(125..900);
+        row(format!("How long is {minutes} minutes?"), format!("{} h {} min", minutes / 60, minutes % 60))
+    });
+    mind.answers(&[("How long is 754 minutes?", "12 h 34 min")]);
+}
+
+#[test]
+fn a_rate_is_looked_up_by_word() {
+    let mind = learns(|random| {
+        let (size, price) = random.choice([("small", 7), ("medium", 11), ("large", 16)]).unwrap();
+        let count = random.i64(2..40);
+        row(format!("Price of {count} {size} pizzas"), count * price)
+    });
+    mind.answers(&[("Price of 10 small pizzas", "70"), ("Price of 10 large pizzas", "160")]);
+    mind.declines(&["Price of 10 giant pizzas"]);
+}
+
+#[test]
+fn a_price_has_tiers() {
+    let price = |copies: i64| row(format!("Price of {copies} copies"), copies * if copies < 100 { 12 } else { 9 });
+    let mind = learns(|random| price(random.i64(2..220)));
+    mind.is_never_wrong(&(85..115).map(price).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_kind_is_learned_only_once_its_part_has_been_taught() {
+    let fare = |km: i64| if km < 20 { 3 * km + 5 } else { 2 * km + 31 };
+    let fares = COUNTS.map(|km| row(format!("Taxi fare for {km} km"), fare(km)));
+    let trip =
+        |out: i64, back: i64| row(format!("Taxi fare for {out} km out and {back} km back"), fare(out) + fare(back));
+    let trips = generated(14, 3, |random| trip(random.choice(COUNTS).unwrap(), random.choice(COUNTS).unwrap()));
+
+    let mind = Mind::taught(&trips);
+    mind.declines(&[&trip(10, 30).0]);
+
+    let part = mind.teach(&fares)["methods"].clone();
+    let part = items(&part).iter().find(|method| !method["wordings"].to_string().contains("back")).unwrap();
+    mind.answers(&[trip(10, 30), trip(26, 35)]);
+    let whole = mind.ask(&trip(10, 30).0);
+    assert_has(
+        &mind.run(&["method", "show", text(&whole["method"])]).success(),
+        &format!("def {}(", text(&part["name"])),
+    );
+    // The part's threshold is as uncertain inside the whole.
+    mind.is_never_wrong(&[trip(19, 30), trip(20, 30)]);
+}
+
+#[test]
+fn one_wrong_row_in_ten_is_named_and_kept_from_the_model() {
+    let mut rows = tickets(&COUNTS);
+    rows[6].1 = "$777".to_owned();
+    rows[15].1 = "$888".to_owned();
+    let mind = Mind::new();
+    let report = mind.run(&["teach", mind.write("prices.jsonl", json_lines(&rows))]).success();
+    assert_has(&report, "prices.jsonl:7: “What do 9 tickets cost?” has $777, but method 1 gives $156");
+    assert_has(&report, "prices.jsonl:16:");
+    assert_eq!(mind.method()["verified"], 18);
+    mind.answers(&[("What do 14 tickets cost?", "$241")]);
+
+    let model = Model::saying("I cannot say.");
+    mind.with(&model).ask_all(&["Roughly what do 9 or 10 tickets cost?", "What do 17.5 tickets cost?"]);
+    let prompts: String = model.prompts().iter().map(|prompt| prompt.whole()).collect();
+    assert_has(&prompts, "assistant: $");
+    assert_lacks(&prompts, "$777");
+    assert_lacks(&prompts, "$888");
+}

@@ -1,0 +1,20 @@
+//! End-to-end tests: the real binary, store, sandbox and embedder, and a scripted language model.
+
+mod cases;
+mod compiled;
+mod evidence;
+mod feedback;
+mod files;
+mod guided;
+mod harness;
+mod kinds;
+mod look_alikes;
+mod method_files;
+mod model;
+mod model_code;
+mod random_use;
+mod replay;
+mod requests;
+mod rewording;
+mod rules;
+mod store;

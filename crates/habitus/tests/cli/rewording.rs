@@ -1,0 +1,91 @@
+//! An unknown wording of a known job: the model rewrites it as a call, and the procedure computes.
+
+use crate::harness::{Mind, assert_has, assert_lacks, items, row, text};
+use crate::model::{Model, say};
+use crate::rules::{gcd, gcds, km_to_miles};
+use serde_json::json;
+
+const OWN_ANSWER: &str = "The model's own answer.";
+
+fn reworded(a: i64, b: i64) -> String {
+    format!("Find the GCD for {a} and {b}")
+}
+
+/// Forces every request into a call to the offered function, as small models do.
+fn forcing(call: &'static str) -> Model {
+    Model::new(move |prompt| {
+        say(prompt.offered_function().map_or(OWN_ANSWER.to_owned(), |name| call.replace("NAME", name)))
+    })
+}
+
+/// Calls the offered function with the request's numbers.
+fn faithful() -> Model {
+    Model::new(|prompt| {
+        let numbers: Vec<&str> = prompt.last().split(|c: char| !c.is_ascii_digit()).filter(|n| !n.is_empty()).collect();
+        say(prompt.offered_function().map_or(OWN_ANSWER.to_owned(), |name| format!("{name}({})", numbers.join(", "))))
+    })
+}
+
+#[test]
+fn a_call_is_computed_by_the_procedure_and_is_no_evidence() {
+    let mind = Mind::taught(&gcds());
+    let before = mind.methods();
+    let answer = mind.with(&faithful()).ask(&reworded(84, 126));
+    assert_eq!(answer["answer"], format!("{}(84, 126) = 42", text(&before[0]["name"])));
+    assert_eq!((&answer["path"], &answer["model_calls"]), (&json!("guided"), &json!(1)));
+    mind.json(&["dream"]);
+    assert_eq!(mind.methods(), before);
+    mind.declines(&[&reworded(84, 126)]);
+}
+
+#[test]
+fn a_wording_joins_the_method_once_its_answers_are_confirmed() {
+    let mind = Mind::taught(&gcds());
+    let pairs = [(84, 126), (51, 68), (95, 57)];
+    for answer in mind.with(&faithful()).ask_all(&pairs.map(|(a, b)| reworded(a, b))) {
+        mind.confirm(&answer);
+    }
+    assert_eq!(items(&mind.method()["wordings"]).len(), 2);
+    mind.answers(&[(84, 126), (39, 65)].map(|(a, b)| row(reworded(a, b), gcd(a, b))));
+}
+
+#[test]
+fn a_look_alike_is_not_forced_into_the_call() {
+    let mind = Mind::taught(&[gcds(), km_to_miles()].concat());
+    let requests = [
+        "What is the LCM of 84 and 126?",
+        "What is not the GCD of 84 and 126?",
+        "What is twice the GCD of 84 and 126?",
+        "What is the GCD of 84 and 126, plus 1?",
+        "What is the GCD of 84 and 126 squared?",
+        "Change 20 km into feet",
+        "Change 20 miles into km",
+        "Change 20 km into nautical miles",
+    ];
+    let answers = mind.with(&faithful()).ask_all(&requests);
+    let forced: Vec<_> = requests.iter().zip(&answers).filter(|(_, answer)| answer["answer"] != OWN_ANSWER).collect();
+    assert!(forced.is_empty(), "{forced:#?}");
+}
+
+#[test]
+fn a_call_with_invented_numbers_or_another_name_is_refused() {
+    let mind = Mind::taught(&gcds());
+    for call in ["NAME(84, 120)", "NAME(84, 84)", "NAME(84)", "NAME(84, 126) + 1", "lcm(84, 126)"] {
+        let model = forcing(call);
+        let answer = mind.with(&model).ask(&reworded(84, 126));
+        assert_eq!((text(&answer["answer"]), &answer["model_calls"]), (OWN_ANSWER, &json!(2)), "{call}");
+        assert_eq!(mind.steps(&answer, "call_refused").len(), 1);
+        // The method's examples would lead the model to the same mistake.
+        assert_lacks(&model.last_prompt().whole(), "assistant:");
+    }
+}
+
+#[test]
+fn a_rejected_call_is_not_repeated_and_does_not_suspend_the_method() {
+    let mind = Mind::taught(&gcds()).with(&faithful());
+    let answer = mind.ask(&reworded(84, 126));
+    assert_has(text(&answer["answer"]), "= 42");
+    mind.reject(&answer);
+    assert_eq!(mind.ask(&reworded(84, 126))["answer"], OWN_ANSWER);
+    assert_eq!(mind.method()["stage"], "active");
+}
