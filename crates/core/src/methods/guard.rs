@@ -101,7 +101,7 @@ impl Method {
                         .collect()
                 }),
             };
-            if theirs.is_some_and(|theirs| write(&theirs).as_ref() != Ok(&answer)) {
+            if theirs.is_some_and(|theirs| !wording.output.shows_alike(&results, &theirs)) {
                 return Err("the examples also fit another rule, which answers this request differently".to_owned());
             }
         }

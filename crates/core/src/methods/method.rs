@@ -3,6 +3,7 @@
 use super::Expr;
 use super::evidence::{self, ACTIVE_CASES, COMPILED_CASES, COMPILED_CONFIDENCE, PROOF_BITS};
 use super::output::OutputTemplate;
+use super::program::python;
 use super::template::{SlotType, Template};
 use crate::ExampleId;
 use crate::text::vocabulary::is_filler;
@@ -144,7 +145,22 @@ impl Method {
 
     /// A wording with only each slot's name, such as `gcd of {a} and {b}`.
     pub fn outline(&self, wording: &Wording) -> String {
-        wording.template.display(|slot| format!("{{{}}}", self.parameter_at(wording, slot).map_or("…", String::as_str)))
+        wording.template.display(|slot| match (&wording.template.slots[slot], self.parameter_at(wording, slot)) {
+            (words @ SlotType::OneOf(seen), _) if seen.len() <= 4 => format!("{{{}}}", words.describe()),
+            (_, name) => format!("{{{}}}", name.map_or("…", String::as_str)),
+        })
+    }
+
+    /// The rivals of a wording, as Python.
+    pub fn show_rivals(&self, wording: &Wording) -> Vec<String> {
+        let names: Vec<String> = (0..wording.template.slots.len())
+            .map(|slot| self.parameter_at(wording, slot).cloned().unwrap_or_else(|| format!("slot{slot}")))
+            .collect();
+        let show = |rival: &Rival| match rival {
+            Rival::Result(_, expr) => python::expression(expr, &names),
+            Rival::Code(code) => code.clone(),
+        };
+        wording.rivals.iter().map(show).collect()
     }
 
     pub fn parameter_at(&self, wording: &Wording, slot: usize) -> Option<&String> {
@@ -172,6 +188,10 @@ impl Method {
                 && wording.arguments.len() == self.parameters.len()
                 && wording.arguments.iter().all(|slot| *slot < slots)
                 && wording.output.is_well_formed(slots)
+                && wording
+                    .rivals
+                    .iter()
+                    .all(|rival| !matches!(rival, Rival::Result(_, expr) if !expr.is_well_formed(slots)))
         })
     }
 }

@@ -160,6 +160,7 @@ impl Session {
             let details = json!({
                 "origin": origin(&method.origin), "parameters": method.parameters, "code": method.code,
                 "answers": method.wordings.iter().map(answer_of).collect::<Vec<_>>(),
+                "rivals": method.wordings.iter().map(|wording| method.show_rivals(wording)).collect::<Vec<_>>(),
                 "confidence": standing.confidence(), "surplus_bits": standing.surplus_bits, "checks": checks, "errors": errors,
                 "spot_checks": spot_checks, "failures": failures, "last_failure": last_failure, "advice": advice,
                 "examples": sources(&standing.cases)?, "suspects": sources(&standing.suspects)?,

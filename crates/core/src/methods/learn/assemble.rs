@@ -108,7 +108,17 @@ impl<'a> Assembly<'a, '_> {
             (0..values.len()).any(|slot| candidate.expr.uses(slot) && !arguments.contains(&slot))
         };
         let rivals = rivals_in(&solution.results, uses_other_slots);
-        draft.joined.push(draft.found_in(group, arguments, solution.fitted_through, rivals, self.workbench)?);
+        let joined = draft.found_in(group, arguments, solution.fitted_through, rivals, self.workbench)?;
+        // Examples that turned out to be other questions have bent the search, so it runs again without them.
+        let foreign: BTreeSet<ExampleId> = group
+            .ids()
+            .filter(|id| !joined.checked.cases.contains(id) && !joined.checked.suspects.contains(id))
+            .collect();
+        if !foreign.is_empty() && group.has_text() {
+            return self
+                .own_draft(&Some(group.without(&foreign)).filter(|rest| rest.members.len() >= SEARCHED_MIN)?, parts);
+        }
+        draft.joined.push(joined);
         Some(draft)
     }
 

@@ -193,7 +193,13 @@ impl Checked {
     /// Keeps a quantity within `reach` times the size that the examples show.
     pub fn limit(&self, group: &Group, of: Expr, reach: f64) -> Option<Limit> {
         let (low, high) = self.range(group, &of)?;
-        let room = (reach - 1.0) * low.abs().max(high.abs());
-        Some(Limit { of, low: Some(low - room), high: Some(high + room) })
+        if reach == 1.0 {
+            return Some(Limit { of, low: Some(low), high: Some(high) });
+        }
+        // One digit is enough, and gives no example away.
+        let far = reach * low.abs().max(high.abs()).max(1.0);
+        let unit = libm::exp10(libm::floor(libm::log10(far)));
+        let far = libm::ceil(far / unit) * unit;
+        Some(Limit { of, low: Some(-far), high: Some(far) })
     }
 }

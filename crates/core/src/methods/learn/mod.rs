@@ -6,7 +6,9 @@
 mod assemble;
 mod check;
 mod draft;
+mod finish;
 mod group;
+mod joining;
 mod names;
 mod needs;
 mod revise;

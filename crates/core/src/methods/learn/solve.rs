@@ -3,12 +3,13 @@
 use super::Workbench;
 use super::group::Group;
 use crate::ExampleId;
-use crate::methods::Value;
-use crate::methods::evidence::column_bits;
-use crate::methods::output::{Column, ColumnKind};
+use crate::methods::evidence::{MISS_BITS, column_bits, misses_allowed};
+use crate::methods::output::{Cell, Column, ColumnKind};
 use crate::methods::program::Part;
 use crate::methods::search::{Candidate, Problem, is_choice, search};
 use crate::methods::template::SlotKind;
+use crate::methods::{Expr, Op, Value};
+use crate::text::Numeral;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -16,6 +17,8 @@ use std::sync::Arc;
 const SAMPLE: usize = 32;
 const ADDED_EACH_ROUND: usize = 12;
 const ROUNDS: usize = 4;
+/// How many of a smaller unit make a larger one: days, inches, pounds, ounces, hours, minutes, cents.
+const UNIT_SIZES: [i32; 7] = [7, 12, 14, 16, 24, 60, 100];
 /// Other wordings may bring this much evidence that one group lacks.
 const POOLED_BITS: f64 = 4.0;
 /// A reading as text or as a whole answer must be this much better to win over a numeric one.
@@ -35,12 +38,17 @@ impl Solution {
         self.results.iter().map(|found| found[0].bits).sum()
     }
 
+    fn cost(&self) -> f64 {
+        self.bits() + self.misses() as f64 * MISS_BITS
+    }
+
     pub fn misses(&self) -> usize {
         self.results.iter().map(|found| found[0].misses).max().unwrap_or(0)
     }
 }
 
 /// Examples as search takes them, perhaps from several wordings.
+#[derive(Clone)]
 pub struct Table {
     pub ids: Vec<ExampleId>,
     pub rows: Vec<Vec<Value>>,
@@ -94,6 +102,45 @@ impl Table {
 
     /// The solution, and by how many bits the evidence exceeds its cost.
     pub fn solve(&self, parts: &[Arc<Part>]) -> Option<(Solution, f64)> {
+        let as_one_amount =
+            UNIT_SIZES.iter().filter_map(|size| Some((size, self.in_smaller_unit(*size)?))).take(2).filter_map(
+                |(size, table)| {
+                    let (mut solution, surplus) = table.solve_each(parts)?;
+                    let total = solution.results.pop()?;
+                    let split = |op: Op, share: f64| {
+                        let piece = |total: &Candidate| {
+                            total.clone().wrap((share - 1.0) * total.bits, |total| {
+                                op.of([Op::RoundHalfUp.of([total]), Expr::number(*size)])
+                            })
+                        };
+                        total.iter().map(piece).collect()
+                    };
+                    Some((
+                        Solution { results: vec![split(Op::Quotient, 0.0), split(Op::Remainder, 1.0)], ..solution },
+                        surplus,
+                    ))
+                },
+            );
+        as_one_amount.chain(self.solve_each(parts)).min_by(|a, b| a.0.cost().total_cmp(&b.0.cost()))
+    }
+
+    /// Two whole numbers, such as hours and minutes, as one amount of the smaller unit.
+    fn in_smaller_unit(&self, size: i32) -> Option<Self> {
+        let [large, small] = &self.columns[..] else { return None };
+        let amount = |(large, small): (&Option<Cell>, &Option<Cell>)| {
+            let rest = small.as_ref()?.numeral?.value.int().filter(|rest| (0..size.into()).contains(rest))?;
+            let total = large.as_ref()?.numeral?.value.int()?.checked_mul(size.into())?.checked_add(rest)?;
+            Some(Cell { text: total.to_string(), numeral: Some(Numeral::spelled(total)) })
+        };
+        let cells: Vec<Option<Cell>> = large.cells.iter().zip(&small.cells).map(amount).collect();
+        let is_whole = |column: &Column| matches!(column.kind, ColumnKind::Number { decimals: 0, .. });
+        let fits = is_whole(large)
+            && is_whole(small)
+            && cells.iter().filter(|cell| cell.is_none()).count() <= misses_allowed(cells.len()) / 2;
+        fits.then(|| Self { columns: vec![Column { kind: large.kind, cells }], ..self.clone() })
+    }
+
+    fn solve_each(&self, parts: &[Arc<Part>]) -> Option<(Solution, f64)> {
         let count = self.rows.len();
         let spare: f64 = self.columns.iter().map(|column| self.evidence(column)).sum();
         let mut results = Vec::new();
@@ -129,7 +176,7 @@ pub fn remembered(
         return outcome;
     }
     let outcome = work();
-    let calls = |candidate: &Candidate| candidate.expr.contains(&|expr| matches!(expr, crate::methods::Expr::Call(..)));
+    let calls = |candidate: &Candidate| candidate.expr.contains(&|expr| matches!(expr, Expr::Call(..)));
     let stands_alone = outcome.as_ref().is_some_and(|solution| !solution.results.iter().flatten().any(calls));
     workbench.remember(if stands_alone { &alone } else { &with_parts }, &serde_json::to_string(&outcome).ok()?);
     outcome

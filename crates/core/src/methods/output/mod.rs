@@ -5,7 +5,7 @@ mod layout;
 mod number;
 
 pub use format::Format;
-pub use layout::{Answered, Column, ColumnKind, Layout, layouts};
+pub use layout::{Answered, Cell, Column, ColumnKind, Layout, layouts};
 pub use number::{Units, scale};
 
 use super::Value;
@@ -54,6 +54,18 @@ impl OutputTemplate {
             answer += &text;
         }
         Ok(answer)
+    }
+
+    /// Whether a rival's results would give the same answer as the method's.
+    pub fn shows_alike(&self, ours: &[Value], theirs: &[Value]) -> bool {
+        let alike = |((format, ours), theirs): ((&Format, &Value), &Value)| match (
+            format,
+            ours.number().zip(theirs.number()),
+        ) {
+            (Format::Number(format), Some((ours, theirs))) => format.shows_alike(ours, theirs),
+            _ => format.write(ours) == format.write(theirs),
+        };
+        ours.len() == theirs.len() && self.formats.iter().zip(ours).zip(theirs).all(alike)
     }
 
     pub fn is_well_formed(&self, slots: usize) -> bool {

@@ -150,6 +150,18 @@ impl NumberFormat {
         Ok(format!("{}{whole}{}{digits}", if units < 0 { "-" } else { "" }, if digits.is_empty() { "" } else { "." }))
     }
 
+    /// A rival may need rounding to the cent where the method does not. A half against a whole is another answer.
+    pub fn shows_alike(&self, ours: Number, theirs: Number) -> bool {
+        self.write(ours) == Self { rounds: self.rounds || self.decimals > 0, ..self.clone() }.write(theirs)
+    }
+
+    /// Takes over what another format allows, unless this one's own examples were rounded.
+    pub fn widen(&mut self, other: &Self) {
+        if !self.rounds && other.decimals >= self.decimals {
+            *self = Self { signed: self.signed || other.signed, ..other.clone() };
+        }
+    }
+
     pub fn is_well_formed(&self) -> bool {
         self.decimals <= DECIMALS_MAX && !self.least_decimals.is_empty()
     }

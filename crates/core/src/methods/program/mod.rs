@@ -92,6 +92,14 @@ impl Expr {
         test(self) || self.children().into_iter().any(|child| child.contains(test))
     }
 
+    pub fn is_well_formed(&self, args: usize) -> bool {
+        !self.contains(&|expr| match expr {
+            Self::Arg(index) => *index >= args,
+            Self::Apply(op, operands) => op.arity() != operands.len(),
+            _ => false,
+        })
+    }
+
     pub fn uses(&self, arg: usize) -> bool {
         self.contains(&|expr| *expr == Self::Arg(arg))
     }

@@ -93,7 +93,7 @@ fn steps(problem: &Problem) -> Vec<Step> {
         [Op::Totient, Op::DivisorCount, Op::DivisorSum, Op::NextPrime].map(one).into_iter().chain(of_factors);
     steps.extend(factoring.map(|body| Step { factors: true, ..step(body, 1, 8) }));
     let usable = problem.parts.iter().filter(|part| (1..=3).contains(&part.parameters.len()));
-    let part_bits = 4 + problem.parts.len().max(1).ilog2() as u8;
+    let part_bits = 6 + problem.parts.len().max(1).ilog2() as u8;
     for part in usable {
         let arity = part.parameters.len();
         steps.push(Step {
@@ -132,7 +132,7 @@ impl Bank {
         let usual = [
             (4, &[1.0, 2.0][..]),
             (5, &[10.0, 60.0, 100.0]),
-            (7, &[3.0, 4.0, 5.0, 7.0, 12.0, 24.0, std::f64::consts::PI]),
+            (7, &[3.0, 4.0, 5.0, 7.0, 12.0, 24.0]),
             (8, &[0.0, 1000.0, 3600.0]),
         ];
         let constants = usual.iter().flat_map(|(bits, numbers)| numbers.iter().map(|number| (*number, *bits)));
@@ -233,7 +233,11 @@ impl Bank {
         let is_slow = |entry: &Entry| {
             matches!(entry.origin, Origin::Step(..)) && entry.values.iter().any(|value| *value > FACTORED_VALUE_MAX)
         };
-        if (0..3).all(|at| entry(at).is_constant) || self.steps[step].factors && (0..3).any(|at| is_slow(entry(at))) {
+        let is_part = matches!(self.steps[step].body, Expr::Call(..));
+        if (0..3).all(|at| entry(at).is_constant)
+            || is_part && (0..3).any(|at| entry(at).is_constant)
+            || self.steps[step].factors && (0..3).any(|at| is_slow(entry(at)))
+        {
             return;
         }
         let value = |entry: &Entry, row: usize| match entry.values[row] {

@@ -5,7 +5,7 @@ use super::goal::{Goal, Target};
 use super::least_squares::{Fitting, Term};
 use super::numbers::Hunt;
 use super::polynomials::monomials;
-use super::shortlist::{Candidate, ranked};
+use super::shortlist::{Candidate, Match, ranked};
 use crate::methods::evidence::misses_allowed;
 use crate::methods::{Expr, Op, Value};
 use std::collections::BTreeMap;
@@ -26,6 +26,8 @@ const SEED_LENGTHS: [usize; 5] = [2, 3, 4, 6, 9];
 pub struct Seed {
     pub bits: f64,
     pub agrees: Vec<bool>,
+    /// The fewest rows that a run of it needs.
+    pub rows_min: usize,
 }
 
 /// Splits rows, in the order of `key`, into the cheapest runs that one seed each explains.
@@ -45,7 +47,7 @@ pub fn split(key: &[f64], seeds: &[Seed]) -> Option<Vec<(usize, Vec<usize>)>> {
                 } else {
                     cost += SKIP_BITS
                 }
-                if right >= 2 && cost < best[end].0 {
+                if right >= seed.rows_min && cost < best[end].0 {
                     best[end] = (cost, start, index);
                 }
             }
@@ -109,9 +111,8 @@ impl Hunt<'_> {
             Fitting { terms, goal: shown, stated: &self.stated, terms_max, bits_max: bits_max + 7.0 }.exact(rows);
         let checked = fits.iter().filter_map(|fit| {
             let expr = fit.expr(terms)?;
-            let rounding_bits =
-                rows.iter().try_fold(0.0, |most: f64, row| Some(most.max(self.list.agrees(*row, &expr)?)))?;
-            Some(Candidate::new(expr, fit.bits + rounding_bits))
+            let matches: Vec<Match> = rows.iter().map(|row| self.list.agrees(*row, &expr)).collect::<Option<_>>()?;
+            Some(Candidate::new(expr, fit.bits + Match::bits(&matches)))
         });
         Some(ranked(checked.collect()))
             .filter(|found| found.first().is_some_and(|best| best.bits <= bits_max))
@@ -140,6 +141,7 @@ impl Hunt<'_> {
                 {
                     seeds.push(Seed {
                         bits: best.bits,
+                        rows_min: 2,
                         agrees: (0..count).map(|row| self.list.agrees(row, &best.expr).is_some()).collect(),
                     });
                 }

@@ -27,11 +27,7 @@ pub fn dates(problem: &Problem, column: &Column, bits_max: f64) -> Vec<Candidate
     ];
     orders.dedup();
     let found = orders.iter().flat_map(|answers| {
-        let mut list = Shortlist::new(
-            problem.rows,
-            bits_max,
-            Box::new(|row, value| (value.date()? == answers[row]?).then_some(0.0)),
-        );
+        let mut list = Shortlist::exact(problem.rows, bits_max, |row, value| Some(value.date()? == answers[row]?));
         slots(problem, SlotKind::Date).into_iter().for_each(|slot| usual_moves(problem, &Expr::Arg(slot), &mut list));
         for slot in slots(problem, SlotKind::Date) {
             let days = |(row, answer): (&Vec<Value>, &Option<Date>)| {

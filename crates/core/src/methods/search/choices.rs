@@ -35,11 +35,14 @@ pub fn search(problem: &Problem, column: &Column, bits_max: f64) -> Vec<Candidat
     let keys: Vec<Key> =
         (0..bank.entries.len()).filter(|entry| !bank.is_rescaled(*entry)).take(KEYS_MAX).filter_map(key).collect();
 
-    let mut by_words =
-        Shortlist::new(problem.rows, bits_max, Box::new(|row, value| is_in(row, value.text()?).then_some(0.0)));
+    let mut by_words = Shortlist::exact(problem.rows, bits_max, |row, value| Some(is_in(row, value.text()?)));
     let seeds: Vec<Seed> = classes
         .iter()
-        .map(|class| Seed { bits: 0.0, agrees: (0..problem.rows.len()).map(|row| is_in(row, class)).collect() })
+        .map(|class| {
+            let agrees: Vec<bool> = (0..problem.rows.len()).map(|row| is_in(row, class)).collect();
+            // A word that occurs once is a tier of its own, where a stray use of a common word is a slip.
+            Seed { bits: 0.0, rows_min: agrees.iter().filter(|agrees| **agrees).count().min(2), agrees }
+        })
         .collect();
     for key in &keys {
         let Some(runs) = split(&key.values, &seeds).filter(|runs| runs.len() <= classes.len() + 1) else { continue };
@@ -54,11 +57,8 @@ pub fn search(problem: &Problem, column: &Column, bits_max: f64) -> Vec<Candidat
     let mut found = by_words.finish();
     if let [first, second] = classes[..] {
         for yes in [first, second] {
-            let mut list = Shortlist::new(
-                problem.rows,
-                bits_max,
-                Box::new(|row, value| (value.truth()? == is_in(row, yes)).then_some(0.0)),
-            );
+            let mut list =
+                Shortlist::exact(problem.rows, bits_max, |row, value| Some(value.truth()? == is_in(row, yes)));
             tests(problem, &keys, &mut |test, bits| list.offer(Candidate::new(test, bits)));
             let no = if yes == first { second } else { first };
             found.extend(

@@ -1,5 +1,6 @@
 //! The simplest constants in an interval. People write 1.2, 1/60 and 5/9, and seldom 1.19873.
 
+use crate::methods::program::gcd;
 use crate::methods::{Expr, Op};
 use std::f64::consts::PI;
 
@@ -15,6 +16,10 @@ pub struct Constant {
 }
 
 impl Constant {
+    pub fn is_of_pi(self) -> bool {
+        (self.times / PI).fract() == 0.0
+    }
+
     pub fn value(self) -> f64 {
         self.times / self.over
     }
@@ -40,6 +45,11 @@ fn decimal(count: f64, exponent: i32) -> f64 {
     if exponent < 0 { count / power } else { count * power }
 }
 
+/// Without the float noise of a product.
+pub fn tidy(value: f64) -> f64 {
+    format!("{value:.12e}").parse().unwrap_or(value)
+}
+
 pub fn decimal_bits(value: f64) -> f64 {
     if value.abs() == 1.0 {
         return 0.5;
@@ -49,7 +59,9 @@ pub fn decimal_bits(value: f64) -> f64 {
     let count = digits.bytes().filter(u8::is_ascii_digit).count();
     let is_round = digits == "1" || count > 1 && (digits.ends_with('5') || digits.ends_with("99"));
     let scale_bits = 0.4 * f64::from(exponent.parse::<i32>().unwrap_or(0).abs().min(8));
-    1.5 + DIGIT_BITS * count as f64 + scale_bits - if is_round { 0.25 } else { 0.0 }
+    1.5 + DIGIT_BITS * count as f64 + scale_bits
+        - if is_round { 0.25 } else { 0.0 }
+        - if value.fract() == 0.0 { 1.0 } else { 0.0 }
 }
 
 /// Decimals in the interval, at the coarsest precision that has any and at the two finer ones:
@@ -91,14 +103,19 @@ pub fn within(low: f64, high: f64, guess: f64, stated: &[f64]) -> Vec<Constant> 
     let mut found: Vec<Constant> =
         decimals(low, high, guess).into_iter().map(|value| constant(value, 1.0, decimal_bits(value))).collect();
     let divisors = decimals(1.0 / high, 1.0 / low, 1.0 / guess).into_iter().filter(|over| *over > 1.0);
-    found.extend(divisors.map(|over| constant(1.0, over, decimal_bits(over) + 1.0)));
+    found.extend(
+        divisors.map(|over| constant(1.0, over, decimal_bits(over) + if over.fract() == 0.0 { 0.0 } else { 1.0 })),
+    );
     for over in [1.0, 2.0, 3.0, 4.0, 6.0, 7.0, 9.0, 12.0, 60.0, 180.0] {
         let times = libm::round(guess * over);
-        found.extend((over > 1.0 && times > 1.0).then(|| constant(times, over, decimal_bits(times) + 5.0)));
+        found.extend(
+            (over > 1.0 && times > 1.0 && gcd(times as i128, over as i128) == 1)
+                .then(|| constant(times, over, decimal_bits(times) + 5.0)),
+        );
         found.extend([1.0, 2.0, 4.0].map(|times| constant(times * PI, over, 6.0 + libm::log2(times * over) * 1.5)));
     }
     for number in stated.iter().map(|number| number.abs()) {
-        let shifted = |sign: f64| libm::round((1.0 + sign * number / 100.0) * 1e9) / 1e9;
+        let shifted = |sign: f64| tidy(1.0 + sign * number / 100.0);
         found.extend([constant(number, 1.0, 4.0), constant(1.0, number, 5.0), constant(number, 100.0, 5.0)]);
         found.extend([
             constant(shifted(1.0), 1.0, 5.0),
@@ -123,5 +140,5 @@ pub fn threshold(low: f64, high: f64) -> f64 {
         return 0.0;
     }
     let inside = within(low + (high - low) * 1e-6, high, f64::midpoint(low, high), &[]);
-    inside.iter().find(|constant| constant.over == 1.0 && constant.times != PI).map_or(high, |constant| constant.times)
+    inside.iter().find(|constant| constant.over == 1.0 && !constant.is_of_pi()).map_or(high, |constant| constant.times)
 }

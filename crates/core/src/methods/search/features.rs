@@ -67,7 +67,9 @@ fn of_dates(problem: &Problem, add: Add) {
         let days = Op::DaysBetween.of([start.clone(), end.clone()]);
         let forwards = problem.floats(&days).map_or(0, |all| all.iter().filter(|days| **days >= 0.0).count());
         add(days, 0, forwards * 2 + usize::from(order == 0) > problem.rows.len());
-        add(Op::MonthsBetween.of([start.clone(), end.clone()]), 2, false);
+        let months = Op::MonthsBetween.of([start.clone(), end.clone()]);
+        add(Op::Quotient.of([months.clone(), Expr::number(12)]), 2, false);
+        add(months, 2, false);
         add(Op::WorkdaysBetween.of([start.clone(), next_day(&end)]), 3, false);
         add(Op::WorkdaysBetween.of([next_day(&start), next_day(&end)]), 3, false);
         add(Op::WorkdaysBetween.of([start, end]), 3, false);

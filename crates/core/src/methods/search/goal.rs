@@ -1,7 +1,7 @@
 //! What a numeric search aims at: the answers, and the ways they may have been rounded.
 
 use super::constants::decimal_bits;
-use super::shortlist::Judge;
+use super::shortlist::{Judge, Match};
 use crate::methods::output::{Units, scale};
 use crate::methods::program::gcd;
 use crate::methods::{Expr, Op};
@@ -31,11 +31,15 @@ struct Rounding {
 impl Target {
     pub fn judge(&self) -> Judge<'_> {
         // A whole answer is far more often exact than rounded.
-        let rounding_bits = if self.decimals == 0 { 4.0 } else { 0.25 };
+        let rounding_bits = if self.decimals == 0 { 4.0 } else { 1.5 };
         Box::new(move |row, value| {
             let units = Units::of(value.number()?, self.decimals)
                 .filter(|units| self.units[row].is_some_and(|written| units.could_be(written)))?;
-            Some(if matches!(units, Units::Exact(_)) { 0.0 } else { rounding_bits })
+            Some(match units {
+                Units::Exact(_) => Match::Exact,
+                Units::Nearest(_) => Match::Rounded(rounding_bits),
+                Units::Tie(_) => Match::Tie(rounding_bits),
+            })
         })
     }
 
@@ -102,6 +106,16 @@ impl Goal {
         self.rounding.is_none()
     }
 
+    /// Whether these values need its rounding at all. If not, they give the answers as shown.
+    pub fn is_needed_by(&self, mut values: impl Iterator<Item = f64>) -> bool {
+        self.is_as_shown() || values.any(|value| (value / self.step() - libm::round(value / self.step())).abs() > 1e-7)
+    }
+
+    /// Whether it rounds up or down, as counting boxes does.
+    pub fn is_directed(&self) -> bool {
+        self.rounding.as_ref().is_some_and(|rounding| rounding.ops.len() == 1)
+    }
+
     pub fn holds(&self, row: usize, value: f64) -> bool {
         (value - self.middle[row]).abs() <= self.half[row]
     }
@@ -126,7 +140,8 @@ impl Goal {
     /// The same goal for a value that is already counted in steps, as the hours of an hourly fee.
     pub fn in_steps(&self) -> Self {
         let divided = |values: &[f64]| values.iter().map(|value| value / self.step()).collect();
-        Self::exact(divided(&self.middle), divided(&self.half))
+        let rounding = self.rounding.as_ref().map(|rounding| Rounding { step: 1.0, offset: 0.0, ..*rounding });
+        Self { rounding, ..Self::exact(divided(&self.middle), divided(&self.half)) }
     }
 
     /// The programs that round a value counted in steps.

@@ -225,7 +225,7 @@ impl Snap<'_> {
             return;
         }
         let cheapest = |options: &[Constant]| options.first().map_or(f64::NEG_INFINITY, |constant| constant.bits);
-        let all = free.iter().map(|term| (*term, self.options(*term, free, wanted)));
+        let all = free.iter().map(|term| (*term, self.options(*term, free, wanted, &fit)));
         let Some((term, options)) = all.min_by(|a, b| cheapest(&a.1).total_cmp(&cheapest(&b.1))) else { return };
         let (values, others): (_, Vec<usize>) =
             (column(term), free.iter().copied().filter(|other| *other != term).collect());
@@ -242,7 +242,7 @@ impl Snap<'_> {
         }
     }
 
-    fn options(&self, term: usize, free: &[usize], wanted: &[f64]) -> Vec<Constant> {
+    fn options(&self, term: usize, free: &[usize], wanted: &[f64], fit: &Fit) -> Vec<Constant> {
         let weights = self.fitting.weights(term, free, self.rows);
         let guess = dot(&weights, wanted);
         let reach: f64 = weights.iter().zip(&self.half).map(|(weight, half)| weight.abs() * half).sum();
@@ -256,6 +256,20 @@ impl Snap<'_> {
                 }
             }
         }
-        constants::within(low, high, guess.max(low).min(high), self.fitting.stated)
+        let mut options = constants::within(low, high, guess.max(low).min(high), self.fitting.stated);
+        options.retain(|constant| self.fitting.terms[term].expr.is_some() || !constant.is_of_pi());
+        // `(x - 32) * 5 / 9`: a constant may be a plain multiple of an earlier one.
+        for (_, earlier) in fit.terms.iter().filter(|(_, earlier)| earlier.value().abs() != 1.0) {
+            let ends = [low / earlier.value(), high / earlier.value()];
+            let factors = constants::within(ends[0].min(ends[1]), ends[0].max(ends[1]), guess / earlier.value(), &[]);
+            let whole = factors.into_iter().filter(|factor| factor.over == 1.0 && factor.times.fract() == 0.0).take(1);
+            options.extend(whole.map(|factor| Constant {
+                times: constants::tidy(earlier.times * factor.times),
+                over: earlier.over,
+                bits: factor.bits + 1.5,
+            }));
+        }
+        options.sort_by(|a, b| a.bits.total_cmp(&b.bits));
+        options
     }
 }

@@ -2,14 +2,17 @@
 
 use super::Problem;
 use super::bank::Bank;
+use super::constants::decimal_bits;
 use super::features::{self, Feature};
 use super::goal::{Goal, Target};
 use super::least_squares::Term;
 use super::polynomials::monomials;
-use super::shortlist::{Candidate, Shortlist};
+use super::shortlist::{Candidate, Shortlist, misses_seen};
 use crate::methods::evidence::misses_allowed;
+use crate::methods::program::gcd;
 use crate::methods::template::SlotKind;
 use crate::methods::{Expr, Op};
+use std::collections::BTreeSet;
 
 const TRIES_MAX: usize = 60_000;
 /// Few rules compute much from the length of a text.
@@ -43,6 +46,7 @@ pub fn search(problem: &Problem, target: &Target, bits_max: f64) -> Vec<Candidat
     hunt.enumerate(&mut bank, &goals, 14.0);
     hunt.polynomials(&goals, false);
     hunt.enumerate(&mut bank, &goals, f64::INFINITY);
+    hunt.remainders(&bank, target);
     hunt.pairs(&bank, &goals);
     hunt.rescaled(&bank, &goals, false);
     if !is_on_text {
@@ -55,25 +59,55 @@ pub fn search(problem: &Problem, target: &Target, bits_max: f64) -> Vec<Candidat
         hunt.rescaled(&bank, &goals[..1], true);
         hunt.roots(target, &goals[0], true);
     }
-    hunt.list.finish()
+    let mut found = hunt.list.finish();
+    // The best program's rounding is the answer format's. Its rivals must bring their own.
+    for rival in found.iter_mut().skip(1).filter(|rival| rival.is_rounded && target.decimals == 0) {
+        *rival = rival.clone().wrap(0.0, |expr| Op::RoundHalfUp.of([expr]));
+    }
+    found
 }
 
 impl Hunt<'_> {
     fn nearly_holds(&self, goal: &Goal, rows: usize, value: impl Fn(usize) -> f64) -> bool {
-        (0..rows).filter(|row| !goal.holds(*row, value(*row))).nth(misses_allowed(self.problem.rows.len())).is_none()
+        (0..rows).filter(|row| !goal.holds(*row, value(*row))).nth(misses_seen(self.problem.rows.len())).is_none()
+    }
+
+    pub fn needs_rounding(&self, goal: &Goal, expr: &Expr) -> bool {
+        goal.is_needed_by(self.problem.rows.iter().filter_map(|row| expr.eval(row)?.float()))
     }
 
     fn offer_rounded(&mut self, goal: &Goal, expr: Expr, bits: f64) {
-        goal.around(expr).into_iter().for_each(|expr| self.list.offer(Candidate::new(expr, bits + goal.bits)));
+        if self.needs_rounding(goal, &expr) {
+            goal.around(expr).into_iter().for_each(|expr| self.list.offer(Candidate::new(expr, bits + goal.bits)));
+        }
+    }
+
+    /// What is left over from a short expression, for any divisor.
+    fn remainders(&mut self, bank: &Bank, target: &Target) {
+        for entry in (0..bank.entries.len().min(FITTED_MAX)).filter(|_| target.decimals == 0) {
+            let expr = bank.expr(entry);
+            let removed = |row: &usize| {
+                expr.eval(&self.problem.rows[*row])?.int()?.checked_sub(target.units[*row]?)?.checked_abs()
+            };
+            let removed: Vec<i128> = self.answered.iter().map_while(removed).collect();
+            // Among a few runs of rows, one is free of wrong examples.
+            let divisors: BTreeSet<i128> = removed
+                .chunks(4)
+                .chain([&removed[..]])
+                .map(|run| run.iter().fold(0, |all, one| gcd(all, *one)))
+                .collect();
+            for divisor in divisors.into_iter().filter(|divisor| *divisor > 1) {
+                let bits = f64::from(bank.entries[entry].bits) + 6.0 + decimal_bits(divisor as f64);
+                self.list.offer(Candidate::new(Op::Remainder.of([expr.clone(), Expr::number(divisor as f64)]), bits));
+            }
+        }
     }
 
     fn enumerate(&mut self, bank: &mut Bank, goals: &[Goal], bits_max: f64) {
         let mut checked = if bank.bits == 0 { 0 } else { bank.entries.len() };
         loop {
             for (index, entry) in bank.entries.iter().enumerate().skip(checked) {
-                for goal in goals.iter().filter(|goal| {
-                    goal.is_as_shown() || entry.values[..bank.rows].iter().any(|value| value % goal.step() != 0.0)
-                }) {
+                for goal in goals {
                     if self.nearly_holds(goal, bank.rows, |row| entry.values[row]) {
                         self.offer_rounded(goal, bank.expr(index), entry.bits.into());
                     }

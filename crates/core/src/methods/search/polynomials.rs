@@ -1,5 +1,6 @@
 //! Sums of products of the slots, and answers that are a root of such a sum.
 
+use super::constants::Constant;
 use super::features::Feature;
 use super::goal::{Goal, Target};
 use super::least_squares::{Fit, Fitting, Term, sum};
@@ -10,6 +11,7 @@ use crate::methods::{Expr, Op};
 /// How many subsets of terms one pass may look at.
 const SUBSETS_MAX: f64 = 60_000.0;
 const ROOT_BITS: f64 = 6.0;
+const ODD_FACTOR_BITS: f64 = 3.0;
 
 fn exponent_lists(variables: usize, degree: i32) -> Vec<Vec<i32>> {
     (0..variables).fold(vec![Vec::new()], |lists, _| {
@@ -83,9 +85,17 @@ impl Hunt<'_> {
     pub fn offer_sums(&mut self, terms: &[Term], goal: &Goal, terms_max: usize, tolerant: bool) {
         let mut offer = |fitted: &Goal, around: &dyn Fn(Expr) -> Vec<Expr>| {
             for fit in self.fit(terms, fitted, terms_max, goal.bits, tolerant) {
-                for expr in fit.expr(terms).into_iter().flat_map(around) {
-                    self.list.offer(Candidate::new(expr, fit.bits + goal.bits));
-                }
+                let inner = fit.expr(terms).filter(|inner| self.needs_rounding(fitted, inner));
+                // Things are counted in boxes of 12, and not by a factor of 0.083.
+                let is_odd = |(term, constant): &&(usize, Constant)| {
+                    fitted.is_directed()
+                        && fitted.step() == 1.0
+                        && (terms[*term].expr.is_none()
+                            || constant.times.fract() != 0.0
+                            || constant.over.fract() != 0.0)
+                };
+                let bits = fit.bits + goal.bits + ODD_FACTOR_BITS * fit.terms.iter().filter(is_odd).count() as f64;
+                inner.into_iter().flat_map(around).for_each(|expr| self.list.offer(Candidate::new(expr, bits)));
             }
         };
         offer(goal, &|inner| goal.around(inner));

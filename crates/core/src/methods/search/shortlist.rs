@@ -1,10 +1,22 @@
 //! The programs found so far that fit the examples.
 
 use crate::methods::evidence::{MISS_BITS, RIVAL_BITS, misses_allowed};
-use crate::methods::{Expr, Value};
+use crate::methods::{Expr, Op, Value};
 use serde::{Deserialize, Serialize};
 
-const KEPT_MAX: usize = 24;
+const KEPT_MAX: usize = 32;
+const SMOOTH: [Op; 10] = [
+    Op::Add,
+    Op::Subtract,
+    Op::Multiply,
+    Op::Divide,
+    Op::Power,
+    Op::Negate,
+    Op::Sum,
+    Op::Length,
+    Op::DaysBetween,
+    Op::MonthsBetween,
+];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Candidate {
@@ -12,6 +24,8 @@ pub struct Candidate {
     /// The program's length.
     pub bits: f64,
     pub misses: usize,
+    /// Its value has to be rounded to give the answers.
+    pub is_rounded: bool,
     /// The same program with a threshold or a constant at the other end of what the examples allow.
     pub variants: Vec<Expr>,
     /// What the program compares with two or more thresholds. Beyond its examples there may be another.
@@ -20,7 +34,7 @@ pub struct Candidate {
 
 impl Candidate {
     pub fn new(expr: Expr, bits: f64) -> Self {
-        Self { expr, bits, misses: 0, variants: Vec::new(), tiered_by: None }
+        Self { expr, bits, misses: 0, is_rounded: false, variants: Vec::new(), tiered_by: None }
     }
 
     pub fn cost(&self) -> f64 {
@@ -43,8 +57,35 @@ pub fn ranked(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
     candidates
 }
 
-/// Says whether a value gives a row's answer: `Some(extra bits)` if it does.
-pub type Judge<'a> = Box<dyn Fn(usize, &Value) -> Option<f64> + 'a>;
+/// How a value gives a row's answer.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Match {
+    Exact,
+    /// After rounding, which costs the program this many bits once.
+    Rounded(f64),
+    /// Half way, where either neighbour would have matched.
+    Tie(f64),
+}
+
+impl Match {
+    /// What a program pays for matching in these ways.
+    pub fn bits(matches: &[Match]) -> f64 {
+        let rounding =
+            matches.iter().map(|way| if let Self::Rounded(bits) | Self::Tie(bits) = way { *bits } else { 0.0 });
+        rounding.fold(0.0, f64::max) + matches.iter().filter(|way| matches!(way, Self::Tie(_))).count() as f64
+    }
+}
+
+pub type Judge<'a> = Box<dyn Fn(usize, &Value) -> Option<Match> + 'a>;
+
+/// The misses that a search looks past. It is more than a method may have: else a long program
+/// with one miss fewer would win, only because the true one was never seen.
+pub fn misses_seen(examples: usize) -> usize {
+    match misses_allowed(examples) {
+        0 => 0,
+        allowed => allowed + 1 + allowed / 3,
+    }
+}
 
 pub struct Shortlist<'a> {
     rows: &'a [Vec<Value>],
@@ -58,6 +99,15 @@ impl<'a> Shortlist<'a> {
         Self { rows, judge, bits_max, found: Vec::new() }
     }
 
+    /// For answers that a value either is or is not.
+    pub fn exact(
+        rows: &'a [Vec<Value>],
+        bits_max: f64,
+        is_answer: impl Fn(usize, &Value) -> Option<bool> + 'a,
+    ) -> Self {
+        Self::new(rows, bits_max, Box::new(move |row, value| is_answer(row, value)?.then_some(Match::Exact)))
+    }
+
     /// No longer program can be the best or a rival.
     pub fn bits_max(&self) -> f64 {
         self.found.first().map_or(self.bits_max, |best| best.cost() + RIVAL_BITS)
@@ -67,7 +117,7 @@ impl<'a> Shortlist<'a> {
         self.found.first().is_some_and(|best| best.misses == 0)
     }
 
-    pub fn agrees(&self, row: usize, expr: &Expr) -> Option<f64> {
+    pub fn agrees(&self, row: usize, expr: &Expr) -> Option<Match> {
         (self.judge)(row, &expr.eval(&self.rows[row])?)
     }
 
@@ -75,24 +125,41 @@ impl<'a> Shortlist<'a> {
         if candidate.bits > self.bits_max() {
             return;
         }
-        let mut extra_bits: f64 = 0.0;
-        candidate.misses = 0;
+        let mut matches = Vec::new();
         for row in 0..self.rows.len() {
-            match self.agrees(row, &candidate.expr) {
-                Some(bits) => extra_bits = extra_bits.max(bits),
-                None if candidate.misses == misses_allowed(self.rows.len()) => return,
-                None => candidate.misses += 1,
+            matches.extend(self.agrees(row, &candidate.expr));
+            if row + 1 - matches.len() > misses_seen(self.rows.len()) {
+                return;
             }
         }
-        candidate.bits += extra_bits;
-        match self.found.iter_mut().find(|known| known.expr == candidate.expr) {
-            Some(known) => known.bits = known.bits.min(candidate.bits),
+        candidate.misses = self.rows.len() - matches.len();
+        candidate.bits += Match::bits(&matches);
+        candidate.is_rounded = matches.iter().any(|way| *way != Match::Exact);
+        match self.found.iter().position(|known| self.are_one_formula(&known.expr, &candidate.expr)) {
+            Some(at) if candidate.cost() < self.found[at].cost() => self.found[at] = candidate,
+            Some(_) => {}
             None => self.found.push(candidate),
         }
         self.found = ranked(std::mem::take(&mut self.found));
     }
 
+    /// Smooth formulas that agree to ten digits on every example are the same, however they are written.
+    fn are_one_formula(&self, a: &Expr, b: &Expr) -> bool {
+        let is_smooth = |expr: &Expr| {
+            !expr.contains(&|expr| match expr {
+                Expr::Apply(op, _) => !SMOOTH.contains(op),
+                other => !matches!(other, Expr::Arg(_) | Expr::Const(_)),
+            })
+        };
+        let agree = |row: &Vec<Value>| {
+            let value = |expr: &Expr| expr.eval(row)?.float();
+            value(a).zip(value(b)).is_some_and(|(a, b)| (a - b).abs() <= 1e-10 * b.abs())
+        };
+        a == b || self.rows.len() >= 6 && is_smooth(a) && is_smooth(b) && self.rows.iter().all(agree)
+    }
+
     pub fn finish(self) -> Vec<Candidate> {
-        self.found
+        let is_allowed = self.found.first().is_some_and(|best| best.misses <= misses_allowed(self.rows.len()));
+        if is_allowed { self.found } else { Vec::new() }
     }
 }

@@ -1,6 +1,6 @@
 //! The search for a text: pieces made from the slots, joined with fixed characters.
 
-use super::shortlist::{Candidate, Shortlist};
+use super::shortlist::{Candidate, Shortlist, misses_seen};
 use super::{Problem, text_bank};
 use crate::methods::evidence::{MISS_BITS, misses_allowed};
 use crate::methods::output::{Column, commonest};
@@ -35,9 +35,8 @@ pub fn search(problem: &Problem, column: &Column, bits_max: f64) -> Vec<Candidat
     let outputs: Vec<Option<&str>> =
         column.cells.iter().map(|cell| cell.as_ref().map(|cell| cell.text.as_str())).collect();
     let present: Vec<&str> = outputs.iter().flatten().copied().collect();
-    let mut list =
-        Shortlist::new(problem.rows, bits_max, Box::new(|row, value| (value.text()? == outputs[row]?).then_some(0.0)));
-    let allowed = misses_allowed(outputs.len());
+    let mut list = Shortlist::exact(problem.rows, bits_max, |row, value| Some(value.text()? == outputs[row]?));
+    let allowed = misses_seen(outputs.len());
     let is_mostly_within = |texts: &mut dyn Iterator<Item = Option<&str>>| {
         let is_absent = |(text, output): &(Option<&str>, &Option<&str>)| {
             !text.zip(**output).is_some_and(|(text, output)| output.contains(text))

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 pub enum Role {
     /// Computes with it, or copies it into the answer.
     Data,
-    /// Computes with it, and a person confirmed that it is an argument: it may vary though it has not yet.
+    /// Computes with it, as other wordings have shown: it may vary though it has not yet.
     Argument,
     /// Picks a branch by it.
     Key,

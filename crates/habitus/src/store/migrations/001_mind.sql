@@ -147,7 +147,7 @@ CREATE TABLE proposals (
 ) STRICT;
 
 CREATE TABLE spot_checks (
-    request INTEGER PRIMARY KEY REFERENCES requests,
+    request INTEGER PRIMARY KEY REFERENCES requests DEFERRABLE INITIALLY DEFERRED,
     method INTEGER NOT NULL,
     reply INTEGER REFERENCES texts, -- NULL until the model is asked
     agreed INTEGER
