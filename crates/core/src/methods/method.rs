@@ -197,5 +197,6 @@ impl Method {
 }
 
 pub fn content_words(pattern: &super::template::Pattern) -> impl Iterator<Item = &str> {
-    pattern.fixed().filter(|key| key.starts_with(char::is_alphabetic) && !is_filler(key))
+    let spelled = pattern.fixed().map(|key| if key == "%" { "percent" } else { key });
+    spelled.filter(|key| key.starts_with(char::is_alphabetic) && !is_filler(key))
 }

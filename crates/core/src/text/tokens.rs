@@ -67,7 +67,10 @@ fn read_token(text: &str, start: usize, first: char) -> Token {
         let (numeral, length) = if follows_digit_and(text, start, '.') {
             numerals::read_bare_digits(digits)
         } else {
-            numerals::read_digits(digits, negative, follows_digit_and(text, start, ','))
+            // The comma of `gcd(173,159)` parts two arguments.
+            let opens_a_call =
+                text[..start].strip_suffix('(').is_some_and(|before| before.ends_with(char::is_alphabetic));
+            numerals::read_digits(digits, negative, opens_a_call || follows_digit_and(text, start, ','))
         };
         let end = digits_at + length;
         let key = text[start..end].replace(',', "").replace('−', "-").to_lowercase();

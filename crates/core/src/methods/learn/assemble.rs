@@ -8,13 +8,14 @@ use crate::ExampleId;
 use crate::methods::Expr;
 use crate::methods::evidence::{ACTIVE_CASES, CANDIDATE_CASES, PROOF_BITS};
 use crate::methods::program::Part;
+use crate::methods::search::Candidate;
 use crate::methods::template::SlotKind;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 const SEARCHED_MIN: usize = 3;
-/// Free text can be cut in many ways, and only this many are searched for the same examples.
-const CUTS_MAX: usize = 3;
+/// Free text can be cut in many ways, and only this many are searched for much the same examples.
+const CUTS_MAX: usize = 5;
 /// A fit with this much to spare is worth showing as a candidate, though it proves nothing yet.
 const PROMISING_BITS: f64 = 2.0;
 /// Shorter programs are as easy to find again as to call.
@@ -76,26 +77,43 @@ impl<'a> Assembly<'a, '_> {
     }
 
     fn pass(&mut self, groups: &[Group<'a>], parts: &[Arc<Part>], bits_needed: f64) {
-        let mut cuts: Vec<Vec<ExampleId>> = Vec::new();
+        // For each example, the sizes of the groups with free text in which it was tried.
+        let mut cuts: BTreeMap<ExampleId, Vec<usize>> = BTreeMap::new();
         for whole in groups {
             let group = whole.without(&self.taken);
+            let size = group.members.len();
             if group.has_text() {
-                let ids: Vec<ExampleId> = group.ids().collect();
-                if ids.len() < CANDIDATE_CASES || cuts.iter().filter(|cut| **cut == ids).count() >= CUTS_MAX {
+                let is_worn = |id: &ExampleId| {
+                    cuts.get(id)
+                        .is_some_and(|sizes| sizes.iter().filter(|tried| **tried * 2 <= size * 3).count() >= CUTS_MAX)
+                };
+                if size < CANDIDATE_CASES || group.ids().filter(is_worn).count() * 2 > size {
                     continue;
                 }
-                cuts.push(ids);
+                group.ids().for_each(|id| cuts.entry(id).or_default().push(size));
             }
-            if self.join_a_draft(&group, parts) || group.members.len() < SEARCHED_MIN {
-                continue;
-            }
-            let pooled = twins::pooled(&group, groups, &self.taken, parts, self.workbench);
-            if let Some(draft) = pooled.or_else(|| self.own_draft(&group, parts)) {
-                self.adopt(draft, groups, bits_needed);
-            }
+            self.place(&group, groups, parts, bits_needed);
         }
         for group in groups.iter().filter(|group| !group.has_text()) {
             self.join_a_draft(&group.without(&self.taken), parts);
+        }
+    }
+
+    /// Has a group join a draft, or start one.
+    fn place(&mut self, group: &Group<'a>, groups: &[Group<'a>], parts: &[Arc<Part>], bits_needed: f64) {
+        if self.join_a_draft(group, parts) || group.members.len() < SEARCHED_MIN {
+            return;
+        }
+        let pooled = twins::pooled(group, groups, &self.taken, parts, self.workbench);
+        let Some(draft) = pooled.or_else(|| self.own_draft(group, parts)) else { return };
+        let mut explained = BTreeSet::new();
+        take(&mut explained, &draft.joined[0]);
+        let foreign: BTreeSet<ExampleId> = group.ids().filter(|id| !explained.contains(id)).collect();
+        if foreign.is_empty() || !group.has_text() {
+            self.adopt(draft, groups, bits_needed);
+        } else {
+            // Examples that turned out to be other questions have bent the search, so it runs again without them.
+            self.place(&group.without(&foreign), groups, parts, bits_needed);
         }
     }
 
@@ -104,21 +122,11 @@ impl<'a> Assembly<'a, '_> {
         let values =
             if solution.as_text { group.as_text().members[0].values.clone() } else { group.members[0].values.clone() };
         let (mut draft, arguments) = Draft::searched(&solution, &values);
-        let uses_other_slots = |candidate: &crate::methods::search::Candidate| {
+        let uses_other_slots = |candidate: &Candidate| {
             (0..values.len()).any(|slot| candidate.expr.uses(slot) && !arguments.contains(&slot))
         };
         let rivals = rivals_in(&solution.results, uses_other_slots);
-        let joined = draft.found_in(group, arguments, solution.fitted_through, rivals, self.workbench)?;
-        // Examples that turned out to be other questions have bent the search, so it runs again without them.
-        let foreign: BTreeSet<ExampleId> = group
-            .ids()
-            .filter(|id| !joined.checked.cases.contains(id) && !joined.checked.suspects.contains(id))
-            .collect();
-        if !foreign.is_empty() && group.has_text() {
-            return self
-                .own_draft(&Some(group.without(&foreign)).filter(|rest| rest.members.len() >= SEARCHED_MIN)?, parts);
-        }
-        draft.joined.push(joined);
+        draft.joined.push(draft.found_in(group, arguments, solution.fitted_through, rivals, self.workbench)?);
         Some(draft)
     }
 

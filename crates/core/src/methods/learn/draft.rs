@@ -117,13 +117,14 @@ impl<'a> Draft<'a> {
         for member in &group.members {
             let args: Vec<Value> = arguments.iter().map(|slot| member.values[*slot].clone()).collect();
             returned.push(match &self.code {
-                Code::Written(code, _) => workbench.run(code, &args).ok(),
+                // Code that fails on an example may be slow to, and is no method anyway.
+                Code::Written(code, _) => Some(workbench.run(code, &args).ok()?),
                 Code::Searched(results) if results.len() == 1 => results[0][0].expr.eval(&args),
                 Code::Searched(results) => {
                     results.iter().map(|found| found[0].expr.eval(&args)).collect::<Option<_>>().map(Value::List)
                 }
             });
-            // Failing code may be slow to fail, and a wrong order of arguments shows at once.
+            // A wrong program or a wrong order of arguments shows at once.
             let is_hopeless = |(value, member): &(&Option<Value>, &Member)| {
                 value.as_ref().is_none_or(|value| !member.case.may_give(value))
             };

@@ -9,6 +9,7 @@ use crate::methods::template::{DateOrder, Filling, Item, Pattern, Reading, SlotK
 use std::collections::{BTreeMap, BTreeSet};
 
 const SLOTS_MAX: usize = 12;
+const NAME_TOKENS_MAX: usize = 4;
 /// An answer without digits that recurs this often is a label, and no function of free text.
 const LABEL_REPEATS: usize = 20;
 
@@ -90,6 +91,25 @@ impl<'a> Group<'a> {
         tally(self.members.iter().map(|member| member.fillings[slot].key())).len()
     }
 
+    /// Whether free text beside numbers holds whole clauses, or numbers of its own. A rule that
+    /// ignored such text could never be trusted, so only answers that are made of it are searched for.
+    fn swallows_clauses(&self) -> bool {
+        let is_clause = |filling: &Filling| {
+            filling.kind == SlotKind::Text
+                && (filling.tokens.len() > NAME_TOKENS_MAX
+                    || filling.tokens.iter().any(|token| token.numeral().is_some()))
+        };
+        let is_quoted_back = |member: &Member, filling: &Filling| {
+            let output = member.case.output.to_lowercase();
+            filling.tokens.iter().any(|token| token.key.len() > 2 && output.contains(&token.key))
+        };
+        let swallows = |member: &&Member| {
+            member.fillings.iter().any(is_clause)
+                && !member.fillings.iter().any(|filling| is_quoted_back(member, filling))
+        };
+        self.kinds().len() > 1 && self.members.iter().filter(swallows).count() * 2 > self.members.len()
+    }
+
     /// Whether a text slot holds what should be fixed: all its fillings open or close with one word.
     pub fn hides_wording(members: &[&Member]) -> bool {
         let hides = |slot: usize| {
@@ -135,7 +155,9 @@ pub fn groups<'a>(cases: &[&'a Case]) -> Vec<Group<'a>> {
     };
     let is_worthwhile = |group: &Group| match group.has_text() {
         true => {
-            group.members.len() >= CANDIDATE_CASES && !Group::hides_wording(&group.members.iter().collect::<Vec<_>>())
+            group.members.len() >= CANDIDATE_CASES
+                && !group.swallows_clauses()
+                && !Group::hides_wording(&group.members.iter().collect::<Vec<_>>())
         }
         false => !group.members.is_empty(),
     };

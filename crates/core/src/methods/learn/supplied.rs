@@ -1,6 +1,6 @@
 //! Code that search did not find: a model's proposal, the owner's edit, an import.
 
-use super::draft::{Code, Draft};
+use super::draft::{Code, Draft, Joined};
 use super::group::Group;
 use super::{Case, Known, Proposal, Workbench};
 use crate::ExampleId;
@@ -58,21 +58,26 @@ pub fn constant_rivals(draft: &Draft, code: &str, workbench: &mut dyn Workbench)
         let with = |moved: f64| {
             format!("{}{}{}", &code[..span.start], if is_whole { libm::round(moved) } else { moved }, &code[span.end..])
         };
-        let (mut passing, mut failing) = (value, value * factor);
-        for _ in 0..BISECTIONS {
-            let middle = f64::midpoint(passing, failing);
+        let mut passes = |moved: f64| {
             let moved = Draft {
-                code: Code::Written(with(middle), Origin::Edited),
+                code: Code::Written(with(moved), Origin::Edited),
                 joined: Vec::new(),
                 samples: draft.samples.clone(),
                 ..*draft
             };
-            let passes = draft.joined.iter().all(|joined| {
+            let agrees = |joined: &Joined| {
                 moved
                     .check(&joined.group, &joined.arguments, workbench)
                     .is_some_and(|checked| checked.cases == joined.checked.cases)
-            });
-            *(if passes { &mut passing } else { &mut failing }) = middle;
+            };
+            draft.joined.iter().all(agrees)
+        };
+        let (mut passing, mut failing) = (value, value * factor);
+        // Most whole constants cannot move at all, and code with a wrong one may be slow to fail.
+        let can_move = !is_whole || passes(value + (failing - value).signum());
+        for _ in (0..BISECTIONS).take_while(|_| can_move) {
+            let middle = f64::midpoint(passing, failing);
+            *(if passes(middle) { &mut passing } else { &mut failing }) = middle;
         }
         rivals.extend((with(passing) != with(value)).then(|| Rival::Code(with(passing))));
     }

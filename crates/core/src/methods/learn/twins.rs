@@ -90,7 +90,9 @@ pub fn pooled<'a>(
     let layout = (group.members.len() < ALONE_MIN).then(|| group.layouts())?.into_iter().next()?;
     let mut ranked: Vec<(f64, &Group)> = groups
         .iter()
-        .filter(|other| other.members.len() > 1)
+        .filter(|other| {
+            (2..ALONE_MIN).contains(&other.members.len()) && other.kinds().len().abs_diff(group.kinds().len()) <= 2
+        })
         .map(|other| (likeness(group, other), other))
         .filter(|(likeness, _)| *likeness > 0.0)
         .collect();

@@ -76,10 +76,10 @@ impl Format {
                 .zip(&agrees)
                 .filter(|(_, agrees)| **agrees)
                 .filter_map(|(row, _)| row?.0.numeral.zip(row?.1.number()));
-            return Some((
-                Self::Number(NumberFormat::covering(&pairs.collect::<Vec<_>>(), decimals, is_money)),
-                agrees,
-            ));
+            let has_plus = column.cells.iter().flatten().filter(|cell| cell.text.starts_with('+')).count() > 1;
+            let format =
+                NumberFormat { has_plus, ..NumberFormat::covering(&pairs.collect::<Vec<_>>(), decimals, is_money) };
+            return Some((Self::Number(format), agrees));
         }
         if column.kind != ColumnKind::Text {
             let styles = if column.kind == ColumnKind::Date { DATE_STYLES } else { TIME_STYLES };

@@ -93,11 +93,18 @@ fn segments<'a>(answer: &Answered<'a>, kinds: &[SlotKind], copied: &[usize]) -> 
         let in_words = rest[0].numeral().is_some_and(|numeral| numeral.width == 0);
         let typed =
             || kinds.iter().filter(|_| !in_words).find_map(|kind| Some((Class::Typed(*kind), kind.length(rest)?)));
-        let varying = copied.iter().find_map(|slot| copy_at(rest, slot)).or_else(typed);
+        let stands_apart = at == 0 || tokens[at - 1].end < rest[0].start;
+        let has_plus = stands_apart
+            && rest[0].key == "+"
+            && rest.get(1).is_some_and(|next| next.start == rest[0].end && next.numeral().is_some());
+        let signed = has_plus.then_some((Class::Typed(SlotKind::Number), 2));
+        let varying = copied.iter().find_map(|slot| copy_at(rest, slot)).or(signed).or_else(typed);
         let length = varying.as_ref().map_or(1, |(_, length)| *length);
         let text = &output[rest[0].start..rest[length - 1].end];
         found.push(match varying {
-            Some((class, _)) => Segment { class, text, numeral: rest[0].numeral().copied(), follows_one: false },
+            Some((class, _)) => {
+                Segment { class, text, numeral: rest[usize::from(has_plus)].numeral().copied(), follows_one: false }
+            }
             None => literal(text, at > 0 && tokens[at - 1].key == "1"),
         });
         at += length;

@@ -10,20 +10,22 @@ pub const DECIMALS_MAX: u8 = 10;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NumberFormat {
-    decimals: u8,
+    pub(super) decimals: u8,
     /// The fewest decimals to write: each count that the examples allow (`12.50`, `12.5`, `12`).
-    least_decimals: Vec<u8>,
+    pub(super) least_decimals: Vec<u8>,
     /// `None` until an example shows whether thousands are separated.
-    grouped: Option<bool>,
-    width: u8,
-    signed: bool,
-    rounds: bool,
-    ties: Option<Ties>,
+    pub(super) grouped: Option<bool>,
+    pub(super) width: u8,
+    pub(super) signed: bool,
+    pub(super) rounds: bool,
+    pub(super) ties: Option<Ties>,
+    /// A positive number is written with its sign.
+    pub(super) has_plus: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Ties {
+pub enum Ties {
     AwayFromZero,
     ToEven,
 }
@@ -104,23 +106,25 @@ impl NumberFormat {
             Units::written(numeral, decimals)
                 .is_some_and(|units| fraction(units, decimals, least).len() == usize::from(numeral.decimals))
         };
+        let rounds = outcomes.iter().any(|(units, _)| !matches!(units, Units::Exact(_)));
         let mut least_decimals = vec![decimals, 1.min(decimals), 0];
         least_decimals.dedup();
         least_decimals.retain(|least| written().all(|numeral| writes(*least, numeral)));
         if least_decimals.is_empty() {
             // As in `12` and `12.50`, or a mix: the examples do not care for one style.
             least_decimals.push(if is_money { decimals } else { 0 });
-        } else if is_money {
+        } else if is_money || decimals == 1 && rounds {
             least_decimals.truncate(1);
         }
         let in_thousands = written().any(|numeral| numeral.value.float().abs() >= 1000.0);
         Self {
             decimals,
             least_decimals,
+            has_plus: false,
             grouped: (in_thousands || !is_money).then(|| written().any(|numeral| numeral.grouped)),
             width: written().filter(|numeral| numeral.padded).map(|numeral| numeral.width).min().unwrap_or(1),
             signed: written().any(|numeral| numeral.value.float() < 0.0),
-            rounds: outcomes.iter().any(|(units, _)| !matches!(units, Units::Exact(_))),
+            rounds,
             ties: ways.first().copied().filter(|_| ways.len() == 1),
         }
     }
@@ -135,8 +139,8 @@ impl NumberFormat {
                 .ok_or("the result is exactly half way, and the examples do not show which way that rounds")?
                 .pick(below),
         };
-        if units < 0 && !self.signed {
-            return Err("the result is negative, and no example's was");
+        if units < 0 && !self.signed || units == 0 && self.has_plus {
+            return Err("the result has a sign that no example's had");
         }
         let digits = fraction(units, self.decimals, self.least_decimals[0]);
         if self.least_decimals.iter().any(|least| fraction(units, self.decimals, *least) != digits) {
@@ -147,7 +151,17 @@ impl NumberFormat {
         if whole.len() > 3 && self.grouped.ok_or("no example shows how thousands are written")? {
             (1..whole.len()).rev().skip(2).step_by(3).for_each(|at| whole.insert(at, ','));
         }
-        Ok(format!("{}{whole}{}{digits}", if units < 0 { "-" } else { "" }, if digits.is_empty() { "" } else { "." }))
+        Ok(format!(
+            "{}{whole}{}{digits}",
+            if units < 0 {
+                "-"
+            } else if self.has_plus {
+                "+"
+            } else {
+                ""
+            },
+            if digits.is_empty() { "" } else { "." }
+        ))
     }
 
     /// A rival may need rounding to the cent where the method does not. A half against a whole is another answer.

@@ -51,7 +51,7 @@ pub fn tidy(value: f64) -> f64 {
 }
 
 pub fn decimal_bits(value: f64) -> f64 {
-    if value.abs() == 1.0 {
+    if value.abs() == 1.0 || value == 0.0 {
         return 0.5;
     }
     let written = format!("{:e}", value.abs());

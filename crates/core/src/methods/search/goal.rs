@@ -32,14 +32,17 @@ impl Target {
     pub fn judge(&self) -> Judge<'_> {
         // A whole answer is far more often exact than rounded.
         let rounding_bits = if self.decimals == 0 { 4.0 } else { 1.5 };
+        let near = 2.0 * self.lattice().map_or(1, |(step, _)| step) as f64;
         Box::new(move |row, value| {
-            let units = Units::of(value.number()?, self.decimals)
-                .filter(|units| self.units[row].is_some_and(|written| units.could_be(written)))?;
-            Some(match units {
-                Units::Exact(_) => Match::Exact,
-                Units::Nearest(_) => Match::Rounded(rounding_bits),
-                Units::Tie(_) => Match::Tie(rounding_bits),
-            })
+            let (number, written) = (value.number()?, self.units[row]?);
+            match Units::of(number, self.decimals)? {
+                units if !units.could_be(written) => {
+                    ((number.float() * scale(self.decimals) - written as f64).abs() <= near).then_some(Match::NearMiss)
+                }
+                Units::Exact(_) => Some(Match::Exact),
+                Units::Nearest(_) => Some(Match::Rounded(rounding_bits)),
+                Units::Tie(below) => Some(Match::Tie { bits: rounding_bits, is_up: written > below }),
+            }
         })
     }
 

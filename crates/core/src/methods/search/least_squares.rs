@@ -247,12 +247,27 @@ impl Snap<'_> {
         let guess = dot(&weights, wanted);
         let reach: f64 = weights.iter().zip(&self.half).map(|(weight, half)| weight.abs() * half).sum();
         let (mut low, mut high) = (guess - reach, guess + reach);
-        if free.len() == 1 {
-            for ((row, wanted), half) in self.rows.iter().zip(wanted).zip(&self.half) {
-                let value = self.fitting.terms[term].values[*row];
-                if value != 0.0 {
-                    let ends = [(wanted - half) / value, (wanted + half) / value];
-                    (low, high) = (low.max(ends[0].min(ends[1])), high.min(ends[0].max(ends[1])));
+        let values = pick(&self.fitting.terms[term].values, self.rows);
+        let mut bound = |factor: f64, wanted: f64, half: f64| {
+            if factor != 0.0 {
+                let ends = [(wanted - half) / factor, (wanted + half) / factor];
+                (low, high) = (low.max(ends[0].min(ends[1])), high.min(ends[0].max(ends[1])));
+            }
+        };
+        // With one or two constants left the interval is exact: each pair of rows cancels the other constant.
+        let rows = 0..self.rows.len();
+        if let [_] = free {
+            rows.for_each(|row| bound(values[row], wanted[row], self.half[row]));
+        } else if let [first, second] = free {
+            let other = pick(&self.fitting.terms[first + second - term].values, self.rows);
+            for (a, b) in rows.flat_map(|a| (0..a).map(move |b| (a, b))) {
+                let cancelled = |column: &[f64]| column[a] * other[b] - column[b] * other[a];
+                if cancelled(&values).abs() > 1e-9 * (values[a] * other[b]).abs() {
+                    bound(
+                        cancelled(&values),
+                        cancelled(wanted),
+                        self.half[a] * other[b].abs() + self.half[b] * other[a].abs(),
+                    );
                 }
             }
         }
@@ -269,6 +284,11 @@ impl Snap<'_> {
                 bits: factor.bits + 1.5,
             }));
         }
+        // A term too small to show in any answer is no part of a rule.
+        let shows = |constant: &Constant| {
+            values.iter().zip(&self.half).any(|(value, half)| (value * constant.value()).abs() > *half * 0.99)
+        };
+        options.retain(shows);
         options.sort_by(|a, b| a.bits.total_cmp(&b.bits));
         options
     }

@@ -7,13 +7,15 @@ use super::features::{self, Feature};
 use super::goal::{Goal, Target};
 use super::least_squares::Term;
 use super::polynomials::monomials;
-use super::shortlist::{Candidate, Shortlist, misses_seen};
-use crate::methods::evidence::misses_allowed;
+use super::shortlist::{Candidate, Shortlist, misses_seen, ranked};
+use crate::methods::evidence::{RIVAL_BITS, misses_allowed};
+use crate::methods::output::scale;
 use crate::methods::program::gcd;
 use crate::methods::template::SlotKind;
-use crate::methods::{Expr, Op};
+use crate::methods::{Expr, Op, Value};
 use std::collections::BTreeSet;
 
+const CLAMP_BITS: f64 = 5.0;
 const TRIES_MAX: usize = 60_000;
 /// Few rules compute much from the length of a text.
 const TRIES_ON_TEXT_MAX: usize = 2_000;
@@ -32,6 +34,59 @@ pub struct Hunt<'a> {
 }
 
 pub fn search(problem: &Problem, target: &Target, bits_max: f64) -> Vec<Candidate> {
+    let mut found = unclamped(problem, target, bits_max);
+    for op in [Op::Min, Op::Max] {
+        let bits_max = found.first().map_or(bits_max, |best| best.cost() + RIVAL_BITS);
+        found.extend(clamped(problem, target, op, bits_max).into_iter().flatten());
+        found = ranked(found);
+    }
+    // The best program's rounding is the answer format's. Its rivals must bring their own.
+    for rival in found.iter_mut().skip(1).filter(|rival| rival.is_rounded && target.decimals == 0) {
+        *rival = rival.clone().wrap(0.0, |expr| Op::RoundHalfUp.of([expr]));
+    }
+    found
+}
+
+/// Where the highest or the lowest answer repeats, a rule for the other rows with that cap or floor.
+fn clamped(problem: &Problem, target: &Target, op: Op, bits_max: f64) -> Option<Vec<Candidate>> {
+    let extreme =
+        *if op == Op::Min { target.units.iter().flatten().max() } else { target.units.iter().flatten().min() }?;
+    let (at_bound, free): (Vec<usize>, Vec<usize>) =
+        (0..problem.rows.len()).partition(|row| target.units[*row] == Some(extreme));
+    let bound = extreme as f64 / scale(target.decimals);
+    let bits = CLAMP_BITS + decimal_bits(bound);
+    if at_bound.len() < 2 || free.len() < 6 || bits + 8.0 > bits_max {
+        return None;
+    }
+    let rows: Vec<Vec<Value>> = free.iter().map(|row| problem.rows[*row].clone()).collect();
+    let rest = Target { units: free.iter().map(|row| target.units[*row]).collect(), decimals: target.decimals };
+    let mut list = Shortlist::new(problem.rows, bits_max, target.judge());
+    for inner in unclamped(&Problem { rows: &rows, ..*problem }, &rest, bits_max - bits) {
+        // The step to the bound may come anywhere between the last free row and the first bounded one.
+        let sign = if op == Op::Min { 1.0 } else { -1.0 };
+        let signed = |rows: &[usize]| {
+            rows.iter()
+                .filter_map(|row| Some(sign * inner.expr.eval(&problem.rows[*row])?.float()?))
+                .collect::<Vec<_>>()
+        };
+        let (last_free, first_bound) =
+            (signed(&free).into_iter().reduce(f64::max)?, signed(&at_bound).into_iter().reduce(f64::min)?);
+        let stepping = |test: Op, edge: f64| {
+            let mut sides = [inner.expr.clone(), Expr::number(sign * edge)];
+            sides.rotate_left(usize::from(op == Op::Max));
+            Expr::choose(test.of(sides), inner.expr.clone(), Expr::number(bound))
+        };
+        let steps = [stepping(Op::AtMost, last_free), stepping(Op::Less, first_bound)];
+        let mut candidate = inner.clone().wrap(bits, |expr| op.of([expr, Expr::number(bound)]));
+        candidate.variants.extend(steps);
+        if signed(&at_bound).iter().any(|value| *value > sign * bound + 0.5 / scale(target.decimals)) {
+            list.offer(candidate);
+        }
+    }
+    Some(list.finish())
+}
+
+fn unclamped(problem: &Problem, target: &Target, bits_max: f64) -> Vec<Candidate> {
     let (features, goals) = (features::features(problem), target.goals());
     let mut hunt = Hunt {
         problem,
@@ -59,12 +114,7 @@ pub fn search(problem: &Problem, target: &Target, bits_max: f64) -> Vec<Candidat
         hunt.rescaled(&bank, &goals[..1], true);
         hunt.roots(target, &goals[0], true);
     }
-    let mut found = hunt.list.finish();
-    // The best program's rounding is the answer format's. Its rivals must bring their own.
-    for rival in found.iter_mut().skip(1).filter(|rival| rival.is_rounded && target.decimals == 0) {
-        *rival = rival.clone().wrap(0.0, |expr| Op::RoundHalfUp.of([expr]));
-    }
-    found
+    hunt.list.finish()
 }
 
 impl Hunt<'_> {

@@ -5,11 +5,13 @@ use super::features::Feature;
 use super::goal::{Goal, Target};
 use super::least_squares::{Fit, Fitting, Term, sum};
 use super::numbers::Hunt;
-use super::shortlist::Candidate;
+use super::shortlist::{Candidate, Match};
 use crate::methods::{Expr, Op};
 
 /// How many subsets of terms one pass may look at.
 const SUBSETS_MAX: f64 = 60_000.0;
+/// Several long constants under a rounding are a series that approximates a rule, and not the rule.
+const ROUNDED_SUM_BITS_MAX: f64 = 50.0;
 const ROOT_BITS: f64 = 6.0;
 const ODD_FACTOR_BITS: f64 = 3.0;
 
@@ -86,6 +88,12 @@ impl Hunt<'_> {
         let mut offer = |fitted: &Goal, around: &dyn Fn(Expr) -> Vec<Expr>| {
             for fit in self.fit(terms, fitted, terms_max, goal.bits, tolerant) {
                 let inner = fit.expr(terms).filter(|inner| self.needs_rounding(fitted, inner));
+                let is_exact = |inner: &Expr| {
+                    self.answered.iter().all(|row| matches!(self.list.agrees(*row, inner), None | Some(Match::Exact)))
+                };
+                let inner = inner.filter(|inner| {
+                    fit.terms.len() < 3 || fit.bits <= ROUNDED_SUM_BITS_MAX || goal.is_as_shown() && is_exact(inner)
+                });
                 // Things are counted in boxes of 12, and not by a factor of 0.083.
                 let is_odd = |(term, constant): &&(usize, Constant)| {
                     fitted.is_directed()

@@ -1,7 +1,7 @@
 //! The programs found so far that fit the examples.
 
 use crate::methods::evidence::{MISS_BITS, RIVAL_BITS, misses_allowed};
-use crate::methods::{Expr, Op, Value};
+use crate::methods::{Expr, Number, Op, Value};
 use serde::{Deserialize, Serialize};
 
 const KEPT_MAX: usize = 32;
@@ -57,22 +57,36 @@ pub fn ranked(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
     candidates
 }
 
-/// How a value gives a row's answer.
+/// How a value stands to a row's answer.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Match {
     Exact,
     /// After rounding, which costs the program this many bits once.
     Rounded(f64),
-    /// Half way, where either neighbour would have matched.
-    Tie(f64),
+    /// Half way, and the answer is the neighbour above or the one below.
+    Tie {
+        bits: f64,
+        is_up: bool,
+    },
+    /// Wrong, by a step or two of rounding.
+    NearMiss,
 }
 
 impl Match {
-    /// What a program pays for matching in these ways.
+    /// What a program pays for matching in these ways. Ties that go both ways prove a bit less each.
     pub fn bits(matches: &[Match]) -> f64 {
+        let ties =
+            |up: bool| matches.iter().filter(|way| matches!(way, Self::Tie { is_up, .. } if *is_up == up)).count();
         let rounding =
-            matches.iter().map(|way| if let Self::Rounded(bits) | Self::Tie(bits) = way { *bits } else { 0.0 });
-        rounding.fold(0.0, f64::max) + matches.iter().filter(|way| matches!(way, Self::Tie(_))).count() as f64
+            matches.iter().map(|way| if let Self::Rounded(bits) | Self::Tie { bits, .. } = way { *bits } else { 0.0 });
+        let tie_bits = match (ties(true), ties(false)) {
+            // Half a cent has been added to everything.
+            (up, down) if up + down == matches.len() => f64::INFINITY,
+            (0, 0) => 0.0,
+            (_, 0) => 1.0,
+            (up, down) => (up + down) as f64,
+        };
+        rounding.fold(0.0, f64::max) + tie_bits
     }
 }
 
@@ -118,7 +132,24 @@ impl<'a> Shortlist<'a> {
     }
 
     pub fn agrees(&self, row: usize, expr: &Expr) -> Option<Match> {
+        self.judged(row, expr).filter(|way| *way != Match::NearMiss)
+    }
+
+    fn judged(&self, row: usize, expr: &Expr) -> Option<Match> {
         (self.judge)(row, &expr.eval(&self.rows[row])?)
+    }
+
+    /// Fitted factors under a rounding come close to any smooth rule. Their near misses are no slips.
+    fn only_comes_close(&self, candidate: &Candidate) -> bool {
+        let has = |test: fn(&Expr) -> bool| candidate.expr.contains(&test);
+        let rounds = candidate.is_rounded
+            || has(|expr| {
+                matches!(expr, Expr::Apply(Op::RoundUp | Op::RoundDown | Op::RoundHalfUp | Op::RoundHalfEven, _))
+            });
+        let is_fitted = has(|expr| matches!(expr, Expr::Const(Value::Number(Number::Float(_)))));
+        rounds
+            && is_fitted
+            && (0..self.rows.len()).any(|row| self.judged(row, &candidate.expr) == Some(Match::NearMiss))
     }
 
     pub fn offer(&mut self, mut candidate: Candidate) {
@@ -135,6 +166,9 @@ impl<'a> Shortlist<'a> {
         candidate.misses = self.rows.len() - matches.len();
         candidate.bits += Match::bits(&matches);
         candidate.is_rounded = matches.iter().any(|way| *way != Match::Exact);
+        if candidate.bits > self.bits_max() || candidate.misses > 0 && self.only_comes_close(&candidate) {
+            return;
+        }
         match self.found.iter().position(|known| self.are_one_formula(&known.expr, &candidate.expr)) {
             Some(at) if candidate.cost() < self.found[at].cost() => self.found[at] = candidate,
             Some(_) => {}
