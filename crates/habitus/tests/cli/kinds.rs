@@ -128,25 +128,36 @@ fn a_price_has_tiers() {
 
 #[test]
 fn a_kind_is_learned_only_once_its_part_has_been_taught() {
-    let fare = |km: i64| if km < 20 { 3 * km + 5 } else { 2 * km + 31 };
-    let fares = COUNTS.map(|km| row(format!("Taxi fare for {km} km"), fare(km)));
-    let trip =
-        |out: i64, back: i64| row(format!("Taxi fare for {out} km out and {back} km back"), fare(out) + fare(back));
-    let trips = generated(14, 3, |random| trip(random.choice(COUNTS).unwrap(), random.choice(COUNTS).unwrap()));
+    // Mosaic comes in square sheets that are 12 cm, and 7 tiles, wide.
+    let along = |length: u64| 7 * length.div_ceil(12);
+    let wall = |width: u64, height: u64| {
+        row(format!("Mosaic needed for a wall of {width} by {height}"), along(width) * along(height))
+    };
+    let mind = Mind::taught(&generated(20, 3, |random| wall(random.u64(11..400), random.u64(11..400))));
+    mind.declines(&[&wall(130, 200).0]);
 
-    let mind = Mind::taught(&trips);
-    mind.declines(&[&trip(10, 30).0]);
+    mind.teach(&generated(20, 4, |random| {
+        let length = random.u64(11..400);
+        row(format!("Tiles along {length} cm"), along(length))
+    }));
+    mind.answers(&[wall(130, 200), wall(250, 101)]);
+    let shown = mind.run(&["method", "show", text(&mind.ask(&wall(130, 200).0)["method"])]).success();
+    assert_has(&shown, "def tiles");
+}
 
-    let part = mind.teach(&fares)["methods"].clone();
-    let part = items(&part).iter().find(|method| !method["wordings"].to_string().contains("back")).unwrap();
-    mind.answers(&[trip(10, 30), trip(26, 35)]);
-    let whole = mind.ask(&trip(10, 30).0);
-    assert_has(
-        &mind.run(&["method", "show", text(&whole["method"])]).success(),
-        &format!("def {}(", text(&part["name"])),
-    );
-    // The part's threshold is as uncertain inside the whole.
-    mind.is_never_wrong(&[trip(19, 30), trip(20, 30)]);
+#[test]
+fn a_formula_that_only_comes_close_gives_no_wrong_answer() {
+    // Smooth curves pass near the sum of two stepped prices, and some hit most of the rows.
+    let tiered = |km: i64| if km < 20 { 3 * km + 5 } else { 2 * km + 31 };
+    let stepped = |km: i64| km / 12 * 5 + 3;
+    let fares: [(&dyn Fn(i64) -> i64, i64); 2] = [(&tiered, 45), (&stepped, 400)];
+    for ((fare, longest), seed) in fares.into_iter().flat_map(|fare| (0..3).map(move |seed| (fare, seed))) {
+        let rows = generated(80, seed, |random| {
+            let (out, back) = (random.i64(3..longest), random.i64(3..longest));
+            row(format!("Taxi fare for {out} km out and {back} km back"), fare(out) + fare(back))
+        });
+        Mind::taught(&rows[..20]).is_never_wrong(&rows[20..]);
+    }
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn edited_code_that_passes_the_examples_answers() {
     let edited = mind.edit("def solve(n):\n    return 17 * n + (3 if n < 50 else 0)\n");
     assert_eq!((text(&edited["stage"]), &edited["verified"]), ("active", &json!(20)));
     mind.json(&["dream"]);
-    mind.answers(&[(UNSEEN, "$241"), ("What do 60 tickets cost?", "$1020")]);
+    mind.answers(&[(UNSEEN, "$241"), ("What do 55 tickets cost?", "$935")]);
 }
 
 #[test]

@@ -102,9 +102,9 @@ fn only_steps_that_end_in_the_verified_answer_become_advice() {
 
 #[test]
 fn a_spot_check_hides_the_method_and_its_dissent_does_not_suspend() {
-    let (mind, model) = (Mind::taught(&tickets(&COUNTS)), Model::saying("$1"));
+    let (mind, model) = (Mind::taught(&tickets(&[&COUNTS[..], &[70]].concat())), Model::saying("$1"));
     // One in ten unusual requests is drawn, so the chance of none among these is under 1 in 10^9.
-    let rows = tickets(&(45..245).collect::<Vec<_>>());
+    let rows = tickets(&(71..271).collect::<Vec<_>>());
     mind.with(&model).answers(&rows);
     assert_eq!(model.calls(), 0);
 

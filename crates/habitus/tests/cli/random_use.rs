@@ -35,7 +35,8 @@ fn use_at_random(seed: u64) -> usize {
                     let is_declined = answer["path"] == "declined";
                     assert!(
                         is_declined || answer["answer"] == *right,
-                        "seed {seed}, action {action}: {request} {answer}"
+                        "seed {seed}, action {action}: {request} {answer}\n{}",
+                        mind.json(&["method", "show", text(&answer["method"])])
                     );
                     computed += usize::from(answer["method"].is_string());
                     match random.u8(..8) {
