@@ -13,6 +13,9 @@ from typing import Any, Literal
 
 from harness.cases import Case, write_cases
 
+# The same for every condition.
+REPLY_LIMIT = ("--max-tokens", "300")
+
 
 @dataclass(frozen=True)
 class Reply:
@@ -42,7 +45,7 @@ class Habitus:
     def ask(self, cases: Sequence[Case], *, model: bool = False) -> list[Reply]:
         write_cases(self._file, cases, ("input",))
         flags = [] if model else ["--no-model"]
-        printed = self._run(*flags, "ask", "--batch", str(self._file))
+        printed = self._run(*flags, "ask", "--batch", str(self._file), *REPLY_LIMIT)
         return _replies(cases, [json.loads(line) for line in printed.split("\n") if line])
 
     def time_one_ask(self, case: Case) -> float:
@@ -54,7 +57,7 @@ class Habitus:
     ) -> list[Reply]:
         """Asks the model, alone or with recalled examples. Nothing is learned."""
         write_cases(self._file, cases, ("input", "output"))
-        rows = json.loads(self._run("eval", str(self._file), condition))["rows"]
+        rows = json.loads(self._run("eval", str(self._file), condition, *REPLY_LIMIT))["rows"]
         # These rows do not count their calls. Each is one, by the condition's definition.
         return _replies(cases, [{"model_calls": 1} | row for row in rows])
 

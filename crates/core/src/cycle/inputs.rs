@@ -100,6 +100,8 @@ pub trait Tables {
     fn nearby(&mut self, context: ContextId, input: TextId) -> Result<Vec<Nearby>, Fault>;
     /// A space's examples, mistakes and methods that are most like an embedded input, the likest first.
     fn recall(&mut self, space: SpaceId, input: TextId) -> Result<Vec<Standpoint>, Fault>;
+    /// The methods that a model may call, with the example of each that is most like an embedded input.
+    fn callable(&mut self, context: ContextId, input: TextId) -> Result<Vec<(Listed, TextId, f64)>, Fault>;
     fn past(&mut self, request: RequestId) -> Result<Option<Past>, Fault>;
     /// A random number from 0 up to 1.
     fn draw(&mut self) -> f64;

@@ -11,6 +11,7 @@ mod outcome;
 mod procedures;
 mod respond;
 mod retrieve;
+mod rewording;
 
 pub use attention::{Features, Subject, Thought};
 pub use event::{Event, Permits, Reply, Request, Verdict};
@@ -47,6 +48,8 @@ struct Pending {
     why: crate::TextId,
     /// Its working memory.
     recalled: Vec<Recalled>,
+    /// The methods that it may be a new wording of, the likeliest first, each with its nearest example.
+    callable: Vec<(Listed, crate::TextId)>,
 }
 
 /// What handlers work with during one cycle.

@@ -3,7 +3,7 @@
 use super::{Fault, Listed, Path, Request, Step, Turn, Write};
 use crate::conversation::Role;
 use crate::methods::template::Utterance;
-use crate::methods::{Attempt, Method, Run, Stage};
+use crate::methods::{Attempt, Method, Origin, Run, Stage};
 use crate::{RequestId, TextId};
 
 const SPOT_CHECK_RATE: f64 = 0.02;
@@ -97,6 +97,10 @@ impl Turn<'_, '_> {
                 "{name} fits, but is still a candidate: teach more examples, or run `habitus method approve {}`",
                 listed.id
             )),
+            // An import that examples here contradict must not stand in the way of what they teach.
+            (_, Stage::Suspended) if self.inputs.method(listed.body)?.origin == Origin::Imported => {
+                Attempt::Outside(format!("{name} is suspended"))
+            }
             (_, Stage::Suspended) => Attempt::Doubt(format!("{name} is suspended until it is relearned")),
             (_, Stage::Disabled) => Attempt::Doubt(format!("{name} is disabled")),
             (Attempt::Doubt(why), _) => Attempt::Doubt(format!("{name} fits, but {why}")),

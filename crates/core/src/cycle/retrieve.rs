@@ -8,11 +8,14 @@ use crate::spaces::{EDGE_MIN, MEMBERSHIP_MIN};
 const SPACES_MAX: usize = 3;
 /// Something less like the request than this would only mislead the model.
 const SIMILARITY_MIN: f64 = 0.4;
+/// A method is offered for a call if an example of it is this like the request, and nearly as like as any.
+const CALL_SIMILARITY_MIN: f64 = 0.3;
+const CALL_SIMILARITY_SPREAD: f64 = 0.25;
 
 impl Turn<'_, '_> {
     pub(super) fn retrieve(&mut self, id: RequestId) -> Result<Vec<Thought>, Fault> {
         let Some(pending) = self.state.pending.get(&id) else { return Ok(Vec::new()) };
-        let (context, input) = (pending.request.contexts[0], pending.request.input);
+        let (context, input, permits) = (pending.request.contexts[0], pending.request.input, pending.request.permits);
         let nearby = self.inputs.look(|tables| tables.nearby(context, input))?;
         let mut spaces: Vec<_> =
             nearby.iter().map(|near| (near, rounded(near.region.membership(near.distance, self.now)))).collect();
@@ -47,6 +50,16 @@ impl Turn<'_, '_> {
             result,
             spaces: spaces.iter().map(|(near, membership)| (near.space, *membership)).collect(),
         });
+        if permits.model && permits.methods {
+            let callable = self.inputs.look(|tables| tables.callable(context, input))?;
+            let best = callable.first().map_or(0.0, |(.., similarity)| *similarity);
+            let likely = callable
+                .into_iter()
+                .filter(|(.., similarity)| *similarity >= CALL_SIMILARITY_MIN.max(best - CALL_SIMILARITY_SPREAD));
+            self.state.pending.entry(id).and_modify(|pending| {
+                pending.callable = likely.map(|(method, example, _)| (method, example)).collect()
+            });
+        }
         self.outcome.writes.push(Write::Place { context, input, space: home });
         Ok(thoughts)
     }

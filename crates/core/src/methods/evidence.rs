@@ -19,9 +19,14 @@ pub const RIVAL_BITS: f64 = 7.0;
 /// What a wrong example costs a program, apart from the evidence that it no longer gives.
 pub const MISS_BITS: f64 = 12.0;
 
-/// Room for one wrong example in ten, unevenly spread: 1 of 6, 2 of 10, 3 of 20.
+/// Room for one wrong example in ten, unevenly spread. More would let a rule's exceptions pass for slips.
 pub fn misses_allowed(examples: usize) -> usize {
-    if examples < 6 { 0 } else { (3 * examples + 10) / 20 }
+    match examples {
+        ..6 => 0,
+        6..8 => 1,
+        8..25 => 2,
+        _ => 3 * examples / 20,
+    }
 }
 
 pub fn log2_factorial(n: usize) -> f64 {

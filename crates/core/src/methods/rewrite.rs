@@ -3,14 +3,23 @@
 //! A model forces look-alikes into a call too. So it is free to name another function, and the
 //! words that differ are checked before and after it is asked.
 
+use super::output::tally;
 use super::template::{SlotKind, SlotType, Utterance};
 use super::{Attempt, Method, Number, Op, Run, Value, Wording};
 use crate::conversation::{Conversation, Role};
-use crate::text::vocabulary::{direction, is_instruction, is_unit};
+use crate::text::vocabulary::{direction, is_filler, is_instruction, is_unit};
 use crate::text::{Token, tokenize};
 use std::collections::BTreeSet;
 
 pub const REPLY_TOKENS: usize = 40;
+const OPERATORS: [&str; 9] = ["+", "*", "×", "/", "÷", "^", "!", "%", "√"];
+const SYNONYMS: [&[&str]; 5] = [
+    &["%", "percent", "per", "cent"],
+    &["^", "power"],
+    &["*", "×", "times", "multiplied"],
+    &["/", "÷", "divided"],
+    &["+", "plus", "add"],
+];
 
 /// Why a request is no new wording of a method.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,23 +28,70 @@ pub enum Mismatch {
     Numbers,
     /// This word makes it another question.
     Word(String),
+    /// It is a known wording but for this word, so it is a look-alike whatever method is asked.
+    NearCopy(String),
 }
 
 fn numbers(tokens: &[Token]) -> impl Iterator<Item = (f64, bool)> {
     tokens.iter().filter_map(Token::numeral).map(|numeral| (numeral.value.float().abs(), numeral.width == 0))
 }
 
+fn frame(request: &Utterance) -> Vec<String> {
+    request
+        .body()
+        .iter()
+        .map(|token| if token.numeral().is_some() { "#".to_owned() } else { token.key.clone() })
+        .collect()
+}
+
+/// People who reword a request change much of it. One that keeps a known wording but for a
+/// telling word or two, or but for their order, asks something else. Returns the word.
+fn near_copy<'a>(frame: &[String], asked: &'a [String], known: &BTreeSet<&str>) -> Option<&'a str> {
+    let head = frame.iter().zip(asked).take_while(|(a, b)| a == b).count();
+    let tail = frame[head..].iter().rev().zip(asked[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let (old, new) = (&frame[head..frame.len() - tail], &asked[head..asked.len() - tail]);
+    let is_telling = |word: &&String| {
+        let is_synonym = direction(word).is_some() && old.iter().any(|replaced| direction(replaced) == direction(word));
+        let has_meaning =
+            word.starts_with(char::is_alphabetic) && !is_filler(word) || OPERATORS.contains(&word.as_str());
+        has_meaning && !known.contains(word.as_str()) && !is_synonym
+    };
+    let is_close = head > 0 && old.len().max(new.len()) <= 2;
+    let word = if tally(old) == tally(new) {
+        new.iter().find(|word| *word != "#")
+    } else {
+        new.iter().find(is_telling).filter(|_| is_close)
+    };
+    word.map(String::as_str)
+}
+
 fn is_numeric(wording: &Wording) -> bool {
     let is_plain = |(slot, kind): (usize, &SlotType)| {
         matches!(kind, SlotType::Number(_)) && wording.arguments.contains(&slot)
-            || wording.template.pinned(slot).is_some()
+            || matches!(kind, SlotType::OneOf(_))
+                && (wording.template.pinned(slot).is_some() || !wording.arguments.contains(&slot))
     };
     wording.template.slots.iter().enumerate().all(is_plain)
 }
 
 impl Method {
-    fn fixed_words(&self) -> BTreeSet<&str> {
-        self.wordings.iter().flat_map(|wording| wording.template.reading.pattern.fixed()).collect()
+    /// Each wording's tokens, once for each word that a closed slot allows, with `#` for a number.
+    fn frames(&self) -> Vec<Vec<String>> {
+        let of_wording = |wording: &Wording| {
+            let choices = |slot: usize| {
+                if let SlotType::OneOf(seen) = &wording.template.slots[slot] {
+                    seen.iter().cloned().collect()
+                } else {
+                    vec!["0".to_owned()]
+                }
+            };
+            let most = (0..wording.template.slots.len()).map(|slot| choices(slot).len()).max().unwrap_or(1);
+            let text = |choice: usize| {
+                wording.template.display(|slot| choices(slot).into_iter().cycle().nth(choice).unwrap_or_default())
+            };
+            (0..most).map(|choice| frame(&Utterance::new(&text(choice)))).collect::<Vec<_>>()
+        };
+        self.wordings.iter().flat_map(of_wording).collect()
     }
 
     /// Numbers that belong to the wordings, such as the 2 and the 0 of `x^2 + … = 0`.
@@ -49,22 +105,29 @@ impl Method {
 
     /// Whether a model may be asked to read the request as a call to this method.
     pub fn could_reword(&self, request: &Utterance) -> Result<(), Mismatch> {
-        let (known, stated) = (self.fixed_words(), self.stated_numbers());
-        let new_words = || {
-            request
-                .tokens
-                .iter()
-                .filter(|token| token.is_word() && !known.contains(token.key.as_str()))
-                .map(|token| token.key.as_str())
-        };
+        let (frames, stated, asked) = (self.frames(), self.stated_numbers(), frame(request));
+        let mut known: BTreeSet<&str> = frames.iter().flatten().map(String::as_str).collect();
+        for synonyms in
+            SYNONYMS.iter().filter(|synonyms| frames.iter().flatten().any(|word| synonyms.contains(&word.as_str())))
+        {
+            known.extend(*synonyms);
+        }
+        let has_terms = |wording: &Wording| wording.template.reading.pattern.kinds().any(|kind| kind == SlotKind::Term);
+        known.extend(self.wordings.iter().any(has_terms).then_some("+"));
+        known.extend(asked.iter().any(|word| word == "yes").then_some("no"));
+        let new_words = || asked.iter().map(String::as_str).filter(|word| !known.contains(word));
         let directions: BTreeSet<bool> = known.iter().filter_map(|word| direction(word)).collect();
-        let has_units = known.iter().any(|word| is_unit(word));
+        let has_units = frames.iter().flatten().any(|word| is_unit(word));
         let new_units: BTreeSet<&str> = new_words().filter(|word| is_unit(word)).collect();
         let changes_the_question = |word: &&str| {
             is_instruction(word)
+                || OPERATORS.contains(word)
                 || is_unit(word) && (has_units || new_units.len() > 1)
                 || direction(word).is_some_and(|way| !directions.is_empty() && !directions.contains(&way))
         };
+        if let Some(word) = frames.iter().find_map(|frame| near_copy(frame, &asked, &known)) {
+            return Err(Mismatch::NearCopy(word.to_owned()));
+        }
         if let Some(word) = new_words().find(changes_the_question) {
             return Err(Mismatch::Word(word.to_owned()));
         }
@@ -105,9 +168,8 @@ impl Method {
             return Err("the model's call leaves out one of the request's numbers".to_owned());
         }
         let mut doubt = "the call is outside what the method has learned".to_owned();
-        for wording in
-            self.wordings.iter().filter(|wording| is_numeric(wording) && keeps_signs_and_units(wording, request, &args))
-        {
+        for wording in self.wordings.iter().filter(|wording| is_numeric(wording)) {
+            let Some(args) = as_written(wording, request, &args) else { continue };
             match self.attempt(&Utterance::new(&in_wording(wording, &args)), run) {
                 Attempt::Answer(answer) => {
                     return Ok((self.call(&args.iter().copied().map(Value::Number).collect::<Vec<_>>()), answer));
@@ -120,25 +182,35 @@ impl Method {
     }
 }
 
-/// Each argument must have its sign from the request, and a unit after it must be the wording's.
-fn keeps_signs_and_units(wording: &Wording, request: &Utterance, args: &[Number]) -> bool {
+/// The arguments with the signs that the request gives them. `None` if one has another unit than the wording's.
+fn as_written(wording: &Wording, request: &Utterance, args: &[Number]) -> Option<Vec<Number>> {
     let (tokens, kinds) = (&request.tokens, wording.template.reading.pattern.kinds().collect::<Vec<_>>());
-    args.iter().zip(&wording.arguments).all(|(arg, slot)| {
+    let written = |(arg, slot): (&Number, &usize)| {
         let expected =
             tokenize(wording.template.around(*slot).1).into_iter().next().filter(|token| is_unit(&token.key));
-        (0..tokens.len()).any(|at| {
-            let sign = if kinds[*slot] == SlotKind::Term && at > 0 && tokens[at - 1].key == "-" { -1.0 } else { 1.0 };
+        let reading = |at: usize| {
+            let size = tokens[at].numeral()?.value.float();
             let unit = tokens.get(at + 1).filter(|token| is_unit(&token.key));
-            tokens[at].numeral().is_some_and(|numeral| numeral.value.float() * sign == arg.float())
-                && unit.zip(expected.as_ref()).is_none_or(|(a, b)| a.key == b.key)
-        })
-    })
+            let is_subtracted = kinds[*slot] == SlotKind::Term && at > 0 && tokens[at - 1].key == "-";
+            let fits =
+                size.abs() == arg.float().abs() && unit.zip(expected.as_ref()).is_none_or(|(a, b)| a.key == b.key);
+            fits.then_some(if is_subtracted { -size } else { size })
+        };
+        let readings: Vec<f64> = (0..tokens.len()).filter_map(reading).collect();
+        // Only a term's sign may be put right. Elsewhere a sign that the model added means something.
+        let only = readings.first().filter(|_| readings.len() == 1 && kinds[*slot] == SlotKind::Term);
+        readings.iter().find(|value| **value == arg.float()).or(only).map(|value| Number::simplest(*value))
+    };
+    args.iter().zip(&wording.arguments).map(written).collect()
 }
 
 /// The request as this wording would put it, so that all its guards apply.
 fn in_wording(wording: &Wording, args: &[Number]) -> String {
     let kinds: Vec<SlotKind> = wording.template.reading.pattern.kinds().collect();
     wording.template.display(|slot| {
+        if let SlotType::OneOf(seen) = &wording.template.slots[slot] {
+            return seen.first().cloned().unwrap_or_default();
+        }
         let number = wording.arguments.iter().position(|argument| *argument == slot).map_or(0.0, |at| args[at].float());
         match kinds[slot] {
             SlotKind::Term => format!("{} {}", if number < 0.0 { '-' } else { '+' }, number.abs()),
@@ -180,4 +252,9 @@ pub fn prompt(methods: &[&Method], examples: &[(String, String)], request: &str)
     );
     turns.push((Role::User, request.to_owned()));
     Conversation { turns, tools: None }
+}
+
+/// The function that a reply calls.
+pub fn called(reply: &str) -> Option<&str> {
+    read_call(reply).map(|(name, _)| name)
 }

@@ -58,6 +58,10 @@ impl Tables for Driver {
         self.store.recall(space, input).map_err(fault)
     }
 
+    fn callable(&mut self, context: ContextId, input: TextId) -> Result<Vec<(Listed, TextId, f64)>, Fault> {
+        self.store.callable(context, input).map_err(fault)
+    }
+
     fn past(&mut self, request: RequestId) -> Result<Option<Past>, Fault> {
         Ok(self.store.request(request).map_err(fault)?.map(|request| request.past))
     }

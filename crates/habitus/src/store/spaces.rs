@@ -3,12 +3,13 @@
 use super::Store;
 use super::methods::listed;
 use anyhow::{Context, Result};
-use habitus_core::cycle::{Nearby, Recalled, Standpoint};
+use habitus_core::cycle::{Listed, Nearby, Recalled, Standpoint};
+use habitus_core::methods::evidence::ACTIVE_CASES;
 use habitus_core::spaces::{Centroid, MEMBERSHIP_MIN, Region, dot};
 use habitus_core::{ContextId, ExampleId, SpaceId, TextId};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-const NEARBY_MAX: usize = 5;
+const NEARBY_MAX: usize = 8;
 /// Recall reads a space's latest examples, and offers the likest few of each kind.
 const READ_MAX: i64 = 1_000;
 const OFFERED_MAX: usize = 3;
@@ -118,6 +119,25 @@ impl Store {
             }
         }
         Ok(found)
+    }
+
+    /// A candidate with ten cases may be called too: the answer counts as guided, and says what was computed.
+    pub fn callable(&self, context: ContextId, input: TextId) -> Result<Vec<(Listed, TextId, f64)>> {
+        let vector = self.known_vector(input)?;
+        let sql = "SELECT methods.id AS id, methods.context AS context, stage, body, input, vector FROM examples JOIN vectors USING (input)
+            JOIN method_sources ON example = examples.id AND NOT is_suspect JOIN methods ON methods.id = method
+            WHERE space = ? AND (stage IN ('active', 'compiled') OR stage = 'candidate'
+                AND (SELECT count(*) FROM method_sources own WHERE own.method = methods.id AND NOT own.is_suspect) >= ?)
+            ORDER BY examples.id DESC LIMIT ?";
+        let mut found = Vec::new();
+        for near in self.nearby(context, input)? {
+            found.extend(self.rows(sql, [near.space.0, ACTIVE_CASES as i64, READ_MAX], |row| {
+                Ok((listed(row)?, TextId(row.get("input")?), short(dot(&vector_in(row, "vector")?, &vector))))
+            })?);
+        }
+        found.sort_by(|a, b| b.2.total_cmp(&a.2));
+        let mut seen = BTreeSet::new();
+        Ok(found.into_iter().filter(|(method, ..)| seen.insert(method.id)).take(NEARBY_MAX).collect())
     }
 
     fn new_space(&self, context: ContextId) -> Result<Space> {

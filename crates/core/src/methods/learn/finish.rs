@@ -83,7 +83,8 @@ impl Draft<'_> {
             };
             // The end of an interval stays even where this wording rules it out: the true end is not known.
             let stays = |candidate: &&Candidate| {
-                !candidate.variants.is_empty() && !is_yes_or_no(joined)
+                candidate.misses > found[0].misses && candidate.bits < found[0].bits
+                    || !candidate.variants.is_empty() && !is_yes_or_no(joined)
                     || differs_only_in_constants(&candidate.expr, &found[0].expr) && has_constants(&candidate.expr)
                     || judges.iter().all(|judge| fits(judge, &candidate.expr))
             };

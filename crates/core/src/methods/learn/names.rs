@@ -1,8 +1,7 @@
 //! Names for a method and its parameters, taken from the words of its first wording.
 
-use crate::methods::method::content_words;
 use crate::methods::program::python::is_free_name;
-use crate::methods::template::{SlotKind, Template};
+use crate::methods::template::{SlotKind, SlotType, Template};
 use crate::text::tokenize;
 use crate::text::vocabulary::is_filler;
 
@@ -11,7 +10,15 @@ const NAME_WORDS: usize = 3;
 /// A Python name, since other methods may call this one.
 pub fn method(template: &Template) -> String {
     let mut words: Vec<&str> = Vec::new();
-    for word in content_words(&template.reading.pattern).filter(|word| word.len() > 1 && word.is_ascii()) {
+    let first_choice = |slot: usize| match &template.slots[slot] {
+        SlotType::OneOf(seen) => seen.first().cloned().unwrap_or_default(),
+        _ => "0".to_owned(),
+    };
+    let tokens = tokenize(&template.display(first_choice).replace('%', " percent "));
+    let telling = tokens
+        .iter()
+        .filter(|token| token.is_word() && token.key.len() > 1 && token.key.is_ascii() && !is_filler(&token.key));
+    for word in telling.map(|token| token.key.as_str()) {
         if !words.contains(&word) && words.len() < NAME_WORDS {
             words.push(word);
         }

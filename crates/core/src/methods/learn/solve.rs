@@ -3,7 +3,7 @@
 use super::Workbench;
 use super::group::Group;
 use crate::ExampleId;
-use crate::methods::evidence::{MISS_BITS, column_bits, misses_allowed};
+use crate::methods::evidence::{MISS_BITS, RIVAL_BITS, column_bits, misses_allowed};
 use crate::methods::output::{Cell, Column, ColumnKind};
 use crate::methods::program::Part;
 use crate::methods::search::{Candidate, Problem, is_choice, search};
@@ -206,6 +206,16 @@ pub fn solve(group: &Group, parts: &[Arc<Part>], workbench: &mut dyn Workbench) 
             };
             best = table.solve(&parts).filter(is_better).or(best);
         }
-        best.map(|(solution, _)| solution)
+        let (mut solution, _) = best?;
+        // Where words vary, an example that a much shorter program misses is likely another question.
+        for found in solution.results.iter_mut().filter(|_| group.has_text()) {
+            let is_plainer = |other: &Candidate| {
+                other.misses <= misses_allowed(group.members.len()) && other.bits + RIVAL_BITS <= found[0].bits
+            };
+            if let Some(at) = found.iter().position(is_plainer) {
+                found.swap(0, at);
+            }
+        }
+        Some(solution)
     })
 }

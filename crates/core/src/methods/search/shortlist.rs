@@ -97,7 +97,7 @@ pub type Judge<'a> = Box<dyn Fn(usize, &Value) -> Option<Match> + 'a>;
 pub fn misses_seen(examples: usize) -> usize {
     match misses_allowed(examples) {
         0 => 0,
-        allowed => allowed + 1 + allowed / 3,
+        allowed => allowed + 1 + allowed / 2,
     }
 }
 
@@ -146,7 +146,9 @@ impl<'a> Shortlist<'a> {
             || has(|expr| {
                 matches!(expr, Expr::Apply(Op::RoundUp | Op::RoundDown | Op::RoundHalfUp | Op::RoundHalfEven, _))
             });
-        let is_fitted = has(|expr| matches!(expr, Expr::Const(Value::Number(Number::Float(_)))));
+        let slots = (0..self.rows[0].len()).filter(|slot| candidate.expr.uses(*slot)).count();
+        let is_fitted = has(|expr| matches!(expr, Expr::Const(Value::Number(Number::Float(_)))))
+            || slots > 1 && has(|expr| matches!(expr, Expr::Const(_)));
         rounds
             && is_fitted
             && (0..self.rows.len()).any(|row| self.judged(row, &candidate.expr) == Some(Match::NearMiss))

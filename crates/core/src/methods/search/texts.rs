@@ -4,7 +4,7 @@ use super::shortlist::{Candidate, Shortlist, misses_seen};
 use super::{Problem, text_bank};
 use crate::methods::evidence::{MISS_BITS, misses_allowed};
 use crate::methods::output::{Column, commonest};
-use crate::methods::{Expr, Op};
+use crate::methods::{Expr, Op, Value};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
@@ -64,7 +64,28 @@ pub fn search(problem: &Problem, column: &Column, bits_max: f64) -> Vec<Candidat
         list.bits_max()
     });
     chains(&atoms, &outputs, &mut list);
-    list.finish()
+    let found = list.finish();
+    if found.first().is_some_and(|best| has_exceptions(&best.expr, problem, &outputs)) { Vec::new() } else { found }
+}
+
+/// Answers that have every computed piece right and other fixed text, as "2nd" among "4th" and "9th",
+/// follow a rule that the program lacks. They are no slips.
+fn has_exceptions(expr: &Expr, problem: &Problem, outputs: &[Option<&str>]) -> bool {
+    fn computed(expr: &Expr) -> Vec<&Expr> {
+        match expr {
+            Expr::Apply(Op::Concatenate, pieces) => pieces.iter().flat_map(computed).collect(),
+            Expr::Const(_) => Vec::new(),
+            piece => vec![piece],
+        }
+    }
+    let is_exception = |(row, output): &(&Vec<Value>, &Option<&str>)| {
+        let holds = |expr: &Expr| {
+            expr.eval(row)
+                .is_some_and(|value| value.text().zip(**output).is_some_and(|(text, output)| output.contains(text)))
+        };
+        !holds(expr) && computed(expr).into_iter().all(holds)
+    };
+    problem.rows.iter().zip(outputs).any(|pair| is_exception(&pair))
 }
 
 /// A cheap test that spares the search where answers are labels or prose, and owe nothing to a text slot.
@@ -72,7 +93,7 @@ fn shares_characters(problem: &Problem, outputs: &[Option<&str>]) -> bool {
     let is_everywhere = |character: char| {
         outputs.iter().flatten().filter(|output| !output.contains(character)).nth(outputs.len() / 5).is_none()
     };
-    let is_made_of_slots = |(row, output): (&Vec<crate::methods::Value>, &Option<&str>)| {
+    let is_made_of_slots = |(row, output): (&Vec<Value>, &Option<&str>)| {
         let texts: Option<String> = row.iter().map(|value| value.text().map(str::to_lowercase)).collect();
         let letters = output.unwrap_or_default().chars().filter(|character| character.is_alphanumeric());
         texts.is_none_or(|texts| {
