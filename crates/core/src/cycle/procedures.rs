@@ -101,7 +101,9 @@ impl Turn<'_, '_> {
             (_, Stage::Suspended) if self.inputs.method(listed.body)?.origin == Origin::Imported => {
                 Attempt::Outside(format!("{name} is suspended"))
             }
-            (_, Stage::Suspended) => Attempt::Doubt(format!("{name} is suspended until it is relearned")),
+            (_, Stage::Suspended) => Attempt::Doubt(format!(
+                "{name} is suspended until it is relearned: teach examples of its rule as it is now"
+            )),
             (_, Stage::Disabled) => Attempt::Doubt(format!("{name} is disabled")),
             (Attempt::Doubt(why), _) => Attempt::Doubt(format!("{name} fits, but {why}")),
             (answer, _) => answer,

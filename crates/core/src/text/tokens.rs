@@ -1,6 +1,7 @@
 //! Splits text into words, numbers and marks. Spacing and letter case are dropped here.
 
 use super::numerals::{self, Numeral};
+use super::vocabulary::is_cased_unit;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum TokenKind {
@@ -82,7 +83,11 @@ fn read_token(text: &str, start: usize, first: char) -> Token {
         let rest = &text[start..];
         let end = start + rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len());
         let key = text[start..end].to_lowercase();
-        let key = if key == "an" { "a".to_owned() } else { key };
+        let key = match key.as_str() {
+            "an" => "a".to_owned(),
+            unit if is_cased_unit(unit) => text[start..end].to_owned(),
+            _ => key,
+        };
         return Token { kind: TokenKind::Word, key, start, end };
     }
     let key = plain_mark(first).to_string();

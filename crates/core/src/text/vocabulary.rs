@@ -19,6 +19,15 @@ const MODIFIERS: &str = "but then only twice double doubled triple tripled half 
     ascending rounded percent free extra less more fewer before after next previous second third \
     uppercase lowercase binary hex hexadecimal roman words";
 
+const DIRECTIVES: &str = "but then only reverse reversed backwards descending ascending uppercase lowercase \
+    longest shortest length order duplicates";
+
+const POINTERS: &str = "who whom what which it that this these those them him her me other another same last \
+    all every each both any everyone everything someone something mr mrs ms dr prof jr sr";
+
+/// Their letter case tells milli from mega, and bits from bytes.
+const CASED_UNITS: &str = "mw mwh mv mj mpa mhz kb mb gb tb kbps mbps gbps";
+
 const UNITS: &str = "mm cm m km metre metres meter meters kilometre kilometres kilometer kilometers \
     centimetres centimeters millimetres millimeters mile miles mi yard yards yd foot feet ft inch inches \
     mg g kg gram grams kilo kilos kilogram kilograms tonne tonnes ton tons lb lbs pound pounds oz ounce \
@@ -38,6 +47,20 @@ pub fn is_filler(word: &str) -> bool {
 /// Turns a request into another one: a negation, a further step, an order.
 pub fn is_instruction(word: &str) -> bool {
     listed(NEGATIONS, word) || listed(MODIFIERS, word)
+}
+
+/// Says how data is to be treated, and is seldom data itself.
+pub fn is_directive(word: &str) -> bool {
+    listed(NEGATIONS, word) || listed(DIRECTIVES, word)
+}
+
+/// Points to a name, or goes with one, without being one.
+pub fn is_pointer(word: &str) -> bool {
+    listed(POINTERS, word)
+}
+
+pub fn is_cased_unit(word: &str) -> bool {
+    word.len() <= 4 && word.starts_with(['m', 'k', 'g', 't']) && listed(CASED_UNITS, word)
 }
 
 pub fn is_unit(word: &str) -> bool {

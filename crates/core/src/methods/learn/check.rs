@@ -200,6 +200,8 @@ impl Checked {
         let far = reach * low.abs().max(high.abs()).max(1.0);
         let unit = libm::exp10(libm::floor(libm::log10(far)));
         let far = libm::ceil(far / unit) * unit;
-        Some(Limit { of, low: Some(-far), high: Some(far) })
+        // Values in a narrow band, such as years, say nothing of small ones.
+        let near = if low > high / 2.0 { libm::exp10(libm::floor(libm::log10(low / reach))) } else { -far };
+        Some(Limit { of, low: Some(near), high: Some(far) })
     }
 }

@@ -124,7 +124,7 @@ impl Format {
         match self {
             Self::Number(format) => format.describe(),
             Self::Calendar(styles) => styles.first().cloned().unwrap_or_default(),
-            Self::Choice { yes, no } => format!("{yes}|{no}"),
+            Self::Choice { yes, no } => format!("“{yes}” if true, else “{no}”"),
             Self::Text => String::new(),
         }
     }

@@ -88,7 +88,8 @@ fn on_floats(op: Op, a: f64, b: f64) -> Option<f64> {
 
 fn unary(op: Op, a: Number) -> Option<Number> {
     let rounded = |round: fn(f64) -> f64| match a {
-        Number::Int(_) => Some(a),
+        // Their Python goes through a float, which must hold a half beside the number.
+        Number::Int(_) => precise(a.float() * 4.0).map(|_| a),
         Number::Float(x) => precise(x).map(|_| Number::Int(i128::from(round(x) as i64))),
     };
     match (op, a) {

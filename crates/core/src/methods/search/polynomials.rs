@@ -12,6 +12,8 @@ use crate::methods::{Expr, Op};
 const SUBSETS_MAX: f64 = 60_000.0;
 /// Several long constants under a rounding are a series that approximates a rule, and not the rule.
 const ROUNDED_SUM_BITS_MAX: f64 = 50.0;
+/// About what one digit costs.
+const PLAIN_CONSTANT_BITS: f64 = 6.0;
 const ROOT_BITS: f64 = 6.0;
 const ODD_FACTOR_BITS: f64 = 3.0;
 
@@ -93,6 +95,16 @@ impl Hunt<'_> {
                 };
                 let inner = inner.filter(|inner| {
                     fit.terms.len() < 3 || fit.bits <= ROUNDED_SUM_BITS_MAX || goal.is_as_shown() && is_exact(inner)
+                });
+                // Two free factors under a coarse rounding can pass through any rule that is nearly linear.
+                let free_factors = fit
+                    .terms
+                    .iter()
+                    .filter(|(term, constant)| terms[*term].expr.is_some() && constant.bits > PLAIN_CONSTANT_BITS);
+                let inner = inner.filter(|_| {
+                    goal.is_as_shown()
+                        || free_factors.count() == 0
+                        || fit.terms.iter().filter(|(term, _)| terms[*term].expr.is_some()).count() < 2
                 });
                 // Things are counted in boxes of 12, and not by a factor of 0.083.
                 let is_odd = |(term, constant): &&(usize, Constant)| {

@@ -1,9 +1,11 @@
 //! What a slot of free text accepts: text that is built like the examples'.
 
 use super::Filling;
-use crate::text::vocabulary::is_instruction;
+use crate::text::vocabulary::{is_directive, is_instruction, is_pointer};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
+
+const SHORT_WORDS_MAX: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FreeText {
@@ -11,6 +13,8 @@ pub struct FreeText {
     shapes: Option<(Detail, BTreeSet<String>)>,
     classes: BTreeSet<char>,
     words: (usize, usize),
+    /// The most words between two commas.
+    item_words: usize,
     /// Set where only a few tokens ever open or close the text: they may be wording and not data.
     edges: [Option<BTreeSet<String>>; 2],
     /// Words such as "not" and "reverse" that were seen as data. `None` accepts them all.
@@ -59,12 +63,17 @@ fn edge(filling: &Filling, end: usize) -> String {
     if token.is_word() && filling.tokens.len() > 1 { token.key.clone() } else { String::new() }
 }
 
+/// In a few words, any such word is suspect. A long run of data holds some by chance, so only the plainest count there.
 fn instructions<'a>(filling: &Filling<'a>) -> impl Iterator<Item = &'a String> {
-    filling
-        .tokens
-        .iter()
-        .filter(|token| token.is_word() && token.key.len() > 1 && is_instruction(&token.key))
-        .map(|token| &token.key)
+    let is_short = word_count(filling) <= SHORT_WORDS_MAX;
+    let is_suspect = move |word: &&String| {
+        word.len() > 1 && (is_directive(word) || is_short && (is_instruction(word) || is_pointer(word)))
+    };
+    filling.tokens.iter().filter(|token| token.is_word()).map(|token| &token.key).filter(is_suspect)
+}
+
+fn item_words(filling: &Filling) -> usize {
+    filling.text().split([',', ';']).map(|item| item.split_whitespace().count()).max().unwrap_or(0)
 }
 
 fn word_count(filling: &Filling) -> usize {
@@ -79,6 +88,7 @@ impl FreeText {
         let fewest = examples.iter().map(word_count).min().unwrap_or(1);
         let most = examples.iter().map(word_count).max().unwrap_or(1);
         let is_any_length = most - fewest >= 2;
+        let has_items = examples.iter().all(|example| example.text().contains([',', ';']));
         let shapes = shapes_at(Detail::EachCharacter, 1)
             .or_else(|| shapes_at(Detail::EachDigit, 3))
             .or_else(|| shapes_at(Detail::Runs, 4));
@@ -89,6 +99,11 @@ impl FreeText {
         Self {
             shapes: shapes.filter(|_| !is_any_length),
             classes: examples.iter().flat_map(|example| example.text().chars().map(class)).collect(),
+            item_words: if is_any_length && !has_items {
+                most * 3
+            } else {
+                examples.iter().map(item_words).max().unwrap_or(1)
+            },
             words: if is_any_length { (fewest.min(2), most * 3) } else { (fewest, most) },
             edges: [0, 1].map(|end| {
                 few(examples.iter().map(|example| edge(example, end)), 3).filter(|edges| !edges.contains(""))
@@ -102,7 +117,7 @@ impl FreeText {
         let text = filling.text();
         let has_new_edge =
             (0..2).any(|end| self.edges[end].as_ref().is_some_and(|seen| !seen.contains(&edge(filling, end))));
-        if !(self.words.0..=self.words.1).contains(&word_count(filling)) {
+        if !(self.words.0..=self.words.1).contains(&word_count(filling)) || item_words(filling) > self.item_words {
             Some("has a number of words that no example had")
         } else if !text.chars().all(|character| self.classes.contains(&class(character))) {
             Some("has a kind of character that no example had")
