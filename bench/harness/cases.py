@@ -53,13 +53,21 @@ def read_cases(path: Path) -> list[Case]:
 def write_cases(
     path: Path, cases: Iterable[Case], fields: Sequence[str] = ("input", "output", "kind")
 ) -> None:
+    write_lines(path, ({name: case[name] for name in fields} for case in map(asdict, cases)))
+
+
+def write_lines(path: Path, rows: Iterable[object]) -> None:
     with path.open("w", encoding="utf-8") as file:
-        for case in map(asdict, cases):
-            print(json.dumps({name: case[name] for name in fields}, ensure_ascii=False), file=file)
+        for row in rows:
+            print(json.dumps(row, ensure_ascii=False), file=file)
 
 
 def save(folder: Path | None, name: str, cases: Iterable[Case]) -> None:
     """Keeps a copy of the cases, if `--write` gave a folder."""
+    save_lines(folder, name, map(asdict, cases))
+
+
+def save_lines(folder: Path | None, name: str, rows: Iterable[object]) -> None:
     if folder is not None:
         folder.mkdir(parents=True, exist_ok=True)
-        write_cases(folder / f"{name}.jsonl", cases)
+        write_lines(folder / f"{name}.jsonl", rows)

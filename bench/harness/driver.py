@@ -5,16 +5,20 @@ import shlex
 import subprocess
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
-from harness.cases import Case, write_cases
+from harness.cases import Case, write_cases, write_lines
+from harness.chat import Json
+from harness.server import running_server
 
 # The same for every condition.
 REPLY_LIMIT = ("--max-tokens", "300")
+
+PATHS_WITHOUT_MODEL = ("procedure", "compiled")
 
 
 @dataclass(frozen=True)
@@ -27,14 +31,14 @@ class Reply:
 
     @property
     def without_model(self) -> bool:
-        return self.path in ("procedure", "compiled")
+        return self.path in PATHS_WITHOUT_MODEL
 
 
 class Habitus:
     """One mind. It is never shown a case's kind, nor the output of a case that it is asked."""
 
     def __init__(self, binary: Path, folder: Path) -> None:
-        self._command = [str(binary.absolute()), "--home", str(folder / "home"), "--json"]
+        self._command = [str(binary.absolute()), "--home", str(folder / "home")]
         self._file = folder / "cases.jsonl"
 
     def teach(self, cases: Sequence[Case]) -> float:
@@ -61,13 +65,34 @@ class Habitus:
         # These rows do not count their calls. Each is one, by the condition's definition.
         return _replies(cases, [{"model_calls": 1} | row for row in rows])
 
+    def serve(self, backend: str) -> AbstractContextManager[str]:
+        return running_server([*self._command, "--backend", backend, "serve", "--port", "0"])
+
+    def finish_learning(self) -> None:
+        self._run("--no-model", "dream")
+
+    def inbox(self) -> list[Json]:
+        return list(json.loads(self._run("inbox")))
+
+    def approve(self, offer: Json) -> None:
+        self._run("method", "approve", str(offer["id"]))
+
+    def savings(self) -> Json:
+        return dict(json.loads(self._run("status"))["savings"])
+
+    def assess(self, log: Sequence[Json]) -> dict[float, Json]:
+        """The report for each `max_error`."""
+        write_lines(self._file, log)
+        ceilings = json.loads(self._run("assess", str(self._file)))["ceilings"]
+        return {ceiling["max_error"]: ceiling for ceiling in ceilings}
+
     def _time(self, *arguments: str) -> float:
         started = time.perf_counter()
         self._run(*arguments)
         return time.perf_counter() - started
 
     def _run(self, *arguments: str) -> str:
-        command = [*self._command, *arguments]
+        command = [*self._command, "--json", *arguments]
         done = subprocess.run(
             command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", check=False
         )

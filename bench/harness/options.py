@@ -16,6 +16,17 @@ def common_options(description: str | None) -> ArgumentParser:
     return parser
 
 
+def add_backend_delay(parser: ArgumentParser) -> None:
+    description = "how long the scripted backend takes over a reply; default: 20"
+    parser.add_argument("--backend-millis", type=not_negative, default=20, help=description)
+
+
+def not_negative(text: str) -> int:
+    if int(text) < 0:
+        raise ArgumentTypeError("must be at least 0")
+    return int(text)
+
+
 def positive(text: str) -> int:
     if int(text) < 1:
         raise ArgumentTypeError("must be at least 1")

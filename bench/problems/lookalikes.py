@@ -19,10 +19,12 @@ def lookalikes(seed: int) -> list[Case]:
 
 
 def _cases(kind: Kind, twist: Twist, rng: Random) -> list[Case]:
-    return distinct(lambda: _draw(kind, twist, rng), PER_TWIST, key=lambda case: case.input)
+    return distinct(
+        lambda: draw_lookalike(kind, twist, rng), PER_TWIST, key=lambda case: case.input
+    )
 
 
-def _draw(kind: Kind, twist: Twist, rng: Random) -> Case:
+def draw_lookalike(kind: Kind, twist: Twist, rng: Random) -> Case:
     # Prefer numbers for which the taught procedure is wrong, or a mix-up would go unseen.
     for _ in range(TRIES_FOR_ANOTHER_ANSWER):
         numbers = kind.draw(rng)
