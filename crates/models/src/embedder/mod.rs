@@ -5,6 +5,7 @@ mod bert;
 use std::fs;
 use std::io::Write;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use anyhow::{Context, Error, Result, ensure};
 use rayon::prelude::*;
@@ -25,6 +26,8 @@ const TOKEN_BYTES_MAX: usize = 100;
 
 pub struct Embedder {
     tokenizer: Tokenizer,
+    /// The same without truncation, copied when first needed.
+    counter: OnceLock<Tokenizer>,
     bert: Bert,
     window: usize,
 }
@@ -53,7 +56,7 @@ impl Embedder {
         let truncation = TruncationParams { max_length: window, ..Default::default() };
         tokenizer.with_padding(None).with_truncation(Some(truncation)).map_err(Error::from_boxed)?;
         tokenizer.set_encode_special_tokens(true);
-        Ok(Self { tokenizer, bert: bert?, window })
+        Ok(Self { tokenizer, counter: OnceLock::new(), bert: bert?, window })
     }
 
     /// One mean-pooled vector of unit length for each text. Long text is cut to the model's window.
@@ -64,6 +67,21 @@ impl Embedder {
         let tokens: Vec<_> = texts.par_iter().map(|text| self.tokens(text)).collect::<Result<_>>()?;
         let vectors: Vec<_> = batches(&tokens).par_iter().map(|batch| self.bert.embed(batch)).collect::<Result<_>>()?;
         Ok(vectors.into_iter().flatten().collect())
+    }
+
+    /// The length of the whole text, with the marks that the model puts around it.
+    pub fn token_count(&self, text: &str) -> Result<usize> {
+        let counter = self.counter.get_or_init(|| {
+            let mut counter = self.tokenizer.clone();
+            counter.with_truncation(None).expect("only a setting can be invalid, not its absence");
+            counter
+        });
+        Ok(counter.encode_fast(text, true).map_err(Error::from_boxed)?.len())
+    }
+
+    /// The highest [`Self::token_count`] of a text that is embedded whole.
+    pub fn tokens_max(&self) -> usize {
+        self.window
     }
 
     fn tokens(&self, text: &str) -> Result<Vec<u32>> {

@@ -1,8 +1,8 @@
-//! The transformer: tokens in, the likeliest next token out.
+//! The transformer: tokens in, a score for each next token out.
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use candle_core::quantized::QTensor;
 use candle_core::{Device, Tensor};
 use rayon::prelude::*;
@@ -55,11 +55,21 @@ impl Decoder {
         History(self.layers.iter().map(|_| LayerHistory::new(&self.architecture, tokens)).collect())
     }
 
-    /// Adds `tokens` to the history, and chooses the one to follow them.
-    pub fn next_token(&self, tokens: &[u32], history: &mut History) -> Result<u32> {
+    /// Adds `tokens` to the history, and gives the logits of the one to follow them.
+    ///
+    /// `is_wanted` is asked between runs of tokens. If it says no, there are no logits.
+    pub fn logits(
+        &self,
+        tokens: &[u32],
+        history: &mut History,
+        is_wanted: &mut dyn FnMut() -> bool,
+    ) -> Result<Option<Vec<f32>>> {
         let architecture = &self.architecture;
         let mut states = Vec::new();
-        for run in tokens.chunks(READ_TOKENS) {
+        for (index, run) in tokens.chunks(READ_TOKENS).enumerate() {
+            if index > 0 && !is_wanted() {
+                return Ok(None);
+            }
             states = self.words.embedding(&Tensor::new(run, &Device::Cpu)?)?.flatten_all()?.to_vec1()?;
             if architecture.family.is_gemma() {
                 math::scale(&mut states, (architecture.width as f32).sqrt());
@@ -70,15 +80,7 @@ impl Decoder {
             }
         }
         let last = states.rchunks(architecture.width).next().context("the prompt is empty")?;
-        let logits = self.output.apply(&self.output_norm.apply(last.to_vec()))?;
-        let mut best = (0, f32::NEG_INFINITY);
-        for (token, &logit) in (0..).zip(&logits) {
-            if logit > best.1 {
-                best = (token, logit);
-            }
-        }
-        ensure!(best.1.is_finite(), "the model's output is not a number; its file may be damaged");
-        Ok(best.0)
+        Ok(Some(self.output.apply(&self.output_norm.apply(last.to_vec()))?))
     }
 }
 

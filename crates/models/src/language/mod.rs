@@ -8,12 +8,21 @@ mod architecture;
 mod attention;
 mod decoder;
 mod gguf;
+mod grammar;
+mod layout;
 mod mapped;
+mod reply;
+mod sampling;
+mod schema;
+mod stops;
 mod template;
+mod tools;
 mod vocabulary;
+mod wishes;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -23,9 +32,15 @@ use crate::hub::Hub;
 pub(crate) use architecture::Family;
 use decoder::Decoder;
 use gguf::Gguf;
-use template::ChatTemplate;
+use grammar::{Allowed, Constraint, Grammars};
+use reply::{Ending, Reply};
+use sampling::Sampler;
+use template::{ChatTemplate, Message};
+pub use tools::Call;
+use tools::Tool;
 use vocabulary::Vocabulary;
 pub(crate) use vocabulary::{EMBEDDED_TOKENIZER_KEY, STOP_TOKENS_KEY};
+pub use wishes::{ToolChoice, Unsupported, Wishes};
 
 /// A prompt with more bytes than this for each token of the window is refused untokenized.
 const TOKEN_BYTES_MAX: usize = 128;
@@ -36,14 +51,16 @@ pub struct Turn<'a> {
     pub content: &'a str,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Completion {
     pub text: String,
+    /// Empty unless the reply is finished.
+    pub calls: Vec<Call>,
     /// False if the reply was cut by the token limit or the window, or stopped by the caller.
     pub finished: bool,
     pub prompt_tokens: usize,
     pub completion_tokens: usize,
-    /// The time until the first token was chosen.
+    /// The time until the model had read the prompt.
     pub reading: Duration,
     pub writing: Duration,
 }
@@ -75,8 +92,10 @@ impl std::error::Error for TooLong {}
 
 pub struct LanguageModel {
     decoder: Decoder,
-    vocabulary: Vocabulary,
+    vocabulary: Arc<Vocabulary>,
     template: ChatTemplate,
+    /// Built when a schema or a tool first needs it.
+    grammars: Option<Grammars>,
 }
 
 impl LanguageModel {
@@ -108,70 +127,146 @@ impl LanguageModel {
             .context("the file has no chat template; choose an instruction-tuned version of the model")?;
         let vocabulary = Vocabulary::read(&gguf, path, source)?;
         let template = ChatTemplate::new(source, vocabulary.bos_text(), vocabulary.eos_text())?;
-        Ok(Self { decoder: Decoder::read(&gguf, architecture)?, vocabulary, template })
+        Ok(Self {
+            decoder: Decoder::read(&gguf, architecture)?,
+            vocabulary: Arc::new(vocabulary),
+            template,
+            grammars: None,
+        })
     }
 
-    /// Replies greedily. `on_text` gets whole UTF-8 pieces as they come, and returns false to stop.
-    ///
-    /// A last turn with the role `assistant` is the start of the reply; the returned text holds
-    /// only its continuation. A prompt that fills the window fails with [`TooLong`].
+    /// Replies greedily in free text, like [`Self::respond`], but never gives `on_text` an empty piece.
     pub fn chat(
         &mut self,
         turns: &[Turn],
         max_tokens: usize,
         on_text: &mut dyn FnMut(&str) -> bool,
     ) -> Result<Completion> {
-        let started = Instant::now();
-        let (turns, opening) = match turns {
-            [earlier @ .., Turn { role: "assistant", content }] => (earlier, *content),
-            _ => (turns, ""),
-        };
-        let prompt = self.prompt(turns, opening)?;
-        let limit = max_tokens.min(self.decoder.window() - prompt.len());
-        let mut history = self.decoder.history(prompt.len() + limit);
-        let mut pieces = self.vocabulary.pieces(!opening.is_empty());
-        let mut reply = Completion {
-            text: String::new(),
-            finished: false,
-            prompt_tokens: prompt.len(),
-            completion_tokens: 0,
-            reading: Duration::ZERO,
-            writing: Duration::ZERO,
-        };
-        let mut unread = prompt;
-        let mut wanted = true;
-        while wanted && !reply.finished && reply.completion_tokens < limit {
-            let token = self.decoder.next_token(&unread, &mut history)?;
-            if reply.completion_tokens == 0 {
-                reply.reading = started.elapsed();
-            }
-            reply.finished = self.vocabulary.ends_turn(token);
-            let piece = if reply.finished {
-                pieces.rest()?
-            } else {
-                reply.completion_tokens += 1;
-                pieces.push(token)?
-            };
-            reply.text.push_str(&piece);
-            wanted = piece.is_empty() || on_text(&piece);
-            unread = vec![token];
-        }
-        reply.writing = started.elapsed() - reply.reading;
-        Ok(reply)
+        let wishes = Wishes { max_tokens: Some(max_tokens), ..Wishes::default() };
+        self.respond(turns, &wishes, &mut |piece| piece.is_empty() || on_text(piece))
     }
 
-    fn prompt(&self, turns: &[Turn], opening: &str) -> Result<Vec<u32>> {
-        ensure!(!turns.is_empty(), "there is no message to reply to");
+    /// Replies as wished. `on_text` gets whole UTF-8 pieces as they come, and returns false to stop.
+    /// It gets an empty piece while a long prompt is read, and for each token that shows nothing.
+    ///
+    /// A last turn with the role `assistant` is the start of a reply in free text; the returned text
+    /// holds only its continuation. An earlier one may be the JSON of a [`Call`] or of an array of
+    /// them, and their results have the role `tool`.
+    ///
+    /// A prompt that fills the window fails with [`TooLong`], and a schema or tool that cannot be
+    /// followed with [`Unsupported`].
+    pub fn respond(
+        &mut self,
+        turns: &[Turn],
+        wishes: &Wishes,
+        on_text: &mut dyn FnMut(&str) -> bool,
+    ) -> Result<Completion> {
+        let started = Instant::now();
+        let tools = tools::offered(wishes)?;
+        let (earlier, opening) = match turns {
+            [earlier @ .., Turn { role: "assistant", content }] if !wishes.is_constrained() => (earlier, *content),
+            _ => (turns, ""),
+        };
+        ensure!(!earlier.is_empty(), "there is no message to reply to");
+        // The prompt comes first, since the window then bounds the schemas that get compiled.
+        let prompt = self.prompt(&layout::messages(earlier, &tools, wishes)?, opening)?;
+        let constraint = self.constraint(&tools, wishes)?;
+        let reply = Reply::new(self.vocabulary.pieces(!opening.is_empty()), constraint, &tools, wishes);
+        let (mut completion, ending) = self.write(prompt, reply, wishes, started, on_text)?;
+        completion.finished = !matches!(ending, Ending::Cut);
+        if let Ending::Calls(calls) = ending {
+            if calls.is_empty() && completion.text.trim().is_empty() {
+                // The model found no use for the tools, and still owes an answer.
+                let spent = started.elapsed();
+                let answer =
+                    self.respond(turns, &Wishes { tool_choice: ToolChoice::None, ..wishes.clone() }, on_text)?;
+                return Ok(Completion {
+                    text: completion.text + &answer.text,
+                    reading: spent + answer.reading,
+                    ..answer
+                });
+            }
+            completion.calls = calls;
+        }
+        Ok(completion)
+    }
+
+    fn constraint(&mut self, tools: &[Tool], wishes: &Wishes) -> Result<Option<Constraint>> {
+        if tools.is_empty() && wishes.schema.is_none() {
+            return Ok(None);
+        }
+        let grammars = match &mut self.grammars {
+            Some(grammars) => grammars,
+            unbuilt => unbuilt.insert(Grammars::new(&self.vocabulary)?),
+        };
+        grammars.constraint(tools, wishes).map(Some)
+    }
+
+    fn write(
+        &self,
+        prompt: Vec<u32>,
+        mut reply: Reply,
+        wishes: &Wishes,
+        started: Instant,
+        on_text: &mut dyn FnMut(&str) -> bool,
+    ) -> Result<(Completion, Ending)> {
+        let limit = wishes.max_tokens.unwrap_or(usize::MAX).min(self.decoder.window() - prompt.len());
+        let mut history = self.decoder.history(prompt.len() + limit);
+        let mut sampler = Sampler::new(wishes);
+        let mut completion = Completion { prompt_tokens: prompt.len(), ..Completion::default() };
+        let mut unread = prompt;
+        let mut reading = None;
+        let mut ending = (limit == 0).then_some(Ending::Cut);
+        while ending.is_none() {
+            let allowed = reply.allowed()?;
+            // Tokens that the grammar forces need no logits, and are later read in one run.
+            let token = if let Some(forced) = allowed.as_ref().and_then(Allowed::only_one) {
+                forced
+            } else {
+                let Some(mut logits) = self.decoder.logits(&unread, &mut history, &mut || on_text(""))? else { break };
+                unread.clear();
+                reading.get_or_insert_with(|| started.elapsed());
+                if let Some(allowed) = allowed {
+                    allowed.rule_out_others(&mut logits);
+                }
+                sampler.pick(&logits)?
+            };
+            unread.push(token);
+            let mut piece;
+            if self.vocabulary.ends_turn(token) {
+                (piece, ending) = reply.end().map(|(piece, ending)| (piece, Some(ending)))?;
+            } else {
+                completion.completion_tokens += 1;
+                (piece, ending) = reply.push(token)?;
+            }
+            if ending.is_none() && completion.completion_tokens == limit {
+                piece += &reply.cut();
+                ending = Some(Ending::Cut);
+            }
+            completion.text += &piece;
+            if !on_text(&piece) {
+                // A caller that has gone needs no calls, and no second attempt.
+                ending = ending.filter(|ending| matches!(ending, Ending::Text));
+                break;
+            }
+        }
+        let elapsed = started.elapsed();
+        completion.reading = reading.unwrap_or(elapsed);
+        completion.writing = elapsed - completion.reading;
+        Ok((completion, ending.unwrap_or(Ending::Cut)))
+    }
+
+    fn prompt(&self, messages: &[Message], opening: &str) -> Result<Vec<u32>> {
         let window = self.decoder.window();
-        let bytes: usize = turns.iter().map(|turn| turn.role.len() + turn.content.len()).sum();
+        let bytes: usize = messages.iter().map(|message| message.role.len() + message.content.len()).sum();
         if bytes + opening.len() > window * TOKEN_BYTES_MAX {
             bail!(TooLong { prompt_tokens: None, window });
         }
-        let messages = turns.iter().map(|turn| template::Message {
-            role: self.vocabulary.quote(turn.role),
-            content: self.vocabulary.quote(turn.content),
+        let quoted = messages.iter().map(|message| Message {
+            role: self.vocabulary.quote(&message.role),
+            content: self.vocabulary.quote(&message.content),
         });
-        let text = self.template.render(messages.collect())? + &self.vocabulary.quote(opening);
+        let text = self.template.render(quoted.collect())? + &self.vocabulary.quote(opening);
         let tokens = self.vocabulary.encode(&text)?;
         if tokens.len() >= window {
             bail!(TooLong { prompt_tokens: Some(tokens.len()), window });

@@ -89,6 +89,15 @@ impl Vocabulary {
         Ok(tokens)
     }
 
+    /// The tokens of text from within a turn, with no control token among them.
+    pub fn encode_plain(&self, text: &str) -> Result<Vec<u32>> {
+        self.tokenize(&self.quote(text)).map_err(Error::from_boxed)
+    }
+
+    pub fn tokenizer_json(&self) -> Result<serde_json::Value> {
+        Ok(serde_json::to_value(&self.tokenizer)?)
+    }
+
     /// The tokenizer's usual steps, with one more that takes the breaks out again.
     fn tokenize(&self, text: &str) -> tokenizers::Result<Vec<u32>> {
         let tokenizer = &self.tokenizer;

@@ -1,20 +1,8 @@
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use habitus_models::{TooLong, Turn};
 
-use habitus_models::{LanguageModel, TooLong, Turn};
-
-use crate::{SMALL_MODEL, ask, assert_fails, user};
+use crate::{ask, assert_fails, assistant, model, user};
 
 const CAPITAL: &str = "What is the capital of France?";
-
-fn model() -> MutexGuard<'static, LanguageModel> {
-    static MODEL: LazyLock<Mutex<LanguageModel>> =
-        LazyLock::new(|| Mutex::new(LanguageModel::load(SMALL_MODEL).unwrap()));
-    MODEL.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn assistant(content: &str) -> Turn<'_> {
-    Turn { role: "assistant", content }
-}
 
 #[test]
 fn a_reply_streams_and_finishes() {

@@ -45,6 +45,12 @@ fn long_text_is_cut_to_the_window() {
 }
 
 #[test]
+fn tokens_are_counted_past_the_window() {
+    assert_eq!(EMBEDDER.token_count(&"word ".repeat(254)).unwrap(), EMBEDDER.tokens_max());
+    assert_eq!(EMBEDDER.token_count(&"word ".repeat(10_000)).unwrap(), 10_002);
+}
+
+#[test]
 fn vectors_match_candles_bert() -> anyhow::Result<()> {
     let text = "Où est la gare? I lost my card on 3 May, and I can't find the PIN.";
     let ours = EMBEDDER.embed(&[text])?;

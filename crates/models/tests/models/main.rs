@@ -6,14 +6,48 @@ mod embedding;
 mod families;
 mod gguf_files;
 mod loopback;
+mod schemas;
 mod tiny;
+mod tools;
+mod wishes;
 
-use habitus_models::{Completion, LanguageModel, Turn};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+
+use habitus_models::{Completion, LanguageModel, Turn, Unsupported, Wishes};
 
 const SMALL_MODEL: &str = "HuggingFaceTB/SmolLM2-135M-Instruct";
 
 fn user(content: &str) -> Turn<'_> {
     Turn { role: "user", content }
+}
+
+fn assistant(content: &str) -> Turn<'_> {
+    Turn { role: "assistant", content }
+}
+
+fn model() -> MutexGuard<'static, LanguageModel> {
+    static MODEL: LazyLock<Mutex<LanguageModel>> =
+        LazyLock::new(|| Mutex::new(LanguageModel::load(SMALL_MODEL).unwrap()));
+    MODEL.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Also checks that the stream and the returned text agree.
+#[track_caller]
+fn respond(turns: &[Turn], wishes: &Wishes) -> Completion {
+    let mut streamed = String::new();
+    let mut collect = |piece: &str| {
+        streamed += piece;
+        true
+    };
+    let reply = model().respond(turns, wishes, &mut collect).unwrap();
+    assert_eq!(streamed, reply.text);
+    reply
+}
+
+#[track_caller]
+fn assert_unsupported(wishes: &Wishes, expected: &str) {
+    let error = model().respond(&[user("Hello")], wishes, &mut |_| true).unwrap_err();
+    assert!(error.downcast_ref::<Unsupported>().is_some_and(|error| error.0.contains(expected)), "{error:#}");
 }
 
 fn ask(model: &mut LanguageModel, text: &str, max_tokens: usize) -> Completion {
