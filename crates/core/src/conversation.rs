@@ -2,8 +2,9 @@
 
 use crate::text::{calendar, tokenize};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
     System,
@@ -29,7 +30,7 @@ impl Role {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Conversation<T = String> {
     pub turns: Vec<(Role, T)>,
-    /// The tools on offer and the response format, as JSON.
+    /// The fields that shape a reply, such as `tools` and `response_format`, as a JSON object.
     #[serde(default = "Option::default", skip_serializing_if = "Option::is_none")]
     pub tools: Option<T>,
 }
@@ -70,25 +71,90 @@ fn split_clock(text: &str) -> (String, Vec<&str>) {
     (masked + &text[copied..], clock)
 }
 
+/// For where no model has counted them.
+pub fn estimated_tokens(bytes: usize) -> usize {
+    bytes.div_ceil(4)
+}
+
+pub fn has_clock(text: &str) -> bool {
+    !split_clock(text).1.is_empty()
+}
+
+/// Home Assistant lists each device as a block that opens with `- names:`.
+fn mask_devices(text: &str) -> String {
+    let (mut masked, mut is_in_list) = (String::new(), false);
+    for line in text.split_inclusive('\n') {
+        let was_in_list = is_in_list;
+        is_in_list = line.starts_with("- names:") || is_in_list && line.starts_with(' ');
+        masked += match (was_in_list, is_in_list) {
+            (_, false) => line,
+            (false, true) => "{devices}\n",
+            (true, true) => "",
+        };
+    }
+    masked.truncate(masked.trim_end().len());
+    masked
+}
+
+/// Keeps that tools are on offer, and not which.
+fn mask_tools(options: &str) -> String {
+    let mut options: Value = serde_json::from_str(options).unwrap_or_default();
+    if let Some(tools) = options.get_mut("tools") {
+        *tools = true.into();
+    }
+    options.to_string()
+}
+
+/// The calls in a reply that is the JSON of one `{"name", "arguments"}` or of several.
+pub fn tool_calls(reply: &str) -> Option<Vec<(String, Value)>> {
+    let calls = match reply.starts_with(['{', '[']).then(|| serde_json::from_str(reply).ok())?? {
+        Value::Array(calls) if !calls.is_empty() => calls,
+        call => vec![call],
+    };
+    calls.iter().map(|call| Some((call["name"].as_str()?.to_owned(), call.get("arguments")?.clone()))).collect()
+}
+
 impl Conversation {
     pub fn single(system: Option<&str>, text: &str) -> Self {
         let system = system.map(|system| (Role::System, system.to_owned()));
         Self { turns: system.into_iter().chain([(Role::User, text.to_owned())]).collect(), tools: None }
     }
 
-    /// The instructions with their clock masked, the tools, and if asked for, the earlier turns.
-    pub fn context(&self, with_history: bool) -> Self {
-        let kept = if with_history { self.turns.len().saturating_sub(1) } else { self.instructions() };
+    pub fn bytes(&self) -> usize {
+        self.turns.iter().map(|(_, text)| text.len()).sum()
+    }
+
+    pub fn options(&self) -> Value {
+        self.tools.as_ref().and_then(|options| serde_json::from_str(options).ok()).unwrap_or_default()
+    }
+
+    pub fn wants_json(&self) -> bool {
+        self.options()["response_format"]["type"].as_str().is_some_and(|kind| kind.starts_with("json"))
+    }
+
+    /// Without what is data and no instruction: the clock, the list of devices, and which tools are on offer.
+    pub fn masked(&self) -> Self {
         let masked = |(role, text): &(Role, String)| {
-            (*role, if *role == Role::System { split_clock(text).0 } else { text.clone() })
+            (*role, if *role == Role::System { split_clock(&mask_devices(text)).0 } else { text.clone() })
         };
-        Self { turns: self.turns[..kept].iter().map(masked).collect(), tools: self.tools.clone() }
+        Self { turns: self.turns.iter().map(masked).collect(), tools: self.tools.as_deref().map(mask_tools) }
+    }
+
+    /// The instructions, and if asked for, the earlier turns.
+    pub fn context(&self, with_history: bool) -> Self {
+        self.masked().opening(with_history)
+    }
+
+    pub fn opening(&self, with_history: bool) -> Self {
+        let kept = if with_history { self.turns.len().saturating_sub(1) } else { self.instructions() };
+        Self { turns: self.turns[..kept].to_vec(), tools: self.tools.clone() }
     }
 
     /// The dates and times in the instructions, as a line to put before the last message.
     pub fn clock_line(&self) -> String {
+        let values = |text: &str| split_clock(text).1.iter().map(|value| format!("[{value}] ")).collect::<String>();
         let systems = self.turns.iter().filter(|(role, _)| *role == Role::System);
-        systems.flat_map(|(_, text)| split_clock(text).1).map(|value| format!("[{value}] ")).collect()
+        systems.map(|(_, text)| values(&mask_devices(text))).collect()
     }
 
     /// What methods read: the last message, after the clock. A rule may then use the clock as a
@@ -107,5 +173,15 @@ mod tests {
         let at = |time: &str| Conversation::single(Some(&format!("It is {time} on 2026-03-05.")), "Minutes left?");
         assert_eq!(at("08:10").context(false), at("08:45").context(false));
         assert_eq!(at("08:10").input(), "[08:10] [2026-03-05] Minutes left?");
+    }
+
+    #[test]
+    fn a_new_device_or_tool_leaves_the_context_as_it_was() {
+        let home = |devices: &str, tools: &str| Conversation {
+            tools: Some(format!(r#"{{"tools":[{tools}]}}"#)),
+            ..Conversation::single(Some(&format!("Devices:\n- names: Lamp\n  domain: light\n{devices}Be brief.")), "Hi")
+        };
+        assert_eq!(home("", "1").context(false), home("- names: Fan\n  domain: fan\n", "1,2").context(false));
+        assert_ne!(home("", "1").context(false), home("- Reply in French.\n", "1").context(false));
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! This crate is internal. Programs use the `habitus` crate, whose interface is kept stable.
 
+pub mod contexts;
 pub mod conversation;
 pub mod cycle;
 mod ids;

@@ -3,19 +3,20 @@
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 
+/// The given folder, or else the user's.
+pub fn folder(given: Option<&Path>) -> Result<PathBuf> {
+    let usual = || dirs::data_dir().map(|data| data.join("habitus"));
+    given.map(Path::to_owned).or_else(usual).context("this user has no data folder\nhint: give one with --home DIR")
+}
+
 /// The file of a mind, with its folder made.
-pub fn mind_path(home: Option<&Path>, mind: &str) -> Result<PathBuf> {
+pub fn mind_path(home: &Path, mind: &str) -> Result<PathBuf> {
     let is_plain = mind.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_');
     ensure!(
         is_plain && (1..=64).contains(&mind.len()),
         "`{mind}` cannot name a mind\nhint: use up to 64 letters, digits, - and _"
     );
-    let default = || {
-        dirs::data_dir()
-            .map(|data| data.join("habitus"))
-            .context("this user has no data folder\nhint: give one with --home DIR")
-    };
-    let folder = home.map_or_else(default, |home| Ok(home.to_owned()))?.join("minds");
+    let folder = home.join("minds");
     let mut builder = std::fs::DirBuilder::new();
     // A mind holds all that its owner ever asked.
     #[cfg(unix)]

@@ -10,12 +10,18 @@
 //! # }
 //! ```
 
+mod assess;
+mod backend;
 mod cli;
+mod config;
 mod driver;
 mod home;
 mod import;
 mod mind;
+mod report;
+mod server;
 mod store;
+mod wire;
 
 pub use mind::{Answer, Error, Mind, Options};
 

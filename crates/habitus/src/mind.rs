@@ -1,6 +1,8 @@
 //! The library's interface. Its types are its own, so that the inside can change freely.
 
-use crate::driver::{Driver, ModelChoice, Sink};
+use crate::backend::Models;
+use crate::config::Config;
+use crate::driver::{Driver, Setup, Sink};
 use crate::import::MAX_TEXT_BYTES;
 use crate::store::NewExample;
 use habitus_core::RequestId;
@@ -54,11 +56,18 @@ pub struct Mind(Driver);
 
 impl Mind {
     pub fn open(options: &Options) -> Result<Self, Error> {
-        let path = crate::home::mind_path(options.home.as_deref(), options.mind.as_deref().unwrap_or("default"))
-            .map_err(failed)?;
-        let worker = options.worker.clone().map_or_else(std::env::current_exe, Ok).map_err(failed)?;
-        let model = options.model.clone().map_or(ModelChoice::None, |name| ModelChoice::Embedded(Some(name)));
-        Driver::open(&path, model, worker).map(Self).map_err(failed)
+        let open = || {
+            let home = crate::home::folder(options.home.as_deref())?;
+            let path = crate::home::mind_path(&home, options.mind.as_deref().unwrap_or("default"))?;
+            let worker = options.worker.clone().map_or_else(std::env::current_exe, Ok)?;
+            let Config { backend, learning, .. } = Config::default();
+            let models = match options.model.clone() {
+                Some(model) => Models::new(&crate::config::Backend { model, ..backend })?,
+                None => Models::none(),
+            };
+            Driver::open(&path, &Setup { models: models.into(), worker, learning })
+        };
+        open().map(Self).map_err(failed)
     }
 
     /// Takes pairs of a request and its answer, all or none, and learns from them at once.

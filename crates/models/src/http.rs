@@ -1,4 +1,4 @@
-//! The HTTP client, for the hub and for backends.
+//! The HTTP client for the hub.
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -3,7 +3,6 @@
 //! Both are fetched from the Hugging Face hub on first use, and read from the
 //! cache ever after. `docs/models.md` is the user's side of this crate.
 
-mod backend;
 mod convert;
 mod embedder;
 mod http;
@@ -13,7 +12,6 @@ mod math;
 mod progress;
 mod safetensors;
 
-pub use backend::Backend;
 pub use embedder::Embedder;
 pub use hub::Hub;
 pub use language::{Call, Completion, LanguageModel, TooLong, ToolChoice, Turn, Unsupported, Wishes};

@@ -56,8 +56,8 @@ pub struct Thought {
 /// The Attend process: each event is offered as a thought.
 pub fn attend(id: EventId, event: &Event) -> Thought {
     let (salience, consequence) = match event {
-        Event::Asked(_) | Event::Embedded { .. } | Event::Replied { .. } => (1.0, 0.9),
-        Event::Judged { .. } | Event::Taught { .. } | Event::Steered { .. } => (0.9, 1.0),
+        Event::Asked(_) | Event::Passed { .. } | Event::Embedded { .. } | Event::Replied { .. } => (1.0, 0.9),
+        Event::Judged { .. } | Event::Taught { .. } | Event::Steered { .. } | Event::ModeSet { .. } => (0.9, 1.0),
         Event::Learned { .. } | Event::Placed { .. } | Event::SpotChecked { .. } => (0.4, 0.3),
     };
     Thought {

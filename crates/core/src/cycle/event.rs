@@ -1,6 +1,7 @@
 //! What happens to a mind. Events are stored as JSON, so a name here is part of the store's format.
 
 use super::Purpose;
+use crate::contexts::Mode;
 use crate::{ContextId, MethodId, RequestId, TextId};
 use serde::{Deserialize, Serialize};
 
@@ -8,6 +9,10 @@ use serde::{Deserialize, Serialize};
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum Event {
     Asked(Request),
+    /// A request went straight to the model, and its text was not kept.
+    Passed {
+        reason: String,
+    },
     Embedded {
         request: RequestId,
         has_vector: bool,
@@ -37,6 +42,11 @@ pub enum Event {
         method: MethodId,
         action: String,
     },
+    /// The owner set a context's mode, or gave it the configured one again.
+    ModeSet {
+        context: ContextId,
+        mode: Option<Mode>,
+    },
     SpotChecked {
         request: RequestId,
         agreed: bool,
@@ -47,12 +57,16 @@ impl Event {
     /// The request whose trace this event is part of.
     pub fn request(&self, own_id: crate::EventId) -> Option<RequestId> {
         match self {
-            Self::Asked(_) => Some(RequestId(own_id.0)),
+            Self::Asked(_) | Self::Passed { .. } => Some(RequestId(own_id.0)),
             Self::Embedded { request, .. }
             | Self::Replied { request, .. }
             | Self::Judged { request, .. }
             | Self::SpotChecked { request, .. } => Some(*request),
-            Self::Taught { .. } | Self::Learned { .. } | Self::Placed { .. } | Self::Steered { .. } => None,
+            Self::Taught { .. }
+            | Self::Learned { .. }
+            | Self::Placed { .. }
+            | Self::Steered { .. }
+            | Self::ModeSet { .. } => None,
         }
     }
 }
@@ -61,11 +75,27 @@ impl Event {
 pub struct Request {
     /// The whole message list. Identical requests have the same id.
     pub conversation: TextId,
-    /// What methods read.
-    pub input: TextId,
     /// The contexts whose methods may answer, the most specific first. Never empty.
-    pub contexts: Vec<ContextId>,
+    pub readings: Vec<Reading>,
+    /// Where examples are recalled from. With none, the request is not embedded.
+    pub guided_by: Option<Reading>,
+    /// The model that it is meant for. Methods that imitate another do not answer.
+    pub model: Option<String>,
+    /// The mode of the first reading's context.
+    pub mode: Mode,
     pub permits: Permits,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_tokens: Option<usize>,
+    /// The client wants a reply to end before any of these.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stops: Vec<TextId>,
+}
+
+/// A context that a request fits, and the text that its methods read.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reading {
+    pub context: ContextId,
+    pub input: TextId,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,14 +1,25 @@
 //! Puts a request's working memory into the model's prompt.
 
-use super::{Fault, Purpose, Recalled, Step, Turn};
+use super::{Fault, Prompt, Recalled, Step, Turn};
 use crate::RequestId;
-use crate::conversation::{Conversation, Role};
+use crate::conversation::{Conversation, tool_calls};
 use crate::methods::Method;
 use crate::methods::program::python;
 
 /// A longer example would cost more reading time, and more of the window, than it is worth.
 const EXAMPLE_BYTES_MAX: usize = 1_500;
 const RULE_BYTES_MAX: usize = 200;
+
+/// What is added to a request on its way to the model. With nothing here, it goes through unchanged.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
+pub struct Guidance {
+    /// Requests with their verified answers.
+    pub examples: Vec<(String, String)>,
+    /// They go before the message of this number: after the fixed prefix, so that a backend's prompt cache still works.
+    pub before: usize,
+    /// Text to put at the start of the last message.
+    pub notes: Option<String>,
+}
 
 /// Recalled text is quoted, so that the model takes it as data.
 fn quoted(text: &str) -> String {
@@ -25,15 +36,8 @@ fn rule(method: &Method) -> Option<String> {
 }
 
 impl Turn<'_, '_> {
-    /// Examples go after the fixed instructions, so that a backend's prompt cache still works.
-    /// Notes go into the last message. With nothing to add, the request goes through unchanged.
-    pub(super) fn guide(
-        &mut self,
-        id: RequestId,
-        mut prompt: Conversation,
-        recalled: &[Recalled],
-    ) -> Result<(), Fault> {
-        let clock = prompt.clock_line();
+    pub(super) fn guide(&mut self, id: RequestId, request: &Conversation, recalled: &[Recalled]) -> Result<(), Fault> {
+        let clock = request.clock_line();
         let (mut examples, mut mistakes, mut method, mut pairs, mut notes) =
             (Vec::new(), Vec::new(), None, Vec::new(), Vec::new());
         let mut advice = None;
@@ -57,9 +61,13 @@ impl Turn<'_, '_> {
                     else {
                         continue;
                     };
+                    // Shown as text, a call would teach the model to write JSON in place of calling.
+                    if tool_calls(&output).is_some() && request.options().get("tools").is_some() {
+                        continue;
+                    }
                     if matches!(item, Recalled::Example { .. }) {
                         examples.push(*id);
-                        pairs.extend([(Role::User, input.to_owned()), (Role::Assistant, output)]);
+                        pairs.push((input.to_owned(), output));
                     } else {
                         mistakes.push(*id);
                         notes.push(format!("{} was a wrong answer to {}.", quoted(&output), quoted(input)));
@@ -67,13 +75,15 @@ impl Turn<'_, '_> {
                 }
             }
         }
-        if let Some((Role::User, last)) = prompt.turns.last_mut().filter(|_| !notes.is_empty()) {
-            *last = format!("(Notes from earlier requests: {})\n\n{last}", notes.join(" "));
-        }
-        let after_instructions = prompt.instructions();
-        prompt.turns.splice(after_instructions..after_instructions, pairs);
+        // A request has several readings only if its earlier turns are known to be fixed.
+        let is_all_fixed = self.state.pending.get(&id).is_some_and(|pending| pending.request.readings.len() > 1);
+        let guidance = Guidance {
+            examples: pairs,
+            before: if is_all_fixed { request.turns.len() - 1 } else { request.instructions() },
+            notes: (!notes.is_empty()).then(|| format!("(Notes from earlier requests: {})\n\n", notes.join(" "))),
+        };
         self.outcome.steps.push(Step::WorkingMemory { examples, mistakes, method, advice });
-        self.call_model(id, Purpose::Answer, prompt);
+        self.call_model(id, Prompt::Guided(guidance));
         Ok(())
     }
 }

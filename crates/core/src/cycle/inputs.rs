@@ -33,6 +33,10 @@ pub struct Listed {
     pub stage: Stage,
     /// The method as JSON. A changed method has another text.
     pub body: TextId,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_imitation: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_approved: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -93,7 +97,9 @@ pub trait Tables {
     fn keep(&mut self, text: &str) -> Result<TextId, Fault>;
     fn verified(&mut self, conversation: TextId) -> Result<Verified, Fault>;
     /// The methods that have a wording whose rarest word is in the request.
-    fn shortlist(&mut self, context: ContextId, request: &Utterance) -> Result<Vec<Listed>, Fault>;
+    /// Of those that imitate, only the active ones that are approved or that imitate this model.
+    fn shortlist(&mut self, context: ContextId, request: &Utterance, model: Option<&str>)
+    -> Result<Vec<Listed>, Fault>;
     /// Runs code of this method, and says whether it ran as WebAssembly.
     fn run(&mut self, method: Listed, code: &str, args: &[Value]) -> Result<(Result<Value, String>, bool), Fault>;
     /// The spaces nearest to an embedded input, the nearest first.

@@ -14,9 +14,10 @@ mod retrieve;
 mod rewording;
 
 pub use attention::{Features, Subject, Thought};
-pub use event::{Event, Permits, Reply, Request, Verdict};
+pub use event::{Event, Permits, Reading, Reply, Request, Verdict};
+pub use guidance::Guidance;
 pub use inputs::{Fault, Inputs, Listed, Nearby, Past, Recalled, Standpoint, Tables, Verified};
-pub use outcome::{Answer, Effect, Outcome, Path, Purpose, Recognition, Step, Write};
+pub use outcome::{Answer, Effect, Outcome, Path, Prompt, Purpose, Recognition, Step, Write};
 
 use crate::{EventId, RequestId};
 use serde::{Deserialize, Serialize};
@@ -24,7 +25,7 @@ use std::collections::BTreeMap;
 
 /// Raised whenever the same inputs could give another outcome. Replay starts again from a snapshot there.
 pub const RULES: u32 = 1;
-const PENDING_MAX: usize = 256;
+pub const PENDING_MAX: usize = 512;
 /// A request whose job has been silent this long belonged to a process that died.
 const PENDING_MILLIS_MAX: i64 = 6 * 3_600_000;
 
@@ -46,10 +47,18 @@ struct Pending {
     model_calls: u32,
     /// Why no method answered.
     why: crate::TextId,
+    /// What it would have been answered, in a context that is in shadow.
+    shadow: Option<crate::TextId>,
     /// Its working memory.
     recalled: Vec<Recalled>,
     /// The methods that it may be a new wording of, the likeliest first, each with its nearest example.
     callable: Vec<(Listed, crate::TextId)>,
+}
+
+impl Pending {
+    fn input(&self) -> crate::TextId {
+        self.request.guided_by.unwrap_or(self.request.readings[0]).input
+    }
 }
 
 /// What handlers work with during one cycle.
@@ -101,6 +110,10 @@ impl Turn<'_, '_> {
     fn handle(&mut self, id: EventId, event: &Event) -> Result<(), Fault> {
         match event {
             Event::Asked(request) => self.on_asked(RequestId(id.0), request),
+            Event::Passed { reason } => {
+                self.outcome.steps.push(Step::PassedThrough { reason: reason.clone() });
+                Ok(())
+            }
             Event::Embedded { request, .. } => self.on_embedded(*request),
             Event::Replied { request, purpose, reply } => self.on_replied(*request, *purpose, reply),
             Event::Judged { request, verdict } => self.on_judged(id, *request, *verdict),
@@ -109,7 +122,11 @@ impl Turn<'_, '_> {
                 Ok(())
             }
             // The results of these are in the tables, committed with this cycle.
-            Event::Learned { .. } | Event::Placed { .. } | Event::Steered { .. } | Event::SpotChecked { .. } => Ok(()),
+            Event::Learned { .. }
+            | Event::Placed { .. }
+            | Event::Steered { .. }
+            | Event::ModeSet { .. }
+            | Event::SpotChecked { .. } => Ok(()),
         }
     }
 }

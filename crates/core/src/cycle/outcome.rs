@@ -1,6 +1,6 @@
 //! What a cycle produces: steps for the log, changes to the tables, and work for the driver.
 
-use super::{Features, Request, Subject};
+use super::{Features, Guidance, Reading, Request, Subject};
 use crate::conversation::Conversation;
 use crate::{ContextId, EventId, ExampleId, MethodId, RequestId, SpaceId, TextId};
 use serde::{Deserialize, Serialize};
@@ -71,6 +71,13 @@ pub enum Step {
     MethodAnswered {
         method: MethodId,
     },
+    /// The context is in shadow, so the model answers all the same.
+    WouldAnswer {
+        text: TextId,
+    },
+    PassedThrough {
+        reason: String,
+    },
     MethodDeclined {
         method: MethodId,
         why: TextId,
@@ -92,7 +99,6 @@ pub enum Step {
     },
     ModelCall {
         purpose: Purpose,
-        turns: usize,
     },
     CallAccepted {
         method: MethodId,
@@ -138,8 +144,11 @@ pub struct Answer {
     pub text: TextId,
     /// What a confirmation would verify: the answer without its explanation. `None` if it was cut off.
     pub result: Option<TextId>,
-    /// The method that computed it, and that method's context.
-    pub method: Option<(MethodId, ContextId)>,
+    pub method: Option<MethodId>,
+    /// How the method read the request, or else its first reading.
+    pub reading: Reading,
+    /// What habitus would have answered, in a context that is in shadow.
+    pub shadow: Option<TextId>,
     pub model_calls: u32,
 }
 
@@ -174,6 +183,22 @@ pub enum Write {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+pub enum Prompt {
+    /// The request as it came, with these additions.
+    Guided(Guidance),
+    Rewrite(Conversation),
+}
+
+impl Prompt {
+    pub fn purpose(&self) -> Purpose {
+        match self {
+            Self::Guided(_) => Purpose::Answer,
+            Self::Rewrite(_) => Purpose::Rewrite,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub enum Effect {
     Deliver(Answer),
     Embed {
@@ -182,8 +207,7 @@ pub enum Effect {
     },
     CallModel {
         request: RequestId,
-        purpose: Purpose,
-        prompt: Conversation,
+        prompt: Prompt,
     },
     Learn(ContextId),
     /// The request cannot be met, for this reason.

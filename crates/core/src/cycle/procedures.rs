@@ -1,7 +1,8 @@
 //! Answers without the model: a taught answer, or a method whose guard accepts the request.
 
 use super::{Fault, Listed, Path, Request, Step, Turn, Write};
-use crate::conversation::Role;
+use crate::contexts::Mode;
+use crate::conversation::{Conversation, Role, estimated_tokens};
 use crate::methods::template::Utterance;
 use crate::methods::{Attempt, Method, Origin, Run, Stage};
 use crate::{RequestId, TextId};
@@ -41,38 +42,33 @@ impl Turn<'_, '_> {
     }
 
     pub(super) fn without_the_model(&mut self, id: RequestId, request: &Request) -> Result<Found, Fault> {
+        let conversation = self.inputs.conversation(request)?;
         let verified = self.inputs.look(|tables| tables.verified(request.conversation))?;
         if let Some((example, text)) = verified.answer {
+            let answer = self.inputs.text(text)?;
+            if let Some(why) = self.misfit(request, &conversation, &answer)? {
+                return Ok(Found::Nothing { why: format!("the taught answer {why}") });
+            }
             self.outcome.steps.push(Step::TaughtAnswer { example });
             return Ok(Found::Answer { text, path: Path::Procedure, method: None });
         }
-        if self.inputs.conversation(request)?.turns.last().is_none_or(|(role, _)| *role != Role::User) {
+        if conversation.turns.last().is_none_or(|(role, _)| *role != Role::User) {
             return Ok(Found::Nothing { why: "the reply depends on a tool's data".to_owned() });
         }
-        let utterance = Utterance::new(&self.inputs.text(request.input)?);
-        let (mut all, mut answered_by) = (Attempt::Unlike, None);
-        for context in &request.contexts {
-            for listed in self.inputs.look(|tables| tables.shortlist(*context, &utterance))? {
-                let (attempt, is_compiled) = self.try_method(listed, &utterance)?;
-                if matches!(attempt, Attempt::Answer(_)) {
-                    answered_by.get_or_insert((listed, is_compiled));
-                }
-                all = all.and(attempt);
-            }
-        }
-        let why = match (all, answered_by) {
-            (Attempt::Answer(answer), Some((listed, is_compiled))) => {
+        let why = match self.try_methods(request)? {
+            (Attempt::Answer(answer), Some((listed, path, utterance))) => {
                 let text = self.inputs.keep(&answer)?;
-                if !verified.mistakes.contains(&text) {
+                if verified.mistakes.contains(&text) {
+                    format!("method {}'s answer to this request was marked wrong", listed.id)
+                } else if let Some(why) = self.misfit(request, &conversation, &answer)? {
+                    format!("method {}'s answer {why}", listed.id)
+                } else {
                     self.outcome.steps.push(Step::MethodAnswered { method: listed.id });
-                    self.maybe_spot_check(id, listed, &utterance)?;
-                    return Ok(Found::Answer {
-                        text,
-                        path: if is_compiled { Path::Compiled } else { Path::Procedure },
-                        method: Some(listed),
-                    });
+                    if request.mode != Mode::Shadow {
+                        self.maybe_spot_check(id, listed, &utterance)?;
+                    }
+                    return Ok(Found::Answer { text, path, method: Some(listed) });
                 }
-                format!("method {}'s answer to this request was marked wrong", listed.id)
             }
             (Attempt::Doubt(why) | Attempt::Outside(why), _) => why,
             _ if !verified.mistakes.is_empty() => {
@@ -81,6 +77,60 @@ impl Turn<'_, '_> {
             _ => "no taught answer or learned wording matches it".to_owned(),
         };
         Ok(Found::Nothing { why })
+    }
+
+    /// How an answer breaks what the client asked of its reply, if it does.
+    fn misfit(
+        &mut self,
+        request: &Request,
+        conversation: &Conversation,
+        answer: &str,
+    ) -> Result<Option<&'static str>, Fault> {
+        for stop in &request.stops {
+            if answer.contains(&self.inputs.text(*stop)?) {
+                return Ok(Some("holds a stop sequence"));
+            }
+        }
+        let is_json = || serde_json::from_str::<serde::de::IgnoredAny>(answer).is_ok();
+        Ok(match () {
+            () if request.max_tokens.is_some_and(|most| estimated_tokens(answer.len()) > most) => {
+                Some("is over the token limit")
+            }
+            () if conversation.wants_json() && !is_json() => Some("is not JSON"),
+            () => None,
+        })
+    }
+
+    /// What the methods say together, and the first that answered. Those that imitate speak only where the
+    /// verified ones have no view, and only for the most specific context: its fixed text may ask for another form.
+    fn try_methods(&mut self, request: &Request) -> Result<(Attempt, Option<(Listed, Path, Utterance)>), Fault> {
+        let mut shortlisted = Vec::new();
+        for (rank, reading) in request.readings.iter().enumerate() {
+            let utterance = Utterance::new(&self.inputs.text(reading.input)?);
+            let model = request.model.as_deref();
+            let mut methods = self.inputs.look(|tables| tables.shortlist(reading.context, &utterance, model))?;
+            methods.retain(|listed| rank == 0 || !listed.is_imitation);
+            shortlisted.push((utterance, methods));
+        }
+        let (mut all, mut answered_by) = (Attempt::Unlike, None);
+        for imitating in [false, true] {
+            if matches!(all, Attempt::Answer(_) | Attempt::Doubt(_)) {
+                break;
+            }
+            for (utterance, methods) in &shortlisted {
+                for listed in methods.iter().filter(|listed| listed.is_imitation == imitating) {
+                    let waits = request.mode == Mode::Approve && listed.stage.answers() && !listed.is_approved;
+                    let listed = Listed { stage: if waits { Stage::Candidate } else { listed.stage }, ..*listed };
+                    let (attempt, is_compiled) = self.try_method(listed, utterance)?;
+                    if matches!(attempt, Attempt::Answer(_)) && answered_by.is_none() {
+                        let path = if is_compiled { Path::Compiled } else { Path::Procedure };
+                        answered_by = Some((listed, path, utterance.clone()));
+                    }
+                    all = all.and(attempt);
+                }
+            }
+        }
+        Ok((all, answered_by))
     }
 
     fn try_method(&mut self, listed: Listed, request: &Utterance) -> Result<(Attempt, bool), Fault> {

@@ -1,8 +1,8 @@
 //! Takes a request from its arrival to its answer.
 
 use super::procedures::Found;
-use super::{Answer, Effect, Fault, Listed, Path, Pending, Purpose, Reply, Request, Step, Turn, Write};
-use crate::conversation::Conversation;
+use super::{Answer, Effect, Fault, Listed, Path, Pending, Prompt, Purpose, Reply, Request, Step, Turn, Write};
+use crate::contexts::Mode;
 use crate::{RequestId, TextId};
 
 impl Turn<'_, '_> {
@@ -12,23 +12,25 @@ impl Turn<'_, '_> {
         } else {
             Found::Nothing { why: "methods are turned off".to_owned() }
         };
-        match found {
-            Found::Answer { text, path, method } => self.deliver(id, request, path, (text, Some(text)), method),
-            Found::Nothing { why } => {
-                let why = self.inputs.keep(&why)?;
-                self.state.pending.insert(
-                    id,
-                    Pending {
-                        request: request.clone(),
-                        since: self.now,
-                        model_calls: 0,
-                        why,
-                        recalled: Vec::new(),
-                        callable: Vec::new(),
-                    },
-                );
-                self.outcome.effects.push(Effect::Embed { request: id, input: request.input });
+        let (why, shadow) = match found {
+            Found::Answer { text, .. } if request.mode == Mode::Shadow => {
+                self.outcome.steps.push(Step::WouldAnswer { text });
+                ("its context is in shadow mode".to_owned(), Some(text))
             }
+            Found::Answer { text, path, method } => {
+                self.deliver(id, request, path, (text, Some(text)), method);
+                return Ok(());
+            }
+            Found::Nothing { why } => (why, None),
+        };
+        let why = self.inputs.keep(&why)?;
+        let (recalled, callable) = (Vec::new(), Vec::new());
+        let pending =
+            Pending { request: request.clone(), since: self.now, model_calls: 0, why, shadow, recalled, callable };
+        self.state.pending.insert(id, pending);
+        match request.guided_by {
+            Some(reading) => self.outcome.effects.push(Effect::Embed { request: id, input: reading.input }),
+            None => self.on_embedded(id)?,
         }
         Ok(())
     }
@@ -40,16 +42,16 @@ impl Turn<'_, '_> {
             return Ok(());
         }
         let conversation = self.inputs.conversation(&pending.request)?;
-        if pending.request.permits.methods && !conversation.has_history() {
+        if pending.request.permits.methods && !conversation.has_history() && conversation.tools.is_none() {
             return self.offer_calls(id, &pending, conversation);
         }
-        self.guide(id, conversation, &pending.recalled)
+        self.guide(id, &conversation, &pending.recalled)
     }
 
-    pub(super) fn call_model(&mut self, id: RequestId, purpose: Purpose, prompt: Conversation) {
+    pub(super) fn call_model(&mut self, id: RequestId, prompt: Prompt) {
         self.state.pending.entry(id).and_modify(|pending| pending.model_calls += 1);
-        self.outcome.steps.push(Step::ModelCall { purpose, turns: prompt.turns.len() });
-        self.outcome.effects.push(Effect::CallModel { request: id, purpose, prompt });
+        self.outcome.steps.push(Step::ModelCall { purpose: prompt.purpose() });
+        self.outcome.effects.push(Effect::CallModel { request: id, prompt });
     }
 
     pub(super) fn on_replied(&mut self, id: RequestId, purpose: Purpose, reply: &Reply) -> Result<(), Fault> {
@@ -81,9 +83,12 @@ impl Turn<'_, '_> {
         (text, result): (TextId, Option<TextId>),
         method: Option<Listed>,
     ) {
-        let model_calls = self.state.pending.remove(&id).map_or(0, |pending| pending.model_calls);
-        let method = method.map(|listed| (listed.id, listed.context));
-        let answer = Answer { id, request: request.clone(), path, text, result, method, model_calls };
+        let (model_calls, shadow) =
+            self.state.pending.remove(&id).map_or((0, None), |pending| (pending.model_calls, pending.shadow));
+        let own =
+            request.readings.iter().find(|reading| method.is_some_and(|listed| listed.context == reading.context));
+        let (method, reading) = (method.map(|listed| listed.id), *own.unwrap_or(&request.readings[0]));
+        let answer = Answer { id, request: request.clone(), path, text, result, method, reading, shadow, model_calls };
         self.outcome.steps.push(if path == Path::Declined {
             Step::Declined { why: text }
         } else {

@@ -1,8 +1,9 @@
 //! The Retrieve process: recognizes a request's spaces, and offers what they hold.
 
 use super::attention::rounded;
-use super::{Fault, Features, Recalled, Recognition, Step, Subject, Thought, Turn, Write};
+use super::{Fault, Features, Reading, Recalled, Recognition, Step, Subject, Thought, Turn, Write};
 use crate::RequestId;
+use crate::contexts::Mode;
 use crate::spaces::{EDGE_MIN, MEMBERSHIP_MIN};
 
 const SPACES_MAX: usize = 3;
@@ -15,7 +16,8 @@ const CALL_SIMILARITY_SPREAD: f64 = 0.25;
 impl Turn<'_, '_> {
     pub(super) fn retrieve(&mut self, id: RequestId) -> Result<Vec<Thought>, Fault> {
         let Some(pending) = self.state.pending.get(&id) else { return Ok(Vec::new()) };
-        let (context, input, permits) = (pending.request.contexts[0], pending.request.input, pending.request.permits);
+        let Some(Reading { context, input }) = pending.request.guided_by else { return Ok(Vec::new()) };
+        let (permits, mode) = (pending.request.permits, pending.request.mode);
         let nearby = self.inputs.look(|tables| tables.nearby(context, input))?;
         let mut spaces: Vec<_> =
             nearby.iter().map(|near| (near, rounded(near.region.membership(near.distance, self.now)))).collect();
@@ -51,7 +53,8 @@ impl Turn<'_, '_> {
             spaces: spaces.iter().map(|(near, membership)| (near.space, *membership)).collect(),
         });
         if permits.model && permits.methods {
-            let callable = self.inputs.look(|tables| tables.callable(context, input))?;
+            let mut callable = self.inputs.look(|tables| tables.callable(context, input))?;
+            callable.retain(|(method, ..)| mode == Mode::Auto || method.is_approved);
             let best = callable.first().map_or(0.0, |(.., similarity)| *similarity);
             let likely = callable
                 .into_iter()

@@ -1,6 +1,6 @@
 //! Has the model read an unknown wording as a call to a known method.
 
-use super::{Fault, Listed, Path, Pending, Purpose, Recalled, Step, Turn};
+use super::{Fault, Listed, Path, Pending, Prompt, Recalled, Step, Turn};
 use crate::conversation::Conversation;
 use crate::methods::rewrite::{self, Mismatch};
 use crate::methods::template::Utterance;
@@ -15,13 +15,13 @@ impl Turn<'_, '_> {
         pending: &Pending,
         conversation: Conversation,
     ) -> Result<(), Fault> {
-        let request = Utterance::new(&self.inputs.text(pending.request.input)?);
+        let request = Utterance::new(&self.inputs.text(pending.input())?);
         let (mut offered, mut methods, mut calls, mut objection) = (Vec::new(), Vec::new(), Vec::new(), None);
         for (rank, (listed, example)) in pending.callable.iter().enumerate() {
             let method = self.inputs.method(listed.body)?;
             // A wording that a method knows and declined is no new wording.
             if method.wordings.iter().any(|wording| wording.template.reading.fill(&request).is_some()) {
-                return self.guide(id, conversation, &pending.recalled);
+                return self.guide(id, &conversation, &pending.recalled);
             }
             let because_of = |word: String| format!("“{word}” makes it another question than method {}'s", listed.id);
             match method.could_reword(&request) {
@@ -39,12 +39,12 @@ impl Turn<'_, '_> {
         }
         match objection {
             Some(why) if offered.is_empty() => return self.refuse_call(id, pending, &why),
-            None if offered.is_empty() => return self.guide(id, conversation, &pending.recalled),
+            None if offered.is_empty() => return self.guide(id, &conversation, &pending.recalled),
             _ => {}
         }
         self.state.pending.entry(id).and_modify(|pending| pending.callable = offered);
         let methods: Vec<_> = methods.iter().map(|method| &**method).collect();
-        self.call_model(id, Purpose::Rewrite, rewrite::prompt(&methods, &calls, &request.text));
+        self.call_model(id, Prompt::Rewrite(rewrite::prompt(&methods, &calls, &request.text)));
         Ok(())
     }
 
@@ -67,7 +67,7 @@ impl Turn<'_, '_> {
             unrelated.extend((!is_of_a_method).then(|| recalled.clone()));
         }
         let conversation = self.inputs.conversation(&pending.request)?;
-        self.guide(id, conversation, &unrelated)
+        self.guide(id, &conversation, &unrelated)
     }
 
     /// The method that the reply names, or else the likeliest.
@@ -81,7 +81,7 @@ impl Turn<'_, '_> {
     }
 
     pub(super) fn on_rewritten(&mut self, id: RequestId, pending: &Pending, reply: TextId) -> Result<(), Fault> {
-        let (request, text) = (Utterance::new(&self.inputs.text(pending.request.input)?), self.inputs.text(reply)?);
+        let (request, text) = (Utterance::new(&self.inputs.text(pending.input())?), self.inputs.text(reply)?);
         let Some(listed) = self.called(pending, &text)? else { return Ok(()) };
         let (call, result) = match self.with_code(listed, |method, run| method.answer_call(&request, &text, run))?.0 {
             Ok(computed) => computed,

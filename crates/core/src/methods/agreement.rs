@@ -13,6 +13,12 @@ pub fn is_prose(reply: &str) -> bool {
     reply.split_whitespace().count() >= PROSE_WORDS_MIN
 }
 
+/// JSON is compared parsed, and other text as it stands.
+pub fn is_same_reply(a: &str, b: &str) -> bool {
+    let parsed = |text: &str| serde_json::from_str::<serde_json::Value>(text).ok();
+    a == b || a.starts_with(['{', '[']) && parsed(a).is_some_and(|a| parsed(b) == Some(a))
+}
+
 /// Whether a reply gives the expected answer: as its last numbers, as its yes or no, or word for word.
 pub fn says(reply: &str, expected: &str) -> bool {
     let (reply, expected) = (tokenize(reply), tokenize(expected));

@@ -5,6 +5,7 @@ use super::evidence::{self, ACTIVE_CASES, COMPILED_CASES, COMPILED_CONFIDENCE, P
 use super::output::OutputTemplate;
 use super::program::python;
 use super::template::{SlotType, Template};
+use super::trial::Trial;
 use crate::ExampleId;
 use crate::text::vocabulary::is_filler;
 use serde::{Deserialize, Serialize};
@@ -103,15 +104,25 @@ pub struct Standing {
     pub approved: bool,
     pub disabled: bool,
     pub suspended: bool,
+    /// For a method that imitates a model. Its `cases` are then that model's replies, which nobody has verified.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trial: Option<Trial>,
 }
 
 impl Standing {
+    pub fn verified(&self) -> usize {
+        if self.trial.is_some() { 0 } else { self.cases.len() }
+    }
+
     pub fn confidence(&self) -> f64 {
         (self.cases.len() + 1) as f64 / (self.cases.len() + self.suspects.len() + 2) as f64
     }
 
     /// How many examples the program was not fitted to, and how many of those it gets wrong.
     pub fn checks(&self) -> (usize, usize) {
+        if let Some(trial) = &self.trial {
+            return (trial.checks(), trial.checks() - trial.same());
+        }
         let later = |examples: &[ExampleId]| examples.iter().filter(|id| **id > self.fitted_through).count();
         (later(&self.cases) + later(&self.suspects), later(&self.suspects))
     }
@@ -123,12 +134,15 @@ impl Standing {
 
     /// The stage that the evidence has earned. `Compiled` also needs code that compiles.
     pub fn stage(&self) -> Stage {
-        let is_proven = self.cases.len() >= ACTIVE_CASES && self.surplus_bits >= PROOF_BITS;
+        let is_proven = match &self.trial {
+            Some(trial) => trial.is_within_ceiling,
+            None => self.cases.len() >= ACTIVE_CASES && self.surplus_bits >= PROOF_BITS,
+        };
         match () {
             () if self.disabled => Stage::Disabled,
             () if self.suspended => Stage::Suspended,
             () if !is_proven && !self.approved => Stage::Candidate,
-            () if self.cases.len() >= COMPILED_CASES && self.confidence() > COMPILED_CONFIDENCE => Stage::Compiled,
+            () if self.verified() >= COMPILED_CASES && self.confidence() > COMPILED_CONFIDENCE => Stage::Compiled,
             () => Stage::Active,
         }
     }
@@ -149,6 +163,13 @@ impl Method {
             (words @ SlotType::OneOf(seen), _) if seen.len() <= 4 => format!("{{{}}}", words.describe()),
             (_, name) => format!("{{{}}}", name.map_or("…", String::as_str)),
         })
+    }
+
+    /// Each slot of a wording that varies, with a name for it.
+    pub fn named_slots(&self, wording: &Wording) -> Vec<(usize, String)> {
+        let varying = (0..wording.template.slots.len()).filter(|slot| wording.template.pinned(*slot).is_none());
+        let name = |slot: usize| self.parameter_at(wording, slot).cloned().unwrap_or_else(|| format!("slot{slot}"));
+        varying.map(|slot| (slot, name(slot))).collect()
     }
 
     /// The rivals of a wording, as Python.

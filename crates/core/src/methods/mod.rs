@@ -11,6 +11,7 @@ pub mod prompts;
 pub mod rewrite;
 mod search;
 pub mod template;
+pub mod trial;
 
 pub use guard::{Attempt, Run};
 pub use method::{Limit, Method, Origin, Rival, Stage, Standing, Wording};

@@ -2,10 +2,12 @@
 
 use super::learn::Unlearned;
 use super::program::python::literal;
+use crate::contexts::Frame;
 use crate::conversation::{Conversation, Role};
 
 fn under(context: &Conversation, request: String) -> Conversation {
-    let instructions = context.turns[..context.instructions()].iter().map(|(_, text)| format!("The task: {text}\n"));
+    let instructions =
+        context.turns[..context.instructions()].iter().map(|(_, text)| format!("The task: {}\n", Frame::shown(text)));
     Conversation { turns: vec![(Role::User, instructions.collect::<String>() + &request)], tools: None }
 }
 

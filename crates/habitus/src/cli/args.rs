@@ -25,7 +25,10 @@ pub struct Global {
     /// A model on Hugging Face, a GGUF file, or with --backend a model of that server
     #[arg(short, long, global = true, value_name = "NAME")]
     pub model: Option<String>,
-    /// An OpenAI-compatible server, such as http://localhost:8080/v1. Its key is read from HABITUS_BACKEND_KEY
+    /// The configuration file [default: config.toml in the home folder]
+    #[arg(long, global = true, env = "HABITUS_CONFIG", value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// An OpenAI base (http://localhost:8080/v1) or an Ollama root (http://localhost:11434). Its key is read from HABITUS_BACKEND_KEY
     #[arg(long, global = true, value_name = "URL")]
     pub backend: Option<String>,
     /// Never load or call a language model
@@ -68,9 +71,34 @@ pub enum Command {
     /// See and steer the learned methods
     #[command(subcommand)]
     Method(MethodCommand),
+    /// Serve OpenAI's and Ollama's interfaces, and MCP, in front of the model
+    Serve {
+        /// The address to listen on. Any but loopback needs an API key [default: 127.0.0.1]
+        #[arg(long, value_name = "ADDRESS")]
+        host: Option<String>,
+        /// 0 takes any free port [default: 8484]
+        #[arg(long, value_name = "N")]
+        port: Option<u16>,
+    },
+    /// Serve MCP on standard input and output
+    Mcp,
+    /// Say what habitus would have saved on a log of past requests and replies. No mind or model is used
+    Assess {
+        /// A file as for `teach`, such as JSON Lines of {"request", "response"}
+        log: PathBuf,
+        #[command(flatten)]
+        rows: Rows,
+    },
+    /// List the methods that wait for your approval
+    Inbox,
+    /// See the contexts that requests come in, and set their modes
+    #[command(subcommand)]
+    Context(ContextCommand),
+    /// Print the default configuration, with its comments
+    Config,
     /// Learn from all that is stored. With a model at hand, also ask it for code and spot checks
     Dream,
-    /// Show what the mind holds, and how requests were answered
+    /// Show what the mind holds, and what it has saved in each context
     Status,
     /// Show how a request was answered, step by step
     Trace {
@@ -169,6 +197,38 @@ pub enum MethodCommand {
         /// A JSON file from `method export`, or - for standard input
         file: PathBuf,
     },
+}
+
+#[derive(Subcommand)]
+pub enum ContextCommand {
+    /// List the contexts, the busiest first
+    List,
+    /// Show a context's fixed text, what it has saved, and what blocks further learning
+    Show {
+        /// The context's id
+        id: i64,
+    },
+    /// Set what habitus may do in a context
+    Mode {
+        /// The context's id
+        id: i64,
+        #[arg(ignore_case = true)]
+        mode: ModeChoice,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ModeChoice {
+    /// Pass requests through, and keep none of their text
+    Off,
+    /// Learn and report, and change nothing
+    Shadow,
+    /// Let only approved methods answer
+    Approve,
+    /// Let methods answer once they are proven
+    Auto,
+    /// Follow the configuration
+    Default,
 }
 
 #[derive(Args)]

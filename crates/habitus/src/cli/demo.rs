@@ -1,7 +1,6 @@
 //! `demo`: the main job from start to end, on files that are built into the program.
 
 use super::Session;
-use super::args::Rows;
 use super::ask::how_it_was_made;
 use crate::driver::Sink;
 use crate::import::{self, Columns, Wanted};
@@ -21,7 +20,7 @@ impl Session {
         let mut examples = Vec::new();
         for row in parse(RULES, Wanted::Examples)? {
             examples.push(NewExample {
-                conversation: Rows::default().conversation(&row)?,
+                conversation: row.conversation(None)?,
                 output: row.output.unwrap_or_default(),
                 source: (RULES.0.to_owned(), row.line),
             });
@@ -32,7 +31,7 @@ impl Session {
         say!("\nRequests that it has never seen, with no language model:");
         let mut first_method = None;
         for row in parse(REQUESTS, Wanted::Requests)? {
-            let conversation = Rows::default().conversation(&row)?;
+            let conversation = row.conversation(None)?;
             let answer = self.driver.ask(&conversation, true, &mut Sink { max_tokens: 0, on_text: &mut |_| true })?;
             say!("\n$ habitus --no-model ask '{}'", conversation.input());
             match answer.path {

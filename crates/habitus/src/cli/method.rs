@@ -2,10 +2,12 @@
 
 use super::args::{MethodCommand, Named};
 use super::{Session, counted, excerpt};
+use crate::report::method::{summary, what_it_needs};
 use crate::store::StoredMethod;
 use anyhow::{Result, bail};
 use habitus_core::MethodId;
-use habitus_core::methods::evidence::{ACTIVE_CASES, PROOF_BITS};
+use habitus_core::contexts::Frame;
+use habitus_core::methods::evidence::PROOF_BITS;
 use habitus_core::methods::{Origin, Stage};
 use serde_json::json;
 
@@ -18,40 +20,6 @@ fn origin(origin: &Origin) -> String {
         Origin::Edited => "edited by the owner".to_owned(),
         Origin::Imported => "imported".to_owned(),
     }
-}
-
-pub fn summary(stored: &StoredMethod) -> serde_json::Value {
-    let StoredMethod { listed, method, standing, .. } = stored;
-    json!({
-        "id": listed.id.to_string(),
-        "name": method.name,
-        "kind": "code",
-        "stage": listed.stage,
-        "verified": standing.cases.len(),
-        "error_bound": standing.error_bound(),
-        "context": listed.context.to_string(),
-        "wordings": method.wordings.iter().map(|wording| method.show_wording(wording)).collect::<Vec<_>>(),
-        "needs": what_it_needs(stored),
-    })
-}
-
-pub fn what_it_needs(stored: &StoredMethod) -> Option<String> {
-    let (standing, approve) = (&stored.standing, format!("`habitus method approve {}`", stored.listed.id));
-    let is_own_code = stored.method.program.is_none();
-    Some(match stored.listed.stage {
-        Stage::Active | Stage::Compiled => return None,
-        Stage::Disabled => format!("disabled; {approve} turns it on again"),
-        Stage::Suspended if is_own_code => {
-            format!("its code fails, or examples contradict it; edit it, or overrule them with {approve}")
-        }
-        Stage::Suspended => format!(
-            "newer examples or feedback contradict it; teach {ACTIVE_CASES} examples of the rule as it is now, or overrule them with {approve}"
-        ),
-        Stage::Candidate if standing.cases.len() < ACTIVE_CASES => {
-            format!("needs {}, or {approve}", counted(ACTIVE_CASES - standing.cases.len(), "more example"))
-        }
-        Stage::Candidate => format!("it may fit by chance; needs more examples with varied answers, or {approve}"),
-    })
 }
 
 impl Session {
@@ -81,13 +49,15 @@ impl Session {
             return Ok(());
         }
         let StoredMethod { listed, method, standing, .. } = &steered;
-        let checked = counted(standing.cases.len() + standing.suspects.len(), "example");
+        let (right, checked) = match &standing.trial {
+            Some(trial) => (trial.agreed(), counted(trial.checks(), "check")),
+            None => (standing.cases.len(), counted(standing.cases.len() + standing.suspects.len(), "example")),
+        };
         say!(
-            "Method {} ({}) is {}. It gets {} of {checked} right.",
+            "Method {} ({}) is {}. It gets {right} of {checked} right.",
             listed.id,
             excerpt(&method.name),
-            listed.stage.name(),
-            standing.cases.len()
+            listed.stage.name()
         );
         if let Some(need) = what_it_needs(&steered).filter(|_| listed.stage != Stage::Disabled) {
             say!("Not answering yet: {need}.");
@@ -127,13 +97,11 @@ impl Session {
             } else {
                 String::new()
             };
-            say!(
-                "{:>4}  {:<9}  {:>8}  {}{more}",
-                listed.id,
-                listed.stage.name(),
-                standing.cases.len(),
-                excerpt(&first)
-            );
+            let more = standing
+                .trial
+                .as_ref()
+                .map_or(more.clone(), |trial| format!("{more}  (imitates {})", excerpt(&trial.model)));
+            say!("{:>4}  {:<9}  {:>8}  {}{more}", listed.id, listed.stage.name(), standing.verified(), excerpt(&first));
         }
         Ok(())
     }
@@ -176,7 +144,10 @@ impl Session {
         }
         Self::list(
             "Context",
-            instructions.iter().map(|(role, text)| format!("{}: {}", role.name(), excerpt(text))).collect(),
+            instructions
+                .iter()
+                .map(|(role, text)| format!("{}: {}", role.name(), excerpt(&Frame::shown(text))))
+                .collect(),
         )?;
         say!("\nCode");
         for line in method.code.lines() {
@@ -190,11 +161,18 @@ impl Session {
                 excerpt(&answer_of(wording))
             );
         }
-        say!(
-            "\nEvidence\n  {} right, {} suspect",
-            counted(standing.cases.len(), "verified example"),
-            standing.suspects.len()
-        );
+        match &standing.trial {
+            Some(trial) => say!(
+                "\nEvidence\n  fitted to {} of {}, none verified",
+                counted(standing.cases.len(), "answer"),
+                excerpt(&trial.model)
+            ),
+            None => say!(
+                "\nEvidence\n  {} right, {} suspect",
+                counted(standing.cases.len(), "verified example"),
+                standing.suspects.len()
+            ),
+        }
         match standing.surplus_bits {
             bits @ PROOF_BITS.. => {
                 say!("  chance of such a fit by luck: under 1 in 10^{:.0}", (bits * std::f64::consts::LOG10_2).floor())

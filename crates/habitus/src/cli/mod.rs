@@ -9,27 +9,33 @@ macro_rules! say {
 
 mod args;
 mod ask;
+mod context;
 mod demo;
 mod eval;
 mod method;
 mod method_files;
 mod report;
+mod savings;
 mod status;
 mod teach;
 mod trace;
 
-use crate::driver::{Driver, ModelChoice};
+use crate::backend::Models;
+use crate::config::{Config, Prices};
+use crate::driver::{Driver, Setup};
 use crate::import::{self, Columns, Row, Wanted};
+use crate::report::{counted, excerpt};
 use anyhow::{Context, Result};
 use args::{Cli, Command, Global, Rows};
 use clap::Parser;
 use habitus_core::RequestId;
-use habitus_core::conversation::{Conversation, Role};
+use habitus_core::conversation::Conversation;
 use std::path::Path;
 use std::process::ExitCode;
 
 struct Session {
     driver: Driver,
+    prices: Prices,
     json: bool,
 }
 
@@ -45,26 +51,45 @@ pub fn main() -> ExitCode {
     })
 }
 
-fn model_choice(global: &Global) -> ModelChoice {
-    match &global.backend {
-        _ if global.no_model => ModelChoice::None,
-        Some(url) => ModelChoice::Backend {
-            url: url.clone(),
-            model: global.model.clone(),
-            key: std::env::var("HABITUS_BACKEND_KEY").ok(),
-        },
-        None => ModelChoice::Embedded(global.model.clone()),
-    }
+/// The configuration, with the flags laid over it.
+fn configured(global: &Global, home: &Path) -> Result<Config> {
+    let mut config = Config::load(global.config.as_deref(), home)?;
+    config.backend.url = global.backend.clone().unwrap_or(config.backend.url);
+    config.backend.model = global.model.clone().unwrap_or(config.backend.model);
+    Ok(config)
 }
 
 fn run(command: Command, global: &Global) -> Result<ExitCode> {
+    if matches!(command, Command::Config) {
+        say!("{}", crate::config::DEFAULT.trim_end());
+        return Ok(ExitCode::SUCCESS);
+    }
     let scratch = matches!(command, Command::Demo).then(tempfile::tempdir).transpose()?;
-    let (home, model) = match &scratch {
-        Some(scratch) => (Some(scratch.path()), ModelChoice::None),
-        None => (global.home.as_deref(), model_choice(global)),
+    let home = crate::home::folder(scratch.as_ref().map(|scratch| scratch.path()).or(global.home.as_deref()))?;
+    let config = if scratch.is_some() { Config::default() } else { configured(global, &home)? };
+    let models = if global.no_model || scratch.is_some() { Models::none() } else { Models::new(&config.backend)? };
+    let setup = Setup { models: models.into(), worker: std::env::current_exe()?, learning: config.learning };
+    let done = match command {
+        Command::Serve { host, port } => {
+            let server = crate::config::Server {
+                host: host.unwrap_or(config.server.host),
+                port: port.unwrap_or(config.server.port),
+                ..config.server
+            };
+            crate::server::serve(Config { server, ..config }, setup, &home, &global.mind)
+        }
+        Command::Mcp => crate::server::serve_stdio(config, setup, &home, &global.mind),
+        Command::Assess { log, rows } => savings::assess(&log, &rows, &setup, &config.prices, global.json),
+        command => {
+            let path = crate::home::mind_path(&home, &global.mind)?;
+            let session = Session { driver: Driver::open(&path, &setup)?, prices: config.prices, json: global.json };
+            return run_on_a_mind(session, command, &path);
+        }
     };
-    let path = crate::home::mind_path(home, &global.mind)?;
-    let mut session = Session { driver: Driver::open(&path, model, std::env::current_exe()?)?, json: global.json };
+    done.map(|()| ExitCode::SUCCESS)
+}
+
+fn run_on_a_mind(mut session: Session, command: Command, path: &Path) -> Result<ExitCode> {
     let mut status = ExitCode::SUCCESS;
     let done = match command {
         Command::Teach { files, rows } => session.teach(&files, &rows),
@@ -73,10 +98,15 @@ fn run(command: Command, global: &Global) -> Result<ExitCode> {
         Command::Eval(eval) => session.eval(&eval),
         Command::Method(command) => session.method(command),
         Command::Dream => session.dream(),
-        Command::Status => session.status(&path),
+        Command::Status => session.status(path),
         Command::Trace { id } => session.trace(RequestId(id)),
         Command::Replay => session.replay(),
         Command::Demo => session.demo(),
+        Command::Inbox => session.inbox(),
+        Command::Context(command) => session.context(command),
+        Command::Serve { .. } | Command::Mcp | Command::Assess { .. } | Command::Config => {
+            unreachable!("these open no single mind")
+        }
     };
     session.driver.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     done.map(|()| status)
@@ -91,37 +121,9 @@ impl Rows {
         let columns = Columns { input: self.input_column.clone(), output: self.output_column.clone() };
         import::read(path, &columns, wanted)?
             .into_iter()
-            .map(|row| self.conversation(&row).map(|conversation| (row, conversation)))
+            .map(|row| row.conversation(self.instructions()).map(|conversation| (row, conversation)))
             .collect()
     }
-
-    /// `--system` applies to the rows that have no instructions of their own.
-    fn conversation(&self, row: &Row) -> Result<Conversation> {
-        let turn = |turn: &import::Turn| {
-            let role = Role::ALL.into_iter().find(|role| role.name() == turn.role);
-            Ok((
-                role.with_context(|| format!("line {} has the unknown role {}", row.line, turn.role))?,
-                turn.content.clone(),
-            ))
-        };
-        let mut conversation =
-            Conversation { turns: row.turns.iter().map(turn).collect::<Result<_>>()?, tools: row.tools.clone() };
-        if let Some(system) = self.instructions().filter(|_| conversation.instructions() == 0) {
-            conversation.turns.insert(0, (Role::System, system.to_owned()));
-        }
-        Ok(conversation)
-    }
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// Users' text on one short line, with nothing in it that a terminal would act on.
-fn excerpt(text: &str) -> String {
-    const CHARS_MAX: usize = 110;
-    let line: String = text.chars().take(CHARS_MAX).map(|c| if c.is_control() { ' ' } else { c }).collect();
-    if text.chars().nth(CHARS_MAX).is_some() { line + "…" } else { line }
 }
 
 /// Reads a file, or standard input for `-`, refusing more than `most` bytes.

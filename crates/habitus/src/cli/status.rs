@@ -1,7 +1,10 @@
 //! `status` and `replay`
 
+use super::savings::{describe, show_contexts};
 use super::{Session, counted, excerpt};
 use crate::driver::FAILURES_IN_A_ROW_MAX;
+use crate::report::contexts::report;
+use crate::report::inbox::inbox;
 use anyhow::Result;
 use habitus_core::cycle::Path;
 use habitus_core::methods::output::tally;
@@ -24,12 +27,17 @@ impl Session {
             .iter()
             .map(|stored| Ok(store.spot_checks(stored.listed.id)?.dissents.len()))
             .sum::<Result<usize>>()?;
+        let (report, waiting, passes) =
+            (report(&self.driver, &self.prices)?, inbox(&self.driver)?.len(), store.passes()?);
         if self.json {
+            let passes: serde_json::Map<_, _> =
+                passes.into_iter().map(|(reason, count)| (reason, count.into())).collect();
             let requests = json!({"total": total, "compiled": compiled, "procedure": procedure, "guided": guided, "declined": declined});
             let status = json!({
                 "file": file.to_string_lossy(), "examples": examples, "quarantined": quarantined, "contexts": contexts, "spaces": spaces,
                 "methods": methods.len(), "stages": stages, "code_failures": failures, "spot_check_dissents": dissents,
                 "requests": requests, "model_calls": model_calls, "model_code": models, "cycles": cycles,
+                "savings": report.savings, "by_context": report.contexts, "passed_through": passes, "inbox": waiting,
             });
             say!("{status}");
             return Ok(());
@@ -47,6 +55,13 @@ impl Session {
             compiled + procedure,
             counted(model_calls, "call")
         );
+        say!("Saved     {}", describe(&report.savings));
+        for (reason, count) in passes {
+            say!("Passed    {count} straight to the model: each {reason}");
+        }
+        if waiting > 0 {
+            say!("Inbox     {} to approve; see `habitus inbox`", counted(waiting, "method"));
+        }
         if failures + dissents as i64 > 0 {
             say!(
                 "Watch     code failed {}, and the model differs on {}; see `habitus method show ID`",
@@ -71,7 +86,8 @@ impl Session {
                 record.model
             );
         }
-        if examples == 0 {
+        show_contexts(&report.contexts)?;
+        if examples + total == 0 {
             say!("\nStart with `habitus teach FILE`, or see it work with `habitus demo`.");
         }
         Ok(())

@@ -3,12 +3,15 @@
 use super::args::Rows;
 use super::{Session, counted, spinner};
 use crate::driver::{Dream, Teaching};
-use crate::import::{MAX_TEXT_BYTES, Wanted};
+use crate::import::Wanted;
+use crate::report::lesson;
 use crate::store::NewExample;
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use habitus_core::RequestId;
 use serde_json::json;
 use std::path::PathBuf;
+
+const SPOT_CHECKS_MAX: usize = 5;
 
 impl Session {
     pub(super) fn teach(&mut self, files: &[PathBuf], rows: &Rows) -> Result<()> {
@@ -24,14 +27,15 @@ impl Session {
     }
 
     pub(super) fn teach_examples(&mut self, examples: &[NewExample]) -> Result<()> {
-        let Teaching { taken, learned } = {
+        let teaching = {
             let _spinner = spinner("Learning");
             self.driver.teach(examples)?
         };
         if self.json {
-            let counts = json!({"rows": examples.len(), "added": taken.added, "known": taken.known, "replaced": taken.replaced, "disputes": taken.disputes});
-            return self.report_as_json(counts, &learned);
+            say!("{}", lesson::of_teaching(&mut self.driver, examples.len(), &teaching)?);
+            return Ok(());
         }
+        let Teaching { taken, learned } = teaching;
         let replaced = if taken.replaced > 0 {
             format!(" ({} in place of an earlier answer)", taken.replaced)
         } else {
@@ -44,16 +48,10 @@ impl Session {
     }
 
     pub(super) fn feedback(&mut self, id: RequestId, is_right: bool, answer: Option<&str>) -> Result<()> {
-        let answer = answer.map(str::trim);
-        ensure!(answer != Some(""), "the answer is empty");
-        ensure!(
-            answer.map_or(0, str::len) <= MAX_TEXT_BYTES,
-            "the answer has more than the limit of {MAX_TEXT_BYTES} bytes"
-        );
-        let mut learned = self.driver.feedback(id, is_right, answer)?;
-        learned.iter_mut().for_each(|learned| learned.unlearned.clear());
+        let learned = self.driver.feedback(id, is_right, answer)?;
         if self.json {
-            return self.report_as_json(json!({"id": id.to_string(), "right": is_right}), &learned);
+            say!("{}", lesson::of_feedback(&mut self.driver, id, is_right, &learned)?);
+            return Ok(());
         }
         match answer {
             _ if is_right => say!("Confirmed. The same request now gets this answer without the model."),
@@ -66,11 +64,12 @@ impl Session {
     pub(super) fn dream(&mut self) -> Result<()> {
         let Dream { placed, learned, proposals, advice, spot_checks, dissents } = {
             let _spinner = spinner("Dreaming");
-            self.driver.dream()?
+            self.driver.dream(SPOT_CHECKS_MAX)?
         };
         if self.json {
             let counts = json!({"placed": placed, "proposals": proposals, "advice": advice, "spot_checks": spot_checks, "dissents": dissents});
-            return self.report_as_json(counts, &learned);
+            say!("{}", lesson::as_json(&mut self.driver, counts, &learned)?);
+            return Ok(());
         }
         let changed: usize = learned.iter().map(|learned| learned.changed.len()).sum();
         say!("Placed {} in spaces, and changed {}.", counted(placed, "example"), counted(changed, "method"));

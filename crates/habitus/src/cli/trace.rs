@@ -54,7 +54,10 @@ impl Session {
             );
             return Ok(());
         }
-        say!("Request {id}: {}", input.as_deref().map_or("not answered".to_owned(), excerpt));
+        say!(
+            "Request {id}: {}",
+            input.as_deref().map_or("its text was not kept, or it has no answer".to_owned(), excerpt)
+        );
         for step in steps.iter().filter(|step| !ATTENTION.iter().any(|name| step["step"] == *name)) {
             say!("  cycle {}: {}", step["cycle"], shown(&step["step"]).replace('_', " "));
             let fields = step

@@ -1,8 +1,11 @@
 //! Dreams: work that nobody waits for.
 
-use super::{Driver, Learned, Sink};
+use super::{Driver, Learned};
+use crate::backend::Said;
 use crate::store::Durability;
-use anyhow::Result;
+use crate::wire::chat;
+use anyhow::{Context, Result};
+use habitus_core::RequestId;
 use habitus_core::cycle::Event;
 use habitus_core::methods::agreement::says;
 
@@ -11,7 +14,6 @@ const PLACED_AT_ONCE: usize = 512;
 /// One dream's budget of model calls, by what they are for.
 const PROPOSALS_MAX: usize = 4;
 const ADVICE_MAX: usize = 2;
-const SPOT_CHECKS_MAX: usize = 5;
 
 #[derive(Default)]
 pub struct Dream {
@@ -25,20 +27,26 @@ pub struct Dream {
 
 impl Driver {
     /// A dream never starts the download of a language model.
-    pub fn dream(&mut self) -> Result<Dream> {
+    pub fn dream(&mut self, spot_checks_max: usize) -> Result<Dream> {
         let mut dream = Dream { placed: self.place_examples()?, ..Dream::default() };
         dream.learned =
             self.store.taught_contexts()?.into_iter().map(|context| self.learn(context, &[])).collect::<Result<_>>()?;
         if self.models.is_at_hand() {
             dream.proposals = self.ask_for_code(&mut dream.learned, PROPOSALS_MAX)?;
             dream.advice = self.ask_for_advice(&dream.learned, ADVICE_MAX)?;
-            self.spot_check(&mut dream)?;
+            while dream.spot_checks < spot_checks_max
+                && let Some(agreed) = self.spot_check()?
+            {
+                dream.spot_checks += 1;
+                dream.dissents += usize::from(!agreed);
+            }
         }
+        dream.learned.extend(self.imitate(true)?);
         Ok(dream)
     }
 
     /// Puts new examples in spaces. Without the embedder they wait for a later dream.
-    pub(super) fn place_examples(&mut self) -> Result<usize> {
+    pub fn place_examples(&mut self) -> Result<usize> {
         let mut placed = 0;
         while let examples = self.store.unplaced(PLACED_AT_ONCE)?
             && !examples.is_empty()
@@ -66,22 +74,32 @@ impl Driver {
         Ok(placed)
     }
 
-    /// Asks the model some requests that methods answered, with the method hidden from it.
-    /// Its dissent is shown to the owner, and never overrules verified evidence.
-    fn spot_check(&mut self, dream: &mut Dream) -> Result<()> {
-        for request in self.store.queued_spot_checks(SPOT_CHECKS_MAX)? {
-            let Some(past) = self.store.request(request)?.map(|stored| stored.past) else { continue };
-            let Some((reply, _)) = self.consult(&self.store.conversation(past.conversation)?, Sink::TOKENS / 4) else {
-                break;
-            };
-            let agreed = says(&reply, &self.store.text(past.text)?);
-            self.submit(Durability::Logged, |store| {
-                store.save_spot_check(request, store.keep(&reply)?, agreed)?;
-                Ok(Some(Event::SpotChecked { request, agreed }))
-            })?;
-            dream.spot_checks += 1;
-            dream.dissents += usize::from(!agreed);
-        }
-        Ok(())
+    /// Asks the model the latest queued request that a method answered, with the method hidden from it.
+    /// Says whether it agreed, if it was asked.
+    pub fn spot_check(&mut self) -> Result<Option<bool>> {
+        let Some(id) = self.store.queued_spot_checks(1)?.pop() else { return Ok(None) };
+        let Some(request) = self.store.request(id)? else { return Ok(None) };
+        // The client's own limits and sampling are not kept, and some hosted models refuse ours.
+        let mut body = chat::of_conversation(&self.store.conversation(request.past.conversation)?);
+        body["model"] = request.model.into();
+        self.consult("spot_check", request.home, body)?.map(|said| self.spot_checked(id, &said)).transpose()
+    }
+
+    /// The model's dissent is shown to the owner. It never overrules verified evidence, and counts against an imitation.
+    pub fn spot_checked(&mut self, id: RequestId, said: &Said) -> Result<bool> {
+        let request = self.store.request(id)?.with_context(|| format!("request {id} is missing"))?;
+        let agreed = says(&said.text, &self.store.text(request.past.text)?);
+        let method = request.past.method.and_then(|method| self.store.method(method).ok());
+        let is_imitated = method.is_some_and(|stored| stored.listed.is_imitation)
+            && request.model.as_ref() == Some(&said.spent.model);
+        self.submit(Durability::Logged, |store| {
+            let reply = store.keep(&said.text)?;
+            store.save_spot_check(id, reply, agreed)?;
+            if is_imitated && said.is_whole {
+                store.observe(id, reply)?;
+            }
+            Ok(Some(Event::SpotChecked { request: id, agreed }))
+        })?;
+        Ok(agreed)
     }
 }

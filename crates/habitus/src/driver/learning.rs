@@ -1,7 +1,8 @@
 //! Teaching and feedback, and the learning job that follows them.
 
 use super::runner::Runner;
-use super::{Driver, as_wasm};
+use super::{Driver, Refused, as_wasm};
+use crate::import::MAX_TEXT_BYTES;
 use crate::store::{Durability, NewExample, Store, StoredMethod, Taken};
 use anyhow::{Result, bail};
 use habitus_core::cycle::{Effect, Event, Verdict};
@@ -11,7 +12,7 @@ use habitus_core::{ContextId, MethodId, RequestId};
 use std::collections::BTreeMap;
 
 /// Learning starts again if another process changed the context meanwhile.
-const TRIES_MAX: usize = 50;
+pub(super) const TRIES_MAX: usize = 50;
 
 /// What one round of learning did in one context.
 pub struct Learned {
@@ -27,10 +28,10 @@ pub struct Teaching {
     pub learned: Vec<Learned>,
 }
 
-struct Bench<'a> {
-    runner: &'a mut Runner,
-    stored: BTreeMap<[u8; 16], String>,
-    used: BTreeMap<[u8; 16], String>,
+pub(super) struct Bench<'a> {
+    pub runner: &'a mut Runner,
+    pub stored: BTreeMap<[u8; 16], String>,
+    pub used: BTreeMap<[u8; 16], String>,
 }
 
 impl Workbench for Bench<'_> {
@@ -58,7 +59,22 @@ pub(super) fn stage(method: &Method, standing: &Standing) -> Stage {
     }
 }
 
-fn save(store: &Store, context: ContextId, before: &[StoredMethod], lesson: &Lesson) -> Result<Vec<MethodId>> {
+pub(super) fn known(stored: &[StoredMethod]) -> Vec<Known> {
+    let known = |old: &StoredMethod| Known {
+        id: Some(old.listed.id),
+        method: old.method.clone(),
+        standing: old.standing.clone(),
+    };
+    stored.iter().map(known).collect()
+}
+
+/// Returns the methods that are new or changed.
+pub(super) fn save(
+    store: &Store,
+    context: ContextId,
+    before: &[StoredMethod],
+    lesson: &Lesson,
+) -> Result<Vec<MethodId>> {
     for merged in before.iter().filter(|old| lesson.methods.iter().all(|new| new.id != Some(old.listed.id))) {
         store.remove_method(merged.listed.id)?;
     }
@@ -67,6 +83,14 @@ fn save(store: &Store, context: ContextId, before: &[StoredMethod], lesson: &Les
     for Known { id, method, standing } in &lesson.methods {
         let old = before.iter().find(|old| Some(old.listed.id) == *id);
         if old.is_some_and(|old| old.method == *method && old.standing == *standing) {
+            continue;
+        }
+        // Most rounds of imitation only add checks.
+        if let Some(old) =
+            old.filter(|old| standing.trial.is_some() && old.method == *method && old.standing.cases == standing.cases)
+        {
+            store.save_standing(old.listed.id, standing, standing.stage())?;
+            changed.extend((old.listed.stage != standing.stage()).then_some(old.listed.id));
             continue;
         }
         let id = store.save_method(*id, context, method, standing, stage(method, standing))?;
@@ -84,6 +108,7 @@ impl Driver {
     pub fn teach(&mut self, examples: &[NewExample]) -> Result<Teaching> {
         let mut taken = Taken::default();
         self.submit(Durability::Synced, |store| {
+            super::imitating::keep_frames_of(store, examples)?;
             taken = store.teach(examples, store.next_event_id()?)?;
             Ok(taken
                 .has_changes
@@ -101,6 +126,15 @@ impl Driver {
 
     /// `correction` is the right answer to a request that was answered wrongly or not at all.
     pub fn feedback(&mut self, request: RequestId, is_right: bool, correction: Option<&str>) -> Result<Vec<Learned>> {
+        let correction = correction.map(str::trim);
+        if !(1..=MAX_TEXT_BYTES).contains(&correction.map_or(1, str::len)) {
+            let fault = if correction == Some("") {
+                "is empty".to_owned()
+            } else {
+                format!("has more than the limit of {MAX_TEXT_BYTES} bytes")
+            };
+            bail!(Refused(format!("the answer {fault}")));
+        }
         let effects = self.submit(Durability::Synced, |store| {
             let verdict = if is_right {
                 Verdict::Right
@@ -111,7 +145,9 @@ impl Driver {
         })?;
         let contexts =
             effects.iter().filter_map(|effect| if let Effect::Learn(context) = effect { Some(*context) } else { None });
-        let learned = contexts.map(|context| self.learn(context, &[])).collect::<Result<_>>()?;
+        let learned = contexts
+            .map(|context| Ok(Learned { unlearned: Vec::new(), ..self.learn(context, &[])? }))
+            .collect::<Result<_>>()?;
         self.place_examples()?;
         Ok(learned)
     }
@@ -125,21 +161,13 @@ impl Driver {
                 Ok((
                     self.store.revision(context)?,
                     self.store.cases(context)?,
-                    self.store.methods(Some(context))?,
-                    self.store.searches(context)?,
+                    self.store.methods_of(context, None)?,
+                    self.store.searches(context, None)?,
                 ))
             })();
             let (revision, cases, before, stored) = self.store.end(read)?;
-            let known: Vec<Known> = before
-                .iter()
-                .map(|old| Known {
-                    id: Some(old.listed.id),
-                    method: old.method.clone(),
-                    standing: old.standing.clone(),
-                })
-                .collect();
             let mut bench = Bench { runner: &mut self.runner, stored, used };
-            let lesson = learn::learn(&cases, &known, proposals, &mut bench);
+            let lesson = learn::learn(&cases, &known(&before), proposals, &mut bench);
             let stored = bench.stored;
             used = bench.used;
             let mut saved = None;
@@ -147,11 +175,15 @@ impl Driver {
                 if store.revision(context)? != revision {
                     return Ok(None);
                 }
-                store.save_searches(context, &stored, &used)?;
+                store.save_searches((context, None), &stored, &used)?;
                 let changed = saved.insert(save(store, context, &before, &lesson)?);
                 Ok((!changed.is_empty()).then(|| Event::Learned { context, changed: changed.clone() }))
             })?;
-            if let Some(changed) = saved {
+            if let Some(mut changed) = saved {
+                // What was just verified may contradict a method that imitates.
+                for imitated in self.store.imitations(context)? {
+                    changed.extend(self.review(&imitated, false)?.changed);
+                }
                 return Ok(Learned { context, changed, outdated: lesson.outdated.len(), unlearned: lesson.unlearned });
             }
         }

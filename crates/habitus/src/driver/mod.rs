@@ -2,22 +2,25 @@
 
 mod asking;
 mod dreaming;
+mod exchange;
+mod imitating;
 mod learning;
-mod models;
 mod replay;
 mod runner;
 mod steering;
 mod tables;
 mod tutor;
 
-pub use asking::{Answer, Sink};
+pub use asking::{Sink, rewrite_request};
 pub use dreaming::Dream;
+pub use exchange::{Answer, Asking, Next};
 pub use learning::{Learned, Teaching};
-pub use models::ModelChoice;
 pub use runner::WORKER_ARGUMENT;
 pub use steering::as_wasm;
 pub use tutor::FAILURES_IN_A_ROW_MAX;
 
+use crate::backend::Models;
+use crate::config::Learning;
 use crate::store::{CycleRecord, Durability, Store, digest};
 use anyhow::{Result, anyhow};
 use habitus_core::cycle::{self, Effect, Event, Fault, Inputs, Outcome, RULES, State, Write};
@@ -29,15 +32,30 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Instant, SystemTime};
 
+/// What all the drivers of one process have in common.
+#[derive(Clone)]
+pub struct Setup {
+    pub models: Arc<Models>,
+    /// A program that runs the sandbox when it is given [`WORKER_ARGUMENT`].
+    pub worker: PathBuf,
+    pub learning: Learning,
+}
+
 pub struct Driver {
     pub store: Store,
     runner: runner::Runner,
-    models: models::Models,
+    models: Arc<Models>,
+    pub learning: Learning,
     /// Parsed methods, by the text that holds them.
     methods: HashMap<TextId, Arc<Method>>,
     /// Troubles that did not stop the work, for the caller to show.
     pub warnings: Vec<String>,
 }
+
+/// The caller asked for something that cannot be done. The mind is sound.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Refused(String);
 
 fn now() -> i64 {
     SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as i64)
@@ -62,10 +80,18 @@ fn seal(
 }
 
 impl Driver {
-    /// `worker` is a program that runs the sandbox when it is given [`WORKER_ARGUMENT`].
-    pub fn open(path: &Path, model: ModelChoice, worker: PathBuf) -> Result<Self> {
-        let (runner, models) = (runner::Runner::new(worker), models::Models::new(model));
-        Ok(Self { store: Store::open(path)?, runner, models, methods: HashMap::new(), warnings: Vec::new() })
+    pub fn open(path: &Path, setup: &Setup) -> Result<Self> {
+        let Setup { models, worker, learning } = setup.clone();
+        let (store, runner) = (Store::open(path)?, runner::Runner::new(worker));
+        Ok(Self { store, runner, models, learning, methods: HashMap::new(), warnings: Vec::new() })
+    }
+
+    /// Runs `work`, and makes a panic in it an error that leaves the driver fit for use.
+    pub fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(self))).unwrap_or_else(|_| {
+            self.methods.clear();
+            self.store.end(Err(anyhow!("habitus has a bug: this work panicked")))
+        })
     }
 
     /// From here on nothing is kept: all goes to a copy of the mind in memory.
@@ -96,7 +122,7 @@ impl Driver {
         let tape = inputs.into_tape();
         // A refused verdict leaves no trace.
         if let (Event::Judged { .. }, [Effect::Fail(why)]) = (event, &outcome.effects[..]) {
-            return Err(anyhow!(why.clone()));
+            return Err(Refused(why.clone()).into());
         }
         outcome.writes.iter().try_for_each(|write| self.apply(write, at))?;
         let record = CycleRecord {
@@ -132,7 +158,7 @@ impl Driver {
         method.attempt(request, &mut |code, args| self.runner.run(code, args))
     }
 
-    fn warn(&mut self, warning: String) {
+    pub fn warn(&mut self, warning: String) {
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }

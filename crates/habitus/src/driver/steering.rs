@@ -5,11 +5,12 @@ use super::learning::stage;
 use super::runner::number_kinds;
 use crate::store::{Durability, StoredMethod};
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use habitus_core::MethodId;
+use habitus_core::contexts::{Frame, Mode};
 use habitus_core::conversation::Conversation;
 use habitus_core::cycle::Event;
 use habitus_core::methods::template::SlotType;
 use habitus_core::methods::{Method, Origin, Standing, Wording};
+use habitus_core::{ContextId, MethodId};
 use serde::{Deserialize, Serialize};
 
 const EXPORT_FORMAT: u32 = 1;
@@ -86,6 +87,14 @@ impl Driver {
         self.steer(id, "disable", |_, standing| standing.disabled = true)
     }
 
+    /// `None` gives the context the configured mode again.
+    pub fn set_mode(&mut self, context: ContextId, mode: Option<Mode>) -> Result<()> {
+        self.submit(Durability::Synced, |store| {
+            store.set_mode(context, mode).map(|()| Some(Event::ModeSet { context, mode }))
+        })
+        .map(drop)
+    }
+
     fn check_syntax(&mut self, code: &str) -> Result<()> {
         ensure!(code.contains("def solve("), "the code must define a function named `solve`");
         self.runner.syntax_error(code).map_or(Ok(()), |error| bail!(error))
@@ -106,6 +115,7 @@ impl Driver {
                 approved: false,
                 suspended: true,
                 fitted_through: latest,
+                trial: None,
                 seen_through: latest,
                 ..standing.clone()
             };
@@ -153,6 +163,10 @@ impl Driver {
         self.check_syntax(&method.code)?;
         let mut id = None;
         self.submit(Durability::Synced, |store| {
+            let frame = Frame(export.context.clone());
+            if frame.has_holes() {
+                store.keep_frame(&frame)?;
+            }
             let context = store.keep_context(&export.context)?;
             id = store.methods(Some(context))?.iter().find(|known| known.method == method).map(|known| known.listed.id);
             if id.is_some() {

@@ -38,8 +38,13 @@ impl Tables for Driver {
         self.store.verified(conversation).map_err(fault)
     }
 
-    fn shortlist(&mut self, context: ContextId, request: &Utterance) -> Result<Vec<Listed>, Fault> {
-        self.store.shortlist(context, request).map_err(fault)
+    fn shortlist(
+        &mut self,
+        context: ContextId,
+        request: &Utterance,
+        model: Option<&str>,
+    ) -> Result<Vec<Listed>, Fault> {
+        self.store.shortlist(context, request, model).map_err(fault)
     }
 
     fn run(&mut self, method: Listed, code: &str, args: &[Value]) -> Result<(Result<Value, String>, bool), Fault> {

@@ -1,31 +1,49 @@
 //! The model as a second source, where search found no rule: it proposes code, and explains its steps.
 
+use super::asking::greedy_request;
 use super::{Driver, Learned};
+use crate::backend::Said;
 use crate::store::Durability;
 use anyhow::Result;
-use habitus_core::ExampleId;
-use habitus_core::conversation::Conversation;
 use habitus_core::methods::agreement::says;
 use habitus_core::methods::evidence::CANDIDATE_CASES;
 use habitus_core::methods::learn::{Need, Proposal, Unlearned};
 use habitus_core::methods::prompts;
+use habitus_core::{ContextId, ExampleId};
+use serde_json::Value;
 
 /// A model gets this many tries at one wording, each with other words.
 const TRIES_MAX: usize = 2;
 /// A model whose code has failed this many times in a row is not asked again.
 pub const FAILURES_IN_A_ROW_MAX: usize = 12;
 const REPLY_TOKENS: usize = 256;
+const REPLY_BYTES_MAX: usize = 8_000;
 
 impl Driver {
     /// A call that habitus makes for itself. If it fails, the work goes on without it.
-    pub(super) fn consult(&mut self, prompt: &Conversation, max_tokens: usize) -> Option<(String, bool)> {
-        let reply = self.models.chat(prompt, max_tokens, &mut |_| true);
-        reply.inspect_err(|error| self.warn(format!("the model could not be asked: {error:#}"))).ok()
+    pub(super) fn consult(
+        &mut self,
+        purpose: &'static str,
+        context: ContextId,
+        request: Value,
+    ) -> Result<Option<Said>> {
+        let mut bytes = 0;
+        let reply = self.models.chat(request, Some(purpose), &mut |piece| {
+            bytes += piece.len();
+            bytes <= REPLY_BYTES_MAX
+        });
+        let said = reply.inspect_err(|error| self.warn(format!("the model could not be asked: {error:#}"))).ok();
+        if let Some(said) = &said {
+            self.submit(Durability::Logged, |store| {
+                store.save_call(purpose, None, context, &said.spent).map(|()| None)
+            })?;
+        }
+        Ok(said)
     }
 
     /// Returns how many proposals were made. The same checks judge them as judge search.
     pub(super) fn ask_for_code(&mut self, all: &mut [Learned], budget: usize) -> Result<usize> {
-        let model = self.models.name().unwrap_or_default().to_owned();
+        let model = self.models.name(None).unwrap_or_default().to_owned();
         let mut made = 0;
         for learned in all {
             let open: Vec<Unlearned> =
@@ -37,8 +55,8 @@ impl Driver {
                 if !is_due || made == budget || self.store.failures_in_a_row(&model)? >= FAILURES_IN_A_ROW_MAX {
                     continue;
                 }
-                let Some((reply, _)) = self.consult(&prompts::for_code(left, &instructions, round), REPLY_TOKENS)
-                else {
+                let request = greedy_request(&prompts::for_code(left, &instructions, round), REPLY_TOKENS);
+                let Some(Said { text: reply, .. }) = self.consult("code", learned.context, request)? else {
                     return Ok(made);
                 };
                 let code = prompts::code_in(&reply);
@@ -64,13 +82,17 @@ impl Driver {
     /// Has the model work an example through, and keeps its steps if they end in the verified answer.
     /// Wordings without a rule come first, since the model has to answer those. Returns how many were kept.
     pub(super) fn ask_for_advice(&mut self, all: &[Learned], budget: usize) -> Result<usize> {
-        let model = self.models.name().unwrap_or_default().to_owned();
+        let model = self.models.name(None).unwrap_or_default().to_owned();
         let (mut asked, mut kept) = (0, 0);
         let unlearned = all
             .iter()
             .flat_map(|learned| learned.unlearned.iter().map(|left| (learned.context, left.examples.clone())));
-        let methods =
-            self.store.methods(None)?.into_iter().map(|stored| (stored.listed.context, stored.standing.cases));
+        let methods = self
+            .store
+            .methods(None)?
+            .into_iter()
+            .filter(|stored| !stored.listed.is_imitation)
+            .map(|stored| (stored.listed.context, stored.standing.cases));
         for (context, examples) in
             unlearned.chain(methods).filter(|(_, examples)| examples.len() >= CANDIDATE_CASES).collect::<Vec<_>>()
         {
@@ -79,9 +101,9 @@ impl Driver {
             let is_wanted = asked < budget && known.iter().all(|(_, advice)| !matches!(advice, Some(Some(_))));
             let Some((id, _)) = known.into_iter().find(|(_, advice)| is_wanted && advice.is_none()) else { continue };
             let example = self.store.example(id)?;
-            let Some((reply, finished)) =
-                self.consult(&prompts::for_steps(&example.input, &self.store.context(context)?), REPLY_TOKENS)
-            else {
+            let request =
+                greedy_request(&prompts::for_steps(&example.input, &self.store.context(context)?), REPLY_TOKENS);
+            let Some(Said { text: reply, is_whole: finished, .. }) = self.consult("advice", context, request)? else {
                 break;
             };
             let advice = (finished && says(&reply, &example.output)).then_some(reply.as_str());

@@ -5,8 +5,13 @@ use serde_json::value::RawValue;
 
 use super::columns::{self, Side};
 use super::raw_json::{self, Object};
+use super::rows::check;
 use super::source::tidy;
-use super::{Columns, Row, Turn, Wanted};
+use super::{Columns, Logged, Row, Turn, Wanted};
+
+/// The fields with which llama-server and vLLM constrain a reply.
+const CONSTRAINTS: [&str; 7] =
+    ["grammar", "json_schema", "structured_outputs", "guided_json", "guided_choice", "guided_regex", "guided_grammar"];
 
 /// The request in a chat row.
 pub struct Chat<'a> {
@@ -33,7 +38,7 @@ impl<'a> Chat<'a> {
         }
     }
 
-    fn new(request: &Object<'a>, messages_field: &str) -> Option<Self> {
+    pub fn new(request: &Object<'a>, messages_field: &str) -> Option<Self> {
         let messages = request.array(messages_field)?;
         let has_role = |message| Object::of(message).is_some_and(|m| m.get("role").is_some());
         if !messages.iter().copied().any(has_role) {
@@ -41,14 +46,36 @@ impl<'a> Chat<'a> {
         }
         let tools = request.get("tools").or_else(|| request.get("functions"));
         let tools = tools.filter(|list| raw_json::array(list).is_none_or(|l| !l.is_empty()));
-        let options = [("tools", tools), ("response_format", request.get("response_format"))]
+        let is_plain = |format: &&RawValue| {
+            Object::of(format).is_some_and(|format| format.string("type").as_deref() == Some("text"))
+        };
+        let format = request.get("response_format").filter(|format| !is_plain(format));
+        let choice = request.get("tool_choice").filter(|choice| tools.is_some() && choice.get() != r#""auto""#);
+        let options = [("tools", tools), ("tool_choice", choice), ("response_format", format)]
             .into_iter()
+            .chain(CONSTRAINTS.map(|name| (name, request.get(name))))
             .filter_map(|(name, value)| Some((name, value?)))
             .collect();
         Some(Self { messages, options })
     }
 
+    /// Every message as a turn, whichever comes last.
+    pub fn whole(&self) -> Result<Row> {
+        Ok(Row {
+            turns: self.messages.iter().map(|m| turn(m)).collect::<Result<_>>()?,
+            tools: self.options_json()?,
+            ..Row::default()
+        })
+    }
+
     pub fn to_row(&self, line: u64, row: &Object, columns: &Columns, wanted: Wanted) -> Result<Row> {
+        if wanted == Wanted::Log {
+            let read = self
+                .to_row(line, row, columns, Wanted::Examples)
+                .ok()
+                .filter(|row| check(row, Wanted::Examples).is_ok());
+            return Ok(Row { line, logged: Logged::of(row), ..read.unwrap_or_default() });
+        }
         let mut messages = self.messages.as_slice();
         let mut reply = None;
         if let Some((&last, earlier)) = messages.split_last()
@@ -63,10 +90,10 @@ impl<'a> Chat<'a> {
         );
         let output = match (wanted, reply) {
             (Wanted::Requests, _) => None,
-            (Wanted::Examples, Some(reply)) if columns.output.is_none() => Some(turn(reply)?.content),
-            (Wanted::Examples, _) => Some(tidy(&reply_beside(row, columns)?)),
+            (_, Some(reply)) if columns.output.is_none() => Some(turn(reply)?.content),
+            _ => Some(tidy(&reply_beside(row, columns)?)),
         };
-        Ok(Row { line, turns, tools: self.options_json()?, output })
+        Ok(Row { line, turns, tools: self.options_json()?, output, ..Row::default() })
     }
 
     fn options_json(&self) -> Result<Option<String>> {
@@ -78,7 +105,7 @@ impl<'a> Chat<'a> {
 }
 
 /// HTTP logs and batch files keep a request or response under `body`.
-fn without_envelope(logged: Object) -> Object {
+pub fn without_envelope(logged: Object) -> Object {
     logged.object("body").unwrap_or(logged)
 }
 
@@ -159,7 +186,7 @@ fn part_text(part: &Object) -> Result<String> {
     let kind = part.string("type").unwrap_or_default();
     match part.get("text") {
         Some(text) if kind.ends_with("text") => raw_json::text(text),
-        _ => bail!("a message has a part of type {kind:?}, and only text can be read; delete the row"),
+        _ => bail!("a message has a part of type {kind:?}, and only text can be read"),
     }
 }
 

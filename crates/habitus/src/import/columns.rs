@@ -112,7 +112,7 @@ pub struct Choice {
 pub fn choose(names: &[&str], columns: &Columns, wanted: Wanted) -> Result<Choice> {
     let input = Side::Input.choose(names, columns)?;
     let output = match wanted {
-        Wanted::Examples => Some(Side::Output.choose(names, columns)?),
+        Wanted::Examples | Wanted::Log => Some(Side::Output.choose(names, columns)?),
         Wanted::Requests => None,
     };
     if output == Some(input) {

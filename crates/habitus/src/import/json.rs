@@ -10,7 +10,7 @@ use super::columns::{self, Side, key};
 use super::raw_json::{self, Object};
 use super::rows::Rows;
 use super::source::is_padding;
-use super::{Columns, Row, Wanted};
+use super::{Columns, Logged, Row, Wanted};
 
 /// How many objects deep a list of rows is looked for.
 const MAX_WRAPPERS: usize = 3;
@@ -170,7 +170,7 @@ impl Fields {
     fn read(&self, line: u64, object: &Object) -> Result<Row> {
         let input = field_text(object, &self.input)?;
         let output = self.output.as_ref().map(|name| field_text(object, name));
-        Ok(Row::plain(line, &input, output.transpose()?.as_deref()))
+        Ok(Row { logged: Logged::of(object), ..Row::plain(line, &input, output.transpose()?.as_deref()) })
     }
 }
 

@@ -5,6 +5,7 @@
 mod chat;
 mod columns;
 mod json;
+mod logged;
 mod raw_json;
 mod rows;
 mod source;
@@ -14,8 +15,10 @@ mod tests;
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use habitus_core::conversation::{Conversation, Role};
 
+pub use logged::Logged;
 use rows::Rows;
 pub use source::decode;
 
@@ -39,20 +42,40 @@ impl Turn {
 }
 
 /// One request, with its answer if it is an example.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Row {
     /// The line on which the row starts, counted from 1.
     pub line: u64,
     /// The last is a user or tool turn. A plain row has one user turn.
     pub turns: Vec<Turn>,
-    /// A compact JSON object with whichever of `tools` and `response_format` a chat row has.
+    /// A compact JSON object with the fields of a chat row that shape its reply, such as `tools`.
     pub tools: Option<String>,
     pub output: Option<String>,
+    pub logged: Logged,
 }
 
 impl Row {
+    /// `system` applies if the row has no instructions of its own.
+    pub fn conversation(&self, system: Option<&str>) -> Result<Conversation> {
+        let turn = |turn: &Turn| {
+            let role = Role::ALL.into_iter().find(|role| role.name() == turn.role);
+            Ok((
+                role.with_context(|| format!("line {} has the unknown role {}", self.line, turn.role))?,
+                turn.content.clone(),
+            ))
+        };
+        let mut conversation =
+            Conversation { turns: self.turns.iter().map(turn).collect::<Result<_>>()?, tools: self.tools.clone() };
+        if let Some(system) =
+            system.map(source::tidy).filter(|system| !system.is_empty() && conversation.instructions() == 0)
+        {
+            conversation.turns.insert(0, (Role::System, system));
+        }
+        Ok(conversation)
+    }
+
     fn plain(line: u64, input: &str, output: Option<&str>) -> Self {
-        Self { line, turns: vec![Turn::new("user", input)], tools: None, output: output.map(source::tidy) }
+        Self { line, turns: vec![Turn::new("user", input)], output: output.map(source::tidy), ..Self::default() }
     }
 }
 
@@ -70,6 +93,14 @@ pub enum Wanted {
     Examples,
     /// Outputs are never read, and plain text with one request a line is accepted.
     Requests,
+    /// As examples, but a chat row that failed, was cut off or cannot be read is kept, with no turns.
+    Log,
+}
+
+/// The conversation in the JSON of a chat request, read as a taught one is.
+pub fn request(json: &str) -> Result<Conversation> {
+    let object: raw_json::Object = serde_json::from_str(json)?;
+    chat::Chat::new(&object, "messages").context("it has no messages")?.whole()?.conversation(None)
 }
 
 /// Reads every row of `path`, or of standard input if it is `-`.
@@ -109,7 +140,7 @@ fn format_of(path: &Path, text: &str, columns: &Columns, wanted: Wanted) -> Form
         _ if json::starts_like_json(text) => Format::Json,
         Some("json" | "jsonl" | "ndjson") => Format::Json,
         Some("csv" | "tsv" | "tab") => Format::Table,
-        _ if wanted == Wanted::Examples || columns.input.is_some() => Format::Table,
+        _ if wanted != Wanted::Requests || columns.input.is_some() => Format::Table,
         _ if table::has_unmistakable_header(text) => Format::Table,
         _ => Format::Lines,
     }

@@ -50,7 +50,7 @@ impl Rows {
         }
         match self.fault_count {
             0 if self.good.is_empty() => match self.wanted {
-                Wanted::Examples => bail!("{file} has no rows; add inputs with their outputs"),
+                Wanted::Examples | Wanted::Log => bail!("{file} has no rows; add inputs with their outputs"),
                 Wanted::Requests => bail!("{file} has no rows; add at least one request"),
             },
             0 => Ok(self.good),
@@ -60,7 +60,10 @@ impl Rows {
     }
 }
 
-fn check(row: &Row, wanted: Wanted) -> Result<()> {
+pub fn check(row: &Row, wanted: Wanted) -> Result<()> {
+    if wanted == Wanted::Log && row.turns.is_empty() {
+        return Ok(());
+    }
     // A tool may return nothing, but a user must ask something.
     let asks = (row.turns.last()).is_some_and(|t| t.role == "tool" || !t.content.is_empty());
     ensure!(asks, "the input is empty; fill it in or delete the row");

@@ -179,12 +179,13 @@ fn a_chat_row_keeps_its_turns_and_tools() {
             {"role": "assistant", "content": null, "tool_calls": [call]},
         ],
         "tools": [{"type": "function"}],
-        "response_format": {"type": "text"},
+        "response_format": {"type": "json_object"},
     });
     let mut expected = Row {
         line: 1,
         turns: vec![Turn::new("system", "Be brief."), Turn::new("user", "Dim it")],
-        tools: Some(r#"{"tools":[{"type":"function"}],"response_format":{"type":"text"}}"#.into()),
+        tools: Some(r#"{"tools":[{"type":"function"}],"response_format":{"type":"json_object"}}"#.into()),
+        logged: super::Logged::default(),
         output: Some(r#"{"name":"dim","arguments":{"to":0.50}}"#.into()),
     };
     let read = |wanted| parse_as(wanted, "t.jsonl", row.to_string()).unwrap();

@@ -2,7 +2,7 @@
 
 use super::{Store, StoredRequest};
 use anyhow::{Context, Result};
-use habitus_core::conversation::Conversation;
+use habitus_core::conversation::{Conversation, tool_calls};
 use habitus_core::cycle::{Path, Verified};
 use habitus_core::methods::learn::{Author, Case, Weight};
 use habitus_core::methods::template::Utterance;
@@ -36,17 +36,19 @@ pub struct Taken {
     pub has_changes: bool,
 }
 
-/// A tool call is a command, which a code method must never make up.
-fn is_command(output: &str) -> bool {
-    let is_call = |value: &serde_json::Value| value.get("name").is_some() && value.get("arguments").is_some();
-    output.starts_with(['{', '['])
-        && serde_json::from_str(output).is_ok_and(|value| is_call(&value) || is_call(&value[0]))
+/// A taught request with a longer last message is filed under its frame: templates could not read it whole.
+const UNFRAMED_BYTES_MAX: usize = 1_000;
+
+impl NewExample {
+    pub fn is_long(&self) -> bool {
+        self.conversation.turns.last().is_some_and(|(_, text)| text.len() > UNFRAMED_BYTES_MAX)
+    }
 }
 
 impl Store {
     pub fn verified(&self, conversation: TextId) -> Result<Verified> {
         let mut verified = Verified::default();
-        let sql = "SELECT id, output, status FROM examples WHERE conversation = ? ORDER BY id";
+        let sql = "SELECT id, output, status FROM examples WHERE conversation = ? AND model IS NULL ORDER BY id";
         for (id, output, status) in self.rows(sql, [conversation.0], |row| Ok(<(i64, i64, String)>::try_from(row)?))? {
             match status.as_str() {
                 "wrong" => verified.mistakes.push(TextId(output)),
@@ -65,6 +67,16 @@ impl Store {
             .map(drop)
     }
 
+    fn filed_under(&self, example: &NewExample) -> Result<(ContextId, String)> {
+        let (request, masked) = (&example.conversation, example.conversation.masked());
+        Ok(match self.framed(&masked)? {
+            Some((context, varies_early, text)) if varies_early || example.is_long() => {
+                (context, request.clock_line() + &text)
+            }
+            _ => (self.keep_context(&masked.opening(true))?, request.input()),
+        })
+    }
+
     pub fn teach(&self, examples: &[NewExample], batch: EventId) -> Result<Taken> {
         let mut rows: Vec<(TextId, TextId, &NewExample)> = Vec::new();
         let mut answers: BTreeMap<TextId, Vec<usize>> = BTreeMap::new();
@@ -75,7 +87,7 @@ impl Store {
         }
         let mut taken = Taken::default();
         for (at, (conversation, output, example)) in rows.iter().enumerate() {
-            let context = self.keep_context(&example.conversation.context(true))?;
+            let (context, input) = self.filed_under(example)?;
             taken.contexts.insert(context);
             let (same_input, earlier) = (&answers[conversation], self.verified(*conversation)?.answer);
             let is_disputed = same_input.iter().any(|other| rows[*other].1 != *output);
@@ -96,7 +108,7 @@ impl Store {
                 continue;
             }
             self.make_room(*conversation, *output)?;
-            let (input, file) = (self.keep(&example.conversation.input())?, self.keep(&example.source.0)?);
+            let (input, file) = (self.keep(&input)?, self.keep(&example.source.0)?);
             let status = if is_disputed { "disputed" } else { "taught" };
             self.insert(
                 "INSERT INTO examples (context, conversation, input, output, status, batch, file, line) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -114,7 +126,7 @@ impl Store {
         let request = self.request(id)?.with_context(|| format!("request {id} is missing"))?;
         let conversation = self.conversation(request.past.conversation)?;
         // What follows earlier turns may lean on them, unless a method read it as a complete command.
-        let context = if request.past.method.is_some() {
+        let context = if request.past.method.is_some() || self.is_frame(request.past.context)? {
             request.past.context
         } else {
             self.keep_context(&conversation.context(true))?
@@ -138,6 +150,8 @@ impl Store {
     pub fn quarantine(&self, id: RequestId, output: TextId, batch: EventId) -> Result<()> {
         let Some(StoredRequest { past, .. }) = self.request(id)? else { return Ok(()) };
         let verified = self.verified(past.conversation)?;
+        let sql = "UPDATE examples SET status = 'lapsed' WHERE conversation = ? AND output = ? AND status = 'observed'";
+        self.change(sql, [past.conversation.0, output.0])?;
         if let Some((example, _)) = verified.answer.filter(|(_, known)| *known == output) {
             self.change("UPDATE examples SET status = 'wrong' WHERE id = ?", [example.0])?;
         }
@@ -145,7 +159,8 @@ impl Store {
     }
 
     pub fn outdate(&self, example: ExampleId) -> Result<()> {
-        self.change("UPDATE examples SET status = 'outdated' WHERE id = ?", [example.0]).map(drop)
+        self.change("UPDATE examples SET status = iif(model IS NULL, 'outdated', 'lapsed') WHERE id = ?", [example.0])
+            .map(drop)
     }
 
     /// All that the learner reads of a context.
@@ -155,8 +170,8 @@ impl Store {
             JOIN texts inputs ON inputs.id = examples.input JOIN texts outputs ON outputs.id = output
             LEFT JOIN requests ON requests.id = request
             WHERE examples.context = ? AND inputs.body IS NOT NULL AND outputs.body IS NOT NULL
-              AND (status IN ('taught', 'confirmed', 'corrected')
-                OR status = 'wrong' AND NOT EXISTS (SELECT 1 FROM verified WHERE conversation = examples.conversation))
+              AND status IN ('taught', 'confirmed', 'corrected', 'wrong')
+              AND (status != 'wrong' OR NOT EXISTS (SELECT 1 FROM verified WHERE conversation = examples.conversation))
             ORDER BY examples.id";
         let mut cases = self.rows(sql, [context.0], |row| {
             let (id, input, output, status, batch, path, has_method): (_, String, _, String, _, Option<String>, bool) =
@@ -178,7 +193,8 @@ impl Store {
         cases.reverse();
         cases.retain(|case| {
             let keys: Vec<String> = case.input.body().iter().map(|token| token.key.clone()).collect();
-            !is_command(&case.output) && (case.weight == Weight::Rejected || seen.insert(keys))
+            // A tool call is a command, which a code method must never make up.
+            tool_calls(&case.output).is_none() && (case.weight == Weight::Rejected || seen.insert(keys))
         });
         cases.reverse();
         Ok(cases)

@@ -3,7 +3,7 @@
 use super::Store;
 use anyhow::{Result, ensure};
 use habitus_core::cycle::{Event, RULES, State};
-use habitus_core::{EventId, RequestId};
+use habitus_core::{ContextId, EventId, RequestId};
 use sha2::{Digest, Sha256};
 
 const SNAPSHOT_EVERY: u64 = 1_000;
@@ -69,6 +69,13 @@ impl Store {
         let id = self.next_event_id()?;
         let request = event.request(id).map(|request| request.0);
         self.insert("INSERT INTO events VALUES (?, ?, ?)", (id.0, request, serde_json::to_string(event)?)).map(drop)
+    }
+
+    /// The most specific context of a request, which may still wait for its answer.
+    pub fn home_of(&self, request: RequestId) -> Result<ContextId> {
+        Ok(ContextId(
+            self.count("SELECT body ->> '$.readings[0].context' FROM events WHERE id = ?", [request.0])? as i64
+        ))
     }
 
     pub fn events(&self, after: EventId, through: EventId) -> Result<Vec<(EventId, Event)>> {

@@ -22,15 +22,23 @@ pub(super) fn listed(row: &rusqlite::Row) -> Result<Listed> {
         context: ContextId(row.get("context")?),
         stage: named(row.get("stage")?)?,
         body: TextId(row.get("body")?),
+        is_imitation: row.get::<_, Option<String>>("imitates")?.is_some(),
+        is_approved: row.get("is_approved")?,
     })
 }
 
+/// A standing's examples are stored as the method's sources.
+fn summary(standing: &Standing) -> Result<String> {
+    Ok(serde_json::to_string(&Standing { cases: Vec::new(), suspects: Vec::new(), ..standing.clone() })?)
+}
+
 impl Store {
-    pub fn shortlist(&self, context: ContextId, request: &Utterance) -> Result<Vec<Listed>> {
+    pub fn shortlist(&self, context: ContextId, request: &Utterance, model: Option<&str>) -> Result<Vec<Listed>> {
         let words: BTreeSet<&str> = request.tokens.iter().map(|token| token.key.as_str()).chain([""]).collect();
-        let sql = "SELECT id, context, stage, body FROM methods WHERE id IN
-            (SELECT method FROM anchors WHERE context = ? AND word IN (SELECT value FROM json_each(?))) ORDER BY id";
-        self.rows(sql, (context.0, serde_json::to_string(&words)?), listed)
+        let sql = "SELECT * FROM methods WHERE id IN
+            (SELECT method FROM anchors WHERE context = ?1 AND word IN (SELECT value FROM json_each(?2)))
+            AND (imitates IS NULL OR stage = 'active' AND (is_approved OR ?3 IS NULL OR imitates = ?3)) ORDER BY id";
+        self.rows(sql, (context.0, serde_json::to_string(&words)?, model), listed)
     }
 
     fn stored(&self, row: &rusqlite::Row) -> Result<StoredMethod> {
@@ -64,6 +72,12 @@ impl Store {
         )
     }
 
+    /// The methods of a context that imitate this model, or with none, those from verified examples.
+    pub fn methods_of(&self, context: ContextId, model: Option<&str>) -> Result<Vec<StoredMethod>> {
+        let sql = "SELECT * FROM methods WHERE context = ? AND imitates IS ? ORDER BY id";
+        self.rows(sql, (context.0, model), |row| self.stored(row))
+    }
+
     pub fn method(&self, id: MethodId) -> Result<StoredMethod> {
         let found = self.rows("SELECT * FROM methods WHERE id = ?", [id.0], |row| self.stored(row))?.pop();
         found.with_context(|| format!("there is no method {id}\nhint: `habitus method list` shows them all"))
@@ -79,11 +93,12 @@ impl Store {
         stage: Stage,
     ) -> Result<MethodId> {
         let body = self.keep(&serde_json::to_string(method)?)?;
-        let summary = serde_json::to_string(&Standing { cases: Vec::new(), suspects: Vec::new(), ..standing.clone() })?;
-        let sql = "INSERT INTO methods (id, context, stage, body, standing) VALUES (?, ?, ?, ?, ?)
-            ON CONFLICT DO UPDATE SET stage = excluded.stage, body = excluded.body, standing = excluded.standing RETURNING id";
+        let summary = summary(standing)?;
+        let sql = "INSERT INTO methods (id, context, stage, body, standing, imitates, is_approved) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+            ON CONFLICT DO UPDATE SET stage = ?3, body = ?4, standing = ?5, imitates = ?6, is_approved = ?7 RETURNING id";
+        let imitates = standing.trial.as_ref().map(|trial| &trial.model);
         let id: i64 = self
-            .value(sql, (id.map(|id| id.0), context.0, stage.name(), body.0, summary))?
+            .value(sql, (id.map(|id| id.0), context.0, stage.name(), body.0, summary, imitates, standing.approved))?
             .context("the method was not stored")?;
         self.change("DELETE FROM method_sources WHERE method = ?", [id])?;
         for (examples, are_suspects) in [(&standing.cases, false), (&standing.suspects, true)] {
@@ -99,6 +114,12 @@ impl Store {
         }
         self.revise(context)?;
         Ok(MethodId(id))
+    }
+
+    /// For a method whose code and examples are as they were.
+    pub fn save_standing(&self, id: MethodId, standing: &Standing, stage: Stage) -> Result<()> {
+        self.change("UPDATE methods SET stage = ?, standing = ? WHERE id = ?", (stage.name(), summary(standing)?, id.0))
+            .map(drop)
     }
 
     pub fn remove_method(&self, id: MethodId) -> Result<()> {
@@ -120,9 +141,11 @@ impl Store {
         digest(&format!("{} {search}", env!("CARGO_PKG_VERSION")))
     }
 
-    pub fn searches(&self, context: ContextId) -> Result<BTreeMap<[u8; 16], String>> {
+    pub fn searches(&self, context: ContextId, model: Option<&str>) -> Result<BTreeMap<[u8; 16], String>> {
         Ok(self
-            .rows("SELECT key, outcome FROM searches WHERE context = ?", [context.0], |row| Ok(row.try_into()?))?
+            .rows("SELECT key, outcome FROM searches WHERE context = ? AND model IS ?", (context.0, model), |row| {
+                Ok(row.try_into()?)
+            })?
             .into_iter()
             .collect())
     }
@@ -130,7 +153,7 @@ impl Store {
     /// Keeps the outcomes that are still in use, and no others.
     pub fn save_searches(
         &self,
-        context: ContextId,
+        (context, model): (ContextId, Option<&str>),
         before: &BTreeMap<[u8; 16], String>,
         used: &BTreeMap<[u8; 16], String>,
     ) -> Result<()> {
@@ -138,7 +161,7 @@ impl Store {
             self.change("DELETE FROM searches WHERE key = ?", [key])?;
         }
         for (key, outcome) in used.iter().filter(|(key, _)| !before.contains_key(*key)) {
-            self.change("INSERT OR REPLACE INTO searches VALUES (?, ?, ?)", (key, context.0, outcome))?;
+            self.change("INSERT OR REPLACE INTO searches VALUES (?, ?, ?, ?)", (key, context.0, model, outcome))?;
         }
         Ok(())
     }

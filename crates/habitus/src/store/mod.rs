@@ -1,21 +1,29 @@
 //! One SQLite file per mind. `migrations/` holds the schema.
 
+mod contexts;
 mod examples;
+mod imitation;
 mod log;
 mod methods;
 mod model_work;
 mod requests;
 mod spaces;
+mod spending;
 mod texts;
 
 pub use examples::{NewExample, Taken};
+pub use imitation::{Imitated, Observation, Stuck};
 pub use log::{CycleRecord, digest};
 pub use methods::StoredMethod;
 pub use requests::StoredRequest;
+pub use spending::{Spending, Spent};
 
 use anyhow::{Context, Result, bail};
+use habitus_core::ContextId;
+use habitus_core::contexts::Frame;
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, OptionalExtension, Params, Row};
+use std::cell::RefCell;
 use std::path::Path;
 use std::time::Duration;
 
@@ -27,6 +35,8 @@ const LOCK_WAIT: Duration = Duration::from_secs(60);
 
 pub struct Store {
     db: Connection,
+    /// The frames that have been read. A context's definition never changes.
+    frames: RefCell<Vec<(ContextId, Frame)>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,9 +59,14 @@ impl Store {
 
     fn configured(db: Connection) -> Result<Self> {
         db.busy_timeout(LOCK_WAIT)?;
-        db.set_prepared_statement_cache_capacity(64);
+        db.set_prepared_statement_cache_capacity(128);
         db.execute_batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")?;
-        Ok(Self { db })
+        Ok(Self { db, frames: RefCell::default() })
+    }
+
+    /// For a caller that has something better to do than to wait long for another process.
+    pub fn wait_at_most(&self, wait: Duration) -> Result<()> {
+        Ok(self.db.busy_timeout(wait)?)
     }
 
     /// A copy in memory, for work that must leave no trace.
@@ -122,6 +137,7 @@ impl Store {
     pub fn end<T>(&self, work: Result<T>) -> Result<T> {
         let committed = work.and_then(|value| self.change("COMMIT", []).map(|_| value));
         if !self.db.is_autocommit() {
+            self.frames.borrow_mut().clear();
             self.change("ROLLBACK", [])?;
         }
         committed

@@ -2,59 +2,83 @@
 
 use super::{Store, named};
 use anyhow::Result;
-use habitus_core::cycle::{Answer, Past, Path};
+use habitus_core::conversation::estimated_tokens;
+use habitus_core::cycle::{Answer, Past, Path, Reading};
+use habitus_core::methods::agreement::is_same_reply;
 use habitus_core::{ContextId, MethodId, RequestId, TextId};
+use rusqlite::params;
 
 pub struct StoredRequest {
     pub past: Past,
     pub input: TextId,
     pub model_calls: u32,
+    pub home: ContextId,
+    pub model: Option<String>,
 }
 
 impl Store {
     pub fn save_answer(&self, answer: &Answer) -> Result<()> {
-        let Answer { id, request, path, text, result, method, model_calls } = answer;
-        let context = method.map_or(request.contexts[0], |(_, context)| context);
-        let (result, method) = (result.map(|result| result.0), method.map(|(method, _)| method.0));
-        let row = (
+        let Answer { id, request, path, text, result, method, reading, shadow, model_calls } = answer;
+        let reply = self.text(*text)?;
+        let shadow = shadow.filter(|_| result.is_some()).map(|shadow| self.text(shadow)).transpose()?;
+        let size = "SELECT sum(octet_length(body)) FROM texts WHERE id IN (SELECT atom FROM json_tree((SELECT body FROM texts WHERE id = ?)) WHERE type = 'integer')";
+        let row = params![
             id.0,
             request.conversation.0,
-            request.input.0,
-            context.0,
+            reading.input.0,
+            reading.context.0,
             path.name(),
             text.0,
-            result,
-            method,
+            result.map(|result| result.0),
+            method.map(|method| method.0),
             model_calls,
-        );
-        self.insert("INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row).map(drop)
+            request.readings[0].context.0,
+            request.model,
+            estimated_tokens(self.count(size, [request.conversation.0])?) as i64,
+            estimated_tokens(reply.len()) as i64,
+            shadow.map(|shadow| is_same_reply(&reply, &shadow)),
+        ];
+        self.insert("INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row).map(drop)
     }
 
     pub fn request(&self, id: RequestId) -> Result<Option<StoredRequest>> {
         let read = |row: &rusqlite::Row| {
-            let (conversation, input, context, path, text, result, method, model_calls): (
-                _,
-                _,
-                _,
-                _,
-                _,
-                Option<i64>,
-                Option<i64>,
-                _,
-            ) = row.try_into()?;
-            let (result, method) = (result.map(TextId), method.map(MethodId));
             let past = Past {
-                conversation: TextId(conversation),
-                context: ContextId(context),
-                path: named(path)?,
-                text: TextId(text),
-                result,
-                method,
+                conversation: TextId(row.get("conversation")?),
+                context: ContextId(row.get("context")?),
+                path: named(row.get("path")?)?,
+                text: TextId(row.get("text")?),
+                result: row.get::<_, Option<i64>>("result")?.map(TextId),
+                method: row.get::<_, Option<i64>>("method")?.map(MethodId),
             };
-            Ok(StoredRequest { past, input: TextId(input), model_calls })
+            let (input, home) = (TextId(row.get("input")?), ContextId(row.get("home")?));
+            Ok(StoredRequest { past, input, model_calls: row.get("model_calls")?, home, model: row.get("model")? })
         };
-        let columns = "conversation, input, context, path, text, result, method, model_calls";
-        Ok(self.rows(&format!("SELECT {columns} FROM requests WHERE id = ?"), [id.0], read)?.pop())
+        Ok(self.rows("SELECT * FROM requests WHERE id = ?", [id.0], read)?.pop())
+    }
+
+    /// The latest requests, the earliest of them first, each with its conversation.
+    pub fn latest_requests(&self, most: usize) -> Result<Vec<(RequestId, TextId)>> {
+        let sql = "SELECT * FROM (SELECT id, conversation FROM requests ORDER BY id DESC LIMIT ?) ORDER BY id";
+        self.rows(sql, [most as i64], |row| Ok((RequestId(row.get(0)?), TextId(row.get(1)?))))
+    }
+
+    /// Files a request under a context that was found after it came.
+    pub fn move_request(&self, id: RequestId, home: Reading) -> Result<()> {
+        let sql = "UPDATE requests SET home = ?1, context = iif(method IS NULL, ?1, context), input = iif(method IS NULL, ?2, input) WHERE id = ?3";
+        self.change(sql, [home.context.0, home.input.0, id.0])?;
+        self.change("UPDATE calls SET context = ? WHERE request = ?", [home.context.0, id.0])?;
+        let sql = "UPDATE examples SET status = 'lapsed' WHERE conversation = (SELECT conversation FROM requests WHERE id = ?1) AND request = ?1 AND status = 'observed'";
+        self.change(sql, [id.0]).map(drop)
+    }
+
+    pub fn note_pass(&self, reason: &str) -> Result<()> {
+        self.change("INSERT INTO passes VALUES (?, 1) ON CONFLICT DO UPDATE SET requests = requests + 1", [reason])
+            .map(drop)
+    }
+
+    pub fn passes(&self) -> Result<Vec<(String, i64)>> {
+        self.rows("SELECT * FROM passes ORDER BY requests DESC", [], |row| Ok(row.try_into()?))
     }
 
     pub fn requests_by_path(&self, path: Path) -> Result<usize> {

@@ -110,7 +110,7 @@ impl Store {
             .take(OFFERED_MAX)
             .for_each(|&(similarity, id, input, output, _)| offer(similarity, Recalled::Mistake { id, input, output }));
         if let Some(&(similarity, id, example, ..)) = examples.first() {
-            let sql = "SELECT id, context, stage, body FROM methods JOIN method_sources ON method = id WHERE example = ? AND stage IN ('active', 'compiled')";
+            let sql = "SELECT methods.* FROM methods JOIN method_sources ON method = id WHERE example = ? AND stage IN ('active', 'compiled')";
             let advice = "SELECT advice.text FROM advice JOIN verified ON id = example WHERE space = ? AND advice.text IS NOT NULL ORDER BY abs(id - ?) LIMIT 1";
             if let Some(method) = self.rows(sql, [id.0], listed)?.pop() {
                 offer(similarity, Recalled::Method { method, example });
@@ -124,7 +124,7 @@ impl Store {
     /// A candidate with ten cases may be called too: the answer counts as guided, and says what was computed.
     pub fn callable(&self, context: ContextId, input: TextId) -> Result<Vec<(Listed, TextId, f64)>> {
         let vector = self.known_vector(input)?;
-        let sql = "SELECT methods.id AS id, methods.context AS context, stage, body, input, vector FROM examples JOIN vectors USING (input)
+        let sql = "SELECT methods.id AS id, methods.context AS context, stage, body, imitates, is_approved, input, vector FROM examples JOIN vectors USING (input)
             JOIN method_sources ON example = examples.id AND NOT is_suspect JOIN methods ON methods.id = method
             WHERE space = ? AND (stage IN ('active', 'compiled') OR stage = 'candidate'
                 AND (SELECT count(*) FROM method_sources own WHERE own.method = methods.id AND NOT own.is_suspect) >= ?)

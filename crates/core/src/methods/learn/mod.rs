@@ -8,6 +8,7 @@ mod check;
 mod draft;
 mod finish;
 mod group;
+mod imitation;
 mod joining;
 mod names;
 mod needs;
@@ -16,6 +17,7 @@ mod solve;
 mod supplied;
 mod twins;
 
+pub use imitation::Imitation;
 pub use needs::{Need, Unlearned};
 pub use revise::learn;
 

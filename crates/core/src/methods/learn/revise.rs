@@ -16,7 +16,7 @@ struct Contest<'a> {
 }
 
 /// Search's own programs are run here. The sandbox gives the same, and checks that on each answer.
-fn attempt(method: &Method, case: &Case, workbench: &mut dyn Workbench) -> Attempt {
+pub(super) fn attempt(method: &Method, case: &Case, workbench: &mut dyn Workbench) -> Attempt {
     method.attempt(&case.input, &mut |code, args| match method.program.as_deref() {
         Some([only]) => only.eval(args).ok_or_else(String::new),
         Some(results) => results
@@ -55,7 +55,11 @@ fn is_supplied(known: &Known) -> bool {
     matches!(known.method.origin, Origin::Edited | Origin::Imported)
 }
 
-fn assemble(cases: &[&Case], proposals: &[Proposal], workbench: &mut dyn Workbench) -> (Vec<Known>, Vec<Unlearned>) {
+pub(super) fn assemble(
+    cases: &[&Case],
+    proposals: &[Proposal],
+    workbench: &mut dyn Workbench,
+) -> (Vec<Known>, Vec<Unlearned>) {
     let groups = group::groups(cases);
     let mut assembly = Assembly { drafts: Vec::new(), taken: BTreeSet::new(), workbench };
     assembly.run(&groups, proposals);

@@ -154,6 +154,26 @@ impl<'a> Shortlist<'a> {
             && (0..self.rows.len()).any(|row| self.judged(row, &candidate.expr) == Some(Match::NearMiss))
     }
 
+    /// A long factor on several slots, rounded to few steps, can be tuned to hit a rule that it is not.
+    fn is_tuned_to_fit(&self, expr: &Expr) -> bool {
+        const DIGITS_MAX: usize = 2;
+        const STEPS_MIN: f64 = 200.0;
+        let is_long = |expr: &Expr| {
+            let digits = |value: &f64| {
+                format!("{value:e}").bytes().take_while(|byte| *byte != b'e').filter(u8::is_ascii_digit).count()
+            };
+            matches!(expr, Expr::Const(Value::Number(Number::Float(value))) if digits(value) > DIGITS_MAX && *value != std::f64::consts::PI)
+        };
+        expr.contains(&|expr| {
+            let Expr::Apply(Op::RoundUp | Op::RoundDown | Op::RoundHalfUp | Op::RoundHalfEven, inner) = expr else {
+                return false;
+            };
+            inner[0].contains(&is_long)
+                && (0..self.rows[0].len()).filter(|slot| inner[0].uses(*slot)).count() > 1
+                && self.rows.iter().filter_map(|row| inner[0].eval(row)?.float()).all(|steps| steps.abs() < STEPS_MIN)
+        })
+    }
+
     pub fn offer(&mut self, mut candidate: Candidate) {
         if candidate.bits > self.bits_max() {
             return;
@@ -168,7 +188,9 @@ impl<'a> Shortlist<'a> {
         candidate.misses = self.rows.len() - matches.len();
         candidate.bits += Match::bits(&matches);
         candidate.is_rounded = matches.iter().any(|way| *way != Match::Exact);
-        if candidate.bits > self.bits_max() || candidate.misses > 0 && self.only_comes_close(&candidate) {
+        let is_a_fluke =
+            || candidate.misses > 0 && self.only_comes_close(&candidate) || self.is_tuned_to_fit(&candidate.expr);
+        if candidate.bits > self.bits_max() || is_a_fluke() {
             return;
         }
         match self.found.iter().position(|known| self.are_one_formula(&known.expr, &candidate.expr)) {

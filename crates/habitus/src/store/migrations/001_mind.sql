@@ -42,20 +42,47 @@ CREATE TABLE snapshots (
 CREATE TABLE contexts (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     definition INTEGER NOT NULL UNIQUE REFERENCES texts,
-    revision INTEGER NOT NULL DEFAULT 0 -- raised by each change to its examples or methods
+    revision INTEGER NOT NULL DEFAULT 0, -- raised by each change to its verified examples or methods
+    is_frame INTEGER NOT NULL DEFAULT 0, -- its definition is a whole request, with U+FFFC in each hole
+    mode TEXT -- NULL for the configured one
 ) STRICT;
+CREATE INDEX frames ON contexts (id) WHERE is_frame;
 
 CREATE TABLE requests (
     id INTEGER PRIMARY KEY REFERENCES events,
     conversation INTEGER NOT NULL REFERENCES texts,
     input INTEGER NOT NULL REFERENCES texts,
-    context INTEGER NOT NULL REFERENCES contexts,
+    context INTEGER NOT NULL REFERENCES contexts, -- its method's, or else its home
     path TEXT NOT NULL,
     text INTEGER NOT NULL REFERENCES texts, -- the answer, or why there is none
     result INTEGER REFERENCES texts,
     method INTEGER,
-    model_calls INTEGER NOT NULL
+    model_calls INTEGER NOT NULL,
+    home INTEGER NOT NULL REFERENCES contexts, -- the most specific context that it fits
+    model TEXT, -- the one that it was meant for
+    prompt_tokens INTEGER NOT NULL, -- these two are estimated from the texts' size
+    completion_tokens INTEGER NOT NULL,
+    shadow_agreed INTEGER -- in shadow mode, whether the answer held back was the model's
 ) STRICT;
+
+-- Every call to a model that the mind knows of.
+CREATE TABLE calls (
+    id INTEGER PRIMARY KEY,
+    purpose TEXT NOT NULL, -- any but 'answer' is a call that habitus made for itself
+    request INTEGER REFERENCES events,
+    context INTEGER NOT NULL REFERENCES contexts,
+    model TEXT NOT NULL,
+    prompt_tokens INTEGER NOT NULL,
+    completion_tokens INTEGER NOT NULL,
+    micros INTEGER NOT NULL
+) STRICT;
+CREATE INDEX calls_by_request ON calls (request);
+
+-- How many requests went straight to the model, and why.
+CREATE TABLE passes (
+    reason TEXT PRIMARY KEY,
+    requests INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
 
 CREATE TABLE examples (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -65,17 +92,22 @@ CREATE TABLE examples (
     output INTEGER NOT NULL REFERENCES texts,
     -- In play: taught, confirmed, corrected. A known mistake: wrong.
     -- Kept, and out of play: replaced, disputed, outdated.
+    -- A model's own reply, which nobody has verified: observed, or lapsed once it is of no more use.
     status TEXT NOT NULL,
     batch INTEGER NOT NULL, -- the event that brought it
     -- Its source: a request that got feedback, or a file and a line.
     request INTEGER REFERENCES requests,
     file INTEGER REFERENCES texts,
     line INTEGER,
-    space INTEGER REFERENCES spaces
+    space INTEGER REFERENCES spaces,
+    -- For a model's own reply: that model, and a digest that a repeat of the request and reply has too.
+    model TEXT,
+    fingerprint BLOB
 ) STRICT;
+CREATE UNIQUE INDEX observed_once ON examples (context, model, fingerprint) WHERE status = 'observed';
 CREATE INDEX examples_by_conversation ON examples (conversation);
-CREATE INDEX examples_by_context ON examples (context);
-CREATE INDEX examples_by_space ON examples (space);
+CREATE INDEX examples_by_context ON examples (context, status);
+CREATE INDEX examples_by_space ON examples (space, status);
 
 CREATE VIEW verified AS SELECT * FROM examples WHERE status IN ('taught', 'confirmed', 'corrected');
 
@@ -88,8 +120,25 @@ CREATE TABLE methods (
     body INTEGER NOT NULL REFERENCES texts,
     standing TEXT NOT NULL,
     failures INTEGER NOT NULL DEFAULT 0,
-    last_failure INTEGER REFERENCES texts
+    last_failure INTEGER REFERENCES texts,
+    -- These two repeat what the standing says, for lookups.
+    imitates TEXT,
+    is_approved INTEGER NOT NULL
 ) STRICT;
+CREATE INDEX methods_by_context ON methods (context);
+
+-- How far the imitation of one model in one context has come.
+CREATE TABLE imitations (
+    context INTEGER NOT NULL REFERENCES contexts,
+    model TEXT NOT NULL,
+    observed INTEGER NOT NULL DEFAULT 0,
+    checked INTEGER NOT NULL DEFAULT 0, -- `observed` when its methods were last checked
+    fitted INTEGER NOT NULL DEFAULT 0, -- and when they were last fitted
+    repeats INTEGER NOT NULL DEFAULT 0, -- requests that the model got again
+    changes INTEGER NOT NULL DEFAULT 0, -- those that it then answered differently
+    unlearned INTEGER REFERENCES texts, -- the recurring wordings that have no method, as JSON
+    PRIMARY KEY (context, model)
+) STRICT, WITHOUT ROWID;
 
 CREATE TABLE method_sources (
     method INTEGER NOT NULL REFERENCES methods ON DELETE CASCADE,
@@ -157,6 +206,7 @@ CREATE TABLE spot_checks (
 CREATE TABLE searches (
     key BLOB PRIMARY KEY,
     context INTEGER NOT NULL REFERENCES contexts,
+    model TEXT, -- the one that is imitated, if any
     outcome TEXT NOT NULL
 ) STRICT;
 CREATE INDEX searches_by_context ON searches (context);

@@ -1,0 +1,169 @@
+//! Finds the frames that requests share, by anti-unifying their lines and sentences.
+//!
+//! A sentence that varies is kept whole, so templates still see the words around each value.
+
+use super::frame::{Frame, HOLE};
+use crate::conversation::{Conversation, Role, has_clock};
+use crate::methods::output::tally;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// A frame needs this many different requests.
+const MEMBERS_MIN: usize = 5;
+/// It must fix this many more words than the context that they have. Templates handle shorter wrappers.
+const GAIN_WORDS_MIN: usize = 12;
+/// Requests whose instructions all differ have no context to speak of, so little is enough.
+const FIRST_WORDS_MIN: usize = 2;
+
+/// Lines and sentences, each with the spacing after it.
+fn segments(text: &str) -> Vec<&str> {
+    let (mut found, mut start, mut previous, mut has_ended) = (Vec::new(), 0, ' ', false);
+    for (at, character) in text.char_indices() {
+        if has_ended && !character.is_whitespace() {
+            found.push(&text[start..at]);
+            (start, has_ended) = (at, false);
+        }
+        has_ended |= character == '\n' || character.is_whitespace() && ".?!".contains(previous);
+        has_ended |= "。？！".contains(character);
+        previous = character;
+    }
+    found.push(&text[start..]);
+    found
+}
+
+/// A segment, with the number of its turn.
+type Key<'a> = (usize, &'a str);
+
+fn keys(request: &Conversation) -> BTreeSet<Key<'_>> {
+    let turns = request.turns.iter().enumerate();
+    turns.flat_map(|(turn, (_, text))| segments(text).into_iter().map(move |part| (turn, part.trim_end()))).collect()
+}
+
+/// The request with a hole for each run of segments that are not fixed.
+fn frame(request: &Conversation, fixed: &BTreeSet<Key>) -> Option<Frame> {
+    let mut shape = Conversation { turns: Vec::new(), tools: request.tools.clone() };
+    for (turn, (role, text)) in request.turns.iter().enumerate() {
+        // A date in the last message will be another tomorrow.
+        let is_fixed = |part: &&str| {
+            fixed.contains(&(turn, part.trim_end())) && !(turn + 1 == request.turns.len() && has_clock(part))
+        };
+        let marked: Vec<(bool, &str)> = segments(text).into_iter().map(|part| (is_fixed(&part), part)).collect();
+        let mut text = String::new();
+        for run in marked.chunk_by(|a, b| !a.0 && !b.0) {
+            match run[run.len() - 1] {
+                (true, part) => text += part,
+                // What the model or a tool said earlier is no caller's variable: this is a chat.
+                (false, _) if matches!(role, Role::Assistant | Role::Tool) => return None,
+                (false, part) => text += &format!("{HOLE}{}", &part[part.trim_end().len()..]),
+            }
+        }
+        shape.turns.push((*role, text));
+    }
+    Some(Frame(shape))
+}
+
+/// The frames that these masked, different requests share, beyond those that are known.
+pub fn discover(requests: &[Conversation], known: &[Frame]) -> Vec<Frame> {
+    let instructions = |request: &Conversation| request.opening(false).turns.into_iter().map(|turn| turn.1).collect();
+    let instructions: Vec<String> = requests.iter().map(instructions).collect();
+    let sharing = tally(instructions.iter());
+    // For each request, the words that its present context fixes.
+    let mut explained: Vec<Option<usize>> = (requests.iter().zip(&instructions))
+        .map(|(request, own)| {
+            let plain = (own.is_empty() || sharing[own] >= MEMBERS_MIN).then(|| own.split_whitespace().count());
+            let frames = known.iter().filter(|frame| frame.variable_text(request).is_some());
+            frames.map(Frame::fixed_words).chain(plain).max()
+        })
+        .collect();
+
+    let keys: Vec<BTreeSet<Key>> = requests.iter().map(keys).collect();
+    let mut holders: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    for (at, request) in requests.iter().enumerate() {
+        let layout = (request.turns.len(), request.instructions(), &request.tools);
+        keys[at].iter().for_each(|key| holders.entry((*key, layout)).or_default().push(at));
+    }
+    let families: BTreeSet<_> =
+        holders.into_values().filter(|all| all.len() >= MEMBERS_MIN).map(|all| (Reverse(all.len()), all)).collect();
+
+    let mut found = Vec::new();
+    for (_, members) in families {
+        let mut fixed = keys[members[0]].clone();
+        fixed.retain(|key| members.iter().all(|member| keys[*member].contains(key)));
+        let most: usize = fixed.iter().map(|(_, part)| part.split_whitespace().count()).sum();
+        let gains =
+            |words: usize, before: Option<usize>| words >= before.map_or(FIRST_WORDS_MIN, |n| n + GAIN_WORDS_MIN);
+        if members.iter().filter(|member| gains(most, explained[**member])).count() < MEMBERS_MIN {
+            continue;
+        }
+        // Members may differ in where they have holes, so a few are tried as the model.
+        for shape in members.iter().take(MEMBERS_MIN).filter_map(|member| frame(&requests[*member], &fixed)) {
+            let words = shape.fixed_words();
+            let joins = |member: &usize| {
+                gains(words, explained[*member])
+                    && shape.variable_text(&requests[*member]).is_some_and(|text| !text.is_empty())
+            };
+            let joining: Vec<usize> = members.iter().copied().filter(joins).collect();
+            if joining.len() >= MEMBERS_MIN {
+                joining.into_iter().for_each(|member| explained[member] = Some(words));
+                found.push(shape);
+            }
+        }
+    }
+    found
+}
+
+/// The share of their words that two contexts have in common.
+pub fn likeness(a: &Conversation, b: &Conversation) -> f64 {
+    fn words(context: &Conversation) -> BTreeSet<&str> {
+        context.turns.iter().flat_map(|(_, text)| text.split_whitespace()).collect()
+    }
+    let (a, b) = (words(a), words(b));
+    a.intersection(&b).count() as f64 / a.union(&b).count().max(1) as f64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const RULES: &str = "You work out postage for a small shop. Never explain, and never round up.";
+
+    fn only_frame(requests: &[Conversation]) -> Frame {
+        let mut found = discover(requests, &[]);
+        assert_eq!(found.len(), 1, "{found:#?}");
+        assert_eq!(discover(requests, &found), []);
+        found.remove(0)
+    }
+
+    #[test]
+    fn variable_text_is_found_in_the_middle_of_a_message() {
+        let wrapped = |text: &str| Conversation::single(None, &format!("{RULES}\n{text}\nReply with the price."));
+        let frame = only_frame(&(1..9).map(|n| wrapped(&format!("Parcel: {n} kg"))).collect::<Vec<_>>());
+        assert_eq!(frame.variable_text(&wrapped("Parcel: 3 kg. It is wet.")).unwrap(), "Parcel: 3 kg. It is wet.");
+        let other_ending = Conversation::single(None, &format!("{RULES}\nParcel: 3 kg\nReply with the weight."));
+        assert_eq!(frame.variable_text(&other_ending), None);
+    }
+
+    #[test]
+    fn variable_text_is_found_in_the_instructions() {
+        let at = |n: u8| Conversation::single(Some(&format!("{RULES} The parcel has {n} kg.")), &format!("Zone {n}?"));
+        let frame = only_frame(&(1..9).map(at).collect::<Vec<_>>());
+        assert_eq!(frame.variable_text(&at(40)).unwrap(), "The parcel has 40 kg. | Zone 40?");
+    }
+
+    #[test]
+    fn fixed_turns_are_a_context_and_chats_are_not() {
+        let chat = |reply: String, last: u8| Conversation {
+            turns: vec![(Role::User, RULES.to_owned()), (Role::Assistant, reply), (Role::User, format!("{last} kg"))],
+            tools: None,
+        };
+        let few_shot: Vec<_> = (1..9).map(|n| chat("Ready.".to_owned(), n)).collect();
+        assert_eq!(only_frame(&few_shot).without_holes(), Some(few_shot[0].context(true)));
+        assert_eq!(discover(&(1..9).map(|n| chat(format!("Reply {n}"), n)).collect::<Vec<_>>(), &[]), []);
+    }
+
+    #[test]
+    fn shared_instructions_and_short_wrappers_need_no_frame() {
+        let asked = |n: u8| Conversation::single(Some(RULES), &format!("Parcel: {n} kg. How much?"));
+        assert_eq!(discover(&(1..30).map(asked).collect::<Vec<_>>(), &[]), []);
+    }
+}

@@ -1,0 +1,100 @@
+//! Plays a log of past calls to an empty mind, with the logged replies in the place of the model.
+
+use crate::backend::Said;
+use crate::config::{Learning, Prices};
+use crate::driver::{Asking, Driver, Next, Setup};
+use crate::import::Row;
+use crate::report::contexts::{ContextReport, Savings, report};
+use crate::store::Spent;
+use crate::wire::is_a_clients_own_task;
+use anyhow::{Result, anyhow};
+use habitus_core::contexts::Mode;
+use habitus_core::conversation::{Conversation, estimated_tokens};
+use habitus_core::cycle::Purpose;
+use habitus_core::methods::agreement::is_same_reply;
+use serde::Serialize;
+
+pub const CEILINGS: [f64; 3] = [0.01, 0.02, 0.05];
+/// The mind learns after this many requests, about as a busy server does.
+const ROUND: usize = 20;
+
+#[derive(Serialize)]
+pub struct Assessment {
+    pub max_error: f64,
+    /// The answers without the model that differ from the logged reply.
+    pub wrong: usize,
+    pub savings: Savings,
+    pub contexts: Vec<ContextReport>,
+}
+
+fn said(row: &Row, request: &Conversation, model: &str) -> Said {
+    let reply = crate::wire::Reply {
+        text: row.output.clone().unwrap_or_default(),
+        finish: Some("stop".to_owned()),
+        ..Default::default()
+    };
+    let (text, is_whole) = reply.answer();
+    let (prompt_tokens, completion_tokens) =
+        row.logged.usage.unwrap_or((estimated_tokens(request.bytes()), estimated_tokens(text.len())));
+    Said {
+        text,
+        is_whole,
+        spent: Spent {
+            model: model.to_owned(),
+            prompt_tokens,
+            completion_tokens,
+            micros: row.logged.micros.unwrap_or(0),
+        },
+    }
+}
+
+/// Whether the mind answered it alone, and differently.
+fn play(driver: &mut Driver, row: &Row, request: &Conversation) -> Result<bool> {
+    if request.turns.is_empty() || is_a_clients_own_task(request) {
+        return driver.pass("cannot be learned from").map(|_| false);
+    }
+    let model = row.logged.model.as_deref().unwrap_or("the model");
+    let said = said(row, request, model);
+    match driver.begin(&Asking::new(request.clone(), Some(model)))? {
+        Next::Done(answer) => {
+            if let Some(id) = driver.store.queued_spot_checks(1)?.pop() {
+                driver.store.save_call("spot_check", None, driver.store.home_of(id)?, &said.spent)?;
+                driver.spot_checked(id, &said)?;
+            }
+            Ok(!is_same_reply(&answer.text, &said.text))
+        }
+        Next::Call { request, .. } => driver.replied(request, Purpose::Answer, Ok(said)).map(|_| false),
+        // With nothing taught and no context off, neither happens.
+        Next::Embed { .. } | Next::Pass(_) => Ok(false),
+    }
+}
+
+fn assess_at(max_error: f64, log: &[(Row, Conversation)], setup: &Setup, prices: &Prices) -> Result<Assessment> {
+    let learning = Learning { max_error, mode: Mode::Auto, ..setup.learning };
+    let (mut driver, mut wrong) = (Driver::open(":memory:".as_ref(), &Setup { learning, ..setup.clone() })?, 0);
+    for round in log.chunks(ROUND) {
+        for (row, request) in round {
+            wrong += usize::from(play(&mut driver, row, request)?);
+        }
+        driver.imitate(false)?;
+    }
+    driver.imitate(true)?;
+    let report = report(&driver, prices)?;
+    Ok(Assessment { max_error, wrong, savings: report.savings, contexts: report.contexts })
+}
+
+/// The rows are taken in the order of their times if all have one, and otherwise as they stand.
+pub fn assess(mut log: Vec<(Row, Conversation)>, setup: &Setup, prices: &Prices) -> Result<Vec<Assessment>> {
+    if log.iter().all(|(row, _)| row.logged.at.is_some() || row.turns.is_empty()) {
+        log.sort_by_key(|(row, _)| row.logged.at);
+    }
+    std::thread::scope(|scope| {
+        let runs = CEILINGS.map(|max_error| {
+            scope.spawn({
+                let log = &log;
+                move || assess_at(max_error, log, setup, prices)
+            })
+        });
+        runs.into_iter().map(|run| run.join().map_err(|_| anyhow!("the assessment failed"))?).collect()
+    })
+}

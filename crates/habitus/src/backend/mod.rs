@@ -1,0 +1,158 @@
+//! The language model, wherever it runs, and the embedder. Each is loaded when something first needs it.
+
+mod embedded;
+mod remote;
+mod upstream;
+
+pub use remote::Remote;
+pub use upstream::Upstream;
+
+use crate::store::Spent;
+use crate::wire::{Dialect, Face, Failure, Outgoing, Reply};
+use anyhow::{Result, anyhow};
+use habitus_core::conversation::estimated_tokens;
+use habitus_core::spaces::gist;
+use habitus_models::{DEFAULT_EMBEDDER, DEFAULT_MODEL, Embedder, LanguageModel};
+use serde_json::Value;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+/// A failure to load the embedder is kept this long, so that a batch does not wait for the network on every row.
+const EMBEDDER_RETRY: Duration = Duration::from_secs(300);
+
+/// All network work runs here, whichever thread asks for it.
+pub static RUNTIME: LazyLock<tokio::runtime::Runtime> =
+    LazyLock::new(|| tokio::runtime::Runtime::new().expect("the system starts threads"));
+
+enum Speaker {
+    None,
+    Embedded(Arc<embedded::Embedded>),
+    Remote(Box<Remote>),
+}
+
+pub struct Models {
+    speaker: Speaker,
+    embedder: Mutex<Option<(Result<Arc<Embedder>, String>, Instant)>>,
+}
+
+/// What a model replied, as the mind keeps it.
+pub struct Said {
+    pub text: String,
+    /// It ended by itself, and may be learned.
+    pub is_whole: bool,
+    pub spent: Spent,
+}
+
+impl Said {
+    pub fn new(reply: &Reply, model: &str, prompt_bytes: usize, started: Instant) -> Self {
+        let (text, is_whole) = reply.answer();
+        let estimate = || (estimated_tokens(prompt_bytes), estimated_tokens(text.len() + reply.reasoning.len()));
+        let (prompt_tokens, completion_tokens) = reply.usage.unwrap_or_else(estimate);
+        let spent = Spent {
+            model: model.to_owned(),
+            prompt_tokens,
+            completion_tokens,
+            micros: started.elapsed().as_micros() as u64,
+        };
+        Self { text, is_whole, spent }
+    }
+}
+
+impl Models {
+    pub fn none() -> Self {
+        Self { speaker: Speaker::None, embedder: Mutex::default() }
+    }
+
+    pub fn new(settings: &crate::config::Backend) -> Result<Self> {
+        let speaker = match (settings.url.as_str(), settings.model.as_str()) {
+            ("", name) => {
+                Speaker::Embedded(embedded::Embedded::new(if name.is_empty() { DEFAULT_MODEL } else { name }))
+            }
+            _ => Speaker::Remote(Remote::new(settings)?.into()),
+        };
+        Ok(Self { speaker, ..Self::none() })
+    }
+
+    pub fn remote(&self) -> Option<&Remote> {
+        if let Speaker::Remote(remote) = &self.speaker { Some(remote) } else { None }
+    }
+
+    pub fn dialect(&self) -> Option<Dialect> {
+        self.remote().map(|remote| remote.dialect)
+    }
+
+    /// The model that answers a request which names this one. `None` if no model may be used.
+    pub fn name<'a>(&'a self, asked_for: Option<&'a str>) -> Option<&'a str> {
+        match &self.speaker {
+            Speaker::None => None,
+            Speaker::Embedded(embedded) => Some(&embedded.name),
+            Speaker::Remote(remote) => Some(remote.model.as_deref().or(asked_for).unwrap_or(remote::UNNAMED)),
+        }
+    }
+
+    /// Whether the language model can be used without a download.
+    pub fn is_at_hand(&self) -> bool {
+        self.remote().is_some() || self.name(None).is_some_and(LanguageModel::is_at_hand)
+    }
+
+    pub fn embedder(&self) -> Result<Arc<Embedder>> {
+        let mut held = self.embedder.lock().unwrap_or_else(PoisonError::into_inner);
+        held.take_if(|(loaded, at)| loaded.is_err() && at.elapsed() > EMBEDDER_RETRY);
+        let load =
+            || (Embedder::load(DEFAULT_EMBEDDER).map(Arc::new).map_err(|error| format!("{error:#}")), Instant::now());
+        held.get_or_insert_with(load).0.clone().map_err(|why| anyhow!(why))
+    }
+
+    pub fn embed(&self, requests: &[String]) -> Result<Vec<Vec<f32>>> {
+        let gists: Vec<String> = requests.iter().map(|text| gist(text)).collect();
+        self.embedder()?.embed(&gists.iter().map(String::as_str).collect::<Vec<_>>())
+    }
+
+    /// Dropping the future, or what it returns, stops the model's work.
+    pub async fn call(&self, request: Outgoing) -> Result<Upstream, Failure> {
+        match &self.speaker {
+            Speaker::None => Err(Failure::new(422, "this needs a language model\nhint: leave out --no-model")),
+            Speaker::Embedded(embedded) => embedded.call(&request.body).await,
+            Speaker::Remote(remote) => remote.call(request).await,
+        }
+    }
+
+    /// Blocks until the reply to a chat request has ended, or `on_text` returns false.
+    pub fn chat(
+        self: &Arc<Self>,
+        mut body: Value,
+        purpose: Option<&'static str>,
+        on_text: &mut dyn FnMut(&str) -> bool,
+    ) -> Result<Said> {
+        let (started, prompt_bytes) = (Instant::now(), body["messages"].to_string().len());
+        let model = self.name(body["model"].as_str()).unwrap_or_default().to_owned();
+        body["stream"] = true.into();
+        let (models, (sender, receiver)) = (self.clone(), std::sync::mpsc::channel());
+        let task = RUNTIME.spawn(async move {
+            let ended = async {
+                let (mut upstream, mut sent) = (models.call(Outgoing { face: Face::Chat, body, purpose }).await?, 0);
+                while !upstream.has_ended() {
+                    upstream.advance().await?;
+                    let _ = sender.send(Ok(upstream.reply.text[sent..].to_owned()));
+                    sent = upstream.reply.text.len();
+                }
+                Ok::<_, Failure>(upstream.reply)
+            };
+            let _ = sender.send(Err(ended.await));
+        });
+        let mut so_far = Reply::default();
+        let reply = loop {
+            match receiver.recv()? {
+                Ok(piece) => {
+                    so_far.text += &piece;
+                    if !on_text(&piece) {
+                        task.abort();
+                        break so_far;
+                    }
+                }
+                Err(ended) => break ended?,
+            }
+        };
+        Ok(Said::new(&reply, &model, prompt_bytes, started))
+    }
+}

@@ -1,0 +1,132 @@
+//! A reply as it arrives from the model.
+
+use super::embedded::Piece;
+use super::remote::{REPLY_BYTES_MAX, broken, too_large, whole_body};
+use crate::wire::{Dialect, Face, Failure, Reply};
+use serde_json::Value;
+use tokio::sync::mpsc::UnboundedReceiver;
+
+pub struct Upstream {
+    /// All that has arrived.
+    pub reply: Reply,
+    /// The format of the bytes that `advance` returns, and whether they are a stream's.
+    pub format: Option<(Face, bool)>,
+    source: Source,
+}
+
+enum Source {
+    Whole(reqwest::Response, Face),
+    Lines(Lines),
+    Embedded(Option<Piece>, UnboundedReceiver<Piece>),
+    /// It failed, and what came before the failure has yet to be passed on.
+    Failed(Failure),
+    Ended,
+}
+
+struct Lines {
+    response: reqwest::Response,
+    face: Face,
+    unread: Vec<u8>,
+    received: usize,
+}
+
+fn absorb(reply: &mut Reply, face: Face, json: &[u8]) -> Result<(), Failure> {
+    let piece = serde_json::from_slice::<Value>(json).ok().filter(Value::is_object);
+    let piece = piece.ok_or_else(|| Failure::of_backend(502, "the backend sent no JSON", json))?;
+    if !piece["error"].is_null() || piece["object"] == "error" {
+        return Err(Failure::of_backend(502, "the backend failed", json));
+    }
+    reply.absorb(face, &piece);
+    Ok(())
+}
+
+fn ensure_finished(reply: &Reply) -> Result<(), Failure> {
+    let unfinished = || Failure::new(502, "the backend's reply ended without a finish reason, so it may be incomplete");
+    reply.finish.as_ref().map(drop).ok_or_else(unfinished)
+}
+
+impl Lines {
+    /// Whether this line ends the stream.
+    fn read_line(&self, reply: &mut Reply, line: &[u8]) -> Result<bool, Failure> {
+        let is_ollama = self.face.dialect() == Dialect::Ollama;
+        match if is_ollama { Some(line) } else { line.strip_prefix(b"data:") }.map(<[u8]>::trim_ascii) {
+            None | Some(b"") => Ok(false),
+            Some(b"[DONE]") => ensure_finished(reply).map(|()| true),
+            Some(json) => absorb(reply, self.face, json).map(|()| is_ollama && reply.finish.is_some()),
+        }
+    }
+
+    /// Adds the next whole lines to `raw`, and says whether they end the stream.
+    async fn read(&mut self, reply: &mut Reply, raw: &mut Vec<u8>) -> Result<bool, Failure> {
+        let chunk = self.response.chunk().await.map_err(|error| broken(error, "the backend's reply broke off"))?;
+        let arrived = chunk.as_deref().unwrap_or(b"\n");
+        self.received += arrived.len();
+        if self.received > REPLY_BYTES_MAX {
+            return Err(too_large());
+        }
+        let whole = arrived.iter().rposition(|byte| *byte == b'\n').map_or(0, |at| self.unread.len() + at + 1);
+        self.unread.extend_from_slice(arrived);
+        let lines: Vec<u8> = self.unread.drain(..whole).collect();
+        for line in lines.split_inclusive(|byte| *byte == b'\n') {
+            let is_last = self.read_line(reply, line)?;
+            raw.extend_from_slice(line);
+            if is_last {
+                raw.extend((self.face.dialect() == Dialect::OpenAi).then_some(b'\n'));
+                return Ok(true);
+            }
+        }
+        if chunk.is_none() { ensure_finished(reply).map(|()| true) } else { Ok(false) }
+    }
+}
+
+impl Upstream {
+    pub(super) fn remote(response: reqwest::Response, face: Face, is_stream: bool) -> Self {
+        let source = match is_stream {
+            true => Source::Lines(Lines { response, face, unread: Vec::new(), received: 0 }),
+            false => Source::Whole(response, face),
+        };
+        Self { reply: Reply::default(), format: Some((face, is_stream)), source }
+    }
+
+    pub(super) fn embedded(first: Piece, rest: UnboundedReceiver<Piece>) -> Self {
+        Self { reply: Reply::default(), format: None, source: Source::Embedded(Some(first), rest) }
+    }
+
+    pub fn has_ended(&self) -> bool {
+        matches!(self.source, Source::Ended)
+    }
+
+    /// Waits for more of the reply, and returns the bytes that the backend sent for it.
+    pub async fn advance(&mut self) -> Result<Vec<u8>, Failure> {
+        let mut raw = Vec::new();
+        self.source = match std::mem::replace(&mut self.source, Source::Ended) {
+            Source::Ended => Source::Ended,
+            Source::Failed(failure) => return Err(failure),
+            Source::Whole(response, face) => {
+                raw = whole_body(response).await?;
+                absorb(&mut self.reply, face, &raw)?;
+                if self.reply.text.is_empty() && self.reply.calls.is_empty() {
+                    ensure_finished(&self.reply)?;
+                }
+                Source::Ended
+            }
+            Source::Lines(mut lines) => match lines.read(&mut self.reply, &mut raw).await {
+                Ok(true) => Source::Ended,
+                Ok(false) => Source::Lines(lines),
+                Err(failure) => Source::Failed(failure),
+            },
+            Source::Embedded(first, mut rest) => match if first.is_some() { first } else { rest.recv().await } {
+                Some(Piece::Text(text)) => {
+                    self.reply.text += &text;
+                    Source::Embedded(None, rest)
+                }
+                Some(Piece::End(end)) => {
+                    self.reply = Reply { text: std::mem::take(&mut self.reply.text), ..end? };
+                    Source::Ended
+                }
+                None => return Err(super::embedded::crashed()),
+            },
+        };
+        Ok(raw)
+    }
+}

@@ -1,0 +1,86 @@
+//! `assess`, and the table of savings that `status` and `context` show too.
+
+use super::args::Rows;
+use super::{counted, spinner};
+use crate::assess::Assessment;
+use crate::config::Prices;
+use crate::driver::Setup;
+use crate::import::Wanted;
+use crate::report::contexts::{ContextReport, Savings};
+use anyhow::{Result, ensure};
+use serde_json::json;
+use std::path::Path;
+
+const CONTEXTS_SHOWN: usize = 10;
+const BLOCKERS_SHOWN: usize = 5;
+
+pub fn describe(savings: &Savings) -> String {
+    let Savings { requests, own_calls, calls_saved, tokens_saved, seconds_saved, money_saved, .. } = *savings;
+    let share = 100.0 * calls_saved as f64 / requests.max(1) as f64;
+    let time = if seconds_saved == 0.0 { String::new() } else { format!(", {seconds_saved:.1} s") };
+    let money = money_saved.map(|money| format!(", {money:.4} in money")).unwrap_or_default();
+    let own = if own_calls > 0 {
+        format!(", net of {} of its own", counted(own_calls as usize, "call"))
+    } else {
+        String::new()
+    };
+    format!(
+        "{calls_saved} of {} ({share:.1}%), {tokens_saved} tokens{time}{money}{own}",
+        counted(requests as usize, "call")
+    )
+}
+
+pub fn show_context(context: &ContextReport, blockers_shown: usize) -> Result<()> {
+    say!("Context {} ({}): {}", context.id, context.mode.name(), context.label);
+    say!("  saved:   {}", describe(&context.savings));
+    for blocker in context.blockers.iter().take(blockers_shown) {
+        say!("  blocked: {blocker}");
+    }
+    if context.blockers.len() > blockers_shown {
+        say!("  and {} more; --json lists them all", context.blockers.len() - blockers_shown);
+    }
+    Ok(())
+}
+
+pub fn show_contexts(contexts: &[ContextReport]) -> Result<()> {
+    for context in contexts.iter().take(CONTEXTS_SHOWN) {
+        say!("");
+        show_context(context, BLOCKERS_SHOWN)?;
+    }
+    if contexts.len() > CONTEXTS_SHOWN {
+        say!(
+            "\n{} with fewer requests; --json lists them all",
+            counted(contexts.len() - CONTEXTS_SHOWN, "more context")
+        );
+    }
+    Ok(())
+}
+
+pub fn assess(log: &Path, rows: &Rows, setup: &Setup, prices: &Prices, as_json: bool) -> Result<()> {
+    let calls = rows.read(log, Wanted::Log)?;
+    let (requests, unusable) = (calls.len(), calls.iter().filter(|(row, _)| row.turns.is_empty()).count());
+    ensure!(
+        unusable < requests,
+        "no row of {} has a text request with a whole reply\nhint: log each call as {{\"request\": …, \"response\": …}}",
+        log.display()
+    );
+    let ceilings = {
+        let _spinner = spinner("Playing the log");
+        crate::assess::assess(calls, setup, prices)?
+    };
+    if as_json {
+        say!("{}", json!({"requests": requests, "unusable": unusable, "ceilings": ceilings}));
+        return Ok(());
+    }
+    say!("{}, of which {unusable} failed, were cut off or are not text.\n", counted(requests, "request"));
+    for Assessment { max_error, wrong, savings, .. } in &ceilings {
+        say!("At a ceiling of {}%, it saves {}.", max_error * 100.0, describe(savings));
+        say!(
+            "  Of its {} without the model, {wrong} differ from the log.",
+            counted(savings.without_model as usize, "answer")
+        );
+    }
+    let usual = ceilings.iter().find(|ceiling| ceiling.max_error == setup.learning.max_error).unwrap_or(&ceilings[1]);
+    say!("\nBy context, at {}%:", usual.max_error * 100.0);
+    show_contexts(&usual.contexts)
+}

@@ -1,0 +1,176 @@
+//! The configuration: `default.toml`, then the owner's file, then the environment.
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use habitus_core::contexts::Mode;
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::path::Path;
+use toml::{Table, Value};
+
+pub const DEFAULT: &str = include_str!("default.toml");
+const QUEUE_MAX: usize = habitus_core::cycle::PENDING_MAX / 2;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Config {
+    pub backend: Backend,
+    pub server: Server,
+    pub learning: Learning,
+    #[serde(default)]
+    pub keys: Vec<Key>,
+    #[serde(default)]
+    pub prices: Prices,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Backend {
+    pub url: String,
+    pub model: String,
+    pub key_env: String,
+    pub context_window: u32,
+    pub timeout_seconds: u64,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Server {
+    pub host: String,
+    pub port: u16,
+    pub allowed_hosts: Vec<String>,
+    pub allowed_origins: Vec<String>,
+    pub max_request_bytes: usize,
+    pub max_queue: usize,
+    pub shutdown_seconds: u64,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Learning {
+    pub mode: Mode,
+    pub max_error: f64,
+    pub spot_checks_per_hour: u32,
+    pub light_dream_seconds: u64,
+    pub deep_dream_seconds: u64,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Key {
+    pub key: Option<String>,
+    pub key_env: Option<String>,
+    pub mind: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Prices(BTreeMap<String, Price>);
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Price {
+    input: f64,
+    output: f64,
+}
+
+impl Prices {
+    /// `None` if the model has no price.
+    pub fn of(&self, model: &str, prompt_tokens: f64, completion_tokens: f64) -> Option<f64> {
+        let price = self.0.get(model).or(self.0.get("*"))?;
+        Some((price.input * prompt_tokens + price.output * completion_tokens) / 1e6)
+    }
+}
+
+impl Key {
+    pub fn secret(&self) -> Result<String> {
+        let secret = match (&self.key, &self.key_env) {
+            (Some(key), None) => key.clone(),
+            (None, Some(name)) => std::env::var(name).with_context(|| format!("a key is to be read from {name}"))?,
+            _ => bail!("each of [[keys]] needs either `key` or `key_env`"),
+        };
+        ensure!(!secret.trim().is_empty(), "an API key is empty");
+        Ok(secret.trim().to_owned())
+    }
+}
+
+fn merge(base: &mut Table, changes: Table) {
+    for (name, change) in changes {
+        match (base.get_mut(&name), change) {
+            (Some(Value::Table(section)), Value::Table(change)) => section.extend(change),
+            (_, change) => drop(base.insert(name, change)),
+        }
+    }
+}
+
+/// The setting that a variable names, with its text read as the type of the default.
+fn overridden(defaults: &Table, variable: &str, text: &str) -> Result<Option<Table>> {
+    let name = variable.strip_prefix("HABITUS_").unwrap_or_default().to_lowercase();
+    let Some((section, key)) = name.split_once('_').filter(|(section, _)| defaults.contains_key(*section)) else {
+        return Ok(None);
+    };
+    let value = match defaults[section].get(key) {
+        None if name == "backend_key" => return Ok(None),
+        None => bail!("[{section}] has no key `{key}`"),
+        Some(Value::Integer(_)) => Value::Integer(text.trim().parse()?),
+        Some(Value::Float(_)) => Value::Float(text.trim().parse()?),
+        Some(Value::Array(_)) => {
+            text.split(',').map(str::trim).filter(|item| !item.is_empty()).collect::<Vec<_>>().into()
+        }
+        Some(_) => text.into(),
+    };
+    Ok(Some(Table::from_iter([(section.to_owned(), Table::from_iter([(key.to_owned(), value)]).into())])))
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        toml::from_str(DEFAULT).expect("the default configuration is valid")
+    }
+}
+
+impl Config {
+    /// A file that was named must exist. The one in the home folder need not.
+    pub fn load(named: Option<&Path>, home: &Path) -> Result<Self> {
+        let defaults: Table = DEFAULT.parse()?;
+        let (mut table, usual) = (defaults.clone(), home.join("config.toml"));
+        if let Some(file) = named.or(usual.exists().then_some(&usual)) {
+            let mut read = || {
+                let text = crate::import::decode("it", &std::fs::read(file)?)?;
+                merge(&mut table, text.parse()?);
+                Self::checked(table.clone())
+            };
+            read().with_context(|| format!("cannot use the configuration in {}", file.display()))?;
+        }
+        for (variable, text) in std::env::vars_os() {
+            let (variable, text) = (variable.to_string_lossy(), text.to_string_lossy());
+            let mut apply = || {
+                let Some(change) = overridden(&defaults, &variable, &text)? else { return Ok(()) };
+                merge(&mut table, change);
+                Self::checked(table.clone()).map(drop)
+            };
+            apply().with_context(|| format!("cannot use the variable {variable}"))?;
+        }
+        Self::checked(table)
+    }
+
+    fn checked(table: Table) -> Result<Self> {
+        let config: Self = table.try_into().map_err(|error| anyhow!(error.to_string().trim().replace('\n', " ")))?;
+        let Self { backend, server, learning, .. } = &config;
+        ensure!(
+            (0.001..=0.5).contains(&learning.max_error),
+            "`max_error` must be from 0.001 to 0.5, such as 0.02 for 2%"
+        );
+        ensure!((1..=QUEUE_MAX).contains(&server.max_queue), "`max_queue` must be from 1 to {QUEUE_MAX}");
+        ensure!(
+            !server.allowed_origins.iter().any(|origin| origin.contains('*')),
+            "`allowed_origins` must name each origin in full"
+        );
+        let spans = [
+            ("timeout_seconds", backend.timeout_seconds),
+            ("light_dream_seconds", learning.light_dream_seconds),
+            ("deep_dream_seconds", learning.deep_dream_seconds),
+        ];
+        for (name, seconds) in spans {
+            ensure!(seconds > 0, "`{name}` must be at least 1");
+        }
+        Ok(config)
+    }
+}

@@ -1,0 +1,170 @@
+//! One request, a cycle at a time. The caller does the slow work in between, and holds no lock meanwhile.
+
+use super::Driver;
+use crate::backend::Said;
+use crate::store::{Durability, Store};
+use anyhow::{Context, Result, bail};
+use habitus_core::contexts::Mode;
+use habitus_core::conversation::{Conversation, Role};
+use habitus_core::cycle::{self, Effect, Event, Path, Permits, Prompt, Purpose, Reading, Reply, Request};
+use habitus_core::{ContextId, MethodId, RequestId, TextId};
+
+#[derive(Debug)]
+pub struct Answer {
+    /// `None` if the store failed, and the model answered alone.
+    pub id: Option<RequestId>,
+    pub path: Path,
+    /// The answer, or why there is none.
+    pub text: String,
+    /// The text was cut off by the token limit.
+    pub is_cut: bool,
+    pub method: Option<MethodId>,
+    pub model_calls: u32,
+    pub micros: u64,
+}
+
+pub struct Asking {
+    pub conversation: Conversation,
+    /// `None` if no model may be called.
+    pub model: Option<String>,
+    pub uses_methods: bool,
+    /// Embeds it even where there is no example to recall, so that it joins a space at once.
+    pub always_embeds: bool,
+    pub max_tokens: Option<usize>,
+    pub stops: Vec<String>,
+    /// Reads its last message in this context alone.
+    pub within: Option<ContextId>,
+}
+
+/// What a request needs next.
+pub enum Next {
+    Done(Answer),
+    Embed {
+        request: RequestId,
+        input: TextId,
+        text: String,
+    },
+    Call {
+        request: RequestId,
+        prompt: Prompt,
+    },
+    /// It goes to the model as it is, and the mind wants to hear no more of it.
+    Pass(RequestId),
+}
+
+impl Asking {
+    pub fn new(conversation: Conversation, model: Option<&str>) -> Self {
+        let model = model.map(str::to_owned);
+        Self {
+            conversation,
+            model,
+            uses_methods: true,
+            always_embeds: false,
+            max_tokens: None,
+            stops: Vec::new(),
+            within: None,
+        }
+    }
+
+    fn stored(&self, store: &Store, mode: Mode) -> Result<Request> {
+        let readings = match self.within {
+            Some(context) => vec![Reading { context, input: store.keep(&self.conversation.input())? }],
+            None => store.readings(&self.conversation)?,
+        };
+        let mut guided_by = self.always_embeds.then_some(readings[0]);
+        for reading in readings.iter().rev() {
+            // Examples without the earlier turns would contradict the form that those turns set.
+            let fits = readings.len() == 1
+                || !self.conversation.has_history()
+                || !store.context(reading.context)?.turns.iter().all(|(role, _)| *role == Role::System);
+            if fits && store.has_examples(reading.context)? {
+                guided_by = Some(*reading);
+            }
+        }
+        let ends_with_user = self.conversation.turns.last().is_some_and(|(role, _)| *role == Role::User);
+        Ok(Request {
+            conversation: store.keep_conversation(&self.conversation)?,
+            guided_by: guided_by.filter(|_| mode != Mode::Shadow && ends_with_user && self.within.is_none()),
+            readings,
+            model: self.model.clone(),
+            mode,
+            permits: Permits { model: self.model.is_some(), methods: self.uses_methods },
+            max_tokens: self.max_tokens,
+            stops: self.stops.iter().map(|stop| store.keep(stop)).collect::<Result<_>>()?,
+        })
+    }
+}
+
+impl Driver {
+    pub fn begin(&mut self, asking: &Asking) -> Result<Next> {
+        let own_mode = match asking.within {
+            Some(context) => self.store.mode(context)?,
+            None => self.store.mode_for(&asking.conversation)?,
+        };
+        match own_mode.unwrap_or(self.learning.mode) {
+            Mode::Off => self.pass("is in a context that is off").map(Next::Pass),
+            mode => self.advance(|store| Ok(Event::Asked(asking.stored(store, mode)?))),
+        }
+    }
+
+    /// Notes that a request went straight to the model.
+    pub fn pass(&mut self, reason: &str) -> Result<RequestId> {
+        let mut id = RequestId::default();
+        self.submit(Durability::Logged, |store| {
+            id = RequestId(store.next_event_id()?.0);
+            store.note_pass(reason)?;
+            Ok(Some(Event::Passed { reason: reason.to_owned() }))
+        })?;
+        Ok(id)
+    }
+
+    /// Without a vector the request is still answered, though with no examples.
+    pub fn embedded(&mut self, request: RequestId, input: TextId, vector: Result<Vec<Vec<f32>>>) -> Result<Next> {
+        let vector = vector.inspect_err(|error| self.warn(format!("no examples are recalled: {error:#}"))).ok();
+        self.advance(|store| {
+            vector.iter().flatten().try_for_each(|vector| store.save_vector(input, vector))?;
+            Ok(Event::Embedded { request, has_vector: vector.is_some() })
+        })
+    }
+
+    /// A failure is recorded, and then returned.
+    pub fn replied(&mut self, request: RequestId, purpose: Purpose, reply: Result<Said, String>) -> Result<Next> {
+        self.advance(|store| {
+            let reply = match &reply {
+                Ok(said) => {
+                    let name = if purpose == Purpose::Answer { "answer" } else { "rewrite" };
+                    store.save_call(name, Some(request), store.home_of(request)?, &said.spent)?;
+                    (if said.is_whole { Reply::Finished } else { Reply::Cut })(store.keep(&said.text)?)
+                }
+                Err(why) => Reply::Failed(store.keep(why)?),
+            };
+            Ok(Event::Replied { request, purpose, reply })
+        })
+    }
+
+    fn advance(&mut self, event: impl FnOnce(&Store) -> Result<Event>) -> Result<Next> {
+        let effect = self.submit(Durability::Logged, |store| event(store).map(Some))?.pop();
+        match effect.context("the request was dropped while it waited")? {
+            Effect::Deliver(answer) => self.delivered(&answer).map(Next::Done),
+            Effect::Embed { request, input } if self.store.vector(input)?.is_some() => {
+                self.embedded(request, input, Ok(Vec::new()))
+            }
+            Effect::Embed { request, input } => Ok(Next::Embed { request, input, text: self.store.text(input)? }),
+            Effect::CallModel { request, prompt } => Ok(Next::Call { request, prompt }),
+            Effect::Fail(why) => bail!(why),
+            Effect::Learn(_) => bail!("a request cannot start learning"),
+        }
+    }
+
+    fn delivered(&self, answer: &cycle::Answer) -> Result<Answer> {
+        Ok(Answer {
+            id: Some(answer.id),
+            path: answer.path,
+            text: self.store.text(answer.text)?,
+            is_cut: answer.path == Path::Guided && answer.result.is_none(),
+            method: answer.method,
+            model_calls: answer.model_calls,
+            micros: 0,
+        })
+    }
+}

@@ -1,0 +1,156 @@
+//! What each context has saved, and what keeps it from saving more.
+
+use super::method::what_it_needs;
+use super::{counted, excerpt};
+use crate::config::Prices;
+use crate::driver::Driver;
+use anyhow::Result;
+use habitus_core::ContextId;
+use habitus_core::contexts::{Frame, Mode};
+use habitus_core::methods::Stage;
+use habitus_core::methods::trial::clean_checks_needed;
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+/// All but the first three are net of the calls that habitus made for itself.
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Savings {
+    pub requests: i64,
+    pub without_model: i64,
+    pub own_calls: i64,
+    pub calls_saved: i64,
+    pub tokens_saved: i64,
+    pub seconds_saved: f64,
+    /// `None` if no model has a price.
+    pub money_saved: Option<f64>,
+}
+
+#[derive(Serialize)]
+pub struct ContextReport {
+    pub id: String,
+    pub mode: Mode,
+    /// The start of its fixed text.
+    pub label: String,
+    pub savings: Savings,
+    /// In shadow mode, the answers held back, and those of them that were the model's too.
+    pub held_back: i64,
+    pub held_back_agreed: i64,
+    /// The requests that the model got again, and those that it then answered differently.
+    pub repeats: i64,
+    pub repeats_changed: i64,
+    pub blockers: Vec<String>,
+}
+
+pub struct Report {
+    pub savings: Savings,
+    /// The busiest first.
+    pub contexts: Vec<ContextReport>,
+}
+
+impl std::ops::AddAssign for Savings {
+    fn add_assign(&mut self, other: Self) {
+        self.requests += other.requests;
+        self.without_model += other.without_model;
+        self.own_calls += other.own_calls;
+        self.calls_saved += other.calls_saved;
+        self.tokens_saved += other.tokens_saved;
+        self.seconds_saved += other.seconds_saved;
+        self.money_saved = self.money_saved.into_iter().chain(other.money_saved).reduce(|a, b| a + b);
+    }
+}
+
+fn label(driver: &Driver, context: ContextId) -> Result<String> {
+    let definition = driver.store.context(context)?;
+    let texts: Vec<String> = definition.turns.iter().map(|(_, text)| Frame::shown(text)).collect();
+    let options =
+        definition.options().as_object().map(|options| options.keys().cloned().collect::<Vec<_>>().join(", "));
+    let text = if texts.is_empty() { "(no instructions)".to_owned() } else { excerpt(&texts.join(" / ")) };
+    Ok(options.map_or(text.clone(), |options| format!("{text} [{options}]")))
+}
+
+fn context_report(
+    driver: &Driver,
+    context: ContextId,
+    savings: Savings,
+    [held_back, held_back_agreed, cut]: [i64; 3],
+) -> Result<ContextReport> {
+    let (store, max_error) = (&driver.store, driver.learning.max_error);
+    let (mode, imitations, methods) = (
+        store.mode(context)?.unwrap_or(driver.learning.mode),
+        store.imitations(context)?,
+        store.methods(Some(context))?,
+    );
+    let (repeats, repeats_changed) =
+        imitations.iter().fold((0, 0), |sum, one| (sum.0 + one.repeats, sum.1 + one.changes));
+    let mut blockers = Vec::from_iter(match mode {
+        Mode::Off => Some("it is off, so nothing is learned".to_owned()),
+        Mode::Shadow => Some(format!(
+            "it is in shadow: {held_back} answers were held back, and the model gave the same in {held_back_agreed}"
+        )),
+        Mode::Approve | Mode::Auto => None,
+    });
+    if repeats_changed as f64 > max_error * repeats as f64 {
+        blockers.push(format!(
+            "the model disagrees with itself on {repeats_changed} of {}, and max_error is {}%; lower its temperature, or teach or approve",
+            counted(repeats as usize, "repeated request"),
+            max_error * 100.0
+        ));
+    }
+    for stored in methods.iter().filter(|stored| stored.listed.stage != Stage::Disabled) {
+        let need = match &stored.standing.trial {
+            Some(trial) if stored.listed.stage == Stage::Candidate && trial.same() == trial.checks() => Some(format!(
+                "it has {} of the {} clean checks that it needs",
+                trial.checks(),
+                clean_checks_needed(max_error)
+            )),
+            _ => what_it_needs(stored)
+                .or((mode == Mode::Approve && !stored.standing.approved).then(|| "it waits for approval".to_owned())),
+        };
+        blockers
+            .extend(need.map(|need| format!("method {} ({}): {need}", stored.listed.id, excerpt(&stored.method.name))));
+    }
+    let stuck = imitations.iter().flat_map(|imitated| &imitated.stuck);
+    blockers.extend(
+        stuck.map(|stuck| {
+            format!("“{}” ({}): {}", excerpt(&stuck.wording), counted(stuck.replies, "request"), stuck.why)
+        }),
+    );
+    if cut > 0 {
+        blockers.push(format!("{} were cut off or empty, and teach nothing", counted(cut as usize, "answer")));
+    }
+    if blockers.is_empty() && methods.is_empty() && savings.requests > savings.without_model {
+        blockers.push("no wording recurs yet with replies that a program could write".to_owned());
+    }
+    let (id, label) = (context.to_string(), label(driver, context)?);
+    Ok(ContextReport { id, mode, label, savings, held_back, held_back_agreed, repeats, repeats_changed, blockers })
+}
+
+pub fn report(driver: &Driver, prices: &Prices) -> Result<Report> {
+    let store = &driver.store;
+    let idle = store.taught_contexts()?.into_iter().chain(store.steered_contexts()?);
+    let mut all: BTreeMap<ContextId, (Savings, [i64; 3])> = idle.map(|context| (context, Default::default())).collect();
+    for (context, [requests, without_model, rest @ ..]) in store.traffic()? {
+        all.insert(context, (Savings { requests, without_model, ..Savings::default() }, rest));
+    }
+    for (spendings, sign) in [(store.spared_calls()?, 1), (store.own_calls()?, -1)] {
+        for spending in spendings {
+            all.entry(spending.context).or_default().0 += Savings {
+                own_calls: if sign < 0 { spending.count } else { 0 },
+                calls_saved: sign * spending.count,
+                tokens_saved: sign * (spending.prompt_tokens + spending.completion_tokens).round() as i64,
+                seconds_saved: sign as f64 * spending.micros / 1e6,
+                money_saved: prices
+                    .of(&spending.model, spending.prompt_tokens, spending.completion_tokens)
+                    .map(|money| sign as f64 * money),
+                ..Savings::default()
+            };
+        }
+    }
+    let mut savings =
+        Savings { requests: store.passes()?.iter().map(|(_, requests)| requests).sum(), ..Savings::default() };
+    all.values().for_each(|(own, _)| savings += *own);
+    let contexts = all.into_iter().map(|(context, (savings, rest))| context_report(driver, context, savings, rest));
+    let mut contexts: Vec<ContextReport> = contexts.collect::<Result<_>>()?;
+    contexts.sort_by_key(|context| std::cmp::Reverse(context.savings.requests));
+    Ok(Report { savings, contexts })
+}

@@ -1,0 +1,158 @@
+//! Takes a client's request through the mind, and on to the model if it must.
+
+use super::relay::{self, Call, failed};
+use super::{App, Mind, forward};
+use crate::backend::{RUNTIME, Said};
+use crate::driver::{Answer, Asking, Driver, Next, rewrite_request};
+use crate::wire::{Face, Failure, Incoming, Outgoing, Reply, chat};
+use anyhow::Result;
+use axum::response::Response;
+use habitus_core::RequestId;
+use habitus_core::conversation::Conversation;
+use habitus_core::cycle::{Guidance, Path, Prompt, Purpose};
+use std::sync::Arc;
+use std::time::Instant;
+
+/// A request that the mind waits to hear the end of. If this is dropped, the client has hung up.
+pub struct Open(Option<(Arc<Mind>, RequestId)>);
+
+impl Open {
+    /// Returns once the reply is stored, so that feedback on it can follow at once.
+    pub async fn close(mut self, reply: Result<Said, String>) {
+        if let Some(task) = self.record(reply) {
+            let _ = task.await;
+        }
+    }
+
+    fn record(&mut self, reply: Result<Said, String>) -> Option<tokio::task::JoinHandle<()>> {
+        let ((mind, id), has_failed) = (self.0.take()?, reply.is_err());
+        Some(RUNTIME.spawn(async move {
+            if let (Err(error), false) =
+                (mind.answer(move |driver| driver.replied(id, Purpose::Answer, reply)).await, has_failed)
+            {
+                eprintln!("warning: the reply to request {id} was not recorded: {error:#}");
+            }
+        }))
+    }
+}
+
+impl Drop for Open {
+    fn drop(&mut self) {
+        self.record(Err("the client hung up".to_owned()));
+    }
+}
+
+enum Plan {
+    Answered(Answer),
+    AskTheModel { id: Option<RequestId>, guidance: Guidance, open: Open },
+}
+
+impl Plan {
+    fn pass(id: Option<RequestId>) -> Self {
+        Self::AskTheModel { id, guidance: Guidance::default(), open: Open(None) }
+    }
+}
+
+/// One cycle. `Open` is made beside it, so that it exists even if the client leaves meanwhile.
+async fn step(
+    mind: &Arc<Mind>,
+    mut before: Open,
+    cycle: impl FnOnce(&mut Driver) -> Result<Next> + Send + 'static,
+) -> Result<(Next, Open)> {
+    let owner = mind.clone();
+    let work = move |driver: &mut Driver| {
+        let next = cycle(driver)?;
+        before.0 = match next {
+            Next::Embed { request, .. } | Next::Call { request, .. } => Some((owner, request)),
+            Next::Done(_) | Next::Pass(_) => None,
+        };
+        Ok((next, before))
+    };
+    mind.answer(work).await
+}
+
+/// If this call fails the request still gets its own, and with it the backend's own error.
+async fn rewritten(app: &App, prompt: &Conversation, model: &str) -> Said {
+    let (started, mut body) = (Instant::now(), rewrite_request(prompt));
+    body["model"] = model.into();
+    let reply = async {
+        let _place = app.join_queue()?;
+        let mut upstream = app.models.call(Outgoing { face: Face::Chat, body, purpose: Some("rewrite") }).await?;
+        while !upstream.has_ended() {
+            upstream.advance().await?;
+        }
+        Ok::<_, Failure>(upstream.reply)
+    };
+    Said::new(&reply.await.unwrap_or_default(), model, prompt.bytes(), started)
+}
+
+async fn plan(app: &Arc<App>, mind: &Arc<Mind>, request: &Incoming) -> Result<Plan> {
+    let (conversation, fields) = match (&request.conversation, &request.chat) {
+        (Ok(conversation), Some(fields)) => (conversation.clone(), fields),
+        (reason, _) => {
+            let reason = reason.as_ref().err().copied().unwrap_or_default();
+            return Ok(Plan::pass(Some(mind.answer(move |driver| driver.pass(reason)).await?)));
+        }
+    };
+    let model = app.models.name(request.model());
+    let asking =
+        Asking { max_tokens: chat::max_tokens(fields), stops: chat::stops(fields), ..Asking::new(conversation, model) };
+    let (mut next, mut open) = step(mind, Open(None), move |driver| driver.begin(&asking)).await?;
+    loop {
+        (next, open) = match next {
+            Next::Done(answer) => return Ok(Plan::Answered(answer)),
+            Next::Pass(id) => return Ok(Plan::pass(Some(id))),
+            Next::Call { request, prompt: Prompt::Guided(guidance) } => {
+                return Ok(Plan::AskTheModel { id: Some(request), guidance, open });
+            }
+            Next::Call { request, prompt: Prompt::Rewrite(prompt) } => {
+                let said = rewritten(app, &prompt, model.unwrap_or_default()).await;
+                step(mind, open, move |driver| driver.replied(request, Purpose::Rewrite, Ok(said))).await?
+            }
+            Next::Embed { request, input, text } => {
+                let models = app.models.clone();
+                let vector = RUNTIME.spawn_blocking(move || models.embed(&[text])).await?;
+                step(mind, open, move |driver| driver.embedded(request, input, vector)).await?
+            }
+        };
+    }
+}
+
+/// With no mind, the request goes straight to the model and leaves no trace.
+pub async fn answer(app: Arc<App>, mind: Option<Arc<Mind>>, request: Incoming) -> Response {
+    let (started, dialect) = (Instant::now(), request.face.dialect());
+    let is_native = app.models.dialect() == Some(dialect);
+    if request.only_loads() && !is_native {
+        let reason = if request.body["keep_alive"] == 0 { "unload" } else { "load" };
+        return relay::written(&request, &Reply { finish: Some(reason.to_owned()), ..Reply::default() });
+    }
+    let plan = match mind.filter(|_| !request.only_loads()) {
+        Some(mind) => plan(&app, &mind, &request).await.unwrap_or_else(|error| {
+            eprintln!("warning: the mind failed, so the model answers alone: {error:#}");
+            Plan::pass(None)
+        }),
+        None => Plan::pass(None),
+    };
+    let (id, path, mut response) = match plan {
+        Plan::Answered(Answer { id, path: path @ Path::Declined, text, .. }) => {
+            (id, path, failed(dialect, &Failure::new(422, format!("declined: {text}")).coded("declined")))
+        }
+        Plan::Answered(Answer { id, path, text, .. }) => (
+            id,
+            path,
+            relay::written(&request, &Reply::of_answer(&text, request.chat.as_ref().is_some_and(chat::offers_tools))),
+        ),
+        Plan::AskTheModel { id, .. } if request.chat.is_none() && request.face == Face::Responses && is_native => {
+            (id, Path::Guided, forward::whole_request(&app, request).await)
+        }
+        Plan::AskTheModel { id, guidance, open } => {
+            let path = if app.models.name(None).is_some() { Path::Guided } else { Path::Declined };
+            (id, path, Call::respond(&app, &request, &guidance, open).await)
+        }
+    };
+    app.metrics.note_answer(path, started.elapsed());
+    let headers = response.headers_mut();
+    headers.insert("x-habitus-path", axum::http::HeaderValue::from_static(path.name()));
+    id.into_iter().for_each(|id| drop(headers.insert("x-habitus-id", id.0.into())));
+    response
+}

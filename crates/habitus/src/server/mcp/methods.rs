@@ -1,0 +1,97 @@
+//! Active methods as tools. A call is put into the method's own wording and asked, so every guard applies.
+
+use crate::driver::{Asking, Driver, Next};
+use crate::store::StoredMethod;
+use anyhow::{Context, Result, bail};
+use habitus_core::contexts::Mode;
+use habitus_core::conversation::Conversation;
+use habitus_core::cycle::Path;
+use habitus_core::methods::Wording;
+use habitus_core::methods::template::SlotType;
+use rmcp::model::Tool;
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+
+const NAME_CHARS_MAX: usize = 40;
+
+/// The id keeps the name unique, and the same when other methods come and go.
+fn tool_name(stored: &StoredMethod) -> String {
+    let name = stored.method.name.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '_').take(NAME_CHARS_MAX);
+    format!("{}_{}", name.collect::<String>(), stored.listed.id)
+}
+
+/// The wording that stands for the method, if the method may answer.
+fn wording<'a>(driver: &Driver, stored: &'a StoredMethod) -> Result<Option<&'a Wording>> {
+    let may_answer = match driver.store.mode(stored.listed.context)?.unwrap_or(driver.learning.mode) {
+        Mode::Auto => true,
+        Mode::Approve => stored.listed.is_approved,
+        Mode::Off | Mode::Shadow => false,
+    };
+    Ok(stored.method.wordings.first().filter(|_| may_answer && stored.listed.stage.answers()))
+}
+
+fn schema(slot: &SlotType) -> Value {
+    match slot {
+        SlotType::Number(number) => json!({"type": if number.decimals > 0 { "number" } else { "integer" }}),
+        SlotType::OneOf(words) => json!({"type": "string", "enum": words}),
+        SlotType::Date => json!({"type": "string", "format": "date"}),
+        other => json!({"type": "string", "description": other.describe()}),
+    }
+}
+
+pub fn tools(driver: &Driver) -> Result<Vec<Tool>> {
+    let mut tools = Vec::new();
+    for stored in driver.store.methods(None)? {
+        let Some(wording) = wording(driver, &stored)? else { continue };
+        let slots: BTreeMap<usize, String> = stored.method.named_slots(wording).into_iter().collect();
+        let properties = slots.iter().map(|(slot, name)| (name.clone(), schema(&wording.template.slots[*slot])));
+        let instructions = driver.store.context(stored.listed.context)?.turns.into_iter().next();
+        let under = instructions
+            .map(|(_, text)| format!(" Under the instructions: {}", crate::report::excerpt(&text)))
+            .unwrap_or_default();
+        let description = format!(
+            "Answers by a checked procedure: {}{under}",
+            wording.template.display(|slot| format!("{{{}}}", slots[&slot]))
+        );
+        tools.push(super::tool(
+            tool_name(&stored),
+            description,
+            properties.collect(),
+            &slots.values().map(String::as_str).collect::<Vec<_>>(),
+        ));
+    }
+    Ok(tools)
+}
+
+fn as_typed(value: &Value) -> Option<String> {
+    match value {
+        Value::Null | Value::Object(_) => None,
+        Value::String(text) => Some(text.clone()),
+        Value::Array(items) => Some(items.iter().map(as_typed).collect::<Option<Vec<_>>>()?.join(", ")),
+        other => Some(other.to_string().trim_end_matches(".0").to_owned()),
+    }
+}
+
+/// `None` if no active method has this name.
+pub fn call(driver: &mut Driver, name: &str, arguments: &Value) -> Result<Option<Value>> {
+    let stored =
+        name.rsplit('_').next().and_then(|id| driver.store.method(habitus_core::MethodId(id.parse().ok()?)).ok());
+    let Some(stored) = stored.filter(|stored| tool_name(stored) == name) else { return Ok(None) };
+    let Some(wording) = wording(driver, &stored)? else { return Ok(None) };
+    let typed = |(slot, name): (usize, String)| {
+        Ok((slot, as_typed(&arguments[&name]).with_context(|| format!("`{name}` is missing"))?))
+    };
+    let values: BTreeMap<usize, String> =
+        stored.method.named_slots(wording).into_iter().map(typed).collect::<Result<_>>()?;
+    let text = wording.template.display(|slot| values[&slot].clone());
+    anyhow::ensure!(text.len() <= crate::import::MAX_TEXT_BYTES, "the arguments are over the limit of 64 KB");
+    let mut conversation = driver.store.context(stored.listed.context)?;
+    conversation.turns.extend(Conversation::single(None, &text).turns);
+    match driver.begin(&Asking { within: Some(stored.listed.context), ..Asking::new(conversation, None) })? {
+        Next::Done(answer) if answer.path == Path::Declined => bail!("declined: {}", answer.text),
+        Next::Done(answer) => {
+            Ok(Some(json!({"id": answer.id.map(|id| id.to_string()), "answer": answer.text, "path": answer.path})))
+        }
+        _ => bail!("declined: its context is off"),
+    }
+}

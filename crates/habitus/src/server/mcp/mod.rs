@@ -1,0 +1,164 @@
+//! MCP: ask, teach, feedback, and each active method as a tool.
+
+mod methods;
+
+use super::{App, Mind, exchange, routes, teaching};
+use crate::wire::{Face, Failure, Incoming};
+use axum::Extension;
+use axum::body::Body;
+use axum::extract::{Request, State};
+use axum::response::Response;
+use rmcp::model::{
+    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+};
+use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
+use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use serde_json::{Value, json};
+use std::sync::Arc;
+
+/// Methods come and go as the mind learns, so a client should not keep the list long.
+const LIST_MILLIS: u64 = 5_000;
+
+#[derive(Clone)]
+struct Tools {
+    app: Arc<App>,
+    mind: Arc<Mind>,
+}
+
+fn tool(name: String, description: String, properties: Value, required: &[&str]) -> Tool {
+    let schema = [("type", json!("object")), ("properties", properties), ("required", json!(required))];
+    Tool::new(
+        name,
+        description,
+        schema.into_iter().map(|(name, value)| (name.to_owned(), value)).collect::<serde_json::Map<_, _>>(),
+    )
+}
+
+fn fixed_tools() -> [Tool; 3] {
+    let text = |description: &str| json!({"type": "string", "description": description});
+    let system = text("The instructions that it belongs under, if any");
+    let example = json!({"type": "object", "properties": {"input": text("A request"), "output": text("Its right answer")}, "required": ["input", "output"]});
+    let tools = [
+        (
+            "ask",
+            "Answers a request, by a checked procedure where one applies and otherwise by the model.",
+            json!({"text": text("The request"), "system": system}),
+            &["text"][..],
+        ),
+        (
+            "teach",
+            "Learns from requests with their right answers. Ten of one kind usually become a procedure.",
+            json!({"examples": {"type": "array", "items": example}, "system": system}),
+            &["examples"],
+        ),
+        (
+            "feedback",
+            "Confirms or corrects an earlier answer.",
+            json!({"id": text("The id that came with the answer"), "right": {"type": "boolean"}, "answer": text("The right answer, if it was wrong")}),
+            &["id", "right"],
+        ),
+    ];
+    tools.map(|(name, description, properties, required)| {
+        tool(name.to_owned(), description.to_owned(), properties, required)
+    })
+}
+
+impl Tools {
+    /// Goes the way of any chat request, with its queue and its cancelling.
+    async fn ask(&self, arguments: &Value) -> Result<Value, Failure> {
+        let text = arguments["text"].as_str().filter(|text| !text.trim().is_empty());
+        let text = text.ok_or_else(|| Failure::invalid("`text` must hold the request"))?;
+        let system = arguments["system"].as_str().filter(|system| !system.trim().is_empty());
+        let messages = system.map(|system| ("system", system)).into_iter().chain([("user", text)]);
+        let messages: Value = messages.map(|(role, content)| json!({"role": role, "content": content})).collect();
+        let request = Incoming::new(Face::Chat, json!({"messages": messages}))?;
+        let (head, body) = exchange::answer(self.app.clone(), Some(self.mind.clone()), request).await.into_parts();
+        let body = axum::body::to_bytes(body, usize::MAX).await.map_err(|error| Failure::new(500, error))?;
+        let header = |name: &str| head.headers.get(name).and_then(|value| value.to_str().ok());
+        if !head.status.is_success() {
+            let request = header("x-habitus-id").map_or("the request".to_owned(), |id| format!("request {id}"));
+            return Err(Failure::of_backend(head.status.as_u16(), &format!("{request} has no answer"), &body));
+        }
+        let mut reply = crate::wire::Reply::default();
+        reply.absorb(Face::Chat, &routes::parsed(&body)?);
+        let (answer, is_whole) = reply.answer();
+        Ok(json!({"id": header("x-habitus-id"), "answer": answer, "path": header("x-habitus-path"), "cut": !is_whole}))
+    }
+
+    /// `None` if there is no such tool.
+    async fn call(&self, name: &str, arguments: Value) -> Option<Result<Value, Failure>> {
+        Some(match name {
+            "ask" => self.ask(&arguments).await,
+            "teach" => teaching::teach(&self.mind, format!("{arguments:#}").into(), "MCP").await,
+            "feedback" => teaching::feedback(&self.mind, &arguments).await,
+            _ => {
+                let name = name.to_owned();
+                let called = self.mind.answer(move |driver| methods::call(driver, &name, &arguments)).await;
+                called.map_err(|error| Failure::invalid(format!("{error:#}"))).transpose()?
+            }
+        })
+    }
+}
+
+impl ServerHandler for Tools {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("habitus", env!("CARGO_PKG_VERSION")))
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let learned = self
+            .mind
+            .answer(|driver| methods::tools(driver))
+            .await
+            .map_err(|error| ErrorData::internal_error(format!("{error:#}"), None))?;
+        let tools = fixed_tools().into_iter().chain(learned).collect();
+        Ok(ListToolsResult::with_all_items(tools).with_ttl_ms(LIST_MILLIS).with_cache_scope(CacheScope::Private))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let call = self.call(&request.name, request.arguments.unwrap_or_default().into());
+        match context.ct.run_until_cancelled(call).await {
+            Some(Some(Ok(result))) => Ok(CallToolResult::structured(result).into()),
+            Some(Some(Err(failure))) => Ok(CallToolResult::error(vec![ContentBlock::text(failure.message)]).into()),
+            Some(None) => Err(ErrorData::invalid_params(format!("there is no tool {:?}", request.name), None)),
+            None => Err(ErrorData::internal_error("the call was cancelled", None)),
+        }
+    }
+}
+
+pub async fn over_stdio(app: Arc<App>, mind: Arc<Mind>) -> anyhow::Result<()> {
+    match (Tools { app, mind }).serve(rmcp::transport::stdio()).await {
+        Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+        running => Ok(running?.waiting().await.map(drop)?),
+    }
+}
+
+/// No session is kept. `Host`, `Origin`, the key and the size have been checked.
+pub async fn over_http(
+    State(app): State<Arc<App>>,
+    Extension(mind): Extension<Arc<Mind>>,
+    request: Request,
+) -> Response {
+    let settings = StreamableHttpServerConfig::default()
+        .with_legacy_session_mode(false)
+        .with_json_response(true)
+        .with_max_request_body_bytes(app.settings.max_request_bytes)
+        .disable_allowed_hosts()
+        .disable_allowed_origins();
+    let tools = Tools { app, mind };
+    let service =
+        StreamableHttpService::new(move || Ok(tools.clone()), Arc::new(NeverSessionManager::default()), settings);
+    service.handle(request).await.map(Body::new)
+}

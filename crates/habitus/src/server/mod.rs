@@ -1,0 +1,160 @@
+//! `serve` and `mcp`: the mind behind OpenAI's and Ollama's routes, and MCP.
+
+mod access;
+mod catalog;
+mod dreams;
+mod embeddings;
+mod exchange;
+mod forward;
+mod mcp;
+mod metrics;
+mod mind;
+mod relay;
+mod routes;
+mod teaching;
+
+use crate::backend::{Models, RUNTIME};
+use crate::config::Config;
+use crate::driver::Setup;
+use crate::wire::Failure;
+use anyhow::{Context, Result, ensure};
+use axum::serve::ListenerExt;
+use mind::Mind;
+use std::collections::BTreeMap;
+use std::net::ToSocketAddrs;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+/// What every request can reach.
+struct App {
+    settings: crate::config::Server,
+    models: Arc<Models>,
+    /// A place for each request that is at the model or waits for it.
+    queue: Arc<Semaphore>,
+    metrics: metrics::Metrics,
+}
+
+impl App {
+    fn new(config: &Config, setup: &Setup) -> Arc<Self> {
+        let queue = Arc::new(Semaphore::new(config.server.max_queue));
+        Arc::new(Self {
+            settings: config.server.clone(),
+            models: setup.models.clone(),
+            queue,
+            metrics: metrics::Metrics::new(),
+        })
+    }
+
+    fn queued(&self) -> usize {
+        self.settings.max_queue - self.queue.available_permits()
+    }
+
+    fn join_queue(&self) -> Result<OwnedSemaphorePermit, Failure> {
+        self.queue.clone().try_acquire_owned().map_err(|_| {
+            let mut failure = Failure::new(
+                429,
+                format!("{} requests already wait for the model, which is the limit", self.settings.max_queue),
+            );
+            failure.retry_after = Some("1".to_owned());
+            failure
+        })
+    }
+}
+
+/// Made before the port opens, so that no signal finds the default handler.
+fn stop_signal() -> Result<impl Future<Output = ()>> {
+    #[cfg(unix)]
+    let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
+    Ok(async move {
+        #[cfg(unix)]
+        let terminated = terminate.recv();
+        #[cfg(not(unix))]
+        let terminated = std::future::pending::<()>();
+        tokio::select! {
+            _ = terminated => {}
+            _ = tokio::signal::ctrl_c() => {}
+        }
+    })
+}
+
+/// Serves until SIGTERM or Ctrl-C. A dream that is under way is dropped, which loses nothing.
+pub fn serve(config: Config, setup: Setup, home: &Path, default_mind: &str) -> Result<()> {
+    let mut keys: Vec<(Option<String>, &str)> = config
+        .keys
+        .iter()
+        .map(|key| Ok((Some(key.secret()?), key.mind.as_deref().unwrap_or(default_mind))))
+        .collect::<Result<_>>()?;
+    keys.extend(
+        std::env::var("HABITUS_API_KEY")
+            .ok()
+            .filter(|key| !key.trim().is_empty())
+            .map(|key| (Some(key.trim().to_owned()), default_mind)),
+    );
+    ensure!(
+        keys.iter().all(|(key, mind)| keys.iter().all(|(other, its)| key != other || mind == its)),
+        "one API key is bound to two minds"
+    );
+
+    let (host, port) = (config.server.host.as_str(), config.server.port);
+    let address = (host, port)
+        .to_socket_addrs()
+        .ok()
+        .and_then(|mut found| found.next())
+        .with_context(|| format!("`{host}` is no address to listen on"))?;
+    ensure!(
+        address.ip().is_loopback() || !keys.is_empty(),
+        "other machines could reach {host}, so it needs an API key\nhint: set HABITUS_API_KEY, or add [[keys]] to the configuration"
+    );
+    if keys.is_empty() {
+        keys.push((None, default_mind));
+    }
+    RUNTIME.block_on(async {
+        let stop = stop_signal()?;
+        let listener =
+            tokio::net::TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))?;
+        let (app, mut minds) = (App::new(&config, &setup), BTreeMap::new());
+        for (_, name) in &keys {
+            if !minds.contains_key(name) {
+                minds.insert(name, Mind::open(&crate::home::mind_path(home, name)?, &setup, &app)?);
+            }
+        }
+        let doors = keys.iter().map(|(key, name)| access::Door::new(key.as_deref(), minds[name].clone())).collect();
+        println!("Listening on http://{}", listener.local_addr()?);
+        match (app.models.remote(), app.models.name(None)) {
+            (Some(remote), _) => eprintln!("The model is at {}.", remote.address()),
+            (None, Some(name)) => eprintln!("The model is {name}, embedded. It loads when a request first needs it."),
+            (None, None) => eprintln!("There is no model: what no method answers gets 422."),
+        }
+        let (stopping, stopped) = tokio::sync::oneshot::channel();
+        // Without this a short reply can wait 40 ms for the client's acknowledgement.
+        let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
+        let server = axum::serve(listener, routes::router(app, doors)?).with_graceful_shutdown(async {
+            stop.await;
+            let _ = stopping.send(());
+        });
+        let patience = async {
+            let _ = stopped.await;
+            tokio::time::sleep(Duration::from_secs(config.server.shutdown_seconds)).await;
+        };
+        tokio::select! {
+            served = server => served?,
+            () = patience => eprintln!("warning: stopped with requests still in flight"),
+        }
+        Ok(())
+    })
+}
+
+/// Serves MCP until standard input closes.
+pub fn serve_stdio(config: Config, setup: Setup, home: &Path, mind: &str) -> Result<()> {
+    let app = App::new(&config, &setup);
+    let mind = Mind::open(&crate::home::mind_path(home, mind)?, &setup, &app)?;
+    RUNTIME.block_on(async {
+        let stop = stop_signal()?;
+        tokio::select! {
+            served = mcp::over_stdio(app, mind) => served,
+            () = stop => Ok(()),
+        }
+    })
+}

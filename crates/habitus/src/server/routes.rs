@@ -1,0 +1,122 @@
+//! Every route of the server.
+
+use super::access::{self, Door};
+use super::relay::{failed, json_or_failure};
+use super::{App, Mind, catalog, embeddings, exchange, forward, mcp, teaching};
+use crate::wire::{Dialect, Face, Failure, Incoming};
+use anyhow::{Context, Result};
+use axum::body::Bytes;
+use axum::extract::{DefaultBodyLimit, Path, State};
+use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, Uri, header};
+use axum::middleware::from_fn_with_state;
+use axum::response::Response;
+use axum::routing::{MethodRouter, any, get, post};
+use axum::{Extension, Json, Router};
+use serde_json::{Value, json};
+use std::sync::Arc;
+use tower_http::cors::{AllowHeaders, CorsLayer};
+
+type Shared = State<Arc<App>>;
+
+/// Clients such as curl often send JSON under another content type, so the type is not checked.
+pub fn parsed(body: &[u8]) -> Result<Value, Failure> {
+    match serde_json::from_slice::<Value>(body) {
+        Ok(object) if object.is_object() => Ok(object),
+        Ok(_) => Err(Failure::invalid("the request must be a JSON object")),
+        Err(error) => Err(Failure::invalid(format!("the request is not valid JSON: {error}"))),
+    }
+}
+
+fn face(face: Face) -> MethodRouter<Arc<App>> {
+    post(async move |State(app): Shared, Extension(mind): Extension<Arc<Mind>>, headers: HeaderMap, body: Bytes| {
+        let bypasses = headers.get("x-habitus-bypass").is_some_and(|value| {
+            !["0", "false", "no", "off"].iter().any(|no| value.as_bytes().eq_ignore_ascii_case(no.as_bytes()))
+        });
+        match parsed(&body).and_then(|body| Incoming::new(face, body)) {
+            Ok(request) => exchange::answer(app, (!bypasses).then_some(mind), request).await,
+            Err(failure) => failed(face.dialect(), &failure),
+        }
+    })
+}
+
+fn embedding(route: embeddings::Route) -> MethodRouter<Arc<App>> {
+    post(async move |State(app): Shared, uri: Uri, body: Bytes| {
+        json_or_failure(
+            access::dialect(uri.path()),
+            async { embeddings::embed(&app, route, parsed(&body)?).await }.await,
+        )
+    })
+}
+
+async fn wrong_method(method: Method, uri: Uri) -> Response {
+    failed(access::dialect(uri.path()), &Failure::new(405, format!("{} does not take {method}", uri.path())))
+}
+
+pub fn router(app: Arc<App>, doors: Arc<[Door]>) -> Result<Router> {
+    let origins = app.settings.allowed_origins.iter().map(|origin| {
+        HeaderValue::from_str(origin.trim_end_matches('/'))
+            .with_context(|| format!("{origin:?} in allowed_origins is no origin"))
+    });
+    let cors = CorsLayer::new()
+        .allow_origin(origins.collect::<Result<Vec<_>>>()?)
+        .allow_methods([Method::GET, Method::POST])
+        .allow_headers(AllowHeaders::mirror_request())
+        .expose_headers(["x-habitus-id", "x-habitus-path"].map(HeaderName::from_static));
+    let openai = Router::new()
+        .route("/v1/chat/completions", face(Face::Chat))
+        .route("/v1/responses", face(Face::Responses))
+        .route("/v1/embeddings", embedding(embeddings::Route::OpenAi))
+        .route("/v1/models", get(async |State(app): Shared| Json(catalog::models(&app).await)))
+        .route(
+            "/v1/models/{*name}",
+            get(async |State(app): Shared, Path(name): Path<String>| {
+                json_or_failure(Dialect::OpenAi, catalog::model(&app, &name).await)
+            }),
+        );
+    let ollama = Router::new()
+        .route("/api/chat", face(Face::OllamaChat))
+        .route("/api/generate", face(Face::OllamaGenerate))
+        .route("/api/embed", embedding(embeddings::Route::Ollama))
+        .route("/api/embeddings", embedding(embeddings::Route::OldOllama))
+        .route("/api/tags", get(async |State(app): Shared| Json(catalog::tags(&app).await)))
+        .route("/api/ps", get(async |State(app): Shared| Json(catalog::running(&app).await)))
+        .route("/api/version", get(async |State(app): Shared| Json(catalog::version(&app).await)))
+        .route(
+            "/api/show",
+            post(async |State(app): Shared, body: Bytes| {
+                json_or_failure(Dialect::Ollama, async { catalog::show(&app, parsed(&body)?).await }.await)
+            }),
+        );
+    let own = Router::new()
+        .route(
+            "/v1/teach",
+            post(async |Extension(mind): Extension<Arc<Mind>>, body: Bytes| {
+                json_or_failure(Dialect::OpenAi, teaching::teach(&mind, body, "HTTP").await)
+            }),
+        )
+        .route(
+            "/v1/feedback",
+            post(async |Extension(mind): Extension<Arc<Mind>>, body: Bytes| {
+                json_or_failure(Dialect::OpenAi, async { teaching::feedback(&mind, &parsed(&body)?).await }.await)
+            }),
+        )
+        .route(
+            "/metrics",
+            get(async |State(app): Shared| {
+                ([(header::CONTENT_TYPE, super::metrics::CONTENT_TYPE)], app.metrics.render(app.queued()))
+            }),
+        )
+        .route("/mcp", any(mcp::over_http));
+    Ok(openai
+        .merge(ollama)
+        .merge(own)
+        .method_not_allowed_fallback(wrong_method)
+        .fallback(forward::other_route)
+        .layer(DefaultBodyLimit::disable())
+        .layer(from_fn_with_state((app.clone(), doors), access::admit))
+        .route("/health", get(async || Json(json!({"status": "ok", "version": env!("CARGO_PKG_VERSION")}))))
+        .route("/", get(async || "habitus is running. Its OpenAI base is /v1, and this is its Ollama root.\n"))
+        .layer(cors)
+        .layer(from_fn_with_state(app.clone(), access::check_sender))
+        .with_state(app))
+}

@@ -1,0 +1,70 @@
+//! Teaching and feedback, for HTTP and MCP.
+
+use super::Mind;
+use crate::driver::Refused;
+use crate::import::{self, Columns, Wanted};
+use crate::report::lesson;
+use crate::store::NewExample;
+use crate::wire::Failure;
+use axum::body::Bytes;
+use habitus_core::RequestId;
+use serde::Deserialize;
+use serde_json::Value;
+
+fn failure(error: anyhow::Error) -> Failure {
+    let message = format!("{error:#}");
+    match error.downcast::<Failure>() {
+        Ok(failure) => failure,
+        Err(error) if error.is::<Refused>() => {
+            Failure::new(if message.starts_with("there is no") { 404 } else { 400 }, message)
+        }
+        Err(_) => Failure::new(500, message),
+    }
+}
+
+#[derive(Deserialize)]
+struct Envelope {
+    system: Option<String>,
+}
+
+/// The body is any file that `teach` reads. A JSON object may also have `system`.
+pub async fn teach(mind: &Mind, body: Bytes, source: &'static str) -> Result<Value, Failure> {
+    let work = move |driver: &mut crate::driver::Driver| {
+        let system = serde_json::from_slice::<Envelope>(&body)
+            .ok()
+            .filter(|_| body.trim_ascii_start().starts_with(b"{"))
+            .and_then(|envelope| envelope.system);
+        let rows = import::parse("request".as_ref(), &body, &Columns::default(), Wanted::Examples);
+        let example = |row: import::Row| {
+            Ok(NewExample {
+                conversation: row.conversation(system.as_deref())?,
+                source: (source.to_owned(), row.line),
+                output: row.output.unwrap_or_default(),
+            })
+        };
+        let examples: anyhow::Result<Vec<NewExample>> = rows.and_then(|rows| rows.into_iter().map(example).collect());
+        let examples = examples.map_err(|error| Failure::invalid(format!("{error:#}")))?;
+        let teaching = driver.teach(&examples)?;
+        lesson::of_teaching(driver, examples.len(), &teaching)
+    };
+    mind.teach(work).await.map_err(failure)
+}
+
+pub async fn feedback(mind: &Mind, request: &Value) -> Result<Value, Failure> {
+    let id = request["id"].as_i64().or_else(|| request["id"].as_str()?.trim().parse().ok());
+    let id = RequestId(
+        id.ok_or_else(|| Failure::invalid("`id` must be a request's id, as the header x-habitus-id gives it"))?,
+    );
+    let is_right = request["right"].as_bool().ok_or_else(|| Failure::invalid("`right` must be true or false"))?;
+    let answer = match &request["answer"] {
+        Value::Null => None,
+        _ if is_right => return Err(Failure::invalid("`answer` is a correction, so it needs `right` to be false")),
+        Value::String(text) => Some(text.clone()),
+        json => Some(json.to_string()),
+    };
+    let work = move |driver: &mut crate::driver::Driver| {
+        let learned = driver.feedback(id, is_right, answer.as_deref())?;
+        lesson::of_feedback(driver, id, is_right, &learned)
+    };
+    mind.teach(work).await.map_err(failure)
+}

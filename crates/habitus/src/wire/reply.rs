@@ -1,0 +1,160 @@
+//! A model's reply, gathered from a stream or a whole body of any format.
+
+use super::{Face, fresh_id, items, others, text};
+use habitus_core::conversation::tool_calls;
+use serde_json::{Map, Value, json};
+
+#[derive(Clone, Debug, Default)]
+pub struct Call {
+    pub id: String,
+    pub name: String,
+    /// JSON text.
+    pub arguments: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Reply {
+    pub text: String,
+    pub reasoning: String,
+    pub calls: Vec<Call>,
+    /// Why it ended, in OpenAI's words. `None` until it has.
+    pub finish: Option<String>,
+    /// The prompt's tokens and the reply's.
+    pub usage: Option<(usize, usize)>,
+    /// The backend's fields that no format knows.
+    pub unknown: Map<String, Value>,
+}
+
+const CALLS_MAX: usize = 1_024;
+const OPENAI_FIELDS: [&str; 6] = ["id", "object", "created", "model", "choices", "usage"];
+const OLLAMA_FIELDS: [&str; 14] = [
+    "model",
+    "created_at",
+    "message",
+    "response",
+    "thinking",
+    "done",
+    "done_reason",
+    "context",
+    "total_duration",
+    "load_duration",
+    "prompt_eval_count",
+    "prompt_eval_duration",
+    "eval_count",
+    "eval_duration",
+];
+
+impl Call {
+    /// A tool starts as soon as its call is read, so no id is ever used twice.
+    pub fn new(name: &str, arguments: &Value) -> Self {
+        let arguments = match arguments {
+            Value::String(json) => json.clone(),
+            Value::Null => String::new(),
+            object => object.to_string(),
+        };
+        Self { id: fresh_id("call_"), name: name.to_owned(), arguments }
+    }
+
+    pub fn arguments_text(&self) -> &str {
+        if self.arguments.trim().is_empty() { "{}" } else { &self.arguments }
+    }
+
+    pub fn parsed_arguments(&self) -> Option<Value> {
+        serde_json::from_str(self.arguments_text()).ok().filter(Value::is_object)
+    }
+
+    pub fn as_openai(&self) -> Value {
+        json!({"id": self.id, "type": "function", "function": {"name": self.name, "arguments": self.arguments_text()}})
+    }
+}
+
+fn counts(prompt: &Value, completion: &Value) -> Option<(usize, usize)> {
+    Some((prompt.as_u64().unwrap_or(0) as usize, completion.as_u64()? as usize))
+}
+
+impl Reply {
+    /// An answer of the mind's. It holds calls only where the request offers tools.
+    pub fn of_answer(answer: &str, offers_tools: bool) -> Self {
+        let finish = Some("stop".to_owned());
+        match tool_calls(answer).filter(|_| offers_tools) {
+            Some(calls) => {
+                let calls = calls.iter().map(|(name, arguments)| Call::new(name, arguments)).collect();
+                Self { calls, finish, ..Self::default() }
+            }
+            None => Self { text: answer.to_owned(), finish, ..Self::default() },
+        }
+    }
+
+    /// Adds one piece of a stream, or a whole body.
+    pub fn absorb(&mut self, face: Face, piece: &Value) {
+        match face {
+            Face::Chat | Face::Responses => self.absorb_openai(piece),
+            Face::OllamaChat | Face::OllamaGenerate => self.absorb_ollama(piece),
+        }
+    }
+
+    fn absorb_openai(&mut self, piece: &Value) {
+        self.unknown.extend(others(piece, &OPENAI_FIELDS));
+        self.usage = counts(&piece["usage"]["prompt_tokens"], &piece["usage"]["completion_tokens"]).or(self.usage);
+        let Some(choice) = items(&piece["choices"]).iter().find(|choice| choice["index"].as_u64().unwrap_or(0) == 0)
+        else {
+            return;
+        };
+        let message = choice.get("delta").unwrap_or(&choice["message"]);
+        self.text += text(&message["content"]);
+        self.reasoning += message["reasoning_content"].as_str().unwrap_or(text(&message["reasoning"]));
+        for call in items(&message["tool_calls"]) {
+            let function = &call["function"];
+            let next = Call::new(text(&function["name"]), &function["arguments"]);
+            let earlier = call["index"].as_u64().and_then(|index| self.calls.get_mut(index as usize));
+            // Some servers give every call the index 0.
+            match earlier.filter(|earlier| call["id"].as_str().is_none_or(|id| id.is_empty() || id == earlier.id)) {
+                Some(earlier) => earlier.arguments += &next.arguments,
+                None if self.calls.len() < CALLS_MAX => {
+                    self.calls.push(Call { id: call["id"].as_str().map_or(next.id, str::to_owned), ..next });
+                }
+                None => {}
+            }
+        }
+        if let Some(reason) = choice["finish_reason"].as_str().filter(|reason| !reason.is_empty()) {
+            self.finish = Some(reason.to_owned());
+        }
+    }
+
+    fn absorb_ollama(&mut self, piece: &Value) {
+        self.unknown.extend(others(piece, &OLLAMA_FIELDS));
+        let message = piece.get("message").unwrap_or(piece);
+        self.text += message["content"].as_str().unwrap_or(text(&piece["response"]));
+        self.reasoning += text(&message["thinking"]);
+        let calls = items(&message["tool_calls"]).iter().map(|call| &call["function"]);
+        self.calls.extend(calls.map(|function| Call::new(text(&function["name"]), &function["arguments"])));
+        if piece["done"] == true {
+            self.finish = Some(piece["done_reason"].as_str().unwrap_or("stop").to_owned());
+            self.usage = counts(&piece["prompt_eval_count"], &piece["eval_count"]);
+        }
+    }
+
+    pub fn finish_reason(&self) -> &str {
+        match self.finish.as_deref().unwrap_or("stop") {
+            "stop" if !self.calls.is_empty() => "tool_calls",
+            reason => reason,
+        }
+    }
+
+    /// The answer as the mind keeps it, without reasoning, and whether it is whole and may be learned.
+    pub fn answer(&self) -> (String, bool) {
+        let has_ended = matches!(self.finish.as_deref(), Some("stop" | "tool_calls"));
+        let call = |call: &Call| Some(json!({"name": call.name, "arguments": call.parsed_arguments()?}));
+        match self.calls.iter().map(call).collect::<Option<Vec<Value>>>().as_deref() {
+            Some([only]) => (only.to_string(), has_ended),
+            Some(calls @ [_, ..]) => (json!(calls).to_string(), has_ended),
+            calls => {
+                let answer = self.text.rsplit("</think>").next().unwrap_or_default().trim();
+                (
+                    answer.to_owned(),
+                    has_ended && calls.is_some() && !answer.is_empty() && !answer.starts_with("<think>"),
+                )
+            }
+        }
+    }
+}
