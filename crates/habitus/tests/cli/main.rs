@@ -1,7 +1,9 @@
 //! End-to-end tests: the real binary, store, sandbox and embedder, and a scripted language model.
 
+mod assess;
 mod cases;
 mod compiled;
+mod configuration;
 mod evidence;
 mod feedback;
 mod files;
@@ -17,4 +19,5 @@ mod replay;
 mod requests;
 mod rewording;
 mod rules;
+mod server;
 mod store;

@@ -1,18 +1,19 @@
-//! A scripted language model: an OpenAI-compatible server on loopback that records its prompts.
+//! A scripted language model: a server on loopback that speaks as OpenAI or Ollama, and records its prompts.
 
 use crate::harness::{items, text};
 use serde_json::{Value, json};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
-use std::sync::mpsc::Receiver;
+use std::sync::mpsc::{Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 /// Only a failing test waits this long.
 const PAUSE_LIMIT: Duration = Duration::from_secs(30);
 
+/// A request's body, and its head in lower case.
 #[derive(Clone, Debug)]
-pub struct Prompt(pub Value);
+pub struct Prompt(pub Value, pub String);
 
 impl Prompt {
     /// Each message's role and content.
@@ -47,6 +48,12 @@ pub enum Reply {
     Error(u16),
     /// The second piece follows only once the test has signalled.
     Paused(&'static str, Receiver<()>, &'static str),
+    /// Says nothing, and signals once habitus has closed the connection.
+    Silent(Sender<()>),
+    /// A status and a JSON body, exactly as given.
+    Exactly(u16, String),
+    /// A tool's name and arguments.
+    Call(&'static str, Value),
 }
 
 pub fn say(reply: impl ToString) -> Reply {
@@ -66,12 +73,23 @@ impl Model {
         std::thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
                 let Ok(prompt) = receive(&stream) else { continue };
+                if prompt.1.starts_with("get ") {
+                    let list = json!({"data": [{"id": "scripted"}], "models": [{"name": "scripted:1b", "model": "scripted:1b"}]});
+                    let _ = send(&mut stream, &prompt, Reply::Exactly(200, list.to_string()));
+                    continue;
+                }
                 prompts.lock().unwrap().push(prompt.clone());
+                let reply = script(&prompt);
                 // The client may hang up as soon as it has the finish reason.
-                let _ = send(&mut stream, script(&prompt));
+                std::thread::spawn(move || send(&mut stream, &prompt, reply).is_ok());
             }
         });
         model
+    }
+
+    /// The same server, by the URL that makes habitus speak to it as to Ollama.
+    pub fn as_ollama(&self) -> Self {
+        Self { url: self.url.trim_end_matches("/v1").to_owned(), prompts: self.prompts.clone() }
     }
 
     pub fn saying(reply: &'static str) -> Self {
@@ -100,33 +118,58 @@ impl Model {
 
 fn receive(stream: &TcpStream) -> io::Result<Prompt> {
     let mut reader = BufReader::new(stream);
-    let head: Vec<String> = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-    if !head.first().is_some_and(|line| line.starts_with("POST /v1/chat/completions ")) {
-        return Err(io::ErrorKind::InvalidInput.into());
+    let lines = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty());
+    let head = lines.collect::<Vec<_>>().join("\n").to_lowercase();
+    let body = match head.lines().find_map(|line| line.strip_prefix("content-length:")?.trim().parse().ok()) {
+        Some(length) => serde_json::from_reader(reader.take(length))?,
+        None => Value::Null,
+    };
+    Ok(Prompt(body, head))
+}
+
+/// The next part of a reply, in the form that the prompt asked for.
+fn piece(prompt: &Prompt, mut message: Value, finish: Option<&str>) -> String {
+    message["role"] = "assistant".into();
+    if prompt.1.starts_with("post /api/") {
+        return format!("{}\n", json!({"message": message, "done": finish.is_some(), "done_reason": finish}));
     }
-    let length = head.iter().find_map(|line| line.to_lowercase().strip_prefix("content-length:")?.trim().parse().ok());
-    Ok(Prompt(serde_json::from_reader(reader.take(length.unwrap_or(0)))?))
+    if prompt.0["stream"] == true {
+        return format!("data: {}\n\n", json!({"choices": [{"delta": message, "finish_reason": finish}]}));
+    }
+    let usage = json!({"prompt_tokens": 100, "completion_tokens": 10});
+    json!({"choices": [{"message": message, "finish_reason": finish}], "usage": usage}).to_string()
 }
 
-fn chunk(stream: &mut TcpStream, piece: &str, finish_reason: Option<&str>) -> io::Result<()> {
-    let chunk = json!({"choices": [{"delta": {"content": piece}, "finish_reason": finish_reason}]});
-    stream.write_all(format!("data: {chunk}\n\n").as_bytes())
-}
-
-fn send(stream: &mut TcpStream, reply: Reply) -> io::Result<()> {
-    let status = if let Reply::Error(status) = reply { status } else { 200 };
-    let head = format!("HTTP/1.1 {status} Scripted\r\nconnection: close\r\ncontent-type: text/event-stream\r\n\r\n");
-    stream.write_all(head.as_bytes())?;
+fn send(stream: &mut TcpStream, prompt: &Prompt, reply: Reply) -> io::Result<()> {
+    let is_events = prompt.0["stream"] == true && prompt.1.starts_with("post /v1/");
+    let (status, kind) = match reply {
+        Reply::Silent(closed) => {
+            stream.set_read_timeout(Some(PAUSE_LIMIT))?;
+            stream.read_to_end(&mut Vec::new())?;
+            return closed.send(()).map_err(io::Error::other);
+        }
+        Reply::Error(status) | Reply::Exactly(status, _) => (status, "application/json"),
+        _ => (200, if is_events { "text/event-stream" } else { "application/json" }),
+    };
+    let mut write = |text: &str| stream.write_all(text.as_bytes());
+    let said = |text: &str, finish| piece(prompt, json!({"content": text}), finish);
+    write(&format!("HTTP/1.1 {status} Scripted\r\nconnection: close\r\ncontent-type: {kind}\r\n\r\n"))?;
     match reply {
-        Reply::Error(_) => return stream.write_all(b"overloaded"),
-        Reply::Whole(reply) => chunk(stream, &reply, Some("stop"))?,
-        Reply::Cut(reply) => chunk(stream, reply, Some("length"))?,
-        Reply::Unfinished(reply) => chunk(stream, reply, None)?,
+        Reply::Error(_) | Reply::Silent(_) => return write("overloaded"),
+        Reply::Exactly(_, body) => return write(&body),
+        Reply::Whole(reply) => write(&said(&reply, Some("stop")))?,
+        Reply::Cut(reply) => write(&said(reply, Some("length")))?,
+        Reply::Unfinished(reply) => write(&said(reply, None))?,
         Reply::Paused(first, signal, second) => {
-            chunk(stream, first, None)?;
+            write(&said(first, None))?;
             signal.recv_timeout(PAUSE_LIMIT).map_err(io::Error::other)?;
-            chunk(stream, second, Some("stop"))?;
+            write(&said(second, Some("stop")))?;
+        }
+        Reply::Call(name, arguments) => {
+            let arguments = if prompt.1.starts_with("post /api/") { arguments } else { arguments.to_string().into() };
+            let call = json!({"index": 0, "id": "call_1", "type": "function", "function": {"name": name, "arguments": arguments}});
+            write(&piece(prompt, json!({"content": "", "tool_calls": [call]}), Some("stop")))?;
         }
     }
-    stream.write_all(b"data: [DONE]\n\n")
+    write(if is_events { "data: [DONE]\n\n" } else { "" })
 }
