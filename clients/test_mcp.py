@@ -35,11 +35,11 @@ class Mcp(Served):
         self.assertIn("declined", refused.content[0].text)
 
     def test_stdio_with_and_without_a_handshake(self):
-        async def run(mode, mind):
+        async def run(mode, thing):
             arguments = [*self.options, "mcp"]
             server = StdioServerParameters(command=BINARY, args=arguments, env=dict(os.environ))
             async with Client(server, mode=mode) as client:
-                await self.use(client, mind)
+                await self.use(client, thing)
 
         asyncio.run(run("legacy", "beetle"))
         asyncio.run(run("auto", "wasp"))

@@ -6,17 +6,17 @@ So overflow traps here as anywhere, and a failed `assert` leaves the case to the
 import math
 
 
-def gcd(a, b):
+def gcd(a: int, b: int) -> int:
     while b:
         a, b = b, a % b
     return abs(a)
 
 
-def lcm(a, b):
+def lcm(a: int, b: int) -> int:
     return abs(a // gcd(a, b) * b) if b else 0
 
 
-def isqrt(n):
+def isqrt(n: int) -> int:
     root = int(math.sqrt(n))
     while root * root > n:
         root -= 1
@@ -25,7 +25,7 @@ def isqrt(n):
     return root
 
 
-def perm(n, k):
+def perm(n: int, k: int) -> int:
     assert n >= 0 and k >= 0
     if k > n:
         return 0
@@ -35,7 +35,7 @@ def perm(n, k):
     return product
 
 
-def comb(n, k):
+def comb(n: int, k: int) -> int:
     assert n >= 0 and k >= 0
     if k > n:
         return 0
@@ -47,7 +47,7 @@ def comb(n, k):
     return count
 
 
-def int_power(base, exponent):
+def int_power(base: int, exponent: int) -> int:
     assert exponent >= 0
     result = 1
     while True:
@@ -59,11 +59,11 @@ def int_power(base, exponent):
         base *= base
 
 
-def modular_sum(a, b, modulus):
+def modular_sum(a: int, b: int, modulus: int) -> int:
     return a - (modulus - b) if a >= modulus - b else a + b
 
 
-def modular_product(a, b, modulus):
+def modular_product(a: int, b: int, modulus: int) -> int:
     if modulus <= 3_000_000_000:
         return a * b % modulus
     product = 0
@@ -75,7 +75,7 @@ def modular_product(a, b, modulus):
     return product
 
 
-def modular_power(base, exponent, modulus):
+def modular_power(base: int, exponent: int, modulus: int) -> int:
     assert exponent >= 0 and modulus > 0
     base %= modulus
     result = 1 % modulus
@@ -87,7 +87,7 @@ def modular_power(base, exponent, modulus):
     return result
 
 
-def fmod(a, b):
+def fmod(a: float, b: float) -> float:
     """Long division in binary, in which every subtraction is exact."""
     rest, divisor = abs(a), abs(b)
     assert rest < 1e308 and 0.0 < divisor < 1e308
@@ -101,14 +101,14 @@ def fmod(a, b):
     return -rest if a < 0.0 else rest
 
 
-def float_modulo(a, b):
+def float_modulo(a: float, b: float) -> float:
     rest = fmod(a, b)
     if not rest:
         return 0.0 * b
     return rest + b if (b < 0.0) != (rest < 0.0) else rest
 
 
-def float_floor_divide(a, b):
+def float_floor_divide(a: float, b: float) -> float:
     rest = fmod(a, b)
     quotient = (a - rest) / b
     if rest and (b < 0.0) != (rest < 0.0):
@@ -119,7 +119,7 @@ def float_floor_divide(a, b):
     return floor + 1.0 if quotient - floor > 0.5 else floor
 
 
-def product_error(a, b):
+def product_error(a: float, b: float) -> float:
     """What rounding took from `a * b`, exactly: each factor is split into halves of 26 bits."""
     a_scaled, b_scaled = a * 134217729.0, b * 134217729.0
     a_high, b_high = a_scaled - (a_scaled - a), b_scaled - (b_scaled - b)
@@ -127,12 +127,12 @@ def product_error(a, b):
     return a_high * b_high - a * b + a_high * b_low + a_low * b_high + a_low * b_low
 
 
-def round_int(number, digits):
+def round_int(number: int, digits: int) -> int:
     assert digits >= 0
     return +number
 
 
-def round_float(number, digits):
+def round_float(number: float, digits: int) -> float:
     assert 0 <= digits <= 18
     unit = float(int_power(10, digits))
     scaled = number * unit
@@ -146,7 +146,7 @@ def round_float(number, digits):
     return units / unit if units else 0.0 * number
 
 
-def wide_product(a, a_low, b, b_low):
+def wide_product(a: float, a_low: float, b: float, b_low: float) -> tuple[float, float]:
     """Multiplies numbers of twice the precision, each the sum of two floats."""
     high = a * b
     assert 1e-100 < abs(high) < 1e100
@@ -155,7 +155,7 @@ def wide_product(a, a_low, b, b_low):
     return total, low - (total - high)
 
 
-def float_power(base, exponent):
+def float_power(base: float, exponent: float) -> float:
     """CPython calls the C library's `pow`, which may round either way when it is close to a tie.
 
     So this works at twice the precision, and gives up within a 30th of the last place of a tie.

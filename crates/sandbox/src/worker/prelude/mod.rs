@@ -1,7 +1,7 @@
 //! Picks from the Python files beside this one the definitions that a piece of code needs.
 
 /// Blocks are set apart by two blank lines. Each may use only those above it.
-const SOURCE: &str = concat!(include_str!("numbers.py"), "\n\n", include_str!("text.py"));
+const SOURCE: &str = concat!(include_str!("arithmetic.py"), "\n\n", include_str!("text.py"));
 
 /// Definitions run again on every call, so those that go unused are left out.
 pub fn needed_by(code: &str) -> String {
@@ -26,6 +26,10 @@ pub fn method_stand_in(method: &str) -> Option<String> {
 
 fn defined_name(block: &str) -> Option<&str> {
     let line = block.lines().find(|line| !line.starts_with('#'))?;
+    // Those imports serve the type checker alone: monty does not evaluate annotations.
+    if line.starts_with("from ") {
+        return None;
+    }
     if line.starts_with("import ") {
         return words(line).last();
     }

@@ -1,5 +1,8 @@
 # CPython's handling of text, where monty's differs. rewrite.rs sends `owner.name(...)` to
 # `_habitus_method_name(owner, ...)`, whatever the owner is, so each of these passes others on.
+from typing import Any
+
+from arithmetic import _habitus_int, _habitus_isinstance, _habitus_len, _habitus_range, _habitus_str
 
 
 import datetime as _habitus_datetime
@@ -12,7 +15,7 @@ _habitus_type = type
 
 
 # monty puts the odd space on the right for every width.
-def _habitus_method_center(owner, /, *args, **kwargs):
+def _habitus_method_center(owner: Any, /, *args: Any, **kwargs: Any) -> Any:
     text = owner.center(*args, **kwargs)
     if _habitus_isinstance(owner, _habitus_str):
         margin = _habitus_len(text) - _habitus_len(owner)
@@ -21,7 +24,7 @@ def _habitus_method_center(owner, /, *args, **kwargs):
     return text
 
 
-def _habitus_matches(pattern, string, count, flags):
+def _habitus_matches(pattern: Any, string: str, count: int, flags: int) -> list[Any]:
     if _habitus_isinstance(pattern, _habitus_str):
         pattern = _habitus_re.compile(pattern, flags)
     # monty skips an empty match that follows another match, and CPython does not.
@@ -32,7 +35,7 @@ def _habitus_matches(pattern, string, count, flags):
 
 
 # monty drops what the groups captured.
-def _habitus_re_split(pattern, string, maxsplit=0, flags=0):
+def _habitus_re_split(pattern: Any, string: str, maxsplit: int = 0, flags: int = 0) -> list[Any]:
     parts, end = [], 0
     for match in _habitus_matches(pattern, string, maxsplit, flags):
         parts += [string[end : match.start()], *match.groups()]
@@ -40,7 +43,7 @@ def _habitus_re_split(pattern, string, maxsplit=0, flags=0):
     return parts + [string[end:]]
 
 
-def _habitus_expand(template, match):
+def _habitus_expand(template: str, match: Any) -> Any:
     text = ""
     pieces = _habitus_re_split(r"(?s)\\(g<\w+>|[1-9][0-9]?|.)", template)
     for i in _habitus_range(1, _habitus_len(pieces), 2):
@@ -59,7 +62,7 @@ def _habitus_expand(template, match):
 
 
 # monty misreads `\1x` and `\n` in the replacement, and takes no function there.
-def _habitus_re_sub(pattern, repl, string, count=0, flags=0):
+def _habitus_re_sub(pattern: Any, repl: Any, string: str, count: int = 0, flags: int = 0) -> str:
     text, end = "", 0
     for match in _habitus_matches(pattern, string, count, flags):
         text += string[end : match.start()]
@@ -71,7 +74,7 @@ def _habitus_re_sub(pattern, repl, string, count=0, flags=0):
     return text + string[end:]
 
 
-def _habitus_method_split(owner, /, *args, **kwargs):
+def _habitus_method_split(owner: Any, /, *args: Any, **kwargs: Any) -> Any:
     if _habitus_type(owner) is _habitus_type(_habitus_re):
         return _habitus_re_split(*args, **kwargs)
     if _habitus_isinstance(owner, _habitus_re.Pattern):
@@ -79,7 +82,7 @@ def _habitus_method_split(owner, /, *args, **kwargs):
     return owner.split(*args, **kwargs)
 
 
-def _habitus_method_sub(owner, /, *args, **kwargs):
+def _habitus_method_sub(owner: Any, /, *args: Any, **kwargs: Any) -> Any:
     if _habitus_type(owner) is _habitus_type(_habitus_re):
         return _habitus_re_sub(*args, **kwargs)
     if _habitus_isinstance(owner, _habitus_re.Pattern):
@@ -109,7 +112,7 @@ _habitus_time_fields = {
 
 
 # monty takes "24" for the year 24, drops an hour that has no minutes, and needs a date.
-def _habitus_method_strptime(owner, /, *args):
+def _habitus_method_strptime(owner: Any, /, *args: Any) -> Any:
     if owner is not _habitus_datetime.datetime:
         return owner.strptime(*args)
     text, layout = args
@@ -126,7 +129,7 @@ def _habitus_method_strptime(owner, /, *args):
     match = _habitus_re.match(pattern, text, _habitus_re.IGNORECASE)
     if not match or match.end() != _habitus_len(text):
         raise ValueError(f"time data {text!r} does not match format {layout!r}")
-    fields = {"Y": 1900, "m": 1, "d": 1, "H": 0, "M": 0, "S": 0, "f": 0}
+    fields: Any = {"Y": 1900, "m": 1, "d": 1, "H": 0, "M": 0, "S": 0, "f": 0}
     found = {letters[i]: match.group(i + 1).lower() for i in _habitus_range(_habitus_len(letters))}
     for letter, value in found.items():
         if letter in "bB":

@@ -1,6 +1,7 @@
 # CPython's arithmetic, where monty's differs. Builtins are shadowed by name; operators and the
 # functions of `math` are sent here by rewrite.rs. The code may rebind any plain name, so the
 # builtins in use here are first saved under names of our own.
+from typing import Any
 
 
 import math as _habitus_math
@@ -45,13 +46,13 @@ _habitus_native_round = round
 _habitus_native_sum = sum
 
 
-def _habitus_whole(n):
+def _habitus_whole(n: Any) -> Any:
     if not _habitus_isinstance(n, _habitus_int):
         raise TypeError("an integer is required")
     return +n
 
 
-def _habitus_real(x):
+def _habitus_real(x: Any) -> Any:
     if not _habitus_isinstance(x, _habitus_int):
         return x
     x = x * 1.0
@@ -60,12 +61,12 @@ def _habitus_real(x):
     return x
 
 
-def _habitus_bits(n):
+def _habitus_bits(n: Any) -> int:
     return _habitus_len(_habitus_bin(n)) - 2
 
 
 # monty rounds each integer to a float before it divides, which rounds twice.
-def _habitus_divide(a, b):
+def _habitus_divide(a: Any, b: Any) -> Any:
     if _habitus_isinstance(a, _habitus_float) or _habitus_isinstance(b, _habitus_float):
         return _habitus_real(a) / _habitus_real(b)
     if not _habitus_isinstance(a, _habitus_int) or not _habitus_isinstance(b, _habitus_int):
@@ -83,7 +84,7 @@ def _habitus_divide(a, b):
 
 
 # monty floors the rounded quotient, so that 1 // 0.1 is 10.0 and not 9.0.
-def _habitus_floor_divide(a, b):
+def _habitus_floor_divide(a: Any, b: Any) -> Any:
     if not _habitus_isinstance(a, _habitus_float) and not _habitus_isinstance(b, _habitus_float):
         return a // b
     a, b = _habitus_real(a), _habitus_real(b)
@@ -98,14 +99,14 @@ def _habitus_floor_divide(a, b):
     return floor + 1.0 if quotient - floor > 0.5 else floor
 
 
-def divmod(a, b, /):
+def divmod(a: Any, b: Any, /) -> Any:
     if _habitus_isinstance(a, _habitus_float) or _habitus_isinstance(b, _habitus_float):
         return _habitus_floor_divide(a, b), _habitus_real(a) % _habitus_real(b)
     return _habitus_native_divmod(a, b)
 
 
 # monty raises floats to whole powers by multiplying, and gives NaN or infinity for errors.
-def _habitus_power(a, b):
+def _habitus_power(a: Any, b: Any) -> Any:
     if _habitus_isinstance(a, _habitus_int) and _habitus_isinstance(b, _habitus_int) and b >= 0:
         return (+a) ** (+b)
     if a == 0 and b < 0:
@@ -113,12 +114,12 @@ def _habitus_power(a, b):
     return _habitus_math.pow(_habitus_real(a), _habitus_real(b))
 
 
-def pow(base, exp, mod=None):
+def pow(base: Any, exp: Any, mod: Any = None) -> Any:
     return _habitus_power(base, exp) if mod is None else _habitus_native_pow(base, exp, mod)
 
 
 # monty scales by a power of ten first, which moves values across ties. Formatting is exact.
-def round(number, ndigits=None):
+def round(number: Any, ndigits: Any = None) -> Any:
     is_float = _habitus_isinstance(number, _habitus_float)
     if ndigits is None:
         return _habitus_native_round(number) if is_float else _habitus_whole(number)
@@ -140,29 +141,29 @@ def round(number, ndigits=None):
 
 
 # monty cannot add a bool to a number, and summing bools is the usual way to count.
-def sum(iterable, /, start=0):
+def sum(iterable: Any, /, start: Any = 0) -> Any:
     terms = [+x if x is True or x is False else x for x in iterable]
     return _habitus_native_sum(terms, start)
 
 
 # monty's `math` takes and gives only integers of 64 bits.
-def _habitus_math_floor(x, /):
+def _habitus_math_floor(x: Any, /) -> Any:
     return +x if _habitus_isinstance(x, _habitus_int) else _habitus_math.floor(x)
 
 
-def _habitus_math_ceil(x, /):
+def _habitus_math_ceil(x: Any, /) -> Any:
     return +x if _habitus_isinstance(x, _habitus_int) else _habitus_math.ceil(x)
 
 
-def _habitus_math_trunc(x, /):
+def _habitus_math_trunc(x: Any, /) -> Any:
     return +x if _habitus_isinstance(x, _habitus_int) else _habitus_math.trunc(x)
 
 
-def _habitus_math_sqrt(x, /):
+def _habitus_math_sqrt(x: Any, /) -> Any:
     return _habitus_math.sqrt(_habitus_real(x))
 
 
-def _habitus_math_isqrt(n, /):
+def _habitus_math_isqrt(n: Any, /) -> Any:
     n = _habitus_whole(n)
     if n <= 9223372036854775807:
         return _habitus_math.isqrt(n)
@@ -172,7 +173,7 @@ def _habitus_math_isqrt(n, /):
     return root
 
 
-def _habitus_math_gcd(*integers):
+def _habitus_math_gcd(*integers: Any) -> Any:
     a = 0
     for b in integers:
         b = _habitus_abs(_habitus_whole(b))
@@ -183,7 +184,7 @@ def _habitus_math_gcd(*integers):
     return a
 
 
-def _habitus_math_lcm(*integers):
+def _habitus_math_lcm(*integers: Any) -> Any:
     a = 1
     for b in integers:
         b = _habitus_abs(_habitus_whole(b))
@@ -191,7 +192,7 @@ def _habitus_math_lcm(*integers):
     return a
 
 
-def _habitus_math_perm(n, k=None, /):
+def _habitus_math_perm(n: Any, k: Any = None, /) -> Any:
     n = _habitus_whole(n)
     k = n if k is None else _habitus_whole(k)
     if n < 0 or k < 0:
@@ -204,11 +205,11 @@ def _habitus_math_perm(n, k=None, /):
     return product
 
 
-def _habitus_math_factorial(n, /):
+def _habitus_math_factorial(n: Any, /) -> Any:
     return _habitus_math_perm(n)
 
 
-def _habitus_math_comb(n, k, /):
+def _habitus_math_comb(n: Any, k: Any, /) -> Any:
     n, k = _habitus_whole(n), _habitus_whole(k)
     if k <= n < 2 * k:
         k = n - k
@@ -216,7 +217,7 @@ def _habitus_math_comb(n, k, /):
     return ordered // _habitus_math_perm(k) if ordered else 0
 
 
-def _habitus_math_prod(iterable, /, *, start=1):
+def _habitus_math_prod(iterable: Any, /, *, start: Any = 1) -> Any:
     for factor in iterable:
         start = start * factor
     return start
