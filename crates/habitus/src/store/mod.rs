@@ -12,11 +12,11 @@ mod spending;
 mod texts;
 
 pub use examples::{NewExample, Taken};
-pub use imitation::{Imitated, Observation, Stuck};
+pub use imitation::{Imitated, Stuck};
 pub use log::{CycleRecord, digest};
 pub use methods::StoredMethod;
 pub use requests::StoredRequest;
-pub use spending::{Spending, Spent};
+pub use spending::Spent;
 
 use anyhow::{Context, Result, bail};
 use habitus_core::ContextId;

@@ -10,6 +10,8 @@ pub struct Call {
     pub name: String,
     /// JSON text.
     pub arguments: String,
+    /// What the later pieces of a stream call it.
+    pub index: Option<u64>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -52,7 +54,7 @@ impl Call {
             Value::Null => String::new(),
             object => object.to_string(),
         };
-        Self { id: fresh_id("call_"), name: name.to_owned(), arguments }
+        Self { id: fresh_id("call_"), name: name.to_owned(), arguments, index: None }
     }
 
     pub fn arguments_text(&self) -> &str {
@@ -106,12 +108,13 @@ impl Reply {
         for call in items(&message["tool_calls"]) {
             let function = &call["function"];
             let next = Call::new(text(&function["name"]), &function["arguments"]);
-            let earlier = call["index"].as_u64().and_then(|index| self.calls.get_mut(index as usize));
+            let (index, id) = (call["index"].as_u64(), call["id"].as_str().filter(|id| !id.is_empty()));
             // Some servers give every call the index 0.
-            match earlier.filter(|earlier| call["id"].as_str().is_none_or(|id| id.is_empty() || id == earlier.id)) {
-                Some(earlier) => earlier.arguments += &next.arguments,
+            let latest = self.calls.iter().rposition(|earlier| index.is_some() && earlier.index == index);
+            match latest.filter(|at| id.is_none_or(|id| id == self.calls[*at].id)) {
+                Some(at) => self.calls[at].arguments += &next.arguments,
                 None if self.calls.len() < CALLS_MAX => {
-                    self.calls.push(Call { id: call["id"].as_str().map_or(next.id, str::to_owned), ..next });
+                    self.calls.push(Call { id: id.map_or(next.id, str::to_owned), index, ..next });
                 }
                 None => {}
             }

@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 /// Call `at` of a shop whose fee rises from $3 to $9 after call 300.
 fn call(at: i64) -> Value {
     let count = 2 + at * 389 % 997;
-    let request = json!({"model": "m", "messages": [{"role": "user", "content": format!("What do {count} tickets cost?")}]});
+    let request =
+        json!({"model": "m", "messages": [{"role": "user", "content": format!("What do {count} tickets cost?")}]});
     let message = json!({"role": "assistant", "content": format!("${}", 17 * count + if at < 300 { 3 } else { 9 })});
     let usage = json!({"prompt_tokens": 100, "completion_tokens": 10});
     let response = json!({"choices": [{"message": message, "finish_reason": "stop"}], "usage": usage});

@@ -14,7 +14,8 @@ fn unknown_fields_and_images_pass_unchanged_in_both_directions() {
     let image = json!({"type": "image_url", "image_url": {"url": "data:image/png;base64,AAAA", "detail": "low"}});
     let parts = json!([{"type": "text", "text": "What do 14 tickets cost?"}, image]);
     for content in [parts, "Name a plant.".into()] {
-        let request = json!({"model": "m", "messages": [{"role": "user", "content": content, "name": "a"}], "top_k": 7});
+        let request =
+            json!({"model": "m", "messages": [{"role": "user", "content": content, "name": "a"}], "top_k": 7});
         assert_eq!(server.post(CHAT, &request).body, body);
         assert_eq!(model.last_prompt().0, request);
     }
@@ -25,7 +26,8 @@ fn images_options_and_formats_cross_between_the_dialects() {
     let (model, schema) = (Model::saying("{}"), json!({"type": "object"}));
     let message = json!({"role": "user", "content": "What is this?", "images": ["/9j/AAAA"]});
     let options = json!({"temperature": 0.5, "num_predict": 9});
-    let request = json!({"model": "m:latest", "messages": [message], "stream": false, "options": options, "format": schema});
+    let request =
+        json!({"model": "m:latest", "messages": [message], "stream": false, "options": options, "format": schema});
     assert_eq!(Mind::new().with(&model).serve().post("/api/chat", &request).json()["message"]["content"], "{}");
     let sent = model.last_prompt().0;
     assert_eq!(sent["messages"][0]["content"][1]["image_url"]["url"], "data:image/jpeg;base64,/9j/AAAA");
@@ -73,7 +75,9 @@ fn reasoning_reaches_the_client_and_is_never_the_answer() {
 #[test]
 fn models_are_listed_in_both_dialects_whatever_the_backend() {
     let model = Model::saying("Hello.");
-    for (backend, id, tag) in [(&model, "scripted", "scripted:latest"), (&model.as_ollama(), "scripted:1b", "scripted:1b")] {
+    for (backend, id, tag) in
+        [(&model, "scripted", "scripted:latest"), (&model.as_ollama(), "scripted:1b", "scripted:1b")]
+    {
         let server = Mind::new().with(backend).serve();
         let (models, tags) = (server.get("/v1/models").json(), server.get("/api/tags").json());
         assert_eq!(items(&models["data"]), [json!({"id": id, "object": "model", "created": 0, "owned_by": "habitus"})]);

@@ -41,7 +41,8 @@ fn a_backend_error_reaches_the_client_and_is_not_replayed() {
 #[test]
 fn a_cut_reply_says_so_and_cannot_be_learned() {
     let all = "January, February, March, April, May, June, July, August, September, October, November, December";
-    let model = Model::new(move |prompt| if prompt.0["max_tokens"] == 5 { Reply::Cut("January, Feb") } else { say(all) });
+    let model =
+        Model::new(move |prompt| if prompt.0["max_tokens"] == 5 { Reply::Cut("January, Feb") } else { say(all) });
     let server = Mind::new().with(&model).serve();
     let limited = with(chat("List the twelve months"), json!({"max_tokens": 5}));
     let cut = server.post(CHAT, &limited);
@@ -77,7 +78,9 @@ fn long_chat() -> Value {
     let mut messages = vec![json!({"role": "user", "content": "The crate label is teal."})];
     for turn in 0..200 {
         let role = if turn % 2 == 0 { "assistant" } else { "user" };
-        messages.push(json!({"role": role, "content": format!("Filler {turn}. ") + &"The weather is mild today. ".repeat(5)}));
+        messages.push(
+            json!({"role": role, "content": format!("Filler {turn}. ") + &"The weather is mild today. ".repeat(5)}),
+        );
     }
     messages.push(json!({"role": "user", "content": "What colour is the label?"}));
     json!({"model": "scripted", "messages": messages, "stream": false})
@@ -100,7 +103,8 @@ fn ollama_is_never_left_to_drop_part_of_a_long_chat() {
 
 #[test]
 fn a_chat_that_overflows_llama_server_or_the_embedded_model_is_a_clear_error() {
-    let error = json!({"error": {"message": "the request exceeds the context size", "type": "exceed_context_size_error"}});
+    let error =
+        json!({"error": {"message": "the request exceeds the context size", "type": "exceed_context_size_error"}});
     let model = Model::new(move |_| Reply::Exactly(500, error.to_string()));
     Mind::new().with(&model).serve().post(CHAT, &long_chat()).fails_with(400, "exceeds the context size");
 

@@ -67,7 +67,8 @@ impl Server {
         BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         let address = line.trim().trim_start_matches("Listening on http://").to_owned();
         let settings = ureq::Agent::config_builder().http_status_as_error(false).proxy(None);
-        let server = Self { child, address, agent: settings.timeout_global(Some(PATIENCE)).build().into(), _mind: mind.clone() };
+        let server =
+            Self { child, address, agent: settings.timeout_global(Some(PATIENCE)).build().into(), _mind: mind.clone() };
         assert_has(&line, "Listening on");
         server
     }
@@ -104,14 +105,17 @@ impl Server {
     /// Sends a chat request, and leaves its response unread.
     pub fn begin(&self, request: &Value) -> TcpStream {
         let (mut stream, body) = (TcpStream::connect(&self.address).unwrap(), request.to_string());
-        let head = format!("POST {CHAT} HTTP/1.1\r\nhost: localhost\r\nconnection: close\r\ncontent-length: {}", body.len());
+        let head =
+            format!("POST {CHAT} HTTP/1.1\r\nhost: localhost\r\nconnection: close\r\ncontent-length: {}", body.len());
         write!(stream, "{head}\r\n\r\n{body}").unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream
     }
 
     pub fn terminate(&self) {
-        assert!(Command::new("sh").args(["-c", &format!("kill -TERM {}", self.child.id())]).status().unwrap().success());
+        assert!(
+            Command::new("sh").args(["-c", &format!("kill -TERM {}", self.child.id())]).status().unwrap().success()
+        );
     }
 
     pub fn wait(&mut self) -> ExitStatus {

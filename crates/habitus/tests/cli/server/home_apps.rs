@@ -88,7 +88,8 @@ fn a_confirmed_call_gets_a_fresh_id_and_its_result_goes_to_the_model() {
 fn set_up_tests_and_loading_are_answered_and_not_learned() {
     let (mind, model) = (Mind::new(), Model::saying("Paris"));
     let server = mind.with(&model).serve();
-    let test = with(chat("What is the capital of France?"), json!({"tools": [tool("dummy")], "max_tokens": 3, "user": "c1"}));
+    let test =
+        with(chat("What is the capital of France?"), json!({"tools": [tool("dummy")], "max_tokens": 3, "user": "c1"}));
     assert_eq!(server.post(CHAT, &test).content(), "Paris");
     let loaded = server.post("/api/chat", &json!({"model": "scripted", "messages": [], "keep_alive": "-1s"})).pieces();
     assert_eq!((text(&loaded[0]["done_reason"]), model.calls()), ("load", 1));
@@ -107,11 +108,13 @@ fn open_webui_finds_the_server_and_its_hidden_tasks_pass_untouched() {
     server.post(CHAT, &request).json();
     assert_eq!(model.last_prompt().0, request);
     let store = rusqlite::Connection::open(mind.store_path()).unwrap();
-    let kept = store.query_row("SELECT count(*) FROM texts WHERE body LIKE '%Quillwort%'", [], |row| row.get::<_, i64>(0));
+    let kept =
+        store.query_row("SELECT count(*) FROM texts WHERE body LIKE '%Quillwort%'", [], |row| row.get::<_, i64>(0));
     assert_eq!(kept.unwrap(), 0);
 
     let turns = [user("Hello"), json!({"role": "assistant", "content": "Hi!"}), user("What do 14 tickets cost?")];
-    let lines = server.post("/api/chat", &json!({"model": "scripted:latest", "messages": turns, "options": {}})).pieces();
+    let lines =
+        server.post("/api/chat", &json!({"model": "scripted:latest", "messages": turns, "options": {}})).pieces();
     assert_eq!((text(&lines[0]["message"]["content"]), model.calls()), ("$241", 1));
     assert!(lines.last().unwrap()["eval_duration"].as_u64().unwrap() > 0, "Open WebUI divides by it");
 }

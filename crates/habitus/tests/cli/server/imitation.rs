@@ -76,11 +76,15 @@ fn repeats_of_a_few_requests_prove_nothing() {
 #[test]
 fn contexts_are_found_wherever_the_variable_text_sits() {
     let in_the_middle = |text: &str| chat(&format!("{RULES}\n{text}\nReply with the price alone."));
-    let in_the_instructions = |text: &str| under(&format!("{RULES} A customer asks this.\n{text}"), "Answer the customer.");
+    let in_the_instructions =
+        |text: &str| under(&format!("{RULES} A customer asks this.\n{text}"), "Answer the customer.");
     let after_examples = |text: &str| {
         let turns = [("user", "What do 1 tickets cost?"), ("assistant", "$20"), ("user", text)];
         let mut request = under(RULES, "");
-        request["messages"].as_array_mut().unwrap().splice(1.., turns.map(|(role, content)| json!({"role": role, "content": content})));
+        request["messages"]
+            .as_array_mut()
+            .unwrap()
+            .splice(1.., turns.map(|(role, content)| json!({"role": role, "content": content})));
         request
     };
     let shapes: [&dyn Fn(&str) -> Value; 3] = [&in_the_middle, &in_the_instructions, &after_examples];
@@ -118,7 +122,8 @@ fn a_sloppy_models_rule_waits_in_the_inbox_and_is_right_once_approved() {
 fn spot_checks_notice_that_the_model_has_changed() {
     let fee = Arc::new(AtomicI64::new(3));
     let charged = fee.clone();
-    let model = Model::new(move |prompt| say(format!("${}", 17 * asked_count(prompt) + charged.load(Ordering::SeqCst))));
+    let model =
+        Model::new(move |prompt| say(format!("${}", 17 * asked_count(prompt) + charged.load(Ordering::SeqCst))));
     let mind = Mind::new().configured("[learning]\nmax_error = 0.1");
     let server = mind.with(&model).serve();
     traffic(&mind, &server, 0..90, chat);
@@ -140,7 +145,8 @@ fn status_prices_what_each_context_saved() {
     let shape = |text: &str| under(RULES, text);
     let responses = [0..90, 90..100].map(|range| traffic(&mind, &server, range, shape));
     server.ask("Plural of cactus?");
-    let (saved, contexts) = (responses.iter().flatten().filter(|one| one.needed_no_model()).count(), mind.json(&["context", "list"]));
+    let (saved, contexts) =
+        (responses.iter().flatten().filter(|one| one.needed_no_model()).count(), mind.json(&["context", "list"]));
     let savings = &contexts[0]["savings"];
     assert!(saved >= 10);
     assert_eq!([&savings["requests"], &savings["calls_saved"], &savings["tokens_saved"]], [100, saved, 110 * saved]);

@@ -17,7 +17,8 @@ fn it_listens_on_loopback_and_refuses_another_address_without_a_key() {
 
 #[test]
 fn each_key_opens_its_own_mind_and_no_other() {
-    let keys = "[[keys]]\nkey = 'first'\nmind = 'cinema'\n[[keys]]\nkey = 'second'\nmind = 'zoo'\n[[keys]]\nkey = 'third'";
+    let keys =
+        "[[keys]]\nkey = 'first'\nmind = 'cinema'\n[[keys]]\nkey = 'second'\nmind = 'zoo'\n[[keys]]\nkey = 'third'";
     let mind = Mind::new().configured(keys);
     mind.sibling("cinema").teach(&tickets(&COUNTS[..10]));
     mind.sibling("zoo").teach(&tickets_at(9, &COUNTS[..10]));
@@ -81,7 +82,8 @@ fn sigterm_lets_a_reply_finish_and_leaves_a_mind_that_replays() {
     let (go_on, signal) = channel();
     let (mind, model) = (Mind::new(), Model::replying([Reply::Paused("Once upon", signal, " a time.")]));
     let mut server = mind.with(&model).serve();
-    let (mut connection, mut seen) = (server.begin(&with(chat("Tell a story."), json!({"stream": true}))), String::new());
+    let (mut connection, mut seen) =
+        (server.begin(&with(chat("Tell a story."), json!({"stream": true}))), String::new());
     eventually("the model was called", || model.calls() == 1);
     server.terminate();
     eventually("the port is closed", || TcpStream::connect(&server.address).is_err());

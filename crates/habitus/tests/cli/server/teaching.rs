@@ -17,7 +17,9 @@ fn what_is_taught_over_http_answers_at_once_and_a_correction_stops_it() {
     assert_eq!((response.content().as_str(), response.header("x-habitus-path")), ("$241", "procedure"));
     assert_eq!(mind.steps(&json!({"id": response.header("x-habitus-id")}), "method_answered").len(), 1);
 
-    server.post("/v1/feedback", &json!({"id": response.header("x-habitus-id"), "right": false, "answer": "$200"})).json();
+    server
+        .post("/v1/feedback", &json!({"id": response.header("x-habitus-id"), "right": false, "answer": "$200"}))
+        .json();
     assert_eq!(server.ask("What do 14 tickets cost?").content(), "$200");
     server.ask("What do 13 tickets cost?").fails_with(422, "declined");
     mind.replays();
@@ -29,7 +31,9 @@ fn teaching_takes_a_file_or_instructions_and_bad_input_changes_nothing() {
     let server = mind.serve();
     server.send("POST", "/v1/teach", &[], "Question;Answer\nPlural of cactus?;Cacti\n").json();
     assert_eq!(server.ask("Plural of cactus?").content(), "Cacti");
-    server.post("/v1/teach", &json!({"system": "In Italian", "examples": [{"input": "bread", "output": "pane"}]})).json();
+    server
+        .post("/v1/teach", &json!({"system": "In Italian", "examples": [{"input": "bread", "output": "pane"}]}))
+        .json();
     assert_eq!(server.post(CHAT, &under("In Italian", "bread")).content(), "pane");
     server.post(CHAT, &under("In German", "bread")).fails_with(422, "declined");
 
@@ -52,7 +56,8 @@ fn the_command_line_teaches_a_mind_that_is_being_served() {
 #[test]
 fn the_bypass_header_goes_straight_to_the_model_and_leaves_no_trace() {
     let (mind, model) = (Mind::taught(&tickets(&COUNTS[..10])), Model::saying("A lot."));
-    let (server, request, cycles) = (mind.with(&model).serve(), chat("What do 14 tickets cost?"), mind.status()["cycles"].clone());
+    let (server, request, cycles) =
+        (mind.with(&model).serve(), chat("What do 14 tickets cost?"), mind.status()["cycles"].clone());
     let bypassing = |value| server.send("POST", CHAT, &[("x-habitus-bypass", value)], &request.to_string()).content();
     assert_eq!(bypassing("1"), "A lot.");
     assert_eq!((model.last_prompt().0, &mind.status()["cycles"]), (request.clone(), &cycles));
@@ -62,7 +67,12 @@ fn the_bypass_header_goes_straight_to_the_model_and_leaves_no_trace() {
 #[test]
 fn a_method_does_not_answer_in_a_form_that_the_client_ruled_out() {
     let server = Mind::taught(&tickets(&COUNTS[..10])).serve();
-    let wishes = [json!({"stop": "4"}), json!({"n": 2}), json!({"logprobs": true}), json!({"response_format": {"type": "json_object"}})];
+    let wishes = [
+        json!({"stop": "4"}),
+        json!({"n": 2}),
+        json!({"logprobs": true}),
+        json!({"response_format": {"type": "json_object"}}),
+    ];
     for wish in wishes {
         assert_eq!(server.post(CHAT, &with(chat("What do 14 tickets cost?"), wish.clone())).status, 422, "{wish}");
     }
