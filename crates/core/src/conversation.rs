@@ -1,6 +1,6 @@
 //! A request is a whole list of messages. Its context is the part that stays fixed from call to call.
 
-use crate::text::{calendar, tokenize};
+use crate::text::{Token, calendar, tokenize};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -51,22 +51,37 @@ impl<T> Conversation<T> {
     }
 }
 
+/// How many tokens a leading time of day takes, with its seconds.
+fn time_length(tokens: &[Token]) -> Option<usize> {
+    let time = calendar::read_time(tokens)?;
+    let key = |at: usize| tokens.get(time.tokens + at).map_or("", |token| &token.key);
+    let has_seconds = !time.twelve_hour && key(0) == ":" && key(1).starts_with(|c: char| c.is_ascii_digit());
+    Some(time.tokens + if has_seconds { 2 + usize::from(["am", "pm"].contains(&key(2))) } else { 0 })
+}
+
+/// How many tokens a leading weekday takes, if a date follows it.
+fn weekday_length(tokens: &[Token]) -> Option<usize> {
+    let is_named = |day: &&str| [day, &day[..3]].iter().any(|name| name.eq_ignore_ascii_case(&tokens[0].key));
+    calendar::WEEKDAYS.into_iter().find(is_named)?;
+    let length = 1 + usize::from(tokens.get(1)?.key == ",");
+    calendar::read_date(&tokens[length..]).map(|_| length)
+}
+
 /// The text with its dates and times masked, and those dates and times.
 fn split_clock(text: &str) -> (String, Vec<&str>) {
     let tokens = tokenize(text);
     let (mut masked, mut clock, mut copied, mut at) = (String::new(), Vec::new(), 0, 0);
     while at < tokens.len() {
-        let rest = &tokens[at..];
-        let length = calendar::read_date(rest)
-            .map(|date| date.tokens)
-            .or_else(|| calendar::read_time(rest).map(|time| time.tokens));
+        let weekday = weekday_length(&tokens[at..]).unwrap_or(0);
+        let rest = &tokens[at + weekday..];
+        let length = calendar::read_date(rest).map(|date| date.tokens).or_else(|| time_length(rest));
         if let Some(length) = length {
-            masked += &text[copied..rest[0].start];
+            masked += &text[copied..tokens[at].start];
             masked += "{clock}";
             copied = rest[length - 1].end;
             clock.push(&text[rest[0].start..copied]);
         }
-        at += length.unwrap_or(1);
+        at += weekday + length.unwrap_or(1);
     }
     (masked + &text[copied..], clock)
 }
@@ -173,6 +188,21 @@ mod tests {
         let at = |time: &str| Conversation::single(Some(&format!("It is {time} on 2026-03-05.")), "Minutes left?");
         assert_eq!(at("08:10").context(false), at("08:45").context(false));
         assert_eq!(at("08:10").input(), "[08:10] [2026-03-05] Minutes left?");
+    }
+
+    #[test]
+    fn seconds_and_weekdays_are_part_of_the_clock() {
+        let context = |now: &str| Conversation::single(Some(&format!("It is {now}. Be brief.")), "Hi").context(false);
+        let pairs = [
+            ("08:10:05", "17:45:59"),
+            ("8:10:05 AM", "5:45:59 PM"),
+            ("2026-03-05T08:10:05.123456+01:00", "2026-11-21T17:45:59.5+01:00"),
+            ("Thursday, March 5, 2026", "Sat 21 November 2026"),
+        ];
+        for (one, other) in pairs {
+            assert_eq!(context(one), context(other));
+        }
+        assert_ne!(context("Thursday"), context("Friday"));
     }
 
     #[test]

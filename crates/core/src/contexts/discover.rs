@@ -70,7 +70,9 @@ pub fn discover(requests: &[Conversation], known: &[Frame]) -> Vec<Frame> {
     // For each request, the words that its present context fixes.
     let mut explained: Vec<Option<usize>> = (requests.iter().zip(&instructions))
         .map(|(request, own)| {
-            let plain = (own.is_empty() || sharing[own] >= MEMBERS_MIN).then(|| own.split_whitespace().count());
+            // Its instructions are no context for a reply that may lean on earlier turns.
+            let is_shared = !request.has_history() && (own.is_empty() || sharing[own] >= MEMBERS_MIN);
+            let plain = is_shared.then(|| own.split_whitespace().count());
             let frames = known.iter().filter(|frame| frame.variable_text(request).is_some());
             frames.map(Frame::fixed_words).chain(plain).max()
         })

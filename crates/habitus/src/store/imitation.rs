@@ -66,11 +66,7 @@ impl Store {
         let text = self.text(reply)?;
         let sql = "SELECT output FROM examples WHERE conversation = ? AND model = ? AND +status = 'observed' ORDER BY id DESC";
         let earlier = self.value(sql, (past.conversation.0, model))?.map(|id| self.text(TextId(id))).transpose()?;
-        // The clock makes no new request, and nor do case and spacing.
-        let input = self.text(request.input)?;
-        let words = Utterance::new(input.strip_prefix(&conversation.clock_line()).unwrap_or(&input));
-        let words: Vec<&str> = words.body().iter().map(|token| token.key.as_str()).collect();
-        let fingerprint = digest(&format!("{words:?} {}", text.split_whitespace().collect::<String>()));
+        let fingerprint = self.fingerprint((past.context, model), &conversation.clock_line(), request.input, &text)?;
         let added = self.change(
             "INSERT OR IGNORE INTO examples (context, conversation, input, output, status, batch, request, model, fingerprint)
                 VALUES (?1, ?2, ?3, ?4, 'observed', ?5, ?5, ?6, ?7)",
@@ -83,6 +79,20 @@ impl Store {
             params![past.context.0, model, added as i64, earlier.is_some(), has_changed],
         )
         .map(drop)
+    }
+
+    /// A digest of a request's words, then one of its reply. Case and spacing make no new request,
+    /// and nor does the clock, unless the same words have had other replies.
+    fn fingerprint(&self, of: (ContextId, &str), clock: &str, input: TextId, reply: &str) -> Result<Vec<u8>> {
+        let input = self.text(input)?;
+        let words = Utterance::new(input.strip_prefix(clock).unwrap_or(&input));
+        let words = digest(&format!("{:?}", words.body().iter().map(|token| &token.key).collect::<Vec<_>>()));
+        let reply: String = reply.split_whitespace().collect();
+        let [first, timeless, last] = [[0; 16], digest(&reply), [u8::MAX; 16]].map(|rest| [words, rest].concat());
+        let sql = "SELECT 1 FROM examples WHERE status = 'observed' AND context = ? AND model = ?
+            AND fingerprint BETWEEN ? AND ? AND fingerprint != ? LIMIT 1";
+        let has_varied = self.count(sql, params![of.0.0, of.1, first, last, timeless])? > 0;
+        Ok(if has_varied { [words, digest(&format!("{clock}{reply}"))].concat() } else { timeless })
     }
 
     fn imitated(&self, row: &rusqlite::Row) -> Result<Imitated> {

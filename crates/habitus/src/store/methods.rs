@@ -157,10 +157,10 @@ impl Store {
         before: &BTreeMap<[u8; 16], String>,
         used: &BTreeMap<[u8; 16], String>,
     ) -> Result<()> {
-        for key in before.keys().filter(|key| !used.contains_key(*key)) {
-            self.change("DELETE FROM searches WHERE key = ?", [key])?;
+        for (key, _) in before.iter().filter(|(key, outcome)| used.get(*key) != Some(outcome)) {
+            self.change("DELETE FROM searches WHERE context = ? AND model IS ? AND key = ?", (context.0, model, key))?;
         }
-        for (key, outcome) in used.iter().filter(|(key, _)| !before.contains_key(*key)) {
+        for (key, outcome) in used.iter().filter(|(key, outcome)| before.get(*key) != Some(outcome)) {
             self.change("INSERT OR REPLACE INTO searches VALUES (?, ?, ?, ?)", (key, context.0, model, outcome))?;
         }
         Ok(())

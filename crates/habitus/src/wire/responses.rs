@@ -160,7 +160,8 @@ impl Response {
         object["incomplete_details"] = cut_by.map(|reason| json!({"reason": reason})).into();
         object["usage"] = json!({
             "input_tokens": input, "output_tokens": output, "total_tokens": input + output,
-            "input_tokens_details": {"cached_tokens": 0}, "output_tokens_details": {"reasoning_tokens": 0},
+            "input_tokens_details": {"cached_tokens": 0, "cache_write_tokens": 0},
+            "output_tokens_details": {"reasoning_tokens": 0},
         });
         object
     }

@@ -210,7 +210,9 @@ impl Mind {
         let requests: Vec<&str> = expected.iter().map(|(request, _)| request.as_ref()).collect();
         for (answer, (request, right)) in self.ask_all(&requests).iter().zip(expected) {
             let (request, right) = (request.as_ref(), right.as_ref());
-            assert!(answer["path"] == "declined" || answer["answer"] == right, "{request:?} is {right:?}: {answer}");
+            let method = || self.run(&["method", "show", answer["method"].as_str().unwrap_or_default()]).stdout;
+            let is_fine = answer["path"] == "declined" || answer["answer"] == right;
+            assert!(is_fine, "{request:?} is {right:?}: {answer}\n{}", method());
         }
     }
 

@@ -152,12 +152,23 @@ fn a_formula_that_only_comes_close_gives_no_wrong_answer() {
     let stepped = |km: i64| km / 12 * 5 + 3;
     let fares: [(&dyn Fn(i64) -> i64, i64); 2] = [(&tiered, 45), (&stepped, 400)];
     for ((fare, longest), seed) in fares.into_iter().flat_map(|fare| (0..3).map(move |seed| (fare, seed))) {
-        let rows = generated(80, seed, |random| {
+        let rows = generated(85, seed, |random| {
             let (out, back) = (random.i64(3..longest), random.i64(3..longest));
             row(format!("Taxi fare for {out} km out and {back} km back"), fare(out) + fare(back))
         });
-        Mind::taught(&rows[..20]).is_never_wrong(&rows[20..]);
+        // One seed's first 20 rows all fit a shorter rule exactly, which nothing could tell from the true one.
+        Mind::taught(&rows[..25]).is_never_wrong(&rows[25..]);
     }
+}
+
+#[test]
+fn a_slip_in_the_smallest_example_is_not_explained_by_an_extra_term() {
+    let price = |count: i64| row(format!("What do {count} tickets cost?"), 17 * count + 3);
+    let mut rows: Vec<_> = (0..20).map(|at| price(2 + at * 389 % 997)).collect();
+    rows[0].1 = "73".to_owned();
+    let mind = Mind::taught(&rows);
+    mind.is_never_wrong(&[3, 5, 10, 15].map(price));
+    mind.answers(&[price(500)]);
 }
 
 #[test]

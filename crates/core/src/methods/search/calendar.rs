@@ -33,7 +33,7 @@ pub fn dates(problem: &Problem, column: &Column, bits_max: f64) -> Vec<Candidate
             let days = |(row, answer): (&Vec<Value>, &Option<Date>)| {
                 Op::DaysBetween.apply(&[row[slot].clone(), Value::Date((*answer)?)])?.int()
             };
-            if !list.has_flawless() {
+            if !list.has_flawless(f64::INFINITY) {
                 for shift in numbers::search(
                     problem,
                     &whole(problem.rows.iter().zip(answers).map(days).collect()),
@@ -102,7 +102,7 @@ pub fn times(problem: &Problem, column: &Column, bits_max: f64) -> Vec<Candidate
         let shift = |(row, answer): (&Vec<Value>, &Option<i128>)| {
             Some((((*answer)? - row[slot].int()?) * sign).rem_euclid(MINUTES_A_DAY))
         };
-        if !list.has_flawless() {
+        if !list.has_flawless(f64::INFINITY) {
             for minutes in numbers::search(
                 problem,
                 &whole(problem.rows.iter().zip(&answers).map(shift).collect()),

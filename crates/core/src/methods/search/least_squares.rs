@@ -284,9 +284,11 @@ impl Snap<'_> {
                 bits: factor.bits + 1.5,
             }));
         }
-        // A term too small to show in any answer is no part of a rule.
+        // A term that shows in no answer is no part of a rule, and one that shows in one or two may excuse slips.
+        let slips = misses_allowed(self.rows.len()).min(2);
         let shows = |constant: &Constant| {
-            values.iter().zip(&self.half).any(|(value, half)| (value * constant.value()).abs() > *half * 0.99)
+            let rows = values.iter().zip(&self.half);
+            rows.filter(|(value, half)| (*value * constant.value()).abs() > *half * 0.99).nth(slips).is_some()
         };
         options.retain(shows);
         options.sort_by(|a, b| a.bits.total_cmp(&b.bits));

@@ -16,6 +16,8 @@ use crate::methods::{Expr, Op, Value};
 use std::collections::BTreeSet;
 
 const CLAMP_BITS: f64 = 5.0;
+/// A longer program that fits every example may have bent itself around a slip.
+const PLAIN_BITS_MAX: f64 = 40.0;
 const TRIES_MAX: usize = 60_000;
 /// Few rules compute much from the length of a text.
 const TRIES_ON_TEXT_MAX: usize = 2_000;
@@ -109,7 +111,7 @@ fn unclamped(problem: &Problem, target: &Target, bits_max: f64) -> Vec<Candidate
         hunt.tiers(target, &goals[0]);
     }
     hunt.tables(target, &goals[0]);
-    if !hunt.list.has_flawless() {
+    if !hunt.list.has_flawless(PLAIN_BITS_MAX) {
         hunt.polynomials(&goals, true);
         hunt.rescaled(&bank, &goals[..1], true);
         hunt.roots(target, &goals[0], true);

@@ -127,8 +127,8 @@ impl<'a> Shortlist<'a> {
         self.found.first().map_or(self.bits_max, |best| best.cost() + RIVAL_BITS)
     }
 
-    pub fn has_flawless(&self) -> bool {
-        self.found.first().is_some_and(|best| best.misses == 0)
+    pub fn has_flawless(&self, bits_max: f64) -> bool {
+        self.found.first().is_some_and(|best| best.misses == 0 && best.bits <= bits_max)
     }
 
     pub fn agrees(&self, row: usize, expr: &Expr) -> Option<Match> {

@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
 const NAME_CHARS_MAX: usize = 40;
+const OTHER_WORDINGS_MAX: usize = 5;
 
 /// The id keeps the name unique, and the same when other methods come and go.
 fn tool_name(stored: &StoredMethod) -> String {
@@ -49,8 +50,10 @@ pub fn tools(driver: &Driver) -> Result<Vec<Tool>> {
         let under = instructions
             .map(|(_, text)| format!(" Under the instructions: {}", crate::report::excerpt(&text)))
             .unwrap_or_default();
+        let others = stored.method.wordings.iter().skip(1).take(OTHER_WORDINGS_MAX);
+        let also: String = others.map(|other| format!(" Also: {}", stored.method.outline(other))).collect();
         let description = format!(
-            "Answers by a checked procedure: {}{under}",
+            "Answers by a checked procedure: {}{also}{under}",
             wording.template.display(|slot| format!("{{{}}}", slots[&slot]))
         );
         tools.push(super::tool(

@@ -204,12 +204,12 @@ CREATE TABLE spot_checks (
 
 -- Outcomes of searches. A cache: it can be emptied at any time.
 CREATE TABLE searches (
-    key BLOB PRIMARY KEY,
+    key BLOB NOT NULL,
     context INTEGER NOT NULL REFERENCES contexts,
     model TEXT, -- the one that is imitated, if any
     outcome TEXT NOT NULL
 ) STRICT;
-CREATE INDEX searches_by_context ON searches (context);
+CREATE UNIQUE INDEX searches_by_context ON searches (context, key, coalesce(model, ''));
 
 CREATE TABLE settings (
     name TEXT PRIMARY KEY,

@@ -54,7 +54,8 @@ fn the_ollama_integration_runs_a_tool_round_against_either_backend() {
     let (to_openai, to_ollama) = (&prompts[1].0["messages"], &prompts[3].0);
     assert_eq!(text(&to_openai[3]["tool_call_id"]), text(&to_openai[2]["tool_calls"][0]["id"]));
     assert_eq!([&to_ollama["options"]["num_ctx"], &to_ollama["keep_alive"]], [&json!(4096), &json!("-1s")]);
-    assert_eq!(items(&mind.json(&["context", "list"])).len(), 1, "the clock is no part of a context");
+    let contexts = mind.json(&["context", "list"]);
+    assert_eq!(items(&contexts).len(), 1, "the clock is no part of a context: {contexts:#}");
 }
 
 fn streamed_call(response: &Response) -> Value {

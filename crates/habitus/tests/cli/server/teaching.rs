@@ -38,7 +38,7 @@ fn teaching_takes_a_file_or_instructions_and_bad_input_changes_nothing() {
     server.post(CHAT, &under("In German", "bread")).fails_with(422, "declined");
 
     server.post("/v1/teach", &json!([{"input": "a", "output": "b"}, {"input": "c"}])).fails_with(400, "output");
-    server.post("/v1/feedback", &json!({"id": 999, "right": true})).fails_with(404, "no request");
+    server.post("/v1/feedback", &json!({"id": 999, "right": true})).fails_with(404, "no answered request");
     server.post("/v1/feedback", &json!({"id": 1})).fails_with(400, "`right`");
     assert_eq!(mind.status()["examples"], 2);
 }

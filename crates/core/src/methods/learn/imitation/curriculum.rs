@@ -3,6 +3,7 @@
 use super::super::group::{Group, groups};
 use super::super::revise::{assemble, attempt};
 use super::super::{Case, Known, Unlearned, Workbench, needs};
+use super::effort::Effort;
 use super::{Tried, compare};
 use crate::ExampleId;
 use crate::conversation::tool_calls;
@@ -131,7 +132,7 @@ fn consensus(replies: &[Case], workbench: &mut dyn Workbench) -> Option<Vec<Case
 }
 
 impl<'a> Curriculum<'a> {
-    pub fn new(replies: &[&'a Case], known: &[Tried]) -> Self {
+    pub fn new(replies: &[&'a Case], known: &[Tried], effort: &mut Effort) -> Self {
         let mut curriculum = Self { kept: Vec::new(), dissent: Vec::new(), open: Vec::new(), sampled: BTreeSet::new() };
         let unanswered = unanswered(replies, known);
         for tried in known {
@@ -157,7 +158,9 @@ impl<'a> Curriculum<'a> {
             curriculum.kept.extend(kept.into_iter().cloned());
             let dissent =
                 with(&|reply, check| check == Some(Check::Different) && reply.output.len() <= COMPUTED_BYTES_MAX);
-            curriculum.dissent.extend(latest(dissent, DISSENT_MAX).into_iter().cloned());
+            if effort.spend_on(dissent.iter().map(|reply| reply.id)) {
+                curriculum.dissent.extend(latest(dissent, DISSENT_MAX).into_iter().cloned());
+            }
         }
         let mut taken: BTreeSet<ExampleId> = curriculum.kept.iter().map(|case| case.id).collect();
         for group in groups(&unanswered) {
@@ -171,6 +174,9 @@ impl<'a> Curriculum<'a> {
                 continue;
             }
             taken.extend(members.iter().map(|member| member.case.id));
+            if !effort.spend_on(members.iter().map(|member| member.case.id)) {
+                continue;
+            }
             let sample = latest(members.iter().map(|member| member.case).collect(), WORDING_MAX);
             curriculum.sampled.extend(sample.iter().map(|case| case.id));
             curriculum.open.push((sample, !group.has_text()));

@@ -3,6 +3,7 @@
 //! A method is fitted to a few of the replies. All others check it, and those checks alone let it answer.
 
 mod curriculum;
+mod effort;
 mod selection;
 
 use super::revise::attempt;
@@ -73,7 +74,9 @@ impl Imitation<'_> {
             known,
         };
         let old: Vec<Tried> = known.into_iter().map(|known| tried(known, workbench)).collect();
-        let curriculum = Curriculum::new(&replies, &old);
+        let mut effort = effort::Effort::recall(workbench);
+        let curriculum = Curriculum::new(&replies, &old, &mut effort);
+        effort.remember(workbench);
         let mut fresh = Vec::new();
         for known in curriculum.fit(workbench) {
             let wide = tried(known, workbench);

@@ -1,0 +1,34 @@
+//! Spaces out the searches of replies that stay unexplained. A search that fails is the slowest kind.
+
+use super::super::Workbench;
+use crate::ExampleId;
+use std::collections::BTreeSet;
+
+const KEY: &str = "searched replies";
+/// This many new replies are always worth another search.
+const NEWS_MAX: usize = 256;
+
+/// The unexplained replies that a search has been spent on.
+pub struct Effort {
+    before: BTreeSet<ExampleId>,
+    now: BTreeSet<ExampleId>,
+}
+
+impl Effort {
+    pub fn recall(workbench: &mut dyn Workbench) -> Self {
+        let before = workbench.recall(KEY).and_then(|ids| serde_json::from_str(&ids).ok());
+        Self { before: before.unwrap_or_default(), now: BTreeSet::new() }
+    }
+
+    /// Whether these replies get a search now, which they do each time that their number has doubled.
+    pub fn spend_on(&mut self, replies: impl Iterator<Item = ExampleId>) -> bool {
+        let (old, new): (Vec<_>, Vec<_>) = replies.partition(|id| self.before.contains(id));
+        let is_due = new.len() >= old.len().clamp(1, NEWS_MAX);
+        self.now.extend(old.into_iter().chain(new.into_iter().filter(|_| is_due)));
+        is_due
+    }
+
+    pub fn remember(self, workbench: &mut dyn Workbench) {
+        workbench.remember(KEY, &serde_json::to_string(&self.now).unwrap_or_default());
+    }
+}
