@@ -62,6 +62,7 @@ def run_habitus(workload: Workload, options: Namespace) -> None:
         counted, reported = _counted_savings(windows, backend), mind.savings()
         if options.backend_right < 1:
             _approve_and_ask(mind, url, workload, verbose=options.verbose)
+            return
     with fresh_mind(options.binary) as mind:
         report.print_savings(counted, reported, mind.assess(workload.log()))
 

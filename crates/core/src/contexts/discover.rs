@@ -39,6 +39,18 @@ fn keys(request: &Conversation) -> BTreeSet<Key<'_>> {
     turns.flat_map(|(turn, (_, text))| segments(text).into_iter().map(move |part| (turn, part.trim_end()))).collect()
 }
 
+/// A few fixed words on a line with a hole belong to the request, and other requests will word them differently.
+fn widen_holes(line: &mut [(bool, &str)]) {
+    if line.iter().all(|(is_fixed, _)| *is_fixed) {
+        return;
+    }
+    for run in line.split_mut(|(is_fixed, _)| !is_fixed) {
+        if run.iter().map(|(_, part)| part.split_whitespace().count()).sum::<usize>() < GAIN_WORDS_MIN {
+            run.iter_mut().for_each(|(is_fixed, _)| *is_fixed = false);
+        }
+    }
+}
+
 /// The request with a hole for each run of segments that are not fixed.
 fn frame(request: &Conversation, fixed: &BTreeSet<Key>) -> Option<Frame> {
     let mut shape = Conversation { turns: Vec::new(), tools: request.tools.clone() };
@@ -47,7 +59,8 @@ fn frame(request: &Conversation, fixed: &BTreeSet<Key>) -> Option<Frame> {
         let is_fixed = |part: &&str| {
             fixed.contains(&(turn, part.trim_end())) && !(turn + 1 == request.turns.len() && has_clock(part))
         };
-        let marked: Vec<(bool, &str)> = segments(text).into_iter().map(|part| (is_fixed(&part), part)).collect();
+        let mut marked: Vec<(bool, &str)> = segments(text).into_iter().map(|part| (is_fixed(&part), part)).collect();
+        marked.split_inclusive_mut(|(_, part)| part.contains('\n')).for_each(widen_holes);
         let mut text = String::new();
         for run in marked.chunk_by(|a, b| !a.0 && !b.0) {
             match run[run.len() - 1] {
@@ -143,6 +156,13 @@ mod tests {
         assert_eq!(frame.variable_text(&wrapped("Parcel: 3 kg. It is wet.")).unwrap(), "Parcel: 3 kg. It is wet.");
         let other_ending = Conversation::single(None, &format!("{RULES}\nParcel: 3 kg\nReply with the weight."));
         assert_eq!(frame.variable_text(&other_ending), None);
+    }
+
+    #[test]
+    fn a_short_question_beside_the_variable_text_is_no_part_of_the_frame() {
+        let wrapped = |text: &str| Conversation::single(None, &format!("{RULES}\n{text}\nReply with the price."));
+        let frame = only_frame(&(1..9).map(|n| wrapped(&format!("It has {n} kg. How much?"))).collect::<Vec<_>>());
+        assert_eq!(frame.variable_text(&wrapped("Postage for 3 kg?")).unwrap(), "Postage for 3 kg?");
     }
 
     #[test]

@@ -13,7 +13,7 @@ use crate::methods::template::SlotKind;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-const SEARCHED_MIN: usize = 3;
+pub const SEARCHED_MIN: usize = 3;
 /// Free text can be cut in many ways, and only this many are searched for much the same examples.
 const CUTS_MAX: usize = 5;
 /// A fit with this much to spare is worth showing as a candidate, though it proves nothing yet.
@@ -24,6 +24,8 @@ const PART_BITS_MIN: f64 = 14.0;
 pub struct Assembly<'a, 'w> {
     pub drafts: Vec<Draft<'a>>,
     pub taken: BTreeSet<ExampleId>,
+    /// A smaller group can only join a draft.
+    pub searched_min: usize,
     pub workbench: &'w mut dyn Workbench,
 }
 
@@ -101,7 +103,7 @@ impl<'a> Assembly<'a, '_> {
 
     /// Has a group join a draft, or start one.
     fn place(&mut self, group: &Group<'a>, groups: &[Group<'a>], parts: &[Arc<Part>], bits_needed: f64) {
-        if self.join_a_draft(group, parts) || group.members.len() < SEARCHED_MIN {
+        if self.join_a_draft(group, parts) || group.members.len() < self.searched_min {
             return;
         }
         let pooled = twins::pooled(group, groups, &self.taken, parts, self.workbench);

@@ -1,6 +1,6 @@
 //! Revises the known methods in the light of the examples: keeps, suspends, relearns and replaces.
 
-use super::assemble::Assembly;
+use super::assemble::{Assembly, SEARCHED_MIN};
 use super::{Author, Case, Known, Lesson, Proposal, Unlearned, Weight, Workbench, group, needs, supplied};
 use crate::ExampleId;
 use crate::methods::agreement::{conclusion, is_prose, says};
@@ -58,12 +58,13 @@ fn is_supplied(known: &Known) -> bool {
 pub(super) fn assemble(
     cases: &[&Case],
     proposals: &[Proposal],
+    searched_min: usize,
     workbench: &mut dyn Workbench,
 ) -> (Vec<Known>, Vec<Unlearned>) {
     let groups = group::groups(cases);
-    let mut assembly = Assembly { drafts: Vec::new(), taken: BTreeSet::new(), workbench };
+    let mut assembly = Assembly { drafts: Vec::new(), taken: BTreeSet::new(), searched_min, workbench };
     assembly.run(&groups, proposals);
-    let Assembly { drafts, taken, workbench } = assembly;
+    let Assembly { drafts, taken, workbench, .. } = assembly;
     let finished = drafts.iter().map(|draft| draft.finish(workbench)).map(|(method, standing)| Known {
         id: None,
         method,
@@ -160,7 +161,8 @@ pub fn learn(cases: &[Case], known: &[Known], proposals: &[Proposal], workbench:
         _ => None,
     });
     let proposals: Vec<Proposal> = earlier.chain(proposals.iter().cloned()).collect();
-    let (mut fresh, mut unlearned) = assemble(&verified.iter().collect::<Vec<_>>(), &proposals, workbench);
+    let (mut fresh, mut unlearned) =
+        assemble(&verified.iter().collect::<Vec<_>>(), &proposals, SEARCHED_MIN, workbench);
 
     // Where no one rule explains old and new, the rule has changed: learn from the new alone.
     let open: Vec<&Contest> = contests
@@ -183,7 +185,7 @@ pub fn learn(cases: &[Case], known: &[Known], proposals: &[Proposal], workbench:
             .filter(|case| !stale.contains_key(&case.id))
             .map(|case| Case { weight: Weight::Verified { batch: 0 }, ..case.clone() })
             .collect();
-        (fresh, unlearned) = assemble(&recent.iter().collect::<Vec<_>>(), &proposals, workbench);
+        (fresh, unlearned) = assemble(&recent.iter().collect::<Vec<_>>(), &proposals, SEARCHED_MIN, workbench);
         for case in verified.iter().filter(|case| stale.contains_key(&case.id)) {
             let successor = fresh.iter().find(|known| stale[&case.id].concerns(known));
             let has_changed = successor.is_some_and(|known| {

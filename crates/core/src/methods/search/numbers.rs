@@ -7,7 +7,7 @@ use super::features::{self, Feature};
 use super::goal::{Goal, Target};
 use super::least_squares::Term;
 use super::polynomials::monomials;
-use super::shortlist::{Candidate, Shortlist, misses_seen, ranked};
+use super::shortlist::{Candidate, Shortlist, ranked};
 use crate::methods::evidence::{RIVAL_BITS, misses_allowed};
 use crate::methods::output::scale;
 use crate::methods::program::gcd;
@@ -25,6 +25,8 @@ const TRIES_ON_TEXT_MAX: usize = 2_000;
 const FITTED_MAX: usize = 500;
 const PAIRED_MAX: usize = 1_000;
 const PAIR_CHECKS_MAX: usize = 1_000_000;
+/// Building a program and running it takes as long as this many checks of stored values.
+const CHECKS_AN_OFFER: usize = 200;
 
 pub struct Hunt<'a> {
     pub problem: &'a Problem<'a>,
@@ -120,8 +122,15 @@ fn unclamped(problem: &Problem, target: &Target, bits_max: f64) -> Vec<Candidate
 }
 
 impl Hunt<'_> {
-    fn nearly_holds(&self, goal: &Goal, rows: usize, value: impl Fn(usize) -> f64) -> bool {
-        (0..rows).filter(|row| !goal.holds(*row, value(*row))).nth(misses_seen(self.problem.rows.len())).is_none()
+    fn nearly_holds(&self, goal: &Goal, rows: usize, bits: f64, value: impl Fn(usize) -> f64) -> bool {
+        let (mut misses, misses_max) = (0, self.list.misses_max(bits + goal.bits));
+        for row in 0..rows {
+            misses += usize::from(!goal.holds(row, value(row)));
+            if misses > misses_max {
+                return false;
+            }
+        }
+        true
     }
 
     pub fn needs_rounding(&self, goal: &Goal, expr: &Expr) -> bool {
@@ -160,7 +169,7 @@ impl Hunt<'_> {
         loop {
             for (index, entry) in bank.entries.iter().enumerate().skip(checked) {
                 for goal in goals {
-                    if self.nearly_holds(goal, bank.rows, |row| entry.values[row]) {
+                    if self.nearly_holds(goal, bank.rows, entry.bits.into(), |row| entry.values[row]) {
                         self.offer_rounded(goal, bank.expr(index), entry.bits.into());
                     }
                 }
@@ -217,8 +226,11 @@ impl Hunt<'_> {
                         let bits = f64::from(short.bits + partner.bits + 4);
                         let is_new = bits >= f64::from(bank.bits) && bits + goal.bits <= self.list.bits_max();
                         if is_new
-                            && self.nearly_holds(goal, bank.rows, |row| forward(short.values[row], partner.values[row]))
+                            && self.nearly_holds(goal, bank.rows, bits, |row| {
+                                forward(short.values[row], partner.values[row])
+                            })
                         {
+                            checks += CHECKS_AN_OFFER;
                             let operands = if comes_first { [index, *other] } else { [*other, index] };
                             self.offer_rounded(goal, op.of(operands.map(|entry| bank.expr(entry))), bits);
                         }

@@ -127,6 +127,12 @@ impl<'a> Shortlist<'a> {
         self.found.first().map_or(self.bits_max, |best| best.cost() + RIVAL_BITS)
     }
 
+    /// With more misses, a program of this length is of no interest.
+    pub fn misses_max(&self, bits: f64) -> usize {
+        let affordable = self.found.first().map_or(usize::MAX, |_| ((self.bits_max() - bits) / MISS_BITS) as usize);
+        misses_seen(self.rows.len()).min(affordable)
+    }
+
     pub fn has_flawless(&self, bits_max: f64) -> bool {
         self.found.first().is_some_and(|best| best.misses == 0 && best.bits <= bits_max)
     }
@@ -178,10 +184,10 @@ impl<'a> Shortlist<'a> {
         if candidate.bits > self.bits_max() {
             return;
         }
-        let mut matches = Vec::new();
+        let (mut matches, misses_max) = (Vec::new(), self.misses_max(candidate.bits));
         for row in 0..self.rows.len() {
             matches.extend(self.agrees(row, &candidate.expr));
-            if row + 1 - matches.len() > misses_seen(self.rows.len()) {
+            if row + 1 - matches.len() > misses_max {
                 return;
             }
         }

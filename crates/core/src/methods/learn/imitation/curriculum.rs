@@ -16,9 +16,11 @@ use crate::text::tokenize;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// How many unexplained replies a wording needs, how many of them are searched, and how many in all.
-const WORDING_MIN: usize = 8;
+const WORDING_MIN: usize = 12;
 const WORDING_MAX: usize = 32;
 const SAMPLED_MAX: usize = 600;
+/// Unrelated requests often share a pattern with free text, and searching them is wasted.
+const FREE_WORDING_MIN: usize = 24;
 /// How many of a method's replies are searched again with the new ones, and how many that it differs from.
 const KEPT_MAX: usize = 200;
 const DISSENT_MAX: usize = 12;
@@ -91,7 +93,7 @@ fn latest<T>(mut all: Vec<T>, most: usize) -> Vec<T> {
 
 fn fitted(cases: impl Iterator<Item = impl std::borrow::Borrow<Case>>, workbench: &mut dyn Workbench) -> Vec<Known> {
     let cases: BTreeMap<ExampleId, _> = cases.map(|case| (case.borrow().id, case)).collect();
-    assemble(&cases.values().map(|case| case.borrow()).collect::<Vec<_>>(), &[], workbench).0
+    assemble(&cases.values().map(|case| case.borrow()).collect::<Vec<_>>(), &[], RUN, workbench).0
 }
 
 /// Search remembers its outcomes by the examples' numbers, and a distilled reply has its original's.
@@ -167,8 +169,10 @@ impl<'a> Curriculum<'a> {
             let Group { members, .. } = group.without(&taken);
             let is_declined =
                 || members.iter().all(|member| known.iter().any(|old| is_worded_like(&old.known.method, member.case)));
+            let needed = if group.has_text() { FREE_WORDING_MIN } else { WORDING_MIN };
+            let is_constant = || members.iter().all(|member| member.case.output == members[0].case.output);
             if members.is_empty()
-                || members.len() < WORDING_MIN && !is_declined()
+                || (members.len() < needed || is_constant()) && !is_declined()
                 || curriculum.sampled.len() >= SAMPLED_MAX
             {
                 continue;
