@@ -15,6 +15,9 @@ pub enum Found {
     Nothing { why: String },
 }
 
+/// The method that answered, how it ran, and the request as it read it.
+type Answerer = (Listed, Path, Utterance);
+
 impl Turn<'_, '_> {
     /// Lets `use_method` run the method's code, and says whether all of it ran compiled.
     pub(super) fn with_code<T>(
@@ -103,7 +106,7 @@ impl Turn<'_, '_> {
 
     /// What the methods say together, and the first that answered. Those that imitate speak only where the
     /// verified ones have no view, and only for the most specific context: its fixed text may ask for another form.
-    fn try_methods(&mut self, request: &Request) -> Result<(Attempt, Option<(Listed, Path, Utterance)>), Fault> {
+    fn try_methods(&mut self, request: &Request) -> Result<(Attempt, Option<Answerer>), Fault> {
         let mut shortlisted = Vec::new();
         for (rank, reading) in request.readings.iter().enumerate() {
             let utterance = Utterance::new(&self.inputs.text(reading.input)?);

@@ -30,9 +30,11 @@ enum Speaker {
     Remote(Box<Remote>),
 }
 
+type Loaded = Result<Arc<Embedder>, String>;
+
 pub struct Models {
     speaker: Speaker,
-    embedder: Mutex<Option<(Result<Arc<Embedder>, String>, Instant)>>,
+    embedder: Mutex<Option<(Loaded, Instant)>>,
 }
 
 /// What a model replied, as the mind keeps it.

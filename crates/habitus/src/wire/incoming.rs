@@ -42,7 +42,7 @@ fn check(face: Face, body: &Value) -> Result<(), &'static str> {
             "`messages` must be a list with at least one message",
         ),
         (
-            !body["messages"].is_null() && !(is_list(&body["messages"]) && has_roles),
+            !(body["messages"].is_null() || is_list(&body["messages"]) && has_roles),
             "`messages` must be a list of objects, each with a `role`",
         ),
         (!body["tools"].is_null() && !is_list(&body["tools"]), "`tools` must be a list of objects"),

@@ -24,16 +24,21 @@ const FREE_WORDING_MIN: usize = 24;
 /// How many of a method's replies are searched again with the new ones, and how many that it differs from.
 const KEPT_MAX: usize = 200;
 const DISSENT_MAX: usize = 12;
+const SLOPPY_ONE_IN: usize = 20;
 /// Runs of this many replies are searched alone, in the hope that one has few wrong ones.
 const RUN: usize = 10;
 const RUNS_MAX: usize = 5;
 const COMPUTED_BYTES_MAX: usize = 400;
 
+#[derive(Default)]
 pub struct Curriculum<'a> {
     /// What the known methods were fitted to.
     kept: Vec<Case>,
     /// The latest replies that they differ from.
     dissent: Vec<Case>,
+    /// For each that the model often differs from, replies that it gets right and was not fitted to.
+    /// These have no slips for a program to bend around, so they may give a plainer one.
+    confirmed: Vec<Vec<Case>>,
     /// Replies that none of them answers, by wording, and whether that has no free text.
     open: Vec<(Vec<&'a Case>, bool)>,
     /// The replies that were picked whatever they say. Leaving them out of a trial does not bend it.
@@ -135,7 +140,7 @@ fn consensus(replies: &[Case], workbench: &mut dyn Workbench) -> Option<Vec<Case
 
 impl<'a> Curriculum<'a> {
     pub fn new(replies: &[&'a Case], known: &[Tried], effort: &mut Effort) -> Self {
-        let mut curriculum = Self { kept: Vec::new(), dissent: Vec::new(), open: Vec::new(), sampled: BTreeSet::new() };
+        let mut curriculum = Self::default();
         let unanswered = unanswered(replies, known);
         for tried in known {
             let own = &tried.known.standing.cases;
@@ -160,7 +165,14 @@ impl<'a> Curriculum<'a> {
             curriculum.kept.extend(kept.into_iter().cloned());
             let dissent =
                 with(&|reply, check| check == Some(Check::Different) && reply.output.len() <= COMPUTED_BYTES_MAX);
-            if effort.spend_on(dissent.iter().map(|reply| reply.id)) {
+            let confirmed = with(&|reply, check| check == Some(Check::Same) && own.binary_search(&reply.id).is_err());
+            let is_sloppy = dissent.len() * SLOPPY_ONE_IN > confirmed.len() && confirmed.len() >= WORDING_MAX;
+            if is_sloppy && effort.spend_on(confirmed.iter().map(|reply| reply.id)) {
+                curriculum.confirmed.push(latest(confirmed, 2 * WORDING_MAX).into_iter().cloned().collect());
+            }
+            let ids = || dissent.iter().map(|reply| reply.id);
+            let is_hopeless = effort.spent_on(ids()) >= DISSENT_MAX;
+            if effort.spend_on(ids()) && !is_hopeless {
                 curriculum.dissent.extend(latest(dissent, DISSENT_MAX).into_iter().cloned());
             }
         }
@@ -197,6 +209,7 @@ impl<'a> Curriculum<'a> {
         if !self.dissent.is_empty() {
             found.extend(fitted(plain().chain(&self.dissent), workbench));
         }
+        self.confirmed.iter().for_each(|replies| found.extend(fitted(replies.iter(), workbench)));
         let (mut agreed, mut results) = (Vec::new(), Vec::new());
         for (sample, is_typed) in &self.open {
             let mut is_explained = |reply: &&&Case| {

@@ -8,7 +8,7 @@ const KEY: &str = "searched replies";
 /// This many new replies are always worth another search.
 const NEWS_MAX: usize = 256;
 
-/// The unexplained replies that a search has been spent on.
+/// The replies that a search has been spent on.
 pub struct Effort {
     before: BTreeSet<ExampleId>,
     now: BTreeSet<ExampleId>,
@@ -18,6 +18,11 @@ impl Effort {
     pub fn recall(workbench: &mut dyn Workbench) -> Self {
         let before = workbench.recall(KEY).and_then(|ids| serde_json::from_str(&ids).ok());
         Self { before: before.unwrap_or_default(), now: BTreeSet::new() }
+    }
+
+    /// How many of these have had a search.
+    pub fn spent_on(&self, replies: impl Iterator<Item = ExampleId>) -> usize {
+        replies.filter(|id| self.before.contains(id)).count()
     }
 
     /// Whether these replies get a search now, which they do each time that their number has doubled.
