@@ -27,7 +27,6 @@ const DISSENT_MAX: usize = 12;
 const SLOPPY_ONE_IN: usize = 20;
 /// Runs of this many replies are searched alone, in the hope that one has few wrong ones.
 const RUN: usize = 10;
-const RUNS_MAX: usize = 5;
 const COMPUTED_BYTES_MAX: usize = 400;
 
 #[derive(Default)]
@@ -120,7 +119,7 @@ impl Workbench for Apart<'_> {
 
 /// The replies that one program explains, if it explains most of those that it answers.
 fn consensus(replies: &[Case], workbench: &mut dyn Workbench) -> Option<Vec<Case>> {
-    for run in replies.windows(RUN).rev().step_by(RUN / 2).take(RUNS_MAX) {
+    for run in replies.windows(RUN).rev().step_by(RUN / 2) {
         for Known { mut method, .. } in fitted(run.iter(), workbench) {
             // Its doubts come from having seen so few. The replies that it then gets right settle them.
             for wording in &mut method.wordings {
@@ -193,7 +192,9 @@ impl<'a> Curriculum<'a> {
             if !effort.spend_on(members.iter().map(|member| member.case.id)) {
                 continue;
             }
-            let sample = latest(members.iter().map(|member| member.case).collect(), WORDING_MAX);
+            // A wording this common is worth more runs.
+            let most = if members.len() >= 4 * WORDING_MAX { 2 * WORDING_MAX } else { WORDING_MAX };
+            let sample = latest(members.iter().map(|member| member.case).collect(), most);
             curriculum.sampled.extend(sample.iter().map(|case| case.id));
             curriculum.open.push((sample, !group.has_text()));
         }
