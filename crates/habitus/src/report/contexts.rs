@@ -116,7 +116,7 @@ fn context_report(
         }),
     );
     if cut > 0 {
-        blockers.push(format!("{} were cut off or empty, and teach nothing", counted(cut as usize, "answer")));
+        blockers.push(format!("nothing is learned from {}", counted(cut as usize, "cut-off or empty answer")));
     }
     if blockers.is_empty() && methods.is_empty() && savings.requests > savings.without_model {
         blockers.push("no wording recurs yet with replies that a program could write".to_owned());

@@ -162,6 +162,20 @@ fn a_formula_that_only_comes_close_gives_no_wrong_answer() {
 }
 
 #[test]
+fn two_wordings_with_their_slots_in_another_order_get_no_branch_each() {
+    let term = |(first, step, n): (i64, i64, i64), is_reordered: bool| {
+        let request = match is_reordered {
+            false => format!("A sequence has first term {first} and difference {step}. Find term {n}."),
+            true => format!("What is term {n} of the sequence that starts at {first} and goes up by {step}?"),
+        };
+        row(request, first + (n - 1) * step)
+    };
+    let plain = [(19, 13, 58), (39, 2, 25), (36, 15, 39), (38, 5, 31), (22, 6, 18)].map(|values| term(values, false));
+    let reordered = [(10, 8, 38), (36, 11, 51), (3, 5, 32), (24, 9, 57), (15, 10, 16)].map(|values| term(values, true));
+    Mind::taught(&[plain, reordered].concat()).answers(&[term((6, 4, 5), false), term((6, 20, 9), true)]);
+}
+
+#[test]
 fn a_slip_in_the_smallest_example_is_not_explained_by_an_extra_term() {
     let price = |count: i64| row(format!("What do {count} tickets cost?"), 17 * count + 3);
     let mut rows: Vec<_> = (0..20).map(|at| price(2 + at * 389 % 997)).collect();

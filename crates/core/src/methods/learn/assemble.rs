@@ -31,6 +31,7 @@ pub struct Assembly<'a, 'w> {
 
 impl<'a> Assembly<'a, '_> {
     pub fn run(&mut self, groups: &[Group<'a>], proposals: &[Proposal]) {
+        self.take_plain_wordings(groups);
         self.pass(groups, &[], PROOF_BITS);
         // What was learned may be the missing piece of what was not, and so on.
         let mut tried = 0;
@@ -49,6 +50,22 @@ impl<'a> Assembly<'a, '_> {
             drafts.into_iter().for_each(|draft| self.adopt(draft, groups, PROMISING_BITS));
         }
         self.pass(groups, &self.parts(), PROMISING_BITS);
+    }
+
+    /// Wordings with no free text that prove a method by themselves go first. A pattern with free text may
+    /// span several jobs, and some long program would fit the mixture.
+    fn take_plain_wordings(&mut self, groups: &[Group<'a>]) {
+        let is_plain = |group: &&Group| !group.has_text() && group.members.len() >= SEARCHED_MIN;
+        self.pass(&groups.iter().filter(is_plain).cloned().collect::<Vec<_>>(), &[], PROOF_BITS);
+        let small: Vec<Group> =
+            groups.iter().filter(|group| !group.has_text()).map(|group| group.without(&self.taken)).collect();
+        self.drafts.retain(|draft| {
+            let joining = small.iter().filter_map(|group| draft.try_on(group, self.workbench));
+            let more = joining.flat_map(|joined| joined.checked.cases);
+            draft.cases() >= ACTIVE_CASES || draft.cases() + more.collect::<BTreeSet<_>>().len() >= ACTIVE_CASES
+        });
+        self.taken.clear();
+        self.drafts.iter().flat_map(|draft| &draft.joined).for_each(|joined| take(&mut self.taken, joined));
     }
 
     /// The numeric programs that are proven and have no doubtful stretch.
@@ -107,7 +124,7 @@ impl<'a> Assembly<'a, '_> {
             return;
         }
         let pooled = twins::pooled(group, groups, &self.taken, parts, self.workbench);
-        let Some(draft) = pooled.or_else(|| self.own_draft(group, parts)) else { return };
+        let Some(draft) = self.plainer_than(pooled, group, parts) else { return };
         let mut explained = BTreeSet::new();
         take(&mut explained, &draft.joined[0]);
         let foreign: BTreeSet<ExampleId> = group.ids().filter(|id| !explained.contains(id)).collect();
@@ -117,6 +134,17 @@ impl<'a> Assembly<'a, '_> {
             // Examples that turned out to be other questions have bent the search, so it runs again without them.
             self.place(&group.without(&foreign), groups, parts, bits_needed);
         }
+    }
+
+    /// The group's own draft, unless the pooled one is needed. Branches may only make up for mismatched slots.
+    fn plainer_than(&mut self, pooled: Option<Draft<'a>>, group: &Group<'a>, parts: &[Arc<Part>]) -> Option<Draft<'a>> {
+        let Some(pooled) = pooled else { return self.own_draft(group, parts) };
+        let branches = pooled.program().iter().flatten().any(|expr| expr.contains(&|expr| matches!(expr, Expr::If(_))));
+        let own = branches.then(|| self.own_draft(group, parts)).flatten().filter(|own| {
+            let twin = own.try_on(&pooled.joined[1].group, self.workbench);
+            own.bits < pooled.bits && twin.is_some_and(|twin| own.cases() + twin.checked.cases.len() >= pooled.cases())
+        });
+        own.or(Some(pooled))
     }
 
     fn own_draft(&mut self, group: &Group<'a>, parts: &[Arc<Part>]) -> Option<Draft<'a>> {

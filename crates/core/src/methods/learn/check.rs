@@ -143,7 +143,8 @@ pub fn check(
             > 1
     });
     // Examples that all share one answer prove no rule.
-    let bits = bits(layout, &output, &agrees).min(if varies { f64::INFINITY } else { WORD_BITS });
+    let bits =
+        bits(layout, &output, &agrees).min(if varies || agreeing.len() == 1 { f64::INFINITY } else { WORD_BITS });
     let cases = agreeing.iter().map(|member| member.case.id).collect();
     Some(Checked {
         template,

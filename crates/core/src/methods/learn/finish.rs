@@ -8,6 +8,7 @@ use crate::ExampleId;
 use crate::methods::output::{Format, OutputTemplate};
 use crate::methods::program::python;
 use crate::methods::search::Candidate;
+use crate::methods::template::{SlotKind, SlotType, Template};
 use crate::methods::{Expr, Limit, Method, Op, Origin, Rival, Standing, Value, Wording};
 use std::collections::BTreeSet;
 
@@ -30,6 +31,22 @@ fn differs_only_in_constants(a: &Expr, b: &Expr) -> bool {
 }
 
 impl Draft<'_> {
+    /// A term such as the `- 5` of `x^2 - 5x` may be negative if any wording has shown that.
+    fn template(&self, joined: &Joined) -> Template {
+        let (mut template, kinds) = (joined.checked.template.clone(), joined.group.kinds());
+        for (parameter, slot) in joined.arguments.iter().enumerate().filter(|(_, slot)| kinds[**slot] == SlotKind::Term)
+        {
+            let is_shown = |other: &Joined| {
+                let theirs = &other.checked.template.slots[other.arguments[parameter]];
+                other.answers && matches!(theirs, SlotType::Number(number) if number.signed)
+            };
+            if let SlotType::Number(number) = &mut template.slots[*slot] {
+                number.signed |= self.joined.iter().any(is_shown);
+            }
+        }
+        template
+    }
+
     /// A wording whose examples all came out whole may write halves as a wording of the same job does.
     fn output(&self, joined: &Joined) -> OutputTemplate {
         let mut output = joined.checked.output.clone();
@@ -56,6 +73,13 @@ impl Draft<'_> {
                 });
                 if writes_ours {
                     own.widen(other);
+                }
+            }
+            for sibling in &siblings {
+                if let (Format::Number(own), Format::Number(other)) =
+                    (&mut *format, &sibling.checked.output.formats[part])
+                {
+                    own.trim_like(other);
                 }
             }
         }
@@ -134,7 +158,7 @@ impl Draft<'_> {
         let usual = arguments.iter().filter_map(|slot| checked.limit(group, Expr::Arg(*slot), 1.0)).collect();
         Wording {
             usual,
-            template: checked.template.clone(),
+            template: self.template(joined),
             arguments: arguments.clone(),
             output: self.output(joined),
             rivals: self.rivals(joined, workbench),

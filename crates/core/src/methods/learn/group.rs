@@ -170,7 +170,9 @@ pub fn groups<'a>(cases: &[&'a Case]) -> Vec<Group<'a>> {
         let breadth = |kind: &SlotKind| match kind {
             SlotKind::Date | SlotKind::Time => -1,
             SlotKind::Number | SlotKind::Ordinal => 0,
-            SlotKind::Term | SlotKind::Numbers | SlotKind::Expression | SlotKind::Text => 1,
+            SlotKind::Term | SlotKind::Numbers | SlotKind::Text => 1,
+            // It would read the `2 + 12` of `x^2 + 12x`.
+            SlotKind::Expression => 3,
         };
         let fixed = group.reading.pattern.fixed().count();
         (

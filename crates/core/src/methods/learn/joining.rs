@@ -138,7 +138,8 @@ impl<'a> Draft<'a> {
 
     /// Adds to a joining wording the short programs that search found in its examples alone.
     pub fn add_own_rivals(&self, joined: &mut Joined, own: &Solution) {
-        let bar = SHORT_RIVAL_BITS.max(self.bits - RIVAL_BITS);
+        let kinship = if self.shares_a_word(&joined.group) { SHARED_WORD_BITS } else { 0.0 };
+        let bar = (SHORT_RIVAL_BITS - kinship).max(self.bits - RIVAL_BITS);
         if own.as_text == self.as_text
             && own.results.len() == joined.checked.output.formats.len()
             && !is_yes_or_no(joined)

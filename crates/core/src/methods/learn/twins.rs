@@ -13,6 +13,7 @@ use crate::methods::method::content_words;
 use crate::methods::output::{Column, ColumnKind, Layout, Piece};
 use crate::methods::program::Part;
 use crate::methods::template::SlotKind;
+use crate::methods::{Expr, Value};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -79,6 +80,15 @@ fn likeness(a: &Group, b: &Group) -> f64 {
     a.intersection(&b).count() as f64 / a.union(&b).count().max(1) as f64
 }
 
+/// Whether a program has a branch for each wording. They are then two jobs, or their slots were matched wrongly.
+fn tells_apart(program: &Expr, ours: &[Vec<Value>], theirs: &[Vec<Value>]) -> bool {
+    program.contains(&|expr| {
+        let Expr::If(branches) = expr else { return false };
+        let side = ours.first().and_then(|row| branches[0].eval(row));
+        ours.iter().all(|row| branches[0].eval(row) == side) && theirs.iter().all(|row| branches[0].eval(row) != side)
+    })
+}
+
 /// A draft with two wordings, if this group has a twin and one program gives every answer of both.
 pub fn pooled<'a>(
     group: &Group<'a>,
@@ -117,6 +127,10 @@ pub fn pooled<'a>(
         let solution = remembered(workbench, &(&group.reading, &twin.reading, &table.ids), parts, || {
             table.solve(parts).map(|(solution, _)| solution)
         })?;
+        let (own_rows, twin_rows) = table.rows.split_at(group.members.len());
+        if solution.results.iter().any(|found| tells_apart(&found[0].expr, own_rows, twin_rows)) {
+            return None;
+        }
         let (mut draft, arguments) = Draft::searched(&solution, &table.rows[0]);
         draft.joined.push(draft.found_in(group, arguments, solution.fitted_through, Vec::new(), workbench)?);
         let joined = draft.try_on(&twin, workbench)?;

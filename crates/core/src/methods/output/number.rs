@@ -176,6 +176,13 @@ impl NumberFormat {
         }
     }
 
+    /// Drops final zeros as another format does, if this one's own examples leave that open.
+    pub fn trim_like(&mut self, other: &Self) {
+        if !self.rounds && !other.rounds && other.least_decimals == [0] && self.least_decimals.contains(&0) {
+            self.least_decimals = vec![0];
+        }
+    }
+
     pub fn is_well_formed(&self) -> bool {
         self.decimals <= DECIMALS_MAX && !self.least_decimals.is_empty()
     }

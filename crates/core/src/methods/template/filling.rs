@@ -72,8 +72,11 @@ impl<'a> Filling<'a> {
     pub fn value(&self, order: Option<DateOrder>) -> Option<Value> {
         let mut numbers = self.tokens.iter().filter_map(|token| Some(Value::Number(token.numeral()?.value)));
         match self.kind {
-            SlotKind::Term if self.tokens[0].key == "-" => Op::Negate.apply(&[numbers.next()?]),
-            SlotKind::Number | SlotKind::Ordinal | SlotKind::Term => numbers.next(),
+            SlotKind::Term => {
+                let size = numbers.next().unwrap_or(Value::whole(1));
+                if self.tokens[0].key == "-" { Op::Negate.apply(&[size]) } else { Some(size) }
+            }
+            SlotKind::Number | SlotKind::Ordinal => numbers.next(),
             SlotKind::Numbers => Some(Value::List(numbers.collect())),
             SlotKind::Time => Some(Value::whole(calendar::read_time(self.tokens)?.minutes)),
             SlotKind::Expression => Some(expression::read_expression(self.tokens)?.value),

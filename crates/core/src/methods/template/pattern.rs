@@ -40,7 +40,11 @@ impl SlotKind {
         match self {
             Self::Number => first.numeral().filter(|numeral| !numeral.ordinal).map(|_| 1),
             Self::Ordinal => first.numeral().filter(|numeral| numeral.ordinal).map(|_| 1),
-            Self::Term if first.key == "+" || first.key == "-" => Self::Number.length(&tokens[1..]).map(|_| 2),
+            Self::Term if first.key == "+" || first.key == "-" => match tokens.get(1)? {
+                // The factor of `- x` is -1.
+                variable if variable.is_word() && variable.key.len() == 1 => Some(1),
+                _ => Self::Number.length(&tokens[1..]).map(|_| 2),
+            },
             Self::Term => Self::Number.length(tokens).filter(|_| first.key.starts_with('-')),
             Self::Date => calendar::read_date(tokens).map(|date| date.tokens),
             Self::Time => calendar::read_time(tokens).map(|time| time.tokens),
