@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use rayon::prelude::*;
 use serde::Deserialize;
 
+use super::linear::Linear;
 use crate::math::{self, View};
 use crate::safetensors::Safetensors;
 
@@ -142,49 +143,6 @@ impl Layer {
             down: linear("output.dense")?,
             output_norm: norm("output")?,
         })
-    }
-}
-
-struct Linear {
-    /// One row for each input: the transpose of the file's order, which multiplies faster.
-    weights: Vec<f32>,
-    bias: Vec<f32>,
-}
-
-impl Linear {
-    fn read(file: &Safetensors, name: &str) -> Result<Self> {
-        const STRIP_ROWS: usize = 16;
-        let bias = file.values(&format!("{name}.bias"))?;
-        let name = format!("{name}.weight");
-        let (shape, outputs) = (file.shape(&name)?, bias.len());
-        ensure!(shape.len() == 2 && shape[0] == outputs, "{name} has the wrong shape");
-        let inputs = shape[1];
-        let mut weights = vec![0.0; inputs * outputs];
-        for first in (0..outputs).step_by(STRIP_ROWS) {
-            let strip = file.rows(&name, first..outputs.min(first + STRIP_ROWS))?;
-            for (input, row) in weights.chunks_mut(outputs).enumerate() {
-                let column = strip[input..].iter().step_by(inputs);
-                row[first..].iter_mut().zip(column).for_each(|(to, from)| *to = *from);
-            }
-        }
-        Ok(Self { weights, bias })
-    }
-
-    fn apply(&self, rows: &[f32]) -> Vec<f32> {
-        let mut out = vec![0.0; rows.len() / self.inputs() * self.bias.len()];
-        self.add_to(&mut out, rows);
-        out
-    }
-
-    fn add_to(&self, out: &mut [f32], rows: &[f32]) {
-        let outputs = self.bias.len();
-        out.chunks_mut(outputs).for_each(|row| math::add(row, &self.bias));
-        let weights = View::new(&self.weights, outputs);
-        math::add_product(out, outputs, View::new(rows, self.inputs()), weights, 1.0);
-    }
-
-    fn inputs(&self) -> usize {
-        self.weights.len() / self.bias.len()
     }
 }
 

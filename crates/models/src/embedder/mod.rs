@@ -1,6 +1,7 @@
 //! Turns texts into vectors with a sentence-transformers model of the BERT kind.
 
 mod bert;
+mod linear;
 
 use std::fs;
 use std::io::Write;
