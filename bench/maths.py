@@ -63,7 +63,7 @@ def new_wordings(options: Namespace) -> None:
     reworded = maths.reworded(options.seed, options.new_wordings)
     # Prose can be scored only against a true answer.
     answerable = [case for case in lookalikes(options.seed) if case.output is not None]
-    alike = answerable[: options.new_wordings]
+    alike = answerable[: options.lookalikes or options.new_wordings]
     save(options.write, "new-wordings-teach", taught)
     save(options.write, "new-wordings-test", reworded)
     save(options.write, "new-wordings-lookalikes", alike)
@@ -98,6 +98,7 @@ def main() -> None:
     add("--taught", type=int, nargs="+", choices=CURVE, default=CURVE, help="points of the curve")
     add("--model-rows", type=positive, metavar="N", help="compare with the model on N problems")
     add("--new-wordings", type=positive, metavar="N", help="ask N new wordings and N look-alikes")
+    add("--lookalikes", type=positive, metavar="N", help="another number of look-alikes")
     options = parser.parse_args()
     if options.seeds > 0:
         learning_curve(options)

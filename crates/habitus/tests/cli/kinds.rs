@@ -1,8 +1,7 @@
 //! The kinds of rule that search learns from examples alone.
 
-use crate::harness::{Mind, Row, assert_has, assert_lacks, items, json_lines, row, text};
-use crate::model::Model;
-use crate::rules::{COUNTS, dollars, generated, tickets};
+use crate::harness::{Mind, Row, assert_has, items, json_lines, row, text};
+use crate::rules::{dollars, generated};
 use fastrand::Rng;
 
 /// Teaches 20 rows of a rule. Of 20 more, at least 15 must be answered, and none wrongly.
@@ -176,31 +175,24 @@ fn two_wordings_with_their_slots_in_another_order_get_no_branch_each() {
 }
 
 #[test]
-fn a_slip_in_the_smallest_example_is_not_explained_by_an_extra_term() {
-    let price = |count: i64| row(format!("What do {count} tickets cost?"), 17 * count + 3);
-    let mut rows: Vec<_> = (0..20).map(|at| price(2 + at * 389 % 997)).collect();
-    rows[0].1 = "73".to_owned();
-    let mind = Mind::taught(&rows);
-    mind.is_never_wrong(&[3, 5, 10, 15].map(price));
-    mind.answers(&[price(500)]);
-}
-
-#[test]
-fn one_wrong_row_in_ten_is_named_and_kept_from_the_model() {
-    let mut rows = tickets(&COUNTS);
-    rows[6].1 = "$777".to_owned();
-    rows[15].1 = "$888".to_owned();
-    let mind = Mind::new();
-    let report = mind.run(&["teach", mind.write("prices.jsonl", json_lines(&rows))]).success();
-    assert_has(&report, "prices.jsonl:7: “What do 9 tickets cost?” has $777, but method 1 gives $156");
-    assert_has(&report, "prices.jsonl:16:");
-    assert_eq!(mind.method()["verified"], 18);
-    mind.answers(&[("What do 14 tickets cost?", "$241")]);
-
-    let model = Model::saying("I cannot say.");
-    mind.with(&model).ask_all(&["Roughly what do 9 or 10 tickets cost?", "What do 17.5 tickets cost?"]);
-    let prompts: String = model.prompts().iter().map(|prompt| prompt.whole()).collect();
-    assert_has(&prompts, "assistant: $");
-    assert_lacks(&prompts, "$777");
-    assert_lacks(&prompts, "$888");
+fn a_wording_that_only_abbreviates_another_shares_its_evidence() {
+    let spelled =
+        |(a, b, gcd): (i64, i64, i64)| row(format!("What is the greatest common divisor of {a} and {b}?"), gcd);
+    let short = |(a, b, gcd): (i64, i64, i64)| row(format!("Compute gcd({a}, {b})."), gcd);
+    let other = |(a, b, result): (i64, i64, i64)| row(format!("Find the common leftover of {a} and {b}."), result);
+    let proof = [
+        (30, 126, 6),
+        (46, 42, 2),
+        (143, 253, 11),
+        (56, 119, 7),
+        (95, 247, 19),
+        (84, 36, 12),
+        (65, 169, 13),
+        (27, 72, 9),
+    ];
+    // These are also the remainders.
+    let either = [(340, 272, 68), (60, 24, 12)];
+    let mind = Mind::taught(&[&proof.map(spelled)[..], &either.map(short), &either.map(other)].concat());
+    mind.answers(&[short((70, 42, 14))]);
+    mind.declines(&[&other((70, 42, 28)).0]);
 }

@@ -20,4 +20,5 @@ mod requests;
 mod rewording;
 mod rules;
 mod server;
+mod slips;
 mod store;

@@ -2,7 +2,7 @@
 
 use super::check::Checked;
 use super::draft::{Code, Draft, Joined, RIVALS_MAX, is_yes_or_no, over_slots};
-use super::joining::share_a_word;
+use super::joining::{say_the_same, share_a_word};
 use super::{Workbench, names, supplied};
 use crate::ExampleId;
 use crate::methods::output::{Format, OutputTemplate};
@@ -100,11 +100,9 @@ impl Draft<'_> {
                 !misses.iter().zip(&joined.checked.agrees).any(|(missed, agrees)| *missed && *agrees)
             };
             // Yes and no tell so little that only all wordings together can rule a test out.
-            let judges: Vec<&Joined> = if is_yes_or_no(joined) {
-                self.joined.iter().filter(|other| other.answers).collect()
-            } else {
-                vec![joined]
-            };
+            let speaks_for_it =
+                |other: &&Joined| other.answers && (is_yes_or_no(joined) || say_the_same(&other.group, &joined.group));
+            let judges: Vec<&Joined> = self.joined.iter().filter(speaks_for_it).chain([joined]).collect();
             // The end of an interval stays even where this wording rules it out: the true end is not known.
             let stays = |candidate: &&Candidate| {
                 candidate.misses > found[0].misses && candidate.bits < found[0].bits

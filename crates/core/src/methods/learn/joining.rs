@@ -7,6 +7,7 @@ use super::solve::Solution;
 use super::{Author, Workbench};
 use crate::methods::evidence::{ACTIVE_CASES, MISS_BITS, RIVAL_BITS};
 use crate::methods::method::content_words;
+use crate::methods::output::tally;
 use crate::methods::{Expr, Op, Rival, Value};
 use std::mem::discriminant;
 
@@ -47,6 +48,17 @@ pub fn share_a_word(a: &Group, b: &Group) -> bool {
     a.iter().any(|word| has(&b, word)) || b.iter().any(|word| has(&a, word))
 }
 
+/// Whether two wordings differ only in filler and order, or in that one abbreviates the other's telling words.
+pub fn say_the_same(a: &Group, b: &Group) -> bool {
+    let words = |group: &Group| content_words(&group.reading.pattern).map(str::to_owned).collect::<Vec<_>>();
+    let abbreviates = |short: &[String], long: &[String]| {
+        let initials: String = long.iter().filter_map(|word| word.chars().next()).collect();
+        long.len() > 2 && short == [initials]
+    };
+    let (a, b) = (words(a), words(b));
+    !a.is_empty() && tally(&a) == tally(&b) || abbreviates(&a, &b) || abbreviates(&b, &a)
+}
+
 /// The one-step programs that also give the answers of a wording too small to search: 63 is
 /// the LCM of 7 and 9, and also their product.
 fn plain_rivals(group: &Group, checked: &Checked) -> Vec<Rival> {
@@ -81,6 +93,13 @@ fn plain_rivals(group: &Group, checked: &Checked) -> Vec<Rival> {
 impl<'a> Draft<'a> {
     pub fn shares_a_word(&self, group: &Group) -> bool {
         self.joined.iter().any(|joined| joined.answers && share_a_word(&joined.group, group))
+    }
+
+    /// The wording names the method's job as another does, so a rule that only its own examples allow is no rival.
+    fn restates(&self, group: &Group) -> bool {
+        self.joined
+            .iter()
+            .any(|joined| joined.answers && joined.checked.cases.len() > FEW && say_the_same(&joined.group, group))
     }
 
     /// Runs the method in shadow on another wording's examples.
@@ -123,7 +142,12 @@ impl<'a> Draft<'a> {
                 .collect::<Vec<_>>()
         };
         let mut rivals: Vec<Rival> = fitting[1..].iter().take(5).flat_map(reordered).collect();
-        rivals.extend((answers && count <= FEW).then(|| plain_rivals(group, &checked)).into_iter().flatten());
+        rivals.extend(
+            (answers && count <= FEW && !self.restates(group))
+                .then(|| plain_rivals(group, &checked))
+                .into_iter()
+                .flatten(),
+        );
         let fitted_through = checked.cases[(count - 1) / 2];
         Some(Joined {
             group: group.clone(),
@@ -143,6 +167,7 @@ impl<'a> Draft<'a> {
         if own.as_text == self.as_text
             && own.results.len() == joined.checked.output.formats.len()
             && !is_yes_or_no(joined)
+            && !self.restates(&joined.group)
         {
             joined.rivals.extend(rivals_in(&own.results, |candidate| candidate.cost() <= bar));
         }

@@ -189,6 +189,8 @@ pub fn solve(group: &Group, parts: &[Arc<Part>], workbench: &mut dyn Workbench) 
     let parts: Vec<Arc<Part>> = parts.iter().filter(|part| part.parameters.len() <= numeric).cloned().collect();
     remembered(workbench, &(&group.reading, group.ids().collect::<Vec<_>>()), &parts, || {
         let mut best: Option<(Solution, f64)> = None;
+        // The pieces of a date or a time seem harder to guess than the whole, and so to prove more.
+        let mut is_on_calendar = false;
         let (layouts, as_text) = (group.layouts(), group.as_text());
         let typed = layouts.iter().map(|layout| Table::of(group, layout.columns.clone()));
         let is_text =
@@ -201,10 +203,14 @@ pub fn solve(group: &Group, parts: &[Arc<Part>], workbench: &mut dyn Workbench) 
             let is_better = |(solution, surplus): &(Solution, f64)| {
                 best.as_ref().is_none_or(|(best, bar)| {
                     solution.misses() < best.misses()
-                        || *surplus > bar + FALLBACK_BITS && solution.misses() == best.misses()
+                        || *surplus > bar + FALLBACK_BITS && solution.misses() == best.misses() && !is_on_calendar
                 })
             };
-            best = table.solve(&parts).filter(is_better).or(best);
+            if let Some((solution, surplus)) = table.solve(&parts).filter(is_better) {
+                let is_calendar = |column: &Column| matches!(column.kind, ColumnKind::Date | ColumnKind::Time);
+                is_on_calendar = surplus > 0.0 && table.columns.iter().any(is_calendar);
+                best = Some((solution, surplus));
+            }
         }
         let (mut solution, _) = best?;
         // Where words vary, an example that a much shorter program misses is likely another question.

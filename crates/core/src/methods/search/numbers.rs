@@ -118,7 +118,15 @@ fn unclamped(problem: &Problem, target: &Target, bits_max: f64) -> Vec<Candidate
         hunt.rescaled(&bank, &goals[..1], true);
         hunt.roots(target, &goals[0], true);
     }
-    hunt.list.finish()
+    let close = hunt.list.close_rival().map(|close| match close.is_rounded && target.decimals == 0 {
+        true => Op::RoundHalfUp.of([close.expr]),
+        false => close.expr,
+    });
+    let mut found = hunt.list.finish();
+    if let Some(best) = found.first_mut() {
+        best.variants.extend(close);
+    }
+    found
 }
 
 impl Hunt<'_> {

@@ -101,16 +101,32 @@ pub fn misses_seen(examples: usize) -> usize {
     }
 }
 
+fn is_fraction(expr: &Expr) -> bool {
+    matches!(expr, Expr::Apply(Op::Divide, operands) if matches!(operands[..], [Expr::Const(_), Expr::Const(_)]))
+}
+
+/// A count of divisors or the like jumps about, so a fraction of it can nudge a rounded sum over any one slip.
+fn leans_on_jumps(candidate: &Candidate) -> bool {
+    const JUMPY: [Op; 7] =
+        [Op::Totient, Op::DivisorCount, Op::DivisorSum, Op::NextPrime, Op::PrimeFactors, Op::DigitSum, Op::Fibonacci];
+    let has = |test: fn(&Expr) -> bool| candidate.expr.contains(&test);
+    candidate.is_rounded
+        && has(|expr| matches!(expr, Expr::Apply(op, _) if JUMPY.contains(op)))
+        && has(|expr| matches!(expr, Expr::Const(Value::Number(Number::Float(_)))) || is_fraction(expr))
+}
+
 pub struct Shortlist<'a> {
     rows: &'a [Vec<Value>],
     judge: Judge<'a>,
     bits_max: f64,
     found: Vec<Candidate>,
+    /// The cheapest program that was turned away for its near misses.
+    close: Option<Candidate>,
 }
 
 impl<'a> Shortlist<'a> {
     pub fn new(rows: &'a [Vec<Value>], bits_max: f64, judge: Judge<'a>) -> Self {
-        Self { rows, judge, bits_max, found: Vec::new() }
+        Self { rows, judge, bits_max, found: Vec::new(), close: None }
     }
 
     /// For answers that a value either is or is not.
@@ -153,8 +169,13 @@ impl<'a> Shortlist<'a> {
                 matches!(expr, Expr::Apply(Op::RoundUp | Op::RoundDown | Op::RoundHalfUp | Op::RoundHalfEven, _))
             });
         let slots = (0..self.rows[0].len()).filter(|slot| candidate.expr.uses(*slot)).count();
+        let constants = std::cell::Cell::new(0);
+        candidate.expr.contains(&|expr| {
+            constants.set(constants.get() + usize::from(matches!(expr, Expr::Const(_))));
+            false
+        });
         let is_fitted = has(|expr| matches!(expr, Expr::Const(Value::Number(Number::Float(_)))))
-            || slots > 1 && has(|expr| matches!(expr, Expr::Const(_)));
+            || constants.get() > usize::from(slots <= 1);
         rounds
             && is_fitted
             && (0..self.rows.len()).any(|row| self.judged(row, &candidate.expr) == Some(Match::NearMiss))
@@ -194,9 +215,13 @@ impl<'a> Shortlist<'a> {
         candidate.misses = self.rows.len() - matches.len();
         candidate.bits += Match::bits(&matches);
         candidate.is_rounded = matches.iter().any(|way| *way != Match::Exact);
-        let is_a_fluke =
-            || candidate.misses > 0 && self.only_comes_close(&candidate) || self.is_tuned_to_fit(&candidate.expr);
-        if candidate.bits > self.bits_max() || is_a_fluke() {
+        if candidate.bits > self.bits_max() || self.is_tuned_to_fit(&candidate.expr) || leans_on_jumps(&candidate) {
+            return;
+        }
+        if candidate.misses > 0 && self.only_comes_close(&candidate) {
+            if self.close.as_ref().is_none_or(|close| candidate.cost() < close.cost()) {
+                self.close = Some(candidate);
+            }
             return;
         }
         match self.found.iter().position(|known| self.are_one_formula(&known.expr, &candidate.expr)) {
@@ -220,6 +245,12 @@ impl<'a> Shortlist<'a> {
             value(a).zip(value(b)).is_some_and(|(a, b)| (a - b).abs() <= 1e-10 * b.abs())
         };
         a == b || self.rows.len() >= 6 && is_smooth(a) && is_smooth(b) && self.rows.iter().all(agree)
+    }
+
+    /// A shorter program with near misses is the true one if those rows are slips, which the best one bent to fit.
+    pub fn close_rival(&self) -> Option<Candidate> {
+        let best = self.found.first()?;
+        self.close.clone().filter(|close| close.bits < best.bits && close.cost() <= best.cost() + RIVAL_BITS)
     }
 
     pub fn finish(self) -> Vec<Candidate> {
