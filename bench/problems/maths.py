@@ -97,8 +97,8 @@ KINDS = (
             "Compute gcd({0}, {1}).",
         ),
         (
-            "Give me the highest common factor of {0} and {1}.",
-            "What's the biggest number that divides both {0} and {1}?",
+            "Can you work out the greatest common factor for {0} and {1}?",
+            "{0} and {1} have some divisors in common. Which is the largest?",
         ),
     ),
     Kind(
@@ -111,8 +111,8 @@ KINDS = (
             "Compute lcm({0}, {1}).",
         ),
         (
-            "I need the lowest common multiple of {0} and {1}.",
-            "What's the smallest positive number that both {0} and {1} divide?",
+            "Which number comes first as a common multiple of {0} and {1}, not counting zero?",
+            "lcm for {0} and {1} please",
         ),
     ),
     Kind(
@@ -121,8 +121,8 @@ KINDS = (
         is_prime,
         ("Is {0} a prime number? Answer yes or no.", "Yes or no: is {0} prime?"),
         (
-            "Tell me whether {0} is a prime (yes or no).",
-            "Would you call {0} a prime? Just say yes or no.",
+            "Can you check if {0} is prime? A yes or no will do.",
+            "I've got the number {0}. Is it a prime, yes or no?",
         ),
     ),
     Kind(
@@ -135,8 +135,8 @@ KINDS = (
             "Compute phi({0}).",
         ),
         (
-            "Evaluate the Euler phi function at {0}.",
-            "Count the positive integers below {0} that are relatively prime to it.",
+            "What value does the totient function give for n = {0}?",
+            "Of the numbers 1 through {0}, how many share no factor with {0} other than 1?",
         ),
     ),
     Kind(
@@ -148,8 +148,8 @@ KINDS = (
             "Solve x^2{0:x}{1:term} = 0 and give the larger solution.",
         ),
         (
-            "What is the greatest x for which x^2{0:x}{1:term} = 0?",
-            "The equation x^2{0:x}{1:term} = 0 has two roots. Which is the bigger one?",
+            "If x^2{0:x}{1:term} = 0, what's the higher of the two values of x?",
+            "I only need the largest root of this quadratic: x^2{0:x}{1:term} = 0",
         ),
     ),
     Kind(
@@ -161,8 +161,8 @@ KINDS = (
             "A triangle is {1} cm high and its base is {0} cm. Find its area in square cm.",
         ),
         (
-            "Base {0}, height {1}: work out the triangle's area.",
-            "How big is the area of a triangle whose altitude is {1} over a side of {0}?",
+            "My triangle measures {0} along the base and is {1} tall. What area does it cover?",
+            "Can you get me the area for a triangle, height {1} and base length {0}?",
         ),
     ),
     Kind(
@@ -171,8 +171,8 @@ KINDS = (
         math.comb,
         ("In how many ways can you choose {1} items from {0}?", "What is {0} choose {1}?"),
         (
-            "How many different committees of {1} can be formed from {0} people?",
-            "Work out the binomial coefficient C({0}, {1}).",
+            "I have {0} books and want to take {1} of them. How many selections are possible?",
+            "Number of combinations of {0} things taken {1} at a time?",
         ),
     ),
     Kind(
@@ -184,8 +184,8 @@ KINDS = (
             "What is the {2:nth} term of the sequence that starts at {0} and goes up by {1}?",
         ),
         (
-            "Begin with {0} and keep adding {1}. Which number is {2:nth} in the list?",
-            "Give term number {2} of the arithmetic progression with start {0} and step {1}.",
+            "My first number is {0} and each one after is {1} more. What's the {2:nth} one?",
+            "For an arithmetic sequence with a1 = {0} and d = {1}, what do you get at n = {2}?",
         ),
     ),
     Kind(
@@ -197,8 +197,8 @@ KINDS = (
             "Find the remainder when {0} to the power {1} is divided by {2}.",
         ),
         (
-            "Raise {0} to the {1:nth} power and reduce it modulo {2}.",
-            "Modulo {2}, what does {0}^{1} come to?",
+            "If I divide {0}^{1} by {2}, what's left over?",
+            "Can you calculate {0} raised to the power of {1}, mod {2}?",
         ),
     ),
     Kind(
@@ -206,7 +206,10 @@ KINDS = (
         lambda rng: (rng.randint(2, 95), 10 * rng.randint(2, 150)),
         lambda percent, whole: Decimal(percent * whole) / 100,
         ("What is {0}% of {1}?", "Calculate {0} percent of {1}."),
-        ("Out of {1}, how much is {0} per cent?", "I need a {0}% share of {1}. How much is that?"),
+        (
+            "If the total is {1}, what does {0}% of it come to?",
+            "Help me figure out {0} percent of {1}, please.",
+        ),
     ),
 )
 
