@@ -19,6 +19,9 @@ impl Turn<'_, '_> {
         let (mut offered, mut methods, mut calls, mut objection) = (Vec::new(), Vec::new(), Vec::new(), None);
         for (rank, (listed, example)) in pending.callable.iter().enumerate() {
             let method = self.inputs.method(listed.body)?;
+            if method.would_mislead(&request) {
+                return self.refuse_call(id, pending, &format!("its numbers are unlike method {}'s", listed.id));
+            }
             // A wording that a method knows and declined is no new wording.
             if method.wordings.iter().any(|wording| wording.template.reading.fill(&request).is_some()) {
                 return self.guide(id, &conversation, &pending.recalled);

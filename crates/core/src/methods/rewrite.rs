@@ -3,11 +3,14 @@
 //! A model forces look-alikes into a call too. So it is free to name another function, and the
 //! words that differ are checked before and after it is asked.
 
-use super::output::tally;
+use super::learn::has_constants;
+use super::output::{Format, Piece, tally};
 use super::template::{SlotKind, SlotType, Utterance};
 use super::{Attempt, Method, Number, Op, Run, Value, Wording};
 use crate::conversation::{Conversation, Role};
-use crate::text::vocabulary::{direction, is_filler, is_instruction, is_unit};
+use crate::text::vocabulary::{
+    abbreviated_direction, asks_for_an_amount, direction, is_filler, is_instruction, is_unit,
+};
 use crate::text::{Token, tokenize};
 use std::collections::BTreeSet;
 
@@ -116,12 +119,15 @@ impl Method {
         known.extend(self.wordings.iter().any(has_terms).then_some("+"));
         known.extend(asked.iter().any(|word| word == "yes").then_some("no"));
         let new_words = || asked.iter().map(String::as_str).filter(|word| !known.contains(word));
-        let directions: BTreeSet<bool> = known.iter().filter_map(|word| direction(word)).collect();
+        let directions: BTreeSet<bool> =
+            known.iter().filter_map(|word| direction(word).or(abbreviated_direction(word))).collect();
+        let is_test = self.wordings.iter().all(|wording| matches!(wording.output.formats[..], [Format::Choice { .. }]));
         let has_units = frames.iter().flatten().any(|word| is_unit(word));
         let new_units: BTreeSet<&str> = new_words().filter(|word| is_unit(word)).collect();
         let changes_the_question = |word: &&str| {
             is_instruction(word)
                 || OPERATORS.contains(word)
+                || is_test && asks_for_an_amount(word)
                 || is_unit(word) && (has_units || new_units.len() > 1)
                 || direction(word).is_some_and(|way| !directions.is_empty() && !directions.contains(&way))
         };
@@ -135,6 +141,18 @@ impl Method {
             numbers(&request.tokens).filter(|(number, is_spelled)| !is_spelled && !stated.contains(number)).count();
         let fits = (own..=numbers(&request.tokens).count()).contains(&self.parameters.len());
         if fits && self.wordings.iter().any(is_numeric) { Ok(()) } else { Err(Mismatch::Numbers) }
+    }
+
+    /// Whether the request has a known wording but an unusual number, and the examples have nothing to teach about
+    /// it: no rate or fee, and no form of answer. Shown bare numbers, a model guesses one and does not work it out.
+    pub fn would_mislead(&self, request: &Utterance) -> bool {
+        let is_unusual = |wording: &Wording| {
+            let is_bare = matches!(wording.output.pieces[..], [Piece::Part(_)]) && is_numeric(wording);
+            is_bare
+                && wording.template.reading.fill(request).is_some_and(|slots| wording.template.accept(&slots).is_err())
+        };
+        self.program.as_ref().is_some_and(|program| !program.iter().any(has_constants))
+            && self.wordings.iter().any(is_unusual)
     }
 
     fn call(&self, args: &[Value]) -> String {
@@ -190,10 +208,12 @@ fn as_written(wording: &Wording, request: &Utterance, args: &[Number]) -> Option
             tokenize(wording.template.around(*slot).1).into_iter().next().filter(|token| is_unit(&token.key));
         let reading = |at: usize| {
             let size = tokens[at].numeral()?.value.float();
+            let is_exponent = kinds[*slot] == SlotKind::Term && at > 0 && tokens[at - 1].key == "^";
             let unit = tokens.get(at + 1).filter(|token| is_unit(&token.key));
             let is_subtracted = kinds[*slot] == SlotKind::Term && at > 0 && tokens[at - 1].key == "-";
-            let fits =
-                size.abs() == arg.float().abs() && unit.zip(expected.as_ref()).is_none_or(|(a, b)| a.key == b.key);
+            let fits = !is_exponent
+                && size.abs() == arg.float().abs()
+                && unit.zip(expected.as_ref()).is_none_or(|(a, b)| a.key == b.key);
             fits.then_some(if is_subtracted { -size } else { size })
         };
         let readings: Vec<f64> = (0..tokens.len()).filter_map(reading).collect();

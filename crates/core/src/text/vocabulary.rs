@@ -72,6 +72,16 @@ pub fn direction(word: &str) -> Option<bool> {
     listed(GREAT, word).then_some(true).or(listed(SMALL, word).then_some(false))
 }
 
+/// The direction that an abbreviation starts with.
+pub fn abbreviated_direction(word: &str) -> Option<bool> {
+    listed("gcd gcf hcf", word).then_some(true).or(listed("lcm lcd", word).then_some(false))
+}
+
+/// Yes or no cannot answer it.
+pub fn asks_for_an_amount(word: &str) -> bool {
+    listed("count many much sum total list", word)
+}
+
 /// Cannot stand where a name or an item that does not matter stood.
 pub fn changes_meaning(word: &str) -> bool {
     is_instruction(word) || is_unit(word) || direction(word).is_some()

@@ -89,3 +89,52 @@ fn a_rejected_call_is_not_repeated_and_does_not_suspend_the_method() {
     assert_eq!(mind.ask(&reworded(84, 126))["answer"], OWN_ANSWER);
     assert_eq!(mind.method()["stage"], "active");
 }
+
+#[test]
+fn an_abbreviation_keeps_its_direction() {
+    let answer =
+        Mind::taught(&gcds()).with(&faithful()).ask("Which is the smallest number divisible by 84 and by 126?");
+    assert_eq!(answer["answer"], OWN_ANSWER);
+}
+
+#[test]
+fn a_yes_or_no_method_is_not_asked_how_many() {
+    let is_prime = |n: i64| (2..n).all(|divisor| n % divisor != 0);
+    let rows: Vec<_> =
+        (21..91).step_by(2).map(|n| row(format!("Is {n} a prime?"), if is_prime(n) { "yes" } else { "no" })).collect();
+    let mind = Mind::taught(&rows).with(&faithful());
+    assert_has(text(&mind.ask("Would you call 97 a prime?")["answer"]), "(97) = yes");
+    assert_eq!(mind.ask("How many primes are there up to 97?")["answer"], OWN_ANSWER);
+}
+
+#[test]
+fn a_term_keeps_its_sign_though_the_exponent_is_the_same_number() {
+    let term = |factor: i64| format!("{} {}", if factor < 0 { '-' } else { '+' }, factor.abs());
+    let roots = [
+        (9, 4),
+        (3, -8),
+        (12, -5),
+        (-2, -7),
+        (6, -11),
+        (14, 3),
+        (5, -9),
+        (-4, -10),
+        (11, -2),
+        (8, 5),
+        (2, -13),
+        (15, -6),
+    ];
+    let equation = |(high, low): (i64, i64)| {
+        row(format!("Find the larger root of x^2 {}x {} = 0.", term(-high - low), term(high * low)), high)
+    };
+    let mind = Mind::taught(&roots.map(equation)).with(&forcing("NAME(2, -143)"));
+    let answer = mind.ask("I have x^2 - 2x - 143 = 0. Which root is the bigger?");
+    assert_has(text(&answer["answer"]), "(-2, -143) = 13");
+}
+
+#[test]
+fn bare_answers_are_not_shown_for_an_unusual_number() {
+    let model = faithful();
+    Mind::taught(&gcds()).with(&model).ask("What is the GCD of -70 and 126?");
+    assert_lacks(&model.last_prompt().whole(), "assistant:");
+}

@@ -21,6 +21,8 @@ pub use imitation::Imitation;
 pub use needs::{Need, Unlearned};
 pub use revise::learn;
 
+pub(crate) use finish::has_constants;
+
 use super::template::{Pattern, Utterance};
 use super::{Method, Standing, Value};
 use crate::{ExampleId, MethodId};
