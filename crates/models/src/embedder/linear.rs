@@ -73,6 +73,9 @@ impl Linear {
 /// `gemm` stops at AVX2 unless it is built a second time, for all its types.
 #[cfg(target_arch = "x86_64")]
 mod avx512 {
+    use std::arch::x86_64::{__m512, _mm512_fmadd_ps, _mm512_set1_ps, _mm512_setzero_ps};
+    use std::mem::transmute;
+
     use super::{Linear, PANEL, math};
 
     /// The rows whose sums stay in registers together.
@@ -93,18 +96,20 @@ mod avx512 {
         }
     }
 
-    #[inline(always)]
+    /// Written with intrinsics, since the compiler vectorizes the plain loop only in some builds.
+    #[target_feature(enable = "avx512f")]
     fn products(rows: [&[f32]; ROWS], panel: &[[f32; PANEL]]) -> [[f32; PANEL]; ROWS] {
-        let mut sums = [[0.0; PANEL]; ROWS];
+        let mut sums = [[_mm512_setzero_ps(); 2]; ROWS];
         for (input, weights) in panel.iter().enumerate() {
-            for (sums, row) in sums.iter_mut().zip(rows) {
-                let value = row[input];
-                for (sum, weight) in sums.iter_mut().zip(weights) {
-                    *sum = weight.mul_add(value, *sum);
-                }
+            // SAFETY: both types are 32 floats.
+            let [low, high] = unsafe { transmute::<[f32; PANEL], [__m512; 2]>(*weights) };
+            for row in 0..ROWS {
+                let value = _mm512_set1_ps(rows[row][input]);
+                sums[row] = [_mm512_fmadd_ps(low, value, sums[row][0]), _mm512_fmadd_ps(high, value, sums[row][1])];
             }
         }
-        sums
+        // SAFETY: both types are 32 floats for each row.
+        unsafe { transmute::<[[__m512; 2]; ROWS], [[f32; PANEL]; ROWS]>(sums) }
     }
 }
 
