@@ -3,7 +3,7 @@
 import json
 import time
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Lock, Semaphore, Thread
@@ -53,10 +53,11 @@ def _client_call(sent: Conversation, original: Conversation | None) -> Call:
     return "unchanged" if original == sent else "amended"
 
 
-class _Handler(BaseHTTPRequestHandler):
+class ChatHandler(BaseHTTPRequestHandler):
+    """The routes of a backend. A subclass gives the replies."""
+
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
-    server: Backend
 
     def handle(self) -> None:
         # habitus drops its connections when it stops.
@@ -74,14 +75,14 @@ class _Handler(BaseHTTPRequestHandler):
         if self.path != "/v1/chat/completions":
             self._send_not_found()
             return
-        request = json.loads(body)
-        sent = tuple(Message(turn["role"], turn["content"]) for turn in request["messages"])
-        answer = self.server.answer(sent, own="x-habitus-purpose" in self.headers)
-        if request.get("stream"):
-            events = [*map(json.dumps, completion_chunks(sent, answer)), "[DONE]"]
-            self._send("200 OK", "text/event-stream", "".join(f"data: {e}\n\n" for e in events))
-        else:
-            self._send_json(completion(sent, answer))
+        self.complete(json.loads(body), own="x-habitus-purpose" in self.headers)
+
+    def complete(self, request: Json, *, own: bool) -> None:
+        raise NotImplementedError
+
+    def _send_stream(self, chunks: Iterable[Json]) -> None:
+        events = [*map(json.dumps, chunks), "[DONE]"]
+        self._send("200 OK", "text/event-stream", "".join(f"data: {e}\n\n" for e in events))
 
     def _send_not_found(self) -> None:
         self._send_json({"error": {"message": f"no such path: {self.path}"}}, "404 Not Found")
@@ -94,6 +95,18 @@ class _Handler(BaseHTTPRequestHandler):
         body = text.encode()
         head = f"HTTP/1.1 {status}\r\ncontent-type: {content_type}\r\ncontent-length: {len(body)}"
         self.wfile.write(head.encode() + b"\r\n\r\n" + body)
+
+
+class _Handler(ChatHandler):
+    server: Backend
+
+    def complete(self, request: Json, *, own: bool) -> None:
+        sent = tuple(Message(turn["role"], turn["content"]) for turn in request["messages"])
+        answer = self.server.answer(sent, own=own)
+        if request.get("stream"):
+            self._send_stream(completion_chunks(sent, answer))
+        else:
+            self._send_json(completion(sent, answer))
 
 
 @contextmanager

@@ -52,22 +52,22 @@ def request_body(messages: Sequence[Message], *, stream: bool = False) -> Json:
 def completion(messages: Sequence[Message], answer: str) -> Json:
     message = {"role": "assistant", "content": answer}
     choice = {"index": 0, "message": message, "finish_reason": "stop"}
-    return _envelope("chat.completion", choice) | {"usage": _usage(messages, answer)}
+    return envelope("chat.completion", choice) | {"usage": _usage(messages, answer)}
 
 
 def completion_chunks(messages: Sequence[Message], answer: str) -> list[Json]:
     starts = range(0, len(answer), CHARS_PER_TOKEN)
     tokens = [{"content": answer[start : start + CHARS_PER_TOKEN]} for start in starts]
-    chunks = [_chunk(delta, None) for delta in ({"role": "assistant", "content": ""}, *tokens)]
-    return [*chunks, _chunk({}, "stop") | {"usage": _usage(messages, answer)}]
+    chunks = [chunk(delta, None) for delta in ({"role": "assistant", "content": ""}, *tokens)]
+    return [*chunks, chunk({}, "stop") | {"usage": _usage(messages, answer)}]
 
 
-def _chunk(delta: Json, finish_reason: str | None) -> Json:
+def chunk(delta: Json, finish_reason: str | None) -> Json:
     choice = {"index": 0, "delta": delta, "finish_reason": finish_reason}
-    return _envelope("chat.completion.chunk", choice)
+    return envelope("chat.completion.chunk", choice)
 
 
-def _envelope(name: str, choice: Json) -> Json:
+def envelope(name: str, choice: Json) -> Json:
     return {"id": "chatcmpl-0", "object": name, "created": 0, "model": MODEL, "choices": [choice]}
 
 

@@ -1,10 +1,12 @@
 """Drives the habitus binary through its command line."""
 
 import json
+import os
 import shlex
+import shutil
 import subprocess
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,6 +30,8 @@ class Reply:
     path: str
     model_calls: int = 0
     micros: int = 0
+    reason: str | None = None
+    """Why it was declined."""
 
     @property
     def without_model(self) -> bool:
@@ -37,17 +41,37 @@ class Reply:
 class Habitus:
     """One mind. It is never shown a case's kind, nor the output of a case that it is asked."""
 
-    def __init__(self, binary: Path, folder: Path) -> None:
-        self._command = [str(binary.absolute()), "--home", str(folder / "home")]
+    def __init__(self, binary: Path, folder: Path, max_error: float | None = None) -> None:
+        self._binary, self._home, self._max_error = binary, folder / "home", max_error
+        self._command = [str(binary.absolute()), "--home", str(self._home)]
         self._file = folder / "cases.jsonl"
+        self._environment = dict(os.environ)
+        if max_error is not None:
+            self._environment["HABITUS_LEARNING_MAX_ERROR"] = str(max_error)
+
+    @contextmanager
+    def copy(self) -> Iterator["Habitus"]:
+        """A mind that can be asked without this one hearing of it. Stop the server first."""
+        with fresh_mind(self._binary, self._max_error) as other:
+            shutil.copytree(self._home, other._home)
+            yield other
 
     def teach(self, cases: Sequence[Case]) -> float:
         """Returns the seconds that the process took."""
-        write_cases(self._file, cases, ("input", "output"))
+        return self.teach_rows({"input": case.input, "output": case.output} for case in cases)
+
+    def teach_rows(self, rows: Iterable[Json]) -> float:
+        write_lines(self._file, rows)
         return self._time("--no-model", "teach", str(self._file))
 
     def ask(self, cases: Sequence[Case], *, model: bool = False) -> list[Reply]:
-        write_cases(self._file, cases, ("input",))
+        return self.ask_rows(cases, ({"input": case.input} for case in cases), model=model)
+
+    def ask_rows(
+        self, cases: Sequence[Case], rows: Iterable[Json], *, model: bool = False
+    ) -> list[Reply]:
+        """Each row is its case's request, in any form that a file of examples allows."""
+        write_lines(self._file, rows)
         flags = [] if model else ["--no-model"]
         printed = self._run(*flags, "ask", "--batch", str(self._file), *REPLY_LIMIT)
         return _replies(cases, [json.loads(line) for line in printed.split("\n") if line])
@@ -65,8 +89,14 @@ class Habitus:
         # These rows do not count their calls. Each is one, by the condition's definition.
         return _replies(cases, [{"model_calls": 1} | row for row in rows])
 
+    def force(self, cases: Sequence[Case]) -> Json:
+        """The totals when every row gets its best label, however doubtful."""
+        write_cases(self._file, cases, ("input", "output"))
+        return dict(json.loads(self._run("--no-model", "eval", str(self._file), "--force")))
+
     def serve(self, backend: str) -> AbstractContextManager[str]:
-        return running_server([*self._command, "--backend", backend, "serve", "--port", "0"])
+        command = [*self._command, "--backend", backend, "serve", "--port", "0"]
+        return running_server(command, self._environment)
 
     def finish_learning(self) -> None:
         self._run("--no-model", "dream")
@@ -94,7 +124,12 @@ class Habitus:
     def _run(self, *arguments: str) -> str:
         command = [*self._command, "--json", *arguments]
         done = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", check=False
+            command,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            env=self._environment,
+            check=False,
         )
         if done.returncode != 0:
             raise SystemExit(f"{shlex.join(command)} exited with {done.returncode}\n{done.stderr}")
@@ -105,17 +140,24 @@ def _replies(cases: Sequence[Case], rows: Sequence[dict[str, Any]]) -> list[Repl
     if len(rows) != len(cases):
         raise SystemExit(f"habitus gave {len(rows)} replies to {len(cases)} requests")
     return [
-        Reply(case, row["answer"], row["path"], row["model_calls"], row.get("micros", 0))
+        Reply(
+            case,
+            row["answer"],
+            row["path"],
+            row["model_calls"],
+            row.get("micros", 0),
+            row.get("reason"),
+        )
         for case, row in zip(cases, rows, strict=True)
     ]
 
 
 @contextmanager
-def fresh_mind(binary: Path) -> Iterator[Habitus]:
+def fresh_mind(binary: Path, max_error: float | None = None) -> Iterator[Habitus]:
     if not binary.is_file():
         raise SystemExit(f"{binary} is missing; run `cargo build --release`, or give --binary")
     with TemporaryDirectory(prefix="habitus-bench-") as folder:
-        yield Habitus(binary, Path(folder))
+        yield Habitus(binary, Path(folder), max_error)
 
 
 def teach_then_ask(binary: Path, taught: Sequence[Case], unseen: Sequence[Case]) -> list[Reply]:

@@ -21,6 +21,12 @@ def add_backend_delay(parser: ArgumentParser) -> None:
     parser.add_argument("--backend-millis", type=not_negative, default=20, help=description)
 
 
+def add_listings(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--show-wrong", action="store_true", help="list the wrong answers")
+    add("--show-declined", type=not_negative, default=0, metavar="N", help="list N with reasons")
+
+
 def not_negative(text: str) -> int:
     if int(text) < 0:
         raise ArgumentTypeError("must be at least 0")

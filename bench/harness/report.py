@@ -1,6 +1,6 @@
 """Prints results as Markdown."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from harness.driver import Reply
@@ -58,3 +58,20 @@ def print_details(title: str, replies: Sequence[Reply]) -> None:
     if mistakes:
         header = ["Kind", "Request", "Expected", "Answer", "Path"]
         print_table(f"{title}: wrong answers", header, mistakes)
+
+
+def print_wrong(title: str, replies: Iterable[Reply]) -> None:
+    rows = Counter(
+        (reply.case.input, reply.case.output or "(none)", reply.answer)
+        for reply in filter(is_wrong, replies)
+    )
+    if rows:
+        header = ["Times", "Request", "Expected", "Answer"]
+        print_table(f"{title}: wrong", header, ([n, *row] for row, n in rows.most_common()))
+
+
+def print_declined(title: str, replies: Iterable[Reply], limit: int) -> None:
+    """The first `limit`, which are a fair sample of shuffled requests."""
+    rows = [[r.case.input, r.case.output, r.reason] for r in replies if r.answer is None][:limit]
+    if rows:
+        print_table(f"{title}: declined", ["Request", "Expected", "Reason"], rows)

@@ -1,5 +1,6 @@
 """Decides whether a reply is right. habitus's own verdicts are never used."""
 
+import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -22,11 +23,31 @@ def prose_is_right(prose: str, expected: str) -> bool:
     return bool(numbers) and Decimal(numbers[-1].replace(",", "")) == Decimal(expected)
 
 
+def same_answer(one: str, other: str) -> bool:
+    """Records are compared parsed, so spacing and the order of keys do not count."""
+    if one == other:
+        return True
+    try:
+        first, second = json.loads(one), json.loads(other)
+    except ValueError:
+        return False
+    return isinstance(first, dict) and _typed(first) == _typed(second)
+
+
+def _typed(value: object) -> object:
+    """Python holds `True` equal to 1, and JSON does not."""
+    if isinstance(value, dict):
+        return {key: _typed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_typed(item) for item in value]
+    return isinstance(value, bool), value
+
+
 def is_right(reply: Reply) -> bool:
     if reply.answer is None or reply.case.output is None:
         return False
     if reply.without_model:
-        return reply.answer == reply.case.output
+        return same_answer(reply.answer, reply.case.output)
     return prose_is_right(reply.answer, reply.case.output)
 
 

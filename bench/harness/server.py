@@ -3,7 +3,7 @@
 import re
 import shlex
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from threading import Timer
 
@@ -13,10 +13,10 @@ STOP_SECONDS = 30
 
 
 @contextmanager
-def running_server(command: Sequence[str]) -> Iterator[str]:
+def running_server(command: Sequence[str], environment: Mapping[str, str]) -> Iterator[str]:
     """Gives the server's URL. A stop that is not clean is an error."""
     with subprocess.Popen(
-        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, encoding="utf-8"
+        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, encoding="utf-8", env=environment
     ) as server:
         try:
             greeting = _first_line(server)

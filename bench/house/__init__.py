@@ -1,0 +1,1 @@
+"""A house, and the voice commands that Home Assistant sends from it."""
