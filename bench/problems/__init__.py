@@ -1,1 +1,1 @@
-"""Generators of maths problems, and of requests that only look like them."""
+"""Generators of requests: maths problems, their look-alikes, traffic, intents and tickets."""
