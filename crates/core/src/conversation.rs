@@ -1,5 +1,6 @@
 //! A request is a whole list of messages. Its context is the part that stays fixed from call to call.
 
+use crate::fits::tools::mask_room;
 use crate::text::{Token, calendar, tokenize};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -95,6 +96,17 @@ pub fn has_clock(text: &str) -> bool {
     !split_clock(text).1.is_empty()
 }
 
+/// An input without the clock that [`Conversation::input`] puts before it.
+pub fn without_clock(mut input: &str) -> &str {
+    while let Some((stamp, rest)) = input.strip_prefix('[').and_then(|rest| rest.split_once("] "))
+        && stamp.len() < 50
+        && has_clock(stamp)
+    {
+        input = rest;
+    }
+    input
+}
+
 /// Home Assistant lists each device as a block that opens with `- names:`.
 fn mask_devices(text: &str) -> String {
     let (mut masked, mut is_in_list) = (String::new(), false);
@@ -147,8 +159,26 @@ impl Conversation {
         self.options()["response_format"]["type"].as_str().is_some_and(|kind| kind.starts_with("json"))
     }
 
-    /// Without what is data and no instruction: the clock, the list of devices, and which tools are on offer.
+    pub fn offers_tools(&self) -> bool {
+        self.tools.as_ref().is_some_and(|options| options.contains("\"tools\""))
+    }
+
+    /// Without what is data and no instruction: the clock, the list of devices, the satellite's room, and which
+    /// tools are on offer.
     pub fn masked(&self) -> Self {
+        self.masked_by_room().in_any_room()
+    }
+
+    /// One house's satellites share their commands.
+    pub fn in_any_room(&self) -> Self {
+        let masked = |(role, text): &(Role, String)| {
+            (*role, if *role == Role::System && self.offers_tools() { mask_room(text) } else { text.clone() })
+        };
+        Self { turns: self.turns.iter().map(masked).collect(), tools: self.tools.clone() }
+    }
+
+    /// Store format 1 had a context for each room, and this finds it.
+    pub fn masked_by_room(&self) -> Self {
         let masked = |(role, text): &(Role, String)| {
             (*role, if *role == Role::System { split_clock(&mask_devices(text)).0 } else { text.clone() })
         };

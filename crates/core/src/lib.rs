@@ -5,6 +5,7 @@
 pub mod contexts;
 pub mod conversation;
 pub mod cycle;
+pub mod fits;
 mod ids;
 pub mod methods;
 pub mod spaces;

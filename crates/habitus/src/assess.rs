@@ -1,8 +1,8 @@
 //! Plays a log of past calls to an empty mind, with the logged replies in the place of the model.
 
-use crate::backend::Said;
+use crate::backend::{Models, Said};
 use crate::config::{Learning, Prices};
-use crate::driver::{Asking, Driver, Next, Setup};
+use crate::driver::{Asking, Driver, Next, Setup, Urge};
 use crate::import::Row;
 use crate::report::contexts::{ContextReport, Savings, report};
 use crate::store::Spent;
@@ -11,7 +11,6 @@ use anyhow::{Result, anyhow};
 use habitus_core::contexts::Mode;
 use habitus_core::conversation::{Conversation, estimated_tokens};
 use habitus_core::cycle::Purpose;
-use habitus_core::methods::agreement::is_same_reply;
 use serde::Serialize;
 
 pub const CEILINGS: [f64; 3] = [0.01, 0.02, 0.05];
@@ -49,36 +48,41 @@ fn said(row: &Row, request: &Conversation, model: &str) -> Said {
 }
 
 /// Whether the mind answered it alone, and differently.
-fn play(driver: &mut Driver, row: &Row, request: &Conversation) -> Result<bool> {
+fn play(driver: &mut Driver, models: &Models, row: &Row, request: &Conversation) -> Result<bool> {
     if request.turns.is_empty() || is_a_clients_own_task(request) {
         return driver.pass("cannot be learned from").map(|_| false);
     }
     let model = row.logged.model.as_deref().unwrap_or("the model");
     let said = said(row, request, model);
-    match driver.begin(&Asking::new(request.clone(), Some(model)))? {
+    let mut next = driver.begin(&Asking::new(request.clone(), Some(model)))?;
+    while let Next::Embed { request, input, text } = next {
+        next = driver.embedded(request, input, models.embed(&[text]))?;
+    }
+    match next {
         Next::Done(answer) => {
             if let Some(id) = driver.store.queued_spot_checks(1)?.pop() {
                 driver.store.save_call("spot_check", None, driver.store.home_of(id)?, &said.spent)?;
                 driver.spot_checked(id, &said)?;
             }
-            Ok(!is_same_reply(&answer.text, &said.text))
+            Ok(!driver.are_alike(answer.method, &answer.text, &said.text)?)
         }
         Next::Call { request, .. } => driver.replied(request, Purpose::Answer, Ok(said)).map(|_| false),
-        // With nothing taught and no context off, neither happens.
+        // No context is off, so neither happens.
         Next::Embed { .. } | Next::Pass(_) => Ok(false),
     }
 }
 
 fn assess_at(max_error: f64, log: &[(Row, Conversation)], setup: &Setup, prices: &Prices) -> Result<Assessment> {
-    let learning = Learning { max_error, mode: Mode::Auto, ..setup.learning };
+    let learning = Learning { max_error, mode: Mode::Auto, ..setup.learning.clone() };
     let (mut driver, mut wrong) = (Driver::open(":memory:".as_ref(), &Setup { learning, ..setup.clone() })?, 0);
+    driver.catch_up()?;
     for round in log.chunks(ROUND) {
         for (row, request) in round {
-            wrong += usize::from(play(&mut driver, row, request)?);
+            wrong += usize::from(play(&mut driver, &setup.models, row, request)?);
         }
-        driver.imitate(false)?;
+        driver.imitate(Urge::Busy)?;
     }
-    driver.imitate(true)?;
+    driver.imitate(Urge::Asked)?;
     let report = report(&driver, prices)?;
     Ok(Assessment { max_error, wrong, savings: report.savings, contexts: report.contexts })
 }

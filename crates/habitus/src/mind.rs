@@ -1,10 +1,10 @@
 //! The library's interface. Its types are its own, so that the inside can change freely.
 
 use crate::backend::Models;
-use crate::config::Config;
+use crate::config::{Config, Learning};
 use crate::driver::{Driver, Setup, Sink};
 use crate::import::MAX_TEXT_BYTES;
-use crate::store::NewExample;
+use crate::store::{NewExample, Store};
 use habitus_core::RequestId;
 use habitus_core::conversation::Conversation;
 use habitus_core::cycle::Path;
@@ -38,6 +38,12 @@ pub struct Options {
     pub model: Option<String>,
     /// The `habitus` binary that runs learned code. By default this program: see [`crate::serve_sandbox_if_asked`].
     pub worker: Option<PathBuf>,
+    /// The share of its answers that a label or record method may get wrong. By default 0.02.
+    pub max_error: Option<f64>,
+    /// A Hugging Face name. If it is not the mind's, the examples are embedded again. By default the mind's own.
+    pub embedder: Option<String>,
+    /// Labels, tools and argument values that are never answered without the model.
+    pub always_ask: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -61,11 +67,19 @@ impl Mind {
             let path = crate::home::mind_path(&home, options.mind.as_deref().unwrap_or("default"))?;
             let worker = options.worker.clone().map_or_else(std::env::current_exe, Ok)?;
             let Config { backend, learning, .. } = Config::default();
+            let learning = Learning {
+                max_error: options.max_error.unwrap_or(learning.max_error),
+                embedder: options.embedder.clone().map_or_else(|| Store::open(&path)?.embedder(), Ok)?,
+                always_ask_tools: options.always_ask.clone(),
+                always_ask_labels: options.always_ask.clone(),
+                ..learning
+            };
+            learning.check()?;
             let models = match options.model.clone() {
                 Some(model) => Models::new(&crate::config::Backend { model, ..backend })?,
                 None => Models::none(),
             };
-            Driver::open(&path, &Setup { models: models.into(), worker, learning })
+            Driver::open(&path, &Setup { models: models.with_embedder(&learning.embedder).into(), worker, learning })
         };
         open().map(Self).map_err(failed)
     }

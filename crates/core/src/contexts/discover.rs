@@ -14,6 +14,9 @@ const MEMBERS_MIN: usize = 5;
 const GAIN_WORDS_MIN: usize = 12;
 /// Requests whose instructions all differ have no context to speak of, so little is enough.
 const FIRST_WORDS_MIN: usize = 2;
+/// Around this much variable text, a frame that few requests have must be the first, and fix this many words.
+const LONG_WORDS: usize = 60;
+const LONG_GAIN_WORDS_MIN: usize = 40;
 
 /// Lines and sentences, each with the spacing after it.
 fn segments(text: &str) -> Vec<&str> {
@@ -31,12 +34,21 @@ fn segments(text: &str) -> Vec<&str> {
     found
 }
 
-/// A segment, with the number of its turn.
-type Key<'a> = (usize, &'a str);
+/// The number of a turn, a segment of it, and how often that came before. A ticket may repeat a sentence of a
+/// few-shot example.
+type Key<'a> = (usize, &'a str, usize);
+
+/// Each segment with its key.
+fn keyed(turn: usize, text: &str) -> impl Iterator<Item = (Key<'_>, &str)> {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    segments(text).into_iter().map(move |part| {
+        let count = counts.entry(part.trim_end()).and_modify(|count| *count += 1).or_default();
+        ((turn, part.trim_end(), *count), part)
+    })
+}
 
 fn keys(request: &Conversation) -> BTreeSet<Key<'_>> {
-    let turns = request.turns.iter().enumerate();
-    turns.flat_map(|(turn, (_, text))| segments(text).into_iter().map(move |part| (turn, part.trim_end()))).collect()
+    request.turns.iter().enumerate().flat_map(|(turn, (_, text))| keyed(turn, text)).map(|(key, _)| key).collect()
 }
 
 /// A few fixed words on a line with a hole belong to the request, and other requests will word them differently.
@@ -56,10 +68,9 @@ fn frame(request: &Conversation, fixed: &BTreeSet<Key>) -> Option<Frame> {
     let mut shape = Conversation { turns: Vec::new(), tools: request.tools.clone() };
     for (turn, (role, text)) in request.turns.iter().enumerate() {
         // A date in the last message will be another tomorrow.
-        let is_fixed = |part: &&str| {
-            fixed.contains(&(turn, part.trim_end())) && !(turn + 1 == request.turns.len() && has_clock(part))
-        };
-        let mut marked: Vec<(bool, &str)> = segments(text).into_iter().map(|part| (is_fixed(&part), part)).collect();
+        let is_dated = |part: &str| turn + 1 == request.turns.len() && has_clock(part);
+        let mut marked: Vec<(bool, &str)> =
+            keyed(turn, text).map(|(key, part)| (fixed.contains(&key) && !is_dated(part), part)).collect();
         marked.split_inclusive_mut(|(_, part)| part.contains('\n')).for_each(widen_holes);
         let mut text = String::new();
         for run in marked.chunk_by(|a, b| !a.0 && !b.0) {
@@ -77,7 +88,10 @@ fn frame(request: &Conversation, fixed: &BTreeSet<Key>) -> Option<Frame> {
 
 /// The frames that these masked, different requests share, beyond those that are known.
 pub fn discover(requests: &[Conversation], known: &[Frame]) -> Vec<Frame> {
-    let instructions = |request: &Conversation| request.opening(false).turns.into_iter().map(|turn| turn.1).collect();
+    // What follows a tool's result is read with the command that it belongs to.
+    let requests: Vec<&Conversation> =
+        requests.iter().filter(|request| request.turns.last().is_some_and(|(role, _)| *role != Role::Tool)).collect();
+    let instructions = |request: &&Conversation| request.opening(false).turns.into_iter().map(|turn| turn.1).collect();
     let instructions: Vec<String> = requests.iter().map(instructions).collect();
     let sharing = tally(instructions.iter());
     // For each request, the words that its present context fixes.
@@ -91,7 +105,7 @@ pub fn discover(requests: &[Conversation], known: &[Frame]) -> Vec<Frame> {
         })
         .collect();
 
-    let keys: Vec<BTreeSet<Key>> = requests.iter().map(keys).collect();
+    let keys: Vec<BTreeSet<Key>> = requests.iter().map(|request| keys(request)).collect();
     let mut holders: BTreeMap<_, Vec<usize>> = BTreeMap::new();
     for (at, request) in requests.iter().enumerate() {
         let layout = (request.turns.len(), request.instructions(), &request.tools);
@@ -104,18 +118,27 @@ pub fn discover(requests: &[Conversation], known: &[Frame]) -> Vec<Frame> {
     for (_, members) in families {
         let mut fixed = keys[members[0]].clone();
         fixed.retain(|key| members.iter().all(|member| keys[*member].contains(key)));
-        let most: usize = fixed.iter().map(|(_, part)| part.split_whitespace().count()).sum();
+        let most: usize = fixed.iter().map(|(_, part, _)| part.split_whitespace().count()).sum();
         let gains =
             |words: usize, before: Option<usize>| words >= before.map_or(FIRST_WORDS_MIN, |n| n + GAIN_WORDS_MIN);
         if members.iter().filter(|member| gains(most, explained[**member])).count() < MEMBERS_MIN {
             continue;
         }
         // Members may differ in where they have holes, so a few are tried as the model.
-        for shape in members.iter().take(MEMBERS_MIN).filter_map(|member| frame(&requests[*member], &fixed)) {
+        let mut shapes: Vec<Frame> =
+            members.iter().take(MEMBERS_MIN).filter_map(|member| frame(requests[*member], &fixed)).collect();
+        shapes.sort_by_cached_key(|shape| {
+            Reverse(members.iter().filter_map(|member| shape.variable_text(requests[*member])).count())
+        });
+        for shape in shapes {
             let words = shape.fixed_words();
             let joins = |member: &usize| {
-                gains(words, explained[*member])
-                    && shape.variable_text(&requests[*member]).is_some_and(|text| !text.is_empty())
+                let (before, text) = (explained[*member], shape.variable_text(requests[*member]).unwrap_or_default());
+                // Long texts share stock sentences, such as a greeting, and those make no context.
+                let is_stock = text.split_whitespace().count() >= LONG_WORDS
+                    && 2 * members.len() < explained.iter().filter(|other| **other == before).count()
+                    && (words < before.unwrap_or(0) + LONG_GAIN_WORDS_MIN || before > Some(0));
+                gains(words, before) && !text.is_empty() && !is_stock
             };
             let joining: Vec<usize> = members.iter().copied().filter(joins).collect();
             if joining.len() >= MEMBERS_MIN {

@@ -2,7 +2,7 @@
 
 use super::{Fault, Prompt, Recalled, Step, Turn};
 use crate::RequestId;
-use crate::conversation::{Conversation, tool_calls};
+use crate::conversation::{Conversation, tool_calls, without_clock};
 use crate::methods::Method;
 use crate::methods::program::python;
 
@@ -41,6 +41,7 @@ impl Turn<'_, '_> {
         let (mut examples, mut mistakes, mut method, mut pairs, mut notes) =
             (Vec::new(), Vec::new(), None, Vec::new(), Vec::new());
         let mut advice = None;
+        let from_a_head = self.state.pending.get(&id).map(|pending| pending.nearest.clone()).unwrap_or_default();
         // The best comes last, nearest to the request.
         for item in recalled.iter().rev() {
             match item {
@@ -55,10 +56,10 @@ impl Turn<'_, '_> {
                 }
                 Recalled::Example { id, input, output } | Recalled::Mistake { id, input, output } => {
                     let (input, output) = (self.inputs.text(*input)?, self.inputs.text(*output)?);
-                    // What held at another time may be stale.
-                    let Some(input) =
-                        input.strip_prefix(&clock).filter(|input| input.len() + output.len() <= EXAMPLE_BYTES_MAX)
-                    else {
+                    // What held at another time may be stale, unless it is a label.
+                    let is_timeless = from_a_head.contains(item);
+                    let input = if is_timeless { Some(without_clock(&input)) } else { input.strip_prefix(&clock) };
+                    let Some(input) = input.filter(|input| input.len() + output.len() <= EXAMPLE_BYTES_MAX) else {
                         continue;
                     };
                     // Shown as text, a call would teach the model to write JSON in place of calling.

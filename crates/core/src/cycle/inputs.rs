@@ -89,6 +89,28 @@ pub struct Past {
     pub method: Option<MethodId>,
 }
 
+/// What the label and record methods say to a request.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Opinion {
+    Unlike,
+    /// This text has to be embedded first.
+    NeedsVector(TextId),
+    Declined {
+        method: Option<MethodId>,
+        why: TextId,
+        /// The verified examples that are most like the request, the nearest first.
+        nearest: Vec<Recalled>,
+    },
+    Answer {
+        method: MethodId,
+        context: ContextId,
+        text: TextId,
+        /// It goes beyond the wordings and values that were seen together.
+        is_unusual: bool,
+    },
+}
+
 pub trait Tables {
     // These two never change, so they are not recorded.
     fn text(&mut self, id: TextId) -> Result<String, Fault>;
@@ -102,6 +124,10 @@ pub trait Tables {
     -> Result<Vec<Listed>, Fault>;
     /// Runs code of this method, and says whether it ran as WebAssembly.
     fn run(&mut self, method: Listed, code: &str, args: &[Value]) -> Result<(Result<Value, String>, bool), Fault>;
+    /// Asks the commands and confirmations of the request's contexts, and if allowed, their forms.
+    fn consult(&mut self, request: &Request, allows_forms: bool) -> Result<Opinion, Fault>;
+    /// Why the owner's settings, or the request's own schemas, forbid this answer.
+    fn objection(&mut self, request: &Request, answer: TextId) -> Result<Option<TextId>, Fault>;
     /// The spaces nearest to an embedded input, the nearest first.
     fn nearby(&mut self, context: ContextId, input: TextId) -> Result<Vec<Nearby>, Fault>;
     /// A space's examples, mistakes and methods that are most like an embedded input, the likest first.

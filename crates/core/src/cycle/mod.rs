@@ -5,6 +5,7 @@
 mod attention;
 mod event;
 mod feedback;
+mod fitted;
 mod guidance;
 mod inputs;
 mod outcome;
@@ -16,15 +17,16 @@ mod rewording;
 pub use attention::{Features, Subject, Thought};
 pub use event::{Event, Permits, Reading, Reply, Request, Verdict};
 pub use guidance::Guidance;
-pub use inputs::{Fault, Inputs, Listed, Nearby, Past, Recalled, Standpoint, Tables, Verified};
+pub use inputs::{Fault, Inputs, Listed, Nearby, Opinion, Past, Recalled, Standpoint, Tables, Verified};
 pub use outcome::{Answer, Effect, Outcome, Path, Prompt, Purpose, Recognition, Step, Write};
+pub(crate) use retrieve::SIMILARITY_MIN;
 
 use crate::{EventId, RequestId};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// Raised whenever the same inputs could give another outcome. Replay starts again from a snapshot there.
-pub const RULES: u32 = 1;
+pub const RULES: u32 = 2;
 pub const PENDING_MAX: usize = 512;
 /// A request whose job has been silent this long belonged to a process that died.
 const PENDING_MILLIS_MAX: i64 = 6 * 3_600_000;
@@ -53,6 +55,12 @@ struct Pending {
     recalled: Vec<Recalled>,
     /// The methods that it may be a new wording of, the likeliest first, each with its nearest example.
     callable: Vec<(Listed, crate::TextId)>,
+    /// A label method waits for its embedding.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    awaits_head: bool,
+    /// The verified examples that a label method found nearest, when it declined.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    nearest: Vec<Recalled>,
 }
 
 impl Pending {
@@ -114,7 +122,10 @@ impl Turn<'_, '_> {
                 self.outcome.steps.push(Step::PassedThrough { reason: reason.clone() });
                 Ok(())
             }
-            Event::Embedded { request, .. } => self.on_embedded(*request),
+            Event::Embedded { request, has_vector } => match self.state.pending.get(request) {
+                Some(pending) if pending.awaits_head => self.on_embedded_for_head(*request, *has_vector),
+                _ => self.on_embedded(*request),
+            },
             Event::Replied { request, purpose, reply } => self.on_replied(*request, *purpose, reply),
             Event::Judged { request, verdict } => self.on_judged(id, *request, *verdict),
             Event::Taught { contexts, .. } => {

@@ -1,18 +1,39 @@
 //! Answers without the model: a taught answer, or a method whose guard accepts the request.
 
-use super::{Fault, Listed, Path, Request, Step, Turn, Write};
+use super::{Fault, Inputs, Listed, Path, Recalled, Request, Step, Turn, Verified, Write};
 use crate::contexts::Mode;
 use crate::conversation::{Conversation, Role, estimated_tokens};
+use crate::fits::json::is_same;
 use crate::methods::template::Utterance;
 use crate::methods::{Attempt, Method, Origin, Run, Stage};
-use crate::{RequestId, TextId};
+use crate::{ContextId, MethodId, RequestId, TextId};
 
 const SPOT_CHECK_RATE: f64 = 0.02;
 const UNUSUAL_SPOT_CHECK_RATE: f64 = 0.1;
 
 pub enum Found {
-    Answer { text: TextId, path: Path, method: Option<Listed> },
-    Nothing { why: String },
+    Answer { text: TextId, path: Path, by: Option<By> },
+    NeedsVector(TextId),
+    Nothing { why: String, nearest: Vec<Recalled> },
+}
+
+/// The method behind an answer.
+#[derive(Clone, Copy)]
+pub struct By {
+    pub method: MethodId,
+    pub context: ContextId,
+}
+
+impl From<Listed> for By {
+    fn from(listed: Listed) -> Self {
+        Self { method: listed.id, context: listed.context }
+    }
+}
+
+impl Found {
+    pub fn nothing(why: String) -> Self {
+        Self::Nothing { why, nearest: Vec::new() }
+    }
 }
 
 /// The method that answered, how it ran, and the request as it read it.
@@ -48,60 +69,66 @@ impl Turn<'_, '_> {
         let conversation = self.inputs.conversation(request)?;
         let verified = self.inputs.look(|tables| tables.verified(request.conversation))?;
         if let Some((example, text)) = verified.answer {
-            let answer = self.inputs.text(text)?;
-            if let Some(why) = self.misfit(request, &conversation, &answer)? {
-                return Ok(Found::Nothing { why: format!("the taught answer {why}") });
+            if let Some(why) = self.refusal(request, &conversation, &Verified::default(), text)? {
+                return Ok(Found::nothing(format!("the taught answer {why}")));
             }
             self.outcome.steps.push(Step::TaughtAnswer { example });
-            return Ok(Found::Answer { text, path: Path::Procedure, method: None });
+            return Ok(Found::Answer { text, path: Path::Procedure, by: None });
         }
         if conversation.turns.last().is_none_or(|(role, _)| *role != Role::User) {
-            return Ok(Found::Nothing { why: "the reply depends on a tool's data".to_owned() });
+            return self.consult(id, request, false, "the reply depends on a tool's data".to_owned());
         }
-        let why = match self.try_methods(request)? {
+        match self.try_methods(request)? {
             (Attempt::Answer(answer), Some((listed, path, utterance))) => {
                 let text = self.inputs.keep(&answer)?;
-                if verified.mistakes.contains(&text) {
-                    format!("method {}'s answer to this request was marked wrong", listed.id)
-                } else if let Some(why) = self.misfit(request, &conversation, &answer)? {
-                    format!("method {}'s answer {why}", listed.id)
-                } else {
-                    self.outcome.steps.push(Step::MethodAnswered { method: listed.id });
-                    if request.mode != Mode::Shadow {
-                        self.maybe_spot_check(id, listed, &utterance)?;
-                    }
-                    return Ok(Found::Answer { text, path, method: Some(listed) });
+                if let Some(why) = self.refusal(request, &conversation, &verified, text)? {
+                    return Ok(Found::nothing(format!("method {}'s answer {why}", listed.id)));
                 }
+                self.outcome.steps.push(Step::MethodAnswered { method: listed.id });
+                self.maybe_spot_check(id, request, listed.id, |inputs| {
+                    Ok(!inputs.method(listed.body)?.is_usual(&utterance))
+                })?;
+                Ok(Found::Answer { text, path, by: Some(listed.into()) })
             }
-            (Attempt::Doubt(why) | Attempt::Outside(why), _) => why,
-            _ if !verified.mistakes.is_empty() => {
-                "an earlier answer to this request was marked wrong, and no right one is known".to_owned()
+            (Attempt::Doubt(why), _) => Ok(Found::nothing(why)),
+            // What is worded like a code method's examples never falls through to a head.
+            (Attempt::Outside(why), _) => self.consult(id, request, false, why),
+            _ => {
+                let why = match verified.mistakes.is_empty() {
+                    true => "no taught answer or learned wording matches it",
+                    false => "an earlier answer to this request was marked wrong, and no right one is known",
+                };
+                self.consult(id, request, true, why.to_owned())
             }
-            _ => "no taught answer or learned wording matches it".to_owned(),
-        };
-        Ok(Found::Nothing { why })
+        }
     }
 
-    /// How an answer breaks what the client asked of its reply, if it does.
-    fn misfit(
+    /// Why an answer may not be given: it is a known mistake, or not what the client or the owner allows.
+    pub(super) fn refusal(
         &mut self,
         request: &Request,
         conversation: &Conversation,
-        answer: &str,
-    ) -> Result<Option<&'static str>, Fault> {
-        for stop in &request.stops {
-            if answer.contains(&self.inputs.text(*stop)?) {
-                return Ok(Some("holds a stop sequence"));
+        verified: &Verified,
+        text: TextId,
+    ) -> Result<Option<String>, Fault> {
+        let answer = self.inputs.text(text)?;
+        for mistake in &verified.mistakes {
+            if is_same(&self.inputs.text(*mistake)?, &answer) {
+                return Ok(Some("to this request was marked wrong".to_owned()));
             }
         }
-        let is_json = || serde_json::from_str::<serde::de::IgnoredAny>(answer).is_ok();
-        Ok(match () {
-            () if request.max_tokens.is_some_and(|most| estimated_tokens(answer.len()) > most) => {
-                Some("is over the token limit")
+        for stop in &request.stops {
+            if answer.contains(&self.inputs.text(*stop)?) {
+                return Ok(Some("holds a stop sequence".to_owned()));
             }
-            () if conversation.wants_json() && !is_json() => Some("is not JSON"),
-            () => None,
-        })
+        }
+        if request.max_tokens.is_some_and(|most| estimated_tokens(answer.len()) > most) {
+            return Ok(Some("is over the token limit".to_owned()));
+        }
+        if serde_json::from_str::<serde::de::IgnoredAny>(&answer).is_err() && conversation.wants_json() {
+            return Ok(Some("is not JSON".to_owned()));
+        }
+        self.inputs.look(|tables| tables.objection(request, text))?.map(|why| self.inputs.text(why)).transpose()
     }
 
     /// What the methods say together, and the first that answered. Those that imitate speak only where the
@@ -168,13 +195,20 @@ impl Turn<'_, '_> {
         Ok((attempt, is_compiled))
     }
 
-    fn maybe_spot_check(&mut self, id: RequestId, listed: Listed, request: &Utterance) -> Result<(), Fault> {
+    pub(super) fn maybe_spot_check(
+        &mut self,
+        id: RequestId,
+        request: &Request,
+        method: MethodId,
+        is_unusual: impl FnOnce(&mut Inputs) -> Result<bool, Fault>,
+    ) -> Result<(), Fault> {
+        if request.mode == Mode::Shadow {
+            return Ok(());
+        }
         let draw = self.inputs.look(|tables| Ok(tables.draw()))?;
-        if draw < SPOT_CHECK_RATE
-            || draw < UNUSUAL_SPOT_CHECK_RATE && !self.inputs.method(listed.body)?.is_usual(request)
-        {
+        if draw < SPOT_CHECK_RATE || draw < UNUSUAL_SPOT_CHECK_RATE && is_unusual(self.inputs)? {
             self.outcome.steps.push(Step::SpotCheckQueued);
-            self.outcome.writes.push(Write::QueueSpotCheck(id, listed.id));
+            self.outcome.writes.push(Write::QueueSpotCheck(id, method));
         }
         Ok(())
     }

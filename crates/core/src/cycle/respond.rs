@@ -1,7 +1,9 @@
 //! Takes a request from its arrival to its answer.
 
-use super::procedures::Found;
-use super::{Answer, Effect, Fault, Listed, Path, Pending, Prompt, Purpose, Reply, Request, Step, Turn, Write};
+use super::procedures::{By, Found};
+use super::{
+    Answer, Effect, Fault, Path, Pending, Prompt, Purpose, Reading, Recalled, Reply, Request, Step, Turn, Write,
+};
 use crate::contexts::Mode;
 use crate::{RequestId, TextId};
 
@@ -10,33 +12,58 @@ impl Turn<'_, '_> {
         let found = if request.permits.methods {
             self.without_the_model(id, request)?
         } else {
-            Found::Nothing { why: "methods are turned off".to_owned() }
+            Found::nothing("methods are turned off".to_owned())
         };
-        let (why, shadow) = match found {
+        self.act_on(id, request, found)
+    }
+
+    pub(super) fn act_on(&mut self, id: RequestId, request: &Request, found: Found) -> Result<(), Fault> {
+        let (mut shadow, mut nearest, mut for_head) = (None, Vec::new(), None);
+        let why = match found {
             Found::Answer { text, .. } if request.mode == Mode::Shadow => {
-                self.outcome.steps.push(Step::WouldAnswer { text });
-                ("its context is in shadow mode".to_owned(), Some(text))
+                self.outcome.steps.push(Step::WouldAnswer { text: *shadow.insert(text) });
+                "its context is in shadow mode".to_owned()
             }
-            Found::Answer { text, path, method } => {
-                self.deliver(id, request, path, (text, Some(text)), method);
+            Found::Answer { text, path, by } => {
+                self.deliver(id, request, path, (text, Some(text)), by);
                 return Ok(());
             }
-            Found::Nothing { why } => (why, None),
+            Found::NeedsVector(text) => {
+                for_head = Some(text);
+                "it waits for its embedding".to_owned()
+            }
+            Found::Nothing { why, nearest: found } => {
+                nearest.extend(found.into_iter().filter(|_| request.mode != Mode::Shadow));
+                why
+            }
         };
-        let why = self.inputs.keep(&why)?;
-        let (recalled, callable) = (Vec::new(), Vec::new());
-        let pending =
-            Pending { request: request.clone(), since: self.now, model_calls: 0, why, shadow, recalled, callable };
+        let pending = Pending {
+            request: request.clone(),
+            since: self.now,
+            model_calls: 0,
+            why: self.inputs.keep(&why)?,
+            shadow,
+            recalled: Vec::new(),
+            callable: Vec::new(),
+            awaits_head: for_head.is_some(),
+            nearest,
+        };
         self.state.pending.insert(id, pending);
-        match request.guided_by {
-            Some(reading) => self.outcome.effects.push(Effect::Embed { request: id, input: reading.input }),
+        match for_head.or(request.guided_by.map(|reading| reading.input)) {
+            Some(input) => self.outcome.effects.push(Effect::Embed { request: id, input }),
             None => self.on_embedded(id)?,
         }
         Ok(())
     }
 
     pub(super) fn on_embedded(&mut self, id: RequestId) -> Result<(), Fault> {
-        let Some(pending) = self.state.pending.get(&id).cloned() else { return Ok(()) };
+        let Some(pending) = self.state.pending.get_mut(&id) else { return Ok(()) };
+        // A head's choice spans the labels in doubt, which the nearest space may not.
+        if !pending.nearest.is_empty() {
+            pending.recalled.retain(|recalled| !matches!(recalled, Recalled::Example { .. }));
+            pending.recalled.splice(0..0, pending.nearest.clone());
+        }
+        let pending = pending.clone();
         if !pending.request.permits.model {
             self.deliver(id, &pending.request, Path::Declined, (pending.why, None), None);
             return Ok(());
@@ -81,13 +108,13 @@ impl Turn<'_, '_> {
         request: &Request,
         path: Path,
         (text, result): (TextId, Option<TextId>),
-        method: Option<Listed>,
+        by: Option<By>,
     ) {
         let (model_calls, shadow) =
             self.state.pending.remove(&id).map_or((0, None), |pending| (pending.model_calls, pending.shadow));
-        let own =
-            request.readings.iter().find(|reading| method.is_some_and(|listed| listed.context == reading.context));
-        let (method, reading) = (method.map(|listed| listed.id), *own.unwrap_or(&request.readings[0]));
+        let context = by.map_or(request.readings[0].context, |by| by.context);
+        let own = request.readings.iter().find(|reading| reading.context == context).or(request.readings.last());
+        let (method, reading) = (by.map(|by| by.method), Reading { context, ..*own.unwrap_or(&request.readings[0]) });
         let answer = Answer { id, request: request.clone(), path, text, result, method, reading, shadow, model_calls };
         self.outcome.steps.push(if path == Path::Declined {
             Step::Declined { why: text }

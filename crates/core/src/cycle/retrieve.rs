@@ -8,14 +8,16 @@ use crate::spaces::{EDGE_MIN, MEMBERSHIP_MIN};
 
 const SPACES_MAX: usize = 3;
 /// Something less like the request than this would only mislead the model.
-const SIMILARITY_MIN: f64 = 0.4;
+pub const SIMILARITY_MIN: f64 = 0.4;
 /// A method is offered for a call if an example of it is this like the request, and nearly as like as any.
 const CALL_SIMILARITY_MIN: f64 = 0.3;
 const CALL_SIMILARITY_SPREAD: f64 = 0.25;
 
 impl Turn<'_, '_> {
     pub(super) fn retrieve(&mut self, id: RequestId) -> Result<Vec<Thought>, Fault> {
-        let Some(pending) = self.state.pending.get(&id) else { return Ok(Vec::new()) };
+        let Some(pending) = self.state.pending.get(&id).filter(|pending| !pending.awaits_head) else {
+            return Ok(Vec::new());
+        };
         let Some(Reading { context, input }) = pending.request.guided_by else { return Ok(Vec::new()) };
         let (permits, mode) = (pending.request.permits, pending.request.mode);
         let nearby = self.inputs.look(|tables| tables.nearby(context, input))?;

@@ -95,7 +95,7 @@ impl Turn<'_, '_> {
             return self.refuse_call(id, pending, "this answer was marked wrong before");
         }
         self.outcome.steps.push(Step::CallAccepted { method: listed.id, text: reply });
-        self.deliver(id, &pending.request, Path::Guided, (explained, Some(result)), Some(listed));
+        self.deliver(id, &pending.request, Path::Guided, (explained, Some(result)), Some(listed.into()));
         Ok(())
     }
 }

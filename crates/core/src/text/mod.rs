@@ -3,6 +3,9 @@
 pub mod calendar;
 pub mod expression;
 mod numerals;
+pub mod scripts;
+pub mod sentence;
+pub mod spoken;
 mod tokens;
 pub mod vocabulary;
 

@@ -1,7 +1,10 @@
 //! Splits text into words, numbers and marks. Spacing and letter case are dropped here.
 
 use super::numerals::{self, Numeral};
+use super::scripts::{composed, foreign_digit, is_combining_mark, is_unspaced};
 use super::vocabulary::is_cased_unit;
+
+const FOREIGN_DIGITS_MAX: usize = 64;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum TokenKind {
@@ -37,6 +40,8 @@ fn plain_mark(mark: char) -> char {
         '’' | '‘' => '\'',
         '“' | '”' => '"',
         '−' => '-',
+        '。' | '।' | '۔' => '.',
+        '？' | '؟' => '?',
         other => other,
     }
 }
@@ -62,6 +67,20 @@ fn follows_digit_and(text: &str, at: usize, mark: char) -> bool {
     text[..at].strip_suffix(mark).is_some_and(|before| before.ends_with(|c: char| c.is_ascii_digit()))
 }
 
+/// A number in the digits of another script, read as if they were ASCII.
+fn read_foreign_number(text: &str, start: usize) -> Token {
+    let plain = |c: char| foreign_digit(c).or(".．٫".contains(c).then_some('.')).or(",٬".contains(c).then_some(','));
+    let digits: String = text[start..].chars().map_while(plain).take(FOREIGN_DIGITS_MAX).collect();
+    let (numeral, length) = numerals::read_digits(&digits, false, false);
+    let end = start + text[start..].chars().take(length).map(char::len_utf8).sum::<usize>();
+    Token {
+        kind: numeral.map_or(TokenKind::Mark, TokenKind::Number),
+        key: digits[..length].replace(',', ""),
+        start,
+        end,
+    }
+}
+
 fn read_token(text: &str, start: usize, first: char) -> Token {
     if let Some((digits_at, negative)) = number_start(text, start) {
         let digits = &text[digits_at..];
@@ -79,10 +98,17 @@ fn read_token(text: &str, start: usize, first: char) -> Token {
         let kind = numeral.map_or(TokenKind::Mark, TokenKind::Number);
         return Token { kind, key, start, end };
     }
+    if foreign_digit(first).is_some() {
+        return read_foreign_number(text, start);
+    }
     if first.is_alphabetic() {
-        let rest = &text[start..];
-        let end = start + rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len());
-        let key = text[start..end].to_lowercase();
+        let after = start + first.len_utf8();
+        let continues = |c: char| match c.is_ascii() {
+            true => c.is_ascii_alphabetic() && !is_unspaced(first),
+            false => is_combining_mark(c) || c.is_alphabetic() && !is_unspaced(c) && !is_unspaced(first),
+        };
+        let end = text[after..].find(|c: char| !continues(c)).map_or(text.len(), |length| after + length);
+        let key = composed(&text[start..end]).to_lowercase();
         let key = match key.as_str() {
             "an" => "a".to_owned(),
             unit if is_cased_unit(unit) => text[start..end].to_owned(),
@@ -153,6 +179,13 @@ mod tests {
         assert_eq!(keys("Pay $1,200.50 or -3"), "pay|$|1200.50|or|-3");
         assert_eq!(keys("two hundred forty-one and Twelve"), "241|and|12");
         assert_eq!(keys("the 21st of .5"), "the|21st|of|.5");
+    }
+
+    #[test]
+    fn any_script_has_words_and_numbers() {
+        assert_eq!(keys("打开TV到１２度。"), "打|开|tv|到|12|度|.");
+        assert_eq!(keys("क्या १२ है؟ ٣٫٥"), "क्या|12|है|?|3.5");
+        assert_eq!(keys("Ku\u{308}che"), keys("Küche"));
     }
 
     #[test]

@@ -34,6 +34,7 @@ type Loaded = Result<Arc<Embedder>, String>;
 
 pub struct Models {
     speaker: Speaker,
+    pub embedder_name: String,
     embedder: Mutex<Option<(Loaded, Instant)>>,
 }
 
@@ -62,7 +63,11 @@ impl Said {
 
 impl Models {
     pub fn none() -> Self {
-        Self { speaker: Speaker::None, embedder: Mutex::default() }
+        Self { speaker: Speaker::None, embedder_name: DEFAULT_EMBEDDER.to_owned(), embedder: Mutex::default() }
+    }
+
+    pub fn with_embedder(self, name: &str) -> Self {
+        Self { embedder_name: name.trim().to_owned(), ..self }
     }
 
     pub fn new(settings: &crate::config::Backend) -> Result<Self> {
@@ -100,14 +105,15 @@ impl Models {
     pub fn embedder(&self) -> Result<Arc<Embedder>> {
         let mut held = self.embedder.lock().unwrap_or_else(PoisonError::into_inner);
         held.take_if(|(loaded, at)| loaded.is_err() && at.elapsed() > EMBEDDER_RETRY);
-        let load =
-            || (Embedder::load(DEFAULT_EMBEDDER).map(Arc::new).map_err(|error| format!("{error:#}")), Instant::now());
+        let load = || {
+            (Embedder::load(&self.embedder_name).map(Arc::new).map_err(|error| format!("{error:#}")), Instant::now())
+        };
         held.get_or_insert_with(load).0.clone().map_err(|why| anyhow!(why))
     }
 
     pub fn embed(&self, requests: &[String]) -> Result<Vec<Vec<f32>>> {
         let gists: Vec<String> = requests.iter().map(|text| gist(text)).collect();
-        self.embedder()?.embed(&gists.iter().map(String::as_str).collect::<Vec<_>>())
+        self.embedder()?.embed_whole(&gists.iter().map(String::as_str).collect::<Vec<_>>())
     }
 
     /// Dropping the future, or what it returns, stops the model's work.

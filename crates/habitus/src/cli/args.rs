@@ -153,6 +153,9 @@ pub struct Eval {
     /// Ask the model with recalled examples, and use no method or taught answer
     #[arg(long, conflicts_with = "no_model")]
     pub no_methods: bool,
+    /// Never decline a label or a record: take the likeliest, however unsure
+    #[arg(long, conflicts_with_all = ["bare", "no_methods"])]
+    pub force: bool,
     /// The longest reply that the model may write
     #[arg(long, value_name = "N", default_value_t = 400)]
     pub max_tokens: usize,
@@ -164,7 +167,7 @@ pub struct Eval {
 pub enum MethodCommand {
     /// List the methods
     List,
-    /// Show a method's code, wordings and evidence
+    /// Show a method's code, wordings, labels or fields, and its evidence
     Show(Named),
     /// Let a candidate, disabled or suspended method answer
     Approve(Named),
@@ -177,6 +180,27 @@ pub enum MethodCommand {
         /// Take the new code from this file, or - for standard input
         #[arg(long, value_name = "FILE")]
         file: Option<PathBuf>,
+    },
+    /// Give a record's field a constant, or drop it. A prose field needs one or the other
+    #[command(group(ArgGroup::new("rule").required(true).args(["constant", "json_constant", "drop", "learn"])))]
+    Field {
+        #[command(flatten)]
+        method: Named,
+        /// The field, with dots for one inside another
+        #[arg(value_name = "FIELD")]
+        name: String,
+        /// Always give it this text
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        constant: Option<String>,
+        /// Always give it this JSON, such as null or []
+        #[arg(long, value_name = "JSON", allow_hyphen_values = true)]
+        json_constant: Option<String>,
+        /// Leave it out of the reply
+        #[arg(long)]
+        drop: bool,
+        /// Learn it from the examples again
+        #[arg(long)]
+        learn: bool,
     },
     /// Write a method to a file, without its examples
     Export {
@@ -197,6 +221,16 @@ pub enum MethodCommand {
         /// A JSON file from `method export`, or - for standard input
         file: PathBuf,
     },
+}
+
+impl MethodCommand {
+    pub fn named(&self) -> Option<&Named> {
+        match self {
+            Self::Show(method) | Self::Approve(method) | Self::Disable(method) => Some(method),
+            Self::Edit { method, .. } | Self::Field { method, .. } | Self::Export { method, .. } => Some(method),
+            Self::List | Self::Import { .. } => None,
+        }
+    }
 }
 
 #[derive(Subcommand)]

@@ -10,6 +10,8 @@ use habitus_core::ContextId;
 use habitus_core::contexts::{Frame, Mode};
 use serde_json::json;
 
+const WORDINGS_SHOWN: usize = 12;
+
 fn indented(text: &str) -> Result<()> {
     for line in text.lines() {
         say!("{}", format!("    {}", line.replace(|c: char| c.is_control() && c != '\t', " ")).trim_end());
@@ -102,8 +104,15 @@ impl Session {
                 item.context,
                 item.why.replace(char::is_control, " ")
             );
-            for wording in &item.wordings {
+            for wording in item.wordings.iter().take(WORDINGS_SHOWN) {
                 say!("  {}", excerpt(wording));
+            }
+            if item.wordings.len() > WORDINGS_SHOWN {
+                say!(
+                    "  and {} more; see `habitus --json method show {}`",
+                    item.wordings.len() - WORDINGS_SHOWN,
+                    item.id
+                );
             }
             indented(&item.code)?;
             say!("");

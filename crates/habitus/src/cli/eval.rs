@@ -2,13 +2,17 @@
 
 use super::args::Eval;
 use super::{Session, counted, excerpt};
-use crate::driver::Sink;
+use crate::driver::{Answer, Sink};
 use crate::import::Wanted;
 use anyhow::{Context, Result};
 use habitus_core::cycle::Path;
+use habitus_core::fits::json::object_in;
 use habitus_core::methods::agreement::says;
+use habitus_core::methods::output::tally;
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
+
+const COVERAGES: [usize; 8] = [50, 60, 70, 80, 85, 90, 95, 100];
 
 #[derive(Serialize)]
 struct Scored {
@@ -21,28 +25,90 @@ struct Scored {
     right: bool,
 }
 
+/// What a form would answer if it had to, for the rows in the order in which it would give them up.
+struct Guessed {
+    rank: f32,
+    is_right: bool,
+}
+
+#[derive(Serialize)]
+struct Point {
+    answered: usize,
+    wrong: usize,
+}
+
+#[derive(Serialize)]
+struct Confusion<'a> {
+    expected: &'a str,
+    answer: &'a str,
+    count: usize,
+}
+
+/// The error among the surest half, and so on up to all.
+fn curve(mut guessed: Vec<Guessed>) -> Vec<Point> {
+    guessed.sort_by(|a, b| a.rank.total_cmp(&b.rank));
+    let mut counts = COVERAGES.map(|percent| guessed.len() * percent / 100).to_vec();
+    counts.dedup();
+    let point =
+        |answered: usize| Point { answered, wrong: guessed[..answered].iter().filter(|guess| !guess.is_right).count() };
+    counts.into_iter().filter(|answered| *answered > 0).map(point).collect()
+}
+
+/// Labels that were taken for others. For records, each field that differs counts.
+fn confusions(mistaken: &[(String, String)]) -> Vec<Confusion<'_>> {
+    let counts = tally(mistaken.iter().map(|(expected, answer)| (expected.as_str(), answer.as_str())));
+    let mut all: Vec<Confusion> =
+        counts.into_iter().map(|((expected, answer), count)| Confusion { expected, answer, count }).collect();
+    all.sort_by_key(|confusion| std::cmp::Reverse(confusion.count));
+    all
+}
+
+fn differences(expected: &str, answer: &str) -> Vec<(String, String)> {
+    let (Some(expected), Some(answer)) = (object_in(expected), object_in(answer)) else {
+        return vec![(expected.to_owned(), answer.to_owned())];
+    };
+    let shown = |name: &str, value: Option<&Value>| format!("{name}: {}", value.unwrap_or(&Value::Null));
+    let differing = answer.iter().filter(|(name, value)| expected.get(*name) != Some(value));
+    differing.map(|(name, value)| (shown(name, expected.get(name)), shown(name, Some(value)))).collect()
+}
+
 impl Session {
     /// An answer without the model must be exact. A model's reply is judged by what it ends in.
     pub(super) fn eval(&mut self, eval: &Eval) -> Result<()> {
         let rows = eval.rows.read(&eval.file, Wanted::Examples)?;
+        self.driver.catch_up()?;
         self.driver.detach()?;
         let progress = indicatif::ProgressBar::new(rows.len() as u64).with_finish(indicatif::ProgressFinish::AndClear);
-        let mut scored = Vec::new();
+        let (mut scored, mut guessed, mut mistaken) = (Vec::new(), Vec::new(), Vec::new());
         for (row, conversation) in progress.wrap_iter(rows.into_iter()) {
+            let (driver, expected) = (&mut self.driver, row.output.unwrap_or_default());
+            let guess = if eval.bare || eval.no_methods { None } else { driver.guess(&conversation)? };
+            let guess = guess.and_then(|(method, guess)| Some((method, guess.rank(), guess.reply?)));
             let sink = &mut Sink { max_tokens: eval.max_tokens, on_text: &mut |_| true };
-            let answer = if eval.bare {
-                self.driver.ask_the_model_alone(&conversation, sink)
-            } else {
-                self.driver.ask(&conversation, !eval.no_methods, sink)
+            let answer = match &guess {
+                _ if eval.bare => driver.ask_the_model_alone(&conversation, sink),
+                Some((method, _, reply)) if eval.force => {
+                    driver.ask_without_the_model(&conversation).map(|answer| match answer.path {
+                        Path::Declined => {
+                            Answer { path: Path::Procedure, text: reply.clone(), method: Some(*method), ..answer }
+                        }
+                        _ => answer,
+                    })
+                }
+                _ => driver.ask(&conversation, !eval.no_methods, sink),
             };
-            let (answer, expected) = (
-                answer.with_context(|| format!("{}:{}", eval.file.display(), row.line))?,
-                row.output.unwrap_or_default(),
-            );
-            let (path, model_calls) = (answer.path, answer.model_calls);
+            let Answer { path, model_calls, method, text, .. } =
+                answer.with_context(|| format!("{}:{}", eval.file.display(), row.line))?;
             let right = path != Path::Declined
-                && (answer.text == expected || path == Path::Guided && says(&answer.text, &expected));
-            let answer = (path != Path::Declined).then_some(answer.text);
+                && (driver.are_alike(method, &text, &expected)? || path == Path::Guided && says(&text, &expected));
+            if let Some((method, rank, reply)) = guess {
+                let is_right = driver.are_alike(Some(method), &reply, &expected)?;
+                mistaken.extend(differences(&expected, &reply).into_iter().filter(|_| !is_right));
+                guessed.push(Guessed { rank, is_right });
+            } else if path == Path::Procedure && !right && object_in(&text).is_some() {
+                mistaken.extend(differences(&expected, &text));
+            }
+            let answer = (path != Path::Declined).then_some(text);
             scored.push(Scored {
                 line: row.line,
                 input: conversation.input(),
@@ -53,6 +119,7 @@ impl Session {
                 right,
             });
         }
+        let (curve, confusions) = (curve(guessed), confusions(&mistaken));
         let tally = |paths: &[Path]| {
             let taken = || scored.iter().filter(|row| paths.contains(&row.path));
             (taken().count(), taken().filter(|row| row.right).count())
@@ -65,7 +132,7 @@ impl Session {
             let right = unaided_right + guided_right;
             say!(
                 "{}",
-                json!({"total": total, "right": right, "declined": declined, "without_model": part(unaided, unaided_right), "with_model": part(guided, guided_right), "rows": scored})
+                json!({"total": total, "right": right, "declined": declined, "without_model": part(unaided, unaided_right), "with_model": part(guided, guided_right), "curve": curve, "confusions": confusions, "rows": scored})
             );
             return Ok(());
         }
@@ -74,6 +141,14 @@ impl Session {
         say!("  without the model {}: {unaided_right} right, {} wrong", share(unaided), unaided - unaided_right);
         say!("  with the model    {}: {guided_right} right, {} wrong", share(guided), guided - guided_right);
         say!("  declined          {}", share(declined));
+        let point = |Point { answered, wrong }: &Point| {
+            format!("{} answered: {:.1}% wrong", share(*answered), 100.0 * *wrong as f64 / *answered as f64)
+        };
+        Self::list("Coverage against error, if the surest were answered first:", curve.iter().map(point).collect())?;
+        let confusion = |one: &Confusion| {
+            format!("{:>5}  {}  taken for  {}", one.count, excerpt(one.expected), excerpt(one.answer))
+        };
+        Self::list("The commonest confusions, declined ones included:", confusions.iter().map(confusion).collect())?;
         let wrong = |row: &Scored| {
             let answer = row.answer.as_ref().filter(|_| !row.right && row.path != Path::Guided)?;
             Some(format!(

@@ -2,7 +2,9 @@
 
 use super::args::{MethodCommand, Named};
 use super::{Session, counted, excerpt};
+use crate::driver::StoredPart;
 use crate::report::method::{summary, what_it_needs};
+use crate::report::part;
 use crate::store::StoredMethod;
 use anyhow::{Result, bail};
 use habitus_core::MethodId;
@@ -24,7 +26,15 @@ fn origin(origin: &Origin) -> String {
 
 impl Session {
     pub(super) fn method(&mut self, command: MethodCommand) -> Result<()> {
+        if let Some(named) = command.named()
+            && let Some(stored) = self.driver.part(self.find(named)?)?
+        {
+            return self.part(command, &stored);
+        }
         let steered = match command {
+            MethodCommand::Field { method, .. } => {
+                bail!("method {} is code, and has no fields", self.driver.store.method(self.find(&method)?)?.listed.id)
+            }
             MethodCommand::List => return self.list_methods(),
             MethodCommand::Show(named) => return self.show_method(&self.driver.store.method(self.find(&named)?)?),
             MethodCommand::Export { method, output, format, with_examples } => {
@@ -69,9 +79,11 @@ impl Session {
         if let Ok(id) = named.id.parse() {
             return Ok(MethodId(id));
         }
-        let methods = self.driver.store.methods(None)?;
-        match &methods.iter().filter(|stored| stored.method.name == named.id).collect::<Vec<_>>()[..] {
-            [only] => Ok(only.listed.id),
+        let methods = self.driver.store.methods(None)?.into_iter().map(|stored| (stored.listed.id, stored.method.name));
+        let all =
+            methods.chain(self.driver.parts(None)?.into_iter().map(|stored| (stored.id, stored.part.name.clone())));
+        match &all.filter(|(_, name)| *name == named.id).collect::<Vec<_>>()[..] {
+            [(only, _)] => Ok(*only),
             found => {
                 bail!("{} methods are named {}\nhint: use an id from `habitus method list`", found.len(), named.id)
             }
@@ -79,16 +91,19 @@ impl Session {
     }
 
     fn list_methods(&self) -> Result<()> {
-        let methods = self.driver.store.methods(None)?;
-        match (self.json, methods.is_empty()) {
-            (true, _) => say!("{}", methods.iter().map(summary).collect::<serde_json::Value>()),
+        let (methods, parts) = (self.driver.store.methods(None)?, self.driver.parts(None)?);
+        match (self.json, methods.is_empty() && parts.is_empty()) {
+            (true, _) => say!(
+                "{}",
+                methods.iter().map(summary).chain(parts.iter().map(part::summary)).collect::<serde_json::Value>()
+            ),
             (false, true) => say!("No methods yet. Teach ten or more examples of one job with `habitus teach FILE`."),
-            (false, false) => Self::method_table(&methods)?,
+            (false, false) => Self::method_table(&methods, &parts)?,
         }
         Ok(())
     }
 
-    pub(super) fn method_table(methods: &[StoredMethod]) -> Result<()> {
+    pub(super) fn method_table(methods: &[StoredMethod], parts: &[StoredPart]) -> Result<()> {
         say!("{:>4}  {:<9}  {:>8}  wording", "id", "stage", "verified");
         for StoredMethod { listed, method, standing, .. } in methods {
             let first = method.wordings.first().map(|wording| method.outline(wording)).unwrap_or_default();
@@ -103,7 +118,7 @@ impl Session {
                 .map_or(more.clone(), |trial| format!("{more}  (imitates {})", excerpt(&trial.model)));
             say!("{:>4}  {:<9}  {:>8}  {}{more}", listed.id, listed.stage.name(), standing.verified(), excerpt(&first));
         }
-        Ok(())
+        parts.iter().try_for_each(Self::part_row)
     }
 
     pub(super) fn show_method(&self, stored: &StoredMethod) -> Result<()> {

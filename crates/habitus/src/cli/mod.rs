@@ -14,6 +14,7 @@ mod demo;
 mod eval;
 mod method;
 mod method_files;
+mod part;
 mod report;
 mod savings;
 mod status;
@@ -68,7 +69,8 @@ fn run(command: Command, global: &Global) -> Result<ExitCode> {
     let home = crate::home::folder(scratch.as_ref().map(|scratch| scratch.path()).or(global.home.as_deref()))?;
     let config = if scratch.is_some() { Config::default() } else { configured(global, &home)? };
     let models = if global.no_model || scratch.is_some() { Models::none() } else { Models::new(&config.backend)? };
-    let setup = Setup { models: models.into(), worker: std::env::current_exe()?, learning: config.learning };
+    let models = models.with_embedder(&config.learning.embedder);
+    let setup = Setup { models: models.into(), worker: std::env::current_exe()?, learning: config.learning.clone() };
     let done = match command {
         Command::Serve { host, port } => {
             let server = crate::config::Server {

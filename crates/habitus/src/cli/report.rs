@@ -2,7 +2,7 @@
 
 use super::{Session, counted, excerpt};
 use crate::driver::Learned;
-use crate::report::lesson::{Suspect, changed, need, suspects, unlearned};
+use crate::report::lesson::{Suspect, changed, changed_parts, need, suspects, unlearned};
 use crate::report::method::what_it_needs;
 use anyhow::Result;
 use habitus_core::methods::Stage;
@@ -25,15 +25,19 @@ impl Session {
     }
 
     pub(super) fn report(&mut self, learned: &[Learned]) -> Result<()> {
-        let methods = changed(&self.driver, learned)?;
-        if !methods.is_empty() {
+        let (methods, parts) = (changed(&self.driver, learned)?, changed_parts(&self.driver, learned)?);
+        if !methods.is_empty() || !parts.is_empty() {
             say!("");
-            Self::method_table(&methods)?;
+            Self::method_table(&methods, &parts)?;
         }
         let waiting = methods.iter().filter(|stored| stored.listed.stage != Stage::Disabled);
         let waiting =
             waiting.filter_map(|stored| Some(format!("method {}: {}", stored.listed.id, what_it_needs(stored)?)));
-        Self::list("Not answering yet:", waiting.collect())?;
+        let parts = parts.iter().filter(|stored| stored.stage != Stage::Disabled);
+        let parts = parts.filter_map(|stored| {
+            Some(format!("method {}: {}", stored.id, stored.need()?.replace(char::is_control, " ")))
+        });
+        Self::list("Not answering yet:", waiting.chain(parts).collect())?;
         let suspect = |suspect: &Suspect| {
             let expected = suspect
                 .expected

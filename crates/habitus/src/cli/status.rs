@@ -21,12 +21,13 @@ impl Session {
             (store.verified_count()?, store.quarantined_count()?, store.space_count()?);
         let (methods, contexts, cycles, models) =
             (store.methods(None)?, store.taught_contexts()?.len(), store.cycle_count()?, store.model_records()?);
-        let stages = tally(methods.iter().map(|stored| stored.listed.stage.name()));
+        let parts = self.driver.parts(None)?;
+        let listed = methods.iter().map(|stored| (stored.listed.id, stored.listed.stage));
+        let listed: Vec<_> = listed.chain(parts.iter().map(|stored| (stored.id, stored.stage))).collect();
+        let stages = tally(listed.iter().map(|(_, stage)| stage.name()));
         let failures: i64 = methods.iter().map(|stored| stored.failures).sum();
-        let dissents = methods
-            .iter()
-            .map(|stored| Ok(store.spot_checks(stored.listed.id)?.dissents.len()))
-            .sum::<Result<usize>>()?;
+        let dissents =
+            listed.iter().map(|(id, _)| Ok(store.spot_checks(*id)?.dissents.len())).sum::<Result<usize>>()?;
         let (report, waiting, passes) =
             (report(&self.driver, &self.prices)?, inbox(&self.driver)?.len(), store.passes()?);
         if self.json {
@@ -35,7 +36,7 @@ impl Session {
             let requests = json!({"total": total, "compiled": compiled, "procedure": procedure, "guided": guided, "declined": declined});
             let status = json!({
                 "file": file.to_string_lossy(), "examples": examples, "quarantined": quarantined, "contexts": contexts, "spaces": spaces,
-                "methods": methods.len(), "stages": stages, "code_failures": failures, "spot_check_dissents": dissents,
+                "embedder": store.embedder()?, "methods": listed.len(), "stages": stages, "code_failures": failures, "spot_check_dissents": dissents,
                 "requests": requests, "model_calls": model_calls, "model_code": models, "cycles": cycles,
                 "savings": report.savings, "by_context": report.contexts, "passed_through": passes, "inbox": waiting,
             });

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use habitus_core::contexts::Mode;
+use habitus_core::fits::tools::GUARDED_KINDS;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -44,11 +45,16 @@ pub struct Server {
     pub shutdown_seconds: u64,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Learning {
     pub mode: Mode,
     pub max_error: f64,
+    pub always_ask_tools: Vec<String>,
+    pub always_ask_values: Vec<String>,
+    pub always_ask_labels: Vec<String>,
+    pub needs_approval: Vec<String>,
+    pub embedder: String,
     pub spot_checks_per_hour: u32,
     pub light_dream_seconds: u64,
     pub deep_dream_seconds: u64,
@@ -77,6 +83,25 @@ impl Prices {
     pub fn of(&self, model: &str, prompt_tokens: f64, completion_tokens: f64) -> Option<f64> {
         let price = self.0.get(model).or(self.0.get("*"))?;
         Some((price.input * prompt_tokens + price.output * completion_tokens) / 1e6)
+    }
+}
+
+impl Learning {
+    pub fn check(&self) -> Result<()> {
+        ensure!((0.001..=0.5).contains(&self.max_error), "`max_error` must be from 0.001 to 0.5, such as 0.02 for 2%");
+        ensure!(!self.embedder.trim().is_empty(), "`embedder` must name a model");
+        match self
+            .needs_approval
+            .iter()
+            .find(|kind| !GUARDED_KINDS.iter().any(|known| kind.eq_ignore_ascii_case(known)))
+        {
+            Some(kind) => bail!("`needs_approval` has “{kind}”, and takes only lock, cover and alarm"),
+            None => Ok(()),
+        }
+    }
+
+    pub fn guards(&self, kind: &str) -> bool {
+        self.needs_approval.iter().any(|guarded| guarded.eq_ignore_ascii_case(kind))
     }
 }
 
@@ -154,10 +179,7 @@ impl Config {
     fn checked(table: Table) -> Result<Self> {
         let config: Self = table.try_into().map_err(|error| anyhow!(error.to_string().trim().replace('\n', " ")))?;
         let Self { backend, server, learning, .. } = &config;
-        ensure!(
-            (0.001..=0.5).contains(&learning.max_error),
-            "`max_error` must be from 0.001 to 0.5, such as 0.02 for 2%"
-        );
+        learning.check()?;
         ensure!((1..=QUEUE_MAX).contains(&server.max_queue), "`max_queue` must be from 1 to {QUEUE_MAX}");
         ensure!(
             !server.allowed_origins.iter().any(|origin| origin.contains('*')),

@@ -38,12 +38,22 @@ pub fn rewrite_request(prompt: &Conversation) -> Value {
 impl Driver {
     /// Without `uses_methods`, the model answers everything, guided by examples.
     pub fn ask(&mut self, conversation: &Conversation, uses_methods: bool, sink: &mut Sink) -> Result<Answer> {
+        let asking =
+            Asking { uses_methods, always_embeds: true, ..Asking::new(conversation.clone(), self.models.name(None)) };
+        self.see_through(&asking, sink)
+    }
+
+    pub fn ask_without_the_model(&mut self, conversation: &Conversation) -> Result<Answer> {
+        self.see_through(&Asking::new(conversation.clone(), None), &mut Sink { max_tokens: 0, on_text: &mut |_| true })
+    }
+
+    fn see_through(&mut self, asking: &Asking, sink: &mut Sink) -> Result<Answer> {
+        self.catch_up()?;
+        let conversation = &asking.conversation;
         let (started, bytes) = (Instant::now(), conversation.bytes());
         ensure!(conversation.turns.last().is_some_and(|(_, text)| !text.trim().is_empty()), "the request is empty");
         ensure!(bytes <= MAX_TEXT_BYTES, "the request has {bytes} bytes of text, and the limit is {MAX_TEXT_BYTES}");
-        let asking =
-            Asking { uses_methods, always_embeds: true, ..Asking::new(conversation.clone(), self.models.name(None)) };
-        let mut next = match self.begin(&asking) {
+        let mut next = match self.begin(asking) {
             Err(error) if asking.model.is_some() => {
                 self.warn(format!("the mind failed, so the model answers alone: {error:#}"));
                 return self.ask_the_model_alone(conversation, sink);

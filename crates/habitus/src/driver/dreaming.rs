@@ -1,6 +1,6 @@
 //! Dreams: work that nobody waits for.
 
-use super::{Driver, Learned};
+use super::{Driver, Learned, Urge};
 use crate::backend::Said;
 use crate::store::Durability;
 use crate::wire::chat;
@@ -9,8 +9,6 @@ use habitus_core::RequestId;
 use habitus_core::cycle::Event;
 use habitus_core::methods::agreement::says;
 
-/// Examples are embedded and committed this many at a time, so that a dream that is cut off loses little.
-const PLACED_AT_ONCE: usize = 512;
 /// One dream's budget of model calls, by what they are for.
 const PROPOSALS_MAX: usize = 4;
 const ADVICE_MAX: usize = 2;
@@ -28,9 +26,11 @@ pub struct Dream {
 impl Driver {
     /// A dream never starts the download of a language model.
     pub fn dream(&mut self, spot_checks_max: usize) -> Result<Dream> {
-        let mut dream = Dream { placed: self.place_examples()?, ..Dream::default() };
-        dream.learned =
-            self.store.taught_contexts()?.into_iter().map(|context| self.learn(context, &[])).collect::<Result<_>>()?;
+        self.catch_up()?;
+        let learned = self.store.taught_contexts()?.into_iter().map(|context| self.learn_all(context, Urge::Asked));
+        let mut dream = Dream { learned: learned.collect::<Result<_>>()?, ..Dream::default() };
+        self.refit_verified(None, Urge::Asked)?;
+        dream.placed = self.place_examples()?;
         if self.models.is_at_hand() {
             dream.proposals = self.ask_for_code(&mut dream.learned, PROPOSALS_MAX)?;
             dream.advice = self.ask_for_advice(&dream.learned, ADVICE_MAX)?;
@@ -41,37 +41,8 @@ impl Driver {
                 dream.dissents += usize::from(!agreed);
             }
         }
-        dream.learned.extend(self.imitate(true)?);
+        dream.learned.extend(self.imitate(Urge::Asked)?);
         Ok(dream)
-    }
-
-    /// Puts new examples in spaces. Without the embedder they wait for a later dream.
-    pub fn place_examples(&mut self) -> Result<usize> {
-        let mut placed = 0;
-        while let examples = self.store.unplaced(PLACED_AT_ONCE)?
-            && !examples.is_empty()
-        {
-            let texts: Vec<String> =
-                examples.iter().map(|example| self.store.text(example.input)).collect::<Result<_>>()?;
-            let embedded = self.models.embed(&texts);
-            let Ok(vectors) = embedded.inspect_err(|error| {
-                self.warn(format!(
-                    "the examples cannot guide the model until `habitus dream` has embedded them: {error:#}"
-                ))
-            }) else {
-                break;
-            };
-            self.submit(Durability::Logged, |store| {
-                examples
-                    .iter()
-                    .zip(&vectors)
-                    .try_for_each(|(example, vector)| store.save_vector(example.input, vector))?;
-                store.place_examples(&examples)?;
-                Ok(Some(Event::Placed { examples: examples.len() }))
-            })?;
-            placed += examples.len();
-        }
-        Ok(placed)
     }
 
     /// Asks the model the latest queued request that a method answered, with the method hidden from it.
@@ -82,16 +53,21 @@ impl Driver {
         // The client's own limits and sampling are not kept, and some hosted models refuse ours.
         let mut body = chat::of_conversation(&self.store.conversation(request.past.conversation)?);
         body["model"] = request.model.into();
-        self.consult("spot_check", request.home, body)?.map(|said| self.spot_checked(id, &said)).transpose()
+        self.ask_aside("spot_check", request.home, body)?.map(|said| self.spot_checked(id, &said)).transpose()
     }
 
     /// The model's dissent is shown to the owner. It never overrules verified evidence, and counts against an imitation.
     pub fn spot_checked(&mut self, id: RequestId, said: &Said) -> Result<bool> {
         let request = self.store.request(id)?.with_context(|| format!("request {id} is missing"))?;
-        let agreed = says(&said.text, &self.store.text(request.past.text)?);
-        let method = request.past.method.and_then(|method| self.store.method(method).ok());
-        let is_imitated = method.is_some_and(|stored| stored.listed.is_imitation)
-            && request.model.as_ref() == Some(&said.spent.model);
+        let (method, answer) = (request.past.method, self.store.text(request.past.text)?);
+        let (agreed, is_imitation) = match method.map(|method| self.part(method)).transpose()?.flatten() {
+            Some(part) => (self.are_alike(method, &said.text, &answer)?, part.imitates.is_some()),
+            None => {
+                let stored = method.and_then(|method| self.store.method(method).ok());
+                (says(&said.text, &answer), stored.is_some_and(|stored| stored.listed.is_imitation))
+            }
+        };
+        let is_imitated = is_imitation && request.model.as_ref() == Some(&said.spent.model);
         self.submit(Durability::Logged, |store| {
             let reply = store.keep(&said.text)?;
             store.save_spot_check(id, reply, agreed)?;
@@ -100,6 +76,7 @@ impl Driver {
             }
             Ok(Some(Event::SpotChecked { request: id, agreed }))
         })?;
+        method.filter(|_| !agreed).map(|method| self.watch(method)).transpose()?;
         Ok(agreed)
     }
 }

@@ -1,6 +1,7 @@
 //! One request, a cycle at a time. The caller does the slow work in between, and holds no lock meanwhile.
 
 use super::Driver;
+use super::embedding::check_embedder;
 use crate::backend::Said;
 use crate::store::{Durability, Store};
 use anyhow::{Context, Result, bail};
@@ -66,7 +67,7 @@ impl Asking {
         }
     }
 
-    fn stored(&self, store: &Store, mode: Mode) -> Result<Request> {
+    pub(super) fn stored(&self, store: &Store, mode: Mode) -> Result<Request> {
         let readings = match self.within {
             Some(context) => vec![Reading { context, input: store.keep(&self.conversation.input())? }],
             None => store.readings(&self.conversation)?,
@@ -120,8 +121,11 @@ impl Driver {
 
     /// Without a vector the request is still answered, though with no examples.
     pub fn embedded(&mut self, request: RequestId, input: TextId, vector: Result<Vec<Vec<f32>>>) -> Result<Next> {
+        let own = self.models.embedder_name.clone();
+        let vector = vector.and_then(|vector| check_embedder(&self.store, &own).map(|()| vector));
         let vector = vector.inspect_err(|error| self.warn(format!("no examples are recalled: {error:#}"))).ok();
         self.advance(|store| {
+            let vector = vector.filter(|_| check_embedder(store, &own).is_ok());
             vector.iter().flatten().try_for_each(|vector| store.save_vector(input, vector))?;
             Ok(Event::Embedded { request, has_vector: vector.is_some() })
         })

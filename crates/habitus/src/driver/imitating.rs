@@ -1,14 +1,14 @@
 //! Learning with no feedback: finds contexts in past requests, gathers the model's replies, and imitates them.
 
-use super::learning::{Bench, TRIES_MAX, known, save};
-use super::{Driver, Learned};
+use super::learning::{Bench, TRIES_MAX, for_code, known, save};
+use super::{Driver, Learned, Urge};
 use crate::store::{Durability, Imitated, NewExample, Store, Stuck};
 use anyhow::{Result, bail};
 use habitus_core::contexts::{discover, likeness};
-use habitus_core::conversation::{Conversation, tool_calls};
+use habitus_core::conversation::Conversation;
 use habitus_core::cycle::Event;
 use habitus_core::methods::Standing;
-use habitus_core::methods::learn::{Case, Imitation, Lesson, Need};
+use habitus_core::methods::learn::{Imitation, Lesson, Need};
 use habitus_core::methods::trial::Trial;
 use std::collections::BTreeMap;
 
@@ -46,7 +46,7 @@ pub(super) fn keep_frames_of(store: &Store, examples: &[NewExample]) -> Result<(
     Ok(())
 }
 
-fn stuck(lesson: &Lesson, replies: &[Case]) -> Vec<Stuck> {
+fn stuck(lesson: &Lesson) -> Vec<Stuck> {
     let why = |need: Need| match need {
         Need::MoreExamples(_) => "too few so far",
         Need::DifferentAnswers => "all have the same reply, which proves no rule",
@@ -57,15 +57,13 @@ fn stuck(lesson: &Lesson, replies: &[Case]) -> Vec<Stuck> {
         replies: left.examples.len(),
         why: why(left.need).to_owned(),
     });
-    let calls = replies.iter().filter(|reply| tool_calls(&reply.output).is_some()).count();
-    let why = "a tool call is reused only once it is taught or confirmed".to_owned();
-    wordings.chain((calls > 0).then(|| Stuck { wording: "tool calls".to_owned(), replies: calls, why })).collect()
+    wordings.collect()
 }
 
 impl Driver {
-    /// Checks methods on the new replies, and searches where that is due. If `is_thorough`, any news makes it due.
-    pub fn imitate(&mut self, is_thorough: bool) -> Result<Vec<Learned>> {
-        self.gather_replies()?;
+    /// Checks methods on the new replies, and searches where that is due. Unless the mind is busy, any news makes it due.
+    pub fn imitate(&mut self, urge: Urge) -> Result<Vec<Learned>> {
+        let (is_thorough, has_news) = (urge != Urge::Busy, self.gather_replies()?);
         let unsurveyed = number(&self.store, UNSURVEYED)?;
         if is_due(unsurveyed, number(&self.store, GATHERED)?) || is_thorough && unsurveyed > 0 {
             self.find_contexts()?;
@@ -80,19 +78,26 @@ impl Driver {
                 learned.push(self.review(&imitated, refits)?);
             }
         }
+        for progress in if is_thorough || has_news { self.store.progress(None, true)? } else { Vec::new() } {
+            let changed = self.refit(&progress, urge)?;
+            learned.extend((!changed.is_empty()).then(|| Learned::only(progress.context, changed)));
+        }
         Ok(learned)
     }
 
-    fn gather_replies(&mut self) -> Result<()> {
+    /// Whether there were any.
+    fn gather_replies(&mut self) -> Result<bool> {
+        let before = number(&self.store, GATHERED)?;
         while !self.store.replies_after(number(&self.store, GATHERED)?, 1)?.is_empty() {
             self.submit(Durability::Logged, |store| {
                 let replies = store.replies_after(number(store, GATHERED)?, GATHERED_AT_ONCE)?;
                 replies.iter().try_for_each(|reply| store.observe(reply.request, reply.reply))?;
+                replies.iter().try_for_each(|reply| store.observe_round(reply.request, reply.reply))?;
                 replies.last().map(|last| store.set(GATHERED, &last.call.to_string())).transpose()?;
                 store.set(UNSURVEYED, &(number(store, UNSURVEYED)? + replies.len() as i64).to_string()).map(|()| None)
             })?;
         }
-        Ok(())
+        Ok(number(&self.store, GATHERED)? > before)
     }
 
     /// Keeps the frames that the latest requests share, and files those requests under them.
@@ -187,6 +192,9 @@ impl Driver {
                 Ok((store.revision(context)?, before, replies, verified, searches))
             })();
             let (revision, before, replies, verified, stored) = store.end(read)?;
+            let verified = for_code(verified, &before);
+            // Every fresh reply is a check, whatever it is like.
+            let replies = if refits { for_code(replies, &before) } else { replies };
             let imitation =
                 Imitation { model, replies: &replies, verified: &verified, max_error: self.learning.max_error };
             let mut bench = Bench { runner: &mut self.runner, stored, used };
@@ -195,7 +203,7 @@ impl Driver {
             } else {
                 imitation.check(&known(&before), &mut bench)
             };
-            let (stored, stuck, mut saved) = (bench.stored, refits.then(|| stuck(&lesson, &replies)), None);
+            let (stored, stuck, mut saved) = (bench.stored, refits.then(|| stuck(&lesson)), None);
             used = bench.used;
             self.submit(Durability::Logged, |store| {
                 if store.revision(context)? != revision {
@@ -207,7 +215,7 @@ impl Driver {
                 Ok((!changed.is_empty()).then(|| Event::Learned { context, changed: changed.clone() }))
             })?;
             if let Some(changed) = saved {
-                return Ok(Learned { context, changed, outdated: 0, unlearned: Vec::new() });
+                return Ok(Learned::only(context, changed));
             }
         }
         bail!("other processes keep changing this mind, so it could not finish learning")

@@ -1,15 +1,17 @@
 //! Teaching and feedback, and the learning job that follows them.
 
 use super::runner::Runner;
-use super::{Driver, Refused, as_wasm};
+use super::{Driver, Refused, Urge, as_wasm};
 use crate::import::MAX_TEXT_BYTES;
 use crate::store::{Durability, NewExample, Store, StoredMethod, Taken};
 use anyhow::{Result, bail};
+use habitus_core::conversation::without_clock;
 use habitus_core::cycle::{Effect, Event, Verdict};
-use habitus_core::methods::learn::{self, Known, Lesson, Proposal, Unlearned, Workbench};
+use habitus_core::fits::keep_for_code;
+use habitus_core::methods::learn::{self, Case, Known, Lesson, Proposal, Unlearned, Workbench};
 use habitus_core::methods::{Method, Origin, Stage, Standing, Value};
 use habitus_core::{ContextId, MethodId, RequestId};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Learning starts again if another process changed the context meanwhile.
 pub(super) const TRIES_MAX: usize = 50;
@@ -21,6 +23,12 @@ pub struct Learned {
     pub changed: Vec<MethodId>,
     pub outdated: usize,
     pub unlearned: Vec<Unlearned>,
+}
+
+impl Learned {
+    pub(super) fn only(context: ContextId, changed: Vec<MethodId>) -> Self {
+        Self { context, changed, outdated: 0, unlearned: Vec::new() }
+    }
 }
 
 pub struct Teaching {
@@ -68,6 +76,16 @@ pub(super) fn known(stored: &[StoredMethod]) -> Vec<Known> {
     stored.iter().map(known).collect()
 }
 
+/// Without the free text that only a form could learn.
+pub(super) fn for_code(mut cases: Vec<Case>, methods: &[StoredMethod]) -> Vec<Case> {
+    let standings = methods.iter().map(|stored| &stored.standing);
+    keep_for_code(
+        &mut cases,
+        &standings.flat_map(|standing| standing.cases.iter().chain(&standing.suspects)).copied().collect(),
+    );
+    cases
+}
+
 /// Returns the methods that are new or changed.
 pub(super) fn save(
     store: &Store,
@@ -106,6 +124,7 @@ pub(super) fn save(
 impl Driver {
     /// Takes all the examples or none, and learns from them at once.
     pub fn teach(&mut self, examples: &[NewExample]) -> Result<Teaching> {
+        self.catch_up()?;
         let mut taken = Taken::default();
         self.submit(Durability::Synced, |store| {
             super::imitating::keep_frames_of(store, examples)?;
@@ -116,7 +135,7 @@ impl Driver {
         })?;
         // Also where nothing is new: an earlier run may have been stopped before it had learned.
         let mut learned: Vec<Learned> =
-            taken.contexts.iter().map(|context| self.learn(*context, &[])).collect::<Result<_>>()?;
+            taken.contexts.iter().map(|context| self.learn_all(*context, Urge::Asked)).collect::<Result<_>>()?;
         if taken.has_changes && self.models.is_at_hand() {
             self.ask_for_code(&mut learned, 1)?;
         }
@@ -145,10 +164,39 @@ impl Driver {
         })?;
         let contexts =
             effects.iter().filter_map(|effect| if let Effect::Learn(context) = effect { Some(*context) } else { None });
-        let learned = contexts
-            .map(|context| Ok(Learned { unlearned: Vec::new(), ..self.learn(context, &[])? }))
-            .collect::<Result<_>>()?;
+        let (past, mut learned) = (self.store.request(request)?.map(|request| request.past), Vec::new());
+        let of_round = past.as_ref().map(|past| self.store.context_of_round(past.conversation)).transpose()?.flatten();
+        self.catch_up()?;
+        for context in contexts.chain(of_round).collect::<BTreeSet<_>>() {
+            let urge = if is_right { Urge::Confirmed } else { Urge::Corrected };
+            learned.push(Learned { unlearned: Vec::new(), ..self.learn_all(context, urge)? });
+        }
+        if let Some(method) = past.and_then(|past| past.method).filter(|_| !is_right)
+            && self.watch(method)?
+        {
+            learned.iter_mut().take(1).for_each(|learned| learned.changed.push(method));
+        }
         self.place_examples()?;
+        Ok(learned)
+    }
+
+    /// Code first, since a head must not learn what is computed.
+    pub(super) fn learn_all(&mut self, context: ContextId, urge: Urge) -> Result<Learned> {
+        let mut learned = self.learn(context, &[])?;
+        let urge = if learned.changed.is_empty() || urge != Urge::Asked { urge } else { Urge::Now };
+        learned.changed.extend(self.refit_verified(Some(context), urge)?);
+        learned.changed.extend(self.refit_imitations(Some(context), urge)?);
+        // Wordings that a label or record method answers need no rule.
+        if !learned.unlearned.is_empty()
+            && self.parts(Some(context))?.iter().any(|part| part.stage.answers() && part.imitates.is_none())
+        {
+            let is_taken = |left: &Unlearned| {
+                let example = self.store.example(left.examples[0])?;
+                let fit = self.store.fit(context, "")?;
+                anyhow::Ok(fit.is_some_and(|stored| stored.fit.covers(without_clock(&example.input), &example.output)))
+            };
+            learned.unlearned.retain(|left| !is_taken(left).unwrap_or(false));
+        }
         Ok(learned)
     }
 
@@ -167,7 +215,7 @@ impl Driver {
             })();
             let (revision, cases, before, stored) = self.store.end(read)?;
             let mut bench = Bench { runner: &mut self.runner, stored, used };
-            let lesson = learn::learn(&cases, &known(&before), proposals, &mut bench);
+            let lesson = learn::learn(&for_code(cases, &before), &known(&before), proposals, &mut bench);
             let stored = bench.stored;
             used = bench.used;
             let mut saved = None;

@@ -1,10 +1,15 @@
 //! The one driver. It commits cycles, runs their effects as jobs, and feeds the results back as events.
 
 mod asking;
+mod consulting;
 mod dreaming;
+mod embedding;
 mod exchange;
+mod fitting;
 mod imitating;
 mod learning;
+mod parts;
+mod policy;
 mod replay;
 mod runner;
 mod steering;
@@ -14,7 +19,9 @@ mod tutor;
 pub use asking::{Sink, rewrite_request};
 pub use dreaming::Dream;
 pub use exchange::{Answer, Asking, Next};
+pub use fitting::Urge;
 pub use learning::{Learned, Teaching};
+pub use parts::StoredPart;
 pub use runner::WORKER_ARGUMENT;
 pub use steering::as_wasm;
 pub use tutor::FAILURES_IN_A_ROW_MAX;
@@ -48,6 +55,9 @@ pub struct Driver {
     pub learning: Learning,
     /// Parsed methods, by the text that holds them.
     methods: HashMap<TextId, Arc<Method>>,
+    parts: parts::Cache,
+    schemas: policy::Schemas,
+    has_caught_up: bool,
     /// Troubles that did not stop the work, for the caller to show.
     pub warnings: Vec<String>,
 }
@@ -83,7 +93,17 @@ impl Driver {
     pub fn open(path: &Path, setup: &Setup) -> Result<Self> {
         let Setup { models, worker, learning } = setup.clone();
         let (store, runner) = (Store::open(path)?, runner::Runner::new(worker));
-        Ok(Self { store, runner, models, learning, methods: HashMap::new(), warnings: Vec::new() })
+        Ok(Self {
+            store,
+            runner,
+            models,
+            learning,
+            methods: HashMap::new(),
+            parts: Default::default(),
+            schemas: Default::default(),
+            has_caught_up: false,
+            warnings: Vec::new(),
+        })
     }
 
     /// Runs `work`, and makes a panic in it an error that leaves the driver fit for use.

@@ -1,7 +1,7 @@
 //! The cycle's lookups, answered from the store and the sandbox.
 
 use super::Driver;
-use habitus_core::cycle::{Fault, Listed, Nearby, Past, Standpoint, Tables, Verified};
+use habitus_core::cycle::{Fault, Listed, Nearby, Opinion, Past, Request, Standpoint, Tables, Verified};
 use habitus_core::methods::template::Utterance;
 use habitus_core::methods::{Method, Stage, Value};
 use habitus_core::{ContextId, RequestId, SpaceId, TextId};
@@ -53,6 +53,15 @@ impl Tables for Driver {
             Some(result) => (Ok(result), true),
             None => (self.runner.run(code, args), false),
         })
+    }
+
+    fn consult(&mut self, request: &Request, allows_forms: bool) -> Result<Opinion, Fault> {
+        self.opinion(request, allows_forms).map_err(fault)
+    }
+
+    fn objection(&mut self, request: &Request, answer: TextId) -> Result<Option<TextId>, Fault> {
+        let why = self.forbids(request, answer).map_err(fault)?;
+        why.map(|why| self.keep(&why)).transpose()
     }
 
     fn nearby(&mut self, context: ContextId, input: TextId) -> Result<Vec<Nearby>, Fault> {

@@ -21,7 +21,7 @@ const REPLY_BYTES_MAX: usize = 8_000;
 
 impl Driver {
     /// A call that habitus makes for itself. If it fails, the work goes on without it.
-    pub(super) fn consult(
+    pub(super) fn ask_aside(
         &mut self,
         purpose: &'static str,
         context: ContextId,
@@ -56,7 +56,7 @@ impl Driver {
                     continue;
                 }
                 let request = greedy_request(&prompts::for_code(left, &instructions, round), REPLY_TOKENS);
-                let Some(Said { text: reply, .. }) = self.consult("code", learned.context, request)? else {
+                let Some(Said { text: reply, .. }) = self.ask_aside("code", learned.context, request)? else {
                     return Ok(made);
                 };
                 let code = prompts::code_in(&reply);
@@ -103,7 +103,7 @@ impl Driver {
             let example = self.store.example(id)?;
             let request =
                 greedy_request(&prompts::for_steps(&example.input, &self.store.context(context)?), REPLY_TOKENS);
-            let Some(Said { text: reply, is_whole: finished, .. }) = self.consult("advice", context, request)? else {
+            let Some(Said { text: reply, is_whole: finished, .. }) = self.ask_aside("advice", context, request)? else {
                 break;
             };
             let advice = (finished && says(&reply, &example.output)).then_some(reply.as_str());

@@ -3,7 +3,7 @@
 use super::method::what_it_needs;
 use super::{counted, excerpt};
 use crate::config::Prices;
-use crate::driver::Driver;
+use crate::driver::{Driver, StoredPart};
 use anyhow::Result;
 use habitus_core::ContextId;
 use habitus_core::contexts::{Frame, Mode};
@@ -109,7 +109,14 @@ fn context_report(
         blockers
             .extend(need.map(|need| format!("method {} ({}): {need}", stored.listed.id, excerpt(&stored.method.name))));
     }
-    let stuck = imitations.iter().flat_map(|imitated| &imitated.stuck);
+    let mut parts = driver.parts(Some(context))?;
+    parts.sort_by_key(|stored| (stored.part.prose.is_empty(), std::cmp::Reverse(stored.part.examples)));
+    let need = |stored: &StoredPart| {
+        Some(format!("method {} ({}): {}", stored.id, excerpt(&stored.part.name), stored.need()?))
+    };
+    blockers.extend(parts.iter().filter(|stored| stored.stage != Stage::Disabled).filter_map(need));
+    // A wording without a rule is no news where a label or record method reads it.
+    let stuck = imitations.iter().filter(|_| parts.is_empty()).flat_map(|imitated| &imitated.stuck);
     blockers.extend(
         stuck.map(|stuck| {
             format!("“{}” ({}): {}", excerpt(&stuck.wording), counted(stuck.replies, "request"), stuck.why)
@@ -118,7 +125,7 @@ fn context_report(
     if cut > 0 {
         blockers.push(format!("nothing is learned from {}", counted(cut as usize, "cut-off or empty answer")));
     }
-    if blockers.is_empty() && methods.is_empty() && savings.requests > savings.without_model {
+    if blockers.is_empty() && methods.is_empty() && parts.is_empty() && savings.requests > savings.without_model {
         blockers.push("no wording recurs yet with replies that a program could write".to_owned());
     }
     let (id, label) = (context.to_string(), label(driver, context)?);

@@ -1,6 +1,7 @@
 //! What waits for the owner.
 
 use super::counted;
+use super::part::evidence;
 use crate::driver::Driver;
 use crate::store::StoredMethod;
 use anyhow::Result;
@@ -68,6 +69,35 @@ pub fn inbox(driver: &Driver) -> Result<Vec<Waiting>> {
             code: method.code,
             checks,
             agreed,
+            why,
+        });
+    }
+    for stored in driver.parts(None)? {
+        let (part, is_off) =
+            (&stored.part, driver.store.mode(stored.context)?.unwrap_or(driver.learning.mode) == Mode::Off);
+        let why = match (stored.stage, &part.guarded) {
+            _ if is_off || !part.prose.is_empty() => continue,
+            (Stage::Suspended, _) => "it is suspended, because it was wrong too often in use".to_owned(),
+            (Stage::Candidate, _) if part.lack.is_some() && !part.is_worth_offering => continue,
+            (Stage::Candidate, Some(kind)) if stored.needs_approval => {
+                format!("it acts on devices of the kind “{kind}”; {}", evidence(&stored))
+            }
+            (Stage::Candidate, _) if part.lack.is_none() => {
+                "it is proven, and its context asks for approval".to_owned()
+            }
+            (Stage::Candidate, _) => format!("{}, which is not yet proof", evidence(&stored)),
+            _ => continue,
+        };
+        waiting.push(Waiting {
+            id: stored.id.to_string(),
+            kind: "method",
+            name: part.name.clone(),
+            context: stored.context.to_string(),
+            model: stored.imitates.clone(),
+            wordings: part.details.clone(),
+            code: String::new(),
+            checks: part.checks,
+            agreed: part.checks - part.errors,
             why,
         });
     }

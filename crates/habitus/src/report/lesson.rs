@@ -1,7 +1,7 @@
 //! What teaching or feedback led to.
 
 use super::method::summary;
-use crate::driver::{Driver, Learned, Teaching};
+use crate::driver::{Driver, Learned, StoredPart, Teaching};
 use crate::store::StoredMethod;
 use anyhow::Result;
 use habitus_core::RequestId;
@@ -43,6 +43,11 @@ pub fn changed(driver: &Driver, learned: &[Learned]) -> Result<Vec<StoredMethod>
     Ok(driver.store.methods(None)?.into_iter().filter(is_changed).collect())
 }
 
+pub fn changed_parts(driver: &Driver, learned: &[Learned]) -> Result<Vec<StoredPart>> {
+    let changed: std::collections::BTreeSet<_> = learned.iter().flat_map(|learned| &learned.changed).collect();
+    changed.into_iter().filter_map(|id| driver.part(*id).transpose()).collect()
+}
+
 pub fn suspects(driver: &mut Driver, methods: &[StoredMethod]) -> Result<Vec<Suspect>> {
     let mut suspects = Vec::new();
     for (stored, id) in methods.iter().flat_map(|stored| stored.standing.suspects.iter().map(move |id| (stored, id))) {
@@ -65,7 +70,8 @@ pub fn suspects(driver: &mut Driver, methods: &[StoredMethod]) -> Result<Vec<Sus
 /// Adds what was learned to these fields.
 pub fn as_json(driver: &mut Driver, mut fields: Value, learned: &[Learned]) -> Result<Value> {
     let methods = changed(driver, learned)?;
-    fields["methods"] = methods.iter().map(summary).collect();
+    fields["methods"] =
+        methods.iter().map(summary).chain(changed_parts(driver, learned)?.iter().map(super::part::summary)).collect();
     fields["suspects"] = json!(suspects(driver, &methods)?);
     fields["outdated"] = learned.iter().map(|learned| learned.outdated).sum::<usize>().into();
     fields["unlearned"] = unlearned(learned)

@@ -4,6 +4,7 @@ pub mod contexts;
 pub mod inbox;
 pub mod lesson;
 pub mod method;
+pub mod part;
 
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -2,7 +2,7 @@
 
 use super::App;
 use super::mind::report_warnings;
-use crate::driver::Driver;
+use crate::driver::{Driver, Urge};
 use anyhow::Result;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -25,7 +25,8 @@ struct Schedule {
 
 impl Schedule {
     fn work(&mut self, driver: &mut Driver, app: &App, is_quiet: bool) -> Result<()> {
-        let learning = driver.learning;
+        driver.catch_up()?;
+        let learning = driver.learning.clone();
         // The embedded model writes one reply at a time, and clients come first.
         let is_model_free = app.models.is_at_hand() && (app.models.remote().is_some() || is_quiet && app.queued() == 0);
         if self.deep.elapsed().as_secs() >= learning.deep_dream_seconds && (is_model_free || !app.models.is_at_hand()) {
@@ -49,9 +50,10 @@ impl Schedule {
         let is_light = is_early || self.light.elapsed().as_secs() >= learning.light_dream_seconds;
         if is_light {
             (self.light, self.has_news) = (Instant::now(), false);
+            driver.refit_verified(None, Urge::Idle)?;
             driver.place_examples()?;
         }
-        driver.imitate(is_light).map(drop)
+        driver.imitate(if is_light { Urge::Idle } else { Urge::Busy }).map(drop)
     }
 }
 
@@ -63,7 +65,7 @@ fn burst(hourly: f64) -> f64 {
 /// Runs until the mind is dropped.
 pub fn run(mut driver: Driver, news: &Receiver<()>, app: &App) {
     // Loaded now, the embedder does not hold up the first request that needs examples.
-    if driver.store.verified_count().is_ok_and(|examples| examples > 0) {
+    if driver.store.verified_count().is_ok_and(|examples| examples > 0) || driver.has_heads().unwrap_or(false) {
         let _ = app.models.embedder();
     }
     let (now, hourly) = (Instant::now(), f64::from(driver.learning.spot_checks_per_hour));

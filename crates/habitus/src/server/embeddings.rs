@@ -4,7 +4,6 @@ use super::App;
 use crate::backend::{RUNTIME, Remote};
 use crate::wire::{Dialect, Failure, items};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use habitus_models::DEFAULT_EMBEDDER;
 use serde_json::{Value, json};
 
 const INPUTS_MAX: usize = 2_048;
@@ -89,13 +88,14 @@ fn written(route: Route, (vectors, tokens): Embedded, model: &Value) -> Value {
 
 pub async fn embed(app: &App, route: Route, mut request: Value) -> Result<Value, Failure> {
     let _place = app.join_queue()?;
-    let name = request["model"].as_str().unwrap_or(DEFAULT_EMBEDDER).trim_end_matches(":latest");
-    let is_ours = name.rsplit('/').next() == DEFAULT_EMBEDDER.rsplit('/').next();
+    let ours = app.models.embedder_name.as_str();
+    let name = request["model"].as_str().unwrap_or(ours).trim_end_matches(":latest");
+    let is_ours = name.rsplit('/').next() == ours.rsplit('/').next();
     let input = &request[if route == Route::OldOllama { "prompt" } else { "input" }];
     let mut reply = match (app.models.remote().filter(|_| !is_ours), route) {
         (None, _) => {
             let may_truncate = route != Route::OpenAi && request["truncate"] != false;
-            written(route, locally(app, texts(input)?, may_truncate, &request).await?, &DEFAULT_EMBEDDER.into())
+            written(route, locally(app, texts(input)?, may_truncate, &request).await?, &ours.into())
         }
         (Some(remote), Route::OpenAi) if remote.dialect == Dialect::OpenAi => {
             remote.json(remote.post("embeddings", &request)?).await?

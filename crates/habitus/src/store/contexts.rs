@@ -10,8 +10,13 @@ use habitus_core::{ContextId, TextId};
 impl Store {
     /// The contexts that a request fits, the most specific first. There is always one.
     pub fn readings(&self, request: &Conversation) -> Result<Vec<Reading>> {
-        let (masked, clock) = (request.masked(), request.clock_line());
-        let framed = self.framed(&masked)?;
+        let (by_room, clock) = (request.masked_by_room(), request.clock_line());
+        let masked = by_room.in_any_room();
+        let by_room = Some(by_room).filter(|by_room| *by_room != masked);
+        let framed = match (self.framed(&masked)?, &by_room) {
+            (None, Some(by_room)) => self.framed(by_room)?,
+            (framed, _) => framed,
+        };
         // Earlier turns are a context of their own only where they are known to recur.
         let with_history = if request.has_history() { self.find_context(&masked.opening(true))? } else { None };
         let plain = match framed {
@@ -19,7 +24,8 @@ impl Store {
             None => Some(self.keep_context(&masked.opening(false))?),
         };
         let last = request.turns.last().map_or("", |(_, text)| text);
-        let whole = with_history.into_iter().chain(plain).map(|context| (context, last.to_owned()));
+        let of_its_room = by_room.map(|by_room| self.find_context(&by_room.opening(false))).transpose()?.flatten();
+        let whole = with_history.into_iter().chain(plain).chain(of_its_room).map(|context| (context, last.to_owned()));
         let reading = |(context, text): (ContextId, String)| {
             Ok(Reading { context, input: self.keep(&format!("{clock}{text}"))? })
         };
@@ -31,9 +37,15 @@ impl Store {
         if self.count("SELECT count(*) FROM settings WHERE name = 'has_modes'", [])? == 0 {
             return Ok(None);
         }
-        let masked = request.masked();
-        let framed = self.framed(&masked)?.map(|(context, ..)| context);
-        let contexts = [framed, self.find_context(&masked.opening(true))?, self.find_context(&masked.opening(false))?];
+        let (by_room, mut contexts) = (request.masked_by_room(), Vec::new());
+        for masked in [by_room.in_any_room(), by_room] {
+            let framed = self.framed(&masked)?.map(|(context, ..)| context);
+            contexts.extend([
+                framed,
+                self.find_context(&masked.opening(true))?,
+                self.find_context(&masked.opening(false))?,
+            ]);
+        }
         contexts.into_iter().flatten().find_map(|context| self.mode(context).transpose()).transpose()
     }
 

@@ -2,8 +2,9 @@
 
 use super::{Store, StoredRequest};
 use anyhow::{Context, Result};
-use habitus_core::conversation::{Conversation, tool_calls};
+use habitus_core::conversation::{Conversation, Role, tool_calls};
 use habitus_core::cycle::{Path, Verified};
+use habitus_core::fits::tools::Round;
 use habitus_core::methods::learn::{Author, Case, Weight};
 use habitus_core::methods::template::Utterance;
 use habitus_core::{ContextId, EventId, ExampleId, RequestId, TextId};
@@ -67,13 +68,15 @@ impl Store {
             .map(drop)
     }
 
-    fn filed_under(&self, example: &NewExample) -> Result<(ContextId, String)> {
+    /// Rows that come together stay together, so one long row files them all under their frame.
+    fn filed_under(&self, example: &NewExample, has_long: bool) -> Result<(ContextId, String)> {
         let (request, masked) = (&example.conversation, example.conversation.masked());
         Ok(match self.framed(&masked)? {
-            Some((context, varies_early, text)) if varies_early || example.is_long() => {
-                (context, request.clock_line() + &text)
+            Some((context, varies_early, text)) if varies_early || has_long => (context, request.clock_line() + &text),
+            _ => {
+                let with_history = !self.is_complete_command(request, &example.output);
+                (self.keep_context(&masked.opening(with_history))?, request.input())
             }
-            _ => (self.keep_context(&masked.opening(true))?, request.input()),
         })
     }
 
@@ -85,9 +88,9 @@ impl Store {
             answers.entry(conversation).or_default().push(rows.len());
             rows.push((conversation, self.keep(&example.output)?, example));
         }
-        let mut taken = Taken::default();
+        let (mut taken, has_long) = (Taken::default(), examples.iter().any(NewExample::is_long));
         for (at, (conversation, output, example)) in rows.iter().enumerate() {
-            let (context, input) = self.filed_under(example)?;
+            let (context, input) = self.filed_under(example, has_long)?;
             taken.contexts.insert(context);
             let (same_input, earlier) = (&answers[conversation], self.verified(*conversation)?.answer);
             let is_disputed = same_input.iter().any(|other| rows[*other].1 != *output);
@@ -115,6 +118,10 @@ impl Store {
                 (context.0, conversation.0, input.0, output.0, status, batch.0, file.0, example.source.1 as i64),
             )?;
             self.revise(context)?;
+            if !is_disputed && Round::last_in(&example.conversation).is_some() {
+                self.note_round(*conversation, &example.conversation, "", *output, false)?;
+                taken.contexts.extend(self.context_of_round(*conversation)?);
+            }
             taken.has_changes = true;
             taken.added += usize::from(!is_disputed);
             taken.replaced += usize::from(!is_disputed && earlier.is_some());
@@ -126,11 +133,13 @@ impl Store {
         let request = self.request(id)?.with_context(|| format!("request {id} is missing"))?;
         let conversation = self.conversation(request.past.conversation)?;
         // What follows earlier turns may lean on them, unless a method read it as a complete command.
-        let context = if request.past.method.is_some() || self.is_frame(request.past.context)? {
+        let ends_with_user = conversation.turns.last().is_some_and(|(role, _)| *role == Role::User);
+        let context = if request.past.method.is_some() && ends_with_user || self.is_frame(request.past.context)? {
             request.past.context
         } else {
-            self.keep_context(&conversation.context(true))?
+            self.keep_context(&conversation.context(!self.is_complete_command(&conversation, &self.text(output)?)))?
         };
+        self.note_round(request.past.conversation, &conversation, "", output, status == "wrong")?;
         self.insert(
             "INSERT INTO examples (context, conversation, input, output, status, batch, request) VALUES (?, ?, ?, ?, ?, ?, ?)",
             (context.0, request.past.conversation.0, request.input.0, output.0, status, batch.0, id.0),

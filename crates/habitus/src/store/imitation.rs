@@ -1,6 +1,6 @@
 //! The model's own replies, and how far their imitation has come.
 
-use super::{Store, digest};
+use super::{Store, StoredRequest, digest};
 use anyhow::Result;
 use habitus_core::methods::agreement::is_same_reply;
 use habitus_core::methods::learn::{Author, Case, Weight};
@@ -53,6 +53,12 @@ impl Store {
         })
     }
 
+    /// Notes the round that a model's reply followed, if it followed one.
+    pub fn observe_round(&self, id: RequestId, reply: TextId) -> Result<()> {
+        let Some(StoredRequest { past, model: Some(model), .. }) = self.request(id)? else { return Ok(()) };
+        self.note_round(past.conversation, &self.conversation(past.conversation)?, &model, reply, false)
+    }
+
     /// Keeps a reply to learn from, unless it is a repeat, is known to be wrong, or may lean on earlier turns.
     pub fn observe(&self, id: RequestId, reply: TextId) -> Result<()> {
         let Some(request) = self.request(id)? else { return Ok(()) };
@@ -60,10 +66,11 @@ impl Store {
         let Some(model) = &request.model else { return Ok(()) };
         let covers_history =
             !conversation.has_history() || self.context(past.context)?.turns.len() + 1 >= conversation.turns.len();
-        if !covers_history && past.method.is_none() || self.verified(past.conversation)?.mistakes.contains(&reply) {
+        let text = self.text(reply)?;
+        let stands_alone = covers_history || past.method.is_some() || self.is_complete_command(&conversation, &text);
+        if !stands_alone || self.verified(past.conversation)?.mistakes.contains(&reply) {
             return Ok(());
         }
-        let text = self.text(reply)?;
         let sql = "SELECT output FROM examples WHERE conversation = ? AND model = ? AND +status = 'observed' ORDER BY id DESC";
         let earlier = self.value(sql, (past.conversation.0, model))?.map(|id| self.text(TextId(id))).transpose()?;
         let fingerprint = self.fingerprint((past.context, model), &conversation.clock_line(), request.input, &text)?;

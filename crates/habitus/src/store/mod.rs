@@ -2,16 +2,19 @@
 
 mod contexts;
 mod examples;
+mod fits;
 mod imitation;
 mod log;
 mod methods;
 mod model_work;
 mod requests;
+mod samples;
 mod spaces;
 mod spending;
 mod texts;
 
 pub use examples::{NewExample, Taken};
+pub use fits::{Progress, StoredFit};
 pub use imitation::{Imitated, Stuck};
 pub use log::{CycleRecord, digest};
 pub use methods::StoredMethod;
@@ -24,11 +27,12 @@ use habitus_core::contexts::Frame;
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, OptionalExtension, Params, Row};
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
 /// Migration N takes the format from N - 1 to N. A released migration never changes.
-const MIGRATIONS: &[&str] = &[include_str!("migrations/001_mind.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("migrations/001_mind.sql"), include_str!("migrations/002_fits.sql")];
 /// "habt"
 const APPLICATION_ID: i64 = 0x6861_6274;
 const LOCK_WAIT: Duration = Duration::from_secs(60);
@@ -37,6 +41,9 @@ pub struct Store {
     db: Connection,
     /// The frames that have been read. A context's definition never changes.
     frames: RefCell<Vec<(ContextId, Frame)>>,
+    /// The fits that have been read. A refit has another id.
+    fits: RefCell<HashMap<(ContextId, String), StoredFit>>,
+    scenes: RefCell<samples::SceneCache>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -61,7 +68,7 @@ impl Store {
         db.busy_timeout(LOCK_WAIT)?;
         db.set_prepared_statement_cache_capacity(128);
         db.execute_batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")?;
-        Ok(Self { db, frames: RefCell::default() })
+        Ok(Self { db, frames: RefCell::default(), fits: RefCell::default(), scenes: RefCell::default() })
     }
 
     /// For a caller that has something better to do than to wait long for another process.
@@ -137,7 +144,10 @@ impl Store {
     pub fn end<T>(&self, work: Result<T>) -> Result<T> {
         let committed = work.and_then(|value| self.change("COMMIT", []).map(|_| value));
         if !self.db.is_autocommit() {
-            self.frames.borrow_mut().clear();
+            // Ids that were rolled back will be given out again.
+            self.frames.take();
+            self.fits.take();
+            self.scenes.take();
             self.change("ROLLBACK", [])?;
         }
         committed
@@ -169,6 +179,10 @@ impl Store {
 
     pub fn set(&self, name: &str, value: &str) -> Result<()> {
         self.change("INSERT OR REPLACE INTO settings VALUES (?, ?)", [name, value]).map(drop)
+    }
+
+    pub fn unset(&self, name: &str) -> Result<()> {
+        self.change("DELETE FROM settings WHERE name = ?", [name]).map(drop)
     }
 }
 

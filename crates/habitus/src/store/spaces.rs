@@ -59,6 +59,24 @@ impl Store {
         self.change("INSERT OR IGNORE INTO vectors VALUES (?, ?)", (input.0, to_bytes(vector))).map(drop)
     }
 
+    pub fn share_vector(&self, from: TextId, to: TextId) -> Result<()> {
+        self.change("INSERT OR IGNORE INTO vectors SELECT ?, vector FROM vectors WHERE input = ?", [to.0, from.0])
+            .map(drop)
+    }
+
+    /// The embedder that made all the vectors here.
+    pub fn embedder(&self) -> Result<String> {
+        Ok(self.setting("embedder")?.unwrap_or_else(|| habitus_models::DEFAULT_EMBEDDER.to_owned()))
+    }
+
+    /// Drops all that the old embedder made. Examples are then placed again.
+    pub fn change_embedder(&self, name: &str) -> Result<()> {
+        self.db.execute_batch(
+            "UPDATE examples SET space = NULL WHERE space IS NOT NULL; DELETE FROM space_sources; DELETE FROM spaces; DELETE FROM vectors",
+        )?;
+        self.set("embedder", name)
+    }
+
     fn spaces(&self, context: ContextId) -> Result<Vec<Space>> {
         self.rows("SELECT * FROM spaces WHERE context = ?", [context.0], space)
     }
@@ -165,7 +183,8 @@ impl Store {
 
     pub fn unplaced(&self, most: usize) -> Result<Vec<Unplaced>> {
         let sql = "SELECT id, context, input, status != 'wrong' FROM examples
-            WHERE space IS NULL AND status IN ('taught', 'confirmed', 'corrected', 'wrong') ORDER BY id LIMIT ?";
+            WHERE space IS NULL AND status IN ('taught', 'confirmed', 'corrected', 'wrong')
+              AND (SELECT hash FROM texts WHERE id = input) IS NOT NULL ORDER BY id LIMIT ?";
         self.rows(sql, [most as i64], |row| {
             Ok(Unplaced {
                 id: ExampleId(row.get(0)?),

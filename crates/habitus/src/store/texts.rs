@@ -13,7 +13,7 @@ impl Store {
         }
     }
 
-    pub(super) fn find(&self, text: &str) -> Result<Option<TextId>> {
+    pub fn find(&self, text: &str) -> Result<Option<TextId>> {
         Ok(self.value("SELECT id FROM texts WHERE hash = ?", [digest(text)])?.map(TextId))
     }
 

@@ -24,6 +24,7 @@ const WEIGHTS: &str = "model.safetensors";
 const BATCH_TOKENS: usize = 384;
 /// WordPiece gives up on longer words, so text past this many bytes a token is not worth reading.
 const TOKEN_BYTES_MAX: usize = 100;
+const PIECES_MAX: usize = 12;
 
 pub struct Embedder {
     tokenizer: Tokenizer,
@@ -68,6 +69,39 @@ impl Embedder {
         let tokens: Vec<_> = texts.par_iter().map(|text| self.tokens(text)).collect::<Result<_>>()?;
         let vectors: Vec<_> = batches(&tokens).par_iter().map(|batch| self.bert.embed(batch)).collect::<Result<_>>()?;
         Ok(vectors.into_iter().flatten().collect())
+    }
+
+    /// Like [`Self::embed`], but a long text is the mean of its pieces. Of a very long one, pieces from all over.
+    pub fn embed_whole(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        let pieces: Vec<Vec<&str>> = texts.iter().map(|text| self.pieces(text)).collect::<Result<_>>()?;
+        let mut vectors = self.embed(&pieces.concat())?.into_iter();
+        let mean = |pieces: &Vec<&str>| {
+            let add =
+                |sum: Vec<f32>, vector: Vec<f32>| sum.iter().zip(vector).map(|(sum, value)| sum + value).collect();
+            let sum = vectors.by_ref().take(pieces.len()).reduce(add).unwrap_or_default();
+            let length = if pieces.len() > 1 { sum.iter().map(|value| value * value).sum::<f32>().sqrt() } else { 1.0 };
+            sum.into_iter().map(|value| value / length).collect()
+        };
+        Ok(pieces.iter().map(mean).collect())
+    }
+
+    fn pieces<'a>(&self, text: &'a str) -> Result<Vec<&'a str>> {
+        // A token has at least one byte, so a short text needs no count.
+        let tokens = if text.len() + 2 <= self.window { 0 } else { self.token_count(text)? };
+        if tokens <= self.window {
+            return Ok(vec![text]);
+        }
+        // Tokens are spread unevenly, so each piece leaves some room.
+        let count = (tokens + tokens / 8).div_ceil(self.window);
+        let edge = |number: usize| {
+            let at = text.floor_char_boundary(text.len() * number / count);
+            if at == 0 { at } else { at + text[at..].find(' ').filter(|space| *space < 20).unwrap_or(0) }
+        };
+        let taken = count.min(PIECES_MAX);
+        Ok((0..taken)
+            .map(|nth| nth * (count - 1) / (taken - 1))
+            .map(|number| &text[edge(number)..edge(number + 1)])
+            .collect())
     }
 
     /// The length of the whole text, with the marks that the model puts around it.

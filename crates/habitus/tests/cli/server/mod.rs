@@ -2,6 +2,7 @@
 
 mod backends;
 mod faults;
+mod fits;
 mod harness;
 mod home_apps;
 mod imitation;

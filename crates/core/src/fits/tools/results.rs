@@ -1,0 +1,108 @@
+//! A tool's result: a failure, a bare success, or data.
+
+use super::Call;
+use crate::conversation::{Conversation, Role};
+use serde_json::Value;
+
+const SUCCESS_WORDS: [&str; 8] =
+    ["ok", "okay", "done", "success", "successful", "succeeded", "completed", "action_done"];
+const FAILURE_WORDS: [&str; 6] = ["error", "failed", "failure", "unable", "not found", "unavailable"];
+/// What Home Assistant's results hold beside their verdict: the targets, and the language.
+const ECHOES: [&str; 3] = ["success", "targets", "language"];
+const MAY_BE_EMPTY: [&str; 7] = ["speech", "speech_slots", "card", "data", "failed", "error", "errors"];
+
+/// A user's message, the one call that it led to, and that call's result.
+#[derive(Clone, Debug)]
+pub struct Round {
+    pub said: String,
+    pub call: Call,
+    pub result: String,
+}
+
+fn is_empty(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.is_empty(),
+        Value::Object(fields) => fields.is_empty(),
+        other => other.is_null() || other == false || other == "",
+    }
+}
+
+fn parsed(result: &str) -> Value {
+    serde_json::from_str(result).unwrap_or_else(|_| result.into())
+}
+
+fn tells_of_failure(value: &Value) -> bool {
+    match value {
+        Value::Object(fields) => fields.iter().any(|(name, value)| match name.as_str() {
+            "error" | "errors" | "error_text" | "failed" | "isError" => !is_empty(value),
+            "success" | "ok" => value == false,
+            "status" | "response_type" | "result" | "data" | "message" => tells_of_failure(value),
+            _ => false,
+        }),
+        Value::String(text) => FAILURE_WORDS.iter().any(|word| text.to_lowercase().contains(word)),
+        _ => false,
+    }
+}
+
+pub fn has_failed(result: &str) -> bool {
+    tells_of_failure(&parsed(result))
+}
+
+/// How many marks of success a value holds, if it holds nothing else but what the call said.
+fn marks_of_success(name: &str, value: &Value, call: &Call) -> Option<usize> {
+    match value {
+        Value::Bool(true) => ["success", "ok", "done"].contains(&name).then_some(1),
+        Value::String(text) if SUCCESS_WORDS.contains(&text.to_lowercase().trim_end_matches(['.', '!'])) => Some(1),
+        _ if call.arguments.get(name) == Some(value) => Some(0),
+        _ if ECHOES.contains(&name) || MAY_BE_EMPTY.contains(&name) && is_empty(value) => Some(0),
+        Value::Object(fields) => fields.iter().map(|(name, value)| marks_of_success(name, value, call)).sum(),
+        _ => None,
+    }
+}
+
+impl Round {
+    /// The round that a request ends with.
+    pub fn last_in(request: &Conversation) -> Option<Self> {
+        let [.., (Role::User, said), (Role::Assistant, call), (Role::Tool, result)] = &request.turns[..] else {
+            return None;
+        };
+        Some(Self { said: said.clone(), call: Call::only_in(call)?, result: result.clone() })
+    }
+
+    /// Whether the result says that the call worked, and nothing more.
+    pub fn is_bare_success(&self) -> bool {
+        let result = parsed(&self.result);
+        // "ok" from a tool that reads something is its data.
+        let reads = Call::tool_words(&self.call.tool)
+            .iter()
+            .any(|word| ["get", "read", "status", "check", "query", "is", "find"].contains(&word.as_str()));
+        !reads && !tells_of_failure(&result) && marks_of_success("", &result, &self.call).is_some_and(|marks| marks > 0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_bare(result: &str) -> bool {
+        let call = Call::only_in(r#"{"name":"HassTurnOn","arguments":{"name":"Lamp"}}"#).unwrap();
+        Round { said: String::new(), call, result: result.to_owned() }.is_bare_success()
+    }
+
+    #[test]
+    fn only_a_success_without_data_is_bare() {
+        let home = |speech: &str, failed: &str| {
+            format!(
+                r#"{{"speech":{{{speech}}},"response_type":"action_done","data":{{"success":[{{"id":"a"}}],"failed":[{failed}]}}}}"#
+            )
+        };
+        assert!(is_bare(&home("", "")) && is_bare("OK") && is_bare(r#"{"success":true,"name":"Lamp"}"#));
+        assert!(!is_bare(&home(r#""plain":"It is 8:15""#, "")) && !is_bare(&home("", "1")));
+        for data in
+            ["62%", "true", "{}", r#"{"is_on":true}"#, r#"{"success":true,"level":62}"#, r#"{"ok":true,"items":[]}"#]
+        {
+            assert!(!is_bare(data) && !has_failed(data), "{data}");
+        }
+        assert!(has_failed(&home("", "1")) && has_failed(r#"{"error":"MatchFailedError"}"#));
+    }
+}

@@ -1,0 +1,122 @@
+//! `method`, for label and record methods
+
+use super::args::MethodCommand;
+use super::{Session, counted, excerpt};
+use crate::driver::StoredPart;
+use crate::report::part::{evidence, summary};
+use anyhow::{Context, Result, bail};
+use habitus_core::contexts::Frame;
+use habitus_core::fits::Kind;
+use habitus_core::methods::Stage;
+use serde_json::{Value, json};
+
+impl Session {
+    pub(super) fn part(&mut self, command: MethodCommand, stored: &StoredPart) -> Result<()> {
+        let id = stored.id;
+        let steered = match command {
+            MethodCommand::Approve(_) if !stored.part.prose.is_empty() && stored.stage != Stage::Disabled => {
+                bail!("method {id} cannot answer: {}", stored.need().unwrap_or_default())
+            }
+            MethodCommand::Approve(_) => self.driver.approve_part(id)?,
+            MethodCommand::Disable(_) => self.driver.disable_part(id)?,
+            MethodCommand::Field { name, constant, json_constant, drop, .. } => {
+                let parsed = json_constant
+                    .map(|json| serde_json::from_str::<Value>(&json))
+                    .transpose()
+                    .context("--json-constant takes JSON, such as null or []")?;
+                let constant = parsed.or(constant.map(Value::from)).map(|value| value.to_string());
+                let rule = (constant.is_some() || drop).then_some(constant);
+                let refitted = self.driver.set_field(stored, &name, rule)?;
+                refitted.with_context(|| {
+                    format!("the other fields of method {id} follow no rule yet; the setting is kept for when they do")
+                })?
+            }
+            MethodCommand::Show(_) => return self.show_part(stored),
+            _ => bail!(
+                "method {id} is a {} method, and has no code\nhint: it changes with its examples, so teach those",
+                stored.part.kind.name()
+            ),
+        };
+        if self.json {
+            say!("{}", summary(&steered));
+            return Ok(());
+        }
+        say!("Method {id} ({}) is {}: {}.", excerpt(&steered.part.name), steered.stage.name(), evidence(&steered));
+        if let Some(need) = steered.need().filter(|_| steered.stage != Stage::Disabled) {
+            say!("Not answering yet: {}.", need.replace(char::is_control, " "));
+        }
+        Ok(())
+    }
+
+    pub(super) fn part_row(stored: &StoredPart) -> Result<()> {
+        let part = &stored.part;
+        let verified = if stored.imitates.is_some() { 0 } else { part.examples };
+        let scope = match (part.kind, part.fields.is_empty()) {
+            (Kind::Confirmation, _) => String::new(),
+            (Kind::Record, true) => format!("  ({})", counted(part.details.len(), "wording")),
+            _ => format!(
+                "  (answers {:.0}% of held-out examples)",
+                100.0 * part.checks as f64 / part.held_out.max(1) as f64
+            ),
+        };
+        let imitates =
+            stored.imitates.as_ref().map(|model| format!("  (imitates {})", excerpt(model))).unwrap_or_default();
+        say!("{:>4}  {:<9}  {verified:>8}  {}{scope}{imitates}", stored.id.0, stored.stage.name(), excerpt(&part.name));
+        Ok(())
+    }
+
+    fn show_part(&self, stored: &StoredPart) -> Result<()> {
+        let (store, part) = (&self.driver.store, &stored.part);
+        let (verdicts, spot_checks) = (store.verdicts(stored.id, 0)?, store.spot_checks(stored.id)?);
+        let marked_wrong = verdicts.iter().filter(|(is_wrong, _)| *is_wrong).count();
+        if self.json {
+            let mut fields = summary(stored);
+            (fields["answers_given"], fields["marked_wrong"]) = (verdicts.len().into(), marked_wrong.into());
+            (fields["spot_checks"], fields["fields"]) = (json!(spot_checks), json!(part.fields));
+            say!("{fields}");
+            return Ok(());
+        }
+        say!("Method {}: {} ({}, {})", stored.id, excerpt(&part.name), stored.stage.name(), part.kind.name());
+        if let Some(need) = stored.need() {
+            say!("Not answering: {}.", need.replace(char::is_control, " "));
+        }
+        let turns = store.context(stored.context)?.turns;
+        Self::list(
+            "Context",
+            turns.iter().map(|(role, text)| format!("{}: {}", role.name(), excerpt(&Frame::shown(text)))).collect(),
+        )?;
+        let heading = match part.kind {
+            Kind::Label => "Labels",
+            Kind::Record if part.fields.is_empty() => "Wordings",
+            Kind::Record => "Fields",
+            Kind::Confirmation => "Replies",
+        };
+        Self::list(heading, part.details.iter().map(|line| excerpt(line)).collect())?;
+        match &stored.imitates {
+            Some(model) => say!(
+                "\nEvidence\n  fitted to {} of {}, none verified",
+                counted(part.examples, "answer"),
+                excerpt(model)
+            ),
+            None => say!("\nEvidence\n  fitted to {}", counted(part.examples, "verified example")),
+        }
+        say!("  {}", evidence(stored));
+        if part.kind != Kind::Confirmation {
+            say!(
+                "  error bound: {:.1}% at 95% confidence; max_error is {}%",
+                100.0 * part.error_bound(),
+                100.0 * self.driver.learning.max_error
+            );
+        }
+        let (agreed, dissents) = (spot_checks.agreed, spot_checks.dissents);
+        say!(
+            "  in use: {}, {marked_wrong} marked wrong; in spot checks the model agreed on {agreed}, and differs on {}",
+            counted(verdicts.len(), "answer"),
+            dissents.len()
+        );
+        Self::list(
+            "The model differs on these. Settle them with `habitus feedback`",
+            dissents.iter().map(|id| format!("habitus trace {id}")).collect(),
+        )
+    }
+}

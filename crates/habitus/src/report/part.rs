@@ -1,0 +1,41 @@
+//! A label or record method in brief.
+
+use super::counted;
+use crate::driver::StoredPart;
+use serde_json::{Value, json};
+
+/// It has the fields of a code method's summary, so that one program can read both.
+pub fn summary(stored: &StoredPart) -> Value {
+    let part = &stored.part;
+    json!({
+        "id": stored.id.to_string(),
+        "name": part.name,
+        "kind": part.kind,
+        "stage": stored.stage,
+        "verified": if stored.imitates.is_some() { 0 } else { part.examples },
+        "imitates": stored.imitates,
+        "error_bound": part.error_bound(),
+        "context": stored.context.to_string(),
+        "wordings": part.details,
+        "needs": stored.need(),
+        "held_out": part.held_out,
+        "checks": part.checks,
+        "errors": part.errors,
+        "prose": part.prose,
+    })
+}
+
+pub fn evidence(stored: &StoredPart) -> String {
+    let part = &stored.part;
+    match part.kind {
+        habitus_core::fits::Kind::Confirmation => {
+            format!("it gives the same reply as {} of {}", part.checks - part.errors, counted(part.checks, "example"))
+        }
+        _ => format!(
+            "of {}, it answers {} and gets {} wrong",
+            counted(part.held_out, "held-out example"),
+            part.checks,
+            part.errors
+        ),
+    }
+}

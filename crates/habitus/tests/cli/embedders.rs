@@ -1,0 +1,85 @@
+//! The embedder as a setting.
+
+use crate::harness::{Mind, Run, assert_has, json_lines, row};
+use crate::model::{Model, say};
+use crate::support_desk::messages;
+use serde_json::json;
+
+const MULTILINGUAL: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+const DEFAULT: &str = "sentence-transformers/all-MiniLM-L6-v2";
+const NARROW: usize = 8;
+
+/// An embedder with no layers, one word and short vectors, in a cache of its own.
+fn write_narrow_embedder(folder: &std::path::Path) {
+    let tensors = [
+        "word_embeddings.weight",
+        "position_embeddings.weight",
+        "token_type_embeddings.weight",
+        "LayerNorm.weight",
+        "LayerNorm.bias",
+    ];
+    let (mut header, bytes) = (json!({}), 4 * NARROW);
+    let mut end = 0;
+    for name in tensors {
+        let rows = if name.starts_with("LayerNorm") { None } else { Some(64) };
+        let (start, shape) = (end, rows.into_iter().chain([NARROW]).collect::<Vec<_>>());
+        end += bytes * rows.unwrap_or(1);
+        header[format!("embeddings.{name}")] = json!({"dtype": "F32", "shape": shape, "data_offsets": [start, end]});
+    }
+    let header = format!("{:<1024}", header.to_string());
+    let weights = (0..end / 4).flat_map(|at| ((at % 7) as f32).to_le_bytes());
+    let file: Vec<u8> = (header.len() as u64).to_le_bytes().into_iter().chain(header.bytes()).chain(weights).collect();
+    let config = json!({"hidden_size": NARROW, "num_hidden_layers": 0, "num_attention_heads": 1, "max_position_embeddings": 64, "layer_norm_eps": 1e-12});
+    let tokenizer = json!({"model": {"type": "WordLevel", "vocab": {"?": 0}, "unk_token": "?"}, "pre_tokenizer": {"type": "Whitespace"}});
+    std::fs::create_dir_all(folder).unwrap();
+    for (name, content) in [
+        ("model.safetensors", file),
+        ("config.json", config.to_string().into()),
+        ("tokenizer.json", tokenizer.to_string().into()),
+    ] {
+        std::fs::write(folder.join(name), content).unwrap();
+    }
+}
+
+fn with_embedder(mind: &Mind, name: &str) -> Mind {
+    mind.clone().configured(&format!("[learning]\nembedder = \"{name}\""))
+}
+
+fn vectors(mind: &Mind) -> Vec<Vec<u8>> {
+    let db = rusqlite::Connection::open(mind.store_path()).unwrap();
+    let mut query = db.prepare("SELECT vector FROM vectors").unwrap();
+    query.query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect()
+}
+
+#[test]
+fn each_change_of_embedder_embeds_all_again_and_mixes_nothing() {
+    let model =
+        Model::new(|prompt| say(if prompt.whole().contains("The hose is 25 m long") { "25 m" } else { "Unknown" }));
+    let mind = with_embedder(&Mind::new(), "test/narrow");
+    write_narrow_embedder(&mind.path("cache/test/narrow"));
+    let file = mind.write("hose.jsonl", json_lines(&[row("How long is the garden hose?", "The hose is 25 m long")]));
+    Run::from(mind.command(&["teach", file]).env("HABITUS_CACHE", mind.path("cache")).output().unwrap()).success();
+    assert_eq!(vectors(&mind).concat().len(), 4 * NARROW);
+
+    for (number, name) in [DEFAULT, MULTILINGUAL].into_iter().enumerate() {
+        let (before, mind) = (vectors(&mind), with_embedder(&mind, name));
+        mind.teach(&[row(["Which colour is the shed?", "Who has the ladder?"][number], ["Green", "Priya"][number])]);
+        assert_eq!(mind.with(&model).ask("How long is the hose?")["answer"], "25 m");
+        let after = vectors(&mind);
+        assert!(after.len() >= 3 && after.iter().all(|vector| vector.len() == 4 * 384 && !before.contains(vector)));
+        assert_eq!(mind.status()["embedder"], name);
+    }
+    let before = vectors(&mind);
+    let run = with_embedder(&mind, "no such embedder").with(&model).run(&["ask", "How long is the hose?"]);
+    assert_has(&run.stderr, "cannot change the embedder");
+    assert_eq!((run.code, vectors(&mind)), (Some(0), before));
+    mind.replays();
+}
+
+#[test]
+fn the_multilingual_embedder_finds_examples_in_another_language() {
+    let mind = with_embedder(&Mind::taught(&messages(0..120)), MULTILINGUAL);
+    let rows = "input,output\nIch habe mein Passwort vergessen,account\nMon colis n'est pas arrivé,delivery\n我被重复扣款了,billing\n";
+    assert_eq!(mind.json(&["eval", mind.write("other.csv", rows), "--force"])["right"], 3);
+    mind.answers(&messages(120..123));
+}

@@ -1,0 +1,62 @@
+//! JSON replies to free text, learned field by field.
+
+use crate::harness::{Mind, Row, assert_has, text};
+use crate::support_desk::message;
+use serde_json::{Value, json};
+
+fn ticket(number: usize, with_summary: bool) -> Row {
+    let (mut input, queue) = message(number);
+    let (order, day) = (format!("AB-{}", 10_007 + 37 * number), 1 + number % 28);
+    let has_order = number % 5 != 0;
+    input += &format!(" My phone is {}.", 5_550_100 + number);
+    if has_order {
+        input += &format!(" The order is {order}.");
+    }
+    input += &format!(" It happened on {day} March 2026.");
+    let mut record = json!({"queue": queue, "order": has_order.then_some(order), "date": format!("2026-03-{day:02}"), "channel": "email"});
+    if with_summary {
+        record["summary"] = format!("Case {} concerns {queue}, as told", number * 7).into();
+    }
+    (input, record.to_string())
+}
+
+fn tickets(numbers: std::ops::Range<usize>, with_summary: bool) -> Vec<Row> {
+    numbers.map(|number| ticket(number, with_summary)).collect()
+}
+
+fn answered(mind: &Mind, rows: &[Row]) -> Vec<(Value, Value)> {
+    let answers = mind.ask_all(&rows.iter().map(|(input, _)| input).collect::<Vec<_>>());
+    let parsed = |json: &str| serde_json::from_str(json).unwrap();
+    answers
+        .iter()
+        .zip(rows)
+        .filter_map(|(answer, (_, right))| Some((parsed(answer["answer"].as_str()?), parsed(right))))
+        .collect()
+}
+
+#[test]
+fn fields_are_labels_constants_extracted_converted_or_null() {
+    let mind = Mind::taught(&tickets(0..180, false));
+    let given = answered(&mind, &tickets(180..210, false));
+    assert!(given.len() >= 24 && given.iter().any(|(answer, _)| answer["order"].is_null()), "{given:#?}");
+    given.iter().for_each(|(answer, right)| assert_eq!(answer, right));
+    let (input, _) = ticket(181, false);
+    mind.declines(&[&input.replace("The order is", "That is not order"), &input.replace("AB-", "ref/")]);
+}
+
+#[test]
+fn a_prose_field_blocks_takeover_until_the_owner_settles_it() {
+    let (mind, unseen) = (Mind::taught(&tickets(0..180, true)), tickets(180..190, false));
+    let id = mind.method_id();
+    assert_eq!(answered(&mind, &unseen), []);
+    assert_has(&mind.run(&["status"]).success(), "its field `summary` is prose");
+    mind.run(&["method", "approve", &id]).fails_with("is prose");
+    mind.run(&["method", "field", &id, "title", "--drop"]).fails_with("it has queue, order, date, channel, summary");
+
+    assert_eq!(mind.json(&["method", "field", &id, "summary", "--constant", "See the \"ticket\""])["stage"], "active");
+    assert_eq!(text(&answered(&mind, &unseen)[0].0["summary"]), "See the \"ticket\"");
+    mind.json(&["method", "field", &id, "summary", "--drop"]);
+    let given = answered(&mind, &unseen);
+    assert!(!given.is_empty() && given.iter().all(|(answer, right)| answer == right), "{given:#?}");
+    assert_eq!(mind.json(&["method", "field", &id, "summary", "--learn"])["prose"], json!(["summary"]));
+}
