@@ -3,7 +3,7 @@
 use super::{Fault, Inputs, Listed, Path, Recalled, Request, Step, Turn, Verified, Write};
 use crate::contexts::Mode;
 use crate::conversation::{Conversation, Role, estimated_tokens};
-use crate::fits::json::is_same;
+use crate::fits::json::{is_same, object_in};
 use crate::methods::template::Utterance;
 use crate::methods::{Attempt, Method, Origin, Run, Stage};
 use crate::{ContextId, MethodId, RequestId, TextId};
@@ -80,6 +80,10 @@ impl Turn<'_, '_> {
         }
         match self.try_methods(request)? {
             (Attempt::Answer(answer), Some((listed, path, utterance))) => {
+                // A number is copied as typed, and "two" is none to a parser.
+                if answer.starts_with("{\"") && answer.ends_with('}') && object_in(&answer).is_none() {
+                    return self.consult(id, request, false, format!("method {}'s answer is broken JSON", listed.id));
+                }
                 let text = self.inputs.keep(&answer)?;
                 if let Some(why) = self.refusal(request, &conversation, &verified, text)? {
                     return Ok(Found::nothing(format!("method {}'s answer {why}", listed.id)));

@@ -1,16 +1,20 @@
 //! Tells the examples that no template could read, so that the search for code does not spend minutes on them.
 
+use super::forms::are_extractable;
 use super::json::object_in;
 use crate::ExampleId;
 use crate::methods::evidence::CANDIDATE_CASES;
 use crate::methods::learn::Case;
 use crate::methods::output::tally;
+use crate::text::sentence::leading_number;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Search copes with fewer than this, whatever they are.
 const FREE_TEXTS_MIN: usize = 40;
 /// Templates often write JSON, so it takes more of that.
 const RECORDS_MIN: usize = 150;
+/// With this many, a form has the examples to prove itself.
+const EXTRACTED_MIN: usize = 80;
 /// Expressions and moves have endless wordings, and fewer different words than this.
 const VOCABULARY_MIN: usize = 60;
 const DOCUMENT_TOKENS: usize = 80;
@@ -20,11 +24,22 @@ fn words(case: &Case) -> impl Iterator<Item = &str> {
 }
 
 /// The wording with a gap for each run of numbers and uncommon words. `None` if too little of it is left.
-fn outline<'a>(case: &'a Case, is_common: impl Fn(&str) -> bool) -> Option<Vec<&'a str>> {
+fn outline(case: &Case, is_common: impl Fn(&str) -> bool) -> Option<Vec<&str>> {
     let mut outline: Vec<&str> = words(case).map(|word| if is_common(word) { word } else { "" }).collect();
     outline.dedup_by(|a, b| a.is_empty() && b.is_empty());
     let fixed = outline.iter().filter(|word| !word.is_empty()).count();
     (fixed > 0 && words(case).count() - fixed <= 3).then_some(outline)
+}
+
+/// Templates read `1.064,50` as two numbers, and search would fit a false rule to them.
+fn copies_a_decimal_comma(case: &Case) -> bool {
+    let (text, tokens) = (&case.input.text, &case.input.tokens);
+    let is_copied = |at: usize| {
+        leading_number(text, &tokens[at..]).is_some_and(|(value, length)| {
+            length > 1 && value.fract() != 0.0 && case.output.contains(&value.to_string())
+        })
+    };
+    case.output.starts_with('{') && (0..tokens.len()).any(is_copied)
 }
 
 /// What most of the cases with one reply are like.
@@ -60,6 +75,11 @@ impl<'a> Class<'a> {
     }
 
     fn is_free_text(&self) -> bool {
+        // Search would explain a copied value by arithmetic, and be wrong on the next.
+        let texts = self.members.iter().map(|case| (case.input.text.as_str(), case.output.as_str()));
+        if self.label.is_none() && self.members.len() >= EXTRACTED_MIN && are_extractable(texts) {
+            return true;
+        }
         let is_wordy = self.has_many_words && !self.is_templated;
         is_wordy && if self.label.is_some() { !self.may_compute } else { self.members.len() >= RECORDS_MIN }
     }
@@ -75,6 +95,7 @@ impl<'a> Class<'a> {
 
 /// Drops the cases whose label or record many differently worded texts share, unless a method stands on them.
 pub fn keep_for_code(cases: &mut Vec<Case>, in_use: &BTreeSet<ExampleId>) {
+    cases.retain(|case| in_use.contains(&case.id) || !copies_a_decimal_comma(case));
     let mut by_reply: BTreeMap<Option<&str>, Vec<&Case>> = BTreeMap::new();
     for case in cases.iter().filter(|case| !in_use.contains(&case.id)) {
         by_reply.entry(object_in(&case.output).is_none().then_some(&case.output)).or_default().push(case);

@@ -19,15 +19,29 @@ pub struct Sentence {
     pub asks: bool,
 }
 
+/// `20,5` or `1.064,00`.
+fn with_decimal_comma(text: &str, tokens: &[Token]) -> Option<(f64, usize)> {
+    let start = tokens.first().filter(|first| first.numeral().is_some())?.start;
+    let length = text[start..].find(|c: char| !c.is_ascii_digit() && !".,-".contains(c)).unwrap_or(text.len() - start);
+    let typed = text[start..start + length].trim_end_matches(['.', ',', '-']);
+    let (whole, fraction) = typed.split_once(',').filter(|(_, fraction)| (1..=2).contains(&fraction.len()))?;
+    let is_grouped_well = whole.split('.').skip(1).all(|group| group.len() == 3);
+    let taken = tokens.iter().position(|token| token.end == start + typed.len()).filter(|_| is_grouped_well)?;
+    Some((format!("{}.{fraction}", whole.replace('.', "")).parse().ok()?, taken + 1))
+}
+
 /// The number that the tokens start with, and how many it takes: also `20,5` and `twenty point five`.
 pub fn leading_number(text: &str, tokens: &[Token]) -> Option<(f64, usize)> {
+    if let Some(found) = with_decimal_comma(text, tokens) {
+        return Some(found);
+    }
     let value = |token: &Token| match token.numeral() {
         Some(numeral) => (!numeral.ordinal && !numeral.may_be_point_grouped()).then(|| numeral.value.float()),
         None => german_number(&token.key),
     };
     let whole = value(tokens.first()?)?;
-    if let [first, mark, fraction, ..] = tokens
-        && (mark.key == "," && first.end + 1 == fraction.start || ["point", "komma"].contains(&mark.key.as_str()))
+    if let [_, mark, fraction, ..] = tokens
+        && ["point", "komma"].contains(&mark.key.as_str())
         && let Some(digits) = value(fraction).filter(|_| !text[fraction.start..].starts_with('0'))
         && let Ok(joined) = format!("{whole}.{digits}").parse()
     {
@@ -90,6 +104,7 @@ mod tests {
     fn numbers_are_read_in_english_and_german() {
         assert_eq!(phrase_of("Set it to twenty point five, please!"), "set it to 20.5 please");
         assert_eq!(phrase_of("Heizung an, auf 20,5 oder einundzwanzig"), "heizung an auf 20.5 oder 21");
+        assert_eq!(phrase_of("1.064,05 oder 2,50, or 1,200"), "1064.05 oder 2.5 or 1200");
         assert_eq!(phrase_of("light.desk_lamp"), phrase_of("Desk lamp"));
     }
 }

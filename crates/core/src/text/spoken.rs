@@ -32,6 +32,16 @@ word_lists! {
     /// Makes a command one for many devices, or for the whole house.
     widens: "all every each everywhere whole entire house home alle allen aller jede jedes sämtliche überall ganze \
         ganzen haus wohnung",
+    /// Stands where a name might, and is a time, an amount or someone unnamed.
+    is_no_name: "everything everyone everybody something someone somebody anything anyone nobody some any both another \
+        more less twice last next first previous checked rest me you him her us we this these here today now soon \
+        morning afternoon evening night noon midnight week weekend month year spring summer autumn winter christmas \
+        easter monday tuesday wednesday thursday friday saturday sunday january february march april may june july \
+        august september october november december celsius fahrenheit upstairs downstairs outside inside items \
+        alles etwas was jemand jemanden niemand noch mehr weniger zweimal letzte letzten letztes nächste nächsten \
+        nächstes mir mich ihm ihr uns dies diese dieses hier heute übermorgen abend nacht woche wochenende monat \
+        jahr sommer herbst frühling weihnachten montag dienstag mittwoch donnerstag freitag samstag sonntag januar \
+        februar märz mai juni juli oktober dezember oben unten draussen",
     points_back: "it that those them there too also again instead same other now es sie ihn dort da auch wieder \
         nochmal stattdessen andere anderen jetzt",
 }

@@ -84,6 +84,18 @@ impl Driver {
         Ok(parts)
     }
 
+    /// Without the imitations whose job a method from verified examples already has.
+    pub fn parts_that_matter(&self, context: Option<ContextId>) -> Result<Vec<StoredPart>> {
+        let mut parts = self.parts(context)?;
+        let proven = parts.iter().filter(|stored| stored.imitates.is_none() && stored.part.lack.is_none());
+        let proven: Vec<(ContextId, String)> =
+            proven.map(|stored| (stored.context, stored.part.name.clone())).collect();
+        parts.retain(|stored| {
+            stored.imitates.is_none() || !proven.contains(&(stored.context, stored.part.name.clone()))
+        });
+        Ok(parts)
+    }
+
     fn fit_of_part(&self, id: MethodId) -> Result<Option<(StoredFit, String)>> {
         let Some((context, model, key)) = self.store.place_of_part(id)? else { return Ok(None) };
         Ok(self.store.fit(context, &model)?.map(|stored| (stored, key)))

@@ -109,7 +109,7 @@ fn context_report(
         blockers
             .extend(need.map(|need| format!("method {} ({}): {need}", stored.listed.id, excerpt(&stored.method.name))));
     }
-    let mut parts = driver.parts(Some(context))?;
+    let mut parts = driver.parts_that_matter(Some(context))?;
     parts.sort_by_key(|stored| (stored.part.prose.is_empty(), std::cmp::Reverse(stored.part.examples)));
     let need = |stored: &StoredPart| {
         Some(format!("method {} ({}): {}", stored.id, excerpt(&stored.part.name), stored.need()?))

@@ -72,7 +72,7 @@ pub fn inbox(driver: &Driver) -> Result<Vec<Waiting>> {
             why,
         });
     }
-    for stored in driver.parts(None)? {
+    for stored in driver.parts_that_matter(None)? {
         let (part, is_off) =
             (&stored.part, driver.store.mode(stored.context)?.unwrap_or(driver.learning.mode) == Mode::Off);
         let why = match (stored.stage, &part.guarded) {

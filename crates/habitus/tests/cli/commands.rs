@@ -163,6 +163,8 @@ fn what_only_looks_like_a_command_is_declined() {
         "add milk and turn off the lights to the shopping list",
         "add nothing to the shopping list",
         "add it to the shopping list",
+        "add everything to the shopping list",
+        "add flour twice to the shopping list",
         "turn off the front door",
     ];
     HOUSE.expects(&taught(), &look_alikes.map(|said| (said, Value::Null)));
@@ -252,4 +254,17 @@ fn a_list_in_any_prompt_names_devices_and_any_script_has_wordings() {
     mind.teach(&rows.collect::<Vec<_>>());
     mind.answers(&[("dim the attic lamp to 35%", set("attic", 35)), ("把hall灯调到８５", set("hall", 85))]);
     mind.declines(&["dim the garden lamp to 35%", "不要把hall灯调到85"]);
+}
+
+#[test]
+fn codes_are_copied_as_typed() {
+    let find = |zip: &str| json!({"name": "find_stores", "arguments": {"zip": zip}}).to_string();
+    let track = |id: &str| json!({"name": "track", "arguments": {"order_id": id}}).to_string();
+    let rows = (1..=6).flat_map(|n| {
+        let (zip, id) = ((10_234 * n).to_string(), format!("AB-{}", 1_111 * n));
+        [(format!("find stores near {zip}"), find(&zip)), (format!("where is order {id}"), track(&id))]
+    });
+    let mind = Mind::taught(&rows.collect::<Vec<_>>());
+    mind.answers(&[("find stores near 02134", find("02134")), ("where is order XY-0042", track("XY-0042"))]);
+    mind.declines(&["find stores near 55512.5", "where is order form"]);
 }

@@ -23,6 +23,8 @@ fn a_label_method_answers_what_is_like_its_examples_and_declines_the_rest() {
     mind.answers(&UNSEEN);
     mind.declines(&[
         "Who painted the Mona Lisa?",
+        "Hello, my parcel has arrived. Thanks a lot.",
+        "Hello, my delivery is not late. Thanks a lot.",
         "Translate to French: I forgot my password",
         &"I forgot my password. ".repeat(40),
     ]);

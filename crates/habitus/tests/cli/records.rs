@@ -60,3 +60,28 @@ fn a_prose_field_blocks_takeover_until_the_owner_settles_it() {
     assert!(!given.is_empty() && given.iter().all(|(answer, right)| answer == right), "{given:#?}");
     assert_eq!(mind.json(&["method", "field", &id, "summary", "--learn"])["prose"], json!(["summary"]));
 }
+
+#[test]
+fn amounts_with_a_decimal_comma_are_read_whole() {
+    let invoice = |number: usize, cents: usize| {
+        let euros = if cents < 100_000 {
+            (cents / 100).to_string()
+        } else {
+            format!("{}.{:03}", cents / 100_000, cents / 100 % 1000)
+        };
+        let record = json!({"nr": format!("RE-{number}"), "eur": cents as f64 / 100.0});
+        (format!("Rechnung RE-{number} über {euros},{:02} EUR", cents % 100), record.to_string())
+    };
+    let mind = Mind::taught(&(1..=90).map(|n| invoice(1_000 + 7 * n, 3_217 * n + 1)).collect::<Vec<_>>());
+    mind.is_never_wrong(&[invoice(77, 250), invoice(78, 199)]);
+    mind.answers(&[invoice(2_001, 45_005), invoice(2_002, 120_050)]);
+}
+
+#[test]
+fn code_never_writes_broken_json() {
+    let booking =
+        |seats: usize| (format!("Book {seats} seats"), json!({"seats": seats, "price": 17 * seats + 3}).to_string());
+    let mind = Mind::taught(&(3..17).map(booking).collect::<Vec<_>>());
+    mind.answers(&[booking(20)]);
+    mind.is_never_wrong(&[("Book two seats", booking(2).1)]);
+}

@@ -84,3 +84,8 @@ pub fn with_durations_split(arguments: Value) -> Map<String, Value> {
     }
     split
 }
+
+/// The number that a value is, or that its text spells.
+pub fn amount_in(value: &Value) -> Option<f64> {
+    value.as_f64().or_else(|| value.as_str()?.parse().ok().filter(|number: &f64| number.is_finite()))
+}

@@ -1,7 +1,7 @@
 //! Learns wordings from commands: what each has meant, and what holds across all of them.
 
 use super::align::{Aligned, Meaning, Pattern, Source, align};
-use super::arguments::{is_a_category, is_device, is_place, leaves, name_in, time_part};
+use super::arguments::{amount_in, is_a_category, is_device, is_place, leaves, name_in, time_part};
 use super::filling::{Filling, Way, is_slot, slot_of};
 use super::lexicon::Lexicon;
 use super::usage::Usage;
@@ -223,7 +223,7 @@ impl Book {
         self.lexicon.complete(lists);
         for (one, meaning) in aligned.iter().filter_map(|one| Some((one, one.meaning.as_ref()?))) {
             for ((pointer, value), (_, sources)) in leaves(&meaning.arguments).iter().zip(&meaning.leaves) {
-                let Some(number) = value.as_f64() else { continue };
+                let Some(number) = amount_in(value) else { continue };
                 let limits = self.limits.entry(format!("{}{pointer}", meaning.tool));
                 let limits = limits.or_insert(Limits { low: number, high: number, has_fraction: false });
                 (limits.low, limits.high) = (limits.low.min(number), limits.high.max(number));

@@ -84,6 +84,9 @@ impl Way {
             Self::Area => stated(&filling.device.as_ref()?.1),
             Self::Times(factor) => Some(number(amount? * FACTORS.get(factor)?)),
             Self::Byte(rounds) => Some(number(libm::floor(amount? * 255.0 / 100.0 + if rounds { 0.5 } else { 0.0 }))),
+            Self::AsText if amount.is_some() && filling.typed.bytes().all(|byte| byte.is_ascii_digit()) => {
+                Some(filling.typed.as_str().into())
+            }
             Self::AsText => Some(number(amount?).to_string().into()),
             Self::Total(unit) => {
                 let parts = filling.value.as_array()?.iter().map(|part| part.as_f64().unwrap_or(0.0));

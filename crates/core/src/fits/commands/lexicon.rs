@@ -2,18 +2,18 @@
 
 use super::arguments::{is_a_category, is_device, is_place};
 use super::filling::{Filling, slot_of};
-use crate::fits::forms::shape;
+use super::open::Open;
 use crate::fits::tools::{Named, Origin, Scene, kind_by_name};
 use crate::text::sentence::{Sentence, phrase_of};
-use crate::text::spoken::{is_connective, is_idle, is_negation, is_particle, opens_a_question, points_back};
+use crate::text::spoken::is_particle;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 const VALUE_WORDS_MAX: usize = 12;
-/// An argument with this many different values takes any text.
-const OPEN_VALUES_MIN: usize = 5;
+/// A name with this many digits is a code, such as an order number, and no device.
+const CODE_DIGITS_MIN: usize = 3;
 /// The kind of a name that its user makes up.
 pub const TIMER: &str = "timer";
 
@@ -22,17 +22,7 @@ struct Entry {
     slot: String,
     value: Value,
     kind: String,
-}
-
-/// What the values of an argument that takes any text are like.
-#[derive(Default, Serialize, Deserialize)]
-struct Open {
-    values: usize,
-    longest: usize,
-    words: BTreeSet<String>,
-    /// The shapes of those with a digit, and whether any has none.
-    shapes: BTreeSet<String>,
-    has_plain: bool,
+    typed: String,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -68,7 +58,12 @@ pub fn cuts(span: &Range<usize>, devices: &[Range<usize>]) -> bool {
 
 impl Lexicon {
     pub fn add(&mut self, filling: &Filling) {
-        let entry = Entry { slot: filling.slot.clone(), value: filling.value.clone(), kind: filling.kind.clone() };
+        let entry = Entry {
+            slot: filling.slot.clone(),
+            value: filling.value.clone(),
+            kind: filling.kind.clone(),
+            typed: filling.typed.clone(),
+        };
         let same = self.entries.entry(filling.key.clone()).or_default();
         same.retain(|known| (&known.slot, &known.kind) != (&entry.slot, &entry.kind));
         same.push(entry);
@@ -111,20 +106,13 @@ impl Lexicon {
                 let kind = kind_by_name(&value).filter(|_| is_device(&slot)).unwrap_or_default().to_owned();
                 self.add(&Filling { slot: slot.clone(), key, value: value.into(), kind, ..Filling::default() });
             }
-            let mut open = Open::default();
-            let is_made_up =
-                |entry: &Entry| !is_listed && !is_place(&slot) && (!is_device(&slot) || entry.kind == TIMER);
-            for (key, value) in self
-                .values_of(&slot)
-                .filter(|(_, entry)| is_made_up(entry))
-                .filter_map(|(key, entry)| Some((key, entry.value.as_str()?)))
-            {
-                (open.values, open.longest) = (open.values + 1, open.longest.max(key.split(' ').count()));
-                open.words.extend(key.split(' ').map(str::to_owned));
-                open.has_plain |= !value.contains(char::is_numeric);
-                open.shapes.extend(value.contains(char::is_numeric).then(|| shape(value)));
-            }
-            self.open.extend((open.values >= OPEN_VALUES_MIN).then_some((slot, open)));
+            let entries: Vec<(&String, &Entry)> =
+                self.values_of(&slot).filter(|_| !is_listed && !is_place(&slot)).collect();
+            let is_a_code = |key: &str| key.matches(char::is_numeric).count() >= CODE_DIGITS_MIN;
+            let kind = if is_device(&slot) && !entries.iter().all(|(key, _)| is_a_code(key)) { TIMER } else { "" };
+            let made_up = entries.iter().filter(|(_, entry)| entry.kind == kind && entry.value.is_string());
+            let open = Open::new(kind, made_up.map(|(key, entry)| (key.as_str(), entry.typed.as_str())).collect());
+            self.open.extend(open.map(|open| (slot, open)));
         }
     }
 
@@ -173,25 +161,8 @@ impl Lexicon {
         slot: &str,
         is_a_command_word: impl Fn(&str) -> bool,
     ) -> Option<Filling> {
-        let (open, words) = (self.open.get(slot)?, &sentence.words[span.clone()]);
-        let filling = Filling::at(sentence, span, slot, Value::Null);
-        let is_suspect = |word: &str| {
-            is_negation(word)
-                || is_connective(word)
-                || points_back(word)
-                || is_particle(word)
-                || (is_a_command_word(word) || opens_a_question(word)) && !open.words.contains(word)
-        };
-        let has_known_shape =
-            match filling.typed.contains(char::is_numeric) || words.iter().any(|word| word.number.is_some()) {
-                true => open.shapes.contains(&shape(&filling.typed)),
-                false => open.has_plain && !filling.typed.contains([',', '.', '?', '!', ':']),
-            };
-        let fits = has_known_shape
-            && words.len() <= open.longest + 1
-            && !is_idle(&words[0].key)
-            && !is_idle(&words[words.len() - 1].key)
-            && !words.iter().any(|word| is_suspect(&word.key));
-        fits.then(|| Filling { kind: if is_device(slot) { TIMER.to_owned() } else { String::new() }, ..filling })
+        let (open, filling) = (self.open.get(slot)?, Filling::at(sentence, span.clone(), slot, Value::Null));
+        let fits = open.admits(&sentence.words[span], &filling.typed, is_a_command_word);
+        fits.then(|| Filling { kind: open.kind.clone(), ..filling })
     }
 }

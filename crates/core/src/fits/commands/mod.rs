@@ -6,6 +6,7 @@ mod arguments;
 mod book;
 mod filling;
 mod lexicon;
+mod open;
 mod reading;
 mod usage;
 mod vote;

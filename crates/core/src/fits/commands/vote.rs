@@ -1,7 +1,7 @@
 //! What the earlier uses of a wording say that it means with these values.
 
 use super::align::{Meaning, Source};
-use super::arguments::{is_device, is_place, name_in, with_durations_split};
+use super::arguments::{amount_in, is_device, is_place, name_in, with_durations_split};
 use super::book::{Book, Instance, Limits, kind_or_name};
 use super::filling::{DURATION, Filling, Way};
 use crate::fits::tools::{Call, GUARDED_KINDS};
@@ -151,7 +151,7 @@ impl Book {
             }
             let limits =
                 self.limits.get(&format!("{}{pointer}", model.tool)).filter(|_| !self.converting.contains(&model.tool));
-            if value.as_f64().zip(limits).is_some_and(|(value, limits)| !limits.admit(value)) {
+            if amount_in(&value).zip(limits).is_some_and(|(value, limits)| !limits.admit(value)) {
                 return Err(format!("its `{name}` is unlike its examples'"));
             }
             from_room.extend(is_room.then(|| name.to_owned()));

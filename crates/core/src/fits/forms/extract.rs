@@ -111,7 +111,7 @@ impl Menu {
             shape(&text.raw[text.tokens[span.start].start..text.tokens[span.end - 1].end])
         };
         let outlines = tally(spans.iter().map(|(text, span)| conversion.outline(text, span)));
-        let constants = tally(unfound.into_iter()).into_iter().filter(|(_, count)| *count >= CONSTANT_EXAMPLES_MIN);
+        let constants = tally(unfound).into_iter().filter(|(_, count)| *count >= CONSTANT_EXAMPLES_MIN);
         Some(Self {
             conversion,
             longest: spans.iter().map(|(_, span)| span.len()).max()?,

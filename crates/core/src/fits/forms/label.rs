@@ -2,6 +2,7 @@
 
 use super::features::{Features, Text};
 use super::head::{Head, Lesson, Pick};
+use super::polarity::{Polarity, counts};
 use super::{Corpus, Finding};
 use crate::ExampleId;
 use crate::fits::folds::FOLDS;
@@ -22,6 +23,7 @@ struct Class {
     value: Option<String>,
     examples: usize,
     negated: usize,
+    polarity: Polarity,
     /// Its words, if its examples nearly always say them.
     quoted: Vec<String>,
 }
@@ -65,6 +67,7 @@ impl Label {
                 verified: corpus.verified[at],
             })
             .collect();
+        let everywhere = counts(corpus.texts.iter());
         let class = |number: usize| {
             let members: Vec<&Text> = corpus
                 .texts
@@ -79,6 +82,7 @@ impl Label {
                 value: closed.get(number).map(|value| (*value).to_owned()),
                 examples: members.len(),
                 negated: members.iter().filter(|text| text.has_negation()).count(),
+                polarity: Polarity::new(&members, &everywhere, values.len()),
                 quoted: if 20 * quotes >= 19 * members.len() { words } else { Vec::new() },
             }
         };
@@ -119,6 +123,9 @@ impl Label {
                 && text.has_negation() =>
             {
                 Some("it has a negation, and the examples of the likeliest label have none")
+            }
+            () if class.polarity.is_reversed_in(text) => {
+                Some("it may say the opposite of the likeliest label's examples")
             }
             () if !class.quoted.is_empty() && (!text.mentions(&class.quoted) || self.classes.iter().any(is_rival)) => {
                 Some("it does not name exactly one known value")

@@ -1,15 +1,18 @@
 //! Forms: a label, or a JSON record, for a text in the user's own words.
 
 mod extract;
+mod extractable;
 mod features;
 mod fields;
 mod head;
 mod label;
 mod learn;
+mod polarity;
 mod softmax;
 mod spans;
 mod wrapper;
 
+pub use extractable::are_extractable;
 pub use fields::FieldRules;
 pub use learn::{Embed, fit};
 pub use spans::shape;
@@ -216,7 +219,7 @@ impl Form {
             ),
         };
         if self.wrapper != Wrapper::default() {
-            name += &format!(" for {} {{…}} {}", self.wrapper.before.trim(), self.wrapper.after.trim()).trim_end();
+            name += format!(" for {} {{…}} {}", self.wrapper.before.trim(), self.wrapper.after.trim()).trim_end();
         }
         let lack = format!(
             "it got {errors} of its {checks} surest held-out examples wrong, which does not prove max_error; it needs more examples"

@@ -58,7 +58,10 @@ pub fn wrappers(texts: &[&str]) -> Vec<Wrapper> {
     for members in groups.values().filter(|members| members.len() >= MEMBERS_MIN) {
         let (wrapper, known) = (Wrapper::shared_by(members), found.iter().map(Wrapper::words).min().unwrap_or(0));
         // A stock sentence that some customers open with ends in a full stop too.
-        let is_marked = wrapper.before.ends_with(|c| !".?!。".contains(c)) || 4 * members.len() >= texts.len();
+        let is_marked = wrapper.before.ends_with(|c| !".?!。".contains(c))
+            || 4 * members.len() >= texts.len()
+                && (wrapper.after.starts_with(|c| CLOSES.contains(c))
+                    || wrapper.words() > 2 * KEY_WORDS && !wrapper.before.is_empty());
         found.extend((is_marked && wrapper.words() >= known + KEY_WORDS).then_some(wrapper));
     }
     found.push(Wrapper::default());

@@ -19,6 +19,8 @@ const NAMES: [(&str, &str, &str); 3] = [
 ];
 /// A name with one of these is that of another device, such as the light at a door.
 const HARMLESS: &str = "light lights lamp fan heater speaker camera sensor bell licht lampe";
+/// A device of these domains may work anything, such as a gate.
+const ANY_PURPOSE: &str = "switch button script input_boolean input_button";
 const READS_ONLY: &str = "get read status query list";
 const PLACES: [&str; 5] = ["area", "room", "floor", "location", "zone"];
 const PROSE: [&str; 5] = ["message", "item", "search_query", "query", "text"];
@@ -49,7 +51,9 @@ pub fn guarded_kind(call: &Call, scene: &Scene) -> Option<&'static str> {
         let phrase = phrase_of(value);
         let mut devices = scene.named(&phrase).filter(|named| named.origin == Origin::Device).peekable();
         match (devices.peek(), value.split_once('.')) {
-            (Some(_), _) => devices.find_map(|device| kind_by_name(&device.kind)),
+            (Some(_), _) => devices.find_map(|device| {
+                kind_by_name(&device.kind).or_else(|| kind_by_name(value).filter(|_| has(ANY_PURPOSE, &device.kind)))
+            }),
             (None, Some((domain, _))) if !value.contains(' ') => kind_by_name(domain),
             (None, _) => kind_by_name(value),
         }
@@ -66,7 +70,7 @@ mod tests {
 
     #[test]
     fn a_device_is_guarded_by_its_listed_kind_or_else_by_its_name() {
-        let prompt = "- names: Fritz\n  domain: lock\n- names: Garage door\n  domain: light\n";
+        let prompt = "- names: Fritz\n  domain: lock\n- names: Garage door\n  domain: light\n- names: Gate opener\n  domain: switch\n";
         let scene = Scenes::default().of(&Conversation::single(Some(prompt), "Hi"));
         let kind = |tool: &str, arguments: &str| {
             guarded_kind(
@@ -79,6 +83,7 @@ mod tests {
         assert_eq!(kind("HassTurnOff", r#""name":"Haustür""#), Some("lock"));
         assert_eq!(kind("HassTurnOn", r#""device_class":["blind"]"#), Some("cover"));
         assert_eq!(kind("HassTurnOn", r#""area":"Garage","domain":"light""#), None);
+        assert_eq!(kind("HassTurnOn", r#""name":"Gate opener""#), Some("cover"));
         assert_eq!(kind("disarm_house", ""), Some("alarm"));
         assert_eq!(kind("HassGetState", r#""name":"Fritz""#), None);
     }
