@@ -90,7 +90,7 @@ impl Fit {
 
     /// Whether such a reply to such a text is one of these methods' to give.
     pub fn covers(&self, text: &str, output: &str) -> bool {
-        let is_a_record = !self.phrasebook.leaves_room_for_forms() && json::object_in(output).is_some();
+        let is_a_record = self.phrasebook.has_records() && json::object_in(output).is_some();
         is_a_record || self.form_for(text).is_some_and(|(form, _)| form.could_give(output))
     }
 

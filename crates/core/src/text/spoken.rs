@@ -42,6 +42,7 @@ word_lists! {
         nächstes mir mich ihm ihr uns dies diese dieses hier heute übermorgen abend nacht woche wochenende monat \
         jahr sommer herbst frühling weihnachten montag dienstag mittwoch donnerstag freitag samstag sonntag januar \
         februar märz mai juni juli oktober dezember oben unten draussen",
+    leans_on_the_clock: "until till since remaining today tomorrow yesterday tonight bis seit heute morgen gestern",
     points_back: "it that those them there too also again instead same other now es sie ihn dort da auch wieder \
         nochmal stattdessen andere anderen jetzt",
 }

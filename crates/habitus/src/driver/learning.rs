@@ -188,7 +188,10 @@ impl Driver {
         learned.changed.extend(self.refit_imitations(Some(context), urge)?);
         // Wordings that a label or record method answers need no rule.
         if !learned.unlearned.is_empty()
-            && self.parts(Some(context))?.iter().any(|part| part.stage.answers() && part.imitates.is_none())
+            && self
+                .parts(Some(context))?
+                .iter()
+                .any(|part| part.imitates.is_none() && (part.stage.answers() || !part.part.prose.is_empty()))
         {
             let is_taken = |left: &Unlearned| {
                 let example = self.store.example(left.examples[0])?;

@@ -268,3 +268,15 @@ fn codes_are_copied_as_typed() {
     mind.answers(&[("find stores near 02134", find("02134")), ("where is order XY-0042", track("XY-0042"))]);
     mind.declines(&["find stores near 55512.5", "where is order form"]);
 }
+
+#[test]
+fn a_number_that_follows_from_the_clock_is_not_repeated() {
+    let mind = taught();
+    let lessons = [("set a timer until noon", 35), ("lunch timer", 20), ("lunch timer", 55)];
+    for (number, (said, minutes)) in lessons.into_iter().enumerate() {
+        let house = House { brightness_max: 101 + number as u32, ..HOUSE };
+        let row = house.request(&[user(said), calling(&call("StartTimer", json!({"minutes": minutes})))]);
+        mind.pipe(&["teach", "-"], &row.to_string()).success();
+    }
+    HOUSE.expects(&mind, &lessons.map(|(said, _)| (said, Value::Null)));
+}

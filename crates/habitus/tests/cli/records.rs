@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 fn ticket(number: usize, with_summary: bool) -> Row {
     let (mut input, queue) = message(number);
     let (order, day) = (format!("AB-{}", 10_007 + 37 * number), 1 + number % 28);
-    let has_order = number % 5 != 0;
+    let has_order = !number.is_multiple_of(5);
     input += &format!(" My phone is {}.", 5_550_100 + number);
     if has_order {
         input += &format!(" The order is {order}.");

@@ -6,7 +6,7 @@ use super::lexicon::{TIMER, cuts, device_spans, listed, spans};
 use crate::conversation::has_clock;
 use crate::fits::tools::{Call, Origin, Scene, kind_by_name};
 use crate::text::sentence::{Sentence, phrase_of};
-use crate::text::spoken::{is_idle, is_particle};
+use crate::text::spoken::{is_idle, is_particle, leans_on_the_clock};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::ops::Range;
@@ -145,7 +145,10 @@ pub fn align(sentence: &Sentence, scene: &Scene, call: &Call, known: &[Filling],
             sources.retain(is_said);
         } else {
             sources.extend((scene.room.as_deref().is_some_and(|room| value == room)).then_some(Source::Room));
-            sources.push(Source::Constant(Some(value.to_string()).filter(|json| !has_clock(json))?));
+            let may_be_stale = |json: &String| {
+                has_clock(json) || value.is_number() && sentence.words.iter().any(|word| leans_on_the_clock(&word.key))
+            };
+            sources.push(Source::Constant(Some(value.to_string()).filter(|json| !may_be_stale(json))?));
         }
         Some((pointer, sources))
     };

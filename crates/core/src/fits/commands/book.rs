@@ -37,6 +37,9 @@ pub struct Instance {
     pub asks: bool,
     pub successes: usize,
     pub is_verified: bool,
+    pub is_correction: bool,
+    /// The same words have had other numbers, so these follow from the clock or the like.
+    pub has_varied: bool,
     /// `None` where the wording's usual call was wrong.
     pub meaning: Option<Meaning>,
 }
@@ -85,6 +88,10 @@ pub fn in_general(source: &Source) -> Source {
     if let Source::Slot(_, way) = source { Source::Slot(0, *way) } else { source.clone() }
 }
 
+fn numbers(meaning: &Meaning) -> Vec<f64> {
+    leaves(&meaning.arguments).iter().filter_map(|(_, value)| value.as_f64()).collect()
+}
+
 impl Said<'_> {
     /// Verified examples only check an imitation.
     pub fn teaches(&self, is_imitation: bool) -> bool {
@@ -104,6 +111,8 @@ impl Instance {
             asks: said.sentence.asks,
             successes: said.sample.successes,
             is_verified: !said.sample.is_observed,
+            is_correction: said.sample.weight == Weight::Binding,
+            has_varied: false,
             meaning,
         }
     }
@@ -263,7 +272,7 @@ impl Book {
         self.habits.contains_key(&format!("{} {:?}", name_in(pointer), in_general(source)))
     }
 
-    fn add(&mut self, pattern: &[String], new: Instance) {
+    fn add(&mut self, pattern: &[String], mut new: Instance) {
         let instances = self.wordings.entry(key_of(pattern)).or_default();
         let is_repeat = |old: &Instance| {
             (&old.keys, &old.room, &old.kinds, old.asks) == (&new.keys, &new.room, &new.kinds, new.asks)
@@ -272,7 +281,15 @@ impl Book {
             if instances.iter().any(|old| is_repeat(old) && old.order > new.order) {
                 return;
             }
+            let differs = |old: &Instance| {
+                let both = old.meaning.as_ref().zip(new.meaning.as_ref());
+                both.is_some_and(|(old, new)| old.tool == new.tool && numbers(old) != numbers(new))
+            };
+            let has_varied = instances.iter().any(|old| is_repeat(old) && (old.has_varied || differs(old)));
             instances.retain(|old| !is_repeat(old));
+            if has_varied && !new.is_correction {
+                (new.meaning, new.has_varied) = (None, true);
+            }
         }
         let leaves = |instance: &'_ Instance| {
             instance.meaning.as_ref().map(|meaning| (meaning.tool.clone(), meaning.leaves.clone()))

@@ -143,9 +143,14 @@ impl Phrasebook {
         self.sections.is_empty()
     }
 
-    /// Whether none of its commands are records that a form would also read.
+    pub fn has_records(&self) -> bool {
+        self.sections.values().any(|section| section.tool.is_empty())
+    }
+
+    /// Unless it reads nearly all records itself. What it declines is then a look-alike, not a new wording.
     pub fn leaves_room_for_forms(&self) -> bool {
-        self.sections.values().all(|section| !section.tool.is_empty())
+        let mut records = self.sections.values().filter(|section| section.tool.is_empty());
+        records.all(|section| 10 * sum(section.scores.values().copied()).0 < 9 * section.examples)
     }
 
     pub fn keys(&self) -> impl Iterator<Item = String> {

@@ -34,7 +34,7 @@ impl Polarity {
             let (own, anywhere) = (plain + negated, everywhere[word].iter().sum::<usize>());
             let is_common = own >= EXAMPLES_MIN.max(members.len() / 20) && word.chars().count() > 2;
             let is_its_own = own * all >= LIFT_MIN * anywhere * members.len() || 10 * own >= 9 * anywhere;
-            (is_common && is_its_own && plain.min(negated) == 0).then(|| (word.to_owned(), negated > 0))
+            (is_common && (is_its_own || plain == 0) && plain.min(negated) == 0).then(|| (word.to_owned(), negated > 0))
         };
         Self(counts(members.iter().copied()).into_iter().filter_map(telling).collect())
     }
