@@ -98,7 +98,7 @@ impl Aligner<'_> {
             (said == phrase)
                 .then(|| (Filling { kind: kind.to_owned(), ..Filling::at(sentence, span, &slot, value.into()) }, None))
         };
-        let is_a_value = !is_a_category(argument) && !is_particle(&phrase) && !is_idle(&phrase);
+        let is_a_value = !is_a_category(argument) && !is_particle(&phrase);
         spans(sentence).filter(|span| is_a_value && self.is_free(span)).find_map(at)
     }
 }

@@ -7,7 +7,7 @@ use super::filling::{DURATION, Filling, NUMBER, is_slot};
 use super::reading::{Hearing, Read, Reading};
 use super::usage::{HERE, Outline, other_slots, telling_words};
 use super::vote::{Leap, Vote};
-use crate::text::spoken::{is_idle, opens_a_question, widens};
+use crate::text::spoken::{opens_a_question, widens};
 use std::collections::BTreeSet;
 
 const ARRANGEMENTS_MAX: usize = 16;
@@ -26,7 +26,7 @@ impl Hearing<'_> {
         let is_a_name = self.mentions[at].iter().any(|mention| {
             mention.device.is_some() && mention.span.len() > 1 || is_place(&mention.slot) || mention.slot == DURATION
         });
-        if !is_a_name && (is_idle(&word.key) || word.key == "%" || self.book.usage.knows(&word.key)) {
+        if !is_a_name && (self.is_idle_at(at) || word.key == "%" || self.book.usage.knows(&word.key)) {
             self.arrangements(at + 1, so_far, found);
         }
     }

@@ -137,6 +137,7 @@ impl Lexicon {
                     ..Filling::at(sentence, span.clone(), &entry.slot, entry.value.clone())
                 };
                 let is_as_said = (self.is_open(&entry.slot)
+                    || phrase.parse::<f64>().is_ok()
                     || span.len() > 2 && !is_device(&entry.slot) && !is_place(&entry.slot))
                     && entry.value.as_str().is_some_and(|value| phrase_of(value) == phrase);
                 let filling = Filling { is_free_text: is_as_said, ..filling };

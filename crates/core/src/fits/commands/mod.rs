@@ -219,7 +219,10 @@ impl Phrasebook {
                 "it answers only the very same commands until this context has {} more",
                 ACTIVE_CASES - all
             )),
-            false if has_drifted(errors, checks, terms.max_error) => {
+            false
+                if has_drifted(errors, checks, terms.max_error)
+                    || errors >= 2 && errors as f64 > LEAP_ERROR_MAX.max(terms.max_error) * checks as f64 =>
+            {
                 Some(format!("it got {errors} of {checks} held-out examples wrong"))
             }
             false => None,

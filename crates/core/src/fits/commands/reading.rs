@@ -53,6 +53,11 @@ impl Hearing<'_> {
         })
     }
 
+    /// "My" is not idle where it has been a value, such as a playlist's owner.
+    pub fn is_idle_at(&self, at: usize) -> bool {
+        is_idle(&self.sentence.words[at].key) && self.mentions[at].iter().all(|mention| mention.span.len() > 1)
+    }
+
     /// Each way in which the words from `at` on fill the rest of a wording.
     fn fill(
         &self,
@@ -80,7 +85,7 @@ impl Hearing<'_> {
             Some((piece, rest)) if *piece == word.key => self.fill(rest, at + 1, takes_new, so_far, found),
             _ => {}
         }
-        if is_idle(&word.key) {
+        if self.is_idle_at(at) {
             self.fill(rest, at + 1, takes_new, so_far, found);
         }
     }
