@@ -157,15 +157,17 @@ impl Phrasebook {
         self.sections.keys().cloned()
     }
 
-    /// The leaps that held-out folds allow. Together they keep to half the ceiling.
+    /// The leaps that held-out folds allow.
     fn leaps(&self, max_error: f64) -> BTreeSet<Leap> {
         let score = |leap: Leap| sum(self.sections.values().filter_map(|section| section.scores.get(&leap).copied()));
+        // An imitation needs room under the ceiling for its bound.
+        let allowed = if self.book.is_imitation { max_error / 2.0 } else { max_error };
         let mut taken = BTreeSet::from([Leap::Repeat, Leap::OtherValues]);
         for leap in [Leap::OneVote, Leap::OtherKind, Leap::NewText, Leap::Analogy] {
             let (own, all) = (score(leap), sum(taken.iter().copied().chain([leap]).map(score)));
             let is_tried = own.0 >= LEAP_CHECKS_MIN || matches!(leap, Leap::OtherKind | Leap::NewText);
-            let is_safe = own.1 == 0
-                || own.1 as f64 <= LEAP_ERROR_MAX * own.0 as f64 && all.1 as f64 <= max_error / 2.0 * all.0 as f64;
+            let is_safe =
+                own.1 == 0 || own.1 as f64 <= LEAP_ERROR_MAX * own.0 as f64 && all.1 as f64 <= allowed * all.0 as f64;
             taken.extend((is_tried && is_safe).then_some(leap));
         }
         taken
