@@ -1,6 +1,5 @@
 """The time that `habitus serve` adds to a backend's reply, and a procedure's answer over HTTP."""
 
-import math
 import time
 from argparse import Namespace
 from collections import Counter
@@ -17,7 +16,7 @@ from harness.chat import Chat
 from harness.client import Client
 from harness.driver import fresh_mind
 from harness.options import add_backend_delay, common_options, positive
-from harness.report import print_table
+from harness.report import percentile, print_table
 from problems import maths, traffic
 from problems.shapes import bare
 
@@ -33,11 +32,6 @@ class Timing:
     millis: Sequence[float]
     calls: Counter[Call]
     """What the backend received from habitus meanwhile."""
-
-
-def percentile(values: Sequence[float], percent: int) -> float:
-    """By nearest rank, so that it is a time which was measured."""
-    return sorted(values)[math.ceil(len(values) * percent / 100) - 1]
 
 
 @contextmanager

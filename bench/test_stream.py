@@ -11,8 +11,8 @@ from harness.caches import through_cache
 from harness.chat import Chat, Conversation, Message, Outcome, request_body
 from harness.client import Client
 from harness.offers import offered_kind
+from harness.report import percentile
 from harness.stream_report import counts
-from latency import percentile
 from problems import traffic
 from problems.mistakes import mistaken
 from problems.shapes import bare, inside_system_prompt

@@ -15,7 +15,7 @@ from typing import Any, Literal
 
 from harness.cases import Case, write_cases, write_lines
 from harness.chat import Json
-from harness.server import running_server
+from harness.server import Server, running_server
 
 # The same for every condition.
 REPLY_LIMIT = ("--max-tokens", "300")
@@ -36,6 +36,13 @@ class Reply:
     @property
     def without_model(self) -> bool:
         return self.path in PATHS_WITHOUT_MODEL
+
+
+@dataclass(frozen=True)
+class Recalled:
+    texts: Sequence[str]
+    """The facts, best first."""
+    micros: int
 
 
 class Habitus:
@@ -94,7 +101,33 @@ class Habitus:
         write_cases(self._file, cases, ("input", "output"))
         return dict(json.loads(self._run("--no-model", "eval", str(self._file), "--force")))
 
-    def serve(self, backend: str) -> AbstractContextManager[str]:
+    def remember(self, facts: Iterable[str]) -> tuple[Json, float]:
+        """Returns the counts that habitus printed, and the seconds that the process took."""
+        notes = self._file.with_name("notes.txt")
+        notes.write_text("".join(f"{fact}\n" for fact in facts), encoding="utf-8")
+        started = time.perf_counter()
+        printed = self._run("--no-model", "remember", "--file", str(notes))
+        return dict(json.loads(printed)), time.perf_counter() - started
+
+    def recall(self, questions: Sequence[str], search: str, limit: int) -> list[Recalled]:
+        write_lines(self._file, ({"input": question} for question in questions))
+        flags = ("--batch", str(self._file), "--by", search, "--limit", str(limit))
+        printed = self._run("--no-model", "recall", *flags)
+        rows = [json.loads(line) for line in printed.split("\n") if line]
+        if len(rows) != len(questions):
+            raise SystemExit(f"habitus gave {len(rows)} replies to {len(questions)} questions")
+        return [Recalled([fact["text"] for fact in row["facts"]], row["micros"]) for row in rows]
+
+    def add_goal(self, goal: str) -> None:
+        self._run("--no-model", "goal", "add", goal)
+
+    @contextmanager
+    def serve(self, backend: str) -> Iterator[str]:
+        """Gives the server's URL."""
+        with self.server(backend) as server:
+            yield server.url
+
+    def server(self, backend: str) -> AbstractContextManager[Server]:
         command = [*self._command, "--backend", backend, "serve", "--port", "0"]
         return running_server(command, self._environment)
 

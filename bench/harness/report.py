@@ -1,5 +1,6 @@
 """Prints results as Markdown."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -11,6 +12,11 @@ CELL_CHARS = 240
 
 def share(part: int, whole: int) -> str:
     return f"{part} ({part / whole:.1%})" if whole else "0"
+
+
+def percentile(values: Sequence[float], percent: int) -> float:
+    """By nearest rank, so that it is a time which was measured."""
+    return sorted(values)[math.ceil(len(values) * percent / 100) - 1]
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

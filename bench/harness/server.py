@@ -5,6 +5,7 @@ import shlex
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from threading import Timer
 
 # A first start may have to download the embedder.
@@ -12,9 +13,15 @@ START_SECONDS = 300
 STOP_SECONDS = 30
 
 
+@dataclass(frozen=True)
+class Server:
+    url: str
+    pid: int
+
+
 @contextmanager
-def running_server(command: Sequence[str], environment: Mapping[str, str]) -> Iterator[str]:
-    """Gives the server's URL. A stop that is not clean is an error."""
+def running_server(command: Sequence[str], environment: Mapping[str, str]) -> Iterator[Server]:
+    """A stop that is not clean is an error."""
     with subprocess.Popen(
         command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, encoding="utf-8", env=environment
     ) as server:
@@ -22,7 +29,7 @@ def running_server(command: Sequence[str], environment: Mapping[str, str]) -> It
             greeting = _first_line(server)
             if not (listening := re.fullmatch(r"Listening on (http://\S+)\n", greeting)):
                 raise SystemExit(f"{shlex.join(command)} did not start; it printed {greeting!r}")
-            yield listening[1]
+            yield Server(listening[1], server.pid)
         finally:
             server.terminate()
             with _deadline(server, STOP_SECONDS):
