@@ -27,4 +27,10 @@ ids! {
     ExampleId,
     MethodId,
     SpaceId,
+    /// A fact, a reading or a hypothesis.
+    BeliefId,
+    ObservationId,
+    GoalId,
+    QuestionId,
+    ActionId,
 }

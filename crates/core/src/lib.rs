@@ -1,4 +1,4 @@
-//! The part of habitus that does no I/O: the cycle, methods and spaces.
+//! The part of habitus that does no I/O: the cycle, memory, methods and spaces.
 //!
 //! This crate is internal. Programs use the `habitus` crate, whose interface is kept stable.
 
@@ -7,7 +7,9 @@ pub mod conversation;
 pub mod cycle;
 pub mod fits;
 mod ids;
+pub mod memory;
 pub mod methods;
+pub mod records;
 pub mod spaces;
 pub mod text;
 

@@ -55,8 +55,8 @@ fn play(driver: &mut Driver, models: &Models, row: &Row, request: &Conversation)
     let model = row.logged.model.as_deref().unwrap_or("the model");
     let said = said(row, request, model);
     let mut next = driver.begin(&Asking::new(request.clone(), Some(model)))?;
-    while let Next::Embed { request, input, text } = next {
-        next = driver.embedded(request, input, models.embed(&[text]))?;
+    while let Next::Embed { request, inputs, texts } = next {
+        next = driver.embedded(request, &inputs, models.embed(&texts))?;
     }
     match next {
         Next::Done(answer) => {
@@ -73,8 +73,9 @@ fn play(driver: &mut Driver, models: &Models, row: &Row, request: &Conversation)
 }
 
 fn assess_at(max_error: f64, log: &[(Row, Conversation)], setup: &Setup, prices: &Prices) -> Result<Assessment> {
-    let learning = Learning { max_error, mode: Mode::Auto, ..setup.learning.clone() };
-    let (mut driver, mut wrong) = (Driver::open(":memory:".as_ref(), &Setup { learning, ..setup.clone() })?, 0);
+    let learning = Learning { max_error, mode: Mode::Auto, ..setup.config.learning.clone() };
+    let config = crate::config::Config { learning, ..(*setup.config).clone() }.into();
+    let (mut driver, mut wrong) = (Driver::open(":memory:".as_ref(), &Setup { config, ..setup.clone() })?, 0);
     driver.catch_up()?;
     for round in log.chunks(ROUND) {
         for (row, request) in round {

@@ -13,17 +13,19 @@
 mod assess;
 mod backend;
 mod cli;
+mod clock;
 mod config;
 mod driver;
 mod home;
 mod import;
 mod mind;
+mod outward;
 mod report;
 mod server;
 mod store;
 mod wire;
 
-pub use mind::{Answer, Error, Mind, Options};
+pub use mind::{Answer, Error, Fact, Mind, Options};
 
 /// Call this first in `main`, unless [`Options::worker`] names a `habitus` binary.
 ///

@@ -1,8 +1,9 @@
 //! The library's interface. Its types are its own, so that the inside can change freely.
 
 use crate::backend::Models;
+use crate::clock::Clock;
 use crate::config::{Config, Learning};
-use crate::driver::{Driver, Setup, Sink};
+use crate::driver::{By, Driver, Setup, Sink, Telling};
 use crate::import::MAX_TEXT_BYTES;
 use crate::store::{NewExample, Store};
 use habitus_core::RequestId;
@@ -58,6 +59,16 @@ pub struct Answer {
     pub model_calls: u32,
 }
 
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Fact {
+    /// For [`Mind::forget`].
+    pub id: i64,
+    pub text: String,
+    /// How well it fits, up to 1.
+    pub score: f64,
+}
+
 pub struct Mind(Driver);
 
 impl Mind {
@@ -66,7 +77,8 @@ impl Mind {
             let home = crate::home::folder(options.home.as_deref())?;
             let path = crate::home::mind_path(&home, options.mind.as_deref().unwrap_or("default"))?;
             let worker = options.worker.clone().map_or_else(std::env::current_exe, Ok)?;
-            let Config { backend, learning, .. } = Config::default();
+            let defaults = Config::default();
+            let Config { backend, learning, .. } = defaults.clone();
             let learning = Learning {
                 max_error: options.max_error.unwrap_or(learning.max_error),
                 embedder: options.embedder.clone().map_or_else(|| Store::open(&path)?.embedder(), Ok)?,
@@ -79,7 +91,11 @@ impl Mind {
                 Some(model) => Models::new(&crate::config::Backend { model, ..backend })?,
                 None => Models::none(),
             };
-            Driver::open(&path, &Setup { models: models.with_embedder(&learning.embedder).into(), worker, learning })
+            let (models, clock) = (models.with_embedder(&learning.embedder).into(), Clock::default());
+            Driver::open(
+                &path,
+                &Setup { models, worker, config: Config { learning, ..defaults }.into(), config_source: None, clock },
+            )
         };
         open().map(Self).map_err(failed)
     }
@@ -106,6 +122,33 @@ impl Mind {
         let (text, reason) =
             if answer.path == Path::Declined { (None, Some(answer.text)) } else { (Some(answer.text), None) };
         Ok(Answer { id: answer.id.map(|id| id.0), text, reason, model_calls: answer.model_calls })
+    }
+
+    /// Stores a fact for the model's later answers, and returns its id. A changed fact supersedes the old one.
+    pub fn remember(&mut self, fact: &str) -> Result<i64, Error> {
+        let telling =
+            Telling { text: fact.to_owned(), when: crate::clock::moment(self.0.clock.now()), source: None, file: None };
+        let noted = self.0.remember(&[telling]).map_err(failed)?;
+        self.0.embed_beliefs().map(|()| noted[0].belief.0).map_err(failed)
+    }
+
+    /// The current facts that bear on a text, the best first.
+    pub fn recall(&mut self, text: &str, most: usize) -> Result<Vec<Fact>, Error> {
+        let found = self.0.recall_beliefs(text, By::Both, most).map_err(failed)?.into_iter();
+        found
+            .map(|(belief, likeness)| {
+                Ok(Fact {
+                    id: belief.id.0,
+                    text: self.0.store.text(belief.text).map_err(failed)?,
+                    score: likeness.score(),
+                })
+            })
+            .collect()
+    }
+
+    /// Erases a fact, and the answers, examples and methods that came from it.
+    pub fn forget(&mut self, id: i64) -> Result<(), Error> {
+        self.0.beliefs_named(&id.to_string()).and_then(|(beliefs, _)| self.0.forget(&beliefs)).map(drop).map_err(failed)
     }
 
     pub fn confirm(&mut self, id: i64) -> Result<(), Error> {

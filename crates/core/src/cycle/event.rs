@@ -1,8 +1,10 @@
 //! What happens to a mind. Events are stored as JSON, so a name here is part of the store's format.
 
-use super::Purpose;
+use super::{Budget, Feature, MindMode, Purpose, Stock};
 use crate::contexts::Mode;
-use crate::{ContextId, MethodId, RequestId, TextId};
+use crate::memory::belief::Moment;
+use crate::records::{Deed, Probe};
+use crate::{ActionId, BeliefId, ContextId, GoalId, MethodId, ObservationId, QuestionId, RequestId, TextId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,6 +53,45 @@ pub enum Event {
         request: RequestId,
         agreed: bool,
     },
+    Told {
+        statements: Vec<Statement>,
+    },
+    Forgotten(Forgetting),
+    BeliefJudged {
+        belief: BeliefId,
+        is_true: bool,
+    },
+    GoalSet {
+        text: TextId,
+        priority: f64,
+        deadline: Option<Moment>,
+    },
+    GoalChanged {
+        goal: GoalId,
+        change: GoalChange,
+    },
+    Responded {
+        question: QuestionId,
+        response: Response,
+    },
+    ActionRequested(Deed),
+    ActionMoved {
+        action: ActionId,
+        step: ActionMove,
+    },
+    Operated(Control),
+    /// Time has passed, and the observations through this one have settled.
+    Tick {
+        through: ObservationId,
+        backlog: usize,
+    },
+    Job {
+        mode: MindMode,
+        has_ended: bool,
+    },
+    Reflected(Stock),
+    Wondered(Probe),
+    RanLow(Budget),
 }
 
 impl Event {
@@ -62,11 +103,26 @@ impl Event {
             | Self::Replied { request, .. }
             | Self::Judged { request, .. }
             | Self::SpotChecked { request, .. } => Some(*request),
-            Self::Taught { .. }
-            | Self::Learned { .. }
-            | Self::Placed { .. }
+            _ => None,
+        }
+    }
+
+    pub fn is_the_owners(&self) -> bool {
+        match self {
+            Self::Responded { response, .. } => *response != Response::Lapse,
+            Self::ActionMoved { step, .. } => [ActionMove::Approve, ActionMove::Deny].contains(step),
+            Self::Judged { .. }
+            | Self::Taught { .. }
             | Self::Steered { .. }
-            | Self::ModeSet { .. } => None,
+            | Self::ModeSet { .. }
+            | Self::Told { .. }
+            | Self::Forgotten(_)
+            | Self::BeliefJudged { .. }
+            | Self::GoalSet { .. }
+            | Self::GoalChanged { .. }
+            | Self::ActionRequested(_)
+            | Self::Operated(_) => true,
+            _ => false,
         }
     }
 }
@@ -89,6 +145,12 @@ pub struct Request {
     /// The client wants a reply to end before any of these.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub stops: Vec<TextId>,
+    /// The text that beliefs are recalled by.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recalls: Option<TextId>,
+    /// The source of the facts that are picked up from it, if any may be.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hears: Option<TextId>,
 }
 
 /// A context that a request fits, and the text that its methods read.
@@ -120,4 +182,68 @@ pub enum Verdict {
     Right,
     /// With the right answer, if it was given.
     Wrong(Option<TextId>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Statement {
+    pub text: TextId,
+    pub source: TextId,
+    /// It names no one else as its source.
+    pub is_owners: bool,
+    pub is_from_a_file: bool,
+    pub when: Moment,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Forgetting {
+    pub beliefs: Vec<BeliefId>,
+    /// The topics of those that were contested.
+    pub contested: Vec<TextId>,
+    /// Those that rest on them, and still wait for the model.
+    pub requests: Vec<RequestId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum GoalChange {
+    /// In percent.
+    Progress(u8),
+    Blocker(Option<TextId>),
+    Deadline(Option<Moment>),
+    Drop,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Response {
+    Answer(TextId),
+    Dismiss,
+    Pursue,
+    /// Its method has moved on.
+    Lapse,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ActionMove {
+    Approve,
+    Deny,
+    Start,
+    Finish(TextId),
+    Fail(TextId),
+    /// No answer came, so it may or may not have taken effect.
+    LoseTrack,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "control", content = "value", rename_all = "snake_case")]
+pub enum Control {
+    Cycle,
+    Pause,
+    Resume,
+    Focus(TextId),
+    ResetWorkspace,
+    ResetMotivation,
+    Reload,
+    Weight(Feature, f64),
 }

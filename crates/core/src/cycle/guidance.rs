@@ -22,7 +22,7 @@ pub struct Guidance {
 }
 
 /// Recalled text is quoted, so that the model takes it as data.
-fn quoted(text: &str) -> String {
+pub(super) fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
@@ -50,6 +50,7 @@ impl Turn<'_, '_> {
                     method = rule.as_ref().map(|_| listed.id);
                     notes.extend(rule);
                 }
+                Recalled::Belief(_) => {}
                 Recalled::Advice { text } => {
                     advice = Some(*text);
                     notes.push(format!("A similar one was solved like this: {}.", quoted(&self.inputs.text(*text)?)));
@@ -78,10 +79,11 @@ impl Turn<'_, '_> {
         }
         // A request has several readings only if its earlier turns are known to be fixed.
         let is_all_fixed = self.state.pending.get(&id).is_some_and(|pending| pending.request.readings.len() > 1);
+        let notes = (!notes.is_empty()).then(|| format!("(Notes from earlier requests: {})\n\n", notes.join(" ")));
         let guidance = Guidance {
             examples: pairs,
             before: if is_all_fixed { request.turns.len() - 1 } else { request.instructions() },
-            notes: (!notes.is_empty()).then(|| format!("(Notes from earlier requests: {})\n\n", notes.join(" "))),
+            notes: notes.into_iter().chain(self.use_beliefs(id, recalled)?).reduce(|notes, beliefs| notes + &beliefs),
         };
         self.outcome.steps.push(Step::WorkingMemory { examples, mistakes, method, advice });
         self.call_model(id, Prompt::Guided(guidance));

@@ -1,11 +1,12 @@
 //! The cycle's only view of the world. Each lookup is recorded, so that replay needs none of them.
 
-use super::{Path, Request};
+use super::{Job, Lapse, Path, Remembered, Request, Yield};
 use crate::conversation::Conversation;
 use crate::methods::template::Utterance;
 use crate::methods::{Method, Stage, Value};
+use crate::records::Query;
 use crate::spaces::Region;
-use crate::{ContextId, ExampleId, MethodId, RequestId, SpaceId, TextId};
+use crate::{BeliefId, ContextId, ExampleId, MethodId, RequestId, SpaceId, TextId};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -68,6 +69,7 @@ pub enum Recalled {
         method: Listed,
         example: TextId,
     },
+    Belief(BeliefId),
 }
 
 /// Something that a space holds, and how like the request it is.
@@ -87,6 +89,9 @@ pub struct Past {
     pub text: TextId,
     pub result: Option<TextId>,
     pub method: Option<MethodId>,
+    /// A belief that its answer rests on has changed since.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_stale: bool,
 }
 
 /// What the label and record methods say to a request.
@@ -137,6 +142,19 @@ pub trait Tables {
     fn past(&mut self, request: RequestId) -> Result<Option<Past>, Fault>;
     /// A random number from 0 up to 1.
     fn draw(&mut self) -> f64;
+    fn records(&mut self, table: &str, query: Query) -> Result<Vec<serde_json::Value>, Fault>;
+    /// With id 0 it is a new record.
+    fn file(&mut self, table: &str, id: i64, is_open: bool, body: &serde_json::Value) -> Result<i64, Fault>;
+    /// The beliefs most like a text, the likest first. For a request, without those picked up from it.
+    /// Otherwise only facts, and by words alone.
+    fn remembered(&mut self, text: TextId, request: Option<RequestId>) -> Result<Vec<Remembered>, Fault>;
+    /// The method that answered a request, and how many of how many of its latest answers were wrong.
+    fn record_of_method(&mut self, request: RequestId) -> Result<Option<(MethodId, usize, usize)>, Fault>;
+    /// The configured [`crate::records::Rules`], as JSON.
+    fn rules(&mut self) -> Result<TextId, Fault>;
+    /// How many seconds the local clock is ahead of UTC at this time.
+    fn offset(&mut self, at: i64) -> i32;
+    fn pool(&mut self, jobs: Vec<Job>) -> Vec<Result<Yield, Lapse>>;
 }
 
 pub struct Inputs<'a> {
@@ -146,7 +164,7 @@ pub struct Inputs<'a> {
     played: Option<usize>,
 }
 
-fn unreadable(error: serde_json::Error) -> Fault {
+pub(super) fn unreadable(error: serde_json::Error) -> Fault {
     Fault::Diverged(format!("a record cannot be read: {error}"))
 }
 

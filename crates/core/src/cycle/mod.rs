@@ -2,43 +2,97 @@
 //!
 //! The driver does stages 1 and 7, loading and committing. The rest happen here.
 
+mod acting;
+mod agenda;
 mod attention;
+mod believing;
+mod deliberation;
+mod dispatch;
 mod event;
+mod features;
 mod feedback;
+mod filing;
 mod fitted;
 mod guidance;
+mod hearing;
 mod inputs;
+mod modes;
+mod motivation;
+mod observing;
+mod operating;
 mod outcome;
+mod planning;
+mod pool;
+mod predicting;
 mod procedures;
+mod processes;
+mod recalling;
 mod respond;
 mod retrieve;
 mod rewording;
+mod self_model;
+mod step;
+mod thought;
 
-pub use attention::{Features, Subject, Thought};
-pub use event::{Event, Permits, Reading, Reply, Request, Verdict};
+pub use agenda::OWNER;
+pub use believing::Noted;
+pub use dispatch::HUNG_UP;
+pub use event::{
+    ActionMove, Control, Event, Forgetting, GoalChange, Permits, Reading, Reply, Request, Response, Statement, Verdict,
+};
+pub use features::{Feature, Features};
 pub use guidance::Guidance;
 pub use inputs::{Fault, Inputs, Listed, Nearby, Opinion, Past, Recalled, Standpoint, Tables, Verified};
-pub use outcome::{Answer, Effect, Outcome, Path, Prompt, Purpose, Recognition, Step, Write};
+pub use modes::MindMode;
+pub use motivation::{AFFECTS, DRIVES};
+pub use outcome::{Answer, Effect, Outcome, Path, Prompt, Purpose, Write};
+pub use pool::{Job, Lapse, Process, Yield};
+pub use processes::act::ACTION_MILLIS_MAX;
+pub use recalling::Remembered;
 pub(crate) use retrieve::SIMILARITY_MIN;
+pub use self_model::Stock;
+pub use step::{RecalledBelief, Recognition, Step};
+pub use thought::{Budget, Fingerprint, Subject, Thought, Warning};
 
-use crate::{EventId, RequestId};
+use crate::{EventId, ObservationId, RequestId};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// Raised whenever the same inputs could give another outcome. Replay starts again from a snapshot there.
-pub const RULES: u32 = 2;
+pub const RULES: u32 = 3;
 pub const PENDING_MAX: usize = 512;
 /// A request whose job has been silent this long belonged to a process that died.
 const PENDING_MILLIS_MAX: i64 = 6 * 3_600_000;
 
 /// All that the cycle keeps between runs. It is bounded, and holds ids and no text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct State {
     pub cycle: u64,
     /// The last event that was read.
     pub cursor: EventId,
-    attention: attention::Attention,
+    pub observed_through: ObservationId,
+    pub attention: attention::Attention,
+    pub wakefulness: modes::Wakefulness,
+    pub motivation: motivation::Motivation,
+    pub self_model: self_model::SelfModel,
+    /// Those that the owner has set.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub weights: BTreeMap<Feature, f64>,
+    /// The last cycle left something to think about.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    has_news: bool,
     pending: BTreeMap<RequestId, Pending>,
+}
+
+impl State {
+    pub fn waits_for(&self, request: RequestId) -> bool {
+        self.pending.contains_key(&request)
+    }
+
+    pub fn wants_a_cycle(&self, now: i64) -> bool {
+        self.has_news || !self.attention.loops(now).is_empty()
+    }
 }
 
 /// A request that waits for a job.
@@ -75,69 +129,49 @@ struct Turn<'a, 'b> {
     inputs: &'a mut Inputs<'b>,
     now: i64,
     outcome: Outcome,
+    noticed: processes::Noticed,
+    offered: usize,
+    admitted: usize,
 }
 
 pub fn run(state: &mut State, now: i64, events: &[(EventId, Event)], inputs: &mut Inputs) -> Result<Outcome, Fault> {
-    let mut turn = Turn { state, inputs, now, outcome: Outcome::default() };
+    let mut turn =
+        Turn { state, inputs, now, outcome: Outcome::default(), noticed: Default::default(), offered: 0, admitted: 0 };
+    turn.state.motivation.fade_until(now);
+    turn.state.attention.fade(now);
+    turn.end_a_passed_mode();
     // Read.
     let events: Vec<&(EventId, Event)> = events.iter().filter(|(id, _)| *id > turn.state.cursor).collect();
     // Observe.
-    let mut candidates: Vec<Thought> = events.iter().map(|(id, event)| attention::attend(*id, event)).collect();
+    let mut candidates: Vec<Thought> =
+        events.iter().filter_map(|(id, event)| processes::attend::to_event(*id, event)).collect();
     for (_, event) in &events {
-        if let Event::Embedded { request, has_vector: true } = event {
-            candidates.extend(turn.retrieve(*request)?);
+        if let Event::Embedded { request, has_vector } = event {
+            candidates.extend(has_vector.then(|| turn.retrieve(*request)).transpose()?.into_iter().flatten());
+            candidates.extend(turn.retrieve_beliefs(*request)?);
         }
     }
-    // Score and admit.
-    let offered = candidates.len();
-    let admitted = turn.state.attention.admit(candidates, &mut turn.outcome.steps);
-    // Dispatch. Recollections come first, since a response draws on them.
-    for thought in &admitted {
-        if let Subject::Recollection(request, recalled) = &thought.subject {
-            turn.state.pending.entry(*request).and_modify(|pending| pending.recalled.push(recalled.clone()));
+    // Score, admit and dispatch. Recollections come first, since a response draws on them.
+    for thought in turn.admit(candidates) {
+        if let Subject::Recollection(request, recalled) = thought.subject {
+            turn.state.pending.entry(request).and_modify(|pending| pending.recalled.push(recalled));
         }
     }
-    for (id, event) in
-        events.iter().filter(|(id, _)| admitted.iter().any(|thought| thought.subject == Subject::Event(*id)))
-    {
-        turn.handle(*id, event)?;
+    events.iter().try_for_each(|(id, event)| turn.handle(*id, event))?;
+    // The same again for what those handlers came across. A request's own cycles skip this.
+    if (turn.noticed.wants_thought || !turn.noticed.lapses.is_empty()) && turn.mode() != MindMode::Paused {
+        turn.state.has_news = false;
+        turn.deliberate()?;
+        turn.doze_if_quiet();
     }
     // Advance.
-    let Turn { state, mut outcome, .. } = turn;
+    let Turn { state, mut outcome, offered, admitted, .. } = turn;
     state.pending.retain(|_, pending| now.saturating_sub(pending.since) < PENDING_MILLIS_MAX);
     while state.pending.len() > PENDING_MAX {
         state.pending.pop_first();
     }
     state.cycle += 1;
     state.cursor = events.last().map_or(state.cursor, |(id, _)| *id);
-    outcome.steps.push(Step::CycleCompleted { events: events.len(), candidates: offered, admitted: admitted.len() });
+    outcome.steps.push(Step::CycleCompleted { events: events.len(), candidates: offered, admitted });
     Ok(outcome)
-}
-
-impl Turn<'_, '_> {
-    fn handle(&mut self, id: EventId, event: &Event) -> Result<(), Fault> {
-        match event {
-            Event::Asked(request) => self.on_asked(RequestId(id.0), request),
-            Event::Passed { reason } => {
-                self.outcome.steps.push(Step::PassedThrough { reason: reason.clone() });
-                Ok(())
-            }
-            Event::Embedded { request, has_vector } => match self.state.pending.get(request) {
-                Some(pending) if pending.awaits_head => self.on_embedded_for_head(*request, *has_vector),
-                _ => self.on_embedded(*request),
-            },
-            Event::Replied { request, purpose, reply } => self.on_replied(*request, *purpose, reply),
-            Event::Judged { request, verdict } => self.on_judged(id, *request, *verdict),
-            Event::Taught { contexts, .. } => {
-                self.outcome.effects.extend(contexts.iter().copied().map(Effect::Learn));
-                Ok(())
-            }
-            // The results of these are in the tables, committed with this cycle.
-            Event::Learned { .. }
-            | Event::Placed { .. }
-            | Event::Steered { .. }
-            | Event::ModeSet { .. }
-            | Event::SpotChecked { .. } => Ok(()),
-        }
-    }
 }

@@ -1,8 +1,9 @@
 //! What a cycle produces: steps for the log, changes to the tables, and work for the driver.
 
-use super::{Features, Guidance, Reading, Request, Subject};
+use super::{Guidance, Noted, Reading, Request, Step};
 use crate::conversation::Conversation;
-use crate::{ContextId, EventId, ExampleId, MethodId, RequestId, SpaceId, TextId};
+use crate::records::Action;
+use crate::{BeliefId, ContextId, EventId, MethodId, RequestId, SpaceId, TextId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -10,6 +11,8 @@ pub struct Outcome {
     pub steps: Vec<Step>,
     pub writes: Vec<Write>,
     pub effects: Vec<Effect>,
+    /// The records that it has stored already.
+    pub filed: Vec<serde_json::Value>,
 }
 
 /// How an answer was made.
@@ -41,100 +44,6 @@ pub enum Purpose {
     Rewrite,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Recognition {
-    /// In a space that has a method which answers.
-    Recognized,
-    Familiar,
-    Novel,
-}
-
-/// The named events of a cycle, as `trace` shows them. A field named `text`, `why` or `advice` is a text id.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "step", rename_all = "snake_case")]
-pub enum Step {
-    ThoughtCandidate {
-        subject: Subject,
-        features: Features,
-        score: f64,
-    },
-    ThoughtSelected {
-        subject: Subject,
-    },
-    WorkspaceBroadcast {
-        size: usize,
-    },
-    TaughtAnswer {
-        example: ExampleId,
-    },
-    MethodAnswered {
-        method: MethodId,
-    },
-    /// The context is in shadow, so the model answers all the same.
-    WouldAnswer {
-        text: TextId,
-    },
-    PassedThrough {
-        reason: String,
-    },
-    MethodDeclined {
-        method: MethodId,
-        why: TextId,
-    },
-    /// Its code raised an error or reached a limit.
-    MethodFailed {
-        method: MethodId,
-        why: TextId,
-    },
-    Recognition {
-        result: Recognition,
-        spaces: Vec<(SpaceId, f64)>,
-    },
-    WorkingMemory {
-        examples: Vec<ExampleId>,
-        mistakes: Vec<ExampleId>,
-        method: Option<MethodId>,
-        advice: Option<TextId>,
-    },
-    ModelCall {
-        purpose: Purpose,
-    },
-    CallAccepted {
-        method: MethodId,
-        text: TextId,
-    },
-    CallRefused {
-        why: TextId,
-    },
-    SpotCheckQueued,
-    Answered {
-        path: Path,
-        text: TextId,
-    },
-    Declined {
-        why: TextId,
-    },
-    ModelFailed {
-        why: TextId,
-    },
-    Confirmed,
-    Corrected {
-        text: TextId,
-    },
-    Quarantined {
-        text: TextId,
-    },
-    MethodSuspended {
-        method: MethodId,
-    },
-    CycleCompleted {
-        events: usize,
-        candidates: usize,
-        admitted: usize,
-    },
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Answer {
     pub id: RequestId,
@@ -154,7 +63,7 @@ pub struct Answer {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub enum Write {
-    Answer(Answer),
+    Answer(Box<Answer>),
     /// Puts a request in a space, or in a new one.
     Place {
         context: ContextId,
@@ -180,6 +89,16 @@ pub enum Write {
         method: MethodId,
         why: TextId,
     },
+    /// The belief was picked up from the request, or recalled for it.
+    Use {
+        request: RequestId,
+        belief: BeliefId,
+        is_origin: bool,
+    },
+    /// Takes the answers that rest on this belief out of play.
+    OutdateAnswers(BeliefId),
+    /// The same for answers from memory that this new fact bears on.
+    OutdateAnswersLike(TextId),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -203,7 +122,7 @@ pub enum Effect {
     Deliver(Answer),
     Embed {
         request: RequestId,
-        input: TextId,
+        inputs: Vec<TextId>,
     },
     CallModel {
         request: RequestId,
@@ -212,4 +131,10 @@ pub enum Effect {
     Learn(ContextId),
     /// The request cannot be met, for this reason.
     Fail(String),
+    /// What the owner asked for cannot be done, and the cycle is to be undone.
+    Refuse(String),
+    Noted(Noted),
+    /// The id of the goal or the action that the owner asked for.
+    Made(i64),
+    Perform(Action),
 }

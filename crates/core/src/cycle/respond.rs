@@ -33,6 +33,13 @@ impl Turn<'_, '_> {
                 "it waits for its embedding".to_owned()
             }
             Found::Nothing { why, nearest: found } => {
+                let listens = request.mode != Mode::Shadow && request.permits.methods;
+                if let Some(reply) = listens.then(|| self.listen(id, request, !found.is_empty())).transpose()?.flatten()
+                {
+                    let text = self.inputs.keep(&reply)?;
+                    self.deliver(id, request, Path::Procedure, (text, None), None);
+                    return Ok(());
+                }
                 nearest.extend(found.into_iter().filter(|_| request.mode != Mode::Shadow));
                 why
             }
@@ -49,10 +56,13 @@ impl Turn<'_, '_> {
             nearest,
         };
         self.state.pending.insert(id, pending);
-        match for_head.or(request.guided_by.map(|reading| reading.input)) {
-            Some(input) => self.outcome.effects.push(Effect::Embed { request: id, input }),
-            None => self.on_embedded(id)?,
+        let for_recall = request.guided_by.map(|reading| reading.input).into_iter().chain(request.recalls);
+        let mut inputs: Vec<TextId> = for_head.map_or_else(|| for_recall.collect(), |input| vec![input]);
+        inputs.dedup();
+        if inputs.is_empty() {
+            return self.on_embedded(id);
         }
+        self.outcome.effects.push(Effect::Embed { request: id, inputs });
         Ok(())
     }
 
@@ -65,6 +75,8 @@ impl Turn<'_, '_> {
         }
         let pending = pending.clone();
         if !pending.request.permits.model {
+            // The owner may give the answer, and it then rests on these.
+            self.use_beliefs(id, &pending.recalled)?;
             self.deliver(id, &pending.request, Path::Declined, (pending.why, None), None);
             return Ok(());
         }
@@ -121,7 +133,7 @@ impl Turn<'_, '_> {
         } else {
             Step::Answered { path, text }
         });
-        self.outcome.writes.push(Write::Answer(answer.clone()));
+        self.outcome.writes.push(Write::Answer(answer.clone().into()));
         self.outcome.effects.push(Effect::Deliver(answer));
     }
 }

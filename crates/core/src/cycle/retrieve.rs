@@ -1,6 +1,6 @@
 //! The Retrieve process: recognizes a request's spaces, and offers what they hold.
 
-use super::attention::rounded;
+use super::features::rounded;
 use super::{Fault, Features, Reading, Recalled, Recognition, Step, Subject, Thought, Turn, Write};
 use crate::RequestId;
 use crate::contexts::Mode;
@@ -47,7 +47,7 @@ impl Turn<'_, '_> {
                     context_relevance: rounded(item.similarity),
                     ..Features::default()
                 };
-                thoughts.push(Thought { subject: Subject::Recollection(id, item.recalled.clone()), features });
+                thoughts.push(Thought::new(Subject::Recollection(id, item.recalled.clone()), features));
             }
         }
         self.outcome.steps.push(Step::Recognition {

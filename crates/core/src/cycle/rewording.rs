@@ -64,7 +64,7 @@ impl Turn<'_, '_> {
                     let example = Utterance::new(&self.inputs.text(*input)?);
                     methods.iter().any(|method| method.as_call(&example).is_some())
                 }
-                Recalled::Mistake { .. } => false,
+                Recalled::Mistake { .. } | Recalled::Belief(_) => false,
                 Recalled::Method { .. } | Recalled::Advice { .. } => true,
             };
             unrelated.extend((!is_of_a_method).then(|| recalled.clone()));

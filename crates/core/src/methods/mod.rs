@@ -12,6 +12,7 @@ pub mod rewrite;
 mod search;
 pub mod template;
 pub mod trial;
+pub mod variation;
 
 pub use guard::{Attempt, Run};
 pub use method::{Limit, Method, Origin, Rival, Stage, Standing, Wording};

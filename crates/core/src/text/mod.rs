@@ -11,3 +11,16 @@ pub mod vocabulary;
 
 pub use numerals::Numeral;
 pub use tokens::{Token, TokenKind, tokenize, without_final_stop};
+
+/// Defines a test for each list of words.
+macro_rules! word_lists {
+    ($($(#[$doc:meta])* $name:ident: $words:expr,)*) => {$(
+        $(#[$doc])*
+        pub fn $name(word: &str) -> bool {
+            static WORDS: std::sync::LazyLock<std::collections::HashSet<&str>> =
+                std::sync::LazyLock::new(|| $words.split_whitespace().collect());
+            WORDS.contains(word)
+        }
+    )*};
+}
+pub(crate) use word_lists;

@@ -1,18 +1,7 @@
 //! The English and German words that commands need. In other languages a command matches word for word.
 
 use super::scripts::composed;
-use std::collections::HashSet;
-use std::sync::LazyLock;
-
-macro_rules! word_lists {
-    ($($(#[$doc:meta])* $name:ident: $words:expr,)*) => {$(
-        $(#[$doc])*
-        pub fn $name(word: &str) -> bool {
-            static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| $words.split_whitespace().collect());
-            WORDS.contains(word)
-        }
-    )*};
-}
+use super::word_lists;
 
 word_lists! {
     /// Articles and courtesies, which a command means the same without.

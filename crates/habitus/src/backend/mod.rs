@@ -4,7 +4,7 @@ mod embedded;
 mod remote;
 mod upstream;
 
-pub use remote::Remote;
+pub use remote::{Remote, client_for};
 pub use upstream::Upstream;
 
 use crate::store::Spent;

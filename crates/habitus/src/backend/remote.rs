@@ -34,6 +34,21 @@ pub(super) fn broken(error: reqwest::Error, what: &str) -> Failure {
     Failure::new(status, format!("{what}: {:#}", anyhow::Error::from(error.without_url())))
 }
 
+pub fn client_for(url: &Url, silence_limit: Duration) -> reqwest::Result<Client> {
+    // Deprecated for lacking post-quantum key exchange, but lighter to build than aws-lc.
+    #[allow(deprecated)]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let builder = Client::builder()
+        .user_agent(concat!("habitus/", env!("CARGO_PKG_VERSION")))
+        .connect_timeout(CONNECT_LIMIT)
+        .read_timeout(silence_limit)
+        // Requests go to what the owner configured, and nowhere else.
+        .redirect(reqwest::redirect::Policy::none());
+    let is_local = matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
+    let builder = if is_local { builder.no_proxy() } else { builder };
+    if url.scheme() == "http" { builder.tls_certs_only([]) } else { builder }.build()
+}
+
 impl Remote {
     pub fn new(settings: &crate::config::Backend) -> Result<Self> {
         let hint = "hint: give an OpenAI base such as http://localhost:8080/v1, or an Ollama root such as http://localhost:11434";
@@ -60,23 +75,12 @@ impl Remote {
         self.base.origin().ascii_serialization() + self.base.path().trim_end_matches('/')
     }
 
-    fn client(&self) -> reqwest::Result<Client> {
-        // Deprecated for lacking post-quantum key exchange, but lighter to build than aws-lc.
-        #[allow(deprecated)]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let builder = Client::builder()
-            .user_agent(concat!("habitus/", env!("CARGO_PKG_VERSION")))
-            .connect_timeout(CONNECT_LIMIT)
-            .read_timeout(self.silence_limit)
-            // Requests go to what the owner configured, and nowhere else.
-            .redirect(reqwest::redirect::Policy::none());
-        let is_local = matches!(self.base.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
-        let builder = if is_local { builder.no_proxy() } else { builder };
-        if self.base.scheme() == "http" { builder.tls_certs_only([]) } else { builder }.build()
-    }
-
     pub fn request(&self, method: Method, route: &str) -> Result<RequestBuilder, Failure> {
-        let client = self.client.get_or_init(|| self.client()).as_ref().map_err(|error| Failure::new(500, error))?;
+        let client = self
+            .client
+            .get_or_init(|| client_for(&self.base, self.silence_limit))
+            .as_ref()
+            .map_err(|error| Failure::new(500, error))?;
         let mut url = self.base.clone();
         url.set_path(&format!("{}/{route}", self.base.path().trim_end_matches('/')));
         let request = client.request(method, url);

@@ -89,8 +89,10 @@ pub enum Command {
         #[command(flatten)]
         rows: Rows,
     },
-    /// List the methods that wait for your approval
+    /// List what waits for you: methods to approve, questions and actions
     Inbox,
+    #[command(flatten)]
+    Life(super::mind_args::LifeCommand),
     /// See the contexts that requests come in, and set their modes
     #[command(subcommand)]
     Context(ContextCommand),

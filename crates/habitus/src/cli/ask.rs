@@ -1,6 +1,7 @@
 //! `ask`
 
 use super::args::Ask;
+use super::life::plain;
 use super::{Session, counted, read_text};
 use crate::driver::{Answer, Sink};
 use crate::import::{MAX_TEXT_BYTES, Wanted};
@@ -38,6 +39,7 @@ pub fn how_it_was_made(answer: &Answer) -> String {
         (Path::Guided, None) => counted(answer.model_calls as usize, "model call"),
         (Path::Compiled, Some(method)) => format!("method {method}, compiled, no model"),
         (_, Some(method)) => format!("method {method}, no model"),
+        (_, None) if answer.is_from_memory => "the mind's own memory, no model".to_owned(),
         (_, None) => "a taught answer, no model".to_owned(),
     };
     format!("{source}, {time}{}", if answer.is_cut { ", cut off: raise --max-tokens" } else { "" })
@@ -95,27 +97,45 @@ impl Session {
             !streams || std::io::stdout().write_all(piece.as_bytes()).and_then(|()| std::io::stdout().flush()).is_ok()
         };
         let answer =
-            self.driver.ask(&conversation, true, &mut Sink { max_tokens: ask.max_tokens, on_text: &mut stream });
+            self.driver.converse(&conversation, &mut Sink { max_tokens: ask.max_tokens, on_text: &mut stream });
         if has_streamed {
             say!("");
         }
         let answer = answer?;
         answer.id.map(|id| self.driver.note_chat(id)).transpose()?;
         let id = answer.id.map(|id| id.to_string()).unwrap_or_default();
+        let (remembered, recalled) = (self.beliefs_of(&answer, true)?, self.beliefs_of(&answer, false)?);
         if self.json {
-            say!("{}", as_json(&answer));
+            let mut fields = as_json(&answer);
+            (fields["remembered"], fields["recalled"]) = (remembered.clone().into(), recalled.into());
+            say!("{fields}");
         } else if answer.path == Path::Declined {
             eprintln!(
                 "declined: {}\nhint: give the answer with `habitus feedback {id} --wrong --answer TEXT`, or leave out --no-model",
                 answer.text
             );
+            recalled.iter().for_each(|fact| {
+                eprintln!("note: fact {} may bear on it: {}", plain(&fact["id"]), plain(&fact["text"]))
+            });
         } else {
             if !has_streamed {
                 say!("{}", answer.text);
             }
-            eprintln!("[request {id}: {}]", how_it_was_made(&answer));
+            let facts: Vec<String> = recalled.iter().map(|fact| plain(&fact["id"])).collect();
+            let facts = if facts.is_empty() { String::new() } else { format!(", with fact {}", facts.join(", ")) };
+            eprintln!("[request {id}: {}{facts}]", how_it_was_made(&answer));
+        }
+        for fact in remembered.iter().filter(|_| !self.json) {
+            eprintln!("[remembered as fact {}: {}]", plain(&fact["id"]), plain(&fact["text"]));
         }
         Ok(if answer.path == Path::Declined { ExitCode::from(DECLINED) } else { ExitCode::SUCCESS })
+    }
+
+    /// Those that were picked up from its request, or those that were recalled for it.
+    fn beliefs_of(&self, answer: &Answer, are_origins: bool) -> Result<Vec<serde_json::Value>> {
+        let store = &self.driver.store;
+        let beliefs = answer.id.map(|id| store.beliefs_of(id, are_origins)).transpose()?.unwrap_or_default();
+        beliefs.iter().map(|own| Ok(json!({"id": own.id.to_string(), "text": store.text(own.text)?}))).collect()
     }
 
     fn conversation(&self, ask: &Ask) -> Result<Conversation> {

@@ -1,18 +1,15 @@
-//! `context` and `inbox`
+//! `context`
 
+use super::Session;
 use super::args::{ContextCommand, ModeChoice};
 use super::savings::show_context;
-use super::{Session, excerpt};
 use crate::report::contexts::report;
-use crate::report::inbox::inbox;
 use anyhow::{Context, Result};
 use habitus_core::ContextId;
 use habitus_core::contexts::{Frame, Mode};
 use serde_json::json;
 
-const WORDINGS_SHOWN: usize = 12;
-
-fn indented(text: &str) -> Result<()> {
+pub fn indented(text: &str) -> Result<()> {
     for line in text.lines() {
         say!("{}", format!("    {}", line.replace(|c: char| c.is_control() && c != '\t', " ")).trim_end());
     }
@@ -86,40 +83,6 @@ impl Session {
         for (role, text) in turns {
             say!("\n  {role}:");
             indented(&text)?;
-        }
-        Ok(())
-    }
-
-    pub(super) fn inbox(&self) -> Result<()> {
-        let waiting = inbox(&self.driver)?;
-        if self.json {
-            say!("{}", json!(waiting));
-            return Ok(());
-        }
-        for item in &waiting {
-            say!(
-                "Method {} ({}), in context {}: {}.",
-                item.id,
-                excerpt(&item.name),
-                item.context,
-                item.why.replace(char::is_control, " ")
-            );
-            for wording in item.wordings.iter().take(WORDINGS_SHOWN) {
-                say!("  {}", excerpt(wording));
-            }
-            if item.wordings.len() > WORDINGS_SHOWN {
-                say!(
-                    "  and {} more; see `habitus --json method show {}`",
-                    item.wordings.len() - WORDINGS_SHOWN,
-                    item.id
-                );
-            }
-            indented(&item.code)?;
-            say!("");
-        }
-        match waiting.is_empty() {
-            true => say!("Nothing waits for you."),
-            false => say!("Settle each with `habitus method approve ID` or `habitus method disable ID`."),
         }
         Ok(())
     }

@@ -7,13 +7,19 @@ macro_rules! say {
     };
 }
 
+mod agenda;
 mod args;
 mod ask;
 mod context;
 mod demo;
 mod eval;
+mod inbox;
+mod life;
+mod memory;
 mod method;
 mod method_files;
+mod mind_args;
+mod operator;
 mod part;
 mod report;
 mod savings;
@@ -70,7 +76,13 @@ fn run(command: Command, global: &Global) -> Result<ExitCode> {
     let config = if scratch.is_some() { Config::default() } else { configured(global, &home)? };
     let models = if global.no_model || scratch.is_some() { Models::none() } else { Models::new(&config.backend)? };
     let models = models.with_embedder(&config.learning.embedder);
-    let setup = Setup { models: models.into(), worker: std::env::current_exe()?, learning: config.learning.clone() };
+    let setup = Setup {
+        models: models.into(),
+        worker: std::env::current_exe()?,
+        config: config.clone().into(),
+        config_source: scratch.is_none().then(|| (global.config.clone(), home.clone())),
+        clock: crate::clock::Clock::from_environment()?,
+    };
     let done = match command {
         Command::Serve { host, port } => {
             let server = crate::config::Server {
@@ -93,7 +105,11 @@ fn run(command: Command, global: &Global) -> Result<ExitCode> {
 
 fn run_on_a_mind(mut session: Session, command: Command, path: &Path) -> Result<ExitCode> {
     let mut status = ExitCode::SUCCESS;
+    let notified = session.driver.store.last_id::<habitus_core::records::Notification>()?;
+    // `eval` works on a copy of the mind, whose notifications are nobody's.
+    let notifies = !matches!(command, Command::Eval(_));
     let done = match command {
+        Command::Life(command) => session.live(command),
         Command::Teach { files, rows } => session.teach(&files, &rows),
         Command::Ask(ask) => session.ask(&ask).map(|code| status = code),
         Command::Feedback { id, right, answer, .. } => session.feedback(RequestId(id), right, answer.as_deref()),
@@ -110,6 +126,9 @@ fn run_on_a_mind(mut session: Session, command: Command, path: &Path) -> Result<
             unreachable!("these open no single mind")
         }
     };
+    if let Some(Err(error)) = notifies.then(|| session.tell_of_notifications(notified)) {
+        session.driver.warn(format!("cannot show the notifications: {error:#}"));
+    }
     session.driver.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     done.map(|()| status)
 }

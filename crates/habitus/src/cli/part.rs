@@ -67,7 +67,7 @@ impl Session {
 
     fn show_part(&self, stored: &StoredPart) -> Result<()> {
         let (store, part) = (&self.driver.store, &stored.part);
-        let (verdicts, spot_checks) = (store.verdicts(stored.id, 0)?, store.spot_checks(stored.id)?);
+        let (verdicts, spot_checks) = (store.verdicts(stored.id, 0, 20_000)?, store.spot_checks(stored.id)?);
         let marked_wrong = verdicts.iter().filter(|(is_wrong, _)| *is_wrong).count();
         if self.json {
             let mut fields = summary(stored);

@@ -80,7 +80,8 @@ pub fn assess(log: &Path, rows: &Rows, setup: &Setup, prices: &Prices, as_json: 
             counted(savings.without_model as usize, "answer")
         );
     }
-    let usual = ceilings.iter().find(|ceiling| ceiling.max_error == setup.learning.max_error).unwrap_or(&ceilings[1]);
+    let usual =
+        ceilings.iter().find(|ceiling| ceiling.max_error == setup.config.learning.max_error).unwrap_or(&ceilings[1]);
     say!("\nBy context, at {}%:", usual.max_error * 100.0);
     show_contexts(&usual.contexts)
 }

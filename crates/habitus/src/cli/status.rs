@@ -4,7 +4,7 @@ use super::savings::{describe, show_contexts};
 use super::{Session, counted, excerpt};
 use crate::driver::FAILURES_IN_A_ROW_MAX;
 use crate::report::contexts::report;
-use crate::report::inbox::inbox;
+use crate::report::inbox::{agenda, inbox};
 use anyhow::Result;
 use habitus_core::cycle::Path;
 use habitus_core::methods::output::tally;
@@ -30,6 +30,7 @@ impl Session {
             listed.iter().map(|(id, _)| Ok(store.spot_checks(*id)?.dissents.len())).sum::<Result<usize>>()?;
         let (report, waiting, passes) =
             (report(&self.driver, &self.prices)?, inbox(&self.driver)?.len(), store.passes()?);
+        let (facts, mode, agenda) = (store.fact_count()?, self.driver.mode()?, agenda(&self.driver)?.len());
         if self.json {
             let passes: serde_json::Map<_, _> =
                 passes.into_iter().map(|(reason, count)| (reason, count.into())).collect();
@@ -38,13 +39,15 @@ impl Session {
                 "file": file.to_string_lossy(), "examples": examples, "quarantined": quarantined, "contexts": contexts, "spaces": spaces,
                 "embedder": store.embedder()?, "methods": listed.len(), "stages": stages, "code_failures": failures, "spot_check_dissents": dissents,
                 "requests": requests, "model_calls": model_calls, "model_code": models, "cycles": cycles,
-                "savings": report.savings, "by_context": report.contexts, "passed_through": passes, "inbox": waiting,
+                "savings": report.savings, "by_context": report.contexts, "passed_through": passes, "inbox": waiting + agenda,
+                "facts": facts, "mode": mode,
             });
             say!("{status}");
             return Ok(());
         }
         let stages: Vec<String> = stages.iter().map(|(stage, count)| format!("{count} {stage}")).collect();
-        say!("Mind      {} ({})", file.display(), counted(cycles, "cycle"));
+        say!("Mind      {} ({}, {})", file.display(), counted(cycles, "cycle"), super::life::plain(&json!(mode)));
+        say!("Facts     {facts}");
         say!(
             "Examples  {examples} verified, {quarantined} in quarantine, in {} and {}",
             counted(contexts, "context"),
@@ -62,6 +65,9 @@ impl Session {
         }
         if waiting > 0 {
             say!("Inbox     {} to approve; see `habitus inbox`", counted(waiting, "method"));
+        }
+        if agenda > 0 {
+            say!("Agenda    {agenda} of its questions and actions wait for you; see `habitus inbox`");
         }
         if failures + dissents as i64 > 0 {
             say!(
@@ -88,7 +94,7 @@ impl Session {
             );
         }
         show_contexts(&report.contexts)?;
-        if examples + total == 0 {
+        if examples + total + facts == 0 {
             say!("\nStart with `habitus teach FILE`, or see it work with `habitus demo`.");
         }
         Ok(())

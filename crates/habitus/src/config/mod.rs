@@ -1,8 +1,13 @@
 //! The configuration: `default.toml`, then the owner's file, then the environment.
 
+mod mind;
+
+pub use mind::McpServer;
+
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use habitus_core::contexts::Mode;
 use habitus_core::fits::tools::GUARDED_KINDS;
+use habitus_core::records::{PolicyRule, Reaction};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -17,6 +22,17 @@ pub struct Config {
     pub backend: Backend,
     pub server: Server,
     pub learning: Learning,
+    pub memory: mind::Memory,
+    pub attention: mind::Attention,
+    pub notifications: mind::Notifications,
+    #[serde(default)]
+    pub trust: BTreeMap<String, f64>,
+    #[serde(default)]
+    pub policy: Vec<PolicyRule>,
+    #[serde(default)]
+    pub reactions: Vec<Reaction>,
+    #[serde(default)]
+    pub mcp_servers: mind::McpServers,
     #[serde(default)]
     pub keys: Vec<Key>,
     #[serde(default)]
@@ -137,6 +153,7 @@ fn overridden(defaults: &Table, variable: &str, text: &str) -> Result<Option<Tab
         None => bail!("[{section}] has no key `{key}`"),
         Some(Value::Integer(_)) => Value::Integer(text.trim().parse()?),
         Some(Value::Float(_)) => Value::Float(text.trim().parse()?),
+        Some(Value::Boolean(_)) => Value::Boolean(text.trim().to_lowercase().parse()?),
         Some(Value::Array(_)) => {
             text.split(',').map(str::trim).filter(|item| !item.is_empty()).collect::<Vec<_>>().into()
         }
@@ -180,6 +197,7 @@ impl Config {
         let config: Self = table.try_into().map_err(|error| anyhow!(error.to_string().trim().replace('\n', " ")))?;
         let Self { backend, server, learning, .. } = &config;
         learning.check()?;
+        config.check_the_mind()?;
         ensure!((1..=QUEUE_MAX).contains(&server.max_queue), "`max_queue` must be from 1 to {QUEUE_MAX}");
         ensure!(
             !server.allowed_origins.iter().any(|origin| origin.contains('*')),

@@ -43,12 +43,20 @@ impl Driver {
         self.see_through(&asking, sink)
     }
 
+    /// As [`Self::ask`], for the owner's own talk, which may hold facts.
+    pub fn converse(&mut self, conversation: &Conversation, sink: &mut Sink) -> Result<Answer> {
+        let (is_heard, model) = (self.config.memory.pick_up_in_ask, self.models.name(None));
+        self.see_through(&Asking { is_heard, always_embeds: true, ..Asking::new(conversation.clone(), model) }, sink)
+    }
+
     pub fn ask_without_the_model(&mut self, conversation: &Conversation) -> Result<Answer> {
         self.see_through(&Asking::new(conversation.clone(), None), &mut Sink { max_tokens: 0, on_text: &mut |_| true })
     }
 
     fn see_through(&mut self, asking: &Asking, sink: &mut Sink) -> Result<Answer> {
+        self.refresh()?;
         self.catch_up()?;
+        self.embed_beliefs()?;
         let conversation = &asking.conversation;
         let (started, bytes) = (Instant::now(), conversation.bytes());
         ensure!(conversation.turns.last().is_some_and(|(_, text)| !text.trim().is_empty()), "the request is empty");
@@ -63,7 +71,7 @@ impl Driver {
         let answer = loop {
             next = match next {
                 Next::Done(answer) => break answer,
-                Next::Embed { request, input, text } => self.embedded(request, input, self.models.embed(&[text]))?,
+                Next::Embed { request, inputs, texts } => self.embedded(request, &inputs, self.models.embed(&texts))?,
                 Next::Call { request, prompt } => {
                     let said = match &prompt {
                         Prompt::Guided(guidance) => self.guided(conversation, guidance, sink),
@@ -77,12 +85,14 @@ impl Driver {
                     break Answer { id: Some(id), ..self.ask_the_model_alone(conversation, sink)? };
                 }
                 Next::Pass(id) => {
-                    let text = "its context is off".to_owned();
+                    let text =
+                        if self.store.is_paused()? { "the mind is paused" } else { "its context is off" }.to_owned();
                     break Answer {
                         id: Some(id),
                         path: Path::Declined,
                         text,
                         is_cut: false,
+                        is_from_memory: false,
                         method: None,
                         model_calls: 0,
                         micros: 0,
@@ -107,6 +117,7 @@ impl Driver {
             path: Path::Guided,
             text,
             is_cut: !is_whole,
+            is_from_memory: false,
             method: None,
             model_calls: 1,
             micros: spent.micros,

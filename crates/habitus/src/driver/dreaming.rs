@@ -6,7 +6,7 @@ use crate::store::Durability;
 use crate::wire::chat;
 use anyhow::{Context, Result};
 use habitus_core::RequestId;
-use habitus_core::cycle::Event;
+use habitus_core::cycle::{Event, MindMode};
 use habitus_core::methods::agreement::says;
 
 /// One dream's budget of model calls, by what they are for.
@@ -26,7 +26,14 @@ pub struct Dream {
 impl Driver {
     /// A dream never starts the download of a language model.
     pub fn dream(&mut self, spot_checks_max: usize) -> Result<Dream> {
+        anyhow::ensure!(!self.store.is_paused()?, "the mind is paused\nhint: `habitus mind resume`");
         self.catch_up()?;
+        let dream = self.during(MindMode::Dreaming, |driver| driver.dream_on(spot_checks_max))?;
+        self.reflect().map(|()| dream)
+    }
+
+    fn dream_on(&mut self, spot_checks_max: usize) -> Result<Dream> {
+        self.embed_beliefs()?;
         let learned = self.store.taught_contexts()?.into_iter().map(|context| self.learn_all(context, Urge::Asked));
         let mut dream = Dream { learned: learned.collect::<Result<_>>()?, ..Dream::default() };
         self.refit_verified(None, Urge::Asked)?;

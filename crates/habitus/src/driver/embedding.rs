@@ -72,6 +72,9 @@ impl Driver {
         if std::mem::replace(&mut self.has_caught_up, true) {
             return Ok(());
         }
+        if let Err(error) = self.store.scrub() {
+            self.warn(format!("{error:#}"));
+        }
         let own = self.models.embedder_name.clone();
         if self.store.embedder()? != own {
             // Nothing is dropped for an embedder that does not load.
@@ -93,6 +96,7 @@ impl Driver {
             self.refit_verified(None, Urge::Asked)?;
             self.refit_imitations(None, Urge::Asked)?;
             self.place_examples()?;
+            self.embed_beliefs()?;
             self.submit(Durability::Logged, |store| store.unset(MUST_RELEARN).map(|()| None))?;
         }
         Ok(())

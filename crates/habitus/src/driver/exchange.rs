@@ -2,13 +2,17 @@
 
 use super::Driver;
 use super::embedding::check_embedder;
+use super::remembering::QUERY_BYTES_MAX;
 use crate::backend::Said;
 use crate::store::{Durability, Store};
 use anyhow::{Context, Result, bail};
 use habitus_core::contexts::Mode;
 use habitus_core::conversation::{Conversation, Role};
 use habitus_core::cycle::{self, Effect, Event, Path, Permits, Prompt, Purpose, Reading, Reply, Request};
+use habitus_core::memory::message::is_a_follow_up;
 use habitus_core::{ContextId, MethodId, RequestId, TextId};
+
+const PAUSED: &str = "came while the mind was paused";
 
 #[derive(Debug)]
 pub struct Answer {
@@ -19,6 +23,8 @@ pub struct Answer {
     pub text: String,
     /// The text was cut off by the token limit.
     pub is_cut: bool,
+    /// The mind answered for itself.
+    pub is_from_memory: bool,
     pub method: Option<MethodId>,
     pub model_calls: u32,
     pub micros: u64,
@@ -35,6 +41,8 @@ pub struct Asking {
     pub stops: Vec<String>,
     /// Reads its last message in this context alone.
     pub within: Option<ContextId>,
+    /// Facts may be picked up from it.
+    pub is_heard: bool,
 }
 
 /// What a request needs next.
@@ -42,8 +50,8 @@ pub enum Next {
     Done(Answer),
     Embed {
         request: RequestId,
-        input: TextId,
-        text: String,
+        inputs: Vec<TextId>,
+        texts: Vec<String>,
     },
     Call {
         request: RequestId,
@@ -64,7 +72,17 @@ impl Asking {
             max_tokens: None,
             stops: Vec::new(),
             within: None,
+            is_heard: false,
         }
+    }
+
+    /// The user's last message, after the one before if it points back to that.
+    fn query(&self) -> Option<String> {
+        let mut said =
+            self.conversation.turns.iter().rev().filter(|(role, _)| *role == Role::User).map(|(_, text)| text);
+        let last = said.next().filter(|last| last.len() <= QUERY_BYTES_MAX)?;
+        let before = said.next().filter(|before| before.len() <= QUERY_BYTES_MAX / 10 && is_a_follow_up(last));
+        Some(before.map_or_else(|| last.clone(), |before| format!("{before} {last}")))
     }
 
     pub(super) fn stored(&self, store: &Store, mode: Mode) -> Result<Request> {
@@ -83,7 +101,10 @@ impl Asking {
             }
         }
         let ends_with_user = self.conversation.turns.last().is_some_and(|(role, _)| *role == Role::User);
+        let may_recall = mode != Mode::Shadow && self.within.is_none() && store.has_beliefs()?;
         Ok(Request {
+            recalls: may_recall.then(|| self.query()).flatten().map(|query| store.keep(&query)).transpose()?,
+            hears: self.is_heard.then(|| store.keep("conversation")).transpose()?,
             conversation: store.keep_conversation(&self.conversation)?,
             guided_by: guided_by.filter(|_| mode != Mode::Shadow && ends_with_user && self.within.is_none()),
             readings,
@@ -98,6 +119,9 @@ impl Asking {
 
 impl Driver {
     pub fn begin(&mut self, asking: &Asking) -> Result<Next> {
+        if self.store.is_paused()? {
+            return self.pass(PAUSED).map(Next::Pass);
+        }
         let own_mode = match asking.within {
             Some(context) => self.store.mode(context)?,
             None => self.store.mode_for(&asking.conversation)?,
@@ -120,13 +144,17 @@ impl Driver {
     }
 
     /// Without a vector the request is still answered, though with no examples.
-    pub fn embedded(&mut self, request: RequestId, input: TextId, vector: Result<Vec<Vec<f32>>>) -> Result<Next> {
+    pub fn embedded(&mut self, request: RequestId, inputs: &[TextId], vector: Result<Vec<Vec<f32>>>) -> Result<Next> {
         let own = self.models.embedder_name.clone();
         let vector = vector.and_then(|vector| check_embedder(&self.store, &own).map(|()| vector));
-        let vector = vector.inspect_err(|error| self.warn(format!("no examples are recalled: {error:#}"))).ok();
+        let vector = vector
+            .inspect_err(|error| {
+                self.warn(format!("no examples are recalled, and facts only by their words: {error:#}"))
+            })
+            .ok();
         self.advance(|store| {
             let vector = vector.filter(|_| check_embedder(store, &own).is_ok());
-            vector.iter().flatten().try_for_each(|vector| store.save_vector(input, vector))?;
+            vector.iter().flatten().zip(inputs).try_for_each(|(vector, input)| store.save_vector(*input, vector))?;
             Ok(Event::Embedded { request, has_vector: vector.is_some() })
         })
     }
@@ -135,6 +163,10 @@ impl Driver {
     pub fn replied(&mut self, request: RequestId, purpose: Purpose, reply: Result<Said, String>) -> Result<Next> {
         self.advance(|store| {
             let reply = match &reply {
+                // Its words must not come back after a fact behind them was forgotten.
+                Ok(_) if store.forgettings()? > 0 && !store.state()?.waits_for(request) => {
+                    bail!("the request was dropped while it waited")
+                }
                 Ok(said) => {
                     let name = if purpose == Purpose::Answer { "answer" } else { "rewrite" };
                     store.save_call(name, Some(request), store.home_of(request)?, &said.spent)?;
@@ -150,13 +182,17 @@ impl Driver {
         let effect = self.submit(Durability::Logged, |store| event(store).map(Some))?.pop();
         match effect.context("the request was dropped while it waited")? {
             Effect::Deliver(answer) => self.delivered(&answer).map(Next::Done),
-            Effect::Embed { request, input } if self.store.vector(input)?.is_some() => {
-                self.embedded(request, input, Ok(Vec::new()))
+            Effect::Embed { request, mut inputs } => {
+                inputs.retain(|input| !self.store.vector(*input).is_ok_and(|vector| vector.is_some()));
+                if inputs.is_empty() {
+                    return self.embedded(request, &[], Ok(Vec::new()));
+                }
+                let texts = inputs.iter().map(|input| self.store.text(*input)).collect::<Result<_>>()?;
+                Ok(Next::Embed { request, inputs, texts })
             }
-            Effect::Embed { request, input } => Ok(Next::Embed { request, input, text: self.store.text(input)? }),
             Effect::CallModel { request, prompt } => Ok(Next::Call { request, prompt }),
             Effect::Fail(why) => bail!(why),
-            Effect::Learn(_) => bail!("a request cannot start learning"),
+            other => bail!("a request cannot lead to {other:?}"),
         }
     }
 
@@ -166,6 +202,7 @@ impl Driver {
             path: answer.path,
             text: self.store.text(answer.text)?,
             is_cut: answer.path == Path::Guided && answer.result.is_none(),
+            is_from_memory: answer.path == Path::Procedure && answer.result.is_none(),
             method: answer.method,
             model_calls: answer.model_calls,
             micros: 0,

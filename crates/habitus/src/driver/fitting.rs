@@ -49,6 +49,7 @@ impl Driver {
             return Ok(Vec::new());
         }
         let (context, model) = (progress.context, progress.model.as_str());
+        let forgettings = self.store.forgettings()?;
         let (samples, inputs): (Vec<Sample>, Vec<TextId>) = self.store.samples(context, model)?.into_iter().unzip();
         let (definition, followed) = (self.store.context(context)?, self.store.followed(context, model)?);
         let instructions = definition.turns.iter().filter(|(role, _)| *role == Role::System);
@@ -76,6 +77,10 @@ impl Driver {
             vectors.inspect_err(|_| embedder.clear()).ok()
         });
         self.submit(Durability::Logged, |store| {
+            // It may hold words that were forgotten meanwhile.
+            if store.forgettings()? != forgettings {
+                return Ok(None);
+            }
             methods = store.save_fit(progress, &embedder, &fit)?.unwrap_or_default();
             // Spaces then place an example by its variable text too, and not by the instruction around it.
             for (sample, input) in samples.iter().zip(&inputs).filter(|(sample, _)| !sample.is_observed) {

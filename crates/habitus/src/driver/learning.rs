@@ -140,6 +140,7 @@ impl Driver {
             self.ask_for_code(&mut learned, 1)?;
         }
         self.place_examples()?;
+        self.wonder()?;
         Ok(Teaching { taken, learned })
     }
 
@@ -177,6 +178,7 @@ impl Driver {
             learned.iter_mut().take(1).for_each(|learned| learned.changed.push(method));
         }
         self.place_examples()?;
+        self.wonder()?;
         Ok(learned)
     }
 

@@ -1,5 +1,6 @@
 //! The one driver. It commits cycles, runs their effects as jobs, and feeds the results back as events.
 
+mod acting;
 mod asking;
 mod consulting;
 mod dreaming;
@@ -8,26 +9,35 @@ mod exchange;
 mod fitting;
 mod imitating;
 mod learning;
+mod living;
 mod parts;
 mod policy;
+mod pool;
+mod remembering;
 mod replay;
 mod runner;
+#[cfg(test)]
+mod simulation;
 mod steering;
 mod tables;
 mod tutor;
+mod wondering;
 
 pub use asking::{Sink, rewrite_request};
 pub use dreaming::Dream;
 pub use exchange::{Answer, Asking, Next};
 pub use fitting::Urge;
 pub use learning::{Learned, Teaching};
+pub use living::{Prompting, Report};
 pub use parts::StoredPart;
+pub use remembering::{By, STATEMENT_BYTES_MAX, Telling, checked};
 pub use runner::WORKER_ARGUMENT;
 pub use steering::as_wasm;
 pub use tutor::FAILURES_IN_A_ROW_MAX;
 
 use crate::backend::Models;
-use crate::config::Learning;
+use crate::clock::Clock;
+use crate::config::{Config, Learning};
 use crate::store::{CycleRecord, Durability, Store, digest};
 use anyhow::{Result, anyhow};
 use habitus_core::cycle::{self, Effect, Event, Fault, Inputs, Outcome, RULES, State, Write};
@@ -37,7 +47,7 @@ use habitus_core::{EventId, TextId};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Instant, SystemTime};
+use std::time::Instant;
 
 /// What all the drivers of one process have in common.
 #[derive(Clone)]
@@ -45,11 +55,21 @@ pub struct Setup {
     pub models: Arc<Models>,
     /// A program that runs the sandbox when it is given [`WORKER_ARGUMENT`].
     pub worker: PathBuf,
-    pub learning: Learning,
+    pub config: Arc<Config>,
+    /// The file that was named, and the home, from which a reload reads the configuration.
+    pub config_source: Option<(Option<PathBuf>, PathBuf)>,
+    pub clock: Clock,
 }
 
 pub struct Driver {
     pub store: Store,
+    pub path: PathBuf,
+    pub clock: Clock,
+    pub config: Arc<Config>,
+    config_source: Option<(Option<PathBuf>, PathBuf)>,
+    /// The mind's forgettings and its last reload, as this driver knows them.
+    refreshed: Option<(usize, Option<String>)>,
+    pool: pool::Pool,
     runner: runner::Runner,
     models: Arc<Models>,
     pub learning: Learning,
@@ -65,11 +85,7 @@ pub struct Driver {
 /// The caller asked for something that cannot be done. The mind is sound.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub struct Refused(String);
-
-fn now() -> i64 {
-    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as i64)
-}
+pub struct Refused(pub String);
 
 fn describe(fault: Fault) -> anyhow::Error {
     match fault {
@@ -91,27 +107,35 @@ fn seal(
 
 impl Driver {
     pub fn open(path: &Path, setup: &Setup) -> Result<Self> {
-        let Setup { models, worker, learning } = setup.clone();
+        let Setup { models, worker, config, config_source, clock } = setup.clone();
         let (store, runner) = (Store::open(path)?, runner::Runner::new(worker));
-        Ok(Self {
+        let mut driver = Self {
             store,
+            path: path.to_owned(),
+            clock,
+            learning: config.learning.clone(),
+            config,
+            config_source,
+            refreshed: None,
+            pool: Default::default(),
             runner,
             models,
-            learning,
             methods: HashMap::new(),
             parts: Default::default(),
             schemas: Default::default(),
             has_caught_up: false,
             warnings: Vec::new(),
-        })
+        };
+        driver.refresh().map(|()| driver)
     }
 
     /// Runs `work`, and makes a panic in it an error that leaves the driver fit for use.
     pub fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(self))).unwrap_or_else(|_| {
-            self.methods.clear();
-            self.store.end(Err(anyhow!("habitus has a bug: this work panicked")))
-        })
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.refresh().and_then(|()| work(self))))
+            .unwrap_or_else(|_| {
+                self.methods.clear();
+                self.store.end(Err(anyhow!("habitus has a bug: this work panicked")))
+            })
     }
 
     /// From here on nothing is kept: all goes to a copy of the mind in memory.
@@ -133,15 +157,14 @@ impl Driver {
     }
 
     fn cycle(&mut self, event: &Event) -> Result<Vec<Effect>> {
-        let (started, at) = (Instant::now(), now());
+        let (started, at) = (Instant::now(), self.clock.now());
         let mut state = self.store.load_state()?;
         self.store.append_event(event)?;
         let events = self.store.events(state.cursor, EventId(i64::MAX))?;
         let mut inputs = Inputs::live(self);
         let outcome = cycle::run(&mut state, at, &events, &mut inputs).map_err(describe)?;
         let tape = inputs.into_tape();
-        // A refused verdict leaves no trace.
-        if let (Event::Judged { .. }, [Effect::Fail(why)]) = (event, &outcome.effects[..]) {
+        if let Some(Effect::Refuse(why)) = outcome.effects.iter().find(|effect| matches!(effect, Effect::Refuse(_))) {
             return Err(Refused(why.clone()).into());
         }
         outcome.writes.iter().try_for_each(|write| self.apply(write, at))?;
@@ -156,6 +179,10 @@ impl Driver {
             micros: started.elapsed().as_micros() as i64,
         };
         self.store.save_cycle(&record, &state)?;
+        // Replay loses the state at an erased text, and finds it again here.
+        if matches!(event, Event::Forgotten(_)) {
+            self.store.save_snapshot(&state)?;
+        }
         Ok(outcome.effects)
     }
 
@@ -170,6 +197,9 @@ impl Driver {
             Write::Suspend(method) => self.store.suspend(method),
             Write::QueueSpotCheck(request, method) => self.store.queue_spot_check(request, method),
             Write::Failure { method, why } => self.store.note_failure(method, why),
+            Write::Use { request, belief, is_origin } => self.store.note_use(request, belief, is_origin),
+            Write::OutdateAnswers(belief) => self.store.outdate_answers(belief),
+            Write::OutdateAnswersLike(fact) => self.store.outdate_answers_like(fact),
         }
     }
 

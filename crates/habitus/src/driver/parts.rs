@@ -175,7 +175,7 @@ impl Driver {
         if self.fit_of_part(method)?.is_none_or(|(stored, key)| stored.fit.form(&key).is_none()) {
             return Ok(false);
         }
-        let verdicts = self.store.verdicts(method, stored.steering.watched_from)?;
+        let verdicts = self.store.verdicts(method, stored.steering.watched_from, 20_000)?;
         let marked: Vec<bool> = verdicts.iter().map(|(is_wrong, _)| *is_wrong).collect();
         // A model's dissent counts only against its own imitation.
         let dissents: Vec<bool> =

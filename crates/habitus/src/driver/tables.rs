@@ -1,13 +1,20 @@
 //! The cycle's lookups, answered from the store and the sandbox.
 
 use super::Driver;
-use habitus_core::cycle::{Fault, Listed, Nearby, Opinion, Past, Request, Standpoint, Tables, Verified};
+use habitus_core::cycle::{
+    Fault, Job, Lapse, Listed, Nearby, Opinion, Past, Remembered, Request, Standpoint, Tables, Verified, Yield,
+};
+use habitus_core::memory::belief::{Belief, Kind};
 use habitus_core::methods::template::Utterance;
 use habitus_core::methods::{Method, Stage, Value};
-use habitus_core::{ContextId, RequestId, SpaceId, TextId};
+use habitus_core::records::Query;
+use habitus_core::{ContextId, MethodId, RequestId, SpaceId, TextId};
 use std::sync::Arc;
 
 const PARSED_METHODS_MAX: usize = 2_000;
+const REMEMBERED_MAX: usize = 8;
+/// A method's record is over this many of its latest answers.
+const RECORD_ANSWERS: i64 = 20;
 
 fn fault(error: impl Into<anyhow::Error>) -> Fault {
     Fault::Store(format!("{:#}", error.into()))
@@ -82,5 +89,51 @@ impl Tables for Driver {
 
     fn draw(&mut self) -> f64 {
         f64::from(fastrand::u16(..10_000)) / 10_000.0
+    }
+
+    fn records(&mut self, table: &str, query: Query) -> Result<Vec<serde_json::Value>, Fault> {
+        self.store.records(table, query).map_err(fault)
+    }
+
+    fn file(&mut self, table: &str, id: i64, is_open: bool, body: &serde_json::Value) -> Result<i64, Fault> {
+        self.store.file_body(table, id, is_open, body).map_err(fault)
+    }
+
+    fn remembered(&mut self, text: TextId, request: Option<RequestId>) -> Result<Vec<Remembered>, Fault> {
+        let (store, find) = (&self.store, |store: &crate::store::Store| {
+            let vector = request.map(|_| store.vector(text)).transpose()?.flatten();
+            let own = request.map(|request| store.beliefs_of(request, true)).transpose()?.unwrap_or_default();
+            let is_wanted = |belief: &Belief| {
+                own.iter().all(|own| own.id != belief.id) && (request.is_some() || belief.kind == Kind::Fact)
+            };
+            store.likest(Some(&store.text(text)?), vector.as_deref(), REMEMBERED_MAX, is_wanted)
+        });
+        let remembered = |(belief, likeness): (Belief, _)| Remembered {
+            belief: belief.id,
+            likeness,
+            confidence: belief.confidence(),
+        };
+        Ok(find(store).map_err(fault)?.into_iter().map(remembered).collect())
+    }
+
+    fn record_of_method(&mut self, request: RequestId) -> Result<Option<(MethodId, usize, usize)>, Fault> {
+        let Some(method) = self.past(request)?.and_then(|past| past.method) else { return Ok(None) };
+        let verdicts = self.store.verdicts(method, 0, RECORD_ANSWERS).map_err(fault)?;
+        let wrong = verdicts.iter().filter(|(is_wrong, differs)| *is_wrong || *differs == Some(true)).count();
+        Ok(Some((method, wrong, verdicts.len())))
+    }
+
+    fn rules(&mut self) -> Result<TextId, Fault> {
+        self.keep(&serde_json::to_string(&self.config.rules()).map_err(fault)?)
+    }
+
+    fn offset(&mut self, at: i64) -> i32 {
+        crate::clock::moment(at).offset
+    }
+
+    fn pool(&mut self, jobs: Vec<Job>) -> Vec<Result<Yield, Lapse>> {
+        #[cfg(test)]
+        let jobs = super::simulation::sabotaged(jobs);
+        self.pool.run(jobs, std::time::Duration::from_millis(self.config.attention.process_timeout_millis))
     }
 }

@@ -6,6 +6,7 @@ mod chat;
 mod columns;
 mod json;
 mod logged;
+pub mod notes;
 mod raw_json;
 mod rows;
 mod source;

@@ -1,13 +1,15 @@
 //! What waits for the owner.
 
-use super::counted;
 use super::part::evidence;
+use super::{counted, records};
 use crate::driver::Driver;
 use crate::store::StoredMethod;
 use anyhow::Result;
 use habitus_core::contexts::Mode;
 use habitus_core::methods::Stage;
+use habitus_core::records::{Action, Doubt, Query, Question};
 use serde::Serialize;
+use serde_json::Value;
 
 #[derive(Serialize)]
 pub struct Waiting {
@@ -22,6 +24,19 @@ pub struct Waiting {
     checks: usize,
     agreed: usize,
     pub why: String,
+    /// What the mind asks, to settle it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub question: Option<Value>,
+}
+
+/// The actions that wait, and the questions that are about no method.
+pub fn agenda(driver: &Driver) -> Result<Vec<Value>> {
+    let store = &driver.store;
+    let (actions, questions) = (store.find_all::<Action>(Query::Open)?, store.find_all::<Question>(Query::Open)?);
+    let actions = actions.iter().filter(|own| own.state.waits_for_the_owner()).map(|own| records::action(store, own));
+    let questions =
+        questions.iter().filter(|own| !matches!(own.doubt, Doubt::Method(_))).map(|own| records::question(store, own));
+    actions.chain(questions).collect()
 }
 
 fn why(stored: &StoredMethod, mode: Mode) -> Option<String> {
@@ -52,14 +67,17 @@ fn why(stored: &StoredMethod, mode: Mode) -> Option<String> {
 }
 
 pub fn inbox(driver: &Driver) -> Result<Vec<Waiting>> {
-    let mut waiting = Vec::new();
+    let (mut waiting, questions) = (Vec::new(), driver.store.find_all::<Question>(Query::Open)?);
     for stored in driver.store.methods(None)? {
         let mode = driver.store.mode(stored.listed.context)?.unwrap_or(driver.learning.mode);
         let Some(why) = why(&stored, mode).filter(|_| mode != Mode::Off) else { continue };
         let StoredMethod { listed, method, standing, .. } = stored;
         let verified = (standing.cases.len() + standing.suspects.len(), standing.cases.len());
         let (checks, agreed) = standing.trial.as_ref().map_or(verified, |trial| (trial.checks(), trial.agreed()));
+        let question =
+            questions.iter().find(|own| matches!(own.doubt, Doubt::Method(probe) if probe.method == listed.id));
         waiting.push(Waiting {
+            question: question.map(|own| records::question(&driver.store, own)).transpose()?,
             id: listed.id.to_string(),
             kind: "method",
             context: listed.context.to_string(),
@@ -98,6 +116,7 @@ pub fn inbox(driver: &Driver) -> Result<Vec<Waiting>> {
             code: String::new(),
             checks: part.checks,
             agreed: part.checks - part.errors,
+            question: None,
             why,
         });
     }

@@ -3,8 +3,12 @@
 pub mod contexts;
 pub mod inbox;
 pub mod lesson;
+pub mod memory;
 pub mod method;
 pub mod part;
+pub mod records;
+pub mod state;
+pub mod steps;
 
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -4,6 +4,7 @@ use super::App;
 use super::mind::report_warnings;
 use crate::driver::{Driver, Urge};
 use anyhow::Result;
+use habitus_core::cycle::{Budget, MindMode};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -14,6 +15,8 @@ const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(5);
 const QUIET: Duration = Duration::from_secs(2);
 const QUIET_DREAMS_APART: Duration = Duration::from_secs(5);
 const SPOT_CHECKS_AT_ONCE: usize = 4;
+/// With the budget spent and this many waiting, the mind warns.
+const SPOT_CHECKS_WAITING_MAX: usize = 20;
 
 struct Schedule {
     light: Instant,
@@ -26,10 +29,18 @@ struct Schedule {
 impl Schedule {
     fn work(&mut self, driver: &mut Driver, app: &App, is_quiet: bool) -> Result<()> {
         driver.catch_up()?;
-        let learning = driver.learning.clone();
+        let (learning, state, now) = (driver.learning.clone(), driver.store.state()?, driver.clock.now());
+        if state.wakefulness.mode == MindMode::Paused {
+            return Ok(());
+        }
+        // An idle mind leaves the model alone. Its deep dream waits until something happens.
+        let is_idle = state.wakefulness.is_quiet(now);
         // The embedded model writes one reply at a time, and clients come first.
-        let is_model_free = app.models.is_at_hand() && (app.models.remote().is_some() || is_quiet && app.queued() == 0);
-        if self.deep.elapsed().as_secs() >= learning.deep_dream_seconds && (is_model_free || !app.models.is_at_hand()) {
+        let is_model_free =
+            !is_idle && app.models.is_at_hand() && (app.models.remote().is_some() || is_quiet && app.queued() == 0);
+        if self.deep.elapsed().as_secs() >= learning.deep_dream_seconds
+            && (is_model_free || !is_idle && !app.models.is_at_hand())
+        {
             (self.light, self.deep) = (Instant::now(), Instant::now());
             driver.dream(0)?;
         }
@@ -41,6 +52,11 @@ impl Schedule {
                 break;
             }
             self.allowance.0 -= 1.0;
+            if self.allowance.0 < 1.0
+                && driver.store.queued_spot_checks(SPOT_CHECKS_WAITING_MAX)?.len() == SPOT_CHECKS_WAITING_MAX
+            {
+                driver.run_low(Budget::SpotChecks)?;
+            }
             if driver.spot_check()?.is_none() {
                 // The model is down. Asking again waits until the budget has grown back.
                 self.allowance.0 = 0.0;
@@ -51,7 +67,7 @@ impl Schedule {
         if is_light {
             (self.light, self.has_news) = (Instant::now(), false);
             driver.refit_verified(None, Urge::Idle)?;
-            driver.place_examples()?;
+            driver.consolidate()?;
         }
         driver.imitate(if is_light { Urge::Idle } else { Urge::Busy }).map(drop)
     }
@@ -65,7 +81,10 @@ fn burst(hourly: f64) -> f64 {
 /// Runs until the mind is dropped.
 pub fn run(mut driver: Driver, news: &Receiver<()>, app: &App) {
     // Loaded now, the embedder does not hold up the first request that needs examples.
-    if driver.store.verified_count().is_ok_and(|examples| examples > 0) || driver.has_heads().unwrap_or(false) {
+    if driver.store.verified_count().is_ok_and(|examples| examples > 0)
+        || driver.has_heads().unwrap_or(false)
+        || driver.store.has_beliefs().unwrap_or(false)
+    {
         let _ = app.models.embedder();
     }
     let (now, hourly) = (Instant::now(), f64::from(driver.learning.spot_checks_per_hour));

@@ -9,7 +9,7 @@ use anyhow::Result;
 use axum::response::Response;
 use habitus_core::RequestId;
 use habitus_core::conversation::Conversation;
-use habitus_core::cycle::{Guidance, Path, Prompt, Purpose};
+use habitus_core::cycle::{Guidance, HUNG_UP, Path, Prompt, Purpose};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -38,7 +38,7 @@ impl Open {
 
 impl Drop for Open {
     fn drop(&mut self) {
-        self.record(Err("the client hung up".to_owned()));
+        self.record(Err(HUNG_UP.to_owned()));
     }
 }
 
@@ -97,7 +97,9 @@ async fn plan(app: &Arc<App>, mind: &Arc<Mind>, request: &Incoming) -> Result<Pl
     let model = app.models.name(request.model());
     let asking =
         Asking { max_tokens: chat::max_tokens(fields), stops: chat::stops(fields), ..Asking::new(conversation, model) };
-    let (mut next, mut open) = step(mind, Open(None), move |driver| driver.begin(&asking)).await?;
+    let begin =
+        move |driver: &mut Driver| driver.begin(&Asking { is_heard: driver.config.memory.pick_up_over_http, ..asking });
+    let (mut next, mut open) = step(mind, Open(None), begin).await?;
     loop {
         (next, open) = match next {
             Next::Done(answer) => return Ok(Plan::Answered(answer)),
@@ -109,10 +111,10 @@ async fn plan(app: &Arc<App>, mind: &Arc<Mind>, request: &Incoming) -> Result<Pl
                 let said = rewritten(app, &prompt, model.unwrap_or_default()).await;
                 step(mind, open, move |driver| driver.replied(request, Purpose::Rewrite, Ok(said))).await?
             }
-            Next::Embed { request, input, text } => {
+            Next::Embed { request, inputs, texts } => {
                 let models = app.models.clone();
-                let vector = RUNTIME.spawn_blocking(move || models.embed(&[text])).await?;
-                step(mind, open, move |driver| driver.embedded(request, input, vector)).await?
+                let vector = RUNTIME.spawn_blocking(move || models.embed(&texts)).await?;
+                step(mind, open, move |driver| driver.embedded(request, &inputs, vector)).await?
             }
         };
     }

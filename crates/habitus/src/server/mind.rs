@@ -1,8 +1,8 @@
-//! One mind as the server holds it: a driver for answers, one for teaching, and one that dreams.
+//! One mind as the server holds it: a driver each for answers, teaching, memory and dreams, and its heartbeat.
 //!
 //! Each has its own connection and sandbox, so an answer never waits behind a search.
 
-use super::{App, dreams};
+use super::{App, dreams, heartbeat};
 use crate::backend::RUNTIME;
 use crate::driver::{Driver, Setup};
 use anyhow::Result;
@@ -18,6 +18,7 @@ const LOCK_WAIT: Duration = Duration::from_secs(5);
 pub struct Mind {
     answering: Arc<Mutex<Driver>>,
     teaching: Arc<Mutex<Driver>>,
+    remembering: Arc<Mutex<Driver>>,
     news: SyncSender<()>,
 }
 
@@ -47,7 +48,10 @@ impl Mind {
         dreaming.review_imitations()?;
         let ((news, woken), app) = (sync_channel(1), app.clone());
         std::thread::spawn(move || dreams::run(dreaming, &woken, &app));
-        Ok(Arc::new(Self { answering: Arc::new(answering.into()), teaching: Arc::new(teaching.into()), news }))
+        heartbeat::start(|| Driver::open(path, setup))?;
+        let [answering, teaching, remembering] =
+            [answering, teaching, Driver::open(path, setup)?].map(|driver| Arc::new(driver.into()));
+        Ok(Arc::new(Self { answering, teaching, remembering, news }))
     }
 
     /// For one short cycle.
@@ -56,6 +60,15 @@ impl Mind {
         work: impl FnOnce(&mut Driver) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let done = with(&self.answering, work).await;
+        let _ = self.news.try_send(());
+        done
+    }
+
+    pub async fn remember<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Driver) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let done = with(&self.remembering, work).await;
         let _ = self.news.try_send(());
         done
     }

@@ -4,9 +4,12 @@ mod access;
 mod catalog;
 mod dreams;
 mod embeddings;
+mod events;
 mod exchange;
 mod forward;
+mod heartbeat;
 mod mcp;
+mod memory;
 mod metrics;
 mod mind;
 mod relay;
@@ -24,8 +27,11 @@ use std::collections::BTreeMap;
 use std::net::ToSocketAddrs;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+const SUBSCRIBERS_MAX: usize = 32;
 
 /// What every request can reach.
 struct App {
@@ -33,6 +39,9 @@ struct App {
     models: Arc<Models>,
     /// A place for each request that is at the model or waits for it.
     queue: Arc<Semaphore>,
+    subscribers: Arc<Semaphore>,
+    /// Event streams end then, or a stop would wait for them.
+    is_stopping: AtomicBool,
     metrics: metrics::Metrics,
 }
 
@@ -43,6 +52,8 @@ impl App {
             settings: config.server.clone(),
             models: setup.models.clone(),
             queue,
+            subscribers: Arc::new(Semaphore::new(SUBSCRIBERS_MAX)),
+            is_stopping: AtomicBool::new(false),
             metrics: metrics::Metrics::new(),
         })
     }
@@ -130,8 +141,9 @@ pub fn serve(config: Config, setup: Setup, home: &Path, default_mind: &str) -> R
         let (stopping, stopped) = tokio::sync::oneshot::channel();
         // Without this a short reply can wait 40 ms for the client's acknowledgement.
         let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
-        let server = axum::serve(listener, routes::router(app, doors)?).with_graceful_shutdown(async {
+        let server = axum::serve(listener, routes::router(app.clone(), doors)?).with_graceful_shutdown(async move {
             stop.await;
+            app.is_stopping.store(true, Ordering::Relaxed);
             let _ = stopping.send(());
         });
         let patience = async {

@@ -2,7 +2,7 @@
 
 use super::access::{self, Door};
 use super::relay::{failed, json_or_failure};
-use super::{App, Mind, catalog, embeddings, exchange, forward, mcp, teaching};
+use super::{App, Mind, catalog, embeddings, events, exchange, forward, mcp, memory, teaching};
 use crate::wire::{Dialect, Face, Failure, Incoming};
 use anyhow::{Context, Result};
 use axum::body::Bytes;
@@ -45,6 +45,14 @@ fn embedding(route: embeddings::Route) -> MethodRouter<Arc<App>> {
             access::dialect(uri.path()),
             async { embeddings::embed(&app, route, parsed(&body)?).await }.await,
         )
+    })
+}
+
+fn on_a_mind<F: Future<Output = Result<Value, Failure>> + Send + 'static>(
+    work: fn(Arc<Mind>, Value) -> F,
+) -> MethodRouter<Arc<App>> {
+    post(async move |Extension(mind): Extension<Arc<Mind>>, body: Bytes| {
+        json_or_failure(Dialect::OpenAi, async { work(mind, parsed(&body)?).await }.await)
     })
 }
 
@@ -94,12 +102,12 @@ pub fn router(app: Arc<App>, doors: Arc<[Door]>) -> Result<Router> {
                 json_or_failure(Dialect::OpenAi, teaching::teach(&mind, body, "HTTP").await)
             }),
         )
-        .route(
-            "/v1/feedback",
-            post(async |Extension(mind): Extension<Arc<Mind>>, body: Bytes| {
-                json_or_failure(Dialect::OpenAi, async { teaching::feedback(&mind, &parsed(&body)?).await }.await)
-            }),
-        )
+        .route("/v1/feedback", on_a_mind(|mind, request| async move { teaching::feedback(&mind, &request).await }))
+        .route("/v1/remember", on_a_mind(|mind, request| async move { memory::remember(&mind, request).await }))
+        .route("/v1/recall", on_a_mind(|mind, request| async move { memory::recall(&mind, request).await }))
+        .route("/v1/forget", on_a_mind(|mind, request| async move { memory::forget(&mind, request).await }))
+        .route("/v1/observe", on_a_mind(|mind, request| async move { memory::observe(&mind, request, "HTTP").await }))
+        .route("/v1/events", get(events::stream))
         .route(
             "/metrics",
             get(async |State(app): Shared| {

@@ -11,7 +11,7 @@ use habitus_core::RequestId;
 use serde::Deserialize;
 use serde_json::Value;
 
-fn failure(error: anyhow::Error) -> Failure {
+pub fn failure(error: anyhow::Error) -> Failure {
     let message = format!("{error:#}");
     match error.downcast::<Failure>() {
         Ok(failure) => failure,

@@ -174,12 +174,13 @@ impl Store {
 
     /// All that the learner reads of a context.
     pub fn cases(&self, context: ContextId) -> Result<Vec<Case>> {
-        // A mistake that has its correction says nothing more.
+        // A mistake that has its correction says nothing more. An answer from facts is no rule, since they may change.
         let sql = "SELECT examples.id, inputs.body, outputs.body, status, batch, path, method IS NOT NULL FROM examples
             JOIN texts inputs ON inputs.id = examples.input JOIN texts outputs ON outputs.id = output
             LEFT JOIN requests ON requests.id = request
             WHERE examples.context = ? AND inputs.body IS NOT NULL AND outputs.body IS NOT NULL
               AND status IN ('taught', 'confirmed', 'corrected', 'wrong')
+              AND (status = 'wrong' OR NOT EXISTS (SELECT 1 FROM belief_uses WHERE belief_uses.request = examples.request))
               AND (status != 'wrong' OR NOT EXISTS (SELECT 1 FROM verified WHERE conversation = examples.conversation))
             ORDER BY examples.id";
         let mut cases = self.rows(sql, [context.0], |row| {
@@ -221,6 +222,11 @@ impl Store {
             None => format!("request {}", request.unwrap_or(0)),
         };
         Ok(Example { input: self.text(TextId(input))?, output: self.text(TextId(output))?, source })
+    }
+
+    pub fn example_conversation(&self, id: ExampleId) -> Result<Conversation> {
+        let conversation = self.value("SELECT conversation FROM examples WHERE id = ?", [id.0])?;
+        self.conversation(TextId(conversation.with_context(|| format!("example {id} is missing"))?))
     }
 
     pub fn last_example(&self) -> Result<ExampleId> {

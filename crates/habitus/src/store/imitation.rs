@@ -59,7 +59,7 @@ impl Store {
         self.note_round(past.conversation, &self.conversation(past.conversation)?, &model, reply, false)
     }
 
-    /// Keeps a reply to learn from, unless it is a repeat, is known to be wrong, or may lean on earlier turns.
+    /// Keeps a reply to learn from, unless it is a repeat, is known to be wrong, or may lean on earlier turns or on facts.
     pub fn observe(&self, id: RequestId, reply: TextId) -> Result<()> {
         let Some(request) = self.request(id)? else { return Ok(()) };
         let (past, conversation) = (&request.past, self.conversation(request.past.conversation)?);
@@ -68,7 +68,9 @@ impl Store {
             !conversation.has_history() || self.context(past.context)?.turns.len() + 1 >= conversation.turns.len();
         let text = self.text(reply)?;
         let stands_alone = covers_history || past.method.is_some() || self.is_complete_command(&conversation, &text);
-        if !stands_alone || self.verified(past.conversation)?.mistakes.contains(&reply) {
+        let is_from_memory =
+            habitus_core::conversation::tool_calls(&text).is_none() && !self.beliefs_of(id, false)?.is_empty();
+        if !stands_alone || is_from_memory || self.verified(past.conversation)?.mistakes.contains(&reply) {
             return Ok(());
         }
         let sql = "SELECT output FROM examples WHERE conversation = ? AND model = ? AND +status = 'observed' ORDER BY id DESC";

@@ -44,7 +44,16 @@ impl Store {
         Ok(state)
     }
 
-    fn save_snapshot(&self, state: &State) -> Result<()> {
+    /// For reading only.
+    pub fn state(&self) -> Result<State> {
+        Ok(self.saved_state()?.map(|state| serde_json::from_str(&state)).transpose()?.unwrap_or_default())
+    }
+
+    pub fn is_paused(&self) -> Result<bool> {
+        Ok(self.count("SELECT state ->> '$.wakefulness.mode' = 'paused' FROM mind", [])? > 0)
+    }
+
+    pub fn save_snapshot(&self, state: &State) -> Result<()> {
         self.change(
             "INSERT OR REPLACE INTO snapshots VALUES (?, ?)",
             (state.cycle as i64, serde_json::to_string(state)?),

@@ -78,6 +78,13 @@ impl Store {
         self.rows(sql, (context.0, model), |row| self.stored(row))
     }
 
+    /// Those that verified examples could prove.
+    pub fn candidates(&self) -> Result<Vec<StoredMethod>> {
+        self.rows("SELECT * FROM methods WHERE stage = 'candidate' AND imitates IS NULL ORDER BY id", [], |row| {
+            self.stored(row)
+        })
+    }
+
     pub fn method(&self, id: MethodId) -> Result<StoredMethod> {
         let found = self.rows("SELECT * FROM methods WHERE id = ?", [id.0], |row| self.stored(row))?.pop();
         found.with_context(|| format!("there is no method {id}\nhint: `habitus method list` shows them all"))

@@ -3,18 +3,23 @@
 mod contexts;
 mod examples;
 mod fits;
+mod forgetting;
 mod imitation;
 mod log;
 mod methods;
 mod model_work;
+mod recall;
+mod records;
 mod requests;
 mod samples;
 mod spaces;
 mod spending;
 mod texts;
+mod uses;
 
 pub use examples::{NewExample, Taken};
 pub use fits::{Progress, StoredFit};
+pub use forgetting::Erased;
 pub use imitation::{Imitated, Stuck};
 pub use log::{CycleRecord, digest};
 pub use methods::StoredMethod;
@@ -32,7 +37,11 @@ use std::path::Path;
 use std::time::Duration;
 
 /// Migration N takes the format from N - 1 to N. A released migration never changes.
-const MIGRATIONS: &[&str] = &[include_str!("migrations/001_mind.sql"), include_str!("migrations/002_fits.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("migrations/001_mind.sql"),
+    include_str!("migrations/002_fits.sql"),
+    include_str!("migrations/003_memory.sql"),
+];
 /// "habt"
 const APPLICATION_ID: i64 = 0x6861_6274;
 const LOCK_WAIT: Duration = Duration::from_secs(60);
@@ -44,6 +53,7 @@ pub struct Store {
     /// The fits that have been read. A refit has another id.
     fits: RefCell<HashMap<(ContextId, String), StoredFit>>,
     scenes: RefCell<samples::SceneCache>,
+    belief_vectors: RefCell<recall::HeldVectors>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -66,9 +76,15 @@ impl Store {
 
     fn configured(db: Connection) -> Result<Self> {
         db.busy_timeout(LOCK_WAIT)?;
-        db.set_prepared_statement_cache_capacity(128);
+        db.set_prepared_statement_cache_capacity(256);
         db.execute_batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")?;
-        Ok(Self { db, frames: RefCell::default(), fits: RefCell::default(), scenes: RefCell::default() })
+        Ok(Self {
+            db,
+            frames: RefCell::default(),
+            fits: RefCell::default(),
+            scenes: RefCell::default(),
+            belief_vectors: RefCell::default(),
+        })
     }
 
     /// For a caller that has something better to do than to wait long for another process.
@@ -145,12 +161,17 @@ impl Store {
         let committed = work.and_then(|value| self.change("COMMIT", []).map(|_| value));
         if !self.db.is_autocommit() {
             // Ids that were rolled back will be given out again.
-            self.frames.take();
-            self.fits.take();
-            self.scenes.take();
+            self.drop_caches();
             self.change("ROLLBACK", [])?;
         }
         committed
+    }
+
+    pub fn drop_caches(&self) {
+        self.frames.take();
+        self.fits.take();
+        self.scenes.take();
+        self.belief_vectors.take();
     }
 
     fn change(&self, sql: &str, params: impl Params) -> Result<usize> {

@@ -50,6 +50,7 @@ impl Store {
                 text: TextId(row.get("text")?),
                 result: row.get::<_, Option<i64>>("result")?.map(TextId),
                 method: row.get::<_, Option<i64>>("method")?.map(MethodId),
+                is_stale: self.rests_on_the_past(id)?,
             };
             let (input, home) = (TextId(row.get("input")?), ContextId(row.get("home")?));
             Ok(StoredRequest { past, input, model_calls: row.get("model_calls")?, home, model: row.get("model")? })

@@ -28,11 +28,11 @@ pub struct Unplaced {
     is_right: bool,
 }
 
-fn to_bytes(vector: &[f32]) -> Vec<u8> {
+pub(super) fn to_bytes(vector: &[f32]) -> Vec<u8> {
     vector.iter().flat_map(|value| value.to_le_bytes()).collect()
 }
 
-fn vector_in(row: &rusqlite::Row, column: &str) -> Result<Vec<f32>> {
+pub(super) fn vector_in(row: &rusqlite::Row, column: &str) -> Result<Vec<f32>> {
     Ok(row.get_ref(column)?.as_blob()?.as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes)).collect())
 }
 
@@ -42,7 +42,7 @@ fn space(row: &rusqlite::Row) -> Result<Space> {
 }
 
 /// Four decimals rank well enough, and keep the log short.
-fn short(value: f64) -> f64 {
+pub(super) fn short(value: f64) -> f64 {
     (value * 1e4).round() / 1e4
 }
 
@@ -72,7 +72,8 @@ impl Store {
     /// Drops all that the old embedder made. Examples are then placed again.
     pub fn change_embedder(&self, name: &str) -> Result<()> {
         self.db.execute_batch(
-            "UPDATE examples SET space = NULL WHERE space IS NOT NULL; DELETE FROM space_sources; DELETE FROM spaces; DELETE FROM vectors",
+            "UPDATE examples SET space = NULL WHERE space IS NOT NULL; DELETE FROM space_sources; DELETE FROM spaces; DELETE FROM vectors;
+                DELETE FROM belief_vectors; UPDATE recallable SET is_embedded = 0",
         )?;
         self.set("embedder", name)
     }

@@ -1,8 +1,8 @@
-//! MCP: ask, teach, feedback, and each active method as a tool.
+//! MCP: ask, teach, feedback, memory, and each active method as a tool.
 
 mod methods;
 
-use super::{App, Mind, exchange, routes, teaching};
+use super::{App, Mind, exchange, memory, routes, teaching};
 use crate::wire::{Face, Failure, Incoming};
 use axum::Extension;
 use axum::body::Body;
@@ -37,7 +37,7 @@ fn tool(name: String, description: String, properties: Value, required: &[&str])
     )
 }
 
-fn fixed_tools() -> [Tool; 3] {
+fn fixed_tools() -> [Tool; 7] {
     let text = |description: &str| json!({"type": "string", "description": description});
     let system = text("The instructions that it belongs under, if any");
     let example = json!({"type": "object", "properties": {"input": text("A request"), "output": text("Its right answer")}, "required": ["input", "output"]});
@@ -59,6 +59,30 @@ fn fixed_tools() -> [Tool; 3] {
             "Confirms or corrects an earlier answer.",
             json!({"id": text("The id that came with the answer"), "right": {"type": "boolean"}, "answer": text("The right answer, if it was wrong")}),
             &["id", "right"],
+        ),
+        (
+            "remember",
+            "Stores one fact that the user has stated. A changed fact supersedes the old one.",
+            json!({"text": text("The fact, as a whole sentence"), "source": text("Who says so, if not the user"), "time": text("When it was said, if not now")}),
+            &["text"],
+        ),
+        (
+            "recall",
+            "Finds the current facts that bear on a question, the best first.",
+            json!({"text": text("A question, or some words"), "limit": {"type": "integer", "minimum": 1, "maximum": 100}}),
+            &["text"],
+        ),
+        (
+            "forget",
+            "Erases a fact for good, with the answers and examples that came from it. Give its id or its words.",
+            json!({"id": text("The id that recall gave"), "text": text("The fact's words")}),
+            &[],
+        ),
+        (
+            "observe",
+            "Reports something that a sensor or a person has seen.",
+            json!({"text": text("What was seen"), "source": text("Who or what saw it"), "time": text("When, if not now"), "urgent": {"type": "boolean"}}),
+            &["text"],
         ),
     ];
     tools.map(|(name, description, properties, required)| {
@@ -94,6 +118,10 @@ impl Tools {
             "ask" => self.ask(&arguments).await,
             "teach" => teaching::teach(&self.mind, format!("{arguments:#}").into(), "MCP").await,
             "feedback" => teaching::feedback(&self.mind, &arguments).await,
+            "remember" => memory::remember(&self.mind, arguments).await,
+            "recall" => memory::recall(&self.mind, arguments).await,
+            "forget" => memory::forget(&self.mind, arguments).await,
+            "observe" => memory::observe(&self.mind, arguments, "MCP").await,
             _ => {
                 let name = name.to_owned();
                 let called = self.mind.answer(move |driver| methods::call(driver, &name, &arguments)).await;

@@ -1,0 +1,152 @@
+//! The part of a cycle that nobody waits for: the processes offer thoughts, and those admitted are handled.
+
+use super::features::rounded;
+use super::motivation::Stir;
+use super::pool::Job;
+use super::processes::{View, act, associate, attend, curiosity, goal_monitor, metacognition};
+use super::{Fault, Fingerprint, Process, Step, Subject, Thought, Turn, Warning};
+use crate::memory::belief::{Belief, Status};
+use crate::memory::words::{overlap, terms};
+use crate::records::{Goal, Line, Observation, Occasion, Query, Question};
+use std::sync::Arc;
+
+const SUPPRESSED_MILLIS: i64 = 3_600_000;
+/// This many observations in one cycle are a load.
+const FLOOD_MIN: usize = 50;
+
+type Offer = fn(&View) -> Vec<Thought>;
+
+const POOLED: [(Process, Offer); 5] = [
+    (Process::Associate, associate::offer),
+    (Process::GoalMonitor, goal_monitor::offer),
+    (Process::Curiosity, curiosity::offer),
+    (Process::Metacognition, metacognition::offer),
+    (Process::Act, act::offer),
+];
+
+impl Turn<'_, '_> {
+    fn view(&mut self) -> Result<View, Fault> {
+        let noticed = std::mem::take(&mut self.noticed);
+        let notable: Vec<&Observation> =
+            noticed.seen.iter().map(|seen| &seen.observation).filter(|own| own.sign.is_some()).collect();
+        let times = || notable.iter().map(|observation| observation.when.at);
+        let happenings = match times().min().zip(times().max()) {
+            Some((first, last)) => self.find(Query::During(first - associate::WINDOW, last))?,
+            None => Vec::new(),
+        };
+        let mut hypotheses: Vec<Belief> = Vec::new();
+        for sign in notable.iter().filter_map(|own| own.sign).collect::<std::collections::BTreeSet<_>>() {
+            hypotheses.extend([self.find(Query::Effect(sign))?, self.find(Query::Topic(sign))?].concat());
+        }
+        hypotheses.retain(|belief| belief.effect.is_some());
+        let mut doubted: Vec<Belief> = self.find(Query::Doubted)?;
+        // A rival that has been asked about before is still the other side.
+        for topic in
+            doubted.iter().filter(|own| own.status == Status::Contested).map(|own| own.topic).collect::<Vec<_>>()
+        {
+            doubted.extend(
+                self.find::<Belief>(Query::Topic(topic))?.into_iter().filter(|own| own.status == Status::Contested),
+            );
+        }
+        for beliefs in [&mut hypotheses, &mut doubted] {
+            beliefs.sort_by_key(|belief| belief.id);
+            beliefs.dedup();
+        }
+        let with_terms = |turn: &mut Self, goal: Goal| turn.inputs.text(goal.text).map(|text| (goal, terms(&text)));
+        let goals = self.find(Query::Open)?.into_iter().map(|goal| with_terms(self, goal)).collect::<Result<_, _>>()?;
+        Ok(View {
+            now: self.now,
+            rules: self.rules()?,
+            happenings,
+            hypotheses,
+            predictions: self.find(Query::Open)?,
+            goals,
+            doubted,
+            questions: self.find(Query::Open)?,
+            actions: self.find(Query::Open)?,
+            loops: self.state.attention.loops(self.now),
+            noticed,
+        })
+    }
+
+    /// While the mind is focused, only what bears on the focus can win a place.
+    fn relate_to_the_focus(&mut self, thoughts: &mut [Thought]) -> Result<(), Fault> {
+        let Some(focus) = self.state.wakefulness.focus else { return Ok(()) };
+        let focus = terms(&self.inputs.text(focus)?);
+        for thought in thoughts {
+            let texts = thought.summary.iter().flat_map(|line| &line.texts).map(|id| self.inputs.text(*id));
+            let own = terms(&texts.collect::<Result<Vec<_>, _>>()?.join(" "));
+            thought.features.context_relevance = thought.features.context_relevance.max(rounded(overlap(&focus, &own)));
+        }
+        Ok(())
+    }
+
+    pub(super) fn deliberate(&mut self) -> Result<(), Fault> {
+        let view = Arc::new(self.view()?);
+        if view.noticed.seen.len() >= FLOOD_MIN {
+            self.state.motivation.stir(Stir::Flood);
+        }
+        let mut thoughts = attend::to_observations(&view);
+        thoughts.extend(self.reminders(&view)?);
+        let job = |(process, offer): (Process, Offer)| {
+            let view = view.clone();
+            (process, Box::new(move || offer(&view)) as Job<Vec<Thought>>)
+        };
+        thoughts.extend(self.in_the_pool(POOLED.map(job).into())?.concat());
+        self.relate_to_the_focus(&mut thoughts)?;
+        let admitted = self.admit(thoughts);
+        if !admitted.is_empty() {
+            self.wake();
+        }
+        // In the order of time, since each test of a hypothesis builds on the one before.
+        let mut in_order: Vec<&Thought> = admitted.iter().collect();
+        in_order.sort_by_key(|thought| match thought.subject {
+            Subject::Association { effect: latest, .. } | Subject::Prediction { cause: latest, .. } => latest.0,
+            _ => 0,
+        });
+        in_order.into_iter().try_for_each(|thought| self.dispatch(thought, &admitted, &view))
+    }
+
+    fn dispatch(&mut self, thought: &Thought, admitted: &[Thought], view: &View) -> Result<(), Fault> {
+        let line = thought.summary.clone().unwrap_or_else(|| Line::plain(""));
+        let seen = |id| view.noticed.seen.iter().find(|seen| seen.observation.id == id);
+        match thought.subject {
+            Subject::Observation(id) => seen(id).map_or(Ok(()), |seen| self.on_noticed(seen, admitted)),
+            Subject::Association { cause, effect } => self.on_association(view, cause, effect),
+            Subject::Prediction { hypothesis, cause } => {
+                seen(cause).map_or(Ok(()), |seen| self.predict(hypothesis, &seen.observation))
+            }
+            Subject::FailedPrediction(id) => self.on_failed_prediction(id),
+            Subject::Goal(goal, concern) => self.on_concern(goal, concern, line),
+            Subject::Progress { goal, percent, .. } => self.on_goal_news(goal, super::GoalChange::Progress(percent)),
+            Subject::Blocker { goal, observation } => {
+                self.on_goal_news(goal, super::GoalChange::Blocker(seen(observation).map(|seen| seen.observation.text)))
+            }
+            Subject::Question(doubt) => self.raise(doubt, line),
+            Subject::Warning(warning) => self.on_warning(warning, thought.features.salience, line),
+            Subject::Reaction(id, number) => {
+                seen(id).map_or(Ok(()), |seen| self.react(&view.rules.reactions[number], seen))
+            }
+            Subject::Interruption(action) => self.on_interruption(action),
+            Subject::Event(_) | Subject::Recollection(..) | Subject::Reminder(..) => Ok(()),
+        }
+    }
+
+    fn on_warning(&mut self, warning: Warning, severity: f64, line: Line) -> Result<(), Fault> {
+        let until = self.now + SUPPRESSED_MILLIS;
+        self.state.attention.suppress(Fingerprint::Warning(warning), until);
+        match warning {
+            Warning::Loop(sign) => self.state.attention.suppress(Fingerprint::Sign(sign), until),
+            Warning::OldContradiction(id) => {
+                if let Some(question) = self.get::<Question>(id.0)? {
+                    self.file(&Question { is_overdue: true, ..question })?;
+                }
+            }
+            _ => {}
+        }
+        self.state.motivation.stir(Stir::Setback);
+        self.outcome.steps.push(Step::Metacognition { warning, severity, summary: line.clone() });
+        self.note(None, line.clone())?;
+        if severity >= metacognition::NOTIFY_MIN { self.notify(Occasion::Warning, line) } else { Ok(()) }
+    }
+}

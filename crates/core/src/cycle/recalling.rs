@@ -1,0 +1,103 @@
+//! The Retrieve process for beliefs: offers those that bear on a request or an alarm, and words them for a prompt.
+
+use super::features::rounded;
+use super::guidance::quoted;
+use super::processes::View;
+use super::{Fault, Features, Recalled, RecalledBelief, Step, Subject, Thought, Turn, Write};
+use crate::memory::belief::{Belief, Kind, Moment, Status};
+use crate::memory::ranking::{Likeness, RELEVANCE_MIN, RELEVANCE_SPREAD};
+use crate::records::Line;
+use crate::{BeliefId, RequestId};
+use serde::{Deserialize, Serialize};
+
+const REMINDERS_MAX: usize = 2;
+/// An alarm has words of its own, such as "alarm", so a fact that bears on it shares only a few.
+const REMINDER_MIN: f64 = 0.2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Remembered {
+    pub belief: BeliefId,
+    pub likeness: Likeness,
+    pub confidence: f64,
+}
+
+impl Remembered {
+    fn features(&self) -> Features {
+        let score = rounded(self.likeness.score());
+        Features {
+            salience: score,
+            consequence: 0.2,
+            confidence: rounded(self.confidence * score),
+            context_relevance: score,
+            ..Features::default()
+        }
+    }
+}
+
+impl Turn<'_, '_> {
+    pub(super) fn retrieve_beliefs(&mut self, id: RequestId) -> Result<Vec<Thought>, Fault> {
+        let waiting = self.state.pending.get(&id).filter(|pending| !pending.awaits_head);
+        let Some(query) = waiting.and_then(|pending| pending.request.recalls) else { return Ok(Vec::new()) };
+        let mut found = self.inputs.look(|tables| tables.remembered(query, Some(id)))?;
+        let best = found.first().map_or(0.0, |best| best.likeness.score());
+        found.retain(|one| one.likeness.score() >= RELEVANCE_MIN.max(best - RELEVANCE_SPREAD));
+        self.outcome
+            .steps
+            .extend(found.iter().map(|one| Step::BeliefRetrieved { belief: one.belief, likeness: one.likeness }));
+        Ok(found
+            .iter()
+            .map(|one| Thought::new(Subject::Recollection(id, Recalled::Belief(one.belief)), one.features()))
+            .collect())
+    }
+
+    pub(super) fn reminders(&mut self, view: &View) -> Result<Vec<Thought>, Fault> {
+        let mut thoughts = Vec::new();
+        for seen in view
+            .notable()
+            .filter(|seen| seen.is_an_alarm() && !seen.is_an_echo)
+            .take(super::attention::WORKSPACE_PLACES)
+        {
+            let found = self.inputs.look(|tables| tables.remembered(seen.observation.text, None))?;
+            for one in found.iter().filter(|one| one.likeness.score() >= REMINDER_MIN).take(REMINDERS_MAX) {
+                let Some(belief) = self.get::<Belief>(one.belief.0)? else { continue };
+                let features = Features { urgency: 0.5, ..one.features() };
+                let thought = Thought::new(Subject::Reminder(seen.observation.id, belief.id), features);
+                thoughts.push(thought.saying(Line::new("You once said: “{}”", [belief.text])));
+            }
+        }
+        Ok(thoughts)
+    }
+
+    fn worded(&mut self, belief: &Belief) -> Result<String, Fault> {
+        let (text, source) = (quoted(&self.inputs.text(belief.text)?), quoted(&self.inputs.text(belief.source)?));
+        let last = Moment { at: belief.last_at(), ..belief.when };
+        let doubt = if belief.status == Status::Contested { ", disputed" } else { "" };
+        Ok(match belief.kind {
+            Kind::Fact if belief.is_owners && doubt.is_empty() => format!("- {text}"),
+            Kind::Fact => format!("- {text} (from {source} on {}{doubt})", last.local().date()),
+            Kind::Observation => format!("- {text} (reported by {source} at {}{doubt})", last.to_the_minute()),
+            Kind::Hypothesis => format!("- {text} (a pattern in past reports)"),
+        })
+    }
+
+    /// Notes which beliefs a request rests on, so that forgetting or changing one reaches its answer.
+    /// Returns them as the start of a prompt, in the order in which they were said.
+    pub(super) fn use_beliefs(&mut self, request: RequestId, recalled: &[Recalled]) -> Result<Option<String>, Fault> {
+        let mut beliefs = Vec::new();
+        for item in recalled {
+            if let Recalled::Belief(id) = item {
+                beliefs.extend(self.get::<Belief>(id.0)?.filter(Belief::is_recallable));
+            }
+        }
+        if beliefs.is_empty() {
+            return Ok(None);
+        }
+        let facts =
+            beliefs.iter().map(|own| RecalledBelief { belief: own.id, text: own.text, source: own.source }).collect();
+        self.outcome.steps.push(Step::FactsRecalled { facts });
+        self.outcome.writes.extend(beliefs.iter().map(|own| Write::Use { request, belief: own.id, is_origin: false }));
+        beliefs.sort_by_key(|belief| (belief.last_at(), belief.id));
+        let lines: Vec<String> = beliefs.iter().map(|belief| self.worded(belief)).collect::<Result<_, _>>()?;
+        Ok(Some(format!("Notes that I made earlier, oldest first. Use them if they help:\n{}\n\n", lines.join("\n"))))
+    }
+}

@@ -1,0 +1,207 @@
+//! The named events of a cycle. They are stored as JSON, and users' programs read their names.
+
+use super::features::Weights;
+use super::{Features, Lapse, MindMode, Path, Process, Purpose, Subject, Warning};
+use crate::memory::belief::{Kind, Status};
+use crate::memory::message::Intent;
+use crate::memory::ranking::Likeness;
+use crate::records::{ActionState, Line, Occasion, QuestionOutcome};
+use crate::{ActionId, BeliefId, ExampleId, GoalId, MethodId, ObservationId, QuestionId, SpaceId, TextId};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RecalledBelief {
+    pub belief: BeliefId,
+    pub text: TextId,
+    pub source: TextId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Recognition {
+    /// In a space that has a method which answers.
+    Recognized,
+    Familiar,
+    Novel,
+}
+
+/// A field named `text`, `why`, `source` or `advice` is a text id.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "step", rename_all = "snake_case")]
+pub enum Step {
+    ThoughtCandidate {
+        subject: Subject,
+        features: Features,
+        score: f64,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        summary: Option<Line>,
+    },
+    /// It is part of a loop, or a warning that was given lately.
+    ThoughtSuppressed {
+        subject: Subject,
+    },
+    ThoughtSelected {
+        subject: Subject,
+    },
+    WorkspaceBroadcast {
+        size: usize,
+        /// Those in force for the selections before it.
+        weights: Weights,
+    },
+    TaughtAnswer {
+        example: ExampleId,
+    },
+    MethodAnswered {
+        method: MethodId,
+    },
+    /// The context is in shadow, so the model answers all the same.
+    WouldAnswer {
+        text: TextId,
+    },
+    PassedThrough {
+        reason: String,
+    },
+    MethodDeclined {
+        method: MethodId,
+        why: TextId,
+    },
+    /// Its code raised an error or reached a limit.
+    MethodFailed {
+        method: MethodId,
+        why: TextId,
+    },
+    Recognition {
+        result: Recognition,
+        spaces: Vec<(SpaceId, f64)>,
+    },
+    WorkingMemory {
+        examples: Vec<ExampleId>,
+        mistakes: Vec<ExampleId>,
+        method: Option<MethodId>,
+        advice: Option<TextId>,
+    },
+    ModelCall {
+        purpose: Purpose,
+    },
+    CallAccepted {
+        method: MethodId,
+        text: TextId,
+    },
+    CallRefused {
+        why: TextId,
+    },
+    SpotCheckQueued,
+    Answered {
+        path: Path,
+        text: TextId,
+    },
+    Declined {
+        why: TextId,
+    },
+    ModelFailed {
+        why: TextId,
+    },
+    Confirmed,
+    Corrected {
+        text: TextId,
+    },
+    Quarantined {
+        text: TextId,
+    },
+    MethodSuspended {
+        method: MethodId,
+    },
+    Perceived {
+        intent: Intent,
+        claims: usize,
+    },
+    BeliefRetrieved {
+        belief: BeliefId,
+        likeness: Likeness,
+    },
+    FactsRecalled {
+        facts: Vec<RecalledBelief>,
+    },
+    Observed {
+        observation: ObservationId,
+        text: TextId,
+        source: TextId,
+        is_notable: bool,
+    },
+    BeliefFormed {
+        belief: BeliefId,
+        kind: Kind,
+        text: TextId,
+        source: TextId,
+        confidence: f64,
+    },
+    BeliefUpdated {
+        belief: BeliefId,
+        status: Status,
+        confidence: f64,
+    },
+    BeliefSuperseded {
+        belief: BeliefId,
+        by: BeliefId,
+        text: TextId,
+    },
+    Contradiction {
+        belief: BeliefId,
+        other: BeliefId,
+    },
+    PredictionMade {
+        prediction: i64,
+        belief: BeliefId,
+        text: TextId,
+        confidence: f64,
+    },
+    PredictionScored {
+        prediction: i64,
+        belief: BeliefId,
+        came_true: bool,
+    },
+    GoalChanged {
+        goal: GoalId,
+        summary: Line,
+    },
+    QuestionRaised {
+        question: QuestionId,
+        summary: Line,
+    },
+    QuestionClosed {
+        question: QuestionId,
+        outcome: QuestionOutcome,
+    },
+    ActionChanged {
+        action: ActionId,
+        state: ActionState,
+        summary: Line,
+    },
+    Metacognition {
+        warning: Warning,
+        severity: f64,
+        summary: Line,
+    },
+    Notification {
+        notification: i64,
+        occasion: Occasion,
+        summary: Line,
+    },
+    ModeChanged {
+        from: MindMode,
+        to: MindMode,
+        reason: String,
+    },
+    OperatorAction {
+        summary: Line,
+    },
+    ProcessFailed {
+        process: Process,
+        lapse: Lapse,
+    },
+    CycleCompleted {
+        events: usize,
+        candidates: usize,
+        admitted: usize,
+    },
+}

@@ -1,0 +1,12 @@
+//! What the owner has said and sensors have reported: how it is read, weighed and found again.
+
+mod aspect;
+pub mod belief;
+pub mod claim;
+pub mod dates;
+pub mod mention;
+pub mod message;
+pub mod percept;
+pub mod ranking;
+mod vocabulary;
+pub mod words;

@@ -1,0 +1,165 @@
+//! `goal`, `question` and `action`
+
+use super::Session;
+use super::life::{plain, time};
+use super::mind_args::{ActionCommand, GoalCommand, Priority, QuestionCommand};
+use crate::clock::moment;
+use crate::driver::checked;
+use crate::report::{lesson, records};
+use crate::store::Store;
+use anyhow::{Context, Result};
+use habitus_core::cycle::{ActionMove, Event, GoalChange, Response};
+use habitus_core::records::{Deed, DeedKind};
+use habitus_core::{ActionId, GoalId, QuestionId};
+use serde_json::{Map, Value};
+
+fn goal_line(own: &Value) -> String {
+    let notes = [
+        own["deadline"].as_str().map(|_| format!("due by {}", time(&own["deadline"]))),
+        (own["status"] != "open").then(|| plain(&own["status"])),
+        (own["status"] == "open" && own["overdue"] == true).then(|| "overdue".to_owned()),
+        (own["status"] == "open" && own["stalled"] == true).then(|| "stalled".to_owned()),
+        own["blocker"].as_str().map(|_| format!("blocked: {}", plain(&own["blocker"]))),
+    ];
+    let notes: String = notes.into_iter().flatten().map(|note| format!("; {note}")).collect();
+    format!("Goal {}: {}  ({}%{notes})", plain(&own["id"]), plain(&own["text"]), own["percent"])
+}
+
+pub fn question_line(own: &Value) -> String {
+    let (id, text) = (plain(&own["id"]), plain(&own["text"]));
+    match own["outcome"].as_str() {
+        Some(outcome) => format!("Question {id} ({outcome}): {text}"),
+        None => format!("Question {id}: {text}\n  `habitus question answer {id} …` takes {}.", plain(&own["takes"])),
+    }
+}
+
+pub fn action_line(own: &Value) -> String {
+    let (id, state) = (plain(&own["id"]), plain(&own["state"]));
+    let detail = |name: &str| {
+        own[name]
+            .as_str()
+            .filter(|text| !text.is_empty())
+            .map_or(String::new(), |_| format!("\n  {name}: {}", plain(&own[name])))
+    };
+    let hint = match state.as_str() {
+        "waiting" => format!("\n  `habitus action approve {id}` or `habitus action deny {id}` settles it."),
+        "interrupted" => {
+            format!("\n  It may have taken effect. `habitus action approve {id}` runs it again, and `deny` closes it.")
+        }
+        _ => String::new(),
+    };
+    format!("Action {id} ({state}): {}{}{}{hint}", plain(&own["text"]), detail("cause"), detail("result"))
+}
+
+impl Session {
+    pub(super) fn goal(&mut self, command: GoalCommand) -> Result<()> {
+        let clock = self.driver.clock;
+        let deadline = |typed: Option<&str>| typed.map(|typed| clock.read(typed).map(moment)).transpose();
+        let mut change = |id: i64, change: &dyn Fn(&Store) -> Result<GoalChange>| {
+            self.driver.command(|store| Ok(Event::GoalChanged { goal: GoalId(id), change: change(store)? })).map(|_| id)
+        };
+        let id = match command {
+            GoalCommand::Progress { id, percent } => change(id, &|_| Ok(GoalChange::Progress(percent)))?,
+            GoalCommand::Done { id } => change(id, &|_| Ok(GoalChange::Progress(100)))?,
+            GoalCommand::Drop { id } => change(id, &|_| Ok(GoalChange::Drop))?,
+            GoalCommand::Unblock { id } => change(id, &|_| Ok(GoalChange::Blocker(None)))?,
+            GoalCommand::Block { id, reason } => change(id, &|store| {
+                Ok(GoalChange::Blocker(Some(store.keep(checked(&reason.join(" "), "a blocker")?)?)))
+            })?,
+            GoalCommand::Due { id, time } => {
+                change(id, &|_| deadline((!time.is_empty()).then_some(&time.join(" "))).map(GoalChange::Deadline))?
+            }
+            GoalCommand::Add { text, by, priority } => {
+                let priority = match priority {
+                    Priority::Low => 0.3,
+                    Priority::Normal => 0.6,
+                    Priority::High => 1.0,
+                };
+                let event = |store: &Store| {
+                    Ok(Event::GoalSet {
+                        text: store.keep(checked(&text.join(" "), "a goal")?)?,
+                        priority,
+                        deadline: deadline(by.as_deref())?,
+                    })
+                };
+                self.driver.command(event)?.context("the goal was not stored")?
+            }
+            GoalCommand::List(listing) => {
+                self.catch_up_on_life()?;
+                return self.show_all(&self.listed(&listing, records::goal)?, "There are no goals.", goal_line);
+            }
+        };
+        self.catch_up_on_life()?;
+        self.show_one(&self.viewed(id, records::goal)?, goal_line)
+    }
+
+    pub(super) fn question(&mut self, command: QuestionCommand) -> Result<()> {
+        let mut respond =
+            |id: i64, response| self.driver.command(|_| Ok(Event::Responded { question: QuestionId(id), response }));
+        let (id, learned) = match command {
+            QuestionCommand::Dismiss { id } => respond(id, Response::Dismiss).map(|_| (id, Vec::new()))?,
+            QuestionCommand::Pursue { id } => {
+                let goal = respond(id, Response::Pursue)?.context("the goal was not stored")?;
+                return self.show_one(&self.viewed(goal, records::goal)?, goal_line);
+            }
+            QuestionCommand::Answer { id, answer } => {
+                (id, self.driver.answer_question(QuestionId(id), &answer.join(" "))?)
+            }
+            QuestionCommand::List(listing) => {
+                self.catch_up_on_life()?;
+                self.driver.wonder()?;
+                return self.show_all(
+                    &self.listed(&listing, records::question)?,
+                    "There are no questions.",
+                    question_line,
+                );
+            }
+        };
+        let question = self.viewed(id, records::question)?;
+        let fields = lesson::as_json(&mut self.driver, question, &learned)?;
+        self.show_one(&fields, |own| format!("Question {id} is {}.", plain(&own["outcome"])))?;
+        if self.json || learned.is_empty() { Ok(()) } else { self.report(&learned) }
+    }
+
+    fn request_action(&mut self, kind: DeedKind, (server, tool): (String, String), content: &str) -> Result<i64> {
+        let config = self.driver.config.clone();
+        let event = |store: &Store| {
+            let deed = Deed { kind, server, tool, content: store.keep(checked(content, "an action's content")?)? };
+            config.check_deed(&deed).map(|()| Event::ActionRequested(deed))
+        };
+        self.driver.command(event)?.context("the action was not stored")
+    }
+
+    pub(super) fn action(&mut self, command: ActionCommand) -> Result<()> {
+        let mut advance =
+            |id: i64, step| self.driver.command(|_| Ok(Event::ActionMoved { action: ActionId(id), step })).map(|_| id);
+        let id = match command {
+            ActionCommand::Approve { id } => advance(id, ActionMove::Approve)?,
+            ActionCommand::Deny { id } => advance(id, ActionMove::Deny)?,
+            ActionCommand::Note { text } => self.request_action(DeedKind::Note, Default::default(), &text.join(" "))?,
+            ActionCommand::Notify { text } => {
+                self.request_action(DeedKind::Notify, Default::default(), &text.join(" "))?
+            }
+            ActionCommand::Tool { server, tool, arguments } => {
+                let arguments: Map<String, Value> =
+                    serde_json::from_str(&arguments).context("the arguments must be a JSON object")?;
+                anyhow::ensure!(
+                    !tool.is_empty() && !tool.contains(['{', '}']) && tool.len() <= 128,
+                    "“{tool}” is no tool's name"
+                );
+                self.request_action(DeedKind::Tool, (server, tool), &Value::from(arguments).to_string())?
+            }
+            ActionCommand::List(listing) => {
+                self.catch_up_on_life()?;
+                let if_none =
+                    if listing.all { "There are no actions." } else { "No action is open. --all shows the others." };
+                return self.show_all(&self.listed(&listing, records::action)?, if_none, action_line);
+            }
+        };
+        self.catch_up_on_life()?;
+        let action = self.viewed(id, records::action)?;
+        self.show_one(&action, action_line)?;
+        anyhow::ensure!(action["state"] != "failed" && action["state"] != "interrupted", "action {id} did not succeed");
+        Ok(())
+    }
+}

@@ -1,0 +1,59 @@
+//! `inbox`
+
+use super::agenda::{action_line, question_line};
+use super::context::indented;
+use super::{Session, counted, excerpt};
+use crate::report::inbox::{agenda, inbox};
+use anyhow::Result;
+use habitus_core::records::Notification;
+use serde_json::{Value, json};
+
+const WORDINGS_SHOWN: usize = 12;
+
+impl Session {
+    pub(super) fn inbox(&mut self) -> Result<()> {
+        self.catch_up_on_life()?;
+        self.driver.wonder()?;
+        let (waiting, agenda) = (inbox(&self.driver)?, agenda(&self.driver)?);
+        if self.json {
+            say!("{}", waiting.iter().map(|method| json!(method)).chain(agenda).collect::<Value>());
+            return Ok(());
+        }
+        for item in &waiting {
+            say!(
+                "Method {} ({}), in context {}: {}.",
+                item.id,
+                excerpt(&item.name),
+                item.context,
+                item.why.replace(char::is_control, " ")
+            );
+            for wording in item.wordings.iter().take(WORDINGS_SHOWN) {
+                say!("  {}", excerpt(wording));
+            }
+            if item.wordings.len() > WORDINGS_SHOWN {
+                say!(
+                    "  and {} more; see `habitus --json method show {}`",
+                    item.wordings.len() - WORDINGS_SHOWN,
+                    item.id
+                );
+            }
+            indented(&item.code)?;
+            if let Some(question) = &item.question {
+                say!("{}", question_line(question));
+            }
+            say!("");
+        }
+        if !waiting.is_empty() {
+            say!("Settle each method with `habitus method approve ID` or `habitus method disable ID`.");
+        }
+        for item in &agenda {
+            say!("{}", if item["kind"] == "action" { action_line(item) } else { question_line(item) });
+        }
+        match self.driver.store.open_count::<Notification>()? {
+            0 if waiting.is_empty() && agenda.is_empty() => say!("Nothing waits for you."),
+            0 => {}
+            unseen => say!("`habitus notifications` has {}.", counted(unseen, "new notification")),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,113 @@
+//! What the commands of the mind's life share: thinking before and after, lists, and notices.
+
+use super::Session;
+use super::mind_args::{LifeCommand, Listing};
+use crate::driver::Prompting;
+use crate::report::records;
+use crate::store::Store;
+use anyhow::{Context, Result};
+use habitus_core::records::{Notification, Query, Record};
+use serde_json::Value;
+use std::io::IsTerminal;
+
+/// A field on one line, with nothing in it that a terminal would act on.
+pub fn plain(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), |text| text.replace(char::is_control, " "))
+}
+
+/// To the minute.
+pub fn time(value: &Value) -> String {
+    plain(value).chars().take(16).collect::<String>().replace('T', " ")
+}
+
+pub type View<T> = fn(&Store, &T) -> Result<Value>;
+
+impl Session {
+    pub(super) fn live(&mut self, command: LifeCommand) -> Result<()> {
+        match command {
+            LifeCommand::Remember(statements) => self.remember(&statements),
+            LifeCommand::Recall(recall) => self.recall(&recall),
+            LifeCommand::Forget { text, all } => self.forget(&text.join(" "), all),
+            LifeCommand::Observe { statements, urgent, pin } => self.observe(&statements, urgent, pin),
+            LifeCommand::Belief(command) => self.belief(command),
+            LifeCommand::Goal(command) => self.goal(command),
+            LifeCommand::Question(command) => self.question(command),
+            LifeCommand::Action(command) => self.action(command),
+            LifeCommand::Notifications(latest) => self.notifications(latest.limit),
+            LifeCommand::Mind(command) => self.mind(command),
+        }
+    }
+
+    /// With no server running, the mind lives only while a command does.
+    pub(super) fn catch_up_on_life(&mut self) -> Result<()> {
+        self.driver.think(Prompting::Command)?;
+        self.driver.send_notifications()?;
+        self.driver.act()
+    }
+
+    pub(super) fn show_all(&self, items: &[Value], if_none: &str, line: impl Fn(&Value) -> String) -> Result<()> {
+        match items {
+            _ if self.json => say!("{}", Value::from(items)),
+            [] => say!("{if_none}"),
+            _ => say!("{}", items.iter().map(line).collect::<Vec<_>>().join("\n")),
+        }
+        Ok(())
+    }
+
+    pub(super) fn show_one(&self, item: &Value, line: impl Fn(&Value) -> String) -> Result<()> {
+        say!("{}", if self.json { item.to_string() } else { line(item) });
+        Ok(())
+    }
+
+    pub(super) fn listed<T: Record>(&self, listing: &Listing, view: View<T>) -> Result<Vec<Value>> {
+        let store = &self.driver.store;
+        store.latest::<T>(listing.latest.limit, !listing.all)?.iter().map(|record| view(store, record)).collect()
+    }
+
+    pub(super) fn viewed<T: Record>(&self, id: i64, view: View<T>) -> Result<Value> {
+        let noun = T::TABLE.trim_end_matches('s');
+        let record = self
+            .driver
+            .store
+            .get::<T>(id)?
+            .with_context(|| format!("there is no {noun} {id}\nhint: `habitus {noun} list` shows them"))?;
+        view(&self.driver.store, &record)
+    }
+
+    fn mark_seen(&self, notifications: &[Notification]) -> Result<()> {
+        let store = &self.driver.store;
+        notifications
+            .iter()
+            .filter(|own| !own.is_seen)
+            .try_for_each(|own| store.file(&Notification { is_seen: true, ..own.clone() }).map(drop))
+    }
+
+    fn notifications(&mut self, most: u32) -> Result<()> {
+        self.catch_up_on_life()?;
+        let latest: Vec<Notification> = self.driver.store.latest(most, false)?;
+        let view = |own: &Notification| {
+            let mut fields = records::notification(&self.driver.store, own)?;
+            fields["new"] = (!own.is_seen).into();
+            Ok(fields)
+        };
+        let line = |own: &Value| {
+            format!("{} {}  {}", if own["new"] == true { "*" } else { " " }, time(&own["at"]), plain(&own["text"]))
+        };
+        self.show_all(&latest.iter().map(view).collect::<Result<Vec<_>>>()?, "There are no notifications.", line)?;
+        self.mark_seen(&latest)
+    }
+
+    /// A person at a terminal gets all that is unseen. A script gets what it set off, which stays unseen.
+    pub(super) fn tell_of_notifications(&mut self, after: i64) -> Result<()> {
+        let is_watched = std::io::stderr().is_terminal();
+        let mut unseen: Vec<Notification> = self.driver.store.find_all(Query::Open)?;
+        unseen.retain(|own| is_watched || own.id > after);
+        for notification in &unseen {
+            eprintln!("notice: {}", plain(&self.driver.store.spelled(&notification.line)?.into()));
+        }
+        if is_watched {
+            self.mark_seen(&unseen)?;
+        }
+        if self.driver.store.last_id::<Notification>()? > after { self.driver.send_notifications() } else { Ok(()) }
+    }
+}

@@ -1,0 +1,253 @@
+//! `remember`, `recall`, `forget`, `observe` and `belief`
+
+use super::args::Rows;
+use super::life::{plain, time};
+use super::mind_args::{BeliefCommand, Recall, Statements};
+use super::{Session, counted, excerpt, spinner};
+use crate::driver::{Report, Telling};
+use crate::import::Wanted;
+use crate::import::notes::{self, Note};
+use crate::report::{memory, records};
+use crate::wire::items;
+use anyhow::{Context, Result, bail, ensure};
+use habitus_core::BeliefId;
+use habitus_core::cycle::{Event, MindMode, OWNER};
+use habitus_core::memory::belief::{Belief, Moment};
+use serde_json::{Value, json};
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+const LISTED_MAX: usize = 20;
+
+fn belief_line(own: &Value) -> String {
+    let confidence = own["confidence"].as_f64().unwrap_or_default();
+    format!(
+        "{:>5}  {:<10} {confidence:.2}  {}  ({}, {})",
+        plain(&own["id"]),
+        plain(&own["status"]),
+        plain(&own["text"]),
+        plain(&own["source"]),
+        time(&own["said_at"])
+    )
+}
+
+impl Statements {
+    /// A lone argument that is plainly a file's name is taken as one.
+    fn files(&self) -> Vec<PathBuf> {
+        let is_notes = |name: &String| {
+            let extension = Path::new(name).extension().unwrap_or_default().to_ascii_lowercase();
+            let is_usual = ["md", "markdown", "txt", "json", "jsonl", "csv"].iter().any(|own| extension == *own);
+            name == "-" || is_usual && (!name.contains(' ') || Path::new(name).is_file())
+        };
+        if self.file.is_empty() && self.text.iter().all(is_notes) {
+            self.text.iter().map(PathBuf::from).collect()
+        } else {
+            self.file.clone()
+        }
+    }
+}
+
+impl Session {
+    /// Each with its time, and with its file if it has one.
+    fn statements(&self, given: &Statements, are_facts: bool) -> Result<Vec<(Note, Moment, Option<String>)>> {
+        let (clock, mut all) = (self.driver.clock, Vec::new());
+        let usual = clock.read_past(given.at.as_deref())?;
+        if given.files().is_empty() {
+            let mut note = Note::default();
+            note.text = given.text.join(" ");
+            all.push((note, usual, None));
+        }
+        for file in given.files() {
+            let (name, notes) = notes::read(&file, are_facts)?;
+            for note in notes {
+                let when = note.time.as_deref().map_or(Ok(usual), |time| clock.read_past(Some(time)));
+                let when = when.with_context(|| format!("cannot use {name}: line {}", note.line))?;
+                all.push((note, when, Some(name.clone())));
+            }
+        }
+        all.iter_mut().for_each(|(note, ..)| note.source = note.source.take().or(given.source.clone()));
+        Ok(all)
+    }
+
+    pub(super) fn remember(&mut self, given: &Statements) -> Result<()> {
+        let telling =
+            |(note, when, file): (Note, Moment, _)| Telling { text: note.text, when, source: note.source, file };
+        let tellings: Vec<Telling> = self.statements(given, true)?.into_iter().map(telling).collect();
+        let noted = {
+            let _spinner = spinner("Remembering");
+            let noted = self.driver.remember(&tellings)?;
+            self.driver.embed_beliefs().map(|()| noted)?
+        };
+        if !given.files().is_empty() {
+            return self.show_one(&memory::totals(&noted), |totals| {
+                let Value::Object(count) = totals else { return String::new() };
+                format!(
+                    "Read {}: {} new, {} already known. {} superseded, {} contested.",
+                    counted(noted.len(), "fact"),
+                    count["added"],
+                    count["known"],
+                    count["replaced"],
+                    count["contested"]
+                )
+            });
+        }
+        self.show_one(&memory::noted(&self.driver.store, &noted[0])?, |own| {
+            let opening = match (own["new"] == true, own["current"] == true) {
+                (true, true) => "Remembered as",
+                (true, false) => "A later fact has replaced this already, so it is history. Kept as",
+                (false, _) => "Already known as",
+            };
+            let others = |name: &str, verb: &str| {
+                items(&own[name])
+                    .iter()
+                    .map(|other| format!("\nIt {verb} {}: {}", plain(&other["id"]), plain(&other["text"])))
+                    .collect::<String>()
+            };
+            format!(
+                "{opening} fact {}: {}{}{}",
+                plain(&own["id"]),
+                plain(&own["text"]),
+                others("replaced", "supersedes"),
+                others("contests", "contradicts")
+            )
+        })
+    }
+
+    fn history(&self, belief: &Belief) -> Result<Value> {
+        let store = &self.driver.store;
+        let earlier = store
+            .history(belief.topic)?
+            .into_iter()
+            .rev()
+            .filter(|old| old.id != belief.id && old.effect == belief.effect);
+        earlier.map(|old| records::belief(store, &old)).collect()
+    }
+
+    fn recalled(&mut self, text: &str, recall: &Recall) -> Result<Vec<Value>> {
+        let found = self.driver.recall_beliefs(text, recall.by, recall.limit as usize)?;
+        let mut facts = memory::recalled(&self.driver.store, &found)?;
+        for (fields, (belief, _)) in facts.iter_mut().zip(&found).filter(|_| recall.history) {
+            fields["history"] = self.history(belief)?;
+        }
+        Ok(facts)
+    }
+
+    pub(super) fn recall(&mut self, recall: &Recall) -> Result<()> {
+        if let Some(file) = &recall.batch {
+            for (_, request) in Rows::default().read(file, Wanted::Requests)? {
+                let (started, facts) = (Instant::now(), self.recalled(&request.input(), recall)?);
+                say!("{}", json!({"facts": facts, "micros": started.elapsed().as_micros() as u64}));
+            }
+            return Ok(());
+        }
+        let facts = self.recalled(&recall.text.join(" "), recall)?;
+        self.show_all(&facts, "Nothing that is remembered bears on that.", |own| {
+            let earlier = items(&own["history"]).iter().map(|old| {
+                format!("\n{:>5}  was:  {}  ({})", plain(&old["id"]), plain(&old["text"]), time(&old["said_at"]))
+            });
+            let doubt = if own["status"] == "contested" { ", contested" } else { "" };
+            let (score, earlier) = (own["score"].as_f64().unwrap_or_default(), earlier.collect::<String>());
+            format!(
+                "{:>5}  {score:.2}  {}  ({}, {}{doubt}){earlier}",
+                plain(&own["id"]),
+                plain(&own["text"]),
+                plain(&own["source"]),
+                time(&own["said_at"])
+            )
+        })
+    }
+
+    pub(super) fn forget(&mut self, name: &str, all: bool) -> Result<()> {
+        let (beliefs, is_exact) = self.driver.beliefs_named(name)?;
+        let can_ask = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
+        if !is_exact && !all && (can_ask || beliefs.len() > 1) {
+            for belief in beliefs.iter().take(LISTED_MAX) {
+                eprintln!("{}", belief_line(&records::belief(&self.driver.store, belief)?));
+            }
+            if !can_ask {
+                bail!("{} facts have these words, so none is forgotten\nhint: give an id, or --all", beliefs.len());
+            }
+            eprint!("Forget {} for good? [y/N] ", counted(beliefs.len(), "fact"));
+            let answer = std::io::stdin().lines().next().transpose()?.unwrap_or_default();
+            ensure!(habitus_core::memory::message::yes_or_no(&answer) == Some(true), "nothing is forgotten");
+        }
+        let erased = {
+            let _spinner = spinner("Forgetting");
+            self.driver.forget(&beliefs)?
+        };
+        self.show_one(&memory::forgotten(&erased), |_| {
+            let kept: String = erased
+                .kept
+                .iter()
+                .take(LISTED_MAX)
+                .map(|text| format!("\nThis stays, and still mentions it: {}", excerpt(text)))
+                .collect();
+            let (requests, examples, methods) = (
+                counted(erased.requests.len(), "request"),
+                counted(erased.examples, "example"),
+                counted(erased.methods, "method"),
+            );
+            format!(
+                "Forgot {}, with {requests}, {examples} and {methods}.{kept}",
+                counted(erased.beliefs.len(), "fact")
+            )
+        })
+    }
+
+    pub(super) fn observe(&mut self, given: &Statements, is_urgent: bool, is_pinned: bool) -> Result<()> {
+        let report = |(note, when, file): (Note, Moment, Option<String>)| {
+            let source = note.source.or(file).unwrap_or(OWNER.to_owned());
+            Report { text: note.text, source, when, is_urgent: is_urgent || note.is_urgent, is_pinned }
+        };
+        let before = self.driver.store.cycle_count()? as u64;
+        let ids = self.driver.observe(&self.statements(given, false)?.into_iter().map(report).collect::<Vec<_>>())?;
+        self.catch_up_on_life()?;
+        let (noticed, is_paused) = (self.noticed_after(before)?, self.driver.mode()? == MindMode::Paused);
+        let report = json!({"ids": ids.iter().map(ToString::to_string).collect::<Vec<_>>(), "queued": is_paused, "noticed": noticed});
+        self.show_one(&report, |_| {
+            let rest = if is_paused {
+                " The mind is paused, and will read on when it resumes."
+            } else if noticed.is_empty() {
+                " Nothing stood out."
+            } else {
+                " It noticed:"
+            };
+            format!("Took {}.{rest}{}", counted(ids.len(), "observation"), super::operator::thought_lines(&noticed))
+        })
+    }
+
+    pub(super) fn belief(&mut self, command: BeliefCommand) -> Result<()> {
+        let id = match command {
+            BeliefCommand::List(listing) => {
+                self.catch_up_on_life()?;
+                return self.show_all(
+                    &self.listed(&listing, records::belief)?,
+                    "It believes nothing yet.",
+                    belief_line,
+                );
+            }
+            BeliefCommand::Show { id } => id,
+            BeliefCommand::Confirm { id } | BeliefCommand::Reject { id } => {
+                let is_true = matches!(command, BeliefCommand::Confirm { .. });
+                self.driver.command(|_| Ok(Event::BeliefJudged { belief: BeliefId(id), is_true })).map(|_| id)?
+            }
+        };
+        let mut fields = self.viewed(id, records::belief)?;
+        fields["history"] = self.driver.store.get(id)?.map(|belief| self.history(&belief)).transpose()?.into();
+        self.show_one(&fields, |own| {
+            let evidence = items(&own["evidence"]).iter().map(|piece| {
+                let (weight, times) =
+                    (piece["weight"].as_f64().unwrap_or_default(), piece["times"].as_u64().unwrap_or_default());
+                format!(
+                    "\n       {weight:+.2} from {}, {}, last at {}",
+                    plain(&piece["source"]),
+                    counted(times as usize, "time"),
+                    time(&piece["last"])
+                )
+            });
+            let history = items(&own["history"]).iter().map(|old| format!("\n{}", belief_line(old)));
+            belief_line(own) + &evidence.chain(history).collect::<String>()
+        })
+    }
+}

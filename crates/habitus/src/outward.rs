@@ -1,0 +1,98 @@
+//! Calls to the webhook and the MCP servers that the owner has configured.
+
+use crate::backend::{RUNTIME, client_for};
+use crate::config::McpServer;
+use anyhow::{Context, Result, anyhow, ensure};
+use habitus_core::cycle::ACTION_MILLIS_MAX;
+use reqwest::Url;
+use rmcp::model::CallToolRequestParams;
+use rmcp::transport::StreamableHttpClientTransport;
+use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
+use rmcp::{ServiceError, ServiceExt};
+use serde_json::{Map, Value};
+use std::process::Stdio;
+use std::time::Duration;
+use tokio::time::timeout;
+
+const WEBHOOK_LIMIT: Duration = Duration::from_secs(10);
+const ACTION_LIMIT: Duration = Duration::from_millis(ACTION_MILLIS_MAX as u64);
+
+pub enum Trouble {
+    Failed(anyhow::Error),
+    /// The call was sent, and no answer came.
+    Unknown,
+}
+
+impl From<anyhow::Error> for Trouble {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+fn wait_for<T: Send + 'static>(work: impl Future<Output = T> + Send + 'static) -> Result<T> {
+    let (sender, receiver) = std::sync::mpsc::channel();
+    RUNTIME.spawn(async move { sender.send(work.await).is_ok() });
+    Ok(receiver.recv()?)
+}
+
+pub fn post(url: &str, body: &Value) -> Result<()> {
+    let url = Url::parse(url)?;
+    let request = client_for(&url, WEBHOOK_LIMIT)?
+        .post(url)
+        .timeout(WEBHOOK_LIMIT)
+        .header("content-type", "application/json")
+        .body(body.to_string());
+    // A webhook's URL is often its secret.
+    let status = wait_for(async { request.send().await })?.map_err(reqwest::Error::without_url)?.status();
+    ensure!(status.is_success(), "it answered with status {status}");
+    Ok(())
+}
+
+async fn call(server: McpServer, request: CallToolRequestParams) -> Result<String, Trouble> {
+    let mut child = None;
+    let connect = async {
+        let Some(url) = &server.url else {
+            let mut command = tokio::process::Command::new(&server.command[0]);
+            command.args(&server.command[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+            let started = child.insert(
+                command.kill_on_drop(true).spawn().with_context(|| format!("cannot start {}", server.command[0]))?,
+            );
+            return Ok(().serve(started.stdout.take().zip(started.stdin.take()).context("it has no pipes")?).await?);
+        };
+        let mut settings = StreamableHttpClientTransportConfig::with_uri(url.as_str());
+        // A new session would send the call a second time.
+        settings.reinit_on_expired_session = false;
+        if let Some(name) = &server.key_env {
+            settings = settings
+                .auth_header(std::env::var(name).with_context(|| format!("its key is to be read from {name}"))?);
+        }
+        anyhow::Ok(
+            ().serve(StreamableHttpClientTransport::with_client(
+                client_for(&Url::parse(url)?, ACTION_LIMIT)?,
+                settings,
+            ))
+            .await?,
+        )
+    };
+    let client = timeout(ACTION_LIMIT / 2, connect)
+        .await
+        .unwrap_or_else(|_| Err(anyhow!("it does not answer")))
+        .context("cannot reach the MCP server")?;
+    let called = timeout(ACTION_LIMIT, client.call_tool(request)).await;
+    let _ = timeout(Duration::from_secs(2), client.cancel()).await;
+    let result = match called {
+        Ok(Ok(result)) => result,
+        Ok(Err(ServiceError::McpError(error))) => {
+            return Err(anyhow!("the server refused the call: {}", error.message).into());
+        }
+        Ok(Err(_)) | Err(_) => return Err(Trouble::Unknown),
+    };
+    let text =
+        result.content.iter().filter_map(|block| Some(block.as_text()?.text.as_str())).collect::<Vec<_>>().join("\n");
+    if result.is_error == Some(true) { Err(anyhow!("the tool reported an error: {text}").into()) } else { Ok(text) }
+}
+
+pub fn call_tool(server: &McpServer, tool: &str, arguments: Map<String, Value>) -> Result<String, Trouble> {
+    let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(arguments);
+    wait_for(call(server.clone(), request)).unwrap_or(Err(Trouble::Unknown))
+}

@@ -1,0 +1,82 @@
+//! Beliefs, goals, questions, actions, notifications and episodes as JSON, with their texts.
+
+use crate::clock::written;
+use crate::store::Store;
+use anyhow::Result;
+use habitus_core::TextId;
+use habitus_core::memory::belief::{Belief, Evidence};
+use habitus_core::records::{Action, Concern, DeedKind, Doubt, Episode, Goal, Notification, Occasion, Question};
+use serde_json::{Value, json};
+
+fn optional(store: &Store, text: Option<TextId>) -> Result<Option<String>> {
+    text.map(|text| store.text(text)).transpose()
+}
+
+pub fn belief(store: &Store, belief: &Belief) -> Result<Value> {
+    let evidence = |own: &Evidence| {
+        anyhow::Ok(
+            json!({"source": store.text(own.source)?, "weight": own.weight, "times": own.times, "last": written(own.at), "said": store.text(own.said)?}),
+        )
+    };
+    Ok(json!({
+        "id": belief.id.to_string(), "text": store.text(belief.text)?, "kind": belief.kind, "status": belief.status,
+        "confidence": belief.confidence(), "source": store.text(belief.source)?, "said_at": written(belief.when.at),
+        "times_said": belief.evidence.iter().filter(|own| own.weight > 0.0).map(|own| own.times).sum::<u32>(),
+        "superseded_by": belief.superseded_by.map(|id| id.to_string()),
+        "evidence": belief.evidence.iter().map(evidence).collect::<Result<Value>>()?,
+    }))
+}
+
+pub fn goal(store: &Store, goal: &Goal) -> Result<Value> {
+    Ok(json!({
+        "id": goal.id.to_string(), "text": store.text(goal.text)?, "status": goal.status, "priority": goal.priority,
+        "deadline": goal.deadline.map(|deadline| written(deadline.at)), "percent": goal.percent,
+        "blocker": optional(store, goal.blocker)?, "progressed_at": written(goal.progressed_at),
+        "stalled": goal.told.contains(&Concern::Stalled), "overdue": goal.told.contains(&Concern::Overdue),
+    }))
+}
+
+pub fn question(store: &Store, question: &Question) -> Result<Value> {
+    let (about, takes) = match question.doubt {
+        Doubt::Contradiction(..) => ("contradiction", "1, 2, neither, or a sentence that says how it is"),
+        Doubt::Belief(_) => ("belief", "yes or no"),
+        Doubt::GoalDone(_) => ("goal", "yes or no"),
+        Doubt::Method(probe) => {
+            ("method", if probe.answer.is_some() { "yes, or the right answer" } else { "the right answer" })
+        }
+    };
+    Ok(json!({
+        "id": question.id.to_string(), "kind": "question", "about": about, "text": store.spelled(&question.line)?, "takes": takes,
+        "asked_at": written(question.asked_at), "goal": question.goal.map(|id| id.to_string()), "outcome": question.outcome,
+    }))
+}
+
+pub fn action(store: &Store, action: &Action) -> Result<Value> {
+    let (deed, content) = (&action.deed, store.text(action.deed.content)?);
+    let is_a_call = deed.kind == DeedKind::Tool;
+    Ok(json!({
+        "id": action.id.to_string(), "kind": "action", "action": deed.kind, "state": action.state, "text": store.spelled(&deed.line("", ""))?,
+        "server": is_a_call.then_some(&deed.server), "tool": is_a_call.then_some(&deed.tool),
+        "arguments": serde_json::from_str::<Value>(&content).ok().filter(|_| is_a_call),
+        "cause": optional(store, action.cause)?, "result": optional(store, action.result)?, "at": written(action.at),
+    }))
+}
+
+pub fn notification(store: &Store, notification: &Notification) -> Result<Value> {
+    let (kind, about) = match notification.occasion {
+        Occasion::Alarm => ("alarm", None),
+        Occasion::Warning => ("warning", None),
+        Occasion::Goal(id) => ("goal", Some(id.to_string())),
+        Occasion::Question(id) => ("question", Some(id.to_string())),
+        Occasion::Action(id) => ("action", Some(id.to_string())),
+    };
+    Ok(
+        json!({"id": notification.id.to_string(), "kind": kind, "about": about, "text": store.spelled(&notification.line)?, "at": written(notification.at)}),
+    )
+}
+
+pub fn episode(store: &Store, episode: &Episode) -> Result<Value> {
+    Ok(
+        json!({"id": episode.id.to_string(), "at": written(episode.at), "actor": episode.actor, "text": store.spelled(&episode.line)?}),
+    )
+}

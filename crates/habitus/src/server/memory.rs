@@ -1,0 +1,91 @@
+//! Remembering, recalling, forgetting and observing, for HTTP and MCP.
+
+use super::Mind;
+use super::teaching::failure;
+use crate::driver::{By, Driver, Refused, Report, Telling};
+use crate::import::notes::{self, NOTES_MAX, Note};
+use crate::report::memory;
+use crate::wire::Failure;
+use anyhow::{Result, ensure};
+use habitus_core::memory::belief::Moment;
+use serde_json::{Value, json};
+
+const RECALLED_MAX: u64 = 100;
+
+fn dated(driver: &Driver, request: &Value) -> Result<Vec<(Note, Moment)>> {
+    let read = || {
+        let notes = notes::of_json(request, &Note::default())?;
+        ensure!((1..=NOTES_MAX).contains(&notes.len()), "a request must hold 1 to {NOTES_MAX} statements");
+        notes
+            .into_iter()
+            .map(|note| driver.clock.read_past(note.time.as_deref()).map(|when| (note, when)))
+            .collect::<Result<Vec<_>>>()
+    };
+    read().map_err(|error| Refused(format!("{error:#}")).into())
+}
+
+pub async fn remember(mind: &Mind, request: Value) -> Result<Value, Failure> {
+    let work = move |driver: &mut Driver| {
+        let telling = |(note, when): (Note, Moment)| Telling { text: note.text, when, source: note.source, file: None };
+        let noted = driver.remember(&dated(driver, &request)?.into_iter().map(telling).collect::<Vec<_>>())?;
+        // Many at once are left to the next dream, and are found by their words until then.
+        if noted.len() <= 100 {
+            driver.embed_beliefs()?;
+        }
+        if request["text"].is_string() { memory::noted(&driver.store, &noted[0]) } else { Ok(memory::totals(&noted)) }
+    };
+    mind.remember(work).await.map_err(failure)
+}
+
+pub async fn recall(mind: &Mind, request: Value) -> Result<Value, Failure> {
+    let text = request["text"].as_str().or(request["query"].as_str());
+    let text = text.ok_or_else(|| Failure::invalid("`text` must hold what to recall by"))?.to_owned();
+    let most = if request["limit"].is_null() {
+        Some(5)
+    } else {
+        request["limit"].as_u64().filter(|most| (1..=RECALLED_MAX).contains(most))
+    };
+    let most = most.ok_or_else(|| Failure::invalid(format!("`limit` must be from 1 to {RECALLED_MAX}")))?;
+    let work = move |driver: &mut Driver| {
+        let found = driver.recall_beliefs(&text, By::Both, most as usize)?;
+        Ok(json!({"facts": memory::recalled(&driver.store, &found)?}))
+    };
+    mind.remember(work).await.map_err(failure)
+}
+
+pub async fn forget(mind: &Mind, request: Value) -> Result<Value, Failure> {
+    let id = request["id"].as_i64().or_else(|| request["id"].as_str()?.trim().parse().ok());
+    let name = match (id, request["text"].as_str()) {
+        (Some(id), None) => id.to_string(),
+        // The stop keeps a number from being read as an id.
+        (None, Some(text)) if request["id"].is_null() => format!("{}.", text.trim_end_matches('.')),
+        _ => return Err(Failure::invalid("give either `id`, as recall gives it, or `text`")),
+    };
+    let work = move |driver: &mut Driver| {
+        let (beliefs, is_exact) = driver.beliefs_named(&name)?;
+        let ids: Vec<String> = beliefs.iter().take(20).map(|belief| belief.id.to_string()).collect();
+        let several = format!(
+            "{} facts have these words ({}); give an `id`, or set `all` to true",
+            beliefs.len(),
+            ids.join(", ")
+        );
+        ensure!(is_exact || beliefs.len() == 1 || request["all"] == true, Refused(several));
+        Ok(memory::forgotten(&driver.forget(&beliefs)?))
+    };
+    mind.teach(work).await.map_err(failure)
+}
+
+pub async fn observe(mind: &Mind, request: Value, face: &'static str) -> Result<Value, Failure> {
+    let work = move |driver: &mut Driver| {
+        let report = |(note, when): (Note, Moment)| Report {
+            text: note.text,
+            source: note.source.unwrap_or(face.to_owned()),
+            when,
+            is_urgent: note.is_urgent,
+            is_pinned: false,
+        };
+        let ids = driver.observe(&dated(driver, &request)?.into_iter().map(report).collect::<Vec<_>>())?;
+        Ok(json!({"ids": ids.iter().map(ToString::to_string).collect::<Vec<_>>()}))
+    };
+    mind.answer(work).await.map_err(failure)
+}

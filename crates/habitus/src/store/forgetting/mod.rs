@@ -1,0 +1,190 @@
+//! Erases beliefs with all that came from them.
+//!
+//! Rows go first. A text is shared by all that say it, so it goes only if no row that stays refers to it.
+
+mod exchanges;
+mod leftovers;
+
+use super::Store;
+use anyhow::{Result, ensure};
+use habitus_core::conversation::Role;
+use habitus_core::memory::belief::{Belief, Kind, Status};
+use habitus_core::memory::claim::wording;
+use habitus_core::memory::mention::Secret;
+use habitus_core::memory::words::terms;
+use habitus_core::records::{Action, Doubt, Notification, Observation, Question, Record};
+use habitus_core::{ActionId, BeliefId, ContextId, RequestId, TextId};
+use std::collections::{BTreeMap, BTreeSet};
+
+const MUST_SCRUB: &str = "must_scrub";
+const FORGETTINGS: &str = "forgettings";
+
+#[derive(Default)]
+pub struct Erased {
+    pub beliefs: Vec<BeliefId>,
+    /// The topics of those that were contested.
+    pub contested: Vec<TextId>,
+    pub requests: BTreeSet<RequestId>,
+    pub examples: usize,
+    pub methods: usize,
+    pub actions: Vec<ActionId>,
+    /// Those that must learn again.
+    pub contexts: BTreeSet<ContextId>,
+    /// Texts that stay and still give it away: other facts, goals, instructions, examples that are not derived.
+    pub kept: Vec<String>,
+}
+
+struct Eraser<'a> {
+    store: &'a Store,
+    secrets: Vec<Secret>,
+    /// The texts that have a clue to a secret.
+    suspects: BTreeMap<TextId, String>,
+    /// The texts that go, unless a row that stays refers to them.
+    loose: BTreeSet<TextId>,
+    erased: Erased,
+}
+
+impl Eraser<'_> {
+    fn any(&self, text: TextId, test: fn(&Secret, &str) -> bool) -> bool {
+        self.suspects.get(&text).is_some_and(|text| self.secrets.iter().any(|secret| test(secret, text)))
+    }
+
+    fn tells(&self, text: TextId) -> bool {
+        self.any(text, Secret::is_given_away_by)
+    }
+
+    fn delete<T: Record>(&self, record: &T) -> Result<()> {
+        self.store.change(&format!("DELETE FROM {} WHERE id = ?", T::TABLE), [record.id()]).map(drop)
+    }
+
+    /// Another fact is the owner's own statement, and stays. What the mind made of this one goes.
+    fn beliefs(&mut self, chosen: &[Belief]) -> Result<()> {
+        let (ids, texts): (BTreeSet<BeliefId>, BTreeSet<TextId>) = chosen.iter().map(|own| (own.id, own.text)).unzip();
+        for belief in self.store.all_where::<Belief>("true", -1, [])? {
+            let is_derived = texts.contains(&belief.text) || belief.kind != Kind::Fact && self.tells(belief.text);
+            if ids.contains(&belief.id) || is_derived {
+                let sql = "SELECT request FROM belief_uses WHERE belief = ?";
+                self.erased.requests.extend(self.store.rows(sql, [belief.id.0], |row| Ok(RequestId(row.get(0)?)))?);
+                self.loose.extend(leftovers::texts_of(&belief));
+                self.erased.beliefs.push(belief.id);
+                self.erased.contested.extend((belief.status == Status::Contested).then_some(belief.topic));
+                self.delete(&belief)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn records(&mut self) -> Result<()> {
+        let mut gone = BTreeSet::new();
+        for observation in
+            self.store.all_where::<Observation>("true", -1, [])?.iter().filter(|own| self.tells(own.text))
+        {
+            gone.extend([observation.text].into_iter().chain(observation.sign));
+            self.delete(observation)?;
+        }
+        for action in self.store.all_where::<Action>("true", -1, [])? {
+            if self.tells(action.deed.content)
+                || action.cause.into_iter().chain(action.result).any(|text| self.tells(text))
+            {
+                gone.extend([action.deed.content].into_iter().chain(action.result));
+                self.erased.actions.push(action.id);
+                self.delete(&action)?;
+            }
+        }
+        for notification in self.store.all_where::<Notification>("true", -1, [])? {
+            if notification.line.texts.iter().any(|text| self.tells(*text)) {
+                self.delete(&notification)?;
+            }
+        }
+        for question in self.store.all_where::<Question>("true", -1, [])? {
+            if matches!(question.doubt, Doubt::Method(_)) && question.line.texts.iter().any(|text| self.tells(*text)) {
+                self.delete(&question)?;
+            }
+        }
+        self.loose.extend(gone);
+        Ok(())
+    }
+}
+
+impl Store {
+    /// The beliefs, current or not, whose words are just these, or else those that have all of these terms.
+    pub fn beliefs_saying(&self, text: &str) -> Result<(Vec<Belief>, bool)> {
+        let (words, wanted, mut exact, mut holding) = (wording(text), terms(text), Vec::new(), Vec::new());
+        for belief in self.all_where::<Belief>("true", -1, [])? {
+            let own = self.text(belief.text)?;
+            let as_said = belief.evidence.first().map(|first| self.text(first.said)).transpose()?;
+            if wording(&own) == words || as_said.is_some_and(|said| said != own && wording(&said) == words) {
+                exact.push(belief);
+            } else if !wanted.is_empty() && wanted.is_subset(&terms(&own)) {
+                holding.push(belief);
+            }
+        }
+        Ok(if exact.is_empty() { (holding, false) } else { (exact, true) })
+    }
+
+    /// All that others have a right to say: the clients' instructions and tools, and the facts that stay.
+    fn texts_of_others(&self, chosen: &[Belief]) -> Result<String> {
+        let mut texts = String::new();
+        for context in self.rows("SELECT id FROM contexts", [], |row| Ok(ContextId(row.get(0)?)))? {
+            let definition = self.context(context)?;
+            let instructions = definition.turns.into_iter().filter(|(role, _)| *role == Role::System);
+            texts.extend(instructions.map(|(_, text)| text + "\n").chain(definition.tools));
+        }
+        let chosen: BTreeSet<TextId> = chosen.iter().map(|own| own.text).collect();
+        for fact in self
+            .all_where::<Belief>("body ->> 'kind' = 'fact'", -1, [])?
+            .iter()
+            .filter(|own| !chosen.contains(&own.text))
+        {
+            texts += &(self.text(fact.text)? + "\n");
+        }
+        Ok(texts.to_lowercase())
+    }
+
+    /// `is_rare` says whether a word is no part of the common vocabulary.
+    pub fn erase(&self, chosen: &[Belief], is_rare: &dyn Fn(&str) -> bool) -> Result<Erased> {
+        let others = self.texts_of_others(chosen)?;
+        let secret = |belief: &Belief| {
+            Ok(Secret::new(&self.text(belief.text)?, &mut |name| is_rare(name) && !others.contains(name)))
+        };
+        let secrets: Vec<Secret> = chosen.iter().map(secret).collect::<Result<_>>()?;
+        let (clues, mut suspects) = (BTreeSet::from_iter(secrets.iter().flat_map(Secret::clues)), BTreeMap::new());
+        self.rows("SELECT id, body FROM texts WHERE body IS NOT NULL", [], |row| {
+            let (body, lower) = (row.get_ref(1)?.as_str()?, row.get_ref(1)?.as_str()?.to_lowercase());
+            if clues.iter().any(|clue| lower.contains(clue)) {
+                suspects.insert(TextId(row.get(0)?), body.to_owned());
+            }
+            Ok(())
+        })?;
+        let mut eraser = Eraser { store: self, secrets, suspects, loose: BTreeSet::new(), erased: Erased::default() };
+        eraser.beliefs(chosen)?;
+        eraser.records()?;
+        eraser.exchanges()?;
+        eraser.leftovers()?;
+        self.index_words_again()?;
+        self.set(MUST_SCRUB, "yes")?;
+        self.set(FORGETTINGS, &(self.forgettings()? + 1).to_string())?;
+        Ok(eraser.erased)
+    }
+
+    /// Work that began before this changed may hold forgotten words.
+    pub fn forgettings(&self) -> Result<usize> {
+        self.count("SELECT cast(value AS INTEGER) FROM settings WHERE name = ?", [FORGETTINGS])
+    }
+
+    /// Rewrites the file and empties the WAL, if a forgetting has left erased words in them.
+    pub fn scrub(&self) -> Result<()> {
+        if self.setting(MUST_SCRUB)?.is_none() {
+            return Ok(());
+        }
+        let before = self.forgettings()?;
+        self.db.execute_batch("VACUUM")?;
+        let is_held: bool = self.db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
+        ensure!(
+            !is_held,
+            "another process keeps reading the mind, so its file still holds forgotten words\nhint: stop that process, and run `habitus dream`"
+        );
+        let sql = "DELETE FROM settings WHERE name = ? AND (SELECT value FROM settings WHERE name = ?) = ?";
+        self.change(sql, [MUST_SCRUB, FORGETTINGS, &before.to_string()]).map(drop)
+    }
+}
