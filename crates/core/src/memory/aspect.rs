@@ -36,7 +36,7 @@ impl Subject {
         self.words.last().map_or("", |word| &word.key)
     }
 
-    fn is_a_person(&self) -> bool {
+    pub fn is_a_person(&self) -> bool {
         let is_a_role =
             |word: &Word| [is_a_shared_role, is_a_sole_role, is_a_parent].iter().any(|is_it| is_it(&word.key));
         self.head() == "i"

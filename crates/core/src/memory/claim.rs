@@ -206,9 +206,9 @@ fn of_clause(label: &[Word], words: &[Word]) -> Option<Claim> {
         let action = verb(&given_up).map_or(stem, |(action, _)| action);
         return Some(Claim { is_denied: true, ..aspect::of_doing(&who, action, false, object) });
     }
-    let has_object = rest
-        .get(1)
-        .is_some_and(|next| !is_place_word(&next.key) && !["to", "from", "back"].contains(&next.key.as_str()));
+    // Only a person does something to a definite thing. "The fern keeps dying in winter" is about the fern.
+    let has_object =
+        who.is_a_person() && rest.get(1).is_some_and(|next| is_determiner(&next.key) || next.owns || next.is_capital());
     let of_another = has_object.then(|| done_to_another(label, action, &rest[1..])).flatten();
     Some(of_another.unwrap_or_else(|| match rest {
         [only] if state(&only.key).is_some() => aspect::of_being(&who, rest),

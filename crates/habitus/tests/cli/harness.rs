@@ -21,6 +21,7 @@ pub struct Mind {
     name: String,
     model_flags: Vec<String>,
     system: Option<String>,
+    now: Option<String>,
 }
 
 #[derive(Debug)]
@@ -79,7 +80,7 @@ impl Mind {
     /// An empty mind with no language model.
     pub fn new() -> Self {
         let folder = Arc::new(TempDir::new().unwrap());
-        Self { folder, name: "default".to_owned(), model_flags: vec!["--no-model".to_owned()], system: None }
+        Self { folder, name: "default".to_owned(), model_flags: vec!["--no-model".to_owned()], system: None, now: None }
     }
 
     #[track_caller]
@@ -101,6 +102,11 @@ impl Mind {
     /// The same mind, taught and asked under a system prompt.
     pub fn under(&self, system: &str) -> Self {
         Self { system: Some(system.to_owned()), ..self.clone() }
+    }
+
+    /// The same mind, with its clock stopped at a time in UTC.
+    pub fn at(&self, time: &str) -> Self {
+        Self { now: Some(time.to_owned()), ..self.clone() }
     }
 
     /// Another mind in the same home.
@@ -133,6 +139,7 @@ impl Mind {
         for setting in ["VISUAL", "EDITOR", "HABITUS_BACKEND_KEY", "HABITUS_API_KEY", "HABITUS_CONFIG"] {
             command.env_remove(setting);
         }
+        command.env("TZ", "UTC").env("HABITUS_NOW", self.now.as_deref().unwrap_or_default());
         command.args(["--mind", &self.name]).args(&self.model_flags).args(args);
         if let Some(system) = self.system.as_ref().filter(|_| ["teach", "ask", "eval"].contains(&args[0])) {
             command.args(["--system", system]);

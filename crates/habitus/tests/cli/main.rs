@@ -1,6 +1,9 @@
 //! End-to-end tests: the real binary, store, sandbox and embedder, and a scripted language model.
 
+mod actions;
 mod assess;
+mod attention;
+mod beliefs;
 mod cases;
 mod commands;
 mod compiled;
@@ -9,14 +12,20 @@ mod embedders;
 mod evidence;
 mod feedback;
 mod files;
+mod forgetting;
+mod goals;
 mod guided;
 mod harness;
 mod kinds;
 mod labels;
+mod life;
 mod look_alikes;
+mod memory;
 mod method_files;
 mod model;
 mod model_code;
+mod notes;
+mod operator;
 mod random_use;
 mod records;
 mod replay;
@@ -28,3 +37,4 @@ mod slips;
 mod store;
 mod support_desk;
 mod upgrade;
+mod week;

@@ -118,6 +118,9 @@ fn statements_that_can_both_be_true_both_stay() {
         The wifi password is tulip42. / The guest wifi password is daisy7.
         I paid $30 for fuel. / I paid $45 for fuel.
         Cabin: The key is under the mat. / Office: The key is at reception.
+        The fern keeps getting eaten by slugs. / The rose keeps getting eaten by aphids.
+        I keep bees in the orchard. / I keep bees on the roof.
+        Anna keeps her key in a drawer. / Tom keeps his key in the car.
         It is in the shed. / It is in the attic.",
     );
 }

@@ -3,8 +3,9 @@
 mod backends;
 mod faults;
 mod fits;
-mod harness;
+pub mod harness;
 mod home_apps;
 mod imitation;
+mod memory;
 mod safety;
 mod teaching;

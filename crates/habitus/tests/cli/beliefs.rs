@@ -1,0 +1,129 @@
+//! Evidence, contradictions, hypotheses, and the questions that they raise.
+
+use crate::harness::{Mind, assert_has, items, text};
+use crate::model::Model;
+use crate::rules::{COUNTS, tickets};
+use serde_json::json;
+
+#[test]
+fn a_sensors_change_supersedes_and_a_second_source_adds_more_than_a_repeat() {
+    let mind = Mind::new();
+    let confidence_after = |time: &str, source| {
+        mind.at(time).observe(source, "The shed door is locked");
+        mind.json(&["belief", "show", "1"])["confidence"].as_f64().unwrap()
+    };
+    let [first, repeated, backed] =
+        [("2026-03-02T08:00", "lock"), ("2026-03-02T08:20", "lock"), ("2026-03-02T08:40", "camera")]
+            .map(|(time, source)| confidence_after(time, source));
+    assert!(first < repeated && repeated - first < backed - repeated, "{first} {repeated} {backed}");
+    mind.at("2026-03-02T08:45").observe("lock", "Shed door unlocked");
+    assert_eq!((mind.beliefs(), mind.json(&["inbox"])), (vec!["Shed door unlocked".to_owned()], json!([])));
+}
+
+#[test]
+fn a_contradiction_reaches_the_model_as_one_and_ends_in_any_of_four_ways() {
+    let endings: [(&[&str], &[&str]); 4] = [
+        (&["question", "answer", "1", "the drawer"], &["The spare key is in the drawer."]),
+        (&["question", "answer", "1", "The spare key is in my coat."], &["The spare key is in my coat."]),
+        (&["question", "answer", "1", "neither"], &[]),
+        (&["remember", "--source", "Anna", "The spare key is in the car."], &["The spare key is in the car."]),
+    ];
+    for (ending, believed) in endings {
+        let model = Model::saying("OK");
+        let mind = Mind::new().with(&model);
+        mind.json(&["remember", "--source", "Anna", "The spare key is in the drawer."]);
+        mind.json(&["remember", "--source", "Tom", "The spare key is in the car."]);
+        assert_eq!(mind.json(&["inbox"])[0]["about"], "contradiction");
+        mind.ask("Where is the spare key?");
+        assert_eq!(model.last_prompt().last().matches("disputed").count(), 2);
+        mind.run(&["question", "answer", "1", "perhaps"]).fails_with("names neither side");
+        mind.json(ending);
+        assert_eq!(mind.beliefs(), believed);
+        assert!(items(&mind.json(&["belief", "list"])).iter().all(|belief| belief["status"] != "contested"));
+        assert_eq!(mind.json(&["inbox"]), json!([]));
+        mind.replays();
+    }
+}
+
+#[test]
+fn two_thermometers_disagree_only_when_far_apart() {
+    let mind = Mind::new();
+    mind.observe("one", "Hall temperature is 20.1 °C");
+    mind.observe("two", "Hall temperature is 20.6 °C");
+    assert_eq!(mind.json(&["inbox"]), json!([]));
+    mind.observe("two", "Hall temperature is 31 °C");
+    assert_has(&mind.texts(&["inbox"])[0], "Which is right?");
+}
+
+#[test]
+fn a_contradiction_left_open_is_warned_of_once_and_can_become_a_goal() {
+    let mind = Mind::new().at("2026-03-02T08:00");
+    mind.observe("sensor", "The garage is closed");
+    mind.observe("camera", "The garage is open");
+    for time in ["2026-03-03T08:00", "2026-03-04T09:00", "2026-03-06T09:00"] {
+        mind.at(time).json(&["mind", "cycle"]);
+    }
+    assert_eq!(
+        mind.events("metacognition").iter().map(|warning| &warning["at"]).collect::<Vec<_>>(),
+        ["2026-03-04T09:00:00+00:00"]
+    );
+    mind.json(&["question", "pursue", "1"]);
+    mind.json(&["question", "answer", "1", "2"]);
+    assert_eq!(mind.json(&["goal", "list", "--all"])[0]["status"], "done");
+}
+
+#[test]
+fn a_doubtful_source_is_asked_about_raises_no_alarm_and_a_jump_in_confidence_is_noted() {
+    let mind = Mind::new().configured("[trust]\nRumour = 0.1\nmeter = 1.0");
+    mind.observe("rumour", "The cellar is wet");
+    assert_has(&mind.texts(&["inbox"])[0], "Only rumour says so");
+    mind.observe("meter", "The cellar is wet");
+    assert_has(text(&mind.events("metacognition")[0]["summary"]), "jumped from 0.55 to 0.90");
+    assert_eq!(mind.json(&["inbox"]), json!([]));
+    mind.observe("rumour", "Fire in the kitchen");
+    assert_eq!(mind.notices(), [""; 0]);
+}
+
+#[test]
+fn a_hypothesis_whose_predictions_fail_is_rejected() {
+    let mind = Mind::new();
+    mind.at("2026-03-01T08:00").observe("bell", "The doorbell rang");
+    mind.at("2026-03-01T08:10").observe("meter", "The cellar is wet");
+    let hypothesis = |field: &str| mind.json(&["belief", "show", "3"])[field].clone();
+    assert_eq!([hypothesis("status"), hypothesis("confidence")], [json!("hypothesis"), json!(0.3)]);
+    for day in 2..=4 {
+        mind.at(&format!("2026-03-0{day}T08:00")).observe("bell", "The doorbell rang");
+        mind.at(&format!("2026-03-0{day}T12:00")).json(&["mind", "cycle"]);
+    }
+    assert_eq!(hypothesis("status"), "rejected");
+    assert_eq!(
+        mind.events("prediction_scored").iter().map(|step| &step["came_true"]).collect::<Vec<_>>(),
+        [false, false]
+    );
+    assert_eq!(mind.json(&["mind", "show"])["self"]["predictions_scored"], 2);
+}
+
+#[test]
+fn curiosity_asks_for_the_example_that_a_candidate_lacks_and_the_answer_settles_it() {
+    let mind = Mind::taught(&tickets(&COUNTS[..8]));
+    mind.declines(&["What do 14 tickets cost?"]);
+    let question = || mind.json(&["inbox"])[0]["question"].clone();
+    assert_has(text(&question()["text"]), "needs 2 more examples");
+    mind.json(&["question", "answer", text(&question()["id"]), "yes"]);
+    let last = question();
+    assert_eq!(last["text"], "Is “$241” the right answer to “What do 14 tickets cost?”? That would settle method 1.");
+    mind.run(&["question", "answer", text(&last["id"]), "no"]).fails_with("then what is right?");
+    mind.json(&["question", "answer", text(&last["id"]), "yes"]);
+    mind.answers(&tickets(&[16]));
+    assert_eq!(mind.json(&["question", "list"]), json!([]));
+    mind.replays();
+}
+
+#[test]
+fn another_answer_to_a_methods_question_is_taught_and_does_not_settle_it() {
+    let mind = Mind::taught(&tickets(&COUNTS[..9]));
+    let question = mind.json(&["question", "list"])[0].clone();
+    mind.json(&["question", "answer", text(&question["id"]), "$1"]);
+    mind.answers(&[(text(&question["text"]).split(['“', '”']).nth(3).unwrap(), "$1")]);
+    assert_ne!(mind.method()["stage"], "active");
+}
