@@ -22,6 +22,11 @@ class Mcp(Served):
         await call("feedback", id=prose["id"], right=False, answer="It is small.")
         self.assertEqual((await call("ask", text=f"Describe a {thing}."))["answer"], "It is small.")
 
+        fact = await call("remember", text=f"The {thing} is in jar 7.")
+        found = await call("recall", text=f"Where is the {thing}?")
+        self.assertEqual(found["facts"][0]["id"], fact["id"])
+        self.assertEqual((await call("forget", id=fact["id"]))["forgotten"], [fact["id"]])
+
         counts = [3, 8, 12, 17, 21, 26, 34, 45, 51, 68, 77, 90]
         examples = [{"input": f"Legs on {n} {thing}s?", "output": str(n * 6)} for n in counts]
         await call("teach", examples=examples)

@@ -3,7 +3,7 @@
 use super::motivation::Stir;
 use super::processes::HOUR;
 use super::{Effect, Fault, Statement, Step, Turn, Write};
-use crate::memory::belief::{Belief, Evidence, Kind, Moment, OWNERS_WEIGHT, Status};
+use crate::memory::belief::{Belief, Evidence, Kind, Moment, OWNERS_WEIGHT, RETRY_MILLIS, Status};
 use crate::memory::claim::{Claim, Relation, wording};
 use crate::memory::dates;
 use crate::records::{Actor, Line, Query};
@@ -153,7 +153,9 @@ impl Turn<'_, '_> {
 
     fn support(&mut self, mut belief: Belief, said: &Said) -> Result<Belief, Fault> {
         let before = belief.confidence();
-        if belief.weigh(said.evidence.clone(), false) {
+        // The owner is one source, by whichever way the words come.
+        let is_a_retry = said.is_owners && belief.is_owners && (said.when.at - belief.last_at()).abs() < RETRY_MILLIS;
+        if !is_a_retry && belief.weigh(said.evidence.clone(), false) {
             if said.is_owners {
                 (belief.kind, belief.is_owners) = (Kind::Fact, true);
             } else if belief.confidence() - before >= JUMP_MIN && belief.status != Status::Contested {

@@ -145,9 +145,9 @@ pub trait Tables {
     fn records(&mut self, table: &str, query: Query) -> Result<Vec<serde_json::Value>, Fault>;
     /// With id 0 it is a new record.
     fn file(&mut self, table: &str, id: i64, is_open: bool, body: &serde_json::Value) -> Result<i64, Fault>;
-    /// The beliefs most like a text, the likest first. For a request, without those picked up from it.
-    /// Otherwise only facts, and by words alone.
-    fn remembered(&mut self, text: TextId, request: Option<RequestId>) -> Result<Vec<Remembered>, Fault>;
+    /// The beliefs most like a text, the likest first, and how many there are in all. For a request, without
+    /// those picked up from it. Otherwise only facts, and by words alone.
+    fn remembered(&mut self, text: TextId, request: Option<RequestId>) -> Result<(Vec<Remembered>, usize), Fault>;
     /// The method that answered a request, and how many of how many of its latest answers were wrong.
     fn record_of_method(&mut self, request: RequestId) -> Result<Option<(MethodId, usize, usize)>, Fault>;
     /// The configured [`crate::records::Rules`], as JSON.

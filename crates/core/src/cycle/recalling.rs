@@ -5,7 +5,7 @@ use super::guidance::quoted;
 use super::processes::View;
 use super::{Fault, Features, Recalled, RecalledBelief, Step, Subject, Thought, Turn, Write};
 use crate::memory::belief::{Belief, Kind, Moment, Status};
-use crate::memory::ranking::{Likeness, RELEVANCE_MIN, RELEVANCE_SPREAD};
+use crate::memory::ranking::{Likeness, RELEVANCE_SPREAD, relevance_min};
 use crate::records::Line;
 use crate::{BeliefId, RequestId};
 use serde::{Deserialize, Serialize};
@@ -38,9 +38,11 @@ impl Turn<'_, '_> {
     pub(super) fn retrieve_beliefs(&mut self, id: RequestId) -> Result<Vec<Thought>, Fault> {
         let waiting = self.state.pending.get(&id).filter(|pending| !pending.awaits_head);
         let Some(query) = waiting.and_then(|pending| pending.request.recalls) else { return Ok(Vec::new()) };
-        let mut found = self.inputs.look(|tables| tables.remembered(query, Some(id)))?;
+        let (mut found, beliefs) = self.inputs.look(|tables| tables.remembered(query, Some(id)))?;
         let best = found.first().map_or(0.0, |best| best.likeness.score());
-        found.retain(|one| one.likeness.score() >= RELEVANCE_MIN.max(best - RELEVANCE_SPREAD));
+        found.retain(|one| {
+            best >= relevance_min(beliefs) && one.likeness.score() >= relevance_min(1).max(best - RELEVANCE_SPREAD)
+        });
         self.outcome
             .steps
             .extend(found.iter().map(|one| Step::BeliefRetrieved { belief: one.belief, likeness: one.likeness }));
@@ -57,7 +59,7 @@ impl Turn<'_, '_> {
             .filter(|seen| seen.is_an_alarm() && !seen.is_an_echo)
             .take(super::attention::WORKSPACE_PLACES)
         {
-            let found = self.inputs.look(|tables| tables.remembered(seen.observation.text, None))?;
+            let (found, _) = self.inputs.look(|tables| tables.remembered(seen.observation.text, None))?;
             for one in found.iter().filter(|one| one.likeness.score() >= REMINDER_MIN).take(REMINDERS_MAX) {
                 let Some(belief) = self.get::<Belief>(one.belief.0)? else { continue };
                 let features = Features { urgency: 0.5, ..one.features() };

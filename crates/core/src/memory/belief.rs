@@ -10,7 +10,7 @@ pub const OWNERS_WEIGHT: f64 = 2.5;
 /// What each repeat by one source is worth, as a share of the one before.
 const REPEAT_SHARE: f64 = 0.3;
 /// The same words from the same source within this time are a client's retry.
-const RETRY_MILLIS: i64 = 600_000;
+pub const RETRY_MILLIS: i64 = 600_000;
 const SOURCES_MAX: usize = 16;
 
 /// An instant, with the local clock's offset then.

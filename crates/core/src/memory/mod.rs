@@ -8,5 +8,6 @@ pub mod mention;
 pub mod message;
 pub mod percept;
 pub mod ranking;
+pub mod reliance;
 mod vocabulary;
 pub mod words;

@@ -95,7 +95,7 @@ pub fn verb(word: &str) -> Option<(&str, bool)> {
 }
 
 /// Each holds states that exclude each other, the calm one first. Words for one state are joined by `/`.
-const STATES: [&str; 12] = [
+const STATES: [&str; 13] = [
     "closed/shut open/opened/ajar",
     "locked unlocked",
     "off/stopped/finished/idle on/running/started",
@@ -108,6 +108,7 @@ const STATES: [&str; 12] = [
     "clean dirty",
     "clear/cleared detected/triggered",
     "disarmed armed",
+    "single engaged married divorced widowed",
 ];
 
 /// The calm state of a word's kind, and the state that the word names.

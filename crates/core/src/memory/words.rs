@@ -21,7 +21,7 @@ impl Word {
     }
 
     pub fn is_capital(&self) -> bool {
-        self.typed.starts_with(char::is_uppercase)
+        self.typed.contains(char::is_uppercase)
     }
 
     pub fn number(&self) -> Option<f64> {

@@ -116,6 +116,11 @@ impl Models {
         self.embedder()?.embed_whole(&gists.iter().map(String::as_str).collect::<Vec<_>>())
     }
 
+    /// With their numbers, which tell a weight from a date.
+    pub fn embed_statements(&self, statements: &[String]) -> Result<Vec<Vec<f32>>> {
+        self.embedder()?.embed_whole(&statements.iter().map(String::as_str).collect::<Vec<_>>())
+    }
+
     /// Dropping the future, or what it returns, stops the model's work.
     pub async fn call(&self, request: Outgoing) -> Result<Upstream, Failure> {
         match &self.speaker {

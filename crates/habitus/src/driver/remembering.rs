@@ -78,7 +78,7 @@ impl Driver {
         while let (ids, texts) = self.store.unembedded_beliefs(AT_ONCE)?.into_iter().unzip::<_, _, Vec<_>, Vec<_>>()
             && !ids.is_empty()
         {
-            let vectors = match check_embedder(&self.store, &own).and_then(|()| self.models.embed(&texts)) {
+            let vectors = match check_embedder(&self.store, &own).and_then(|()| self.models.embed_statements(&texts)) {
                 Ok(vectors) => vectors,
                 Err(error) => {
                     self.warn(format!("facts are recalled by their words alone: {error:#}"));

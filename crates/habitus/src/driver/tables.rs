@@ -99,7 +99,7 @@ impl Tables for Driver {
         self.store.file_body(table, id, is_open, body).map_err(fault)
     }
 
-    fn remembered(&mut self, text: TextId, request: Option<RequestId>) -> Result<Vec<Remembered>, Fault> {
+    fn remembered(&mut self, text: TextId, request: Option<RequestId>) -> Result<(Vec<Remembered>, usize), Fault> {
         let (store, find) = (&self.store, |store: &crate::store::Store| {
             let vector = request.map(|_| store.vector(text)).transpose()?.flatten();
             let own = request.map(|request| store.beliefs_of(request, true)).transpose()?.unwrap_or_default();
@@ -113,7 +113,7 @@ impl Tables for Driver {
             likeness,
             confidence: belief.confidence(),
         };
-        Ok(find(store).map_err(fault)?.into_iter().map(remembered).collect())
+        Ok((find(store).map_err(fault)?.into_iter().map(remembered).collect(), store.belief_count().map_err(fault)?))
     }
 
     fn record_of_method(&mut self, request: RequestId) -> Result<Option<(MethodId, usize, usize)>, Fault> {

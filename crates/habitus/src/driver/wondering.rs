@@ -14,7 +14,7 @@ use habitus_core::records::{Doubt, Probe, Query, Question, QuestionOutcome};
 use habitus_core::{MethodId, QuestionId};
 use std::collections::BTreeSet;
 
-const REQUESTS_READ: usize = 200;
+const REQUESTS_READ: usize = 50;
 const TRIES_MAX: usize = 60;
 
 fn probe_of(question: &Question) -> Option<(QuestionId, Probe)> {
@@ -34,10 +34,9 @@ impl Driver {
         }
         let Some(model) = examples.last() else { return Ok(None) };
         let mut offers = Vec::new();
-        for (_, conversation) in self.store.latest_requests(REQUESTS_READ)?.into_iter().rev() {
-            let request = self.store.conversation(conversation)?;
-            if request.context(true) == model.context(true) && self.store.verified(conversation)?.answer.is_none() {
-                offers.push(request);
+        for conversation in self.store.latest_unanswered(stored.listed.context, REQUESTS_READ)? {
+            if self.store.verified(conversation)?.answer.is_none() {
+                offers.push(self.store.conversation(conversation)?);
             }
         }
         let inputs: Vec<String> = examples.iter().map(last).collect();
@@ -48,6 +47,8 @@ impl Driver {
         }));
         for request in offers.into_iter().filter(|request| known.insert(last(request).to_lowercase())) {
             match self.try_method(&stored.method, &Utterance::new(&request.input())) {
+                Attempt::Unlike => {}
+                _ if request.context(true) != model.context(true) => {}
                 Attempt::Doubt(_) if stored.method.wordings.iter().any(|wording| !wording.rivals.is_empty()) => {
                     return Ok(Some((request, None)));
                 }

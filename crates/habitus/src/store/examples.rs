@@ -140,10 +140,13 @@ impl Store {
             self.keep_context(&conversation.context(!self.is_complete_command(&conversation, &self.text(output)?)))?
         };
         self.note_round(request.past.conversation, &conversation, "", output, status == "wrong")?;
-        self.insert(
+        let example = self.insert(
             "INSERT INTO examples (context, conversation, input, output, status, batch, request) VALUES (?, ?, ?, ?, ?, ?, ?)",
             (context.0, request.past.conversation.0, request.input.0, output.0, status, batch.0, id.0),
         )?;
+        if status != "wrong" {
+            self.note_reliance(ExampleId(example), &self.relied_on(id, request.input, output)?)?;
+        }
         self.revise(context)
     }
 
@@ -180,7 +183,7 @@ impl Store {
             LEFT JOIN requests ON requests.id = request
             WHERE examples.context = ? AND inputs.body IS NOT NULL AND outputs.body IS NOT NULL
               AND status IN ('taught', 'confirmed', 'corrected', 'wrong')
-              AND (status = 'wrong' OR NOT EXISTS (SELECT 1 FROM belief_uses WHERE belief_uses.request = examples.request))
+              AND NOT EXISTS (SELECT 1 FROM reliances WHERE example = examples.id)
               AND (status != 'wrong' OR NOT EXISTS (SELECT 1 FROM verified WHERE conversation = examples.conversation))
             ORDER BY examples.id";
         let mut cases = self.rows(sql, [context.0], |row| {

@@ -68,8 +68,7 @@ impl Store {
             !conversation.has_history() || self.context(past.context)?.turns.len() + 1 >= conversation.turns.len();
         let text = self.text(reply)?;
         let stands_alone = covers_history || past.method.is_some() || self.is_complete_command(&conversation, &text);
-        let is_from_memory =
-            habitus_core::conversation::tool_calls(&text).is_none() && !self.beliefs_of(id, false)?.is_empty();
+        let is_from_memory = !self.relied_on(id, request.input, reply)?.is_empty();
         if !stands_alone || is_from_memory || self.verified(past.conversation)?.mistakes.contains(&reply) {
             return Ok(());
         }

@@ -4,11 +4,11 @@ use super::Store;
 use super::spaces::{short, to_bytes, vector_in};
 use anyhow::Result;
 use habitus_core::memory::belief::{Belief, Kind};
-use habitus_core::memory::ranking::{Likeness, rarity};
+use habitus_core::memory::ranking::{CROWDED_MIN, Likeness, SHORTLIST, contrasted, rarity};
 use habitus_core::memory::words::terms;
 use habitus_core::spaces::dot;
 use habitus_core::{BeliefId, TextId};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 const TERMS_MAX: usize = 64;
 
@@ -59,6 +59,10 @@ impl Store {
         Ok(self.count("SELECT 1 FROM recallable LIMIT 1", [])? > 0)
     }
 
+    pub fn belief_count(&self) -> Result<usize> {
+        self.count("SELECT count(*) FROM recallable", [])
+    }
+
     pub fn fact_count(&self) -> Result<usize> {
         self.count("SELECT count(*) FROM recallable WHERE is_fact", [])
     }
@@ -107,6 +111,21 @@ impl Store {
         Ok(fitting.map(|(belief, own)| (*belief, short(dot(own, vector)))).collect())
     }
 
+    fn contrast(&self, request: &[f32], found: &mut [(Belief, Likeness)]) {
+        let (held, wanted) =
+            (self.belief_vectors.borrow(), BTreeSet::from_iter(found.iter().map(|(belief, _)| belief.id)));
+        let own: HashMap<BeliefId, &[f32]> =
+            held.vectors.iter().filter(|(id, _)| wanted.contains(id)).map(|(id, vector)| (*id, &vector[..])).collect();
+        let embedded = found.iter_mut().filter(|(_, likeness)| likeness.vector.is_some());
+        let (likenesses, vectors): (Vec<_>, Vec<&[f32]>) =
+            embedded.map(|(belief, likeness)| (likeness, own[&belief.id])).unzip();
+        likenesses
+            .into_iter()
+            .zip(contrasted(request, &vectors))
+            .for_each(|(likeness, cosine)| likeness.vector = Some(short(cosine)));
+        found.sort_by(|a, b| b.1.score().total_cmp(&a.1.score()));
+    }
+
     /// The beliefs most like a text, its vector or both, the likest first. Of equals, the later comes first.
     pub fn likest(
         &self,
@@ -115,7 +134,8 @@ impl Store {
         most: usize,
         is_wanted: impl Fn(&Belief) -> bool,
     ) -> Result<Vec<(Belief, Likeness)>> {
-        let beliefs = self.count("SELECT count(*) FROM recallable", [])?;
+        let beliefs = self.belief_count()?;
+        let crowded = vector.filter(|_| beliefs >= CROWDED_MIN);
         let mut covered = text.map(|text| self.coverage(text, beliefs)).transpose()?;
         let mut ranked: Vec<(f64, BeliefId, Likeness)> = Vec::new();
         let mut rank = |belief, likeness: Likeness| ranked.push((likeness.score(), belief, likeness));
@@ -132,12 +152,14 @@ impl Store {
         ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
         let mut found: Vec<(Belief, Likeness)> = Vec::new();
         for (_, id, likeness) in ranked {
-            if found.len() == most {
+            if found.len() == most.max(crowded.map_or(0, |_| SHORTLIST)) {
                 break;
             }
             let belief = self.get::<Belief>(id.0)?.filter(|belief| belief.is_recallable() && is_wanted(belief));
             found.extend(belief.filter(|_| found.iter().all(|(known, _)| known.id != id)).zip(Some(likeness)));
         }
+        crowded.into_iter().for_each(|vector| self.contrast(vector, &mut found));
+        found.truncate(most);
         Ok(found)
     }
 }

@@ -50,7 +50,7 @@ impl Store {
                 text: TextId(row.get("text")?),
                 result: row.get::<_, Option<i64>>("result")?.map(TextId),
                 method: row.get::<_, Option<i64>>("method")?.map(MethodId),
-                is_stale: self.rests_on_the_past(id)?,
+                is_stale: self.rests_on_the_past(id, TextId(row.get("input")?), TextId(row.get("text")?))?,
             };
             let (input, home) = (TextId(row.get("input")?), ContextId(row.get("home")?));
             Ok(StoredRequest { past, input, model_calls: row.get("model_calls")?, home, model: row.get("model")? })
@@ -62,6 +62,13 @@ impl Store {
     pub fn latest_requests(&self, most: usize) -> Result<Vec<(RequestId, TextId)>> {
         let sql = "SELECT * FROM (SELECT id, conversation FROM requests ORDER BY id DESC LIMIT ?) ORDER BY id";
         self.rows(sql, [most as i64], |row| Ok((RequestId(row.get(0)?), TextId(row.get(1)?))))
+    }
+
+    /// The conversations of a context's latest requests that no method answered, the latest first.
+    pub fn latest_unanswered(&self, context: ContextId, most: usize) -> Result<Vec<TextId>> {
+        let sql = "SELECT conversation FROM (SELECT * FROM requests ORDER BY id DESC LIMIT 1000)
+            WHERE context = ? AND path IN ('guided', 'declined') ORDER BY id DESC LIMIT ?";
+        self.rows(sql, [context.0, most as i64], |row| Ok(TextId(row.get(0)?)))
     }
 
     /// Files a request under a context that was found after it came.

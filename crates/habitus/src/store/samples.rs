@@ -119,7 +119,7 @@ impl Store {
             FROM (SELECT * FROM (SELECT * FROM examples WHERE context = ?1 AND status IN ('taught', 'confirmed', 'corrected', 'wrong') ORDER BY id DESC LIMIT ?3)
                 UNION ALL SELECT * FROM (SELECT * FROM examples WHERE context = ?1 AND status = 'observed' AND model = ?2 ORDER BY id DESC LIMIT ?4)) own
             JOIN texts inputs ON inputs.id = input JOIN texts outputs ON outputs.id = output
-            WHERE inputs.body IS NOT NULL AND outputs.body IS NOT NULL ORDER BY own.id";
+            WHERE inputs.body IS NOT NULL AND outputs.body IS NOT NULL AND own.id NOT IN (SELECT example FROM reliances) ORDER BY own.id";
         let (outcomes, has_scenes) =
             (self.outcomes(context)?, self.context(context).map(|own| own.tools.is_some() || !own.turns.is_empty())?);
         let rows = self.rows(sql, (context.0, model, VERIFIED_MAX, OBSERVED_MAX), |row| {

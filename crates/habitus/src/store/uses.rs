@@ -2,13 +2,9 @@
 
 use super::Store;
 use anyhow::Result;
-use habitus_core::conversation::tool_calls;
-use habitus_core::memory::belief::{Belief, Kind};
-use habitus_core::memory::words::{overlap, terms};
-use habitus_core::{BeliefId, ContextId, ExampleId, RequestId, TextId};
-
-/// A new fact bears on a request if they share this much.
-const OVERLAP_MIN: f64 = 0.5;
+use habitus_core::memory::belief::Belief;
+use habitus_core::memory::reliance::{is_about, may_rest_on};
+use habitus_core::{BeliefId, ExampleId, RequestId, TextId};
 
 impl Store {
     pub fn note_use(&self, request: RequestId, belief: BeliefId, is_origin: bool) -> Result<()> {
@@ -24,47 +20,46 @@ impl Store {
         )
     }
 
-    /// A verified answer is stale from the start if a belief that it rests on has changed since its request.
-    pub fn rests_on_the_past(&self, request: RequestId) -> Result<bool> {
-        let sql =
-            "SELECT 1 FROM belief_uses JOIN beliefs ON id = belief WHERE request = ? AND NOT is_open AND NOT is_origin";
-        Ok(self.count(sql, [request.0])? > 0)
+    /// Whether a belief that an answer may rest on has changed since.
+    pub(super) fn rests_on_the_past(&self, request: RequestId, input: TextId, answer: TextId) -> Result<bool> {
+        let is_gone = |belief: &BeliefId| {
+            self.count("SELECT 1 FROM recallable WHERE belief = ?", [belief.0]).is_ok_and(|held| held == 0)
+        };
+        Ok(self.relied_on(request, input, answer)?.iter().any(is_gone))
     }
 
-    fn outdate_where(&self, condition: &str, id: i64, is_stale: impl Fn(&str, &str) -> bool) -> Result<()> {
-        let sql = format!(
-            "SELECT DISTINCT examples.id, context, input, output FROM belief_uses CROSS JOIN examples USING (request)
-                WHERE status IN ('confirmed', 'corrected', 'observed') AND NOT is_origin AND {condition}"
-        );
-        for (example, context, input, output) in
-            self.rows(&sql, [id], |row| Ok(<(i64, i64, i64, i64)>::try_from(row)?))?
-        {
-            if is_stale(&self.text(TextId(input))?, &self.text(TextId(output))?) {
-                self.outdate(ExampleId(example))?;
-                self.revise(ContextId(context))?;
+    /// The recalled beliefs that this answer to a request may rest on.
+    pub(super) fn relied_on(&self, request: RequestId, input: TextId, answer: TextId) -> Result<Vec<BeliefId>> {
+        let mut relied_on = Vec::new();
+        for belief in self.beliefs_of(request, false)? {
+            relied_on.extend(
+                may_rest_on(&self.text(input)?, &self.text(answer)?, &self.text(belief.text)?).then_some(belief.id),
+            );
+        }
+        Ok(relied_on)
+    }
+
+    pub(super) fn note_reliance(&self, example: ExampleId, beliefs: &[BeliefId]) -> Result<()> {
+        beliefs
+            .iter()
+            .try_for_each(|belief| self.change("INSERT INTO reliances VALUES (?, ?)", [example.0, belief.0]).map(drop))
+    }
+
+    pub fn outdate_answers(&self, belief: BeliefId) -> Result<()> {
+        let sql = "SELECT example FROM reliances CROSS JOIN verified ON id = example WHERE belief = ?";
+        self.rows(sql, [belief.0], |row| Ok(ExampleId(row.get(0)?)))?
+            .into_iter()
+            .try_for_each(|example| self.outdate(example))
+    }
+
+    /// "I play chess" changes the answer to "What do I play?", though it supersedes nothing.
+    pub fn outdate_answers_like(&self, fact: TextId) -> Result<()> {
+        let sql = "SELECT DISTINCT example, input FROM reliances CROSS JOIN verified ON id = example";
+        for (example, input) in self.rows(sql, [], |row| Ok((ExampleId(row.get(0)?), TextId(row.get(1)?))))? {
+            if is_about(&self.text(input)?, &self.text(fact)?) {
+                self.outdate(example)?;
             }
         }
         Ok(())
-    }
-
-    /// A command stays right though the state of its device changes.
-    pub fn outdate_answers(&self, belief: BeliefId) -> Result<()> {
-        let fact = self.get::<Belief>(belief.0)?.filter(|belief| belief.kind == Kind::Fact);
-        let held = fact.map(|fact| self.text(fact.text)).transpose()?.map(|text| terms(&text)).unwrap_or_default();
-        self.outdate_where("belief = ?", belief.0, |input, output| {
-            tool_calls(output).is_none() || !(&terms(output) - &terms(input)).is_disjoint(&held)
-        })
-    }
-
-    pub fn outdate_answers_like(&self, fact: TextId) -> Result<()> {
-        let own = terms(&self.text(fact)?);
-        let sql = "request IN (SELECT request FROM examples WHERE status IN ('confirmed', 'corrected') AND ?)";
-        let has_uses = self.count("SELECT 1 FROM belief_uses WHERE NOT is_origin LIMIT 1", [])? > 0;
-        if !has_uses {
-            return Ok(());
-        }
-        self.outdate_where(sql, 1, |input, output| {
-            tool_calls(output).is_none() && overlap(&own, &terms(input)) >= OVERLAP_MIN
-        })
     }
 }

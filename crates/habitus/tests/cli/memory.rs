@@ -149,7 +149,7 @@ fn a_change_of_embedder_embeds_the_facts_again() {
     mind.remember("The hose is 25 m long");
     let mind = mind.configured("[learning]\nembedder = 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2'");
     let found = mind.json(&["recall", "--by", "vectors", "Wie lang ist der Schlauch?"]);
-    assert!(found[0]["score"].as_f64() > Some(0.5), "{found}");
+    assert!(found[0]["score"].as_f64() > Some(0.3), "{found}");
 }
 
 #[test]
@@ -161,4 +161,14 @@ fn bad_input_is_refused_and_nothing_is_stored() {
     mind.run(&["remember", "--at", "2999-01-01", "It rained."]).fails_with("in the future");
     mind.run(&["remember", "missing.md"]).fails_with("cannot read missing.md");
     assert_eq!(mind.beliefs(), [""; 0]);
+}
+
+#[test]
+fn no_rule_is_learned_from_answers_that_rest_on_a_fact() {
+    let mind = Mind::new();
+    mind.remember("Tickets cost $17 each, and the fee is $3.");
+    for (request, right) in tickets(&COUNTS[..10]) {
+        mind.correct(&mind.ask(&request), &right);
+    }
+    assert_eq!(mind.methods().len(), 0);
 }

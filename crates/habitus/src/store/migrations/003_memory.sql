@@ -72,6 +72,14 @@ CREATE TABLE belief_uses (
 CREATE INDEX uses_by_belief ON belief_uses (belief);
 CREATE INDEX examples_by_request ON examples (request) WHERE request IS NOT NULL;
 
+-- The verified answers that may rest on a belief. They are reused while it holds, and no method learns from them.
+CREATE TABLE reliances (
+    example INTEGER NOT NULL REFERENCES examples ON DELETE CASCADE,
+    belief INTEGER NOT NULL REFERENCES beliefs ON DELETE CASCADE,
+    PRIMARY KEY (example, belief)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX reliances_by_belief ON reliances (belief);
+
 -- The index of the beliefs that recall may offer: their stemmed words, and their vectors.
 CREATE TABLE recallable (
     belief INTEGER PRIMARY KEY REFERENCES beliefs ON DELETE CASCADE,

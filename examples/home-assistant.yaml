@@ -1,0 +1,34 @@
+# Sends Home Assistant's state changes to habitus. Add it to configuration.yaml, or use it as a package.
+# secrets.yaml needs the line   habitus_key: Bearer YOUR_KEY
+rest_command:
+  habitus_observe:
+    url: http://ADDRESS:8484/v1/observe
+    method: post
+    content_type: application/json
+    headers:
+      authorization: !secret habitus_key
+    payload: '{{ {"text": text, "source": source, "time": time, "urgent": urgent} | to_json }}'
+
+automation habitus:
+  - alias: Tell habitus what changes
+    mode: queued
+    max: 100
+    triggers:
+      - trigger: state
+        entity_id:
+          - binary_sensor.back_door
+          - binary_sensor.freezer_problem
+          - sensor.hall_temperature
+        not_to: [unknown]
+    actions:
+      - action: rest_command.habitus_observe
+        data:
+          # Such as "Back door is Open" or "Hall temperature is 19.5 °C".
+          text: >-
+            {{ trigger.to_state.name }} is {{ state_translated(trigger.entity_id) }}
+            {{ trigger.to_state.attributes.get('unit_of_measurement', '') }}
+          source: "{{ trigger.entity_id }}"
+          time: "{{ trigger.to_state.last_changed.isoformat() }}"
+          urgent: >-
+            {{ trigger.to_state.state == 'on' and trigger.to_state.attributes.get('device_class')
+               in ['problem', 'safety', 'smoke', 'gas', 'moisture', 'carbon_monoxide'] }}
