@@ -121,15 +121,49 @@ class Habitus:
     def add_goal(self, goal: str) -> None:
         self._run("--no-model", "goal", "add", goal)
 
+    def stop_clock(self, at: str) -> None:
+        self._environment["HABITUS_NOW"] = at
+
+    def limit_expansion(self, level: int) -> None:
+        self._environment["HABITUS_EXPANSION_LEVEL"] = str(level)
+
+    def observe(self, source: str, text: str) -> None:
+        self._run("--no-model", "observe", "--source", source, text)
+
+    def remember_one(self, fact: str) -> None:
+        self._run("--no-model", "remember", fact)
+
+    def beliefs(self) -> list[Json]:
+        return list(json.loads(self._run("--no-model", "belief", "list")))
+
+    def think(self, request: str) -> tuple[Json, float]:
+        """Returns the reply, and the seconds that the process took."""
+        started = time.perf_counter()
+        printed = self._run("ask", "--think", request)
+        return dict(json.loads(printed)), time.perf_counter() - started
+
+    def trace(self, request_id: str) -> list[Json]:
+        return list(json.loads(self._run("trace", request_id))["steps"])
+
+    def decide(self, requests: Sequence[str]) -> list[Json]:
+        """Whether expansion would run on each."""
+        write_lines(self._file, ({"input": request} for request in requests))
+        printed = self._run("expansion", "decide", "--batch", str(self._file))
+        rows = [json.loads(line) for line in printed.split("\n") if line]
+        if len(rows) != len(requests):
+            raise SystemExit(f"habitus gave {len(rows)} decisions on {len(requests)} requests")
+        return rows
+
     @contextmanager
     def serve(self, backend: str) -> Iterator[str]:
         """Gives the server's URL."""
         with self.server(backend) as server:
             yield server.url
 
-    def server(self, backend: str) -> AbstractContextManager[Server]:
-        command = [*self._command, "--backend", backend, "serve", "--port", "0"]
-        return running_server(command, self._environment)
+    def server(self, backend: str | None) -> AbstractContextManager[Server]:
+        """With no backend, the embedded model answers."""
+        flags = ["--backend", backend] if backend else []
+        return running_server([*self._command, *flags, "serve", "--port", "0"], self._environment)
 
     def finish_learning(self) -> None:
         self._run("--no-model", "dream")

@@ -1,0 +1,1 @@
+"""Scenarios and requests for expansion, and how its answers are scored."""

@@ -1,0 +1,89 @@
+"""The three ways in which a scenario is answered."""
+
+import json
+import time
+from http.client import HTTPConnection
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from harness.chat import Json, Message, request_body
+from harness.driver import fresh_mind
+from puzzles.data import Scenario
+
+EXPANSION, DIRECT, STEPS = "expansion", "direct", "step by step"
+BASELINES = (DIRECT, STEPS)
+
+DIRECT_TOKENS = 150
+INSTRUCTION = (
+    "Reason step by step. Look for conflicts between the notes, for missing facts and for causes. "
+    "Then answer."
+)
+TIMEOUT_SECONDS = 1800
+
+
+class Prompt(NamedTuple):
+    text: str
+    max_tokens: int
+
+
+def expand(binary: Path, scenario: Scenario, level: int | None) -> Json:
+    with fresh_mind(binary) as mind:
+        for record in scenario.records:
+            mind.stop_clock(record.at)
+            if record.source:
+                mind.observe(record.source, record.text)
+            else:
+                mind.remember_one(record.text)
+        # Listing beliefs runs a cycle, which the mind that is asked should not have had.
+        with mind.copy() as other:
+            other.stop_clock(scenario.now)
+            contested = [own["text"] for own in other.beliefs() if own["status"] == "contested"]
+        mind.stop_clock(scenario.now)
+        if level is not None:
+            mind.limit_expansion(level)
+        reply, seconds = mind.think(scenario.ask)
+        steps = [
+            own for own in mind.trace(str(reply["id"])) if own["step"] == "cognitive_expansion"
+        ]
+    if not steps:
+        raise SystemExit(f"the trace of {scenario.name} has no cognitive_expansion step")
+    return {
+        "answer": reply["answer"] or "",
+        "seconds": seconds,
+        "tokens": steps[-1]["completion_tokens"],
+        "contested_before": contested,
+        "step": steps[-1],
+    }
+
+
+def baseline_prompts(scenario: Scenario, expanded: Json) -> dict[str, Prompt]:
+    question = f"{(expanded['step']['notes'] or '').strip()}\n\n{scenario.ask}".lstrip()
+    return {
+        DIRECT: Prompt(question, DIRECT_TOKENS),
+        STEPS: Prompt(f"{question}\n\n{INSTRUCTION}", max(DIRECT_TOKENS, expanded["tokens"])),
+    }
+
+
+def complete(url: str, prompt: Prompt) -> Json:
+    """Asks the server's model alone."""
+    body = request_body([Message("user", prompt.text)])
+    body |= {"temperature": 0, "max_tokens": prompt.max_tokens}
+    headers = {"content-type": "application/json", "x-habitus-bypass": "1"}
+    connection = HTTPConnection(urlsplit(url).netloc, timeout=TIMEOUT_SECONDS)
+    started = time.perf_counter()
+    try:
+        connection.request("POST", "/v1/chat/completions", json.dumps(body), headers)
+        response = connection.getresponse()
+        text = response.read().decode()
+    finally:
+        connection.close()
+    if response.status != 200:
+        raise SystemExit(f"a baseline gave {response.status}\n{text}")
+    reply = json.loads(text)
+    return {
+        "answer": reply["choices"][0]["message"]["content"] or "",
+        "seconds": time.perf_counter() - started,
+        "tokens": reply["usage"]["completion_tokens"],
+        "cut": reply["choices"][0]["finish_reason"] == "length",
+    }
