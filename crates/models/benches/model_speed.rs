@@ -88,6 +88,7 @@ fn time_chat(name: &str, rounds: usize) -> Result<()> {
 
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
     for _ in 0..rounds {
+        model.clear_history();
         let reply = model.chat(&turns, REPLY_TOKENS, &mut |_| true)?;
         ours.push(Speed::new(reply.prompt_tokens, reply.reading, reply.writing));
         theirs.push(bare_loop(&mut bare, &prompt)?.1);

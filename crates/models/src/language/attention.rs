@@ -16,16 +16,23 @@ pub struct LayerHistory {
     heads: Vec<HeadHistory>,
 }
 
+#[derive(Clone, Default)]
 struct HeadHistory {
     keys: Vec<f16>,
     values: Vec<f16>,
 }
 
 impl LayerHistory {
-    pub fn new(architecture: &Architecture, capacity_tokens: usize) -> Self {
-        let room = || Vec::with_capacity(capacity_tokens * architecture.head_width);
-        let heads = (0..architecture.key_heads).map(|_| HeadHistory { keys: room(), values: room() });
-        Self { tokens: 0, heads: heads.collect() }
+    pub fn new(architecture: &Architecture) -> Self {
+        Self { tokens: 0, heads: vec![HeadHistory::default(); architecture.key_heads] }
+    }
+
+    pub fn rewind(&mut self, architecture: &Architecture, tokens: usize, capacity_tokens: usize) {
+        self.tokens = tokens;
+        for values in self.heads.iter_mut().flat_map(|head| [&mut head.keys, &mut head.values]) {
+            values.truncate(tokens * architecture.head_width);
+            values.reserve_exact((capacity_tokens - tokens) * architecture.head_width);
+        }
     }
 }
 

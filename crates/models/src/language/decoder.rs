@@ -24,7 +24,10 @@ pub struct Decoder {
     output: Linear,
 }
 
-pub struct History(Vec<LayerHistory>);
+pub struct History {
+    tokens: Vec<u32>,
+    layers: Vec<LayerHistory>,
+}
 
 impl Decoder {
     pub fn read(gguf: &Gguf, architecture: Architecture) -> Result<Self> {
@@ -51,8 +54,20 @@ impl Decoder {
         self.architecture.window
     }
 
-    pub fn history(&self, tokens: usize) -> History {
-        History(self.layers.iter().map(|_| LayerHistory::new(&self.architecture, tokens)).collect())
+    pub fn history(&self) -> History {
+        History {
+            tokens: Vec::new(),
+            layers: self.layers.iter().map(|_| LayerHistory::new(&self.architecture)).collect(),
+        }
+    }
+
+    /// Keeps the tokens that `prompt` starts with, and says how many they are. Its last is always left to be read.
+    pub fn rewind(&self, history: &mut History, prompt: &[u32], capacity_tokens: usize) -> usize {
+        let shared = history.tokens.iter().zip(prompt).take_while(|(read, next)| read == next).count();
+        let kept = shared.min(prompt.len().saturating_sub(1));
+        history.tokens.truncate(kept);
+        history.layers.iter_mut().for_each(|layer| layer.rewind(&self.architecture, kept, capacity_tokens));
+        kept
     }
 
     /// Adds `tokens` to the history, and gives the logits of the one to follow them.
@@ -74,10 +89,11 @@ impl Decoder {
             if architecture.family.is_gemma() {
                 math::scale(&mut states, (architecture.width as f32).sqrt());
             }
-            for (layer, history) in self.layers.iter().zip(&mut history.0) {
+            for (layer, history) in self.layers.iter().zip(&mut history.layers) {
                 layer.attend(architecture, &mut states, history)?;
                 layer.feed_forward(architecture, &mut states)?;
             }
+            history.tokens.extend(run);
         }
         let last = states.rchunks(architecture.width).next().context("the prompt is empty")?;
         Ok(Some(self.output.apply(&self.output_norm.apply(last.to_vec()))?))

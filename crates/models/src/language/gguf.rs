@@ -70,6 +70,9 @@ impl Gguf {
             bias: self.optional_vector(&format!("{name}.bias"), outputs)?,
             inputs,
         };
+        if linear.own_product(&vec![0.0; inputs]).is_some() {
+            return Ok(linear);
+        }
         // On its first product with one row or with several, candle may copy the weights into
         // a layout that suits the processor. From then on the file's copy need not be resident.
         for rows in [4, 1] {
@@ -111,9 +114,21 @@ impl Linear {
         Ok(Self { weights: QMatMul::from_arc(weights)?, bias: None, inputs })
     }
 
+    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+    fn own_product(&self, rows: &[f32]) -> Option<Vec<f32>> {
+        match &self.weights {
+            #[cfg(target_arch = "x86_64")]
+            QMatMul::QTensor(weights) if super::avx2::is_faster() => super::avx2::product(weights, rows),
+            _ => None,
+        }
+    }
+
     pub fn apply(&self, rows: &[f32]) -> Result<Vec<f32>> {
-        let rows = Tensor::from_slice(rows, (rows.len() / self.inputs, self.inputs), &Device::Cpu)?;
-        let mut out = self.weights.forward(&rows)?.flatten_all()?.to_vec1()?;
+        let candles = || {
+            let rows = Tensor::from_slice(rows, (rows.len() / self.inputs, self.inputs), &Device::Cpu)?;
+            self.weights.forward(&rows)?.flatten_all()?.to_vec1()
+        };
+        let mut out = self.own_product(rows).map_or_else(candles, Ok)?;
         if let Some(bias) = &self.bias {
             out.chunks_mut(bias.len()).for_each(|row| math::add(row, bias));
         }

@@ -31,7 +31,7 @@ pub fn messages(turns: &[Turn], tools: &[Tool], wishes: &Wishes) -> Result<Vec<M
             messages.splice(start..start, example);
         }
     }
-    if let Some(schema) = wishes.text_schema() {
+    if let Some(schema) = wishes.text_schema().filter(|_| !wishes.explains_schema) {
         instruct(&mut messages, format!("Write your answer as JSON that fits this schema: {}", spaced(schema)?));
     }
     Ok(messages)

@@ -1,11 +1,13 @@
 //! Chats with a quantized language model.
 //!
-//! candle multiplies the quantized matrices; the layers around them are ours. Its ready-made
+//! candle or [`avx2`] multiplies the quantized matrices; the layers around them are ours. candle's
 //! models keep the weights twice, and the word table and attention history as `f32`, which
 //! leaves the default model a few hundred tokens within 3 GB.
 
 mod architecture;
 mod attention;
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod decoder;
 mod gguf;
 mod grammar;
@@ -30,7 +32,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::convert;
 use crate::hub::Hub;
 pub(crate) use architecture::Family;
-use decoder::Decoder;
+use decoder::{Decoder, History};
 use gguf::Gguf;
 use grammar::{Allowed, Constraint, Grammars};
 use reply::{Ending, Reply};
@@ -59,6 +61,8 @@ pub struct Completion {
     /// False if the reply was cut by the token limit or the window, or stopped by the caller.
     pub finished: bool,
     pub prompt_tokens: usize,
+    /// Those of the prompt that the model had read for the reply before.
+    pub reused_tokens: usize,
     pub completion_tokens: usize,
     /// The time until the model had read the prompt.
     pub reading: Duration,
@@ -92,6 +96,8 @@ impl std::error::Error for TooLong {}
 
 pub struct LanguageModel {
     decoder: Decoder,
+    /// Of the last prompt and its reply. The next is read from where it differs.
+    history: History,
     vocabulary: Arc<Vocabulary>,
     template: ChatTemplate,
     /// Built when a schema or a tool first needs it.
@@ -127,12 +133,13 @@ impl LanguageModel {
             .context("the file has no chat template; choose an instruction-tuned version of the model")?;
         let vocabulary = Vocabulary::read(&gguf, path, source)?;
         let template = ChatTemplate::new(source, vocabulary.bos_text(), vocabulary.eos_text())?;
-        Ok(Self {
-            decoder: Decoder::read(&gguf, architecture)?,
-            vocabulary: Arc::new(vocabulary),
-            template,
-            grammars: None,
-        })
+        let decoder = Decoder::read(&gguf, architecture)?;
+        Ok(Self { history: decoder.history(), decoder, vocabulary: Arc::new(vocabulary), template, grammars: None })
+    }
+
+    /// The next prompt is then read whole.
+    pub fn clear_history(&mut self) {
+        self.history = self.decoder.history();
     }
 
     /// Replies greedily in free text, like [`Self::respond`], but never gives `on_text` an empty piece.
@@ -171,7 +178,8 @@ impl LanguageModel {
         // The prompt comes first, since the window then bounds the schemas that get compiled.
         let prompt = self.prompt(&layout::messages(earlier, &tools, wishes)?, opening)?;
         let constraint = self.constraint(&tools, wishes)?;
-        let reply = Reply::new(self.vocabulary.pieces(!opening.is_empty()), constraint, &tools, wishes);
+        let vocabulary = self.vocabulary.clone();
+        let reply = Reply::new(vocabulary.pieces(!opening.is_empty()), constraint, &tools, wishes);
         let (mut completion, ending) = self.write(prompt, reply, wishes, started, on_text)?;
         completion.finished = !matches!(ending, Ending::Cut);
         if let Ending::Calls(calls) = ending {
@@ -203,7 +211,7 @@ impl LanguageModel {
     }
 
     fn write(
-        &self,
+        &mut self,
         prompt: Vec<u32>,
         mut reply: Reply,
         wishes: &Wishes,
@@ -211,10 +219,10 @@ impl LanguageModel {
         on_text: &mut dyn FnMut(&str) -> bool,
     ) -> Result<(Completion, Ending)> {
         let limit = wishes.max_tokens.unwrap_or(usize::MAX).min(self.decoder.window() - prompt.len());
-        let mut history = self.decoder.history(prompt.len() + limit);
+        let reused_tokens = self.decoder.rewind(&mut self.history, &prompt, prompt.len() + limit);
         let mut sampler = Sampler::new(wishes);
-        let mut completion = Completion { prompt_tokens: prompt.len(), ..Completion::default() };
-        let mut unread = prompt;
+        let mut completion = Completion { prompt_tokens: prompt.len(), reused_tokens, ..Completion::default() };
+        let mut unread = prompt[reused_tokens..].to_vec();
         let mut reading = None;
         let mut ending = (limit == 0).then_some(Ending::Cut);
         while ending.is_none() {
@@ -223,7 +231,9 @@ impl LanguageModel {
             let token = if let Some(forced) = allowed.as_ref().and_then(Allowed::only_one) {
                 forced
             } else {
-                let Some(mut logits) = self.decoder.logits(&unread, &mut history, &mut || on_text(""))? else { break };
+                let Some(mut logits) = self.decoder.logits(&unread, &mut self.history, &mut || on_text(""))? else {
+                    break;
+                };
                 unread.clear();
                 reading.get_or_insert_with(|| started.elapsed());
                 if let Some(allowed) = allowed {

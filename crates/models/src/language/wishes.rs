@@ -17,6 +17,8 @@ pub struct Wishes {
     pub seed: Option<u64>,
     /// A JSON Schema that the reply's text must fit.
     pub schema: Option<Value>,
+    /// The prompt says what to write, so the schema is not spelled out at its start, where it would spoil reuse.
+    pub explains_schema: bool,
     /// OpenAI's function objects: `{name, description?, parameters?}`.
     pub tools: Vec<Value>,
     pub tool_choice: ToolChoice,

@@ -31,6 +31,22 @@ fn a_cut_reply_is_unfinished_and_leaves_nothing_behind() {
 }
 
 #[test]
+fn a_shared_prefix_is_read_once_and_gives_the_same_reply() {
+    let model = &mut model();
+    let about = |thing: &str| {
+        format!("{}The crate is teal and the boat is red. What colour is the {thing}?", "It rained. ".repeat(40))
+    };
+    let fresh = ask(model, &about("boat"), 12);
+    model.clear_history();
+    assert_eq!(ask(model, &about("crate"), 12).reused_tokens, 0);
+    for unread_max in [10, 1] {
+        let again = ask(model, &about("boat"), 12);
+        assert!((1..=unread_max).contains(&(again.prompt_tokens - again.reused_tokens)), "{again:?}");
+        assert_eq!(again.text, fresh.text);
+    }
+}
+
+#[test]
 fn a_last_assistant_turn_is_continued() {
     let turns = [user(CAPITAL), assistant("The capital of France is")];
     assert_eq!(model().chat(&turns, 1, &mut |_| true).unwrap().text, " Paris");

@@ -107,9 +107,9 @@ fn an_empty_list_of_calls_leads_to_an_answer_without_tools() {
 #[test]
 fn a_result_is_answered_in_text() {
     let turns = [
-        user("What time is it?"),
+        user("Tell me the current time."),
         assistant(r#"[{"name":"get_time","arguments":{}}]"#),
-        Turn { role: "tool", content: "It is 14:35." },
+        Turn { role: "tool", content: "The current time is 14:35." },
     ];
     for choice in [ToolChoice::Auto, ToolChoice::None] {
         let reply = respond(&turns, &Wishes { max_tokens: Some(30), ..offering(&[clock()], choice) });
