@@ -55,8 +55,8 @@ match arguments[0]:
         print(json.dumps({"steps": [{"step": "perceived"}, {
             "step": "cognitive_expansion", "should_run": True, "skipped_reason": None,
             "strategies_used": [], "validation_errors": [], "result": {}, "notes": "Notes.",
-            "persisted": {"contradictions": 1}, "completion_tokens": 200 + int(level or 0),
-        }]}))
+            "persisted": {"contradictions": 1},
+        }], "completion_tokens": 200 + int(level or 0)}))
     case "expansion":
         for line in open(arguments[-1]):
             hard = "Why" in line

@@ -142,8 +142,8 @@ class Habitus:
         printed = self._run("ask", "--think", request)
         return dict(json.loads(printed)), time.perf_counter() - started
 
-    def trace(self, request_id: str) -> list[Json]:
-        return list(json.loads(self._run("trace", request_id))["steps"])
+    def trace(self, request_id: str) -> Json:
+        return dict(json.loads(self._run("trace", request_id)))
 
     def decide(self, requests: Sequence[str]) -> list[Json]:
         """Whether expansion would run on each."""

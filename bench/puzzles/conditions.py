@@ -43,15 +43,14 @@ def expand(binary: Path, scenario: Scenario, level: int | None) -> Json:
         if level is not None:
             mind.limit_expansion(level)
         reply, seconds = mind.think(scenario.ask)
-        steps = [
-            own for own in mind.trace(str(reply["id"])) if own["step"] == "cognitive_expansion"
-        ]
+        trace = mind.trace(str(reply["id"]))
+    steps = [own for own in trace["steps"] if own["step"] == "cognitive_expansion"]
     if not steps:
         raise SystemExit(f"the trace of {scenario.name} has no cognitive_expansion step")
     return {
         "answer": reply["answer"] or "",
         "seconds": seconds,
-        "tokens": steps[-1]["completion_tokens"],
+        "tokens": trace["completion_tokens"],
         "contested_before": contested,
         "step": steps[-1],
     }

@@ -5,6 +5,7 @@
 pub mod contexts;
 pub mod conversation;
 pub mod cycle;
+pub mod expansion;
 pub mod fits;
 mod ids;
 pub mod memory;

@@ -68,7 +68,7 @@ fn play(driver: &mut Driver, models: &Models, row: &Row, request: &Conversation)
         }
         Next::Call { request, .. } => driver.replied(request, Purpose::Answer, Ok(said)).map(|_| false),
         // No context is off, so neither happens.
-        Next::Embed { .. } | Next::Pass(_) => Ok(false),
+        Next::Embed { .. } | Next::Expand(..) | Next::Pass(_) => Ok(false),
     }
 }
 

@@ -14,20 +14,21 @@ const VERDICT_WEIGHT: f64 = 3.0;
 pub const OWNER: &str = "owner";
 
 impl Doubt {
-    fn beliefs(self) -> Vec<BeliefId> {
+    pub(super) fn beliefs(self) -> Vec<BeliefId> {
         match self {
             Self::Contradiction(one, other) => vec![one, other],
-            Self::Belief(belief) => vec![belief],
-            Self::Method(_) | Self::GoalDone(_) => Vec::new(),
+            Self::Belief(belief) | Self::Seed(belief) => vec![belief],
+            Self::Method(_) | Self::GoalDone(_) | Self::Open(_) | Self::Tension(_) => Vec::new(),
         }
     }
 }
 
 impl Turn<'_, '_> {
-    pub(super) fn raise(&mut self, doubt: Doubt, line: Line) -> Result<(), Fault> {
+    /// `None` if it is on the agenda already, or that is full.
+    pub(super) fn raise(&mut self, doubt: Doubt, line: Line) -> Result<Option<QuestionId>, Fault> {
         let open: Vec<Question> = self.find(Query::Open)?;
         if open.len() >= OPEN_MAX || open.iter().any(|known| known.doubt == doubt) {
-            return Ok(());
+            return Ok(None);
         }
         for id in doubt.beliefs() {
             if let Some(belief) = self.get::<Belief>(id.0)? {
@@ -47,11 +48,11 @@ impl Turn<'_, '_> {
         self.outcome.steps.push(Step::QuestionRaised { question: id, summary: line.clone() });
         self.state.motivation.stir(Stir::Wonder);
         if !matches!(doubt, Doubt::Contradiction(..)) {
-            return Ok(());
+            return Ok(Some(id));
         }
         let line = Line::plain(format!("Two sources disagree, and question {id} asks:")).and(line);
         self.note(None, line.clone())?;
-        self.notify(Occasion::Question(id), line)
+        self.notify(Occasion::Question(id), line).map(|()| Some(id))
     }
 
     fn close(&mut self, question: Question, outcome: QuestionOutcome) -> Result<(), Fault> {
@@ -72,7 +73,10 @@ impl Turn<'_, '_> {
             for id in question.doubt.beliefs() {
                 is_live &= self.get::<Belief>(id.0)?.is_some_and(|belief| match question.doubt {
                     Doubt::Contradiction(..) => belief.status == Status::Contested,
-                    _ => belief.status == Status::Tentative || belief.kind == Kind::Hypothesis && belief.is_open(),
+                    _ => {
+                        belief.status == Status::Tentative
+                            || belief.kind == Kind::Hypothesis && belief.is_open() && !belief.is_owners
+                    }
                 });
             }
             if let Doubt::GoalDone(goal) = question.doubt {
@@ -91,7 +95,9 @@ impl Turn<'_, '_> {
             return self.refuse(format!("there is no current belief {id}\nhint: `habitus belief list` shows them"));
         };
         if is_true && belief.status == Status::Contested {
-            for rival in self.find::<Belief>(Query::Topic(belief.topic))? {
+            let of_its_topic = self.find::<Belief>(Query::Topic(belief.topic))?;
+            let of_another = self.contested_rival(belief.rival)?.filter(|rival| rival.topic != belief.topic);
+            for rival in of_its_topic.into_iter().chain(of_another) {
                 if rival.id != id && rival.status == Status::Contested {
                     self.supersede(rival, id)?;
                 }
@@ -110,7 +116,29 @@ impl Turn<'_, '_> {
             Some(Actor::Owner),
             Line::new(if is_true { "Confirmed “{}”" } else { "Rejected “{}”" }, [belief.text]),
         )?;
+        self.free_the_rival(belief.rival)?;
         self.end_a_contest(belief.topic)
+    }
+
+    /// Expansion can be wrong about a conflict, and the owner then says that both stand.
+    fn let_both_stand(&mut self, ids: [BeliefId; 2]) -> Result<bool, Fault> {
+        let sides = [self.contested_rival(Some(ids[0]))?, self.contested_rival(Some(ids[1]))?];
+        let are_linked = sides[0].as_ref().is_some_and(|one| one.rival == Some(ids[1]));
+        sides.into_iter().flatten().filter(|_| are_linked).try_for_each(|side| self.acquit(side))?;
+        Ok(are_linked)
+    }
+
+    fn take_as_a_fact(&mut self, text: TextId) -> Result<(), Fault> {
+        let (source, when) = (self.inputs.keep(OWNER)?, self.moment()?);
+        self.on_told(&[Statement { text, source, is_owners: true, is_from_a_file: false, when }])
+    }
+
+    /// "0.4 bar" means nothing without its question.
+    fn fill_a_gap(&mut self, question: TextId, text: TextId) -> Result<(), Fault> {
+        let answer = self.inputs.text(text)?;
+        let whole = format!("{} {answer}", self.inputs.text(question)?);
+        let text = if Claim::of_statement(&answer).is_some() { text } else { self.inputs.keep(&whole)? };
+        self.take_as_a_fact(text)
     }
 
     /// The one that the answer names: by its number, its source, or a word that the other lacks.
@@ -137,22 +165,19 @@ impl Turn<'_, '_> {
         if answer.trim_end_matches('.').eq_ignore_ascii_case("neither") {
             return ids.iter().try_for_each(|id| self.judge_belief(*id, false));
         }
+        if answer.trim_end_matches('.').eq_ignore_ascii_case("both") && self.let_both_stand(ids)? {
+            return Ok(());
+        }
         if let Some(id) = self.chosen(&answer, [&one, &other])? {
             return self.judge_belief(id, true);
         }
-        if Claim::of_statement(&answer).map(|claim| claim.topic()) != Some(self.inputs.text(one.topic)?) {
+        let topics = [self.inputs.text(one.topic)?, self.inputs.text(other.topic)?];
+        if !Claim::of_statement(&answer).is_some_and(|claim| topics.contains(&claim.topic())) {
             return self.refuse(
                 "that answer names neither side\nhint: answer 1, 2 or neither, or say in a whole sentence how it is",
             );
         }
-        let statement = Statement {
-            text,
-            source: self.inputs.keep(OWNER)?,
-            is_owners: true,
-            is_from_a_file: false,
-            when: self.moment()?,
-        };
-        self.on_told(&[statement])
+        self.take_as_a_fact(text)
     }
 
     pub(super) fn on_responded(&mut self, id: QuestionId, response: Response) -> Result<(), Fault> {
@@ -162,6 +187,9 @@ impl Turn<'_, '_> {
         let text = match response {
             Response::Dismiss => {
                 self.note(Some(Actor::Owner), Line::plain(format!("Dismissed question {id}.")))?;
+                if let Doubt::Contradiction(one, other) = question.doubt {
+                    self.let_both_stand([one, other])?;
+                }
                 return self.close(question, QuestionOutcome::Dismissed);
             }
             Response::Lapse => return self.close(question, QuestionOutcome::Lapsed),
@@ -180,10 +208,13 @@ impl Turn<'_, '_> {
         match (doubt, yes_or_no(&self.inputs.text(text)?)) {
             (Doubt::Contradiction(one, other), _) => self.settle_a_contradiction([one, other], text),
             // The driver teaches the example.
-            (Doubt::Method(_), _) | (Doubt::GoalDone(_), Some(false)) => Ok(()),
-            (Doubt::Belief(belief), Some(is_true)) => self.judge_belief(belief, is_true),
+            (Doubt::Method(_) | Doubt::Tension(_), _) | (Doubt::GoalDone(_), Some(false)) => Ok(()),
+            (Doubt::Open(question), _) => self.fill_a_gap(question, text),
+            (Doubt::Belief(belief) | Doubt::Seed(belief), Some(is_true)) => self.judge_belief(belief, is_true),
             (Doubt::GoalDone(goal), Some(true)) => self.on_goal_changed(goal, GoalChange::Progress(100)),
-            (Doubt::Belief(_) | Doubt::GoalDone(_), None) => self.refuse(format!("question {id} takes yes or no")),
+            (Doubt::Belief(_) | Doubt::Seed(_) | Doubt::GoalDone(_), None) => {
+                self.refuse(format!("question {id} takes yes or no"))
+            }
         }
     }
 }

@@ -116,7 +116,24 @@ impl Turn<'_, '_> {
     pub(super) fn supersede(&mut self, old: Belief, by: BeliefId) -> Result<(), Fault> {
         self.outcome.steps.push(Step::BeliefSuperseded { belief: old.id, by, text: old.text });
         self.outcome.writes.push(Write::OutdateAnswers(old.id));
-        self.file(&Belief { status: Status::Superseded, superseded_by: Some(by), ..old }).map(drop)
+        let rival = old.rival;
+        self.file(&Belief { status: Status::Superseded, superseded_by: Some(by), ..old })?;
+        self.free_the_rival(rival)
+    }
+
+    pub(super) fn contested_rival(&mut self, rival: Option<BeliefId>) -> Result<Option<Belief>, Fault> {
+        let rival = rival.map(|id| self.get::<Belief>(id.0)).transpose()?.flatten();
+        Ok(rival.filter(|rival| rival.status == Status::Contested))
+    }
+
+    pub(super) fn free_the_rival(&mut self, rival: Option<BeliefId>) -> Result<(), Fault> {
+        self.contested_rival(rival)?.map_or(Ok(()), |rival| self.end_a_contest(rival.topic))
+    }
+
+    pub(super) fn acquit(&mut self, mut belief: Belief) -> Result<(), Fault> {
+        belief.evidence.retain(|evidence| evidence.weight > 0.0);
+        self.state.motivation.stir(Stir::Settled);
+        self.update(&Belief { status: belief.earned_status(), ..belief })
     }
 
     /// A contested belief that has no rival left goes by its evidence again.
@@ -126,16 +143,15 @@ impl Turn<'_, '_> {
             .into_iter()
             .filter(|own| own.status == Status::Contested)
             .collect();
-        if let [last] = &contested[..] {
-            let mut last = last.clone();
-            last.evidence.retain(|evidence| evidence.weight > 0.0);
-            self.update(&Belief { status: last.earned_status(), ..last })?;
-            self.state.motivation.stir(Stir::Settled);
+        if let [last] = &contested[..]
+            && self.contested_rival(last.rival)?.is_none()
+        {
+            self.acquit(last.clone())?;
         }
         self.close_lapsed_questions()
     }
 
-    fn contest(&mut self, one: &mut Belief, other: &mut Belief) -> Result<(), Fault> {
+    pub(super) fn contest(&mut self, one: &mut Belief, other: &mut Belief) -> Result<(), Fault> {
         let against = |belief: &Belief| {
             belief.evidence.first().map(|own| Evidence { weight: -own.weight / 2.0, times: 1, ..own.clone() })
         };
@@ -202,18 +218,9 @@ impl Turn<'_, '_> {
         let mut belief = match same {
             Some(held) => self.support(held, said)?,
             None => self.form(Belief {
-                id: BeliefId(0),
-                kind,
-                text,
-                topic,
-                effect: None,
-                source: said.evidence.source,
                 is_owners,
-                when,
-                status: Status::Tentative,
-                superseded_by: None,
-                evidence: vec![said.evidence.clone()],
                 is_questioned: said.claim.as_ref().is_none_or(|claim| claim.amount.is_some()),
+                ..Belief::new(kind, text, topic, when, vec![said.evidence.clone()])
             })?,
         };
         let mut noted = Noted { is_new, ..Noted::known(&belief) };

@@ -122,7 +122,7 @@ impl Turn<'_, '_> {
             Subject::Blocker { goal, observation } => {
                 self.on_goal_news(goal, super::GoalChange::Blocker(seen(observation).map(|seen| seen.observation.text)))
             }
-            Subject::Question(doubt) => self.raise(doubt, line),
+            Subject::Question(doubt) => self.raise(doubt, line).map(drop),
             Subject::Warning(warning) => self.on_warning(warning, thought.features.salience, line),
             Subject::Reaction(id, number) => {
                 seen(id).map_or(Ok(()), |seen| self.react(&view.rules.reactions[number], seen))

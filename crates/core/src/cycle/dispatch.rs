@@ -91,6 +91,10 @@ impl Turn<'_, '_> {
             Event::Job { mode, has_ended } => self.on_job(*mode, *has_ended),
             Event::Reflected(stock) => self.on_reflected(*stock)?,
             Event::Wondered(probe) => self.noticed.probes.push(*probe),
+            Event::Mused { pick, has_model } => self.on_mused(*pick, *has_model)?,
+            Event::Expanded { matter, topic, decision, report } => {
+                self.on_expanded(*matter, *topic, decision, *report)?
+            }
             Event::RanLow(budget) => self.noticed.budgets.push(*budget),
         }
         self.noticed.wants_thought |= matches!(

@@ -2,8 +2,9 @@
 
 use super::{Budget, Feature, MindMode, Purpose, Stock};
 use crate::contexts::Mode;
+use crate::expansion::{Decision, Thinking};
 use crate::memory::belief::Moment;
-use crate::records::{Deed, Probe};
+use crate::records::{Deed, Matter, Probe};
 use crate::{ActionId, BeliefId, ContextId, GoalId, MethodId, ObservationId, QuestionId, RequestId, TextId};
 use serde::{Deserialize, Serialize};
 
@@ -92,6 +93,17 @@ pub enum Event {
     Reflected(Stock),
     Wondered(Probe),
     RanLow(Budget),
+    /// A reflection has looked at the agenda. With its pick go the runs on that since there was news.
+    Mused {
+        pick: Option<(QuestionId, usize)>,
+        has_model: bool,
+    },
+    Expanded {
+        matter: Matter,
+        topic: TextId,
+        decision: Decision,
+        report: TextId,
+    },
 }
 
 impl Event {
@@ -101,6 +113,7 @@ impl Event {
             Self::Asked(_) | Self::Passed { .. } => Some(RequestId(own_id.0)),
             Self::Embedded { request, .. }
             | Self::Replied { request, .. }
+            | Self::Expanded { matter: Matter::Request(request), .. }
             | Self::Judged { request, .. }
             | Self::SpotChecked { request, .. } => Some(*request),
             _ => None,
@@ -151,6 +164,8 @@ pub struct Request {
     /// The source of the facts that are picked up from it, if any may be.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hears: Option<TextId>,
+    #[serde(default, skip_serializing_if = "Thinking::is_off")]
+    pub thinking: Thinking,
 }
 
 /// A context that a request fits, and the text that its methods read.

@@ -37,6 +37,17 @@ fn rule(method: &Method) -> Option<String> {
 
 impl Turn<'_, '_> {
     pub(super) fn guide(&mut self, id: RequestId, request: &Conversation, recalled: &[Recalled]) -> Result<(), Fault> {
+        if self.expand(id, request, recalled)? { Ok(()) } else { self.guide_with(id, request, recalled, None) }
+    }
+
+    /// `thoughts` are the synthesis of an expansion.
+    pub(super) fn guide_with(
+        &mut self,
+        id: RequestId,
+        request: &Conversation,
+        recalled: &[Recalled],
+        thoughts: Option<&str>,
+    ) -> Result<(), Fault> {
         let clock = request.clock_line();
         let (mut examples, mut mistakes, mut method, mut pairs, mut notes) =
             (Vec::new(), Vec::new(), None, Vec::new(), Vec::new());
@@ -80,10 +91,19 @@ impl Turn<'_, '_> {
         // A request has several readings only if its earlier turns are known to be fixed.
         let is_all_fixed = self.state.pending.get(&id).is_some_and(|pending| pending.request.readings.len() > 1);
         let notes = (!notes.is_empty()).then(|| format!("(Notes from earlier requests: {})\n\n", notes.join(" ")));
+        let thoughts = thoughts.map(|thoughts| {
+            let lines: String =
+                thoughts.lines().filter(|line| !line.is_empty()).map(|line| format!("- {}\n", quoted(line))).collect();
+            format!("Points that I thought of first. Use them if they help:\n{lines}\n")
+        });
         let guidance = Guidance {
             examples: pairs,
             before: if is_all_fixed { request.turns.len() - 1 } else { request.instructions() },
-            notes: notes.into_iter().chain(self.use_beliefs(id, recalled)?).reduce(|notes, beliefs| notes + &beliefs),
+            notes: notes
+                .into_iter()
+                .chain(self.use_beliefs(id, recalled)?)
+                .chain(thoughts)
+                .reduce(|notes, more| notes + &more),
         };
         self.outcome.steps.push(Step::WorkingMemory { examples, mistakes, method, advice });
         self.call_model(id, Prompt::Guided(guidance));

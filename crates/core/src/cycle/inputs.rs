@@ -72,6 +72,12 @@ pub enum Recalled {
     Belief(BeliefId),
 }
 
+impl Recalled {
+    pub fn belief(&self) -> Option<BeliefId> {
+        if let Self::Belief(id) = self { Some(*id) } else { None }
+    }
+}
+
 /// Something that a space holds, and how like the request it is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Standpoint {

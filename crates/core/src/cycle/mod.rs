@@ -9,6 +9,7 @@ mod believing;
 mod deliberation;
 mod dispatch;
 mod event;
+mod expanding;
 mod features;
 mod feedback;
 mod filing;
@@ -16,6 +17,7 @@ mod fitted;
 mod guidance;
 mod hearing;
 mod inputs;
+mod keeping;
 mod modes;
 mod motivation;
 mod observing;
@@ -40,6 +42,8 @@ pub use dispatch::HUNG_UP;
 pub use event::{
     ActionMove, Control, Event, Forgetting, GoalChange, Permits, Reading, Reply, Request, Response, Statement, Verdict,
 };
+pub use expanding::{Brief, Persisted};
+pub(crate) use features::rounded;
 pub use features::{Feature, Features};
 pub use guidance::Guidance;
 pub use inputs::{Fault, Inputs, Listed, Nearby, Opinion, Past, Recalled, Standpoint, Tables, Verified};
@@ -115,6 +119,9 @@ struct Pending {
     /// The verified examples that a label method found nearest, when it declined.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     nearest: Vec<Recalled>,
+    /// Whether to think further has been decided.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    has_decided: bool,
 }
 
 impl Pending {

@@ -128,6 +128,7 @@ pub enum Effect {
         request: RequestId,
         prompt: Prompt,
     },
+    Expand(super::Brief),
     Learn(ContextId),
     /// The request cannot be met, for this reason.
     Fail(String),

@@ -50,18 +50,8 @@ impl Turn<'_, '_> {
         let evidence =
             Evidence { source, weight: self.state.self_model.prior(), times: 1, at: effect.when.at, said: effect.text };
         self.form(Belief {
-            id: BeliefId(0),
-            kind: Kind::Hypothesis,
-            text,
-            topic,
             effect: Some(sign),
-            source,
-            is_owners: false,
-            when: effect.when,
-            status: Status::Hypothesis,
-            superseded_by: None,
-            evidence: vec![evidence],
-            is_questioned: false,
+            ..Belief::new(Kind::Hypothesis, text, topic, effect.when, vec![evidence])
         })?;
         self.state.motivation.stir(Stir::Wonder);
         self.note(None, Line::new("A new hypothesis: {}", [text]))

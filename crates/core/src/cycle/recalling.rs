@@ -78,6 +78,7 @@ impl Turn<'_, '_> {
             Kind::Fact if belief.is_owners && doubt.is_empty() => format!("- {text}"),
             Kind::Fact => format!("- {text} (from {source} on {}{doubt})", last.local().date()),
             Kind::Observation => format!("- {text} (reported by {source} at {}{doubt})", last.to_the_minute()),
+            Kind::Hypothesis if belief.effect.is_none() => format!("- {text} (I confirmed this)"),
             Kind::Hypothesis => format!("- {text} (a pattern in past reports)"),
         })
     }
@@ -86,10 +87,8 @@ impl Turn<'_, '_> {
     /// Returns them as the start of a prompt, in the order in which they were said.
     pub(super) fn use_beliefs(&mut self, request: RequestId, recalled: &[Recalled]) -> Result<Option<String>, Fault> {
         let mut beliefs = Vec::new();
-        for item in recalled {
-            if let Recalled::Belief(id) = item {
-                beliefs.extend(self.get::<Belief>(id.0)?.filter(Belief::is_recallable));
-            }
+        for id in recalled.iter().filter_map(Recalled::belief) {
+            beliefs.extend(self.get::<Belief>(id.0)?.filter(Belief::is_recallable));
         }
         if beliefs.is_empty() {
             return Ok(None);

@@ -54,6 +54,7 @@ impl Turn<'_, '_> {
             callable: Vec::new(),
             awaits_head: for_head.is_some(),
             nearest,
+            has_decided: false,
         };
         self.state.pending.insert(id, pending);
         let for_recall = request.guided_by.map(|reading| reading.input).into_iter().chain(request.recalls);
@@ -77,6 +78,10 @@ impl Turn<'_, '_> {
         if !pending.request.permits.model {
             // The owner may give the answer, and it then rests on these.
             self.use_beliefs(id, &pending.recalled)?;
+            if !pending.request.thinking.is_off() {
+                let conversation = self.inputs.conversation(&pending.request)?;
+                self.expand(id, &conversation, &pending.recalled)?;
+            }
             self.deliver(id, &pending.request, Path::Declined, (pending.why, None), None);
             return Ok(());
         }

@@ -1,6 +1,7 @@
 //! What the mind knows of its own record.
 
 use super::features::rounded;
+use crate::expansion::{Cite, Finding, Tension};
 use serde::{Deserialize, Serialize};
 
 /// What a reflection counts.
@@ -46,9 +47,51 @@ impl SelfModel {
         (self.predictions > 0).then(|| rounded(self.squared_error / f64::from(self.predictions)))
     }
 
+    /// Where its record falls short of what it is for.
+    pub fn tensions(&self) -> Vec<Finding<Tension>> {
+        let Stock { requests, without_the_model, .. } = self.stock.unwrap_or_default();
+        let (made, right, failed) = (self.predictions, self.came_true, self.failed_calls());
+        let tensions = [
+            (
+                made >= 5 && 4 * right < made,
+                Tension::PredictionsFail,
+                format!("Only {right} of my {made} predictions came true."),
+            ),
+            (failed >= 3, Tension::ModelFails, format!("{failed} of my latest 10 calls to the model failed.")),
+            (
+                requests >= 200 && 50 * without_the_model < requests,
+                Tension::LearningStalls,
+                format!("Only {without_the_model} of {requests} requests were answered without the model."),
+            ),
+        ];
+        let found = tensions.into_iter().filter(|(holds, ..)| *holds);
+        found.map(|(_, scores, text)| Finding { text, cites: vec![Cite::SelfModel], scores }).collect()
+    }
+
     /// The log-odds of a new hypothesis: 0.3 at first, and then nearer to how predictions have fared.
     pub fn prior(&self) -> f64 {
         let rate = ((f64::from(self.came_true) + 6.0) / (f64::from(self.predictions) + 20.0)).clamp(0.2, 0.4);
         rounded(libm::log(rate / (1.0 - rate)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_tension_starts_at_its_line() {
+        let found = |model: SelfModel| model.tensions().iter().map(|own| own.scores).collect::<Vec<_>>();
+        let predicting = |(predictions, came_true)| found(SelfModel { predictions, came_true, ..SelfModel::default() });
+        assert_eq!([(5, 1), (4, 0), (8, 2)].map(predicting), [vec![Tension::PredictionsFail], vec![], vec![]]);
+        let failing = |failed_calls| found(SelfModel { failed_calls, ..SelfModel::default() });
+        assert_eq!([0b1011, 0b1001].map(failing), [vec![Tension::ModelFails], vec![]]);
+        let serving = |(requests, without_the_model)| {
+            found(SelfModel {
+                stock: Some(Stock { requests, without_the_model, ..Stock::default() }),
+                ..SelfModel::default()
+            })
+        };
+        assert_eq!([(200, 3), (199, 0), (200, 4)].map(serving), [vec![Tension::LearningStalls], vec![], vec![]]);
     }
 }

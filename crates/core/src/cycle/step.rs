@@ -1,7 +1,8 @@
 //! The named events of a cycle. They are stored as JSON, and users' programs read their names.
 
 use super::features::Weights;
-use super::{Features, Lapse, MindMode, Path, Process, Purpose, Subject, Warning};
+use super::{Features, Lapse, MindMode, Path, Persisted, Process, Purpose, Subject, Warning};
+use crate::expansion::{Skip, Trigger};
 use crate::memory::belief::{Kind, Status};
 use crate::memory::message::Intent;
 use crate::memory::ranking::Likeness;
@@ -79,6 +80,16 @@ pub enum Step {
         mistakes: Vec<ExampleId>,
         method: Option<MethodId>,
         advice: Option<TextId>,
+    },
+    CognitiveExpansion {
+        enabled: bool,
+        should_run: bool,
+        trigger_reasons: Vec<Trigger>,
+        skipped_reason: Option<Skip>,
+        max_strategy_level: u8,
+        persisted: Persisted,
+        /// The rest of the step, which holds users' words.
+        report: Option<TextId>,
     },
     ModelCall {
         purpose: Purpose,

@@ -83,6 +83,9 @@ pub struct Belief {
     pub status: Status,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub superseded_by: Option<BeliefId>,
+    /// The belief of another topic that expansion has set against it. It stays, so that it is not done twice.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rival: Option<BeliefId>,
     pub evidence: Vec<Evidence>,
     /// The owner has been asked about it, or need not be.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -90,6 +93,25 @@ pub struct Belief {
 }
 
 impl Belief {
+    /// Its source is that of its first evidence.
+    pub fn new(kind: Kind, text: TextId, topic: TextId, when: Moment, evidence: Vec<Evidence>) -> Self {
+        Self {
+            id: BeliefId(0),
+            kind,
+            text,
+            topic,
+            effect: None,
+            source: evidence.first().map(|first| first.source).unwrap_or_default(),
+            is_owners: false,
+            when,
+            status: Status::Tentative,
+            superseded_by: None,
+            rival: None,
+            evidence,
+            is_questioned: false,
+        }
+    }
+
     pub fn confidence(&self) -> f64 {
         let log_odds: f64 = self.evidence.iter().map(|evidence| evidence.weight).sum();
         libm::round(1000.0 / (1.0 + libm::exp(-log_odds.clamp(-LOG_ODDS_MAX, LOG_ODDS_MAX)))) / 1000.0
@@ -166,21 +188,8 @@ mod tests {
     use super::*;
 
     fn after(sources: &[i64], weight: f64) -> f64 {
-        let (text, when) = (TextId(1), Moment::default());
-        let mut belief = Belief {
-            id: BeliefId(1),
-            kind: Kind::Observation,
-            text,
-            topic: text,
-            effect: None,
-            source: text,
-            is_owners: false,
-            when,
-            status: Status::Tentative,
-            superseded_by: None,
-            evidence: Vec::new(),
-            is_questioned: false,
-        };
+        let text = TextId(1);
+        let mut belief = Belief::new(Kind::Observation, text, text, Moment::default(), Vec::new());
         for (hour, source) in (0..).zip(sources) {
             belief
                 .weigh(Evidence { source: TextId(*source), weight, times: 1, at: hour * 3_600_000, said: text }, false);

@@ -9,5 +9,5 @@ pub mod message;
 pub mod percept;
 pub mod ranking;
 pub mod reliance;
-mod vocabulary;
+pub(crate) mod vocabulary;
 pub mod words;

@@ -1,6 +1,7 @@
 //! A sentence of the mind's own. Users' words stay outside it, so that forgetting them needs no search here.
 
 use crate::TextId;
+use crate::memory::belief::Belief;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,6 +18,13 @@ impl Line {
 
     pub fn plain(pattern: impl Into<String>) -> Self {
         Self::new(pattern, [])
+    }
+
+    pub fn between(earlier: &Belief, later: &Belief) -> Self {
+        Self::new(
+            "Which is right? (1) {} says “{}” (2) {} says “{}”",
+            [earlier.source, earlier.text, later.source, later.text],
+        )
     }
 
     pub fn and(mut self, next: Self) -> Self {

@@ -1,10 +1,12 @@
 //! The records that the cycle keeps in tables. They hold text ids and no text, and are stored as JSON.
 
 mod action;
+mod expansion;
 mod line;
 mod policy;
 
 pub use action::{Action, ActionState, Deed, DeedKind};
+pub use expansion::{Expansion, Kept, Matter};
 pub use line::Line;
 pub use policy::{Decision, PolicyRule, Reaction, Rules};
 
@@ -69,6 +71,7 @@ records! {
     Action in "actions": |action| action.id.0, action.state.is_open();
     Notification in "notifications": |notification| notification.id, !notification.is_seen;
     Episode in "episodes": |episode| episode.id, true;
+    Expansion in "expansions": |run| run.id, true;
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -155,6 +158,10 @@ pub enum Doubt {
     Belief(BeliefId),
     Method(Probe),
     GoalDone(GoalId),
+    /// These three come from expansion: a possible cause, a fact that is missing, and a flaw in the mind's record.
+    Seed(BeliefId),
+    Open(TextId),
+    Tension(crate::expansion::Tension),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

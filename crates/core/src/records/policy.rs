@@ -42,6 +42,7 @@ pub struct Rules {
     /// A notification then leaves the machine.
     pub has_webhook: bool,
     pub stall_hours: u32,
+    pub expansion: crate::expansion::Settings,
 }
 
 impl Rules {

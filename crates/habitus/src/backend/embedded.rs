@@ -40,6 +40,7 @@ fn wishes(request: &Value) -> Wishes {
             }
             schema => Some(schema.clone()),
         },
+        explains_schema: format["json_schema"]["name"] == habitus_core::expansion::STEP_SCHEMA,
         tools: items(&request["tools"]).iter().map(|tool| tool["function"].clone()).collect(),
         tool_choice: match (request["tool_choice"].as_str(), request["tool_choice"]["function"]["name"].as_str()) {
             (_, Some(name)) => ToolChoice::Named(name.to_owned()),
@@ -80,13 +81,21 @@ impl Embedded {
         }
     }
 
+    pub fn load(&self) -> anyhow::Result<()> {
+        self.loaded(&mut self.model.lock().unwrap_or_else(PoisonError::into_inner)).map(drop)
+    }
+
+    fn loaded<'a>(&self, held: &'a mut Option<LanguageModel>) -> anyhow::Result<&'a mut LanguageModel> {
+        Ok(match held {
+            Some(model) => model,
+            empty => empty.insert(LanguageModel::load(&self.name)?),
+        })
+    }
+
     fn write(&self, prompt: &Conversation, wishes: &Wishes, sender: &UnboundedSender<Piece>) -> anyhow::Result<Reply> {
         let mut held = self.model.lock().unwrap_or_else(PoisonError::into_inner);
         anyhow::ensure!(!sender.is_closed(), "nobody waits for the reply");
-        let model = match &mut *held {
-            Some(model) => model,
-            empty => empty.insert(LanguageModel::load(&self.name)?),
-        };
+        let model = self.loaded(&mut held)?;
         let turns: Vec<Turn> = prompt.turns.iter().map(|(role, content)| Turn { role: role.name(), content }).collect();
         let done = model.respond(&turns, wishes, &mut |text| {
             if text.is_empty() { !sender.is_closed() } else { sender.send(Piece::Text(text.to_owned())).is_ok() }

@@ -14,11 +14,13 @@ use habitus_core::conversation::estimated_tokens;
 use habitus_core::spaces::gist;
 use habitus_models::{DEFAULT_EMBEDDER, DEFAULT_MODEL, Embedder, LanguageModel};
 use serde_json::Value;
+use std::sync::mpsc::RecvTimeoutError;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 /// A failure to load the embedder is kept this long, so that a batch does not wait for the network on every row.
 const EMBEDDER_RETRY: Duration = Duration::from_secs(300);
+const SILENCE: Duration = Duration::from_millis(200);
 
 /// All network work runs here, whichever thread asks for it.
 pub static RUNTIME: LazyLock<tokio::runtime::Runtime> =
@@ -102,6 +104,11 @@ impl Models {
         self.remote().is_some() || self.name(None).is_some_and(LanguageModel::is_at_hand)
     }
 
+    /// Loads the embedded model now, with any download, and not in the first call.
+    pub fn load(&self) -> Result<()> {
+        if let Speaker::Embedded(embedded) = &self.speaker { embedded.load() } else { Ok(()) }
+    }
+
     pub fn embedder(&self) -> Result<Arc<Embedder>> {
         let mut held = self.embedder.lock().unwrap_or_else(PoisonError::into_inner);
         held.take_if(|(loaded, at)| loaded.is_err() && at.elapsed() > EMBEDDER_RETRY);
@@ -130,7 +137,8 @@ impl Models {
         }
     }
 
-    /// Blocks until the reply to a chat request has ended, or `on_text` returns false.
+    /// Blocks until the reply to a chat request has ended, or `on_text` returns false. It gets empty pieces while the
+    /// model is silent.
     pub fn chat(
         self: &Arc<Self>,
         mut body: Value,
@@ -155,7 +163,10 @@ impl Models {
         });
         let mut so_far = Reply::default();
         let reply = loop {
-            match receiver.recv()? {
+            let received = receiver.recv_timeout(SILENCE);
+            match received
+                .or_else(|error| if error == RecvTimeoutError::Timeout { Ok(Ok(String::new())) } else { Err(error) })?
+            {
                 Ok(piece) => {
                     so_far.text += &piece;
                     if !on_text(&piece) {

@@ -138,6 +138,12 @@ pub struct Ask {
     /// Answer each row of a file, and print one line of JSON for each
     #[arg(long, value_name = "FILE", conflicts_with_all = ["text", "is_continued"])]
     pub batch: Option<PathBuf>,
+    /// Think further before the model answers, however simple the request looks
+    #[arg(long, conflicts_with = "no_think")]
+    pub think: bool,
+    /// Answer directly, however hard the request looks
+    #[arg(long)]
+    pub no_think: bool,
     /// The longest reply that the model may write
     #[arg(long, value_name = "N", default_value_t = crate::driver::Sink::TOKENS)]
     pub max_tokens: usize,

@@ -78,11 +78,13 @@ impl Ask {
 
 impl Session {
     pub(super) fn ask(&mut self, ask: &Ask) -> Result<ExitCode> {
+        let think = (ask.think || ask.no_think).then_some(ask.think);
         if let Some(file) = &ask.batch {
             for (row, conversation) in ask.rows.read(file, Wanted::Requests)? {
-                let answer = self.driver.ask(
+                let answer = self.driver.converse(
                     &conversation,
-                    true,
+                    false,
+                    think,
                     &mut Sink { max_tokens: ask.max_tokens, on_text: &mut |_| true },
                 );
                 say!("{}", as_json(&answer.with_context(|| format!("{}:{}", file.display(), row.line))?));
@@ -96,8 +98,12 @@ impl Session {
             has_streamed |= streams && !piece.is_empty();
             !streams || std::io::stdout().write_all(piece.as_bytes()).and_then(|()| std::io::stdout().flush()).is_ok()
         };
-        let answer =
-            self.driver.converse(&conversation, &mut Sink { max_tokens: ask.max_tokens, on_text: &mut stream });
+        let answer = self.driver.converse(
+            &conversation,
+            true,
+            think,
+            &mut Sink { max_tokens: ask.max_tokens, on_text: &mut stream },
+        );
         if has_streamed {
             say!("");
         }

@@ -34,6 +34,7 @@ impl Session {
             LifeCommand::Question(command) => self.question(command),
             LifeCommand::Action(command) => self.action(command),
             LifeCommand::Notifications(latest) => self.notifications(latest.limit),
+            LifeCommand::Expansion(command) => self.expansion(command),
             LifeCommand::Mind(command) => self.mind(command),
         }
     }

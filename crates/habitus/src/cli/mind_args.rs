@@ -47,6 +47,25 @@ pub enum LifeCommand {
     /// See the mind's state and history, and operate it
     #[command(subcommand)]
     Mind(MindCommand),
+    /// See where the mind thinks further, and what came of it
+    #[command(subcommand)]
+    Expansion(ExpansionCommand),
+}
+
+#[derive(Subcommand)]
+pub enum ExpansionCommand {
+    /// List the latest runs, for requests and for the agenda
+    List(Latest),
+    /// Say whether a request's words alone would start a run. Nothing is stored
+    Decide {
+        #[arg(required_unless_present = "batch", conflicts_with = "batch")]
+        text: Vec<String>,
+        /// Decide for each row of a file, and print one line of JSON for each
+        #[arg(long, value_name = "FILE")]
+        batch: Option<PathBuf>,
+    },
+    /// Print the JSON Schema of a run's result
+    Schema,
 }
 
 #[derive(Args)]

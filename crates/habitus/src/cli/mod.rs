@@ -13,6 +13,7 @@ mod ask;
 mod context;
 mod demo;
 mod eval;
+mod expansion;
 mod inbox;
 mod life;
 mod memory;
@@ -104,6 +105,9 @@ fn run(command: Command, global: &Global) -> Result<ExitCode> {
 }
 
 fn run_on_a_mind(mut session: Session, command: Command, path: &Path) -> Result<ExitCode> {
+    if !session.json && !matches!(&command, Command::Ask(ask) if ask.batch.is_some()) {
+        session.driver.on_step = expansion::show_step;
+    }
     let mut status = ExitCode::SUCCESS;
     let notified = session.driver.store.last_id::<habitus_core::records::Notification>()?;
     // `eval` works on a copy of the mind, whose notifications are nobody's.

@@ -15,10 +15,11 @@ impl Session {
         let request = self.driver.store.request(id)?;
         let input = request.as_ref().map(|request| self.driver.store.text(request.input)).transpose()?;
         if self.json {
+            let completion_tokens = self.driver.store.tokens_written_for(id)?;
             let (path, model_calls) = request.map(|request| (request.past.path, request.model_calls)).unzip();
             say!(
                 "{}",
-                json!({"id": id.to_string(), "input": input, "path": path, "model_calls": model_calls, "steps": steps})
+                json!({"id": id.to_string(), "input": input, "path": path, "model_calls": model_calls, "completion_tokens": completion_tokens, "steps": steps})
             );
             return Ok(());
         }
@@ -27,12 +28,18 @@ impl Session {
             input.as_deref().map_or("its text was not kept, or it has no answer".to_owned(), excerpt)
         );
         for step in steps.iter().filter(|step| !ATTENTION.iter().any(|name| step["step"] == *name)) {
+            if step["should_run"] == false {
+                say!(
+                    "  cycle {}: no cognitive expansion: {}",
+                    step["cycle"],
+                    shown(&step["skipped_reason"]).replace('_', " ")
+                );
+                continue;
+            }
             say!("  cycle {}: {}", step["cycle"], shown(&step["step"]).replace('_', " "));
-            let fields = step
-                .as_object()
-                .into_iter()
-                .flatten()
-                .filter(|(name, value)| !["step", "cycle", "at"].contains(&name.as_str()) && !value.is_null());
+            let fields = step.as_object().into_iter().flatten().filter(|(name, value)| {
+                !["step", "cycle", "at", "result", "read"].contains(&name.as_str()) && !value.is_null()
+            });
             for (name, value) in fields {
                 for item in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
                     say!("      {name}: {}", shown(item));

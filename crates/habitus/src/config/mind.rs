@@ -103,6 +103,7 @@ impl super::Config {
             reactions: self.reactions.clone(),
             has_webhook: !self.notifications.webhook.is_empty(),
             stall_hours: self.attention.stall_hours,
+            expansion: self.expansion.clone(),
         }
     }
 }

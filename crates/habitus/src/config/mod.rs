@@ -24,6 +24,7 @@ pub struct Config {
     pub learning: Learning,
     pub memory: mind::Memory,
     pub attention: mind::Attention,
+    pub expansion: habitus_core::expansion::Settings,
     pub notifications: mind::Notifications,
     #[serde(default)]
     pub trust: BTreeMap<String, f64>,
@@ -198,6 +199,7 @@ impl Config {
         let Self { backend, server, learning, .. } = &config;
         learning.check()?;
         config.check_the_mind()?;
+        config.expansion.check().map_err(|rule| anyhow!(rule))?;
         ensure!((1..=QUEUE_MAX).contains(&server.max_queue), "`max_queue` must be from 1 to {QUEUE_MAX}");
         ensure!(
             !server.allowed_origins.iter().any(|origin| origin.contains('*')),

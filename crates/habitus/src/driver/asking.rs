@@ -1,6 +1,6 @@
 //! Takes one request to its answer, for a caller that waits.
 
-use super::{Answer, Asking, Driver, Next};
+use super::{Answer, Asking, Driver, Next, Watcher};
 use crate::backend::Said;
 use crate::import::MAX_TEXT_BYTES;
 use crate::wire::chat;
@@ -8,6 +8,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use habitus_core::RequestId;
 use habitus_core::conversation::{Conversation, Role};
 use habitus_core::cycle::{Guidance, Path, Prompt};
+use habitus_core::expansion::Thinking;
 use habitus_core::methods::rewrite;
 use serde_json::Value;
 use std::time::Instant;
@@ -43,10 +44,18 @@ impl Driver {
         self.see_through(&asking, sink)
     }
 
-    /// As [`Self::ask`], for the owner's own talk, which may hold facts.
-    pub fn converse(&mut self, conversation: &Conversation, sink: &mut Sink) -> Result<Answer> {
-        let (is_heard, model) = (self.config.memory.pick_up_in_ask, self.models.name(None));
-        self.see_through(&Asking { is_heard, always_embeds: true, ..Asking::new(conversation.clone(), model) }, sink)
+    /// As [`Self::ask`], for the owner, whose talk may hold facts. `think` overrides the decision to think further.
+    pub fn converse(
+        &mut self,
+        conversation: &Conversation,
+        is_talk: bool,
+        think: Option<bool>,
+        sink: &mut Sink,
+    ) -> Result<Answer> {
+        let (is_heard, thinking) =
+            (is_talk && self.config.memory.pick_up_in_ask, Thinking::of(think, self.config.expansion.in_ask));
+        let asking = Asking::new(conversation.clone(), self.models.name(None));
+        self.see_through(&Asking { is_heard, thinking, always_embeds: true, ..asking }, sink)
     }
 
     pub fn ask_without_the_model(&mut self, conversation: &Conversation) -> Result<Answer> {
@@ -80,6 +89,10 @@ impl Driver {
                         }
                     };
                     self.replied(request, prompt.purpose(), said.map_err(|error| format!("{error:#}")))?
+                }
+                Next::Expand(_, brief) => {
+                    let run = self.expand(&brief, &Watcher::none());
+                    self.expanded(&brief, run)?
                 }
                 Next::Pass(id) if asking.model.is_some() => {
                     break Answer { id: Some(id), ..self.ask_the_model_alone(conversation, sink)? };

@@ -8,8 +8,10 @@ use crate::store::{Durability, Store};
 use anyhow::{Context, Result, bail};
 use habitus_core::contexts::Mode;
 use habitus_core::conversation::{Conversation, Role};
-use habitus_core::cycle::{self, Effect, Event, Path, Permits, Prompt, Purpose, Reading, Reply, Request};
+use habitus_core::cycle::{self, Brief, Effect, Event, Path, Permits, Prompt, Purpose, Reading, Reply, Request};
+use habitus_core::expansion::Thinking;
 use habitus_core::memory::message::is_a_follow_up;
+use habitus_core::records::Matter;
 use habitus_core::{ContextId, MethodId, RequestId, TextId};
 
 const PAUSED: &str = "came while the mind was paused";
@@ -43,6 +45,7 @@ pub struct Asking {
     pub within: Option<ContextId>,
     /// Facts may be picked up from it.
     pub is_heard: bool,
+    pub thinking: Thinking,
 }
 
 /// What a request needs next.
@@ -57,6 +60,7 @@ pub enum Next {
         request: RequestId,
         prompt: Prompt,
     },
+    Expand(RequestId, Brief),
     /// It goes to the model as it is, and the mind wants to hear no more of it.
     Pass(RequestId),
 }
@@ -73,6 +77,7 @@ impl Asking {
             stops: Vec::new(),
             within: None,
             is_heard: false,
+            thinking: Thinking::Off,
         }
     }
 
@@ -105,6 +110,7 @@ impl Asking {
         Ok(Request {
             recalls: may_recall.then(|| self.query()).flatten().map(|query| store.keep(&query)).transpose()?,
             hears: self.is_heard.then(|| store.keep("conversation")).transpose()?,
+            thinking: if mode == Mode::Shadow { Thinking::Off } else { self.thinking },
             conversation: store.keep_conversation(&self.conversation)?,
             guided_by: guided_by.filter(|_| mode != Mode::Shadow && ends_with_user && self.within.is_none()),
             readings,
@@ -178,7 +184,7 @@ impl Driver {
         })
     }
 
-    fn advance(&mut self, event: impl FnOnce(&Store) -> Result<Event>) -> Result<Next> {
+    pub(super) fn advance(&mut self, event: impl FnOnce(&Store) -> Result<Event>) -> Result<Next> {
         let effect = self.submit(Durability::Logged, |store| event(store).map(Some))?.pop();
         match effect.context("the request was dropped while it waited")? {
             Effect::Deliver(answer) => self.delivered(&answer).map(Next::Done),
@@ -191,6 +197,7 @@ impl Driver {
                 Ok(Next::Embed { request, inputs, texts })
             }
             Effect::CallModel { request, prompt } => Ok(Next::Call { request, prompt }),
+            Effect::Expand(brief @ Brief { matter: Matter::Request(request), .. }) => Ok(Next::Expand(request, brief)),
             Effect::Fail(why) => bail!(why),
             other => bail!("a request cannot lead to {other:?}"),
         }

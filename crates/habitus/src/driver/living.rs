@@ -172,12 +172,13 @@ impl Driver {
         })
     }
 
-    /// Takes stock, and looks for questions that would settle methods.
+    /// Takes stock, looks for questions that would settle methods, and thinks over an item of the agenda.
     pub fn reflect(&mut self) -> Result<()> {
         self.during(MindMode::Reflecting, |driver| {
             driver.wonder()?;
             let stock = driver.stock().context("cannot take stock")?;
-            driver.submit(Durability::Logged, |_| Ok(Some(Event::Reflected(stock)))).map(drop)
+            driver.submit(Durability::Logged, |_| Ok(Some(Event::Reflected(stock))))?;
+            driver.muse()
         })
     }
 

@@ -6,7 +6,9 @@ mod consulting;
 mod dreaming;
 mod embedding;
 mod exchange;
+mod expanding;
 mod fitting;
+mod gathering;
 mod imitating;
 mod learning;
 mod living;
@@ -26,6 +28,7 @@ mod wondering;
 pub use asking::{Sink, rewrite_request};
 pub use dreaming::Dream;
 pub use exchange::{Answer, Asking, Next};
+pub use expanding::{Run, Watcher};
 pub use fitting::Urge;
 pub use learning::{Learned, Teaching};
 pub use living::{Prompting, Report};
@@ -41,6 +44,7 @@ use crate::config::{Config, Learning};
 use crate::store::{CycleRecord, Durability, Store, digest};
 use anyhow::{Result, anyhow};
 use habitus_core::cycle::{self, Effect, Event, Fault, Inputs, Outcome, RULES, State, Write};
+use habitus_core::expansion::Strategy;
 use habitus_core::methods::template::Utterance;
 use habitus_core::methods::{Attempt, Method};
 use habitus_core::{EventId, TextId};
@@ -80,6 +84,8 @@ pub struct Driver {
     has_caught_up: bool,
     /// Troubles that did not stop the work, for the caller to show.
     pub warnings: Vec<String>,
+    /// Shows the progress of an expansion.
+    pub on_step: fn(Strategy),
 }
 
 /// The caller asked for something that cannot be done. The mind is sound.
@@ -125,6 +131,7 @@ impl Driver {
             schemas: Default::default(),
             has_caught_up: false,
             warnings: Vec::new(),
+            on_step: |_| {},
         };
         driver.refresh().map(|()| driver)
     }

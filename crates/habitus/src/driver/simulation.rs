@@ -10,6 +10,7 @@ use anyhow::Result;
 use fastrand::Rng;
 use habitus_core::conversation::Conversation;
 use habitus_core::cycle::{ActionMove, Control, Effect, Event, Feature, GoalChange, Job, MindMode, Response, Verdict};
+use habitus_core::expansion::{self, Findings, Thinking};
 use habitus_core::records::{Action, Query};
 use habitus_core::{ActionId, BeliefId, GoalId, QuestionId, RequestId};
 use std::cell::RefCell;
@@ -91,6 +92,23 @@ impl Life {
         }
     }
 
+    /// Its findings may cite beliefs that are closed, or that never were.
+    fn random_report(&mut self) -> expansion::Report {
+        let cites = serde_json::json!([{"belief": self.rng.i64(1..4)}, {"belief": self.rng.i64(4..8)}]);
+        let mut found = serde_json::json!(Findings::default());
+        for name in ["contradictions", "hypotheses", "questions"] {
+            found[name] = serde_json::json!([{
+                "text": "Is it the door?", "cites": cites, "severity": 1, "novelty": 1, "confidence": self.rng.f64(),
+                "durable": true, "duplicate": self.rng.bool(),
+            }]);
+        }
+        found["recommended_output_mode"] = self.pick(&["direct", "guided", "findings"]).into();
+        expansion::Report {
+            result: (self.rng.u8(..4) > 0).then(|| serde_json::from_value(found).unwrap()),
+            ..Default::default()
+        }
+    }
+
     fn finish_a_job(&mut self) -> Result<()> {
         let Some(at) = self.rng.choice(0..self.waiting.len()) else { return Ok(()) };
         let next = match self.waiting.swap_remove(at) {
@@ -111,6 +129,10 @@ impl Life {
                     prompt.purpose(),
                     if self.rng.bool() { Err("the model timed out".to_owned()) } else { Ok(said) },
                 )
+            }
+            Next::Expand(_, brief) => {
+                let run = self.random_report();
+                self.driver.expanded(&brief, run.into())
             }
             done => Ok(done),
         };
@@ -163,7 +185,7 @@ impl Life {
 
     fn steer(&mut self) -> Result<()> {
         let (id, text) = (self.rng.i64(1..4), self.driver.store.keep("Fix the fence")?);
-        let answer = self.pick(&["1", "yes", "no", "neither", "what?"]);
+        let answer = self.pick(&["1", "yes", "no", "neither", "both", "what?"]);
         let (answer, deadline) =
             (self.driver.store.keep(answer)?, Some(moment(self.driver.clock.now() + 2_000 * MINUTE)));
         let controls = [
@@ -208,7 +230,8 @@ impl Life {
         match self.rng.u8(..25) {
             0..4 => {
                 let asking = Asking::new(Conversation::single(None, self.pick(&SAYINGS)), Some("model"));
-                let next = self.driver.begin(&Asking { is_heard: true, ..asking })?;
+                let thinking = self.pick(&[Thinking::Off, Thinking::Auto, Thinking::Forced]);
+                let next = self.driver.begin(&Asking { is_heard: true, thinking, ..asking })?;
                 self.follow(next);
             }
             4..8 => (0..2).try_for_each(|_| self.finish_a_job())?,
@@ -294,7 +317,7 @@ fn a_thousand_troubled_lives_replay_exactly_and_fail_once_altered() {
     });
     let expected = "process_failed timeout, process_failed panic, model_failed, thought_suppressed, metacognition, contradiction, \
         prediction_made, prediction_scored, belief_superseded, facts_recalled, goal_changed, question_raised, question_closed, \
-        action_changed, notification, operator_action, mode_changed awake, mode_changed focused, mode_changed idle, \
+        action_changed, cognitive_expansion, notification, operator_action, mode_changed awake, mode_changed focused, mode_changed idle, \
         mode_changed reflecting, mode_changed consolidating, mode_changed dreaming, mode_changed paused";
     assert_eq!(expected.split(", ").filter(|name| !seen.contains(*name)).collect::<Vec<_>>(), [""; 0]);
 }

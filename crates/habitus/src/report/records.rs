@@ -38,8 +38,14 @@ pub fn goal(store: &Store, goal: &Goal) -> Result<Value> {
 
 pub fn question(store: &Store, question: &Question) -> Result<Value> {
     let (about, takes) = match question.doubt {
+        Doubt::Contradiction(one, other) if store.get::<Belief>(one.0)?.is_some_and(|one| one.rival == Some(other)) => {
+            ("contradiction", "1, 2, neither or both")
+        }
         Doubt::Contradiction(..) => ("contradiction", "1, 2, neither, or a sentence that says how it is"),
         Doubt::Belief(_) => ("belief", "yes or no"),
+        Doubt::Seed(_) => ("hypothesis_seed", "yes or no"),
+        Doubt::Open(_) => ("open_question", "the missing fact"),
+        Doubt::Tension(_) => ("self_model_tension", "any words, and closes"),
         Doubt::GoalDone(_) => ("goal", "yes or no"),
         Doubt::Method(probe) => {
             ("method", if probe.answer.is_some() { "yes, or the right answer" } else { "the right answer" })

@@ -4,6 +4,8 @@ use crate::clock::written;
 use crate::store::{CycleRecord, Store};
 use anyhow::Result;
 use habitus_core::cycle::{Feature, Features};
+use habitus_core::expansion::Report;
+use habitus_core::records::{Expansion, Matter};
 use habitus_core::{ExampleId, TextId};
 use serde_json::{Map, Value, json};
 
@@ -16,7 +18,30 @@ pub fn by_feature(values: impl IntoIterator<Item = f64>) -> Value {
     Feature::ALL.map(name).into_iter().zip(values.into_iter().map(Value::from)).collect::<Map<_, _>>().into()
 }
 
+/// Adds the report of an expansion to these fields. One that was skipped, or is erased, has an empty one.
+fn with_report(store: &Store, mut fields: Value, report: Option<TextId>) -> Result<Value> {
+    let text = report.map(|report| store.text_unless_erased(report)).transpose()?.flatten();
+    let report: Report = text.map(|text| serde_json::from_str(&text)).transpose()?.unwrap_or_default();
+    let summary = report.result.as_ref().map(|result| result.summary());
+    (fields["result_summary"], fields["llm_used"]) = (summary.into(), (report.model_calls > 0).into());
+    for (name, value) in json!(report).as_object().into_iter().flatten().filter(|(name, _)| *name != "through") {
+        fields[name] = value.clone();
+    }
+    Ok(fields)
+}
+
+pub fn expansion(store: &Store, run: &Expansion) -> Result<Value> {
+    let (matter, id) = match run.matter {
+        Matter::Request(id) => ("request", id.to_string()),
+        Matter::Agenda(id) => ("question", id.to_string()),
+    };
+    with_report(store, json!({matter: id, "at": written(run.at), "text": store.text(run.topic)?}), Some(run.report))
+}
+
 fn spelled_out(store: &Store, mut step: Value) -> Result<Value> {
+    if let Some(report) = step.as_object_mut().and_then(|fields| fields.shift_remove("report")) {
+        return with_report(store, step, report.as_i64().map(TextId));
+    }
     let example = |id: &Value| match store.example(ExampleId(id.as_i64().unwrap_or_default())) {
         Ok(example) => json!({"input": example.input, "output": example.output, "source": example.source}),
         Err(_) => json!({"input": "[erased]", "output": "[erased]", "source": "forgotten"}),

@@ -10,6 +10,7 @@ use axum::response::Response;
 use habitus_core::RequestId;
 use habitus_core::conversation::Conversation;
 use habitus_core::cycle::{Guidance, HUNG_UP, Path, Prompt, Purpose};
+use habitus_core::expansion::{Report, Thinking};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -63,7 +64,9 @@ async fn step(
     let work = move |driver: &mut Driver| {
         let next = cycle(driver)?;
         before.0 = match next {
-            Next::Embed { request, .. } | Next::Call { request, .. } => Some((owner, request)),
+            Next::Embed { request, .. } | Next::Call { request, .. } | Next::Expand(request, _) => {
+                Some((owner, request))
+            }
             Next::Done(_) | Next::Pass(_) => None,
         };
         Ok((next, before))
@@ -97,8 +100,11 @@ async fn plan(app: &Arc<App>, mind: &Arc<Mind>, request: &Incoming) -> Result<Pl
     let model = app.models.name(request.model());
     let asking =
         Asking { max_tokens: chat::max_tokens(fields), stops: chat::stops(fields), ..Asking::new(conversation, model) };
-    let begin =
-        move |driver: &mut Driver| driver.begin(&Asking { is_heard: driver.config.memory.pick_up_over_http, ..asking });
+    let thinking = request.thinking;
+    let begin = move |driver: &mut Driver| {
+        let thinking = thinking.unwrap_or(Thinking::of(None, driver.config.expansion.over_http));
+        driver.begin(&Asking { is_heard: driver.config.memory.pick_up_over_http, thinking, ..asking })
+    };
     let (mut next, mut open) = step(mind, Open(None), begin).await?;
     loop {
         (next, open) = match next {
@@ -110,6 +116,13 @@ async fn plan(app: &Arc<App>, mind: &Arc<Mind>, request: &Incoming) -> Result<Pl
             Next::Call { request, prompt: Prompt::Rewrite(prompt) } => {
                 let said = rewritten(app, &prompt, model.unwrap_or_default()).await;
                 step(mind, open, move |driver| driver.replied(request, Purpose::Rewrite, Ok(said))).await?
+            }
+            Next::Expand(_, brief) => {
+                let run = match app.join_queue() {
+                    Ok(_place) => mind.expand(brief.clone(), model.map(str::to_owned)).await?,
+                    Err(full) => Report::failure(full.message).into(),
+                };
+                step(mind, open, move |driver| driver.expanded(&brief, run)).await?
             }
             Next::Embed { request, inputs, texts } => {
                 let models = app.models.clone();

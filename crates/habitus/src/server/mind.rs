@@ -1,15 +1,16 @@
-//! One mind as the server holds it: a driver each for answers, teaching, memory and dreams, and its heartbeat.
+//! One mind as the server holds it: a driver each for answers, teaching, memory, expansion and dreams, and its heartbeat.
 //!
 //! Each has its own connection and sandbox, so an answer never waits behind a search.
 
 use super::{App, dreams, heartbeat};
 use crate::backend::RUNTIME;
-use crate::driver::{Driver, Setup};
+use crate::driver::{Driver, Run, Setup, Watcher};
 use anyhow::Result;
+use habitus_core::cycle::Brief;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{SyncSender, sync_channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use tokio::sync::Mutex;
 
 /// If another process holds the mind longer than this, the model answers alone.
@@ -19,6 +20,7 @@ pub struct Mind {
     answering: Arc<Mutex<Driver>>,
     teaching: Arc<Mutex<Driver>>,
     remembering: Arc<Mutex<Driver>>,
+    expanding: Arc<Mutex<Driver>>,
     news: SyncSender<()>,
 }
 
@@ -49,9 +51,10 @@ impl Mind {
         let ((news, woken), app) = (sync_channel(1), app.clone());
         std::thread::spawn(move || dreams::run(dreaming, &woken, &app));
         heartbeat::start(|| Driver::open(path, setup))?;
-        let [answering, teaching, remembering] =
-            [answering, teaching, Driver::open(path, setup)?].map(|driver| Arc::new(driver.into()));
-        Ok(Arc::new(Self { answering, teaching, remembering, news }))
+        let [answering, teaching, remembering, expanding] =
+            [answering, teaching, Driver::open(path, setup)?, Driver::open(path, setup)?]
+                .map(|driver| Arc::new(driver.into()));
+        Ok(Arc::new(Self { answering, teaching, remembering, expanding, news }))
     }
 
     /// For one short cycle.
@@ -71,6 +74,17 @@ impl Mind {
         let done = with(&self.remembering, work).await;
         let _ = self.news.try_send(());
         done
+    }
+
+    /// One run at a time. Dropping the future stops it.
+    pub async fn expand(&self, brief: Brief, model: Option<String>) -> Result<Run> {
+        let (since, waiter) = (Instant::now(), Arc::new(()));
+        let waiting = Arc::downgrade(&waiter);
+        let work = move |driver: &mut Driver| {
+            Ok(driver
+                .expand(&brief, &Watcher { model: model.as_deref(), since, has_left: &|| waiting.strong_count() == 0 }))
+        };
+        with(&self.expanding, work).await
     }
 
     pub async fn teach<T: Send + 'static>(

@@ -12,6 +12,7 @@ use axum::middleware::from_fn_with_state;
 use axum::response::Response;
 use axum::routing::{MethodRouter, any, get, post};
 use axum::{Extension, Json, Router};
+use habitus_core::expansion::Thinking;
 use serde_json::{Value, json};
 use std::sync::Arc;
 use tower_http::cors::{AllowHeaders, CorsLayer};
@@ -27,12 +28,23 @@ pub fn parsed(body: &[u8]) -> Result<Value, Failure> {
     }
 }
 
+fn thinking(headers: &HeaderMap) -> Result<Option<Thinking>, Failure> {
+    let read = |value: &HeaderValue| match value.to_str().unwrap_or_default().to_lowercase().as_str() {
+        "auto" => Ok(Thinking::Auto),
+        "1" | "true" | "yes" | "on" => Ok(Thinking::Forced),
+        "0" | "false" | "no" | "off" => Ok(Thinking::Off),
+        _ => Err(Failure::invalid("`x-habitus-think` takes on, off or auto")),
+    };
+    headers.get("x-habitus-think").map(read).transpose()
+}
+
 fn face(face: Face) -> MethodRouter<Arc<App>> {
     post(async move |State(app): Shared, Extension(mind): Extension<Arc<Mind>>, headers: HeaderMap, body: Bytes| {
         let bypasses = headers.get("x-habitus-bypass").is_some_and(|value| {
             !["0", "false", "no", "off"].iter().any(|no| value.as_bytes().eq_ignore_ascii_case(no.as_bytes()))
         });
-        match parsed(&body).and_then(|body| Incoming::new(face, body)) {
+        let read = |body| Ok(Incoming { thinking: thinking(&headers)?, ..Incoming::new(face, body)? });
+        match parsed(&body).and_then(read) {
             Ok(request) => exchange::answer(app, (!bypasses).then_some(mind), request).await,
             Err(failure) => failed(face.dialect(), &failure),
         }

@@ -99,6 +99,15 @@ impl Store {
         Ok(nearby)
     }
 
+    /// The first verified example of the space that is furthest from a vector.
+    pub fn distant_example(&self, vector: &[f32]) -> Result<Option<(ExampleId, String)>> {
+        let spaces = self.rows("SELECT * FROM spaces WHERE id IN (SELECT space FROM verified)", [], space)?;
+        let distances = spaces.iter().map(|space| (space.id, space.centroid.distance(vector)));
+        let Some((furthest, _)) = distances.max_by(|a, b| a.1.total_cmp(&b.1)) else { return Ok(None) };
+        let sql = "SELECT id, input FROM verified WHERE space = ? ORDER BY id LIMIT 1";
+        Ok(self.rows(sql, [furthest.0], |row| Ok((ExampleId(row.get(0)?), self.text(TextId(row.get(1)?))?)))?.pop())
+    }
+
     /// A suspect example is in quarantine: it is never shown to the model.
     pub fn recall(&self, space: SpaceId, input: TextId) -> Result<Vec<Standpoint>> {
         let vector = self.known_vector(input)?;

@@ -50,6 +50,10 @@ impl Store {
         self.insert("INSERT INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row).map(drop)
     }
 
+    pub fn tokens_written_for(&self, request: RequestId) -> Result<usize> {
+        self.count("SELECT sum(completion_tokens) FROM calls WHERE request = ?", [request.0])
+    }
+
     /// The calls that habitus made for itself.
     pub fn own_calls(&self) -> Result<Vec<Spending>> {
         let sql = "SELECT context, model, count(*), total(prompt_tokens), total(completion_tokens), total(micros)

@@ -3,6 +3,7 @@
 use super::{Dialect, Face, Failure, Outgoing, chat, items, ollama, responses, text};
 use habitus_core::conversation::{Conversation, Role};
 use habitus_core::cycle::Guidance;
+use habitus_core::expansion::Thinking;
 use serde_json::{Value, json};
 
 const MODEL_BYTES_MAX: usize = 256;
@@ -17,6 +18,8 @@ pub struct Incoming {
     pub chat: Option<Value>,
     /// What the mind reads, or why the request goes straight to the model.
     pub conversation: Result<Conversation, &'static str>,
+    /// Whether the client wants further thought. `None` leaves it to the configuration.
+    pub thinking: Option<Thinking>,
 }
 
 /// Open WebUI asks for titles, tags and follow-ups with prompts that quote a whole chat.
@@ -98,7 +101,7 @@ impl Incoming {
             Face::OllamaChat | Face::OllamaGenerate => Some(ollama::to_chat(&body)),
         };
         let conversation = chat.as_ref().map_or(Err("has fields that a chat request lacks"), readable);
-        Ok(Self { face, body, chat, conversation })
+        Ok(Self { face, body, chat, conversation, thinking: None })
     }
 
     pub fn is_streamed(&self) -> bool {

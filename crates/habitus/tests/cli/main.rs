@@ -10,6 +10,7 @@ mod compiled;
 mod configuration;
 mod embedders;
 mod evidence;
+mod expansion;
 mod feedback;
 mod files;
 mod forgetting;

@@ -38,10 +38,7 @@ fn about_a_belief(view: &View, belief: &Belief) -> Option<Thought> {
         .doubted
         .iter()
         .find(|other| other.topic == belief.topic && other.status == Status::Contested && other.id < belief.id)?;
-    let line = Line::new(
-        "Which is right? (1) {} says “{}” (2) {} says “{}”",
-        [earlier.source, earlier.text, belief.source, belief.text],
-    );
+    let line = Line::between(earlier, belief);
     let features = Features { salience: 0.7, contradiction: 1.0, consequence: 0.6, ..features };
     Some(Thought::new(Subject::Question(Doubt::Contradiction(earlier.id, belief.id)), features).saying(line))
 }

@@ -8,6 +8,7 @@ use axum::Extension;
 use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::response::Response;
+use habitus_core::expansion::Thinking;
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
@@ -45,7 +46,7 @@ fn fixed_tools() -> [Tool; 7] {
         (
             "ask",
             "Answers a request, by a checked procedure where one applies and otherwise by the model.",
-            json!({"text": text("The request"), "system": system}),
+            json!({"text": text("The request"), "system": system, "think": {"type": "boolean", "description": "Whether to look for conflicts, gaps and causes first. It is slower"}}),
             &["text"][..],
         ),
         (
@@ -98,7 +99,8 @@ impl Tools {
         let system = arguments["system"].as_str().filter(|system| !system.trim().is_empty());
         let messages = system.map(|system| ("system", system)).into_iter().chain([("user", text)]);
         let messages: Value = messages.map(|(role, content)| json!({"role": role, "content": content})).collect();
-        let request = Incoming::new(Face::Chat, json!({"messages": messages}))?;
+        let thinking = arguments["think"].as_bool().map(|think| Thinking::of(Some(think), false));
+        let request = Incoming { thinking, ..Incoming::new(Face::Chat, json!({"messages": messages}))? };
         let (head, body) = exchange::answer(self.app.clone(), Some(self.mind.clone()), request).await.into_parts();
         let body = axum::body::to_bytes(body, usize::MAX).await.map_err(|error| Failure::new(500, error))?;
         let header = |name: &str| head.headers.get(name).and_then(|value| value.to_str().ok());

@@ -12,7 +12,7 @@ use habitus_core::memory::belief::{Belief, Kind, Status};
 use habitus_core::memory::claim::wording;
 use habitus_core::memory::mention::Secret;
 use habitus_core::memory::words::terms;
-use habitus_core::records::{Action, Doubt, Notification, Observation, Question, Record};
+use habitus_core::records::{Action, Doubt, Expansion, Matter, Notification, Observation, Question, Record};
 use habitus_core::{ActionId, BeliefId, ContextId, RequestId, TextId};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -69,9 +69,37 @@ impl Eraser<'_> {
                 self.erased.beliefs.push(belief.id);
                 self.erased.contested.extend((belief.status == Status::Contested).then_some(belief.topic));
                 self.delete(&belief)?;
+                let rival = belief.rival.map(|id| self.store.get::<Belief>(id.0)).transpose()?.flatten();
+                self.erased.contested.extend(rival.map(|rival| rival.topic));
             }
         }
         Ok(())
+    }
+
+    /// The model may have put anything that a run read into what the run kept. Says whether any belief went with one.
+    fn expansions(&mut self) -> Result<bool> {
+        let mut supposed = Vec::new();
+        for run in self.store.all_where::<Expansion>("true", -1, [])? {
+            let is_for_one_gone = matches!(run.matter, Matter::Request(id) if self.erased.requests.contains(&id));
+            if is_for_one_gone || self.tells(run.report) || run.read.iter().any(|id| self.erased.beliefs.contains(id)) {
+                for (id, _) in &run.kept.hypotheses {
+                    supposed.extend(self.store.get::<Belief>(id.0)?);
+                }
+                for id in &run.kept.agenda_items {
+                    let question = self.store.get::<Question>(id.0)?;
+                    question
+                        .filter(|own| matches!(own.doubt, Doubt::Open(_)))
+                        .map(|own| self.delete(&own))
+                        .transpose()?;
+                }
+                self.loose.extend([run.report, run.topic].iter().chain(&run.kept.texts));
+                if let Matter::Request(id) = run.matter {
+                    self.erased.requests.insert(id);
+                }
+                self.delete(&run)?;
+            }
+        }
+        self.beliefs(&supposed).map(|()| !supposed.is_empty())
     }
 
     fn records(&mut self) -> Result<()> {
@@ -158,6 +186,7 @@ impl Store {
         })?;
         let mut eraser = Eraser { store: self, secrets, suspects, loose: BTreeSet::new(), erased: Erased::default() };
         eraser.beliefs(chosen)?;
+        while eraser.expansions()? {}
         eraser.records()?;
         eraser.exchanges()?;
         eraser.leftovers()?;

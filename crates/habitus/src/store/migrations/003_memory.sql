@@ -62,6 +62,16 @@ CREATE TABLE episodes (
 ) STRICT;
 CREATE INDEX episodes_by_time ON episodes (at);
 
+CREATE TABLE expansions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    is_open INTEGER NOT NULL,
+    body TEXT NOT NULL,
+    at INTEGER AS (body ->> 'at'),
+    topic INTEGER AS (body ->> 'topic')
+) STRICT;
+CREATE INDEX expansions_by_time ON expansions (at);
+CREATE INDEX expansions_by_topic ON expansions (topic);
+
 -- The requests that a belief was picked up from, or was recalled for.
 CREATE TABLE belief_uses (
     request INTEGER NOT NULL,

@@ -1,0 +1,129 @@
+//! Finds what the records need and do not say.
+
+use super::note::Clue;
+use crate::memory::belief::Kind;
+
+/// A source is silent once it has missed this many of its usual reports, and for at least an hour.
+const MISSED_REPORTS: i64 = 4;
+const SILENCE_MILLIS_MIN: i64 = 3_600_000;
+/// An older reading says little of the present.
+const STALE_MILLIS: i64 = 14 * 24 * 3_600_000;
+
+const NOT_KNOWN: &[&str] = &[
+    "unknown/unclear/unsure/unlabelled/unlabeled/unmarked/unreadable/illegible/untested/unchecked/unconfirmed/unrecorded",
+    "not/never/nobody/no-one _ _ know*/sure/stated/tested/measured/check*/record*/remember*/recall*/noted/given/listed/specif*",
+    "not/never/nobody/no-one _ logged/counted/weighed/looked/confirm*/heard/seen/read/said/say/tell/asked/wrote/written",
+    "no one _ know*/check*/remember*/test*/look*/measur*",
+    "no _ idea/clue/record/records/reading/readings/data/reply/answer/word/receipt*/label/log/logs/confirmation/response",
+    "lost count/track",
+    "forgot/forgotten _ what/which/when/whether/how/check/note",
+];
+const NOT_REPORTING: &[&str] = &[
+    "lost _ signal/connection/contact",
+    "offline/unavailable/unplugged/disabled/uninstalled/paused/muted/unreachable/unresponsive/disconnected",
+    "stopped/not/longer reporting/logging/sending/recording/responding/updating",
+    "shutting/powering down/off",
+    "battery low/critical*/1/2/3",
+    "ran out",
+    "gauge/meter/sensor/thermometer/monitor*/probe/scale*/logg* _ broke*/stuck/dead/died/removed/off/cracked/blank",
+];
+const PLANNED: &[&str] = &[
+    "plan/plans/planning/planned/going/meant/supposed/intend*/hope/hoping/promised/about/mean/need/needs/due/try to",
+    "i/we/he/she/they will/might/should",
+    "^ will",
+    ", will",
+    "said/says _ will/would",
+    "drafted/pending/awaiting/todo/to-do/reminder",
+    "^ asked/told _ to",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lack {
+    /// The record says that something is not known.
+    Unknown,
+    Silence,
+    /// A plan, with no word that it was carried out.
+    Unconfirmed,
+    /// A rule, with nothing to hold against it.
+    Unmeasured,
+}
+
+#[derive(Debug)]
+pub struct Gap {
+    pub lack: Lack,
+    pub clue: usize,
+    /// The rule that makes it matter.
+    pub rule: Option<usize>,
+    pub strength: f64,
+}
+
+/// Whether a recent record gives an amount to hold against the rule.
+fn is_measured(rule: &Clue, clues: &[Clue], now: i64) -> bool {
+    let is_a_reading =
+        |clue: &&Clue| !clue.is_a_rule() && now - clue.at() < STALE_MILLIS && !clue.phrased.has(NOT_REPORTING);
+    clues
+        .iter()
+        .filter(is_a_reading)
+        .filter(|clue| !clue.complains())
+        .any(|clue| clue.likeness(rule) > 0.35 && clue.comparable(rule).next().is_some())
+}
+
+fn lack(clue: &Clue, clues: &[Clue], now: i64) -> Option<(Lack, f64)> {
+    let is_later = |other: &&Clue| other.at() > clue.at();
+    let has_spoken_since = || {
+        clues.iter().filter(is_later).any(|other| other.note.source == clue.note.source && other.likeness(clue) > 0.4)
+    };
+    let is_overdue =
+        clue.note.usual_gap.is_some_and(|gap| now - clue.at() > (MISSED_REPORTS * gap).max(SILENCE_MILLIS_MIN));
+    let was_done = || {
+        clues
+            .iter()
+            .filter(is_later)
+            .any(|other| other.reports_a_change() && !other.complains() && other.likeness(clue) > 0.7)
+    };
+    match () {
+        () if !clue.is_current() => None,
+        () if clue.is_a_rule() => (!is_measured(clue, clues, now))
+            .then_some((Lack::Unmeasured, if clue.amounts.is_empty() { 0.3 } else { 0.5 })),
+        () if clue.phrased.has(NOT_KNOWN) => Some((Lack::Unknown, 0.6)),
+        () if (is_overdue || clue.note.kind == Kind::Observation && clue.phrased.has(NOT_REPORTING))
+            && !has_spoken_since() =>
+        {
+            Some((Lack::Silence, 0.5))
+        }
+        () => (clue.phrased.has(PLANNED) && !was_done()).then_some((Lack::Unconfirmed, 0.55)),
+    }
+}
+
+/// The one that matters most comes first.
+pub fn find(clues: &[Clue], now: i64) -> Vec<Gap> {
+    let lacks: Vec<(usize, (Lack, f64))> =
+        (0..clues.len()).filter_map(|at| Some((at, lack(&clues[at], clues, now)?))).collect();
+    let gap = |&(clue, (lack, strength)): &(usize, (Lack, f64))| {
+        let rules = lacks.iter().filter(|(_, (its, _))| *its == Lack::Unmeasured && lack != Lack::Unmeasured);
+        let rule =
+            rules.map(|(at, _)| (*at, clues[*at].likeness(&clues[clue]))).filter(|(_, likeness)| *likeness > 0.3);
+        let rule = rule.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(at, _)| at);
+        let relevance = rule.into_iter().chain([clue]).map(|at| clues[at].relevance).fold(0.0, f64::max);
+        Gap { lack, clue, rule, strength: strength + 0.2 * f64::from(rule.is_some()) + (relevance.min(0.5) - 0.35) }
+    };
+    let mut gaps: Vec<Gap> = lacks.iter().map(gap).collect();
+    gaps.sort_by(|a, b| b.strength.total_cmp(&a.strength));
+    gaps
+}
+
+impl Gap {
+    pub fn worded(&self, clues: &[Clue]) -> String {
+        let clue = &clues[self.clue];
+        let lack = match self.lack {
+            Lack::Unknown => format!("Something is not known: {}", clue.cited()),
+            Lack::Silence => format!("There has been no reading since {}", clue.cited()),
+            Lack::Unconfirmed => format!("There is no confirmation of {}", clue.cited()),
+            Lack::Unmeasured => format!("There is no recent report to hold against {}", clue.quoted()),
+        };
+        match self.rule {
+            Some(rule) => format!("{lack}, and that matters because {}.", clues[rule].quoted()),
+            None => lack + ".",
+        }
+    }
+}

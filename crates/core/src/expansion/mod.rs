@@ -1,0 +1,28 @@
+//! Expansion: thinking further on a hard request. The cycle decides and keeps; the ladder runs as a job between.
+
+mod case;
+mod conflicts;
+mod decision;
+mod gaps;
+mod inquiry;
+mod ladder;
+mod leaps;
+mod note;
+mod phrases;
+mod prompts;
+mod report;
+mod result;
+mod settings;
+mod suspects;
+mod synthesis;
+mod wish;
+
+pub use case::{Case, JUST_BEFORE_MILLIS, Thinker};
+pub use decision::{Decision, Situation, Skip, Thinking, Trigger};
+pub use ladder::Ladder;
+pub use note::Note;
+pub use prompts::STEP_SCHEMA;
+pub use report::Report;
+pub use result::{Cite, Finding, Findings, Hypothesis, Leap, OutputMode, RESULT_SCHEMA, Strategy, Tension};
+pub use settings::Settings;
+pub use wish::{Aim, Depth, Wish};
