@@ -19,14 +19,23 @@ automation habitus:
           - binary_sensor.back_door
           - binary_sensor.freezer_problem
           - sensor.hall_temperature
-        not_to: [unknown]
+        not_to: [unknown, unavailable]
+    # A removed entity has no new state.
+    conditions: "{{ trigger.to_state is not none }}"
+    variables:
+      # Read now, because the state may have changed again before a queued run starts.
+      shown: "is {{ state_translated(trigger.entity_id) }}"
     actions:
       - action: rest_command.habitus_observe
         data:
-          # Such as "Back door is Open" or "Hall temperature is 19.5 °C".
+          # Such as "Back door is Open", "Hall temperature is 19.5 °C" or "Freezer reports a problem".
           text: >-
-            {{ trigger.to_state.name }} is {{ state_translated(trigger.entity_id) }}
-            {{ trigger.to_state.attributes.get('unit_of_measurement', '') }}
+            {% set new = trigger.to_state -%}
+            {% if new.attributes.get('device_class') == 'problem' -%}
+            {{ new.name }} reports {{ 'a' if new.state == 'on' else 'no' }} problem
+            {%- else -%}
+            {{ new.name }} {{ shown }} {{ new.attributes.get('unit_of_measurement') or '' }}
+            {%- endif %}
           source: "{{ trigger.entity_id }}"
           time: "{{ trigger.to_state.last_changed.isoformat() }}"
           urgent: >-
