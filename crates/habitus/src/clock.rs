@@ -28,6 +28,11 @@ fn local(time: DateTime) -> Result<i64> {
 
 /// The date that a text starts with, and where that ends.
 pub fn leading_date(text: &str) -> Result<Option<(Date, usize)>> {
+    let dotted = text.split(|c: char| c != '.' && !c.is_ascii_digit()).next().unwrap_or_default().trim_end_matches('.');
+    // With dots, the day always comes first.
+    if let Some(day) = Date::strptime("%d.%m.%Y", dotted).ok().filter(|day| day.year() >= 1000) {
+        return Ok(Some((day, dotted.len())));
+    }
     let tokens = tokenize(text);
     let Some(written) = read_date(&tokens) else { return Ok(None) };
     let end = tokens[written.tokens - 1].end;

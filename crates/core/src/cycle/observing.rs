@@ -49,8 +49,8 @@ impl Turn<'_, '_> {
         let happening = happening.map(|sign| self.inputs.keep(&sign)).transpose()?;
         let lasts = percept.is_a_state() && percept.urgency == 0.0 && !is_flagged;
         let sign = happening.filter(|sign| !lasts || series.is_news(*sign, when.at));
-        let is_an_echo = series.is_an_echo(observation.text, when.at);
-        series.note(happening, observation.text, when.at, is_an_echo);
+        let is_urgent = observation.is_urgent || percept.urgency == 1.0;
+        let is_an_echo = series.note(happening, observation.text, when.at, is_urgent);
         self.file(&series)?;
         if sign.is_some() && !percept.is_calm {
             observation.sign = sign;

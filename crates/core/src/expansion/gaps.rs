@@ -91,7 +91,7 @@ fn lack(clue: &Clue, clues: &[Clue], now: i64) -> Option<(Lack, f64)> {
         {
             Some((Lack::Silence, 0.5))
         }
-        () => (clue.phrased.has(PLANNED) && !was_done()).then_some((Lack::Unconfirmed, 0.55)),
+        () => (clue.phrased.has(PLANNED) && !was_done()).then_some((Lack::Unconfirmed, 0.62)),
     }
 }
 

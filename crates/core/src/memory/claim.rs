@@ -272,8 +272,10 @@ impl Claim {
 
     pub fn of_reading(text: &str) -> Option<Self> {
         // A sensor is in one condition at a time, whatever it calls it.
-        read(text, true)
-            .map(|claim| Claim { holds: if claim.aspect == "is" { Holds::One } else { claim.holds }, ..claim })
+        let claim = read(text, true)?;
+        let is_a_condition =
+            claim.aspect == "is" || claim.aspect == "value" && claim.value.chars().all(char::is_alphabetic);
+        Some(if is_a_condition { Claim { aspect: "is".to_owned(), holds: Holds::One, ..claim } } else { claim })
     }
 }
 

@@ -23,6 +23,7 @@ word_lists! {
     is_trouble: "warning failed failure fault faulty error broken offline unavailable stuck overdue deadline soon \
         immediately asap expires",
     is_all_clear: "no not without cleared resolved ended over ok okay normal tested armed disarmed set snoozed false",
+    is_no_reading: "unavailable offline unknown disconnected online connected",
     is_a_trend: "dropped fell rose climbed jumped sank dropping falling rising",
 }
 
@@ -53,7 +54,10 @@ fn urgency(words: &[Word], is_calm: bool) -> f64 {
     let is_named = |at: usize| {
         words[at..].iter().find(|next| !is_a_hazard(&next.key)).is_some_and(|next| names_a_device(&next.key))
     };
-    let has_hazard = (0..words.len()).any(|at| is_a_hazard(&words[at].key) && (is_active || !is_named(at)));
+    // "Kitchen smoke is unavailable" is about a sensor that is named for its hazard.
+    let is_out_of_reach = matches!(words, [.., is, last] if is.key == "is" && is_no_reading(&last.key));
+    let has_hazard =
+        !is_out_of_reach && (0..words.len()).any(|at| is_a_hazard(&words[at].key) && (is_active || !is_named(at)));
     // "Not" and "over" clear an alarm only beside it: "alarm: door not closed" is one.
     let is_cleared = words.iter().enumerate().any(|(at, word)| {
         let is_beside = words[at + 1..].iter().take(1).any(|next| is_a_hazard(&next.key) || next.key == "detected");
@@ -122,6 +126,9 @@ pub struct Series {
     last: Option<(TextId, i64)>,
     /// The latest words, and when they were first said.
     words: Option<(TextId, i64)>,
+    /// Those words came as urgent.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    were_urgent: bool,
 }
 
 impl Series {
@@ -152,13 +159,15 @@ impl Series {
         Some(format!("{}: {side}", claim.subject))
     }
 
-    pub fn is_an_echo(&self, text: TextId, at: i64) -> bool {
-        self.words.is_some_and(|(last, then)| last == text && (at - then).abs() < ECHO_MILLIS)
-    }
-
-    pub fn note(&mut self, sign: Option<TextId>, text: TextId, at: i64, is_an_echo: bool) {
+    /// Says whether it only echoes the one before. Words that are urgent for the first time do not.
+    pub fn note(&mut self, sign: Option<TextId>, text: TextId, at: i64, is_urgent: bool) -> bool {
+        let is_a_repeat = self.words.is_some_and(|(last, then)| last == text && (at - then).abs() < ECHO_MILLIS);
+        let is_an_echo = is_a_repeat && (self.were_urgent || !is_urgent);
         self.last = sign.map(|sign| (sign, at));
-        self.words = if is_an_echo { self.words } else { Some((text, at)) };
+        if !is_an_echo {
+            (self.words, self.were_urgent) = (Some((text, at)), is_urgent);
+        }
+        is_an_echo
     }
 
     pub fn is_news(&self, sign: TextId, at: i64) -> bool {
@@ -194,6 +203,7 @@ mod tests {
             "Fire door is open",
             "Freezer alarm cleared",
             "Hall is 19 °C",
+            "Kitchen smoke is unknown",
         ];
         for text in calm {
             assert_eq!(perceive(text).urgency, 0.0, "{text}");

@@ -103,7 +103,7 @@ const STATES: [&str; 13] = [
     "full empty",
     "warm cold/chilly/freezing hot",
     "home away",
-    "working/fixed/repaired/ok/okay/fine/normal broken/faulty",
+    "working/fixed/repaired/ok/okay/fine/normal broken/faulty/problem",
     "online/connected offline/disconnected/unavailable",
     "clean dirty",
     "clear/cleared detected/triggered",

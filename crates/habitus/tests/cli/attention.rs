@@ -91,3 +91,23 @@ fn a_method_whose_errors_climb_is_warned_of() {
         &format!("Method {}'s errors are climbing: 3 of", text(&by_the_method[0]["method"])),
     );
 }
+
+#[test]
+fn words_that_come_again_as_urgent_raise_one_alarm() {
+    let mind = Mind::new().at("2026-03-02T08:00");
+    for urgent in ["false", "\"True\"", "1"] {
+        mind.pipe(&["observe", "-"], &format!(r#"{{"text": "The pump hums", "urgent": {urgent}}}"#)).success();
+        assert_eq!(mind.notices().len(), usize::from(urgent != "false"));
+    }
+}
+
+#[test]
+fn a_sensor_is_in_one_condition_at_a_time() {
+    let mind = Mind::new();
+    for reading in ["Freezer is Problem", "Freezer is OK", "Washer is Spinning", "Washer is rinsing"] {
+        mind.observe("hub", reading);
+    }
+    let mut readings = mind.beliefs();
+    readings.retain(|belief| !belief.contains("may lead"));
+    assert_eq!(readings, ["Freezer is OK", "Washer is rinsing"]);
+}

@@ -11,6 +11,8 @@ fn every_usual_way_to_write_a_list_gives_the_same_facts() {
         ("plain.txt", format!("{a}\n{b}\n{c}")),
         ("windows.TXT", format!("\u{feff}House notes\r\n\r\n{a}\r\n\r\n\r\n  {b}  \r\n{c}\r\n")),
         ("list.txt", format!("Notes\n=====\n- {a}\n* {b}\n3. {c}\n")),
+        ("pasted.txt", format!("-\u{a0}{a}\n•\t{b}\n20.02.2026: {c}")),
+        ("wrapped.txt", format!("The ladder is in the\nshed. Anna lives\nin Leeds.\n{c}")),
         ("prose.txt", format!("{a} {b} {c}")),
         (
             "notes.md",
@@ -61,6 +63,7 @@ fn a_file_with_a_fault_is_refused_whole_and_the_cause_is_named() {
         ("dates.txt", "Anna lives in Leeds.\n03/05/2025: It rained.", "line 2: “03/05/2025” could be day first"),
         ("rows.jsonl", "{\"text\": \"A\"}\n{\"text\": 3}", "line 2: `text` must hold"),
         ("rows.jsonl", "{\"text\": \"A\"}\n{\"text\": \"B\", \"time\": \"soon\"}", "line 2: “soon” is no time"),
+        ("rows.jsonl", "{\"text\": \"A\", \"urgent\": \"very\"}", "line 1: `urgent` must be true or false"),
         ("empty.md", "# Title\n", "holds no statement"),
         ("table.csv", "text\nA", "a table is not read"),
     ];

@@ -75,12 +75,12 @@ fn a_tension_goes_on_the_agenda_and_leaves_the_self_model_alone() {
     for _ in 0..3 {
         mind.with(&Model::replying([])).run(&["ask", "Name a colour."]).fails_with("500");
     }
-    let before = mind.json(&["mind", "show"])["self_model"].clone();
+    let before = mind.json(&["mind", "show"])["self"].clone();
     let answer = mind.with(&thinker(json!({}))).ask("How reliable are you?");
     assert_has(text(&answer["answer"]), "3 of my latest 10 calls to the model failed.");
     assert_has(text(&mind.item("self_model_tension")["text"]), "calls to the model failed");
-    let after = mind.json(&["mind", "show"])["self_model"].clone();
-    assert!(before.is_object() && before["predictions"] == after["predictions"], "{before} {after}");
+    let after = mind.json(&["mind", "show"])["self"].clone();
+    assert!(before.is_object() && before["predictions_scored"] == after["predictions_scored"], "{before} {after}");
 }
 
 #[test]
