@@ -57,6 +57,10 @@ pub struct Gap {
     pub strength: f64,
 }
 
+fn is_overdue(clue: &Clue, now: i64) -> bool {
+    clue.note.usual_gap.is_some_and(|gap| now - clue.at() > (MISSED_REPORTS * gap).max(SILENCE_MILLIS_MIN))
+}
+
 /// Whether a recent record gives an amount to hold against the rule.
 fn is_measured(rule: &Clue, clues: &[Clue], now: i64) -> bool {
     let is_a_reading =
@@ -64,7 +68,7 @@ fn is_measured(rule: &Clue, clues: &[Clue], now: i64) -> bool {
     clues
         .iter()
         .filter(is_a_reading)
-        .filter(|clue| !clue.complains())
+        .filter(|clue| !clue.complains() && !is_overdue(clue, now))
         .any(|clue| clue.likeness(rule) > 0.35 && clue.comparable(rule).next().is_some())
 }
 
@@ -73,8 +77,6 @@ fn lack(clue: &Clue, clues: &[Clue], now: i64) -> Option<(Lack, f64)> {
     let has_spoken_since = || {
         clues.iter().filter(is_later).any(|other| other.note.source == clue.note.source && other.likeness(clue) > 0.4)
     };
-    let is_overdue =
-        clue.note.usual_gap.is_some_and(|gap| now - clue.at() > (MISSED_REPORTS * gap).max(SILENCE_MILLIS_MIN));
     let was_done = || {
         clues
             .iter()
@@ -86,7 +88,7 @@ fn lack(clue: &Clue, clues: &[Clue], now: i64) -> Option<(Lack, f64)> {
         () if clue.is_a_rule() => (!is_measured(clue, clues, now))
             .then_some((Lack::Unmeasured, if clue.amounts.is_empty() { 0.3 } else { 0.5 })),
         () if clue.phrased.has(NOT_KNOWN) => Some((Lack::Unknown, 0.6)),
-        () if (is_overdue || clue.note.kind == Kind::Observation && clue.phrased.has(NOT_REPORTING))
+        () if (is_overdue(clue, now) || clue.note.kind == Kind::Observation && clue.phrased.has(NOT_REPORTING))
             && !has_spoken_since() =>
         {
             Some((Lack::Silence, 0.5))

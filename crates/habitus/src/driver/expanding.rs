@@ -8,7 +8,7 @@ use anyhow::Result;
 use habitus_core::conversation::Conversation;
 use habitus_core::cycle::{Brief, Effect, Event};
 use habitus_core::expansion::{Ladder, RESULT_SCHEMA, Report, STEP_SCHEMA, Settings, Strategy, Thinker};
-use habitus_core::records::Matter;
+use habitus_core::records::{Matter, Question};
 use serde_json::{Value, json};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
@@ -148,6 +148,10 @@ impl Driver {
     pub(super) fn muse(&mut self) -> Result<()> {
         if !self.config.expansion.while_reflecting {
             return Ok(());
+        }
+        // News for an item is found by meaning.
+        if self.store.open_count::<Question>()? > 0 && self.models.is_at_hand() {
+            self.embed_beliefs()?;
         }
         let event = Event::Mused { pick: self.pick()?, has_model: self.models.is_at_hand() };
         if let Some(Effect::Expand(brief)) = self.submit(Durability::Logged, |_| Ok(Some(event)))?.pop() {

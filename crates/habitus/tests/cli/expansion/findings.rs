@@ -116,7 +116,7 @@ fn a_design_is_answered_by_the_model_with_the_synthesis_and_all_steps_share_a_pr
 
 #[test]
 fn leaps_need_their_level_and_the_codes_approval_and_stay_internal() {
-    let mind = told(&[("02T18:00", "", "On our rota, tired leaders make mistakes.")]);
+    let mind = told(&[("02T18:00", "", "On the nurses' rota, tired leaders make mistakes.")]);
     mind.teach(&[row("Why do geese fly in a wedge?", "To save effort."), row("Who is on the nurses' rota?", "Ann.")]);
     let ask = |settings: &str, changes: Value| {
         let model = thinker(changes);
