@@ -2,7 +2,7 @@
 
 use super::motivation::Stir;
 use super::{Control, Effect, Event, Fault, MindMode, Reply, Step, Turn};
-use crate::records::{Actor, Line};
+use crate::records::{Actor, Line, Occasion};
 use crate::{EventId, RequestId};
 
 /// Why a reply failed, where that is no fault of the model's.
@@ -67,6 +67,15 @@ impl Turn<'_, '_> {
             }
             Event::Steered { method, action } if action == "suspend" => {
                 self.note(None, Line::plain(format!("Suspended method {method}, which was wrong too often.")))?;
+            }
+            Event::Steered { method, action } if action == "demote" || action == "retire" => {
+                let why = if action == "demote" { "is mostly wrong" } else { "fails on its own examples" };
+                let line = Line::plain(format!("Disabled method {method}, which {why}."));
+                self.note(None, line.clone())?;
+                self.notify(Occasion::Warning, line)?;
+            }
+            Event::SpaceSteered { space, action } => {
+                self.operator_did(Line::plain(format!("Ran “{action}” on space {space}.")))?
             }
             Event::Steered { method, action } => {
                 self.operator_did(Line::plain(format!("Ran “{action}” on method {method}.")))?

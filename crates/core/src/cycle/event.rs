@@ -5,7 +5,7 @@ use crate::contexts::Mode;
 use crate::expansion::{Decision, Thinking};
 use crate::memory::belief::Moment;
 use crate::records::{Deed, Matter, Probe};
-use crate::{ActionId, BeliefId, ContextId, GoalId, MethodId, ObservationId, QuestionId, RequestId, TextId};
+use crate::{ActionId, BeliefId, ContextId, GoalId, MethodId, ObservationId, QuestionId, RequestId, SpaceId, TextId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,6 +43,11 @@ pub enum Event {
     /// The owner approved, disabled, edited or imported a method.
     Steered {
         method: MethodId,
+        action: String,
+    },
+    /// The owner made, named, linked, merged, archived or restored a space.
+    SpaceSteered {
+        space: SpaceId,
         action: String,
     },
     /// The owner set a context's mode, or gave it the configured one again.
@@ -127,6 +132,7 @@ impl Event {
             Self::Judged { .. }
             | Self::Taught { .. }
             | Self::Steered { .. }
+            | Self::SpaceSteered { .. }
             | Self::ModeSet { .. }
             | Self::Told { .. }
             | Self::Forgotten(_)

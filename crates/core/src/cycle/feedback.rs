@@ -1,10 +1,30 @@
 //! Turns a person's verdict on an answer into evidence.
 
-use super::{Effect, Fault, Path, Step, Turn, Verdict, Write};
+use super::features::rounded;
+use super::{Effect, Fault, Forecast, Past, Path, Step, Turn, Verdict, Write};
 use crate::records::{Actor, Line};
 use crate::{EventId, RequestId};
 
+/// A method's error that surprises this much casts doubt on its other answers.
+const SECOND_OPINION_SURPRISE: f64 = 0.8;
+
 impl Turn<'_, '_> {
+    /// The same verdict again teaches nothing.
+    fn learn_from_outcome(&mut self, request: RequestId, past: &Past, is_right: bool) -> Result<(), Fault> {
+        let forecast = self.inputs.look(|tables| tables.forecast(request))?;
+        let Some(Forecast { confidence, spaces, .. }) = forecast.filter(|own| own.was_right != Some(is_right)) else {
+            return Ok(());
+        };
+        let (error, &Past { method, path, .. }) = (rounded(f64::from(is_right) - confidence), past);
+        self.state.self_model.note_verdict(path == Path::Guided && method.is_none(), is_right);
+        let reward = if is_right { 1 } else { -1 };
+        self.outcome.steps.push(Step::Outcome { reward, surprise: error.abs(), spaces, method, path });
+        self.outcome.writes.push(Write::Judge { request, is_right, error });
+        let doubted = method.filter(|_| path != Path::Guided && -error >= SECOND_OPINION_SURPRISE);
+        self.outcome.writes.extend(doubted.map(Write::SecondOpinion));
+        Ok(())
+    }
+
     pub(super) fn on_judged(&mut self, batch: EventId, request: RequestId, verdict: Verdict) -> Result<(), Fault> {
         let past = self.inputs.look(|tables| tables.past(request))?;
         let mut refuse = |why: String| self.refuse(why);
@@ -37,6 +57,7 @@ impl Turn<'_, '_> {
             (Verdict::Right, _, given) => (None, given),
             (Verdict::Wrong(right), _, given) => (given, right),
         };
+        self.learn_from_outcome(request, &past, verdict == Verdict::Right)?;
         if let Some(output) = wrong {
             self.outcome.steps.push(Step::Quarantined { text: output });
             self.outcome.writes.push(Write::Quarantine { request, output, batch });

@@ -1,10 +1,11 @@
 //! Puts a request's working memory into the model's prompt.
 
-use super::{Fault, Prompt, Recalled, Step, Turn};
+use super::{Fault, Prompt, Recalled, Step, Turn, Write};
 use crate::RequestId;
 use crate::conversation::{Conversation, tool_calls, without_clock};
 use crate::methods::Method;
 use crate::methods::program::python;
+use crate::spaces::Help;
 
 /// A longer example would cost more reading time, and more of the window, than it is worth.
 const EXAMPLE_BYTES_MAX: usize = 1_500;
@@ -53,8 +54,14 @@ impl Turn<'_, '_> {
             (Vec::new(), Vec::new(), None, Vec::new(), Vec::new());
         let mut advice = None;
         let from_a_head = self.state.pending.get(&id).map(|pending| pending.nearest.clone()).unwrap_or_default();
+        let help = if recalled.iter().any(|item| item.belief().is_none()) { self.rules()?.help } else { Help::default() };
+        let is_wanted = |item: &&Recalled| match item {
+            Recalled::Example { .. } => help.examples,
+            Recalled::Mistake { .. } => help.mistakes,
+            _ => help.advice,
+        };
         // The best comes last, nearest to the request.
-        for item in recalled.iter().rev() {
+        for item in recalled.iter().rev().filter(is_wanted) {
             match item {
                 Recalled::Method { method: listed, .. } => {
                     let rule = rule(&*self.inputs.method(listed.body)?);
@@ -105,6 +112,9 @@ impl Turn<'_, '_> {
                 .chain(thoughts)
                 .reduce(|notes, more| notes + &more),
         };
+        let trails = self.state.pending.get(&id).into_iter().flat_map(|pending| &pending.trails);
+        let drawn = trails.filter(|(example, _)| examples.contains(example));
+        self.outcome.writes.extend(drawn.map(|(_, path)| Write::Draw(id, path.clone())));
         self.outcome.steps.push(Step::WorkingMemory { examples, mistakes, method, advice });
         self.call_model(id, Prompt::Guided(guidance));
         Ok(())

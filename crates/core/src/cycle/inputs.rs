@@ -6,6 +6,7 @@ use crate::methods::template::Utterance;
 use crate::methods::{Method, Stage, Value};
 use crate::records::Query;
 use crate::spaces::Region;
+use crate::spaces::graph::Edge;
 use crate::{BeliefId, ContextId, ExampleId, MethodId, RequestId, SpaceId, TextId};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -100,6 +101,15 @@ pub struct Past {
     pub is_stale: bool,
 }
 
+/// What was expected of an answer.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Forecast {
+    pub confidence: f64,
+    /// An earlier verdict on it.
+    pub was_right: Option<bool>,
+    pub spaces: Vec<SpaceId>,
+}
+
 /// What the label and record methods say to a request.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -141,6 +151,9 @@ pub trait Tables {
     fn objection(&mut self, request: &Request, answer: TextId) -> Result<Option<TextId>, Fault>;
     /// The spaces nearest to an embedded input, the nearest first.
     fn nearby(&mut self, context: ContextId, input: TextId) -> Result<Vec<Nearby>, Fault>;
+    /// The strongest edges from a space.
+    fn edges(&mut self, space: SpaceId) -> Result<Vec<Edge>, Fault>;
+    fn forecast(&mut self, request: RequestId) -> Result<Option<Forecast>, Fault>;
     /// A space's examples, mistakes and methods that are most like an embedded input, the likest first.
     fn recall(&mut self, space: SpaceId, input: TextId) -> Result<Vec<Standpoint>, Fault>;
     /// The methods that a model may call, with the example of each that is most like an embedded input.

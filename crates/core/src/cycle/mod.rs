@@ -46,7 +46,7 @@ pub use expanding::{Brief, Persisted};
 pub(crate) use features::rounded;
 pub use features::{Feature, Features};
 pub use guidance::Guidance;
-pub use inputs::{Fault, Inputs, Listed, Nearby, Opinion, Past, Recalled, Standpoint, Tables, Verified};
+pub use inputs::{Fault, Forecast, Inputs, Listed, Nearby, Opinion, Past, Recalled, Standpoint, Tables, Verified};
 pub use modes::MindMode;
 pub use motivation::{AFFECTS, DRIVES};
 pub use outcome::{Answer, Effect, Outcome, Path, Prompt, Purpose, Write};
@@ -54,6 +54,7 @@ pub use pool::{Job, Lapse, Process, Yield};
 pub use processes::act::ACTION_MILLIS_MAX;
 pub use recalling::Remembered;
 pub(crate) use retrieve::SIMILARITY_MIN;
+pub use retrieve::recognize;
 pub use self_model::Stock;
 pub use step::{RecalledBelief, Recognition, Step};
 pub use thought::{Budget, Fingerprint, Subject, Thought, Warning};
@@ -63,7 +64,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// Raised whenever the same inputs could give another outcome. Replay starts again from a snapshot there.
-pub const RULES: u32 = 3;
+pub const RULES: u32 = 4;
 pub const PENDING_MAX: usize = 512;
 /// A request whose job has been silent this long belonged to a process that died.
 const PENDING_MILLIS_MAX: i64 = 6 * 3_600_000;
@@ -122,6 +123,12 @@ struct Pending {
     /// Whether to think further has been decided.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     has_decided: bool,
+    /// The chance that the model is right, by the record of the request's space.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    forecast: Option<f64>,
+    /// The path to each example that another space offered.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    trails: Vec<(crate::ExampleId, Vec<crate::SpaceId>)>,
 }
 
 impl Pending {

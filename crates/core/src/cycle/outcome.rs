@@ -59,6 +59,8 @@ pub struct Answer {
     /// What habitus would have answered, in a context that is in shadow.
     pub shadow: Option<TextId>,
     pub model_calls: u32,
+    /// The forecast chance that it is right.
+    pub confidence: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -83,6 +85,16 @@ pub enum Write {
         output: TextId,
         batch: EventId,
     },
+    /// The request got an example by this path of spaces.
+    Draw(RequestId, Vec<SpaceId>),
+    /// `error` is the outcome less its forecast. It flows back along the paths that the request drew by.
+    Judge {
+        request: RequestId,
+        is_right: bool,
+        error: f64,
+    },
+    /// Queues spot checks of a method's latest answers.
+    SecondOpinion(MethodId),
     Suspend(MethodId),
     QueueSpotCheck(RequestId, MethodId),
     Failure {

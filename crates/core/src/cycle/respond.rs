@@ -55,6 +55,8 @@ impl Turn<'_, '_> {
             awaits_head: for_head.is_some(),
             nearest,
             has_decided: false,
+forecast: None,
+trails: Vec::new(),
         };
         self.state.pending.insert(id, pending);
         let for_recall = request.guided_by.map(|reading| reading.input).into_iter().chain(request.recalls);
@@ -127,16 +129,20 @@ impl Turn<'_, '_> {
         (text, result): (TextId, Option<TextId>),
         by: Option<By>,
     ) {
-        let (model_calls, shadow) =
-            self.state.pending.remove(&id).map_or((0, None), |pending| (pending.model_calls, pending.shadow));
+        let pending = self.state.pending.remove(&id);
+        let (model_calls, shadow, of_its_space) =
+            pending.map_or((0, None, None), |pending| (pending.model_calls, pending.shadow, pending.forecast));
+        let is_the_models = path == Path::Guided && by.is_none();
+        let usual = self.state.self_model.forecast(is_the_models);
+        let confidence = result.map(|_| of_its_space.filter(|_| is_the_models).unwrap_or(usual));
         let context = by.map_or(request.readings[0].context, |by| by.context);
         let own = request.readings.iter().find(|reading| reading.context == context).or(request.readings.last());
         let (method, reading) = (by.map(|by| by.method), Reading { context, ..*own.unwrap_or(&request.readings[0]) });
-        let answer = Answer { id, request: request.clone(), path, text, result, method, reading, shadow, model_calls };
+        let answer = Answer { id, request: request.clone(), path, text, result, method, reading, shadow, model_calls, confidence };
         self.outcome.steps.push(if path == Path::Declined {
             Step::Declined { why: text }
         } else {
-            Step::Answered { path, text }
+            Step::Answered { path, text, confidence }
         });
         self.outcome.writes.push(Write::Answer(answer.clone().into()));
         self.outcome.effects.push(Effect::Deliver(answer));

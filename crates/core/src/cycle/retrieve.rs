@@ -1,10 +1,11 @@
-//! The Retrieve process: recognizes a request's spaces, and offers what they hold.
+//! The Retrieve process: recognizes a request's spaces, spreads to their neighbours, and offers what they hold.
 
 use super::features::rounded;
-use super::{Fault, Features, Reading, Recalled, Recognition, Step, Subject, Thought, Turn, Write};
-use crate::RequestId;
+use super::{Fault, Features, Nearby, Reading, Recalled, Recognition, Standpoint, Step, Subject, Thought, Turn, Write};
 use crate::contexts::Mode;
+use crate::spaces::graph::{Active, Author, spread};
 use crate::spaces::{EDGE_MIN, MEMBERSHIP_MIN};
+use crate::{RequestId, SpaceId};
 
 const SPACES_MAX: usize = 3;
 /// Something less like the request than this would only mislead the model.
@@ -13,7 +14,56 @@ pub const SIMILARITY_MIN: f64 = 0.4;
 const CALL_SIMILARITY_MIN: f64 = 0.3;
 const CALL_SIMILARITY_SPREAD: f64 = 0.25;
 
+/// The spaces that a request is in or on the edge of, with its membership. The nearest that holds it comes first.
+pub fn recognize(nearby: &[Nearby], now: i64) -> Vec<(&Nearby, f64)> {
+    let mut spaces: Vec<_> =
+        nearby.iter().map(|near| (near, rounded(near.region.membership(near.distance, now)))).collect();
+    spaces.retain(|(_, membership)| *membership >= EDGE_MIN);
+    spaces.sort_by_key(|(_, membership)| *membership < MEMBERSHIP_MIN);
+    spaces.truncate(SPACES_MAX);
+    spaces
+}
+
+fn offers<'a>(held: &'a [Standpoint], from: &Active) -> Vec<(&'a Recalled, Features)> {
+    let offer = |(at, item): (usize, &'a Standpoint)| {
+        // Each further item of a kind gets a smaller share, so spaces give in proportion to their activation.
+        let kind = std::mem::discriminant(&item.recalled);
+        let earlier = held[..at].iter().filter(|other| std::mem::discriminant(&other.recalled) == kind).count();
+        // The owner's word makes a space's best example relevant, however unlike the request it is.
+        let is_vouched = at == 0 && from.vouched > 0.0 && matches!(item.recalled, Recalled::Example { .. });
+        let relevance = if is_vouched { item.similarity.max(from.vouched / 0.9) } else { item.similarity };
+        let features = Features {
+            salience: rounded(from.activation / (1.0 + 0.1 * earlier as f64)),
+            consequence: 0.2,
+            confidence: rounded(relevance),
+            context_relevance: rounded(relevance),
+            ..Features::default()
+        };
+        (relevance >= SIMILARITY_MIN).then_some((&item.recalled, features))
+    };
+    held.iter().enumerate().filter_map(offer).collect()
+}
+
 impl Turn<'_, '_> {
+    fn activate(&mut self, direct: &[(SpaceId, f64)]) -> Result<Vec<Active>, Fault> {
+        let mut follows_all = None;
+        let (active, followed) = spread(direct, |space| {
+            let mut edges = self.inputs.look(|tables| tables.edges(space))?;
+            if follows_all.is_none() && !edges.is_empty() {
+                follows_all = Some(self.rules()?.help.graph);
+            }
+            edges.retain(|edge| edge.by == Author::Owner || follows_all == Some(true));
+            Ok(edges)
+        })?;
+        self.outcome.steps.extend(followed.into_iter().map(|(edge, activation)| Step::ActivationSpread {
+            from: edge.from,
+            edge: edge.kind,
+            space: edge.to,
+            activation: rounded(activation),
+        }));
+        Ok(active)
+    }
+
     pub(super) fn retrieve(&mut self, id: RequestId) -> Result<Vec<Thought>, Fault> {
         let Some(pending) = self.state.pending.get(&id).filter(|pending| !pending.awaits_head) else {
             return Ok(Vec::new());
@@ -21,51 +71,42 @@ impl Turn<'_, '_> {
         let Some(Reading { context, input }) = pending.request.guided_by else { return Ok(Vec::new()) };
         let (permits, mode) = (pending.request.permits, pending.request.mode);
         let nearby = self.inputs.look(|tables| tables.nearby(context, input))?;
-        let mut spaces: Vec<_> =
-            nearby.iter().map(|near| (near, rounded(near.region.membership(near.distance, self.now)))).collect();
-        spaces.retain(|(_, membership)| *membership >= EDGE_MIN);
-        spaces.sort_by(|a, b| b.1.total_cmp(&a.1));
-        spaces.truncate(SPACES_MAX);
+        let found = recognize(&nearby, self.now);
+        let home = found.first().filter(|(_, membership)| *membership >= MEMBERSHIP_MIN).map(|(near, _)| **near);
+        let spaces: Vec<(SpaceId, f64)> = found.iter().map(|(near, membership)| (near.space, *membership)).collect();
 
-        let home = spaces.first().filter(|(_, membership)| *membership >= MEMBERSHIP_MIN).map(|(near, _)| near.space);
         let mut result = if spaces.is_empty() { Recognition::Novel } else { Recognition::Familiar };
-        let mut thoughts = Vec::new();
-        for (near, membership) in &spaces {
-            let held = self.inputs.look(|tables| tables.recall(near.space, input))?;
-            for (at, item) in held.iter().enumerate().filter(|(_, item)| item.similarity >= SIMILARITY_MIN) {
-                if home == Some(near.space) && matches!(item.recalled, Recalled::Method { .. }) {
-                    result = Recognition::Recognized;
+        let (mut thoughts, mut trails, step) = (Vec::new(), Vec::new(), self.outcome.steps.len());
+        for active in self.activate(&spaces)? {
+            let held = self.inputs.look(|tables| tables.recall(active.space, input))?;
+            for (recalled, features) in offers(&held, &active) {
+                match recalled {
+                    Recalled::Method { .. } if home.is_some_and(|home| home.space == active.space) => {
+                        result = Recognition::Recognized;
+                    }
+                    Recalled::Example { id, .. } if home.is_some() && active.path.len() > 1 => {
+                        trails.push((*id, active.path.clone()));
+                    }
+                    _ => {}
                 }
-                // Each further item of a kind gets a smaller share, so spaces give in proportion to membership.
-                let earlier = held[..at]
-                    .iter()
-                    .filter(|other| std::mem::discriminant(&other.recalled) == std::mem::discriminant(&item.recalled));
-                let features = Features {
-                    salience: rounded(membership / (1.0 + 0.1 * earlier.count() as f64)),
-                    consequence: 0.2,
-                    confidence: rounded(near.region.confidence * item.similarity),
-                    context_relevance: rounded(item.similarity),
-                    ..Features::default()
-                };
-                thoughts.push(Thought::new(Subject::Recollection(id, item.recalled.clone()), features));
+                thoughts.push(Thought::new(Subject::Recollection(id, recalled.clone()), features));
             }
         }
-        self.outcome.steps.push(Step::Recognition {
-            result,
-            spaces: spaces.iter().map(|(near, membership)| (near.space, *membership)).collect(),
-        });
+        self.outcome.steps.insert(step, Step::Recognition { result, spaces });
+        let mut callable = Vec::new();
         if permits.model && permits.methods {
-            let mut callable = self.inputs.look(|tables| tables.callable(context, input))?;
+            callable = self.inputs.look(|tables| tables.callable(context, input))?;
             callable.retain(|(method, ..)| mode == Mode::Auto || method.is_approved);
             let best = callable.first().map_or(0.0, |(.., similarity)| *similarity);
-            let likely = callable
-                .into_iter()
-                .filter(|(.., similarity)| *similarity >= CALL_SIMILARITY_MIN.max(best - CALL_SIMILARITY_SPREAD));
-            self.state.pending.entry(id).and_modify(|pending| {
-                pending.callable = likely.map(|(method, example, _)| (method, example)).collect()
-            });
+            callable.retain(|(.., similarity)| *similarity >= CALL_SIMILARITY_MIN.max(best - CALL_SIMILARITY_SPREAD));
         }
-        self.outcome.writes.push(Write::Place { context, input, space: home });
+        let usual = self.state.self_model.forecast(true);
+        if let Some(pending) = self.state.pending.get_mut(&id) {
+            pending.callable = callable.into_iter().map(|(method, example, _)| (method, example)).collect();
+            pending.forecast = home.map(|home| rounded(home.region.expectation(usual, self.now)));
+            pending.trails = trails;
+        }
+        self.outcome.writes.push(Write::Place { context, input, space: home.map(|home| home.space) });
         Ok(thoughts)
     }
 }

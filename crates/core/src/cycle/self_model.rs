@@ -24,9 +24,32 @@ pub struct SelfModel {
     squared_error: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stock: Option<Stock>,
+    /// The verdicts on the model's answers, and on all others.
+    verdicts: [Verdicts; 2],
 }
 
+/// Both counts fade, so that they follow a change of model.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Verdicts {
+    right: f64,
+    all: f64,
+}
+
+const VERDICT_FADING: f64 = 0.99;
+
 impl SelfModel {
+    pub fn note_verdict(&mut self, is_the_models: bool, is_right: bool) {
+        let Verdicts { right, all } = &mut self.verdicts[usize::from(!is_the_models)];
+        (*right, *all) = (rounded(*right * VERDICT_FADING + f64::from(is_right)), rounded(*all * VERDICT_FADING + 1.0));
+    }
+
+    /// The chance that an answer is right. A model starts at even odds, and a method at its usual ceiling.
+    pub fn forecast(&self, is_the_models: bool) -> f64 {
+        let Verdicts { right, all } = self.verdicts[usize::from(!is_the_models)];
+        let (prior, weight) = if is_the_models { (0.5, 4.0) } else { (0.98, 20.0) };
+        rounded((right + prior * weight) / (all + weight))
+    }
+
     pub fn note_call(&mut self, has_failed: bool) {
         self.failed_calls = (self.failed_calls << 1 | u16::from(has_failed)) & 0x3ff;
     }

@@ -7,6 +7,7 @@ use crate::memory::belief::{Kind, Status};
 use crate::memory::message::Intent;
 use crate::memory::ranking::Likeness;
 use crate::records::{ActionState, Line, Occasion, QuestionOutcome};
+use crate::spaces::graph::EdgeKind;
 use crate::{ActionId, BeliefId, ExampleId, GoalId, MethodId, ObservationId, QuestionId, SpaceId, TextId};
 use serde::{Deserialize, Serialize};
 
@@ -75,6 +76,22 @@ pub enum Step {
         result: Recognition,
         spaces: Vec<(SpaceId, f64)>,
     },
+    /// `activation` is what the edge left the space with.
+    ActivationSpread {
+        from: SpaceId,
+        edge: EdgeKind,
+        space: SpaceId,
+        activation: f64,
+    },
+    /// What a verdict on an answer teaches.
+    Outcome {
+        reward: i8,
+        surprise: f64,
+        spaces: Vec<SpaceId>,
+        method: Option<MethodId>,
+        /// Whether its code ran as WebAssembly or in the sandbox, or there was none.
+        path: Path,
+    },
     WorkingMemory {
         examples: Vec<ExampleId>,
         mistakes: Vec<ExampleId>,
@@ -105,6 +122,8 @@ pub enum Step {
     Answered {
         path: Path,
         text: TextId,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        confidence: Option<f64>,
     },
     Declined {
         why: TextId,

@@ -31,6 +31,28 @@ pub fn for_code(left: &Unlearned, context: &Conversation, round: usize) -> Conve
     )
 }
 
+/// Asks for a change to code that does a like job.
+pub fn for_adapting(left: &Unlearned, context: &Conversation, job: &str, code: &str) -> Conversation {
+    let mut prompt = for_code(left, context, 0);
+    let known = format!("This code answers: {job}\n```python\n{code}```\nAdapt it. ");
+    prompt.turns.iter_mut().for_each(|(_, request)| request.insert_str(0, &known));
+    prompt
+}
+
+/// Asks what to call a space.
+pub fn for_a_name(requests: &[String]) -> Conversation {
+    let asking = |requests: &[&str]| {
+        let lines: String = requests.iter().map(|own| format!("- {}\n", serde_json::Value::from(*own))).collect();
+        (Role::User, format!("{lines}Name the topic of these requests in one to three words."))
+    };
+    let turns = vec![
+        asking(&["Book a table for two", "Is there a free table tonight?", "Cancel my dinner reservation"]),
+        (Role::Assistant, "Restaurant bookings".to_owned()),
+        asking(&requests.iter().map(String::as_str).collect::<Vec<_>>()),
+    ];
+    Conversation { turns, tools: None }
+}
+
 /// The imports and functions in a reply, without the prose around them and the calls that show them off.
 pub fn code_in(reply: &str) -> String {
     let mut is_kept = false;

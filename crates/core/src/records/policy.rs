@@ -43,6 +43,8 @@ pub struct Rules {
     pub has_webhook: bool,
     pub stall_hours: u32,
     pub expansion: crate::expansion::Settings,
+    #[serde(default)]
+    pub help: crate::spaces::Help,
 }
 
 impl Rules {

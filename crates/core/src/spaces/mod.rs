@@ -1,63 +1,82 @@
 //! Spaces: regions of embedding space that form around requests of one kind.
 
+pub mod graph;
+mod portrait;
+mod regroup;
+mod region;
+
+pub use portrait::{flattened, keywords, representatives};
+pub use regroup::{Gathered, regroup};
+pub use region::{
+    EDGE_MIN, MEMBERSHIP_MIN, Member, Plasticity, REACH_MAX, Region, SEED_WEIGHT, SURPRISING, fitted,
+};
+
 use serde::{Deserialize, Serialize};
 
-/// A request belongs to a space from this membership up. `cargo bench --bench recognition` compares values.
-pub const MEMBERSHIP_MIN: f64 = 0.8;
-/// From here up it is on the space's edge, and the space's examples may still help.
-pub const EDGE_MIN: f64 = 0.55;
-const FIRST_SCOPE: f64 = 0.5;
-const COOLING_PER_MINUTE: f64 = 0.95;
-const WARM_WIDENING: f64 = 0.3;
-/// A verified example moves the centroid this many times as much as a bare request.
-const VERIFIED_WEIGHT: f64 = 2.0;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Standing {
+    /// Found from use.
+    Emergent,
+    /// Emergent, and offered to the owner.
+    Suggested,
+    /// Emergent, and never offered again.
+    Dismissed,
+    /// The owner's. No dream splits it, merges it away or drops it.
+    Explicit,
+    /// It matches nothing, and keeps its knowledge.
+    Archived,
+}
 
-/// All of a space but its centroid.
+impl Standing {
+    pub fn is_owners(self) -> bool {
+        matches!(self, Self::Explicit | Self::Archived)
+    }
+}
+
+/// Which kinds of help the model gets.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Region {
-    pub scope: f64,
-    /// The share of its answers that were right, starting from none.
-    pub confidence: f64,
-    /// When a request last fell here, in milliseconds. Teaching leaves a space cold.
-    pub used_at: Option<i64>,
+#[serde(deny_unknown_fields)]
+pub struct Help {
+    pub examples: bool,
+    pub mistakes: bool,
+    pub advice: bool,
+    /// Whether the edges that the mind drew itself are followed. The owner's always are.
+    pub graph: bool,
 }
 
-impl Region {
-    pub const NEW: Self = Self { scope: FIRST_SCOPE, confidence: 0.0, used_at: None };
-
-    pub fn temperature(self, now: i64) -> f64 {
-        self.used_at
-            .map_or(0.0, |then| libm::pow(COOLING_PER_MINUTE, now.saturating_sub(then).max(0) as f64 / 60_000.0))
-    }
-
-    /// `distance` is the cosine distance to the centroid.
-    pub fn membership(self, distance: f64, now: i64) -> f64 {
-        let width = self.scope * (1.0 + WARM_WIDENING * self.temperature(now));
-        libm::exp(-distance * distance / (2.0 * width * width))
-    }
-
-    /// Moves confidence towards an outcome, by more the more it surprises.
-    pub fn note_outcome(&mut self, was_right: bool) {
-        self.confidence += 0.2 * (f64::from(u8::from(was_right)) - self.confidence);
+impl Default for Help {
+    fn default() -> Self {
+        Self { examples: true, mistakes: true, advice: true, graph: true }
     }
 }
 
-/// A running mean of unit vectors.
-#[derive(Clone, Debug, PartialEq)]
+/// A weighted sum of unit vectors.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Centroid {
     pub sum: Vec<f32>,
 }
 
 impl Centroid {
-    pub fn absorb(&mut self, vector: &[f32], is_verified: bool) {
-        let weight = if is_verified { VERIFIED_WEIGHT as f32 } else { 1.0 };
+    pub fn absorb(&mut self, vector: &[f32], weight: f64) {
         self.sum.resize(vector.len(), 0.0);
-        self.sum.iter_mut().zip(vector).for_each(|(sum, value)| *sum += weight * value);
+        self.sum.iter_mut().zip(vector).for_each(|(sum, value)| *sum += weight as f32 * value);
     }
 
+    /// The cosine distance to a unit vector. An empty centroid is like nothing.
     pub fn distance(&self, vector: &[f32]) -> f64 {
-        1.0 - dot(&self.sum, vector) / libm::sqrt(dot(&self.sum, &self.sum))
+        1.0 - dot(&self.sum, vector) / length(&self.sum)
     }
+
+    pub fn direction(&self) -> Vec<f32> {
+        let length = length(&self.sum) as f32;
+        self.sum.iter().map(|value| value / length).collect()
+    }
+}
+
+/// Never quite zero, so that it can be divided by.
+fn length(vector: &[f32]) -> f64 {
+    libm::sqrt(dot(vector, vector)).max(1e-6)
 }
 
 pub fn dot(a: &[f32], b: &[f32]) -> f64 {
@@ -83,15 +102,3 @@ pub fn gist(text: &str) -> String {
     gist + &text[copied..]
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_warm_space_catches_more_and_cools_by_the_minute() {
-        let warm = Region { used_at: Some(0), ..Region::NEW };
-        assert!(warm.membership(0.4, 0) > MEMBERSHIP_MIN);
-        assert!(warm.membership(0.4, 3_600_000) < MEMBERSHIP_MIN);
-        assert!((warm.temperature(60_000) - 0.95).abs() < 1e-12);
-    }
-}

@@ -2,7 +2,7 @@
 
 use super::Session;
 use super::life::{plain, time};
-use super::mind_args::{ActionCommand, GoalCommand, Priority, QuestionCommand};
+use super::mind_args::{ActionCommand, GoalCommand, QuestionCommand};
 use crate::clock::moment;
 use crate::driver::checked;
 use crate::report::{lesson, records};
@@ -69,21 +69,7 @@ impl Session {
             GoalCommand::Due { id, time } => {
                 change(id, &|_| deadline((!time.is_empty()).then_some(&time.join(" "))).map(GoalChange::Deadline))?
             }
-            GoalCommand::Add { text, by, priority } => {
-                let priority = match priority {
-                    Priority::Low => 0.3,
-                    Priority::Normal => 0.6,
-                    Priority::High => 1.0,
-                };
-                let event = |store: &Store| {
-                    Ok(Event::GoalSet {
-                        text: store.keep(checked(&text.join(" "), "a goal")?)?,
-                        priority,
-                        deadline: deadline(by.as_deref())?,
-                    })
-                };
-                self.driver.command(event)?.context("the goal was not stored")?
-            }
+            GoalCommand::Add { text, by, priority } => self.driver.set_goal(&text.join(" "), by.as_deref(), priority)?,
             GoalCommand::List(listing) => {
                 self.catch_up_on_life()?;
                 return self.show_all(&self.listed(&listing, records::goal)?, "There are no goals.", goal_line);

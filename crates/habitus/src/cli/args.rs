@@ -89,8 +89,12 @@ pub enum Command {
         #[command(flatten)]
         rows: Rows,
     },
-    /// List what waits for you: methods to approve, questions and actions
-    Inbox,
+    /// List what waits for you: methods to approve, questions, actions and suggested spaces
+    Inbox {
+        /// With --json, include the suggested spaces
+        #[arg(long)]
+        all: bool,
+    },
     #[command(flatten)]
     Life(super::mind_args::LifeCommand),
     /// See the contexts that requests come in, and set their modes
@@ -98,8 +102,11 @@ pub enum Command {
     Context(ContextCommand),
     /// Print the default configuration, with its comments
     Config,
-    /// Learn from all that is stored. With a model at hand, also ask it for code and spot checks
-    Dream,
+    /// See, name, link and archive the spaces that requests fall in. A SPACE is an id or a name
+    #[command(subcommand)]
+    Space(super::space_args::SpaceCommand),
+    /// Organize, learn from and prune all that is stored. With a model at hand, also ask it for code and spot checks
+    Dream(super::space_args::DreamArgs),
     /// Show what the mind holds, and what it has saved in each context
     Status,
     /// Show how a request was answered, step by step

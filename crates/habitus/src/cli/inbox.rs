@@ -2,8 +2,10 @@
 
 use super::agenda::{action_line, question_line};
 use super::context::indented;
+use super::life::plain;
 use super::{Session, counted, excerpt};
 use crate::report::inbox::{agenda, inbox};
+use crate::report::spaces::suggestions;
 use anyhow::Result;
 use habitus_core::records::Notification;
 use serde_json::{Value, json};
@@ -11,12 +13,13 @@ use serde_json::{Value, json};
 const WORDINGS_SHOWN: usize = 12;
 
 impl Session {
-    pub(super) fn inbox(&mut self) -> Result<()> {
+    pub(super) fn inbox(&mut self, with_spaces: bool) -> Result<()> {
         self.catch_up_on_life()?;
         self.driver.wonder()?;
         let (waiting, agenda) = (inbox(&self.driver)?, agenda(&self.driver)?);
+        let spaces = if with_spaces || !self.json { suggestions(&self.driver)? } else { Vec::new() };
         if self.json {
-            say!("{}", waiting.iter().map(|method| json!(method)).chain(agenda).collect::<Value>());
+            say!("{}", waiting.iter().map(|method| json!(method)).chain(agenda).chain(spaces).collect::<Value>());
             return Ok(());
         }
         for item in &waiting {
@@ -49,8 +52,14 @@ impl Session {
         for item in &agenda {
             say!("{}", if item["kind"] == "action" { action_line(item) } else { question_line(item) });
         }
+        for space in &spaces {
+            say!("Space {} ({}) has formed, with {} members.", plain(&space["id"]), plain(&space["name"]), space["members"]);
+        }
+        if !spaces.is_empty() {
+            say!("Keep each with `habitus space promote ID [NAME]`, or `habitus space dismiss ID`.");
+        }
         match self.driver.store.open_count::<Notification>()? {
-            0 if waiting.is_empty() && agenda.is_empty() => say!("Nothing waits for you."),
+            0 if waiting.is_empty() && agenda.is_empty() && spaces.is_empty() => say!("Nothing waits for you."),
             0 => {}
             unseen => say!("`habitus notifications` has {}.", counted(unseen, "new notification")),
         }

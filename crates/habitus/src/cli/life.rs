@@ -3,9 +3,8 @@
 use super::Session;
 use super::mind_args::{LifeCommand, Listing};
 use crate::driver::Prompting;
-use crate::report::records;
-use crate::store::Store;
-use anyhow::{Context, Result};
+use crate::report::records::{self, View};
+use anyhow::Result;
 use habitus_core::records::{Notification, Query, Record};
 use serde_json::Value;
 use std::io::IsTerminal;
@@ -19,8 +18,6 @@ pub fn plain(value: &Value) -> String {
 pub fn time(value: &Value) -> String {
     plain(value).chars().take(16).collect::<String>().replace('T', " ")
 }
-
-pub type View<T> = fn(&Store, &T) -> Result<Value>;
 
 impl Session {
     pub(super) fn live(&mut self, command: LifeCommand) -> Result<()> {
@@ -66,13 +63,7 @@ impl Session {
     }
 
     pub(super) fn viewed<T: Record>(&self, id: i64, view: View<T>) -> Result<Value> {
-        let noun = T::TABLE.trim_end_matches('s');
-        let record = self
-            .driver
-            .store
-            .get::<T>(id)?
-            .with_context(|| format!("there is no {noun} {id}\nhint: `habitus {noun} list` shows them"))?;
-        view(&self.driver.store, &record)
+        records::viewed(&self.driver.store, id, view)
     }
 
     fn mark_seen(&self, notifications: &[Notification]) -> Result<()> {

@@ -3,26 +3,16 @@
 use super::args::{MethodCommand, Named};
 use super::{Session, counted, excerpt};
 use crate::driver::StoredPart;
-use crate::report::method::{summary, what_it_needs};
+use crate::report::method::{advice, answer_of, details, origin, summary, what_it_needs};
 use crate::report::part;
 use crate::store::StoredMethod;
 use anyhow::{Result, bail};
 use habitus_core::MethodId;
 use habitus_core::contexts::Frame;
 use habitus_core::methods::evidence::PROOF_BITS;
-use habitus_core::methods::{Origin, Stage};
-use serde_json::json;
+use habitus_core::methods::Stage;
 
 const EXAMPLES_SHOWN: usize = 3;
-
-fn origin(origin: &Origin) -> String {
-    match origin {
-        Origin::Search => "found by search".to_owned(),
-        Origin::Model(model) => format!("written by {model}"),
-        Origin::Edited => "edited by the owner".to_owned(),
-        Origin::Imported => "imported".to_owned(),
-    }
-}
 
 impl Session {
     pub(super) fn method(&mut self, command: MethodCommand) -> Result<()> {
@@ -40,16 +30,7 @@ impl Session {
             MethodCommand::Export { method, output, format, with_examples } => {
                 return self.export(self.find(&method)?, output.as_deref(), format, with_examples);
             }
-            MethodCommand::Approve(named) => {
-                let stored = self.driver.approve(self.find(&named)?)?;
-                if !stored.listed.stage.answers() {
-                    bail!(
-                        "too many examples contradict method {}\nhint: correct them, or change its code with `habitus method edit {0}`",
-                        stored.listed.id
-                    );
-                }
-                stored
-            }
+            MethodCommand::Approve(named) => self.driver.approve(self.find(&named)?)?,
             MethodCommand::Disable(named) => self.driver.disable(self.find(&named)?)?,
             MethodCommand::Edit { method, file } => self.edit(self.find(&method)?, file.as_deref())?,
             MethodCommand::Import { file } => self.import(&file)?,
@@ -122,37 +103,14 @@ impl Session {
     }
 
     pub(super) fn show_method(&self, stored: &StoredMethod) -> Result<()> {
-        let (StoredMethod { listed, method, standing, failures, last_failure }, store) = (stored, &self.driver.store);
-        let ((checks, errors), spot_checks) = (standing.checks(), store.spot_checks(listed.id)?);
-        let advice = standing
-            .cases
-            .iter()
-            .take(EXAMPLES_SHOWN)
-            .find_map(|id| store.advice(*id).map(Option::flatten).transpose())
-            .transpose()?;
-        let instructions = store.context(listed.context)?.turns;
-        let answer_of = |wording: &habitus_core::methods::Wording| {
-            wording
-                .output
-                .display(|slot| method.parameter_at(wording, slot).map_or("as typed", String::as_str).to_owned())
-        };
         if self.json {
-            let sources = |ids: &[_]| {
-                ids.iter().map(|id| store.example(*id).map(|example| json!({"input": example.input, "output": example.output, "source": example.source}))).collect::<Result<Vec<_>>>()
-            };
-            let details = json!({
-                "origin": origin(&method.origin), "parameters": method.parameters, "code": method.code,
-                "answers": method.wordings.iter().map(answer_of).collect::<Vec<_>>(),
-                "rivals": method.wordings.iter().map(|wording| method.show_rivals(wording)).collect::<Vec<_>>(),
-                "confidence": standing.confidence(), "surplus_bits": standing.surplus_bits, "checks": checks, "errors": errors,
-                "spot_checks": spot_checks, "failures": failures, "last_failure": last_failure, "advice": advice,
-                "examples": sources(&standing.cases)?, "suspects": sources(&standing.suspects)?,
-            });
-            let fields =
-                [summary(stored), details].into_iter().flat_map(|part| part.as_object().cloned().unwrap_or_default());
-            say!("{}", serde_json::Value::Object(fields.collect()));
+            say!("{}", details(&self.driver.store, stored)?);
             return Ok(());
         }
+        let advice = advice(&self.driver.store, stored)?;
+        let (StoredMethod { listed, method, standing, failures, last_failure }, store) = (stored, &self.driver.store);
+        let ((checks, _), spot_checks) = (standing.checks(), store.spot_checks(listed.id)?);
+        let instructions = store.context(listed.context)?.turns;
         say!("Method {}: {} ({}, {})", listed.id, excerpt(&method.name), listed.stage.name(), origin(&method.origin));
         if let Some(need) = what_it_needs(stored) {
             say!("Not answering: {need}.");
@@ -173,7 +131,7 @@ impl Session {
             say!(
                 "  {}\n    answer: {}",
                 method.show_wording(wording).replace(char::is_control, " "),
-                excerpt(&answer_of(wording))
+                excerpt(&answer_of(method, wording))
             );
         }
         match &standing.trial {

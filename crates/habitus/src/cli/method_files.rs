@@ -2,14 +2,13 @@
 
 use super::args::ExportFormat;
 use super::{Session, read_text};
-use crate::driver::as_wasm;
+use crate::driver::{CODE_BYTES_MAX, as_python, as_wasm};
 use crate::store::StoredMethod;
 use anyhow::{Context, Result, ensure};
 use habitus_core::MethodId;
 use std::io::{IsTerminal, Write};
 use std::path::Path;
 
-const CODE_BYTES_MAX: usize = 64 * 1024;
 const EXPORT_BYTES_MAX: usize = 8 * 1024 * 1024;
 
 fn run_editor(file: &Path) -> Result<()> {
@@ -61,17 +60,7 @@ impl Session {
             ExportFormat::Json => {
                 (serde_json::to_string_pretty(&self.driver.export(id, with_examples)?)? + "\n").into_bytes()
             }
-            ExportFormat::Py => {
-                let comments = method.wordings.iter().map(|wording| {
-                    format!("# Answers: {}\n", method.show_wording(wording).replace(char::is_control, " "))
-                });
-                format!(
-                    "# A method from habitus, without its guards.\n\n{}\n{}",
-                    comments.collect::<String>(),
-                    method.code
-                )
-                .into_bytes()
-            }
+            ExportFormat::Py => as_python(&method).into_bytes(),
             ExportFormat::Wasm => {
                 as_wasm(&method).with_context(|| format!("method {id} does not compile to WebAssembly"))?
             }

@@ -1,6 +1,6 @@
 //! The grammar of the commands for memory, goals, questions, actions and the operator's controls.
 
-use crate::driver::By;
+use crate::driver::{By, Priority};
 use clap::{Args, Subcommand, ValueEnum};
 use std::path::PathBuf;
 
@@ -129,13 +129,6 @@ pub enum BeliefCommand {
     Confirm { id: i64 },
     /// Say that it is false. It stays in history; `forget` erases it
     Reject { id: i64 },
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Priority {
-    Low,
-    Normal,
-    High,
 }
 
 #[derive(Subcommand)]

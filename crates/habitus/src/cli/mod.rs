@@ -12,6 +12,7 @@ mod args;
 mod ask;
 mod context;
 mod demo;
+mod dream;
 mod eval;
 mod expansion;
 mod inbox;
@@ -24,6 +25,8 @@ mod operator;
 mod part;
 mod report;
 mod savings;
+mod space;
+mod space_args;
 mod status;
 mod teach;
 mod trace;
@@ -119,12 +122,13 @@ fn run_on_a_mind(mut session: Session, command: Command, path: &Path) -> Result<
         Command::Feedback { id, right, answer, .. } => session.feedback(RequestId(id), right, answer.as_deref()),
         Command::Eval(eval) => session.eval(&eval),
         Command::Method(command) => session.method(command),
-        Command::Dream => session.dream(),
+        Command::Dream(args) => session.dream(&args),
+Command::Space(command) => session.space(command),
         Command::Status => session.status(path),
         Command::Trace { id } => session.trace(RequestId(id)),
         Command::Replay => session.replay(),
         Command::Demo => session.demo(),
-        Command::Inbox => session.inbox(),
+        Command::Inbox { all } => session.inbox(all),
         Command::Context(command) => session.context(command),
         Command::Serve { .. } | Command::Mcp | Command::Assess { .. } | Command::Config => {
             unreachable!("these open no single mind")

@@ -3,12 +3,11 @@
 use super::Session;
 use super::life::{plain, time};
 use super::mind_args::{MindCommand, Resettable};
-use crate::driver::checked;
 use crate::report::state::state;
 use crate::report::{records, steps};
 use crate::wire::items;
-use anyhow::{Context, Result, ensure};
-use habitus_core::cycle::{Control, Event};
+use anyhow::{Context, Result};
+use habitus_core::cycle::Control;
 use habitus_core::records::Episode;
 use serde_json::{Value, json};
 use std::time::Duration;
@@ -162,15 +161,10 @@ impl Session {
             MindCommand::Reload => self.driver.operate(Control::Reload)?,
             MindCommand::Reset { what: Resettable::Workspace } => self.driver.operate(Control::ResetWorkspace)?,
             MindCommand::Reset { what: Resettable::Motivation } => self.driver.operate(Control::ResetMotivation)?,
-            MindCommand::Focus { text } => {
-                self.driver.command(|store| {
-                    Ok(Event::Operated(Control::Focus(store.keep(checked(&text.join(" "), "a focus")?)?)))
-                })?;
-            }
+            MindCommand::Focus { text } => self.driver.focus(&text.join(" "))?,
             MindCommand::Weight { feature, weight } => {
                 let known = serde_json::from_value(feature.to_lowercase().replace(['-', ' '], "_").into())
                     .context("that is no feature")?;
-                ensure!((0.0..=10.0).contains(&weight), "a weight must be from 0 to 10");
                 self.driver.operate(Control::Weight(known, weight))?;
             }
         }

@@ -3,20 +3,17 @@
 use super::args::MethodCommand;
 use super::{Session, counted, excerpt};
 use crate::driver::StoredPart;
-use crate::report::part::{evidence, summary};
+use crate::report::part::{details, evidence, summary};
 use anyhow::{Context, Result, bail};
 use habitus_core::contexts::Frame;
 use habitus_core::fits::Kind;
 use habitus_core::methods::Stage;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 impl Session {
     pub(super) fn part(&mut self, command: MethodCommand, stored: &StoredPart) -> Result<()> {
         let id = stored.id;
         let steered = match command {
-            MethodCommand::Approve(_) if !stored.part.prose.is_empty() && stored.stage != Stage::Disabled => {
-                bail!("method {id} cannot answer: {}", stored.need().unwrap_or_default())
-            }
             MethodCommand::Approve(_) => self.driver.approve_part(id)?,
             MethodCommand::Disable(_) => self.driver.disable_part(id)?,
             MethodCommand::Field { name, constant, json_constant, drop, .. } => {
@@ -70,10 +67,7 @@ impl Session {
         let (verdicts, spot_checks) = (store.verdicts(stored.id, 0, 20_000)?, store.spot_checks(stored.id)?);
         let marked_wrong = verdicts.iter().filter(|(is_wrong, _)| *is_wrong).count();
         if self.json {
-            let mut fields = summary(stored);
-            (fields["answers_given"], fields["marked_wrong"]) = (verdicts.len().into(), marked_wrong.into());
-            (fields["spot_checks"], fields["fields"]) = (json!(spot_checks), json!(part.fields));
-            say!("{fields}");
+            say!("{}", details(store, stored)?);
             return Ok(());
         }
         say!("Method {}: {} ({}, {})", stored.id, excerpt(&part.name), stored.stage.name(), part.kind.name());

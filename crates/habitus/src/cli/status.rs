@@ -5,6 +5,7 @@ use super::{Session, counted, excerpt};
 use crate::driver::FAILURES_IN_A_ROW_MAX;
 use crate::report::contexts::report;
 use crate::report::inbox::{agenda, inbox};
+use crate::report::overview::{calibration, in_play};
 use anyhow::Result;
 use habitus_core::cycle::Path;
 use habitus_core::methods::output::tally;
@@ -31,6 +32,7 @@ impl Session {
         let (report, waiting, passes) =
             (report(&self.driver, &self.prices)?, inbox(&self.driver)?.len(), store.passes()?);
         let (facts, mode, agenda) = (store.fact_count()?, self.driver.mode()?, agenda(&self.driver)?.len());
+        let (archived, in_play, calibration) = (store.archived_count()?, in_play(&self.driver)?, calibration(store)?);
         if self.json {
             let passes: serde_json::Map<_, _> =
                 passes.into_iter().map(|(reason, count)| (reason, count.into())).collect();
@@ -40,7 +42,7 @@ impl Session {
                 "embedder": store.embedder()?, "methods": listed.len(), "stages": stages, "code_failures": failures, "spot_check_dissents": dissents,
                 "requests": requests, "model_calls": model_calls, "model_code": models, "cycles": cycles,
                 "savings": report.savings, "by_context": report.contexts, "passed_through": passes, "inbox": waiting + agenda,
-                "facts": facts, "mode": mode,
+                "facts": facts, "mode": mode, "archived": archived, "in_play": in_play, "calibration": calibration,
             });
             say!("{status}");
             return Ok(());
@@ -53,6 +55,9 @@ impl Session {
             counted(contexts, "context"),
             counted(spaces, "space")
         );
+        if archived > 0 {
+            say!("In play   {}; {archived} of the examples are archived", counted(in_play, "item"));
+        }
         say!("Methods   {}", if stages.is_empty() { "none".to_owned() } else { stages.join(", ") });
         say!(
             "Requests  {total}: {} without the model, {guided} with it ({}), {declined} declined",
@@ -60,6 +65,9 @@ impl Session {
             counted(model_calls, "call")
         );
         say!("Saved     {}", describe(&report.savings));
+        if let Some(error) = calibration["error"].as_f64() {
+            say!("Forecasts off by {error:.2} on average, over {} judged answers", calibration["answers"]);
+        }
         for (reason, count) in passes {
             say!("Passed    {count} straight to the model: each {reason}");
         }

@@ -1,17 +1,14 @@
-//! `teach`, `feedback` and `dream`
+//! `teach` and `feedback`
 
 use super::args::Rows;
 use super::{Session, counted, spinner};
-use crate::driver::{Dream, Teaching};
+use crate::driver::Teaching;
 use crate::import::Wanted;
 use crate::report::lesson;
 use crate::store::NewExample;
 use anyhow::Result;
 use habitus_core::RequestId;
-use serde_json::json;
 use std::path::PathBuf;
-
-const SPOT_CHECKS_MAX: usize = 5;
 
 impl Session {
     pub(super) fn teach(&mut self, files: &[PathBuf], rows: &Rows) -> Result<()> {
@@ -57,29 +54,6 @@ impl Session {
             _ if is_right => say!("Confirmed. The same request now gets this answer without the model."),
             Some(_) => say!("Corrected. The same request now gets your answer without the model."),
             None => say!("Marked wrong. That answer is in quarantine."),
-        }
-        self.report(&learned)
-    }
-
-    pub(super) fn dream(&mut self) -> Result<()> {
-        let Dream { placed, learned, proposals, advice, spot_checks, dissents } = {
-            let _spinner = spinner("Dreaming");
-            self.driver.dream(SPOT_CHECKS_MAX)?
-        };
-        if self.json {
-            let counts = json!({"placed": placed, "proposals": proposals, "advice": advice, "spot_checks": spot_checks, "dissents": dissents});
-            say!("{}", lesson::as_json(&mut self.driver, counts, &learned)?);
-            return Ok(());
-        }
-        let changed: usize = learned.iter().map(|learned| learned.changed.len()).sum();
-        say!("Placed {} in spaces, and changed {}.", counted(placed, "example"), counted(changed, "method"));
-        if proposals + advice + spot_checks > 0 {
-            say!(
-                "The model wrote code {}, gave {} worth keeping, and differed on {dissents} of {}.",
-                counted(proposals, "time"),
-                counted(advice, "worked answer"),
-                counted(spot_checks, "spot check")
-            );
         }
         self.report(&learned)
     }

@@ -1,17 +1,14 @@
 //! `trace`
 
 use super::{Session, excerpt};
-use crate::report::steps::{ATTENTION, of_cycle};
-use anyhow::{Result, ensure};
+use crate::report::steps::ATTENTION;
+use anyhow::Result;
 use habitus_core::RequestId;
 use serde_json::{Value, json};
 
 impl Session {
     pub(super) fn trace(&self, id: RequestId) -> Result<()> {
-        let cycles = self.driver.store.cycles_of(id)?;
-        ensure!(!cycles.is_empty(), "there is no request {id}\nhint: `habitus ask` shows each request's id");
-        let steps =
-            cycles.iter().map(|cycle| of_cycle(&self.driver.store, cycle)).collect::<Result<Vec<_>>>()?.concat();
+        let steps = crate::report::requests::trace(&self.driver.store, id)?;
         let request = self.driver.store.request(id)?;
         let input = request.as_ref().map(|request| self.driver.store.text(request.input)).transpose()?;
         if self.json {

@@ -22,6 +22,7 @@ pub struct Config {
     pub backend: Backend,
     pub server: Server,
     pub learning: Learning,
+    pub guidance: habitus_core::spaces::Help,
     pub memory: mind::Memory,
     pub attention: mind::Attention,
     pub expansion: habitus_core::expansion::Settings,
@@ -75,6 +76,7 @@ pub struct Learning {
     pub spot_checks_per_hour: u32,
     pub light_dream_seconds: u64,
     pub deep_dream_seconds: u64,
+    pub creative_dream_seconds: u64,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -209,6 +211,7 @@ impl Config {
             ("timeout_seconds", backend.timeout_seconds),
             ("light_dream_seconds", learning.light_dream_seconds),
             ("deep_dream_seconds", learning.deep_dream_seconds),
+("creative_dream_seconds", learning.creative_dream_seconds),
         ];
         for (name, seconds) in spans {
             ensure!(seconds > 0, "`{name}` must be at least 1");

@@ -1,17 +1,53 @@
-//! Dreams: work that nobody waits for.
+//! Dreams: work that nobody waits for, in seven phases.
+//!
+//! Each phase works outside any transaction and commits in small pieces, so a dream that is cut off loses nothing.
 
 use super::{Driver, Learned, Urge};
-use crate::backend::Said;
-use crate::store::Durability;
-use crate::wire::chat;
-use anyhow::{Context, Result};
-use habitus_core::RequestId;
-use habitus_core::cycle::{Event, MindMode};
-use habitus_core::methods::agreement::says;
+use crate::store::{DreamRecord, Durability, StoredMethod};
+use anyhow::{Result, ensure};
+use habitus_core::cycle::MindMode;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+use std::ops::RangeInclusive;
+use std::time::{Duration, Instant};
 
 /// One dream's budget of model calls, by what they are for.
 const PROPOSALS_MAX: usize = 4;
 const ADVICE_MAX: usize = 2;
+/// How many requests a dream embeds at most.
+const LIGHT_REQUESTS_MAX: usize = 256;
+const DEEP_REQUESTS_MAX: usize = 2_000;
+/// A server that is never quiet must still get to dream.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+const PHASES: [&str; 7] = ["place", "organize", "learn", "prune", "recheck", "compile", "transfer"];
+
+/// What a phase changed.
+pub(super) type Changes = Vec<(&'static str, usize)>;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum DreamKind {
+    /// Place what is new in spaces
+    Light,
+    /// Also organize, learn, prune, recheck and compile
+    Deep,
+    /// Try methods on other jobs
+    Creative,
+    /// All seven phases
+    #[default]
+    Whole,
+}
+
+impl DreamKind {
+    pub fn name(self) -> &'static str {
+        ["light", "deep", "creative", "whole"][self as usize]
+    }
+
+    fn phases(self) -> RangeInclusive<usize> {
+        [0..=0, 0..=5, 6..=6, 0..=6][self as usize].clone()
+    }
+}
 
 #[derive(Default)]
 pub struct Dream {
@@ -21,23 +57,88 @@ pub struct Dream {
     pub advice: usize,
     pub spot_checks: usize,
     pub dissents: usize,
+    pub phases: Vec<Value>,
 }
 
 impl Driver {
     /// A dream never starts the download of a language model.
-    pub fn dream(&mut self, spot_checks_max: usize) -> Result<Dream> {
-        anyhow::ensure!(!self.store.is_paused()?, "the mind is paused\nhint: `habitus mind resume`");
+    pub fn dream(&mut self, kind: DreamKind, spot_checks_max: usize) -> Result<Dream> {
+        ensure!(!self.store.is_paused()?, "the mind is paused\nhint: `habitus mind resume`");
         self.catch_up()?;
-        let dream = self.during(MindMode::Dreaming, |driver| driver.dream_on(spot_checks_max))?;
-        self.reflect().map(|()| dream)
+        let mode = if kind == DreamKind::Light { MindMode::Consolidating } else { MindMode::Dreaming };
+        let dream = self.during(mode, |driver| driver.dream_on(kind, spot_checks_max))?;
+        if matches!(kind, DreamKind::Deep | DreamKind::Whole) {
+            self.reflect()?;
+        }
+        Ok(dream)
     }
 
-    fn dream_on(&mut self, spot_checks_max: usize) -> Result<Dream> {
+    /// A light dream, if there is anything for it to do.
+    pub fn consolidate(&mut self) -> Result<()> {
+        let store = &self.store;
+        let is_idle = store.unplaced(1)?.is_empty()
+            && store.unembedded_beliefs(1)?.is_empty()
+            && store.unplaced_requests(1)?.0.is_empty();
+        if is_idle || self.models.embedder().is_err() { Ok(()) } else { self.dream(DreamKind::Light, 0).map(drop) }
+    }
+
+    /// Waits a little while a client needs the processor.
+    pub(super) fn give_way(&self) {
+        let started = Instant::now();
+        while (self.is_needed)() && started.elapsed() < PATIENCE {
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+
+    fn save_dream(&mut self, record: &mut DreamRecord) -> Result<()> {
+        self.submit(Durability::Logged, |store| {
+            record.id = store.save_dream(record)?;
+            Ok(None)
+        })
+        .map(drop)
+    }
+
+    fn dream_on(&mut self, kind: DreamKind, spot_checks_max: usize) -> Result<Dream> {
+        let (mut dream, at) = (Dream::default(), self.clock.now());
+        let before = if kind == DreamKind::Light { Vec::new() } else { self.store.methods(None)? };
+        let mut record = DreamRecord { id: 0, kind: kind.name().to_owned(), at, is_finished: false, phases: json!([]) };
+        for phase in kind.phases() {
+            self.save_dream(&mut record)?;
+            self.give_way();
+            if self.store.is_paused()? {
+                return Ok(dream);
+            }
+            let started = Instant::now();
+            let changes = match phase {
+                0 => self.place_news(kind, &mut dream)?,
+                1 => self.organize()?,
+                2 => self.give_birth(&before, &mut dream, spot_checks_max)?,
+                3 => self.prune()?,
+                4 => self.recheck(&before)?,
+                5 => self.compile_earned(&before)?,
+                _ => self.transfer(&mut dream.learned)?,
+            };
+            let changes: Map<_, _> = changes.into_iter().map(|(name, count)| (name.to_owned(), count.into())).collect();
+            let millis = started.elapsed().as_millis() as u64;
+            dream.phases.push(json!({"phase": phase, "name": PHASES[phase], "changes": changes, "millis": millis}));
+            record.phases = json!(dream.phases);
+        }
+        record.is_finished = true;
+        self.save_dream(&mut record).map(|()| dream)
+    }
+
+    fn place_news(&mut self, kind: DreamKind, dream: &mut Dream) -> Result<Changes> {
         self.embed_beliefs()?;
-        let learned = self.store.taught_contexts()?.into_iter().map(|context| self.learn_all(context, Urge::Asked));
-        let mut dream = Dream { learned: learned.collect::<Result<_>>()?, ..Dream::default() };
-        self.refit_verified(None, Urge::Asked)?;
         dream.placed = self.place_examples()?;
+        let requests = self.place_requests(if kind == DreamKind::Light { LIGHT_REQUESTS_MAX } else { DEEP_REQUESTS_MAX })?;
+        Ok(vec![("examples_placed", dream.placed), ("requests_placed", requests)])
+    }
+
+    fn give_birth(&mut self, before: &[StoredMethod], dream: &mut Dream, spot_checks_max: usize) -> Result<Changes> {
+        for context in self.store.taught_contexts()? {
+            dream.learned.push(self.learn_all(context, Urge::Asked)?);
+        }
+        self.refit_verified(None, Urge::Asked)?;
         if self.models.is_at_hand() {
             dream.proposals = self.ask_for_code(&mut dream.learned, PROPOSALS_MAX)?;
             dream.advice = self.ask_for_advice(&dream.learned, ADVICE_MAX)?;
@@ -49,41 +150,16 @@ impl Driver {
             }
         }
         dream.learned.extend(self.imitate(Urge::Asked)?);
-        Ok(dream)
-    }
-
-    /// Asks the model the latest queued request that a method answered, with the method hidden from it.
-    /// Says whether it agreed, if it was asked.
-    pub fn spot_check(&mut self) -> Result<Option<bool>> {
-        let Some(id) = self.store.queued_spot_checks(1)?.pop() else { return Ok(None) };
-        let Some(request) = self.store.request(id)? else { return Ok(None) };
-        // The client's own limits and sampling are not kept, and some hosted models refuse ours.
-        let mut body = chat::of_conversation(&self.store.conversation(request.past.conversation)?);
-        body["model"] = request.model.into();
-        self.ask_aside("spot_check", request.home, body)?.map(|said| self.spot_checked(id, &said)).transpose()
-    }
-
-    /// The model's dissent is shown to the owner. It never overrules verified evidence, and counts against an imitation.
-    pub fn spot_checked(&mut self, id: RequestId, said: &Said) -> Result<bool> {
-        let request = self.store.request(id)?.with_context(|| format!("request {id} is missing"))?;
-        let (method, answer) = (request.past.method, self.store.text(request.past.text)?);
-        let (agreed, is_imitation) = match method.map(|method| self.part(method)).transpose()?.flatten() {
-            Some(part) => (self.are_alike(method, &said.text, &answer)?, part.imitates.is_some()),
-            None => {
-                let stored = method.and_then(|method| self.store.method(method).ok());
-                (says(&said.text, &answer), stored.is_some_and(|stored| stored.listed.is_imitation))
-            }
-        };
-        let is_imitated = is_imitation && request.model.as_ref() == Some(&said.spent.model);
-        self.submit(Durability::Logged, |store| {
-            let reply = store.keep(&said.text)?;
-            store.save_spot_check(id, reply, agreed)?;
-            if is_imitated && said.is_whole {
-                store.observe(id, reply)?;
-            }
-            Ok(Some(Event::SpotChecked { request: id, agreed }))
-        })?;
-        method.filter(|_| !agreed).map(|method| self.watch(method)).transpose()?;
-        Ok(agreed)
+        let is_new = |own: &&StoredMethod| before.iter().all(|old| old.listed.id != own.listed.id);
+        let born = self.store.methods(None)?.iter().filter(is_new).count();
+        let changed: usize = dream.learned.iter().map(|learned| learned.changed.len()).sum();
+        Ok(vec![
+            ("methods_born", born),
+            ("methods_revised", changed.saturating_sub(born)),
+            ("proposals", dream.proposals),
+            ("advice", dream.advice),
+            ("spot_checks", dream.spot_checks),
+            ("dissents", dream.dissents),
+        ])
     }
 }

@@ -1,12 +1,13 @@
 //! Keeps a mind's vectors, all from one embedder, and brings the mind up to date after a change or an upgrade.
 
 use super::{Driver, Urge};
-use crate::store::{Durability, Store};
+use crate::store::{Durability, Store, Unplaced};
 use anyhow::{Result, ensure};
 use habitus_core::cycle::Event;
 
 /// Texts are embedded and committed this many at a time, so that a dream that is cut off loses little.
 const AT_ONCE: usize = 512;
+const BETWEEN_PAUSES: usize = 128;
 const MUST_RELEARN: &str = "must_relearn";
 
 /// Another process may have moved the mind to its own embedder.
@@ -45,26 +46,48 @@ impl Driver {
         Ok(all)
     }
 
+    /// Whether the embedder could be had.
+    fn embed_and_place(&mut self, all: &[Unplaced], event: Option<Event>) -> Result<bool> {
+        let texts: Vec<String> = all.iter().map(|own| self.store.text(own.input)).collect::<Result<_>>()?;
+        if let Err(error) = self.vectors(&texts.iter().map(String::as_str).collect::<Vec<_>>()) {
+            self.warn(format!("the examples cannot guide the model until `habitus dream` has embedded them: {error:#}"));
+            return Ok(false);
+        }
+        let now = self.clock.now();
+        self.submit(Durability::Logged, |store| store.place(all, now).map(|()| event)).map(|_| true)
+    }
+
     /// Puts new examples in spaces. Without the embedder they wait for a later dream.
     pub fn place_examples(&mut self) -> Result<usize> {
         let mut placed = 0;
         while let examples = self.store.unplaced(AT_ONCE)?
             && !examples.is_empty()
+            && self.embed_and_place(&examples, Some(Event::Placed { examples: examples.len() }))?
         {
-            let texts: Vec<String> =
-                examples.iter().map(|example| self.store.text(example.input)).collect::<Result<_>>()?;
-            if let Err(error) = self.vectors(&texts.iter().map(String::as_str).collect::<Vec<_>>()) {
-                self.warn(format!(
-                    "the examples cannot guide the model until `habitus dream` has embedded them: {error:#}"
-                ));
-                break;
-            }
-            self.submit(Durability::Logged, |store| {
-                store.place_examples(&examples).map(|()| Some(Event::Placed { examples: examples.len() }))
-            })?;
             placed += examples.len();
         }
         Ok(placed)
+    }
+
+    /// Does the same for the latest requests that went to the model without an embedding.
+    pub(super) fn place_requests(&mut self, most: usize) -> Result<usize> {
+        let (requests, through) = self.store.unplaced_requests(most)?;
+        for (done, some) in requests.chunks(BETWEEN_PAUSES).enumerate() {
+            if !self.embed_and_place(some, None)? {
+                return Ok(done * BETWEEN_PAUSES);
+            }
+            self.give_way();
+        }
+        self.submit(Durability::Logged, |store| store.note_placed_through(through).map(|()| None))?;
+        Ok(requests.len())
+    }
+
+    fn embed_kept_spaces(&mut self) -> Result<()> {
+        for (space, members) in self.store.unembedded_spaces()? {
+            self.vectors(&members.iter().map(String::as_str).collect::<Vec<_>>())?;
+            self.submit(Durability::Logged, |store| store.refit_space(space).map(|()| None))?;
+        }
+        Ok(())
     }
 
     /// Once in a driver's life, so that two processes with different settings do not take turns.
@@ -95,6 +118,7 @@ impl Driver {
             }
             self.refit_verified(None, Urge::Asked)?;
             self.refit_imitations(None, Urge::Asked)?;
+            self.embed_kept_spaces()?;
             self.place_examples()?;
             self.embed_beliefs()?;
             self.submit(Durability::Logged, |store| store.unset(MUST_RELEARN).map(|()| None))?;

@@ -23,6 +23,15 @@ pub struct Report {
     pub is_pinned: bool,
 }
 
+#[derive(Clone, Copy, Default, clap::ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Priority {
+    Low,
+    #[default]
+    Normal,
+    High,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Prompting {
     /// More observations may be on their way.
@@ -40,7 +49,26 @@ impl Driver {
         Ok(effects.iter().find_map(|effect| if let Effect::Made(id) = effect { Some(*id) } else { None }))
     }
 
+    /// `deadline` is a time as people type it. Returns the goal's id.
+    pub fn set_goal(&mut self, text: &str, deadline: Option<&str>, priority: Priority) -> Result<i64> {
+        let deadline = deadline.map(|typed| self.clock.read(typed).map(crate::clock::moment)).transpose()?;
+        let priority = match priority {
+            Priority::Low => 0.3,
+            Priority::Normal => 0.6,
+            Priority::High => 1.0,
+        };
+        let event = |store: &Store| Ok(Event::GoalSet { text: store.keep(checked(text, "a goal")?)?, priority, deadline });
+        self.command(event)?.context("the goal was not stored")
+    }
+
+    pub fn focus(&mut self, text: &str) -> Result<()> {
+        self.command(|store| Ok(Event::Operated(Control::Focus(store.keep(checked(text, "a focus")?)?)))).map(drop)
+    }
+
     pub fn operate(&mut self, control: Control) -> Result<()> {
+        if let Control::Weight(_, weight) = control {
+            ensure!((0.0..=10.0).contains(&weight), "a weight must be from 0 to 10");
+        }
         self.command(|store| {
             if control == Control::Reload {
                 store.set(RELOADS, &store.next_event_id()?.to_string())?;
@@ -142,16 +170,6 @@ impl Driver {
         let done = work(self);
         let ended = self.submit(Durability::Logged, |_| Ok(Some(Event::Job { mode, has_ended: true })));
         done.and_then(|value| ended.map(|_| value))
-    }
-
-    /// Places new examples and embeds new beliefs.
-    pub fn consolidate(&mut self) -> Result<()> {
-        if self.store.unplaced(1)?.is_empty() && self.store.unembedded_beliefs(1)?.is_empty()
-            || self.models.embedder().is_err()
-        {
-            return Ok(());
-        }
-        self.during(MindMode::Consolidating, |driver| driver.place_examples().and_then(|_| driver.embed_beliefs()))
     }
 
     pub fn stock(&self) -> Result<Stock> {

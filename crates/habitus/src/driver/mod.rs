@@ -12,30 +12,36 @@ mod gathering;
 mod imitating;
 mod learning;
 mod living;
+mod organizing;
 mod parts;
 mod policy;
 mod pool;
 mod remembering;
 mod replay;
 mod runner;
+mod shaping;
 #[cfg(test)]
 mod simulation;
+mod spot_checking;
 mod steering;
 mod tables;
+mod tending;
+mod transferring;
 mod tutor;
 mod wondering;
 
 pub use asking::{Sink, rewrite_request};
-pub use dreaming::Dream;
+pub use dreaming::{Dream, DreamKind};
 pub use exchange::{Answer, Asking, Next};
 pub use expanding::{Run, Watcher};
 pub use fitting::Urge;
 pub use learning::{Learned, Teaching};
-pub use living::{Prompting, Report};
+pub use living::{Priority, Prompting, Report};
 pub use parts::StoredPart;
 pub use remembering::{By, STATEMENT_BYTES_MAX, Telling, checked};
 pub use runner::WORKER_ARGUMENT;
-pub use steering::as_wasm;
+pub use shaping::{NewSpace, SpaceChange, checked_name};
+pub use steering::{CODE_BYTES_MAX, as_python, as_wasm};
 pub use tutor::FAILURES_IN_A_ROW_MAX;
 
 use crate::backend::Models;
@@ -86,6 +92,8 @@ pub struct Driver {
     pub warnings: Vec<String>,
     /// Shows the progress of an expansion.
     pub on_step: fn(Strategy),
+    /// Whether a client waits for the embedded model, so that the mind's own work must give way.
+    pub is_needed: Arc<dyn Fn() -> bool + Send + Sync>,
 }
 
 /// The caller asked for something that cannot be done. The mind is sound.
@@ -132,6 +140,7 @@ impl Driver {
             has_caught_up: false,
             warnings: Vec::new(),
             on_step: |_| {},
+ is_needed: Arc::new(|| false),
         };
         driver.refresh().map(|()| driver)
     }
@@ -201,6 +210,9 @@ impl Driver {
                 self.store.verify(request, output, is_correction, batch)
             }
             Write::Quarantine { request, output, batch } => self.store.quarantine(request, output, batch),
+            Write::Draw(request, ref path) => self.store.note_draw(request, path),
+            Write::Judge { request, is_right, error } => self.store.judge(request, is_right, error),
+            Write::SecondOpinion(method) => self.store.queue_second_opinions(method),
             Write::Suspend(method) => self.store.suspend(method),
             Write::QueueSpotCheck(request, method) => self.store.queue_spot_check(request, method),
             Write::Failure { method, why } => self.store.note_failure(method, why),

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use habitus_core::contexts::Mode;
 use habitus_core::cycle::Event;
 use habitus_core::fits::{Part, Steering, has_drifted};
-use habitus_core::methods::Stage;
+use habitus_core::methods::{Attempt, Stage};
 use habitus_core::{ContextId, MethodId};
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -107,6 +107,27 @@ impl Driver {
         self.part_in(&stored, &key, self.mode_of(stored.context)?)
     }
 
+    /// What it would answer, whatever its stage. A command is read among the devices of its latest example.
+    pub fn try_part(&self, part: &StoredPart, text: &str) -> Result<Attempt> {
+        let Some((stored, key)) = self.fit_of_part(part.id)? else { return Ok(Attempt::Unlike) };
+        if let Some(form) = stored.fit.form(&key) {
+            let vector = if form.needs_vector { self.models.embed(&[text.to_owned()])?.concat() } else { Vec::new() };
+            let guess = form.guess(text, &vector);
+            return Ok(guess.within(part.part.doubt_max).map_or_else(Attempt::Doubt, |reply| Attempt::Answer(reply.to_owned())));
+        }
+        let (book, Some(latest)) = (&stored.fit.phrasebook, self.store.latest_example_in(stored.context)?) else {
+            return Ok(Attempt::Unlike);
+        };
+        Ok(match book.hear(text, &self.store.scene(&self.store.example_conversation(latest)?)) {
+            Ok(heard) if heard.key == key => match book.doubt(&heard, self.learning.max_error) {
+                Some(why) => Attempt::Doubt(why.to_owned()),
+                None => Attempt::Answer(heard.reply),
+            },
+            Err(Some(why)) => Attempt::Doubt(why),
+            _ => Attempt::Unlike,
+        })
+    }
+
     pub fn has_heads(&self) -> Result<bool> {
         let fits: Vec<_> =
             self.store.fitted_contexts()?.into_iter().map(|context| self.store.fits(context)).collect::<Result<_>>()?;
@@ -132,6 +153,9 @@ impl Driver {
     }
 
     pub fn approve_part(&mut self, id: MethodId) -> Result<StoredPart> {
+        if let Some(stored) = self.part(id)?.filter(|own| !own.part.prose.is_empty() && own.stage != Stage::Disabled) {
+            anyhow::bail!("method {id} cannot answer: {}", stored.need().unwrap_or_default());
+        }
         let watched_from = self.store.next_event_id()?.0;
         self.steer_part(id, "approve", |steering| {
             *steering = Steering { approved: true, disabled: false, drifted_at: None, watched_from, ..steering.clone() }

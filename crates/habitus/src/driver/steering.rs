@@ -13,6 +13,7 @@ use habitus_core::methods::{Method, Origin, Standing, Wording};
 use habitus_core::{ContextId, MethodId};
 use serde::{Deserialize, Serialize};
 
+pub const CODE_BYTES_MAX: usize = 64 * 1024;
 const EXPORT_FORMAT: u32 = 1;
 
 /// A method as a file. What a person wants to read comes first.
@@ -36,6 +37,12 @@ pub struct Export {
 struct ExportedExample {
     input: String,
     output: String,
+}
+
+pub fn as_python(method: &Method) -> String {
+    let comment = |wording| format!("# Answers: {}\n", method.show_wording(wording).replace(char::is_control, " "));
+    let comments: String = method.wordings.iter().map(comment).collect();
+    format!("# A method from habitus, without its guards.\n\n{comments}\n{}", method.code)
 }
 
 /// The method as a WebAssembly module. A parameter is a float if any wording gives it decimals.
@@ -78,13 +85,22 @@ impl Driver {
     /// Lets a method answer. For a suspended one, this overrules what contradicted it.
     pub fn approve(&mut self, id: MethodId) -> Result<StoredMethod> {
         let seen_through = self.store.last_example()?;
-        self.steer(id, "approve", |_, standing| {
+        let stored = self.steer(id, "approve", |_, standing| {
             *standing = Standing { approved: true, disabled: false, suspended: false, seen_through, ..standing.clone() }
-        })
+        })?;
+        ensure!(
+            stored.listed.stage.answers(),
+            "too many examples contradict method {id}\nhint: correct them, or change its code with `habitus method edit {id}`"
+        );
+        Ok(stored)
     }
 
     pub fn disable(&mut self, id: MethodId) -> Result<StoredMethod> {
-        self.steer(id, "disable", |_, standing| standing.disabled = true)
+        self.take_out_of_service(id, "disable")
+    }
+
+    pub(super) fn take_out_of_service(&mut self, id: MethodId, action: &str) -> Result<StoredMethod> {
+        self.steer(id, action, |_, standing| standing.disabled = true)
     }
 
     /// `None` gives the context the configured mode again.
@@ -96,6 +112,7 @@ impl Driver {
     }
 
     fn check_syntax(&mut self, code: &str) -> Result<()> {
+        ensure!(code.len() <= CODE_BYTES_MAX, "the code has more than the limit of {CODE_BYTES_MAX} bytes");
         ensure!(code.contains("def solve("), "the code must define a function named `solve`");
         self.runner.syntax_error(code).map_or(Ok(()), |error| bail!(error))
     }

@@ -2,12 +2,13 @@
 
 use super::Driver;
 use habitus_core::cycle::{
-    Fault, Job, Lapse, Listed, Nearby, Opinion, Past, Remembered, Request, Standpoint, Tables, Verified, Yield,
+    Fault, Forecast, Job, Lapse, Listed, Nearby, Opinion, Past, Remembered, Request, Standpoint, Tables, Verified, Yield,
 };
 use habitus_core::memory::belief::{Belief, Kind};
 use habitus_core::methods::template::Utterance;
 use habitus_core::methods::{Method, Stage, Value};
 use habitus_core::records::Query;
+use habitus_core::spaces::graph::Edge;
 use habitus_core::{ContextId, MethodId, RequestId, SpaceId, TextId};
 use std::sync::Arc;
 
@@ -73,6 +74,14 @@ impl Tables for Driver {
 
     fn nearby(&mut self, context: ContextId, input: TextId) -> Result<Vec<Nearby>, Fault> {
         self.store.nearby(context, input).map_err(fault)
+    }
+
+    fn edges(&mut self, space: SpaceId) -> Result<Vec<Edge>, Fault> {
+        self.store.edges_from(space).map_err(fault)
+    }
+
+    fn forecast(&mut self, request: RequestId) -> Result<Option<Forecast>, Fault> {
+        self.store.forecast(request).map_err(fault)
     }
 
     fn recall(&mut self, space: SpaceId, input: TextId) -> Result<Vec<Standpoint>, Fault> {

@@ -20,17 +20,18 @@ const REPLY_TOKENS: usize = 256;
 const REPLY_BYTES_MAX: usize = 8_000;
 
 impl Driver {
-    /// A call that habitus makes for itself. If it fails, the work goes on without it.
+    /// A call that habitus makes for itself. If it fails or gives way to a client, the work goes on without it.
     pub(super) fn ask_aside(
         &mut self,
         purpose: &'static str,
         context: ContextId,
         request: Value,
     ) -> Result<Option<Said>> {
-        let mut bytes = 0;
+        let (mut bytes, mut has_given_way) = (0, false);
         let reply = self.models.chat(request, Some(purpose), &mut |piece| {
             bytes += piece.len();
-            bytes <= REPLY_BYTES_MAX
+            has_given_way = (self.is_needed)();
+            bytes <= REPLY_BYTES_MAX && !has_given_way
         });
         let said = reply.inspect_err(|error| self.warn(format!("the model could not be asked: {error:#}"))).ok();
         if let Some(said) = &said {
@@ -38,7 +39,7 @@ impl Driver {
                 store.save_call(purpose, None, context, &said.spent).map(|()| None)
             })?;
         }
-        Ok(said)
+        Ok(said.filter(|_| !has_given_way))
     }
 
     /// Returns how many proposals were made. The same checks judge them as judge search.

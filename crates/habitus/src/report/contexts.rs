@@ -4,6 +4,7 @@ use super::method::what_it_needs;
 use super::{counted, excerpt};
 use crate::config::Prices;
 use crate::driver::{Driver, StoredPart};
+use crate::store::Store;
 use anyhow::Result;
 use habitus_core::ContextId;
 use habitus_core::contexts::{Frame, Mode};
@@ -59,8 +60,8 @@ impl std::ops::AddAssign for Savings {
     }
 }
 
-fn label(driver: &Driver, context: ContextId) -> Result<String> {
-    let definition = driver.store.context(context)?;
+pub fn label(store: &Store, context: ContextId) -> Result<String> {
+    let definition = store.context(context)?;
     let texts: Vec<String> = definition.turns.iter().map(|(_, text)| Frame::shown(text)).collect();
     let options =
         definition.options().as_object().map(|options| options.keys().cloned().collect::<Vec<_>>().join(", "));
@@ -128,7 +129,7 @@ fn context_report(
     if blockers.is_empty() && methods.is_empty() && parts.is_empty() && savings.requests > savings.without_model {
         blockers.push("no wording recurs yet with replies that a program could write".to_owned());
     }
-    let (id, label) = (context.to_string(), label(driver, context)?);
+    let (id, label) = (context.to_string(), label(store, context)?);
     Ok(ContextReport { id, mode, label, savings, held_back, held_back_agreed, repeats, repeats_changed, blockers })
 }
 

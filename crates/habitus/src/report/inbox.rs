@@ -122,3 +122,9 @@ pub fn inbox(driver: &Driver) -> Result<Vec<Waiting>> {
     }
     Ok(waiting)
 }
+
+/// Methods, actions, questions and suggested spaces.
+pub fn everything(driver: &Driver) -> Result<Vec<Value>> {
+    let methods = inbox(driver)?.into_iter().map(|method| serde_json::json!(method));
+    Ok(methods.chain(agenda(driver)?).chain(super::spaces::suggestions(driver)?).collect())
+}

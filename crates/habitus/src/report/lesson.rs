@@ -1,7 +1,7 @@
 //! What teaching or feedback led to.
 
 use super::method::summary;
-use crate::driver::{Driver, Learned, StoredPart, Teaching};
+use crate::driver::{Dream, Driver, Learned, StoredPart, Teaching};
 use crate::store::StoredMethod;
 use anyhow::Result;
 use habitus_core::RequestId;
@@ -88,4 +88,12 @@ pub fn of_teaching(driver: &mut Driver, rows: usize, Teaching { taken, learned }
 
 pub fn of_feedback(driver: &mut Driver, id: RequestId, is_right: bool, learned: &[Learned]) -> Result<Value> {
     as_json(driver, json!({"id": id.to_string(), "right": is_right}), learned)
+}
+
+pub fn of_dream(driver: &mut Driver, dream: &Dream) -> Result<Value> {
+    let Dream { placed, learned, proposals, advice, spot_checks, dissents, phases } = dream;
+    let counts = json!({
+        "placed": placed, "proposals": proposals, "advice": advice, "spot_checks": spot_checks, "dissents": dissents, "phases": phases,
+    });
+    as_json(driver, counts, learned)
 }

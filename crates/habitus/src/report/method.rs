@@ -1,8 +1,9 @@
-//! A method in brief.
+//! A code method, in brief and in full.
 
 use super::counted;
-use crate::store::StoredMethod;
-use habitus_core::methods::Stage;
+use crate::store::{Store, StoredMethod};
+use anyhow::Result;
+use habitus_core::methods::{Method, Origin, Stage, Wording};
 use habitus_core::methods::evidence::ACTIVE_CASES;
 use serde_json::json;
 
@@ -48,4 +49,40 @@ pub fn what_it_needs(stored: &StoredMethod) -> Option<String> {
         }
         Stage::Candidate => format!("it may fit by chance; needs more examples with varied answers, or {approve}"),
     })
+}
+
+pub fn origin(origin: &Origin) -> String {
+    match origin {
+        Origin::Search => "found by search".to_owned(),
+        Origin::Model(donor) if donor.starts_with("method ") => format!("borrowed from {donor}"),
+        Origin::Model(model) => format!("written by {model}"),
+        Origin::Edited => "edited by the owner".to_owned(),
+        Origin::Imported => "imported".to_owned(),
+    }
+}
+
+pub fn answer_of(method: &Method, wording: &Wording) -> String {
+    wording.output.display(|slot| method.parameter_at(wording, slot).map_or("as typed", String::as_str).to_owned())
+}
+
+/// A model is only ever asked about a method's first examples.
+pub fn advice(store: &Store, stored: &StoredMethod) -> Result<Option<String>> {
+    stored.standing.cases.iter().take(3).find_map(|id| store.advice(*id).map(Option::flatten).transpose()).transpose()
+}
+
+pub fn details(store: &Store, stored: &StoredMethod) -> Result<serde_json::Value> {
+    let (StoredMethod { listed, method, standing, failures, last_failure }, (checks, errors)) = (stored, stored.standing.checks());
+    let source = |id: &habitus_core::ExampleId| {
+        store.example(*id).map(|example| json!({"input": example.input, "output": example.output, "source": example.source}))
+    };
+    let sources = |ids: &[_]| ids.iter().map(source).collect::<Result<Vec<_>>>();
+    let details = json!({
+        "origin": origin(&method.origin), "parameters": method.parameters, "code": method.code,
+        "answers": method.wordings.iter().map(|wording| answer_of(method, wording)).collect::<Vec<_>>(),
+        "rivals": method.wordings.iter().map(|wording| method.show_rivals(wording)).collect::<Vec<_>>(),
+        "confidence": standing.confidence(), "surplus_bits": standing.surplus_bits, "checks": checks, "errors": errors,
+        "spot_checks": store.spot_checks(listed.id)?, "failures": failures, "last_failure": last_failure, "advice": advice(store, stored)?,
+        "examples": sources(&standing.cases)?, "suspects": sources(&standing.suspects)?,
+    });
+    Ok([summary(stored), details].into_iter().flat_map(|part| part.as_object().cloned().unwrap_or_default()).collect())
 }

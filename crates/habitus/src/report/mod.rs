@@ -5,8 +5,11 @@ pub mod inbox;
 pub mod lesson;
 pub mod memory;
 pub mod method;
+pub mod overview;
 pub mod part;
 pub mod records;
+pub mod requests;
+pub mod spaces;
 pub mod state;
 pub mod steps;
 

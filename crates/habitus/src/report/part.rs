@@ -1,7 +1,9 @@
-//! A label or record method in brief.
+//! A label or record method, in brief and in full.
 
 use super::counted;
 use crate::driver::StoredPart;
+use crate::store::Store;
+use anyhow::Result;
 use serde_json::{Value, json};
 
 /// It has the fields of a code method's summary, so that one program can read both.
@@ -38,4 +40,12 @@ pub fn evidence(stored: &StoredPart) -> String {
             part.errors
         ),
     }
+}
+
+pub fn details(store: &Store, stored: &StoredPart) -> Result<Value> {
+    let (mut fields, verdicts) = (summary(stored), store.verdicts(stored.id, 0, 20_000)?);
+    let marked_wrong = verdicts.iter().filter(|(is_wrong, _)| *is_wrong).count();
+    (fields["answers_given"], fields["marked_wrong"]) = (verdicts.len().into(), marked_wrong.into());
+    (fields["spot_checks"], fields["fields"]) = (json!(store.spot_checks(stored.id)?), json!(stored.part.fields));
+    Ok(fields)
 }

@@ -2,11 +2,19 @@
 
 use crate::clock::written;
 use crate::store::Store;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use habitus_core::TextId;
 use habitus_core::memory::belief::{Belief, Evidence};
-use habitus_core::records::{Action, Concern, DeedKind, Doubt, Episode, Goal, Notification, Occasion, Question};
+use habitus_core::records::{Action, Concern, DeedKind, Doubt, Episode, Goal, Notification, Occasion, Question, Record};
 use serde_json::{Value, json};
+
+pub type View<T> = fn(&Store, &T) -> Result<Value>;
+
+pub fn viewed<T: Record>(store: &Store, id: i64, view: View<T>) -> Result<Value> {
+    let noun = T::TABLE.trim_end_matches('s');
+    let missing = || format!("there is no {noun} {id}\nhint: `habitus {noun} list` shows them");
+    view(store, &store.get::<T>(id)?.with_context(missing)?)
+}
 
 fn optional(store: &Store, text: Option<TextId>) -> Result<Option<String>> {
     text.map(|text| store.text(text)).transpose()

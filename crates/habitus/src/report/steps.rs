@@ -53,7 +53,7 @@ fn spelled_out(store: &Store, mut step: Value) -> Result<Value> {
             }
             (
                 "method" | "belief" | "by" | "other" | "observation" | "prediction" | "goal" | "question" | "action"
-                | "notification",
+                | "notification" | "space" | "from",
                 Value::Number(id),
             ) => id.to_string().into(),
             ("summary", Value::Object(_)) => store.spelled(&serde_json::from_value(value.take())?)?.into(),

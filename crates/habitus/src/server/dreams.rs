@@ -2,7 +2,7 @@
 
 use super::App;
 use super::mind::report_warnings;
-use crate::driver::{Driver, Urge};
+use crate::driver::{DreamKind, Driver, Urge};
 use anyhow::Result;
 use habitus_core::cycle::{Budget, MindMode};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
@@ -42,7 +42,12 @@ impl Schedule {
             && (is_model_free || !is_idle && !app.models.is_at_hand())
         {
             (self.light, self.deep) = (Instant::now(), Instant::now());
-            driver.dream(0)?;
+            driver.dream(DreamKind::Deep, 0)?;
+            // This one goes by the store, since a server may never run for a whole day.
+            let last = driver.store.last_dream(DreamKind::Creative.name())?.unwrap_or(now);
+            if now.abs_diff(last) / 1_000 >= learning.creative_dream_seconds {
+                driver.dream(DreamKind::Creative, 0)?;
+            }
         }
         let hourly = f64::from(learning.spot_checks_per_hour);
         let earned = hourly * self.allowance.1.elapsed().as_secs_f64() / 3600.0;

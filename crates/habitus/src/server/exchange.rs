@@ -100,10 +100,15 @@ async fn plan(app: &Arc<App>, mind: &Arc<Mind>, request: &Incoming) -> Result<Pl
     let model = app.models.name(request.model());
     let asking =
         Asking { max_tokens: chat::max_tokens(fields), stops: chat::stops(fields), ..Asking::new(conversation, model) };
-    let thinking = request.thinking;
+    let (thinking, is_the_owners) = (request.thinking, request.is_the_owners);
     let begin = move |driver: &mut Driver| {
-        let thinking = thinking.unwrap_or(Thinking::of(None, driver.config.expansion.over_http));
-        driver.begin(&Asking { is_heard: driver.config.memory.pick_up_over_http, thinking, ..asking })
+        let (memory, expansion) = (&driver.config.memory, &driver.config.expansion);
+        let (is_heard, may_think) = match is_the_owners {
+            true => (memory.pick_up_in_ask, expansion.in_ask),
+            false => (memory.pick_up_over_http, expansion.over_http),
+        };
+        let thinking = thinking.unwrap_or(Thinking::of(None, may_think));
+        driver.begin(&Asking { is_heard, thinking, always_embeds: is_the_owners, ..asking })
     };
     let (mut next, mut open) = step(mind, Open(None), begin).await?;
     loop {

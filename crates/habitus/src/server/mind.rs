@@ -1,4 +1,4 @@
-//! One mind as the server holds it: a driver each for answers, teaching, memory, expansion and dreams, and its heartbeat.
+//! One mind as the server holds it: a driver each for answers, teaching, memory, expansion, reports and dreams.
 //!
 //! Each has its own connection and sandbox, so an answer never waits behind a search.
 
@@ -21,6 +21,7 @@ pub struct Mind {
     teaching: Arc<Mutex<Driver>>,
     remembering: Arc<Mutex<Driver>>,
     expanding: Arc<Mutex<Driver>>,
+    reporting: Arc<Mutex<Driver>>,
     news: SyncSender<()>,
 }
 
@@ -43,18 +44,21 @@ async fn with<T: Send + 'static>(
 
 impl Mind {
     pub fn open(path: &Path, setup: &Setup, app: &Arc<App>) -> Result<Arc<Self>> {
-        let (answering, teaching, mut dreaming) =
+        let (answering, mut teaching, mut dreaming) =
             (Driver::open(path, setup)?, Driver::open(path, setup)?, Driver::open(path, setup)?);
         answering.store.wait_at_most(LOCK_WAIT)?;
+        let shared = app.clone();
+        dreaming.is_needed = Arc::new(move || shared.models.remote().is_none() && shared.queued() > 0);
+        teaching.is_needed = dreaming.is_needed.clone();
         // Before any answer, since the ceiling may have been lowered.
         dreaming.review_imitations()?;
         let ((news, woken), app) = (sync_channel(1), app.clone());
         std::thread::spawn(move || dreams::run(dreaming, &woken, &app));
         heartbeat::start(|| Driver::open(path, setup))?;
-        let [answering, teaching, remembering, expanding] =
-            [answering, teaching, Driver::open(path, setup)?, Driver::open(path, setup)?]
+        let [answering, teaching, remembering, expanding, reporting] =
+            [answering, teaching, Driver::open(path, setup)?, Driver::open(path, setup)?, Driver::open(path, setup)?]
                 .map(|driver| Arc::new(driver.into()));
-        Ok(Arc::new(Self { answering, teaching, remembering, expanding, news }))
+        Ok(Arc::new(Self { answering, teaching, remembering, expanding, reporting, news }))
     }
 
     /// For one short cycle.
@@ -74,6 +78,14 @@ impl Mind {
         let done = with(&self.remembering, work).await;
         let _ = self.news.try_send(());
         done
+    }
+
+    /// An open page does not count as news, or the mind would never be quiet.
+    pub async fn look<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Driver) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        with(&self.reporting, work).await
     }
 
     /// One run at a time. Dropping the future stops it.

@@ -12,6 +12,8 @@ mod mcp;
 mod memory;
 mod metrics;
 mod mind;
+mod owner;
+mod page;
 mod relay;
 mod routes;
 mod teaching;
@@ -133,6 +135,7 @@ pub fn serve(config: Config, setup: Setup, home: &Path, default_mind: &str) -> R
         }
         let doors = keys.iter().map(|(key, name)| access::Door::new(key.as_deref(), minds[name].clone())).collect();
         println!("Listening on http://{}", listener.local_addr()?);
+        eprintln!("Open that address in a browser to see and steer the mind.");
         match (app.models.remote(), app.models.name(None)) {
             (Some(remote), _) => eprintln!("The model is at {}.", remote.address()),
             (None, Some(name)) => eprintln!("The model is {name}, embedded. It loads when a request first needs it."),

@@ -2,11 +2,11 @@
 
 use super::access::{self, Door};
 use super::relay::{failed, json_or_failure};
-use super::{App, Mind, catalog, embeddings, events, exchange, forward, mcp, memory, teaching};
+use super::{App, Mind, catalog, embeddings, events, exchange, forward, mcp, memory, owner, page, teaching};
 use crate::wire::{Dialect, Face, Failure, Incoming};
 use anyhow::{Context, Result};
 use axum::body::Bytes;
-use axum::extract::{DefaultBodyLimit, Path, State};
+use axum::extract::{DefaultBodyLimit, Path, Query, State};
 use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, Uri, header};
 use axum::middleware::from_fn_with_state;
 use axum::response::Response;
@@ -39,11 +39,15 @@ fn thinking(headers: &HeaderMap) -> Result<Option<Thinking>, Failure> {
 }
 
 fn face(face: Face) -> MethodRouter<Arc<App>> {
+    chat(face, false)
+}
+
+fn chat(face: Face, is_the_owners: bool) -> MethodRouter<Arc<App>> {
     post(async move |State(app): Shared, Extension(mind): Extension<Arc<Mind>>, headers: HeaderMap, body: Bytes| {
         let bypasses = headers.get("x-habitus-bypass").is_some_and(|value| {
             !["0", "false", "no", "off"].iter().any(|no| value.as_bytes().eq_ignore_ascii_case(no.as_bytes()))
         });
-        let read = |body| Ok(Incoming { thinking: thinking(&headers)?, ..Incoming::new(face, body)? });
+        let read = |body| Ok(Incoming { thinking: thinking(&headers)?, is_the_owners, ..Incoming::new(face, body)? });
         match parsed(&body).and_then(read) {
             Ok(request) => exchange::answer(app, (!bypasses).then_some(mind), request).await,
             Err(failure) => failed(face.dialect(), &failure),
@@ -107,11 +111,13 @@ pub fn router(app: Arc<App>, doors: Arc<[Door]>) -> Result<Router> {
                 json_or_failure(Dialect::Ollama, async { catalog::show(&app, parsed(&body)?).await }.await)
             }),
         );
-    let own = Router::new()
+    let own = owner::router()
+        .route("/v1/mind/chat", chat(Face::Chat, true))
         .route(
             "/v1/teach",
-            post(async |Extension(mind): Extension<Arc<Mind>>, body: Bytes| {
-                json_or_failure(Dialect::OpenAi, teaching::teach(&mind, body, "HTTP").await)
+            post(async |Extension(mind): Extension<Arc<Mind>>, uri: Uri, body: Bytes| {
+                let lesson = Query::try_from_uri(&uri).map_or_else(|_| teaching::Lesson::default(), |query| query.0);
+                json_or_failure(Dialect::OpenAi, teaching::teach(&mind, body, "HTTP", lesson).await)
             }),
         )
         .route("/v1/feedback", on_a_mind(|mind, request| async move { teaching::feedback(&mind, &request).await }))
@@ -135,7 +141,7 @@ pub fn router(app: Arc<App>, doors: Arc<[Door]>) -> Result<Router> {
         .layer(DefaultBodyLimit::disable())
         .layer(from_fn_with_state((app.clone(), doors), access::admit))
         .route("/health", get(async || Json(json!({"status": "ok", "version": env!("CARGO_PKG_VERSION")}))))
-        .route("/", get(async || "habitus is running. Its OpenAI base is /v1, and this is its Ollama root.\n"))
+        .merge(page::router())
         .layer(cors)
         .layer(from_fn_with_state(app.clone(), access::check_sender))
         .with_state(app))

@@ -27,18 +27,29 @@ struct Envelope {
     system: Option<String>,
 }
 
+/// What a client may say of the file that it sends.
+#[derive(Default, Deserialize)]
+pub struct Lesson {
+    name: Option<String>,
+    system: Option<String>,
+    input_column: Option<String>,
+    output_column: Option<String>,
+}
+
 /// The body is any file that `teach` reads. A JSON object may also have `system`.
-pub async fn teach(mind: &Mind, body: Bytes, source: &'static str) -> Result<Value, Failure> {
+pub async fn teach(mind: &Mind, body: Bytes, face: &'static str, lesson: Lesson) -> Result<Value, Failure> {
     let work = move |driver: &mut crate::driver::Driver| {
         let system = serde_json::from_slice::<Envelope>(&body)
             .ok()
             .filter(|_| body.trim_ascii_start().starts_with(b"{"))
-            .and_then(|envelope| envelope.system);
-        let rows = import::parse("request".as_ref(), &body, &Columns::default(), Wanted::Examples);
+            .and_then(|envelope| envelope.system).or(lesson.system);
+        let columns = Columns { input: lesson.input_column, output: lesson.output_column };
+        let name = lesson.name.map(|name| crate::report::excerpt(&name));
+        let rows = import::parse(name.as_deref().unwrap_or("request").as_ref(), &body, &columns, Wanted::Examples);
         let example = |row: import::Row| {
             Ok(NewExample {
                 conversation: row.conversation(system.as_deref())?,
-                source: (source.to_owned(), row.line),
+                source: (name.as_deref().unwrap_or(face).to_owned(), row.line),
                 output: row.output.unwrap_or_default(),
             })
         };

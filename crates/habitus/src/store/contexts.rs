@@ -32,6 +32,15 @@ impl Store {
         framed.into_iter().map(|(context, _, text)| (context, text)).chain(whole).map(reading).collect()
     }
 
+    /// The most specific context that is known for a request, and the text that is read in it. Nothing is stored.
+    pub fn known_reading(&self, request: &Conversation) -> Result<Option<(ContextId, String)>> {
+        let masked = request.masked();
+        Ok(match self.framed(&masked)? {
+            Some((context, _, text)) => Some((context, request.clock_line() + &text)),
+            None => self.find_context(&masked.opening(false))?.map(|context| (context, request.input())),
+        })
+    }
+
     /// The mode that the owner has set for the first of a request's contexts that has one. Nothing is stored.
     pub fn mode_for(&self, request: &Conversation) -> Result<Option<Mode>> {
         if self.count("SELECT count(*) FROM settings WHERE name = 'has_modes'", [])? == 0 {

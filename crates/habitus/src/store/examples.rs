@@ -236,6 +236,10 @@ impl Store {
         Ok(ExampleId(self.count("SELECT max(id) FROM examples", [])? as i64))
     }
 
+    pub fn latest_example_in(&self, context: ContextId) -> Result<Option<ExampleId>> {
+        Ok(self.value::<Option<i64>>("SELECT max(id) FROM examples WHERE context = ?", [context.0])?.flatten().map(ExampleId))
+    }
+
     pub fn verified_count(&self) -> Result<usize> {
         self.count("SELECT count(*) FROM verified", [])
     }

@@ -1,6 +1,7 @@
 //! One SQLite file per mind. `migrations/` holds the schema.
 
 mod contexts;
+mod dreams;
 mod examples;
 mod fits;
 mod forgetting;
@@ -8,6 +9,8 @@ mod imitation;
 mod log;
 mod methods;
 mod model_work;
+mod outcomes;
+mod pruning;
 mod recall;
 mod records;
 mod requests;
@@ -16,14 +19,18 @@ mod spaces;
 mod spending;
 mod texts;
 mod uses;
+mod vectors;
 
+pub use dreams::DreamRecord;
 pub use examples::{NewExample, Taken};
 pub use fits::{Progress, StoredFit};
 pub use forgetting::Erased;
 pub use imitation::{Imitated, Stuck};
 pub use log::{CycleRecord, digest};
 pub use methods::StoredMethod;
-pub use requests::StoredRequest;
+pub use outcomes::{Bin, Period};
+pub use requests::{Listing, StoredRequest};
+pub use spaces::{Reshaped, Space, Unplaced};
 pub use spending::Spent;
 
 use anyhow::{Context, Result, bail};
@@ -41,6 +48,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/001_mind.sql"),
     include_str!("migrations/002_fits.sql"),
     include_str!("migrations/003_memory.sql"),
+    include_str!("migrations/004_spaces.sql"),
 ];
 /// "habt"
 const APPLICATION_ID: i64 = 0x6861_6274;
@@ -205,6 +213,10 @@ impl Store {
     pub fn unset(&self, name: &str) -> Result<()> {
         self.change("DELETE FROM settings WHERE name = ?", [name]).map(drop)
     }
+}
+
+fn name_of(variant: impl serde::Serialize) -> String {
+    serde_json::json!(variant).as_str().unwrap_or_default().to_owned()
 }
 
 /// Reads a column that holds the name of a variant.

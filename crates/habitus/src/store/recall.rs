@@ -1,7 +1,7 @@
 //! Finds beliefs by their words and their vectors.
 
 use super::Store;
-use super::spaces::{short, to_bytes, vector_in};
+use super::vectors::{short, to_bytes, vector_in};
 use anyhow::Result;
 use habitus_core::memory::belief::{Belief, Kind};
 use habitus_core::memory::ranking::{CROWDED_MIN, Likeness, SHORTLIST, contrasted, rarity};

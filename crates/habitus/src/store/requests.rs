@@ -16,9 +16,27 @@ pub struct StoredRequest {
     pub model: Option<String>,
 }
 
+/// When a request came, and what became of its forecast.
+pub struct Listing {
+    pub id: RequestId,
+    pub at: i64,
+    pub confidence: Option<f64>,
+    pub is_right: Option<bool>,
+}
+
 impl Store {
+    /// The requests up to this one, the latest first.
+    pub fn listings(&self, through: RequestId, most: u32) -> Result<Vec<Listing>> {
+        let sql = "SELECT id, (SELECT at FROM cycles WHERE cursor >= id ORDER BY cursor LIMIT 1), confidence, is_right
+            FROM requests WHERE id <= ? ORDER BY id DESC LIMIT ?";
+        self.rows(sql, (through.0, most), |row| {
+            let (id, at, confidence, is_right) = row.try_into()?;
+            Ok(Listing { id: RequestId(id), at, confidence, is_right })
+        })
+    }
+
     pub fn save_answer(&self, answer: &Answer) -> Result<()> {
-        let Answer { id, request, path, text, result, method, reading, shadow, model_calls } = answer;
+        let Answer { id, request, path, text, result, method, reading, shadow, model_calls, confidence } = answer;
         let reply = self.text(*text)?;
         let shadow = shadow.filter(|_| result.is_some()).map(|shadow| self.text(shadow)).transpose()?;
         let size = "SELECT sum(octet_length(body)) FROM texts WHERE id IN (SELECT atom FROM json_tree((SELECT body FROM texts WHERE id = ?)) WHERE type = 'integer')";
@@ -37,8 +55,9 @@ impl Store {
             estimated_tokens(self.count(size, [request.conversation.0])?) as i64,
             estimated_tokens(reply.len()) as i64,
             shadow.map(|shadow| is_same_reply(&reply, &shadow)),
+            confidence,
         ];
-        self.insert("INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row).map(drop)
+        self.insert("INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)", row).map(drop)
     }
 
     pub fn request(&self, id: RequestId) -> Result<Option<StoredRequest>> {

@@ -20,6 +20,8 @@ pub struct Incoming {
     pub conversation: Result<Conversation, &'static str>,
     /// Whether the client wants further thought. `None` leaves it to the configuration.
     pub thinking: Option<Thinking>,
+    /// It comes from the page, and is treated as `ask` treats one.
+    pub is_the_owners: bool,
 }
 
 /// Open WebUI asks for titles, tags and follow-ups with prompts that quote a whole chat.
@@ -101,7 +103,7 @@ impl Incoming {
             Face::OllamaChat | Face::OllamaGenerate => Some(ollama::to_chat(&body)),
         };
         let conversation = chat.as_ref().map_or(Err("has fields that a chat request lacks"), readable);
-        Ok(Self { face, body, chat, conversation, thinking: None })
+        Ok(Self { face, body, chat, conversation, thinking: None, is_the_owners: false })
     }
 
     pub fn is_streamed(&self) -> bool {

@@ -126,7 +126,7 @@ impl<'a> Draft<'a> {
             });
             // A wrong program or a wrong order of arguments shows at once.
             let is_hopeless = |(value, member): &(&Option<Value>, &Member)| {
-                value.as_ref().is_none_or(|value| !member.case.may_give(value))
+                value.as_ref().is_none_or(|value| !value.may_be_in(&member.case.output))
             };
             if returned.len() <= 8
                 && returned.iter().zip(&group.members).filter(is_hopeless).count()

@@ -64,23 +64,6 @@ pub enum Weight {
     Rejected,
 }
 
-impl Case {
-    /// A quick test that a result could stand behind this output: it fails only where it cannot.
-    fn may_give(&self, result: &Value) -> bool {
-        match result {
-            Value::List(results) => results.iter().all(|result| self.may_give(result)),
-            Value::Text(text) => self.output.contains(text),
-            Value::Bool(_) | Value::Date(_) => true,
-            Value::Number(number) => {
-                let is_near = |token: &crate::text::Token| {
-                    token.numeral().is_some_and(|numeral| (numeral.value.float() - number.float()).abs() <= 0.501)
-                };
-                self.output.contains(':') || crate::text::tokenize(&self.output).iter().any(is_near)
-            }
-        }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Known {
     /// `None` for a method that is not stored yet.

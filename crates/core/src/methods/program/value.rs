@@ -104,3 +104,20 @@ impl From<&str> for Value {
         Self::Text(text.to_owned())
     }
 }
+
+impl Value {
+    /// A quick test that this result could stand behind an output: it fails only where it cannot.
+    pub fn may_be_in(&self, output: &str) -> bool {
+        match self {
+            Self::List(results) => results.iter().all(|result| result.may_be_in(output)),
+            Self::Text(text) => output.contains(text),
+            Self::Bool(_) | Self::Date(_) => true,
+            Self::Number(number) => {
+                let is_near = |token: &crate::text::Token| {
+                    token.numeral().is_some_and(|numeral| (numeral.value.float() - number.float()).abs() <= 0.501)
+                };
+                output.contains(':') || crate::text::tokenize(output).iter().any(is_near)
+            }
+        }
+    }
+}

@@ -118,7 +118,7 @@ impl Tools {
     async fn call(&self, name: &str, arguments: Value) -> Option<Result<Value, Failure>> {
         Some(match name {
             "ask" => self.ask(&arguments).await,
-            "teach" => teaching::teach(&self.mind, format!("{arguments:#}").into(), "MCP").await,
+            "teach" => teaching::teach(&self.mind, format!("{arguments:#}").into(), "MCP", Default::default()).await,
             "feedback" => teaching::feedback(&self.mind, &arguments).await,
             "remember" => memory::remember(&self.mind, arguments).await,
             "recall" => memory::recall(&self.mind, arguments).await,

@@ -12,7 +12,8 @@ use std::collections::BTreeSet;
 /// Every column that refers to a text which its row cannot do without.
 const NEEDED: &str = "SELECT input FROM requests UNION SELECT text FROM requests UNION SELECT result FROM requests
     UNION SELECT input FROM examples UNION SELECT output FROM examples UNION SELECT file FROM examples
-    UNION SELECT said FROM rounds UNION SELECT call FROM rounds UNION SELECT reply FROM rounds";
+    UNION SELECT said FROM rounds UNION SELECT call FROM rounds UNION SELECT reply FROM rounds
+    UNION SELECT name FROM spaces WHERE standing IN ('explicit', 'archived') UNION SELECT input FROM space_sources WHERE is_seed";
 /// These hold the mind's own working, and nothing to tell the owner of.
 const INTERNAL: &str =
     "SELECT body FROM methods UNION SELECT unlearned FROM imitations UNION SELECT definition FROM contexts
@@ -85,18 +86,7 @@ impl Eraser<'_> {
         self.erased.kept =
             telling.intersection(&needed).filter(is_worth_telling).map(|text| self.suspects[text].clone()).collect();
         for text in (&telling | &self.loose).iter().filter(|text| !needed.contains(text) && !internal.contains(text)) {
-            // A centroid is a sum of its members' vectors, so the space is made again without this one.
-            let spaces = store
-                .rows("SELECT space FROM space_sources WHERE input = ?", [text.0], |row| Ok(row.get::<_, i64>(0)?))?;
-            for space in spaces {
-                for sql in [
-                    "UPDATE examples SET space = NULL WHERE space = ?",
-                    "DELETE FROM space_sources WHERE space = ?",
-                    "DELETE FROM spaces WHERE id = ?",
-                ] {
-                    store.change(sql, [space])?;
-                }
-            }
+            store.drop_from_spaces(*text)?;
             for sql in [
                 "DELETE FROM vectors WHERE input = ?",
                 "DELETE FROM series WHERE topic = ?",

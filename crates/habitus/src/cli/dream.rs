@@ -1,0 +1,45 @@
+//! `dream`
+
+use super::life::{plain, time};
+use super::space_args::DreamArgs;
+use super::{Session, spinner};
+use crate::driver::Dream;
+use crate::report::{lesson, overview};
+use crate::wire::items;
+use anyhow::Result;
+use serde_json::Value;
+
+const SPOT_CHECKS_MAX: usize = 5;
+const LOGGED: u32 = 20;
+
+fn phase_lines(phases: &[Value]) -> String {
+    let line = |phase: &Value| {
+        let counts = phase["changes"].as_object().into_iter().flatten().filter(|(_, count)| **count != 0);
+        let changes: Vec<String> = counts.map(|(name, count)| format!("{}: {count}", name.replace('_', " "))).collect();
+        let changes = if changes.is_empty() { "nothing".to_owned() } else { changes.join(", ") };
+        format!("{} {:<8}  {changes}", phase["phase"], plain(&phase["name"]))
+    };
+    phases.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+impl Session {
+    pub(super) fn dream(&mut self, args: &DreamArgs) -> Result<()> {
+        if args.log {
+            let dreams: Vec<Value> = self.driver.store.dreams(LOGGED)?.iter().rev().map(overview::dream).collect();
+            return self.show_all(&dreams, "It has not dreamed yet.", |own| {
+                let ending = if own["finished"] == true { "" } else { " (cut off, or still under way)" };
+                format!("{}, {}{ending}\n{}\n", time(&own["at"]), plain(&own["kind"]), phase_lines(items(&own["phases"])))
+            });
+        }
+        let dream: Dream = {
+            let _spinner = spinner("Dreaming");
+            self.driver.dream(args.kind, SPOT_CHECKS_MAX)?
+        };
+        if self.json {
+            say!("{}", lesson::of_dream(&mut self.driver, &dream)?);
+            return Ok(());
+        }
+        say!("{}", phase_lines(&dream.phases));
+        self.report(&dream.learned)
+    }
+}

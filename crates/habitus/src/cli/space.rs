@@ -1,0 +1,134 @@
+//! `space`
+
+use super::life::plain;
+use super::space_args::SpaceCommand;
+use super::{Session, counted, excerpt};
+use crate::driver::{NewSpace, SpaceChange, checked};
+use crate::import::Wanted;
+use crate::report::spaces::{changed, details, label, summary};
+use crate::wire::items;
+use anyhow::Result;
+use habitus_core::conversation::Conversation;
+use habitus_core::spaces::{MEMBERSHIP_MIN, Standing};
+use habitus_core::{ContextId, SpaceId};
+use serde_json::{Value, json};
+
+fn kind(own: &Value) -> String {
+    if own["suggested"] == true { "suggested".to_owned() } else { plain(&own["kind"]) }
+}
+
+fn row(own: &Value) -> String {
+    let [id, context, members, examples, mistakes, name] =
+        ["id", "context", "members", "examples", "mistakes", "name"].map(|field| plain(&own[field]));
+    format!("{id:>5}  {:<9}  {context:>7}  {members:>7}  {examples:>8}  {mistakes:>8}  {name}", kind(own))
+}
+
+fn heading(own: &Value) -> String {
+    let count = |name: &str| counted(own[format!("{name}s")].as_u64().unwrap_or_default() as usize, name);
+    let (id, name) = (plain(&own["id"]), plain(&own["name"]));
+    format!("Space {id}: {name} ({}; {}, {}, {})", kind(own), count("member"), count("example"), count("mistake"))
+}
+
+fn edge_lines(own: &Value) -> Vec<String> {
+    let line = |edge: &Value| {
+        let end = |id: &Value| match *id == own["id"] {
+            true => "it".to_owned(),
+            false => format!("{} ({})", plain(id), plain(&edge["other_name"])),
+        };
+        let verb = plain(&edge["kind"]).replace("contained_by", "is contained by");
+        format!("{} {verb} {}: {}, from {}", end(&edge["from"]), end(&edge["to"]), edge["weight"], plain(&edge["by"]))
+    };
+    items(&own["edges"]).iter().map(line).collect()
+}
+
+impl Session {
+    fn list_spaces(&self, standing: Option<Standing>, most: u32) -> Result<()> {
+        let spaces = self.driver.store.spaces(standing, most)?;
+        let views: Vec<Value> = spaces.iter().map(|space| summary(&self.driver, space)).collect::<Result<_>>()?;
+        if !self.json && !views.is_empty() {
+            say!("   id  kind       context  members  examples  mistakes  name");
+        }
+        let if_none = if standing.is_some() { "There are none." } else { "There are no spaces yet. They form as you teach and ask." };
+        self.show_all(&views, if_none, row)
+    }
+
+    fn show_space(&self, id: SpaceId) -> Result<()> {
+        let own = details(&self.driver, id)?;
+        self.show_one(&own, |own| {
+            let [scope, confidence, temperature, plasticity, context] =
+                ["scope", "confidence", "temperature", "plasticity", "context"].map(|field| plain(&own[field]));
+            format!(
+                "{}\nContext {context}, scope {scope}, confidence {confidence}, temperature {temperature}, {plasticity} plasticity",
+                heading(own)
+            )
+        })?;
+        if self.json {
+            return Ok(());
+        }
+        let short = |text: &Value| excerpt(&plain(text));
+        Self::list("Latest members", items(&own["latest"]).iter().map(short).collect())?;
+        let mistake = |one: &Value| format!("{}  →  {}", short(&one["input"]), short(&one["output"]));
+        Self::list("Mistakes", items(&own["latest_mistakes"]).iter().map(mistake).collect())?;
+        Self::list("Methods", items(&own["methods"]).iter().map(|id| format!("habitus method show {}", plain(id))).collect())?;
+        Self::list("Edges", edge_lines(&own))
+    }
+
+    fn found(&mut self, request: &Conversation) -> Result<Vec<Value>> {
+        let spaces = self.driver.find_spaces(request)?;
+        let store = &self.driver.store;
+        let view = |(id, membership): (SpaceId, f64)| {
+            let name = label(store, &store.space(id)?)?;
+            Ok(json!({"id": id.to_string(), "name": name, "membership": membership, "belongs": membership >= MEMBERSHIP_MIN}))
+        };
+        spaces.into_iter().map(view).collect()
+    }
+
+    pub(super) fn space(&mut self, command: SpaceCommand) -> Result<()> {
+        let id = |name: &str| self.driver.space_named(name);
+        let (space, change) = match command {
+            SpaceCommand::List { archived, suggested, latest } => {
+                let standing = archived.then_some(Standing::Archived).or(suggested.then_some(Standing::Suggested));
+                return self.list_spaces(standing, latest.limit);
+            }
+            SpaceCommand::Show { space } => return self.show_space(id(&space)?),
+            SpaceCommand::Find { batch: Some(file), rows, .. } => {
+                for (_, request) in rows.read(&file, Wanted::Requests)? {
+                    say!("{}", json!({"spaces": self.found(&request)?}));
+                }
+                return Ok(());
+            }
+            SpaceCommand::Find { text, rows, .. } => {
+                let found = self.found(&Conversation::single(rows.instructions(), checked(&text.join(" "), "a request")?))?;
+                return self.show_all(&found, "It is novel: no space is near it.", |own| {
+                    let (membership, place) = (own["membership"].as_f64().unwrap_or_default(), plain(&own["id"]));
+                    let edge = if own["belongs"] == true { "" } else { "  (on its edge)" };
+                    format!("{place:>5}  {membership:.2}  {}{edge}", plain(&own["name"]))
+                });
+            }
+            SpaceCommand::Create { name, about, parent, context } => {
+                let (name, parent) = (name.join(" "), parent.as_deref().map(id).transpose()?);
+                let new = NewSpace { name: &name, about: about.as_deref(), parent, context: context.map(ContextId) };
+                let made = self.driver.create_space(&new)?;
+                return self.show_change(made);
+            }
+            SpaceCommand::Promote { space, name } | SpaceCommand::Rename { space, name } => {
+                (id(&space)?, SpaceChange::Promote((!name.is_empty()).then(|| name.join(" "))))
+            }
+            SpaceCommand::Dismiss { space } => (id(&space)?, SpaceChange::Dismiss),
+            SpaceCommand::Archive { space } => (id(&space)?, SpaceChange::Archive),
+            SpaceCommand::Restore { space } => (id(&space)?, SpaceChange::Restore),
+            SpaceCommand::Merge { space, into } => (id(&space)?, SpaceChange::MergeInto(id(&into)?)),
+            SpaceCommand::Link { from, kind, to, weight } => (id(&from)?, SpaceChange::Link(kind.into(), id(&to)?, weight)),
+            SpaceCommand::Unlink { from, to, kind } => (id(&from)?, SpaceChange::Unlink(kind.map(Into::into), id(&to)?)),
+        };
+        let left = self.driver.change_space(space, &change)?;
+        self.show_change(left)
+    }
+
+    fn show_change(&self, (id, has_returned): (SpaceId, bool)) -> Result<()> {
+        self.show_one(&changed(&self.driver, (id, has_returned))?, |own| {
+            let note = if has_returned { "An archived space like it has returned, with what it knew.\n" } else { "" };
+            edge_lines(own).iter().fold(format!("{note}{}", heading(own)), |text, line| format!("{text}\n  {line}"))
+        })
+    }
+}

@@ -1,0 +1,67 @@
+//! The phase of a dream that splits, merges, links and names spaces.
+
+use super::Driver;
+use super::asking::greedy_request;
+use super::dreaming::Changes;
+use crate::store::{Durability, Reshaped};
+use anyhow::Result;
+use habitus_core::methods::prompts;
+use habitus_core::spaces::{Standing, regroup};
+
+/// What these leave undone waits for the next dream.
+const ROUNDS_MAX: usize = 5;
+const NAMES_MAX: usize = 3;
+const SHOWN_FOR_A_NAME: u32 = 6;
+const NAME_TOKENS: usize = 16;
+const NAME_WORDS: std::ops::RangeInclusive<usize> = 1..=5;
+
+impl Driver {
+    pub(super) fn organize(&mut self) -> Result<Changes> {
+        let (mut counts, mut suggested) = (Reshaped::default(), 0);
+        for _ in 0..ROUNDS_MAX {
+            for context in self.store.contexts_with_news()? {
+                self.store.begin_reading()?;
+                let round = self.store.end(self.store.gather_round(context))?;
+                let homes = regroup(&round.gathered);
+                self.submit(Durability::Logged, |store| store.reshape(&round, &homes, &mut counts).map(|()| None))?;
+            }
+        }
+        self.submit(Durability::Logged, |store| {
+            suggested = store.suggest_spaces()?;
+            Ok(None)
+        })?;
+        let named = if self.models.is_at_hand() { self.ask_for_names()? } else { 0 };
+        Ok(vec![
+            ("spaces_split_off", counts.split_off),
+            ("spaces_merged", counts.merged),
+            ("members_moved", counts.moved),
+            ("edges_drawn", counts.edges),
+            ("spaces_suggested", suggested),
+            ("spaces_named", named),
+        ])
+    }
+
+    /// A reply that is no name gives the space its keywords, so that the model is asked only once.
+    fn ask_for_names(&mut self) -> Result<usize> {
+        let (suggested, mut named) = (self.store.spaces(Some(Standing::Suggested), u32::MAX)?, 0);
+        for space in suggested.iter().filter(|space| space.name.is_none()).take(NAMES_MAX) {
+            let (texts, forgettings) = (self.store.member_texts(space.id, SHOWN_FOR_A_NAME)?, self.store.forgettings()?);
+            let request = greedy_request(&prompts::for_a_name(&texts), NAME_TOKENS);
+            let Some(said) = self.ask_aside("name", space.context, request)? else { break };
+            let name = said.text.trim_matches(|c: char| !c.is_alphanumeric() && c != ')');
+            let is_a_name = said.is_whole
+                && NAME_WORDS.contains(&name.split_whitespace().count())
+                && name.contains(char::is_alphabetic)
+                && super::checked_name(name).is_ok();
+            let name = if is_a_name { name.to_owned() } else { crate::report::spaces::label(&self.store, space)? };
+            self.submit(Durability::Logged, |store| {
+                if store.forgettings()? == forgettings {
+                    store.propose_name(space.id, &name)?;
+                }
+                Ok(None)
+            })?;
+            named += usize::from(is_a_name);
+        }
+        Ok(named)
+    }
+}

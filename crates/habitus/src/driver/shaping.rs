@@ -1,0 +1,143 @@
+//! What the owner does to spaces.
+
+use super::remembering::checked;
+use super::{Driver, Refused};
+use crate::report::spaces::label;
+use crate::store::Store;
+use anyhow::{Context, Result, bail, ensure};
+use habitus_core::conversation::Conversation;
+use habitus_core::cycle::{Event, recognize};
+use habitus_core::spaces::Standing;
+use habitus_core::spaces::graph::{Author, Edge, EdgeKind};
+use habitus_core::{ContextId, SpaceId};
+
+const NAME_CHARS_MAX: usize = 80;
+
+pub enum SpaceChange {
+    /// With no name, it keeps the one that it has.
+    Promote(Option<String>),
+    Dismiss,
+    Archive,
+    Restore,
+    MergeInto(SpaceId),
+    Link(EdgeKind, SpaceId, f64),
+    Unlink(Option<EdgeKind>, SpaceId),
+}
+
+pub struct NewSpace<'a> {
+    pub name: &'a str,
+    /// More words to seed its centroid with.
+    pub about: Option<&'a str>,
+    pub parent: Option<SpaceId>,
+    /// By default its parent's, or else the one with no instructions.
+    pub context: Option<ContextId>,
+}
+
+pub fn checked_name(name: &str) -> Result<&str> {
+    let name = checked(name, "a name")?;
+    let is_fit = name.chars().count() <= NAME_CHARS_MAX && !name.contains(char::is_control);
+    ensure!(is_fit, Refused(format!("a name must be one line of at most {NAME_CHARS_MAX} characters")));
+    ensure!(name.parse::<i64>().is_err(), Refused("a name cannot be a number, which would be read as an id".to_owned()));
+    Ok(name)
+}
+
+fn link(store: &Store, from: SpaceId, kind: EdgeKind, to: SpaceId, weight: f64) -> Result<()> {
+    ensure!(weight > 0.0 && weight <= 1.0, "a weight must be above 0, and at most 1");
+    store.check_pair(from, to)?;
+    let mut ancestors = if kind == EdgeKind::ContainedBy { vec![to] } else { Vec::new() };
+    while let Some(ancestor) = ancestors.pop() {
+        ensure!(ancestor != from, "space {to} is inside space {from} already");
+        let is_a_parent = |edge: &Edge| (edge.from, edge.kind, edge.by) == (ancestor, kind, Author::Owner);
+        ancestors.extend(store.edges_of(ancestor)?.into_iter().filter(is_a_parent).map(|edge| edge.to));
+        ensure!(ancestors.len() < 1_000, "the spaces above space {to} form a circle");
+    }
+    match kind {
+        EdgeKind::Feeds => store.unlink(from, to, Some(EdgeKind::Inhibits))?,
+        EdgeKind::Inhibits => store.unlink(from, to, Some(EdgeKind::Feeds))?,
+        EdgeKind::ContainedBy | EdgeKind::Overlaps => 0,
+    };
+    store.link(Edge { from, to, kind, weight, by: Author::Owner }).map(drop)
+}
+
+impl Driver {
+    pub fn space_named(&self, name: &str) -> Result<SpaceId> {
+        match name.trim().parse() {
+            Ok(id) => Ok(self.store.space(SpaceId(id))?.id),
+            Err(_) => self.store.spaces_named(name)?.first().map(|space| space.id).with_context(|| {
+                format!("there is no space named {}\nhint: `habitus space list` shows them", crate::report::excerpt(name))
+            }),
+        }
+    }
+
+    /// Says whether an archived space has returned in its place.
+    pub fn create_space(&mut self, new: &NewSpace) -> Result<(SpaceId, bool)> {
+        let (name, now) = (checked_name(new.name)?, self.clock.now());
+        let about = new.about.filter(|about| !about.trim().is_empty()).map(|about| checked(about, "a description"));
+        let seed = about.transpose()?.map_or(name.to_owned(), |about| format!("{name}: {about}"));
+        self.catch_up()?;
+        self.vectors(&[&seed])?;
+        let mut made = (SpaceId(0), false);
+        self.command(|store| {
+            let parent = new.parent.map(|id| store.space(id)).transpose()?;
+            let context = match new.context.or(parent.as_ref().map(|parent| parent.context)) {
+                Some(id) if store.context(id).is_err() => bail!("there is no context {id}"),
+                Some(id) => id,
+                None => store.keep_context(&Conversation::single(None, "").context(false))?,
+            };
+            made = store.create_space(context, name, store.keep(&seed)?, now)?;
+            parent.map(|parent| link(store, made.0, EdgeKind::ContainedBy, parent.id, 1.0)).transpose()?;
+            Ok(Event::SpaceSteered { space: made.0, action: if made.1 { "restore" } else { "create" }.to_owned() })
+        })?;
+        Ok(made)
+    }
+
+    /// Returns the space that is left, and whether an archived one has returned into it.
+    pub fn change_space(&mut self, id: SpaceId, change: &SpaceChange) -> Result<(SpaceId, bool)> {
+        self.catch_up()?;
+        let (kept, now) = (if let SpaceChange::MergeInto(heir) = change { *heir } else { id }, self.clock.now());
+        let space = self.store.space(kept)?;
+        // A space must be the owner's, or the next dream might undo the change.
+        let name = match change {
+            SpaceChange::Promote(Some(name)) => Some(checked_name(name)?.to_owned()),
+            SpaceChange::Promote(None) | SpaceChange::Restore | SpaceChange::MergeInto(_) => {
+                let own = label(&self.store, &space)?;
+                let is_taken = self.store.spaces_named(&own)?.iter().any(|other| other.id != kept && other.standing == Standing::Explicit);
+                Some(if is_taken { format!("{own} ({kept})") } else { own })
+            }
+            _ => None,
+        };
+        name.as_ref().map(|name| self.vectors(&[name])).transpose()?;
+        let mut has_returned = false;
+        self.command(|store| {
+            let standing = store.space(id)?.standing;
+            let (action, done) = match *change {
+                SpaceChange::Restore if standing != Standing::Archived => bail!("space {id} is not archived"),
+                SpaceChange::Promote(_) | SpaceChange::Archive if standing == Standing::Archived => {
+                    bail!("space {id} is archived\nhint: `habitus space restore {id}`")
+                }
+                SpaceChange::Dismiss if standing.is_owners() => bail!("space {id} is yours, and no suggestion"),
+                SpaceChange::Promote(_) => (if standing.is_owners() { "rename" } else { "promote" }, Ok(())),
+                SpaceChange::Restore => ("restore", Ok(())),
+                SpaceChange::Dismiss => ("dismiss", store.set_standing(id, Standing::Dismissed)),
+                SpaceChange::Archive => ("archive", store.set_standing(id, Standing::Archived)),
+                SpaceChange::MergeInto(heir) => ("merge", store.merge_spaces(id, heir)),
+                SpaceChange::Link(kind, to, weight) => ("link", link(store, id, kind, to, weight)),
+                SpaceChange::Unlink(kind, to) if store.unlink(id, to, kind)? > 0 => ("unlink", Ok(())),
+                SpaceChange::Unlink(_, to) => bail!("there is no such edge from space {id} to space {to}"),
+            };
+            done?;
+            has_returned = name.as_ref().map(|name| store.name_space(kept, name, now)).transpose()? == Some(true);
+            Ok(Event::SpaceSteered { space: id, action: action.to_owned() })
+        })?;
+        Ok((kept, has_returned))
+    }
+
+    /// The spaces that a request would be recognized in, with its memberships. Nothing is stored.
+    pub fn find_spaces(&mut self, request: &Conversation) -> Result<Vec<(SpaceId, f64)>> {
+        self.catch_up()?;
+        super::embedding::check_embedder(&self.store, &self.models.embedder_name)?;
+        let Some((context, input)) = self.store.known_reading(request)? else { return Ok(Vec::new()) };
+        let nearby = self.store.near_vector(context, &self.models.embed(&[input])?.concat())?;
+        Ok(recognize(&nearby, self.clock.now()).into_iter().map(|(near, membership)| (near.space, membership)).collect())
+    }
+}

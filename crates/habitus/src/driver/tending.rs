@@ -1,0 +1,107 @@
+//! The phases of a dream that prune, run all code again, and compile.
+
+use super::Driver;
+use super::dreaming::Changes;
+use super::learning::stage;
+use crate::store::{Durability, StoredMethod};
+use anyhow::Result;
+use habitus_core::methods::agreement::says;
+use habitus_core::methods::evidence::ACTIVE_CASES;
+use habitus_core::methods::template::Utterance;
+use habitus_core::methods::{Attempt, Stage};
+
+/// A method is demoted if it is right in under this share of its latest judged answers.
+const RIGHT_MIN: f64 = 0.3;
+const USES: std::ops::RangeInclusive<usize> = 10..=20;
+const RECHECKED_MAX: usize = 10;
+
+impl Driver {
+    fn answering_methods(&self) -> Result<Vec<StoredMethod>> {
+        Ok(self.store.methods(None)?.into_iter().filter(|stored| stored.listed.stage.answers()).collect())
+    }
+
+    /// An answer that it would no longer give is not held against it.
+    fn is_mostly_wrong(&mut self, stored: &StoredMethod) -> Result<bool> {
+        let (judged, mut wrong) = (self.store.judged_answers(stored.listed.id, *USES.end() as i64)?, 0);
+        for (id, _) in judged.iter().filter(|(_, is_right)| !is_right && USES.contains(&judged.len())) {
+            let Some(request) = self.store.request(*id)? else { continue };
+            let (input, given) = (self.store.text(request.input)?, self.store.text(request.past.text)?);
+            wrong += usize::from(self.try_method(&stored.method, &Utterance::new(&input)) == Attempt::Answer(given));
+        }
+        Ok(((judged.len() - wrong) as f64) < RIGHT_MIN * judged.len() as f64)
+    }
+
+    pub(super) fn prune(&mut self) -> Result<Changes> {
+        let (now, mut archived, mut demoted, mut dropped) = (self.clock.now(), 0, 0, 0);
+        for stored in self.answering_methods()? {
+            if self.is_mostly_wrong(&stored)? {
+                self.take_out_of_service(stored.listed.id, "demote")?;
+                self.submit(Durability::Logged, |store| store.note_demotion(stored.listed.id).map(|()| None))?;
+                demoted += 1;
+            }
+        }
+        for method in self.store.methods_to_prune(ACTIVE_CASES)? {
+            self.submit(Durability::Logged, |store| {
+                archived += store.archive_covered(method)?;
+                Ok(None)
+            })?;
+        }
+        self.submit(Durability::Logged, |store| {
+            dropped = store.drop_stale_members(now)?;
+            Ok(None)
+        })?;
+        Ok(vec![("examples_archived", archived), ("methods_demoted", demoted), ("requests_dropped", dropped)])
+    }
+
+    /// Whether it fails on most of these. A guard that declines is no failure.
+    fn has_broken(&mut self, stored: &StoredMethod, cases: &[habitus_core::ExampleId]) -> Result<bool> {
+        let (mut tried, mut failed) = (0, 0);
+        for id in cases.iter().rev().take(RECHECKED_MAX) {
+            let Ok(example) = self.store.example(*id) else { continue };
+            let mut has_raised = false;
+            let attempt = stored.method.attempt(&Utterance::new(&example.input), &mut |code, args| {
+                self.runner.run(code, args).inspect_err(|_| has_raised |= code == stored.method.code)
+            });
+            let differs = matches!(&attempt, Attempt::Answer(answer) if *answer != example.output && !says(&example.output, answer));
+            (tried, failed) = (tried + 1, failed + usize::from(has_raised || differs));
+        }
+        Ok(2 * failed > tried)
+    }
+
+    /// `before` has the methods as the dream found them: code that has broken has lost its cases since.
+    pub(super) fn recheck(&mut self, before: &[StoredMethod]) -> Result<Changes> {
+        let (mut passed, mut retired) = (0, 0);
+        for stored in self.answering_methods()? {
+            let earlier = before.iter().find(|old| old.method == stored.method && stored.standing.cases.is_empty());
+            if !self.has_broken(&stored, &earlier.unwrap_or(&stored).standing.cases)? {
+                passed += 1;
+            } else if let Err(why) = self.runner.run("def solve():\n    return 1\n", &[]) {
+                self.warn(format!("no code was rechecked, since the sandbox fails: {why}"));
+                break;
+            } else {
+                self.take_out_of_service(stored.listed.id, "retire")?;
+                retired += 1;
+            }
+        }
+        Ok(vec![("methods_passed", passed), ("methods_retired", retired)])
+    }
+
+    /// Learning compiles a method at once. This catches up with a compiler that can do more than it could then.
+    pub(super) fn compile_earned(&mut self, before: &[StoredMethod]) -> Result<Changes> {
+        let mut compiled = 0;
+        for StoredMethod { listed, method, standing, .. } in self.answering_methods()? {
+            let was_compiled = before.iter().any(|old| old.listed.id == listed.id && old.listed.stage == Stage::Compiled);
+            if was_compiled || stage(&method, &standing) != Stage::Compiled {
+                continue;
+            }
+            self.submit(Durability::Logged, |store| {
+                if store.method(listed.id).is_ok_and(|now| now.listed == listed && now.standing == standing) {
+                    store.save_standing(listed.id, &standing, Stage::Compiled)?;
+                    compiled += 1;
+                }
+                Ok(None)
+            })?;
+        }
+        Ok(vec![("methods_compiled", compiled)])
+    }
+}

@@ -1,0 +1,45 @@
+//! The overview, requests and contexts.
+
+use super::Call;
+use crate::driver::Driver;
+use crate::report::{contexts, overview, requests};
+use anyhow::Result;
+use habitus_core::contexts::Mode;
+use habitus_core::{ContextId, RequestId};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+pub fn overview(driver: &mut Driver, _: &Call) -> Result<Value> {
+    overview::overview(driver)
+}
+
+pub fn requests(driver: &mut Driver, call: &Call) -> Result<Value> {
+    requests::list(&driver.store, RequestId(call.wish.through.unwrap_or(i64::MAX)), call.limit()?)
+}
+
+pub fn request(driver: &mut Driver, call: &Call) -> Result<Value> {
+    requests::details(&driver.store, RequestId(call.id))
+}
+
+pub fn contexts(driver: &mut Driver, call: &Call) -> Result<Value> {
+    let contexts = contexts::report(driver, &driver.config.prices)?.contexts;
+    let view = |context: &contexts::ContextReport| {
+        let mut fields = json!(context);
+        fields["follows_default"] = driver.store.mode(ContextId(context.id.parse()?))?.is_none().into();
+        Ok(fields)
+    };
+    contexts.iter().take(call.limit()? as usize).map(view).collect()
+}
+
+pub fn set_mode(driver: &mut Driver, call: &Call) -> Result<Value> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Setting {
+        // With this, the field may be null and may not be missing.
+        #[serde(deserialize_with = "Option::deserialize")]
+        mode: Option<Mode>,
+    }
+    let Setting { mode } = call.body()?;
+    driver.set_mode(ContextId(call.id), mode)?;
+    Ok(json!({"id": call.id.to_string(), "mode": mode.unwrap_or(driver.learning.mode)}))
+}

@@ -1,0 +1,66 @@
+// Teaching by a file that is chosen or dropped.
+
+import { post } from "./api.js";
+import { badge, faint, field, fill, fold, h, messageOf, table } from "./dom.js";
+import { counted, withoutCommands } from "./words.js";
+
+/** @import { Json } from "./api.js" */
+
+const LISTED_MAX = 12;
+
+/** @param {string} name @param {Json} lesson */
+function report(name, { rows, added, known, methods, suspects, unlearned, disputes }) {
+  const some = (/** @type {Json[]} */ all, /** @type {string[]} */ header, /** @type {(one: Json) => import("./dom.js").Child[]} */ row) =>
+    all.length > 0 && [table(header, all.slice(0, LISTED_MAX).map(row)), all.length > LISTED_MAX && faint(`And ${all.length - LISTED_MAX} more.`)];
+  return h(
+    "div",
+    "stack",
+    h("p", {}, `Read ${counted(rows, "row")} of ${name}: ${added} new, ${known} already known.`),
+    some(methods, ["Method", "Stage", "Needs"], (own) => [
+      h("a", { href: `#/methods/${own.id}` }, own.name),
+      badge(own.stage, own.needs ? "warn" : "good"),
+      withoutCommands(own.needs ?? ""),
+    ]),
+    some(suspects, ["Suspect row", "Has", "The rule gives"], (own) => [`${own.source}: ${own.input}`, own.output, own.expected]),
+    some(unlearned, ["No method yet", "Why"], (own) => [own.wording, withoutCommands(own.need)]),
+    some(disputes, ["Rows that disagree, and are not used"], (own) => [own.join(", ")]),
+  );
+}
+
+/** The page hands it the files that are dropped anywhere, as a `files` event. @param {() => unknown} onTaught */
+export function teachingZone(onTaught = () => {}) {
+  const picker = h("input", { type: "file", multiple: true });
+  const options = { system: h("textarea", { rows: 2 }), input_column: h("input", {}), output_column: h("input", {}) };
+  const results = h("div", { class: "stack", role: "status" });
+  const teach = async (/** @type {File[]} */ files) => {
+    const given = Object.entries(options).map(([name, own]) => [name, own.value.trim()]).filter(([, value]) => value);
+    fill(results);
+    for (const file of files) {
+      const result = results.appendChild(h("div", {}, faint(`Learning from ${file.name}…`)));
+      try {
+        fill(result, report(file.name, await post(`teach?${new URLSearchParams([["name", file.name], ...given])}`, file)));
+      } catch (error) {
+        fill(result, h("p", "error", messageOf(error).replace(/--(input|output)-column( NAME)?/g, "the $1 column under Options")));
+      }
+    }
+    picker.value = "";
+    onTaught();
+  };
+  picker.onchange = () => teach([...(picker.files ?? [])]);
+  const element = h(
+    "section",
+    "drop stack",
+    field("Teach: drop a file of examples here, or choose one. CSV, TSV or JSON Lines, with an input and an output in each row.", picker, ""),
+    fold(
+      "Options",
+      field("Instructions that these examples belong to", options.system, ""),
+      h("div", "row", field("Input column", options.input_column), field("Output column", options.output_column)),
+    ),
+    results,
+  );
+  element.addEventListener("files", (event) => {
+    element.scrollIntoView({ block: "nearest" });
+    teach(/** @type {CustomEvent<File[]>} */ (event).detail);
+  });
+  return element;
+}

@@ -1,0 +1,114 @@
+//! The edges between spaces: the owner's, those that dreams work out, and those that feedback teaches.
+
+use super::{Space, Store, nearest};
+use crate::store::vectors::short;
+use crate::store::{name_of, named};
+use anyhow::Result;
+use habitus_core::spaces::graph::{Author, Edge, EdgeKind, credited};
+use habitus_core::spaces::{Region, Standing};
+use habitus_core::{ContextId, RequestId, SpaceId};
+use std::collections::BTreeSet;
+
+/// Activation follows this many of a space's edges, the owner's first.
+const FOLLOWED_MAX: i64 = 8;
+const NEIGHBOURS: usize = 4;
+/// An emergent space with fewer members has no shape yet.
+const SHAPED_MEMBERS: i64 = 3;
+const SAMPLE: i64 = 100;
+const SHARED_MIN: f64 = 0.2;
+/// A parent is this many times as wide as its child.
+const WIDER: f64 = 1.3;
+
+fn edge(row: &rusqlite::Row) -> Result<Edge> {
+    let (from, to, kind, weight, by) = row.try_into()?;
+    Ok(Edge { from: SpaceId(from), to: SpaceId(to), kind: named(kind)?, weight, by: named(by)? })
+}
+
+/// The child's centroid lies in it. Among emergent spaces that means well inside, or every wide one would be a parent.
+fn contains(parent: &Space, child: &Space, distance: f64) -> bool {
+    let scope = parent.region.scope / if parent.standing == Standing::Explicit { 1.0 } else { WIDER };
+    parent.region.scope > child.region.scope * WIDER && Region { scope, ..parent.region }.holds(distance)
+        || parent.standing == Standing::Explicit && !child.standing.is_owners() && parent.region.holds(distance)
+}
+
+impl Store {
+    pub fn edges_from(&self, space: SpaceId) -> Result<Vec<Edge>> {
+        let sql = "SELECT edges.* FROM edges JOIN spaces ON id = target WHERE source = ? AND standing != 'archived'
+            ORDER BY author != 'owner', kind != 'inhibits', weight DESC, target LIMIT ?";
+        self.rows(sql, [space.0, FOLLOWED_MAX], edge)
+    }
+
+    /// In either direction.
+    pub fn edges_of(&self, space: SpaceId) -> Result<Vec<Edge>> {
+        self.rows("SELECT * FROM edges WHERE source = ?1 OR target = ?1", [space.0], edge)
+    }
+
+    /// The owner's edge takes the place of any like it. No other does.
+    pub fn link(&self, Edge { from, to, kind, weight, by }: Edge) -> Result<usize> {
+        let sql = "INSERT INTO edges VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO UPDATE SET weight = ?4, author = ?5 WHERE ?5 = 'owner'";
+        self.change(sql, (from.0, to.0, name_of(kind), short(weight), name_of(by)))
+    }
+
+    pub fn unlink(&self, from: SpaceId, to: SpaceId, kind: Option<EdgeKind>) -> Result<usize> {
+        let sql = "DELETE FROM edges WHERE source = ?1 AND target = ?2 AND (?3 IS NULL OR kind = ?3)";
+        self.change(sql, (from.0, to.0, kind.map(name_of)))
+    }
+
+    /// Works out the edges of these spaces and of their neighbours. Returns how many are new.
+    pub fn redraw_edges(&self, context: ContextId, changed: &BTreeSet<SpaceId>) -> Result<usize> {
+        let mut spaces = Vec::new();
+        for space in self.live_spaces(context)? {
+            let sql = "SELECT 1 FROM space_sources WHERE space = ? LIMIT 1 OFFSET ?";
+            let has_shape = space.standing.is_owners() || self.count(sql, [space.id.0, SHAPED_MEMBERS - 1])? > 0;
+            spaces.extend(has_shape.then_some(space));
+        }
+        let owned: Vec<Space> = spaces.iter().filter(|space| space.standing.is_owners()).cloned().collect();
+        let mut redrawn = changed.clone();
+        for space in spaces.iter().filter(|space| changed.contains(&space.id)) {
+            let reach = if space.standing.is_owners() { spaces.len() } else { NEIGHBOURS + 1 };
+            let near = nearest(&spaces, &space.centroid.direction(), reach);
+            redrawn.extend(near.iter().filter(|(_, distance)| space.region.holds(*distance)).map(|(own, _)| own.id));
+        }
+        let mut new = 0;
+        for space in spaces.iter().filter(|space| redrawn.contains(&space.id)) {
+            let before = self.rows("DELETE FROM edges WHERE source = ? AND author = 'dream' RETURNING *", [space.id.0], edge)?;
+            let (members, direction) = (self.members(space.id, SAMPLE)?, space.centroid.direction());
+            let mut others = [nearest(&spaces, &direction, NEIGHBOURS + 1), nearest(&owned, &direction, NEIGHBOURS)].concat();
+            let mut seen = BTreeSet::from([space.id]);
+            others.retain(|(other, _)| seen.insert(other.id));
+            for (other, distance) in others {
+                let held = members.iter().filter(|member| other.region.holds(other.centroid.distance(&member.vector)));
+                let shared = held.count() as f64 / members.len().max(1) as f64;
+                let (kind, weight) = match () {
+                    () if contains(other, space, distance) => (EdgeKind::ContainedBy, other.region.membership(distance, i64::MAX)),
+                    () if shared >= SHARED_MIN && !contains(space, other, distance) => (EdgeKind::Overlaps, shared),
+                    () => continue,
+                };
+                let added = self.link(Edge { from: space.id, to: other.id, kind, weight, by: Author::Dream })?;
+                new += usize::from(added > 0 && !before.iter().any(|old| old.to == other.id && old.kind == kind));
+            }
+        }
+        Ok(new)
+    }
+
+    pub fn note_draw(&self, request: RequestId, path: &[SpaceId]) -> Result<()> {
+        // A dream may have merged a space away since the request was recognized.
+        let sql = "INSERT OR IGNORE INTO draws SELECT ?1, ?2, ?3, ?4 WHERE (SELECT count(*) FROM spaces WHERE id IN (?2, ?3)) = 2";
+        for (hops_back, step) in path.windows(2).rev().enumerate() {
+            self.change(sql, [request.0, step[0].0, step[1].0, hops_back as i64])?;
+        }
+        Ok(())
+    }
+
+    pub fn credit_draws(&self, request: RequestId, error: f64) -> Result<()> {
+        let sql = "SELECT source, target, hops_back FROM draws WHERE request = ?";
+        for (from, to, hops_back) in self.rows(sql, [request.0], |row| Ok(<(i64, i64, u32)>::try_from(row)?))? {
+            let sql = "DELETE FROM edges WHERE source = ? AND target = ? AND author = 'feedback' RETURNING iif(kind = 'feeds', weight, -weight)";
+            let before: f64 = self.rows(sql, [from, to], |row| Ok(row.get::<_, f64>(0)?))?.iter().sum();
+            let weight = credited(before, error, hops_back as usize);
+            let kind = if weight > 0.0 { EdgeKind::Feeds } else { EdgeKind::Inhibits };
+            self.link(Edge { from: SpaceId(from), to: SpaceId(to), kind, weight: weight.abs(), by: Author::Feedback })?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,177 @@
+//! Spaces, and which of them are near a vector.
+
+mod edges;
+mod owning;
+mod placing;
+mod recalling;
+mod reshaping;
+
+pub use placing::Unplaced;
+pub use reshaping::Reshaped;
+
+use super::vectors::{short, to_bytes, vector_in};
+use super::{Store, name_of, named};
+use anyhow::{Context, Result};
+use habitus_core::cycle::Nearby;
+use habitus_core::spaces::{Centroid, Member, Region, Standing, fitted};
+use habitus_core::{ContextId, ExampleId, MethodId, SpaceId, TextId};
+
+const NEARBY_MAX: usize = 8;
+/// A centroid and a scope are worked out from this many members at most, the weightiest first.
+const FITTED_MAX: i64 = 2_000;
+
+#[derive(Clone)]
+pub struct Space {
+    pub id: SpaceId,
+    pub context: ContextId,
+    pub centroid: Centroid,
+    pub region: Region,
+    pub standing: Standing,
+    pub name: Option<TextId>,
+    has_news: bool,
+}
+
+pub struct Holdings {
+    /// Different requests and examples.
+    pub members: usize,
+    pub examples: usize,
+    pub mistakes: usize,
+    pub methods: Vec<MethodId>,
+}
+
+fn space(row: &rusqlite::Row) -> Result<Space> {
+    Ok(Space {
+        id: SpaceId(row.get("id")?),
+        context: ContextId(row.get("context")?),
+        centroid: Centroid { sum: vector_in(row, "centroid")? },
+        region: Region {
+            scope: row.get("scope")?,
+            confidence: row.get("confidence")?,
+            outcomes: row.get("outcomes")?,
+            used_at: row.get("used_at")?,
+        },
+        standing: named(row.get("standing")?)?,
+        name: row.get::<_, Option<i64>>("name")?.map(TextId),
+        has_news: row.get("has_news")?,
+    })
+}
+
+/// The nearest first, each with its distance.
+fn nearest<'a>(spaces: &'a [Space], vector: &[f32], most: usize) -> Vec<(&'a Space, f64)> {
+    let mut all: Vec<_> = spaces.iter().map(|space| (space, short(space.centroid.distance(vector)))).collect();
+    let order = |a: &(&Space, f64), b: &(&Space, f64)| a.1.total_cmp(&b.1).then(a.0.id.cmp(&b.0.id));
+    if all.len() > most {
+        all.select_nth_unstable_by(most, order);
+        all.truncate(most);
+    }
+    all.sort_by(order);
+    all
+}
+
+impl Store {
+    fn find_space(&self, id: SpaceId) -> Result<Option<Space>> {
+        Ok(self.rows("SELECT * FROM spaces WHERE id = ?", [id.0], space)?.pop())
+    }
+
+    pub fn space(&self, id: SpaceId) -> Result<Space> {
+        self.find_space(id)?.with_context(|| format!("there is no space {id}\nhint: `habitus space list` shows them"))
+    }
+
+    /// Those that can match a request.
+    fn live_spaces(&self, context: ContextId) -> Result<Vec<Space>> {
+        self.rows("SELECT * FROM spaces WHERE context = ? AND standing != 'archived' ORDER BY id", [context.0], space)
+    }
+
+    /// The owner's first, and then the largest. With no standing named, all but the archived.
+    pub fn spaces(&self, standing: Option<Standing>, most: u32) -> Result<Vec<Space>> {
+        let sql = "SELECT * FROM spaces WHERE iif(?1 IS NULL, standing != 'archived', standing = ?1)
+            ORDER BY standing != 'explicit', (SELECT count(*) FROM space_sources WHERE space = id) DESC, id LIMIT ?2";
+        self.rows(sql, (standing.map(name_of), most), space)
+    }
+
+    pub fn space_count(&self) -> Result<usize> {
+        self.count("SELECT count(*) FROM spaces WHERE standing != 'archived'", [])
+    }
+
+    pub fn nearby(&self, context: ContextId, input: TextId) -> Result<Vec<Nearby>> {
+        self.near_vector(context, &self.known_vector(input)?)
+    }
+
+    pub fn near_vector(&self, context: ContextId, vector: &[f32]) -> Result<Vec<Nearby>> {
+        let near = |(space, distance): (&Space, f64)| Nearby { space: space.id, distance, region: space.region };
+        Ok(nearest(&self.live_spaces(context)?, vector, NEARBY_MAX).into_iter().map(near).collect())
+    }
+
+    pub fn holdings(&self, id: SpaceId) -> Result<Holdings> {
+        let methods = "SELECT DISTINCT method FROM examples JOIN method_sources ON example = id WHERE space = ? ORDER BY method";
+        Ok(Holdings {
+            members: self.count("SELECT count(*) FROM space_sources WHERE space = ? AND NOT is_seed", [id.0])?,
+            examples: self.count("SELECT count(*) FROM verified WHERE space = ?", [id.0])?,
+            mistakes: self.count("SELECT count(*) FROM examples WHERE space = ? AND status = 'wrong' AND request IS NOT NULL", [id.0])?,
+            methods: self.rows(methods, [id.0], |row| Ok(MethodId(row.get(0)?)))?,
+        })
+    }
+
+    /// The start of each of its latest members.
+    pub fn member_texts(&self, id: SpaceId, most: u32) -> Result<Vec<String>> {
+        let sql = "SELECT substr(body, 1, 300) FROM space_sources JOIN texts ON texts.id = input
+            WHERE space = ? AND NOT is_seed AND body IS NOT NULL ORDER BY input DESC LIMIT ?";
+        self.rows(sql, (id.0, most), |row| Ok(row.get(0)?))
+    }
+
+    pub fn mistakes_in(&self, id: SpaceId, most: u32) -> Result<Vec<ExampleId>> {
+        let sql = "SELECT id FROM examples WHERE space = ? AND status = 'wrong' AND request IS NOT NULL ORDER BY id DESC LIMIT ?";
+        self.rows(sql, (id.0, most), |row| Ok(ExampleId(row.get(0)?)))
+    }
+
+    fn new_space(&self, context: ContextId) -> Result<Space> {
+        let sql = "INSERT INTO spaces (context, centroid, scope, confidence) VALUES (?, x'', ?, 0)";
+        self.space(SpaceId(self.insert(sql, (context.0, Region::NEW.scope))?))
+    }
+
+    fn save_space(&self, space: &Space) -> Result<()> {
+        let Space { id, centroid, region, standing, name, has_news, .. } = space;
+        let Region { scope, confidence, outcomes, used_at } = region;
+        let sql = "UPDATE spaces SET centroid = ?, scope = ?, confidence = ?, outcomes = ?, used_at = ?, standing = ?, name = ?, has_news = ? WHERE id = ?";
+        let (centroid, name) = (to_bytes(&centroid.sum), name.map(|name| name.0));
+        self.change(sql, (centroid, scope, confidence, outcomes, used_at, name_of(standing), name, has_news, id.0)).map(drop)
+    }
+
+    fn members(&self, id: SpaceId, most: i64) -> Result<Vec<Member>> {
+        let sql = "SELECT vector, weight, is_seed FROM
+            (SELECT * FROM space_sources WHERE space = ? ORDER BY weight DESC, input DESC LIMIT ?) JOIN vectors USING (input)";
+        self.rows(sql, [id.0, most], |row| {
+            Ok(Member { vector: vector_in(row, "vector")?, weight: row.get("weight")?, is_seed: row.get("is_seed")? })
+        })
+    }
+
+    /// Works its centroid and scope out again. An emergent space that has no member left goes.
+    pub fn refit_space(&self, id: SpaceId) -> Result<()> {
+        let Some(mut space) = self.find_space(id)? else { return Ok(()) };
+        if !space.standing.is_owners() && self.count("SELECT 1 FROM space_sources WHERE space = ? LIMIT 1", [id.0])? == 0 {
+            self.change("UPDATE examples SET space = NULL WHERE space = ?", [id.0])?;
+            return self.change("DELETE FROM spaces WHERE id = ?", [id.0]).map(drop);
+        }
+        (space.centroid, space.region.scope) = fitted(&self.members(id, FITTED_MAX)?);
+        self.save_space(&space)
+    }
+
+    /// For a text that is being forgotten. A model may have named the space after it.
+    pub(super) fn drop_from_spaces(&self, text: TextId) -> Result<()> {
+        let sql = "UPDATE spaces SET name = NULL WHERE standing NOT IN ('explicit', 'archived')
+            AND (name = ?1 OR id IN (SELECT space FROM space_sources WHERE input = ?1))";
+        self.change(sql, [text.0])?;
+        self.note_reshaping()?;
+        let left = self.rows("DELETE FROM space_sources WHERE input = ? RETURNING space", [text.0], |row| Ok(row.get(0)?))?;
+        left.into_iter().try_for_each(|id| self.refit_space(SpaceId(id)))
+    }
+
+    /// The spaces that have lost their centroid to a change of embedder, each with its members.
+    pub fn unembedded_spaces(&self) -> Result<Vec<(SpaceId, Vec<String>)>> {
+        let members = "SELECT body FROM space_sources JOIN texts ON texts.id = input WHERE space = ? AND body IS NOT NULL";
+        self.rows("SELECT id FROM spaces WHERE centroid = x''", [], |row| {
+            let id = row.get(0)?;
+            Ok((SpaceId(id), self.rows(members, [id], |row| Ok(row.get(0)?))?))
+        })
+    }
+}
