@@ -54,7 +54,8 @@ impl Turn<'_, '_> {
             (Vec::new(), Vec::new(), None, Vec::new(), Vec::new());
         let mut advice = None;
         let from_a_head = self.state.pending.get(&id).map(|pending| pending.nearest.clone()).unwrap_or_default();
-        let help = if recalled.iter().any(|item| item.belief().is_none()) { self.rules()?.help } else { Help::default() };
+        let help =
+            if recalled.iter().any(|item| item.belief().is_none()) { self.rules()?.help } else { Help::default() };
         let is_wanted = |item: &&Recalled| match item {
             Recalled::Example { .. } => help.examples,
             Recalled::Mistake { .. } => help.mistakes,

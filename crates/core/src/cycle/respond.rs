@@ -55,8 +55,8 @@ impl Turn<'_, '_> {
             awaits_head: for_head.is_some(),
             nearest,
             has_decided: false,
-forecast: None,
-trails: Vec::new(),
+            forecast: None,
+            trails: Vec::new(),
         };
         self.state.pending.insert(id, pending);
         let for_recall = request.guided_by.map(|reading| reading.input).into_iter().chain(request.recalls);
@@ -138,7 +138,18 @@ trails: Vec::new(),
         let context = by.map_or(request.readings[0].context, |by| by.context);
         let own = request.readings.iter().find(|reading| reading.context == context).or(request.readings.last());
         let (method, reading) = (by.map(|by| by.method), Reading { context, ..*own.unwrap_or(&request.readings[0]) });
-        let answer = Answer { id, request: request.clone(), path, text, result, method, reading, shadow, model_calls, confidence };
+        let answer = Answer {
+            id,
+            request: request.clone(),
+            path,
+            text,
+            result,
+            method,
+            reading,
+            shadow,
+            model_calls,
+            confidence,
+        };
         self.outcome.steps.push(if path == Path::Declined {
             Step::Declined { why: text }
         } else {

@@ -70,7 +70,8 @@ pub fn spread<E>(
         }
         for edge in edges_from(source.space)?.into_iter().filter(|edge| !source.path.contains(&edge.to)) {
             let activation = strength * edge.weight * if edge.kind == EdgeKind::Feeds { 0.9 } else { 0.7 };
-            let is_vouched = edge.kind == EdgeKind::Feeds && edge.by == Author::Owner && (at == 1 || source.vouched > 0.0);
+            let is_vouched =
+                edge.kind == EdgeKind::Feeds && edge.by == Author::Owner && (at == 1 || source.vouched > 0.0);
             let (path, vouched) = ([&source.path[..], &[edge.to]].concat(), if is_vouched { activation } else { 0.0 });
             let reached = Active { space: edge.to, activation, path, vouched };
             let has_room = active.len() < ACTIVE_MAX || edge.by == Author::Owner && at == 1;
@@ -106,7 +107,8 @@ mod tests {
     use super::*;
 
     fn reached(direct: &[(i64, f64)], edges: &[(i64, EdgeKind, i64)]) -> Vec<Vec<i64>> {
-        let edge = |&(from, kind, to)| Edge { from: SpaceId(from), to: SpaceId(to), kind, weight: 1.0, by: Author::Dream };
+        let edge =
+            |&(from, kind, to)| Edge { from: SpaceId(from), to: SpaceId(to), kind, weight: 1.0, by: Author::Dream };
         let from = |space| Ok::<_, ()>(edges.iter().map(edge).filter(|edge| edge.from == space).collect());
         let direct: Vec<_> = direct.iter().map(|(space, membership)| (SpaceId(*space), *membership)).collect();
         spread(&direct, from).unwrap().0.iter().map(|own| own.path.iter().map(|space| space.0).collect()).collect()

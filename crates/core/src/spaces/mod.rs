@@ -2,14 +2,12 @@
 
 pub mod graph;
 mod portrait;
-mod regroup;
 mod region;
+mod regroup;
 
 pub use portrait::{flattened, keywords, representatives};
+pub use region::{EDGE_MIN, MEMBERSHIP_MIN, Member, Plasticity, REACH_MAX, Region, SEED_WEIGHT, SURPRISING, fitted};
 pub use regroup::{Gathered, regroup};
-pub use region::{
-    EDGE_MIN, MEMBERSHIP_MIN, Member, Plasticity, REACH_MAX, Region, SEED_WEIGHT, SURPRISING, fitted,
-};
 
 use serde::{Deserialize, Serialize};
 
@@ -101,4 +99,3 @@ pub fn gist(text: &str) -> String {
     }
     gist + &text[copied..]
 }
-

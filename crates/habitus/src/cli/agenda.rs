@@ -69,7 +69,9 @@ impl Session {
             GoalCommand::Due { id, time } => {
                 change(id, &|_| deadline((!time.is_empty()).then_some(&time.join(" "))).map(GoalChange::Deadline))?
             }
-            GoalCommand::Add { text, by, priority } => self.driver.set_goal(&text.join(" "), by.as_deref(), priority)?,
+            GoalCommand::Add { text, by, priority } => {
+                self.driver.set_goal(&text.join(" "), by.as_deref(), priority)?
+            }
             GoalCommand::List(listing) => {
                 self.catch_up_on_life()?;
                 return self.show_all(&self.listed(&listing, records::goal)?, "There are no goals.", goal_line);

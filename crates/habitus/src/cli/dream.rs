@@ -28,7 +28,12 @@ impl Session {
             let dreams: Vec<Value> = self.driver.store.dreams(LOGGED)?.iter().rev().map(overview::dream).collect();
             return self.show_all(&dreams, "It has not dreamed yet.", |own| {
                 let ending = if own["finished"] == true { "" } else { " (cut off, or still under way)" };
-                format!("{}, {}{ending}\n{}\n", time(&own["at"]), plain(&own["kind"]), phase_lines(items(&own["phases"])))
+                format!(
+                    "{}, {}{ending}\n{}\n",
+                    time(&own["at"]),
+                    plain(&own["kind"]),
+                    phase_lines(items(&own["phases"]))
+                )
             });
         }
         let dream: Dream = {

@@ -53,7 +53,12 @@ impl Session {
             say!("{}", if item["kind"] == "action" { action_line(item) } else { question_line(item) });
         }
         for space in &spaces {
-            say!("Space {} ({}) has formed, with {} members.", plain(&space["id"]), plain(&space["name"]), space["members"]);
+            say!(
+                "Space {} ({}) has formed, with {} members.",
+                plain(&space["id"]),
+                plain(&space["name"]),
+                space["members"]
+            );
         }
         if !spaces.is_empty() {
             say!("Keep each with `habitus space promote ID [NAME]`, or `habitus space dismiss ID`.");

@@ -9,8 +9,8 @@ use crate::store::StoredMethod;
 use anyhow::{Result, bail};
 use habitus_core::MethodId;
 use habitus_core::contexts::Frame;
-use habitus_core::methods::evidence::PROOF_BITS;
 use habitus_core::methods::Stage;
+use habitus_core::methods::evidence::PROOF_BITS;
 
 const EXAMPLES_SHOWN: usize = 3;
 

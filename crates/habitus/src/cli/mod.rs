@@ -123,7 +123,7 @@ fn run_on_a_mind(mut session: Session, command: Command, path: &Path) -> Result<
         Command::Eval(eval) => session.eval(&eval),
         Command::Method(command) => session.method(command),
         Command::Dream(args) => session.dream(&args),
-Command::Space(command) => session.space(command),
+        Command::Space(command) => session.space(command),
         Command::Status => session.status(path),
         Command::Trace { id } => session.trace(RequestId(id)),
         Command::Replay => session.replay(),

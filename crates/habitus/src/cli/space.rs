@@ -48,7 +48,11 @@ impl Session {
         if !self.json && !views.is_empty() {
             say!("   id  kind       context  members  examples  mistakes  name");
         }
-        let if_none = if standing.is_some() { "There are none." } else { "There are no spaces yet. They form as you teach and ask." };
+        let if_none = if standing.is_some() {
+            "There are none."
+        } else {
+            "There are no spaces yet. They form as you teach and ask."
+        };
         self.show_all(&views, if_none, row)
     }
 
@@ -69,7 +73,10 @@ impl Session {
         Self::list("Latest members", items(&own["latest"]).iter().map(short).collect())?;
         let mistake = |one: &Value| format!("{}  →  {}", short(&one["input"]), short(&one["output"]));
         Self::list("Mistakes", items(&own["latest_mistakes"]).iter().map(mistake).collect())?;
-        Self::list("Methods", items(&own["methods"]).iter().map(|id| format!("habitus method show {}", plain(id))).collect())?;
+        Self::list(
+            "Methods",
+            items(&own["methods"]).iter().map(|id| format!("habitus method show {}", plain(id))).collect(),
+        )?;
         Self::list("Edges", edge_lines(&own))
     }
 
@@ -78,7 +85,9 @@ impl Session {
         let store = &self.driver.store;
         let view = |(id, membership): (SpaceId, f64)| {
             let name = label(store, &store.space(id)?)?;
-            Ok(json!({"id": id.to_string(), "name": name, "membership": membership, "belongs": membership >= MEMBERSHIP_MIN}))
+            Ok(
+                json!({"id": id.to_string(), "name": name, "membership": membership, "belongs": membership >= MEMBERSHIP_MIN}),
+            )
         };
         spaces.into_iter().map(view).collect()
     }
@@ -98,7 +107,8 @@ impl Session {
                 return Ok(());
             }
             SpaceCommand::Find { text, rows, .. } => {
-                let found = self.found(&Conversation::single(rows.instructions(), checked(&text.join(" "), "a request")?))?;
+                let found =
+                    self.found(&Conversation::single(rows.instructions(), checked(&text.join(" "), "a request")?))?;
                 return self.show_all(&found, "It is novel: no space is near it.", |own| {
                     let (membership, place) = (own["membership"].as_f64().unwrap_or_default(), plain(&own["id"]));
                     let edge = if own["belongs"] == true { "" } else { "  (on its edge)" };
@@ -118,8 +128,12 @@ impl Session {
             SpaceCommand::Archive { space } => (id(&space)?, SpaceChange::Archive),
             SpaceCommand::Restore { space } => (id(&space)?, SpaceChange::Restore),
             SpaceCommand::Merge { space, into } => (id(&space)?, SpaceChange::MergeInto(id(&into)?)),
-            SpaceCommand::Link { from, kind, to, weight } => (id(&from)?, SpaceChange::Link(kind.into(), id(&to)?, weight)),
-            SpaceCommand::Unlink { from, to, kind } => (id(&from)?, SpaceChange::Unlink(kind.map(Into::into), id(&to)?)),
+            SpaceCommand::Link { from, kind, to, weight } => {
+                (id(&from)?, SpaceChange::Link(kind.into(), id(&to)?, weight))
+            }
+            SpaceCommand::Unlink { from, to, kind } => {
+                (id(&from)?, SpaceChange::Unlink(kind.map(Into::into), id(&to)?))
+            }
         };
         let left = self.driver.change_space(space, &change)?;
         self.show_change(left)

@@ -104,7 +104,7 @@ impl super::Config {
             has_webhook: !self.notifications.webhook.is_empty(),
             stall_hours: self.attention.stall_hours,
             expansion: self.expansion.clone(),
-help: self.guidance,
+            help: self.guidance,
         }
     }
 }

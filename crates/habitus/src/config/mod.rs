@@ -211,7 +211,7 @@ impl Config {
             ("timeout_seconds", backend.timeout_seconds),
             ("light_dream_seconds", learning.light_dream_seconds),
             ("deep_dream_seconds", learning.deep_dream_seconds),
-("creative_dream_seconds", learning.creative_dream_seconds),
+            ("creative_dream_seconds", learning.creative_dream_seconds),
         ];
         for (name, seconds) in spans {
             ensure!(seconds > 0, "`{name}` must be at least 1");

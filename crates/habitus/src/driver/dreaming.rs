@@ -130,7 +130,8 @@ impl Driver {
     fn place_news(&mut self, kind: DreamKind, dream: &mut Dream) -> Result<Changes> {
         self.embed_beliefs()?;
         dream.placed = self.place_examples()?;
-        let requests = self.place_requests(if kind == DreamKind::Light { LIGHT_REQUESTS_MAX } else { DEEP_REQUESTS_MAX })?;
+        let requests =
+            self.place_requests(if kind == DreamKind::Light { LIGHT_REQUESTS_MAX } else { DEEP_REQUESTS_MAX })?;
         Ok(vec![("examples_placed", dream.placed), ("requests_placed", requests)])
     }
 

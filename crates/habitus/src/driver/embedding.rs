@@ -50,7 +50,9 @@ impl Driver {
     fn embed_and_place(&mut self, all: &[Unplaced], event: Option<Event>) -> Result<bool> {
         let texts: Vec<String> = all.iter().map(|own| self.store.text(own.input)).collect::<Result<_>>()?;
         if let Err(error) = self.vectors(&texts.iter().map(String::as_str).collect::<Vec<_>>()) {
-            self.warn(format!("the examples cannot guide the model until `habitus dream` has embedded them: {error:#}"));
+            self.warn(format!(
+                "the examples cannot guide the model until `habitus dream` has embedded them: {error:#}"
+            ));
             return Ok(false);
         }
         let now = self.clock.now();

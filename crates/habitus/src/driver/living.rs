@@ -57,7 +57,8 @@ impl Driver {
             Priority::Normal => 0.6,
             Priority::High => 1.0,
         };
-        let event = |store: &Store| Ok(Event::GoalSet { text: store.keep(checked(text, "a goal")?)?, priority, deadline });
+        let event =
+            |store: &Store| Ok(Event::GoalSet { text: store.keep(checked(text, "a goal")?)?, priority, deadline });
         self.command(event)?.context("the goal was not stored")
     }
 

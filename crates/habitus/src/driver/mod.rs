@@ -140,7 +140,7 @@ impl Driver {
             has_caught_up: false,
             warnings: Vec::new(),
             on_step: |_| {},
- is_needed: Arc::new(|| false),
+            is_needed: Arc::new(|| false),
         };
         driver.refresh().map(|()| driver)
     }

@@ -45,7 +45,8 @@ impl Driver {
     fn ask_for_names(&mut self) -> Result<usize> {
         let (suggested, mut named) = (self.store.spaces(Some(Standing::Suggested), u32::MAX)?, 0);
         for space in suggested.iter().filter(|space| space.name.is_none()).take(NAMES_MAX) {
-            let (texts, forgettings) = (self.store.member_texts(space.id, SHOWN_FOR_A_NAME)?, self.store.forgettings()?);
+            let (texts, forgettings) =
+                (self.store.member_texts(space.id, SHOWN_FOR_A_NAME)?, self.store.forgettings()?);
             let request = greedy_request(&prompts::for_a_name(&texts), NAME_TOKENS);
             let Some(said) = self.ask_aside("name", space.context, request)? else { break };
             let name = said.text.trim_matches(|c: char| !c.is_alphanumeric() && c != ')');

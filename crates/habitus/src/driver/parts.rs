@@ -113,7 +113,9 @@ impl Driver {
         if let Some(form) = stored.fit.form(&key) {
             let vector = if form.needs_vector { self.models.embed(&[text.to_owned()])?.concat() } else { Vec::new() };
             let guess = form.guess(text, &vector);
-            return Ok(guess.within(part.part.doubt_max).map_or_else(Attempt::Doubt, |reply| Attempt::Answer(reply.to_owned())));
+            return Ok(guess
+                .within(part.part.doubt_max)
+                .map_or_else(Attempt::Doubt, |reply| Attempt::Answer(reply.to_owned())));
         }
         let (book, Some(latest)) = (&stored.fit.phrasebook, self.store.latest_example_in(stored.context)?) else {
             return Ok(Attempt::Unlike);

@@ -37,7 +37,10 @@ pub fn checked_name(name: &str) -> Result<&str> {
     let name = checked(name, "a name")?;
     let is_fit = name.chars().count() <= NAME_CHARS_MAX && !name.contains(char::is_control);
     ensure!(is_fit, Refused(format!("a name must be one line of at most {NAME_CHARS_MAX} characters")));
-    ensure!(name.parse::<i64>().is_err(), Refused("a name cannot be a number, which would be read as an id".to_owned()));
+    ensure!(
+        name.parse::<i64>().is_err(),
+        Refused("a name cannot be a number, which would be read as an id".to_owned())
+    );
     Ok(name)
 }
 
@@ -64,7 +67,10 @@ impl Driver {
         match name.trim().parse() {
             Ok(id) => Ok(self.store.space(SpaceId(id))?.id),
             Err(_) => self.store.spaces_named(name)?.first().map(|space| space.id).with_context(|| {
-                format!("there is no space named {}\nhint: `habitus space list` shows them", crate::report::excerpt(name))
+                format!(
+                    "there is no space named {}\nhint: `habitus space list` shows them",
+                    crate::report::excerpt(name)
+                )
             }),
         }
     }
@@ -101,7 +107,11 @@ impl Driver {
             SpaceChange::Promote(Some(name)) => Some(checked_name(name)?.to_owned()),
             SpaceChange::Promote(None) | SpaceChange::Restore | SpaceChange::MergeInto(_) => {
                 let own = label(&self.store, &space)?;
-                let is_taken = self.store.spaces_named(&own)?.iter().any(|other| other.id != kept && other.standing == Standing::Explicit);
+                let is_taken = self
+                    .store
+                    .spaces_named(&own)?
+                    .iter()
+                    .any(|other| other.id != kept && other.standing == Standing::Explicit);
                 Some(if is_taken { format!("{own} ({kept})") } else { own })
             }
             _ => None,
@@ -138,6 +148,9 @@ impl Driver {
         super::embedding::check_embedder(&self.store, &self.models.embedder_name)?;
         let Some((context, input)) = self.store.known_reading(request)? else { return Ok(Vec::new()) };
         let nearby = self.store.near_vector(context, &self.models.embed(&[input])?.concat())?;
-        Ok(recognize(&nearby, self.clock.now()).into_iter().map(|(near, membership)| (near.space, membership)).collect())
+        Ok(recognize(&nearby, self.clock.now())
+            .into_iter()
+            .map(|(near, membership)| (near.space, membership))
+            .collect())
     }
 }

@@ -2,7 +2,8 @@
 
 use super::Driver;
 use habitus_core::cycle::{
-    Fault, Forecast, Job, Lapse, Listed, Nearby, Opinion, Past, Remembered, Request, Standpoint, Tables, Verified, Yield,
+    Fault, Forecast, Job, Lapse, Listed, Nearby, Opinion, Past, Remembered, Request, Standpoint, Tables, Verified,
+    Yield,
 };
 use habitus_core::memory::belief::{Belief, Kind};
 use habitus_core::methods::template::Utterance;

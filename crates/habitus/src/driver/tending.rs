@@ -90,7 +90,8 @@ impl Driver {
     pub(super) fn compile_earned(&mut self, before: &[StoredMethod]) -> Result<Changes> {
         let mut compiled = 0;
         for StoredMethod { listed, method, standing, .. } in self.answering_methods()? {
-            let was_compiled = before.iter().any(|old| old.listed.id == listed.id && old.listed.stage == Stage::Compiled);
+            let was_compiled =
+                before.iter().any(|old| old.listed.id == listed.id && old.listed.stage == Stage::Compiled);
             if was_compiled || stage(&method, &standing) != Stage::Compiled {
                 continue;
             }

@@ -27,7 +27,8 @@ fn variants(donor: &StoredMethod, parameters: &[String]) -> Vec<String> {
     let reordered = ORDERS_OF_THREE.iter().skip(1).filter(reorders).filter(|order| !order[..count].is_sorted());
     let wrapped = reordered.map(|order| {
         let arguments: Vec<&str> = order[..count].iter().map(|at| parameters[*at].as_str()).collect();
-        let (inner, own, arguments) = (format!("method_{}(", donor.listed.id), parameters.join(", "), arguments.join(", "));
+        let (inner, own, arguments) =
+            (format!("method_{}(", donor.listed.id), parameters.join(", "), arguments.join(", "));
         format!("{}\ndef solve({own}):\n    return {inner}{arguments})\n", code.replace("solve(", &inner))
     });
     [code.clone()].into_iter().chain(wrapped).collect()
@@ -36,7 +37,9 @@ fn variants(donor: &StoredMethod, parameters: &[String]) -> Vec<String> {
 impl Driver {
     /// The usual checks judge it. Returns what was learned if it passed them.
     fn offer(&mut self, context: ContextId, left: &Unlearned, code: &str, author: &str) -> Result<Option<Learned>> {
-        let fits = |(args, output): &(Vec<_>, String)| self.runner.run(code, args).is_ok_and(|result| result.may_be_in(output));
+        let fits = |(args, output): &(Vec<_>, String)| {
+            self.runner.run(code, args).is_ok_and(|result| result.may_be_in(output))
+        };
         if !left.shown.iter().all(fits) {
             return Ok(None);
         }
@@ -57,9 +60,12 @@ impl Driver {
     }
 
     fn adapt(&mut self, context: ContextId, left: &Unlearned, donor: &StoredMethod) -> Result<Option<Learned>> {
-        let (model, job) = (self.models.name(None).unwrap_or_default().to_owned(), donor.method.outline(&donor.method.wordings[0]));
+        let (model, job) =
+            (self.models.name(None).unwrap_or_default().to_owned(), donor.method.outline(&donor.method.wordings[0]));
         let prompt = prompts::for_adapting(left, &self.store.context(context)?, &job, &donor.method.code);
-        let Some(said) = self.ask_aside("code", context, greedy_request(&prompt, REPLY_TOKENS))? else { return Ok(None) };
+        let Some(said) = self.ask_aside("code", context, greedy_request(&prompt, REPLY_TOKENS))? else {
+            return Ok(None);
+        };
         let code = prompts::code_in(&said.text);
         let learned = self.offer(context, left, &code, &model)?;
         self.submit(Durability::Logged, |store| {
@@ -75,7 +81,8 @@ impl Driver {
         let may_ask = donors.len() >= METHODS_FOR_THE_MODEL && self.models.is_at_hand();
         let (mut tried, mut transferred, mut asked) = (0, 0, 0);
         for context in if donors.is_empty() { Vec::new() } else { self.store.taught_contexts()? } {
-            let is_open = |left: &Unlearned| left.examples.len() >= CANDIDATE_CASES && left.need != Need::DifferentAnswers;
+            let is_open =
+                |left: &Unlearned| left.examples.len() >= CANDIDATE_CASES && left.need != Need::DifferentAnswers;
             for left in self.learn(context, &[])?.unlearned.into_iter().filter(is_open) {
                 let (wanted, mut donors) = (terms(&left.wording), donors.clone());
                 donors.sort_by_cached_key(|donor| {

@@ -3,8 +3,8 @@
 use super::counted;
 use crate::store::{Store, StoredMethod};
 use anyhow::Result;
-use habitus_core::methods::{Method, Origin, Stage, Wording};
 use habitus_core::methods::evidence::ACTIVE_CASES;
+use habitus_core::methods::{Method, Origin, Stage, Wording};
 use serde_json::json;
 
 pub fn summary(stored: &StoredMethod) -> serde_json::Value {
@@ -71,9 +71,12 @@ pub fn advice(store: &Store, stored: &StoredMethod) -> Result<Option<String>> {
 }
 
 pub fn details(store: &Store, stored: &StoredMethod) -> Result<serde_json::Value> {
-    let (StoredMethod { listed, method, standing, failures, last_failure }, (checks, errors)) = (stored, stored.standing.checks());
+    let (StoredMethod { listed, method, standing, failures, last_failure }, (checks, errors)) =
+        (stored, stored.standing.checks());
     let source = |id: &habitus_core::ExampleId| {
-        store.example(*id).map(|example| json!({"input": example.input, "output": example.output, "source": example.source}))
+        store
+            .example(*id)
+            .map(|example| json!({"input": example.input, "output": example.output, "source": example.source}))
     };
     let sources = |ids: &[_]| ids.iter().map(source).collect::<Result<Vec<_>>>();
     let details = json!({

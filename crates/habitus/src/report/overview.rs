@@ -17,7 +17,8 @@ const PERIOD_REQUESTS_MIN: usize = 5;
 pub fn calibration(store: &Store) -> Result<Value> {
     let bins = store.calibration()?;
     let answers: i64 = bins.iter().map(|bin| bin.answers).sum();
-    let gaps: f64 = bins.iter().map(|Bin { answers, forecast, right }| *answers as f64 * (forecast - right).abs()).sum();
+    let gaps: f64 =
+        bins.iter().map(|Bin { answers, forecast, right }| *answers as f64 * (forecast - right).abs()).sum();
     Ok(json!({"answers": answers, "error": (answers > 0).then(|| gaps / answers as f64), "bins": bins}))
 }
 
@@ -33,13 +34,9 @@ pub fn dream(record: &DreamRecord) -> Value {
 
 pub fn overview(driver: &Driver) -> Result<Value> {
     let (store, stock) = (&driver.store, driver.stock()?);
-    let period = |Period { started, requests, with_model }: &Period| {
-        json!({"from": written(*started), "requests": requests, "needed_the_model": with_model})
-    };
+    let period = |Period { started, requests, with_model }: &Period| json!({"from": written(*started), "requests": requests, "needed_the_model": with_model});
     let periods = store.periods((stock.requests / PERIOD_REQUESTS_MIN).clamp(1, PERIODS_MAX))?;
-    let tally = |(checked, wrong): (i64, i64)| {
-        json!({"checked": checked, "wrong": wrong, "bound": error_bound(wrong as usize, checked as usize)})
-    };
+    let tally = |(checked, wrong): (i64, i64)| json!({"checked": checked, "wrong": wrong, "bound": error_bound(wrong as usize, checked as usize)});
     Ok(json!({
         "mode": driver.mode()?, "requests": stock.requests, "without_model": stock.without_the_model, "methods": stock.methods,
         "facts": stock.facts, "examples": store.verified_count()?, "spaces": store.space_count()?, "in_play": in_play(driver)?,

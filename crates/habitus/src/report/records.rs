@@ -5,7 +5,9 @@ use crate::store::Store;
 use anyhow::{Context, Result};
 use habitus_core::TextId;
 use habitus_core::memory::belief::{Belief, Evidence};
-use habitus_core::records::{Action, Concern, DeedKind, Doubt, Episode, Goal, Notification, Occasion, Question, Record};
+use habitus_core::records::{
+    Action, Concern, DeedKind, Doubt, Episode, Goal, Notification, Occasion, Question, Record,
+};
 use serde_json::{Value, json};
 
 pub type View<T> = fn(&Store, &T) -> Result<Value>;

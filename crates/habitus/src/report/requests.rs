@@ -25,7 +25,8 @@ fn summary(store: &Store, listing: &Listing, chars_max: usize) -> Result<Value> 
     };
     let (past, conversation) = (&request.past, store.conversation(request.past.conversation)?);
     let (text, is_declined) = (start(&store.text(past.text)?), past.path == Path::Declined);
-    let verified = store.verified(past.conversation)?.answer.filter(|(_, own)| is_declined || Some(*own) != past.result);
+    let verified =
+        store.verified(past.conversation)?.answer.filter(|(_, own)| is_declined || Some(*own) != past.result);
     Ok(json!({
         "id": listing.id.to_string(), "at": written(listing.at), "input": start(conversation.turns.last().map_or("", |(_, text)| text)),
         "answer": (!is_declined).then_some(&text), "reason": is_declined.then_some(&text), "path": past.path,
@@ -46,9 +47,14 @@ pub fn details(store: &Store, id: RequestId) -> Result<Value> {
     let conversation = store.conversation(request.past.conversation)?;
     let mut fields = summary(store, store.listings(id, 1)?.first().context("it has been forgotten")?, usize::MAX)?;
     let calls = tool_calls(&store.text(request.past.text)?).unwrap_or_default();
-    fields["messages"] = conversation.turns.iter().map(|(role, content)| json!({"role": role, "content": content})).collect();
-    fields["tools"] = crate::wire::items(&conversation.options()["tools"]).iter().map(|tool| tool.get("function").unwrap_or(tool).clone()).collect();
-    fields["calls"] = calls.into_iter().map(|(name, arguments)| json!({"name": name, "arguments": arguments})).collect();
+    fields["messages"] =
+        conversation.turns.iter().map(|(role, content)| json!({"role": role, "content": content})).collect();
+    fields["tools"] = crate::wire::items(&conversation.options()["tools"])
+        .iter()
+        .map(|tool| tool.get("function").unwrap_or(tool).clone())
+        .collect();
+    fields["calls"] =
+        calls.into_iter().map(|(name, arguments)| json!({"name": name, "arguments": arguments})).collect();
     fields["steps"] = trace(store, id)?.into();
     Ok(fields)
 }

@@ -42,7 +42,8 @@ pub async fn teach(mind: &Mind, body: Bytes, face: &'static str, lesson: Lesson)
         let system = serde_json::from_slice::<Envelope>(&body)
             .ok()
             .filter(|_| body.trim_ascii_start().starts_with(b"{"))
-            .and_then(|envelope| envelope.system).or(lesson.system);
+            .and_then(|envelope| envelope.system)
+            .or(lesson.system);
         let columns = Columns { input: lesson.input_column, output: lesson.output_column };
         let name = lesson.name.map(|name| crate::report::excerpt(&name));
         let rows = import::parse(name.as_deref().unwrap_or("request").as_ref(), &body, &columns, Wanted::Examples);

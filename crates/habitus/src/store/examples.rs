@@ -237,7 +237,10 @@ impl Store {
     }
 
     pub fn latest_example_in(&self, context: ContextId) -> Result<Option<ExampleId>> {
-        Ok(self.value::<Option<i64>>("SELECT max(id) FROM examples WHERE context = ?", [context.0])?.flatten().map(ExampleId))
+        Ok(self
+            .value::<Option<i64>>("SELECT max(id) FROM examples WHERE context = ?", [context.0])?
+            .flatten()
+            .map(ExampleId))
     }
 
     pub fn verified_count(&self) -> Result<usize> {

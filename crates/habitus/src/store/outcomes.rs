@@ -60,15 +60,20 @@ impl Store {
 
     /// How many spot checks were made, and on how many the model differed.
     pub fn dissents(&self) -> Result<(i64, i64)> {
-        Ok(self.rows("SELECT count(agreed), coalesce(sum(NOT agreed), 0) FROM spot_checks", [], |row| Ok(row.try_into()?))?[0])
+        Ok(self.rows("SELECT count(agreed), coalesce(sum(NOT agreed), 0) FROM spot_checks", [], |row| {
+            Ok(row.try_into()?)
+        })?[0])
     }
 
     /// All requests, cut into runs of equal length.
     pub fn periods(&self, count: usize) -> Result<Vec<Period>> {
-        let sql = "SELECT (SELECT at FROM cycles WHERE cursor >= first ORDER BY cursor LIMIT 1), requests, with_model FROM (
+        let sql =
+            "SELECT (SELECT at FROM cycles WHERE cursor >= first ORDER BY cursor LIMIT 1), requests, with_model FROM (
             SELECT min(id) AS first, count(*) AS requests, sum(path IN ('guided', 'declined')) AS with_model
             FROM (SELECT id, path, ntile(?) OVER (ORDER BY id) AS run FROM requests) GROUP BY run) ORDER BY first";
-        self.rows(sql, [count as i64], |row| Ok(Period { started: row.get(0)?, requests: row.get(1)?, with_model: row.get(2)? }))
+        self.rows(sql, [count as i64], |row| {
+            Ok(Period { started: row.get(0)?, requests: row.get(1)?, with_model: row.get(2)? })
+        })
     }
 
     /// A method's latest judged answers since it was last demoted.

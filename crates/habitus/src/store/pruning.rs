@@ -25,7 +25,8 @@ impl Store {
 
     /// Leaves the method one example in each of its spaces, and three at least. Returns how many more are archived.
     pub fn archive_covered(&self, method: MethodId) -> Result<usize> {
-        let sql = "SELECT id, space, vector FROM method_sources JOIN verified ON id = example JOIN vectors USING (input)
+        let sql =
+            "SELECT id, space, vector FROM method_sources JOIN verified ON id = example JOIN vectors USING (input)
             WHERE method = ? AND NOT is_suspect AND space IS NOT NULL ORDER BY is_archived, id DESC LIMIT ?";
         let rows = self.rows(sql, [method.0, CANDIDATES_MAX], |row| {
             Ok(((ExampleId(row.get(0)?), SpaceId(row.get(1)?)), vector_in(row, "vector")?))
@@ -49,13 +50,16 @@ impl Store {
     pub fn drop_stale_members(&self, now: i64) -> Result<usize> {
         let stale = "NOT is_seed AND at < ?1 AND NOT EXISTS (SELECT 1 FROM examples WHERE input = space_sources.input AND +space = space_sources.space)";
         let (before, mut dropped) = (now - UNUSED_MILLIS, 0);
-        let ids = self.rows(&format!("SELECT space FROM space_sources WHERE {stale}"), [before], |row| Ok(SpaceId(row.get(0)?)))?;
+        let ids = self.rows(&format!("SELECT space FROM space_sources WHERE {stale}"), [before], |row| {
+            Ok(SpaceId(row.get(0)?))
+        })?;
         for id in BTreeSet::from_iter(ids) {
             let space = self.space(id)?;
             let is_in_use = self.count("SELECT max(at) >= ? FROM space_sources WHERE space = ?", [before, id.0])? > 0;
             let is_young = is_in_use && Plasticity::of(self.holdings(id)?.members) == Plasticity::High;
             if !is_young && !space.standing.is_owners() && space.region.reliability(now) < RELIABILITY_MIN {
-                dropped += self.change(&format!("DELETE FROM space_sources WHERE {stale} AND space = ?2"), [before, id.0])?;
+                dropped +=
+                    self.change(&format!("DELETE FROM space_sources WHERE {stale} AND space = ?2"), [before, id.0])?;
                 self.note_reshaping()?;
                 self.refit_space(id)?;
             }

@@ -85,8 +85,12 @@ pub fn change_goal(driver: &mut Driver, call: &Call) -> Result<Value> {
                 ensure!(percent <= 100, "`percent` must be from 0 to 100");
                 GoalChange::Progress(percent)
             }
-            Change::Block { text } => GoalChange::Blocker(text.map(|text| store.keep(checked(&text, "a blocker")?)).transpose()?),
-            Change::Due { deadline } => GoalChange::Deadline(deadline.map(|typed| clock.read(&typed).map(moment)).transpose()?),
+            Change::Block { text } => {
+                GoalChange::Blocker(text.map(|text| store.keep(checked(&text, "a blocker")?)).transpose()?)
+            }
+            Change::Due { deadline } => {
+                GoalChange::Deadline(deadline.map(|typed| clock.read(&typed).map(moment)).transpose()?)
+            }
             Change::Drop => GoalChange::Drop,
         };
         Ok(Event::GoalChanged { goal: GoalId(call.id), change })

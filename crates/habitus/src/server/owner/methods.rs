@@ -12,7 +12,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 pub fn list(driver: &mut Driver, _: &Call) -> Result<Value> {
-    Ok(driver.store.methods(None)?.iter().map(method::summary).chain(driver.parts(None)?.iter().map(part::summary)).collect())
+    Ok(driver
+        .store
+        .methods(None)?
+        .iter()
+        .map(method::summary)
+        .chain(driver.parts(None)?.iter().map(part::summary))
+        .collect())
 }
 
 /// With the latest examples, as many as `limit`.
@@ -84,7 +90,10 @@ pub fn export(driver: &Driver, call: &Call) -> Result<([(HeaderName, String); 2]
     let (kind, bytes) = match format {
         "json" => ("application/json", serde_json::to_vec_pretty(&driver.export(id, false)?)?),
         "py" => ("text/x-python; charset=utf-8", as_python(&method).into_bytes()),
-        "wasm" => ("application/wasm", as_wasm(&method).with_context(|| format!("method {id} does not compile to WebAssembly"))?),
+        "wasm" => (
+            "application/wasm",
+            as_wasm(&method).with_context(|| format!("method {id} does not compile to WebAssembly"))?,
+        ),
         _ => bail!("`format` takes json, py or wasm"),
     };
     let disposition = format!("attachment; filename=\"method-{id}.{format}\"");

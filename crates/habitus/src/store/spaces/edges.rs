@@ -71,16 +71,20 @@ impl Store {
         }
         let mut new = 0;
         for space in spaces.iter().filter(|space| redrawn.contains(&space.id)) {
-            let before = self.rows("DELETE FROM edges WHERE source = ? AND author = 'dream' RETURNING *", [space.id.0], edge)?;
+            let before =
+                self.rows("DELETE FROM edges WHERE source = ? AND author = 'dream' RETURNING *", [space.id.0], edge)?;
             let (members, direction) = (self.members(space.id, SAMPLE)?, space.centroid.direction());
-            let mut others = [nearest(&spaces, &direction, NEIGHBOURS + 1), nearest(&owned, &direction, NEIGHBOURS)].concat();
+            let mut others =
+                [nearest(&spaces, &direction, NEIGHBOURS + 1), nearest(&owned, &direction, NEIGHBOURS)].concat();
             let mut seen = BTreeSet::from([space.id]);
             others.retain(|(other, _)| seen.insert(other.id));
             for (other, distance) in others {
                 let held = members.iter().filter(|member| other.region.holds(other.centroid.distance(&member.vector)));
                 let shared = held.count() as f64 / members.len().max(1) as f64;
                 let (kind, weight) = match () {
-                    () if contains(other, space, distance) => (EdgeKind::ContainedBy, other.region.membership(distance, i64::MAX)),
+                    () if contains(other, space, distance) => {
+                        (EdgeKind::ContainedBy, other.region.membership(distance, i64::MAX))
+                    }
                     () if shared >= SHARED_MIN && !contains(space, other, distance) => (EdgeKind::Overlaps, shared),
                     () => continue,
                 };

@@ -103,11 +103,15 @@ impl Store {
     }
 
     pub fn holdings(&self, id: SpaceId) -> Result<Holdings> {
-        let methods = "SELECT DISTINCT method FROM examples JOIN method_sources ON example = id WHERE space = ? ORDER BY method";
+        let methods =
+            "SELECT DISTINCT method FROM examples JOIN method_sources ON example = id WHERE space = ? ORDER BY method";
         Ok(Holdings {
             members: self.count("SELECT count(*) FROM space_sources WHERE space = ? AND NOT is_seed", [id.0])?,
             examples: self.count("SELECT count(*) FROM verified WHERE space = ?", [id.0])?,
-            mistakes: self.count("SELECT count(*) FROM examples WHERE space = ? AND status = 'wrong' AND request IS NOT NULL", [id.0])?,
+            mistakes: self.count(
+                "SELECT count(*) FROM examples WHERE space = ? AND status = 'wrong' AND request IS NOT NULL",
+                [id.0],
+            )?,
             methods: self.rows(methods, [id.0], |row| Ok(MethodId(row.get(0)?)))?,
         })
     }
@@ -134,7 +138,8 @@ impl Store {
         let Region { scope, confidence, outcomes, used_at } = region;
         let sql = "UPDATE spaces SET centroid = ?, scope = ?, confidence = ?, outcomes = ?, used_at = ?, standing = ?, name = ?, has_news = ? WHERE id = ?";
         let (centroid, name) = (to_bytes(&centroid.sum), name.map(|name| name.0));
-        self.change(sql, (centroid, scope, confidence, outcomes, used_at, name_of(standing), name, has_news, id.0)).map(drop)
+        self.change(sql, (centroid, scope, confidence, outcomes, used_at, name_of(standing), name, has_news, id.0))
+            .map(drop)
     }
 
     fn members(&self, id: SpaceId, most: i64) -> Result<Vec<Member>> {
@@ -148,7 +153,9 @@ impl Store {
     /// Works its centroid and scope out again. An emergent space that has no member left goes.
     pub fn refit_space(&self, id: SpaceId) -> Result<()> {
         let Some(mut space) = self.find_space(id)? else { return Ok(()) };
-        if !space.standing.is_owners() && self.count("SELECT 1 FROM space_sources WHERE space = ? LIMIT 1", [id.0])? == 0 {
+        if !space.standing.is_owners()
+            && self.count("SELECT 1 FROM space_sources WHERE space = ? LIMIT 1", [id.0])? == 0
+        {
             self.change("UPDATE examples SET space = NULL WHERE space = ?", [id.0])?;
             return self.change("DELETE FROM spaces WHERE id = ?", [id.0]).map(drop);
         }
@@ -162,13 +169,15 @@ impl Store {
             AND (name = ?1 OR id IN (SELECT space FROM space_sources WHERE input = ?1))";
         self.change(sql, [text.0])?;
         self.note_reshaping()?;
-        let left = self.rows("DELETE FROM space_sources WHERE input = ? RETURNING space", [text.0], |row| Ok(row.get(0)?))?;
+        let left =
+            self.rows("DELETE FROM space_sources WHERE input = ? RETURNING space", [text.0], |row| Ok(row.get(0)?))?;
         left.into_iter().try_for_each(|id| self.refit_space(SpaceId(id)))
     }
 
     /// The spaces that have lost their centroid to a change of embedder, each with its members.
     pub fn unembedded_spaces(&self) -> Result<Vec<(SpaceId, Vec<String>)>> {
-        let members = "SELECT body FROM space_sources JOIN texts ON texts.id = input WHERE space = ? AND body IS NOT NULL";
+        let members =
+            "SELECT body FROM space_sources JOIN texts ON texts.id = input WHERE space = ? AND body IS NOT NULL";
         self.rows("SELECT id FROM spaces WHERE centroid = x''", [], |row| {
             let id = row.get(0)?;
             Ok((SpaceId(id), self.rows(members, [id], |row| Ok(row.get(0)?))?))

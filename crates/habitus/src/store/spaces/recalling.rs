@@ -17,7 +17,11 @@ const OFFERED_MAX: usize = 3;
 impl Store {
     /// The first verified example of the space that is furthest from a vector.
     pub fn distant_example(&self, vector: &[f32]) -> Result<Option<(ExampleId, String)>> {
-        let spaces = self.rows("SELECT * FROM spaces WHERE standing != 'archived' AND id IN (SELECT space FROM verified)", [], space)?;
+        let spaces = self.rows(
+            "SELECT * FROM spaces WHERE standing != 'archived' AND id IN (SELECT space FROM verified)",
+            [],
+            space,
+        )?;
         let distances = spaces.iter().map(|space| (space.id, space.centroid.distance(vector)));
         let Some((furthest, _)) = distances.max_by(|a, b| a.1.total_cmp(&b.1)) else { return Ok(None) };
         let sql = "SELECT id, input FROM verified WHERE space = ? ORDER BY id LIMIT 1";

@@ -36,7 +36,8 @@ pub struct Reshaped {
 impl Store {
     /// Makes any round that is under way stale.
     pub(in crate::store) fn note_reshaping(&self) -> Result<()> {
-        self.change("INSERT INTO settings VALUES (?, '1') ON CONFLICT DO UPDATE SET value = value + 1", [RESHAPINGS]).map(drop)
+        self.change("INSERT INTO settings VALUES (?, '1') ON CONFLICT DO UPDATE SET value = value + 1", [RESHAPINGS])
+            .map(drop)
     }
 
     pub fn contexts_with_news(&self) -> Result<Vec<ContextId>> {
@@ -56,7 +57,8 @@ impl Store {
 
     pub fn gather_round(&self, context: ContextId) -> Result<Round> {
         let mut round = Round { reshapings: self.setting(RESHAPINGS)?, ..Round::default() };
-        let (with_news, settled): (Vec<_>, Vec<_>) = self.live_spaces(context)?.into_iter().partition(|own| own.has_news);
+        let (with_news, settled): (Vec<_>, Vec<_>) =
+            self.live_spaces(context)?.into_iter().partition(|own| own.has_news);
         let (mut members, mut neighbours) = (0, BTreeMap::new());
         for space in &with_news {
             if members < ROUND_MEMBERS {
@@ -75,7 +77,10 @@ impl Store {
     fn move_members(&self, from: SpaceId, to: SpaceId, input: Option<TextId>) -> Result<()> {
         let which = if input.is_some() { "+space = ?2 AND input = ?3" } else { "space = ?2 AND ?3 IS NULL" };
         let row = (to.0, from.0, input.map(|input| input.0));
-        self.change(&format!("UPDATE OR REPLACE space_sources SET space = ?1, weight = max(weight, 1) WHERE {which}"), row)?;
+        self.change(
+            &format!("UPDATE OR REPLACE space_sources SET space = ?1, weight = max(weight, 1) WHERE {which}"),
+            row,
+        )?;
         self.change(&format!("UPDATE examples SET space = ?1 WHERE {which}"), row).map(drop)
     }
 
@@ -89,7 +94,9 @@ impl Store {
         self.save_space(&space)?;
         self.move_members(gone, heir, None)?;
         for (own, other) in [("source", "target"), ("target", "source")] {
-            let sql = format!("UPDATE OR IGNORE edges SET {own} = ?1 WHERE {own} = ?2 AND {other} != ?1 AND author != 'dream'");
+            let sql = format!(
+                "UPDATE OR IGNORE edges SET {own} = ?1 WHERE {own} = ?2 AND {other} != ?1 AND author != 'dream'"
+            );
             self.change(&sql, [heir.0, gone.0])?;
         }
         self.change("DELETE FROM spaces WHERE id = ?", [gone.0]).map(drop)
@@ -141,6 +148,7 @@ impl Store {
 
     /// For a space that is still only suggested.
     pub fn propose_name(&self, id: SpaceId, name: &str) -> Result<()> {
-        self.change("UPDATE spaces SET name = ? WHERE id = ? AND standing = 'suggested'", [self.keep(name)?.0, id.0]).map(drop)
+        self.change("UPDATE spaces SET name = ? WHERE id = ? AND standing = 'suggested'", [self.keep(name)?.0, id.0])
+            .map(drop)
     }
 }
