@@ -9,13 +9,14 @@ from dataclasses import asdict
 from pathlib import Path
 
 from harness.cases import save_lines
-from harness.chat import Json
+from harness.chat import Json, Message
 from harness.driver import fresh_mind
+from harness.embedded import complete
+from harness.journal import Journal, key_of
 from harness.options import common_options, not_negative, positive
 from puzzles import data
-from puzzles.conditions import EXPANSION, baseline_prompts, complete, expand
+from puzzles.conditions import EXPANSION, baseline_prompts, expand
 from puzzles.data import Scenario
-from puzzles.journal import Journal, key_of
 from puzzles.report import Result, print_report, verdict
 
 
@@ -59,7 +60,8 @@ def add_baselines(results: Sequence[Result], journal: Journal, binary: Path) -> 
                         mind = stack.enter_context(fresh_mind(binary))
                         url = stack.enter_context(mind.server(None)).url
                     about = {"scenario": scenario.name, "condition": name, **prompt._asdict()}
-                    row = journal.add(key, about | complete(url, prompt))
+                    answer = complete(url, [Message("user", prompt.text)], prompt.max_tokens)
+                    row = journal.add(key, about | answer)
                 result.answers[name] = row
                 _progress(f"{place}/{len(planted)}", scenario, row, saved=bool(saved))
 

@@ -14,9 +14,9 @@ import deciding
 import expansion
 from harness.cases import Case, save
 from harness.chat import Json
+from harness.journal import Journal
 from puzzles import data
 from puzzles.conditions import DIRECT, STEPS, baseline_prompts
-from puzzles.journal import Journal
 
 CONFLICT = data.scenarios("tuning")[0]
 

@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 import threading
 import unittest
+from contextlib import ExitStack, contextmanager
 from http.server import ThreadingHTTPServer
 from pathlib import Path
 
@@ -26,22 +27,29 @@ def user(text):
     return [{"role": "user", "content": text}]
 
 
-class Served(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        backend = cls.enterClassContext(ThreadingHTTPServer(("127.0.0.1", 0), Backend))
+@contextmanager
+def serving(*lessons):
+    """Gives the server's URL, and the options that open its mind."""
+    with ExitStack() as stack:
+        backend = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), Backend))
         threading.Thread(target=backend.serve_forever, daemon=True).start()
-        cls.addClassCleanup(backend.shutdown)
-        home = cls.enterClassContext(tempfile.TemporaryDirectory())
-        teach = [BINARY, "--home", home, "--no-model", "teach", ROOT / "examples" / "everyday.csv"]
-        subprocess.run(teach, check=True, capture_output=True)
-        cls.options = ["--home", home, "--backend", f"http://127.0.0.1:{backend.server_port}/v1"]
+        stack.callback(backend.shutdown)
+        home = stack.enter_context(tempfile.TemporaryDirectory())
+        for lesson in lessons:
+            subprocess.run([BINARY, "--home", home, "--no-model", "teach", lesson], check=True, capture_output=True)
+        options = ["--home", home, "--backend", f"http://127.0.0.1:{backend.server_port}/v1"]
         server = subprocess.Popen(
-            [BINARY, *cls.options, "serve", "--port", "0"],
+            [BINARY, *options, "serve", "--port", "0"],
             env={**os.environ, "HABITUS_API_KEY": KEY},
             stdout=subprocess.PIPE,
             text=True,
         )
-        cls.enterClassContext(server)
-        cls.addClassCleanup(server.terminate)
-        cls.url = server.stdout.readline().removeprefix("Listening on ").strip()
+        stack.enter_context(server)
+        stack.callback(server.terminate)
+        yield server.stdout.readline().removeprefix("Listening on ").strip(), options
+
+
+class Served(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.url, cls.options = cls.enterClassContext(serving(ROOT / "examples" / "everyday.csv"))

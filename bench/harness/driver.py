@@ -32,6 +32,8 @@ class Reply:
     micros: int = 0
     reason: str | None = None
     """Why it was declined."""
+    id: str | None = None
+    cut: bool = False
 
     @property
     def without_model(self) -> bool:
@@ -61,6 +63,7 @@ class Habitus:
         """A mind that can be asked without this one hearing of it. Stop the server first."""
         with fresh_mind(self._binary, self._max_error) as other:
             shutil.copytree(self._home, other._home)
+            other._environment = dict(self._environment)
             yield other
 
     def teach(self, cases: Sequence[Case]) -> float:
@@ -124,9 +127,6 @@ class Habitus:
     def stop_clock(self, at: str) -> None:
         self._environment["HABITUS_NOW"] = at
 
-    def limit_expansion(self, level: int) -> None:
-        self._environment["HABITUS_EXPANSION_LEVEL"] = str(level)
-
     def observe(self, source: str, text: str) -> None:
         self._run("--no-model", "observe", "--source", source, text)
 
@@ -168,6 +168,28 @@ class Habitus:
     def finish_learning(self) -> None:
         self._run("--no-model", "dream")
 
+    def dream(self, kind: str, *, model: bool = False) -> float:
+        """Returns the seconds that the process took."""
+        return self._time(*([] if model else ["--no-model"]), "dream", kind)
+
+    def status(self) -> Json:
+        return dict(json.loads(self._run("status")))
+
+    def find_spaces(self, cases: Sequence[Case]) -> list[list[Json]]:
+        """For each request, the spaces near it. One that holds it comes first."""
+        write_lines(self._file, ({"input": case.input} for case in cases))
+        printed = self._run("--no-model", "space", "find", "--batch", str(self._file))
+        return [json.loads(line)["spaces"] for line in printed.split("\n") if line]
+
+    def configure(self, section: str, **settings: object) -> None:
+        for name, value in settings.items():
+            text = value if isinstance(value, str) else json.dumps(value)
+            self._environment[f"HABITUS_{section}_{name}".upper()] = text
+
+    def judge(self, reply: Reply, correction: str | None, *, right: bool) -> None:
+        verdict = ["--right"] if right else ["--wrong", f"--answer={correction}"]
+        self._run("--no-model", "feedback", str(reply.id), *verdict)
+
     def inbox(self) -> list[Json]:
         return list(json.loads(self._run("inbox")))
 
@@ -175,7 +197,7 @@ class Habitus:
         self._run("method", "approve", str(offer["id"]))
 
     def savings(self) -> Json:
-        return dict(json.loads(self._run("status"))["savings"])
+        return dict(self.status()["savings"])
 
     def assess(self, log: Sequence[Json]) -> dict[float, Json]:
         """The report for each `max_error`."""
@@ -214,6 +236,8 @@ def _replies(cases: Sequence[Case], rows: Sequence[dict[str, Any]]) -> list[Repl
             row["model_calls"],
             row.get("micros", 0),
             row.get("reason"),
+            row.get("id"),
+            row.get("cut", False),
         )
         for case, row in zip(cases, rows, strict=True)
     ]

@@ -1,13 +1,9 @@
 """The three ways in which a scenario is answered."""
 
-import json
-import time
-from http.client import HTTPConnection
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
-from harness.chat import Json, Message, request_body
+from harness.chat import Json
 from harness.driver import fresh_mind
 from puzzles.data import Scenario
 
@@ -19,7 +15,6 @@ INSTRUCTION = (
     "Reason step by step. Look for conflicts between the notes, for missing facts and for causes. "
     "Then answer."
 )
-TIMEOUT_SECONDS = 1800
 
 
 class Prompt(NamedTuple):
@@ -41,7 +36,7 @@ def expand(binary: Path, scenario: Scenario, level: int | None) -> Json:
             contested = [own["text"] for own in other.beliefs() if own["status"] == "contested"]
         mind.stop_clock(scenario.now)
         if level is not None:
-            mind.limit_expansion(level)
+            mind.configure("expansion", level=level)
         reply, seconds = mind.think(scenario.ask)
         trace = mind.trace(str(reply["id"]))
     steps = [own for own in trace["steps"] if own["step"] == "cognitive_expansion"]
@@ -61,28 +56,4 @@ def baseline_prompts(scenario: Scenario, expanded: Json) -> dict[str, Prompt]:
     return {
         DIRECT: Prompt(question, DIRECT_TOKENS),
         STEPS: Prompt(f"{question}\n\n{INSTRUCTION}", max(DIRECT_TOKENS, expanded["tokens"])),
-    }
-
-
-def complete(url: str, prompt: Prompt) -> Json:
-    """Asks the server's model alone."""
-    body = request_body([Message("user", prompt.text)])
-    body |= {"temperature": 0, "max_tokens": prompt.max_tokens}
-    headers = {"content-type": "application/json", "x-habitus-bypass": "1"}
-    connection = HTTPConnection(urlsplit(url).netloc, timeout=TIMEOUT_SECONDS)
-    started = time.perf_counter()
-    try:
-        connection.request("POST", "/v1/chat/completions", json.dumps(body), headers)
-        response = connection.getresponse()
-        text = response.read().decode()
-    finally:
-        connection.close()
-    if response.status != 200:
-        raise SystemExit(f"a baseline gave {response.status}\n{text}")
-    reply = json.loads(text)
-    return {
-        "answer": reply["choices"][0]["message"]["content"] or "",
-        "seconds": time.perf_counter() - started,
-        "tokens": reply["usage"]["completion_tokens"],
-        "cut": reply["choices"][0]["finish_reason"] == "length",
     }

@@ -5,7 +5,7 @@ use crate::model::{Model, say};
 use crate::support_desk::messages;
 use serde_json::json;
 
-const MULTILINGUAL: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+pub const MULTILINGUAL: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
 const DEFAULT: &str = "sentence-transformers/all-MiniLM-L6-v2";
 const NARROW: usize = 8;
 

@@ -16,4 +16,7 @@ fn a_mind_of_format_1_keeps_its_methods_and_log_and_learns_its_labels() {
     let mind = mind.configured("[learning]\nmax_error = 0.1");
     assert!(mind.methods().iter().any(|method| method["kind"] == "label" && method["stage"] == "active"));
     mind.is_never_wrong(&messages(36..42));
+    mind.json(&["dream"]);
+    assert_eq!(mind.space(&mind.space_of("What do 2.5 tickets cost?"))["kind"], "emergent");
+    assert_eq!(mind.status()["examples"], 61);
 }

@@ -36,11 +36,18 @@ fn a_shared_prefix_is_read_once_and_gives_the_same_reply() {
     let about = |thing: &str| {
         format!("{}The crate is teal and the boat is red. What colour is the {thing}?", "It rained. ".repeat(40))
     };
-    let fresh = ask(model, &about("boat"), 12);
-    model.clear_history();
-    assert_eq!(ask(model, &about("crate"), 12).reused_tokens, 0);
-    for unread_max in [10, 1] {
-        let again = ask(model, &about("boat"), 12);
+    // One token with a clear lead: further on, the kernels' rounding decides between near ties.
+    let mut colour_of = |thing: &str, is_fresh: bool| {
+        if is_fresh {
+            model.clear_history();
+        }
+        model.chat(&[user(&about(thing)), assistant(&format!("The {thing} is"))], 1, &mut |_| true).unwrap()
+    };
+    let (fresh, other) = (colour_of("boat", true), colour_of("crate", true));
+    assert_eq!((fresh.text.as_str(), other.reused_tokens), (" red", 0));
+    assert_ne!(other.text, fresh.text);
+    for unread_max in [20, 1] {
+        let again = colour_of("boat", false);
         assert!((1..=unread_max).contains(&(again.prompt_tokens - again.reused_tokens)), "{again:?}");
         assert_eq!(again.text, fresh.text);
     }

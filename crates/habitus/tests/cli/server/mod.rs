@@ -8,5 +8,6 @@ pub mod harness;
 mod home_apps;
 mod imitation;
 mod memory;
+mod owner;
 mod safety;
 mod teaching;

@@ -1,0 +1,196 @@
+"""The page, in Chromium. Each test has a server of its own, with an empty mind."""
+
+import json
+import os
+import shutil
+import unittest
+
+from playwright.sync_api import expect, sync_playwright
+
+from backend import PROSE
+from served import KEY, LIGHTS, serving, user
+
+SECTIONS = ["Chat", "Requests", "Inbox", "Overview", "Methods", "Spaces", "Contexts", "Memory", "Mind"]
+COUNTS = [12, 6, 15, 23, 3, 40, 9, 31, 18, 27, 5, 36]
+MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
+
+expect.set_options(timeout=30_000)
+
+
+def tickets(count):
+    return "input;output\n" + "".join(f"What do {n} tickets cost?;${17 * n + 3}\n" for n in COUNTS[:count])
+
+
+class Page(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        playwright = cls.enterClassContext(sync_playwright())
+        # Chromium's sandbox refuses to run as root. With no Chromium on the path, Playwright takes its own.
+        options = {"executable_path": shutil.which("chromium"), "chromium_sandbox": os.geteuid() != 0}
+        cls.browser = cls.enterClassContext(playwright.chromium.launch(**options))
+
+    def setUp(self):
+        self.url, _ = self.enterContext(serving())
+        self.page = self.enterContext(self.browser.new_context()).new_page()
+        self.faults = []
+        self.page.on("pageerror", lambda error: self.faults.append(error))
+        self.page.on("dialog", lambda dialog: self.faults.append(dialog.message))
+        self.page.on("request", lambda sent: self.url in sent.url or self.faults.append(sent.url))
+        self.page.on("console", lambda said: "Content Security" in said.text and self.faults.append(said.text))
+        self.page.goto(self.url)
+        self.enter("API key", KEY)
+        expect(self.page.get_by_text("This mind is empty")).to_be_visible()
+
+    def tearDown(self):
+        self.assertEqual(self.faults, [])
+
+    def post(self, path, body):
+        reply = self.page.request.post(f"{self.url}/v1/{path}", data=body, headers={"authorization": f"Bearer {KEY}"})
+        self.assertEqual(reply.status, 200, reply.text())
+        return reply.json()
+
+    def enter(self, label, text):
+        field = self.page.get_by_label(label, exact=True)
+        field.fill(text)
+        field.press("Enter")
+
+    def press(self, name, within=None):
+        (within or self.page).get_by_role("button", name=name, exact=True).click()
+
+    def visit(self, section):
+        self.page.get_by_role("navigation").get_by_role("link", name=section).click()
+        expect(self.page.get_by_role("heading", name=section, level=1)).to_be_visible()
+
+    def ask(self, text, answer):
+        cards = self.page.get_by_role("log").get_by_role("article")
+        card = cards.nth(cards.count())
+        self.enter("Message", text)
+        expect(card).to_contain_text(answer)
+        expect(card.get_by_role("button", name="Stop")).to_have_count(0)
+        return card
+
+    def drop(self, text):
+        files = self.page.evaluate_handle(
+            "text => { const t = new DataTransfer(); t.items.add(new File([text], 'prices.csv')); return t; }", text
+        )
+        self.page.dispatch_event("main", "drop", {"dataTransfer": files})
+
+    def test_teach_ask_and_trace(self):
+        self.drop("no examples here")
+        expect(self.page.locator(".error:visible")).to_contain_text("prices.csv")
+        self.drop(tickets(12))
+        expect(self.page.get_by_text("12 new")).to_be_visible()
+        card = self.ask("What do 14 tickets cost?", "$241")
+        expect(card).to_contain_text("Method, no model")
+        card.get_by_text("Trace", exact=True).click()
+        expect(card).to_contain_text("Answered")
+        self.press("Right")
+        expect(card).to_contain_text("Marked right")
+        self.visit("Overview")
+        expect(self.page.locator(".figures")).to_contain_text("100%")
+
+    def test_correct_a_text(self):
+        card = self.ask("Plural of cactus?", PROSE)
+        self.press("Wrong")
+        card.get_by_label("The right answer").fill("Cacti.")
+        self.press("Save the correction")
+        expect(card).to_contain_text("The right answer: Cacti.")
+        self.press("New chat")
+        expect(self.ask("Plural of cactus?", "Cacti.")).to_contain_text("Taught answer")
+
+    def test_correct_another_clients_tool_call_in_a_form(self):
+        request = {
+            "model": "m",
+            "messages": user("Hall lights on"),
+            "tools": [{"type": "function", "function": LIGHTS}],
+        }
+        self.visit("Requests")
+        self.post("chat/completions", request)
+        self.press("Wrong")
+        expect(self.page.get_by_label("room")).to_have_value("kitchen")
+        self.enter("room", "hall")
+        expect(self.page.get_by_role("article")).to_contain_text("The right answer:")
+        (call,) = self.post("chat/completions", request)["choices"][0]["message"]["tool_calls"]
+        self.assertEqual(json.loads(call["function"]["arguments"]), {"room": "hall"})
+
+    def test_approve_try_edit_export_and_disable_a_method(self):
+        file = {"name": "prices.csv", "mimeType": "text/csv", "buffer": tickets(8).encode()}
+        self.page.locator("input[type=file]").set_input_files(file)
+        expect(self.page.get_by_text("8 new")).to_be_visible()
+        self.visit("Inbox")
+        self.press("Approve")
+        expect(self.page.get_by_text("Nothing waits for you.")).to_be_visible()
+        self.visit("Chat")
+        self.ask("What do 14 tickets cost?", "$241").get_by_role("link", name="method").click()
+        self.enter("A request. Nothing is recorded", "What do 10 tickets cost?")
+        expect(self.page.get_by_role("status")).to_have_text("$173")
+        with self.page.expect_download() as download:
+            self.press("As Python")
+        self.assertIn("def solve", download.value.path().read_text())
+        self.press("Edit")
+        self.page.get_by_label("Code").fill("def solve(n):\n    return 3 + n * 17\n")
+        self.press("Save the code")
+        expect(self.page.locator("pre")).to_contain_text("3 + n * 17")
+        self.press("Disable")
+        expect(self.page.get_by_text("is disabled.")).to_be_visible()
+
+    def test_forget_a_fact(self):
+        self.visit("Memory")
+        for fact in ["The ladder is in the shed.", "Priya has the spare key."]:
+            self.enter("A new fact", fact)
+            expect(self.page.get_by_role("article").filter(has_text=fact)).to_be_visible()
+        self.enter("Search facts, beliefs and goals", "ladder")
+        self.press("Forget", self.page.get_by_role("article").filter(has_text="ladder"))
+        self.press("Forget it")
+        expect(self.page.get_by_text("Forgotten")).to_be_visible()
+        found = self.post("recall", {"text": "Where is the ladder? Who has the spare key?"})["facts"]
+        self.assertEqual([fact["text"] for fact in found], ["Priya has the spare key."])
+
+    def test_pause_and_resume(self):
+        self.post("teach", tickets(12))
+        for order, mode, answer in [("Pause", "paused", PROSE), ("Resume", "awake", "$241")]:
+            self.visit("Mind")
+            self.press(order)
+            expect(self.page.locator("#mode")).to_have_text(mode)
+            self.visit("Chat")
+            self.press("New chat")
+            self.ask("What do 14 tickets cost?", answer)
+
+    def test_markup_stays_text_and_every_section_fits_a_phone(self):
+        self.post("teach", tickets(12))
+        self.post("chat/completions", {"model": "m", "messages": [{"role": "system", "content": MARKUP}, *user("Hi")]})
+        self.post("mind/spaces", {"name": MARKUP})
+        self.post("remember", {"text": f"The sign says {MARKUP}"})
+        self.page.set_viewport_size({"width": 360, "height": 700})
+        self.ask(MARKUP + "w" * 200, PROSE)
+        for section in SECTIONS:
+            self.visit(section)
+            if section in ("Chat", "Requests", "Spaces", "Contexts", "Memory"):
+                expect(self.page.locator("main")).to_contain_text(MARKUP)
+            expect(self.page.locator("main img, main b, main .error:visible")).to_have_count(0)
+            self.assertEqual(self.page.evaluate("document.documentElement.scrollWidth"), 360, section)
+
+    def test_the_keyboard_alone_asks_and_confirms(self):
+        def tab_to(target, key):
+            for _ in range(30):
+                if target.evaluate("element => element === document.activeElement"):
+                    return
+                self.page.keyboard.press(key)
+            self.fail(f"{key} never reaches {target}")
+
+        tab_to(self.page.get_by_label("Message"), "Tab")
+        self.page.keyboard.type("Say hello.\n")
+        tab_to(self.page.get_by_role("button", name="Right"), "Shift+Tab")
+        self.page.keyboard.press("Enter")
+        expect(self.page.get_by_text("Marked right")).to_be_visible()
+
+    def test_the_theme_follows_the_system_until_one_is_chosen(self):
+        def is_dark():
+            return int(self.page.evaluate("getComputedStyle(document.body).backgroundColor")[4:].split(",")[0]) < 128
+
+        self.assertFalse(is_dark())
+        self.page.emulate_media(color_scheme="dark")
+        self.assertTrue(is_dark())
+        self.press("Theme: auto")
+        self.page.reload()
+        self.assertFalse(is_dark())

@@ -1,0 +1,186 @@
+//! The owner's API, held against its own description. `clients/test_page.py` drives the page that uses it.
+
+use super::harness::{Server, chat, eventually};
+use crate::harness::{Mind, assert_has, items, json_lines, text};
+use crate::model::Model;
+use crate::rules::{COUNTS, tickets};
+use crate::topics::{baking, cycling};
+use serde_json::{Value, json};
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+/// Checks each body and each reply against `openapi.json`.
+struct Api {
+    server: Server,
+    description: Value,
+    called: RefCell<BTreeSet<String>>,
+}
+
+impl Api {
+    fn of(mind: &Mind) -> Self {
+        let server = mind.serve();
+        Self { description: server.get("/openapi.json").json(), server, called: RefCell::default() }
+    }
+
+    #[track_caller]
+    fn check(&self, part: &Value, value: &Value) {
+        let mut schema = part["content"]["application/json"]["schema"].clone();
+        assert!(schema.is_object(), "{value} is not described");
+        schema["components"] = self.description["components"].clone();
+        jsonschema::validate(&schema, value).unwrap_or_else(|error| panic!("at {}: {error}", error.instance_path()));
+    }
+
+    #[track_caller]
+    fn call(&self, path: &str, body: Option<Value>) -> Value {
+        let parts = path.split('?').next().unwrap().split('/');
+        let route: Vec<&str> = parts.map(|part| if part.parse::<i64>().is_ok() { "{id}" } else { part }).collect();
+        let (verb, path) = (if body.is_some() { "post" } else { "get" }, format!("/v1/{path}"));
+        let operation = &self.description["paths"][format!("/v1/{}", route.join("/"))][verb];
+        self.called.borrow_mut().insert(text(&operation["operationId"]).to_owned());
+        body.iter().for_each(|body| self.check(&operation["requestBody"], body));
+        let reply = body.map_or_else(|| self.server.get(&path), |body| self.server.post(&path, &body)).json();
+        self.check(&operation["responses"]["200"], &reply);
+        reply
+    }
+
+    #[track_caller]
+    fn get(&self, path: &str) -> Value {
+        self.call(&format!("mind/{path}"), None)
+    }
+
+    #[track_caller]
+    fn post(&self, path: &str, body: Value) -> Value {
+        self.call(&format!("mind/{path}"), Some(body))
+    }
+
+    #[track_caller]
+    fn waiting(&self, kind: &str) -> String {
+        let find = || items(&self.get("inbox")).iter().find(|item| item["kind"] == kind).cloned();
+        eventually(&format!("the inbox has a {kind}"), || find().is_some());
+        text(&find().unwrap()["id"]).to_owned()
+    }
+
+    fn answers_and_methods(&self) {
+        let rows = [tickets(&COUNTS[..8]), baking(), cycling()].concat();
+        let examples: Value = rows.iter().map(|(input, output)| json!({"input": input, "output": output})).collect();
+        self.call("teach", Some(json!({"examples": examples})));
+        let method = format!("methods/{}", self.waiting("method"));
+        assert_eq!(self.post(&format!("{method}/try"), json!({"text": "What do 14 tickets cost?"}))["answer"], "$241");
+        assert_eq!(self.post(&method, json!({"action": "approve"}))["stage"], "active");
+        assert_eq!(self.get("methods")[0]["name"], self.get(&method)["name"]);
+        assert_has(&self.get(&format!("{method}/export")).to_string(), "def solve");
+        assert_eq!(self.post("chat", chat("What do 14 tickets cost?"))["choices"][0]["message"]["content"], "$241");
+        self.server.ask("Plural of cactus?");
+
+        let requests = self.get("requests");
+        assert_eq!([&requests[0]["path"], &requests[1]["path"]], ["guided", "procedure"]);
+        self.call("feedback", Some(json!({"id": requests[0]["id"], "right": false, "answer": "Cacti."})));
+        assert_eq!(self.get(&format!("requests/{}", text(&requests[0]["id"])))["correction"], "Cacti.");
+        assert_eq!(self.get(&format!("requests?through={}", text(&requests[1]["id"]))), json!([requests[1]]));
+        let overview = self.get("overview");
+        assert_eq!([&overview["without_model"], &overview["errors"]["with_model"]["wrong"]], [1, 1]);
+        assert_eq!(overview["calibration"]["error"], 0.5);
+
+        self.post(&format!("contexts/{}", text(&self.get("contexts")[0]["id"])), json!({"mode": "shadow"}));
+        assert_eq!(self.server.ask("What do 16 tickets cost?").content(), "Cactuses.");
+    }
+
+    fn spaces_and_dreams(&self) {
+        self.post("dreams", json!({"kind": "deep"}));
+        assert!(items(&self.get("dreams")).iter().any(|dream| dream["kind"] == "deep"));
+        let id = self.waiting("space");
+        self.post(&format!("spaces/{id}"), json!({"action": "promote", "name": "Baking"}));
+        let child = self.post("spaces", json!({"name": "Cakes", "parent": id}));
+        let edge = json!({"from": child["id"], "to": id, "kind": "contained_by", "weight": 1.0, "by": "owner"});
+        assert!(items(&self.get("spaces")["edges"]).contains(&edge));
+        assert_eq!(self.get(&format!("spaces/{id}"))["name"], "Baking");
+    }
+
+    fn memory_and_controls(&self) {
+        self.call("remember", Some(json!({"text": "The ladder is in the shed."})));
+        let belief = self.get("beliefs?search=ladder")[0]["id"].clone();
+        assert_eq!(self.post(&format!("beliefs/{}", text(&belief)), json!({"action": "reject"}))["status"], "rejected");
+        self.call("forget", Some(json!({"id": belief})));
+        assert_eq!(self.get("beliefs?all=true"), json!([]));
+
+        let goal = self.post("goals", json!({"text": "Paint the fence", "deadline": "2040-05-01"}));
+        self.post(&format!("goals/{}", text(&goal["id"])), json!({"action": "progress", "percent": 40}));
+        assert_eq!(self.get("goals")[0]["percent"], 40);
+
+        for (source, state) in [("sensor", "open"), ("Tom", "closed")] {
+            self.server.post("/v1/observe", &json!({"source": source, "text": format!("The garage door is {state}")}));
+        }
+        self.post(&format!("questions/{}", self.waiting("question")), json!({"action": "answer", "text": "1"}));
+        assert_eq!(
+            self.post(&format!("actions/{}", self.waiting("action")), json!({"action": "deny"}))["state"],
+            "denied"
+        );
+        assert_ne!(self.get("notifications"), json!([]));
+
+        self.post("control", json!({"action": "pause"}));
+        assert_eq!(self.get("state")["mode"], "paused");
+        assert_has(&text(&self.get("audit")[0]["text"]).to_lowercase(), "pause");
+    }
+}
+
+#[test]
+fn every_described_route_does_its_work_and_fits_its_description() {
+    let mind = Mind::new().configured("[[policy]]\naction = 'note'\ndecision = 'ask'");
+    mind.json(&["action", "note", "Buy ice"]);
+    let api = Api::of(&mind.with(&Model::saying("Cactuses.")));
+    api.answers_and_methods();
+    api.spaces_and_dreams();
+    api.memory_and_controls();
+    let operations =
+        api.description["paths"].as_object().unwrap().values().flat_map(|path| path.as_object().unwrap().values());
+    assert_eq!(api.called.take(), operations.map(|operation| text(&operation["operationId"]).to_owned()).collect());
+}
+
+#[test]
+fn the_page_needs_no_key_and_each_key_sees_only_its_own_mind() {
+    let mind = Mind::new().configured("[[keys]]\nkey = 'one'\n[[keys]]\nkey = 'two'\nmind = 'other'");
+    let server = mind.serve();
+    let with_key = |key, verb, path, body: &str| server.send(verb, path, &[("authorization", key)], body).json();
+    with_key("Bearer one", "POST", "/v1/teach?name=prices.jsonl", &json_lines(&tickets(&COUNTS)));
+    assert_eq!(
+        ["Bearer one", "Bearer two"].map(|key| with_key(key, "GET", "/v1/mind/overview", "")["methods"].clone()),
+        [1, 0]
+    );
+    assert_has(server.get("/").header("content-security-policy"), "default-src 'self'");
+    for (path, operations) in server.get("/openapi.json").json()["paths"].as_object().unwrap() {
+        for verb in operations.as_object().unwrap().keys() {
+            assert_eq!(
+                server.send(&verb.to_uppercase(), &path.replace("{id}", "1"), &[], "{}").status,
+                401,
+                "{verb} {path}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_wish_that_cannot_be_met_says_why() {
+    let server = Mind::new().serve();
+    for path in ["requests/9", "methods/9", "methods/9/export", "spaces/9"] {
+        server.get(&format!("/v1/mind/{path}")).fails_with(404, "there is no");
+    }
+    let changes = [
+        ("beliefs", "confirm"),
+        ("goals", "drop"),
+        ("questions", "dismiss"),
+        ("actions", "deny"),
+        ("spaces", "archive"),
+    ];
+    for (path, action) in changes {
+        server.post(&format!("/v1/mind/{path}/9"), &json!({"action": action})).fails_with(404, "there is no");
+    }
+    server.post("/v1/mind/contexts/9", &json!({"mode": "off"})).fails_with(404, "there is no");
+    server.get("/v1/mind/spaces/nine").fails_with(404, "whole number");
+    server.get("/v1/mind/requests?limit=501").fails_with(400, "from 1 to 500");
+    server.get("/v1/mind/requests?limt=5").fails_with(400, "limt");
+    server.post("/v1/mind/control", &json!({"action": "sleep"})).fails_with(400, "`pause`");
+    server.post("/v1/mind/spaces", &json!({"name": " "})).fails_with(400, "a name");
+    let from_elsewhere =
+        server.send("POST", "/v1/mind/control", &[("origin", "http://other.test")], r#"{"action": "pause"}"#);
+    assert_eq!((from_elsewhere.status, &server.get("/v1/mind/state").json()["mode"]), (403, &json!("awake")));
+}
