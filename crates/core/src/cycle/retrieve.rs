@@ -4,7 +4,7 @@ use super::features::rounded;
 use super::{Fault, Features, Nearby, Reading, Recalled, Recognition, Standpoint, Step, Subject, Thought, Turn, Write};
 use crate::contexts::Mode;
 use crate::spaces::graph::{Active, Author, spread};
-use crate::spaces::{EDGE_MIN, MEMBERSHIP_MIN};
+use crate::spaces::{EDGE_MIN, MEMBERSHIP_MIN, RIVAL_MARGIN};
 use crate::{RequestId, SpaceId};
 
 const SPACES_MAX: usize = 3;
@@ -20,6 +20,8 @@ pub fn recognize(nearby: &[Nearby], now: i64) -> Vec<(&Nearby, f64)> {
         nearby.iter().map(|near| (near, rounded(near.region.membership(near.distance, now)))).collect();
     spaces.retain(|(_, membership)| *membership >= EDGE_MIN);
     spaces.sort_by_key(|(_, membership)| *membership < MEMBERSHIP_MIN);
+    let furthest = spaces.first().map_or(0.0, |(near, _)| near.distance + RIVAL_MARGIN);
+    spaces.retain(|(near, _)| near.distance <= furthest);
     spaces.truncate(SPACES_MAX);
     spaces
 }

@@ -6,7 +6,9 @@ mod region;
 mod regroup;
 
 pub use portrait::{flattened, keywords, representatives};
-pub use region::{EDGE_MIN, MEMBERSHIP_MIN, Member, Plasticity, REACH_MAX, Region, SEED_WEIGHT, SURPRISING, fitted};
+pub use region::{
+    EDGE_MIN, MEMBERSHIP_MIN, Member, Plasticity, REACH_MAX, RIVAL_MARGIN, Region, SEED_WEIGHT, SURPRISING, fitted,
+};
 pub use regroup::{Gathered, regroup};
 
 use serde::{Deserialize, Serialize};

@@ -9,6 +9,8 @@ pub const MEMBERSHIP_MIN: f64 = 0.8;
 pub const EDGE_MIN: f64 = 0.55;
 /// However wide and warm a space is, it ends at this distance. Unrelated requests start a little beyond.
 pub const REACH_MAX: f64 = 0.8;
+/// A loose space holds much that is plainly another's. It counts only if it is no further than this beyond that one.
+pub const RIVAL_MARGIN: f64 = 0.2;
 /// A name moves its space's centroid as much as three requests.
 pub const SEED_WEIGHT: f64 = 3.0;
 pub const SURPRISING: f64 = 0.5;

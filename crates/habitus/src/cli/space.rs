@@ -53,7 +53,11 @@ impl Session {
         } else {
             "There are no spaces yet. They form as you teach and ask."
         };
-        self.show_all(&views, if_none, row)
+        self.show_all(&views, if_none, row)?;
+        if !self.json && standing.is_none() && !self.driver.store.contexts_with_news()?.is_empty() {
+            eprintln!("hint: some have new members, and `habitus dream` may merge or split them");
+        }
+        Ok(())
     }
 
     fn show_space(&self, id: SpaceId) -> Result<()> {

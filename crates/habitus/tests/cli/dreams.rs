@@ -7,6 +7,7 @@ use crate::server::harness::{PATIENCE, eventually};
 use crate::spaces::organized;
 use crate::topics::{ON_CYCLING, baking, cycling};
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 /// One count from the report of a dream.
 #[track_caller]
@@ -66,7 +67,8 @@ fn unverified_requests_go_after_a_month_unused_and_taught_ones_stay() {
 #[test]
 fn a_method_that_is_mostly_wrong_is_demoted_even_if_approved() {
     let mind = Mind::taught(&tickets(&COUNTS));
-    let answers = mind.ask_all(&(50..60).map(|count| format!("What do {count} tickets cost?")).collect::<Vec<_>>());
+    let answers =
+        mind.ask_all(&[4, 7, 10, 13, 16, 19, 20, 22, 24, 26].map(|count| format!("What do {count} tickets cost?")));
     let demoted_after = |answers: &[Value]| {
         answers.iter().for_each(|answer| drop(mind.reject(answer)));
         mind.steer("approve");
@@ -85,9 +87,11 @@ fn code_that_has_broken_stops_answering() {
     assert_eq!(count(&mind.json(&["dream"]), "methods_passed"), 1);
     mind.steer("approve");
     // As if a later sandbox had lost a function that the code needs.
-    mind.alter(
-        "UPDATE texts SET body = replace(body, 'while ', 'while lost() and ') WHERE id IN (SELECT body FROM methods)",
-    );
+    let db = rusqlite::Connection::open(mind.store_path()).unwrap();
+    let which = "WHERE id IN (SELECT body FROM methods)";
+    let body: String = db.query_row(&format!("SELECT body FROM texts {which}"), [], |row| row.get(0)).unwrap();
+    let body = body.replace("while ", "while lost() and ");
+    db.execute(&format!("UPDATE texts SET body = ?, hash = ? {which}"), (&body, &Sha256::digest(&body)[..16])).unwrap();
     let dream = mind.json(&["dream"]);
     assert_eq!([count(&dream, "methods_passed"), count(&dream, "methods_retired")], [0, 1], "{dream}");
     assert!(mind.methods().iter().all(|method| method["stage"] != "active"));

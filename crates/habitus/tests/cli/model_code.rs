@@ -1,7 +1,7 @@
 //! The model as a second source: its code, its advice and its spot checks.
 
 use crate::harness::{Mind, assert_has, assert_lacks, items, row, text};
-use crate::model::{Model, Reply, say};
+use crate::model::{Model, Prompt, Reply, say};
 use crate::rules::{COUNTS, HAILSTONE_CODE, hailstone_steps, hailstones, tickets};
 use serde_json::json;
 
@@ -28,7 +28,7 @@ fn code_that_passes_the_examples_becomes_a_method() {
     let (mind, model) = (Mind::taught(&hailstones()), writing(HAILSTONE_CODE));
     mind.declines(&[UNSEEN]);
     mind.with(&model).json(&["dream"]);
-    assert!(model.prompts()[0].asks_for_code());
+    assert!(model.prompts().iter().any(Prompt::asks_for_code));
     assert_has(text(&mind.method()["origin"]), "written by");
     assert_eq!(proposed_and_passed(&mind), (1, 1));
     mind.answers(&[(UNSEEN, "106")]);

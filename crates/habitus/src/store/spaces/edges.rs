@@ -5,7 +5,7 @@ use crate::store::vectors::short;
 use crate::store::{name_of, named};
 use anyhow::Result;
 use habitus_core::spaces::graph::{Author, Edge, EdgeKind, credited};
-use habitus_core::spaces::{Region, Standing};
+use habitus_core::spaces::{RIVAL_MARGIN, Region, Standing};
 use habitus_core::{ContextId, RequestId, SpaceId};
 use std::collections::BTreeSet;
 
@@ -29,6 +29,11 @@ fn contains(parent: &Space, child: &Space, distance: f64) -> bool {
     let scope = parent.region.scope / if parent.standing == Standing::Explicit { 1.0 } else { WIDER };
     parent.region.scope > child.region.scope * WIDER && Region { scope, ..parent.region }.holds(distance)
         || parent.standing == Standing::Explicit && !child.standing.is_owners() && parent.region.holds(distance)
+}
+
+fn shares(own: &Space, other: &Space, member: &[f32]) -> bool {
+    let distance = other.centroid.distance(member);
+    other.region.holds(distance) && distance <= own.centroid.distance(member) + RIVAL_MARGIN
 }
 
 impl Store {
@@ -79,8 +84,8 @@ impl Store {
             let mut seen = BTreeSet::from([space.id]);
             others.retain(|(other, _)| seen.insert(other.id));
             for (other, distance) in others {
-                let held = members.iter().filter(|member| other.region.holds(other.centroid.distance(&member.vector)));
-                let shared = held.count() as f64 / members.len().max(1) as f64;
+                let shared = members.iter().filter(|member| shares(space, other, &member.vector)).count() as f64
+                    / members.len().max(1) as f64;
                 let (kind, weight) = match () {
                     () if contains(other, space, distance) => {
                         (EdgeKind::ContainedBy, other.region.membership(distance, i64::MAX))

@@ -8,6 +8,8 @@ use std::collections::BTreeSet;
 
 /// An archived space returns for a new one whose name or centroid is this near its own.
 const RETURN_DISTANCE: f64 = 0.45;
+/// A name lies this much further from its requests than from another name for them.
+const NAME_TO_CENTROID: f64 = 0.15;
 /// A promoted space has its shape already. Its name only keeps it from ever being empty.
 const PROMOTED_SEED_WEIGHT: f64 = 0.01;
 
@@ -23,13 +25,14 @@ impl Store {
         Ok(found)
     }
 
-    fn archived_like(&self, context: ContextId, name: &str, vector: &[f32]) -> Result<Option<Space>> {
+    fn archived_like(&self, context: ContextId, name: &str, vector: &[f32], is_a_name: bool) -> Result<Option<Space>> {
         let is_here = |own: &Space| own.context == context && own.standing == Standing::Archived;
         let mut near = Vec::from_iter(self.spaces_named(name)?.into_iter().find(is_here).map(|own| (own, -1.0)));
         for own in self.spaces(Some(Standing::Archived), u32::MAX)?.into_iter().filter(is_here) {
             let seeds = self.members(own.id, -1)?.into_iter().filter(|member| member.is_seed);
             let to_seeds = seeds.map(|seed| 1.0 - habitus_core::spaces::dot(&seed.vector, vector));
-            let distance = to_seeds.fold(own.centroid.distance(vector), f64::min);
+            let allowance = if is_a_name && self.holdings(own.id)?.members > 0 { NAME_TO_CENTROID } else { 0.0 };
+            let distance = to_seeds.fold(own.centroid.distance(vector) - allowance, f64::min);
             near.extend((distance <= RETURN_DISTANCE).then_some((own, distance)));
         }
         Ok(near.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).map(|(own, _)| own))
@@ -53,7 +56,7 @@ impl Store {
 
     /// `seed` must have its vector. Says whether an archived space has returned in its place.
     pub fn create_space(&self, context: ContextId, name: &str, seed: TextId, now: i64) -> Result<(SpaceId, bool)> {
-        let returning = self.archived_like(context, name, &self.known_vector(seed)?)?;
+        let returning = self.archived_like(context, name, &self.known_vector(seed)?, true)?;
         let (has_returned, space) = (returning.is_some(), returning.map_or_else(|| self.new_space(context), Ok)?);
         let id = space.id;
         self.adopt(space, name, Some((seed, SEED_WEIGHT)), now).map(|()| (id, has_returned))
@@ -63,7 +66,7 @@ impl Store {
     pub fn name_space(&self, id: SpaceId, name: &str, now: i64) -> Result<bool> {
         let space = self.space(id)?;
         let is_new = !space.standing.is_owners();
-        let returning = self.archived_like(space.context, name, &space.centroid.direction())?.filter(|_| is_new);
+        let returning = self.archived_like(space.context, name, &space.centroid.direction(), false)?.filter(|_| is_new);
         returning.as_ref().map(|archived| self.merge_space(archived.id, id)).transpose()?;
         let seed = (is_new || space.name.is_none()).then_some((self.keep(name)?, PROMOTED_SEED_WEIGHT));
         self.adopt(self.space(id)?, name, seed, now).map(|()| returning.is_some())

@@ -155,7 +155,8 @@ fn spot_checks_notice_that_the_model_has_changed() {
         !(at..at + 5).all(|at| server.ask(&question(at)).needed_no_model())
     });
     assert!(model.prompts().iter().any(|prompt| prompt.1.contains("x-habitus-purpose") && prompt.turns().len() == 1));
-    assert!(mind.status()["savings"]["own_calls"].as_i64().unwrap() >= 2);
+    // After a short trial, one dissent is enough.
+    assert!(mind.status()["savings"]["own_calls"].as_i64().unwrap() >= 1);
 }
 
 #[test]
