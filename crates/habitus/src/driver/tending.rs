@@ -71,10 +71,14 @@ impl Driver {
     /// `before` has the methods as the dream found them: code that has broken has lost its cases since.
     pub(super) fn recheck(&mut self, before: &[StoredMethod]) -> Result<Changes> {
         let (mut passed, mut retired) = (0, 0);
-        for stored in self.answering_methods()? {
-            let earlier = before.iter().find(|old| old.method == stored.method && stored.standing.cases.is_empty());
-            if !self.has_broken(&stored, &earlier.unwrap_or(&stored).standing.cases)? {
-                passed += 1;
+        for stored in self.store.methods(None)? {
+            let answers = stored.listed.stage.answers();
+            let is_the_same =
+                |old: &&StoredMethod| old.listed.id == stored.listed.id && old.method.code == stored.method.code;
+            let earlier = before.iter().find(is_the_same).filter(|old| old.listed.stage.answers());
+            let Some(checked) = earlier.or(answers.then_some(&stored)) else { continue };
+            if !self.has_broken(&stored, &checked.standing.cases)? {
+                passed += usize::from(answers);
             } else if let Err(why) = self.runner.run("def solve():\n    return 1\n", &[]) {
                 self.warn(format!("no code was rechecked, since the sandbox fails: {why}"));
                 break;

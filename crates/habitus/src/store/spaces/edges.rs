@@ -18,6 +18,8 @@ const SAMPLE: i64 = 100;
 const SHARED_MIN: f64 = 0.2;
 /// A parent is this many times as wide as its child.
 const WIDER: f64 = 1.3;
+/// Beyond this, two centroids share a way of asking at most, however loose either space is.
+const CHILD_DISTANCE_MAX: f64 = 0.55;
 
 fn edge(row: &rusqlite::Row) -> Result<Edge> {
     let (from, to, kind, weight, by) = row.try_into()?;
@@ -27,8 +29,9 @@ fn edge(row: &rusqlite::Row) -> Result<Edge> {
 /// The child's centroid lies in it. Among emergent spaces that means well inside, or every wide one would be a parent.
 fn contains(parent: &Space, child: &Space, distance: f64) -> bool {
     let scope = parent.region.scope / if parent.standing == Standing::Explicit { 1.0 } else { WIDER };
-    parent.region.scope > child.region.scope * WIDER && Region { scope, ..parent.region }.holds(distance)
-        || parent.standing == Standing::Explicit && !child.standing.is_owners() && parent.region.holds(distance)
+    let is_above = parent.region.scope > child.region.scope * WIDER
+        || parent.standing == Standing::Explicit && !child.standing.is_owners();
+    is_above && distance <= CHILD_DISTANCE_MAX && Region { scope, ..parent.region }.holds(distance)
 }
 
 fn shares(own: &Space, other: &Space, member: &[f32]) -> bool {

@@ -1,6 +1,6 @@
 import { get, post } from "../api.js";
 import { button, card, facts, faint, field, fill, fold, form, h, liveList, poll, select, table, tell, view } from "../dom.js";
-import { sentence, spaced, when } from "../words.js";
+import { counted, sentence, spaced, when } from "../words.js";
 
 /** @import { Json } from "../api.js" */
 
@@ -29,7 +29,7 @@ function dreamRow({ at, kind, finished, phases }) {
 /** @param {Json} own */
 function selfModel(own) {
   return facts([
-    ["knows", `${own.facts} facts, and ${own.methods} methods that answer`],
+    ["knows", `${counted(own.facts, "fact")} and ${counted(own.methods, "active method")}`],
     ["needed no model", `${own.without_the_model} of ${own.requests} requests`],
     ["model calls that failed", `${own.failed_of_latest_10_calls} of the latest 10`],
     ["predictions that came true", `${own.came_true} of ${own.predictions_scored}`],
