@@ -8,7 +8,7 @@ import unittest
 from playwright.sync_api import expect, sync_playwright
 
 from backend import PROSE
-from served import KEY, LIGHTS, serving, user
+from served import KEY, serving, user
 
 SECTIONS = ["Chat", "Requests", "Inbox", "Overview", "Methods", "Spaces", "Contexts", "Memory", "Mind"]
 COUNTS = [12, 6, 15, 23, 3, 40, 9, 31, 18, 27, 5, 36]
@@ -99,19 +99,27 @@ class Page(unittest.TestCase):
         expect(self.ask("Plural of cactus?", "Cacti.")).to_contain_text("Taught answer")
 
     def test_correct_another_clients_tool_call_in_a_form(self):
-        request = {
-            "model": "m",
-            "messages": user("Hall lights on"),
-            "tools": [{"type": "function", "function": LIGHTS}],
+        arguments = {
+            "room": {"type": "string"},
+            "colours": {"type": "array", "items": {"enum": ["red", "green", "blue"]}},
+            "lamps": {"type": "array", "items": {"type": "integer"}},
         }
+        tool = {"name": "turn_on", "parameters": {"type": "object", "properties": arguments}}
+        request = {"model": "m", "messages": user("Hall lights on"), "tools": [{"type": "function", "function": tool}]}
         self.visit("Requests")
         self.post("chat/completions", request)
         self.press("Wrong")
         expect(self.page.get_by_label("room")).to_have_value("kitchen")
-        self.enter("room", "hall")
+        self.page.get_by_label("colours").select_option(["red", "blue"])
+        self.page.get_by_label("room").fill("hall")
+        self.enter("lamps", "1, two")
+        expect(self.page.get_by_role("alert")).to_contain_text("“lamps” takes integers")
+        self.enter("lamps", "1, 2")
         expect(self.page.get_by_role("article")).to_contain_text("The right answer:")
         (call,) = self.post("chat/completions", request)["choices"][0]["message"]["tool_calls"]
-        self.assertEqual(json.loads(call["function"]["arguments"]), {"room": "hall"})
+        self.assertEqual(
+            json.loads(call["function"]["arguments"]), {"room": "hall", "colours": ["red", "blue"], "lamps": [1, 2]}
+        )
 
     def test_approve_try_edit_export_and_disable_a_method(self):
         file = {"name": "prices.csv", "mimeType": "text/csv", "buffer": tickets(8).encode()}
@@ -145,6 +153,29 @@ class Page(unittest.TestCase):
         expect(self.page.get_by_text("Forgotten")).to_be_visible()
         found = self.post("recall", {"text": "Where is the ladder? Who has the spare key?"})["facts"]
         self.assertEqual([fact["text"] for fact in found], ["Priya has the spare key."])
+
+    def test_a_chat_outlasts_a_reload_but_not_a_fact_that_is_forgotten_elsewhere(self):
+        self.ask("Say hello.", PROSE)
+        self.ask("Remember that the safe code is 9911.", "9911")
+        self.page.reload()
+        expect(self.page.get_by_role("article")).to_have_count(2)
+        self.post("forget", {"text": "safe code"})
+        with self.page.expect_request("**/mind/chat") as sent:
+            self.ask("Name a tree.", PROSE)
+        self.assertIn("Say hello.", sent.value.post_data)
+        self.assertNotIn("9911", sent.value.post_data)
+
+    def test_an_edit_that_contradicts_the_examples_is_questioned_and_can_be_undone(self):
+        (method,) = self.post("teach", tickets(12))["methods"]
+        self.page.goto(f"{self.url}/#/methods/{method['id']}")
+        self.press("Edit")
+        self.page.get_by_label("Code").fill("def solve(n):\n    return 1\n")
+        self.press("Save the code")
+        self.press("Approve")
+        expect(self.page.get_by_role("dialog")).to_contain_text("12 examples")
+        self.press("Cancel")
+        self.press("Undo the edit")
+        expect(self.page.get_by_text("is active.")).to_be_visible()
 
     def test_pause_and_resume(self):
         self.post("teach", tickets(12))

@@ -74,7 +74,11 @@ impl Turn<'_, '_> {
             self.outcome.writes.push(Write::Verify { request, output, is_correction, batch });
         }
         if verdict != Verdict::Right {
-            self.note(Some(Actor::Owner), Line::plain(format!("Marked the answer to request {request} wrong.")))?;
+            let ending = if right.is_some() { ", and gave the right one" } else { "" };
+            self.note(
+                Some(Actor::Owner),
+                Line::plain(format!("Marked the answer to request {request} wrong{ending}.")),
+            )?;
         }
         self.outcome.effects.push(Effect::Learn(past.context));
         Ok(())

@@ -12,6 +12,7 @@ const LEARNING_RATE: f64 = 0.5;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum EdgeKind {
+    #[serde(alias = "contained-by")]
     ContainedBy,
     Overlaps,
     Feeds,

@@ -4,7 +4,7 @@ use super::remembering::checked;
 use super::{Driver, Refused};
 use crate::report::spaces::label;
 use crate::store::Store;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use habitus_core::conversation::Conversation;
 use habitus_core::cycle::{Event, recognize};
 use habitus_core::spaces::Standing;
@@ -63,15 +63,24 @@ fn link(store: &Store, from: SpaceId, kind: EdgeKind, to: SpaceId, weight: f64) 
 }
 
 impl Driver {
+    /// By its id, its name, or the keywords that it is listed by.
     pub fn space_named(&self, name: &str) -> Result<SpaceId> {
-        match name.trim().parse() {
-            Ok(id) => Ok(self.store.space(SpaceId(id))?.id),
-            Err(_) => self.store.spaces_named(name)?.first().map(|space| space.id).with_context(|| {
-                format!(
-                    "there is no space named {}\nhint: `habitus space list` shows them",
-                    crate::report::excerpt(name)
-                )
-            }),
+        if let Ok(id) = name.trim().parse() {
+            return Ok(self.store.space(SpaceId(id))?.id);
+        }
+        if let Some(space) = self.store.spaces_named(name)?.first() {
+            return Ok(space.id);
+        }
+        let mut listed = Vec::new();
+        for standing in [None, Some(Standing::Archived)] {
+            for space in self.store.spaces(standing, u32::MAX)? {
+                listed.extend((label(&self.store, &space)? == name.trim().to_lowercase()).then_some(space.id));
+            }
+        }
+        match (&listed[..], crate::report::excerpt(name)) {
+            ([only], _) => Ok(*only),
+            ([], name) => bail!("there is no space named {name}\nhint: `habitus space list` shows them"),
+            ([one, other, ..], name) => bail!("spaces {one} and {other} are both listed as {name}\nhint: give an id"),
         }
     }
 
@@ -137,7 +146,12 @@ impl Driver {
             };
             done?;
             has_returned = name.as_ref().map(|name| store.name_space(kept, name, now)).transpose()? == Some(true);
-            Ok(Event::SpaceSteered { space: id, action: action.to_owned() })
+            let action = match change {
+                SpaceChange::MergeInto(to) => format!("{action} into {to}"),
+                SpaceChange::Link(_, to, _) | SpaceChange::Unlink(_, to) => format!("{action} with {to}"),
+                _ => action.to_owned(),
+            };
+            Ok(Event::SpaceSteered { space: id, action })
         })?;
         Ok((kept, has_returned))
     }

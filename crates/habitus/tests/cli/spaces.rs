@@ -53,7 +53,8 @@ fn each_topic_becomes_one_space_and_a_further_dream_changes_nothing() {
     let spaces = mind.spaces();
     assert_eq!(members(&mind), [11, 6], "{spaces:#?}");
     assert_eq!([&spaces[0]["plasticity"], &spaces[1]["plasticity"]], ["medium", "high"]);
-    assert_has(text(&mind.space(&mind.space_of(ON_CYCLING))["name"]), "bike");
+    assert_has(text(&spaces[1]["name"]), "bike");
+    assert_eq!(mind.space(text(&spaces[1]["name"]))["id"], mind.space_of(ON_CYCLING));
     assert_has(&mind.run(&["space", "find", "Who wrote Hamlet?"]).success(), "novel");
     mind.json(&["dream"]);
     assert_eq!(mind.spaces(), spaces);

@@ -8,6 +8,7 @@ use crate::report::{inbox, lesson};
 use anyhow::{Result, ensure};
 use habitus_core::cycle::{ActionMove, Event, GoalChange, Response};
 use habitus_core::memory::belief::Belief;
+use habitus_core::memory::ranking::relevance_min;
 use habitus_core::records::{Goal, Notification};
 use habitus_core::{ActionId, BeliefId, GoalId, QuestionId};
 use serde::Deserialize;
@@ -22,18 +23,22 @@ pub fn notifications(driver: &mut Driver, call: &Call) -> Result<Value> {
     latest.iter().rev().map(|own| records::notification(&driver.store, own)).collect()
 }
 
-/// A search finds those that have its words, past ones too, and then those that are like it.
+/// A search finds those that have each of its words, or a word that holds it, and then those that are like it.
 pub fn beliefs(driver: &mut Driver, call: &Call) -> Result<Value> {
-    let (most, mut found) = (call.limit()?, Vec::<Belief>::new());
-    match call.wish.search.as_deref().filter(|search| !search.trim().is_empty()) {
-        Some(search) => {
-            let like = driver.recall_beliefs(search, By::Both, most as usize)?;
-            found.extend(driver.store.beliefs_saying(search)?.0.into_iter().rev());
-            found.retain(|own| call.wish.all || habitus_core::records::Record::is_open(own));
-            let more: Vec<Belief> = like.into_iter().map(|(own, _)| own).filter(|own| !found.contains(own)).collect();
-            found.extend(more);
+    let (most, search) = (call.limit()?, call.wish.search.as_deref().unwrap_or_default().trim());
+    let (mut found, words) = (Vec::new(), search.to_lowercase());
+    let all = driver.store.latest::<Belief>(if search.is_empty() { most } else { u32::MAX }, !call.wish.all)?;
+    let relevant = relevance_min(all.len());
+    for belief in all.into_iter().rev() {
+        let text = driver.store.text(belief.text)?.to_lowercase();
+        found.extend(words.split_whitespace().all(|word| text.contains(word)).then_some(belief));
+    }
+    if !search.is_empty() {
+        for (belief, likeness) in driver.recall_beliefs(search, By::Both, most as usize)? {
+            if likeness.score() >= relevant && !found.contains(&belief) {
+                found.push(belief);
+            }
         }
-        None => found.extend(driver.store.latest(most, !call.wish.all)?.into_iter().rev()),
     }
     found.iter().take(most as usize).map(|own| records::belief(&driver.store, own)).collect()
 }

@@ -61,14 +61,12 @@ function trace(id) {
   return element;
 }
 
-/** @param {Json} first The request, as the API lists it. @param {(request: Json) => void} onChange */
-export function answerCard(first, onChange = () => {}) {
+/** @param {Json} first The request, as the API lists it. */
+export function answerCard(first) {
   const element = h("article", { class: "card", "aria-label": `Request ${first.id}` });
   const judge = async (/** @type {boolean} */ right, /** @type {string} [answer] */ answer = "") => {
     await post("feedback", { id: first.id, right, answer: answer || undefined });
-    const request = await get(`mind/requests/${first.id}`);
-    draw(request, !right && !answer);
-    onChange(request);
+    draw(await get(`mind/requests/${first.id}`), !right && !answer);
   };
   /** @param {Json} request */
   function draw(request, isCorrecting = false) {

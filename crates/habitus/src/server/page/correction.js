@@ -22,20 +22,34 @@ function choice(choices, value) {
   return { element, read: () => (element.value ? JSON.parse(element.value) : undefined) };
 }
 
+/** @param {Json[]} choices @param {Json[]} values @returns {Control} */
+function severalChoices(choices, values) {
+  const element = h("select", { multiple: true }, choices.map((own) => new Option(String(own), JSON.stringify(own), false, values.includes(own))));
+  return { element, read: () => (element.value ? [...element.selectedOptions].map((own) => JSON.parse(own.value)) : undefined) };
+}
+
+/** @param {string} name @param {string} type @param {string} text */
+function listItem(name, type, text) {
+  if (type === "string") return text;
+  if ((type === "integer" ? Number.isInteger : Number.isFinite)(Number(text))) return Number(text);
+  throw new Error(`“${name}” takes ${type}s, and “${text}” is none.`);
+}
+
 /** @param {string} name @param {Json} schema @param {Json} value @returns {Control} */
 function control(name, schema, value) {
   const own = (schema.anyOf ?? schema.oneOf ?? [schema]).find((/** @type {Json} */ one) => one.type !== "null") ?? schema;
   const type = [own.type].flat().find((one) => one !== "null") ?? "string";
   if (own.enum || type === "boolean") return choice(own.enum ?? [true, false], value);
-  const element = h("input", {});
+  if (type === "array" && own.items?.enum) return severalChoices(own.items.enum, [value ?? []].flat());
+  const [element, itemType] = [h("input", {}), own.items?.type ?? "string"];
   const filled = (/** @type {(text: string) => Json} */ read) => ({ element, read: () => (element.value.trim() ? read(element.value.trim()) : undefined) });
   if (type === "integer" || type === "number") {
     Object.assign(element, { type: "number", step: type === "integer" ? 1 : "any", min: own.minimum ?? "", max: own.maximum ?? "", value: value ?? "" });
     return filled(Number);
   }
-  if (type === "array" && (own.items?.type ?? "string") === "string") {
+  if (type === "array" && ["string", "integer", "number"].includes(itemType)) {
     Object.assign(element, { value: [value ?? []].flat().join(", "), placeholder: "with commas between them" });
-    return filled((text) => text.split(",").map((item) => item.trim()).filter(Boolean));
+    return filled((text) => text.split(",").map((item) => item.trim()).filter(Boolean).map((item) => listItem(name, itemType, item)));
   }
   if (type === "string") {
     element.value = value ?? "";
@@ -77,5 +91,5 @@ export function correctionForm(request, save, cancel) {
   };
   kind.onchange = showFields;
   const all = h("div", "stack grow", tools.length > 0 && field("What should have happened", kind, ""), showFields());
-  return form("Save the correction", all, () => save(read()), button("Cancel", cancel));
+  return form("Save the correction", all, () => save(read()), button("Not now", cancel));
 }

@@ -1,6 +1,7 @@
 // The frame of the page: its sections, the key, the theme, and files that are dropped on it.
 
 import { Refusal, get, hasKey, useKey } from "./api.js";
+import { endConversation } from "./conversation.js";
 import { button, card, faint, field, fill, form, h, messageOf, poll, view } from "./dom.js";
 import { chat } from "./views/chat.js";
 import { contexts } from "./views/contexts.js";
@@ -26,6 +27,8 @@ function keyForm() {
   const key = h("input", { type: "password", required: true, autocomplete: "current-password", pattern: "[ -~]+" });
   const open = () => {
     useKey(key.value.trim());
+    // Its ids would mean other requests in another mind.
+    endConversation();
     return show();
   };
   const hint = faint("It is HABITUS_API_KEY, or one of the keys in the server's configuration. Only this tab keeps it.");

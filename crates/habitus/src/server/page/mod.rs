@@ -12,7 +12,7 @@ macro_rules! files {
 }
 
 const FILES: &[(&str, &str)] = files! {
-    "icon.svg" "style.css" "main.js" "api.js" "dom.js" "words.js" "answer.js" "correction.js" "teaching.js" "charts.js" "map.js"
+    "icon.svg" "style.css" "main.js" "api.js" "dom.js" "words.js" "answer.js" "approval.js" "conversation.js" "correction.js" "teaching.js" "charts.js" "map.js"
     "views/chat.js" "views/requests.js" "views/overview.js" "views/inbox.js" "views/contexts.js" "views/methods.js"
     "views/spaces.js" "views/memory.js" "views/mind.js"
 };

@@ -40,7 +40,8 @@ export function teachingZone(onTaught = () => {}) {
       try {
         fill(result, report(file.name, await post(`teach?${new URLSearchParams([["name", file.name], ...given])}`, file)));
       } catch (error) {
-        fill(result, h("p", "error", messageOf(error).replace(/--(input|output)-column( NAME)?/g, "the $1 column under Options")));
+        const ifNotes = /\.(md|markdown|txt)$/i.test(file.name) && faint("Notes are no examples. They go in with ", h("code", {}, "habitus remember --file"), ".");
+        fill(result, h("p", "error", messageOf(error).replace(/--(input|output)-column( NAME)?/g, "the $1 column under Options")), ifNotes);
       }
     }
     picker.value = "";

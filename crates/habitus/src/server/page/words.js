@@ -12,7 +12,9 @@ export function counted(count, noun) {
 
 /** @param {string} time */
 export function when(time) {
-  return new Date(time).toLocaleString(undefined, { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" }).replace(/(?<=\d)\s(?=[AP]M)/, "\u00a0");
+  const date = new Date(time);
+  const year = date.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+  return date.toLocaleString(undefined, { year, month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" }).replace(/(?<=\d)\s(?=[AP]M)/, "\u00a0");
 }
 
 /** @param {number} seconds */

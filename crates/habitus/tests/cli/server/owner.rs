@@ -98,7 +98,8 @@ impl Api {
 
     fn memory_and_controls(&self) {
         self.call("remember", Some(json!({"text": "The ladder is in the shed."})));
-        let belief = self.get("beliefs?search=ladder")[0]["id"].clone();
+        assert_eq!(self.get("beliefs?search=zebra"), json!([]));
+        let belief = self.get("beliefs?search=LAD")[0]["id"].clone();
         assert_eq!(self.post(&format!("beliefs/{}", text(&belief)), json!({"action": "reject"}))["status"], "rejected");
         self.call("forget", Some(json!({"id": belief})));
         assert_eq!(self.get("beliefs?all=true"), json!([]));

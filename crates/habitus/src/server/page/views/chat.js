@@ -1,12 +1,11 @@
 import { answerCard } from "../answer.js";
 import { get, pieces, send } from "../api.js";
+import { addTurn, currentTurns, endConversation } from "../conversation.js";
 import { badge, button, card, faint, field, fill, fold, form, h, select, view } from "../dom.js";
 import { teachingZone } from "../teaching.js";
 
 /** @import { Json } from "../api.js" */
 
-/** The conversation outlasts a visit to another section. @type {{id: string | null, input: string, answer: string | null}[]} */
-const turns = [];
 const instructions = h("textarea", { rows: 2 });
 let chosenModel = "";
 
@@ -31,19 +30,14 @@ function passedCard(input, answer) {
   return h("article", "card", h("p", "said asked", input), body, h("div", "row", badge("Passed straight on; nothing is kept", "warn")));
 }
 
-/** @param {(typeof turns)[number]} turn */
-async function turnCard(turn) {
-  const request = turn.id && (await get(`mind/requests/${turn.id}`).catch(() => null));
-  // Later turns build on the answer as the owner has left it.
-  const follow = (/** @type {Json} */ own) => (turn.answer = own.correction ?? (own.right === false ? null : own.answer));
-  if (!request) return passedCard(turn.input, turn.answer);
-  follow(request);
-  return answerCard(request, follow);
+/** @param {import("../conversation.js").Turn} turn */
+function turnCard(turn) {
+  return turn.request ? answerCard(turn.request) : passedCard(turn.input, turn.answer);
 }
 
 /** @param {string} input @param {HTMLElement} log */
 async function ask(input, log) {
-  const earlier = turns.filter((turn) => turn.answer !== null).flatMap((turn) => [{ role: "user", content: turn.input }, { role: "assistant", content: turn.answer }]);
+  const earlier = (await currentTurns()).filter((turn) => turn.answer !== null).flatMap((turn) => [{ role: "user", content: turn.input }, { role: "assistant", content: turn.answer }]);
   const system = instructions.value.trim() ? [{ role: "system", content: instructions.value }] : [];
   const body = { model: chosenModel, stream: true, messages: [...system, ...earlier, { role: "user", content: input }] };
   const [stopper, reply] = [new AbortController(), h("p", "said faint", "Working on it. The first use of the embedded model can take minutes.")];
@@ -53,9 +47,7 @@ async function ask(input, log) {
     const response = await send("mind/chat", JSON.stringify(body), stopper.signal);
     let answer = "";
     for await (const piece of pieces(response)) if (piece) fill(reply, (answer += piece)).className = "said";
-    const turn = { id: response.headers.get("x-habitus-id"), input, answer: response.ok ? answer : null };
-    turns.push(turn);
-    pending.replaceWith(await turnCard(turn));
+    pending.replaceWith(turnCard(await addTurn({ id: response.headers.get("x-habitus-id"), input, answer: response.ok ? answer : null })));
   } catch (error) {
     pending.remove();
     throw stopper.signal.aborted ? new Error("Stopped.") : error;
@@ -64,10 +56,11 @@ async function ask(input, log) {
 
 /** @returns {Promise<HTMLElement>} */
 export async function chat() {
-  const [figures, cards] = await Promise.all([get("mind/overview"), Promise.all(turns.map(turnCard))]);
+  const [figures, turns] = await Promise.all([get("mind/overview"), currentTurns()]);
   const welcome = figures.requests + figures.examples + figures.facts + figures.methods === 0 && firstSteps();
   const dismissWelcome = () => welcome && welcome.remove();
-  const log = h("div", { class: "stack", role: "log" }, cards);
+  const log = h("div", { class: "stack", role: "log" }, turns.map(turnCard));
+  const note = h("p", "faint later", "Your next message is read with these turns. Taught answers and labels apply to a message alone: start a new chat for those.");
   const message = h("textarea", { rows: 2, required: true });
   const model = h("div", {});
   const models = get("models").then(({ data }) => {
@@ -76,7 +69,7 @@ export async function chat() {
     fill(model, field("Model", choice));
   });
   const restart = () => {
-    turns.length = 0;
+    endConversation();
     fill(log);
     message.focus();
   };
@@ -101,5 +94,5 @@ export async function chat() {
     composer.requestSubmit();
   };
   const settings = fold("Instructions and model", field("Instructions", instructions, ""), model);
-  return h("div", "narrow", view("Chat", welcome, log, composer, settings, teachingZone(dismissWelcome)));
+  return h("div", "narrow", view("Chat", welcome, log, note, composer, settings, teachingZone(dismissWelcome)));
 }

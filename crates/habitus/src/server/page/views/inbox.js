@@ -1,4 +1,5 @@
 import { get, post } from "../api.js";
+import { mayApprove } from "../approval.js";
 import { badge, button, card, facts, faint, field, form, h, liveList, poll, table, tell, view } from "../dom.js";
 import { counted, sentence, when } from "../words.js";
 
@@ -27,7 +28,7 @@ const BODIES = {
       h("p", {}, `${sentence(method.why)}.`),
       h("ul", {}, method.wordings.slice(0, 6).map((/** @type {string} */ wording) => h("li", {}, wording))),
       method.code && h("pre", {}, method.code),
-      h("div", "row", button("Approve", () => steer("approve"), "primary"), button("Disable", () => steer("disable"))),
+      h("div", "row", button("Approve", async () => (await mayApprove(method.id)) && steer("approve"), "primary"), button("Disable", () => steer("disable"))),
       method.question && questionFields(method.question, settle),
     ];
   },

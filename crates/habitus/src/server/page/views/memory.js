@@ -1,4 +1,5 @@
 import { get, post } from "../api.js";
+import { endConversation } from "../conversation.js";
 import { badge, button, card, confirmed, facts, faint, field, fold, form, h, liveList, select, tell, view } from "../dom.js";
 import { counted, percent, when } from "../words.js";
 
@@ -8,8 +9,9 @@ import { counted, percent, when } from "../words.js";
 function beliefItem(belief, reload) {
   const judge = (/** @type {string} */ action) => post(`mind/beliefs/${belief.id}`, { action }).then(reload);
   const forget = async () => {
-    if (!(await confirmed("Forget this for good?", `“${belief.text}”\nThe answers, examples and methods that came from it go too.`, "Forget it"))) return;
+    if (!(await confirmed("Forget this for good?", `“${belief.text}”\nThe answers, examples and methods that came from it go too, and the open chat ends.`, "Forget it"))) return;
     const { requests, examples, methods, still_mentioned_in: kept } = await post("forget", { id: belief.id });
+    endConversation();
     const mentions = kept.length ? `\nStill mentioned in: ${kept.slice(0, 3).join("; ")}` : "";
     tell(`Forgotten, with ${counted(requests, "request")}, ${counted(examples, "example")} and ${counted(methods, "method")}.${mentions}`);
     await reload();
@@ -35,7 +37,7 @@ function goalItem(goal, reload) {
   const change = (/** @type {Json} */ wanted) => post(`mind/goals/${goal.id}`, wanted).then(reload);
   const [progress, blocker] = [h("input", { type: "number", min: 0, max: 100, value: String(goal.percent), required: true }), h("input", { value: goal.blocker ?? "" })];
   const isOpen = goal.status === "open";
-  const flags = [!isOpen && goal.status, isOpen && goal.stalled && "stalled", isOpen && goal.overdue && "overdue", goal.blocker && "blocked"].filter(Boolean);
+  const flags = [!isOpen && goal.status, isOpen && goal.stalled && "stalled", isOpen && Date.parse(goal.deadline) < Date.now() && "overdue", goal.blocker && "blocked"].filter(Boolean);
   const ends = [button("Done", () => change({ action: "progress", percent: 100 })), button("Drop", () => change({ action: "drop" }))];
   return h(
     "article",

@@ -1,4 +1,5 @@
 import { get, post, send } from "../api.js";
+import { mayApprove } from "../approval.js";
 import { badge, button, card, facts, faint, field, fill, form, h, table, tell, view } from "../dom.js";
 import { teachingZone } from "../teaching.js";
 import { counted, percent, sentence, withoutCommands } from "../words.js";
@@ -17,7 +18,7 @@ function bound(method) {
 
 async function listing() {
   const row = (/** @type {Json} */ method) => [
-    [h("a", { href: `#/methods/${method.id}` }, method.name), faint(method.wordings[0] ?? "")],
+    [h("a", { href: `#/methods/${method.id}` }, method.name), faint(method.wordings.slice(0, method.kind === "label" ? 6 : 1).join(", "))],
     stage(method),
     method.kind,
     method.imitates ? `imitates ${method.imitates}` : method.verified,
@@ -80,7 +81,7 @@ function evidence(method) {
 
 /** @param {string} id */
 async function details(id) {
-  const element = h("div", {});
+  const [element, first] = [h("div", {}), await get(`mind/methods/${id}?limit=10`)];
   const steer = async (/** @type {Json} */ change) => {
     const method = await post(`mind/methods/${id}?limit=10`, change);
     draw(method);
@@ -91,7 +92,8 @@ async function details(id) {
   /** @param {Json} method */
   function draw(method) {
     const controls = [
-      method.needs && button("Approve", () => steer({ action: "approve" }), "primary"),
+      method.needs && button("Approve", async () => (await mayApprove(id)) && steer({ action: "approve" }), "primary"),
+      method.code !== first.code && button("Undo the edit", () => steer({ action: "edit", code: first.code })),
       method.stage !== "disabled" && button("Disable", () => steer({ action: "disable" })),
     ];
     const wordings = method.wordings.map((/** @type {string} */ text, /** @type {number} */ at) => h("li", {}, text, method.answers && faint(`answers ${method.answers[at]}`)));
@@ -108,7 +110,7 @@ async function details(id) {
       ),
     );
   }
-  draw(await get(`mind/methods/${id}?limit=10`));
+  draw(first);
   return element;
 }
 

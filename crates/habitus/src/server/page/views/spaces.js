@@ -1,5 +1,5 @@
 import { get, post } from "../api.js";
-import { badge, button, card, facts, faint, field, fill, fold, form, h, select, table, tell, view } from "../dom.js";
+import { badge, button, card, confirmed, facts, faint, field, fill, fold, form, h, select, table, tell, view } from "../dom.js";
 import { map } from "../map.js";
 import { percent, spaced } from "../words.js";
 
@@ -8,7 +8,7 @@ import { percent, spaced } from "../words.js";
 /** More would make the map unreadable. */
 const MAPPED_MAX = 48;
 /** @type {[string, string][]} */
-const RELATIONS = [["feeds", "Feeds: draws on its examples"], ["inhibits", "Inhibits: stays away from it"], ["contained_by", "Is contained by it"], ["merge", "Merges into it"]];
+const RELATIONS = [["feeds", "Feeds: draws on its examples"], ["inhibits", "Inhibits: stays away from it"], ["contained_by", "Is contained by it"], ["overlaps", "Overlaps it"], ["merge", "Merges into it"]];
 
 /** @param {Json} space */
 function link(space) {
@@ -26,7 +26,11 @@ function steering(space, all, change) {
   const name = h("input", { required: true, value: space.name });
   const others = all.filter((other) => other.id !== space.id && other.context === space.context);
   const [relation, to] = [select(RELATIONS), select(options(others))];
-  const relate = () => change(relation.value === "merge" ? { action: "merge", to: to.value } : { action: "link", kind: relation.value, to: to.value });
+  const relate = async () => {
+    if (relation.value !== "merge") return change({ action: "link", kind: relation.value, to: to.value });
+    const detail = `All of “${space.name}” moves into “${to.selectedOptions[0].text}”. No dream will part them again.`;
+    if (await confirmed("Merge these spaces?", detail, "Merge them")) await change({ action: "merge", to: to.value });
+  };
   const archive = button("Archive", () => change({ action: "archive" }), "danger");
   return [
     form(space.kind === "explicit" ? "Rename" : "Make it yours", field("Name", name), () => change({ action: "promote", name: name.value }), archive),
