@@ -19,6 +19,15 @@ class TimedOutcome(Outcome):
     """From the first byte sent to the last byte received."""
 
 
+def encoded(host: str, chat: Chat, *, stream: bool = False) -> bytes:
+    body = json.dumps(request_body(chat.messages, stream=stream)).encode()
+    head = (
+        f"POST /v1/chat/completions HTTP/1.1\r\nhost: {host}\r\n"
+        f"content-type: application/json\r\ncontent-length: {len(body)}\r\n\r\n"
+    )
+    return head.encode() + body
+
+
 class Client:
     def __init__(self, url: str) -> None:
         address = urlsplit(url)
@@ -35,18 +44,14 @@ class Client:
         self._socket.close()
 
     def ask(self, chat: Chat, *, stream: bool = False) -> TimedOutcome:
-        body = json.dumps(request_body(chat.messages, stream=stream)).encode()
-        head = (
-            f"POST /v1/chat/completions HTTP/1.1\r\nhost: {self._host}\r\n"
-            f"content-type: application/json\r\ncontent-length: {len(body)}\r\n\r\n"
-        )
+        request = encoded(self._host, chat, stream=stream)
         started = time.perf_counter()
-        self._socket.sendall(head.encode() + body)
+        self._socket.sendall(request)
         status, headers = self._read_line(), self._read_headers()
         reply = self._read_body(headers)
         millis = 1000 * (time.perf_counter() - started)
         if status.split()[1] != "200":
-            raise SystemExit(f"{self._host} gave {status} for {body.decode()}\n{reply.decode()}")
+            raise SystemExit(f"{self._host} gave {status} for {chat.messages}\n{reply.decode()}")
         answer = (
             _streamed(reply) if stream else json.loads(reply)["choices"][0]["message"]["content"]
         )

@@ -86,6 +86,11 @@ class Habitus:
         printed = self._run(*flags, "ask", "--batch", str(self._file), *REPLY_LIMIT)
         return _replies(cases, [json.loads(line) for line in printed.split("\n") if line])
 
+    def time_asks(self, requests: Sequence[str]) -> list[int]:
+        """The microseconds of each, with no model."""
+        cases = [Case(request, None, "") for request in requests]
+        return [reply.micros for reply in self.ask(cases)] if cases else []
+
     def time_one_ask(self, case: Case) -> float:
         """Returns the seconds that the process took. A declined request is an error."""
         return self._time("--no-model", "ask", case.input)
@@ -195,6 +200,13 @@ class Habitus:
 
     def approve(self, offer: Json) -> None:
         self._run("method", "approve", str(offer["id"]))
+
+    def megabytes(self, ending: str = "db") -> float:
+        """The size of the mind's file, or with `db-wal`, of its WAL."""
+        return (self._home / "minds" / f"default.{ending}").stat().st_size / 1e6
+
+    def replay(self) -> Json:
+        return dict(json.loads(self._run("replay")))
 
     def savings(self) -> Json:
         return dict(self.status()["savings"])

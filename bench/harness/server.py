@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from threading import Timer
 
 # A first start may have to download the embedder.
@@ -17,6 +18,11 @@ STOP_SECONDS = 30
 class Server:
     url: str
     pid: int
+
+    def megabytes(self, field: str = "VmRSS") -> float:
+        """Linux only. `VmHWM` is the peak."""
+        status = Path(f"/proc/{self.pid}/status").read_text()
+        return int(status.partition(f"{field}:")[2].split()[0]) * 1024 / 1e6
 
 
 @contextmanager

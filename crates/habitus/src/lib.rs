@@ -16,6 +16,8 @@ mod cli;
 mod clock;
 mod config;
 mod driver;
+#[cfg(test)]
+mod fuzzing;
 mod home;
 mod import;
 mod mind;

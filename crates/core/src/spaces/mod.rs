@@ -1,10 +1,12 @@
 //! Spaces: regions of embedding space that form around requests of one kind.
 
+mod atlas;
 pub mod graph;
 mod portrait;
 mod region;
 mod regroup;
 
+pub use atlas::Atlas;
 pub use portrait::{flattened, keywords, representatives};
 pub use region::{
     EDGE_MIN, MEMBERSHIP_MIN, Member, Plasticity, REACH_MAX, RIVAL_MARGIN, Region, SEED_WEIGHT, SURPRISING, fitted,

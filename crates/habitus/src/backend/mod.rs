@@ -120,7 +120,12 @@ impl Models {
 
     pub fn embed(&self, requests: &[String]) -> Result<Vec<Vec<f32>>> {
         let gists: Vec<String> = requests.iter().map(|text| gist(text)).collect();
-        self.embedder()?.embed_whole(&gists.iter().map(String::as_str).collect::<Vec<_>>())
+        // Requests that differ only in their numbers are embedded once.
+        let mut distinct: Vec<&str> = gists.iter().map(String::as_str).collect();
+        distinct.sort_unstable();
+        distinct.dedup();
+        let vectors = self.embedder()?.embed_whole(&distinct)?;
+        Ok(gists.iter().map(|gist| vectors[distinct.partition_point(|own| *own < gist.as_str())].clone()).collect())
     }
 
     /// With their numbers, which tell a weight from a date.

@@ -116,6 +116,32 @@ pub enum Command {
     },
     /// Run the whole log again, and check that every cycle comes out the same
     Replay,
+    /// Copy the mind to a file, also while it is in use
+    Backup {
+        /// The file to write
+        file: PathBuf,
+        /// Replace the file if it exists
+        #[arg(long)]
+        force: bool,
+    },
+    /// Put a backup in the mind's place. The mind that is there is set aside
+    Restore {
+        /// A file from `habitus backup`
+        file: PathBuf,
+    },
+    /// Write all that the mind holds as JSON Lines
+    Export {
+        /// The file to write [default: standard output]
+        file: Option<PathBuf>,
+        /// Replace the file if it exists
+        #[arg(long)]
+        force: bool,
+    },
+    /// Print a script that makes a shell complete habitus's commands
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
     /// See it work on built-in examples, in a temporary mind and with no language model
     Demo,
 }

@@ -8,8 +8,8 @@ use crate::store::NewExample;
 use anyhow::Result;
 use habitus_core::cycle::Path;
 
-const RULES: (&str, &[u8]) = ("examples/everyday.csv", include_bytes!("../../../../examples/everyday.csv"));
-const REQUESTS: (&str, &[u8]) = ("examples/requests.txt", include_bytes!("../../../../examples/requests.txt"));
+const RULES: (&str, &[u8]) = ("examples/everyday.csv", include_bytes!("../../demo/everyday.csv"));
+const REQUESTS: (&str, &[u8]) = ("examples/requests.txt", include_bytes!("../../demo/requests.txt"));
 
 impl Session {
     pub(super) fn demo(&mut self) -> Result<()> {

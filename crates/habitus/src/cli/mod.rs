@@ -11,6 +11,7 @@ mod agenda;
 mod args;
 mod ask;
 mod context;
+mod copies;
 mod demo;
 mod dream;
 mod eval;
@@ -38,7 +39,7 @@ use crate::import::{self, Columns, Row, Wanted};
 use crate::report::{counted, excerpt};
 use anyhow::{Context, Result};
 use args::{Cli, Command, Global, Rows};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use habitus_core::RequestId;
 use habitus_core::conversation::Conversation;
 use std::path::Path;
@@ -75,6 +76,12 @@ fn run(command: Command, global: &Global) -> Result<ExitCode> {
         say!("{}", crate::config::DEFAULT.trim_end());
         return Ok(ExitCode::SUCCESS);
     }
+    if let Command::Completions { shell } = command {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Cli::command(), "habitus", &mut script);
+        say!("{}", String::from_utf8(script)?.trim_end());
+        return Ok(ExitCode::SUCCESS);
+    }
     let scratch = matches!(command, Command::Demo).then(tempfile::tempdir).transpose()?;
     let home = crate::home::folder(scratch.as_ref().map(|scratch| scratch.path()).or(global.home.as_deref()))?;
     let config = if scratch.is_some() { Config::default() } else { configured(global, &home)? };
@@ -87,6 +94,7 @@ fn run(command: Command, global: &Global) -> Result<ExitCode> {
         config_source: scratch.is_none().then(|| (global.config.clone(), home.clone())),
         clock: crate::clock::Clock::from_environment()?,
     };
+    let mind_path = || crate::home::mind_path(&home, &global.mind);
     let done = match command {
         Command::Serve { host, port } => {
             let server = crate::config::Server {
@@ -98,8 +106,10 @@ fn run(command: Command, global: &Global) -> Result<ExitCode> {
         }
         Command::Mcp => crate::server::serve_stdio(config, setup, &home, &global.mind),
         Command::Assess { log, rows } => savings::assess(&log, &rows, &setup, &config.prices, global.json),
+        Command::Backup { file, force } => copies::backup(&mind_path()?, &file, force, global.json),
+        Command::Restore { file } => copies::restore(&mind_path()?, &file, global.json),
         command => {
-            let path = crate::home::mind_path(&home, &global.mind)?;
+            let path = mind_path()?;
             let session = Session { driver: Driver::open(&path, &setup)?, prices: config.prices, json: global.json };
             return run_on_a_mind(session, command, &path);
         }
@@ -127,11 +137,18 @@ fn run_on_a_mind(mut session: Session, command: Command, path: &Path) -> Result<
         Command::Status => session.status(path),
         Command::Trace { id } => session.trace(RequestId(id)),
         Command::Replay => session.replay(),
+        Command::Export { file, force } => session.export_all(file.as_deref(), force),
         Command::Demo => session.demo(),
         Command::Inbox { all } => session.inbox(all),
         Command::Context(command) => session.context(command),
-        Command::Serve { .. } | Command::Mcp | Command::Assess { .. } | Command::Config => {
-            unreachable!("these open no single mind")
+        Command::Serve { .. }
+        | Command::Mcp
+        | Command::Assess { .. }
+        | Command::Config
+        | Command::Completions { .. }
+        | Command::Backup { .. }
+        | Command::Restore { .. } => {
+            unreachable!("these need no driver of their own")
         }
     };
     if let Some(Err(error)) = notifies.then(|| session.tell_of_notifications(notified)) {

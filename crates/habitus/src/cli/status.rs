@@ -114,11 +114,12 @@ impl Session {
             say!("{}", json!(replay));
             return Ok(());
         }
-        let older = if replay.older_rules > 0 {
-            format!(", {} from an earlier release", replay.older_rules)
-        } else {
-            String::new()
-        };
+        let older: String = [(replay.older_rules, "from an earlier release"), (replay.expired, "no longer in the log")]
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, what)| format!(", {count} {what}"))
+            .collect::<Vec<_>>()
+            .concat();
         say!(
             "{} checked and the same, {} redacted{older}.",
             counted(replay.checked as usize, "cycle"),

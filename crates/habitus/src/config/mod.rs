@@ -22,6 +22,7 @@ pub struct Config {
     pub backend: Backend,
     pub server: Server,
     pub learning: Learning,
+    pub retention: Retention,
     pub guidance: habitus_core::spaces::Help,
     pub memory: mind::Memory,
     pub attention: mind::Attention,
@@ -77,6 +78,12 @@ pub struct Learning {
     pub light_dream_seconds: u64,
     pub deep_dream_seconds: u64,
     pub creative_dream_seconds: u64,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Retention {
+    pub max_megabytes: u32,
 }
 
 #[derive(Clone, Debug, Deserialize)]

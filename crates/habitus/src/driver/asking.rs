@@ -14,6 +14,7 @@ use serde_json::Value;
 use std::time::Instant;
 
 const LAST_CHAT: &str = "last_chat";
+const SIZE_CHECKS_APART: u64 = 200;
 
 /// Where a model's reply goes as it is written, and how long it may be.
 pub struct Sink<'a> {
@@ -66,6 +67,12 @@ impl Driver {
         self.refresh()?;
         self.catch_up()?;
         self.embed_beliefs()?;
+        if self.asked.is_multiple_of(SIZE_CHECKS_APART)
+            && let Err(error) = self.keep_within_size()
+        {
+            self.warn(format!("the log could not be shortened: {error:#}"));
+        }
+        self.asked += 1;
         let conversation = &asking.conversation;
         let (started, bytes) = (Instant::now(), conversation.bytes());
         ensure!(conversation.turns.last().is_some_and(|(_, text)| !text.trim().is_empty()), "the request is empty");

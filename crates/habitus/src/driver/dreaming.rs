@@ -112,7 +112,7 @@ impl Driver {
             let changes = match phase {
                 0 => self.place_news(kind, &mut dream)?,
                 1 => self.organize()?,
-                2 => self.give_birth(&before, &mut dream, spot_checks_max)?,
+                2 => self.give_birth(kind, &before, &mut dream, spot_checks_max)?,
                 3 => self.prune()?,
                 4 => self.recheck(&before)?,
                 5 => self.compile_earned(&before)?,
@@ -135,11 +135,19 @@ impl Driver {
         Ok(vec![("examples_placed", dream.placed), ("requests_placed", requests)])
     }
 
-    fn give_birth(&mut self, before: &[StoredMethod], dream: &mut Dream, spot_checks_max: usize) -> Result<Changes> {
+    fn give_birth(
+        &mut self,
+        kind: DreamKind,
+        before: &[StoredMethod],
+        dream: &mut Dream,
+        spot_checks_max: usize,
+    ) -> Result<Changes> {
+        let urge = if kind == DreamKind::Whole { Urge::Asked } else { Urge::Routine };
         for context in self.store.taught_contexts()? {
-            dream.learned.push(self.learn_all(context, Urge::Asked)?);
+            let learned = self.learn_what_is_new(context)?;
+            dream.learned.push(self.fit_after(learned, urge)?);
         }
-        self.refit_verified(None, Urge::Asked)?;
+        self.refit_verified(None, urge)?;
         if self.models.is_at_hand() {
             dream.proposals = self.ask_for_code(&mut dream.learned, PROPOSALS_MAX)?;
             dream.advice = self.ask_for_advice(&dream.learned, ADVICE_MAX)?;
@@ -150,7 +158,7 @@ impl Driver {
                 dream.dissents += usize::from(!agreed);
             }
         }
-        dream.learned.extend(self.imitate(Urge::Asked)?);
+        dream.learned.extend(self.imitate(urge)?);
         let is_new = |own: &&StoredMethod| before.iter().all(|old| old.listed.id != own.listed.id);
         let born = self.store.methods(None)?.iter().filter(is_new).count();
         let changed: usize = dream.learned.iter().map(|learned| learned.changed.len()).sum();

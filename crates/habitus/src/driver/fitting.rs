@@ -18,6 +18,8 @@ pub enum Urge {
     Now,
     /// Anything new will do.
     Asked,
+    /// As when idle, and also if the fit is stale.
+    Routine,
     /// A correction has come, and a wording may have to stop at once.
     Corrected,
     Confirmed,
@@ -35,10 +37,11 @@ impl Driver {
         Ok(match urge {
             Urge::Now => true,
             Urge::Asked => new > 0 || progress.is_stale,
+            Urge::Routine if progress.is_stale => true,
             _ if new <= 0 => false,
             Urge::Corrected if has_commands()? => true,
             Urge::Corrected | Urge::Confirmed => progress.model.is_empty() && (all <= INSTANT_MAX || 20 * new >= all),
-            Urge::Idle => all <= QUICK_MAX || 50 * new >= all,
+            Urge::Idle | Urge::Routine => all <= QUICK_MAX || 50 * new >= all,
             Urge::Busy => new >= (all / 4).max(10),
         })
     }

@@ -187,7 +187,7 @@ impl Driver {
                 } else {
                     Vec::new()
                 };
-                let verified = if refits || unchecked.is_some() { store.cases(context)? } else { Vec::new() };
+                let verified = if refits || unchecked.is_some() { store.cases(context, 0)? } else { Vec::new() };
                 let searches = if refits { store.searches(context, Some(model))? } else { BTreeMap::new() };
                 Ok((store.revision(context)?, before, replies, verified, searches))
             })();

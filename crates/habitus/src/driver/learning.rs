@@ -9,7 +9,7 @@ use habitus_core::conversation::without_clock;
 use habitus_core::cycle::{Effect, Event, Verdict};
 use habitus_core::fits::keep_for_code;
 use habitus_core::methods::learn::{self, Case, Known, Lesson, Proposal, Unlearned, Workbench};
-use habitus_core::methods::{Method, Origin, Stage, Standing, Value};
+use habitus_core::methods::{Method, Origin, Stage, Standing, Value, Wording};
 use habitus_core::{ContextId, MethodId, RequestId};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -84,6 +84,15 @@ pub(super) fn for_code(mut cases: Vec<Case>, methods: &[StoredMethod]) -> Vec<Ca
         &standings.flat_map(|standing| standing.cases.iter().chain(&standing.suspects)).copied().collect(),
     );
     cases
+}
+
+fn has_new_rules(before: &[StoredMethod], lesson: &Lesson) -> bool {
+    let is_known = |new: &Known| {
+        let Some(old) = before.iter().find(|old| Some(old.listed.id) == new.id) else { return false };
+        let had = |wording: &Wording| old.method.wordings.iter().any(|own| own.template == wording.template);
+        old.method.code == new.method.code && new.method.wordings.iter().all(had)
+    };
+    !lesson.methods.iter().all(is_known)
 }
 
 /// Returns the methods that are new or changed.
@@ -184,8 +193,22 @@ impl Driver {
 
     /// Code first, since a head must not learn what is computed.
     pub(super) fn learn_all(&mut self, context: ContextId, urge: Urge) -> Result<Learned> {
-        let mut learned = self.learn(context, &[])?;
-        let urge = if learned.changed.is_empty() || urge != Urge::Asked { urge } else { Urge::Now };
+        let learned = self.learn(context, &[])?;
+        self.fit_after(learned, urge)
+    }
+
+    /// As [`Self::learn`], but it does no work if nothing has changed since the last time.
+    pub(super) fn learn_what_is_new(&mut self, context: ContextId) -> Result<Learned> {
+        match self.store.standing_lesson(context)? {
+            Some(unlearned) => Ok(Learned { unlearned, ..Learned::only(context, Vec::new()) }),
+            None => self.learn(context, &[]),
+        }
+    }
+
+    pub(super) fn fit_after(&mut self, mut learned: Learned, urge: Urge) -> Result<Learned> {
+        let context = learned.context;
+        let is_thorough = [Urge::Asked, Urge::Routine].contains(&urge);
+        let urge = if is_thorough && !learned.changed.is_empty() { Urge::Now } else { urge };
         learned.changed.extend(self.refit_verified(Some(context), urge)?);
         learned.changed.extend(self.refit_imitations(Some(context), urge)?);
         // Wordings that a label or record method answers need no rule.
@@ -207,13 +230,14 @@ impl Driver {
 
     /// Searches outside any transaction, and then commits the result as an event.
     pub(super) fn learn(&mut self, context: ContextId, proposals: &[Proposal]) -> Result<Learned> {
-        let mut used = BTreeMap::new();
+        let (mut used, mut passed_over) = (BTreeMap::new(), self.store.long_unexplained_through(context)?);
+        let outages = self.runner.outages;
         for _ in 0..TRIES_MAX {
             self.store.begin_reading()?;
             let read = (|| {
                 Ok((
                     self.store.revision(context)?,
-                    self.store.cases(context)?,
+                    self.store.cases(context, passed_over)?,
                     self.store.methods_of(context, None)?,
                     self.store.searches(context, None)?,
                 ))
@@ -223,13 +247,19 @@ impl Driver {
             let lesson = learn::learn(&for_code(cases, &before), &known(&before), proposals, &mut bench);
             let stored = bench.stored;
             used = bench.used;
-            let mut saved = None;
+            // An old example may speak against a new rule or wording.
+            if passed_over > 0 && has_new_rules(&before, &lesson) {
+                passed_over = 0;
+                continue;
+            }
+            let (mut saved, is_settled) = (None, lesson.outdated.is_empty() && self.runner.outages == outages);
             self.submit(Durability::Synced, |store| {
                 if store.revision(context)? != revision {
                     return Ok(None);
                 }
                 store.save_searches((context, None), &stored, &used)?;
                 let changed = saved.insert(save(store, context, &before, &lesson)?);
+                store.save_lesson(context, &lesson.unlearned, is_settled)?;
                 Ok((!changed.is_empty()).then(|| Event::Learned { context, changed: changed.clone() }))
             })?;
             if let Some(mut changed) = saved {

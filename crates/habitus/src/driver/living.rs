@@ -147,6 +147,9 @@ impl Driver {
         let waits = prompting != Prompting::Command && self.clock.0.is_none();
         let is_settled = |received: i64| !waits || (now - received).abs() >= SETTLE_MILLIS;
         let mut is_due = prompting != Prompting::Settled && self.is_waiting()?;
+        if prompting == Prompting::Command {
+            self.keep_within_size()?;
+        }
         loop {
             let state = self.store.state()?;
             let has_batch = self.store.next_batch(state.observed_through, is_settled)?.is_some();

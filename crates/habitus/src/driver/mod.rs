@@ -49,7 +49,7 @@ use crate::clock::Clock;
 use crate::config::{Config, Learning};
 use crate::store::{CycleRecord, Durability, Store, digest};
 use anyhow::{Result, anyhow};
-use habitus_core::cycle::{self, Effect, Event, Fault, Inputs, Outcome, RULES, State, Write};
+use habitus_core::cycle::{self, Effect, Event, Fault, Inputs, Outcome, RULES, Write};
 use habitus_core::expansion::Strategy;
 use habitus_core::methods::template::Utterance;
 use habitus_core::methods::{Attempt, Method};
@@ -88,6 +88,8 @@ pub struct Driver {
     parts: parts::Cache,
     schemas: policy::Schemas,
     has_caught_up: bool,
+    /// How many requests it has seen through for a caller that waits.
+    asked: u64,
     /// Troubles that did not stop the work, for the caller to show.
     pub warnings: Vec<String>,
     /// Shows the progress of an expansion.
@@ -114,7 +116,7 @@ fn seal(
     events: &[(EventId, Event)],
     tape: &[serde_json::Value],
     outcome: &Outcome,
-    state: &State,
+    state: &impl serde::Serialize,
 ) -> Result<[u8; 16]> {
     Ok(digest(&serde_json::to_string(&(at, events, tape, outcome, state))?))
 }
@@ -138,6 +140,7 @@ impl Driver {
             parts: Default::default(),
             schemas: Default::default(),
             has_caught_up: false,
+            asked: 0,
             warnings: Vec::new(),
             on_step: |_| {},
             is_needed: Arc::new(|| false),
@@ -152,6 +155,13 @@ impl Driver {
                 self.methods.clear();
                 self.store.end(Err(anyhow!("habitus has a bug: this work panicked")))
             })
+    }
+
+    /// Commits all the cycles of `work` together. If that fails, none of them has happened.
+    pub fn grouped(&mut self, work: impl FnOnce(&mut Self)) -> Result<()> {
+        self.store.begin_group()?;
+        work(self);
+        self.store.end_group().inspect_err(|_| self.methods.clear())
     }
 
     /// From here on nothing is kept: all goes to a copy of the mind in memory.
@@ -184,6 +194,7 @@ impl Driver {
             return Err(Refused(why.clone()).into());
         }
         outcome.writes.iter().try_for_each(|write| self.apply(write, at))?;
+        let json = serde_json::value::to_raw_value(&state)?;
         let record = CycleRecord {
             number: state.cycle,
             at,
@@ -191,10 +202,10 @@ impl Driver {
             cursor: state.cursor,
             inputs: serde_json::to_string(&tape)?,
             steps: serde_json::to_string(&outcome.steps)?,
-            digest: seal(at, &events, &tape, &outcome, &state)?,
+            digest: seal(at, &events, &tape, &outcome, &json)?,
             micros: started.elapsed().as_micros() as i64,
         };
-        self.store.save_cycle(&record, &state)?;
+        self.store.save_cycle(&record, &state, json.get())?;
         // Replay loses the state at an erased text, and finds it again here.
         if matches!(event, Event::Forgotten(_)) {
             self.store.save_snapshot(&state)?;
@@ -225,6 +236,11 @@ impl Driver {
     /// What a method would answer, whatever its stage. Nothing is recorded.
     pub fn try_method(&mut self, method: &Method, request: &Utterance) -> Attempt {
         method.attempt(request, &mut |code, args| self.runner.run(code, args))
+    }
+
+    /// Returns how many cycles left the log.
+    pub fn keep_within_size(&self) -> Result<usize> {
+        self.store.keep_within(u64::from(self.config.retention.max_megabytes) * 1_000_000)
     }
 
     pub fn warn(&mut self, warning: String) {

@@ -23,7 +23,9 @@ impl Driver {
                 self.store.begin_reading()?;
                 let round = self.store.end(self.store.gather_round(context))?;
                 let homes = regroup(&round.gathered);
-                self.submit(Durability::Logged, |store| store.reshape(&round, &homes, &mut counts).map(|()| None))?;
+                let changed = self.store.writing(|| self.store.reshape(&round, &homes, &mut counts))?;
+                let drawn = self.store.draw_edges(context, &changed)?;
+                counts.edges += self.store.writing(|| self.store.save_drawn_edges(drawn))?;
             }
         }
         self.submit(Durability::Logged, |store| {

@@ -13,6 +13,8 @@ pub struct Replay {
     pub redacted: u64,
     /// Cycles that ran under an earlier release's rules.
     pub older_rules: u64,
+    /// Cycles that have left the log.
+    pub expired: u64,
 }
 
 impl Driver {
@@ -23,7 +25,8 @@ impl Driver {
     }
 
     fn replay_all(&mut self) -> Result<Replay> {
-        let (mut replay, mut state, mut number) = (Replay::default(), None, 0);
+        let expired = self.store.expired()?.cycle as u64;
+        let (mut replay, mut state, mut number) = (Replay { expired, ..Replay::default() }, None, expired);
         while let page = self.store.cycles_after(number)?
             && !page.is_empty()
         {

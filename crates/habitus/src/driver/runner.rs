@@ -1,7 +1,7 @@
 //! Runs a method's code: in the sandbox, or as WebAssembly once it has earned that.
 
 use habitus_core::methods::{Number, Value};
-use habitus_sandbox::{Compiled, NumberKind, Sandbox, Value as Python};
+use habitus_sandbox::{Compiled, Failure, NumberKind, Sandbox, Value as Python};
 use std::collections::HashMap;
 use std::path::PathBuf;
 
@@ -13,6 +13,8 @@ pub struct Runner {
     sandbox: Sandbox,
     /// By code, and by which arguments are floats. `None` where it does not compile.
     compiled: HashMap<(String, Vec<bool>), Option<Compiled>>,
+    /// How often the worker could not be started.
+    pub outages: usize,
 }
 
 fn to_python(value: &Value) -> Python {
@@ -43,13 +45,14 @@ pub fn number_kinds(are_floats: &[bool]) -> Vec<NumberKind> {
 
 impl Runner {
     pub fn new(worker: PathBuf) -> Self {
-        Self { sandbox: Sandbox::new(worker, vec![WORKER_ARGUMENT.into()]), compiled: HashMap::new() }
+        Self { sandbox: Sandbox::new(worker, vec![WORKER_ARGUMENT.into()]), compiled: HashMap::new(), outages: 0 }
     }
 
     pub fn run(&mut self, code: &str, args: &[Value]) -> Result<Value, String> {
         let result = self
             .sandbox
             .call(code, &args.iter().map(to_python).collect::<Vec<_>>())
+            .inspect_err(|failure| self.outages += usize::from(matches!(failure, Failure::NoWorker(_))))
             .map_err(|failure| failure.to_string())?;
         from_python(result).ok_or_else(|| "it returned a date out of range".to_owned())
     }
@@ -57,7 +60,7 @@ impl Runner {
     /// What is wrong with the code's syntax, if anything is.
     pub fn syntax_error(&mut self, code: &str) -> Option<String> {
         match self.sandbox.call(code, &[]) {
-            Err(failure @ habitus_sandbox::Failure::Syntax(_)) => Some(failure.to_string()),
+            Err(failure @ Failure::Syntax(_)) => Some(failure.to_string()),
             _ => None,
         }
     }

@@ -50,7 +50,12 @@ impl Driver {
             dropped = store.drop_stale_members(now)?;
             Ok(None)
         })?;
-        Ok(vec![("examples_archived", archived), ("methods_demoted", demoted), ("requests_dropped", dropped)])
+        Ok(vec![
+            ("examples_archived", archived),
+            ("methods_demoted", demoted),
+            ("requests_dropped", dropped),
+            ("cycles_expired", self.keep_within_size()?),
+        ])
     }
 
     /// Whether it fails on most of these. A guard that declines is no failure.

@@ -83,7 +83,7 @@ impl Driver {
         for context in if donors.is_empty() { Vec::new() } else { self.store.taught_contexts()? } {
             let is_open =
                 |left: &Unlearned| left.examples.len() >= CANDIDATE_CASES && left.need != Need::DifferentAnswers;
-            for left in self.learn(context, &[])?.unlearned.into_iter().filter(is_open) {
+            for left in self.learn_what_is_new(context)?.unlearned.into_iter().filter(is_open) {
                 let (wanted, mut donors) = (terms(&left.wording), donors.clone());
                 donors.sort_by_cached_key(|donor| {
                     let job: String = donor.method.wordings.iter().map(|own| donor.method.outline(own) + " ").collect();

@@ -157,6 +157,8 @@ pub fn report(driver: &Driver, prices: &Prices) -> Result<Report> {
     let mut savings =
         Savings { requests: store.passes()?.iter().map(|(_, requests)| requests).sum(), ..Savings::default() };
     all.values().for_each(|(own, _)| savings += *own);
+    // The contexts that have expired count only in the total.
+    all.remove(&ContextId(0));
     let contexts = all.into_iter().map(|(context, (savings, rest))| context_report(driver, context, savings, rest));
     let mut contexts: Vec<ContextReport> = contexts.collect::<Result<_>>()?;
     contexts.sort_by_key(|context| std::cmp::Reverse(context.savings.requests));

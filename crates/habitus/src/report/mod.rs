@@ -1,6 +1,7 @@
 //! What the mind says of itself, for the command line, the server and MCP alike.
 
 pub mod contexts;
+pub mod export;
 pub mod inbox;
 pub mod lesson;
 pub mod memory;

@@ -14,6 +14,10 @@ const LISTED_CHARS_MAX: usize = 600;
 
 pub fn trace(store: &Store, id: RequestId) -> Result<Vec<Value>> {
     let cycles = store.cycles_of(id)?;
+    ensure!(
+        !cycles.is_empty() || !(1..=store.expired()?.event).contains(&id.0),
+        "request {id} has left the log\nhint: `max_megabytes` in [retention] sets how much is kept"
+    );
     ensure!(!cycles.is_empty(), "there is no request {id}\nhint: `habitus ask` shows each request's id");
     Ok(cycles.iter().map(|cycle| of_cycle(store, cycle)).collect::<Result<Vec<_>>>()?.concat())
 }
@@ -55,6 +59,6 @@ pub fn details(store: &Store, id: RequestId) -> Result<Value> {
         .collect();
     fields["calls"] =
         calls.into_iter().map(|(name, arguments)| json!({"name": name, "arguments": arguments})).collect();
-    fields["steps"] = trace(store, id)?.into();
+    fields["steps"] = if id.0 > store.expired()?.event { trace(store, id)? } else { Vec::new() }.into();
     Ok(fields)
 }

@@ -29,7 +29,7 @@ impl Open {
         let ((mind, id), has_failed) = (self.0.take()?, reply.is_err());
         Some(RUNTIME.spawn(async move {
             if let (Err(error), false) =
-                (mind.answer(move |driver| driver.replied(id, Purpose::Answer, reply)).await, has_failed)
+                (mind.step(move |driver| driver.replied(id, Purpose::Answer, reply)).await, has_failed)
             {
                 eprintln!("warning: the reply to request {id} was not recorded: {error:#}");
             }
@@ -71,7 +71,7 @@ async fn step(
         };
         Ok((next, before))
     };
-    mind.answer(work).await
+    mind.step(work).await
 }
 
 /// If this call fails the request still gets its own, and with it the backend's own error.
@@ -94,7 +94,7 @@ async fn plan(app: &Arc<App>, mind: &Arc<Mind>, request: &Incoming) -> Result<Pl
         (Ok(conversation), Some(fields)) => (conversation.clone(), fields),
         (reason, _) => {
             let reason = reason.as_ref().err().copied().unwrap_or_default();
-            return Ok(Plan::pass(Some(mind.answer(move |driver| driver.pass(reason)).await?)));
+            return Ok(Plan::pass(Some(mind.step(move |driver| driver.pass(reason)).await?)));
         }
     };
     let model = app.models.name(request.model());

@@ -1,4 +1,4 @@
-//! What a served mind does unasked: it thinks, acts, and sends notifications.
+//! What a served mind does unasked: it thinks, acts, sends notifications and tidies its file.
 //!
 //! Each has its own thread, so that a slow tool or webhook never holds up an alarm.
 
@@ -33,6 +33,16 @@ pub fn start(open: impl Fn() -> Result<Driver>) -> Result<()> {
         let is_due = ticked.is_none_or(|ticked| ticked.elapsed() >= timer);
         ticked = if is_due { Some(Instant::now()) } else { ticked };
         driver.think(if is_due { Prompting::Timer } else { Prompting::Settled })
+    });
+    let mut tidied_at = None;
+    repeat(open()?, "tidying", move |driver| {
+        let cycles = Some(driver.store.cycle_count()?);
+        if tidied_at != cycles {
+            driver.store.checkpoint()?;
+            driver.keep_within_size()?;
+        }
+        tidied_at = cycles;
+        Ok(())
     });
     repeat(open()?, "acting", Driver::act);
     repeat(open()?, "notifying", Driver::send_notifications);

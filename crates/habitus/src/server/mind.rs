@@ -2,6 +2,7 @@
 //!
 //! Each has its own connection and sandbox, so an answer never waits behind a search.
 
+use super::answering::{Answering, Commit};
 use super::{App, dreams, heartbeat};
 use crate::backend::RUNTIME;
 use crate::driver::{Driver, Run, Setup, Watcher};
@@ -10,14 +11,11 @@ use habitus_core::cycle::Brief;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{SyncSender, sync_channel};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 use tokio::sync::Mutex;
 
-/// If another process holds the mind longer than this, the model answers alone.
-const LOCK_WAIT: Duration = Duration::from_secs(5);
-
 pub struct Mind {
-    answering: Arc<Mutex<Driver>>,
+    answering: Answering,
     teaching: Arc<Mutex<Driver>>,
     remembering: Arc<Mutex<Driver>>,
     expanding: Arc<Mutex<Driver>>,
@@ -46,7 +44,6 @@ impl Mind {
     pub fn open(path: &Path, setup: &Setup, app: &Arc<App>) -> Result<Arc<Self>> {
         let (answering, mut teaching, mut dreaming) =
             (Driver::open(path, setup)?, Driver::open(path, setup)?, Driver::open(path, setup)?);
-        answering.store.wait_at_most(LOCK_WAIT)?;
         let shared = app.clone();
         dreaming.is_needed = Arc::new(move || shared.models.remote().is_none() && shared.queued() > 0);
         teaching.is_needed = dreaming.is_needed.clone();
@@ -55,18 +52,35 @@ impl Mind {
         let ((news, woken), app) = (sync_channel(1), app.clone());
         std::thread::spawn(move || dreams::run(dreaming, &woken, &app));
         heartbeat::start(|| Driver::open(path, setup))?;
-        let [answering, teaching, remembering, expanding, reporting] =
-            [answering, teaching, Driver::open(path, setup)?, Driver::open(path, setup)?, Driver::open(path, setup)?]
+        let [teaching, remembering, expanding, reporting] =
+            [teaching, Driver::open(path, setup)?, Driver::open(path, setup)?, Driver::open(path, setup)?]
                 .map(|driver| Arc::new(driver.into()));
-        Ok(Arc::new(Self { answering, teaching, remembering, expanding, reporting, news }))
+        Ok(Arc::new(Self {
+            answering: Answering::start(answering)?,
+            teaching,
+            remembering,
+            expanding,
+            reporting,
+            news,
+        }))
     }
 
-    /// For one short cycle.
+    /// For one cycle of a request.
+    pub async fn step<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Driver) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let done = self.answering.run(Commit::Together, work).await;
+        let _ = self.news.try_send(());
+        done
+    }
+
+    /// For other short work that must not wait behind teaching.
     pub async fn answer<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut Driver) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let done = with(&self.answering, work).await;
+        let done = self.answering.run(Commit::Alone, work).await;
         let _ = self.news.try_send(());
         done
     }

@@ -1,6 +1,7 @@
 //! `serve` and `mcp`: the mind behind OpenAI's and Ollama's routes, and MCP.
 
 mod access;
+mod answering;
 mod catalog;
 mod dreams;
 mod embeddings;

@@ -175,18 +175,20 @@ impl Store {
             .map(drop)
     }
 
-    /// All that the learner reads of a context.
-    pub fn cases(&self, context: ContextId) -> Result<Vec<Case>> {
+    /// All that the learner reads of a context. Up to `passed_over`, only the mistakes, the corrections and the
+    /// examples that methods rest on.
+    pub fn cases(&self, context: ContextId, passed_over: i64) -> Result<Vec<Case>> {
         // A mistake that has its correction says nothing more. An answer from facts is no rule, since they may change.
         let sql = "SELECT examples.id, inputs.body, outputs.body, status, batch, path, method IS NOT NULL FROM examples
             JOIN texts inputs ON inputs.id = examples.input JOIN texts outputs ON outputs.id = output
             LEFT JOIN requests ON requests.id = request
             WHERE examples.context = ? AND inputs.body IS NOT NULL AND outputs.body IS NOT NULL
               AND status IN ('taught', 'confirmed', 'corrected', 'wrong')
+              AND (examples.id > ? OR status IN ('corrected', 'wrong') OR EXISTS (SELECT 1 FROM method_sources WHERE example = examples.id))
               AND NOT EXISTS (SELECT 1 FROM reliances WHERE example = examples.id)
               AND (status != 'wrong' OR NOT EXISTS (SELECT 1 FROM verified WHERE conversation = examples.conversation))
             ORDER BY examples.id";
-        let mut cases = self.rows(sql, [context.0], |row| {
+        let mut cases = self.rows(sql, [context.0, passed_over], |row| {
             let (id, input, output, status, batch, path, has_method): (_, String, _, String, _, Option<String>, bool) =
                 row.try_into()?;
             let weight = match status.as_str() {

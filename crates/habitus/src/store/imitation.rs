@@ -10,7 +10,7 @@ use rusqlite::params;
 use serde::{Deserialize, Serialize};
 
 /// Learning reads this many of the latest replies, and those that its methods were fitted to.
-const REPLIES_MAX: i64 = 3_000;
+pub(super) const REPLIES_MAX: i64 = 3_000;
 
 /// One model in one context.
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 use super::Store;
 use anyhow::{Result, ensure};
-use habitus_core::cycle::{Event, RULES, State};
+use habitus_core::cycle::{Event, MindMode, RULES, State};
 use habitus_core::{ContextId, EventId, RequestId};
 use sha2::{Digest, Sha256};
 
@@ -25,6 +25,11 @@ pub fn digest(text: &str) -> [u8; 16] {
     std::array::from_fn(|at| hash[at])
 }
 
+/// Texts are dated coarsely, so that one which keeps coming is seldom written again.
+pub(super) fn era_of(cycle: i64) -> i64 {
+    cycle / SNAPSHOT_EVERY as i64
+}
+
 fn record(row: &rusqlite::Row) -> Result<CycleRecord> {
     let (number, at, rules, cursor, inputs, steps, digest, micros): (i64, _, _, _, _, _, _, _) = row.try_into()?;
     Ok(CycleRecord { number: number as u64, at, rules, cursor: EventId(cursor), inputs, steps, digest, micros })
@@ -37,20 +42,29 @@ impl Store {
             self.rows("SELECT rules, state FROM mind", [], |row| Ok(row.try_into()?))?.pop();
         let rules = saved.as_ref().map(|(rules, _)| *rules);
         ensure!(rules.is_none_or(|rules| rules <= RULES), "a newer habitus has used this mind\nhint: upgrade habitus");
-        let state = saved.map_or(Ok(State::default()), |(_, state)| serde_json::from_str(&state))?;
+        let state = saved.map_or(Ok(State::default()), |(_, state)| self.parsed_state(state))?;
         if rules != Some(RULES) {
             self.save_snapshot(&state)?;
         }
         Ok(state)
     }
 
+    fn parsed_state(&self, json: String) -> Result<State> {
+        let mut held = self.state.borrow_mut();
+        if held.0.is_empty() || held.0 != json {
+            let state = serde_json::from_str(&json)?;
+            *held = (json, state);
+        }
+        Ok(held.1.clone())
+    }
+
     /// For reading only.
     pub fn state(&self) -> Result<State> {
-        Ok(self.saved_state()?.map(|state| serde_json::from_str(&state)).transpose()?.unwrap_or_default())
+        self.saved_state()?.map_or(Ok(State::default()), |state| self.parsed_state(state))
     }
 
     pub fn is_paused(&self) -> Result<bool> {
-        Ok(self.count("SELECT state ->> '$.wakefulness.mode' = 'paused' FROM mind", [])? > 0)
+        Ok(self.state()?.wakefulness.mode == MindMode::Paused)
     }
 
     pub fn save_snapshot(&self, state: &State) -> Result<()> {
@@ -93,13 +107,18 @@ impl Store {
         })
     }
 
-    pub fn save_cycle(&self, cycle: &CycleRecord, state: &State) -> Result<()> {
+    /// `json` is the state's.
+    pub fn save_cycle(&self, cycle: &CycleRecord, state: &State, json: &str) -> Result<()> {
         let CycleRecord { number, at, rules, cursor, inputs, steps, digest, micros } = cycle;
         self.insert(
             "INSERT INTO cycles VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             (*number as i64, at, rules, cursor.0, inputs, steps, digest, micros),
         )?;
-        self.change("INSERT OR REPLACE INTO mind VALUES (1, ?, ?)", (rules, serde_json::to_string(state)?))?;
+        self.change(
+            "INSERT INTO mind VALUES (1, ?1, ?2) ON CONFLICT DO UPDATE SET rules = ?1, state = ?2",
+            (rules, json),
+        )?;
+        self.state.replace((json.to_owned(), state.clone()));
         if number.is_multiple_of(SNAPSHOT_EVERY) { self.save_snapshot(state) } else { Ok(()) }
     }
 
@@ -109,8 +128,9 @@ impl Store {
     }
 
     pub fn cycles_of(&self, request: RequestId) -> Result<Vec<CycleRecord>> {
-        let reading = "SELECT (SELECT min(cursor) FROM cycles WHERE cursor >= events.id) FROM events WHERE request = ?";
-        self.rows(&format!("SELECT * FROM cycles WHERE cursor IN ({reading}) ORDER BY number"), [request.0], record)
+        let reading = "SELECT (SELECT min(cursor) FROM cycles WHERE cursor >= events.id) FROM events WHERE request = ? AND id > ?";
+        let sql = format!("SELECT * FROM cycles WHERE cursor IN ({reading}) ORDER BY number");
+        self.rows(&sql, [request.0, self.expired()?.event], record)
     }
 
     pub fn cycle_count(&self) -> Result<usize> {

@@ -8,6 +8,8 @@ use habitus_core::methods::{Method, Stage, Standing};
 use habitus_core::{ContextId, ExampleId, MethodId, TextId};
 use std::collections::{BTreeMap, BTreeSet};
 
+const METHODS_A_WORD: usize = 4;
+
 pub struct StoredMethod {
     pub listed: Listed,
     pub method: Method,
@@ -35,10 +37,14 @@ fn summary(standing: &Standing) -> Result<String> {
 impl Store {
     pub fn shortlist(&self, context: ContextId, request: &Utterance, model: Option<&str>) -> Result<Vec<Listed>> {
         let words: BTreeSet<&str> = request.tokens.iter().map(|token| token.key.as_str()).chain([""]).collect();
-        let sql = "SELECT * FROM methods WHERE id IN
-            (SELECT method FROM anchors WHERE context = ?1 AND word IN (SELECT value FROM json_each(?2)))
-            AND (imitates IS NULL OR stage = 'active' AND (is_approved OR ?3 IS NULL OR imitates = ?3)) ORDER BY id";
-        self.rows(sql, (context.0, serde_json::to_string(&words)?, model), listed)
+        // `IN` and `ORDER BY` would each make a temporary table, which costs more than all the lookups.
+        let sql = "SELECT methods.* FROM json_each(?2) CROSS JOIN anchors ON anchors.context = ?1 AND word = value
+            CROSS JOIN methods ON methods.id = method
+            WHERE imitates IS NULL OR stage = 'active' AND (is_approved OR ?3 IS NULL OR imitates = ?3)";
+        let mut found = self.rows(sql, (context.0, serde_json::to_string(&words)?, model), listed)?;
+        found.sort_by_key(|listed| listed.id);
+        found.dedup();
+        Ok(found)
     }
 
     fn stored(&self, row: &rusqlite::Row) -> Result<StoredMethod> {
@@ -101,6 +107,7 @@ impl Store {
     ) -> Result<MethodId> {
         let body = self.keep(&serde_json::to_string(method)?)?;
         let summary = summary(standing)?;
+        id.map(|id| self.date_body(id)).transpose()?;
         let sql = "INSERT INTO methods (id, context, stage, body, standing, imitates, is_approved) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
             ON CONFLICT DO UPDATE SET stage = ?3, body = ?4, standing = ?5, imitates = ?6, is_approved = ?7 RETURNING id";
         let imitates = standing.trial.as_ref().map(|trial| &trial.model);
@@ -115,8 +122,13 @@ impl Store {
         }
         self.change("DELETE FROM anchors WHERE method = ?", [id])?;
         for wording in &method.wordings {
-            // A long word is a rare one.
-            let word = wording.template.reading.pattern.anchors().max_by_key(|word| word.len()).unwrap_or("");
+            // A long word is a rare one, unless many methods have it already.
+            let load = |word| {
+                let sql = "SELECT count(*) FROM anchors WHERE context = ? AND word = ?";
+                Ok((self.count(sql, (context.0, word))? / METHODS_A_WORD, std::cmp::Reverse(str::len(word)), word))
+            };
+            let words: Vec<_> = wording.template.reading.pattern.anchors().map(load).collect::<Result<_>>()?;
+            let word = words.iter().min().map_or("", |(.., word)| word);
             self.change("INSERT OR IGNORE INTO anchors VALUES (?, ?, ?)", (context.0, word, id))?;
         }
         self.revise(context)?;
@@ -129,7 +141,14 @@ impl Store {
             .map(drop)
     }
 
+    /// Replay needs a method's old text for as long as the cycles that ran it are kept.
+    fn date_body(&self, id: MethodId) -> Result<()> {
+        let sql = "UPDATE texts SET era = ?1 WHERE era < ?1 AND id = (SELECT body FROM methods WHERE id = ?2)";
+        self.change(sql, [self.era.get(), id.0]).map(drop)
+    }
+
     pub fn remove_method(&self, id: MethodId) -> Result<()> {
+        self.date_body(id)?;
         self.change("DELETE FROM methods WHERE id = ?", [id.0]).map(drop)
     }
 

@@ -1,11 +1,15 @@
 //! One SQLite file per mind. `migrations/` holds the schema.
 
 mod contexts;
+mod copies;
 mod dreams;
 mod examples;
+mod export;
+mod faults;
 mod fits;
 mod forgetting;
 mod imitation;
+mod lessons;
 mod log;
 mod methods;
 mod model_work;
@@ -14,15 +18,20 @@ mod pruning;
 mod recall;
 mod records;
 mod requests;
+mod retention;
 mod samples;
 mod spaces;
 mod spending;
 mod texts;
+mod transactions;
 mod uses;
 mod vectors;
 
+pub use copies::{back_up, check_place, draft_for, restore};
 pub use dreams::DreamRecord;
 pub use examples::{NewExample, Taken};
+pub use export::Cell as Exported;
+pub use faults::Unusable;
 pub use fits::{Progress, StoredFit};
 pub use forgetting::Erased;
 pub use imitation::{Imitated, Stuck};
@@ -32,13 +41,16 @@ pub use outcomes::{Bin, Period};
 pub use requests::{Listing, StoredRequest};
 pub use spaces::{Reshaped, Space, Unplaced};
 pub use spending::Spent;
+pub use transactions::Durability;
 
 use anyhow::{Context, Result, bail};
-use habitus_core::ContextId;
+use faults::explained;
 use habitus_core::contexts::Frame;
+use habitus_core::cycle::State;
+use habitus_core::{ContextId, TextId};
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, OptionalExtension, Params, Row};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
@@ -49,10 +61,14 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/002_fits.sql"),
     include_str!("migrations/003_memory.sql"),
     include_str!("migrations/004_spaces.sql"),
+    include_str!("migrations/005_retention.sql"),
 ];
 /// "habt"
 const APPLICATION_ID: i64 = 0x6861_6274;
-const LOCK_WAIT: Duration = Duration::from_secs(60);
+const LOCK_WAIT_SECONDS: i32 = 60;
+/// The WAL is moved into the file, and started afresh, at this many pages.
+const WAL_PAGES: i64 = 8_000;
+const WAL_BYTES_KEPT: i64 = 64 << 20;
 
 pub struct Store {
     db: Connection,
@@ -62,14 +78,15 @@ pub struct Store {
     fits: RefCell<HashMap<(ContextId, String), StoredFit>>,
     scenes: RefCell<samples::SceneCache>,
     belief_vectors: RefCell<recall::HeldVectors>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Durability {
-    /// Survives the process's death. A power cut may lose it.
-    Logged,
-    /// On the disk before the commit returns.
-    Synced,
+    atlases: RefCell<spaces::Atlases>,
+    durability: Cell<Durability>,
+    /// What the texts of this transaction are dated with.
+    era: Cell<i64>,
+    /// The first few texts of this transaction, which it is sure to read again.
+    just_kept: RefCell<Vec<(TextId, String)>>,
+    /// The state that was last read or saved, with its JSON.
+    state: RefCell<(String, State)>,
+    is_in_a_group: Cell<bool>,
 }
 
 impl Store {
@@ -79,25 +96,28 @@ impl Store {
             store.migrate()?;
             anyhow::Ok(store)
         };
-        opened().with_context(|| format!("cannot open the mind at {}", path.display()))
+        opened().map_err(explained).with_context(|| format!("cannot open the mind at {}", path.display()))
     }
 
-    fn configured(db: Connection) -> Result<Self> {
-        db.busy_timeout(LOCK_WAIT)?;
+    fn configured(mut db: Connection) -> Result<Self> {
+        db.busy_handler(Some(transactions::waits::<LOCK_WAIT_SECONDS>))?;
         db.set_prepared_statement_cache_capacity(256);
         db.execute_batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")?;
+        db.pragma_update(None, "wal_autocheckpoint", WAL_PAGES)?;
+        db.pragma_update(None, "journal_size_limit", WAL_BYTES_KEPT)?;
         Ok(Self {
             db,
             frames: RefCell::default(),
             fits: RefCell::default(),
             scenes: RefCell::default(),
             belief_vectors: RefCell::default(),
+            atlases: RefCell::default(),
+            durability: Durability::Logged.into(),
+            era: 0.into(),
+            just_kept: RefCell::default(),
+            state: RefCell::default(),
+            is_in_a_group: false.into(),
         })
-    }
-
-    /// For a caller that has something better to do than to wait long for another process.
-    pub fn wait_at_most(&self, wait: Duration) -> Result<()> {
-        Ok(self.db.busy_timeout(wait)?)
     }
 
     /// A copy in memory, for work that must leave no trace.
@@ -139,7 +159,7 @@ impl Store {
         if !attempts.any(|attempt| attempt.is_ok()) {
             self.db.pragma_update(None, "journal_mode", "WAL")?;
         }
-        self.begin(Durability::Synced)?;
+        self.lock(Durability::Synced)?;
         let migrated = || {
             for (version, migration) in MIGRATIONS.iter().enumerate().skip(self.version()?) {
                 self.db.execute_batch(migration)?;
@@ -150,48 +170,28 @@ impl Store {
         self.end(migrated())
     }
 
-    /// Takes the write lock. Nothing is cached across it, so other processes' changes are always seen.
-    pub fn begin(&self, durability: Durability) -> Result<()> {
-        self.change(
-            if durability == Durability::Synced { "PRAGMA synchronous = FULL" } else { "PRAGMA synchronous = NORMAL" },
-            [],
-        )?;
-        self.change("BEGIN IMMEDIATE", []).map(drop)
-    }
-
-    /// Holds one view of the tables until `end`, without blocking writers.
-    pub fn begin_reading(&self) -> Result<()> {
-        self.change("BEGIN", []).map(drop)
-    }
-
-    /// Commits if the work succeeded, and otherwise undoes all of it.
-    pub fn end<T>(&self, work: Result<T>) -> Result<T> {
-        let committed = work.and_then(|value| self.change("COMMIT", []).map(|_| value));
-        if !self.db.is_autocommit() {
-            // Ids that were rolled back will be given out again.
-            self.drop_caches();
-            self.change("ROLLBACK", [])?;
-        }
-        committed
-    }
-
     pub fn drop_caches(&self) {
         self.frames.take();
         self.fits.take();
         self.scenes.take();
         self.belief_vectors.take();
+        self.atlases.take();
+    }
+
+    fn prepared(&self, sql: &str) -> Result<rusqlite::CachedStatement<'_>> {
+        self.db.prepare_cached(sql).map_err(explained)
     }
 
     fn change(&self, sql: &str, params: impl Params) -> Result<usize> {
-        Ok(self.db.prepare_cached(sql)?.execute(params)?)
+        self.prepared(sql)?.execute(params).map_err(explained)
     }
 
     fn insert(&self, sql: &str, params: impl Params) -> Result<i64> {
-        Ok(self.db.prepare_cached(sql)?.insert(params)?)
+        self.prepared(sql)?.insert(params).map_err(explained)
     }
 
     fn value<T: FromSql>(&self, sql: &str, params: impl Params) -> Result<Option<T>> {
-        Ok(self.db.prepare_cached(sql)?.query_row(params, |row| row.get(0)).optional()?)
+        self.prepared(sql)?.query_row(params, |row| row.get(0)).optional().map_err(explained)
     }
 
     fn count(&self, sql: &str, params: impl Params) -> Result<usize> {
@@ -199,7 +199,11 @@ impl Store {
     }
 
     fn rows<T>(&self, sql: &str, params: impl Params, read: impl FnMut(&Row) -> Result<T>) -> Result<Vec<T>> {
-        self.db.prepare_cached(sql)?.query_and_then(params, read)?.collect()
+        self.prepared(sql)?.query_and_then(params, read)?.collect::<Result<_>>().map_err(explained)
+    }
+
+    fn ids(&self, sql: &str, params: impl Params) -> Result<Vec<i64>> {
+        self.rows(sql, params, |row| Ok(row.get(0)?))
     }
 
     pub fn setting(&self, name: &str) -> Result<Option<String>> {

@@ -65,12 +65,12 @@ impl Store {
         })?[0])
     }
 
-    /// All requests, cut into runs of equal length.
+    /// The requests that are still in the log, cut into runs of equal length.
     pub fn periods(&self, count: usize) -> Result<Vec<Period>> {
         let sql =
             "SELECT (SELECT at FROM cycles WHERE cursor >= first ORDER BY cursor LIMIT 1), requests, with_model FROM (
             SELECT min(id) AS first, count(*) AS requests, sum(path IN ('guided', 'declined')) AS with_model
-            FROM (SELECT id, path, ntile(?) OVER (ORDER BY id) AS run FROM requests) GROUP BY run) ORDER BY first";
+            FROM (SELECT id, path, ntile(?) OVER (ORDER BY id) AS run FROM requests WHERE came_at IS NULL) GROUP BY run) ORDER BY first";
         self.rows(sql, [count as i64], |row| {
             Ok(Period { started: row.get(0)?, requests: row.get(1)?, with_model: row.get(2)? })
         })

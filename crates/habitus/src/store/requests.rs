@@ -2,8 +2,8 @@
 
 use super::{Store, named};
 use anyhow::Result;
-use habitus_core::conversation::estimated_tokens;
-use habitus_core::cycle::{Answer, Past, Path, Reading};
+use habitus_core::conversation::{Conversation, estimated_tokens};
+use habitus_core::cycle::{Answer, Past, Reading};
 use habitus_core::methods::agreement::is_same_reply;
 use habitus_core::{ContextId, MethodId, RequestId, TextId};
 use rusqlite::params;
@@ -27,7 +27,7 @@ pub struct Listing {
 impl Store {
     /// The requests up to this one, the latest first.
     pub fn listings(&self, through: RequestId, most: u32) -> Result<Vec<Listing>> {
-        let sql = "SELECT id, (SELECT at FROM cycles WHERE cursor >= id ORDER BY cursor LIMIT 1), confidence, is_right
+        let sql = "SELECT id, coalesce(came_at, (SELECT at FROM cycles WHERE cursor >= id ORDER BY cursor LIMIT 1)), confidence, is_right
             FROM requests WHERE id <= ? ORDER BY id DESC LIMIT ?";
         self.rows(sql, (through.0, most), |row| {
             let (id, at, confidence, is_right) = row.try_into()?;
@@ -39,7 +39,8 @@ impl Store {
         let Answer { id, request, path, text, result, method, reading, shadow, model_calls, confidence } = answer;
         let reply = self.text(*text)?;
         let shadow = shadow.filter(|_| result.is_some()).map(|shadow| self.text(shadow)).transpose()?;
-        let size = "SELECT sum(octet_length(body)) FROM texts WHERE id IN (SELECT atom FROM json_tree((SELECT body FROM texts WHERE id = ?)) WHERE type = 'integer')";
+        let Conversation { turns, tools } = self.conversation(request.conversation)?;
+        let size = turns.iter().map(|(_, text)| text).chain(&tools).map(String::len).sum();
         let row = params![
             id.0,
             request.conversation.0,
@@ -52,12 +53,13 @@ impl Store {
             model_calls,
             request.readings[0].context.0,
             request.model,
-            estimated_tokens(self.count(size, [request.conversation.0])?) as i64,
+            estimated_tokens(size) as i64,
             estimated_tokens(reply.len()) as i64,
             shadow.map(|shadow| is_same_reply(&reply, &shadow)),
             confidence,
         ];
-        self.insert("INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)", row).map(drop)
+        self.insert("INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)", row)
+            .map(drop)
     }
 
     pub fn request(&self, id: RequestId) -> Result<Option<StoredRequest>> {
@@ -106,13 +108,5 @@ impl Store {
 
     pub fn passes(&self) -> Result<Vec<(String, i64)>> {
         self.rows("SELECT * FROM passes ORDER BY requests DESC", [], |row| Ok(row.try_into()?))
-    }
-
-    pub fn requests_by_path(&self, path: Path) -> Result<usize> {
-        self.count("SELECT count(*) FROM requests WHERE path = ?", [path.name()])
-    }
-
-    pub fn model_calls(&self) -> Result<usize> {
-        self.count("SELECT sum(model_calls) FROM requests", [])
     }
 }

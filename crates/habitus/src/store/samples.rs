@@ -13,7 +13,7 @@ use std::collections::HashMap;
 
 /// A fit reads the latest of each kind.
 const VERIFIED_MAX: i64 = 30_000;
-const OBSERVED_MAX: i64 = 10_000;
+pub(super) const OBSERVED_MAX: i64 = 10_000;
 const ROUNDS_MAX: i64 = 2_000;
 
 #[derive(Default)]

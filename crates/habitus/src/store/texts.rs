@@ -5,11 +5,28 @@ use anyhow::{Context, Result, ensure};
 use habitus_core::TextId;
 use habitus_core::conversation::Conversation;
 
+const JUST_KEPT_MAX: usize = 16;
+
 impl Store {
     pub fn keep(&self, text: &str) -> Result<TextId> {
-        match self.find(text)? {
-            Some(id) => Ok(id),
-            None => self.insert("INSERT INTO texts (hash, body) VALUES (?, ?)", (digest(text), text)).map(TextId),
+        let mut just_kept = self.just_kept.borrow_mut();
+        if let Some((id, _)) = just_kept.iter().find(|(_, own)| own == text) {
+            return Ok(*id);
+        }
+        let id = self.write_text(text)?;
+        if just_kept.len() < JUST_KEPT_MAX && !self.db.is_autocommit() {
+            just_kept.push((id, text.to_owned()));
+        }
+        Ok(id)
+    }
+
+    fn write_text(&self, text: &str) -> Result<TextId> {
+        let (hash, now) = (digest(text), self.era.get());
+        let read = |row: &rusqlite::Row| Ok((TextId(row.get(0)?), row.get::<_, i64>(1)?));
+        match self.rows("SELECT id, era FROM texts WHERE hash = ?", [hash], read)?.pop() {
+            Some((id, era)) if era >= now => Ok(id),
+            Some((id, _)) => self.change("UPDATE texts SET era = ? WHERE id = ?", [now, id.0]).map(|_| id),
+            None => self.insert("INSERT INTO texts VALUES (NULL, ?, ?, ?)", (hash, text, now)).map(TextId),
         }
     }
 
@@ -17,9 +34,15 @@ impl Store {
         Ok(self.value("SELECT id FROM texts WHERE hash = ?", [digest(text)])?.map(TextId))
     }
 
-    /// `None` if it has been erased.
+    /// `None` if it has been erased, or has expired.
     pub fn text_unless_erased(&self, id: TextId) -> Result<Option<String>> {
+        if let Some((_, text)) = self.just_kept.borrow().iter().find(|(own, _)| *own == id) {
+            return Ok(Some(text.clone()));
+        }
         let mut found = self.rows("SELECT body, hash FROM texts WHERE id = ?", [id.0], |row| Ok(row.try_into()?))?;
+        if found.is_empty() && self.expired()?.cycle > 0 {
+            return Ok(None);
+        }
         let (body, hash): (Option<String>, Option<[u8; 16]>) =
             found.pop().with_context(|| format!("text {id} is missing"))?;
         ensure!(body.as_deref().map(digest) == hash, "text {id} has been altered");

@@ -45,3 +45,11 @@ fn a_flag_overrides_the_environment_which_overrides_the_file() {
     let asked: Vec<_> = model.prompts().iter().map(|prompt| prompt.0["model"].clone()).collect();
     assert_eq!(asked, ["filed", "exported", "flagged"]);
 }
+
+#[test]
+fn each_shell_gets_completions_for_the_commands_and_flags() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let script = Mind::new().run(&["completions", shell]).success();
+        assert!(["teach", "restore", "no-model"].iter().all(|word| script.contains(word)), "{shell}");
+    }
+}

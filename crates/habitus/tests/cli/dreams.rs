@@ -160,3 +160,19 @@ fn a_server_dreams_on_three_schedules() {
     eventually("a light dream places the request", || server.get("/v1/mind/spaces").json()["total"] == 1);
     assert_eq!(server.get("/v1/mind/dreams").json()[0]["kind"], "light");
 }
+
+#[test]
+fn a_dream_learns_again_only_where_something_has_changed() {
+    let mind = Mind::taught(&crate::rules::tickets(&crate::rules::COUNTS[..10]));
+    // Learning would fill this cache again.
+    mind.alter("DELETE FROM searches");
+    let searches = || {
+        let db = rusqlite::Connection::open(mind.store_path()).unwrap();
+        db.query_row("SELECT count(*) FROM searches", [], |row| row.get::<_, i64>(0)).unwrap()
+    };
+    mind.json(&["dream"]);
+    assert_eq!(searches(), 0);
+    mind.alter("UPDATE contexts SET revision = revision + 1");
+    mind.json(&["dream"]);
+    assert!(searches() > 0);
+}

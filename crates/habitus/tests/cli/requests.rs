@@ -97,3 +97,25 @@ fn the_demo_shows_the_main_job_and_leaves_the_home_alone() {
     }
     assert!(!mind.store_path().exists());
 }
+
+#[test]
+fn long_repetitive_and_deeply_nested_requests_are_declined() {
+    let sums =
+        (1..13).map(|n| crate::harness::row(format!("Compute ({n} + {}) * {}", n * n, n + 2), (n + n * n) * (n + 2)));
+    let words = "oak elm ash fir yew bay fig pine lime plum pear teak".split(' ');
+    let shouts = words.map(|word| crate::harness::row(format!("Shout {word} to {word} now"), word.to_uppercase()));
+    let mind = Mind::taught(&sums.chain(shouts).collect::<Vec<_>>());
+    mind.remember("The ladder is in the shed.");
+    for times in [130, 10_000] {
+        mind.declines(&[
+            &format!("Compute {}1{}", "(".repeat(times), ")".repeat(times + 1)),
+            &format!("Compute {}", "9 ** ".repeat(times)),
+            &format!("Shout {} now", "to to ".repeat(times)),
+            &format!("Why is {}?", "it is ".repeat(times)),
+            &format!("Compute {}", "9".repeat(6 * times)),
+            &"[{\"a\":".repeat(times),
+        ]);
+    }
+    mind.json(&["dream"]);
+    mind.replays();
+}

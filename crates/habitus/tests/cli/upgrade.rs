@@ -20,3 +20,30 @@ fn a_mind_of_format_1_keeps_its_methods_and_log_and_learns_its_labels() {
     assert_eq!(mind.space(&mind.space_of("What do 2.5 tickets cost?"))["kind"], "emergent");
     assert_eq!(mind.status()["examples"], 61);
 }
+
+/// Each was made by `minds/make.sh` with the release that wrote its format.
+const LIVED_IN: [&str; 2] = [include_str!("../minds/format_4.sql"), include_str!("../minds/format_5.sql")];
+
+#[test]
+fn a_mind_of_each_later_format_opens_whole() {
+    for stored in LIVED_IN {
+        let mind = Mind::new().at("2026-03-03T09:00");
+        std::fs::create_dir(mind.path("minds")).unwrap();
+        mind.alter(stored);
+        mind.answers(&[("What do 14 tickets cost?", "$241"), ("Colour of coal?", "black")]);
+        assert_eq!(mind.texts(&["recall", "Where is the ladder?"])[0], "I moved the ladder to the attic.");
+        assert_eq!(mind.texts(&["goal", "list"]), ["Paint the fence"]);
+        assert_eq!(mind.space(&mind.space_of("Price of 3 tickets"))["name"], "Ticket prices");
+        mind.json(&["dream"]);
+        assert_eq!([&mind.status()["examples"], &mind.json(&["replay"])["redacted"]], [11, 0]);
+    }
+}
+
+#[test]
+fn the_present_format_has_a_stored_mind() {
+    let mind = Mind::new();
+    mind.status();
+    let db = rusqlite::Connection::open(mind.store_path()).unwrap();
+    let format: i64 = db.query_row("PRAGMA user_version", [], |row| row.get(0)).unwrap();
+    assert!(LIVED_IN.iter().any(|stored| stored.contains(&format!("user_version = {format};"))), "run minds/make.sh");
+}

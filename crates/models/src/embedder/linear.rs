@@ -50,6 +50,9 @@ impl Linear {
         if is_x86_feature_detected!("avx512f") {
             // SAFETY: the processor has just reported the feature.
             return unsafe { avx512::add_products(self, out, rows) };
+        } else if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
+            // SAFETY: the same.
+            return unsafe { avx2::add_products(self, out, rows) };
         }
         self.add_products(out, rows);
     }
@@ -70,48 +73,73 @@ impl Linear {
     }
 }
 
-/// `gemm` stops at AVX2 unless it is built a second time, for all its types.
+/// `gemm` packs the weights again for each product, and stops at AVX2 unless it is built a second time.
 #[cfg(target_arch = "x86_64")]
-mod avx512 {
-    use std::arch::x86_64::{__m512, _mm512_fmadd_ps, _mm512_set1_ps, _mm512_setzero_ps};
-    use std::mem::transmute;
+macro_rules! kernel {
+    ($name:ident, $features:literal, $rows:literal, $vector:ident, $zero:ident, $splat:ident, $fmadd:ident) => {
+        mod $name {
+            use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch, $fmadd, $splat, $vector, $zero};
+            use std::mem::transmute;
 
-    use super::{Linear, PANEL, math};
+            use super::{Linear, PANEL, math};
 
-    /// The rows whose sums stay in registers together.
-    const ROWS: usize = 6;
+            /// The rows whose sums stay in registers together.
+            const ROWS: usize = $rows;
+            const VECTORS: usize = size_of::<[f32; PANEL]>() / size_of::<$vector>();
 
-    #[target_feature(enable = "avx512f")]
-    pub fn add_products(linear: &Linear, out: &mut [f32], rows: &[f32]) {
-        let (inputs, outputs) = (linear.inputs, linear.bias.len());
-        for (first, width, panel) in linear.panels() {
-            for (tile, out) in rows.chunks(ROWS * inputs).zip(out.chunks_mut(ROWS * outputs)) {
-                // A short tile repeats its last row, whose extra sums are dropped.
-                let row = |index: usize| &tile[(index * inputs).min(tile.len() - inputs)..][..panel.len()];
-                let sums = products(std::array::from_fn(row), panel);
-                for (out, sums) in out.chunks_mut(outputs).zip(&sums) {
-                    math::add(&mut out[first..first + width], sums);
+            #[target_feature(enable = $features)]
+            pub fn add_products(linear: &Linear, out: &mut [f32], rows: &[f32]) {
+                let (inputs, outputs) = (linear.inputs, linear.bias.len());
+                let step = size_of::<[f32; PANEL]>().div_ceil(rows.len().div_ceil(ROWS * inputs).max(1));
+                for (first, width, panel) in linear.panels() {
+                    // Each tile fetches its share of the next panel, so that memory and arithmetic overlap.
+                    let mut ahead = panel.as_ptr_range().end.cast::<i8>();
+                    for (tile, out) in rows.chunks(ROWS * inputs).zip(out.chunks_mut(ROWS * outputs)) {
+                        // A short tile repeats its last row, whose extra sums are dropped.
+                        let row = |index: usize| &tile[(index * inputs).min(tile.len() - inputs)..][..panel.len()];
+                        let sums = products(std::array::from_fn(row), panel, ahead, step);
+                        ahead = ahead.wrapping_add(step * inputs);
+                        for (out, sums) in out.chunks_mut(outputs).zip(&sums) {
+                            math::add(&mut out[first..first + width], sums);
+                        }
+                    }
                 }
             }
-        }
-    }
 
-    /// Written with intrinsics, since the compiler vectorizes the plain loop only in some builds.
-    #[target_feature(enable = "avx512f")]
-    fn products(rows: [&[f32]; ROWS], panel: &[[f32; PANEL]]) -> [[f32; PANEL]; ROWS] {
-        let mut sums = [[_mm512_setzero_ps(); 2]; ROWS];
-        for (input, weights) in panel.iter().enumerate() {
-            // SAFETY: both types are 32 floats.
-            let [low, high] = unsafe { transmute::<[f32; PANEL], [__m512; 2]>(*weights) };
-            for row in 0..ROWS {
-                let value = _mm512_set1_ps(rows[row][input]);
-                sums[row] = [_mm512_fmadd_ps(low, value, sums[row][0]), _mm512_fmadd_ps(high, value, sums[row][1])];
+            /// Written with intrinsics, since the compiler vectorizes the plain loop only in some builds.
+            #[target_feature(enable = $features)]
+            fn products(
+                rows: [&[f32]; ROWS],
+                panel: &[[f32; PANEL]],
+                ahead: *const i8,
+                step: usize,
+            ) -> [[f32; PANEL]; ROWS] {
+                let mut sums = [[$zero(); VECTORS]; ROWS];
+                for (input, weights) in panel.iter().enumerate() {
+                    _mm_prefetch::<_MM_HINT_T1>(ahead.wrapping_add(input * step));
+                    let mut values = [$zero(); ROWS];
+                    for row in 0..ROWS {
+                        values[row] = $splat(rows[row][input]);
+                    }
+                    // SAFETY: both types are 32 floats.
+                    let weights = unsafe { transmute::<[f32; PANEL], [$vector; VECTORS]>(*weights) };
+                    for part in 0..VECTORS {
+                        for row in 0..ROWS {
+                            sums[row][part] = $fmadd(weights[part], values[row], sums[row][part]);
+                        }
+                    }
+                }
+                // SAFETY: both types are 32 floats for each row.
+                unsafe { transmute::<[[$vector; VECTORS]; ROWS], [[f32; PANEL]; ROWS]>(sums) }
             }
         }
-        // SAFETY: both types are 32 floats for each row.
-        unsafe { transmute::<[[__m512; 2]; ROWS], [[f32; PANEL]; ROWS]>(sums) }
-    }
+    };
 }
+
+#[cfg(target_arch = "x86_64")]
+kernel!(avx512, "avx512f", 6, __m512, _mm512_setzero_ps, _mm512_set1_ps, _mm512_fmadd_ps);
+#[cfg(target_arch = "x86_64")]
+kernel!(avx2, "avx2,fma", 3, __m256, _mm256_setzero_ps, _mm256_set1_ps, _mm256_fmadd_ps);
 
 #[cfg(test)]
 mod tests {
@@ -137,6 +165,11 @@ mod tests {
             };
             check(&|out| linear.add_to(out, &rows));
             check(&|out| linear.add_products(out, &rows));
+            #[cfg(target_arch = "x86_64")]
+            if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
+                // SAFETY: the processor has just reported the features.
+                check(&|out| unsafe { avx2::add_products(&linear, out, &rows) });
+            }
         }
     }
 }

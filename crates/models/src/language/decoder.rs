@@ -9,7 +9,8 @@ use rayon::prelude::*;
 
 use super::architecture::Architecture;
 use super::attention::{self, LayerHistory};
-use super::gguf::{Gguf, Linear};
+use super::gguf::Gguf;
+use super::linear::Linear;
 use crate::math;
 
 /// A prompt is read this many tokens at a time, which bounds the working memory.
@@ -45,7 +46,7 @@ impl Decoder {
                 gain: gguf.vector("output_norm.weight", width)?,
                 epsilon: architecture.norm_epsilon,
             },
-            output: Linear::without_bias(output)?,
+            output: Linear::new(output, None)?,
             architecture,
         })
     }

@@ -6,12 +6,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use candle_core::Device;
+use candle_core::quantized::QTensor;
 use candle_core::quantized::gguf_file::{Content, TensorInfo, Value};
-use candle_core::quantized::{QMatMul, QTensor};
-use candle_core::{Device, Module, Tensor};
 
+use super::linear::Linear;
 use super::mapped::MappedTensor;
-use crate::math;
 
 pub struct Gguf {
     file: File,
@@ -65,12 +65,8 @@ impl Gguf {
 
     pub fn linear(&self, name: &str, inputs: usize, outputs: usize) -> Result<Linear> {
         let mapped = self.map(&format!("{name}.weight"), &[outputs, inputs])?;
-        let linear = Linear {
-            weights: QMatMul::from_qtensor(mapped.tensor()?)?,
-            bias: self.optional_vector(&format!("{name}.bias"), outputs)?,
-            inputs,
-        };
-        if linear.own_product(&vec![0.0; inputs]).is_some() {
+        let linear = Linear::new(mapped.tensor()?.into(), self.optional_vector(&format!("{name}.bias"), outputs)?)?;
+        if linear.reads_the_file() {
             return Ok(linear);
         }
         // On its first product with one row or with several, candle may copy the weights into
@@ -99,39 +95,5 @@ fn as_count(value: &Value) -> Option<u32> {
     match *value {
         Value::I32(count) => count.try_into().ok(),
         _ => value.to_u64().ok()?.try_into().ok(),
-    }
-}
-
-pub struct Linear {
-    weights: QMatMul,
-    bias: Option<Vec<f32>>,
-    inputs: usize,
-}
-
-impl Linear {
-    pub fn without_bias(weights: Arc<QTensor>) -> Result<Self> {
-        let (_, inputs) = weights.shape().dims2()?;
-        Ok(Self { weights: QMatMul::from_arc(weights)?, bias: None, inputs })
-    }
-
-    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
-    fn own_product(&self, rows: &[f32]) -> Option<Vec<f32>> {
-        match &self.weights {
-            #[cfg(target_arch = "x86_64")]
-            QMatMul::QTensor(weights) if super::avx2::is_faster() => super::avx2::product(weights, rows),
-            _ => None,
-        }
-    }
-
-    pub fn apply(&self, rows: &[f32]) -> Result<Vec<f32>> {
-        let candles = || {
-            let rows = Tensor::from_slice(rows, (rows.len() / self.inputs, self.inputs), &Device::Cpu)?;
-            self.weights.forward(&rows)?.flatten_all()?.to_vec1()
-        };
-        let mut out = self.own_product(rows).map_or_else(candles, Ok)?;
-        if let Some(bias) = &self.bias {
-            out.chunks_mut(bias.len()).for_each(|row| math::add(row, bias));
-        }
-        Ok(out)
     }
 }

@@ -12,6 +12,7 @@ mod decoder;
 mod gguf;
 mod grammar;
 mod layout;
+mod linear;
 mod mapped;
 mod reply;
 mod sampling;

@@ -6,9 +6,10 @@ use crate::ExampleId;
 use crate::methods::Value;
 use crate::methods::evidence::{ACTIVE_CASES, CANDIDATE_CASES};
 use crate::methods::template::{Filling, Pattern, Role, Template};
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Need {
     MoreExamples(usize),
     /// Every example has the same answer, which proves no rule.
@@ -17,7 +18,7 @@ pub enum Need {
     ARule,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Unlearned {
     pub pattern: Pattern,
     /// The wording, with a name in each slot.

@@ -128,8 +128,13 @@ fn put_in_context(notes: &mut [Note]) {
 
 /// Facts are split into sentences. An observation is a whole line.
 pub fn read(path: &Path, are_facts: bool) -> Result<(String, Vec<Note>)> {
+    parse(path, &source::load(path)?, are_facts)
+}
+
+/// Like [`read`], for bytes that are already in memory.
+pub fn parse(path: &Path, bytes: &[u8], are_facts: bool) -> Result<(String, Vec<Note>)> {
     let name = source::name(path);
-    let decoded = source::decode(&name, &source::load(path)?)?;
+    let decoded = source::decode(&name, bytes)?;
     let (text, extension) =
         (source::without_fence(&decoded), path.extension().unwrap_or_default().to_ascii_lowercase());
     let parse = || {

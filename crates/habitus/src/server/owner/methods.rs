@@ -83,7 +83,9 @@ pub fn attempt(driver: &mut Driver, call: &Call) -> Result<Value> {
     })
 }
 
-pub fn export(driver: &Driver, call: &Call) -> Result<([(HeaderName, String); 2], Vec<u8>)> {
+type Download = ([(HeaderName, String); 2], Vec<u8>);
+
+pub fn export(driver: &Driver, call: &Call) -> Result<Download> {
     let (id, format) = (MethodId(call.id), call.wish.format.as_deref().unwrap_or("json"));
     check_is_code(driver, id)?;
     let method = driver.store.method(id)?.method;

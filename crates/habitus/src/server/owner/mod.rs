@@ -114,7 +114,9 @@ const ROUTES: &[(Lane, &str, Work)] = &[
 /// Only the store and the system fail on their own. All else that goes wrong here is a wish that cannot be met.
 fn failure(error: anyhow::Error) -> Failure {
     let message = format!("{error:#}");
-    let is_a_fault = error.chain().any(|cause| cause.is::<rusqlite::Error>() || cause.is::<std::io::Error>());
+    let is_a_fault = error.chain().any(|cause| {
+        cause.is::<rusqlite::Error>() || cause.is::<crate::store::Unusable>() || cause.is::<std::io::Error>()
+    });
     match () {
         () if is_a_fault || message.starts_with("habitus has a bug") => Failure::new(500, message),
         () if message.starts_with("there is no") => Failure::new(404, message),

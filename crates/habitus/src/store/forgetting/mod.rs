@@ -190,6 +190,8 @@ impl Store {
         eraser.records()?;
         eraser.exchanges()?;
         eraser.leftovers()?;
+        self.just_kept.take();
+        self.change("DELETE FROM lessons", [])?;
         self.index_words_again()?;
         self.set(MUST_SCRUB, "yes")?;
         self.set(FORGETTINGS, &(self.forgettings()? + 1).to_string())?;

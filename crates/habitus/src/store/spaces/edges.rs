@@ -1,6 +1,7 @@
 //! The edges between spaces: the owner's, those that dreams work out, and those that feedback teaches.
 
-use super::{Space, Store, nearest};
+use super::finding::Chart;
+use super::{Space, Store};
 use crate::store::vectors::short;
 use crate::store::{name_of, named};
 use anyhow::Result;
@@ -62,31 +63,27 @@ impl Store {
         self.change(sql, (from.0, to.0, kind.map(name_of)))
     }
 
-    /// Works out the edges of these spaces and of their neighbours. Returns how many are new.
-    pub fn redraw_edges(&self, context: ContextId, changed: &BTreeSet<SpaceId>) -> Result<usize> {
+    /// Works out the edges of these spaces and of their neighbours, and stores nothing.
+    pub fn draw_edges(&self, context: ContextId, changed: &BTreeSet<SpaceId>) -> Result<Vec<(SpaceId, Vec<Edge>)>> {
         let mut spaces = Vec::new();
         for space in self.live_spaces(context)? {
             let sql = "SELECT 1 FROM space_sources WHERE space = ? LIMIT 1 OFFSET ?";
             let has_shape = space.standing.is_owners() || self.count(sql, [space.id.0, SHAPED_MEMBERS - 1])? > 0;
             spaces.extend(has_shape.then_some(space));
         }
-        let owned: Vec<Space> = spaces.iter().filter(|space| space.standing.is_owners()).cloned().collect();
-        let mut redrawn = changed.clone();
-        for space in spaces.iter().filter(|space| changed.contains(&space.id)) {
-            let reach = if space.standing.is_owners() { spaces.len() } else { NEIGHBOURS + 1 };
-            let near = nearest(&spaces, &space.centroid.direction(), reach);
+        let owned = Chart::new(spaces.iter().filter(|space| space.standing.is_owners()).cloned().collect());
+        let (all, mut redrawn) = (Chart::new(spaces), changed.clone());
+        for space in all.spaces.iter().filter(|space| changed.contains(&space.id)) {
+            let reach = if space.standing.is_owners() { all.spaces.len() } else { NEIGHBOURS + 1 };
+            let near = all.nearest(&space.centroid.direction(), reach);
             redrawn.extend(near.iter().filter(|(_, distance)| space.region.holds(*distance)).map(|(own, _)| own.id));
         }
-        let mut new = 0;
-        for space in spaces.iter().filter(|space| redrawn.contains(&space.id)) {
-            let before =
-                self.rows("DELETE FROM edges WHERE source = ? AND author = 'dream' RETURNING *", [space.id.0], edge)?;
+        let edges_of = |space: &Space| {
             let (members, direction) = (self.members(space.id, SAMPLE)?, space.centroid.direction());
-            let mut others =
-                [nearest(&spaces, &direction, NEIGHBOURS + 1), nearest(&owned, &direction, NEIGHBOURS)].concat();
+            let mut others = [all.nearest(&direction, NEIGHBOURS + 1), owned.nearest(&direction, NEIGHBOURS)].concat();
             let mut seen = BTreeSet::from([space.id]);
             others.retain(|(other, _)| seen.insert(other.id));
-            for (other, distance) in others {
+            let edge = |(other, distance): (&Space, f64)| {
                 let shared = members.iter().filter(|member| shares(space, other, &member.vector)).count() as f64
                     / members.len().max(1) as f64;
                 let (kind, weight) = match () {
@@ -94,10 +91,27 @@ impl Store {
                         (EdgeKind::ContainedBy, other.region.membership(distance, i64::MAX))
                     }
                     () if shared >= SHARED_MIN && !contains(space, other, distance) => (EdgeKind::Overlaps, shared),
-                    () => continue,
+                    () => return None,
                 };
-                let added = self.link(Edge { from: space.id, to: other.id, kind, weight, by: Author::Dream })?;
-                new += usize::from(added > 0 && !before.iter().any(|old| old.to == other.id && old.kind == kind));
+                Some(Edge { from: space.id, to: other.id, kind, weight, by: Author::Dream })
+            };
+            Ok((space.id, others.into_iter().filter_map(edge).collect()))
+        };
+        all.spaces.iter().filter(|space| redrawn.contains(&space.id)).map(edges_of).collect()
+    }
+
+    /// They take the place of each space's earlier ones. Returns how many are new.
+    pub fn save_drawn_edges(&self, drawn: Vec<(SpaceId, Vec<Edge>)>) -> Result<usize> {
+        let mut new = 0;
+        for (space, edges) in drawn {
+            let before =
+                self.rows("DELETE FROM edges WHERE source = ? AND author = 'dream' RETURNING *", [space.0], edge)?;
+            for edge in edges {
+                let is_new = !before.iter().any(|old| old.to == edge.to && old.kind == edge.kind);
+                // Either may have been merged away since.
+                if self.count("SELECT count(*) FROM spaces WHERE id IN (?, ?)", [space.0, edge.to.0])? == 2 {
+                    new += usize::from(self.link(edge)? > 0 && is_new);
+                }
             }
         }
         Ok(new)

@@ -1,22 +1,22 @@
-//! Spaces, and which of them are near a vector.
+//! Spaces, and what they hold.
 
 mod edges;
+mod finding;
 mod owning;
 mod placing;
 mod recalling;
 mod reshaping;
 
+pub(super) use finding::Atlases;
 pub use placing::Unplaced;
 pub use reshaping::Reshaped;
 
-use super::vectors::{short, to_bytes, vector_in};
+use super::vectors::{to_bytes, vector_in};
 use super::{Store, name_of, named};
 use anyhow::{Context, Result};
-use habitus_core::cycle::Nearby;
 use habitus_core::spaces::{Centroid, Member, Region, Standing, fitted};
 use habitus_core::{ContextId, ExampleId, MethodId, SpaceId, TextId};
 
-const NEARBY_MAX: usize = 8;
 /// A centroid and a scope are worked out from this many members at most, the weightiest first.
 const FITTED_MAX: i64 = 2_000;
 
@@ -56,16 +56,10 @@ fn space(row: &rusqlite::Row) -> Result<Space> {
     })
 }
 
-/// The nearest first, each with its distance.
-fn nearest<'a>(spaces: &'a [Space], vector: &[f32], most: usize) -> Vec<(&'a Space, f64)> {
-    let mut all: Vec<_> = spaces.iter().map(|space| (space, short(space.centroid.distance(vector)))).collect();
-    let order = |a: &(&Space, f64), b: &(&Space, f64)| a.1.total_cmp(&b.1).then(a.0.id.cmp(&b.0.id));
-    if all.len() > most {
-        all.select_nth_unstable_by(most, order);
-        all.truncate(most);
+impl Space {
+    fn is_live(&self) -> bool {
+        self.standing != Standing::Archived
     }
-    all.sort_by(order);
-    all
 }
 
 impl Store {
@@ -91,15 +85,6 @@ impl Store {
 
     pub fn space_count(&self) -> Result<usize> {
         self.count("SELECT count(*) FROM spaces WHERE standing != 'archived'", [])
-    }
-
-    pub fn nearby(&self, context: ContextId, input: TextId) -> Result<Vec<Nearby>> {
-        self.near_vector(context, &self.known_vector(input)?)
-    }
-
-    pub fn near_vector(&self, context: ContextId, vector: &[f32]) -> Result<Vec<Nearby>> {
-        let near = |(space, distance): (&Space, f64)| Nearby { space: space.id, distance, region: space.region };
-        Ok(nearest(&self.live_spaces(context)?, vector, NEARBY_MAX).into_iter().map(near).collect())
     }
 
     pub fn holdings(&self, id: SpaceId) -> Result<Holdings> {

@@ -51,7 +51,7 @@ impl Store {
         }
         self.refit_space(space.id)?;
         self.note_reshaping()?;
-        self.redraw_edges(space.context, &BTreeSet::from([space.id])).map(drop)
+        self.save_drawn_edges(self.draw_edges(space.context, &BTreeSet::from([space.id]))?).map(drop)
     }
 
     /// `seed` must have its vector. Says whether an archived space has returned in its place.

@@ -1,11 +1,9 @@
 //! Puts requests and examples in spaces as they come.
 
-use super::{NEARBY_MAX, Space, Store, nearest, space};
+use super::{Space, Store, space};
 use anyhow::Result;
 use habitus_core::spaces::{Plasticity, Standing};
 use habitus_core::{ContextId, ExampleId, RequestId, SpaceId, TextId};
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 
 const PLACED_THROUGH: &str = "placed_through";
 
@@ -88,23 +86,17 @@ impl Store {
 
     /// Puts each in the nearest space that holds it, or in a new one. Warmth plays no part.
     pub fn place(&self, all: &[Unplaced], now: i64) -> Result<()> {
-        let mut loaded: BTreeMap<ContextId, Vec<Space>> = BTreeMap::new();
         for item in all {
             // It has been forgotten meanwhile.
             let Some(vector) = self.vector(item.input)? else { continue };
-            let spaces = match loaded.entry(item.context) {
-                Entry::Occupied(entry) => entry.into_mut(),
-                Entry::Vacant(entry) => entry.insert(self.live_spaces(item.context)?),
+            let home = match self.space_holding(item.context, item.input)? {
+                None => {
+                    let near = self.nearest(item.context, &vector)?;
+                    near.into_iter().find(|(space, distance)| space.region.holds(*distance)).map(|(space, _)| space)
+                }
+                holding => holding,
             };
-            let home = self.space_holding(item.context, item.input)?.map(|space| space.id).or_else(|| {
-                let near = nearest(spaces, &vector, NEARBY_MAX);
-                near.iter().find(|(space, distance)| space.region.holds(*distance)).map(|(space, _)| space.id)
-            });
-            let at = spaces.iter().position(|space| Some(space.id) == home).unwrap_or(spaces.len());
-            if at == spaces.len() {
-                spaces.push(self.new_space(item.context)?);
-            }
-            let space = &mut spaces[at];
+            let space = &mut home.map_or_else(|| self.new_space(item.context), Ok)?;
             item.outcome.into_iter().for_each(|(was_right, _)| space.region.note_outcome(was_right));
             self.join(space, item.input, (item.is_a_success, item.outcome.map_or(0.0, |(_, surprise)| surprise)), now)?;
             self.change("UPDATE examples SET space = ? WHERE id = ?", (space.id.0, item.example.map(|id| id.0)))?;

@@ -1,6 +1,7 @@
 //! What the spaces hold for a request: examples, mistakes, advice and methods.
 
-use super::{NEARBY_MAX, Store, space};
+use super::finding::NEARBY_MAX;
+use super::{Store, space};
 use crate::store::methods::listed;
 use crate::store::vectors::{short, vector_in};
 use anyhow::Result;

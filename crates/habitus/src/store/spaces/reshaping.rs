@@ -1,6 +1,7 @@
 //! Gathers the spaces that a deep dream should look at, and stores how it has regrouped them.
 
-use super::{Space, Store, nearest};
+use super::finding::Chart;
+use super::{Space, Store};
 use crate::store::vectors::vector_in;
 use anyhow::Result;
 use habitus_core::methods::output::commonest;
@@ -59,11 +60,11 @@ impl Store {
         let mut round = Round { reshapings: self.setting(RESHAPINGS)?, ..Round::default() };
         let (with_news, settled): (Vec<_>, Vec<_>) =
             self.live_spaces(context)?.into_iter().partition(|own| own.has_news);
-        let (mut members, mut neighbours) = (0, BTreeMap::new());
+        let (settled, mut members, mut neighbours) = (Chart::new(settled), 0, BTreeMap::new());
         for space in &with_news {
             if members < ROUND_MEMBERS {
                 members += self.gather_into(&mut round, space, true)?;
-                let near = nearest(&settled, &space.centroid.direction(), NEIGHBOURS);
+                let near = settled.nearest(&space.centroid.direction(), NEIGHBOURS);
                 neighbours.extend(near.into_iter().map(|(other, _)| (other.id, other)));
             }
         }
@@ -103,9 +104,10 @@ impl Store {
     }
 
     /// `homes` is what `regroup` made of the round. Nothing is done if the spaces were reshaped meanwhile.
-    pub fn reshape(&self, round: &Round, homes: &[Vec<usize>], counts: &mut Reshaped) -> Result<()> {
+    /// Returns the spaces that have changed.
+    pub fn reshape(&self, round: &Round, homes: &[Vec<usize>], counts: &mut Reshaped) -> Result<BTreeSet<SpaceId>> {
         if self.setting(RESHAPINGS)? != round.reshapings {
-            return Ok(());
+            return Ok(BTreeSet::new());
         }
         self.note_reshaping()?;
         let mut ids: BTreeMap<usize, SpaceId> = round.spaces.iter().map(|(space, _)| space.id).enumerate().collect();
@@ -132,10 +134,7 @@ impl Store {
             self.change("UPDATE spaces SET has_news = 0 WHERE id = ?", [id.0])?;
             self.refit_space(*id)?;
         }
-        if let Some((space, _)) = round.spaces.first() {
-            counts.edges += self.redraw_edges(space.context, &touched)?;
-        }
-        Ok(())
+        Ok(touched)
     }
 
     /// Offers the largest emergent spaces to the owner, a few at a time. Returns how many are new.

@@ -1,0 +1,49 @@
+//! `backup`, `restore` and `export`
+
+use super::Session;
+use crate::report::export;
+use crate::store;
+use anyhow::{Context, Result};
+use serde_json::json;
+use std::io::BufWriter;
+use std::path::Path;
+
+pub(super) fn backup(mind: &Path, file: &Path, force: bool, json: bool) -> Result<()> {
+    store::back_up(mind, file, force)?;
+    let bytes = file.metadata()?.len();
+    match json {
+        true => say!("{}", json!({"file": file.display().to_string(), "bytes": bytes})),
+        false => say!("Wrote {} ({:.1} MB).", file.display(), bytes as f64 / 1e6),
+    }
+    Ok(())
+}
+
+pub(super) fn restore(mind: &Path, file: &Path, json: bool) -> Result<()> {
+    let replaced = store::restore(file, mind)?.map(|aside| aside.display().to_string());
+    match (json, replaced) {
+        (true, replaced) => say!("{}", json!({"mind": mind.display().to_string(), "replaced": replaced})),
+        (false, None) => say!("Restored {}.", mind.display()),
+        (false, Some(aside)) => {
+            say!("Restored {}.\nThe mind that was there is now {aside}. Delete it once you are sure.", mind.display())
+        }
+    }
+    Ok(())
+}
+
+impl Session {
+    /// A file appears whole or not at all.
+    pub(super) fn export_all(&self, file: Option<&Path>, force: bool) -> Result<()> {
+        let store = &self.driver.store;
+        let Some(file) = file.filter(|file| *file != Path::new("-")) else {
+            return export::write(store, &mut BufWriter::new(std::io::stdout().lock()));
+        };
+        store::check_place(&self.driver.path, file, force)?;
+        let written = || {
+            let draft = store::draft_for(file)?;
+            export::write(store, &mut BufWriter::new(draft.as_file()))?;
+            draft.persist(file)?;
+            anyhow::Ok(())
+        };
+        written().with_context(|| format!("cannot write {}", file.display()))
+    }
+}

@@ -1,0 +1,59 @@
+//! A whole mind as JSON Lines, with texts in the place of their ids.
+
+use super::records::{self, viewed};
+use crate::store::{Exported, Store};
+use anyhow::Result;
+use habitus_core::records::Observation;
+use serde_json::{Value, json};
+use std::io::Write;
+
+/// The columns that hold JSON, outside the table of texts.
+const JSON: [&str; 8] = ["body", "inputs", "phases", "standing", "state", "steering", "steps", "unlearned"];
+
+fn spelled_out(store: &Store, table: &str, column: &str, cell: Exported) -> Result<Value> {
+    let value = match cell {
+        Exported::Text(id) if ["conversation", "definition"].contains(&column) => {
+            let conversation = store.conversation(id)?;
+            let message = |(role, content): &(_, String)| json!({"role": role, "content": content});
+            json!({"messages": conversation.turns.iter().map(message).collect::<Value>(), "options": conversation.options()})
+        }
+        Exported::Text(id) => store.text_unless_erased(id)?.into(),
+        Exported::Plain(value) => value,
+    };
+    let json = value.as_str().filter(|_| table != "texts" && JSON.contains(&column));
+    Ok(json.and_then(|json| serde_json::from_str(json).ok()).unwrap_or(value))
+}
+
+fn observation(store: &Store, own: &Observation) -> Result<Value> {
+    Ok(
+        json!({"text": store.text(own.text)?, "source": store.text(own.source)?, "at": crate::clock::written(own.when.at)}),
+    )
+}
+
+/// A record as its command shows it. Its `body` has only the ids of texts.
+fn shown(store: &Store, table: &str, id: i64) -> Result<Value> {
+    match table {
+        "actions" => viewed(store, id, records::action),
+        "beliefs" => viewed(store, id, records::belief),
+        "episodes" => viewed(store, id, records::episode),
+        "goals" => viewed(store, id, records::goal),
+        "notifications" => viewed(store, id, records::notification),
+        "observations" => viewed(store, id, observation),
+        "questions" => viewed(store, id, records::question),
+        _ => Ok(Value::Null),
+    }
+}
+
+pub fn write(store: &Store, out: &mut dyn Write) -> Result<()> {
+    store.export(&mut |table, cells| {
+        let mut line = json!({"table": table});
+        for (column, cell) in cells {
+            line[column] = spelled_out(store, table, column, cell)?;
+        }
+        if let Value::Object(fields) = shown(store, table, line["id"].as_i64().unwrap_or_default())? {
+            fields.into_iter().filter(|(name, _)| name != "id").for_each(|(name, value)| line[name] = value);
+        }
+        Ok(writeln!(out, "{line}")?)
+    })?;
+    Ok(out.flush()?)
+}

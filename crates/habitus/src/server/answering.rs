@@ -1,0 +1,79 @@
+//! The thread that runs the cycles of a served mind's requests.
+//!
+//! Those that wait together are committed together, so a busy server writes each page once for many answers.
+
+use super::mind::report_warnings;
+use crate::driver::Driver;
+use anyhow::{Result, anyhow};
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+/// If another process holds the mind longer than this, the model answers alone.
+const LOCK_WAIT_SECONDS: i32 = 5;
+/// The first of a group waits for the last.
+const GROUP_MAX: usize = 8;
+
+/// Hands a result over once it is known whether it was committed.
+type Delivery = Box<dyn FnOnce(&Result<()>)>;
+/// With no driver, the work is not done.
+type Job = Box<dyn FnOnce(Option<&mut Driver>) -> Delivery + Send>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Commit {
+    /// For one cycle that need not be synced.
+    Together,
+    Alone,
+}
+
+pub struct Answering(Sender<(Commit, Job)>);
+
+fn run_together(driver: &mut Driver, mut jobs: Vec<Job>) {
+    let mut done = Vec::new();
+    let committed = driver.grouped(|driver| done.extend(jobs.drain(..).map(|job| job(Some(driver)))));
+    done.into_iter().chain(jobs.into_iter().map(|job| job(None))).for_each(|deliver| deliver(&committed));
+}
+
+fn run(mut driver: Driver, jobs: &Receiver<(Commit, Job)>) {
+    while let Ok(first) = jobs.recv() {
+        let waiting: Vec<_> = [first].into_iter().chain(jobs.try_iter().take(GROUP_MAX - 1)).collect();
+        let (has_company, mut group) = (waiting.len() > 1, Vec::new());
+        for (commit, job) in waiting {
+            match commit {
+                Commit::Together if has_company => group.push(job),
+                _ => job(Some(&mut driver))(&Ok(())),
+            }
+        }
+        if !group.is_empty() {
+            run_together(&mut driver, group);
+        }
+        report_warnings(&mut driver);
+    }
+}
+
+impl Answering {
+    /// The thread ends when this is dropped.
+    pub fn start(mut driver: Driver) -> Result<Self> {
+        driver.store.tune_for_answers::<LOCK_WAIT_SECONDS>()?;
+        let (sender, jobs) = channel();
+        std::thread::spawn(move || run(driver, &jobs));
+        Ok(Self(sender))
+    }
+
+    pub async fn run<T: Send + 'static>(
+        &self,
+        commit: Commit,
+        work: impl FnOnce(&mut Driver) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (sender, result) = tokio::sync::oneshot::channel();
+        let job: Job = Box::new(move |driver| {
+            let done = driver.map(|driver| driver.guarded(work));
+            Box::new(move |committed| {
+                let _ = sender.send(match (committed, done) {
+                    (Err(error), _) => Err(anyhow!("{error:#}")),
+                    (Ok(()), done) => done.expect("a group that commits has done all its work"),
+                });
+            })
+        });
+        self.0.send((commit, job)).map_err(|_| anyhow!("the mind has stopped answering"))?;
+        result.await?
+    }
+}

@@ -1,0 +1,115 @@
+//! Transactions, groups of them that commit together, and the wait for the lock.
+
+use super::{Store, log};
+use anyhow::Result;
+use std::time::Duration;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Durability {
+    /// Survives the process's death. A power cut may lose it.
+    Logged,
+    /// On the disk before the commit returns.
+    Synced,
+}
+
+/// SQLite's own handler soon sleeps for tens of milliseconds, and most transactions here take less than one.
+pub(super) fn waits<const SECONDS: i32>(tries: i32) -> bool {
+    const QUICK_TRIES: i32 = 200;
+    std::thread::sleep(Duration::from_micros(if tries < QUICK_TRIES { 50 } else { 1_000 }));
+    tries < QUICK_TRIES + SECONDS * 1_000
+}
+
+impl Store {
+    /// For a connection that answers requests, and has something better to do than to wait long.
+    pub fn tune_for_answers<const WAIT_SECONDS: i32>(&mut self) -> Result<()> {
+        self.db.pragma_update(None, "temp_store", "MEMORY")?;
+        Ok(self.db.busy_handler(Some(waits::<WAIT_SECONDS>))?)
+    }
+
+    /// Takes the write lock. Caches are checked under it, so other processes' changes are always seen.
+    pub fn begin(&self, durability: Durability) -> Result<()> {
+        if self.is_in_a_group.get() {
+            assert!(durability == Durability::Logged, "a group is not synced");
+            self.change("SAVEPOINT one", [])?;
+        } else {
+            self.lock(durability)?;
+        }
+        match self.cycle_count() {
+            Ok(cycles) => self.era.set(log::era_of(cycles as i64)),
+            Err(error) => return self.end(Err(error)),
+        }
+        Ok(())
+    }
+
+    pub(super) fn lock(&self, durability: Durability) -> Result<()> {
+        if self.durability.get() != durability {
+            let level = if durability == Durability::Synced { "FULL" } else { "NORMAL" };
+            self.db.pragma_update(None, "synchronous", level)?;
+            self.durability.set(durability);
+        }
+        self.change("BEGIN IMMEDIATE", []).map(drop)
+    }
+
+    /// Holds one view of the tables until `end`, without blocking writers.
+    pub fn begin_reading(&self) -> Result<()> {
+        self.change("BEGIN", []).map(drop)
+    }
+
+    /// Commits if the work succeeded, and otherwise undoes all of it.
+    pub fn end<T>(&self, work: Result<T>) -> Result<T> {
+        self.just_kept.borrow_mut().clear();
+        let is_in_a_group = self.is_in_a_group.get();
+        let commit = if is_in_a_group { "RELEASE one" } else { "COMMIT" };
+        let committed = work.and_then(|value| self.change(commit, []).map(|_| value));
+        if committed.is_err() {
+            // Ids that were rolled back will be given out again.
+            self.drop_caches();
+            // On a full disk, SQLite has rolled back by itself.
+            if !self.db.is_autocommit() {
+                self.db.execute_batch(if is_in_a_group { "ROLLBACK TO one; RELEASE one" } else { "ROLLBACK" })?;
+            }
+        }
+        committed
+    }
+
+    /// One transaction, for work that is no cycle.
+    pub fn writing<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.begin(Durability::Logged)?;
+        self.end(work())
+    }
+
+    /// Until `end_group`, each transaction still succeeds or fails by itself, but none is committed.
+    pub fn begin_group(&self) -> Result<()> {
+        self.lock(Durability::Logged).map(|()| self.is_in_a_group.set(true))
+    }
+
+    pub fn end_group(&self) -> Result<()> {
+        self.is_in_a_group.set(false);
+        self.end(Ok(()))
+    }
+
+    /// Moves what it can of the WAL into the file, so that no writer has to.
+    pub fn checkpoint(&self) -> Result<()> {
+        self.value::<i64>("PRAGMA wal_checkpoint(PASSIVE)", []).map(drop)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failure_in_a_group_undoes_only_its_own_work_and_nothing_shows_before_the_end() -> Result<()> {
+        let folder = tempfile::tempdir()?;
+        let (store, other) = (Store::open(&folder.path().join("a.db"))?, Store::open(&folder.path().join("a.db"))?);
+        store.begin_group()?;
+        store.writing(|| store.keep("first"))?;
+        assert!(store.writing::<()>(|| store.keep("undone").and(Err(anyhow::anyhow!("it failed")))).is_err());
+        let last = store.writing(|| store.keep("last"))?;
+        assert_eq!(other.find("first")?, None);
+        store.end_group()?;
+        assert!(other.find("first")?.is_some() && other.find("undone")?.is_none());
+        assert_eq!([store.text(last)?, other.text(last)?], ["last"; 2]);
+        Ok(())
+    }
+}
