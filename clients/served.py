@@ -28,16 +28,25 @@ def user(text):
 
 
 @contextmanager
+def scripted_backend():
+    """Gives its URL."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), Backend) as backend:
+        threading.Thread(target=backend.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{backend.server_port}/v1"
+        finally:
+            backend.shutdown()
+
+
+@contextmanager
 def serving(*lessons):
     """Gives the server's URL, and the options that open its mind."""
     with ExitStack() as stack:
-        backend = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), Backend))
-        threading.Thread(target=backend.serve_forever, daemon=True).start()
-        stack.callback(backend.shutdown)
+        backend = stack.enter_context(scripted_backend())
         home = stack.enter_context(tempfile.TemporaryDirectory())
         for lesson in lessons:
             subprocess.run([BINARY, "--home", home, "--no-model", "teach", lesson], check=True, capture_output=True)
-        options = ["--home", home, "--backend", f"http://127.0.0.1:{backend.server_port}/v1"]
+        options = ["--home", home, "--backend", backend]
         server = subprocess.Popen(
             [BINARY, *options, "serve", "--port", "0"],
             env={**os.environ, "HABITUS_API_KEY": KEY},

@@ -26,18 +26,19 @@ NEVER_FULL = 10**9
 class MiniLM:
     dimension = 384
 
-    def __init__(self) -> None:
+    def __init__(self, threads: int = 1) -> None:
+        """With 0 threads, onnxruntime takes every core."""
         self._tokenizer = Tokenizer.from_file(hf_hub_download(EMBEDDER, "tokenizer.json"))
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
+        options.intra_op_num_threads = threads
         weights = hf_hub_download(EMBEDDER, "onnx/model.onnx")
         self._model = onnxruntime.InferenceSession(weights, options)
-        self._embed_once = cache(self._embed)
+        self._embed_once = cache(self.embed)
 
     def to_embeddings(self, text: str, **_: object) -> object:
         return self._embed_once(text)
 
-    def _embed(self, text: str) -> object:
+    def embed(self, text: str) -> object:
         encoded = self._tokenizer.encode(text)
         ids = numpy.array([encoded.ids[: sum(encoded.attention_mask)]], dtype="int64")
         inputs = {

@@ -47,7 +47,10 @@ class Estate:
         priced = [
             tariff.chat(count)
             for tariff in self.tariffs
-            for count in (*rng.sample(range(2, 100), EXAMPLES_A_TARIFF - 1), rng.randrange(200, 999))
+            for count in (
+                *rng.sample(range(2, 100), EXAMPLES_A_TARIFF - 1),
+                rng.randrange(200, 999),
+            )
         ]
         explained = [_prose(frame, topic) for topic in self.topics for frame in TAUGHT_FRAMES]
         return priced + shuffled(explained, rng)

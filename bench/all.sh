@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Runs every benchmark of docs/benchmarks.md, one after another: all.sh DATA_DIR [quick]
+# `quick` leaves out those that run the language model.
+set -euo pipefail
+data=$(realpath "${1:?usage: all.sh DATA_DIR [quick]}")
+cd "$(dirname "$0")/.."
+cargo build --release --locked
+
+# The manual has the commands, so the two cannot drift apart.
+grep '^python3 bench/' docs/benchmarks.md | while read -r line; do
+    [[ ${2-} == quick && $line == *'# runs the model' ]] && continue
+    echo "## ${line%% #*}"
+    read -ra words <<<"${line%% #*}"
+    "${words[@]/DATA_DIR/$data}" </dev/null
+done

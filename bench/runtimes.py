@@ -1,0 +1,131 @@
+"""The embedder beside onnxruntime, and the embedded model beside llama.cpp. Needs the peers."""
+
+import json
+import os
+import time
+from argparse import Namespace
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import partial
+from http.client import HTTPConnection
+from pathlib import Path
+from statistics import median
+from urllib.parse import urlsplit
+
+from harness.chat import Json
+from harness.driver import fresh_mind
+from harness.options import common_options, positive
+from harness.report import print_table
+
+TEXTS = 200
+WRITTEN = 48
+NOTES = (
+    "The ferry left the harbour at dawn with twelve passengers and a crate of lemons. "
+    "Fog came in before the lighthouse, and the captain slowed the engine. "
+)
+GGUF = Path.home() / ".cache/habitus/models/HuggingFaceTB/SmolLM2-1.7B-Instruct/model.gguf"
+
+
+def _post(server: HTTPConnection, path: str, body: Json) -> bytes:
+    server.request("POST", path, json.dumps(body).encode())
+    response = server.getresponse()
+    if response.status != 200:
+        raise SystemExit(response.read().decode())
+    return response.read()
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def _compare(title: str, unit: str, runs: dict[str, list[float]]) -> None:
+    figures = {name: median(each) for name, each in runs.items()}
+    rows = [
+        [name, f"{own:.2f}", f"{figures['habitus'] / own:.2f}"] for name, own in figures.items()
+    ]
+    print_table(title, ["Runtime", unit, "habitus against it"], rows)
+
+
+def embedder(server: HTTPConnection, options: Namespace) -> None:
+    """Only habitus pays for HTTP."""
+    from harness.embedding_cache import MiniLM
+
+    def ours(text: str) -> object:
+        return _post(server, "/v1/embeddings", {"input": text, "encoding_format": "base64"})
+
+    runtimes: dict[str, Callable[[str], object]] = {
+        "habitus": ours,
+        "onnxruntime, one thread": MiniLM(1).embed,
+        "onnxruntime, every core": MiniLM(0).embed,
+    }
+    texts, runs = (
+        [f"why has my order number {n} not arrived yet" for n in range(TEXTS)],
+        defaultdict(list),
+    )
+    for _ in range(options.runs):
+        for name, embed in runtimes.items():
+            millis = 1000 * median(_seconds(partial(embed, text)) for text in texts)
+            runs[name].append(millis)
+    _compare(f"Embedding a short request, medians of {options.runs} runs", "ms", runs)
+
+
+def _our_speeds(server: HTTPConnection, turn: int) -> tuple[int, float, float]:
+    """The prompt's tokens, and the seconds to read them and to write. Each prompt starts anew."""
+    story = f"{NOTES * 8}Write a long story from these notes."
+    messages = [{"role": "system", "content": f"{turn}"}, {"role": "user", "content": story}]
+    usage: list[Json] = []
+
+    def ask(tokens: int) -> None:
+        body = {"model": "embedded", "messages": messages, "max_tokens": tokens}
+        usage.append(json.loads(_post(server, "/v1/chat/completions", body))["usage"])
+
+    # The second call finds its prompt read already, but for the last token.
+    reading, writing = _seconds(partial(ask, 1)), _seconds(partial(ask, WRITTEN))
+    if usage[1]["completion_tokens"] != WRITTEN:
+        raise SystemExit("the reply is too short to time")
+    return usage[0]["prompt_tokens"], reading, writing
+
+
+def language_model(server: HTTPConnection, options: Namespace) -> None:
+    from llama_cpp import Llama
+
+    _our_speeds(server, -1)
+    peer = Llama(str(options.gguf), n_threads=options.threads, n_ctx=4096, verbose=False)
+    reading, writing = defaultdict(list), defaultdict(list)
+
+    def write(tokens: Sequence[int]) -> None:
+        for token in tokens:
+            peer.eval([token])
+
+    for turn in range(options.runs):
+        count, read, wrote = _our_speeds(server, turn)
+        reading["habitus"].append(count / read)
+        writing["habitus"].append(WRITTEN / wrote)
+        peer.reset()
+        tokens = peer.tokenize((NOTES * 12).encode())
+        reading["llama.cpp"].append(count / _seconds(partial(peer.eval, tokens[:count])))
+        writing["llama.cpp"].append(WRITTEN / _seconds(partial(write, tokens[:WRITTEN])))
+    _compare(f"Reading {count} tokens, medians of {options.runs} runs", "A second", reading)
+    _compare(f"Writing {WRITTEN} tokens, medians of {options.runs} runs", "A second", writing)
+
+
+def main() -> None:
+    parts = {"embedder": embedder, "model": language_model}
+    parser = common_options(__doc__)
+    add = parser.add_argument
+    add("--only", nargs="+", choices=parts, default=parts)
+    add("--runs", type=positive, default=5, help="default: 5")
+    add("--gguf", type=Path, default=GGUF, help="the default model's file in habitus's cache")
+    add("--threads", type=positive, default=os.cpu_count(), help="llama.cpp's; default: all")
+    options = parser.parse_args()
+    with fresh_mind(options.binary) as mind:
+        mind.configure("learning", mode="off")
+        with mind.server(None) as server:
+            for name in options.only:
+                parts[name](HTTPConnection(urlsplit(server.url).netloc), options)
+
+
+if __name__ == "__main__":
+    main()
