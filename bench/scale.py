@@ -8,6 +8,7 @@ from statistics import median
 
 from harness.backend import scripted_backend
 from harness.cases import save_lines, seeded
+from harness.chat import Json
 from harness.driver import Habitus, fresh_mind
 from harness.load import press
 from harness.options import common_options, positive
@@ -63,12 +64,23 @@ def _dream(mind: Habitus, news: list[Estate], seed: int) -> Figures:
     return figures
 
 
+def _teach(mind: Habitus, rows: list[Json], kept: Path | None) -> Figures:
+    if kept and kept.exists():
+        mind.restore(kept)
+        return {}
+    seconds = mind.teach_rows(rows)
+    if kept:
+        mind.back_up(kept)
+    return {"Teaching, s": seconds}
+
+
 def measure(options: Namespace, words: list[str], experiences: int) -> Figures:
     world = estate.generate(options.seed, words, experiences // 100, experiences // 10)
     rows = [estate.as_row(chat) for chat in world.examples(seeded(options.seed, "taught"))]
     save_lines(options.write, f"scale-{experiences}", rows)
     with fresh_mind(options.binary) as mind:
-        once = {"Teaching, s": mind.teach_rows(rows), "The first dream, s": mind.dream("deep")}
+        once = _teach(mind, rows, options.keep and options.keep / f"{experiences}.db")
+        once["The first dream, s"] = mind.dream("deep")
         status, runs = mind.status(), defaultdict(list)
         held = {name.title(): status[name] for name in ("examples", "spaces", "methods")}
         for run in range(options.runs):
@@ -86,6 +98,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, metavar="DATA_DIR")
     parser.add_argument("--runs", type=positive, default=3, help="default: 3")
     parser.add_argument("--experiences", type=positive, default=100_000, help="default: 100000")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the taught minds for reuse")
     options = parser.parse_args()
     words = estate.words_in(options.data)
     small, large = (measure(options, words, size) for size in (SMALL, options.experiences))
@@ -95,6 +108,7 @@ def main() -> None:
         [
             [name, *(f"{round(own, 2):g}" for own in (one, large[name], large[name] / one))]
             for name, one in small.items()
+            if name in large
         ],
     )
 

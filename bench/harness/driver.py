@@ -205,6 +205,12 @@ class Habitus:
         """The size of the mind's file, or with `db-wal`, of its WAL."""
         return (self._home / "minds" / f"default.{ending}").stat().st_size / 1e6
 
+    def back_up(self, file: Path) -> None:
+        self._run("backup", str(file))
+
+    def restore(self, file: Path) -> None:
+        self._run("restore", str(file))
+
     def replay(self) -> Json:
         return dict(json.loads(self._run("replay")))
 

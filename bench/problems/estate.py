@@ -11,6 +11,7 @@ from harness.chat import Chat, Json, Message
 
 TARIFFS_A_CONTEXT = 20
 EXAMPLES_A_TARIFF = 10
+COUNT_MAX = 999_983
 TAUGHT_FRAMES = (
     "Explain {}",
     "Describe {}",
@@ -30,12 +31,11 @@ class Tariff:
     shop: str
     goods: str
     each: int
-    fee: int
 
     def chat(self, count: int) -> Chat:
         instructions = Message("system", f"You quote the prices of the {self.shop} shop.")
-        request = Message("user", f"What is the price of {count} {self.goods} units?")
-        return Chat((instructions, request), f"${count * self.each + self.fee}", "tariff")
+        request = Message("user", f"{count} {self.goods}")
+        return Chat((instructions, request), f"${count * self.each}", "tariff")
 
 
 @dataclass(frozen=True)
@@ -47,20 +47,19 @@ class Estate:
         priced = [
             tariff.chat(count)
             for tariff in self.tariffs
-            for count in (
-                *rng.sample(range(2, 100), EXAMPLES_A_TARIFF - 1),
-                rng.randrange(200, 999),
-            )
+            for count in (*rng.sample(range(2, 1000), EXAMPLES_A_TARIFF - 1), COUNT_MAX)
         ]
         explained = [_prose(frame, topic) for topic in self.topics for frame in TAUGHT_FRAMES]
         return priced + shuffled(explained, rng)
 
     def quote(self, rng: Random) -> Chat:
         """Never one that was taught."""
-        return rng.choice(self.tariffs).chat(rng.randrange(1000, 1_000_000))
+        return rng.choice(self.tariffs).chat(rng.randrange(1000, COUNT_MAX))
 
     def question(self, rng: Random) -> Chat:
-        return _prose(rng.choice(ASKED_FRAMES), rng.choice(self.topics))
+        """With a word of another topic, so that it seldom comes twice."""
+        topic, other = rng.choice(self.topics), rng.choice(rng.choice(self.topics).split())
+        return _prose(rng.choice(ASKED_FRAMES), f"{topic} {other}")
 
 
 def _prose(frame: str, topic: str) -> Chat:
@@ -78,10 +77,12 @@ def words_in(data: Path) -> list[str]:
 
 def generate(seed: int, words: Sequence[str], methods: int, spaces: int) -> Estate:
     rng = seeded(seed, "estate")
-    shops, goods = rng.sample(words, methods), rng.sample(words, methods)
-    rates = distinct(lambda: (rng.randrange(3, 99), rng.randrange(1, 50)), methods, tuple)
-    tariffs = [Tariff(shops[n // TARIFFS_A_CONTEXT], goods[n], *rates[n]) for n in range(methods)]
-    return Estate(tariffs, distinct(lambda: " ".join(rng.sample(words, 5)), spaces, str))
+    shops = rng.sample(words, methods)
+    names = distinct(lambda: " ".join(rng.sample(words, 5)), methods + spaces, str)
+    tariffs = [
+        Tariff(shops[n // TARIFFS_A_CONTEXT], names[n], 13 + 2 * n) for n in range(methods)
+    ]
+    return Estate(tariffs, names[methods:])
 
 
 def as_row(chat: Chat) -> Json:

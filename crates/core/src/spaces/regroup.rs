@@ -18,6 +18,8 @@ const COMPANY_MIN: f64 = 0.4;
 /// Until it has this many members, the owner's space is a heading above other spaces, and swallows none.
 const ESTABLISHED: f64 = 5.0;
 const ROUNDS: usize = 2;
+/// A member may move to this many clusters, those that are likest to its own.
+const DESTINATIONS: usize = 48;
 
 pub struct Gathered {
     /// The owner's: it keeps all its members, and may gain more.
@@ -36,6 +38,8 @@ struct Cluster {
     length: f64,
     /// The owner's space that it is.
     fixed: Option<usize>,
+    /// Two settled clusters have been compared in an earlier dream.
+    is_settled: bool,
 }
 
 impl Cluster {
@@ -83,7 +87,8 @@ fn merged(mut clusters: Vec<Cluster>, kinship_min: f64) -> Vec<Cluster> {
         kin.filter(|(kinship, ..)| *kinship >= kinship_min).max_by(|a, b| a.0.total_cmp(&b.0))
     };
     // Each cluster's closest kin, with the size which that had. An entry is stale if the size has changed.
-    let mut kin: Vec<_> = (0..clusters.len()).map(|at| closest(&clusters, at)).collect();
+    let mut kin: Vec<_> =
+        (0..clusters.len()).map(|at| (!clusters[at].is_settled).then(|| closest(&clusters, at)).flatten()).collect();
     while let Some((at, (_, other, size))) =
         kin.iter().enumerate().filter_map(|(at, own)| Some((at, (*own)?))).max_by(|a, b| a.1.0.total_cmp(&b.1.0))
     {
@@ -91,7 +96,7 @@ fn merged(mut clusters: Vec<Cluster>, kinship_min: f64) -> Vec<Cluster> {
             let gone = std::mem::take(&mut clusters[other]);
             clusters[at].add(&gone.members, &gone.sum);
             clusters[at].fixed = clusters[at].fixed.or(gone.fixed);
-            kin[other] = None;
+            (clusters[at].is_settled, kin[other]) = (false, None);
         }
         kin[at] = closest(&clusters, at);
     }
@@ -116,24 +121,43 @@ fn split(members: Vec<usize>, vectors: &[&[f32]]) -> Vec<Cluster> {
     merged(pieces, KINSHIP_MIN - INERTIA)
 }
 
+/// With the cluster itself, and in order.
+fn destinations(clusters: &[Cluster], home: usize) -> Vec<usize> {
+    let own = &clusters[home];
+    let others = (0..clusters.len()).filter(|at| *at != home && !(own.is_settled && clusters[*at].is_settled));
+    let mut others: Vec<(f64, usize)> = others.map(|at| (clusters[at].likeness(&own.sum), at)).collect();
+    if others.len() > DESTINATIONS {
+        others.select_nth_unstable_by(DESTINATIONS, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        others.truncate(DESTINATIONS);
+    }
+    let mut near: Vec<usize> = others.into_iter().map(|(_, at)| at).chain([home]).collect();
+    near.sort_unstable();
+    near
+}
+
 /// Puts each member in the cluster that is likest without it.
 fn moved(clusters: &[Cluster], vectors: &[&[f32]], is_pinned: &[bool]) -> Vec<Cluster> {
     let mut members = vec![Vec::new(); clusters.len()];
     for (home, own) in clusters.iter().enumerate() {
+        let near = destinations(clusters, home);
         for &member in &own.members {
             let along = dot(&own.sum, vectors[member]);
             let to_the_rest = (along - 1.0) / libm::sqrt((own.length * own.length - 2.0 * along + 1.0).max(1e-9));
-            let likeness = |(at, cluster): (usize, &Cluster)| match own.members.len() {
-                _ if at != home => cluster.likeness(vectors[member]),
+            let likeness = |&at: &usize| match own.members.len() {
+                _ if at != home => clusters[at].likeness(vectors[member]),
                 _ if is_pinned[member] => f64::MAX,
                 1 => COMPANY_MIN,
                 _ => to_the_rest,
             };
-            members[likest(clusters.iter().enumerate().map(likeness)).map_or(home, |(at, _)| at)].push(member);
+            members[likest(near.iter().map(likeness)).map_or(home, |(at, _)| near[at])].push(member);
         }
     }
     let filled = members.into_iter().zip(clusters).filter(|(members, _)| !members.is_empty());
-    filled.map(|(members, before)| Cluster::of(members, vectors, before.fixed)).collect()
+    let cluster = |(members, before): (Vec<usize>, &Cluster)| {
+        let is_settled = before.is_settled && members == before.members;
+        Cluster { is_settled, ..Cluster::of(members, vectors, before.fixed) }
+    };
+    filled.map(cluster).collect()
 }
 
 /// Where each member of each space belongs: the number of one of these spaces, or a higher one for a new space.
@@ -145,7 +169,10 @@ pub fn regroup(spaces: &[Gathered]) -> Vec<Vec<usize>> {
         origins.extend(members.iter().map(|_| at));
         match space.has_news && !space.is_fixed {
             true => clusters.extend(split(members, &vectors)),
-            false => clusters.push(Cluster::of(members, &vectors, space.is_fixed.then_some(at))),
+            false => clusters.push(Cluster {
+                is_settled: !space.has_news,
+                ..Cluster::of(members, &vectors, space.is_fixed.then_some(at))
+            }),
         }
     }
     let is_pinned: Vec<bool> = origins.iter().map(|origin| spaces[*origin].is_fixed).collect();

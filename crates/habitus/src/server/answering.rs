@@ -34,12 +34,11 @@ fn run_together(driver: &mut Driver, mut jobs: Vec<Job>) {
 
 fn run(mut driver: Driver, jobs: &Receiver<(Commit, Job)>) {
     while let Ok(first) = jobs.recv() {
-        let waiting: Vec<_> = [first].into_iter().chain(jobs.try_iter().take(GROUP_MAX - 1)).collect();
-        let (has_company, mut group) = (waiting.len() > 1, Vec::new());
-        for (commit, job) in waiting {
+        let mut group = Vec::new();
+        for (commit, job) in [first].into_iter().chain(jobs.try_iter().take(GROUP_MAX - 1)) {
             match commit {
-                Commit::Together if has_company => group.push(job),
-                _ => job(Some(&mut driver))(&Ok(())),
+                Commit::Together => group.push(job),
+                Commit::Alone => job(Some(&mut driver))(&Ok(())),
             }
         }
         if !group.is_empty() {

@@ -102,6 +102,8 @@ impl Store {
     fn configured(mut db: Connection) -> Result<Self> {
         db.busy_handler(Some(transactions::waits::<LOCK_WAIT_SECONDS>))?;
         db.set_prepared_statement_cache_capacity(256);
+        // Otherwise SQLite plans some statements again for each new value of a parameter.
+        db.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         db.execute_batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")?;
         db.pragma_update(None, "wal_autocheckpoint", WAL_PAGES)?;
         db.pragma_update(None, "journal_size_limit", WAL_BYTES_KEPT)?;

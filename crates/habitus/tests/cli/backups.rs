@@ -1,12 +1,12 @@
 //! `backup`, `restore` and `export`
 
 use crate::harness::{Mind, assert_has, assert_lacks, json_lines, row, text};
-use crate::rules::{COUNTS, tickets};
+use crate::rules::tickets_of_any_number;
 use serde_json::Value;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 fn lived_in() -> Mind {
-    let mind = Mind::taught(&tickets(&COUNTS[..10]));
+    let mind = Mind::taught(&tickets_of_any_number());
     mind.remember("The boat is called Quillwort.");
     mind.observe("hall", "The back door is open");
     mind.json(&["goal", "add", "Paint the fence"]);
@@ -88,7 +88,7 @@ fn an_export_has_every_kind_of_row_in_words_and_nothing_forgotten() {
     assert_has(text(&of("methods")[0]["body"]["code"]), "def solve");
     assert_eq!(of("cycles").len(), mind.status()["cycles"]);
     let examples: Vec<_> = of("examples").iter().map(|line| row(text(&line["input"]), text(&line["output"]))).collect();
-    assert_eq!(json_lines(&examples), json_lines(&tickets(&COUNTS[..10])));
+    assert_eq!(json_lines(&examples), json_lines(&tickets_of_any_number()));
 
     mind.json(&["forget", text(&mind.json(&["recall", "boat"])[0]["id"])]);
     mind.run(&["export", "all.jsonl"]).success();

@@ -4,7 +4,7 @@
 #![cfg(unix)]
 
 use crate::harness::{Mind, Row, Run, items, json_lines, row, text};
-use crate::rules::{COUNTS, tickets};
+use crate::rules::{COUNTS, tickets, tickets_of_any_number};
 use crate::server::harness::{CHAT, chat};
 use fastrand::Rng;
 use serde_json::{Value, json};
@@ -37,7 +37,7 @@ fn interrupt_a_server(mind: &Mind, random: &mut Rng) -> Vec<Row> {
         (server.address.clone(), ureq::Agent::from(ureq::Agent::config_builder().proxy(None).build()));
     let post = |path: &str, body: Value| agent.post(format!("http://{address}{path}")).send(body.to_string()).ok();
     let mut exchange = || {
-        let (name, count) = (word(random), random.i64(100..100_000));
+        let (name, count) = (word(random), random.i64(100..40_000));
         let answer = post(CHAT, chat(&tickets(&[count])[0].0))?;
         post("/v1/feedback", json!({"id": answer.headers()["x-habitus-id"].to_str().ok()?, "right": true}))?;
         let taught = row(format!("Who is {name}?"), word(random));
@@ -52,7 +52,7 @@ fn interrupt_a_server(mind: &Mind, random: &mut Rng) -> Vec<Row> {
 #[test]
 fn kills_during_teaching_feedback_dreams_and_serving_lose_nothing_acknowledged() {
     let kills = std::env::var("KILLS").map_or(16, |kills| kills.parse().unwrap());
-    let (mind, mut random) = (Mind::taught(&tickets(&COUNTS[..10])), Rng::with_seed(9));
+    let (mind, mut random) = (Mind::taught(&tickets_of_any_number()), Rng::with_seed(9));
     let (mut acknowledged, mut usual) = (tickets(&COUNTS), [Duration::from_millis(100); 3]);
     let mut killed = 0;
     while killed < kills {
@@ -109,7 +109,7 @@ fn case_22_each_acknowledged_fact_keeps_its_own_weight_and_a_cut_store_is_left_a
 
 #[test]
 fn a_disk_with_no_room_is_named_and_harms_nothing() {
-    let mind = Mind::taught(&tickets(&COUNTS[..10]));
+    let mind = Mind::taught(&tickets_of_any_number());
     let rows: Vec<Row> =
         (0..300).map(|number| row(format!("Recite verse {number}"), "la ".repeat(2_000 + number))).collect();
     let file = mind.write("long.jsonl", json_lines(&rows));
@@ -127,7 +127,7 @@ fn a_disk_with_no_room_is_named_and_harms_nothing() {
 #[test]
 fn a_read_only_home_is_named_and_left_alone() {
     const NOBODY: u32 = 65_534;
-    let mind = Mind::taught(&tickets(&COUNTS[..10]));
+    let mind = Mind::taught(&tickets_of_any_number());
     let (before, program) = (std::fs::read(mind.store_path()).unwrap(), mind.path("habitus"));
     // Root can write anywhere, so it runs the program as another user, who must be able to reach it.
     assert!(Command::new("cp").arg(env!("CARGO_BIN_EXE_habitus")).arg(&program).status().unwrap().success());

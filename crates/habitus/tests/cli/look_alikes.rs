@@ -70,3 +70,15 @@ fn case_spacing_and_the_final_mark_do_not_matter() {
     ];
     Mind::taught(&gcds()).answers(&requests.map(|request| (request, "42")));
 }
+
+#[test]
+fn two_rules_in_like_wordings_are_not_fitted_as_tiers_of_one() {
+    let priced = |goods: &str, each: i64, counts: &[i64]| -> Vec<_> {
+        counts.iter().map(|count| (format!("Price {count} {goods}"), format!("${}", count * each))).collect()
+    };
+    let bolts = priced("steel bolts", 19, &[736, 473, 683, 55, 120, 187, 420, 640, 790, 99_983]);
+    let hinges = priced("brass hinges", 27, &[576, 214, 305, 388, 690, 698, 812, 905, 977, 99_983]);
+    let counts = [100, 250, 500, 695, 750, 900];
+    Mind::taught(&[bolts, hinges].concat())
+        .answers(&[priced("steel bolts", 19, &counts), priced("brass hinges", 27, &counts)].concat());
+}

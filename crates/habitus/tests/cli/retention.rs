@@ -1,8 +1,8 @@
 //! A mind's file stays within its size, and only the old log and what nobody verified go.
 
-use crate::harness::{Mind, Row, assert_has, assert_lacks, row, text};
+use crate::harness::{Mind, Row, assert_has, row, text};
 use crate::model::Model;
-use crate::rules::{COUNTS, gcds, tickets};
+use crate::rules::{gcds, tickets, tickets_of_any_number};
 use crate::server::harness::{CHAT, eventually, under};
 use std::ops::Range;
 
@@ -17,16 +17,18 @@ fn count(mind: &Mind, sql: &str) -> i64 {
 #[test]
 fn old_requests_go_and_all_that_was_verified_or_told_stays() {
     let model = Model::saying("Perhaps a wombat.");
-    let mind = Mind::taught(&[tickets(&COUNTS[..10]), gcds()].concat()).configured("[retention]\nmax_megabytes = 6");
+    let mind = Mind::taught(&[tickets_of_any_number(), gcds()].concat()).configured("[retention]\nmax_megabytes = 6");
     mind.remember("The ladder is in the shed.");
     mind.observe("hall", "The back door is open");
     mind.json(&["goal", "add", "Paint the fence"]);
     let corrected = mind.with(&model).under("Be brief").ask("Colour of coal?");
     mind.correct(&corrected, "black");
+    // A small number in a record may be taken for a text's id, and keep that text.
+    mind.answers(&quotes(100..200));
     let passing = mind.with(&model).under("Use this page: aardvarks dig").ask("What is a numbat?");
     let (beliefs, story) = (mind.beliefs(), mind.run(&["mind", "story"]).success());
 
-    mind.answers(&quotes(100..8_100));
+    mind.answers(&quotes(200..8_100));
     let size = std::fs::metadata(mind.store_path()).unwrap().len();
     mind.answers(&quotes(8_100..14_100));
     assert!(size <= 6_000_000 && std::fs::metadata(mind.store_path()).unwrap().len() <= 6_000_000, "{size}");
@@ -41,7 +43,9 @@ fn old_requests_go_and_all_that_was_verified_or_told_stays() {
     mind.run(&["trace", text(&passing["id"])]).fails_with("has left the log");
     mind.run(&["feedback", text(&passing["id"]), "--right"]).fails_with(text(&passing["id"]));
     let all = mind.run(&["export"]).success();
-    ["aardvark", "numbat", "What do 100 tickets", "[erased]"].into_iter().for_each(|gone| assert_lacks(&all, gone));
+    ["aardvark", "numbat", "What do 300 tickets", "[erased]"]
+        .into_iter()
+        .for_each(|gone| assert!(!all.contains(gone), "{gone}"));
     assert_eq!((mind.beliefs(), mind.run(&["mind", "story"]).success()), (beliefs, story));
     assert_has(&mind.run(&["goal", "list"]).success(), "Paint the fence");
     mind.under("Be brief").answers(&[("Colour of coal?", "black")]);
@@ -59,7 +63,7 @@ fn a_server_keeps_its_size_by_itself_and_goes_on_imitating() {
         crate::model::say(format!("{} legs", 8 * count))
     });
     let mind = Mind::new().with(&model).configured("[retention]\nmax_megabytes = 1\n[learning]\nmax_error = 0.1");
-    let (server, mut spiders) = (mind.serve(), 1);
+    let (server, mut spiders) = (mind.serve(), 2_000);
     let mut ask = || {
         spiders += 1;
         let response = server.post(CHAT, &under("Count legs", &format!("There are {spiders} spiders")));
@@ -78,7 +82,7 @@ fn a_server_keeps_its_size_by_itself_and_goes_on_imitating() {
 
 #[test]
 fn with_no_limit_nothing_goes() {
-    let mind = Mind::taught(&tickets(&COUNTS[..10])).configured("[retention]\nmax_megabytes = 0");
+    let mind = Mind::taught(&tickets_of_any_number()).configured("[retention]\nmax_megabytes = 0");
     mind.answers(&quotes(100..3_400));
     mind.replays();
 }

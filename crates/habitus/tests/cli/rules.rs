@@ -20,6 +20,11 @@ pub fn tickets(counts: &[i64]) -> Vec<Row> {
     tickets_at(17, counts)
 }
 
+/// Enough for a method that answers large orders too: they widen its range, and show how thousands are written.
+pub fn tickets_of_any_number() -> Vec<Row> {
+    tickets(&[&COUNTS[..8], &[400, 50_000]].concat())
+}
+
 pub fn gcd(a: i64, b: i64) -> i64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }

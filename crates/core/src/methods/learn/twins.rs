@@ -89,6 +89,20 @@ fn tells_apart(program: &Expr, ours: &[Vec<Value>], theirs: &[Vec<Value>]) -> bo
     })
 }
 
+/// Whether no way through the program's branches serves both wordings. Enough thresholds can keep any two jobs apart.
+fn shares_no_branch(program: &Expr, ours: &[&Vec<Value>], theirs: &[&Vec<Value>]) -> bool {
+    let way = |row: &&Vec<Value>| {
+        program.rewrite(&|expr| match expr {
+            Expr::If(branches) => {
+                branches[if branches[0].eval(row) == Some(Value::Bool(true)) { 1 } else { 2 }].clone()
+            }
+            other => other,
+        })
+    };
+    let ours: Vec<Expr> = ours.iter().map(way).collect();
+    !theirs.iter().any(|row| ours.contains(&way(row)))
+}
+
 /// A draft with two wordings, if this group has a twin and one program gives every answer of both.
 pub fn pooled<'a>(
     group: &Group<'a>,
@@ -136,6 +150,12 @@ pub fn pooled<'a>(
         let joined = draft.try_on(&twin, workbench)?;
         let is_clean = joined.checked.cases.len() * 4 >= twin.members.len() * 3;
         draft.joined.push(Joined { fitted_through: solution.fitted_through, ..joined });
-        (is_clean && draft.surplus_bits() >= PROOF_BITS).then_some(draft)
+        let [ours, theirs] = [0, 1].map(|wording| {
+            let explained = table.ids.iter().zip(&table.rows);
+            let explained = explained.filter(|(id, _)| draft.joined[wording].checked.cases.contains(id));
+            explained.map(|(_, row)| row).collect::<Vec<_>>()
+        });
+        let is_one_job = !solution.results.iter().any(|found| shares_no_branch(&found[0].expr, &ours, &theirs));
+        (is_clean && is_one_job && draft.surplus_bits() >= PROOF_BITS).then_some(draft)
     })
 }
