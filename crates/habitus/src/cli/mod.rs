@@ -110,6 +110,8 @@ fn run(command: Command, global: &Global) -> Result<ExitCode> {
         Command::Restore { file } => copies::restore(&mind_path()?, &file, global.json),
         command => {
             let path = mind_path()?;
+            let would_be_empty = matches!(command, Command::Export { .. }) && !path.exists();
+            anyhow::ensure!(!would_be_empty, "there is no mind at {}\nhint: check --mind and --home", path.display());
             let session = Session { driver: Driver::open(&path, &setup)?, prices: config.prices, json: global.json };
             return run_on_a_mind(session, command, &path);
         }

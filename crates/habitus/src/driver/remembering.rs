@@ -164,6 +164,9 @@ impl Driver {
         self.refresh()?;
         erased.actions.iter().try_for_each(|action| self.remove_note(*action))?;
         self.store.scrub()?;
+        for aside in crate::store::replaced(&self.path) {
+            self.warn(format!("{}, which a restore set aside, is left as it was", aside.display()));
+        }
         for context in &erased.contexts {
             self.learn_all(*context, Urge::Now)?;
         }

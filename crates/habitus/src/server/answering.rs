@@ -57,18 +57,20 @@ impl Answering {
         Ok(Self(sender))
     }
 
-    pub async fn run<T: Send + 'static>(
+    /// `committed` gets the work's result once that is stored, even if the caller has left.
+    pub async fn run<T: 'static, U: Send + 'static>(
         &self,
         commit: Commit,
         work: impl FnOnce(&mut Driver) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
+        committed: impl FnOnce(T) -> U + Send + 'static,
+    ) -> Result<U> {
         let (sender, result) = tokio::sync::oneshot::channel();
         let job: Job = Box::new(move |driver| {
             let done = driver.map(|driver| driver.guarded(work));
-            Box::new(move |committed| {
-                let _ = sender.send(match (committed, done) {
-                    (Err(error), _) => Err(anyhow!("{error:#}")),
-                    (Ok(()), done) => done.expect("a group that commits has done all its work"),
+            Box::new(move |outcome| {
+                let _ = sender.send(match outcome {
+                    Err(error) => Err(anyhow!("{error:#}")),
+                    Ok(()) => done.expect("a group that commits has done all its work").map(committed),
                 });
             })
         });

@@ -29,7 +29,7 @@ impl Open {
         let ((mind, id), has_failed) = (self.0.take()?, reply.is_err());
         Some(RUNTIME.spawn(async move {
             if let (Err(error), false) =
-                (mind.step(move |driver| driver.replied(id, Purpose::Answer, reply)).await, has_failed)
+                (mind.step(move |driver| driver.replied(id, Purpose::Answer, reply), drop).await, has_failed)
             {
                 eprintln!("warning: the reply to request {id} was not recorded: {error:#}");
             }
@@ -61,17 +61,16 @@ async fn step(
     cycle: impl FnOnce(&mut Driver) -> Result<Next> + Send + 'static,
 ) -> Result<(Next, Open)> {
     let owner = mind.clone();
-    let work = move |driver: &mut Driver| {
-        let next = cycle(driver)?;
+    let open = move |next: Next| {
         before.0 = match next {
             Next::Embed { request, .. } | Next::Call { request, .. } | Next::Expand(request, _) => {
                 Some((owner, request))
             }
             Next::Done(_) | Next::Pass(_) => None,
         };
-        Ok((next, before))
+        (next, before)
     };
-    mind.step(work).await
+    mind.step(cycle, open).await
 }
 
 /// If this call fails the request still gets its own, and with it the backend's own error.
@@ -94,7 +93,7 @@ async fn plan(app: &Arc<App>, mind: &Arc<Mind>, request: &Incoming) -> Result<Pl
         (Ok(conversation), Some(fields)) => (conversation.clone(), fields),
         (reason, _) => {
             let reason = reason.as_ref().err().copied().unwrap_or_default();
-            return Ok(Plan::pass(Some(mind.step(move |driver| driver.pass(reason)).await?)));
+            return Ok(Plan::pass(mind.step(move |driver| driver.pass(reason), Some).await?));
         }
     };
     let model = app.models.name(request.model());

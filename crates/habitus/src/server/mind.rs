@@ -65,12 +65,13 @@ impl Mind {
         }))
     }
 
-    /// For one cycle of a request.
-    pub async fn step<T: Send + 'static>(
+    /// For one cycle of a request. Until `committed` runs, the request's id may still be given to another.
+    pub async fn step<T: 'static, U: Send + 'static>(
         &self,
         work: impl FnOnce(&mut Driver) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        let done = self.answering.run(Commit::Together, work).await;
+        committed: impl FnOnce(T) -> U + Send + 'static,
+    ) -> Result<U> {
+        let done = self.answering.run(Commit::Together, work, committed).await;
         let _ = self.news.try_send(());
         done
     }
@@ -80,7 +81,7 @@ impl Mind {
         &self,
         work: impl FnOnce(&mut Driver) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let done = self.answering.run(Commit::Alone, work).await;
+        let done = self.answering.run(Commit::Alone, work, |done| done).await;
         let _ = self.news.try_send(());
         done
     }

@@ -37,11 +37,13 @@ fn copy_of(source: &Path, flags: OpenFlags, place: &Path) -> Result<NamedTempFil
 
 /// Whether a copy of the mind may be written there.
 pub fn check_place(mind: &Path, file: &Path, may_replace: bool) -> Result<()> {
-    let Ok(existing) = file.canonicalize() else { return Ok(()) };
-    ensure!(existing.is_file(), "{} is no plain file\nhint: name a file to write", file.display());
-    let is_a_mind = mind.parent().and_then(|minds| minds.canonicalize().ok()).as_deref() == existing.parent();
-    ensure!(!is_a_mind, "{} belongs to a mind\nhint: write to another folder", file.display());
-    ensure!(may_replace, "{} exists\nhint: --force replaces it", file.display());
+    let folder = |path: &Path| std::path::absolute(path).ok()?.parent()?.canonicalize().ok();
+    ensure!(folder(file) != folder(mind), "{} is in the folder of minds\nhint: write to another", file.display());
+    // The copy is renamed into place, which would replace a link or a device itself.
+    let kind = file.symlink_metadata().ok();
+    let is_plain = file != Path::new("-") && kind.as_ref().is_none_or(std::fs::Metadata::is_file);
+    ensure!(is_plain, "{} is no plain file\nhint: name a file to write", file.display());
+    ensure!(may_replace || kind.is_none(), "{} exists\nhint: --force replaces it", file.display());
     Ok(())
 }
 
@@ -81,4 +83,12 @@ pub fn restore(file: &Path, mind: &Path) -> Result<Option<PathBuf>> {
     }
     copy.persist(mind).with_context(|| format!("cannot write {}", mind.display()))?;
     Ok(aside)
+}
+
+/// The minds that a restore has set aside.
+pub fn replaced(mind: &Path) -> Vec<PathBuf> {
+    let start = format!("{}.replaced-", mind.file_stem().unwrap_or_default().display());
+    let files = mind.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+    let is_one = |name: &str| name.starts_with(&start) && name.ends_with(".db");
+    files.filter(|file| file.file_name().to_str().is_some_and(is_one)).map(|file| file.path()).collect()
 }

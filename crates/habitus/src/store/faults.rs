@@ -18,7 +18,7 @@ pub(super) fn explained(error: impl Into<anyhow::Error>) -> anyhow::Error {
             "the file or its folder is read-only, or you lack permission\nhint: make both writable, or give another --home"
         }
         Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
-            "the file is damaged, or is not a mind\nhint: `habitus restore FILE` puts a backup in a mind's place"
+            "the file is damaged, or is not a mind\nhint: `habitus restore` with a sound backup replaces a damaged mind"
         }
         Some(ErrorCode::DatabaseBusy) => "another process keeps the mind locked",
         _ => return error,

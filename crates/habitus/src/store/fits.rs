@@ -138,10 +138,10 @@ impl Store {
     }
 
     /// A method's answers after this request, the latest first: whether each was marked wrong, and whether the
-    /// model differed, if it was asked.
+    /// model differed, if it was asked. Those that have left the log would be mostly mistakes, and don't count.
     pub fn verdicts(&self, method: MethodId, after: i64, most: i64) -> Result<Vec<(bool, Option<bool>)>> {
         let sql = "SELECT EXISTS (SELECT 1 FROM examples WHERE conversation = requests.conversation AND output = result AND +status = 'wrong'), NOT agreed
-            FROM requests LEFT JOIN spot_checks ON request = id WHERE requests.method = ? AND id > ? ORDER BY id DESC LIMIT ?";
+            FROM requests LEFT JOIN spot_checks ON request = id WHERE requests.method = ? AND id > ? AND came_at IS NULL ORDER BY id DESC LIMIT ?";
         self.rows(sql, [method.0, after, most], |row| Ok(row.try_into()?))
     }
 }

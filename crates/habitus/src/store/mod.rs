@@ -27,7 +27,7 @@ mod transactions;
 mod uses;
 mod vectors;
 
-pub use copies::{back_up, check_place, draft_for, restore};
+pub use copies::{back_up, check_place, draft_for, replaced, restore};
 pub use dreams::DreamRecord;
 pub use examples::{NewExample, Taken};
 pub use export::Cell as Exported;

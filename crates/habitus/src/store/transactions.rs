@@ -1,7 +1,7 @@
 //! Transactions, groups of them that commit together, and the wait for the lock.
 
 use super::{Store, log};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use std::time::Duration;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,6 +30,7 @@ impl Store {
     pub fn begin(&self, durability: Durability) -> Result<()> {
         if self.is_in_a_group.get() {
             assert!(durability == Durability::Logged, "a group is not synced");
+            ensure!(!self.db.is_autocommit(), "an earlier failure has undone its group");
             self.change("SAVEPOINT one", [])?;
         } else {
             self.lock(durability)?;
@@ -66,7 +67,8 @@ impl Store {
             self.drop_caches();
             // On a full disk, SQLite has rolled back by itself.
             if !self.db.is_autocommit() {
-                self.db.execute_batch(if is_in_a_group { "ROLLBACK TO one; RELEASE one" } else { "ROLLBACK" })?;
+                // After a panic there may be no savepoint, and the first error says more.
+                let _ = self.db.execute_batch(if is_in_a_group { "ROLLBACK TO one; RELEASE one" } else { "ROLLBACK" });
             }
         }
         committed

@@ -51,6 +51,7 @@ fn a_restore_sets_aside_the_mind_that_is_there_even_if_it_is_damaged() {
     let damaged = mind.json(&["restore", &later]);
     assert_has(&std::fs::read_to_string(text(&damaged["replaced"])).unwrap(), "rubbish");
     mind.answers(&[("Colour of grass?", "green")]);
+    assert_has(&mind.run(&["forget", "--all", "boat"]).stderr, "default.replaced-1.db");
 }
 
 #[test]
@@ -65,9 +66,16 @@ fn a_bad_backup_or_a_bad_place_changes_nothing() {
     }
     mind.run(&["restore", "absent.db"]).fails_with("no such file");
     mind.sibling("absent").run(&["backup", "other.db"]).fails_with("no such file");
+    mind.sibling("absent").run(&["export", "copy.db", "--force"]).fails_with("there is no mind");
     for command in ["backup", "export"] {
         mind.run(&[command, "copy.db"]).fails_with("--force");
-        mind.run(&[command, "minds/default.db", "--force"]).fails_with("belongs to a mind");
+        mind.run(&[command, "minds/default.db", "--force"]).fails_with("folder of minds");
+        mind.run(&[command, "minds/new.db"]).fails_with("folder of minds");
+        #[cfg(unix)]
+        {
+            std::os::unix::fs::symlink("nowhere", mind.path(command)).unwrap();
+            mind.run(&[command, command, "--force"]).fails_with("no plain file");
+        }
         mind.run(&[command, "absent/copy.db"]).fails_with("absent/copy.db");
     }
     assert!(

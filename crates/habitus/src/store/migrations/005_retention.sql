@@ -1,6 +1,7 @@
 -- The thousand of cycles in which a text last came.
 ALTER TABLE texts ADD COLUMN era INTEGER NOT NULL DEFAULT 0;
-UPDATE texts SET era = coalesce((SELECT max(number) FROM cycles), 0) / 1000;
+-- An estimate, as though texts had come at an even pace.
+UPDATE texts SET era = coalesce((SELECT max(number) FROM cycles), 0) * id / (SELECT max(id) FROM texts) / 1000;
 
 ALTER TABLE requests ADD COLUMN came_at INTEGER; -- set when its cycles expire
 CREATE INDEX queued_spot_checks ON spot_checks (request) WHERE reply IS NULL;

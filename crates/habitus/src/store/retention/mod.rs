@@ -83,7 +83,8 @@ impl Store {
         })?;
         let sql = format!(
             "SELECT id FROM (SELECT id, context, conversation, {rank} FROM rounds WHERE model != '' AND NOT is_wrong)
-                WHERE rank > {read} AND (SELECT era FROM texts WHERE id = conversation) < ?"
+                WHERE rank > {read} AND (SELECT era FROM texts WHERE id = conversation) < ? OR rank > {}",
+            samples::OBSERVED_MAX
         );
         self.in_pieces(&self.ids(&sql, [era_of(through.cycle)])?, |ids| {
             let going = "FROM rounds WHERE id IN (SELECT value FROM json_each(?))";
@@ -101,7 +102,8 @@ impl Store {
             }
             let span = [after_event, mark.event];
             let sql = "SELECT id FROM requests WHERE id > ? AND id <= ? AND is_right IS NULL
-                AND NOT EXISTS (SELECT 1 FROM examples WHERE request = requests.id)";
+                AND NOT EXISTS (SELECT 1 FROM examples WHERE request = requests.id)
+                AND NOT EXISTS (SELECT 1 FROM spot_checks WHERE request = requests.id AND NOT agreed)";
             let ids = serde_json::to_string(&self.ids(sql, span)?)?;
             self.total_requests(&ids)?;
             for (table, column) in [("spot_checks", "request"), ("requests", "id")] {
@@ -128,7 +130,7 @@ impl Store {
         })
     }
 
-    /// Takes the requests that are no examples out of their spaces. The owner's spaces keep their latest.
+    /// Takes the requests that are no examples out of their spaces. Those that the owner made or linked keep their latest.
     fn expire_members(&self, through: Mark) -> Result<()> {
         const OWNERS_MEMBERS: i64 = 500;
         const SPACES_AT_ONCE: usize = 20;
@@ -138,7 +140,8 @@ impl Store {
         let spaces = self.ids(&format!("SELECT DISTINCT space FROM space_sources WHERE {is_old}"), [era])?;
         let sql = format!(
             "DELETE FROM space_sources WHERE space = ?2 AND {is_old} AND input NOT IN (SELECT input FROM space_sources WHERE space = ?2
-                ORDER BY input DESC LIMIT {OWNERS_MEMBERS} * (SELECT count(*) FROM spaces WHERE id = ?2 AND standing IN ('explicit', 'archived')))"
+                ORDER BY input DESC LIMIT {OWNERS_MEMBERS} * (SELECT count(*) FROM spaces WHERE id = ?2 AND (standing IN ('explicit', 'archived')
+                    OR EXISTS (SELECT 1 FROM edges WHERE (source = ?2 OR target = ?2) AND author = 'owner'))))"
         );
         for some in spaces.chunks(SPACES_AT_ONCE) {
             self.writing(|| {
