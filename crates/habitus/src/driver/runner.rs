@@ -1,5 +1,6 @@
 //! Runs a method's code: in the sandbox, or as WebAssembly once it has earned that.
 
+use habitus_core::MethodId;
 use habitus_core::methods::{Number, Value};
 use habitus_sandbox::{Compiled, Failure, NumberKind, Sandbox, Value as Python};
 use std::collections::HashMap;
@@ -8,11 +9,14 @@ use std::path::PathBuf;
 /// The argument that turns a program into the sandbox's worker.
 pub const WORKER_ARGUMENT: &str = "--habitus-sandbox-worker";
 const COMPILED_MAX: usize = 1_000;
+/// Compiling takes milliseconds, so it must be rare beside the runs that it speeds up.
+const BUSY_RUNS: u32 = 100;
 
 pub struct Runner {
     sandbox: Sandbox,
     /// By code, and by which arguments are floats. `None` where it does not compile.
     compiled: HashMap<(String, Vec<bool>), Option<Compiled>>,
+    runs: HashMap<MethodId, u32>,
     /// How often the worker could not be started.
     pub outages: usize,
 }
@@ -45,7 +49,12 @@ pub fn number_kinds(are_floats: &[bool]) -> Vec<NumberKind> {
 
 impl Runner {
     pub fn new(worker: PathBuf) -> Self {
-        Self { sandbox: Sandbox::new(worker, vec![WORKER_ARGUMENT.into()]), compiled: HashMap::new(), outages: 0 }
+        Self {
+            sandbox: Sandbox::new(worker, vec![WORKER_ARGUMENT.into()]),
+            compiled: HashMap::new(),
+            runs: HashMap::new(),
+            outages: 0,
+        }
     }
 
     pub fn run(&mut self, code: &str, args: &[Value]) -> Result<Value, String> {
@@ -55,6 +64,13 @@ impl Runner {
             .inspect_err(|failure| self.outages += usize::from(matches!(failure, Failure::NoWorker(_))))
             .map_err(|failure| failure.to_string())?;
         from_python(result).ok_or_else(|| "it returned a date out of range".to_owned())
+    }
+
+    /// Counts a run, and says whether the method has had enough to be worth compiling.
+    pub fn is_busy(&mut self, method: MethodId) -> bool {
+        let runs = self.runs.entry(method).or_default();
+        *runs = runs.saturating_add(1);
+        *runs > BUSY_RUNS
     }
 
     /// What is wrong with the code's syntax, if anything is.

@@ -7,7 +7,7 @@ use habitus_core::cycle::{
 };
 use habitus_core::memory::belief::{Belief, Kind};
 use habitus_core::methods::template::Utterance;
-use habitus_core::methods::{Method, Stage, Value};
+use habitus_core::methods::{Method, Origin, Stage, Value};
 use habitus_core::records::Query;
 use habitus_core::spaces::graph::Edge;
 use habitus_core::{ContextId, MethodId, RequestId, SpaceId, TextId};
@@ -57,9 +57,12 @@ impl Tables for Driver {
     }
 
     fn run(&mut self, method: Listed, code: &str, args: &[Value]) -> Result<(Result<Value, String>, bool), Fault> {
-        let may_compile = method.stage == Stage::Compiled && self.method(method.body)?.code == code;
+        let (own, is_compiled) = (self.method(method.body)?, method.stage == Stage::Compiled);
+        // The guard checks each result of a searched program against its own, so a busy one loses nothing by this.
+        let is_checked = own.origin == Origin::Search && own.program.is_some();
+        let may_compile = own.code == code && (is_compiled || is_checked && self.runner.is_busy(method.id));
         Ok(match may_compile.then(|| self.runner.run_compiled(code, args)).flatten() {
-            Some(result) => (Ok(result), true),
+            Some(result) => (Ok(result), is_compiled),
             None => (self.runner.run(code, args), false),
         })
     }

@@ -78,17 +78,19 @@ impl Driver {
     pub(super) fn transfer(&mut self, all: &mut Vec<Learned>) -> Result<Changes> {
         let methods = self.store.methods(None)?;
         let donors: Vec<&StoredMethod> = methods.iter().filter(|own| own.listed.stage.answers()).collect();
+        let job = |donor: &&StoredMethod| {
+            terms(&donor.method.wordings.iter().map(|own| donor.method.outline(own) + " ").collect::<String>())
+        };
+        let jobs: Vec<_> = donors.iter().map(job).collect();
         let may_ask = donors.len() >= METHODS_FOR_THE_MODEL && self.models.is_at_hand();
         let (mut tried, mut transferred, mut asked) = (0, 0, 0);
         for context in if donors.is_empty() { Vec::new() } else { self.store.taught_contexts()? } {
             let is_open =
                 |left: &Unlearned| left.examples.len() >= CANDIDATE_CASES && left.need != Need::DifferentAnswers;
             for left in self.learn_what_is_new(context)?.unlearned.into_iter().filter(is_open) {
-                let (wanted, mut donors) = (terms(&left.wording), donors.clone());
-                donors.sort_by_cached_key(|donor| {
-                    let job: String = donor.method.wordings.iter().map(|own| donor.method.outline(own) + " ").collect();
-                    std::cmp::Reverse((100.0 * overlap(&wanted, &terms(&job))) as u32)
-                });
+                let (wanted, mut ranked) = (terms(&left.wording), Vec::from_iter(donors.iter().zip(&jobs)));
+                ranked.sort_by_cached_key(|(_, job)| std::cmp::Reverse((100.0 * overlap(&wanted, job)) as u32));
+                let donors: Vec<&StoredMethod> = ranked.into_iter().map(|(donor, _)| *donor).collect();
                 let mut learned = self.borrow(context, &left, &donors)?;
                 let tries = self.store.proposals_for(self.models.name(None).unwrap_or_default(), left.examples[0])?;
                 if learned.is_none() && may_ask && asked < ADAPTATIONS_MAX && tries < PROPOSALS_A_WORDING {

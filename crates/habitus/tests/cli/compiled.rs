@@ -53,3 +53,16 @@ fn an_imported_method_stays_in_the_sandbox() {
     assert_eq!((text(&method["stage"]), method["verified"].as_u64()), ("active", Some(110)));
     assert_eq!((text(&answer["answer"]), text(&answer["path"])), ("$2043", "procedure"));
 }
+
+#[test]
+fn a_busy_method_gives_the_same_answers_before_and_after_it_leaves_the_sandbox() {
+    let mind = Mind::taught(&crate::rules::gcds());
+    let pairs = (1..160).map(|n| (6 * n, 210 - n));
+    let rows: Vec<_> =
+        pairs.map(|(a, b)| (format!("What is the GCD of {a} and {b}?"), crate::rules::gcd(a, b).to_string())).collect();
+    let answers = mind.ask_all(&rows.iter().map(|(request, _)| request).collect::<Vec<_>>());
+    for (answer, (_, right)) in answers.iter().zip(&rows) {
+        assert_eq!([&answer["answer"], &answer["path"]], [right, "procedure"]);
+    }
+    mind.replays();
+}

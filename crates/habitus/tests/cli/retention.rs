@@ -21,11 +21,11 @@ fn old_requests_go_and_all_that_was_verified_or_told_stays() {
     mind.remember("The ladder is in the shed.");
     mind.observe("hall", "The back door is open");
     mind.json(&["goal", "add", "Paint the fence"]);
-    let corrected = mind.with(&model).under("Be brief").ask("Colour of coal?");
-    mind.correct(&corrected, "black");
     // A small number in a record may be taken for a text's id, and keep that text.
     mind.answers(&quotes(100..200));
     let passing = mind.with(&model).under("Use this page: aardvarks dig").ask("What is a numbat?");
+    let corrected = mind.with(&model).under("Be brief").ask("Colour of coal?");
+    mind.correct(&corrected, "black");
     let (beliefs, story) = (mind.beliefs(), mind.run(&["mind", "story"]).success());
 
     mind.answers(&quotes(200..8_100));

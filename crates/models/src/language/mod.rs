@@ -220,6 +220,10 @@ impl LanguageModel {
         on_text: &mut dyn FnMut(&str) -> bool,
     ) -> Result<(Completion, Ending)> {
         let limit = wishes.max_tokens.unwrap_or(usize::MAX).min(self.decoder.window() - prompt.len());
+        // Kernels round differently for one row and for many, so what was read before would change the draws.
+        if wishes.seed.is_some() && wishes.temperature > 0.0 {
+            self.clear_history();
+        }
         let reused_tokens = self.decoder.rewind(&mut self.history, &prompt, prompt.len() + limit);
         let mut sampler = Sampler::new(wishes);
         let mut completion = Completion { prompt_tokens: prompt.len(), reused_tokens, ..Completion::default() };
