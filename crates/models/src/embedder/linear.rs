@@ -4,12 +4,16 @@
 //! used, and each is used for several rows while it is in a register.
 
 use anyhow::{Result, ensure};
+use rayon::prelude::*;
 
 use crate::math::{self, View};
 use crate::safetensors::Safetensors;
 
 /// How many outputs are computed together.
 const PANEL: usize = 32;
+/// The panels of a product with at most this many rows are shared out among a few threads.
+const SHARED_ROWS_MAX: usize = 256;
+const SHARES_MAX: usize = 4;
 
 pub struct Linear {
     /// Panel after panel, each with a row for each input. The last is padded with zeros.
@@ -45,32 +49,51 @@ impl Linear {
     }
 
     pub fn add_to(&self, out: &mut [f32], rows: &[f32]) {
-        out.chunks_mut(self.bias.len()).for_each(|row| math::add(row, &self.bias));
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx512f") {
-            // SAFETY: the processor has just reported the feature.
-            return unsafe { avx512::add_products(self, out, rows) };
-        } else if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
-            // SAFETY: the same.
-            return unsafe { avx2::add_products(self, out, rows) };
-        }
-        self.add_products(out, rows);
+        self.add_by(fastest_kernel(), out, rows);
     }
 
-    fn add_products(&self, out: &mut [f32], rows: &[f32]) {
-        for (first, width, panel) in self.panels() {
-            let weights = View::new(panel.as_flattened(), PANEL).columns(0, width);
-            math::add_product(&mut out[first..], self.bias.len(), View::new(rows, self.inputs), weights, 1.0);
+    fn add_by(&self, kernel: Kernel, out: &mut [f32], rows: &[f32]) {
+        let (count, outputs) = (rows.len() / self.inputs, self.bias.len());
+        let mut sums = vec![[0.0; PANEL]; outputs.div_ceil(PANEL) * count];
+        // Many rows are a batch, and the other threads have batches of their own.
+        let shares = if count > SHARED_ROWS_MAX { 1 } else { rayon::current_num_threads().min(SHARES_MAX) };
+        let panels = outputs.div_ceil(PANEL).div_ceil(shares);
+        sums.par_chunks_mut(panels * count).zip(self.weights.par_chunks(panels * self.inputs)).for_each(
+            |(sums, weights)| {
+                for (sums, panel) in sums.chunks_mut(count).zip(weights.chunks(self.inputs)) {
+                    // SAFETY: a kernel is chosen only if the processor has its features.
+                    unsafe { kernel(panel, rows, sums) }
+                }
+            },
+        );
+        for (row, out) in out.chunks_mut(outputs).enumerate() {
+            math::add(out, &self.bias);
+            out.chunks_mut(PANEL).zip(sums.chunks(count)).for_each(|(out, sums)| math::add(out, &sums[row]));
         }
     }
+}
 
-    /// Each panel's first output, its number of outputs, and its weights.
-    fn panels(&self) -> impl Iterator<Item = (usize, usize, &[[f32; PANEL]])> {
-        let firsts = (0..).step_by(PANEL);
-        firsts
-            .zip(self.weights.chunks(self.inputs))
-            .map(|(first, panel)| (first, PANEL.min(self.bias.len() - first), panel))
-    }
+/// Multiplies some rows by one panel, into zeroed sums.
+type Kernel = unsafe fn(panel: &[[f32; PANEL]], rows: &[f32], sums: &mut [[f32; PANEL]]);
+
+fn kernels() -> impl Iterator<Item = Kernel> {
+    #[cfg(target_arch = "x86_64")]
+    let own = [
+        is_x86_feature_detected!("avx512f").then_some(avx512::multiply as Kernel),
+        (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")).then_some(avx2::multiply as Kernel),
+    ];
+    #[cfg(not(target_arch = "x86_64"))]
+    let own = [None];
+    own.into_iter().flatten().chain([multiply as Kernel])
+}
+
+fn fastest_kernel() -> Kernel {
+    kernels().next().unwrap_or(multiply)
+}
+
+fn multiply(panel: &[[f32; PANEL]], rows: &[f32], sums: &mut [[f32; PANEL]]) {
+    let (rows, weights) = (View::new(rows, panel.len()), View::new(panel.as_flattened(), PANEL));
+    math::add_product(sums.as_flattened_mut(), PANEL, rows, weights, 1.0);
 }
 
 /// `gemm` packs the weights again for each product, and stops at AVX2 unless it is built a second time.
@@ -81,28 +104,24 @@ macro_rules! kernel {
             use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch, $fmadd, $splat, $vector, $zero};
             use std::mem::transmute;
 
-            use super::{Linear, PANEL, math};
+            use super::PANEL;
 
             /// The rows whose sums stay in registers together.
             const ROWS: usize = $rows;
             const VECTORS: usize = size_of::<[f32; PANEL]>() / size_of::<$vector>();
 
             #[target_feature(enable = $features)]
-            pub fn add_products(linear: &Linear, out: &mut [f32], rows: &[f32]) {
-                let (inputs, outputs) = (linear.inputs, linear.bias.len());
-                let step = size_of::<[f32; PANEL]>().div_ceil(rows.len().div_ceil(ROWS * inputs).max(1));
-                for (first, width, panel) in linear.panels() {
-                    // Each tile fetches its share of the next panel, so that memory and arithmetic overlap.
-                    let mut ahead = panel.as_ptr_range().end.cast::<i8>();
-                    for (tile, out) in rows.chunks(ROWS * inputs).zip(out.chunks_mut(ROWS * outputs)) {
-                        // A short tile repeats its last row, whose extra sums are dropped.
-                        let row = |index: usize| &tile[(index * inputs).min(tile.len() - inputs)..][..panel.len()];
-                        let sums = products(std::array::from_fn(row), panel, ahead, step);
-                        ahead = ahead.wrapping_add(step * inputs);
-                        for (out, sums) in out.chunks_mut(outputs).zip(&sums) {
-                            math::add(&mut out[first..first + width], sums);
-                        }
-                    }
+            pub fn multiply(panel: &[[f32; PANEL]], rows: &[f32], sums: &mut [[f32; PANEL]]) {
+                let inputs = panel.len();
+                // Each tile fetches its share of the next panel, so that memory and arithmetic overlap.
+                let step = size_of::<[f32; PANEL]>().div_ceil(sums.len().div_ceil(ROWS));
+                let mut ahead = panel.as_ptr_range().end.cast::<i8>();
+                for (tile, sums) in rows.chunks(ROWS * inputs).zip(sums.chunks_mut(ROWS)) {
+                    // A short tile repeats its last row, whose extra sums are dropped.
+                    let row = |index: usize| &tile[(index * inputs).min(tile.len() - inputs)..][..inputs];
+                    let all = products(std::array::from_fn(row), panel, ahead, step);
+                    sums.copy_from_slice(&all[..sums.len()]);
+                    ahead = ahead.wrapping_add(step * inputs);
                 }
             }
 
@@ -158,17 +177,10 @@ mod tests {
                 .chunks(inputs)
                 .flat_map(|row| weights.chunks(inputs).map(move |column| dot(row, column)))
                 .collect();
-            let check = |kernel: &dyn Fn(&mut [f32])| {
+            for kernel in kernels() {
                 let mut out = vec![0.0; expected.len()];
-                kernel(&mut out);
+                linear.add_by(kernel, &mut out, &rows);
                 assert_eq!(out, expected, "{count} rows of {inputs}, to {outputs}");
-            };
-            check(&|out| linear.add_to(out, &rows));
-            check(&|out| linear.add_products(out, &rows));
-            #[cfg(target_arch = "x86_64")]
-            if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
-                // SAFETY: the processor has just reported the features.
-                check(&|out| unsafe { avx2::add_products(&linear, out, &rows) });
             }
         }
     }

@@ -64,7 +64,8 @@ impl Embedder {
     /// One mean-pooled vector of unit length for each text. Long text is cut to the model's window.
     pub fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
         if let [text] = texts {
-            return self.bert.embed(&[self.tokens(text)?]);
+            // On a thread of the pool, which then shares out each product without a further hand-over.
+            return rayon::scope(|_| self.bert.embed(&[self.tokens(text)?]));
         }
         let tokens: Vec<_> = texts.par_iter().map(|text| self.tokens(text)).collect::<Result<_>>()?;
         let vectors: Vec<_> = batches(&tokens).par_iter().map(|batch| self.bert.embed(batch)).collect::<Result<_>>()?;
