@@ -14,6 +14,8 @@ from served import BINARY, LEARNED, ROOT, scripted_backend
 # These build, install or measure, or change the machine. The week has a test of its own.
 NOT_RUN = (
     "cargo ",
+    "KILLS=",
+    "FUZZ_CASES=",
     "docker ",
     "pip ",
     "python3 bench/",

@@ -79,9 +79,7 @@ def generate(seed: int, words: Sequence[str], methods: int, spaces: int) -> Esta
     rng = seeded(seed, "estate")
     shops = rng.sample(words, methods)
     names = distinct(lambda: " ".join(rng.sample(words, 5)), methods + spaces, str)
-    tariffs = [
-        Tariff(shops[n // TARIFFS_A_CONTEXT], names[n], 13 + 2 * n) for n in range(methods)
-    ]
+    tariffs = [Tariff(shops[n // TARIFFS_A_CONTEXT], names[n], 13 + 2 * n) for n in range(methods)]
     return Estate(tariffs, names[methods:])
 
 
