@@ -26,6 +26,17 @@ fn repeat(mut driver: Driver, what: &'static str, mut work: impl FnMut(&mut Driv
     });
 }
 
+/// Also once more when they have stopped, for what other work wrote meanwhile.
+fn after_new_cycles(work: fn(&mut Driver) -> Result<()>) -> impl FnMut(&mut Driver) -> Result<()> + Send {
+    let mut seen = [None; 2];
+    move |driver| {
+        let cycles = Some(driver.store.cycle_count()?);
+        let is_due = seen[0] != cycles;
+        seen = [seen[1], cycles];
+        if is_due { work(driver) } else { Ok(()) }
+    }
+}
+
 pub fn start(open: impl Fn() -> Result<Driver>) -> Result<()> {
     let mut ticked: Option<Instant> = None;
     repeat(open()?, "thinking", move |driver| {
@@ -34,16 +45,8 @@ pub fn start(open: impl Fn() -> Result<Driver>) -> Result<()> {
         ticked = if is_due { Some(Instant::now()) } else { ticked };
         driver.think(if is_due { Prompting::Timer } else { Prompting::Settled })
     });
-    let mut tidied_at = None;
-    repeat(open()?, "tidying", move |driver| {
-        let cycles = Some(driver.store.cycle_count()?);
-        if tidied_at != cycles {
-            driver.store.checkpoint()?;
-            driver.keep_within_size()?;
-        }
-        tidied_at = cycles;
-        Ok(())
-    });
+    repeat(open()?, "shortening the log", after_new_cycles(|driver| driver.keep_within_size().map(drop)));
+    repeat(open()?, "emptying the WAL", after_new_cycles(|driver| driver.store.checkpoint()));
     repeat(open()?, "acting", Driver::act);
     repeat(open()?, "notifying", Driver::send_notifications);
     Ok(())

@@ -1,6 +1,6 @@
 //! Transactions, groups of them that commit together, and the wait for the lock.
 
-use super::{Store, log};
+use super::{LOCK_WAIT_SECONDS, Store, WAL_PAGES, log};
 use anyhow::{Result, ensure};
 use std::time::Duration;
 
@@ -91,8 +91,16 @@ impl Store {
     }
 
     /// Moves what it can of the WAL into the file, so that no writer has to.
-    pub fn checkpoint(&self) -> Result<()> {
-        self.value::<i64>("PRAGMA wal_checkpoint(PASSIVE)", []).map(drop)
+    pub fn checkpoint(&mut self) -> Result<()> {
+        let pages = self.rows("PRAGMA wal_checkpoint(PASSIVE)", [], |row| Ok(row.get::<_, i64>(1)?))?[0];
+        // Writers that take turns never leave it the quiet moment in which it starts afresh, so they are held up.
+        if pages > WAL_PAGES {
+            self.db.busy_handler(Some(waits::<0>))?;
+            let restarted = self.value::<i64>("PRAGMA wal_checkpoint(RESTART)", []);
+            self.db.busy_handler(Some(waits::<LOCK_WAIT_SECONDS>))?;
+            restarted?;
+        }
+        Ok(())
     }
 }
 
