@@ -15,7 +15,6 @@ from served import BINARY, LEARNED, ROOT, scripted_backend
 NOT_RUN = (
     "cargo ",
     "KILLS=",
-    "FUZZ_CASES=",
     "docker ",
     "pip ",
     "python3 bench/",
