@@ -19,6 +19,7 @@ from harness.report import print_table
 
 TEXTS = 200
 WRITTEN = 48
+VOCABULARY = 49152
 NOTES = (
     "The ferry left the harbour at dawn with twelve passengers and a crate of lemons. "
     "Fog came in before the lighthouse, and the captain slowed the engine. "
@@ -92,7 +93,10 @@ def language_model(server: HTTPConnection, options: Namespace) -> None:
     from llama_cpp import Llama
 
     _our_speeds(server, -1)
-    peer = Llama(str(options.gguf), n_threads=options.threads, n_ctx=4096, verbose=False)
+    # The file has its tokenizer in another form, and any tokens take the same time.
+    no_words = {"tokenizer.ggml.model": "none", "llama.vocab_size": VOCABULARY}
+    threads = {"n_threads": options.threads, "n_threads_batch": options.threads}
+    peer = Llama(str(options.gguf), n_ctx=4096, kv_overrides=no_words, verbose=False, **threads)
     reading, writing = defaultdict(list), defaultdict(list)
 
     def write(tokens: Sequence[int]) -> None:
@@ -104,8 +108,8 @@ def language_model(server: HTTPConnection, options: Namespace) -> None:
         reading["habitus"].append(count / read)
         writing["habitus"].append(WRITTEN / wrote)
         peer.reset()
-        tokens = peer.tokenize((NOTES * 12).encode())
-        reading["llama.cpp"].append(count / _seconds(partial(peer.eval, tokens[:count])))
+        tokens = list(range(1000, 1000 + count))
+        reading["llama.cpp"].append(count / _seconds(partial(peer.eval, tokens)))
         writing["llama.cpp"].append(WRITTEN / _seconds(partial(write, tokens[:WRITTEN])))
     _compare(f"Reading {count} tokens, medians of {options.runs} runs", "A second", reading)
     _compare(f"Writing {WRITTEN} tokens, medians of {options.runs} runs", "A second", writing)
