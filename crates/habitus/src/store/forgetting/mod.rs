@@ -15,9 +15,11 @@ use habitus_core::memory::words::terms;
 use habitus_core::records::{Action, Doubt, Expansion, Matter, Notification, Observation, Question, Record};
 use habitus_core::{ActionId, BeliefId, ContextId, RequestId, TextId};
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::{Duration, Instant};
 
 const MUST_SCRUB: &str = "must_scrub";
 const FORGETTINGS: &str = "forgettings";
+const CHECKPOINT_WAIT: Duration = Duration::from_secs(30);
 
 #[derive(Default)]
 pub struct Erased {
@@ -210,7 +212,15 @@ impl Store {
         }
         let before = self.forgettings()?;
         self.db.execute_batch("VACUUM")?;
-        let is_held: bool = self.db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
+        // SQLite waits for readers and writers, but not for another connection's checkpoint.
+        let started = Instant::now();
+        let is_held = loop {
+            let is_held: bool = self.db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
+            if !is_held || started.elapsed() > CHECKPOINT_WAIT {
+                break is_held;
+            }
+            std::thread::sleep(Duration::from_millis(5));
+        };
         ensure!(
             !is_held,
             "another process keeps reading the mind, so its file still holds forgotten words\nhint: stop that process, and run `habitus dream`"
