@@ -23,7 +23,7 @@ use std::collections::BTreeMap;
 use tools::Scene;
 
 /// Raised when a stored fit can no longer be read, or would be fitted differently. It is then fitted again.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 #[derive(Clone, Debug)]
 pub struct Sample {

@@ -113,7 +113,7 @@ impl Vocabulary {
 }
 
 impl Packed {
-    fn new(vector: &[f32]) -> Self {
+    pub fn new(vector: &[f32]) -> Self {
         let step = vector.iter().fold(f32::MIN_POSITIVE, |most, value| most.max(value.abs())) / 127.0;
         Self(vector.iter().map(|value| (value / step).round() as i8).collect(), step)
     }

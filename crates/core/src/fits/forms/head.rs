@@ -2,6 +2,7 @@
 
 use super::features::{Features, Packed};
 use super::softmax::{Row, Softmax, probabilities};
+use super::votes::votes;
 use crate::ExampleId;
 use crate::fits::folds::{FOLDS, for_each_fold};
 use serde::{Deserialize, Serialize};
@@ -9,10 +10,13 @@ use serde::{Deserialize, Serialize};
 const SHORTLIST: usize = 8;
 const EXEMPLARS_MAX: usize = 300;
 const NEIGHBOURS: usize = 3;
+/// So many of the nearest examples of each likely class vote.
+const VOTERS: usize = 10;
 const FREEDOM: f32 = 30.0;
 const DOCUMENT_FREEDOM: f32 = 10.0;
 /// How much the nearest examples count. The folds choose: they help with intents, and mislead on tone.
 const NEIGHBOUR_WEIGHTS: [f32; 3] = [0.0, 4.0, 10.0];
+const VOTE_WEIGHTS: [f32; 3] = [0.0, 5.0, 10.0];
 const SHARPNESS: [f32; 7] = [0.25, 0.35, 0.5, 0.7, 1.0, 1.4, 2.0];
 /// A request must be nearer to its class than this share of held-out examples were to theirs.
 const STRANGE_SHARE: f32 = 0.02;
@@ -34,9 +38,16 @@ pub struct Head {
     /// For documents, each term's weight. One sentence may decide, and the rest must not drown it.
     relevance: Vec<f32>,
     exemplars: Vec<Vec<Exemplar>>,
-    neighbour_weight: f32,
-    sharpness: f32,
+    mix: Mix,
     nearness_min: f32,
+}
+
+/// What the nearest examples add to the linear model's score, and how sharply scores become chances.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct Mix {
+    closeness: f32,
+    vote: f32,
+    sharpness: f32,
 }
 
 pub struct Lesson<'a> {
@@ -51,6 +62,7 @@ pub struct Lesson<'a> {
 pub struct Contender {
     class: usize,
     score: f32,
+    vote: f32,
     /// The similarity of its nearest examples, the nearest first.
     pub neighbours: Vec<(f32, Option<ExampleId>)>,
 }
@@ -70,6 +82,19 @@ impl Contender {
     fn closeness(&self) -> f32 {
         let sum: f32 = self.neighbours.iter().map(|(similarity, _)| similarity).sum();
         self.nearness() + sum / self.neighbours.len().max(1) as f32
+    }
+}
+
+impl Mix {
+    fn all() -> impl Iterator<Item = Self> {
+        let pairs = NEIGHBOUR_WEIGHTS.into_iter().flat_map(|closeness| VOTE_WEIGHTS.map(|vote| (closeness, vote)));
+        pairs.flat_map(|(closeness, vote)| SHARPNESS.map(|sharpness| Self { closeness, vote, sharpness }))
+    }
+
+    fn chances(self, contenders: &[Contender]) -> Vec<f32> {
+        let score =
+            |own: &Contender| self.sharpness * (own.score + self.closeness * own.closeness() + self.vote * own.vote);
+        probabilities(&contenders.iter().map(score).collect::<Vec<_>>())
     }
 }
 
@@ -137,17 +162,15 @@ impl Head {
         let mut held_out: Vec<_> = folds.into_iter().flat_map(|(_, shortlists)| shortlists).collect();
         held_out.sort_by_key(|(at, _)| *at);
 
-        let mut loss = |&(neighbour_weight, sharpness): &(f32, f32)| {
-            (head.neighbour_weight, head.sharpness) = (neighbour_weight, sharpness);
+        let loss = |mix: &Mix| {
             let surprise = |(at, contenders): &(usize, Vec<Contender>)| {
                 let right = contenders.iter().position(|contender| contender.class == lessons[*at].class);
                 // The floor keeps a few wrong labels from deciding.
-                -libm::logf(0.01 + right.map_or(0.0, |right| head.chances(contenders)[right]))
+                -libm::logf(0.01 + right.map_or(0.0, |right| mix.chances(contenders)[right]))
             };
             (1e3 * held_out.iter().map(surprise).sum::<f32>()) as i64
         };
-        let settings = NEIGHBOUR_WEIGHTS.into_iter().flat_map(|weight| SHARPNESS.map(|sharpness| (weight, sharpness)));
-        (head.neighbour_weight, head.sharpness) = settings.min_by_key(&mut loss).unwrap_or_default();
+        head.mix = Mix::all().min_by_key(loss).unwrap_or_default();
 
         let mut nearness: Vec<f32> =
             held_out.iter().map(|(_, contenders)| head.best(contenders).0.nearness()).collect();
@@ -162,25 +185,30 @@ impl Head {
         let mut scores: Vec<(usize, f32)> =
             self.model.scores(&features.vector, &self.terms(features)).into_iter().enumerate().collect();
         scores.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let contender = |(class, score): (usize, f32)| {
-            let similarity = |exemplar: &Exemplar| (exemplar.vector.similarity(&features.packed), exemplar.example);
-            let mut neighbours: Vec<_> = self.exemplars[class].iter().map(similarity).collect();
-            neighbours.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        scores.truncate(SHORTLIST);
+        let nearest: Vec<_> = scores.iter().map(|(class, _)| self.nearest(*class, features)).collect();
+        let voters: Vec<_> = nearest.iter().flatten().map(|(similarity, own)| (*similarity, &own.vector)).collect();
+        let mut votes = votes(&voters).into_iter();
+        let contender = |((class, score), nearest): ((usize, f32), &Vec<(f32, &Exemplar)>)| {
+            let mut neighbours: Vec<_> =
+                nearest.iter().take(NEIGHBOURS).map(|(similarity, own)| (*similarity, own.example)).collect();
             // A class that only the held-out fold has is near to nothing.
             neighbours.extend((neighbours.is_empty() && !features.vector.is_empty()).then_some((0.0, None)));
-            Contender { class, score, neighbours: neighbours[..NEIGHBOURS.min(neighbours.len())].to_vec() }
+            Contender { class, score, vote: votes.by_ref().take(nearest.len()).sum(), neighbours }
         };
-        scores.into_iter().take(SHORTLIST).map(contender).collect()
+        scores.into_iter().zip(&nearest).map(contender).collect()
     }
 
-    fn chances(&self, contenders: &[Contender]) -> Vec<f32> {
-        let score =
-            |contender: &Contender| self.sharpness * (contender.score + self.neighbour_weight * contender.closeness());
-        probabilities(&contenders.iter().map(score).collect::<Vec<_>>())
+    fn nearest(&self, class: usize, features: &Features) -> Vec<(f32, &Exemplar)> {
+        let mut all: Vec<_> =
+            self.exemplars[class].iter().map(|own| (own.vector.similarity(&features.packed), own)).collect();
+        all.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.example.cmp(&b.1.example)));
+        all.truncate(VOTERS);
+        all
     }
 
     fn best<'a>(&self, contenders: &'a [Contender]) -> (&'a Contender, f32) {
-        let chances = self.chances(contenders);
+        let chances = self.mix.chances(contenders);
         let best = (0..chances.len()).rev().max_by(|a, b| chances[*a].total_cmp(&chances[*b])).unwrap_or(0);
         // Summed, since one minus a chance near one has no digits left.
         (&contenders[best], chances.iter().enumerate().filter(|(at, _)| *at != best).map(|(_, chance)| chance).sum())

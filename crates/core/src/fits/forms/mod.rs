@@ -10,6 +10,7 @@ mod learn;
 mod polarity;
 mod softmax;
 mod spans;
+mod votes;
 mod wrapper;
 
 pub use extractable::are_extractable;
