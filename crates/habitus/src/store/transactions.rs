@@ -23,6 +23,8 @@ impl Store {
     /// For a connection that answers requests, and has something better to do than to wait long.
     pub fn tune_for_answers<const WAIT_SECONDS: i32>(&mut self) -> Result<()> {
         self.db.pragma_update(None, "temp_store", "MEMORY")?;
+        // Another connection calls `checkpoint`. This one steps in only if that falls far behind.
+        self.db.pragma_update(None, "wal_autocheckpoint", 4 * WAL_PAGES)?;
         Ok(self.db.busy_handler(Some(waits::<WAIT_SECONDS>))?)
     }
 
