@@ -137,5 +137,6 @@ fn a_taught_call_is_made_once_in_each_chat_and_its_reading_goes_to_the_model() {
         );
         made["id"].clone()
     });
-    assert!(ids[0] != ids[1] && model.calls() == 2);
+    assert_ne!(ids[0], ids[1]);
+    assert_eq!(model.calls(), 2);
 }

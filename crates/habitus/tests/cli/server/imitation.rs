@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
 /// 29 clean checks are enough for this ceiling.
-const LAX: &str = "[learning]\nmax_error = 0.1\nspot_checks_per_hour = 0\n[prices]\n'*' = { input = 1, output = 10 }";
+const LAX: &str = "[learning]\nmax_error = 0.1\n[prices]\n'*' = { input = 1, output = 10 }";
 const RULES: &str = "You work out prices for a small cinema. Never explain, and never round up.";
 
 /// Different counts in no order, the first two being the edges.
@@ -43,7 +43,7 @@ fn traffic(mind: &Mind, server: &Server, range: std::ops::Range<i64>, shape: imp
 
 #[test]
 fn with_no_feedback_a_method_takes_over_in_the_background_once_it_has_149_clean_checks() {
-    let (mind, model) = (Mind::new().configured("[learning]\nspot_checks_per_hour = 0"), cashier());
+    let (mind, model) = (Mind::new(), cashier());
     let server = mind.with(&model).serve();
     for at in 0..155 {
         assert!(!server.ask(&question(at)).needed_no_model());
@@ -144,8 +144,8 @@ fn spot_checks_notice_that_the_model_has_changed() {
     let charged = fee.clone();
     let model =
         Model::new(move |prompt| say(format!("${}", 17 * asked_count(prompt) + charged.load(Ordering::SeqCst))));
-    let mind = Mind::new().configured("[learning]\nmax_error = 0.1");
-    let server = mind.with(&model).serve();
+    let mind = Mind::new().configured("[learning]\nmax_error = 0.1").with(&model);
+    let server = Server::start(&mind, &mut mind.command(&["serve", "--port", "0"]));
     traffic(&mind, &server, 0..90, chat);
     assert!(server.ask(&question(90)).needed_no_model());
     fee.store(50, Ordering::SeqCst);
