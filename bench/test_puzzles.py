@@ -21,9 +21,9 @@ def recitals(scenario: Scenario) -> list[str]:
 
 class Data(unittest.TestCase):
     def test_counts(self) -> None:
-        for half, each, clean in (("tuning", 10, 12), ("frozen", 14, 20)):
+        for half, sizes in (("tuning", (28, 10, 10, 54)), ("frozen", (14, 14, 14, 20))):
             counts = Counter(own.planted for own in data.scenarios(half))
-            self.assertEqual(counts, dict.fromkeys(data.PLANTED, each) | {data.NOTHING: clean})
+            self.assertEqual(counts, dict(zip(data.KINDS, sizes, strict=True)))
         self.assertEqual(len({own.name for own in ALL.values()}), len(ALL))
 
     def test_kinds_take_turns(self) -> None:

@@ -1,9 +1,11 @@
 //! Finds two sources that cannot both be right, though they use other words.
 
+use super::ladder::CONFLICT_MIN;
 use super::note::{Clue, term, terms};
+use super::sameness::{Sameness, sameness};
 use crate::memory::belief::{Kind, Status};
 use crate::memory::vocabulary::{state, verb};
-use std::collections::BTreeSet;
+use crate::memory::words::Word;
 
 /// Reports further apart than this may both have been true.
 const WINDOW_MILLIS: i64 = 90 * 60_000;
@@ -50,6 +52,8 @@ const DENIALS: [&str; 14] = [
 /// The later report then tells of a change, and contradicts nothing.
 const SINCE_THEN: &[&str] = &[
     "moved/postponed/rescheduled/pushed/changed/raised/lowered/fixed/repaired/restored/restarted/rolled/again/anymore",
+    "rebooked/retry/retried/attempt/typo/correction/corrected/revised/updated/instead",
+    "second/third try/time",
     "back/down/up to/from/online",
     "no longer",
     "is/are now",
@@ -60,6 +64,11 @@ pub struct Conflict {
     pub sides: [usize; 2],
     /// How surely the words alone show it.
     pub strength: f64,
+}
+
+fn listed_sides(word: &Word) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let side = |pair: &'static str| pair.split(' ').find(|side| side.split('/').any(|own| own == word.key));
+    OPPOSITES.into_iter().filter_map(move |pair| Some((pair, side(pair)?))).chain(state(&word.key))
 }
 
 fn sides(clue: &Clue) -> Vec<(&'static str, &'static str)> {
@@ -73,10 +82,7 @@ fn sides(clue: &Clue) -> Vec<(&'static str, &'static str)> {
                 .is_some_and(|next| ![",", "and", "since", "all", "now"].contains(&next.key.as_str()));
         let is_denied =
             clue.words[at.saturating_sub(2)..at].iter().any(|before| DENIALS.contains(&before.key.as_str()));
-        let listed = OPPOSITES
-            .iter()
-            .filter_map(|pair| Some((*pair, pair.split(' ').find(|side| side.split('/').any(|own| own == word.key))?)));
-        found.extend(listed.chain(state(&word.key)).filter(|_| !is_a_link && !is_denied));
+        found.extend(listed_sides(word).filter(|_| !is_a_link && !is_denied));
     }
     found
 }
@@ -86,43 +92,39 @@ fn are_opposite(one: &Clue, other: &Clue) -> bool {
     own.iter().any(|side| !its.contains(side) && its.iter().any(|its| its.0 == side.0 && !own.contains(its)))
 }
 
+/// "I unlocked it", after "It is locked".
+fn brings_about(later: &Clue, earlier: &Clue) -> bool {
+    let deed = later.words.iter().find(|word| !["i", "we", "just", "have"].contains(&word.key.as_str()));
+    let is_a_state = |word: &Word| word.key.ends_with("ed") && listed_sides(word).next().is_some();
+    deed.is_some_and(is_a_state) && are_opposite(earlier, later)
+}
+
 /// The terms that a denial bears on, up to the end of its clause.
-fn denied(clue: &Clue) -> Option<BTreeSet<String>> {
+fn denied(clue: &Clue) -> Option<Vec<String>> {
     let at = clue.words.iter().position(|word| DENIALS.contains(&word.key.as_str()))?;
     let ends = [",", "and", "but", "on", "in", "for", "from", "at", "since"];
-    Some(clue.words[at + 1..].iter().take_while(|word| !ends.contains(&word.key.as_str())).filter_map(term).collect())
+    let clause = clue.words[at + 1..].iter().take_while(|word| !ends.contains(&word.key.as_str()));
+    Some(
+        clause
+            .filter(|word| !["single", "even", "yet", "ever"].contains(&word.key.as_str()))
+            .filter_map(term)
+            .collect(),
+    )
 }
 
 fn denial(denier: &Clue, other: &Clue, is_of_one_time: bool) -> f64 {
     let affirms = denied(other).is_none() && !other.complains();
     let Some(scope) = denied(denier).filter(|_| affirms && is_of_one_time) else { return 0.0 };
     let is_a_claim = other.note.kind == Kind::Observation && (other.reports_a_change() || !other.amounts.is_empty());
-    match scope.intersection(&other.terms).count() {
-        shared if 2 * shared > scope.len() => 0.5 + 0.03 * shared.min(3) as f64 + 0.05 * f64::from(is_a_claim),
+    match scope.iter().filter(|own| other.terms.contains(*own)).count() {
+        // A contract that is signed may well be "not received".
+        shared if 2 * shared > scope.len() && other.terms.contains(&scope[0]) => {
+            0.5 + 0.03 * shared.min(3) as f64 + 0.05 * f64::from(is_a_claim)
+        }
         _ if denier.reassures() || !is_a_claim => 0.0,
         0 if (denier.at() - other.at()).abs() > WINDOW_MILLIS => 0.0,
         _ => 0.52,
     }
-}
-
-/// "The front door" and "the back door": the same word, each time after one that the other lacks.
-fn name_different_things(one: &Clue, other: &Clue) -> bool {
-    let pairs = |clue: &Clue, without: &Clue| -> Vec<String> {
-        let is_its_own = |word| term(word).is_some_and(|own| !without.terms.contains(&own));
-        let is_a_name = |word: &crate::memory::words::Word| {
-            verb(&word.key).is_none() && !word.key.ends_with("ed") && !word.key.ends_with("est")
-        };
-        let named = clue.words.windows(2).take(4).filter(|pair| is_its_own(&pair[0]) && is_a_name(&pair[0]));
-        named.filter_map(|pair| term(&pair[1])).collect()
-    };
-    // So do two sentences that are the same but for their first word or two, such as a name or a month.
-    let frame = |clue: &Clue, without: &Clue| {
-        let named = clue.words.iter().filter_map(term).take_while(|own| !without.terms.contains(own)).count();
-        (1..=2).contains(&named).then(|| clue.words.iter().filter_map(term).skip(named).collect::<Vec<_>>())
-    };
-    let its = pairs(other, one);
-    pairs(one, other).iter().any(|head| its.contains(head))
-        || frame(one, other).is_some_and(|own| Some(own) == frame(other, one))
 }
 
 fn strength(earlier: &Clue, later: &Clue) -> f64 {
@@ -141,9 +143,9 @@ fn strength(earlier: &Clue, later: &Clue) -> f64 {
             if is_close {
                 0.75
             } else if drifts {
-                0.4
+                0.35
             } else {
-                0.5
+                0.48
             },
         ),
         (disjoint, 0.65),
@@ -154,7 +156,7 @@ fn strength(earlier: &Clue, later: &Clue) -> f64 {
             } else if earlier.reports_a_change() {
                 0.5
             } else {
-                0.4
+                0.35
             },
         ),
     ];
@@ -171,7 +173,12 @@ fn judged(clues: &[Clue], sides: [usize; 2]) -> Option<Conflict> {
     {
         return Some(Conflict { sides, strength: 0.95 });
     }
-    let is_comparable = |clue: &&Clue| clue.is_current() && !clue.is_a_rule() && clue.note.status != Status::Contested;
+    let is_comparable = |clue: &&Clue| {
+        clue.is_current()
+            && !clue.is_a_rule()
+            && !clue.note.text.ends_with('?')
+            && clue.note.status != Status::Contested
+    };
     let names = |clue: &Clue, other: &Clue| {
         (&clue.terms | &terms(&clue.note.source)).intersection(&other.terms).any(|term| verb(term).is_none())
     };
@@ -181,14 +188,23 @@ fn judged(clues: &[Clue], sides: [usize; 2]) -> Option<Conflict> {
         || earlier.note.source == later.note.source
         || !names(earlier, later) && !names(later, earlier)
         || likeness < LIKENESS_MIN
-        || name_different_things(earlier, later)
     {
         return None;
     }
     let is_between = |clue: &&Clue| earlier.at() < clue.at() && clue.at() < later.at();
-    let was_seen_to = clues.iter().filter(is_between).any(|clue| clue.reports_a_change() && clue.likeness(later) > 0.5);
-    let doubt = 0.3 * f64::from(later.phrased.has(SINCE_THEN)) + 0.15 * f64::from(was_seen_to);
+    let between: Vec<&Clue> = clues.iter().filter(is_between).filter(|clue| clue.likeness(later) > 0.5).collect();
+    let has_changed =
+        between.iter().chain([&later]).any(|clue| clue.phrased.has(SINCE_THEN) || brings_about(clue, earlier));
+    let doubt = 0.3 * f64::from(has_changed) + 0.15 * f64::from(between.iter().any(|clue| clue.reports_a_change()));
     let strength = strength(earlier, later) - doubt + 0.25 * (likeness.min(0.7) - 0.5);
+    let is_the_value = |word: &Word| listed_sides(word).next().is_some() || DENIALS.contains(&word.key.as_str());
+    let strength = match sameness(earlier, later, &is_the_value) {
+        Sameness::Different => return None,
+        // It can be mentioned, and is never sure enough to be kept.
+        Sameness::Unsure => strength.min(CONFLICT_MIN + 0.1 * (strength - CONFLICT_MIN)),
+        Sameness::Within => strength,
+        Sameness::Same => strength + 0.05,
+    };
     Some(Conflict { sides, strength })
 }
 

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 /// Weaker signs are not even mentioned.
-const CONFLICT_MIN: f64 = 0.5;
+pub(super) const CONFLICT_MIN: f64 = 0.5;
 const GAP_MIN: f64 = 0.55;
 pub(super) const SURE_CONFLICT: f64 = 0.55;
 const PLAIN_GAP: f64 = 0.75;

@@ -1,5 +1,6 @@
 //! Expansion: thinking further on a hard request. The cycle decides and keeps; the ladder runs as a job between.
 
+mod amounts;
 mod case;
 mod conflicts;
 mod decision;
@@ -12,6 +13,7 @@ mod phrases;
 mod prompts;
 mod report;
 mod result;
+mod sameness;
 mod settings;
 mod suspects;
 mod synthesis;

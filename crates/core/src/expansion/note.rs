@@ -1,9 +1,10 @@
 //! A record as expansion reads it: what kind of statement it is, and the amounts, days and hours in it.
 
+use super::amounts::{Amount, amounts};
 use super::phrases::Phrased;
 use super::wish::TROUBLE;
 use crate::memory::belief::{Kind, Moment, Status};
-use crate::memory::vocabulary::{dimension, is_stop_word, verb};
+use crate::memory::vocabulary::{is_stop_word, verb};
 use crate::memory::words::{Word, stem, words};
 use crate::text::calendar::read_time;
 use crate::text::tokenize;
@@ -26,13 +27,6 @@ pub struct Note {
     pub last: Moment,
     /// The mean time between reports on its topic, once there have been a few.
     pub usual_gap: Option<i64>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Amount {
-    pub value: f64,
-    /// The word after it, or else the one before.
-    pub unit: String,
 }
 
 pub struct Clue<'a> {
@@ -98,23 +92,6 @@ pub fn terms(text: &str) -> BTreeSet<String> {
     words(&text.replace(['-', '_'], " ")).iter().filter_map(term).collect()
 }
 
-fn amounts(words: &[Word]) -> Vec<Amount> {
-    let amount = |at: usize| {
-        let (before, after) = (at.checked_sub(1).map(|at| &words[at]), words.get(at + 1));
-        let is_a_time = |word: &Word| word.is_day() || word.is_hour();
-        let value =
-            words[at].number().filter(|_| ![before, Some(&words[at]), after].into_iter().flatten().any(is_a_time))?;
-        let unit = match after.and_then(|after| dimension(&after.key)) {
-            Some("") => "°".to_owned(),
-            Some(kind @ ("money" | "share")) => kind.to_owned(),
-            Some(_) => stem(&after?.key),
-            None => after.and_then(term).or(before.and_then(term)).unwrap_or_default(),
-        };
-        Some(Amount { value, unit })
-    };
-    (0..words.len()).filter_map(amount).collect()
-}
-
 fn days(words: &[Word]) -> BTreeSet<String> {
     let number = |word: &Word| word.key.trim_end_matches(char::is_alphabetic).parse::<u8>().ok();
     let day = |at: usize| {
@@ -169,7 +146,8 @@ impl<'a> Clue<'a> {
     pub fn is_a_rule(&self) -> bool {
         let is_stated =
             self.note.kind == Kind::Fact && self.phrased.has(CONDITIONS) && !self.phrased.has(&["up to date"]);
-        is_stated || self.phrased.has(&["must/require*/limit/maximum/minimum", "at most/least", "only _ _ if/when"])
+        is_stated
+            || self.phrased.has(&["must/except/require*/limit/maximum/minimum", "at most/least", "only _ _ if/when"])
     }
 
     /// It rules something out as the trouble.
@@ -197,8 +175,9 @@ impl<'a> Clue<'a> {
 
     /// Each of its amounts with one of the other's in the same unit.
     pub fn comparable<'b>(&'b self, other: &'b Self) -> impl Iterator<Item = (f64, f64)> + 'b {
-        let same =
-            |own: &'b Amount| other.amounts.iter().filter(|its| its.unit == own.unit).map(|its| (own.value, its.value));
+        let same = |own: &'b Amount| {
+            other.amounts.iter().filter(|its| its.compares_with(own)).map(|its| (own.value, its.value))
+        };
         self.amounts.iter().flat_map(same)
     }
 

@@ -37,12 +37,34 @@ fn changes_other_things_and_agreement_are_no_conflict() {
         ("04T08:00", "The upstairs heating valve is open", "The downstairs heating valve is closed"),
         ("04T08:00", "The heating pump is off", "Restarted it, the heating pump is running again"),
         ("04T08:00", "Serviced the boiler and the heating", "No faults on the boiler or the heating"),
+        ("04T08:00", "The heating oil tank is 88% used", "The heating oil tank is 12% free"),
+        ("04T08:00", "The heating water is at 15 °C", "My probe has the heating water at 59 °F"),
+        ("04T08:00", "The heating outage began at 06:15", "The heating outage ended at 07:45"),
+        ("04T08:00", "Is the heating pump on?", "The heating pump is off"),
+        ("04T08:00", "The heating test failed", "The heating test passed on the second try"),
+        ("04T08:00", "Heating zone 1 has 4 radiators", "Heating zone 2 has 7 radiators"),
     ];
     for (time, earlier, later) in pairs {
         let mind = told(&[TROUBLE, (time, "Ann", earlier), ("04T08:05", "Tom", later)]).with(&model);
         let step = mind.expansion_of(&mind.ask(WHY));
         assert_has(text(&step["notes"]), later);
         assert_eq!(step["result"]["contradictions"], json!([]), "{later}");
+    }
+}
+
+#[test]
+fn a_conflict_is_kept_only_if_neither_report_has_a_word_that_may_reconcile_them() {
+    let model = thinker(json!({}));
+    let pairs = [
+        ("Invoice 778 for the heating totals 940 euros", "Heating invoice 778 came to 490 euros", 1),
+        ("The heating's oil line is 2,400 mm long", "I measured the oil line for the heating: 3.1 m", 1),
+        ("The heating's frost-guard mode is enabled", "Frost-guard mode is disabled on the heating", 1),
+        ("The heating valve cost the landlord 40 euros", "The heating repair cost the tenant 300 euros", 0),
+    ];
+    for (earlier, later, kept) in pairs {
+        let mind = told(&[TROUBLE, ("04T08:00", "Ann", earlier), ("04T08:05", "Tom", later)]).with(&model);
+        let step = mind.expansion_of(&mind.ask(WHY));
+        assert_eq!(step["persisted"]["contradictions"], kept, "{later}: {step:#}");
     }
 }
 
