@@ -21,7 +21,7 @@ def recitals(scenario: Scenario) -> list[str]:
 
 class Data(unittest.TestCase):
     def test_counts(self) -> None:
-        for half, sizes in (("tuning", (28, 10, 10, 54)), ("frozen", (14, 14, 14, 20))):
+        for half, sizes in (("tuning", (60, 10, 10, 54)), ("frozen", (14, 14, 14, 20))):
             counts = Counter(own.planted for own in data.scenarios(half))
             self.assertEqual(counts, dict(zip(data.KINDS, sizes, strict=True)))
         self.assertEqual(len({own.name for own in ALL.values()}), len(ALL))

@@ -58,7 +58,8 @@ pub fn amounts(words: &[Word]) -> Vec<Amount> {
     let amount = |at: usize| {
         let (before, after) = (at.checked_sub(1).map(|at| &words[at]), words.get(at + 1));
         let value = words[at].number()?;
-        if let Some(amount) = after.and_then(|after| measured(value, after)) {
+        let currency = before.filter(|before| lists("eur usd gbp", before));
+        if let Some(amount) = after.into_iter().chain(currency).find_map(|unit| measured(value, unit)) {
             return Some(amount);
         }
         let is_a_year = (1900.0..2100.0).contains(&value) && before.is_some_and(|own| own.key == "in" || own.is_day());

@@ -64,6 +64,8 @@ pub struct Conflict {
     pub sides: [usize; 2],
     /// How surely the words alone show it.
     pub strength: f64,
+    /// The strength, as far as the two are known to speak of one thing.
+    pub confidence: f64,
 }
 
 fn listed_sides(word: &Word) -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -115,20 +117,21 @@ fn denied(clue: &Clue) -> Option<Vec<String>> {
 fn denial(denier: &Clue, other: &Clue, is_of_one_time: bool) -> f64 {
     let affirms = denied(other).is_none() && !other.complains();
     let Some(scope) = denied(denier).filter(|_| affirms && is_of_one_time) else { return 0.0 };
-    let is_a_claim = other.note.kind == Kind::Observation && (other.reports_a_change() || !other.amounts.is_empty());
+    let is_a_claim = other.note.kind == Kind::Observation && (other.tells_a_deed() || !other.amounts.is_empty());
     match scope.iter().filter(|own| other.terms.contains(*own)).count() {
         // A contract that is signed may well be "not received".
         shared if 2 * shared > scope.len() && other.terms.contains(&scope[0]) => {
             0.5 + 0.03 * shared.min(3) as f64 + 0.05 * f64::from(is_a_claim)
         }
         _ if denier.reassures() || !is_a_claim => 0.0,
-        0 if (denier.at() - other.at()).abs() > WINDOW_MILLIS => 0.0,
+        0 if (denier.at() - other.at()).abs() > WINDOW_MILLIS && !denier.phrased.has(&["never/nothing"]) => 0.0,
         _ => 0.52,
     }
 }
 
 fn strength(earlier: &Clue, later: &Clue) -> f64 {
     let is_close = later.at() - earlier.at() <= WINDOW_MILLIS;
+    let is_of_one_day = !earlier.days.is_empty() && earlier.days == later.days;
     let differs = |(one, other): (f64, f64)| (one - other).abs() > 0.1 * one.abs().max(other.abs());
     let (amounts, agreeing) =
         (earlier.comparable(later).count(), earlier.comparable(later).filter(|pair| !differs(*pair)).count());
@@ -140,12 +143,12 @@ fn strength(earlier: &Clue, later: &Clue) -> f64 {
     let signs = [
         (
             amounts > 0 && agreeing == 0,
-            if is_close {
+            if is_close || is_of_one_day {
                 0.75
             } else if drifts {
                 0.35
             } else {
-                0.48
+                0.49
             },
         ),
         (disjoint, 0.65),
@@ -161,7 +164,7 @@ fn strength(earlier: &Clue, later: &Clue) -> f64 {
         ),
     ];
     // What was not so may have become so. What was done stays done.
-    let denials = denial(later, earlier, is_close || earlier.reports_a_change()).max(denial(earlier, later, is_close));
+    let denials = denial(later, earlier, is_close || earlier.tells_a_deed()).max(denial(earlier, later, is_close));
     signs.into_iter().filter(|(shows, _)| *shows).map(|(_, strength)| strength).fold(denials, f64::max)
 }
 
@@ -171,7 +174,7 @@ fn judged(clues: &[Clue], sides: [usize; 2]) -> Option<Conflict> {
     if [earlier, later].iter().all(|clue| clue.note.status == Status::Contested)
         && (were_compared || earlier.note.topic == later.note.topic)
     {
-        return Some(Conflict { sides, strength: 0.95 });
+        return Some(Conflict { sides, strength: 0.95, confidence: 0.95 });
     }
     let is_comparable = |clue: &&Clue| {
         clue.is_current()
@@ -198,21 +201,21 @@ fn judged(clues: &[Clue], sides: [usize; 2]) -> Option<Conflict> {
     let doubt = 0.3 * f64::from(has_changed) + 0.15 * f64::from(between.iter().any(|clue| clue.reports_a_change()));
     let strength = strength(earlier, later) - doubt + 0.25 * (likeness.min(0.7) - 0.5);
     let is_the_value = |word: &Word| listed_sides(word).next().is_some() || DENIALS.contains(&word.key.as_str());
-    let strength = match sameness(earlier, later, &is_the_value) {
+    let (strength, confidence) = match sameness(earlier, later, &is_the_value) {
         Sameness::Different => return None,
         // It can be mentioned, and is never sure enough to be kept.
-        Sameness::Unsure => strength.min(CONFLICT_MIN + 0.1 * (strength - CONFLICT_MIN)),
-        Sameness::Within => strength,
-        Sameness::Same => strength + 0.05,
+        Sameness::Unsure => (strength, strength.min(CONFLICT_MIN)),
+        Sameness::Within => (strength, strength),
+        Sameness::Same => (strength + 0.05, strength + 0.05),
     };
-    Some(Conflict { sides, strength })
+    Some(Conflict { sides, strength, confidence })
 }
 
-/// The strongest first. `clues` are in the order of time.
+/// The surest first. `clues` are in the order of time.
 pub fn find(clues: &[Clue], strength_min: f64) -> Vec<Conflict> {
     let pairs = (0..clues.len()).flat_map(|later| (0..later).map(move |earlier| [earlier, later]));
     let mut found: Vec<Conflict> =
         pairs.filter_map(|sides| judged(clues, sides)).filter(|own| own.strength >= strength_min).collect();
-    found.sort_by(|a, b| b.strength.total_cmp(&a.strength));
+    found.sort_by(|a, b| b.confidence.total_cmp(&a.confidence).then(b.strength.total_cmp(&a.strength)));
     found
 }

@@ -149,11 +149,11 @@ impl<'a> Ladder<'a> {
         let Some(conflict) = conflicts::find(&self.clues, strength_min).into_iter().next() else { return Ok(()) };
         let [one, other] = conflict.sides.map(|at| &self.clues[at]);
         let opening =
-            if conflict.strength >= SURE_CONFLICT { "Two reports disagree" } else { "Two reports may disagree" };
+            if conflict.confidence >= SURE_CONFLICT { "Two reports disagree" } else { "Two reports may disagree" };
         let text = format!("{opening}: {} and {}.", one.cited(), other.cited());
         let bearing = self.clues.iter().map(|clue| clue.relevance * clue.likeness(one).max(clue.likeness(other)));
         let severity = rounded((0.4 + bearing.fold(0.0, f64::max)).min(1.0));
-        let scores = Contradiction { severity, confidence: rounded(conflict.strength) };
+        let scores = Contradiction { severity, confidence: rounded(conflict.confidence) };
         let finding = self.grounded(text, self.cites(conflict.sides), scores);
         self.found.contradictions.extend(finding);
         self.conflict = Some(conflict.sides);

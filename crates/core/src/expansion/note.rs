@@ -166,6 +166,12 @@ impl<'a> Clue<'a> {
         self.phrased.has(CHANGES) || doing.is_some_and(|word| is_in_the_past(&word.key))
     }
 
+    /// Also in a log's style, such as "Backup uploaded".
+    pub fn tells_a_deed(&self) -> bool {
+        let is_a_state = self.phrased.has(&["is/are/am"]);
+        self.reports_a_change() || !is_a_state && self.words.iter().any(|word| is_in_the_past(&word.key))
+    }
+
     pub fn likeness(&self, other: &Self) -> f64 {
         match self.vector.is_empty() {
             true => crate::memory::words::overlap(&self.terms, &other.terms),

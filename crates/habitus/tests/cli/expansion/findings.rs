@@ -69,6 +69,14 @@ fn a_conflict_is_kept_only_if_neither_report_has_a_word_that_may_reconcile_them(
 }
 
 #[test]
+fn a_deed_in_a_log_is_set_against_a_later_denial() {
+    let deed = ("02T08:00", "supplier", "Heating oil delivered to the tank");
+    let denial = ("04T08:05", "Tom", "Nothing has gone into the heating oil tank since January");
+    let answer = told(&[TROUBLE, deed, denial]).with(&thinker(json!({}))).ask(WHY);
+    assert_has(text(&answer["answer"]), "disagree: “Heating oil delivered to the tank”");
+}
+
+#[test]
 fn each_kind_of_gap_is_found() {
     let readings =
         ["02T19:00", "02T20:00", "02T21:00", "02T22:00"].map(|time| (time, "gauge", "Boiler pressure is 1.3 bar"));
