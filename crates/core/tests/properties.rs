@@ -1,31 +1,36 @@
 //! Properties of the learner, on seeded random input.
 
 use habitus_core::ExampleId;
-use habitus_core::methods::learn::{Author, Case, Known, Weight, Workbench, learn};
+use habitus_core::methods::learn::{Author, Case, Imitation, Known, Weight, Workbench, learn};
 use habitus_core::methods::template::Utterance;
 use habitus_core::methods::{Attempt, Value};
 use habitus_core::text::tokenize;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+use std::collections::{BTreeMap, BTreeSet};
 
-struct NoSandbox;
+/// Holds the outcomes of searches.
+#[derive(Default)]
+struct NoSandbox(BTreeMap<String, String>);
 
 impl Workbench for NoSandbox {
     fn run(&mut self, _: &str, _: &[Value]) -> Result<Value, String> {
         Err("search needs no sandbox".to_owned())
     }
 
-    fn recall(&mut self, _: &str) -> Option<String> {
-        None
+    fn recall(&mut self, search: &str) -> Option<String> {
+        self.0.get(search).cloned()
     }
 
-    fn remember(&mut self, _: &str, _: &str) {}
+    fn remember(&mut self, search: &str, outcome: &str) {
+        self.0.insert(search.to_owned(), outcome.to_owned());
+    }
 }
 
 fn active_methods(rows: impl IntoIterator<Item = (String, String)>) -> Vec<Known> {
     let mut rows: Vec<_> = rows.into_iter().collect();
-    let mut seen = std::collections::BTreeSet::new();
+    let mut seen = BTreeSet::new();
     rows.retain(|(input, _)| seen.insert(input.clone()));
     let case = |(id, (input, output)): (i64, (String, String))| Case {
         id: ExampleId(id),
@@ -34,7 +39,8 @@ fn active_methods(rows: impl IntoIterator<Item = (String, String)>) -> Vec<Known
         weight: Weight::Verified { batch: 1 },
         author: Author::Owner,
     };
-    let mut methods = learn(&(1..).zip(rows).map(case).collect::<Vec<_>>(), &[], &[], &mut NoSandbox).methods;
+    let mut methods =
+        learn(&(1..).zip(rows).map(case).collect::<Vec<_>>(), &[], &[], &mut NoSandbox::default()).methods;
     methods.retain(|known| known.standing.stage().answers());
     methods
 }
@@ -81,6 +87,24 @@ proptest! {
     fn awkward_text_is_learned_from_without_a_panic(rows in vec((awkward_text(), awkward_text()), 12)) {
         let methods = active_methods(rows.into_iter().map(|(input, output)| (format!("Do {input} now"), output)));
         prop_assert!(methods.is_empty(), "{}", methods[0].method.code);
+    }
+
+    #[test]
+    fn a_discarded_refit_costs_the_next_one_no_search(price in 3..40u32, counts in vec(1..900u32, 16..30)) {
+        let reply = |(id, count): (i64, &u32)| Case {
+            id: ExampleId(id),
+            input: Utterance::new(&format!("Total for {count} items?")),
+            output: (count * price + 3).to_string(),
+            weight: Weight::Verified { batch: 0 },
+            author: Author::Model,
+        };
+        let replies: Vec<Case> = (1..).zip(&counts).map(reply).collect();
+        let imitation = Imitation { model: "clerk", replies: &replies, verified: &[], max_error: 0.1 };
+        let mut workbench = NoSandbox::default();
+        let (discarded, searched) = imitation.refit(&[], &BTreeSet::new(), &mut workbench);
+        prop_assert_eq!(answer(&discarded.methods, "Total for 400 items?"), Some((400 * price + 3).to_string()));
+        prop_assert_eq!(imitation.refit(&[], &BTreeSet::new(), &mut workbench).0.methods, discarded.methods);
+        prop_assert!(imitation.refit(&[], &searched, &mut workbench).0.methods.is_empty(), "a kept one does");
     }
 
     #[test]

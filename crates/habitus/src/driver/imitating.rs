@@ -22,6 +22,8 @@ const KIN_MAX: usize = 200;
 /// The settings that say how far each part has come.
 const GATHERED: &str = "gathered_through_call";
 const UNSURVEYED: &str = "replies_since_survey";
+/// The replies that have had a search are stored among the searches' outcomes, under this name.
+const SEARCHED: &str = "searched replies";
 
 /// Slow work is due each time that there is a quarter more to learn from, so its cost follows what is new.
 fn is_due(new: i64, all: i64) -> bool {
@@ -199,7 +201,12 @@ impl Driver {
                 Imitation { model, replies: &replies, verified: &verified, max_error: self.learning.max_error };
             let mut bench = Bench { runner: &mut self.runner, stored, used };
             let lesson = if refits {
-                imitation.refit(&known(&before), &mut bench)
+                let key = Store::search_key(SEARCHED);
+                // Only the stored record counts: the methods that a discarded try found were not saved.
+                let searched = bench.stored.get(&key).and_then(|ids| serde_json::from_str(ids).ok());
+                let (lesson, searched) = imitation.refit(&known(&before), &searched.unwrap_or_default(), &mut bench);
+                bench.used.insert(key, serde_json::to_string(&searched)?);
+                lesson
             } else {
                 imitation.check(&known(&before), &mut bench)
             };

@@ -1,23 +1,20 @@
 //! Spaces out the searches of replies that stay unexplained. A search that fails is the slowest kind.
 
-use super::super::Workbench;
 use crate::ExampleId;
 use std::collections::BTreeSet;
 
-const KEY: &str = "searched replies";
 /// This many new replies are always worth another search.
 const NEWS_MAX: usize = 256;
 
 /// The replies that a search has been spent on.
-pub struct Effort {
-    before: BTreeSet<ExampleId>,
+pub struct Effort<'a> {
+    before: &'a BTreeSet<ExampleId>,
     now: BTreeSet<ExampleId>,
 }
 
-impl Effort {
-    pub fn recall(workbench: &mut dyn Workbench) -> Self {
-        let before = workbench.recall(KEY).and_then(|ids| serde_json::from_str(&ids).ok());
-        Self { before: before.unwrap_or_default(), now: BTreeSet::new() }
+impl<'a> Effort<'a> {
+    pub fn after(before: &'a BTreeSet<ExampleId>) -> Self {
+        Self { before, now: BTreeSet::new() }
     }
 
     /// How many of these have had a search.
@@ -33,7 +30,7 @@ impl Effort {
         is_due
     }
 
-    pub fn remember(self, workbench: &mut dyn Workbench) {
-        workbench.remember(KEY, &serde_json::to_string(&self.now).unwrap_or_default());
+    pub fn searched(self) -> BTreeSet<ExampleId> {
+        self.now
     }
 }

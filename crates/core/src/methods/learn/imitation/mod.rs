@@ -8,9 +8,11 @@ mod selection;
 
 use super::revise::attempt;
 use super::{Case, Known, Lesson, Weight, Workbench};
+use crate::ExampleId;
 use crate::methods::trial::Check;
 use crate::methods::{Attempt, Method};
 use curriculum::Curriculum;
+use std::collections::BTreeSet;
 
 pub struct Imitation<'a> {
     pub model: &'a str,
@@ -55,7 +57,14 @@ impl Imitation<'_> {
     }
 
     /// Also searches for methods that explain more of the replies.
-    pub fn refit(&self, known: &[Known], workbench: &mut dyn Workbench) -> Lesson {
+    ///
+    /// Takes and returns the replies that have had a search. Those count only if the lesson is kept.
+    pub fn refit(
+        &self,
+        known: &[Known],
+        searched: &BTreeSet<ExampleId>,
+        workbench: &mut dyn Workbench,
+    ) -> (Lesson, BTreeSet<ExampleId>) {
         let is_refuted = |Known { standing, .. }: &Known| {
             !standing.approved && !standing.disabled && standing.trial.as_ref().is_some_and(|trial| trial.is_refuted())
         };
@@ -74,9 +83,8 @@ impl Imitation<'_> {
             known,
         };
         let old: Vec<Tried> = known.into_iter().map(|known| tried(known, workbench)).collect();
-        let mut effort = effort::Effort::recall(workbench);
+        let mut effort = effort::Effort::after(searched);
         let curriculum = Curriculum::new(&replies, &old, &mut effort);
-        effort.remember(workbench);
         let mut fresh = Vec::new();
         for known in curriculum.fit(workbench) {
             let wide = tried(known, workbench);
@@ -92,7 +100,7 @@ impl Imitation<'_> {
         let unlearned = curriculum::unlearned(&replies, &chosen);
         let mut methods: Vec<Known> = chosen.into_iter().map(|tried| tried.known).collect();
         methods.iter_mut().for_each(|known| self.judge(known, workbench));
-        Lesson { methods, outdated: outdated.iter().map(|reply| reply.id).collect(), unlearned }
+        (Lesson { methods, outdated: outdated.iter().map(|reply| reply.id).collect(), unlearned }, effort.searched())
     }
 
     fn judge(&self, Known { method, standing, .. }: &mut Known, workbench: &mut dyn Workbench) {
