@@ -35,9 +35,11 @@ class _Backend(ThreadingHTTPServer):
         self.current: Json = {}
         self.earlier: dict[Hashable, Json] = {}
         self.forwarded = 0
+        self.own_calls = 0
 
     def reply(self, request: Json, *, own: bool) -> Json:
         if own:
+            self.own_calls += 1
             # A spot check may come long after its request.
             return self.earlier.get(self.key(request), saying(UNSCRIPTED_ANSWER))
         self.forwarded += 1
@@ -49,7 +51,7 @@ class _Handler(ChatHandler):
 
     def complete(self, request: Json, *, own: bool) -> None:
         message = self.server.reply(request, own=own)
-        calls = [call | {"index": 0} for call in message.get("tool_calls", [])]
+        calls = [call | {"index": 0} for call in message.get("tool_calls") or []]
         finish = "tool_calls" if calls else "stop"
         if request.get("stream"):
             delta = message | {"tool_calls": calls} if calls else message
@@ -73,6 +75,10 @@ class Relay:
         # The header tells a spot check that the client waited for from one made later.
         alone = backend.forwarded == before and headers["x-habitus-path"] in PATHS_WITHOUT_MODEL
         return Relayed(headers["x-habitus-id"], answer_text(body["choices"][0]["message"]), alone)
+
+    def own_calls(self) -> int:
+        """The calls that habitus has made for itself."""
+        return self._backend.own_calls
 
     def feedback(self, relayed: Relayed, correction: str | None) -> None:
         """Confirms the answer, unless there is a correction."""

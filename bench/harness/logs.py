@@ -1,0 +1,67 @@
+"""Logs of real models' traffic, and whether two replies mean the same."""
+
+import gzip
+import json
+import re
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.chat import Json
+from harness.exchanges import answer_text
+from harness.scoring import same_answer
+
+FENCE = re.compile(r"^```\w*\s*|\s*```$")
+BRACKETED_VERDICT = re.compile(r"\[(yes|no)\]", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Logged:
+    request: Json
+    reply: Json
+    """The assistant's message."""
+
+
+def read_log(file: Path) -> list[Logged]:
+    with gzip.open(file, "rt", encoding="utf-8") as lines:
+        rows = [json.loads(line) for line in lines if line.strip()]
+    return with_tools(
+        [Logged(row["request"], row["response"]["choices"][0]["message"]) for row in rows]
+    )
+
+
+def with_tools(log: Sequence[Logged]) -> list[Logged]:
+    """A log that has calls and no `tools` gets the tools that its calls show."""
+    arguments: dict[str, set[str]] = {}
+    for row in log:
+        for call in row.reply.get("tool_calls") or []:
+            names = arguments.setdefault(call["function"]["name"], set())
+            names.update(json.loads(call["function"]["arguments"]))
+    if not arguments:
+        return list(log)
+    tools = [_tool(name, sorted(own)) for name, own in sorted(arguments.items())]
+    return [Logged({"tools": tools} | row.request, row.reply) for row in log]
+
+
+def _tool(name: str, arguments: Sequence[str]) -> Json:
+    schema = {"type": "object", "properties": {argument: {} for argument in arguments}}
+    return {"type": "function", "function": {"name": name, "parameters": schema}}
+
+
+def request_key(request: Json) -> Hashable:
+    """The same for a client's request and for a spot check of it."""
+    messages = request["messages"]
+    return tuple(str(message.get("content")).strip() for message in (messages[0], messages[-1]))
+
+
+def means_the_same(answer: str, logged: Json) -> bool:
+    """JSON and calls are compared parsed, a worked answer by its verdict, and a label loosely."""
+    ours, theirs = (FENCE.sub("", text.strip()) for text in (answer, answer_text(logged)))
+    if ours.startswith("{") or theirs.startswith("{"):
+        return same_answer(ours, theirs)
+    return _gist(ours) == _gist(theirs)
+
+
+def _gist(text: str) -> str:
+    verdicts = BRACKETED_VERDICT.findall(text)
+    return str(verdicts[-1] if verdicts else text).lower().removesuffix(".")
