@@ -8,9 +8,9 @@ use crate::report::contexts::{ContextReport, Savings, report};
 use crate::store::Spent;
 use crate::wire::is_a_clients_own_task;
 use anyhow::{Result, anyhow};
-use habitus_core::contexts::Mode;
-use habitus_core::conversation::{Conversation, estimated_tokens};
 use habitus_core::cycle::Purpose;
+use habitus_method::contexts::Mode;
+use habitus_method::conversation::{Conversation, estimated_tokens};
 use serde::Serialize;
 
 pub const CEILINGS: [f64; 3] = [0.01, 0.02, 0.05];

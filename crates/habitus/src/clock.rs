@@ -1,10 +1,10 @@
 //! The time, and times as people type them.
 
 use anyhow::{Context, Result, bail};
-use habitus_core::memory::belief::Moment;
-use habitus_core::memory::dates;
-use habitus_core::text::calendar::{WEEKDAYS, read_date, read_time};
-use habitus_core::text::tokenize;
+use habitus_cognition::memory::belief::Moment;
+use habitus_cognition::memory::dates;
+use habitus_text::calendar::{WEEKDAYS, read_date, read_time};
+use habitus_text::tokenize;
 use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp};

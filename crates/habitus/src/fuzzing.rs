@@ -6,16 +6,17 @@ use crate::clock::Clock;
 use crate::import::{self, Columns, Wanted};
 use crate::wire::{Dialect, Face, Incoming, Reply};
 use fastrand::Rng;
-use habitus_core::conversation::{Conversation, tool_calls};
-use habitus_core::expansion::Wish;
-use habitus_core::fits::tools::{Call, Round, Scenes};
-use habitus_core::memory::claim::Claim;
-use habitus_core::memory::mention::Secret;
-use habitus_core::memory::{dates, message, percept};
-use habitus_core::methods::template::{Reading, Utterance, induce};
-use habitus_core::methods::{agreement, prompts, rewrite};
-use habitus_core::text::sentence::Sentence;
+use habitus_cognition::expansion::Wish;
+use habitus_cognition::memory::claim::Claim;
+use habitus_cognition::memory::mention::Secret;
+use habitus_cognition::memory::{dates, message, percept};
+use habitus_method::agreement;
+use habitus_method::conversation::{Conversation, tool_calls};
+use habitus_method::tools::{Call, Round, Scenes};
 use habitus_sandbox::NumberKind;
+use habitus_synthesis::template::{Reading, Utterance, induce};
+use habitus_synthesis::{prompts, rewrite};
+use habitus_text::sentence::Sentence;
 use serde_json::{Value, json};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -151,7 +152,7 @@ fn instructions_commands_and_replies() {
         let request = Conversation::single(Some(text), text);
         let _ = (request.masked(), request.clock_line(), Scenes::default().of(&request), Sentence::new(text));
         let _ = (Call::all_in(text), tool_calls(text), prompts::code_in(text), rewrite::called(text));
-        let _ = (agreement::says(text, "42"), agreement::conclusion(text, text), habitus_core::spaces::gist(text));
+        let _ = (agreement::says(text, "42"), agreement::conclusion(text, text), habitus_cognition::spaces::gist(text));
     };
     survives(|random| mutated(SENTENCES, random), read);
 }

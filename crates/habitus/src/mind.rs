@@ -6,9 +6,9 @@ use crate::config::{Config, Learning};
 use crate::driver::{By, Driver, Setup, Sink, Telling};
 use crate::import::MAX_TEXT_BYTES;
 use crate::store::{NewExample, Store};
-use habitus_core::RequestId;
-use habitus_core::conversation::Conversation;
 use habitus_core::cycle::Path;
+use habitus_method::RequestId;
+use habitus_method::conversation::Conversation;
 use std::path::PathBuf;
 
 /// Why something failed. Its text names the cause.

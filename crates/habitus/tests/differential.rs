@@ -1,9 +1,11 @@
 //! Holds search's own evaluator, the sandbox, WebAssembly and CPython to the same results,
 //! on random programs made of every primitive.
 
-use habitus_core::methods::program::python::{literal, module};
-use habitus_core::methods::{Expr, Number, Op, Value};
+use habitus_method::Value;
 use habitus_sandbox::{Compiled, NumberKind, Sandbox, Value as Python, compile};
+use habitus_synthesis::program::python::{literal, module};
+use habitus_synthesis::{Expr, Op};
+use habitus_text::Number;
 use std::io::Write;
 use std::process::{Command, Stdio};
 

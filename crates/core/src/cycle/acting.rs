@@ -3,8 +3,10 @@
 use super::motivation::Stir;
 use super::processes::{Seen, act};
 use super::{ActionMove, Effect, Fault, MindMode, Step, Turn};
-use crate::records::{Action, ActionState, Actor, Decision, Deed, DeedKind, Line, OPEN_MAX, Occasion, Query, Reaction};
-use crate::{ActionId, TextId};
+use habitus_cognition::records::{
+    Action, ActionState, Actor, Decision, Deed, DeedKind, Line, OPEN_MAX, Occasion, Query, Reaction,
+};
+use habitus_method::{ActionId, TextId};
 
 impl Turn<'_, '_> {
     fn save_action(

@@ -2,26 +2,18 @@
 
 use super::motivation::Stir;
 use super::{Fault, GoalChange, Response, Statement, Step, Turn, Write};
-use crate::memory::belief::{Belief, Evidence, Kind, Status};
-use crate::memory::claim::Claim;
-use crate::memory::message::yes_or_no;
-use crate::memory::words::words;
-use crate::records::{Actor, Doubt, Goal, Line, OPEN_MAX, Occasion, Query, Question, QuestionOutcome, Record};
-use crate::{BeliefId, QuestionId, TextId};
+use habitus_cognition::memory::belief::{Belief, Evidence, Kind, Status};
+use habitus_cognition::memory::claim::Claim;
+use habitus_cognition::memory::message::yes_or_no;
+use habitus_cognition::memory::words::words;
+use habitus_cognition::records::{
+    Actor, Doubt, Goal, Line, OPEN_MAX, Occasion, Query, Question, QuestionOutcome, Record,
+};
+use habitus_method::{BeliefId, QuestionId, TextId};
 
 /// The owner's verdict outweighs what a belief has gathered, in log-odds.
 const VERDICT_WEIGHT: f64 = 3.0;
 pub const OWNER: &str = "owner";
-
-impl Doubt {
-    pub(super) fn beliefs(self) -> Vec<BeliefId> {
-        match self {
-            Self::Contradiction(one, other) => vec![one, other],
-            Self::Belief(belief) | Self::Seed(belief) => vec![belief],
-            Self::Method(_) | Self::GoalDone(_) | Self::Open(_) | Self::Tension(_) => Vec::new(),
-        }
-    }
-}
 
 impl Turn<'_, '_> {
     /// `None` if it is on the agenda already, or that is full.
@@ -106,7 +98,7 @@ impl Turn<'_, '_> {
         let (source, sign) = (self.inputs.keep(OWNER)?, if is_true { 1.0 } else { -1.0 });
         belief.evidence.retain(|evidence| evidence.source != source);
         let opposed = (-sign * belief.evidence.iter().map(|evidence| evidence.weight).sum::<f64>()).max(0.0);
-        let weight = super::features::rounded(sign * (VERDICT_WEIGHT + opposed));
+        let weight = habitus_method::stats::rounded(sign * (VERDICT_WEIGHT + opposed));
         belief.evidence.push(Evidence { source, weight, times: 1, at: self.now, said: belief.text });
         (belief.status, belief.is_questioned) = (belief.earned_status(), true);
         belief.is_owners |= belief.kind == Kind::Hypothesis;

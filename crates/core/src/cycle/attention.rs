@@ -1,8 +1,8 @@
 //! Scores thoughts and admits the best to the workspace.
 
-use super::features::rounded;
 use super::{Fingerprint, MindMode, Recalled, Step, Subject, Thought, Turn, Warning};
-use crate::TextId;
+use habitus_method::TextId;
+use habitus_method::stats::rounded;
 use serde::{Deserialize, Serialize};
 
 pub(super) const WORKSPACE_PLACES: usize = 7;
@@ -119,7 +119,7 @@ impl Turn<'_, '_> {
     }
 
     /// Whether it is part of a loop. If not, an observation is noted, so that its repeats can be counted.
-    fn is_a_repeat(&mut self, thought: &Thought, looping: &mut Vec<crate::ObservationId>) -> bool {
+    fn is_a_repeat(&mut self, thought: &Thought, looping: &mut Vec<habitus_method::ObservationId>) -> bool {
         let (attention, now) = (&mut self.state.attention, self.now);
         let is_suppressed = thought.fingerprint.is_some_and(|own| attention.is_suppressed(own, now));
         match (&thought.subject, thought.fingerprint) {

@@ -3,11 +3,11 @@
 use super::motivation::Stir;
 use super::processes::HOUR;
 use super::{Effect, Fault, Statement, Step, Turn, Write};
-use crate::memory::belief::{Belief, Evidence, Kind, Moment, OWNERS_WEIGHT, RETRY_MILLIS, Status};
-use crate::memory::claim::{Claim, Relation, wording};
-use crate::memory::dates;
-use crate::records::{Actor, Line, Query};
-use crate::{BeliefId, TextId};
+use habitus_cognition::memory::belief::{Belief, Evidence, Kind, Moment, OWNERS_WEIGHT, RETRY_MILLIS, Status};
+use habitus_cognition::memory::claim::{Claim, Relation, wording};
+use habitus_cognition::memory::dates;
+use habitus_cognition::records::{Actor, Line, Query};
+use habitus_method::{BeliefId, TextId};
 use serde::Serialize;
 
 /// Two sensors disagree only if their reports are this close in time. Otherwise the world has changed.

@@ -1,13 +1,13 @@
 //! The part of a cycle that nobody waits for: the processes offer thoughts, and those admitted are handled.
 
-use super::features::rounded;
 use super::motivation::Stir;
 use super::pool::Job;
 use super::processes::{View, act, associate, attend, curiosity, goal_monitor, metacognition};
 use super::{Fault, Fingerprint, Process, Step, Subject, Thought, Turn, Warning};
-use crate::memory::belief::{Belief, Status};
-use crate::memory::words::{overlap, terms};
-use crate::records::{Goal, Line, Observation, Occasion, Query, Question};
+use habitus_cognition::memory::belief::{Belief, Status};
+use habitus_cognition::memory::words::{overlap, terms};
+use habitus_cognition::records::{Goal, Line, Observation, Occasion, Query, Question};
+use habitus_method::stats::rounded;
 use std::sync::Arc;
 
 const SUPPRESSED_MILLIS: i64 = 3_600_000;

@@ -2,8 +2,8 @@
 
 use super::motivation::Stir;
 use super::{Control, Effect, Event, Fault, MindMode, Reply, Step, Turn};
-use crate::records::{Actor, Line, Occasion};
-use crate::{EventId, RequestId};
+use habitus_cognition::records::{Actor, Line, Occasion};
+use habitus_method::{EventId, RequestId};
 
 /// Why a reply failed, where that is no fault of the model's.
 pub const HUNG_UP: &str = "the client hung up";

@@ -1,11 +1,13 @@
 //! What happens to a mind. Events are stored as JSON, so a name here is part of the store's format.
 
 use super::{Budget, Feature, MindMode, Purpose, Stock};
-use crate::contexts::Mode;
-use crate::expansion::{Decision, Thinking};
-use crate::memory::belief::Moment;
-use crate::records::{Deed, Matter, Probe};
-use crate::{ActionId, BeliefId, ContextId, GoalId, MethodId, ObservationId, QuestionId, RequestId, SpaceId, TextId};
+use habitus_cognition::expansion::{Decision, Thinking};
+use habitus_cognition::memory::belief::Moment;
+use habitus_cognition::records::{Deed, Matter, Probe};
+use habitus_method::contexts::Mode;
+use habitus_method::{
+    ActionId, BeliefId, ContextId, GoalId, MethodId, ObservationId, QuestionId, RequestId, SpaceId, TextId,
+};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -113,7 +115,7 @@ pub enum Event {
 
 impl Event {
     /// The request whose trace this event is part of.
-    pub fn request(&self, own_id: crate::EventId) -> Option<RequestId> {
+    pub fn request(&self, own_id: habitus_method::EventId) -> Option<RequestId> {
         match self {
             Self::Asked(_) | Self::Passed { .. } => Some(RequestId(own_id.0)),
             Self::Embedded { request, .. }

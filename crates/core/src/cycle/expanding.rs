@@ -3,13 +3,13 @@
 use super::inputs::unreadable;
 use super::processes::HOUR;
 use super::{Effect, Fault, Path, Pending, Recalled, Step, Turn};
-use crate::conversation::{Conversation, Role};
-use crate::expansion::{Aim, Decision, Depth, OutputMode, Report, Situation, Thinking, Wish};
-use crate::memory::belief::{Belief, Kind, Status};
-use crate::memory::percept::perceive;
-use crate::memory::words::{overlap, terms};
-use crate::records::{Concern, Doubt, Expansion, Goal, Kept, Matter, Query, Question};
-use crate::{BeliefId, QuestionId, RequestId, TextId};
+use habitus_cognition::expansion::{Aim, Decision, Depth, OutputMode, Report, Situation, Thinking, Wish};
+use habitus_cognition::memory::belief::{Belief, Kind, Status};
+use habitus_cognition::memory::percept::perceive;
+use habitus_cognition::memory::words::{overlap, terms};
+use habitus_cognition::records::{Concern, Doubt, Expansion, Goal, Kept, Matter, Query, Question};
+use habitus_method::conversation::{Conversation, Role};
+use habitus_method::{BeliefId, QuestionId, RequestId, TextId};
 use serde::{Deserialize, Serialize};
 
 const DAY: i64 = 24 * HOUR;

@@ -87,8 +87,3 @@ impl Features {
         libm::round(sum / weights.iter().sum::<f64>().max(f64::MIN_POSITIVE) * 1e4) / 1e4
     }
 }
-
-/// Three decimals keep the log short.
-pub fn rounded(value: f64) -> f64 {
-    libm::round(value * 1000.0) / 1000.0 + 0.0
-}

@@ -1,9 +1,9 @@
 //! Turns a person's verdict on an answer into evidence.
 
-use super::features::rounded;
 use super::{Effect, Fault, Forecast, Past, Path, Step, Turn, Verdict, Write};
-use crate::records::{Actor, Line};
-use crate::{EventId, RequestId};
+use habitus_cognition::records::{Actor, Line};
+use habitus_method::stats::rounded;
+use habitus_method::{EventId, RequestId};
 
 /// A method's error that surprises this much casts doubt on its other answers.
 const SECOND_OPINION_SURPRISE: f64 = 0.8;

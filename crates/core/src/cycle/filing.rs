@@ -2,9 +2,9 @@
 
 use super::inputs::unreadable;
 use super::{Effect, Fault, Step, Turn};
-use crate::TextId;
-use crate::memory::belief::Moment;
-use crate::records::{Actor, Episode, Line, Notification, Occasion, Query, Record, Rules};
+use habitus_cognition::memory::belief::Moment;
+use habitus_cognition::records::{Actor, Episode, Line, Notification, Occasion, Query, Record, Rules};
+use habitus_method::TextId;
 
 impl Turn<'_, '_> {
     pub(super) fn find<T: Record>(&mut self, query: Query) -> Result<Vec<T>, Fault> {

@@ -2,8 +2,8 @@
 
 use super::procedures::{By, Found};
 use super::{Fault, Opinion, Path, Request, Step, Turn};
-use crate::RequestId;
-use crate::conversation::Role;
+use habitus_method::RequestId;
+use habitus_method::conversation::Role;
 
 impl Turn<'_, '_> {
     /// `otherwise` says why there is no answer, unless one of these methods knows better.

@@ -1,11 +1,11 @@
 //! Puts a request's working memory into the model's prompt.
 
 use super::{Fault, Prompt, Recalled, Step, Turn, Write};
-use crate::RequestId;
-use crate::conversation::{Conversation, tool_calls, without_clock};
-use crate::methods::Method;
-use crate::methods::program::python;
-use crate::spaces::Help;
+use habitus_cognition::spaces::Help;
+use habitus_method::RequestId;
+use habitus_method::conversation::{Conversation, tool_calls, without_clock};
+use habitus_synthesis::CodeMethod;
+use habitus_synthesis::program::python;
 
 /// A longer example would cost more reading time, and more of the window, than it is worth.
 const EXAMPLE_BYTES_MAX: usize = 1_500;
@@ -27,7 +27,7 @@ pub(super) fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-fn rule(method: &Method) -> Option<String> {
+fn rule(method: &CodeMethod) -> Option<String> {
     let wording = method.wordings.first()?;
     let shown = method.outline(wording);
     let results: Vec<String> =

@@ -4,11 +4,11 @@ use super::modes::CONVERSATION_MILLIS;
 use super::motivation::Stir;
 use super::processes::HOUR;
 use super::{Fault, Request, Statement, Step, Turn, Write};
-use crate::RequestId;
-use crate::conversation::Role;
-use crate::memory::belief::Moment;
-use crate::memory::message::{Intent, hear, sets_a_task};
-use crate::records::{Episode, Query};
+use habitus_cognition::memory::belief::Moment;
+use habitus_cognition::memory::message::{Intent, hear, sets_a_task};
+use habitus_cognition::records::{Episode, Query};
+use habitus_method::RequestId;
+use habitus_method::conversation::Role;
 
 /// Of each kind of episode, an answer names the latest few.
 const ALIKE_MAX: usize = 8;

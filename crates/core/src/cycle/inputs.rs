@@ -1,13 +1,13 @@
 //! The cycle's only view of the world. Each lookup is recorded, so that replay needs none of them.
 
 use super::{Job, Lapse, Path, Remembered, Request, Yield};
-use crate::conversation::Conversation;
-use crate::methods::template::Utterance;
-use crate::methods::{Method, Stage, Value};
-use crate::records::Query;
-use crate::spaces::Region;
-use crate::spaces::graph::Edge;
-use crate::{BeliefId, ContextId, ExampleId, MethodId, RequestId, SpaceId, TextId};
+use habitus_cognition::records::Query;
+use habitus_cognition::spaces::Region;
+use habitus_cognition::spaces::graph::Edge;
+use habitus_method::conversation::Conversation;
+use habitus_method::{BeliefId, ContextId, ExampleId, MethodId, RequestId, SpaceId, Stage, TextId, Value};
+use habitus_synthesis::CodeMethod;
+use habitus_synthesis::template::Utterance;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -135,7 +135,7 @@ pub enum Opinion {
 pub trait Tables {
     // These two never change, so they are not recorded.
     fn text(&mut self, id: TextId) -> Result<String, Fault>;
-    fn method(&mut self, body: TextId) -> Result<Arc<Method>, Fault>;
+    fn method(&mut self, body: TextId) -> Result<Arc<CodeMethod>, Fault>;
 
     fn keep(&mut self, text: &str) -> Result<TextId, Fault>;
     fn verified(&mut self, conversation: TextId) -> Result<Verified, Fault>;
@@ -169,7 +169,7 @@ pub trait Tables {
     fn remembered(&mut self, text: TextId, request: Option<RequestId>) -> Result<(Vec<Remembered>, usize), Fault>;
     /// The method that answered a request, and how many of how many of its latest answers were wrong.
     fn record_of_method(&mut self, request: RequestId) -> Result<Option<(MethodId, usize, usize)>, Fault>;
-    /// The configured [`crate::records::Rules`], as JSON.
+    /// The configured [`habitus_cognition::records::Rules`], as JSON.
     fn rules(&mut self) -> Result<TextId, Fault>;
     /// How many seconds the local clock is ahead of UTC at this time.
     fn offset(&mut self, at: i64) -> i32;
@@ -223,7 +223,7 @@ impl<'a> Inputs<'a> {
         self.tables.text(id)
     }
 
-    pub(super) fn method(&mut self, body: TextId) -> Result<Arc<Method>, Fault> {
+    pub(super) fn method(&mut self, body: TextId) -> Result<Arc<CodeMethod>, Fault> {
         self.tables.method(body)
     }
 

@@ -1,11 +1,11 @@
 //! Keeps what a run of expansion found, as the records that the cycle already has.
 
-use super::features::rounded;
 use super::{Fault, Turn};
-use crate::expansion::{Finding, Findings, Hypothesis, Leap, Settings};
-use crate::memory::belief::{Belief, Evidence, Kind, Status};
-use crate::records::{Deed, DeedKind, Doubt, Kept, Line, Query, Record};
-use crate::{BeliefId, TextId};
+use habitus_cognition::expansion::{Finding, Findings, Hypothesis, Leap, Settings};
+use habitus_cognition::memory::belief::{Belief, Evidence, Kind, Status};
+use habitus_cognition::records::{Deed, DeedKind, Doubt, Kept, Line, Query, Record};
+use habitus_method::stats::rounded;
+use habitus_method::{BeliefId, TextId};
 
 impl Turn<'_, '_> {
     /// `None` if any is gone.

@@ -43,7 +43,6 @@ pub use event::{
     ActionMove, Control, Event, Forgetting, GoalChange, Permits, Reading, Reply, Request, Response, Statement, Verdict,
 };
 pub use expanding::{Brief, Persisted};
-pub(crate) use features::rounded;
 pub use features::{Feature, Features};
 pub use guidance::Guidance;
 pub use inputs::{Fault, Forecast, Inputs, Listed, Nearby, Opinion, Past, Recalled, Standpoint, Tables, Verified};
@@ -53,13 +52,12 @@ pub use outcome::{Answer, Effect, Outcome, Path, Prompt, Purpose, Write};
 pub use pool::{Job, Lapse, Process, Yield};
 pub use processes::act::ACTION_MILLIS_MAX;
 pub use recalling::Remembered;
-pub(crate) use retrieve::SIMILARITY_MIN;
 pub use retrieve::recognize;
 pub use self_model::Stock;
 pub use step::{RecalledBelief, Recognition, Step};
 pub use thought::{Budget, Fingerprint, Subject, Thought, Warning};
 
-use crate::{EventId, ObservationId, RequestId};
+use habitus_method::{EventId, ObservationId, RequestId};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -107,13 +105,13 @@ struct Pending {
     since: i64,
     model_calls: u32,
     /// Why no method answered.
-    why: crate::TextId,
+    why: habitus_method::TextId,
     /// What it would have been answered, in a context that is in shadow.
-    shadow: Option<crate::TextId>,
+    shadow: Option<habitus_method::TextId>,
     /// Its working memory.
     recalled: Vec<Recalled>,
     /// The methods that it may be a new wording of, the likeliest first, each with its nearest example.
-    callable: Vec<(Listed, crate::TextId)>,
+    callable: Vec<(Listed, habitus_method::TextId)>,
     /// A label method waits for its embedding.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     awaits_head: bool,
@@ -128,11 +126,11 @@ struct Pending {
     forecast: Option<f64>,
     /// The path to each example that another space offered.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    trails: Vec<(crate::ExampleId, Vec<crate::SpaceId>)>,
+    trails: Vec<(habitus_method::ExampleId, Vec<habitus_method::SpaceId>)>,
 }
 
 impl Pending {
-    fn input(&self) -> crate::TextId {
+    fn input(&self) -> habitus_method::TextId {
         self.request.guided_by.unwrap_or(self.request.readings[0]).input
     }
 }

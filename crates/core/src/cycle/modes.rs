@@ -2,7 +2,7 @@
 
 use super::motivation::Stir;
 use super::{Step, Turn};
-use crate::TextId;
+use habitus_method::TextId;
 use serde::{Deserialize, Serialize};
 
 pub const IDLE_AFTER_MILLIS: i64 = 600_000;

@@ -82,7 +82,8 @@ type Moves<T> = &'static [(T, f64)];
 
 impl Stir {
     fn moves(self) -> (Moves<Drive>, Moves<Affect>) {
-        use {Affect as A, Drive as D};
+        use Affect as A;
+        use Drive as D;
         match self {
             Self::Conversation => (&[], &[(A::Engagement, 0.2)]),
             Self::OwnerActed => (&[(D::SocialCoherence, 0.2)], &[]),

@@ -1,14 +1,14 @@
 //! Reads settled observations. All of them update what is believed; attention decides which are noticed.
 
 use super::believing::Said;
-use super::features::rounded;
 use super::motivation::Stir;
 use super::processes::{HOUR, Seen};
 use super::{Budget, Fault, Step, Subject, Thought, Turn};
-use crate::ObservationId;
-use crate::memory::belief::{Evidence, Kind};
-use crate::memory::percept::{Percept, Series, perceive};
-use crate::records::{Line, Observation, Occasion, Query};
+use habitus_cognition::memory::belief::{Evidence, Kind};
+use habitus_cognition::memory::percept::{Percept, Series, perceive};
+use habitus_cognition::records::{Line, Observation, Occasion, Query};
+use habitus_method::ObservationId;
+use habitus_method::stats::rounded;
 
 /// What the report of a fully trusted source is worth, in log-odds.
 const REPORT_WEIGHT: f64 = 2.0;

@@ -2,7 +2,7 @@
 
 use super::modes::OPERATOR_FOCUS_MILLIS;
 use super::{Control, Fault, Forgetting, MindMode, Recalled, Step, Stock, Turn};
-use crate::records::{Actor, Line};
+use habitus_cognition::records::{Actor, Line};
 
 impl Turn<'_, '_> {
     pub(super) fn on_operated(&mut self, control: Control) -> Result<(), Fault> {

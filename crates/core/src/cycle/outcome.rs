@@ -1,9 +1,9 @@
 //! What a cycle produces: steps for the log, changes to the tables, and work for the driver.
 
 use super::{Guidance, Noted, Reading, Request, Step};
-use crate::conversation::Conversation;
-use crate::records::Action;
-use crate::{BeliefId, ContextId, EventId, MethodId, RequestId, SpaceId, TextId};
+use habitus_cognition::records::Action;
+use habitus_method::conversation::Conversation;
+use habitus_method::{BeliefId, ContextId, EventId, MethodId, RequestId, SpaceId, TextId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

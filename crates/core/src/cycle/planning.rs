@@ -2,9 +2,9 @@
 
 use super::motivation::Stir;
 use super::{Effect, Fault, GoalChange, Step, Turn};
-use crate::memory::belief::Moment;
-use crate::records::{Actor, Concern, Goal, GoalStatus, Line, OPEN_MAX, Occasion, Query};
-use crate::{GoalId, TextId};
+use habitus_cognition::memory::belief::Moment;
+use habitus_cognition::records::{Actor, Concern, Goal, GoalStatus, Line, OPEN_MAX, Occasion, Query};
+use habitus_method::{GoalId, TextId};
 
 impl Turn<'_, '_> {
     fn save_goal(&mut self, goal: &Goal, actor: Option<Actor>, line: Line) -> Result<GoalId, Fault> {

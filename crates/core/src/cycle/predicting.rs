@@ -4,9 +4,9 @@ use super::motivation::Stir;
 use super::processes::View;
 use super::processes::associate::WINDOW;
 use super::{Fault, Step, Turn};
-use crate::memory::belief::{Belief, Evidence, Kind, Status};
-use crate::records::{Line, OPEN_MAX, Observation, Prediction, Query};
-use crate::{BeliefId, ObservationId};
+use habitus_cognition::memory::belief::{Belief, Evidence, Kind, Status};
+use habitus_cognition::records::{Line, OPEN_MAX, Observation, Prediction, Query};
+use habitus_method::{BeliefId, ObservationId};
 
 /// In log-odds.
 const HIT_WEIGHT: f64 = 0.8;

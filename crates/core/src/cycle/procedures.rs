@@ -1,12 +1,12 @@
 //! Answers without the model: a taught answer, or a method whose guard accepts the request.
 
 use super::{Fault, Inputs, Listed, Path, Recalled, Request, Step, Turn, Verified, Write};
-use crate::contexts::Mode;
-use crate::conversation::{Conversation, Role, estimated_tokens};
-use crate::fits::json::{is_same, object_in};
-use crate::methods::template::Utterance;
-use crate::methods::{Attempt, Method, Origin, Run, Stage};
-use crate::{ContextId, MethodId, RequestId, TextId};
+use habitus_method::contexts::Mode;
+use habitus_method::conversation::{Conversation, Role, estimated_tokens};
+use habitus_method::json::{is_same, object_in};
+use habitus_method::{ContextId, MethodId, RequestId, Stage, TextId};
+use habitus_synthesis::template::Utterance;
+use habitus_synthesis::{Attempt, CodeMethod, Origin, Run};
 
 const SPOT_CHECK_RATE: f64 = 0.02;
 const UNUSUAL_SPOT_CHECK_RATE: f64 = 0.1;
@@ -44,7 +44,7 @@ impl Turn<'_, '_> {
     pub(super) fn with_code<T>(
         &mut self,
         listed: Listed,
-        use_method: impl FnOnce(&Method, Run) -> T,
+        use_method: impl FnOnce(&CodeMethod, Run) -> T,
     ) -> Result<(T, bool), Fault> {
         let method = self.inputs.method(listed.body)?;
         let (mut fault, mut failure, mut is_compiled) = (None, None, false);

@@ -1,13 +1,13 @@
 //! The Retrieve process for beliefs: offers those that bear on a request or an alarm, and words them for a prompt.
 
-use super::features::rounded;
 use super::guidance::quoted;
 use super::processes::View;
 use super::{Fault, Features, Recalled, RecalledBelief, Step, Subject, Thought, Turn, Write};
-use crate::memory::belief::{Belief, Kind, Moment, Status};
-use crate::memory::ranking::{Likeness, RELEVANCE_SPREAD, relevance_min};
-use crate::records::Line;
-use crate::{BeliefId, RequestId};
+use habitus_cognition::memory::belief::{Belief, Kind, Moment, Status};
+use habitus_cognition::memory::ranking::{Likeness, RELEVANCE_SPREAD, relevance_min};
+use habitus_cognition::records::Line;
+use habitus_method::stats::rounded;
+use habitus_method::{BeliefId, RequestId};
 use serde::{Deserialize, Serialize};
 
 const REMINDERS_MAX: usize = 2;

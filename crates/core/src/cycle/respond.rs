@@ -4,8 +4,8 @@ use super::procedures::{By, Found};
 use super::{
     Answer, Effect, Fault, Path, Pending, Prompt, Purpose, Reading, Recalled, Reply, Request, Step, Turn, Write,
 };
-use crate::contexts::Mode;
-use crate::{RequestId, TextId};
+use habitus_method::contexts::Mode;
+use habitus_method::{RequestId, TextId};
 
 impl Turn<'_, '_> {
     pub(super) fn on_asked(&mut self, id: RequestId, request: &Request) -> Result<(), Fault> {

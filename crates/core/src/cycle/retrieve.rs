@@ -1,15 +1,14 @@
 //! The Retrieve process: recognizes a request's spaces, spreads to their neighbours, and offers what they hold.
 
-use super::features::rounded;
 use super::{Fault, Features, Nearby, Reading, Recalled, Recognition, Standpoint, Step, Subject, Thought, Turn, Write};
-use crate::contexts::Mode;
-use crate::spaces::graph::{Active, Author, spread};
-use crate::spaces::{EDGE_MIN, MEMBERSHIP_MIN, RIVAL_MARGIN};
-use crate::{RequestId, SpaceId};
+use habitus_cognition::spaces::graph::{Active, Author, spread};
+use habitus_cognition::spaces::{EDGE_MIN, MEMBERSHIP_MIN, RIVAL_MARGIN};
+use habitus_method::contexts::Mode;
+use habitus_method::stats::SIMILARITY_MIN;
+use habitus_method::stats::rounded;
+use habitus_method::{RequestId, SpaceId};
 
 const SPACES_MAX: usize = 3;
-/// Something less like the request than this would only mislead the model.
-pub const SIMILARITY_MIN: f64 = 0.4;
 /// A method is offered for a call if an example of it is this like the request, and nearly as like as any.
 const CALL_SIMILARITY_MIN: f64 = 0.3;
 const CALL_SIMILARITY_SPREAD: f64 = 0.25;

@@ -1,10 +1,10 @@
 //! Has the model read an unknown wording as a call to a known method.
 
 use super::{Fault, Listed, Path, Pending, Prompt, Recalled, Step, Turn};
-use crate::conversation::Conversation;
-use crate::methods::rewrite::{self, Mismatch};
-use crate::methods::template::Utterance;
-use crate::{RequestId, TextId};
+use habitus_method::conversation::Conversation;
+use habitus_method::{RequestId, TextId};
+use habitus_synthesis::rewrite::{self, Mismatch};
+use habitus_synthesis::template::Utterance;
 
 const OFFERED_MAX: usize = 2;
 

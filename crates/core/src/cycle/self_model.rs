@@ -1,7 +1,7 @@
 //! What the mind knows of its own record.
 
-use super::features::rounded;
-use crate::expansion::{Cite, Finding, Tension};
+use habitus_cognition::expansion::{Cite, Finding, Tension};
+use habitus_method::stats::rounded;
 use serde::{Deserialize, Serialize};
 
 /// What a reflection counts.

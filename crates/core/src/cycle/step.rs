@@ -2,13 +2,13 @@
 
 use super::features::Weights;
 use super::{Features, Lapse, MindMode, Path, Persisted, Process, Purpose, Subject, Warning};
-use crate::expansion::{Skip, Trigger};
-use crate::memory::belief::{Kind, Status};
-use crate::memory::message::Intent;
-use crate::memory::ranking::Likeness;
-use crate::records::{ActionState, Line, Occasion, QuestionOutcome};
-use crate::spaces::graph::EdgeKind;
-use crate::{ActionId, BeliefId, ExampleId, GoalId, MethodId, ObservationId, QuestionId, SpaceId, TextId};
+use habitus_cognition::expansion::{Skip, Trigger};
+use habitus_cognition::memory::belief::{Kind, Status};
+use habitus_cognition::memory::message::Intent;
+use habitus_cognition::memory::ranking::Likeness;
+use habitus_cognition::records::{ActionState, Line, Occasion, QuestionOutcome};
+use habitus_cognition::spaces::graph::EdgeKind;
+use habitus_method::{ActionId, BeliefId, ExampleId, GoalId, MethodId, ObservationId, QuestionId, SpaceId, TextId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

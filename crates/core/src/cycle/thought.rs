@@ -1,8 +1,8 @@
 //! What processes offer to attention.
 
 use super::{Features, Process, Recalled};
-use crate::records::{Concern, Doubt, Line};
-use crate::{ActionId, BeliefId, EventId, GoalId, MethodId, ObservationId, QuestionId, RequestId, TextId};
+use habitus_cognition::records::{Concern, Doubt, Line};
+use habitus_method::{ActionId, BeliefId, EventId, GoalId, MethodId, ObservationId, QuestionId, RequestId, TextId};
 use serde::{Deserialize, Serialize};
 
 /// A thought's kind, with the records that it rests on.

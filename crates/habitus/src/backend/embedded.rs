@@ -2,7 +2,7 @@
 
 use super::Upstream;
 use crate::wire::{Call, Failure, Reply, chat, items};
-use habitus_core::conversation::Conversation;
+use habitus_method::conversation::Conversation;
 use habitus_models::{LanguageModel, TooLong, ToolChoice, Turn, Unsupported, Wishes};
 use serde_json::{Value, json};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -40,7 +40,7 @@ fn wishes(request: &Value) -> Wishes {
             }
             schema => Some(schema.clone()),
         },
-        explains_schema: format["json_schema"]["name"] == habitus_core::expansion::STEP_SCHEMA,
+        explains_schema: format["json_schema"]["name"] == habitus_cognition::expansion::STEP_SCHEMA,
         tools: items(&request["tools"]).iter().map(|tool| tool["function"].clone()).collect(),
         tool_choice: match (request["tool_choice"].as_str(), request["tool_choice"]["function"]["name"].as_str()) {
             (_, Some(name)) => ToolChoice::Named(name.to_owned()),

@@ -8,9 +8,9 @@ use crate::driver::checked;
 use crate::report::{lesson, records};
 use crate::store::Store;
 use anyhow::{Context, Result};
+use habitus_cognition::records::{Deed, DeedKind};
 use habitus_core::cycle::{ActionMove, Event, GoalChange, Response};
-use habitus_core::records::{Deed, DeedKind};
-use habitus_core::{ActionId, GoalId, QuestionId};
+use habitus_method::{ActionId, GoalId, QuestionId};
 use serde_json::{Map, Value};
 
 fn goal_line(own: &Value) -> String {

@@ -5,8 +5,8 @@ use super::args::{ContextCommand, ModeChoice};
 use super::savings::show_context;
 use crate::report::contexts::report;
 use anyhow::{Context, Result};
-use habitus_core::ContextId;
-use habitus_core::contexts::{Frame, Mode};
+use habitus_method::ContextId;
+use habitus_method::contexts::{Frame, Mode};
 use serde_json::json;
 
 pub fn indented(text: &str) -> Result<()> {

@@ -6,9 +6,9 @@ use crate::driver::{Answer, Sink};
 use crate::import::Wanted;
 use anyhow::{Context, Result};
 use habitus_core::cycle::Path;
-use habitus_core::fits::json::object_in;
-use habitus_core::methods::agreement::says;
-use habitus_core::methods::output::tally;
+use habitus_method::agreement::says;
+use habitus_method::json::object_in;
+use habitus_method::stats::tally;
 use serde::Serialize;
 use serde_json::{Value, json};
 

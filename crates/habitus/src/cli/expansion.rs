@@ -6,8 +6,8 @@ use super::{Rows, Session, excerpt};
 use crate::import::Wanted;
 use crate::report::steps::expansion;
 use anyhow::Result;
-use habitus_core::expansion::{RESULT_SCHEMA, Situation, Strategy, Thinking, Wish};
-use habitus_core::records::Expansion;
+use habitus_cognition::expansion::{RESULT_SCHEMA, Situation, Strategy, Thinking, Wish};
+use habitus_cognition::records::Expansion;
 use serde_json::{Value, json};
 use std::time::Instant;
 

@@ -7,7 +7,7 @@ use super::{Session, counted, excerpt};
 use crate::report::inbox::{agenda, inbox};
 use crate::report::spaces::suggestions;
 use anyhow::Result;
-use habitus_core::records::Notification;
+use habitus_cognition::records::Notification;
 use serde_json::{Value, json};
 
 const WORDINGS_SHOWN: usize = 12;

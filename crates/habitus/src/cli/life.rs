@@ -5,7 +5,7 @@ use super::mind_args::{LifeCommand, Listing};
 use crate::driver::Prompting;
 use crate::report::records::{self, View};
 use anyhow::Result;
-use habitus_core::records::{Notification, Query, Record};
+use habitus_cognition::records::{Notification, Query, Record};
 use serde_json::Value;
 use std::io::IsTerminal;
 

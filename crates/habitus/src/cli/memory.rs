@@ -10,9 +10,9 @@ use crate::import::notes::{self, Note};
 use crate::report::{memory, records};
 use crate::wire::items;
 use anyhow::{Context, Result, bail, ensure};
-use habitus_core::BeliefId;
+use habitus_cognition::memory::belief::{Belief, Moment};
 use habitus_core::cycle::{Event, MindMode, OWNER};
-use habitus_core::memory::belief::{Belief, Moment};
+use habitus_method::BeliefId;
 use serde_json::{Value, json};
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
@@ -170,7 +170,7 @@ impl Session {
             }
             eprint!("Forget {} for good? [y/N] ", counted(beliefs.len(), "fact"));
             let answer = std::io::stdin().lines().next().transpose()?.unwrap_or_default();
-            ensure!(habitus_core::memory::message::yes_or_no(&answer) == Some(true), "nothing is forgotten");
+            ensure!(habitus_cognition::memory::message::yes_or_no(&answer) == Some(true), "nothing is forgotten");
         }
         let erased = {
             let _spinner = spinner("Forgetting");

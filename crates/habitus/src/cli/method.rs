@@ -7,10 +7,9 @@ use crate::report::method::{advice, answer_of, details, origin, summary, what_it
 use crate::report::part;
 use crate::store::StoredMethod;
 use anyhow::{Result, bail};
-use habitus_core::MethodId;
-use habitus_core::contexts::Frame;
-use habitus_core::methods::Stage;
-use habitus_core::methods::evidence::PROOF_BITS;
+use habitus_method::contexts::Frame;
+use habitus_method::evidence::PROOF_BITS;
+use habitus_method::{MethodId, Stage};
 
 const EXAMPLES_SHOWN: usize = 3;
 

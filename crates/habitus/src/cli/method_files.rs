@@ -5,7 +5,7 @@ use super::{Session, read_text};
 use crate::driver::{CODE_BYTES_MAX, as_python, as_wasm};
 use crate::store::StoredMethod;
 use anyhow::{Context, Result, ensure};
-use habitus_core::MethodId;
+use habitus_method::MethodId;
 use std::io::{IsTerminal, Write};
 use std::path::Path;
 

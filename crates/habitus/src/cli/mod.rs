@@ -40,8 +40,8 @@ use crate::report::{counted, excerpt};
 use anyhow::{Context, Result};
 use args::{Cli, Command, Global, Rows};
 use clap::{CommandFactory, Parser};
-use habitus_core::RequestId;
-use habitus_core::conversation::Conversation;
+use habitus_method::RequestId;
+use habitus_method::conversation::Conversation;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -124,7 +124,7 @@ fn run_on_a_mind(mut session: Session, command: Command, path: &Path) -> Result<
         session.driver.on_step = expansion::show_step;
     }
     let mut status = ExitCode::SUCCESS;
-    let notified = session.driver.store.last_id::<habitus_core::records::Notification>()?;
+    let notified = session.driver.store.last_id::<habitus_cognition::records::Notification>()?;
     // `eval` works on a copy of the mind, whose notifications are nobody's.
     let notifies = !matches!(command, Command::Eval(_));
     let done = match command {

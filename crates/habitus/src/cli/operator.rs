@@ -7,8 +7,8 @@ use crate::report::state::state;
 use crate::report::{records, steps};
 use crate::wire::items;
 use anyhow::{Context, Result};
+use habitus_cognition::records::Episode;
 use habitus_core::cycle::Control;
-use habitus_core::records::Episode;
 use serde_json::{Value, json};
 use std::time::Duration;
 

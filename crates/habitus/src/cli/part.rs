@@ -5,9 +5,8 @@ use super::{Session, counted, excerpt};
 use crate::driver::StoredPart;
 use crate::report::part::{details, evidence, summary};
 use anyhow::{Context, Result, bail};
-use habitus_core::contexts::Frame;
-use habitus_core::fits::Kind;
-use habitus_core::methods::Stage;
+use habitus_method::contexts::Frame;
+use habitus_method::{Kind, Stage};
 use serde_json::Value;
 
 impl Session {

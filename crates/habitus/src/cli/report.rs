@@ -5,8 +5,8 @@ use crate::driver::Learned;
 use crate::report::lesson::{Suspect, changed, changed_parts, need, suspects, unlearned};
 use crate::report::method::what_it_needs;
 use anyhow::Result;
-use habitus_core::methods::Stage;
-use habitus_core::methods::learn::Unlearned;
+use habitus_method::Stage;
+use habitus_synthesis::learn::Unlearned;
 
 const LISTED_MAX: usize = 12;
 

@@ -8,9 +8,9 @@ use crate::import::Wanted;
 use crate::report::spaces::{changed, details, label, summary};
 use crate::wire::items;
 use anyhow::Result;
-use habitus_core::conversation::Conversation;
-use habitus_core::spaces::{MEMBERSHIP_MIN, Standing};
-use habitus_core::{ContextId, SpaceId};
+use habitus_cognition::spaces::{MEMBERSHIP_MIN, Standing};
+use habitus_method::conversation::Conversation;
+use habitus_method::{ContextId, SpaceId};
 use serde_json::{Value, json};
 
 fn kind(own: &Value) -> String {

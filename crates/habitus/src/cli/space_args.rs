@@ -4,7 +4,7 @@ use super::args::Rows;
 use super::mind_args::Latest;
 use crate::driver::DreamKind;
 use clap::{Args, Subcommand, ValueEnum};
-use habitus_core::spaces::graph::EdgeKind;
+use habitus_cognition::spaces::graph::EdgeKind;
 use std::path::PathBuf;
 
 #[derive(Args)]

@@ -8,7 +8,7 @@ use crate::report::inbox::{agenda, inbox};
 use crate::report::overview::{calibration, in_play};
 use anyhow::Result;
 use habitus_core::cycle::Path;
-use habitus_core::methods::output::tally;
+use habitus_method::stats::tally;
 use serde_json::json;
 
 impl Session {

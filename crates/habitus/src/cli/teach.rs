@@ -7,7 +7,7 @@ use crate::import::Wanted;
 use crate::report::lesson;
 use crate::store::NewExample;
 use anyhow::Result;
-use habitus_core::RequestId;
+use habitus_method::RequestId;
 use std::path::PathBuf;
 
 impl Session {

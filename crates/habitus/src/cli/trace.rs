@@ -3,7 +3,7 @@
 use super::{Session, excerpt};
 use crate::report::steps::ATTENTION;
 use anyhow::Result;
-use habitus_core::RequestId;
+use habitus_method::RequestId;
 use serde_json::{Value, json};
 
 impl Session {

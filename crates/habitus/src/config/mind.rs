@@ -1,7 +1,7 @@
 //! The settings of memory, attention, notifications and actions.
 
 use anyhow::{Context, Result, ensure};
-use habitus_core::records::{Deed, DeedKind, PolicyRule, Reaction, Rules};
+use habitus_cognition::records::{Deed, DeedKind, PolicyRule, Reaction, Rules};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 

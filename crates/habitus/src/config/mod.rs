@@ -5,9 +5,9 @@ mod mind;
 pub use mind::McpServer;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use habitus_core::contexts::Mode;
-use habitus_core::fits::tools::GUARDED_KINDS;
-use habitus_core::records::{PolicyRule, Reaction};
+use habitus_cognition::records::{PolicyRule, Reaction};
+use habitus_method::contexts::Mode;
+use habitus_method::tools::GUARDED_KINDS;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -23,10 +23,10 @@ pub struct Config {
     pub server: Server,
     pub learning: Learning,
     pub retention: Retention,
-    pub guidance: habitus_core::spaces::Help,
+    pub guidance: habitus_cognition::spaces::Help,
     pub memory: mind::Memory,
     pub attention: mind::Attention,
-    pub expansion: habitus_core::expansion::Settings,
+    pub expansion: habitus_cognition::expansion::Settings,
     pub notifications: mind::Notifications,
     #[serde(default)]
     pub trust: BTreeMap<String, f64>,

@@ -4,9 +4,9 @@ use super::{Driver, Refused};
 use crate::outward::{self, Trouble};
 use crate::store::Durability;
 use anyhow::{Context, Result};
-use habitus_core::ActionId;
+use habitus_cognition::records::{Action, ActionState, DeedKind, Query};
 use habitus_core::cycle::{ActionMove, Effect, Event, MindMode};
-use habitus_core::records::{Action, ActionState, DeedKind, Query};
+use habitus_method::ActionId;
 use std::io::Write;
 use std::path::PathBuf;
 

@@ -5,11 +5,11 @@ use crate::backend::Said;
 use crate::import::MAX_TEXT_BYTES;
 use crate::wire::chat;
 use anyhow::{Context, Result, anyhow, ensure};
-use habitus_core::RequestId;
-use habitus_core::conversation::{Conversation, Role};
+use habitus_cognition::expansion::Thinking;
 use habitus_core::cycle::{Guidance, Path, Prompt};
-use habitus_core::expansion::Thinking;
-use habitus_core::methods::rewrite;
+use habitus_method::RequestId;
+use habitus_method::conversation::{Conversation, Role};
+use habitus_synthesis::rewrite;
 use serde_json::Value;
 use std::time::Instant;
 

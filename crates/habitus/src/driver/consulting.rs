@@ -3,14 +3,13 @@
 use super::{Asking, Driver, StoredPart};
 use crate::store::{Durability, StoredFit};
 use anyhow::Result;
-use habitus_core::contexts::Mode;
-use habitus_core::conversation::{Conversation, Role, without_clock};
 use habitus_core::cycle::{Opinion, Reading, Request};
-use habitus_core::fits::tools::{Round, Scene, history};
-use habitus_core::fits::{CONFIRMATIONS, Guess};
-use habitus_core::methods::Stage;
-use habitus_core::text::sentence::Sentence;
-use habitus_core::{ContextId, MethodId};
+use habitus_learners::{CONFIRMATIONS, Guess};
+use habitus_method::contexts::Mode;
+use habitus_method::conversation::{Conversation, Role, without_clock};
+use habitus_method::tools::{Round, Scene, history};
+use habitus_method::{ContextId, MethodId, Stage};
+use habitus_text::sentence::Sentence;
 
 /// A fit that may speak, with the text that it reads.
 struct Voice {

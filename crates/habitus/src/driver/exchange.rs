@@ -6,13 +6,13 @@ use super::remembering::QUERY_BYTES_MAX;
 use crate::backend::Said;
 use crate::store::{Durability, Store};
 use anyhow::{Context, Result, bail};
-use habitus_core::contexts::Mode;
-use habitus_core::conversation::{Conversation, Role};
+use habitus_cognition::expansion::Thinking;
+use habitus_cognition::memory::message::is_a_follow_up;
+use habitus_cognition::records::Matter;
 use habitus_core::cycle::{self, Brief, Effect, Event, Path, Permits, Prompt, Purpose, Reading, Reply, Request};
-use habitus_core::expansion::Thinking;
-use habitus_core::memory::message::is_a_follow_up;
-use habitus_core::records::Matter;
-use habitus_core::{ContextId, MethodId, RequestId, TextId};
+use habitus_method::contexts::Mode;
+use habitus_method::conversation::{Conversation, Role};
+use habitus_method::{ContextId, MethodId, RequestId, TextId};
 
 const PAUSED: &str = "came while the mind was paused";
 

@@ -3,10 +3,10 @@
 use super::Driver;
 use crate::store::{Durability, Progress};
 use anyhow::Result;
-use habitus_core::conversation::Role;
 use habitus_core::cycle::Event;
-use habitus_core::fits::{Fit, Material, Sample};
-use habitus_core::{ContextId, MethodId, TextId};
+use habitus_learners::{Fit, Material, Sample};
+use habitus_method::conversation::Role;
+use habitus_method::{ContextId, MethodId, TextId};
 
 /// A fit of at most this many examples takes a few seconds at worst.
 const QUICK_MAX: i64 = 2_000;

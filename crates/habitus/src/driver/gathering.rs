@@ -4,11 +4,11 @@ use super::Driver;
 use super::embedding::check_embedder;
 use super::remembering::QUERY_BYTES_MAX;
 use anyhow::Result;
+use habitus_cognition::expansion::{Case, JUST_BEFORE_MILLIS, Note, Strategy};
+use habitus_cognition::memory::belief::{Belief, Kind, Moment, Status};
+use habitus_cognition::records::{Doubt, Expansion, Matter, Query, Question};
 use habitus_core::cycle::Brief;
-use habitus_core::expansion::{Case, JUST_BEFORE_MILLIS, Note, Strategy};
-use habitus_core::memory::belief::{Belief, Kind, Moment, Status};
-use habitus_core::records::{Doubt, Expansion, Matter, Query, Question};
-use habitus_core::{BeliefId, QuestionId};
+use habitus_method::{BeliefId, QuestionId};
 use std::collections::BTreeMap;
 
 const LIKEST: usize = 14;

@@ -4,12 +4,12 @@ use super::learning::{Bench, TRIES_MAX, for_code, known, save};
 use super::{Driver, Learned, Urge};
 use crate::store::{Durability, Imitated, NewExample, Store, Stuck};
 use anyhow::{Result, bail};
-use habitus_core::contexts::{discover, likeness};
-use habitus_core::conversation::Conversation;
 use habitus_core::cycle::Event;
-use habitus_core::methods::Standing;
-use habitus_core::methods::learn::{Imitation, Lesson, Need};
-use habitus_core::methods::trial::Trial;
+use habitus_method::Standing;
+use habitus_method::contexts::{discover, likeness};
+use habitus_method::conversation::Conversation;
+use habitus_method::trial::Trial;
+use habitus_synthesis::learn::{Imitation, Lesson, Need};
 use std::collections::BTreeMap;
 
 /// Contexts are looked for in this many of the latest requests.

@@ -5,12 +5,12 @@ use super::{Driver, Refused, Urge, as_wasm};
 use crate::import::MAX_TEXT_BYTES;
 use crate::store::{Durability, NewExample, Store, StoredMethod, Taken};
 use anyhow::{Result, bail};
-use habitus_core::conversation::without_clock;
 use habitus_core::cycle::{Effect, Event, Verdict};
-use habitus_core::fits::keep_for_code;
-use habitus_core::methods::learn::{self, Case, Known, Lesson, Proposal, Unlearned, Workbench};
-use habitus_core::methods::{Method, Origin, Stage, Standing, Value, Wording};
-use habitus_core::{ContextId, MethodId, RequestId};
+use habitus_learners::keep_for_code;
+use habitus_method::conversation::without_clock;
+use habitus_method::{ContextId, MethodId, RequestId, Stage, Standing, Value, Workbench};
+use habitus_synthesis::learn::{self, Case, Known, Lesson, Proposal, Unlearned};
+use habitus_synthesis::{CodeMethod, Origin, Wording};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Learning starts again if another process changed the context meanwhile.
@@ -60,7 +60,7 @@ impl Workbench for Bench<'_> {
 }
 
 /// Imported code runs only in the sandbox.
-pub(super) fn stage(method: &Method, standing: &Standing) -> Stage {
+pub(super) fn stage(method: &CodeMethod, standing: &Standing) -> Stage {
     match standing.stage() {
         Stage::Compiled if method.origin == Origin::Imported || as_wasm(method).is_err() => Stage::Active,
         stage => stage,

@@ -4,10 +4,10 @@ use super::remembering::checked;
 use super::{Driver, Refused};
 use crate::store::{Durability, Store};
 use anyhow::{Context, Result, ensure};
-use habitus_core::ObservationId;
+use habitus_cognition::memory::belief::Moment;
+use habitus_cognition::records::{Action, Goal, Observation, Prediction, Query, Question};
 use habitus_core::cycle::{Control, Effect, Event, MindMode, Path, Stock};
-use habitus_core::memory::belief::Moment;
-use habitus_core::records::{Action, Goal, Observation, Prediction, Query, Question};
+use habitus_method::ObservationId;
 
 /// Observations that come this close together are read together, and compete for attention.
 const SETTLE_MILLIS: i64 = 250;

@@ -49,11 +49,11 @@ use crate::clock::Clock;
 use crate::config::{Config, Learning};
 use crate::store::{CycleRecord, Durability, Store, digest};
 use anyhow::{Result, anyhow};
+use habitus_cognition::expansion::Strategy;
 use habitus_core::cycle::{self, Effect, Event, Fault, Inputs, Outcome, RULES, Write};
-use habitus_core::expansion::Strategy;
-use habitus_core::methods::template::Utterance;
-use habitus_core::methods::{Attempt, Method};
-use habitus_core::{EventId, TextId};
+use habitus_method::{EventId, TextId};
+use habitus_synthesis::template::Utterance;
+use habitus_synthesis::{Attempt, CodeMethod};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -84,7 +84,7 @@ pub struct Driver {
     models: Arc<Models>,
     pub learning: Learning,
     /// Parsed methods, by the text that holds them.
-    methods: HashMap<TextId, Arc<Method>>,
+    methods: HashMap<TextId, Arc<CodeMethod>>,
     parts: parts::Cache,
     schemas: policy::Schemas,
     has_caught_up: bool,
@@ -234,7 +234,7 @@ impl Driver {
     }
 
     /// What a method would answer, whatever its stage. Nothing is recorded.
-    pub fn try_method(&mut self, method: &Method, request: &Utterance) -> Attempt {
+    pub fn try_method(&mut self, method: &CodeMethod, request: &Utterance) -> Attempt {
         method.attempt(request, &mut |code, args| self.runner.run(code, args))
     }
 

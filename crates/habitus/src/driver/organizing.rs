@@ -5,8 +5,8 @@ use super::asking::greedy_request;
 use super::dreaming::Changes;
 use crate::store::{Durability, Reshaped};
 use anyhow::Result;
-use habitus_core::methods::prompts;
-use habitus_core::spaces::{Standing, regroup};
+use habitus_cognition::spaces::{Standing, regroup};
+use habitus_synthesis::prompts;
 
 /// What these leave undone waits for the next dream.
 const ROUNDS_MAX: usize = 5;

@@ -3,11 +3,11 @@
 use super::{Driver, Urge};
 use crate::store::{Durability, StoredFit};
 use anyhow::{Context, Result, ensure};
-use habitus_core::contexts::Mode;
 use habitus_core::cycle::Event;
-use habitus_core::fits::{Part, Steering, has_drifted};
-use habitus_core::methods::{Attempt, Stage};
-use habitus_core::{ContextId, MethodId};
+use habitus_method::checks::has_drifted;
+use habitus_method::contexts::Mode;
+use habitus_method::{ContextId, MethodId, Part, Stage, Steering};
+use habitus_synthesis::Attempt;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -140,7 +140,7 @@ impl Driver {
     pub fn are_alike(&self, method: Option<MethodId>, one: &str, other: &str) -> Result<bool> {
         let fit = method.map(|method| self.fit_of_part(method)).transpose()?.flatten();
         let form = fit.as_ref().and_then(|(stored, key)| stored.fit.form(key));
-        Ok(form.is_some_and(|form| form.agrees(one, other)) || habitus_core::fits::json::is_same(one, other))
+        Ok(form.is_some_and(|form| form.agrees(one, other)) || habitus_method::json::is_same(one, other))
     }
 
     fn steer_part(&mut self, id: MethodId, action: &str, change: impl FnOnce(&mut Steering)) -> Result<StoredPart> {

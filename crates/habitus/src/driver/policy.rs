@@ -3,13 +3,13 @@
 use super::Driver;
 use crate::config::Learning;
 use anyhow::Result;
-use habitus_core::TextId;
-use habitus_core::conversation::Conversation;
 use habitus_core::cycle::Request;
-use habitus_core::fits::Phrasebook;
-use habitus_core::fits::json::object_in;
-use habitus_core::fits::tools::{Call, Scene, guarded_kind};
-use habitus_core::text::sentence::phrase_of;
+use habitus_learners::Phrasebook;
+use habitus_method::TextId;
+use habitus_method::conversation::Conversation;
+use habitus_method::json::object_in;
+use habitus_method::tools::{Call, Scene, guarded_kind};
+use habitus_text::sentence::phrase_of;
 use serde_json::Value;
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -75,7 +75,7 @@ fn always_asked<'a>(learning: &'a Learning, answer: &str, calls: &[Call], scene:
             entry.split_once('=').map_or((None, entry.as_str()), |(field, wanted)| (Some(field), wanted));
         let is_named = |value: &str| {
             let (phrase, own) = (phrase_of(wanted), phrase_of(value));
-            let is_an_alias = |device: &habitus_core::fits::tools::Named| {
+            let is_an_alias = |device: &habitus_method::tools::Named| {
                 !device.main_name.is_empty() && scene.named(&phrase).any(|other| other.main_name == device.main_name)
             };
             own == phrase || scene.named(&own).any(is_an_alias)

@@ -4,10 +4,10 @@ use super::embedding::check_embedder;
 use super::{Driver, Refused, Urge};
 use crate::store::{Durability, Erased};
 use anyhow::{Result, bail, ensure};
+use habitus_cognition::memory::belief::{Belief, Moment};
+use habitus_cognition::memory::message::to_remember;
+use habitus_cognition::memory::ranking::Likeness;
 use habitus_core::cycle::{Effect, Event, Forgetting, Noted, OWNER, Statement};
-use habitus_core::memory::belief::{Belief, Moment};
-use habitus_core::memory::message::to_remember;
-use habitus_core::memory::ranking::Likeness;
 
 pub const STATEMENT_BYTES_MAX: usize = 2_000;
 const SOURCE_BYTES_MAX: usize = 500;

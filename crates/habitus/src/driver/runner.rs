@@ -1,8 +1,8 @@
 //! Runs a method's code: in the sandbox, or as WebAssembly once it has earned that.
 
-use habitus_core::MethodId;
-use habitus_core::methods::{Number, Value};
+use habitus_method::{MethodId, Value};
 use habitus_sandbox::{Compiled, Failure, NumberKind, Sandbox, Value as Python};
+use habitus_text::Number;
 use std::collections::HashMap;
 use std::path::PathBuf;
 

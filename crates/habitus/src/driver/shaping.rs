@@ -5,11 +5,11 @@ use super::{Driver, Refused};
 use crate::report::spaces::label;
 use crate::store::Store;
 use anyhow::{Result, bail, ensure};
-use habitus_core::conversation::Conversation;
+use habitus_cognition::spaces::Standing;
+use habitus_cognition::spaces::graph::{Author, Edge, EdgeKind};
 use habitus_core::cycle::{Event, recognize};
-use habitus_core::spaces::Standing;
-use habitus_core::spaces::graph::{Author, Edge, EdgeKind};
-use habitus_core::{ContextId, SpaceId};
+use habitus_method::conversation::Conversation;
+use habitus_method::{ContextId, SpaceId};
 
 const NAME_CHARS_MAX: usize = 80;
 

@@ -5,9 +5,9 @@ use crate::backend::Said;
 use crate::store::Durability;
 use crate::wire::chat;
 use anyhow::{Context, Result};
-use habitus_core::RequestId;
 use habitus_core::cycle::Event;
-use habitus_core::methods::agreement::says;
+use habitus_method::RequestId;
+use habitus_method::agreement::says;
 
 impl Driver {
     /// Asks the model the latest queued request that a method answered, with the method hidden from it.

@@ -5,12 +5,12 @@ use super::learning::stage;
 use super::runner::number_kinds;
 use crate::store::{Durability, StoredMethod};
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use habitus_core::contexts::{Frame, Mode};
-use habitus_core::conversation::Conversation;
 use habitus_core::cycle::Event;
-use habitus_core::methods::template::SlotType;
-use habitus_core::methods::{Method, Origin, Standing, Wording};
-use habitus_core::{ContextId, MethodId};
+use habitus_method::contexts::{Frame, Mode};
+use habitus_method::conversation::Conversation;
+use habitus_method::{ContextId, MethodId, Standing};
+use habitus_synthesis::template::SlotType;
+use habitus_synthesis::{CodeMethod, Origin, Wording};
 use serde::{Deserialize, Serialize};
 
 pub const CODE_BYTES_MAX: usize = 64 * 1024;
@@ -39,14 +39,14 @@ struct ExportedExample {
     output: String,
 }
 
-pub fn as_python(method: &Method) -> String {
+pub fn as_python(method: &CodeMethod) -> String {
     let comment = |wording| format!("# Answers: {}\n", method.show_wording(wording).replace(char::is_control, " "));
     let comments: String = method.wordings.iter().map(comment).collect();
     format!("# A method from habitus, without its guards.\n\n{comments}\n{}", method.code)
 }
 
 /// The method as a WebAssembly module. A parameter is a float if any wording gives it decimals.
-pub fn as_wasm(method: &Method) -> Result<Vec<u8>> {
+pub fn as_wasm(method: &CodeMethod) -> Result<Vec<u8>> {
     let is_float = |parameter: usize| {
         method.wordings.iter().try_fold(false, |is_float, wording| {
             match &wording.template.slots[wording.arguments[parameter]] {
@@ -70,7 +70,7 @@ impl Driver {
         &mut self,
         id: MethodId,
         action: &str,
-        change: impl FnOnce(&mut Method, &mut Standing),
+        change: impl FnOnce(&mut CodeMethod, &mut Standing),
     ) -> Result<StoredMethod> {
         self.submit(Durability::Synced, |store| {
             let StoredMethod { listed, mut method, mut standing, .. } = store.method(id)?;
@@ -123,7 +123,7 @@ impl Driver {
         let latest = self.store.last_example()?;
         self.steer(id, "edit", |method, standing| {
             let origin = if method.origin == Origin::Imported { Origin::Imported } else { Origin::Edited };
-            *method = Method { origin, code: code.to_owned(), program: None, ..method.clone() };
+            *method = CodeMethod { origin, code: code.to_owned(), program: None, ..method.clone() };
             for wording in &mut method.wordings {
                 wording.rivals.clear();
                 wording.limits.clear();
@@ -165,7 +165,7 @@ impl Driver {
             export.habitus_method
         );
         let code = export.code.join("\n") + "\n";
-        let method = Method {
+        let method = CodeMethod {
             name: export.name,
             origin: Origin::Imported,
             parameters: export.parameters,

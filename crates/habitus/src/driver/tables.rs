@@ -1,16 +1,16 @@
 //! The cycle's lookups, answered from the store and the sandbox.
 
 use super::Driver;
+use habitus_cognition::memory::belief::{Belief, Kind};
+use habitus_cognition::records::Query;
+use habitus_cognition::spaces::graph::Edge;
 use habitus_core::cycle::{
     Fault, Forecast, Job, Lapse, Listed, Nearby, Opinion, Past, Remembered, Request, Standpoint, Tables, Verified,
     Yield,
 };
-use habitus_core::memory::belief::{Belief, Kind};
-use habitus_core::methods::template::Utterance;
-use habitus_core::methods::{Method, Origin, Stage, Value};
-use habitus_core::records::Query;
-use habitus_core::spaces::graph::Edge;
-use habitus_core::{ContextId, MethodId, RequestId, SpaceId, TextId};
+use habitus_method::{ContextId, MethodId, RequestId, SpaceId, Stage, TextId, Value};
+use habitus_synthesis::template::Utterance;
+use habitus_synthesis::{CodeMethod, Origin};
 use std::sync::Arc;
 
 const PARSED_METHODS_MAX: usize = 2_000;
@@ -27,14 +27,14 @@ impl Tables for Driver {
         self.store.text_unless_erased(id).map_err(fault)?.ok_or(Fault::Erased)
     }
 
-    fn method(&mut self, body: TextId) -> Result<Arc<Method>, Fault> {
+    fn method(&mut self, body: TextId) -> Result<Arc<CodeMethod>, Fault> {
         if let Some(method) = self.methods.get(&body) {
             return Ok(method.clone());
         }
         if self.methods.len() >= PARSED_METHODS_MAX {
             self.methods.clear();
         }
-        let method: Arc<Method> = serde_json::from_str(&self.text(body)?).map_err(fault)?;
+        let method: Arc<CodeMethod> = serde_json::from_str(&self.text(body)?).map_err(fault)?;
         self.methods.insert(body, method.clone());
         Ok(method)
     }

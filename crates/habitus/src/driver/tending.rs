@@ -5,10 +5,11 @@ use super::dreaming::Changes;
 use super::learning::stage;
 use crate::store::{Durability, StoredMethod};
 use anyhow::Result;
-use habitus_core::methods::agreement::says;
-use habitus_core::methods::evidence::ACTIVE_CASES;
-use habitus_core::methods::template::Utterance;
-use habitus_core::methods::{Attempt, Stage};
+use habitus_method::Stage;
+use habitus_method::agreement::says;
+use habitus_method::evidence::ACTIVE_CASES;
+use habitus_synthesis::Attempt;
+use habitus_synthesis::template::Utterance;
 
 /// A method is demoted if it is right in under this share of its latest judged answers.
 const RIGHT_MIN: f64 = 0.3;
@@ -59,7 +60,7 @@ impl Driver {
     }
 
     /// Whether it fails on most of these. A guard that declines is no failure.
-    fn has_broken(&mut self, stored: &StoredMethod, cases: &[habitus_core::ExampleId]) -> Result<bool> {
+    fn has_broken(&mut self, stored: &StoredMethod, cases: &[habitus_method::ExampleId]) -> Result<bool> {
         let (mut tried, mut failed) = (0, 0);
         for id in cases.iter().rev().take(RECHECKED_MAX) {
             let Ok(example) = self.store.example(*id) else { continue };

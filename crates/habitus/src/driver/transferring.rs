@@ -5,11 +5,11 @@ use super::dreaming::Changes;
 use super::{Driver, Learned};
 use crate::store::{Durability, StoredMethod};
 use anyhow::Result;
-use habitus_core::ContextId;
-use habitus_core::memory::words::{overlap, terms};
-use habitus_core::methods::evidence::CANDIDATE_CASES;
-use habitus_core::methods::learn::{Need, Proposal, Unlearned};
-use habitus_core::methods::prompts;
+use habitus_cognition::memory::words::{overlap, terms};
+use habitus_method::ContextId;
+use habitus_method::evidence::CANDIDATE_CASES;
+use habitus_synthesis::learn::{Need, Proposal, Unlearned};
+use habitus_synthesis::prompts;
 
 /// With fewer methods than this, the model is not asked to adapt any.
 const METHODS_FOR_THE_MODEL: usize = 50;

@@ -5,11 +5,11 @@ use super::{Driver, Learned};
 use crate::backend::Said;
 use crate::store::Durability;
 use anyhow::Result;
-use habitus_core::methods::agreement::says;
-use habitus_core::methods::evidence::CANDIDATE_CASES;
-use habitus_core::methods::learn::{Need, Proposal, Unlearned};
-use habitus_core::methods::prompts;
-use habitus_core::{ContextId, ExampleId};
+use habitus_method::agreement::says;
+use habitus_method::evidence::CANDIDATE_CASES;
+use habitus_method::{ContextId, ExampleId};
+use habitus_synthesis::learn::{Need, Proposal, Unlearned};
+use habitus_synthesis::prompts;
 use serde_json::Value;
 
 /// A model gets this many tries at one wording, each with other words.

@@ -17,7 +17,7 @@ mod tests;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use habitus_core::conversation::{Conversation, Role};
+use habitus_method::conversation::{Conversation, Role};
 
 pub use logged::Logged;
 use rows::Rows;

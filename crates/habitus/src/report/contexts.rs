@@ -6,10 +6,9 @@ use crate::config::Prices;
 use crate::driver::{Driver, StoredPart};
 use crate::store::Store;
 use anyhow::Result;
-use habitus_core::ContextId;
-use habitus_core::contexts::{Frame, Mode};
-use habitus_core::methods::Stage;
-use habitus_core::methods::trial::clean_checks_needed;
+use habitus_method::contexts::{Frame, Mode};
+use habitus_method::trial::clean_checks_needed;
+use habitus_method::{ContextId, Stage};
 use serde::Serialize;
 use std::collections::BTreeMap;
 

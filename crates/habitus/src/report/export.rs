@@ -3,7 +3,7 @@
 use super::records::{self, viewed};
 use crate::store::{Exported, Store};
 use anyhow::Result;
-use habitus_core::records::Observation;
+use habitus_cognition::records::Observation;
 use serde_json::{Value, json};
 use std::io::Write;
 

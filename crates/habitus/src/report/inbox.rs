@@ -5,9 +5,9 @@ use super::{counted, records};
 use crate::driver::Driver;
 use crate::store::StoredMethod;
 use anyhow::Result;
-use habitus_core::contexts::Mode;
-use habitus_core::methods::Stage;
-use habitus_core::records::{Action, Doubt, Query, Question};
+use habitus_cognition::records::{Action, Doubt, Query, Question};
+use habitus_method::Stage;
+use habitus_method::contexts::Mode;
 use serde::Serialize;
 use serde_json::Value;
 

@@ -4,10 +4,10 @@ use super::method::summary;
 use crate::driver::{Dream, Driver, Learned, StoredPart, Teaching};
 use crate::store::StoredMethod;
 use anyhow::Result;
-use habitus_core::RequestId;
-use habitus_core::methods::Attempt;
-use habitus_core::methods::learn::{Need, Unlearned};
-use habitus_core::methods::template::Utterance;
+use habitus_method::RequestId;
+use habitus_synthesis::Attempt;
+use habitus_synthesis::learn::{Need, Unlearned};
+use habitus_synthesis::template::Utterance;
 use serde::Serialize;
 use serde_json::{Value, json};
 

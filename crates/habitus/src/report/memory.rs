@@ -3,10 +3,10 @@
 use super::records;
 use crate::store::{Erased, Store};
 use anyhow::Result;
+use habitus_cognition::memory::belief::Belief;
+use habitus_cognition::memory::ranking::Likeness;
 use habitus_core::cycle::Noted;
-use habitus_core::memory::belief::Belief;
-use habitus_core::memory::ranking::Likeness;
-use habitus_core::{BeliefId, TextId};
+use habitus_method::{BeliefId, TextId};
 use serde_json::{Value, json};
 
 pub fn noted(store: &Store, noted: &Noted) -> Result<Value> {

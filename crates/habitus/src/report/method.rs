@@ -3,8 +3,9 @@
 use super::counted;
 use crate::store::{Store, StoredMethod};
 use anyhow::Result;
-use habitus_core::methods::evidence::ACTIVE_CASES;
-use habitus_core::methods::{Method, Origin, Stage, Wording};
+use habitus_method::Stage;
+use habitus_method::evidence::ACTIVE_CASES;
+use habitus_synthesis::{CodeMethod, Origin, Wording};
 use serde_json::json;
 
 pub fn summary(stored: &StoredMethod) -> serde_json::Value {
@@ -61,7 +62,7 @@ pub fn origin(origin: &Origin) -> String {
     }
 }
 
-pub fn answer_of(method: &Method, wording: &Wording) -> String {
+pub fn answer_of(method: &CodeMethod, wording: &Wording) -> String {
     wording.output.display(|slot| method.parameter_at(wording, slot).map_or("as typed", String::as_str).to_owned())
 }
 
@@ -73,7 +74,7 @@ pub fn advice(store: &Store, stored: &StoredMethod) -> Result<Option<String>> {
 pub fn details(store: &Store, stored: &StoredMethod) -> Result<serde_json::Value> {
     let (StoredMethod { listed, method, standing, failures, last_failure }, (checks, errors)) =
         (stored, stored.standing.checks());
-    let source = |id: &habitus_core::ExampleId| {
+    let source = |id: &habitus_method::ExampleId| {
         store
             .example(*id)
             .map(|example| json!({"input": example.input, "output": example.output, "source": example.source}))

@@ -6,7 +6,7 @@ use crate::clock::written;
 use crate::driver::Driver;
 use crate::store::{Bin, DreamRecord, Period, Store};
 use anyhow::Result;
-use habitus_core::methods::evidence::error_bound;
+use habitus_method::evidence::error_bound;
 use serde_json::{Value, json};
 
 const PERIODS_MAX: usize = 24;

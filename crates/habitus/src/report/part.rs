@@ -30,7 +30,7 @@ pub fn summary(stored: &StoredPart) -> Value {
 pub fn evidence(stored: &StoredPart) -> String {
     let part = &stored.part;
     match part.kind {
-        habitus_core::fits::Kind::Confirmation => {
+        habitus_method::Kind::Confirmation => {
             format!("it gives the same reply as {} of {}", part.checks - part.errors, counted(part.checks, "example"))
         }
         _ => format!(

@@ -3,11 +3,11 @@
 use crate::clock::written;
 use crate::store::Store;
 use anyhow::{Context, Result};
-use habitus_core::TextId;
-use habitus_core::memory::belief::{Belief, Evidence};
-use habitus_core::records::{
+use habitus_cognition::memory::belief::{Belief, Evidence};
+use habitus_cognition::records::{
     Action, Concern, DeedKind, Doubt, Episode, Goal, Notification, Occasion, Question, Record,
 };
+use habitus_method::TextId;
 use serde_json::{Value, json};
 
 pub type View<T> = fn(&Store, &T) -> Result<Value>;

@@ -4,9 +4,9 @@ use super::steps::of_cycle;
 use crate::clock::written;
 use crate::store::{Listing, Store};
 use anyhow::{Context, Result, ensure};
-use habitus_core::RequestId;
-use habitus_core::conversation::tool_calls;
 use habitus_core::cycle::Path;
+use habitus_method::RequestId;
+use habitus_method::conversation::tool_calls;
 use serde_json::{Value, json};
 
 /// A list shows the start of each text.

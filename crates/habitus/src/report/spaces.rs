@@ -3,9 +3,9 @@
 use crate::driver::Driver;
 use crate::store::{Space, Store};
 use anyhow::Result;
-use habitus_core::SpaceId;
-use habitus_core::spaces::graph::Edge;
-use habitus_core::spaces::{Plasticity, Standing, flattened, keywords};
+use habitus_cognition::spaces::graph::Edge;
+use habitus_cognition::spaces::{Plasticity, Standing, flattened, keywords};
+use habitus_method::SpaceId;
 use serde_json::{Value, json};
 
 const READ_FOR_A_LABEL: u32 = 30;

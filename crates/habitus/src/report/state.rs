@@ -3,9 +3,9 @@
 use super::steps::{by_feature, of_cycle};
 use crate::driver::Driver;
 use anyhow::Result;
-use habitus_core::EventId;
+use habitus_cognition::records::{Action, Goal, Prediction, Question};
 use habitus_core::cycle::{AFFECTS, DRIVES, Fingerprint, Subject};
-use habitus_core::records::{Action, Goal, Prediction, Question};
+use habitus_method::EventId;
 use serde_json::{Map, Value, json};
 
 /// A thought fades from the workspace within this many cycles.
@@ -46,7 +46,7 @@ pub fn state(driver: &Driver) -> Result<Value> {
         "mode": state.wakefulness.mode_at(now),
         "focus": state.wakefulness.focus.map(|text| store.text(text)).transpose()?,
         "cycles": state.cycle,
-        "unread_observations": store.last_id::<habitus_core::records::Observation>()?.saturating_sub(state.observed_through.0).max(0),
+        "unread_observations": store.last_id::<habitus_cognition::records::Observation>()?.saturating_sub(state.observed_through.0).max(0),
         "workspace": state.attention.workspace.iter().map(thought).collect::<Result<Value>>()?,
         "suppressed": loops.map(|(sign, until)| Ok(json!({"text": store.text(sign)?, "until": crate::clock::written(until)}))).collect::<Result<Value>>()?,
         "drives": levels(DRIVES.iter().map(|(drive, ..)| (json!(drive), motivation.drives.get(drive).copied()))),

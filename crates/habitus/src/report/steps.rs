@@ -3,10 +3,10 @@
 use crate::clock::written;
 use crate::store::{CycleRecord, Store};
 use anyhow::Result;
+use habitus_cognition::expansion::Report;
+use habitus_cognition::records::{Expansion, Matter};
 use habitus_core::cycle::{Feature, Features};
-use habitus_core::expansion::Report;
-use habitus_core::records::{Expansion, Matter};
-use habitus_core::{ExampleId, TextId};
+use habitus_method::{ExampleId, TextId};
 use serde_json::{Map, Value, json};
 
 /// Steps that say more about attention than about what came of it.

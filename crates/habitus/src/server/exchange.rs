@@ -7,10 +7,10 @@ use crate::driver::{Answer, Asking, Driver, Next, rewrite_request};
 use crate::wire::{Face, Failure, Incoming, Outgoing, Reply, chat};
 use anyhow::Result;
 use axum::response::Response;
-use habitus_core::RequestId;
-use habitus_core::conversation::Conversation;
+use habitus_cognition::expansion::{Report, Thinking};
 use habitus_core::cycle::{Guidance, HUNG_UP, Path, Prompt, Purpose};
-use habitus_core::expansion::{Report, Thinking};
+use habitus_method::RequestId;
+use habitus_method::conversation::Conversation;
 use std::sync::Arc;
 use std::time::Instant;
 

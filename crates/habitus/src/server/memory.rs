@@ -7,7 +7,7 @@ use crate::import::notes::{self, NOTES_MAX, Note};
 use crate::report::memory;
 use crate::wire::Failure;
 use anyhow::{Result, ensure};
-use habitus_core::memory::belief::Moment;
+use habitus_cognition::memory::belief::Moment;
 use serde_json::{Value, json};
 
 const RECALLED_MAX: u64 = 100;

@@ -12,7 +12,7 @@ use axum::middleware::from_fn_with_state;
 use axum::response::Response;
 use axum::routing::{MethodRouter, any, get, post};
 use axum::{Extension, Json, Router};
-use habitus_core::expansion::Thinking;
+use habitus_cognition::expansion::Thinking;
 use serde_json::{Value, json};
 use std::sync::Arc;
 use tower_http::cors::{AllowHeaders, CorsLayer};

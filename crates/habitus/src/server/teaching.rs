@@ -7,7 +7,7 @@ use crate::report::lesson;
 use crate::store::NewExample;
 use crate::wire::Failure;
 use axum::body::Bytes;
-use habitus_core::RequestId;
+use habitus_method::RequestId;
 use serde::Deserialize;
 use serde_json::Value;
 

@@ -2,10 +2,10 @@
 
 use super::{Store, digest, named};
 use anyhow::{Context, Result, ensure};
-use habitus_core::contexts::{Frame, Mode};
-use habitus_core::conversation::Conversation;
 use habitus_core::cycle::Reading;
-use habitus_core::{ContextId, TextId};
+use habitus_method::contexts::{Frame, Mode};
+use habitus_method::conversation::Conversation;
+use habitus_method::{ContextId, TextId};
 
 impl Store {
     /// The contexts that a request fits, the most specific first. There is always one.

@@ -2,12 +2,12 @@
 
 use super::{Store, StoredRequest};
 use anyhow::{Context, Result};
-use habitus_core::conversation::{Conversation, Role, tool_calls};
 use habitus_core::cycle::{Path, Verified};
-use habitus_core::fits::tools::Round;
-use habitus_core::methods::learn::{Author, Case, Weight};
-use habitus_core::methods::template::Utterance;
-use habitus_core::{ContextId, EventId, ExampleId, RequestId, TextId};
+use habitus_method::conversation::{Conversation, Role, tool_calls};
+use habitus_method::tools::Round;
+use habitus_method::{Author, ContextId, EventId, ExampleId, RequestId, TextId, Weight};
+use habitus_synthesis::learn::Case;
+use habitus_synthesis::template::Utterance;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub struct NewExample {

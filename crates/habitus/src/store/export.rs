@@ -2,7 +2,7 @@
 
 use super::Store;
 use anyhow::Result;
-use habitus_core::TextId;
+use habitus_method::TextId;
 use rusqlite::types::ValueRef;
 use serde_json::Value;
 

@@ -2,8 +2,8 @@
 
 use super::Store;
 use anyhow::{Context, Result};
-use habitus_core::fits::{FORMAT, Fit, Steering};
-use habitus_core::{ContextId, MethodId};
+use habitus_learners::{FORMAT, Fit};
+use habitus_method::{ContextId, MethodId, Steering};
 use std::sync::Arc;
 
 const HELD_MAX: usize = 64;

@@ -2,10 +2,10 @@
 
 use super::{Store, StoredRequest, digest};
 use anyhow::Result;
-use habitus_core::methods::agreement::is_same_reply;
-use habitus_core::methods::learn::{Author, Case, Weight};
-use habitus_core::methods::template::Utterance;
-use habitus_core::{ContextId, ExampleId, RequestId, TextId};
+use habitus_method::agreement::is_same_reply;
+use habitus_method::{Author, ContextId, ExampleId, RequestId, TextId, Weight};
+use habitus_synthesis::learn::Case;
+use habitus_synthesis::template::Utterance;
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
 

@@ -2,8 +2,8 @@
 
 use super::Store;
 use anyhow::Result;
-use habitus_core::ContextId;
-use habitus_core::methods::learn::Unlearned;
+use habitus_method::ContextId;
+use habitus_synthesis::learn::Unlearned;
 
 /// Of the examples that earlier learning could make nothing of, a quick look reads this many of the latest.
 const REREAD_MAX: i64 = 5_000;

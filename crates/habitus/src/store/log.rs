@@ -3,7 +3,7 @@
 use super::Store;
 use anyhow::{Result, ensure};
 use habitus_core::cycle::{Event, MindMode, RULES, State};
-use habitus_core::{ContextId, EventId, RequestId};
+use habitus_method::{ContextId, EventId, RequestId};
 use sha2::{Digest, Sha256};
 
 const SNAPSHOT_EVERY: u64 = 1_000;

@@ -3,16 +3,16 @@
 use super::{Store, digest, named};
 use anyhow::{Context, Result};
 use habitus_core::cycle::Listed;
-use habitus_core::methods::template::Utterance;
-use habitus_core::methods::{Method, Stage, Standing};
-use habitus_core::{ContextId, ExampleId, MethodId, TextId};
+use habitus_method::{ContextId, ExampleId, MethodId, Stage, Standing, TextId};
+use habitus_synthesis::CodeMethod;
+use habitus_synthesis::template::Utterance;
 use std::collections::{BTreeMap, BTreeSet};
 
 const METHODS_A_WORD: usize = 4;
 
 pub struct StoredMethod {
     pub listed: Listed,
-    pub method: Method,
+    pub method: CodeMethod,
     pub standing: Standing,
     pub failures: i64,
     pub last_failure: Option<String>,
@@ -101,7 +101,7 @@ impl Store {
         &self,
         id: Option<MethodId>,
         context: ContextId,
-        method: &Method,
+        method: &CodeMethod,
         standing: &Standing,
         stage: Stage,
     ) -> Result<MethodId> {

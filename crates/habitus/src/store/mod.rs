@@ -45,9 +45,9 @@ pub use transactions::Durability;
 
 use anyhow::{Context, Result, bail};
 use faults::explained;
-use habitus_core::contexts::Frame;
 use habitus_core::cycle::State;
-use habitus_core::{ContextId, TextId};
+use habitus_method::contexts::Frame;
+use habitus_method::{ContextId, TextId};
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, OptionalExtension, Params, Row};
 use std::cell::{Cell, RefCell};

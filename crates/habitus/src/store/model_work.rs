@@ -2,7 +2,7 @@
 
 use super::Store;
 use anyhow::Result;
-use habitus_core::{ExampleId, MethodId, RequestId, TextId};
+use habitus_method::{ExampleId, MethodId, RequestId, TextId};
 use serde::Serialize;
 
 /// How often a model's code has passed the checks.

@@ -3,7 +3,7 @@
 use super::Store;
 use anyhow::Result;
 use habitus_core::cycle::Forecast;
-use habitus_core::{MethodId, RequestId, SpaceId};
+use habitus_method::{MethodId, RequestId, SpaceId};
 use serde::Serialize;
 
 const SECOND_OPINIONS: i64 = 2;

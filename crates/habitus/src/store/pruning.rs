@@ -3,8 +3,8 @@
 use super::Store;
 use super::vectors::vector_in;
 use anyhow::Result;
-use habitus_core::spaces::{Plasticity, representatives};
-use habitus_core::{ExampleId, MethodId, SpaceId};
+use habitus_cognition::spaces::{Plasticity, representatives};
+use habitus_method::{ExampleId, MethodId, SpaceId};
 use std::collections::{BTreeMap, BTreeSet};
 
 const KEPT_IN_PLAY: usize = 3;

@@ -3,11 +3,11 @@
 use super::Store;
 use super::vectors::{short, to_bytes, vector_in};
 use anyhow::Result;
-use habitus_core::memory::belief::{Belief, Kind};
-use habitus_core::memory::ranking::{CROWDED_MIN, Likeness, SHORTLIST, contrasted, rarity};
-use habitus_core::memory::words::terms;
-use habitus_core::spaces::dot;
-use habitus_core::{BeliefId, TextId};
+use habitus_cognition::memory::belief::{Belief, Kind};
+use habitus_cognition::memory::ranking::{CROWDED_MIN, Likeness, SHORTLIST, contrasted, rarity};
+use habitus_cognition::memory::words::terms;
+use habitus_method::stats::dot;
+use habitus_method::{BeliefId, TextId};
 use std::collections::{BTreeSet, HashMap};
 
 const TERMS_MAX: usize = 64;

@@ -2,9 +2,9 @@
 
 use super::Store;
 use anyhow::Result;
-use habitus_core::memory::belief::Belief;
-use habitus_core::records::{Line, Notification, OPEN_MAX, Query, Record};
-use habitus_core::{ObservationId, TextId};
+use habitus_cognition::memory::belief::Belief;
+use habitus_cognition::records::{Line, Notification, OPEN_MAX, Query, Record};
+use habitus_method::{ObservationId, TextId};
 use rusqlite::{Params, params_from_iter};
 use serde_json::Value;
 
@@ -63,7 +63,7 @@ impl Store {
         self.all_where(if only_open { "is_open" } else { "true" }, most.into(), [])
     }
 
-    pub fn audit_log(&self, most: u32) -> Result<Vec<habitus_core::records::Episode>> {
+    pub fn audit_log(&self, most: u32) -> Result<Vec<habitus_cognition::records::Episode>> {
         self.all_where("body ->> 'actor' IS NOT NULL", most.into(), [])
     }
 
@@ -90,7 +90,7 @@ impl Store {
                 .map(|_| id)?,
         };
         if table == Belief::TABLE {
-            self.index(&Belief { id: habitus_core::BeliefId(id), ..serde_json::from_value(stored)? })?;
+            self.index(&Belief { id: habitus_method::BeliefId(id), ..serde_json::from_value(stored)? })?;
         }
         Ok(id)
     }

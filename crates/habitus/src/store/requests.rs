@@ -2,10 +2,10 @@
 
 use super::{Store, named};
 use anyhow::Result;
-use habitus_core::conversation::{Conversation, estimated_tokens};
 use habitus_core::cycle::{Answer, Past, Reading};
-use habitus_core::methods::agreement::is_same_reply;
-use habitus_core::{ContextId, MethodId, RequestId, TextId};
+use habitus_method::agreement::is_same_reply;
+use habitus_method::conversation::{Conversation, estimated_tokens};
+use habitus_method::{ContextId, MethodId, RequestId, TextId};
 use rusqlite::params;
 
 pub struct StoredRequest {

@@ -2,12 +2,11 @@
 
 use super::Store;
 use anyhow::Result;
-use habitus_core::conversation::{Conversation, Role, without_clock};
 use habitus_core::cycle::{Reading, Recalled};
-use habitus_core::fits::tools::{Call, Round, Scene, Scenes, has_failed, history};
-use habitus_core::fits::{Followed, Sample};
-use habitus_core::methods::learn::Weight;
-use habitus_core::{ContextId, ExampleId, TextId};
+use habitus_learners::{Followed, Sample};
+use habitus_method::conversation::{Conversation, Role, without_clock};
+use habitus_method::tools::{Call, Round, Scene, Scenes, has_failed, history};
+use habitus_method::{ContextId, ExampleId, TextId, Weight};
 use rusqlite::params;
 use std::collections::HashMap;
 

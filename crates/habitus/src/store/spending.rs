@@ -3,7 +3,7 @@
 use super::Store;
 use anyhow::Result;
 use habitus_core::cycle::Path;
-use habitus_core::{ContextId, RequestId};
+use habitus_method::{ContextId, RequestId};
 use rusqlite::params;
 
 /// One call.

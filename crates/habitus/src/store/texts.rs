@@ -2,8 +2,8 @@
 
 use super::{Store, digest};
 use anyhow::{Context, Result, ensure};
-use habitus_core::TextId;
-use habitus_core::conversation::Conversation;
+use habitus_method::TextId;
+use habitus_method::conversation::Conversation;
 
 const JUST_KEPT_MAX: usize = 16;
 

@@ -2,9 +2,9 @@
 
 use super::Store;
 use anyhow::Result;
-use habitus_core::memory::belief::Belief;
-use habitus_core::memory::reliance::{is_about, may_rest_on};
-use habitus_core::{BeliefId, ExampleId, RequestId, TextId};
+use habitus_cognition::memory::belief::Belief;
+use habitus_cognition::memory::reliance::{is_about, may_rest_on};
+use habitus_method::{BeliefId, ExampleId, RequestId, TextId};
 
 impl Store {
     pub fn note_use(&self, request: RequestId, belief: BeliefId, is_origin: bool) -> Result<()> {

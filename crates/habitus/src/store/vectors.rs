@@ -2,7 +2,7 @@
 
 use super::Store;
 use anyhow::{Context, Result};
-use habitus_core::TextId;
+use habitus_method::TextId;
 
 pub(super) fn to_bytes(vector: &[f32]) -> Vec<u8> {
     vector.iter().flat_map(|value| value.to_le_bytes()).collect()

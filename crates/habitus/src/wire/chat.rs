@@ -1,8 +1,8 @@
 //! OpenAI chat requests, the form in which habitus reads every request.
 
 use super::{Call, items, text};
-use habitus_core::conversation::{Conversation, Role, tool_calls};
 use habitus_core::cycle::Guidance;
+use habitus_method::conversation::{Conversation, Role, tool_calls};
 use serde_json::{Value, json};
 use std::collections::VecDeque;
 

@@ -1,9 +1,9 @@
 //! A client's request: what the mind reads of it, and what a backend gets.
 
 use super::{Dialect, Face, Failure, Outgoing, chat, items, ollama, responses, text};
-use habitus_core::conversation::{Conversation, Role};
+use habitus_cognition::expansion::Thinking;
 use habitus_core::cycle::Guidance;
-use habitus_core::expansion::Thinking;
+use habitus_method::conversation::{Conversation, Role};
 use serde_json::{Value, json};
 
 const MODEL_BYTES_MAX: usize = 256;

@@ -1,7 +1,7 @@
 //! A model's reply, gathered from a stream or a whole body of any format.
 
 use super::{Face, fresh_id, items, others, text};
-use habitus_core::conversation::tool_calls;
+use habitus_method::conversation::tool_calls;
 use serde_json::{Map, Value, json};
 
 #[derive(Clone, Debug, Default)]

@@ -2,7 +2,7 @@
 
 use super::responses::Response;
 use super::{Call, Face, Failure, Incoming, Reply, fresh_id};
-use habitus_core::conversation::estimated_tokens;
+use habitus_method::conversation::estimated_tokens;
 use serde_json::{Value, json};
 use std::time::Instant;
 

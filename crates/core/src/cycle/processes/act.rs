@@ -2,8 +2,8 @@
 
 use super::{Seen, View};
 use crate::cycle::{Features, Fingerprint, Subject, Thought};
-use crate::memory::words::words;
-use crate::records::{ActionState, DeedKind, Line, Reaction};
+use habitus_cognition::memory::words::words;
+use habitus_cognition::records::{ActionState, DeedKind, Line, Reaction};
 use serde_json::Value;
 
 /// An action is stopped after this, so one that still runs after twice as long has lost its process.
@@ -11,12 +11,14 @@ pub const ACTION_MILLIS_MAX: i64 = 60_000;
 
 fn fits(reaction: &Reaction, seen: &Seen) -> bool {
     // Small words count here: "on" and "off" are the whole message.
-    let stems = |text: &str| words(text).iter().map(|word| crate::memory::words::stem(&word.key)).collect::<Vec<_>>();
+    let stems = |text: &str| {
+        words(text).iter().map(|word| habitus_cognition::memory::words::stem(&word.key)).collect::<Vec<_>>()
+    };
     let (wanted, held) = (stems(&reaction.when), stems(&seen.text));
     let is_reversed =
         ["no", "not"].iter().any(|word| held.iter().any(|own| own == word) && !wanted.iter().any(|own| own == word));
     // "Freezer alarm cleared" is no freezer alarm.
-    let wants_an_alarm = crate::memory::percept::perceive(&reaction.when).urgency == 1.0;
+    let wants_an_alarm = habitus_cognition::memory::percept::perceive(&reaction.when).urgency == 1.0;
     wanted.iter().all(|stem| held.contains(stem))
         && if wants_an_alarm { seen.is_an_alarm() } else { !is_reversed }
         && reaction.source.as_ref().is_none_or(|source| source.eq_ignore_ascii_case(&seen.source))

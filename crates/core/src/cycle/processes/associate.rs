@@ -2,8 +2,8 @@
 
 use super::{HOUR, View};
 use crate::cycle::{Features, Subject, Thought};
-use crate::memory::belief::{Belief, Status};
-use crate::records::{Line, Observation};
+use habitus_cognition::memory::belief::{Belief, Status};
+use habitus_cognition::records::{Line, Observation};
 
 /// An effect follows its cause within this time.
 pub const WINDOW: i64 = HOUR;

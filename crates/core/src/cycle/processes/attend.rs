@@ -1,11 +1,11 @@
 //! Attend: offers what is new, by salience, trust and urgency.
 
 use super::{Seen, View};
-use crate::EventId;
-use crate::cycle::features::rounded;
 use crate::cycle::{Event, Features, Fingerprint, Subject, Thought};
-use crate::memory::words::overlap;
-use crate::records::Line;
+use habitus_cognition::memory::words::overlap;
+use habitus_cognition::records::Line;
+use habitus_method::EventId;
+use habitus_method::stats::rounded;
 
 /// A source trusted less than this cannot raise an alarm.
 const ALARM_TRUST_MIN: f64 = 0.3;

@@ -2,8 +2,8 @@
 
 use super::View;
 use crate::cycle::{Features, Subject, Thought};
-use crate::memory::belief::{Belief, Kind, Status};
-use crate::records::{Doubt, Line, Probe};
+use habitus_cognition::memory::belief::{Belief, Kind, Status};
+use habitus_cognition::records::{Doubt, Line, Probe};
 
 fn about_a_method(probe: &Probe) -> Thought {
     let asked = match probe.answer {

@@ -2,9 +2,9 @@
 
 use super::{HOUR, Seen, View};
 use crate::cycle::{Features, Subject, Thought};
-use crate::memory::words::words;
-use crate::records::{Concern, Doubt, Goal, Line};
-use crate::text::word_lists;
+use habitus_cognition::memory::words::words;
+use habitus_cognition::records::{Concern, Doubt, Goal, Line};
+use habitus_text::word_lists;
 use std::collections::BTreeSet;
 
 const DUE_WITHIN: i64 = 24 * HOUR;

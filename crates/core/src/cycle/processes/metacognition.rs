@@ -2,7 +2,7 @@
 
 use super::{HOUR, View};
 use crate::cycle::{Budget, Features, Fingerprint, Lapse, Subject, Thought, Warning};
-use crate::records::{Doubt, Line, OPEN_MAX};
+use habitus_cognition::records::{Doubt, Line, OPEN_MAX};
 
 /// From this severity on, the owner is notified.
 pub const NOTIFY_MIN: f64 = 0.6;
@@ -69,7 +69,7 @@ pub fn offer(view: &View) -> Vec<Thought> {
         ));
     }
     let thought = |(warning, severity, line): (Warning, f64, Line)| {
-        let salience = crate::cycle::features::rounded(severity.min(1.0));
+        let salience = habitus_method::stats::rounded(severity.min(1.0));
         let features = Features { salience, urgency: 0.4, consequence: 0.7, confidence: 0.9, ..Features::default() };
         Thought {
             fingerprint: Some(Fingerprint::Warning(warning)),

@@ -1,6 +1,6 @@
 //! The processes. Each is a pure function from a view of the mind to the thoughts that it offers.
 //!
-//! Retrieve needs the tables, and is in `retrieve.rs` and `recalling.rs`. Perceive is in `crate::memory`.
+//! Retrieve needs the tables, and is in `retrieve.rs` and `recalling.rs`. Perceive is in `habitus_cognition::memory`.
 
 pub mod act;
 pub mod associate;
@@ -10,10 +10,10 @@ pub mod goal_monitor;
 pub mod metacognition;
 
 use super::{Budget, Lapse, Process};
-use crate::memory::belief::Belief;
-use crate::memory::percept::Percept;
-use crate::records::{Action, Goal, Observation, Prediction, Probe, Question, Rules};
-use crate::{BeliefId, MethodId, TextId};
+use habitus_cognition::memory::belief::Belief;
+use habitus_cognition::memory::percept::Percept;
+use habitus_cognition::records::{Action, Goal, Observation, Prediction, Probe, Question, Rules};
+use habitus_method::{BeliefId, MethodId, TextId};
 use std::collections::BTreeSet;
 
 pub const HOUR: i64 = 3_600_000;

@@ -1,7 +1,7 @@
 //! Takes plain text and Markdown apart into headings and lines of text, each with its line's number.
 
 use crate::import::source;
-use habitus_core::memory::claim::Claim;
+use habitus_cognition::memory::claim::Claim;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 /// A longer line may have been wrapped.

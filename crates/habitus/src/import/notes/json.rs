@@ -3,7 +3,7 @@
 use super::Note;
 use crate::import::source;
 use anyhow::{Context, Result, ensure};
-use habitus_core::memory::message::{hear, yes_or_no};
+use habitus_cognition::memory::message::{hear, yes_or_no};
 use serde_json::Value;
 
 fn field<'a>(row: &'a Value, names: &[&str]) -> Option<&'a Value> {

@@ -3,11 +3,11 @@
 use crate::driver::{Asking, Driver, Next};
 use crate::store::StoredMethod;
 use anyhow::{Context, Result, bail};
-use habitus_core::contexts::Mode;
-use habitus_core::conversation::Conversation;
 use habitus_core::cycle::Path;
-use habitus_core::methods::Wording;
-use habitus_core::methods::template::SlotType;
+use habitus_method::contexts::Mode;
+use habitus_method::conversation::Conversation;
+use habitus_synthesis::Wording;
+use habitus_synthesis::template::SlotType;
 use rmcp::model::Tool;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -78,7 +78,7 @@ fn as_typed(value: &Value) -> Option<String> {
 /// `None` if no active method has this name.
 pub fn call(driver: &mut Driver, name: &str, arguments: &Value) -> Result<Option<Value>> {
     let stored =
-        name.rsplit('_').next().and_then(|id| driver.store.method(habitus_core::MethodId(id.parse().ok()?)).ok());
+        name.rsplit('_').next().and_then(|id| driver.store.method(habitus_method::MethodId(id.parse().ok()?)).ok());
     let Some(stored) = stored.filter(|stored| tool_name(stored) == name) else { return Ok(None) };
     let Some(wording) = wording(driver, &stored)? else { return Ok(None) };
     let typed = |(slot, name): (usize, String)| {

@@ -6,11 +6,11 @@ use crate::driver::{By, Driver, Priority, checked};
 use crate::report::records::{self, viewed};
 use crate::report::{inbox, lesson};
 use anyhow::{Result, ensure};
+use habitus_cognition::memory::belief::Belief;
+use habitus_cognition::memory::ranking::relevance_min;
+use habitus_cognition::records::{Goal, Notification};
 use habitus_core::cycle::{ActionMove, Event, GoalChange, Response};
-use habitus_core::memory::belief::Belief;
-use habitus_core::memory::ranking::relevance_min;
-use habitus_core::records::{Goal, Notification};
-use habitus_core::{ActionId, BeliefId, GoalId, QuestionId};
+use habitus_method::{ActionId, BeliefId, GoalId, QuestionId};
 use serde::Deserialize;
 use serde_json::Value;
 

@@ -4,8 +4,8 @@ use super::Call;
 use crate::driver::Driver;
 use crate::report::{contexts, overview, requests};
 use anyhow::Result;
-use habitus_core::contexts::Mode;
-use habitus_core::{ContextId, RequestId};
+use habitus_method::contexts::Mode;
+use habitus_method::{ContextId, RequestId};
 use serde::Deserialize;
 use serde_json::{Value, json};
 

@@ -5,9 +5,9 @@ use crate::driver::{Driver, as_python, as_wasm, checked};
 use crate::report::{method, part};
 use anyhow::{Context, Result, bail, ensure};
 use axum::http::{HeaderName, header};
-use habitus_core::MethodId;
-use habitus_core::methods::Attempt;
-use habitus_core::methods::template::Utterance;
+use habitus_method::MethodId;
+use habitus_synthesis::Attempt;
+use habitus_synthesis::template::Utterance;
 use serde::Deserialize;
 use serde_json::{Value, json};
 

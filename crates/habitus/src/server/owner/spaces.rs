@@ -4,9 +4,9 @@ use super::{Call, Id};
 use crate::driver::{Driver, NewSpace, SpaceChange};
 use crate::report::spaces;
 use anyhow::Result;
-use habitus_core::spaces::Standing;
-use habitus_core::spaces::graph::EdgeKind;
-use habitus_core::{ContextId, SpaceId};
+use habitus_cognition::spaces::Standing;
+use habitus_cognition::spaces::graph::EdgeKind;
+use habitus_method::{ContextId, SpaceId};
 use serde::Deserialize;
 use serde_json::Value;
 

@@ -2,10 +2,10 @@
 
 use super::Eraser;
 use anyhow::Result;
-use habitus_core::conversation::{Conversation, Role, tool_calls};
-use habitus_core::memory::mention::Secret;
-use habitus_core::methods::Origin;
-use habitus_core::{ContextId, ExampleId, RequestId, TextId};
+use habitus_cognition::memory::mention::Secret;
+use habitus_method::conversation::{Conversation, Role, tool_calls};
+use habitus_method::{ContextId, ExampleId, RequestId, TextId};
+use habitus_synthesis::Origin;
 use std::collections::BTreeSet;
 
 /// A request, an example or a round.
@@ -128,7 +128,7 @@ impl Eraser<'_> {
         })?;
         for method in sources {
             // What the owner wrote or steered stays. The rest is learned again from the examples that are left.
-            let stored = store.method(habitus_core::MethodId(method))?;
+            let stored = store.method(habitus_method::MethodId(method))?;
             let is_steered = stored.standing.approved
                 || stored.standing.disabled
                 || [Origin::Edited, Origin::Imported].contains(&stored.method.origin);

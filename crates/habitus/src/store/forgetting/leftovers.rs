@@ -2,11 +2,11 @@
 
 use super::Eraser;
 use anyhow::Result;
-use habitus_core::TextId;
-use habitus_core::conversation::{Conversation, Role};
-use habitus_core::memory::belief::Belief;
-use habitus_core::memory::mention::Secret;
-use habitus_core::records::{Action, Goal, Observation};
+use habitus_cognition::memory::belief::Belief;
+use habitus_cognition::memory::mention::Secret;
+use habitus_cognition::records::{Action, Goal, Observation};
+use habitus_method::TextId;
+use habitus_method::conversation::{Conversation, Role};
 use std::collections::BTreeSet;
 
 /// Every column that refers to a text which its row cannot do without.
@@ -80,7 +80,7 @@ impl Eraser<'_> {
         let is_worth_telling = |text: &&TextId| {
             self.any(**text, Secret::is_quoted_in)
                 || store
-                    .find_all::<Belief>(habitus_core::records::Query::Text(**text))
+                    .find_all::<Belief>(habitus_cognition::records::Query::Text(**text))
                     .is_ok_and(|facts| !facts.is_empty())
         };
         self.erased.kept =

@@ -7,13 +7,13 @@ mod leftovers;
 
 use super::Store;
 use anyhow::{Result, ensure};
-use habitus_core::conversation::Role;
-use habitus_core::memory::belief::{Belief, Kind, Status};
-use habitus_core::memory::claim::wording;
-use habitus_core::memory::mention::Secret;
-use habitus_core::memory::words::terms;
-use habitus_core::records::{Action, Doubt, Expansion, Matter, Notification, Observation, Question, Record};
-use habitus_core::{ActionId, BeliefId, ContextId, RequestId, TextId};
+use habitus_cognition::memory::belief::{Belief, Kind, Status};
+use habitus_cognition::memory::claim::wording;
+use habitus_cognition::memory::mention::Secret;
+use habitus_cognition::memory::words::terms;
+use habitus_cognition::records::{Action, Doubt, Expansion, Matter, Notification, Observation, Question, Record};
+use habitus_method::conversation::Role;
+use habitus_method::{ActionId, BeliefId, ContextId, RequestId, TextId};
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 

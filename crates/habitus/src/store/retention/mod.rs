@@ -148,7 +148,7 @@ impl Store {
                 self.note_reshaping()?;
                 for space in some {
                     if self.change(&sql, [era, *space])? > 0 {
-                        self.refit_space(habitus_core::SpaceId(*space))?;
+                        self.refit_space(habitus_method::SpaceId(*space))?;
                     }
                 }
                 Ok(())

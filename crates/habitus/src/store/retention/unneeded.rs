@@ -4,8 +4,8 @@
 
 use super::Store;
 use anyhow::Result;
-use habitus_core::TextId;
-use habitus_core::conversation::Conversation;
+use habitus_method::TextId;
+use habitus_method::conversation::Conversation;
 use std::collections::BTreeSet;
 
 /// These go with their context, and don't keep it.

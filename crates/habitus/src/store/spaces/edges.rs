@@ -5,9 +5,9 @@ use super::{Space, Store};
 use crate::store::vectors::short;
 use crate::store::{name_of, named};
 use anyhow::Result;
-use habitus_core::spaces::graph::{Author, Edge, EdgeKind, credited};
-use habitus_core::spaces::{RIVAL_MARGIN, Region, Standing};
-use habitus_core::{ContextId, RequestId, SpaceId};
+use habitus_cognition::spaces::graph::{Author, Edge, EdgeKind, credited};
+use habitus_cognition::spaces::{RIVAL_MARGIN, Region, Standing};
+use habitus_method::{ContextId, RequestId, SpaceId};
 use std::collections::BTreeSet;
 
 /// Activation follows this many of a space's edges, the owner's first.

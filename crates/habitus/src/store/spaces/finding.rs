@@ -3,9 +3,9 @@
 use super::{Space, Store};
 use crate::store::vectors::{short, vector_in};
 use anyhow::Result;
+use habitus_cognition::spaces::Atlas;
 use habitus_core::cycle::Nearby;
-use habitus_core::spaces::Atlas;
-use habitus_core::{ContextId, SpaceId, TextId};
+use habitus_method::{ContextId, SpaceId, TextId};
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 

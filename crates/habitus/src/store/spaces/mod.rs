@@ -14,8 +14,8 @@ pub use reshaping::Reshaped;
 use super::vectors::{to_bytes, vector_in};
 use super::{Store, name_of, named};
 use anyhow::{Context, Result};
-use habitus_core::spaces::{Centroid, Member, Region, Standing, fitted};
-use habitus_core::{ContextId, ExampleId, MethodId, SpaceId, TextId};
+use habitus_cognition::spaces::{Centroid, Member, Region, Standing, fitted};
+use habitus_method::{ContextId, ExampleId, MethodId, SpaceId, TextId};
 
 /// A centroid and a scope are worked out from this many members at most, the weightiest first.
 const FITTED_MAX: i64 = 2_000;

@@ -2,8 +2,8 @@
 
 use super::{Space, Store, space};
 use anyhow::{Result, bail, ensure};
-use habitus_core::spaces::{SEED_WEIGHT, Standing};
-use habitus_core::{ContextId, SpaceId, TextId};
+use habitus_cognition::spaces::{SEED_WEIGHT, Standing};
+use habitus_method::{ContextId, SpaceId, TextId};
 use std::collections::BTreeSet;
 
 /// An archived space returns for a new one whose name or centroid is this near its own.
@@ -30,7 +30,7 @@ impl Store {
         let mut near = Vec::from_iter(self.spaces_named(name)?.into_iter().find(is_here).map(|own| (own, -1.0)));
         for own in self.spaces(Some(Standing::Archived), u32::MAX)?.into_iter().filter(is_here) {
             let seeds = self.members(own.id, -1)?.into_iter().filter(|member| member.is_seed);
-            let to_seeds = seeds.map(|seed| 1.0 - habitus_core::spaces::dot(&seed.vector, vector));
+            let to_seeds = seeds.map(|seed| 1.0 - habitus_method::stats::dot(&seed.vector, vector));
             let allowance = if is_a_name && self.holdings(own.id)?.members > 0 { NAME_TO_CENTROID } else { 0.0 };
             let distance = to_seeds.fold(own.centroid.distance(vector) - allowance, f64::min);
             near.extend((distance <= RETURN_DISTANCE).then_some((own, distance)));

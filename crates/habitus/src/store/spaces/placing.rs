@@ -2,8 +2,8 @@
 
 use super::{Space, Store, space};
 use anyhow::Result;
-use habitus_core::spaces::{Plasticity, Standing};
-use habitus_core::{ContextId, ExampleId, RequestId, SpaceId, TextId};
+use habitus_cognition::spaces::{Plasticity, Standing};
+use habitus_method::{ContextId, ExampleId, RequestId, SpaceId, TextId};
 
 const PLACED_THROUGH: &str = "placed_through";
 

@@ -6,9 +6,9 @@ use crate::store::methods::listed;
 use crate::store::vectors::{short, vector_in};
 use anyhow::Result;
 use habitus_core::cycle::{Listed, Recalled, Standpoint};
-use habitus_core::methods::evidence::ACTIVE_CASES;
-use habitus_core::spaces::dot;
-use habitus_core::{ContextId, ExampleId, SpaceId, TextId};
+use habitus_method::evidence::ACTIVE_CASES;
+use habitus_method::stats::dot;
+use habitus_method::{ContextId, ExampleId, SpaceId, TextId};
 use std::collections::BTreeSet;
 
 /// Recall reads a space's latest examples, and offers the likest few of each kind.

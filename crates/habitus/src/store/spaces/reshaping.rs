@@ -4,9 +4,9 @@ use super::finding::Chart;
 use super::{Space, Store};
 use crate::store::vectors::vector_in;
 use anyhow::Result;
-use habitus_core::methods::output::commonest;
-use habitus_core::spaces::{Gathered, Standing};
-use habitus_core::{ContextId, SpaceId, TextId};
+use habitus_cognition::spaces::{Gathered, Standing};
+use habitus_method::stats::commonest;
+use habitus_method::{ContextId, SpaceId, TextId};
 use std::collections::{BTreeMap, BTreeSet};
 
 const RESHAPINGS: &str = "reshapings";

@@ -1,0 +1,202 @@
+//! A record as expansion reads it: what kind of statement it is, and the amounts, days and hours in it.
+
+use super::amounts::{Amount, amounts};
+use super::phrases::Phrased;
+use super::wish::TROUBLE;
+use crate::memory::belief::{Kind, Moment, Status};
+use crate::memory::vocabulary::{is_stop_word, verb};
+use crate::memory::words::{Word, stem, words};
+use habitus_method::{BeliefId, TextId};
+use habitus_text::calendar::read_time;
+use habitus_text::tokenize;
+use std::collections::BTreeSet;
+
+#[derive(Clone, Debug, serde::Deserialize)]
+pub struct Note {
+    pub id: BeliefId,
+    pub kind: Kind,
+    pub status: Status,
+    pub text: String,
+    pub source: String,
+    pub is_owners: bool,
+    pub topic: TextId,
+    /// What an earlier run set against it.
+    pub rival: Option<BeliefId>,
+    /// When it was first said, and last.
+    pub first_at: i64,
+    pub last: Moment,
+    /// The mean time between reports on its topic, once there have been a few.
+    pub usual_gap: Option<i64>,
+}
+
+pub struct Clue<'a> {
+    pub note: &'a Note,
+    pub phrased: Phrased,
+    pub words: Vec<Word>,
+    pub terms: BTreeSet<String>,
+    pub amounts: Vec<Amount>,
+    pub days: BTreeSet<String>,
+    /// Times of day, in minutes.
+    pub hours: Vec<i64>,
+    /// Empty without the embedder.
+    pub vector: Vec<f32>,
+    /// How like the request it is.
+    pub relevance: f64,
+}
+
+const CONDITIONS: &[&str] = &[
+    "if/when/whenever/once/unless/until/only/otherwise/must/need/needs/require*/depend*/should/limit*/max/maximum/min/minimum",
+    "above/below/under/over/beyond/exceed*/within/rated/allergic/capped/cap/threshold/tolerat*",
+    "at most/least",
+    "up to",
+    "has/have to",
+    "more/less/fewer than",
+    "can/will not",
+];
+const ALL_IS_WELL: &[&str] = &[
+    "fine/normal/normally/healthy/ok/okay/correct/correctly/perfect*/passed/spotless/steady/undamaged/intact/evenly",
+    "usual/unchanged/valid/stable/properly/nicely/same/always/unaffected/inspected",
+    "is/are/was/were/looks/look/all/tested/in/, _ good/right/clean/clear/sound/fresh",
+    "no/without _ fault*/error*/problem*/trouble/issue*/sign*/leak*/damage/outage*/pests/alerts/change*/blockage*",
+    "up to date",
+    "in date",
+    "not changed",
+    "full strength",
+];
+const CHANGES: &[&str] = &[
+    "new/started/began/switched/swapped/moved/installed/fitted/added/changed/updated/upgraded/replaced/deployed/enabled",
+    "put/brought/bought/took/built/hung/gave/sent/lent/instead/different/cheaper/opened/plugged/raised/lowered/rolled",
+    "^ left/set/got/ran/cut/made/began/lit/fed/shut/stuck/threw/laid/dug/swept",
+    "is/are now",
+];
+const COMPLAINTS: &[&str] = &[
+    "again/tripped/flat/declined/bounced/rejected/spoil*/ruined/collapsed/returned/complain*/refus*/missing/late/dead/gone/empty/wrong",
+    "will/does/did/would/can not",
+];
+
+fn is_in_the_past(word: &str) -> bool {
+    word.len() > 4 && word.ends_with("ed") || verb(word).is_some_and(|(_, is_past)| is_past)
+}
+
+/// The stem that a word is compared by, if it carries meaning.
+pub fn term(word: &Word) -> Option<String> {
+    let is_idle =
+        is_stop_word(&word.key) || ["no", "not", "up", "out", "all", "today", "per"].contains(&word.key.as_str());
+    let plain = verb(&word.key).map_or(word.key.as_str(), |(plain, _)| plain);
+    let plain = plain.strip_suffix("ment").filter(|stem| stem.len() > 2).unwrap_or(plain);
+    (!is_idle && word.key.starts_with(char::is_alphabetic) && word.key.len() > 1 && word.number().is_none())
+        .then(|| stem(plain))
+}
+
+pub fn terms(text: &str) -> BTreeSet<String> {
+    words(&text.replace(['-', '_'], " ")).iter().filter_map(term).collect()
+}
+
+fn days(words: &[Word]) -> BTreeSet<String> {
+    let number = |word: &Word| word.key.trim_end_matches(char::is_alphabetic).parse::<u8>().ok();
+    let day = |at: usize| {
+        let beside = [at.checked_sub(1), Some(at + 1)].into_iter().flatten().find_map(|at| number(words.get(at)?));
+        let is_a_weekday = words[at].key.trim_end_matches('s').ends_with("day");
+        match number(&words[at]).or(beside.filter(|_| !is_a_weekday)) {
+            Some(number) => Some(number.to_string()),
+            None => {
+                (is_a_weekday || words[at].key.contains('-')).then(|| words[at].key.trim_end_matches('s').to_owned())
+            }
+        }
+    };
+    (0..words.len()).filter(|at| words[*at].is_day()).filter_map(day).collect()
+}
+
+impl<'a> Clue<'a> {
+    pub fn new(note: &'a Note) -> Self {
+        let (words, tokens) = (words(&note.text), tokenize(&note.text));
+        let hours =
+            (0..tokens.len()).filter_map(|at| read_time(&tokens[at..])).map(|time| time.minutes as i64).collect();
+        let (terms, phrased) = (terms(&note.text), Phrased::new(&note.text));
+        Self {
+            note,
+            phrased,
+            terms,
+            amounts: amounts(&words),
+            days: days(&words),
+            hours,
+            words,
+            vector: Vec::new(),
+            relevance: 0.0,
+        }
+    }
+
+    pub fn cite(&self) -> super::Cite {
+        super::Cite::Belief(self.note.id)
+    }
+
+    pub fn is_bad_news(&self) -> bool {
+        !self.reassures() && (self.complains() || self.phrased.has(&["no/not/never/nothing/none/skipped/open/dry/low"]))
+    }
+
+    pub fn at(&self) -> i64 {
+        self.note.last.at
+    }
+
+    pub fn is_current(&self) -> bool {
+        self.note.status != Status::Superseded
+    }
+
+    /// It says what holds under some condition, or sets a limit.
+    pub fn is_a_rule(&self) -> bool {
+        let is_stated =
+            self.note.kind == Kind::Fact && self.phrased.has(CONDITIONS) && !self.phrased.has(&["up to date"]);
+        is_stated
+            || self.phrased.has(&["must/except/require*/limit/maximum/minimum", "at most/least", "only _ _ if/when"])
+    }
+
+    /// It rules something out as the trouble.
+    pub fn reassures(&self) -> bool {
+        let finds_nothing = self.phrased.has(&["^ no", "has/found/shows/see/saw no"]) && !self.complains();
+        finds_nothing || self.phrased.has(ALL_IS_WELL)
+    }
+
+    pub fn complains(&self) -> bool {
+        self.phrased.has(TROUBLE) || self.phrased.has(COMPLAINTS)
+    }
+
+    /// Someone did something, or something is new.
+    pub fn reports_a_change(&self) -> bool {
+        let doing = self.words.iter().find(|word| !["i", "we", "just", "have"].contains(&word.key.as_str()));
+        self.phrased.has(CHANGES) || doing.is_some_and(|word| is_in_the_past(&word.key))
+    }
+
+    /// Also in a log's style, such as "Backup uploaded".
+    pub fn tells_a_deed(&self) -> bool {
+        let is_a_state = self.phrased.has(&["is/are/am"]);
+        self.reports_a_change() || !is_a_state && self.words.iter().any(|word| is_in_the_past(&word.key))
+    }
+
+    pub fn likeness(&self, other: &Self) -> f64 {
+        match self.vector.is_empty() {
+            true => crate::memory::words::overlap(&self.terms, &other.terms),
+            false => habitus_method::stats::dot(&self.vector, &other.vector),
+        }
+    }
+
+    /// Each of its amounts with one of the other's in the same unit.
+    pub fn comparable<'b>(&'b self, other: &'b Self) -> impl Iterator<Item = (f64, f64)> + 'b {
+        let same = |own: &'b Amount| {
+            other.amounts.iter().filter(|its| its.compares_with(own)).map(|its| (own.value, its.value))
+        };
+        self.amounts.iter().flat_map(same)
+    }
+
+    pub fn quoted(&self) -> String {
+        format!("“{}”", self.note.text.trim_end_matches('.'))
+    }
+
+    pub fn speaker(&self) -> &str {
+        if self.note.is_owners { "you" } else { &self.note.source }
+    }
+
+    /// For the reader, with who said it and when.
+    pub fn cited(&self) -> String {
+        format!("{} ({}, {})", self.quoted(), self.speaker(), self.note.last.local().strftime("%-d %b %R"))
+    }
+}

@@ -1,0 +1,6 @@
+//! Memory, spaces, expansion, and the records of goals and actions. It knows no learner.
+
+pub mod expansion;
+pub mod memory;
+pub mod records;
+pub mod spaces;

@@ -1,0 +1,138 @@
+//! A reply as a list of fields, each with its own way to be filled. A label is a reply of one field with no name.
+
+use super::extract::{Extractor, Menu};
+use super::features::{Features, Text};
+use super::label::{Label, closed_set};
+use super::{Corpus, Finding};
+use habitus_method::ExampleId;
+use habitus_method::json::canonical;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+/// A value is its JSON text, and this where the field is left out.
+pub const ABSENT: &str = "";
+const FIELDS_MAX: usize = 40;
+
+#[derive(Serialize, Deserialize)]
+pub enum Filler {
+    Constant(String),
+    Label(Label),
+    Extracted(Extractor),
+    /// Only the model can write it.
+    Prose,
+    /// The owner's constant, which is right by definition.
+    Given(String),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Field {
+    pub path: Vec<String>,
+    pub filler: Filler,
+}
+
+/// The paths of the fields, in the order that the replies give them. An object counts as its own fields.
+pub fn paths(records: &[&Map<String, Value>]) -> Vec<Vec<String>> {
+    let (mut names, mut all) = (Vec::<&String>::new(), Vec::new());
+    for name in records.iter().flat_map(|record| record.keys()) {
+        names.extend((names.len() < FIELDS_MAX && !names.contains(&name)).then_some(name));
+    }
+    for name in names {
+        let inner: Option<Vec<_>> =
+            records.iter().filter_map(|record| record.get(name)).map(Value::as_object).collect();
+        let inner = inner.map(|inner| paths(&inner)).filter(|inner| !inner.is_empty()).unwrap_or(vec![Vec::new()]);
+        all.extend(inner.into_iter().map(|rest| [vec![name.clone()], rest].concat()));
+    }
+    all
+}
+
+pub fn value_at(record: &Map<String, Value>, path: &[String]) -> String {
+    let value = path[1..].iter().fold(record.get(&path[0]), |value, name| value?.get(name));
+    value.map_or(ABSENT.to_owned(), |value| canonical(value).to_string())
+}
+
+pub fn assemble<'a>(values: impl Iterator<Item = (&'a [String], &'a str)>) -> Value {
+    let mut record = Value::Object(Map::new());
+    for (path, value) in values.filter(|(_, value)| *value != ABSENT) {
+        *path.iter().fold(&mut record, |inner, name| &mut inner[name]) =
+            serde_json::from_str(value).unwrap_or_default();
+    }
+    record
+}
+
+/// Whether nearly all values are among a few that recur.
+fn is_closed(values: &[Option<&str>]) -> bool {
+    let (closed, given) = (closed_set(values), values.iter().flatten());
+    let stated = given.filter(|value| ![ABSENT, "null"].contains(value));
+    10 * stated.clone().filter(|value| closed.contains(value)).count() + 20 >= 8 * stated.count() && !closed.is_empty()
+}
+
+/// Whether a field that varies much is told hardly better than by always giving its commonest value.
+fn is_guesswork(values: &[Option<&str>], findings: &[Finding]) -> bool {
+    let given = values.iter().flatten().count();
+    let unusual = given - habitus_method::stats::tally(values.iter().flatten()).into_values().max().unwrap_or(0);
+    let wrong =
+        values.iter().zip(findings).filter(|(value, finding)| value.is_some() && **value != finding.value.as_deref());
+    4 * unusual > given && 5 * wrong.count() > 4 * unusual
+}
+
+impl Filler {
+    /// `values` has `None` for an example that is no such record. The findings are from held-out folds.
+    pub fn fit(corpus: &Corpus, values: &[Option<&str>], names: &[(&str, Features)]) -> (Self, Vec<Finding>) {
+        let everywhere = |value: &str| values.iter().map(|_| Finding::sure(value)).collect();
+        if let [Some(first), rest @ ..] = values
+            && rest.iter().all(|value| value == &Some(*first))
+        {
+            return (Self::Constant((*first).to_owned()), everywhere(first));
+        }
+        // A number that recurs is still copied, and the next request may have another.
+        let is_closed = is_closed(values);
+        let has_digits = values.iter().flatten().any(|value| value.contains(char::is_numeric));
+        let menu = (!is_closed || has_digits).then(|| Menu::new(corpus, values)).flatten();
+        match menu.and_then(|menu| Extractor::fit(menu, corpus, values)) {
+            Some((extractor, findings)) => (Self::Extracted(extractor), findings),
+            None if is_closed => {
+                let (label, findings) = Label::fit(corpus, values, names);
+                if is_guesswork(values, &findings) {
+                    (Self::Prose, everywhere(ABSENT))
+                } else {
+                    (Self::Label(label), findings)
+                }
+            }
+            None => (Self::Prose, everywhere(ABSENT)),
+        }
+    }
+
+    pub fn is_checked(&self) -> bool {
+        !matches!(self, Self::Prose | Self::Given(_))
+    }
+
+    pub fn read(&self, text: &Text, features: &Features) -> (Finding, Vec<ExampleId>) {
+        match self {
+            Self::Label(label) => label.read(text, features),
+            Self::Extracted(extractor) => (extractor.read(text), Vec::new()),
+            Self::Constant(value) | Self::Given(value) => (Finding::sure(value), Vec::new()),
+            Self::Prose => (Finding::sure(ABSENT), Vec::new()),
+        }
+    }
+}
+
+impl Field {
+    pub fn name(&self) -> String {
+        self.path.join(".")
+    }
+
+    pub fn describe(&self) -> String {
+        let how = match &self.filler {
+            Filler::Constant(value) => format!("always {value}"),
+            Filler::Given(value) if value == ABSENT => "dropped by the owner".to_owned(),
+            Filler::Given(value) => format!("{value}, set by the owner"),
+            Filler::Extracted(extractor) => format!("taken from the text, {}", extractor.menu.conversion.describe()),
+            Filler::Prose => "prose or guesswork, which only the model can write".to_owned(),
+            Filler::Label(label) => {
+                let values = label.values().map(|(value, _)| if value == ABSENT { "(left out)" } else { value });
+                format!("one of {}", values.collect::<Vec<_>>().join(", "))
+            }
+        };
+        format!("{}: {how}", self.name())
+    }
+}

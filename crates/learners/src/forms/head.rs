@@ -1,0 +1,221 @@
+//! Picks one of a closed set of values: a linear model, helped by the nearest examples of its likeliest classes.
+
+use super::features::{Features, Packed};
+use super::softmax::{Row, Softmax, probabilities};
+use super::votes::votes;
+use habitus_method::ExampleId;
+use habitus_method::folds::{FOLDS, for_each_fold};
+use serde::{Deserialize, Serialize};
+
+const SHORTLIST: usize = 8;
+const EXEMPLARS_MAX: usize = 300;
+const NEIGHBOURS: usize = 3;
+/// So many of the nearest examples of each likely class vote.
+const VOTERS: usize = 10;
+const FREEDOM: f32 = 30.0;
+const DOCUMENT_FREEDOM: f32 = 10.0;
+/// How much the nearest examples count. The folds choose: they help with intents, and mislead on tone.
+const NEIGHBOUR_WEIGHTS: [f32; 3] = [0.0, 4.0, 10.0];
+const VOTE_WEIGHTS: [f32; 3] = [0.0, 5.0, 10.0];
+const SHARPNESS: [f32; 7] = [0.25, 0.35, 0.5, 0.7, 1.0, 1.4, 2.0];
+/// A request must be nearer to its class than this share of held-out examples were to theirs.
+const STRANGE_SHARE: f32 = 0.02;
+/// Examples that are near copies of each other must not make everything else strange.
+const NEAR_ENOUGH: f32 = 0.7;
+/// A document's term counts only if a class has it this many standard deviations more often than chance.
+const RELEVANCE_DEVIATIONS: f32 = 2.5;
+
+#[derive(Serialize, Deserialize)]
+pub struct Exemplar {
+    /// `None` for a label's own name, and for a reply that nobody has verified.
+    pub example: Option<ExampleId>,
+    vector: Packed,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Head {
+    model: Softmax,
+    /// For documents, each term's weight. One sentence may decide, and the rest must not drown it.
+    relevance: Vec<f32>,
+    exemplars: Vec<Vec<Exemplar>>,
+    mix: Mix,
+    nearness_min: f32,
+}
+
+/// What the nearest examples add to the linear model's score, and how sharply scores become chances.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct Mix {
+    closeness: f32,
+    vote: f32,
+    sharpness: f32,
+}
+
+pub struct Lesson<'a> {
+    pub features: &'a Features,
+    pub class: usize,
+    /// `FOLDS` for one that is never held out.
+    pub fold: usize,
+    pub verified: Option<ExampleId>,
+}
+
+/// One of the likeliest classes.
+pub struct Contender {
+    class: usize,
+    score: f32,
+    vote: f32,
+    /// The similarity of its nearest examples, the nearest first.
+    pub neighbours: Vec<(f32, Option<ExampleId>)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Pick {
+    pub class: usize,
+    pub doubt: f32,
+    pub is_strange: bool,
+}
+
+impl Contender {
+    fn nearness(&self) -> f32 {
+        self.neighbours.first().map_or(1.0, |(similarity, _)| *similarity)
+    }
+
+    fn closeness(&self) -> f32 {
+        let sum: f32 = self.neighbours.iter().map(|(similarity, _)| similarity).sum();
+        self.nearness() + sum / self.neighbours.len().max(1) as f32
+    }
+}
+
+impl Mix {
+    fn all() -> impl Iterator<Item = Self> {
+        let pairs = NEIGHBOUR_WEIGHTS.into_iter().flat_map(|closeness| VOTE_WEIGHTS.map(|vote| (closeness, vote)));
+        pairs.flat_map(|(closeness, vote)| SHARPNESS.map(|sharpness| Self { closeness, vote, sharpness }))
+    }
+
+    fn chances(self, contenders: &[Contender]) -> Vec<f32> {
+        let score =
+            |own: &Contender| self.sharpness * (own.score + self.closeness * own.closeness() + self.vote * own.vote);
+        probabilities(&contenders.iter().map(score).collect::<Vec<_>>())
+    }
+}
+
+fn relevance(lessons: &[&Lesson], classes: usize, terms: usize) -> Vec<f32> {
+    let (mut counts, mut priors) = (vec![0.0f32; terms * classes], vec![0.0f32; classes]);
+    for lesson in lessons {
+        priors[lesson.class] += 1.0 / lessons.len() as f32;
+        lesson.features.terms.iter().for_each(|(term, _)| counts[*term as usize * classes + lesson.class] += 1.0);
+    }
+    let of_term = |counts: &[f32]| {
+        let all: f32 = counts.iter().sum();
+        let of_class = |(count, prior): (&f32, &f32)| {
+            let surplus = count - all * prior;
+            let is_telling = *count >= 2.0 && surplus > RELEVANCE_DEVIATIONS * (all * prior * (1.0 - prior)).sqrt();
+            if is_telling && *prior < 0.999 { surplus / ((all + 3.0) * (1.0 - prior)) } else { 0.0 }
+        };
+        counts.iter().zip(&priors).map(of_class).fold(0.0, f32::max)
+    };
+    let mut relevance: Vec<f32> = counts.chunks(classes).map(of_term).collect();
+    let squares =
+        lessons.iter().flat_map(|lesson| &lesson.features.terms).map(|(term, _)| relevance[*term as usize].powi(2));
+    let usual_length = (squares.sum::<f32>() / lessons.len() as f32).sqrt().max(1.0);
+    relevance.iter_mut().for_each(|weight| *weight /= usual_length);
+    relevance
+}
+
+impl Head {
+    fn terms(&self, features: &Features) -> Vec<(u32, f32)> {
+        let weighed =
+            features.terms.iter().map(|&(term, value)| (term, *self.relevance.get(term as usize).unwrap_or(&value)));
+        weighed.filter(|(_, value)| *value > 0.0).collect()
+    }
+
+    fn train(lessons: &[&Lesson], classes: usize, terms: usize, is_document: bool) -> Self {
+        let mut head = Self::default();
+        if is_document {
+            head.relevance = relevance(lessons, classes, terms);
+        }
+        let rows: Vec<Row> = (lessons.iter())
+            .map(|lesson| Row {
+                vector: &lesson.features.vector,
+                terms: head.terms(lesson.features),
+                class: lesson.class,
+            })
+            .collect();
+        head.model = Softmax::train(&rows, classes, terms, if is_document { DOCUMENT_FREEDOM } else { FREEDOM });
+        head.exemplars.resize_with(classes, Vec::new);
+        for lesson in lessons.iter().rev().filter(|lesson| !lesson.features.vector.is_empty()) {
+            let same = &mut head.exemplars[lesson.class];
+            let exemplar = || Exemplar { example: lesson.verified, vector: lesson.features.packed.clone() };
+            same.extend((same.len() < EXEMPLARS_MAX).then(exemplar));
+        }
+        head
+    }
+
+    /// The head, and its pick for each lesson from a head that never saw it.
+    pub fn fit(lessons: &[Lesson], classes: usize, terms: usize, is_document: bool) -> (Self, Vec<Pick>) {
+        let (folds, (mut head, _)) = for_each_fold(lessons.len(), |fold| {
+            let seen: Vec<&Lesson> = lessons.iter().filter(|lesson| fold == FOLDS || lesson.fold != fold).collect();
+            let head = Self::train(&seen, classes, terms, is_document);
+            let unseen = lessons.iter().enumerate().filter(|(_, lesson)| fold < FOLDS && lesson.fold == fold);
+            let shortlists: Vec<_> = unseen.map(|(at, lesson)| (at, head.contenders(lesson.features))).collect();
+            (if fold == FOLDS { head } else { Self::default() }, shortlists)
+        });
+        let mut held_out: Vec<_> = folds.into_iter().flat_map(|(_, shortlists)| shortlists).collect();
+        held_out.sort_by_key(|(at, _)| *at);
+
+        let loss = |mix: &Mix| {
+            let surprise = |(at, contenders): &(usize, Vec<Contender>)| {
+                let right = contenders.iter().position(|contender| contender.class == lessons[*at].class);
+                // The floor keeps a few wrong labels from deciding.
+                -libm::logf(0.01 + right.map_or(0.0, |right| mix.chances(contenders)[right]))
+            };
+            (1e3 * held_out.iter().map(surprise).sum::<f32>()) as i64
+        };
+        head.mix = Mix::all().min_by_key(loss).unwrap_or_default();
+
+        let mut nearness: Vec<f32> =
+            held_out.iter().map(|(_, contenders)| head.best(contenders).0.nearness()).collect();
+        nearness.sort_by(f32::total_cmp);
+        let strange = (STRANGE_SHARE * nearness.len() as f32) as usize;
+        head.nearness_min = nearness.get(strange).map_or(NEAR_ENOUGH, |nearness| nearness.min(NEAR_ENOUGH));
+        let picks = held_out.iter().map(|(_, contenders)| head.pick(contenders)).collect();
+        (head, picks)
+    }
+
+    pub fn contenders(&self, features: &Features) -> Vec<Contender> {
+        let mut scores: Vec<(usize, f32)> =
+            self.model.scores(&features.vector, &self.terms(features)).into_iter().enumerate().collect();
+        scores.sort_by(|a, b| b.1.total_cmp(&a.1));
+        scores.truncate(SHORTLIST);
+        let nearest: Vec<_> = scores.iter().map(|(class, _)| self.nearest(*class, features)).collect();
+        let voters: Vec<_> = nearest.iter().flatten().map(|(similarity, own)| (*similarity, &own.vector)).collect();
+        let mut votes = votes(&voters).into_iter();
+        let contender = |((class, score), nearest): ((usize, f32), &Vec<(f32, &Exemplar)>)| {
+            let mut neighbours: Vec<_> =
+                nearest.iter().take(NEIGHBOURS).map(|(similarity, own)| (*similarity, own.example)).collect();
+            // A class that only the held-out fold has is near to nothing.
+            neighbours.extend((neighbours.is_empty() && !features.vector.is_empty()).then_some((0.0, None)));
+            Contender { class, score, vote: votes.by_ref().take(nearest.len()).sum(), neighbours }
+        };
+        scores.into_iter().zip(&nearest).map(contender).collect()
+    }
+
+    fn nearest(&self, class: usize, features: &Features) -> Vec<(f32, &Exemplar)> {
+        let mut all: Vec<_> =
+            self.exemplars[class].iter().map(|own| (own.vector.similarity(&features.packed), own)).collect();
+        all.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.example.cmp(&b.1.example)));
+        all.truncate(VOTERS);
+        all
+    }
+
+    fn best<'a>(&self, contenders: &'a [Contender]) -> (&'a Contender, f32) {
+        let chances = self.mix.chances(contenders);
+        let best = (0..chances.len()).rev().max_by(|a, b| chances[*a].total_cmp(&chances[*b])).unwrap_or(0);
+        // Summed, since one minus a chance near one has no digits left.
+        (&contenders[best], chances.iter().enumerate().filter(|(at, _)| *at != best).map(|(_, chance)| chance).sum())
+    }
+
+    pub fn pick(&self, contenders: &[Contender]) -> Pick {
+        let (best, doubt) = self.best(contenders);
+        Pick { class: best.class, doubt, is_strange: best.nearness() < self.nearness_min }
+    }
+}

@@ -1,0 +1,106 @@
+//! Sets a threshold from held-out answers, so that those above it meet the error ceiling.
+
+use crate::evidence::error_bound;
+use crate::{ExampleId, Terms};
+use serde::{Deserialize, Serialize};
+
+/// With approval alone, a method stops where further answers would be wrong more often than this.
+const APPROVED_MARGINAL_ERROR: f64 = 0.1;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Check {
+    pub example: ExampleId,
+    /// The estimated chance of being wrong. Infinite where a guard declined.
+    pub doubt: f32,
+    pub is_right: bool,
+}
+
+/// The answers with at most this doubt.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Threshold {
+    pub doubt: f32,
+    pub checks: usize,
+    pub errors: usize,
+}
+
+/// Verified examples are held to their error rate plus one standard deviation, and a model's replies to the 95% bound.
+pub fn is_within(errors: usize, checks: usize, terms: Terms) -> bool {
+    let (spread, allowed) = ((errors as f64).sqrt(), terms.max_error * checks as f64);
+    match terms.is_imitation {
+        // The best of many thresholds is taken, so the bound alone would pass too often by luck.
+        true => errors as f64 + 2.5 * spread <= allowed && error_bound(errors, checks) <= terms.max_error,
+        false => errors as f64 + spread + 1.0 <= allowed,
+    }
+}
+
+/// Every threshold that the checks can tell apart, the strictest first. The checks are sorted by doubt.
+fn thresholds(checks: &[Check], after: ExampleId) -> Vec<Threshold> {
+    let (mut all, mut last) = (Vec::<Threshold>::new(), Threshold { doubt: 0.0, checks: 0, errors: 0 });
+    for check in checks.iter().filter(|check| check.example > after && check.doubt.is_finite()) {
+        all.pop_if(|earlier| earlier.doubt == check.doubt);
+        last = Threshold {
+            doubt: check.doubt,
+            checks: last.checks + 1,
+            errors: last.errors + usize::from(!check.is_right),
+        };
+        all.push(last);
+    }
+    all
+}
+
+/// The most generous threshold that meets the terms.
+pub fn proven(checks: &[Check], terms: Terms) -> Option<Threshold> {
+    thresholds(checks, terms.checks_after).into_iter().rfind(|at| is_within(at.errors, at.checks, terms))
+}
+
+/// The threshold for a method that the owner wants to answer without proof.
+pub fn best_effort(checks: &[Check], after: ExampleId) -> Option<Threshold> {
+    let all = thresholds(checks, after);
+    let overall = all.last().map(|all| all.errors as f64 / all.checks as f64)?;
+    // A teacher's noise is spread evenly, and no threshold escapes it.
+    let gain = |at: &Threshold| (1.5 * overall).max(APPROVED_MARGINAL_ERROR) * at.checks as f64 - at.errors as f64;
+    all.into_iter().max_by(|a, b| gain(a).total_cmp(&gain(b)))
+}
+
+/// Whether so many of a method's answers were wrong that its rate is above the ceiling, at 95% confidence.
+pub fn has_drifted(wrong: usize, answers: usize, ceiling: f64) -> bool {
+    wrong >= 3 && 1.0 - error_bound(answers.saturating_sub(wrong), answers) > ceiling
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    fn terms(max_error: f64, is_imitation: bool) -> Terms {
+        Terms { max_error, is_imitation, is_approved: false, checks_after: ExampleId(0) }
+    }
+
+    #[test]
+    fn two_percent_takes_50_verified_checks_or_149_imitated_ones() {
+        assert!(is_within(0, 50, terms(0.02, false)) && !is_within(0, 49, terms(0.02, false)));
+        assert!(is_within(0, 149, terms(0.02, true)) && !is_within(0, 148, terms(0.02, true)));
+    }
+
+    #[test]
+    fn a_few_errors_among_many_answers_are_no_drift() {
+        assert!(has_drifted(3, 10, 0.02) && !has_drifted(3, 100, 0.02) && !has_drifted(2, 2, 0.02));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(5), cases: 64, ..Default::default() })]
+        #[test]
+        fn the_answers_under_a_threshold_meet_the_ceiling(
+            drawn in prop::collection::vec((0..40u8, 0..200u8), 0..600), max_error in 0.01..0.2, is_imitation: bool,
+        ) {
+            let check = |(doubt, luck): (u8, u8)| Check { example: ExampleId(1), doubt: doubt.into(), is_right: luck >= doubt };
+            let mut checks: Vec<Check> = drawn.into_iter().map(check).collect();
+            checks.sort_by(|a, b| a.doubt.total_cmp(&b.doubt));
+            if let Some(threshold) = proven(&checks, terms(max_error, is_imitation)) {
+                checks.retain(|check| check.doubt <= threshold.doubt);
+                let wrong = checks.iter().filter(|check| !check.is_right).count();
+                prop_assert!(wrong as f64 <= max_error * checks.len() as f64);
+            }
+        }
+    }
+}

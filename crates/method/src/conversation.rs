@@ -1,0 +1,232 @@
+//! A request is a whole list of messages. Its context is the part that stays fixed from call to call.
+
+use crate::home_assistant::mask_devices;
+use crate::home_assistant::mask_room;
+use habitus_text::{Token, calendar, tokenize};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    System,
+    User,
+    Assistant,
+    Tool,
+}
+
+impl Role {
+    pub const ALL: [Self; 4] = [Self::System, Self::User, Self::Assistant, Self::Tool];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::System => "system",
+            Self::User => "user",
+            Self::Assistant => "assistant",
+            Self::Tool => "tool",
+        }
+    }
+}
+
+/// Holds text when it is in use, and text ids when it is stored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Conversation<T = String> {
+    pub turns: Vec<(Role, T)>,
+    /// The fields that shape a reply, such as `tools` and `response_format`, as a JSON object.
+    #[serde(default = "Option::default", skip_serializing_if = "Option::is_none")]
+    pub tools: Option<T>,
+}
+
+impl<T> Conversation<T> {
+    pub fn try_map<U, E>(&self, mut change: impl FnMut(&T) -> Result<U, E>) -> Result<Conversation<U>, E> {
+        let turns = self.turns.iter().map(|(role, text)| Ok((*role, change(text)?))).collect::<Result<_, E>>()?;
+        Ok(Conversation { turns, tools: self.tools.as_ref().map(change).transpose()? })
+    }
+
+    /// How many turns the opening instructions take.
+    pub fn instructions(&self) -> usize {
+        self.turns.iter().take_while(|(role, _)| *role == Role::System).count()
+    }
+
+    pub fn has_history(&self) -> bool {
+        self.turns.len() > self.instructions() + 1
+    }
+}
+
+/// How many tokens a leading time of day takes, with its seconds.
+fn time_length(tokens: &[Token]) -> Option<usize> {
+    let time = calendar::read_time(tokens)?;
+    let key = |at: usize| tokens.get(time.tokens + at).map_or("", |token| &token.key);
+    let has_seconds = !time.twelve_hour && key(0) == ":" && key(1).starts_with(|c: char| c.is_ascii_digit());
+    Some(time.tokens + if has_seconds { 2 + usize::from(["am", "pm"].contains(&key(2))) } else { 0 })
+}
+
+/// How many tokens a leading weekday takes, if a date follows it.
+fn weekday_length(tokens: &[Token]) -> Option<usize> {
+    let is_named = |day: &&str| [day, &day[..3]].iter().any(|name| name.eq_ignore_ascii_case(&tokens[0].key));
+    calendar::WEEKDAYS.into_iter().find(is_named)?;
+    let length = 1 + usize::from(tokens.get(1)?.key == ",");
+    calendar::read_date(&tokens[length..]).map(|_| length)
+}
+
+/// The text with its dates and times masked, and those dates and times.
+fn split_clock(text: &str) -> (String, Vec<&str>) {
+    let tokens = tokenize(text);
+    let (mut masked, mut clock, mut copied, mut at) = (String::new(), Vec::new(), 0, 0);
+    while at < tokens.len() {
+        let weekday = weekday_length(&tokens[at..]).unwrap_or(0);
+        let rest = &tokens[at + weekday..];
+        let length = calendar::read_date(rest).map(|date| date.tokens).or_else(|| time_length(rest));
+        if let Some(length) = length {
+            masked += &text[copied..tokens[at].start];
+            masked += "{clock}";
+            copied = rest[length - 1].end;
+            clock.push(&text[rest[0].start..copied]);
+        }
+        at += weekday + length.unwrap_or(1);
+    }
+    (masked + &text[copied..], clock)
+}
+
+/// For where no model has counted them.
+pub fn estimated_tokens(bytes: usize) -> usize {
+    bytes.div_ceil(4)
+}
+
+pub fn has_clock(text: &str) -> bool {
+    !split_clock(text).1.is_empty()
+}
+
+/// An input without the clock that [`Conversation::input`] puts before it.
+pub fn without_clock(mut input: &str) -> &str {
+    while let Some((stamp, rest)) = input.strip_prefix('[').and_then(|rest| rest.split_once("] "))
+        && stamp.len() < 50
+        && has_clock(stamp)
+    {
+        input = rest;
+    }
+    input
+}
+
+/// Keeps that tools are on offer, and not which.
+fn mask_tools(options: &str) -> String {
+    let mut options: Value = serde_json::from_str(options).unwrap_or_default();
+    if let Some(tools) = options.get_mut("tools") {
+        *tools = true.into();
+    }
+    options.to_string()
+}
+
+/// The calls in a reply that is the JSON of one `{"name", "arguments"}` or of several.
+pub fn tool_calls(reply: &str) -> Option<Vec<(String, Value)>> {
+    let calls = match reply.starts_with(['{', '[']).then(|| serde_json::from_str(reply).ok())?? {
+        Value::Array(calls) if !calls.is_empty() => calls,
+        call => vec![call],
+    };
+    calls.iter().map(|call| Some((call["name"].as_str()?.to_owned(), call.get("arguments")?.clone()))).collect()
+}
+
+impl Conversation {
+    pub fn single(system: Option<&str>, text: &str) -> Self {
+        let system = system.map(|system| (Role::System, system.to_owned()));
+        Self { turns: system.into_iter().chain([(Role::User, text.to_owned())]).collect(), tools: None }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.turns.iter().map(|(_, text)| text.len()).sum()
+    }
+
+    pub fn options(&self) -> Value {
+        self.tools.as_ref().and_then(|options| serde_json::from_str(options).ok()).unwrap_or_default()
+    }
+
+    pub fn wants_json(&self) -> bool {
+        self.options()["response_format"]["type"].as_str().is_some_and(|kind| kind.starts_with("json"))
+    }
+
+    pub fn offers_tools(&self) -> bool {
+        self.tools.as_ref().is_some_and(|options| options.contains("\"tools\""))
+    }
+
+    /// Without what is data and no instruction: the clock, the list of devices, the satellite's room, and which
+    /// tools are on offer.
+    pub fn masked(&self) -> Self {
+        self.masked_by_room().in_any_room()
+    }
+
+    /// One house's satellites share their commands.
+    pub fn in_any_room(&self) -> Self {
+        let masked = |(role, text): &(Role, String)| {
+            (*role, if *role == Role::System && self.offers_tools() { mask_room(text) } else { text.clone() })
+        };
+        Self { turns: self.turns.iter().map(masked).collect(), tools: self.tools.clone() }
+    }
+
+    /// Store format 1 had a context for each room, and this finds it.
+    pub fn masked_by_room(&self) -> Self {
+        let masked = |(role, text): &(Role, String)| {
+            (*role, if *role == Role::System { split_clock(&mask_devices(text)).0 } else { text.clone() })
+        };
+        Self { turns: self.turns.iter().map(masked).collect(), tools: self.tools.as_deref().map(mask_tools) }
+    }
+
+    /// The instructions, and if asked for, the earlier turns.
+    pub fn context(&self, with_history: bool) -> Self {
+        self.masked().opening(with_history)
+    }
+
+    pub fn opening(&self, with_history: bool) -> Self {
+        let kept = if with_history { self.turns.len().saturating_sub(1) } else { self.instructions() };
+        Self { turns: self.turns[..kept].to_vec(), tools: self.tools.clone() }
+    }
+
+    /// The dates and times in the instructions, as a line to put before the last message.
+    pub fn clock_line(&self) -> String {
+        let values = |text: &str| split_clock(text).1.iter().map(|value| format!("[{value}] ")).collect::<String>();
+        let systems = self.turns.iter().filter(|(role, _)| *role == Role::System);
+        systems.map(|(_, text)| values(&mask_devices(text))).collect()
+    }
+
+    /// What methods read: the last message, after the clock. A rule may then use the clock as a
+    /// slot, and one that was taught at a single time of day is bound to that time.
+    pub fn input(&self) -> String {
+        self.clock_line() + self.turns.last().map_or("", |(_, text)| text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_clock_is_data_and_no_part_of_the_context() {
+        let at = |time: &str| Conversation::single(Some(&format!("It is {time} on 2026-03-05.")), "Minutes left?");
+        assert_eq!(at("08:10").context(false), at("08:45").context(false));
+        assert_eq!(at("08:10").input(), "[08:10] [2026-03-05] Minutes left?");
+    }
+
+    #[test]
+    fn seconds_and_weekdays_are_part_of_the_clock() {
+        let context = |now: &str| Conversation::single(Some(&format!("It is {now}. Be brief.")), "Hi").context(false);
+        let pairs = [
+            ("08:10:05", "17:45:59"),
+            ("8:10:05 AM", "5:45:59 PM"),
+            ("2026-03-05T08:10:05.123456+01:00", "2026-11-21T17:45:59.5+01:00"),
+            ("Thursday, March 5, 2026", "Sat 21 November 2026"),
+        ];
+        for (one, other) in pairs {
+            assert_eq!(context(one), context(other));
+        }
+        assert_ne!(context("Thursday"), context("Friday"));
+    }
+
+    #[test]
+    fn a_new_device_or_tool_leaves_the_context_as_it_was() {
+        let home = |devices: &str, tools: &str| Conversation {
+            tools: Some(format!(r#"{{"tools":[{tools}]}}"#)),
+            ..Conversation::single(Some(&format!("Devices:\n- names: Lamp\n  domain: light\n{devices}Be brief.")), "Hi")
+        };
+        assert_eq!(home("", "1").context(false), home("- names: Fan\n  domain: fan\n", "1,2").context(false));
+        assert_ne!(home("", "1").context(false), home("- Reply in French.\n", "1").context(false));
+    }
+}

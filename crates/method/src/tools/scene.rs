@@ -1,0 +1,146 @@
+//! The names that one request offers: its devices and rooms, and the values that its tools' schemas list.
+
+use crate::conversation::{Conversation, Role};
+use crate::home_assistant::satellite;
+use habitus_text::sentence::phrase_of;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+const HOUSES_MAX: usize = 32;
+const LIST_ITEMS_MIN: usize = 3;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Origin {
+    Device,
+    Area,
+    Floor,
+    /// A schema lists it for an argument of this name.
+    Schema(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Named {
+    pub origin: Origin,
+    pub value: String,
+    /// These three are empty for all but devices. The first of its names, its domain, and its area.
+    pub main_name: String,
+    pub kind: String,
+    pub area: String,
+}
+
+/// By the words of each name.
+type Names = BTreeMap<String, Vec<Named>>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    house: Arc<Names>,
+    /// The names in the line about the satellite.
+    nearby: Names,
+    pub room: Option<String>,
+}
+
+/// Reads scenes, and each list of devices and tools only once.
+#[derive(Default)]
+pub struct Scenes(BTreeMap<(String, String), Arc<Names>>);
+
+fn add(names: &mut Names, named: Named) {
+    let same = names.entry(phrase_of(&named.value)).or_default();
+    same.extend((!same.contains(&named)).then_some(named));
+}
+
+fn plain(origin: Origin, value: &str) -> Named {
+    Named { origin, value: value.to_owned(), main_name: String::new(), kind: String::new(), area: String::new() }
+}
+
+fn add_devices(names: &mut Names, list: &str) {
+    for block in list.split("- names:").skip(1) {
+        let items = |line: &'_ str| -> Vec<String> {
+            let items = line.trim().trim_matches(['\'', '"']).split(", ").filter(|item| !item.is_empty());
+            items.map(|item| item.replace("''", "'")).collect()
+        };
+        let field =
+            |name: &str| block.lines().find_map(|line| line.trim().strip_prefix(name)).map_or(Vec::new(), items);
+        let (aliases, areas) = (items(block.lines().next().unwrap_or_default()), field("areas:"));
+        let (kind, area) = (field("domain:").concat(), areas.first().cloned().unwrap_or_default());
+        for alias in &aliases {
+            let (main_name, kind, area) = (aliases[0].clone(), kind.clone(), area.clone());
+            add(names, Named { main_name, kind, area, ..plain(Origin::Device, alias) });
+        }
+        areas.iter().for_each(|area| add(names, plain(Origin::Area, area)));
+        field("floors:").iter().for_each(|floor| add(names, plain(Origin::Floor, floor)));
+    }
+}
+
+fn add_enums(names: &mut Names, argument: &str, schema: &Value) {
+    let listed = schema["enum"].as_array().into_iter().flatten().chain(schema.get("const"));
+    listed.filter_map(Value::as_str).for_each(|value| add(names, plain(Origin::Schema(argument.to_owned()), value)));
+    let alternatives = ["anyOf", "oneOf"].into_iter().filter_map(|key| schema[key].as_array()).flatten();
+    alternatives.chain(schema.get("items")).for_each(|inner| add_enums(names, argument, inner));
+}
+
+fn house(devices: &str, options: &str) -> Names {
+    let (mut names, options) = (Names::new(), serde_json::from_str::<Value>(options).unwrap_or_default());
+    add_devices(&mut names, devices);
+    for tool in options["tools"].as_array().into_iter().flatten() {
+        let arguments = tool.get("function").unwrap_or(tool)["parameters"]["properties"].as_object();
+        arguments.into_iter().flatten().for_each(|(argument, schema)| add_enums(&mut names, argument, schema));
+    }
+    names
+}
+
+/// The lists in any instructions: runs of lines with bullets, and items between commas.
+pub fn lists_in(text: &str) -> Vec<Vec<&str>> {
+    fn item(text: &str) -> &str {
+        let name = text.split(['(', ':']).next().unwrap_or_default().trim();
+        name.strip_prefix("and ").unwrap_or(name).trim_matches(['"', '\'', '`', '.', '[', ']'])
+    }
+    let bulleted: Vec<Option<&str>> = text.lines().map(|line| line.trim().strip_prefix(['-', '*', '•'])).collect();
+    let bullets = bulleted.split(Option::is_none).map(|run| run.iter().flatten().copied().map(item).collect());
+    let clauses = text.lines().flat_map(|line| line.split(". ")).filter_map(|sentence| sentence.rsplit(':').next());
+    let commas =
+        clauses.map(|clause| clause.split([',', ';']).flat_map(|part| part.split(" and ")).map(item).collect());
+    bullets.chain(commas).filter(|items: &Vec<&str>| items.len() >= LIST_ITEMS_MIN).collect()
+}
+
+impl Scenes {
+    pub fn of(&mut self, request: &Conversation) -> Scene {
+        let (mut scene, mut devices, mut is_in_list) = (Scene::default(), String::new(), false);
+        let instructions = request.turns.iter().filter(|(role, _)| *role == Role::System);
+        for line in instructions.flat_map(|(_, text)| text.split_inclusive('\n')) {
+            is_in_list = line.starts_with("- names:") || is_in_list && line.starts_with(' ');
+            if is_in_list {
+                devices += line;
+            } else if let Some((room, floor, _)) = satellite(line) {
+                add(&mut scene.nearby, plain(Origin::Area, room));
+                floor.into_iter().for_each(|floor| add(&mut scene.nearby, plain(Origin::Floor, floor)));
+                scene.room = Some(room.to_owned());
+            }
+        }
+        if self.0.len() >= HOUSES_MAX {
+            self.0.clear();
+        }
+        let known = self.0.entry((devices, request.tools.clone().unwrap_or_default()));
+        scene.house = known.or_insert_with_key(|(devices, options)| house(devices, options).into()).clone();
+        scene
+    }
+}
+
+impl Scene {
+    pub fn named<'a>(&'a self, phrase: &str) -> impl Iterator<Item = &'a Named> + use<'a> {
+        self.house.get(phrase).into_iter().chain(self.nearby.get(phrase)).flatten()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lists_are_found_with_bullets_or_commas() {
+        let found = lists_in("Be kind. Lamps: desk, porch, and hall.\n- fan (study)\n- kettle\n- radio: off");
+        assert!(found.contains(&vec!["fan", "kettle", "radio"]), "{found:?}");
+        assert!(found.iter().any(|list| ["desk", "porch", "hall"].iter().all(|item| list.contains(item))));
+    }
+}

@@ -1,0 +1,111 @@
+//! Decides whether a method applies to a request, and what it answers.
+
+use crate::program::python::literal;
+use crate::template::{Filling, Utterance};
+use crate::{CodeMethod, Limit, Rival, Wording};
+use habitus_method::Value;
+
+/// Runs Python code on arguments, or says how it failed.
+pub type Run<'a> = &'a mut dyn FnMut(&str, &[Value]) -> Result<Value, String>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Attempt {
+    /// No wording has the request's fixed words.
+    Unlike,
+    /// One has, but a slot holds something that no example had.
+    Outside(String),
+    /// The request fits, but the examples do not settle its answer.
+    Doubt(String),
+    Answer(String),
+}
+
+impl Attempt {
+    /// Of two readings of one request: a doubt beats an answer, and answers must agree.
+    pub fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Answer(first), Self::Answer(second)) if first != second => {
+                Self::Doubt("two rules apply, and they disagree".to_owned())
+            }
+            (doubt @ Self::Doubt(_), _) | (_, doubt @ Self::Doubt(_)) => doubt,
+            (answer @ Self::Answer(_), _) | (_, answer @ Self::Answer(_)) => answer,
+            (Self::Unlike, other) | (other, _) => other,
+        }
+    }
+}
+
+impl Limit {
+    fn holds(&self, slots: &[Value]) -> bool {
+        let value = self.of.eval(slots).and_then(|value| value.float());
+        value.is_some_and(|value| self.low.is_none_or(|low| value >= low) && self.high.is_none_or(|high| value <= high))
+    }
+}
+
+/// Code returns one result bare, and several as a tuple.
+pub fn as_results(returned: Value, count: usize) -> Vec<Value> {
+    match returned {
+        Value::List(results) if count > 1 => results,
+        result => vec![result],
+    }
+}
+
+impl CodeMethod {
+    pub fn attempt(&self, request: &Utterance, run: Run) -> Attempt {
+        let mut outcome = Attempt::Unlike;
+        for wording in &self.wordings {
+            let Some(fillings) = wording.template.reading.fill(request) else { continue };
+            outcome = outcome.and(match wording.template.accept(&fillings) {
+                Err(why) => Attempt::Outside(why),
+                Ok(slots) => self.compute(wording, &fillings, &slots, run).map_or_else(Attempt::Doubt, Attempt::Answer),
+            });
+        }
+        outcome
+    }
+
+    /// Whether the request's numbers lie within those of some wording's examples.
+    pub fn is_usual(&self, request: &Utterance) -> bool {
+        self.wordings.iter().any(|wording| {
+            let slots =
+                wording.template.reading.fill(request).and_then(|fillings| wording.template.accept(&fillings).ok());
+            slots.is_some_and(|slots| wording.usual.iter().all(|range| range.holds(&slots)))
+        })
+    }
+
+    fn compute(&self, wording: &Wording, fillings: &[Filling], slots: &[Value], run: Run) -> Result<String, String> {
+        if !wording.limits.iter().all(|limit| limit.holds(slots)) {
+            return Err("its values are outside the range that the examples cover".to_owned());
+        }
+        let args: Vec<Value> = wording.arguments.iter().map(|slot| slots[*slot].clone()).collect();
+        let write = |results: &[Value]| wording.output.write(results, fillings);
+        let expected = match &self.program {
+            Some(program) => {
+                let results: Option<Vec<Value>> = program.iter().map(|result| result.eval(&args)).collect();
+                let shown = || args.iter().map(literal).collect::<Vec<_>>().join(", ");
+                Some(write(&results.ok_or_else(|| format!("the rule has no exact value for ({})", shown()))?)?)
+            }
+            None => None,
+        };
+        let count = wording.output.formats.len();
+        let results =
+            as_results(run(&self.code, &args).map_err(|failure| format!("its code failed: {failure}"))?, count);
+        let answer = write(&results)?;
+        if expected.is_some_and(|expected| expected != answer) {
+            return Err("the sandbox and the search disagree on the result".to_owned());
+        }
+        for rival in &wording.rivals {
+            let theirs = match rival {
+                Rival::Code(code) => run(code, &args).ok().map(|returned| as_results(returned, count)),
+                Rival::Result(part, expr) => expr.eval(slots).map(|value| {
+                    results
+                        .iter()
+                        .enumerate()
+                        .map(|(at, ours)| if at == *part { value.clone() } else { ours.clone() })
+                        .collect()
+                }),
+            };
+            if theirs.is_some_and(|theirs| !wording.output.shows_alike(&results, &theirs)) {
+                return Err("the examples also fit another rule, which answers this request differently".to_owned());
+            }
+        }
+        Ok(answer)
+    }
+}

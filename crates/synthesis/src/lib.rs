@@ -1,0 +1,16 @@
+//! Code methods: how they are learned from examples, and when they may answer.
+
+mod guard;
+pub mod learn;
+mod method;
+pub mod output;
+pub mod program;
+pub mod prompts;
+pub mod rewrite;
+mod search;
+pub mod template;
+pub mod variation;
+
+pub use guard::{Attempt, Run};
+pub use method::{CodeMethod, Limit, Origin, Rival, Wording};
+pub use program::{Expr, Op};
