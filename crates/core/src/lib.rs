@@ -1,3 +1,4 @@
 //! The cognitive cycle, its tape and the router. It does no I/O.
 
 pub mod cycle;
+pub mod router;

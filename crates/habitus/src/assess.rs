@@ -1,16 +1,17 @@
 //! Plays a log of past calls to an empty mind, with the logged replies in the place of the model.
 
-use crate::backend::{Models, Said};
+use crate::backend::{Completion, Models};
 use crate::config::{Learning, Prices};
-use crate::driver::{Asking, Driver, Next, Setup, Urge};
 use crate::import::Row;
 use crate::report::contexts::{ContextReport, Savings, report};
-use crate::store::Spent;
-use crate::wire::is_a_clients_own_task;
+use crate::services::{Asking, Next, Services, Setup};
+use crate::training::RetrainTrigger;
 use anyhow::{Result, anyhow};
 use habitus_core::cycle::Purpose;
 use habitus_method::contexts::Mode;
 use habitus_method::conversation::{Conversation, estimated_tokens};
+use habitus_protocol::is_a_clients_own_task;
+use habitus_store::Spent;
 use serde::Serialize;
 
 pub const CEILINGS: [f64; 3] = [0.01, 0.02, 0.05];
@@ -26,16 +27,18 @@ pub struct Assessment {
     pub contexts: Vec<ContextReport>,
 }
 
-fn said(row: &Row, request: &Conversation, model: &str) -> Said {
-    let reply = crate::wire::Reply {
+fn said(row: &Row, request: &Conversation, model: &str) -> Completion {
+    let reply = habitus_protocol::Reply {
         text: row.output.clone().unwrap_or_default(),
         finish: Some("stop".to_owned()),
         ..Default::default()
     };
-    let (text, is_whole) = reply.answer();
+    // A log's calls are read as their JSON, which is how they are stored.
+    let (output, is_whole) = reply.output();
+    let text = output.to_string();
     let (prompt_tokens, completion_tokens) =
         row.logged.usage.unwrap_or((estimated_tokens(request.bytes()), estimated_tokens(text.len())));
-    Said {
+    Completion {
         text,
         is_whole,
         spent: Spent {
@@ -48,25 +51,30 @@ fn said(row: &Row, request: &Conversation, model: &str) -> Said {
 }
 
 /// Whether the mind answered it alone, and differently.
-fn play(driver: &mut Driver, models: &Models, row: &Row, request: &Conversation) -> Result<bool> {
+fn play(services: &mut Services, models: &Models, row: &Row, request: &Conversation) -> Result<bool> {
     if request.turns.is_empty() || is_a_clients_own_task(request) {
-        return driver.pass("cannot be learned from").map(|_| false);
+        return services.exchange().pass("cannot be learned from").map(|_| false);
     }
     let model = row.logged.model.as_deref().unwrap_or("the model");
     let said = said(row, request, model);
-    let mut next = driver.begin(&Asking::new(request.clone(), Some(model)))?;
+    let mut next = services.exchange().begin(&Asking::new(request.clone(), Some(model)))?;
     while let Next::Embed { request, inputs, texts } = next {
-        next = driver.embedded(request, &inputs, models.embed(&texts))?;
+        next = services.exchange().embedded(request, &inputs, models.embed(&texts))?;
     }
     match next {
         Next::Done(answer) => {
-            if let Some(id) = driver.store.queued_spot_checks(1)?.pop() {
-                driver.store.save_call("spot_check", None, driver.store.home_of(id)?, &said.spent)?;
-                driver.spot_checked(id, &said)?;
+            if let Some(id) = services.store.model_work().queued_spot_checks(1)?.pop() {
+                services.store.ledger().save_call(
+                    "spot_check",
+                    None,
+                    services.store.log().home_of(id)?,
+                    &said.spent,
+                )?;
+                services.spot_checker().spot_checked(id, &said)?;
             }
-            Ok(!driver.are_alike(answer.method, &answer.text, &said.text)?)
+            Ok(!services.catalog().are_alike(answer.method, &answer.text, &said.text)?)
         }
-        Next::Call { request, .. } => driver.replied(request, Purpose::Answer, Ok(said)).map(|_| false),
+        Next::Call { request, .. } => services.exchange().replied(request, Purpose::Answer, Ok(said)).map(|_| false),
         // No context is off, so neither happens.
         Next::Embed { .. } | Next::Expand(..) | Next::Pass(_) => Ok(false),
     }
@@ -75,16 +83,16 @@ fn play(driver: &mut Driver, models: &Models, row: &Row, request: &Conversation)
 fn assess_at(max_error: f64, log: &[(Row, Conversation)], setup: &Setup, prices: &Prices) -> Result<Assessment> {
     let learning = Learning { max_error, mode: Mode::Auto, ..setup.config.learning.clone() };
     let config = crate::config::Config { learning, ..(*setup.config).clone() }.into();
-    let (mut driver, mut wrong) = (Driver::open(":memory:".as_ref(), &Setup { config, ..setup.clone() })?, 0);
-    driver.catch_up()?;
+    let (mut services, mut wrong) = (Services::open(":memory:".as_ref(), &Setup { config, ..setup.clone() })?, 0);
+    services.upgrade().catch_up()?;
     for round in log.chunks(ROUND) {
         for (row, request) in round {
-            wrong += usize::from(play(&mut driver, &setup.models, row, request)?);
+            wrong += usize::from(play(&mut services, &setup.models, row, request)?);
         }
-        driver.imitate(Urge::Busy)?;
+        services.imitator().imitate(RetrainTrigger::Busy)?;
     }
-    driver.imitate(Urge::Asked)?;
-    let report = report(&driver, prices)?;
+    services.imitator().imitate(RetrainTrigger::Asked)?;
+    let report = report(&services, prices)?;
     Ok(Assessment { max_error, wrong, savings: report.savings, contexts: report.contexts })
 }
 

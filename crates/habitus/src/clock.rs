@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, bail};
 use habitus_cognition::memory::belief::Moment;
 use habitus_cognition::memory::dates;
+use habitus_method::Error;
 use habitus_text::calendar::{WEEKDAYS, read_date, read_time};
 use habitus_text::tokenize;
 use jiff::civil::{Date, DateTime};
@@ -37,7 +38,10 @@ pub fn leading_date(text: &str) -> Result<Option<(Date, usize)>> {
     let Some(written) = read_date(&tokens) else { return Ok(None) };
     let end = tokens[written.tokens - 1].end;
     if written.day_first.zip(written.month_first).is_some_and(|(one, other)| one != other) {
-        bail!("“{}” could be day first or month first\nhint: write it as YYYY-MM-DD", &text[..end]);
+        bail!(
+            Error::refused(format!("“{}” could be day first or month first", &text[..end]))
+                .hint("write it as YYYY-MM-DD")
+        );
     }
     Ok(written.day_first.or(written.month_first).zip(Some(end)))
 }
@@ -96,8 +100,7 @@ impl Clock {
         // Today's date and a fast clock both lie a little ahead.
         anyhow::ensure!(
             at.is_none_or(|at| at < now + 26 * 3_600_000),
-            "“{}” is in the future",
-            typed.unwrap_or_default()
+            Error::refused(format!("“{}” is in the future", typed.unwrap_or_default()))
         );
         Ok(moment(at.map_or(now, |at| at.min(now))))
     }

@@ -4,7 +4,6 @@
 
 use crate::clock::Clock;
 use crate::import::{self, Columns, Wanted};
-use crate::wire::{Dialect, Face, Incoming, Reply};
 use fastrand::Rng;
 use habitus_cognition::expansion::Wish;
 use habitus_cognition::memory::claim::Claim;
@@ -13,6 +12,7 @@ use habitus_cognition::memory::{dates, message, percept};
 use habitus_method::agreement;
 use habitus_method::conversation::{Conversation, tool_calls};
 use habitus_method::tools::{Call, Round, Scenes};
+use habitus_protocol::{Dialect, Face, Incoming, Reply};
 use habitus_sandbox::NumberKind;
 use habitus_synthesis::template::{Reading, Utterance, induce};
 use habitus_synthesis::{prompts, rewrite};
@@ -111,7 +111,7 @@ fn mutated(samples: &[&str], random: &mut Rng) -> String {
         };
         text.splice(start..if random.bool() { end } else { start }, other);
     }
-    text.truncate(import::MAX_TEXT_BYTES / 4);
+    text.truncate(habitus_method::conversation::MAX_TEXT_BYTES / 4);
     text.into_iter().collect()
 }
 
@@ -225,7 +225,7 @@ fn clients_requests_and_backends_replies() {
         for face in [Face::Chat, Face::Responses, Face::OllamaChat, Face::OllamaGenerate] {
             let mut reply = Reply::default();
             (0..2).for_each(|_| reply.absorb(face, body));
-            let _ = reply.answer();
+            let _ = reply.output();
             let Some(Ok(request)) = body.is_object().then(|| Incoming::new(face, body.clone())) else { continue };
             let _ = request.conversation.as_ref().map(Round::last_in);
             for backend in [None, Some(Dialect::OpenAi), Some(Dialect::Ollama)] {

@@ -12,20 +12,25 @@
 
 mod assess;
 mod backend;
+mod background;
 mod cli;
 mod clock;
 mod config;
-mod driver;
+mod engine;
+mod filing;
 #[cfg(test)]
 mod fuzzing;
 mod home;
 mod import;
+mod library;
 mod mind;
 mod outward;
 mod report;
 mod server;
-mod store;
-mod wire;
+mod services;
+#[cfg(test)]
+mod simulation;
+mod training;
 
 pub use mind::{Answer, Error, Fact, Mind, Options};
 
@@ -33,7 +38,7 @@ pub use mind::{Answer, Error, Fact, Mind, Options};
 ///
 /// Learned code runs in a second process. If this process was started as that one, this serves it and never returns.
 pub fn serve_sandbox_if_asked() {
-    if std::env::args_os().nth(1).is_some_and(|argument| argument == driver::WORKER_ARGUMENT) {
+    if std::env::args_os().nth(1).is_some_and(|argument| argument == library::WORKER_ARGUMENT) {
         let failed = habitus_sandbox::run_worker() != std::process::ExitCode::SUCCESS;
         std::process::exit(failed.into());
     }
@@ -41,6 +46,6 @@ pub fn serve_sandbox_if_asked() {
 
 /// The `habitus` binary's `main`. It is no part of the stable interface.
 #[doc(hidden)]
-pub fn command_line() -> std::process::ExitCode {
-    cli::main()
+pub fn command_line(learners: &[&'static dyn habitus_method::Learner]) -> std::process::ExitCode {
+    cli::main(library::Learners(learners.into()))
 }

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    habitus::command_line()
+    habitus::command_line(habitus_learners::ALL)
 }

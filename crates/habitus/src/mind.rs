@@ -3,12 +3,12 @@
 use crate::backend::Models;
 use crate::clock::Clock;
 use crate::config::{Config, Learning};
-use crate::driver::{By, Driver, Setup, Sink, Telling};
-use crate::import::MAX_TEXT_BYTES;
-use crate::store::{NewExample, Store};
+use crate::filing::NewExample;
+use crate::services::{By, Services, Setup, Sink, Telling};
 use habitus_core::cycle::Path;
 use habitus_method::RequestId;
-use habitus_method::conversation::Conversation;
+use habitus_method::conversation::{Conversation, MAX_TEXT_BYTES};
+use habitus_store::Store;
 use std::path::PathBuf;
 
 /// Why something failed. Its text names the cause.
@@ -69,7 +69,7 @@ pub struct Fact {
     pub score: f64,
 }
 
-pub struct Mind(Driver);
+pub struct Mind(Services);
 
 impl Mind {
     pub fn open(options: &Options) -> Result<Self, Error> {
@@ -81,7 +81,7 @@ impl Mind {
             let Config { backend, learning, .. } = defaults.clone();
             let learning = Learning {
                 max_error: options.max_error.unwrap_or(learning.max_error),
-                embedder: options.embedder.clone().map_or_else(|| Store::open(&path)?.embedder(), Ok)?,
+                embedder: options.embedder.clone().map_or_else(|| Store::open(&path)?.vectors().embedder(), Ok)?,
                 always_ask_tools: options.always_ask.clone(),
                 always_ask_labels: options.always_ask.clone(),
                 ..learning
@@ -92,9 +92,16 @@ impl Mind {
                 None => Models::none(),
             };
             let (models, clock) = (models.with_embedder(&learning.embedder).into(), Clock::default());
-            Driver::open(
+            Services::open(
                 &path,
-                &Setup { models, worker, config: Config { learning, ..defaults }.into(), config_source: None, clock },
+                &Setup {
+                    models,
+                    worker,
+                    config: Config { learning, ..defaults }.into(),
+                    config_source: None,
+                    clock,
+                    learners: Default::default(),
+                },
             )
         };
         open().map(Self).map_err(failed)
@@ -113,12 +120,17 @@ impl Mind {
             );
             checked.push(NewExample { conversation, output, source: ("library".to_owned(), number) });
         }
-        self.0.teach(&checked).map(drop).map_err(failed)
+        self.0.teacher().teach(&checked).map(drop).map_err(failed)
     }
 
     pub fn ask(&mut self, request: &str) -> Result<Answer, Error> {
         let sink = &mut Sink { max_tokens: Sink::TOKENS, on_text: &mut |_| true };
-        let answer = self.0.ask(&Conversation::single(None, request.trim()), true, sink).map_err(failed)?;
+        let answer = self
+            .0
+            .dialogue()
+            .map_err(failed)?
+            .ask(&Conversation::single(None, request.trim()), true, sink)
+            .map_err(failed)?;
         let (text, reason) =
             if answer.path == Path::Declined { (None, Some(answer.text)) } else { (Some(answer.text), None) };
         Ok(Answer { id: answer.id.map(|id| id.0), text, reason, model_calls: answer.model_calls })
@@ -128,18 +140,18 @@ impl Mind {
     pub fn remember(&mut self, fact: &str) -> Result<i64, Error> {
         let telling =
             Telling { text: fact.to_owned(), when: crate::clock::moment(self.0.clock.now()), source: None, file: None };
-        let noted = self.0.remember(&[telling]).map_err(failed)?;
-        self.0.embed_beliefs().map(|()| noted[0].belief.0).map_err(failed)
+        let noted = self.0.memory().remember(&[telling]).map_err(failed)?;
+        self.0.memory().embed_news().map(|()| noted[0].belief.0).map_err(failed)
     }
 
     /// The current facts that bear on a text, the best first.
     pub fn recall(&mut self, text: &str, most: usize) -> Result<Vec<Fact>, Error> {
-        let found = self.0.recall_beliefs(text, By::Both, most).map_err(failed)?.into_iter();
+        let found = self.0.memory().recall_beliefs(text, By::Both, most).map_err(failed)?.into_iter();
         found
             .map(|(belief, likeness)| {
                 Ok(Fact {
                     id: belief.id.0,
-                    text: self.0.store.text(belief.text).map_err(failed)?,
+                    text: self.0.store.texts().text(belief.text).map_err(failed)?,
                     score: likeness.score(),
                 })
             })
@@ -148,16 +160,25 @@ impl Mind {
 
     /// Erases a fact, and the answers, examples and methods that came from it.
     pub fn forget(&mut self, id: i64) -> Result<(), Error> {
-        self.0.beliefs_named(&id.to_string()).and_then(|(beliefs, _)| self.0.forget(&beliefs)).map(drop).map_err(failed)
+        self.0
+            .memory()
+            .beliefs_named(&id.to_string())
+            .and_then(|(beliefs, _)| self.0.memory().forget(&beliefs))
+            .map(drop)
+            .map_err(failed)
     }
 
     pub fn confirm(&mut self, id: i64) -> Result<(), Error> {
-        self.0.feedback(RequestId(id), true, None).map(drop).map_err(failed)
+        self.0.teacher().feedback(RequestId(id), true, None).map(drop).map_err(failed)
     }
 
     /// Marks an answer wrong, and gives the right one if it is known.
     pub fn correct(&mut self, id: i64, right_answer: Option<&str>) -> Result<(), Error> {
-        self.0.feedback(RequestId(id), false, right_answer.map(within_limits).transpose()?).map(drop).map_err(failed)
+        self.0
+            .teacher()
+            .feedback(RequestId(id), false, right_answer.map(within_limits).transpose()?)
+            .map(drop)
+            .map_err(failed)
     }
 }
 

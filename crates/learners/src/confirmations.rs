@@ -1,27 +1,23 @@
 //! The short reply that follows a tool's success, such as "Turned on the {name}."
 
+use habitus_method::gate::Outcome;
 use habitus_method::stats::tally;
 use habitus_method::tools::{Call, Origin, Scene};
-use habitus_method::{Kind, Part};
+use habitus_method::{
+    Description, ExampleId, Followed, Guess, Learner, Lesson, Matching, Method, Output, Prediction, Query, Runtime,
+    Terms, TrainingSet, Workbench,
+};
 use habitus_text::sentence::phrase_of;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-pub const CONFIRMATIONS: &str = "confirmations";
 const BYTES_MAX: usize = 160;
 const VERIFIED_MIN: usize = 3;
 const IMITATED_MIN: usize = 5;
 /// A model words its confirmations freely, so any of them would do. This share makes one the usual one.
 const USUAL_SHARE: f64 = 0.6;
-
-/// A call that succeeded, with nothing else in its result, and what was said next.
-pub struct Followed {
-    pub call: Call,
-    pub scene: Scene,
-    pub reply: String,
-    pub is_wrong: bool,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 enum Piece {
@@ -31,7 +27,7 @@ enum Piece {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Confirmations {
+struct Confirmations {
     /// By the situation. Each has the arguments that it quotes, and the others' values where they never varied.
     usual: BTreeMap<String, Usual>,
     examples: usize,
@@ -154,7 +150,7 @@ fn situations(call: &Call, scene: &Scene) -> [String; 2] {
 }
 
 impl Confirmations {
-    pub fn fit(followed: &[Followed], is_imitation: bool) -> Self {
+    fn fit(followed: &[Followed], is_imitation: bool) -> Self {
         let mut groups: BTreeMap<(usize, String), Vec<&Followed>> = BTreeMap::new();
         for member in followed {
             situations(&member.call, &member.scene)
@@ -178,15 +174,26 @@ impl Confirmations {
         all
     }
 
-    pub fn is_empty(&self) -> bool {
+    fn is_empty(&self) -> bool {
         self.usual.is_empty()
     }
 
-    pub fn after(&self, call: &Call, scene: &Scene) -> Option<String> {
+    fn after(&self, call: &Call, scene: &Scene) -> Option<String> {
         situations(call, scene).iter().find_map(|situation| self.usual.get(situation))?.write(call)
     }
+}
 
-    pub fn part(&self) -> Option<Part> {
+impl Method for Confirmations {
+    fn key(&self) -> String {
+        "confirmations".to_owned()
+    }
+
+    fn predict(&self, query: &Query, _: &mut dyn Runtime) -> Prediction {
+        let reply = query.follows.and_then(|round| self.after(&round.call, &query.request.scene));
+        reply.map_or(Prediction::Unlike, |reply| Prediction::Guess(Guess::sure(Output::written(&reply))))
+    }
+
+    fn describe(&self, _: Terms) -> Description {
         let line = |(situation, usual): (&String, &Usual)| {
             let piece = |piece: &Piece| match piece {
                 Piece::Text(text) => text.clone(),
@@ -198,15 +205,48 @@ impl Confirmations {
                 usual.pieces.iter().map(piece).collect::<String>()
             )
         };
-        (!self.is_empty()).then(|| Part {
-            kind: Kind::Confirmation,
+        Description {
+            kind: "confirmation",
             name: "the reply after a tool's success".to_owned(),
             examples: self.examples,
             held_out: self.examples,
             checks: self.examples,
             errors: self.examples - self.agreed,
             details: self.usual.iter().map(line).collect::<BTreeSet<_>>().into_iter().collect(),
-            ..Part::default()
-        })
+            ..Description::default()
+        }
+    }
+
+    /// The gate holds a confirmation to the evidence of its command.
+    fn checks(&self, _: Terms) -> Vec<(ExampleId, Outcome)> {
+        Vec::new()
+    }
+}
+
+pub struct ConfirmationLearner;
+
+impl Learner for ConfirmationLearner {
+    fn name(&self) -> &'static str {
+        "confirmations"
+    }
+
+    fn matching(&self) -> Matching {
+        Matching::Wording
+    }
+
+    fn is_portable(&self) -> bool {
+        true
+    }
+
+    fn train(&self, set: &TrainingSet, _: &mut dyn Workbench) -> Lesson {
+        let all = Confirmations::fit(&set.followed, set.imitates.is_some());
+        if all.is_empty() {
+            return Lesson::default();
+        }
+        Lesson { fit: serde_json::to_vec(&all).expect("confirmations are plain data"), ..Lesson::default() }
+    }
+
+    fn load(&self, bytes: &[u8]) -> Option<Vec<Arc<dyn Method>>> {
+        Some(vec![Arc::new(serde_json::from_slice::<Confirmations>(bytes).ok()?)])
     }
 }

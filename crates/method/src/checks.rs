@@ -1,11 +1,15 @@
 //! Sets a threshold from held-out answers, so that those above it meet the error ceiling.
 
 use crate::evidence::error_bound;
-use crate::{ExampleId, Terms};
+use crate::gate::Outcome;
+use crate::{Description, ExampleId, Terms};
 use serde::{Deserialize, Serialize};
 
 /// With approval alone, a method stops where further answers would be wrong more often than this.
 const APPROVED_MARGINAL_ERROR: f64 = 0.1;
+
+/// A method is offered for approval if it answers half of its held-out examples with at most this share wrong.
+const OFFERED_ERROR_MAX: f64 = 0.25;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Check {
@@ -49,17 +53,49 @@ fn thresholds(checks: &[Check], after: ExampleId) -> Vec<Threshold> {
 }
 
 /// The most generous threshold that meets the terms.
-pub fn proven(checks: &[Check], terms: Terms) -> Option<Threshold> {
+fn proven(checks: &[Check], terms: Terms) -> Option<Threshold> {
     thresholds(checks, terms.checks_after).into_iter().rfind(|at| is_within(at.errors, at.checks, terms))
 }
 
 /// The threshold for a method that the owner wants to answer without proof.
-pub fn best_effort(checks: &[Check], after: ExampleId) -> Option<Threshold> {
+fn best_effort(checks: &[Check], after: ExampleId) -> Option<Threshold> {
     let all = thresholds(checks, after);
     let overall = all.last().map(|all| all.errors as f64 / all.checks as f64)?;
     // A teacher's noise is spread evenly, and no threshold escapes it.
     let gain = |at: &Threshold| (1.5 * overall).max(APPROVED_MARGINAL_ERROR) * at.checks as f64 - at.errors as f64;
     all.into_iter().max_by(|a, b| gain(a).total_cmp(&gain(b)))
+}
+
+/// The proof of a method that has been checked on held-out examples. Its name and details are the caller's to fill.
+///
+/// The checks are sorted by doubt. No threshold above `doubt_max` counts as proven.
+pub fn prove(all: &[Check], doubt_max: f32, terms: Terms) -> Description {
+    let held_out = all.iter().filter(|check| check.example > terms.checks_after).count();
+    let proven = proven(&all[..all.partition_point(|check| check.doubt <= doubt_max)], terms);
+    let approved = || best_effort(all, ExampleId::default()).filter(|_| terms.is_approved);
+    let shown = proven.or_else(|| best_effort(all, terms.checks_after));
+    let (checks, errors) = shown.map_or((0, 0), |threshold| (threshold.checks, threshold.errors));
+    let lack = format!(
+        "it got {errors} of its {checks} surest held-out examples wrong, which does not prove max_error; it needs more examples"
+    );
+    Description {
+        examples: all.len(),
+        held_out,
+        checks,
+        errors,
+        lack: proven.is_none().then_some(lack),
+        is_worth_offering: 2 * checks >= held_out.max(1) && errors as f64 <= OFFERED_ERROR_MAX * checks as f64,
+        doubt_max: proven.or_else(approved).map_or(-1.0, |threshold| threshold.doubt),
+        is_watched: true,
+        ..Description::default()
+    }
+}
+
+/// The checks that the method would have answered, once proven or approved. The others show nothing.
+pub fn outcomes(all: &[Check], doubt_max: f32, terms: Terms) -> Vec<(ExampleId, Outcome)> {
+    let threshold = prove(all, doubt_max, Terms { is_approved: true, ..terms }).doubt_max;
+    let answered = all.iter().filter(|check| check.doubt <= threshold);
+    answered.map(|check| (check.example, Outcome::of(check.is_right))).collect()
 }
 
 /// Whether so many of a method's answers were wrong that its rate is above the ceiling, at 95% confidence.

@@ -1,12 +1,11 @@
 //! A request is a whole list of messages. Its context is the part that stays fixed from call to call.
 
-use crate::home_assistant::mask_devices;
-use crate::home_assistant::mask_room;
+use crate::home_assistant::{mask_devices, mask_room};
 use habitus_text::{Token, calendar, tokenize};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
     System,
@@ -35,12 +34,47 @@ pub struct Conversation<T = String> {
     /// The fields that shape a reply, such as `tools` and `response_format`, as a JSON object.
     #[serde(default = "Option::default", skip_serializing_if = "Option::is_none")]
     pub tools: Option<T>,
+    /// The speaker's name and all other fields that are not known to be harmless, as a JSON object.
+    /// They belong to no context.
+    #[serde(default = "Option::default", skip_serializing_if = "Option::is_none")]
+    pub extras: Option<T>,
+}
+
+/// The most text in a request (all of its turns together), and in an answer.
+pub const MAX_TEXT_BYTES: usize = 64 * 1024;
+/// The entry of `extras` that holds the name of whoever sent the last user message.
+pub const SPEAKER: &str = "messages.name";
+
+/// A date or a time in a request's instructions.
+pub struct Stamp<'a> {
+    pub text: &'a str,
+    /// `None` for a time of day.
+    pub date: Option<calendar::WrittenDate>,
 }
 
 impl<T> Conversation<T> {
+    pub fn of(turns: Vec<(Role, T)>) -> Self {
+        Self { turns, tools: None, extras: None }
+    }
+
+    /// Each text that it is made of.
+    pub fn into_texts(self) -> impl Iterator<Item = T> {
+        self.turns.into_iter().map(|(_, text)| text).chain(self.tools).chain(self.extras)
+    }
+
+    pub fn ends_with_user(&self) -> bool {
+        self.turns.last().is_some_and(|(role, _)| *role == Role::User)
+    }
+
+    /// Whether this context's definition holds all the turns that come before a request's last.
+    pub fn holds_history_of<U>(&self, request: &Conversation<U>) -> bool {
+        !request.has_history() || self.turns.len() + 1 >= request.turns.len()
+    }
+
     pub fn try_map<U, E>(&self, mut change: impl FnMut(&T) -> Result<U, E>) -> Result<Conversation<U>, E> {
         let turns = self.turns.iter().map(|(role, text)| Ok((*role, change(text)?))).collect::<Result<_, E>>()?;
-        Ok(Conversation { turns, tools: self.tools.as_ref().map(change).transpose()? })
+        let tools = self.tools.as_ref().map(&mut change).transpose()?;
+        Ok(Conversation { turns, tools, extras: self.extras.as_ref().map(change).transpose()? })
     }
 
     /// How many turns the opening instructions take.
@@ -70,18 +104,19 @@ fn weekday_length(tokens: &[Token]) -> Option<usize> {
 }
 
 /// The text with its dates and times masked, and those dates and times.
-fn split_clock(text: &str) -> (String, Vec<&str>) {
+pub(crate) fn split_clock(text: &str) -> (String, Vec<Stamp<'_>>) {
     let tokens = tokenize(text);
     let (mut masked, mut clock, mut copied, mut at) = (String::new(), Vec::new(), 0, 0);
     while at < tokens.len() {
         let weekday = weekday_length(&tokens[at..]).unwrap_or(0);
         let rest = &tokens[at + weekday..];
-        let length = calendar::read_date(rest).map(|date| date.tokens).or_else(|| time_length(rest));
+        let date = calendar::read_date(rest);
+        let length = date.map(|date| date.tokens).or_else(|| time_length(rest));
         if let Some(length) = length {
             masked += &text[copied..tokens[at].start];
             masked += "{clock}";
             copied = rest[length - 1].end;
-            clock.push(&text[rest[0].start..copied]);
+            clock.push(Stamp { text: &text[rest[0].start..copied], date });
         }
         at += weekday + length.unwrap_or(1);
     }
@@ -129,7 +164,7 @@ pub fn tool_calls(reply: &str) -> Option<Vec<(String, Value)>> {
 impl Conversation {
     pub fn single(system: Option<&str>, text: &str) -> Self {
         let system = system.map(|system| (Role::System, system.to_owned()));
-        Self { turns: system.into_iter().chain([(Role::User, text.to_owned())]).collect(), tools: None }
+        Self::of(system.into_iter().chain([(Role::User, text.to_owned())]).collect())
     }
 
     pub fn bytes(&self) -> usize {
@@ -148,26 +183,17 @@ impl Conversation {
         self.tools.as_ref().is_some_and(|options| options.contains("\"tools\""))
     }
 
-    /// Without what is data and no instruction: the clock, the list of devices, the satellite's room, and which
-    /// tools are on offer.
+    /// Without what is data and no instruction: the clock, the list of devices, the satellite's room, which tools
+    /// are on offer, and the extras. The gate answers for those.
     pub fn masked(&self) -> Self {
-        self.masked_by_room().in_any_room()
-    }
-
-    /// One house's satellites share their commands.
-    pub fn in_any_room(&self) -> Self {
-        let masked = |(role, text): &(Role, String)| {
-            (*role, if *role == Role::System && self.offers_tools() { mask_room(text) } else { text.clone() })
+        let masked = |(role, text): &(Role, String)| match role {
+            Role::System => {
+                let text = split_clock(&mask_devices(text)).0;
+                (*role, if self.offers_tools() { mask_room(&text) } else { text })
+            }
+            _ => (*role, text.clone()),
         };
-        Self { turns: self.turns.iter().map(masked).collect(), tools: self.tools.clone() }
-    }
-
-    /// Store format 1 had a context for each room, and this finds it.
-    pub fn masked_by_room(&self) -> Self {
-        let masked = |(role, text): &(Role, String)| {
-            (*role, if *role == Role::System { split_clock(&mask_devices(text)).0 } else { text.clone() })
-        };
-        Self { turns: self.turns.iter().map(masked).collect(), tools: self.tools.as_deref().map(mask_tools) }
+        Self { tools: self.tools.as_deref().map(mask_tools), ..Self::of(self.turns.iter().map(masked).collect()) }
     }
 
     /// The instructions, and if asked for, the earlier turns.
@@ -177,12 +203,13 @@ impl Conversation {
 
     pub fn opening(&self, with_history: bool) -> Self {
         let kept = if with_history { self.turns.len().saturating_sub(1) } else { self.instructions() };
-        Self { turns: self.turns[..kept].to_vec(), tools: self.tools.clone() }
+        Self { tools: self.tools.clone(), ..Self::of(self.turns[..kept].to_vec()) }
     }
 
     /// The dates and times in the instructions, as a line to put before the last message.
     pub fn clock_line(&self) -> String {
-        let values = |text: &str| split_clock(text).1.iter().map(|value| format!("[{value}] ")).collect::<String>();
+        let values =
+            |text: &str| split_clock(text).1.iter().map(|stamp| format!("[{}] ", stamp.text)).collect::<String>();
         let systems = self.turns.iter().filter(|(role, _)| *role == Role::System);
         systems.map(|(_, text)| values(&mask_devices(text))).collect()
     }

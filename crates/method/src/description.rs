@@ -1,18 +1,9 @@
-//! One method of a fit, as the owner sees and steers it.
+//! A method as the owner sees and steers it.
 
 use crate::evidence::error_bound;
 use crate::{ExampleId, Stage};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Kind {
-    Label,
-    #[default]
-    Record,
-    Confirmation,
-}
 
 /// By a field's dotted name: the JSON that the owner has given it, or `None` to drop it.
 pub type FieldRules = BTreeMap<String, Option<String>>;
@@ -40,8 +31,9 @@ pub struct Terms {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Part {
-    pub kind: Kind,
+pub struct Description {
+    /// Such as `label` or `record`.
+    pub kind: &'static str,
     pub name: String,
     pub examples: usize,
     /// Of the held-out examples: all, those that it answered, and those that it got wrong.
@@ -53,24 +45,18 @@ pub struct Part {
     /// The fields that nothing but the model can write. Approval does not help.
     pub prose: Vec<String>,
     pub is_worth_offering: bool,
-    /// For a form, the threshold that its held-out examples allow.
+    /// The most doubt that its held-out examples allow in an answer.
     pub doubt_max: f32,
     /// For a record form, the names of its fields.
     pub fields: Vec<String>,
     /// It acts on a lock, a cover or an alarm.
     pub guarded: Option<String>,
+    /// It reads a request's embedding.
+    pub needs_vector: bool,
+    /// It is suspended if its answers prove wrong more often than the ceiling allows.
+    pub is_watched: bool,
     /// Its wordings, labels or fields, a line each.
     pub details: Vec<String>,
-}
-
-impl Kind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Label => "label",
-            Self::Record => "record",
-            Self::Confirmation => "confirmation",
-        }
-    }
 }
 
 impl Steering {
@@ -79,18 +65,22 @@ impl Steering {
     }
 }
 
-impl Part {
+impl Description {
     pub fn error_bound(&self) -> f64 {
         error_bound(self.errors, self.checks)
     }
 
     pub fn stage(&self, steering: &Steering, needs_approval: bool) -> Stage {
-        match () {
-            () if steering.disabled => Stage::Disabled,
-            () if !self.prose.is_empty() => Stage::Candidate,
-            () if steering.approved || self.lack.is_none() && !needs_approval => Stage::Active,
-            () if steering.drifted_at.is_some() && self.lack.is_some() => Stage::Suspended,
-            () => Stage::Candidate,
+        if steering.disabled {
+            Stage::Disabled
+        } else if !self.prose.is_empty() {
+            Stage::Candidate
+        } else if steering.approved || self.lack.is_none() && !needs_approval {
+            Stage::Active
+        } else if steering.drifted_at.is_some() && self.lack.is_some() {
+            Stage::Suspended
+        } else {
+            Stage::Candidate
         }
     }
 }

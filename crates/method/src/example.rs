@@ -1,5 +1,48 @@
 //! What learners learn from.
 
+use crate::ExampleId;
+use crate::tools::{Call, Scene};
+
+/// A request with its answer: one that was verified, a known mistake, or a model's own reply.
+#[derive(Clone, Debug)]
+pub struct Example {
+    pub id: ExampleId,
+    /// The dates and times of its instructions, each in brackets.
+    pub clock: String,
+    /// The variable text of the request.
+    pub text: String,
+    /// As it is stored. See [`crate::Output::from_stored`].
+    pub output: String,
+    pub weight: Weight,
+    pub author: Author,
+    /// A model's own reply, which nobody has verified.
+    pub is_observed: bool,
+    /// A code method has its wording.
+    pub is_computed: bool,
+    /// How often the tool then reported success.
+    pub successes: usize,
+    pub scene: Scene,
+}
+
+impl Example {
+    /// One that the owner taught. `input` starts with its clock, if it has one.
+    pub fn new(id: ExampleId, input: &str, output: &str) -> Self {
+        let text = crate::conversation::without_clock(input);
+        Self {
+            id,
+            clock: input[..input.len() - text.len()].to_owned(),
+            text: text.to_owned(),
+            output: output.to_owned(),
+            weight: Weight::Verified { batch: 0 },
+            author: Author::Owner,
+            is_observed: false,
+            is_computed: false,
+            successes: 0,
+            scene: Scene::default(),
+        }
+    }
+}
+
 /// Who wrote an output. A person or their program has verified it either way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Author {
@@ -18,4 +61,12 @@ pub enum Weight {
     Binding,
     /// The output is known to be wrong.
     Rejected,
+}
+
+/// A call that succeeded, with nothing else in its result, and what was said next.
+pub struct Followed {
+    pub call: Call,
+    pub scene: Scene,
+    pub reply: String,
+    pub is_wrong: bool,
 }

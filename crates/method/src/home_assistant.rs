@@ -43,6 +43,27 @@ pub fn mask_devices(text: &str) -> String {
     masked
 }
 
+/// The lines of the instructions that list devices.
+pub fn device_lines(text: &str) -> impl Iterator<Item = &str> {
+    let mut is_in_list = false;
+    text.lines().filter(move |line| {
+        is_in_list = line.starts_with("- names:") || is_in_list && line.starts_with(' ');
+        is_in_list
+    })
+}
+
+/// Whether a line of that list says what a device is called, what it is or where, and nothing of its state.
+pub fn identifies_a_device(line: &str) -> bool {
+    let line = line.trim_start_matches(['-', ' ']);
+    ["names:", "domain:", "areas:", "floors:", "device_class:"].iter().any(|name| line.starts_with(name))
+        || line.trim_end() == "attributes:"
+}
+
+/// The lines that [`mask_room`] changes.
+pub fn room_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter(|line| line.starts_with(IN_ROOM) || line.starts_with(IN_NO_ROOM) || *line == NO_TIMERS)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -65,10 +65,12 @@ impl Style {
     }
 
     pub fn write(self, value: &Value) -> String {
-        let text = match () {
-            () if self.is_indented => format!("{value:#}"),
-            () if self.is_spaced => spaced(value),
-            () => value.to_string(),
+        let text = if self.is_indented {
+            format!("{value:#}")
+        } else if self.is_spaced {
+            spaced(value)
+        } else {
+            value.to_string()
         };
         if self.is_fenced { format!("```json\n{text}\n```") } else { text }
     }

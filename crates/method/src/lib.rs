@@ -1,26 +1,37 @@
-//! What all learners share.
+//! What all learners share: requests, outputs, examples, contexts, evidence and the gate. It knows no learner.
 
 pub mod agreement;
 pub mod checks;
 pub mod contexts;
 pub mod conversation;
 mod description;
+mod error;
 pub mod evidence;
 mod example;
 pub mod folds;
+pub mod gate;
+mod guidance;
 pub mod home_assistant;
 mod ids;
 pub mod json;
 mod learner;
+mod method;
+mod output;
+mod request;
 mod standing;
 pub mod stats;
 pub mod tools;
 pub mod trial;
 mod value;
 
-pub use description::{FieldRules, Kind, Part, Steering, Terms};
-pub use example::{Author, Weight};
+pub use description::{Description, FieldRules, Steering, Terms};
+pub use error::Error;
+pub use example::{Author, Example, Followed, Weight};
+pub use guidance::Guidance;
 pub use ids::*;
-pub use learner::Workbench;
+pub use learner::{Known, Learner, Lesson, Matching, Training, TrainingSet, Workbench};
+pub use method::{Guess, Method, Prediction, Query, Runtime};
+pub use output::Output;
+pub use request::{Limits, Request, forces_a_tool};
 pub use standing::{Stage, Standing};
 pub use value::Value;

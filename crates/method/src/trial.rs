@@ -24,10 +24,12 @@ pub enum Check {
 
 impl Check {
     pub fn of(reply: &str, answer: &str) -> Self {
-        match () {
-            () if is_same_reply(reply, answer) => Self::Same,
-            () if says(reply, answer) => Self::Reworded,
-            () => Self::Different,
+        if is_same_reply(reply, answer) {
+            Self::Same
+        } else if says(reply, answer) {
+            Self::Reworded
+        } else {
+            Self::Different
         }
     }
 }

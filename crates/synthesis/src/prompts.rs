@@ -8,7 +8,7 @@ use habitus_method::conversation::{Conversation, Role};
 fn under(context: &Conversation, request: String) -> Conversation {
     let instructions =
         context.turns[..context.instructions()].iter().map(|(_, text)| format!("The task: {}\n", Frame::shown(text)));
-    Conversation { turns: vec![(Role::User, instructions.collect::<String>() + &request)], tools: None }
+    Conversation::of(vec![(Role::User, instructions.collect::<String>() + &request)])
 }
 
 /// A model answers the same prompt the same way, so each round has its own.
@@ -50,7 +50,7 @@ pub fn for_a_name(requests: &[String]) -> Conversation {
         (Role::Assistant, "Restaurant bookings".to_owned()),
         asking(&requests.iter().map(String::as_str).collect::<Vec<_>>()),
     ];
-    Conversation { turns, tools: None }
+    Conversation::of(turns)
 }
 
 /// The imports and functions in a reply, without the prose around them and the calls that show them off.

@@ -273,7 +273,7 @@ pub fn prompt(methods: &[&CodeMethod], examples: &[(String, String)], request: &
         examples.iter().flat_map(|(request, call)| [(Role::User, request.clone()), (Role::Assistant, call.clone())]),
     );
     turns.push((Role::User, request.to_owned()));
-    Conversation { turns, tools: None }
+    Conversation::of(turns)
 }
 
 /// The function that a reply calls.

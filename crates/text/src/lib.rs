@@ -1,11 +1,13 @@
 //! Reading text as people type it: tokens, numbers, dates and times.
 
 pub mod calendar;
+pub mod display;
 mod number;
 mod numerals;
 pub mod scripts;
 pub mod sentence;
 pub mod spoken;
+pub mod tidy;
 mod tokens;
 pub mod vocabulary;
 

@@ -11,3 +11,6 @@ pub mod ranking;
 pub mod reliance;
 pub(crate) mod vocabulary;
 pub mod words;
+
+/// The most bytes in one fact, goal or observation.
+pub const STATEMENT_BYTES_MAX: usize = 2_000;

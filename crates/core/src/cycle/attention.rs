@@ -1,6 +1,6 @@
 //! Scores thoughts and admits the best to the workspace.
 
-use super::{Fingerprint, MindMode, Recalled, Step, Subject, Thought, Turn, Warning};
+use super::{Fingerprint, MindMode, Recalled, Step, Subject, Thought, Turn, Warning, modes};
 use habitus_method::TextId;
 use habitus_method::stats::rounded;
 use serde::{Deserialize, Serialize};
@@ -74,122 +74,116 @@ impl Attention {
     }
 }
 
-impl Turn<'_, '_> {
-    /// Fills in the features that depend on the mind, and not on the thought alone.
-    fn appraise(&self, thought: &mut Thought) {
-        let (attention, features) = (&self.state.attention, &mut thought.features);
-        features.affect = rounded(features.urgency.max(features.contradiction) * self.state.motivation.sensitivity());
-        match (&thought.subject, thought.fingerprint) {
-            // What helped a moment ago is likely to help a follow-up.
-            (Subject::Recollection(_, recalled), _) => {
-                let held = attention.working_memory.iter().find(|(held, _)| held == recalled);
-                features.salience =
-                    rounded(features.salience * (1.0 + 0.1 * held.map_or(0.0, |(_, activation)| *activation)));
-            }
-            (Subject::Observation(_), Some(Fingerprint::Sign(sign))) => {
-                features.novelty = rounded(1.0 / (1.0 + attention.repeats(sign, self.now) as f64));
-            }
-            _ => {}
+/// Fills in the features that depend on the mind, and not on the thought alone.
+fn appraise(turn: &Turn, thought: &mut Thought) {
+    let (attention, features) = (&turn.state.attention, &mut thought.features);
+    features.affect = rounded(features.urgency.max(features.contradiction) * turn.state.motivation.sensitivity());
+    match (&thought.subject, thought.fingerprint) {
+        // What helped a moment ago is likely to help a follow-up.
+        (Subject::Recollection(_, recalled), _) => {
+            let held = attention.working_memory.iter().find(|(held, _)| held == recalled);
+            features.salience =
+                rounded(features.salience * (1.0 + 0.1 * held.map_or(0.0, |(_, activation)| *activation)));
         }
+        (Subject::Observation(_), Some(Fingerprint::Sign(sign))) => {
+            features.novelty = rounded(1.0 / (1.0 + attention.repeats(sign, turn.now) as f64));
+        }
+        _ => {}
     }
+}
 
-    fn has_room_for(&mut self, thought: &Thought, score: f64, admitted: &[Thought]) -> bool {
-        let share = |thought: &Thought| match &thought.subject {
-            Subject::Recollection(request, recalled) => Some((*request, recalled.quota())),
-            _ => None,
-        };
-        if let Some(own @ (_, (_, most))) = share(thought) {
-            return admitted.iter().filter(|other| share(other) == Some(own)).count() < most;
-        }
-        let is_of_an_alarm = matches!(thought.subject, Subject::Reminder(..));
-        let is_in_focus = self.mode() != MindMode::Focused
-            || thought.features.context_relevance > 0.0
-            || thought.features.operator_priority > 0.0;
-        if thought.is_binding || score < SCORE_MIN || !(is_in_focus || is_of_an_alarm) {
-            return thought.is_binding;
-        }
-        let is_full = admitted
-            .iter()
-            .filter(|other| !other.is_binding || matches!(other.subject, Subject::Observation(_)))
-            .count()
+fn has_room_for(turn: &mut Turn, thought: &Thought, score: f64, admitted: &[Thought]) -> bool {
+    let share = |thought: &Thought| match &thought.subject {
+        Subject::Recollection(request, recalled) => Some((*request, recalled.quota())),
+        _ => None,
+    };
+    if let Some(own @ (_, (_, most))) = share(thought) {
+        return admitted.iter().filter(|other| share(other) == Some(own)).count() < most;
+    }
+    let is_of_an_alarm = matches!(thought.subject, Subject::Reminder(..));
+    let is_in_focus = modes::current(turn) != MindMode::Focused
+        || thought.features.context_relevance > 0.0
+        || thought.features.operator_priority > 0.0;
+    if thought.is_binding || score < SCORE_MIN || !(is_in_focus || is_of_an_alarm) {
+        return thought.is_binding;
+    }
+    let is_full =
+        admitted.iter().filter(|other| !other.is_binding || matches!(other.subject, Subject::Observation(_))).count()
             >= WORKSPACE_PLACES;
-        // These will be offered again.
-        self.state.has_news |= is_full && matches!(thought.subject, Subject::Goal(..) | Subject::Question(_));
-        !is_full
-    }
+    // These will be offered again.
+    turn.state.has_news |= is_full && matches!(thought.subject, Subject::Goal(..) | Subject::Question(_));
+    !is_full
+}
 
-    /// Whether it is part of a loop. If not, an observation is noted, so that its repeats can be counted.
-    fn is_a_repeat(&mut self, thought: &Thought, looping: &mut Vec<habitus_method::ObservationId>) -> bool {
-        let (attention, now) = (&mut self.state.attention, self.now);
-        let is_suppressed = thought.fingerprint.is_some_and(|own| attention.is_suppressed(own, now));
-        match (&thought.subject, thought.fingerprint) {
-            (Subject::Observation(id), Some(Fingerprint::Sign(sign)))
-                if is_suppressed || attention.repeats(sign, now) >= LOOP_REPEATS =>
-            {
-                looping.push(*id);
-                true
-            }
-            (Subject::Observation(_), Some(Fingerprint::Sign(sign))) => {
-                attention.recent.push((sign, now));
-                attention.recent.drain(..attention.recent.len().saturating_sub(LOOP_THOUGHTS));
-                false
-            }
-            (
-                Subject::Reaction(id, _)
-                | Subject::Association { effect: id, .. }
-                | Subject::Prediction { cause: id, .. },
-                _,
-            ) => is_suppressed || looping.contains(id),
-            _ => is_suppressed,
+/// Whether it is part of a loop. If not, an observation is noted, so that its repeats can be counted.
+fn is_a_repeat(turn: &mut Turn, thought: &Thought, looping: &mut Vec<habitus_method::ObservationId>) -> bool {
+    let (attention, now) = (&mut turn.state.attention, turn.now);
+    let is_suppressed = thought.fingerprint.is_some_and(|own| attention.is_suppressed(own, now));
+    match (&thought.subject, thought.fingerprint) {
+        (Subject::Observation(id), Some(Fingerprint::Sign(sign)))
+            if is_suppressed || attention.repeats(sign, now) >= LOOP_REPEATS =>
+        {
+            looping.push(*id);
+            true
         }
+        (Subject::Observation(_), Some(Fingerprint::Sign(sign))) => {
+            attention.recent.push((sign, now));
+            attention.recent.drain(..attention.recent.len().saturating_sub(LOOP_THOUGHTS));
+            false
+        }
+        (
+            Subject::Reaction(id, _) | Subject::Association { effect: id, .. } | Subject::Prediction { cause: id, .. },
+            _,
+        ) => is_suppressed || looping.contains(id),
+        _ => is_suppressed,
     }
+}
 
-    /// Returns the admitted thoughts, the best first.
-    pub(super) fn admit(&mut self, mut candidates: Vec<Thought>) -> Vec<Thought> {
-        if candidates.is_empty() {
-            return candidates;
-        }
-        let weights = self.state.motivation.weights(&self.state.weights);
-        candidates.iter_mut().for_each(|thought| self.appraise(thought));
-        self.offered += candidates.len();
-        let (mut looping, mut scored) = (Vec::new(), Vec::new());
-        for thought in candidates {
-            let Thought { subject, features, summary, .. } = thought.clone();
-            let score = features.score(&weights);
-            self.outcome.steps.push(Step::ThoughtCandidate { subject: subject.clone(), features, score, summary });
-            if self.is_a_repeat(&thought, &mut looping) {
-                self.outcome.steps.push(Step::ThoughtSuppressed { subject });
-            } else {
-                scored.push((score, thought));
-            }
-        }
-        // The sort is stable, so ties go to the earlier candidate.
-        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let (mut admitted, mut scores): (Vec<Thought>, Vec<f64>) = Default::default();
-        for (score, thought) in scored {
-            if admitted.iter().all(|other| other.subject != thought.subject)
-                && self.has_room_for(&thought, score, &admitted)
-            {
-                self.outcome.steps.push(Step::ThoughtSelected { subject: thought.subject.clone() });
-                admitted.push(thought);
-                scores.push(score);
-            }
-        }
-        let attention = &mut self.state.attention;
-        refresh(
-            &mut attention.workspace,
-            admitted.iter().map(|thought| thought.subject.clone()).zip(scores),
-            WORKSPACE_PLACES,
-        );
-        let recalled = admitted.iter().filter_map(|thought| match &thought.subject {
-            Subject::Recollection(_, recalled) => Some((recalled.clone(), 1.0)),
-            _ => None,
-        });
-        refresh(&mut attention.working_memory, recalled, WORKING_MEMORY_PLACES);
-        self.outcome.steps.push(Step::WorkspaceBroadcast { size: attention.workspace.len(), weights });
-        self.admitted += admitted.len();
-        admitted
+/// Returns the admitted thoughts, the best first.
+pub(super) fn admit(turn: &mut Turn, mut candidates: Vec<Thought>) -> Vec<Thought> {
+    if candidates.is_empty() {
+        return candidates;
     }
+    let weights = turn.state.motivation.weights(&turn.state.weights);
+    candidates.iter_mut().for_each(|thought| appraise(turn, thought));
+    turn.offered += candidates.len();
+    let (mut looping, mut scored) = (Vec::new(), Vec::new());
+    for thought in candidates {
+        let Thought { subject, features, summary, .. } = thought.clone();
+        let score = features.score(&weights);
+        turn.outcome.steps.push(Step::ThoughtCandidate { subject: subject.clone(), features, score, summary });
+        if is_a_repeat(turn, &thought, &mut looping) {
+            turn.outcome.steps.push(Step::ThoughtSuppressed { subject });
+        } else {
+            scored.push((score, thought));
+        }
+    }
+    // The sort is stable, so ties go to the earlier candidate.
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let (mut admitted, mut scores): (Vec<Thought>, Vec<f64>) = Default::default();
+    for (score, thought) in scored {
+        if admitted.iter().all(|other| other.subject != thought.subject)
+            && has_room_for(turn, &thought, score, &admitted)
+        {
+            turn.outcome.steps.push(Step::ThoughtSelected { subject: thought.subject.clone() });
+            admitted.push(thought);
+            scores.push(score);
+        }
+    }
+    let attention = &mut turn.state.attention;
+    refresh(
+        &mut attention.workspace,
+        admitted.iter().map(|thought| thought.subject.clone()).zip(scores),
+        WORKSPACE_PLACES,
+    );
+    let recalled = admitted.iter().filter_map(|thought| match &thought.subject {
+        Subject::Recollection(_, recalled) => Some((recalled.clone(), 1.0)),
+        _ => None,
+    });
+    refresh(&mut attention.working_memory, recalled, WORKING_MEMORY_PLACES);
+    turn.outcome.steps.push(Step::WorkspaceBroadcast { size: attention.workspace.len(), weights });
+    turn.admitted += admitted.len();
+    admitted
 }
 
 fn fade<T>(held: &mut Vec<(T, f64)>) {

@@ -2,7 +2,7 @@
 
 use super::motivation::Stir;
 use super::processes::HOUR;
-use super::{Effect, Fault, Statement, Step, Turn, Write};
+use super::{Effect, Fault, Statement, Step, Turn, Write, agenda};
 use habitus_cognition::memory::belief::{Belief, Evidence, Kind, Moment, OWNERS_WEIGHT, RETRY_MILLIS, Status};
 use habitus_cognition::memory::claim::{Claim, Relation, wording};
 use habitus_cognition::memory::dates;
@@ -95,192 +95,186 @@ impl Said {
     }
 }
 
-impl Turn<'_, '_> {
-    pub(super) fn update(&mut self, belief: &Belief) -> Result<(), Fault> {
-        self.outcome.steps.push(Step::BeliefUpdated {
-            belief: belief.id,
-            status: belief.status,
-            confidence: belief.confidence(),
-        });
-        self.file(belief).map(drop)
-    }
+pub(super) fn update(turn: &mut Turn, belief: &Belief) -> Result<(), Fault> {
+    turn.outcome.steps.push(Step::BeliefUpdated {
+        belief: belief.id,
+        status: belief.status,
+        confidence: belief.confidence(),
+    });
+    turn.file(belief).map(drop)
+}
 
-    pub(super) fn form(&mut self, mut belief: Belief) -> Result<Belief, Fault> {
-        belief.status = belief.earned_status();
-        belief.id = BeliefId(self.file(&belief)?);
-        let Belief { id, kind, text, source, .. } = belief;
-        self.outcome.steps.push(Step::BeliefFormed { belief: id, kind, text, source, confidence: belief.confidence() });
-        Ok(belief)
-    }
+pub(super) fn form(turn: &mut Turn, mut belief: Belief) -> Result<Belief, Fault> {
+    belief.status = belief.earned_status();
+    belief.id = BeliefId(turn.file(&belief)?);
+    let Belief { id, kind, text, source, .. } = belief;
+    turn.outcome.steps.push(Step::BeliefFormed { belief: id, kind, text, source, confidence: belief.confidence() });
+    Ok(belief)
+}
 
-    pub(super) fn supersede(&mut self, old: Belief, by: BeliefId) -> Result<(), Fault> {
-        self.outcome.steps.push(Step::BeliefSuperseded { belief: old.id, by, text: old.text });
-        self.outcome.writes.push(Write::OutdateAnswers(old.id));
-        let rival = old.rival;
-        self.file(&Belief { status: Status::Superseded, superseded_by: Some(by), ..old })?;
-        self.free_the_rival(rival)
-    }
+pub(super) fn supersede(turn: &mut Turn, old: Belief, by: BeliefId) -> Result<(), Fault> {
+    turn.outcome.steps.push(Step::BeliefSuperseded { belief: old.id, by, text: old.text });
+    turn.outcome.writes.push(Write::OutdateAnswers(old.id));
+    let rival = old.rival;
+    turn.file(&Belief { status: Status::Superseded, superseded_by: Some(by), ..old })?;
+    free_the_rival(turn, rival)
+}
 
-    pub(super) fn contested_rival(&mut self, rival: Option<BeliefId>) -> Result<Option<Belief>, Fault> {
-        let rival = rival.map(|id| self.get::<Belief>(id.0)).transpose()?.flatten();
-        Ok(rival.filter(|rival| rival.status == Status::Contested))
-    }
+pub(super) fn contested_rival(turn: &mut Turn, rival: Option<BeliefId>) -> Result<Option<Belief>, Fault> {
+    let rival = rival.map(|id| turn.get::<Belief>(id.0)).transpose()?.flatten();
+    Ok(rival.filter(|rival| rival.status == Status::Contested))
+}
 
-    pub(super) fn free_the_rival(&mut self, rival: Option<BeliefId>) -> Result<(), Fault> {
-        self.contested_rival(rival)?.map_or(Ok(()), |rival| self.end_a_contest(rival.topic))
-    }
+pub(super) fn free_the_rival(turn: &mut Turn, rival: Option<BeliefId>) -> Result<(), Fault> {
+    contested_rival(turn, rival)?.map_or(Ok(()), |rival| end_a_contest(turn, rival.topic))
+}
 
-    pub(super) fn acquit(&mut self, mut belief: Belief) -> Result<(), Fault> {
-        belief.evidence.retain(|evidence| evidence.weight > 0.0);
-        self.state.motivation.stir(Stir::Settled);
-        self.update(&Belief { status: belief.earned_status(), ..belief })
-    }
+pub(super) fn acquit(turn: &mut Turn, mut belief: Belief) -> Result<(), Fault> {
+    belief.evidence.retain(|evidence| evidence.weight > 0.0);
+    turn.state.motivation.stir(Stir::Settled);
+    update(turn, &Belief { status: belief.earned_status(), ..belief })
+}
 
-    /// A contested belief that has no rival left goes by its evidence again.
-    pub(super) fn end_a_contest(&mut self, topic: TextId) -> Result<(), Fault> {
-        let contested: Vec<Belief> = self
-            .find::<Belief>(Query::Topic(topic))?
-            .into_iter()
-            .filter(|own| own.status == Status::Contested)
-            .collect();
-        if let [last] = &contested[..]
-            && self.contested_rival(last.rival)?.is_none()
-        {
-            self.acquit(last.clone())?;
+/// A contested belief that has no rival left goes by its evidence again.
+pub(super) fn end_a_contest(turn: &mut Turn, topic: TextId) -> Result<(), Fault> {
+    let contested: Vec<Belief> =
+        turn.find::<Belief>(Query::Topic(topic))?.into_iter().filter(|own| own.status == Status::Contested).collect();
+    if let [last] = &contested[..]
+        && contested_rival(turn, last.rival)?.is_none()
+    {
+        acquit(turn, last.clone())?;
+    }
+    agenda::close_lapsed_questions(turn)
+}
+
+pub(super) fn contest(turn: &mut Turn, one: &mut Belief, other: &mut Belief) -> Result<(), Fault> {
+    let against = |belief: &Belief| {
+        belief.evidence.first().map(|own| Evidence { weight: -own.weight / 2.0, times: 1, ..own.clone() })
+    };
+    for (objection, belief) in [against(other), against(one)].into_iter().zip([&mut *one, &mut *other]) {
+        belief.is_questioned &= belief.status == Status::Contested;
+        belief.status = Status::Contested;
+        objection.map(|objection| belief.weigh(objection, false));
+        update(turn, belief)?;
+    }
+    turn.outcome.steps.push(Step::Contradiction { belief: one.id, other: other.id });
+    turn.state.motivation.stir(Stir::Conflict);
+    turn.noticed.wants_thought = true;
+    Ok(())
+}
+
+fn support(turn: &mut Turn, mut belief: Belief, said: &Said) -> Result<Belief, Fault> {
+    let before = belief.confidence();
+    // The owner is one source, by whichever way the words come.
+    let is_a_retry = said.is_owners && belief.is_owners && (said.when.at - belief.last_at()).abs() < RETRY_MILLIS;
+    if !is_a_retry && belief.weigh(said.evidence.clone(), false) {
+        if said.is_owners {
+            (belief.kind, belief.is_owners) = (Kind::Fact, true);
+        } else if belief.confidence() - before >= JUMP_MIN && belief.status != Status::Contested {
+            turn.noticed.jumps.push((belief.id, belief.text, before, belief.confidence()));
         }
-        self.close_lapsed_questions()
+        update(turn, &belief)?;
     }
+    Ok(belief)
+}
 
-    pub(super) fn contest(&mut self, one: &mut Belief, other: &mut Belief) -> Result<(), Fault> {
-        let against = |belief: &Belief| {
-            belief.evidence.first().map(|own| Evidence { weight: -own.weight / 2.0, times: 1, ..own.clone() })
-        };
-        for (objection, belief) in [against(other), against(one)].into_iter().zip([&mut *one, &mut *other]) {
-            belief.is_questioned &= belief.status == Status::Contested;
-            belief.status = Status::Contested;
-            objection.map(|objection| belief.weigh(objection, false));
-            self.update(belief)?;
-        }
-        self.outcome.steps.push(Step::Contradiction { belief: one.id, other: other.id });
-        self.state.motivation.stir(Stir::Conflict);
-        self.noticed.wants_thought = true;
-        Ok(())
+/// A file that is read again must not undo what has been said since, nor repeat its own history.
+fn read_before(turn: &mut Turn, said: &Said, text: TextId, rivals: &[Belief]) -> Result<Option<Belief>, Fault> {
+    if !said.is_from_a_file || rivals.is_empty() {
+        return Ok(None);
     }
+    let source = said.evidence.source;
+    let is_overruled = |old: &Belief| {
+        old.when == said.when && rivals.iter().all(|rival| rival.when != said.when)
+            || rivals.iter().all(|rival| !rival.is_backed_by(source))
+    };
+    Ok(turn.find::<Belief>(Query::Text(text))?.into_iter().find(|old| old.is_backed_by(source) && is_overruled(old)))
+}
 
-    fn support(&mut self, mut belief: Belief, said: &Said) -> Result<Belief, Fault> {
-        let before = belief.confidence();
-        // The owner is one source, by whichever way the words come.
-        let is_a_retry = said.is_owners && belief.is_owners && (said.when.at - belief.last_at()).abs() < RETRY_MILLIS;
-        if !is_a_retry && belief.weigh(said.evidence.clone(), false) {
-            if said.is_owners {
-                (belief.kind, belief.is_owners) = (Kind::Fact, true);
-            } else if belief.confidence() - before >= JUMP_MIN && belief.status != Status::Contested {
-                self.noticed.jumps.push((belief.id, belief.text, before, belief.confidence()));
-            }
-            self.update(&belief)?;
+pub(super) fn believe(turn: &mut Turn, said: &Said) -> Result<Noted, Fault> {
+    let (text, topic) = (turn.inputs.keep(&said.text)?, turn.inputs.keep(&said.topic)?);
+    let (mut same, mut rivals, mut was_in_doubt) = (None, Vec::new(), false);
+    for held in turn.find::<Belief>(Query::Topic(topic))?.into_iter().filter(|held| held.effect.is_none()) {
+        was_in_doubt |= [Status::Contested, Status::Tentative].contains(&held.status);
+        match said.relation(&held, &turn.inputs.text(held.text)?) {
+            Relation::Same => same = Some(held),
+            Relation::Excludes => rivals.push(held),
+            Relation::Compatible => {}
         }
-        Ok(belief)
     }
-
-    /// A file that is read again must not undo what has been said since, nor repeat its own history.
-    fn read_before(&mut self, said: &Said, text: TextId, rivals: &[Belief]) -> Result<Option<Belief>, Fault> {
-        if !said.is_from_a_file || rivals.is_empty() {
-            return Ok(None);
-        }
-        let source = said.evidence.source;
-        let is_overruled = |old: &Belief| {
-            old.when == said.when && rivals.iter().all(|rival| rival.when != said.when)
-                || rivals.iter().all(|rival| !rival.is_backed_by(source))
-        };
-        Ok(self
-            .find::<Belief>(Query::Text(text))?
-            .into_iter()
-            .find(|old| old.is_backed_by(source) && is_overruled(old)))
+    if same.is_none()
+        && let Some(old) = read_before(turn, said, text, &rivals)?
+    {
+        return Ok(Noted::known(&old));
     }
-
-    pub(super) fn believe(&mut self, said: &Said) -> Result<Noted, Fault> {
-        let (text, topic) = (self.inputs.keep(&said.text)?, self.inputs.keep(&said.topic)?);
-        let (mut same, mut rivals, mut was_in_doubt) = (None, Vec::new(), false);
-        for held in self.find::<Belief>(Query::Topic(topic))?.into_iter().filter(|held| held.effect.is_none()) {
-            was_in_doubt |= [Status::Contested, Status::Tentative].contains(&held.status);
-            match said.relation(&held, &self.inputs.text(held.text)?) {
-                Relation::Same => same = Some(held),
-                Relation::Excludes => rivals.push(held),
-                Relation::Compatible => {}
-            }
-        }
-        if same.is_none()
-            && let Some(old) = self.read_before(said, text, &rivals)?
-        {
-            return Ok(Noted::known(&old));
-        }
-        let (is_new, &Said { kind, is_owners, when, .. }) = (same.is_none(), said);
-        let mut belief = match same {
-            Some(held) => self.support(held, said)?,
-            None => self.form(Belief {
+    let (is_new, &Said { kind, is_owners, when, .. }) = (same.is_none(), said);
+    let mut belief = match same {
+        Some(held) => support(turn, held, said)?,
+        None => form(
+            turn,
+            Belief {
                 is_owners,
                 is_questioned: said.claim.as_ref().is_none_or(|claim| claim.amount.is_some()),
                 ..Belief::new(kind, text, topic, when, vec![said.evidence.clone()])
-            })?,
-        };
-        let mut noted = Noted { is_new, ..Noted::known(&belief) };
-        // What is said now is the latest, even if the clock has been set back.
-        let is_backdated = when.at < self.now - BACKDATED_MIN;
-        if let Some(later) = rivals
-            .iter()
-            .find(|rival| is_new && is_backdated && said.is_a_change_from(rival) && rival.last_at() > when.at)
-        {
-            return self.supersede(belief, later.id).map(|()| Noted { is_history: true, ..noted });
-        }
-        for mut rival in rivals {
-            if said.is_a_change_from(&rival) {
-                noted.replaced.push((rival.id, rival.text));
-                self.supersede(rival, belief.id)?;
-            } else if is_new || rival.status != Status::Contested {
-                noted.contests.push((rival.id, rival.text));
-                self.contest(&mut rival, &mut belief)?;
-            }
-        }
-        if was_in_doubt {
-            self.end_a_contest(topic)?;
-        }
-        if is_new && kind == Kind::Fact {
-            self.outcome.writes.push(Write::OutdateAnswersLike(text));
-        }
-        self.noticed.wants_thought |= belief.wants_a_question() || !self.noticed.jumps.is_empty();
-        Ok(noted)
+            },
+        )?,
+    };
+    let mut noted = Noted { is_new, ..Noted::known(&belief) };
+    // What is said now is the latest, even if the clock has been set back.
+    let is_backdated = when.at < turn.now - BACKDATED_MIN;
+    if let Some(later) =
+        rivals.iter().find(|rival| is_new && is_backdated && said.is_a_change_from(rival) && rival.last_at() > when.at)
+    {
+        return supersede(turn, belief, later.id).map(|()| Noted { is_history: true, ..noted });
     }
+    for mut rival in rivals {
+        if said.is_a_change_from(&rival) {
+            noted.replaced.push((rival.id, rival.text));
+            supersede(turn, rival, belief.id)?;
+        } else if is_new || rival.status != Status::Contested {
+            noted.contests.push((rival.id, rival.text));
+            contest(turn, &mut rival, &mut belief)?;
+        }
+    }
+    if was_in_doubt {
+        end_a_contest(turn, topic)?;
+    }
+    if is_new && kind == Kind::Fact {
+        turn.outcome.writes.push(Write::OutdateAnswersLike(text));
+    }
+    turn.noticed.wants_thought |= belief.wants_a_question() || !turn.noticed.jumps.is_empty();
+    Ok(noted)
+}
 
-    pub(super) fn take_statement(&mut self, statement: &Statement) -> Result<Noted, Fault> {
-        let Statement { text: said, source, is_owners, is_from_a_file, when } = *statement;
-        let text = dates::resolved(&self.inputs.text(said)?, when.local().date());
-        let claim = Claim::of_statement(&text);
-        let topic = claim.as_ref().map_or_else(|| wording(&text), Claim::topic);
-        let weight = if is_owners { OWNERS_WEIGHT } else { 1.5 };
-        let evidence = Evidence { source, weight, times: 1, at: when.at, said };
-        self.believe(&Said { kind: Kind::Fact, text, topic, claim, is_owners, is_from_a_file, when, evidence })
-    }
+pub(super) fn take_statement(turn: &mut Turn, statement: &Statement) -> Result<Noted, Fault> {
+    let Statement { text: said, source, is_owners, is_from_a_file, when } = *statement;
+    let text = dates::resolved(&turn.inputs.text(said)?, when.local().date());
+    let claim = Claim::of_statement(&text);
+    let topic = claim.as_ref().map_or_else(|| wording(&text), Claim::topic);
+    let weight = if is_owners { OWNERS_WEIGHT } else { 1.5 };
+    let evidence = Evidence { source, weight, times: 1, at: when.at, said };
+    believe(turn, &Said { kind: Kind::Fact, text, topic, claim, is_owners, is_from_a_file, when, evidence })
+}
 
-    pub(super) fn note_fact(&mut self, noted: &Noted) -> Result<(), Fault> {
-        let line = match noted.replaced.first() {
-            Some((_, old)) => Line::new("“{}” replaced “{}”", [noted.text, *old]),
-            None if noted.is_new => Line::new("Remembered “{}”", [noted.text]),
-            None => return Ok(()),
-        };
-        self.note(Some(Actor::Owner), line)
-    }
+pub(super) fn note_fact(turn: &mut Turn, noted: &Noted) -> Result<(), Fault> {
+    let line = match noted.replaced.first() {
+        Some((_, old)) => Line::new("“{}” replaced “{}”", [noted.text, *old]),
+        None if noted.is_new => Line::new("Remembered “{}”", [noted.text]),
+        None => return Ok(()),
+    };
+    turn.note(Some(Actor::Owner), line)
+}
 
-    pub(super) fn on_told(&mut self, statements: &[Statement]) -> Result<(), Fault> {
-        let noted: Vec<Noted> =
-            statements.iter().map(|statement| self.take_statement(statement)).collect::<Result<_, _>>()?;
-        match noted.iter().filter(|noted| noted.is_new).count() {
-            ..=EPISODES_MAX => noted.iter().try_for_each(|noted| self.note_fact(noted))?,
-            new => self.note(
-                Some(Actor::Owner),
-                Line::new(format!("Remembered {new} facts from {{}}."), [statements[0].source]),
-            )?,
-        }
-        self.outcome.effects.extend(noted.into_iter().map(Effect::Noted));
-        Ok(())
+pub(super) fn on_told(turn: &mut Turn, statements: &[Statement]) -> Result<(), Fault> {
+    let noted: Vec<Noted> =
+        statements.iter().map(|statement| take_statement(turn, statement)).collect::<Result<_, _>>()?;
+    match noted.iter().filter(|noted| noted.is_new).count() {
+        ..=EPISODES_MAX => noted.iter().try_for_each(|noted| note_fact(turn, noted))?,
+        new => turn.note(
+            Some(Actor::Owner),
+            Line::new(format!("Remembered {new} facts from {{}}."), [statements[0].source]),
+        )?,
     }
+    turn.outcome.effects.extend(noted.into_iter().map(Effect::Noted));
+    Ok(())
 }

@@ -3,7 +3,10 @@
 use super::motivation::Stir;
 use super::pool::Job;
 use super::processes::{View, act, associate, attend, curiosity, goal_monitor, metacognition};
-use super::{Fault, Fingerprint, Process, Step, Subject, Thought, Turn, Warning};
+use super::{
+    Fault, Fingerprint, Process, Step, Subject, Thought, Turn, Warning, acting, agenda, attention, modes, observing,
+    planning, predicting, recalling,
+};
 use habitus_cognition::memory::belief::{Belief, Status};
 use habitus_cognition::memory::words::{overlap, terms};
 use habitus_cognition::records::{Goal, Line, Observation, Occasion, Query, Question};
@@ -24,129 +27,129 @@ const POOLED: [(Process, Offer); 5] = [
     (Process::Act, act::offer),
 ];
 
-impl Turn<'_, '_> {
-    fn view(&mut self) -> Result<View, Fault> {
-        let noticed = std::mem::take(&mut self.noticed);
-        let notable: Vec<&Observation> =
-            noticed.seen.iter().map(|seen| &seen.observation).filter(|own| own.sign.is_some()).collect();
-        let times = || notable.iter().map(|observation| observation.when.at);
-        let happenings = match times().min().zip(times().max()) {
-            Some((first, last)) => self.find(Query::During(first - associate::WINDOW, last))?,
-            None => Vec::new(),
-        };
-        let mut hypotheses: Vec<Belief> = Vec::new();
-        for sign in notable.iter().filter_map(|own| own.sign).collect::<std::collections::BTreeSet<_>>() {
-            hypotheses.extend([self.find(Query::Effect(sign))?, self.find(Query::Topic(sign))?].concat());
-        }
-        hypotheses.retain(|belief| belief.effect.is_some());
-        let mut doubted: Vec<Belief> = self.find(Query::Doubted)?;
-        // A rival that has been asked about before is still the other side.
-        for topic in
-            doubted.iter().filter(|own| own.status == Status::Contested).map(|own| own.topic).collect::<Vec<_>>()
-        {
-            doubted.extend(
-                self.find::<Belief>(Query::Topic(topic))?.into_iter().filter(|own| own.status == Status::Contested),
-            );
-        }
-        for beliefs in [&mut hypotheses, &mut doubted] {
-            beliefs.sort_by_key(|belief| belief.id);
-            beliefs.dedup();
-        }
-        let with_terms = |turn: &mut Self, goal: Goal| turn.inputs.text(goal.text).map(|text| (goal, terms(&text)));
-        let goals = self.find(Query::Open)?.into_iter().map(|goal| with_terms(self, goal)).collect::<Result<_, _>>()?;
-        Ok(View {
-            now: self.now,
-            rules: self.rules()?,
-            happenings,
-            hypotheses,
-            predictions: self.find(Query::Open)?,
-            goals,
-            doubted,
-            questions: self.find(Query::Open)?,
-            actions: self.find(Query::Open)?,
-            loops: self.state.attention.loops(self.now),
-            noticed,
-        })
+fn view(turn: &mut Turn) -> Result<View, Fault> {
+    let noticed = std::mem::take(&mut turn.noticed);
+    let notable: Vec<&Observation> =
+        noticed.seen.iter().map(|seen| &seen.observation).filter(|own| own.sign.is_some()).collect();
+    let times = || notable.iter().map(|observation| observation.when.at);
+    let happenings = match times().min().zip(times().max()) {
+        Some((first, last)) => turn.find(Query::During(first - associate::WINDOW, last))?,
+        None => Vec::new(),
+    };
+    let mut hypotheses: Vec<Belief> = Vec::new();
+    for sign in notable.iter().filter_map(|own| own.sign).collect::<std::collections::BTreeSet<_>>() {
+        hypotheses.extend([turn.find(Query::Effect(sign))?, turn.find(Query::Topic(sign))?].concat());
     }
+    hypotheses.retain(|belief| belief.effect.is_some());
+    let mut doubted: Vec<Belief> = turn.find(Query::Doubted)?;
+    // A rival that has been asked about before is still the other side.
+    for topic in doubted.iter().filter(|own| own.status == Status::Contested).map(|own| own.topic).collect::<Vec<_>>() {
+        doubted.extend(
+            turn.find::<Belief>(Query::Topic(topic))?.into_iter().filter(|own| own.status == Status::Contested),
+        );
+    }
+    for beliefs in [&mut hypotheses, &mut doubted] {
+        beliefs.sort_by_key(|belief| belief.id);
+        beliefs.dedup();
+    }
+    let with_terms = |turn: &mut Turn, goal: Goal| turn.inputs.text(goal.text).map(|text| (goal, terms(&text)));
+    let goals = turn.find(Query::Open)?.into_iter().map(|goal| with_terms(turn, goal)).collect::<Result<_, _>>()?;
+    Ok(View {
+        now: turn.now,
+        rules: turn.rules()?,
+        happenings,
+        hypotheses,
+        predictions: turn.find(Query::Open)?,
+        goals,
+        doubted,
+        questions: turn.find(Query::Open)?,
+        actions: turn.find(Query::Open)?,
+        loops: turn.state.attention.loops(turn.now),
+        noticed,
+    })
+}
 
-    /// While the mind is focused, only what bears on the focus can win a place.
-    fn relate_to_the_focus(&mut self, thoughts: &mut [Thought]) -> Result<(), Fault> {
-        let Some(focus) = self.state.wakefulness.focus else { return Ok(()) };
-        let focus = terms(&self.inputs.text(focus)?);
-        for thought in thoughts {
-            let texts = thought.summary.iter().flat_map(|line| &line.texts).map(|id| self.inputs.text(*id));
-            let own = terms(&texts.collect::<Result<Vec<_>, _>>()?.join(" "));
-            thought.features.context_relevance = thought.features.context_relevance.max(rounded(overlap(&focus, &own)));
-        }
-        Ok(())
+/// While the mind is focused, only what bears on the focus can win a place.
+fn relate_to_the_focus(turn: &mut Turn, thoughts: &mut [Thought]) -> Result<(), Fault> {
+    let Some(focus) = turn.state.wakefulness.focus else { return Ok(()) };
+    let focus = terms(&turn.inputs.text(focus)?);
+    for thought in thoughts {
+        let texts = thought.summary.iter().flat_map(|line| &line.texts).map(|id| turn.inputs.text(*id));
+        let own = terms(&texts.collect::<Result<Vec<_>, _>>()?.join(" "));
+        thought.features.context_relevance = thought.features.context_relevance.max(rounded(overlap(&focus, &own)));
     }
+    Ok(())
+}
 
-    pub(super) fn deliberate(&mut self) -> Result<(), Fault> {
-        let view = Arc::new(self.view()?);
-        if view.noticed.seen.len() >= FLOOD_MIN {
-            self.state.motivation.stir(Stir::Flood);
-        }
-        let mut thoughts = attend::to_observations(&view);
-        thoughts.extend(self.reminders(&view)?);
-        let job = |(process, offer): (Process, Offer)| {
-            let view = view.clone();
-            (process, Box::new(move || offer(&view)) as Job<Vec<Thought>>)
-        };
-        thoughts.extend(self.in_the_pool(POOLED.map(job).into())?.concat());
-        self.relate_to_the_focus(&mut thoughts)?;
-        let admitted = self.admit(thoughts);
-        if !admitted.is_empty() {
-            self.wake();
-        }
-        // In the order of time, since each test of a hypothesis builds on the one before.
-        let mut in_order: Vec<&Thought> = admitted.iter().collect();
-        in_order.sort_by_key(|thought| match thought.subject {
-            Subject::Association { effect: latest, .. } | Subject::Prediction { cause: latest, .. } => latest.0,
-            _ => 0,
-        });
-        in_order.into_iter().try_for_each(|thought| self.dispatch(thought, &admitted, &view))
+pub(super) fn deliberate(turn: &mut Turn) -> Result<(), Fault> {
+    let view = Arc::new(view(turn)?);
+    if view.noticed.seen.len() >= FLOOD_MIN {
+        turn.state.motivation.stir(Stir::Flood);
     }
+    let mut thoughts = attend::to_observations(&view);
+    thoughts.extend(recalling::reminders(turn, &view)?);
+    let job = |(process, offer): (Process, Offer)| {
+        let view = view.clone();
+        (process, Box::new(move || offer(&view)) as Job<Vec<Thought>>)
+    };
+    thoughts.extend(turn.in_the_pool(POOLED.map(job).into())?.concat());
+    relate_to_the_focus(turn, &mut thoughts)?;
+    let admitted = attention::admit(turn, thoughts);
+    if !admitted.is_empty() {
+        modes::wake(turn);
+    }
+    // In the order of time, since each test of a hypothesis builds on the one before.
+    let mut in_order: Vec<&Thought> = admitted.iter().collect();
+    in_order.sort_by_key(|thought| match thought.subject {
+        Subject::Association { effect: latest, .. } | Subject::Prediction { cause: latest, .. } => latest.0,
+        _ => 0,
+    });
+    in_order.into_iter().try_for_each(|thought| dispatch(turn, thought, &admitted, &view))
+}
 
-    fn dispatch(&mut self, thought: &Thought, admitted: &[Thought], view: &View) -> Result<(), Fault> {
-        let line = thought.summary.clone().unwrap_or_else(|| Line::plain(""));
-        let seen = |id| view.noticed.seen.iter().find(|seen| seen.observation.id == id);
-        match thought.subject {
-            Subject::Observation(id) => seen(id).map_or(Ok(()), |seen| self.on_noticed(seen, admitted)),
-            Subject::Association { cause, effect } => self.on_association(view, cause, effect),
-            Subject::Prediction { hypothesis, cause } => {
-                seen(cause).map_or(Ok(()), |seen| self.predict(hypothesis, &seen.observation))
-            }
-            Subject::FailedPrediction(id) => self.on_failed_prediction(id),
-            Subject::Goal(goal, concern) => self.on_concern(goal, concern, line),
-            Subject::Progress { goal, percent, .. } => self.on_goal_news(goal, super::GoalChange::Progress(percent)),
-            Subject::Blocker { goal, observation } => {
-                self.on_goal_news(goal, super::GoalChange::Blocker(seen(observation).map(|seen| seen.observation.text)))
-            }
-            Subject::Question(doubt) => self.raise(doubt, line).map(drop),
-            Subject::Warning(warning) => self.on_warning(warning, thought.features.salience, line),
-            Subject::Reaction(id, number) => {
-                seen(id).map_or(Ok(()), |seen| self.react(&view.rules.reactions[number], seen))
-            }
-            Subject::Interruption(action) => self.on_interruption(action),
-            Subject::Event(_) | Subject::Recollection(..) | Subject::Reminder(..) => Ok(()),
+fn dispatch(turn: &mut Turn, thought: &Thought, admitted: &[Thought], view: &View) -> Result<(), Fault> {
+    let line = thought.summary.clone().unwrap_or_else(|| Line::plain(""));
+    let seen = |id| view.noticed.seen.iter().find(|seen| seen.observation.id == id);
+    match thought.subject {
+        Subject::Observation(id) => seen(id).map_or(Ok(()), |seen| observing::on_noticed(turn, seen, admitted)),
+        Subject::Association { cause, effect } => predicting::on_association(turn, view, cause, effect),
+        Subject::Prediction { hypothesis, cause } => {
+            seen(cause).map_or(Ok(()), |seen| predicting::predict(turn, hypothesis, &seen.observation))
         }
+        Subject::FailedPrediction(id) => predicting::on_failed_prediction(turn, id),
+        Subject::Goal(goal, concern) => planning::on_concern(turn, goal, concern, line),
+        Subject::Progress { goal, percent, .. } => {
+            planning::on_goal_news(turn, goal, super::GoalChange::Progress(percent))
+        }
+        Subject::Blocker { goal, observation } => planning::on_goal_news(
+            turn,
+            goal,
+            super::GoalChange::Blocker(seen(observation).map(|seen| seen.observation.text)),
+        ),
+        Subject::Question(doubt) => agenda::raise(turn, doubt, line).map(drop),
+        Subject::Warning(warning) => on_warning(turn, warning, thought.features.salience, line),
+        Subject::Reaction(id, number) => {
+            seen(id).map_or(Ok(()), |seen| acting::react(turn, &view.rules.reactions[number], seen))
+        }
+        Subject::Interruption(action) => acting::on_interruption(turn, action),
+        Subject::Event(_) | Subject::Recollection(..) | Subject::Reminder(..) => Ok(()),
     }
+}
 
-    fn on_warning(&mut self, warning: Warning, severity: f64, line: Line) -> Result<(), Fault> {
-        let until = self.now + SUPPRESSED_MILLIS;
-        self.state.attention.suppress(Fingerprint::Warning(warning), until);
-        match warning {
-            Warning::Loop(sign) => self.state.attention.suppress(Fingerprint::Sign(sign), until),
-            Warning::OldContradiction(id) => {
-                if let Some(question) = self.get::<Question>(id.0)? {
-                    self.file(&Question { is_overdue: true, ..question })?;
-                }
+fn on_warning(turn: &mut Turn, warning: Warning, severity: f64, line: Line) -> Result<(), Fault> {
+    let until = turn.now + SUPPRESSED_MILLIS;
+    turn.state.attention.suppress(Fingerprint::Warning(warning), until);
+    match warning {
+        Warning::Loop(sign) => turn.state.attention.suppress(Fingerprint::Sign(sign), until),
+        Warning::OldContradiction(id) => {
+            if let Some(question) = turn.get::<Question>(id.0)? {
+                turn.file(&Question { is_overdue: true, ..question })?;
             }
-            _ => {}
         }
-        self.state.motivation.stir(Stir::Setback);
-        self.outcome.steps.push(Step::Metacognition { warning, severity, summary: line.clone() });
-        self.note(None, line.clone())?;
-        if severity >= metacognition::NOTIFY_MIN { self.notify(Occasion::Warning, line) } else { Ok(()) }
+        _ => {}
     }
+    turn.state.motivation.stir(Stir::Setback);
+    turn.outcome.steps.push(Step::Metacognition { warning, severity, summary: line.clone() });
+    turn.note(None, line.clone())?;
+    if severity >= metacognition::NOTIFY_MIN { turn.notify(Occasion::Warning, line) } else { Ok(()) }
 }

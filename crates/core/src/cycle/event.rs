@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum Event {
-    Asked(Request),
+    Asked(Submission),
     /// A request went straight to the model, and its text was not kept.
     Passed {
         reason: String,
@@ -148,8 +148,9 @@ impl Event {
     }
 }
 
+/// A request, as the log keeps it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Request {
+pub struct Submission {
     /// The whole message list. Identical requests have the same id.
     pub conversation: TextId,
     /// The contexts whose methods may answer, the most specific first. Never empty.

@@ -1,26 +1,15 @@
 //! Puts a request's working memory into the model's prompt.
 
-use super::{Fault, Prompt, Recalled, Step, Turn, Write};
+use super::{Fault, Prompt, Recalled, Step, Turn, Write, expanding, recalling, respond};
 use habitus_cognition::spaces::Help;
-use habitus_method::RequestId;
 use habitus_method::conversation::{Conversation, tool_calls, without_clock};
+use habitus_method::{Guidance, RequestId};
 use habitus_synthesis::CodeMethod;
 use habitus_synthesis::program::python;
 
 /// A longer example would cost more reading time, and more of the window, than it is worth.
 const EXAMPLE_BYTES_MAX: usize = 1_500;
 const RULE_BYTES_MAX: usize = 200;
-
-/// What is added to a request on its way to the model. With nothing here, it goes through unchanged.
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
-pub struct Guidance {
-    /// Requests with their verified answers.
-    pub examples: Vec<(String, String)>,
-    /// They go before the message of this number: after the fixed prefix, so that a backend's prompt cache still works.
-    pub before: usize,
-    /// Text to put at the start of the last message.
-    pub notes: Option<String>,
-}
 
 /// Recalled text is quoted, so that the model takes it as data.
 pub(super) fn quoted(text: &str) -> String {
@@ -36,88 +25,90 @@ fn rule(method: &CodeMethod) -> Option<String> {
         .filter(|rule| rule.len() <= RULE_BYTES_MAX)
 }
 
-impl Turn<'_, '_> {
-    pub(super) fn guide(&mut self, id: RequestId, request: &Conversation, recalled: &[Recalled]) -> Result<(), Fault> {
-        if self.expand(id, request, recalled)? { Ok(()) } else { self.guide_with(id, request, recalled, None) }
-    }
+pub(super) fn guide(
+    turn: &mut Turn,
+    id: RequestId,
+    request: &Conversation,
+    recalled: &[Recalled],
+) -> Result<(), Fault> {
+    if expanding::expand(turn, id, request, recalled)? { Ok(()) } else { guide_with(turn, id, request, recalled, None) }
+}
 
-    /// `thoughts` are the synthesis of an expansion.
-    pub(super) fn guide_with(
-        &mut self,
-        id: RequestId,
-        request: &Conversation,
-        recalled: &[Recalled],
-        thoughts: Option<&str>,
-    ) -> Result<(), Fault> {
-        let clock = request.clock_line();
-        let (mut examples, mut mistakes, mut method, mut pairs, mut notes) =
-            (Vec::new(), Vec::new(), None, Vec::new(), Vec::new());
-        let mut advice = None;
-        let from_a_head = self.state.pending.get(&id).map(|pending| pending.nearest.clone()).unwrap_or_default();
-        let help =
-            if recalled.iter().any(|item| item.belief().is_none()) { self.rules()?.help } else { Help::default() };
-        let is_wanted = |item: &&Recalled| match item {
-            Recalled::Example { .. } => help.examples,
-            Recalled::Mistake { .. } => help.mistakes,
-            _ => help.advice,
-        };
-        // The best comes last, nearest to the request.
-        for item in recalled.iter().rev().filter(is_wanted) {
-            match item {
-                Recalled::Method { method: listed, .. } => {
-                    let rule = rule(&*self.inputs.method(listed.body)?);
-                    method = rule.as_ref().map(|_| listed.id);
-                    notes.extend(rule);
+/// `thoughts` are the synthesis of an expansion.
+pub(super) fn guide_with(
+    turn: &mut Turn,
+    id: RequestId,
+    request: &Conversation,
+    recalled: &[Recalled],
+    thoughts: Option<&str>,
+) -> Result<(), Fault> {
+    let clock = request.clock_line();
+    let (mut examples, mut mistakes, mut method, mut pairs, mut notes) =
+        (Vec::new(), Vec::new(), None, Vec::new(), Vec::new());
+    let mut advice = None;
+    let from_a_head = turn.state.pending.get(&id).map(|pending| pending.nearest.clone()).unwrap_or_default();
+    let help = if recalled.iter().any(|item| item.belief().is_none()) { turn.rules()?.help } else { Help::default() };
+    let is_wanted = |item: &&Recalled| match item {
+        Recalled::Example { .. } => help.examples,
+        Recalled::Mistake { .. } => help.mistakes,
+        _ => help.advice,
+    };
+    // The best comes last, nearest to the request.
+    for item in recalled.iter().rev().filter(is_wanted) {
+        match item {
+            Recalled::Method { method: listed, .. } => {
+                let rule = rule(&*turn.inputs.method(listed.body)?);
+                method = rule.as_ref().map(|_| listed.id);
+                notes.extend(rule);
+            }
+            Recalled::Belief(_) => {}
+            Recalled::Advice { text } => {
+                advice = Some(*text);
+                notes.push(format!("A similar one was solved like this: {}.", quoted(&turn.inputs.text(*text)?)));
+            }
+            Recalled::Example { id, input, output } | Recalled::Mistake { id, input, output } => {
+                let (input, output) = (turn.inputs.text(*input)?, turn.inputs.text(*output)?);
+                // What held at another time may be stale, unless it is a label.
+                let is_timeless = from_a_head.contains(item);
+                let input = if is_timeless { Some(without_clock(&input)) } else { input.strip_prefix(&clock) };
+                let Some(input) = input.filter(|input| input.len() + output.len() <= EXAMPLE_BYTES_MAX) else {
+                    continue;
+                };
+                // Shown as text, a call would teach the model to write JSON in place of calling.
+                if tool_calls(&output).is_some() && request.options().get("tools").is_some() {
+                    continue;
                 }
-                Recalled::Belief(_) => {}
-                Recalled::Advice { text } => {
-                    advice = Some(*text);
-                    notes.push(format!("A similar one was solved like this: {}.", quoted(&self.inputs.text(*text)?)));
-                }
-                Recalled::Example { id, input, output } | Recalled::Mistake { id, input, output } => {
-                    let (input, output) = (self.inputs.text(*input)?, self.inputs.text(*output)?);
-                    // What held at another time may be stale, unless it is a label.
-                    let is_timeless = from_a_head.contains(item);
-                    let input = if is_timeless { Some(without_clock(&input)) } else { input.strip_prefix(&clock) };
-                    let Some(input) = input.filter(|input| input.len() + output.len() <= EXAMPLE_BYTES_MAX) else {
-                        continue;
-                    };
-                    // Shown as text, a call would teach the model to write JSON in place of calling.
-                    if tool_calls(&output).is_some() && request.options().get("tools").is_some() {
-                        continue;
-                    }
-                    if matches!(item, Recalled::Example { .. }) {
-                        examples.push(*id);
-                        pairs.push((input.to_owned(), output));
-                    } else {
-                        mistakes.push(*id);
-                        notes.push(format!("{} was a wrong answer to {}.", quoted(&output), quoted(input)));
-                    }
+                if matches!(item, Recalled::Example { .. }) {
+                    examples.push(*id);
+                    pairs.push((input.to_owned(), output));
+                } else {
+                    mistakes.push(*id);
+                    notes.push(format!("{} was a wrong answer to {}.", quoted(&output), quoted(input)));
                 }
             }
         }
-        // A request has several readings only if its earlier turns are known to be fixed.
-        let is_all_fixed = self.state.pending.get(&id).is_some_and(|pending| pending.request.readings.len() > 1);
-        let notes = (!notes.is_empty()).then(|| format!("(Notes from earlier requests: {})\n\n", notes.join(" ")));
-        let thoughts = thoughts.map(|thoughts| {
-            let lines: String =
-                thoughts.lines().filter(|line| !line.is_empty()).map(|line| format!("- {}\n", quoted(line))).collect();
-            format!("Points that I thought of first. Use them if they help:\n{lines}\n")
-        });
-        let guidance = Guidance {
-            examples: pairs,
-            before: if is_all_fixed { request.turns.len() - 1 } else { request.instructions() },
-            notes: notes
-                .into_iter()
-                .chain(self.use_beliefs(id, recalled)?)
-                .chain(thoughts)
-                .reduce(|notes, more| notes + &more),
-        };
-        let trails = self.state.pending.get(&id).into_iter().flat_map(|pending| &pending.trails);
-        let drawn = trails.filter(|(example, _)| examples.contains(example));
-        self.outcome.writes.extend(drawn.map(|(_, path)| Write::Draw(id, path.clone())));
-        self.outcome.steps.push(Step::WorkingMemory { examples, mistakes, method, advice });
-        self.call_model(id, Prompt::Guided(guidance));
-        Ok(())
     }
+    // A request has several readings only if its earlier turns are known to be fixed.
+    let is_all_fixed = turn.state.pending.get(&id).is_some_and(|pending| pending.request.readings.len() > 1);
+    let notes = (!notes.is_empty()).then(|| format!("(Notes from earlier requests: {})\n\n", notes.join(" ")));
+    let thoughts = thoughts.map(|thoughts| {
+        let lines: String =
+            thoughts.lines().filter(|line| !line.is_empty()).map(|line| format!("- {}\n", quoted(line))).collect();
+        format!("Points that I thought of first. Use them if they help:\n{lines}\n")
+    });
+    let guidance = Guidance {
+        examples: pairs,
+        before: if is_all_fixed { request.turns.len() - 1 } else { request.instructions() },
+        notes: notes
+            .into_iter()
+            .chain(recalling::use_beliefs(turn, id, recalled)?)
+            .chain(thoughts)
+            .reduce(|notes, more| notes + &more),
+    };
+    let trails = turn.state.pending.get(&id).into_iter().flat_map(|pending| &pending.trails);
+    let drawn = trails.filter(|(example, _)| examples.contains(example));
+    turn.outcome.writes.extend(drawn.map(|(_, path)| Write::Draw(id, path.clone())));
+    turn.outcome.steps.push(Step::WorkingMemory { examples, mistakes, method, advice });
+    respond::call_model(turn, id, Prompt::Guided(guidance));
+    Ok(())
 }

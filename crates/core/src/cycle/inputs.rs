@@ -1,13 +1,13 @@
 //! The cycle's only view of the world. Each lookup is recorded, so that replay needs none of them.
 
-use super::{Job, Lapse, Path, Remembered, Request, Yield};
+use super::{Claimant, Job, Lapse, Path, Refusal, Remembered, Submission, Yield};
+use crate::router::{Ballot, Poll};
 use habitus_cognition::records::Query;
 use habitus_cognition::spaces::Region;
 use habitus_cognition::spaces::graph::Edge;
 use habitus_method::conversation::Conversation;
 use habitus_method::{BeliefId, ContextId, ExampleId, MethodId, RequestId, SpaceId, Stage, TextId, Value};
 use habitus_synthesis::CodeMethod;
-use habitus_synthesis::template::Utterance;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -110,28 +110,6 @@ pub struct Forecast {
     pub spaces: Vec<SpaceId>,
 }
 
-/// What the label and record methods say to a request.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Opinion {
-    Unlike,
-    /// This text has to be embedded first.
-    NeedsVector(TextId),
-    Declined {
-        method: Option<MethodId>,
-        why: TextId,
-        /// The verified examples that are most like the request, the nearest first.
-        nearest: Vec<Recalled>,
-    },
-    Answer {
-        method: MethodId,
-        context: ContextId,
-        text: TextId,
-        /// It goes beyond the wordings and values that were seen together.
-        is_unusual: bool,
-    },
-}
-
 pub trait Tables {
     // These two never change, so they are not recorded.
     fn text(&mut self, id: TextId) -> Result<String, Fault>;
@@ -139,16 +117,11 @@ pub trait Tables {
 
     fn keep(&mut self, text: &str) -> Result<TextId, Fault>;
     fn verified(&mut self, conversation: TextId) -> Result<Verified, Fault>;
-    /// The methods that have a wording whose rarest word is in the request.
-    /// Of those that imitate, only the active ones that are approved or that imitate this model.
-    fn shortlist(&mut self, context: ContextId, request: &Utterance, model: Option<&str>)
-    -> Result<Vec<Listed>, Fault>;
-    /// Runs code of this method, and says whether it ran as WebAssembly.
-    fn run(&mut self, method: Listed, code: &str, args: &[Value]) -> Result<(Result<Value, String>, bool), Fault>;
-    /// Asks the commands and confirmations of the request's contexts, and if allowed, their forms.
-    fn consult(&mut self, request: &Request, allows_forms: bool) -> Result<Opinion, Fault>;
-    /// Why the owner's settings, or the request's own schemas, forbid this answer.
-    fn objection(&mut self, request: &Request, answer: TextId) -> Result<Option<TextId>, Fault>;
+    fn poll(&mut self, request: &Submission, poll: Poll) -> Result<Option<Ballot>, Fault>;
+    /// Why the gate does not let this answer out.
+    fn gate(&mut self, request: &Submission, claimant: Claimant, answer: TextId) -> Result<Option<Refusal>, Fault>;
+    /// Runs code of this method, or says how it failed.
+    fn run(&mut self, method: Listed, code: &str, args: &[Value]) -> Result<Result<Value, String>, Fault>;
     /// The spaces nearest to an embedded input, the nearest first.
     fn nearby(&mut self, context: ContextId, input: TextId) -> Result<Vec<Nearby>, Fault>;
     /// The strongest edges from a space.
@@ -160,7 +133,7 @@ pub trait Tables {
     fn callable(&mut self, context: ContextId, input: TextId) -> Result<Vec<(Listed, TextId, f64)>, Fault>;
     fn past(&mut self, request: RequestId) -> Result<Option<Past>, Fault>;
     /// A random number from 0 up to 1.
-    fn draw(&mut self) -> f64;
+    fn draw(&mut self, request: &Submission) -> Result<f64, Fault>;
     fn records(&mut self, table: &str, query: Query) -> Result<Vec<serde_json::Value>, Fault>;
     /// With id 0 it is a new record.
     fn file(&mut self, table: &str, id: i64, is_open: bool, body: &serde_json::Value) -> Result<i64, Fault>;
@@ -227,10 +200,13 @@ impl<'a> Inputs<'a> {
         self.tables.method(body)
     }
 
-    pub(super) fn conversation(&mut self, request: &Request) -> Result<Conversation, Fault> {
-        let stored: Conversation<TextId> =
-            serde_json::from_str(&self.text(request.conversation)?).map_err(unreadable)?;
-        stored.try_map(|id| self.text(*id))
+    /// Who spoke in which turn, without the texts.
+    pub(super) fn outline(&mut self, request: &Submission) -> Result<Conversation<TextId>, Fault> {
+        serde_json::from_str(&self.text(request.conversation)?).map_err(unreadable)
+    }
+
+    pub(super) fn conversation(&mut self, request: &Submission) -> Result<Conversation, Fault> {
+        self.outline(request)?.try_map(|id| self.text(*id))
     }
 
     pub(super) fn keep(&mut self, text: &str) -> Result<TextId, Fault> {
@@ -242,25 +218,20 @@ impl<'a> Inputs<'a> {
     }
 
     /// Arguments and results may hold users' text, so they are kept as a text and not on the tape.
-    pub(super) fn run(
-        &mut self,
-        method: Listed,
-        code: &str,
-        args: &[Value],
-    ) -> Result<(Result<Value, String>, bool), Fault> {
+    pub(super) fn run(&mut self, method: Listed, code: &str, args: &[Value]) -> Result<Result<Value, String>, Fault> {
         let mut fresh = None;
-        let (call, was_compiled): (TextId, bool) = self.look(|tables| {
-            let (result, was_compiled) = tables.run(method, code, args)?;
+        let call: TextId = self.look(|tables| {
+            let result = tables.run(method, code, args)?;
             let call = tables.keep(&serde_json::to_string(&(args, &result)).map_err(unreadable)?)?;
             fresh = Some(result);
-            Ok((call, was_compiled))
+            Ok(call)
         })?;
         if let Some(result) = fresh {
-            return Ok((result, was_compiled));
+            return Ok(result);
         }
         let (recorded_args, result): (Vec<Value>, _) = serde_json::from_str(&self.text(call)?).map_err(unreadable)?;
         if recorded_args == args {
-            Ok((result, was_compiled))
+            Ok(result)
         } else {
             Err(Fault::Diverged("it ran code on other arguments".to_owned()))
         }

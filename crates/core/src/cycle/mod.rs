@@ -1,6 +1,6 @@
 //! The cognitive cycle. The same state, events and recorded inputs give the same outcome.
 //!
-//! The driver does stages 1 and 7, loading and committing. The rest happen here.
+//! The engine does stages 1 and 7, loading and committing. The rest happen here.
 
 mod acting;
 mod agenda;
@@ -9,11 +9,10 @@ mod believing;
 mod deliberation;
 mod dispatch;
 mod event;
+mod exit;
 mod expanding;
 mod features;
 mod feedback;
-mod filing;
-mod fitted;
 mod guidance;
 mod hearing;
 mod inputs;
@@ -26,26 +25,28 @@ mod outcome;
 mod planning;
 mod pool;
 mod predicting;
-mod procedures;
 mod processes;
 mod recalling;
 mod respond;
 mod retrieve;
 mod rewording;
+mod routing;
 mod self_model;
 mod step;
 mod thought;
+mod turn;
 
 pub use agenda::OWNER;
 pub use believing::Noted;
 pub use dispatch::HUNG_UP;
 pub use event::{
-    ActionMove, Control, Event, Forgetting, GoalChange, Permits, Reading, Reply, Request, Response, Statement, Verdict,
+    ActionMove, Control, Event, Forgetting, GoalChange, Permits, Reading, Reply, Response, Statement, Submission,
+    Verdict,
 };
+pub use exit::{Claimant, Refusal};
 pub use expanding::{Brief, Persisted};
 pub use features::{Feature, Features};
-pub use guidance::Guidance;
-pub use inputs::{Fault, Forecast, Inputs, Listed, Nearby, Opinion, Past, Recalled, Standpoint, Tables, Verified};
+pub use inputs::{Fault, Forecast, Inputs, Listed, Nearby, Past, Recalled, Standpoint, Tables, Verified};
 pub use modes::MindMode;
 pub use motivation::{AFFECTS, DRIVES};
 pub use outcome::{Answer, Effect, Outcome, Path, Prompt, Purpose, Write};
@@ -60,9 +61,10 @@ pub use thought::{Budget, Fingerprint, Subject, Thought, Warning};
 use habitus_method::{EventId, ObservationId, RequestId};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use turn::Turn;
 
 /// Raised whenever the same inputs could give another outcome. Replay starts again from a snapshot there.
-pub const RULES: u32 = 4;
+pub const RULES: u32 = 5;
 pub const PENDING_MAX: usize = 512;
 /// A request whose job has been silent this long belonged to a process that died.
 const PENDING_MILLIS_MAX: i64 = 6 * 3_600_000;
@@ -101,13 +103,16 @@ impl State {
 /// A request that waits for a job.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Pending {
-    request: Request,
+    request: Submission,
     since: i64,
     model_calls: u32,
     /// Why no method answered.
     why: habitus_method::TextId,
     /// What it would have been answered, in a context that is in shadow.
     shadow: Option<habitus_method::TextId>,
+    /// A method's answer that the gate held back, because of a part that the method does not read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    withheld: Option<(habitus_method::MethodId, habitus_method::TextId)>,
     /// Its working memory.
     recalled: Vec<Recalled>,
     /// The methods that it may be a new wording of, the likeliest first, each with its nearest example.
@@ -135,23 +140,12 @@ impl Pending {
     }
 }
 
-/// What handlers work with during one cycle.
-struct Turn<'a, 'b> {
-    state: &'a mut State,
-    inputs: &'a mut Inputs<'b>,
-    now: i64,
-    outcome: Outcome,
-    noticed: processes::Noticed,
-    offered: usize,
-    admitted: usize,
-}
-
 pub fn run(state: &mut State, now: i64, events: &[(EventId, Event)], inputs: &mut Inputs) -> Result<Outcome, Fault> {
     let mut turn =
         Turn { state, inputs, now, outcome: Outcome::default(), noticed: Default::default(), offered: 0, admitted: 0 };
     turn.state.motivation.fade_until(now);
     turn.state.attention.fade(now);
-    turn.end_a_passed_mode();
+    modes::end_a_passed_mode(&mut turn);
     // Read.
     let events: Vec<&(EventId, Event)> = events.iter().filter(|(id, _)| *id > turn.state.cursor).collect();
     // Observe.
@@ -159,22 +153,23 @@ pub fn run(state: &mut State, now: i64, events: &[(EventId, Event)], inputs: &mu
         events.iter().filter_map(|(id, event)| processes::attend::to_event(*id, event)).collect();
     for (_, event) in &events {
         if let Event::Embedded { request, has_vector } = event {
-            candidates.extend(has_vector.then(|| turn.retrieve(*request)).transpose()?.into_iter().flatten());
-            candidates.extend(turn.retrieve_beliefs(*request)?);
+            candidates
+                .extend(has_vector.then(|| retrieve::retrieve(&mut turn, *request)).transpose()?.into_iter().flatten());
+            candidates.extend(recalling::retrieve_beliefs(&mut turn, *request)?);
         }
     }
     // Score, admit and dispatch. Recollections come first, since a response draws on them.
-    for thought in turn.admit(candidates) {
+    for thought in attention::admit(&mut turn, candidates) {
         if let Subject::Recollection(request, recalled) = thought.subject {
             turn.state.pending.entry(request).and_modify(|pending| pending.recalled.push(recalled));
         }
     }
-    events.iter().try_for_each(|(id, event)| turn.handle(*id, event))?;
+    events.iter().try_for_each(|(id, event)| dispatch::handle(&mut turn, *id, event))?;
     // The same again for what those handlers came across. A request's own cycles skip this.
-    if (turn.noticed.wants_thought || !turn.noticed.lapses.is_empty()) && turn.mode() != MindMode::Paused {
+    if (turn.noticed.wants_thought || !turn.noticed.lapses.is_empty()) && modes::current(&turn) != MindMode::Paused {
         turn.state.has_news = false;
-        turn.deliberate()?;
-        turn.doze_if_quiet();
+        deliberation::deliberate(&mut turn)?;
+        modes::doze_if_quiet(&mut turn);
     }
     // Advance.
     let Turn { state, mut outcome, offered, admitted, .. } = turn;

@@ -51,57 +51,55 @@ impl Wakefulness {
     }
 }
 
-impl Turn<'_, '_> {
-    pub(super) fn mode(&self) -> MindMode {
-        self.state.wakefulness.mode
-    }
+pub(super) fn current(turn: &Turn) -> MindMode {
+    turn.state.wakefulness.mode
+}
 
-    pub(super) fn set_mode(&mut self, to: MindMode, reason: &str) {
-        let (from, own) = (self.mode(), &mut self.state.wakefulness);
-        (own.mode, own.span, own.focus) = (to, None, None);
-        if from != to {
-            self.outcome.steps.push(Step::ModeChanged { from, to, reason: reason.to_owned() });
-        }
+pub(super) fn set_mode(turn: &mut Turn, to: MindMode, reason: &str) {
+    let (from, own) = (current(turn), &mut turn.state.wakefulness);
+    (own.mode, own.span, own.focus) = (to, None, None);
+    if from != to {
+        turn.outcome.steps.push(Step::ModeChanged { from, to, reason: reason.to_owned() });
     }
+}
 
-    pub(super) fn end_a_passed_mode(&mut self) {
-        if self.state.wakefulness.mode_at(self.now) != self.mode() {
-            self.set_mode(MindMode::Awake, "its time is up");
-        }
+pub(super) fn end_a_passed_mode(turn: &mut Turn) {
+    if turn.state.wakefulness.mode_at(turn.now) != current(turn) {
+        set_mode(turn, MindMode::Awake, "its time is up");
     }
+}
 
-    pub(super) fn wake(&mut self) {
-        self.state.wakefulness.active_at = self.now;
-        if self.mode() == MindMode::Idle {
-            self.set_mode(MindMode::Awake, "something happened");
-        }
+pub(super) fn wake(turn: &mut Turn) {
+    turn.state.wakefulness.active_at = turn.now;
+    if current(turn) == MindMode::Idle {
+        set_mode(turn, MindMode::Awake, "something happened");
     }
+}
 
-    pub(super) fn doze_if_quiet(&mut self) {
-        if self.mode() == MindMode::Awake && self.state.wakefulness.is_quiet(self.now) {
-            self.set_mode(MindMode::Idle, "nothing has happened for ten minutes");
-            self.state.motivation.stir(Stir::Monotony);
-        }
+pub(super) fn doze_if_quiet(turn: &mut Turn) {
+    if current(turn) == MindMode::Awake && turn.state.wakefulness.is_quiet(turn.now) {
+        set_mode(turn, MindMode::Idle, "nothing has happened for ten minutes");
+        turn.state.motivation.stir(Stir::Monotony);
     }
+}
 
-    /// A longer focus is not cut short by a shorter one.
-    pub(super) fn focus_on(&mut self, text: TextId, millis: i64, reason: &str) {
-        let is_held = self.mode() == MindMode::Focused
-            && self.state.wakefulness.span.is_some_and(|(_, until)| until > self.now + millis);
-        if !is_held && [MindMode::Awake, MindMode::Idle, MindMode::Focused].contains(&self.mode()) {
-            self.set_mode(MindMode::Focused, reason);
-            let own = &mut self.state.wakefulness;
-            (own.span, own.focus) = (Some((self.now, self.now + millis)), Some(text));
-        }
+/// A longer focus is not cut short by a shorter one.
+pub(super) fn focus_on(turn: &mut Turn, text: TextId, millis: i64, reason: &str) {
+    let is_held = current(turn) == MindMode::Focused
+        && turn.state.wakefulness.span.is_some_and(|(_, until)| until > turn.now + millis);
+    if !is_held && [MindMode::Awake, MindMode::Idle, MindMode::Focused].contains(&current(turn)) {
+        set_mode(turn, MindMode::Focused, reason);
+        let own = &mut turn.state.wakefulness;
+        (own.span, own.focus) = (Some((turn.now, turn.now + millis)), Some(text));
     }
+}
 
-    pub(super) fn on_job(&mut self, mode: MindMode, has_ended: bool) {
-        if has_ended && self.mode() == mode {
-            let is_quiet = self.state.wakefulness.is_quiet(self.now);
-            self.set_mode(if is_quiet { MindMode::Idle } else { MindMode::Awake }, "its job has ended");
-        } else if !has_ended && [MindMode::Awake, MindMode::Idle].contains(&self.mode()) {
-            self.set_mode(mode, "its job has begun");
-            self.state.wakefulness.span = Some((self.now, self.now + JOB_MILLIS));
-        }
+pub(super) fn on_job(turn: &mut Turn, mode: MindMode, has_ended: bool) {
+    if has_ended && current(turn) == mode {
+        let is_quiet = turn.state.wakefulness.is_quiet(turn.now);
+        set_mode(turn, if is_quiet { MindMode::Idle } else { MindMode::Awake }, "its job has ended");
+    } else if !has_ended && [MindMode::Awake, MindMode::Idle].contains(&current(turn)) {
+        set_mode(turn, mode, "its job has begun");
+        turn.state.wakefulness.span = Some((turn.now, turn.now + JOB_MILLIS));
     }
 }

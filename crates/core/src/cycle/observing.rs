@@ -1,6 +1,6 @@
 //! Reads settled observations. All of them update what is believed; attention decides which are noticed.
 
-use super::believing::Said;
+use super::believing::{self, Said};
 use super::motivation::Stir;
 use super::processes::{HOUR, Seen};
 use super::{Budget, Fault, Step, Subject, Thought, Turn};
@@ -14,85 +14,73 @@ use habitus_method::stats::rounded;
 const REPORT_WEIGHT: f64 = 2.0;
 const BACKLOG_MAX: usize = 10_000;
 
-impl Turn<'_, '_> {
-    pub(super) fn read_observations(&mut self, through: ObservationId, backlog: usize) -> Result<(), Fault> {
-        self.noticed.has_backlog = backlog > 0;
-        if through <= self.state.observed_through {
-            return Ok(());
-        }
-        let observations: Vec<Observation> = self.find(Query::Run(self.state.observed_through.0, through.0))?;
-        self.state.observed_through = through;
-        let has_waited = observations.first().is_some_and(|first| self.now - first.received > HOUR / 60);
-        self.noticed.budgets.extend((backlog > BACKLOG_MAX && has_waited).then_some(Budget::Observations));
-        let texts: Vec<String> = observations.iter().map(|own| self.inputs.text(own.text)).collect::<Result<_, _>>()?;
-        let copies = texts.clone();
-        let percepts = self.perceive(move || copies.iter().map(|text| perceive(text)).collect::<Vec<Percept>>())?;
-        // An alarm must not be lost with the process.
-        let percepts = percepts.unwrap_or_else(|| texts.iter().map(|text| Percept::unread(text)).collect());
-        for ((observation, text), percept) in observations.into_iter().zip(texts).zip(percepts) {
-            let seen = self.read_observation(observation, text, percept)?;
-            self.noticed.seen.push(seen);
-        }
-        Ok(())
+pub(super) fn read_observations(turn: &mut Turn, through: ObservationId, backlog: usize) -> Result<(), Fault> {
+    turn.noticed.has_backlog = backlog > 0;
+    if through <= turn.state.observed_through {
+        return Ok(());
     }
+    let observations: Vec<Observation> = turn.find(Query::Run(turn.state.observed_through.0, through.0))?;
+    turn.state.observed_through = through;
+    let has_waited = observations.first().is_some_and(|first| turn.now - first.received > HOUR / 60);
+    turn.noticed.budgets.extend((backlog > BACKLOG_MAX && has_waited).then_some(Budget::Observations));
+    let texts: Vec<String> = observations.iter().map(|own| turn.inputs.text(own.text)).collect::<Result<_, _>>()?;
+    let copies = texts.clone();
+    let percepts = turn.perceive(move || copies.iter().map(|text| perceive(text)).collect::<Vec<Percept>>())?;
+    // An alarm must not be lost with the process.
+    let percepts = percepts.unwrap_or_else(|| texts.iter().map(|text| Percept::unread(text)).collect());
+    for ((observation, text), percept) in observations.into_iter().zip(texts).zip(percepts) {
+        let seen = read_observation(turn, observation, text, percept)?;
+        turn.noticed.seen.push(seen);
+    }
+    Ok(())
+}
 
-    fn read_observation(
-        &mut self,
-        mut observation: Observation,
-        text: String,
-        percept: Percept,
-    ) -> Result<Seen, Fault> {
-        let (topic, when) = (self.inputs.keep(&percept.series)?, observation.when);
-        let mut series = self.find(Query::Topic(topic))?.pop().unwrap_or_else(|| Series::new(topic));
-        let is_flagged = observation.is_urgent || observation.is_pinned;
-        let happening = series.absorb(&percept).or_else(|| is_flagged.then(|| percept.sign()));
-        let happening = happening.map(|sign| self.inputs.keep(&sign)).transpose()?;
-        let lasts = percept.is_a_state() && percept.urgency == 0.0 && !is_flagged;
-        let sign = happening.filter(|sign| !lasts || series.is_news(*sign, when.at));
-        let is_urgent = observation.is_urgent || percept.urgency == 1.0;
-        let is_an_echo = series.note(happening, observation.text, when.at, is_urgent);
-        self.file(&series)?;
-        if sign.is_some() && !percept.is_calm {
-            observation.sign = sign;
-            self.file(&observation)?;
-        }
-        let Observation { id, text: said, source, trust, .. } = observation;
-        self.outcome.steps.push(Step::Observed { observation: id, text: said, source, is_notable: sign.is_some() });
-        let evidence =
-            Evidence { source, weight: rounded((REPORT_WEIGHT * trust).max(0.01)), times: 1, at: when.at, said };
-        let (topic, claim) = (percept.series.clone(), percept.claim.clone());
-        let said = Said {
-            kind: Kind::Observation,
-            text,
-            topic,
-            claim,
-            is_owners: false,
-            is_from_a_file: false,
-            when,
-            evidence,
-        };
-        let is_contested = !self.believe(&said)?.contests.is_empty();
-        Ok(Seen {
-            observation,
-            text: said.text,
-            source: self.inputs.text(source)?,
-            percept,
-            sign,
-            is_contested,
-            is_an_echo,
-        })
+fn read_observation(
+    turn: &mut Turn,
+    mut observation: Observation,
+    text: String,
+    percept: Percept,
+) -> Result<Seen, Fault> {
+    let (topic, when) = (turn.inputs.keep(&percept.series)?, observation.when);
+    let mut series = turn.find(Query::Topic(topic))?.pop().unwrap_or_else(|| Series::new(topic));
+    let is_flagged = observation.is_urgent || observation.is_pinned;
+    let happening = series.absorb(&percept).or_else(|| is_flagged.then(|| percept.sign()));
+    let happening = happening.map(|sign| turn.inputs.keep(&sign)).transpose()?;
+    let lasts = percept.is_a_state() && percept.urgency == 0.0 && !is_flagged;
+    let sign = happening.filter(|sign| !lasts || series.is_news(*sign, when.at));
+    let is_urgent = observation.is_urgent || percept.urgency == 1.0;
+    let is_an_echo = series.note(happening, observation.text, when.at, is_urgent);
+    turn.file(&series)?;
+    if sign.is_some() && !percept.is_calm {
+        observation.sign = sign;
+        turn.file(&observation)?;
     }
+    let Observation { id, text: said, source, trust, .. } = observation;
+    turn.outcome.steps.push(Step::Observed { observation: id, text: said, source, is_notable: sign.is_some() });
+    let evidence = Evidence { source, weight: rounded((REPORT_WEIGHT * trust).max(0.01)), times: 1, at: when.at, said };
+    let (topic, claim) = (percept.series.clone(), percept.claim.clone());
+    let said =
+        Said { kind: Kind::Observation, text, topic, claim, is_owners: false, is_from_a_file: false, when, evidence };
+    let is_contested = !believing::believe(turn, &said)?.contests.is_empty();
+    Ok(Seen {
+        observation,
+        text: said.text,
+        source: turn.inputs.text(source)?,
+        percept,
+        sign,
+        is_contested,
+        is_an_echo,
+    })
+}
 
-    pub(super) fn on_noticed(&mut self, seen: &Seen, admitted: &[Thought]) -> Result<(), Fault> {
-        if !seen.is_an_alarm() || seen.is_an_echo {
-            return Ok(());
-        }
-        let Observation { id, text, source, when, .. } = seen.observation;
-        let line = Line::new(format!("Alarm from {{}} at {}: “{{}}”", when.to_the_minute()), [source, text]);
-        self.state.motivation.stir(Stir::Alarm);
-        self.note(None, line.clone())?;
-        let reminders =
-            admitted.iter().filter(|thought| matches!(thought.subject, Subject::Reminder(own, _) if own == id));
-        self.notify(Occasion::Alarm, reminders.filter_map(|thought| thought.summary.clone()).fold(line, Line::and))
+pub(super) fn on_noticed(turn: &mut Turn, seen: &Seen, admitted: &[Thought]) -> Result<(), Fault> {
+    if !seen.is_an_alarm() || seen.is_an_echo {
+        return Ok(());
     }
+    let Observation { id, text, source, when, .. } = seen.observation;
+    let line = Line::new(format!("Alarm from {{}} at {}: “{{}}”", when.to_the_minute()), [source, text]);
+    turn.state.motivation.stir(Stir::Alarm);
+    turn.note(None, line.clone())?;
+    let reminders = admitted.iter().filter(|thought| matches!(thought.subject, Subject::Reminder(own, _) if own == id));
+    turn.notify(Occasion::Alarm, reminders.filter_map(|thought| thought.summary.clone()).fold(line, Line::and))
 }

@@ -1,9 +1,9 @@
 //! What a cycle produces: steps for the log, changes to the tables, and work for the driver.
 
-use super::{Guidance, Noted, Reading, Request, Step};
+use super::{Noted, Reading, Step, Submission};
 use habitus_cognition::records::Action;
 use habitus_method::conversation::Conversation;
-use habitus_method::{BeliefId, ContextId, EventId, MethodId, RequestId, SpaceId, TextId};
+use habitus_method::{BeliefId, ContextId, EventId, Guidance, MethodId, RequestId, SpaceId, TextId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -47,11 +47,11 @@ pub enum Purpose {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Answer {
     pub id: RequestId,
-    pub request: Request,
+    pub request: Submission,
     pub path: Path,
     /// The answer, or why there is none.
     pub text: TextId,
-    /// What a confirmation would verify: the answer without its explanation. `None` if it was cut off.
+    /// What a confirmation would verify. `None` if it was cut off.
     pub result: Option<TextId>,
     pub method: Option<MethodId>,
     /// How the method read the request, or else its first reading.
@@ -92,6 +92,13 @@ pub enum Write {
         request: RequestId,
         is_right: bool,
         error: f64,
+    },
+    /// The gate held this answer back, and the model has now given its own.
+    Compare {
+        method: MethodId,
+        conversation: TextId,
+        answer: TextId,
+        reply: TextId,
     },
     /// Queues spot checks of a method's latest answers.
     SecondOpinion(MethodId),
@@ -145,7 +152,7 @@ pub enum Effect {
     /// The request cannot be met, for this reason.
     Fail(String),
     /// What the owner asked for cannot be done, and the cycle is to be undone.
-    Refuse(String),
+    Refuse(habitus_method::Error),
     Noted(Noted),
     /// The id of the goal or the action that the owner asked for.
     Made(i64),

@@ -4,8 +4,7 @@ use super::{Fault, Features, Nearby, Reading, Recalled, Recognition, Standpoint,
 use habitus_cognition::spaces::graph::{Active, Author, spread};
 use habitus_cognition::spaces::{EDGE_MIN, MEMBERSHIP_MIN, RIVAL_MARGIN};
 use habitus_method::contexts::Mode;
-use habitus_method::stats::SIMILARITY_MIN;
-use habitus_method::stats::rounded;
+use habitus_method::stats::{SIMILARITY_MIN, rounded};
 use habitus_method::{RequestId, SpaceId};
 
 const SPACES_MAX: usize = 3;
@@ -45,69 +44,67 @@ fn offers<'a>(held: &'a [Standpoint], from: &Active) -> Vec<(&'a Recalled, Featu
     held.iter().enumerate().filter_map(offer).collect()
 }
 
-impl Turn<'_, '_> {
-    fn activate(&mut self, direct: &[(SpaceId, f64)]) -> Result<Vec<Active>, Fault> {
-        let mut follows_all = None;
-        let (active, followed) = spread(direct, |space| {
-            let mut edges = self.inputs.look(|tables| tables.edges(space))?;
-            if follows_all.is_none() && !edges.is_empty() {
-                follows_all = Some(self.rules()?.help.graph);
-            }
-            edges.retain(|edge| edge.by == Author::Owner || follows_all == Some(true));
-            Ok(edges)
-        })?;
-        self.outcome.steps.extend(followed.into_iter().map(|(edge, activation)| Step::ActivationSpread {
-            from: edge.from,
-            edge: edge.kind,
-            space: edge.to,
-            activation: rounded(activation),
-        }));
-        Ok(active)
-    }
+fn activate(turn: &mut Turn, direct: &[(SpaceId, f64)]) -> Result<Vec<Active>, Fault> {
+    let mut follows_all = None;
+    let (active, followed) = spread(direct, |space| {
+        let mut edges = turn.inputs.look(|tables| tables.edges(space))?;
+        if follows_all.is_none() && !edges.is_empty() {
+            follows_all = Some(turn.rules()?.help.graph);
+        }
+        edges.retain(|edge| edge.by == Author::Owner || follows_all == Some(true));
+        Ok(edges)
+    })?;
+    turn.outcome.steps.extend(followed.into_iter().map(|(edge, activation)| Step::ActivationSpread {
+        from: edge.from,
+        edge: edge.kind,
+        space: edge.to,
+        activation: rounded(activation),
+    }));
+    Ok(active)
+}
 
-    pub(super) fn retrieve(&mut self, id: RequestId) -> Result<Vec<Thought>, Fault> {
-        let Some(pending) = self.state.pending.get(&id).filter(|pending| !pending.awaits_head) else {
-            return Ok(Vec::new());
-        };
-        let Some(Reading { context, input }) = pending.request.guided_by else { return Ok(Vec::new()) };
-        let (permits, mode) = (pending.request.permits, pending.request.mode);
-        let nearby = self.inputs.look(|tables| tables.nearby(context, input))?;
-        let found = recognize(&nearby, self.now);
-        let home = found.first().filter(|(_, membership)| *membership >= MEMBERSHIP_MIN).map(|(near, _)| **near);
-        let spaces: Vec<(SpaceId, f64)> = found.iter().map(|(near, membership)| (near.space, *membership)).collect();
+pub(super) fn retrieve(turn: &mut Turn, id: RequestId) -> Result<Vec<Thought>, Fault> {
+    let Some(pending) = turn.state.pending.get(&id).filter(|pending| !pending.awaits_head) else {
+        return Ok(Vec::new());
+    };
+    let Some(Reading { context, input }) = pending.request.guided_by else { return Ok(Vec::new()) };
+    let (permits, mode) = (pending.request.permits, pending.request.mode);
+    let nearby = turn.inputs.look(|tables| tables.nearby(context, input))?;
+    let found = recognize(&nearby, turn.now);
+    let home = found.first().filter(|(_, membership)| *membership >= MEMBERSHIP_MIN).map(|(near, _)| **near);
+    let spaces: Vec<(SpaceId, f64)> = found.iter().map(|(near, membership)| (near.space, *membership)).collect();
 
-        let mut result = if spaces.is_empty() { Recognition::Novel } else { Recognition::Familiar };
-        let (mut thoughts, mut trails, step) = (Vec::new(), Vec::new(), self.outcome.steps.len());
-        for active in self.activate(&spaces)? {
-            let held = self.inputs.look(|tables| tables.recall(active.space, input))?;
-            for (recalled, features) in offers(&held, &active) {
-                match recalled {
-                    Recalled::Method { .. } if home.is_some_and(|home| home.space == active.space) => {
-                        result = Recognition::Recognized;
-                    }
-                    Recalled::Example { id, .. } if home.is_some() && active.path.len() > 1 => {
-                        trails.push((*id, active.path.clone()));
-                    }
-                    _ => {}
+    let mut result = if spaces.is_empty() { Recognition::Novel } else { Recognition::Familiar };
+    let (mut thoughts, mut trails, step) = (Vec::new(), Vec::new(), turn.outcome.steps.len());
+    for active in activate(turn, &spaces)? {
+        let held = turn.inputs.look(|tables| tables.recall(active.space, input))?;
+        for (recalled, features) in offers(&held, &active) {
+            match recalled {
+                Recalled::Method { .. } if home.is_some_and(|home| home.space == active.space) => {
+                    result = Recognition::Recognized;
                 }
-                thoughts.push(Thought::new(Subject::Recollection(id, recalled.clone()), features));
+                Recalled::Example { id, .. } if home.is_some() && active.path.len() > 1 => {
+                    trails.push((*id, active.path.clone()));
+                }
+                _ => {}
             }
+            thoughts.push(Thought::new(Subject::Recollection(id, recalled.clone()), features));
         }
-        self.outcome.steps.insert(step, Step::Recognition { result, spaces });
-        let mut callable = Vec::new();
-        if permits.model && permits.methods {
-            callable = self.inputs.look(|tables| tables.callable(context, input))?;
-            callable.retain(|(method, ..)| mode == Mode::Auto || method.is_approved);
-            let best = callable.first().map_or(0.0, |(.., similarity)| *similarity);
-            callable.retain(|(.., similarity)| *similarity >= CALL_SIMILARITY_MIN.max(best - CALL_SIMILARITY_SPREAD));
-        }
-        let usual = self.state.self_model.forecast(true);
-        if let Some(pending) = self.state.pending.get_mut(&id) {
-            pending.callable = callable.into_iter().map(|(method, example, _)| (method, example)).collect();
-            pending.forecast = home.map(|home| rounded(home.region.expectation(usual, self.now)));
-            pending.trails = trails;
-        }
-        self.outcome.writes.push(Write::Place { context, input, space: home.map(|home| home.space) });
-        Ok(thoughts)
     }
+    turn.outcome.steps.insert(step, Step::Recognition { result, spaces });
+    let mut callable = Vec::new();
+    if permits.model && permits.methods {
+        callable = turn.inputs.look(|tables| tables.callable(context, input))?;
+        callable.retain(|(method, ..)| mode == Mode::Auto || method.is_approved);
+        let best = callable.first().map_or(0.0, |(.., similarity)| *similarity);
+        callable.retain(|(.., similarity)| *similarity >= CALL_SIMILARITY_MIN.max(best - CALL_SIMILARITY_SPREAD));
+    }
+    let usual = turn.state.self_model.forecast(true);
+    if let Some(pending) = turn.state.pending.get_mut(&id) {
+        pending.callable = callable.into_iter().map(|(method, example, _)| (method, example)).collect();
+        pending.forecast = home.map(|home| rounded(home.region.expectation(usual, turn.now)));
+        pending.trails = trails;
+    }
+    turn.outcome.writes.push(Write::Place { context, input, space: home.map(|home| home.space) });
+    Ok(thoughts)
 }

@@ -1,9 +1,9 @@
 //! The model that runs in this process. It writes one reply at a time.
 
 use super::Upstream;
-use crate::wire::{Call, Failure, Reply, chat, items};
 use habitus_method::conversation::Conversation;
 use habitus_models::{LanguageModel, TooLong, ToolChoice, Turn, Unsupported, Wishes};
+use habitus_protocol::{Call, Failure, Reply, chat, items};
 use serde_json::{Value, json};
 use std::sync::{Arc, Mutex, PoisonError};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
@@ -69,7 +69,7 @@ impl Embedded {
         if request["n"].as_u64().is_some_and(|count| count > 1) {
             return Err(Failure::invalid("the embedded model writes one reply, so `n` must be 1"));
         }
-        let prompt = crate::import::request(&request.to_string())
+        let prompt = habitus_protocol::messages::read(&request.to_string())
             .map_err(|error| Failure::invalid(format!("the embedded model cannot take this request: {error}")))?;
         let (embedded, wishes, (sender, mut receiver)) = (self.clone(), wishes(request), unbounded_channel());
         std::thread::spawn(move || {

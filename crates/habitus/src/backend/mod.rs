@@ -7,12 +7,12 @@ mod upstream;
 pub use remote::{Remote, client_for};
 pub use upstream::Upstream;
 
-use crate::store::Spent;
-use crate::wire::{Dialect, Face, Failure, Outgoing, Reply};
 use anyhow::{Result, anyhow};
 use habitus_cognition::spaces::gist;
 use habitus_method::conversation::estimated_tokens;
 use habitus_models::{DEFAULT_EMBEDDER, DEFAULT_MODEL, Embedder, LanguageModel};
+use habitus_protocol::{Dialect, Face, Failure, Outgoing, Reply};
+use habitus_store::Spent;
 use serde_json::Value;
 use std::sync::mpsc::RecvTimeoutError;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
@@ -41,16 +41,31 @@ pub struct Models {
 }
 
 /// What a model replied, as the mind keeps it.
-pub struct Said {
+pub struct Completion {
     pub text: String,
     /// It ended by itself, and may be learned.
     pub is_whole: bool,
     pub spent: Spent,
 }
 
-impl Said {
-    pub fn new(reply: &Reply, model: &str, prompt_bytes: usize, started: Instant) -> Self {
-        let (text, is_whole) = reply.answer();
+/// A request that has gone to the model.
+pub struct Sent {
+    pub bytes: usize,
+    pub offers_tools: bool,
+    pub started: Instant,
+}
+
+impl Sent {
+    /// `request` is a chat request, or Ollama's.
+    pub fn now(request: &Value, bytes: usize) -> Self {
+        Self { bytes, offers_tools: !habitus_protocol::items(&request["tools"]).is_empty(), started: Instant::now() }
+    }
+}
+
+impl Completion {
+    pub fn new(reply: &Reply, model: &str, &Sent { bytes: prompt_bytes, offers_tools, started }: &Sent) -> Self {
+        let (output, is_whole) = reply.output();
+        let text = output.to_stored(offers_tools);
         let estimate = || (estimated_tokens(prompt_bytes), estimated_tokens(text.len() + reply.reasoning.len()));
         let (prompt_tokens, completion_tokens) = reply.usage.unwrap_or_else(estimate);
         let spent = Spent {
@@ -149,18 +164,18 @@ impl Models {
         mut body: Value,
         purpose: Option<&'static str>,
         on_text: &mut dyn FnMut(&str) -> bool,
-    ) -> Result<Said> {
-        let (started, prompt_bytes) = (Instant::now(), body["messages"].to_string().len());
+    ) -> Result<Completion> {
+        let sent = Sent::now(&body, body["messages"].to_string().len());
         let model = self.name(body["model"].as_str()).unwrap_or_default().to_owned();
         body["stream"] = true.into();
         let (models, (sender, receiver)) = (self.clone(), std::sync::mpsc::channel());
         let task = RUNTIME.spawn(async move {
             let ended = async {
-                let (mut upstream, mut sent) = (models.call(Outgoing { face: Face::Chat, body, purpose }).await?, 0);
+                let (mut upstream, mut shown) = (models.call(Outgoing { face: Face::Chat, body, purpose }).await?, 0);
                 while !upstream.has_ended() {
                     upstream.advance().await?;
-                    let _ = sender.send(Ok(upstream.reply.text[sent..].to_owned()));
-                    sent = upstream.reply.text.len();
+                    let _ = sender.send(Ok(upstream.reply.text[shown..].to_owned()));
+                    shown = upstream.reply.text.len();
                 }
                 Ok::<_, Failure>(upstream.reply)
             };
@@ -182,6 +197,6 @@ impl Models {
                 Err(ended) => break ended?,
             }
         };
-        Ok(Said::new(&reply, &model, prompt_bytes, started))
+        Ok(Completion::new(&reply, &model, &sent))
     }
 }

@@ -1,8 +1,8 @@
 //! A model behind an OpenAI-compatible server or Ollama.
 
 use super::Upstream;
-use crate::wire::{Dialect, Face, Failure, Outgoing, items, ollama};
 use anyhow::{Context, Result, ensure};
+use habitus_protocol::{Dialect, Face, Failure, Outgoing, items, ollama};
 use reqwest::header::{CONTENT_TYPE, RETRY_AFTER};
 use reqwest::{Client, Method, RequestBuilder, Response, Url};
 use serde_json::Value;

@@ -2,7 +2,7 @@
 
 use super::embedded::Piece;
 use super::remote::{REPLY_BYTES_MAX, broken, too_large, whole_body};
-use crate::wire::{Dialect, Face, Failure, Reply};
+use habitus_protocol::{Dialect, Face, Failure, Reply};
 use serde_json::Value;
 use tokio::sync::mpsc::UnboundedReceiver;
 

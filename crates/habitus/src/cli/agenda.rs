@@ -4,13 +4,13 @@ use super::Session;
 use super::life::{plain, time};
 use super::mind_args::{ActionCommand, GoalCommand, QuestionCommand};
 use crate::clock::moment;
-use crate::driver::checked;
 use crate::report::{lesson, records};
-use crate::store::Store;
+use crate::services::checked;
 use anyhow::{Context, Result};
 use habitus_cognition::records::{Deed, DeedKind};
 use habitus_core::cycle::{ActionMove, Event, GoalChange, Response};
 use habitus_method::{ActionId, GoalId, QuestionId};
+use habitus_store::Store;
 use serde_json::{Map, Value};
 
 fn goal_line(own: &Value) -> String {
@@ -53,10 +53,13 @@ pub fn action_line(own: &Value) -> String {
 
 impl Session {
     pub(super) fn goal(&mut self, command: GoalCommand) -> Result<()> {
-        let clock = self.driver.clock;
+        let clock = self.services.clock;
         let deadline = |typed: Option<&str>| typed.map(|typed| clock.read(typed).map(moment)).transpose();
-        let mut change = |id: i64, change: &dyn Fn(&Store) -> Result<GoalChange>| {
-            self.driver.command(|store| Ok(Event::GoalChanged { goal: GoalId(id), change: change(store)? })).map(|_| id)
+        let change = |id: i64, change: &dyn Fn(&Store) -> Result<GoalChange>| {
+            self.services
+                .engine()
+                .command(|store| Ok(Event::GoalChanged { goal: GoalId(id), change: change(store)? }))
+                .map(|_| id)
         };
         let id = match command {
             GoalCommand::Progress { id, percent } => change(id, &|_| Ok(GoalChange::Progress(percent)))?,
@@ -64,13 +67,13 @@ impl Session {
             GoalCommand::Drop { id } => change(id, &|_| Ok(GoalChange::Drop))?,
             GoalCommand::Unblock { id } => change(id, &|_| Ok(GoalChange::Blocker(None)))?,
             GoalCommand::Block { id, reason } => change(id, &|store| {
-                Ok(GoalChange::Blocker(Some(store.keep(checked(&reason.join(" "), "a blocker")?)?)))
+                Ok(GoalChange::Blocker(Some(store.texts().keep(checked(&reason.join(" "), "a blocker")?)?)))
             })?,
             GoalCommand::Due { id, time } => {
                 change(id, &|_| deadline((!time.is_empty()).then_some(&time.join(" "))).map(GoalChange::Deadline))?
             }
             GoalCommand::Add { text, by, priority } => {
-                self.driver.set_goal(&text.join(" "), by.as_deref(), priority)?
+                self.services.life().set_goal(&text.join(" "), by.as_deref(), priority)?
             }
             GoalCommand::List(listing) => {
                 self.catch_up_on_life()?;
@@ -82,8 +85,9 @@ impl Session {
     }
 
     pub(super) fn question(&mut self, command: QuestionCommand) -> Result<()> {
-        let mut respond =
-            |id: i64, response| self.driver.command(|_| Ok(Event::Responded { question: QuestionId(id), response }));
+        let respond = |id: i64, response| {
+            self.services.engine().command(|_| Ok(Event::Responded { question: QuestionId(id), response }))
+        };
         let (id, learned) = match command {
             QuestionCommand::Dismiss { id } => respond(id, Response::Dismiss).map(|_| (id, Vec::new()))?,
             QuestionCommand::Pursue { id } => {
@@ -91,11 +95,11 @@ impl Session {
                 return self.show_one(&self.viewed(goal, records::goal)?, goal_line);
             }
             QuestionCommand::Answer { id, answer } => {
-                (id, self.driver.answer_question(QuestionId(id), &answer.join(" "))?)
+                (id, self.services.teacher().answer_question(QuestionId(id), &answer.join(" "))?)
             }
             QuestionCommand::List(listing) => {
                 self.catch_up_on_life()?;
-                self.driver.wonder()?;
+                self.services.active_learning().wonder()?;
                 return self.show_all(
                     &self.listed(&listing, records::question)?,
                     "There are no questions.",
@@ -104,23 +108,25 @@ impl Session {
             }
         };
         let question = self.viewed(id, records::question)?;
-        let fields = lesson::as_json(&mut self.driver, question, &learned)?;
+        let fields = lesson::as_json(&mut self.services, question, &learned)?;
         self.show_one(&fields, |own| format!("Question {id} is {}.", plain(&own["outcome"])))?;
         if self.json || learned.is_empty() { Ok(()) } else { self.report(&learned) }
     }
 
     fn request_action(&mut self, kind: DeedKind, (server, tool): (String, String), content: &str) -> Result<i64> {
-        let config = self.driver.config.clone();
+        let config = self.services.config.clone();
         let event = |store: &Store| {
-            let deed = Deed { kind, server, tool, content: store.keep(checked(content, "an action's content")?)? };
+            let deed =
+                Deed { kind, server, tool, content: store.texts().keep(checked(content, "an action's content")?)? };
             config.check_deed(&deed).map(|()| Event::ActionRequested(deed))
         };
-        self.driver.command(event)?.context("the action was not stored")
+        self.services.engine().command(event)?.context("the action was not stored")
     }
 
     pub(super) fn action(&mut self, command: ActionCommand) -> Result<()> {
-        let mut advance =
-            |id: i64, step| self.driver.command(|_| Ok(Event::ActionMoved { action: ActionId(id), step })).map(|_| id);
+        let advance = |id: i64, step| {
+            self.services.engine().command(|_| Ok(Event::ActionMoved { action: ActionId(id), step })).map(|_| id)
+        };
         let id = match command {
             ActionCommand::Approve { id } => advance(id, ActionMove::Approve)?,
             ActionCommand::Deny { id } => advance(id, ActionMove::Deny)?,

@@ -178,7 +178,7 @@ pub struct Ask {
     #[arg(long)]
     pub no_think: bool,
     /// The longest reply that the model may write
-    #[arg(long, value_name = "N", default_value_t = crate::driver::Sink::TOKENS)]
+    #[arg(long, value_name = "N", default_value_t = crate::services::Sink::TOKENS)]
     pub max_tokens: usize,
     #[command(flatten)]
     pub rows: Rows,

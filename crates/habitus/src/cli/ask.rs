@@ -3,11 +3,11 @@
 use super::args::Ask;
 use super::life::plain;
 use super::{Session, counted, read_text};
-use crate::driver::{Answer, Sink};
-use crate::import::{MAX_TEXT_BYTES, Wanted};
+use crate::import::Wanted;
+use crate::services::{Answer, Sink};
 use anyhow::{Context, Result, ensure};
 use habitus_core::cycle::Path;
-use habitus_method::conversation::{Conversation, Role};
+use habitus_method::conversation::{Conversation, MAX_TEXT_BYTES, Role};
 use serde_json::json;
 use std::io::{BufRead, IsTerminal, Write};
 use std::process::ExitCode;
@@ -81,7 +81,7 @@ impl Session {
         let think = (ask.think || ask.no_think).then_some(ask.think);
         if let Some(file) = &ask.batch {
             for (row, conversation) in ask.rows.read(file, Wanted::Requests)? {
-                let answer = self.driver.converse(
+                let answer = self.services.dialogue()?.converse(
                     &conversation,
                     false,
                     think,
@@ -98,7 +98,7 @@ impl Session {
             has_streamed |= streams && !piece.is_empty();
             !streams || std::io::stdout().write_all(piece.as_bytes()).and_then(|()| std::io::stdout().flush()).is_ok()
         };
-        let answer = self.driver.converse(
+        let answer = self.services.dialogue()?.converse(
             &conversation,
             true,
             think,
@@ -108,7 +108,7 @@ impl Session {
             say!("");
         }
         let answer = answer?;
-        answer.id.map(|id| self.driver.note_chat(id)).transpose()?;
+        answer.id.map(|id| self.services.dialogue()?.note_chat(id)).transpose()?;
         let id = answer.id.map(|id| id.to_string()).unwrap_or_default();
         let (remembered, recalled) = (self.beliefs_of(&answer, true)?, self.beliefs_of(&answer, false)?);
         if self.json {
@@ -139,15 +139,15 @@ impl Session {
 
     /// Those that were picked up from its request, or those that were recalled for it.
     fn beliefs_of(&self, answer: &Answer, are_origins: bool) -> Result<Vec<serde_json::Value>> {
-        let store = &self.driver.store;
-        let beliefs = answer.id.map(|id| store.beliefs_of(id, are_origins)).transpose()?.unwrap_or_default();
-        beliefs.iter().map(|own| Ok(json!({"id": own.id.to_string(), "text": store.text(own.text)?}))).collect()
+        let store = &self.services.store;
+        let beliefs = answer.id.map(|id| store.uses().beliefs_of(id, are_origins)).transpose()?.unwrap_or_default();
+        beliefs.iter().map(|own| Ok(json!({"id": own.id.to_string(), "text": store.texts().text(own.text)?}))).collect()
     }
 
-    fn conversation(&self, ask: &Ask) -> Result<Conversation> {
+    fn conversation(&mut self, ask: &Ask) -> Result<Conversation> {
         let mut conversation = Conversation::single(ask.rows.instructions(), &ask.request()?);
         if ask.is_continued {
-            let earlier = self.driver.last_chat()?.turns.into_iter();
+            let earlier = self.services.dialogue()?.last_chat()?.turns.into_iter();
             let at = conversation.instructions();
             conversation.turns.splice(at..at, earlier.filter(|(role, _)| *role != Role::System || at == 0));
         }

@@ -29,8 +29,8 @@ impl Session {
                     ModeChoice::Auto => Some(Mode::Auto),
                     ModeChoice::Default => None,
                 };
-                self.driver.set_mode(ContextId(id), mode)?;
-                match mode.unwrap_or(self.driver.learning.mode) {
+                self.services.steward().set_mode(ContextId(id), mode)?;
+                match mode.unwrap_or(self.services.config.learning.mode) {
                     mode if self.json => say!("{}", json!({"id": id.to_string(), "mode": mode})),
                     mode => say!("Context {id} is now in mode {}.", mode.name()),
                 }
@@ -40,7 +40,7 @@ impl Session {
     }
 
     fn list_contexts(&self) -> Result<()> {
-        let contexts = report(&self.driver, &self.prices)?.contexts;
+        let contexts = report(&self.services, &self.prices)?.contexts;
         if self.json {
             say!("{}", json!(contexts));
             return Ok(());
@@ -62,11 +62,17 @@ impl Session {
 
     fn show_context(&self, id: ContextId) -> Result<()> {
         let found =
-            report(&self.driver, &self.prices)?.contexts.into_iter().find(|context| context.id == id.to_string());
+            report(&self.services, &self.prices)?.contexts.into_iter().find(|context| context.id == id.to_string());
         let context =
             found.with_context(|| format!("there is no context {id}\nhint: `habitus context list` shows them all"))?;
-        let turns =
-            self.driver.store.context(id)?.turns.into_iter().map(|(role, text)| (role.name(), Frame::shown(&text)));
+        let turns = self
+            .services
+            .store
+            .contexts()
+            .context(id)?
+            .turns
+            .into_iter()
+            .map(|(role, text)| (role.name(), Frame::shown(&text)));
         if self.json {
             let mut fields = json!(context);
             fields["messages"] = turns.map(|(role, content)| json!({"role": role, "content": content})).collect();
@@ -78,7 +84,7 @@ impl Session {
             "  repeats: the model changed its reply on {} of {}; max_error is {}%",
             context.repeats_changed,
             context.repeats,
-            self.driver.learning.max_error * 100.0
+            self.services.config.learning.max_error * 100.0
         );
         for (role, text) in turns {
             say!("\n  {role}:");

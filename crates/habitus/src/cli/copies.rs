@@ -2,14 +2,13 @@
 
 use super::Session;
 use crate::report::export;
-use crate::store;
 use anyhow::{Context, Result};
 use serde_json::json;
 use std::io::BufWriter;
 use std::path::Path;
 
 pub(super) fn backup(mind: &Path, file: &Path, force: bool, json: bool) -> Result<()> {
-    store::back_up(mind, file, force)?;
+    habitus_store::back_up(mind, file, force)?;
     let bytes = file.metadata()?.len();
     match json {
         true => say!("{}", json!({"file": file.display().to_string(), "bytes": bytes})),
@@ -19,7 +18,7 @@ pub(super) fn backup(mind: &Path, file: &Path, force: bool, json: bool) -> Resul
 }
 
 pub(super) fn restore(mind: &Path, file: &Path, json: bool) -> Result<()> {
-    let replaced = store::restore(file, mind)?.map(|aside| aside.display().to_string());
+    let replaced = habitus_store::restore(file, mind)?.map(|aside| aside.display().to_string());
     match (json, replaced) {
         (true, replaced) => say!("{}", json!({"mind": mind.display().to_string(), "replaced": replaced})),
         (false, None) => say!("Restored {}.", mind.display()),
@@ -33,13 +32,13 @@ pub(super) fn restore(mind: &Path, file: &Path, json: bool) -> Result<()> {
 impl Session {
     /// A file appears whole or not at all.
     pub(super) fn export_all(&self, file: Option<&Path>, force: bool) -> Result<()> {
-        let store = &self.driver.store;
+        let store = &self.services.store;
         let Some(file) = file.filter(|file| *file != Path::new("-")) else {
             return export::write(store, &mut BufWriter::new(std::io::stdout().lock()));
         };
-        store::check_place(&self.driver.path, file, force)?;
+        habitus_store::check_place(&self.services.path, file, force)?;
         let written = || {
-            let draft = store::draft_for(file)?;
+            let draft = habitus_store::draft_for(file)?;
             export::write(store, &mut BufWriter::new(draft.as_file()))?;
             draft.persist(file)?;
             anyhow::Ok(())

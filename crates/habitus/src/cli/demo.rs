@@ -2,9 +2,9 @@
 
 use super::Session;
 use super::ask::how_it_was_made;
-use crate::driver::Sink;
+use crate::filing::NewExample;
 use crate::import::{self, Columns, Wanted};
-use crate::store::NewExample;
+use crate::services::Sink;
 use anyhow::Result;
 use habitus_core::cycle::Path;
 
@@ -32,7 +32,11 @@ impl Session {
         let mut first_method = None;
         for row in parse(REQUESTS, Wanted::Requests)? {
             let conversation = row.conversation(None)?;
-            let answer = self.driver.ask(&conversation, true, &mut Sink { max_tokens: 0, on_text: &mut |_| true })?;
+            let answer = self.services.dialogue()?.ask(
+                &conversation,
+                true,
+                &mut Sink { max_tokens: 0, on_text: &mut |_| true },
+            )?;
             say!("\n$ habitus --no-model ask '{}'", conversation.input());
             match answer.path {
                 Path::Declined => say!("declined: {}", answer.text),
@@ -42,7 +46,7 @@ impl Session {
         }
         if let Some(id) = first_method {
             say!("\n$ habitus method show {id}");
-            self.show_method(&self.driver.store.method(id)?)?;
+            self.show_method(&self.services.store.methods().method(id)?)?;
         }
         say!("\nThis mind was temporary. Teach your own with `habitus teach FILE`.");
         Ok(())

@@ -3,10 +3,10 @@
 use super::life::{plain, time};
 use super::space_args::DreamArgs;
 use super::{Session, spinner};
-use crate::driver::Dream;
 use crate::report::{lesson, overview};
-use crate::wire::items;
+use crate::services::Dream;
 use anyhow::Result;
+use habitus_protocol::items;
 use serde_json::Value;
 
 const SPOT_CHECKS_MAX: usize = 5;
@@ -25,7 +25,8 @@ fn phase_lines(phases: &[Value]) -> String {
 impl Session {
     pub(super) fn dream(&mut self, args: &DreamArgs) -> Result<()> {
         if args.log {
-            let dreams: Vec<Value> = self.driver.store.dreams(LOGGED)?.iter().rev().map(overview::dream).collect();
+            let dreams: Vec<Value> =
+                self.services.store.dreams().dreams(LOGGED)?.iter().rev().map(overview::dream).collect();
             return self.show_all(&dreams, "It has not dreamed yet.", |own| {
                 let ending = if own["finished"] == true { "" } else { " (cut off, or still under way)" };
                 format!(
@@ -38,10 +39,10 @@ impl Session {
         }
         let dream: Dream = {
             let _spinner = spinner("Dreaming");
-            self.driver.dream(args.kind, SPOT_CHECKS_MAX)?
+            self.services.dreamer().dream(args.kind, SPOT_CHECKS_MAX)?
         };
         if self.json {
-            say!("{}", lesson::of_dream(&mut self.driver, &dream)?);
+            say!("{}", lesson::of_dream(&mut self.services, &dream)?);
             return Ok(());
         }
         say!("{}", phase_lines(&dream.phases));

@@ -2,8 +2,8 @@
 
 use super::args::Eval;
 use super::{Session, counted, excerpt};
-use crate::driver::{Answer, Sink};
 use crate::import::Wanted;
+use crate::services::{Answer, Sink};
 use anyhow::{Context, Result};
 use habitus_core::cycle::Path;
 use habitus_method::agreement::says;
@@ -76,33 +76,34 @@ impl Session {
     /// An answer without the model must be exact. A model's reply is judged by what it ends in.
     pub(super) fn eval(&mut self, eval: &Eval) -> Result<()> {
         let rows = eval.rows.read(&eval.file, Wanted::Examples)?;
-        self.driver.catch_up()?;
-        self.driver.detach()?;
+        self.services.upgrade().catch_up()?;
+        self.services.detach()?;
         let progress = indicatif::ProgressBar::new(rows.len() as u64).with_finish(indicatif::ProgressFinish::AndClear);
         let (mut scored, mut guessed, mut mistaken) = (Vec::new(), Vec::new(), Vec::new());
         for (row, conversation) in progress.wrap_iter(rows.into_iter()) {
-            let (driver, expected) = (&mut self.driver, row.output.unwrap_or_default());
-            let guess = if eval.bare || eval.no_methods { None } else { driver.guess(&conversation)? };
-            let guess = guess.and_then(|(method, guess)| Some((method, guess.rank(), guess.reply?)));
+            let (services, expected) = (&mut self.services, row.output.unwrap_or_default());
+            let guess = if eval.bare || eval.no_methods { None } else { services.tryout().guess(&conversation)? };
+            let guess = guess.and_then(|(method, guess)| Some((method, guess.rank(), guess.output?.to_string())));
             let sink = &mut Sink { max_tokens: eval.max_tokens, on_text: &mut |_| true };
             let answer = match &guess {
-                _ if eval.bare => driver.ask_the_model_alone(&conversation, sink),
+                _ if eval.bare => services.dialogue()?.ask_the_model_alone(&conversation, sink),
                 Some((method, _, reply)) if eval.force => {
-                    driver.ask_without_the_model(&conversation).map(|answer| match answer.path {
+                    services.dialogue()?.ask_without_the_model(&conversation).map(|answer| match answer.path {
                         Path::Declined => {
                             Answer { path: Path::Procedure, text: reply.clone(), method: Some(*method), ..answer }
                         }
                         _ => answer,
                     })
                 }
-                _ => driver.ask(&conversation, !eval.no_methods, sink),
+                _ => services.dialogue()?.ask(&conversation, !eval.no_methods, sink),
             };
             let Answer { path, model_calls, method, text, .. } =
                 answer.with_context(|| format!("{}:{}", eval.file.display(), row.line))?;
             let right = path != Path::Declined
-                && (driver.are_alike(method, &text, &expected)? || path == Path::Guided && says(&text, &expected));
+                && (services.catalog().are_alike(method, &text, &expected)?
+                    || path == Path::Guided && says(&text, &expected));
             if let Some((method, rank, reply)) = guess {
-                let is_right = driver.are_alike(Some(method), &reply, &expected)?;
+                let is_right = services.catalog().are_alike(Some(method), &reply, &expected)?;
                 mistaken.extend(differences(&expected, &reply).into_iter().filter(|_| !is_right));
                 guessed.push(Guessed { rank, is_right });
             } else if path == Path::Procedure && !right && object_in(&text).is_some() {

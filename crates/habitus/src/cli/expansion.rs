@@ -33,7 +33,7 @@ impl Session {
         let started = Instant::now();
         let wish = Some(Wish::read(request, false));
         let situation = Situation { thinking: Thinking::Auto, wish, has_model: true, ..Situation::default() };
-        let mut decision = json!(situation.decide(&self.driver.config.expansion));
+        let mut decision = json!(situation.decide(&self.services.config.expansion));
         decision["micros"] = (started.elapsed().as_micros() as u64).into();
         decision
     }
@@ -56,8 +56,8 @@ impl Session {
                 said.replace('_', " ")
             })?,
             ExpansionCommand::List(latest) => {
-                let store = &self.driver.store;
-                let runs = store.latest::<Expansion>(latest.limit, false)?;
+                let store = &self.services.store;
+                let runs = store.records().latest::<Expansion>(latest.limit, false)?;
                 let runs: Vec<Value> = runs.iter().map(|run| expansion(store, run)).collect::<Result<_>>()?;
                 self.show_all(&runs, "It has not thought further on anything yet.", |own| {
                     let matter = if own["request"].is_null() { "question" } else { "request" };

@@ -15,9 +15,9 @@ const WORDINGS_SHOWN: usize = 12;
 impl Session {
     pub(super) fn inbox(&mut self, with_spaces: bool) -> Result<()> {
         self.catch_up_on_life()?;
-        self.driver.wonder()?;
-        let (waiting, agenda) = (inbox(&self.driver)?, agenda(&self.driver)?);
-        let spaces = if with_spaces || !self.json { suggestions(&self.driver)? } else { Vec::new() };
+        self.services.active_learning().wonder()?;
+        let (waiting, agenda) = (inbox(&self.services)?, agenda(&self.services)?);
+        let spaces = if with_spaces || !self.json { suggestions(&self.services)? } else { Vec::new() };
         if self.json {
             say!("{}", waiting.iter().map(|method| json!(method)).chain(agenda).chain(spaces).collect::<Value>());
             return Ok(());
@@ -63,7 +63,7 @@ impl Session {
         if !spaces.is_empty() {
             say!("Keep each with `habitus space promote ID [NAME]`, or `habitus space dismiss ID`.");
         }
-        match self.driver.store.open_count::<Notification>()? {
+        match self.services.store.records().open_count::<Notification>()? {
             0 if waiting.is_empty() && agenda.is_empty() && spaces.is_empty() => say!("Nothing waits for you."),
             0 => {}
             unseen => say!("`habitus notifications` has {}.", counted(unseen, "new notification")),

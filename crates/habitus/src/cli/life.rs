@@ -2,8 +2,8 @@
 
 use super::Session;
 use super::mind_args::{LifeCommand, Listing};
-use crate::driver::Prompting;
 use crate::report::records::{self, View};
+use crate::services::Prompting;
 use anyhow::Result;
 use habitus_cognition::records::{Notification, Query, Record};
 use serde_json::Value;
@@ -38,9 +38,9 @@ impl Session {
 
     /// With no server running, the mind lives only while a command does.
     pub(super) fn catch_up_on_life(&mut self) -> Result<()> {
-        self.driver.think(Prompting::Command)?;
-        self.driver.send_notifications()?;
-        self.driver.act()
+        self.services.life().think(Prompting::Command)?;
+        self.services.actor().send_notifications(crate::report::records::notification)?;
+        self.services.actor().act()
     }
 
     pub(super) fn show_all(&self, items: &[Value], if_none: &str, line: impl Fn(&Value) -> String) -> Result<()> {
@@ -58,27 +58,32 @@ impl Session {
     }
 
     pub(super) fn listed<T: Record>(&self, listing: &Listing, view: View<T>) -> Result<Vec<Value>> {
-        let store = &self.driver.store;
-        store.latest::<T>(listing.latest.limit, !listing.all)?.iter().map(|record| view(store, record)).collect()
+        let store = &self.services.store;
+        store
+            .records()
+            .latest::<T>(listing.latest.limit, !listing.all)?
+            .iter()
+            .map(|record| view(store, record))
+            .collect()
     }
 
     pub(super) fn viewed<T: Record>(&self, id: i64, view: View<T>) -> Result<Value> {
-        records::viewed(&self.driver.store, id, view)
+        records::viewed(&self.services.store, id, view)
     }
 
     fn mark_seen(&self, notifications: &[Notification]) -> Result<()> {
-        let store = &self.driver.store;
+        let store = &self.services.store;
         notifications
             .iter()
             .filter(|own| !own.is_seen)
-            .try_for_each(|own| store.file(&Notification { is_seen: true, ..own.clone() }).map(drop))
+            .try_for_each(|own| store.records().file(&Notification { is_seen: true, ..own.clone() }).map(drop))
     }
 
     fn notifications(&mut self, most: u32) -> Result<()> {
         self.catch_up_on_life()?;
-        let latest: Vec<Notification> = self.driver.store.latest(most, false)?;
+        let latest: Vec<Notification> = self.services.store.records().latest(most, false)?;
         let view = |own: &Notification| {
-            let mut fields = records::notification(&self.driver.store, own)?;
+            let mut fields = records::notification(&self.services.store, own)?;
             fields["new"] = (!own.is_seen).into();
             Ok(fields)
         };
@@ -92,14 +97,18 @@ impl Session {
     /// A person at a terminal gets all that is unseen. A script gets what it set off, which stays unseen.
     pub(super) fn tell_of_notifications(&mut self, after: i64) -> Result<()> {
         let is_watched = std::io::stderr().is_terminal();
-        let mut unseen: Vec<Notification> = self.driver.store.find_all(Query::Open)?;
+        let mut unseen: Vec<Notification> = self.services.store.records().find_all(Query::Open)?;
         unseen.retain(|own| is_watched || own.id > after);
         for notification in &unseen {
-            eprintln!("notice: {}", plain(&self.driver.store.spelled(&notification.line)?.into()));
+            eprintln!("notice: {}", plain(&self.services.store.records().spelled(&notification.line)?.into()));
         }
         if is_watched {
             self.mark_seen(&unseen)?;
         }
-        if self.driver.store.last_id::<Notification>()? > after { self.driver.send_notifications() } else { Ok(()) }
+        if self.services.store.records().last_id::<Notification>()? > after {
+            self.services.actor().send_notifications(crate::report::records::notification)
+        } else {
+            Ok(())
+        }
     }
 }

@@ -4,15 +4,15 @@ use super::args::Rows;
 use super::life::{plain, time};
 use super::mind_args::{BeliefCommand, Recall, Statements};
 use super::{Session, counted, excerpt, spinner};
-use crate::driver::{Report, Telling};
 use crate::import::Wanted;
 use crate::import::notes::{self, Note};
 use crate::report::{memory, records};
-use crate::wire::items;
+use crate::services::{Report, Telling};
 use anyhow::{Context, Result, bail, ensure};
 use habitus_cognition::memory::belief::{Belief, Moment};
 use habitus_core::cycle::{Event, MindMode, OWNER};
 use habitus_method::BeliefId;
+use habitus_protocol::items;
 use serde_json::{Value, json};
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
@@ -51,7 +51,7 @@ impl Statements {
 impl Session {
     /// Each with its time, and with its file if it has one.
     fn statements(&self, given: &Statements, are_facts: bool) -> Result<Vec<(Note, Moment, Option<String>)>> {
-        let (clock, mut all) = (self.driver.clock, Vec::new());
+        let (clock, mut all) = (self.services.clock, Vec::new());
         let usual = clock.read_past(given.at.as_deref())?;
         if given.files().is_empty() {
             let mut note = Note::default();
@@ -76,8 +76,8 @@ impl Session {
         let tellings: Vec<Telling> = self.statements(given, true)?.into_iter().map(telling).collect();
         let noted = {
             let _spinner = spinner("Remembering");
-            let noted = self.driver.remember(&tellings)?;
-            self.driver.embed_beliefs().map(|()| noted)?
+            let noted = self.services.memory().remember(&tellings)?;
+            self.services.memory().embed_news().map(|()| noted)?
         };
         if !given.files().is_empty() {
             return self.show_one(&memory::totals(&noted), |totals| {
@@ -92,7 +92,7 @@ impl Session {
                 )
             });
         }
-        self.show_one(&memory::noted(&self.driver.store, &noted[0])?, |own| {
+        self.show_one(&memory::noted(&self.services.store, &noted[0])?, |own| {
             let opening = match (own["new"] == true, own["current"] == true) {
                 (true, true) => "Remembered as",
                 (true, false) => "A later fact has replaced this already, so it is history. Kept as",
@@ -115,8 +115,9 @@ impl Session {
     }
 
     fn history(&self, belief: &Belief) -> Result<Value> {
-        let store = &self.driver.store;
+        let store = &self.services.store;
         let earlier = store
+            .records()
             .history(belief.topic)?
             .into_iter()
             .rev()
@@ -125,8 +126,8 @@ impl Session {
     }
 
     fn recalled(&mut self, text: &str, recall: &Recall) -> Result<Vec<Value>> {
-        let found = self.driver.recall_beliefs(text, recall.by, recall.limit as usize)?;
-        let mut facts = memory::recalled(&self.driver.store, &found)?;
+        let found = self.services.memory().recall_beliefs(text, recall.by, recall.limit as usize)?;
+        let mut facts = memory::recalled(&self.services.store, &found)?;
         for (fields, (belief, _)) in facts.iter_mut().zip(&found).filter(|_| recall.history) {
             fields["history"] = self.history(belief)?;
         }
@@ -159,11 +160,11 @@ impl Session {
     }
 
     pub(super) fn forget(&mut self, name: &str, all: bool) -> Result<()> {
-        let (beliefs, is_exact) = self.driver.beliefs_named(name)?;
+        let (beliefs, is_exact) = self.services.memory().beliefs_named(name)?;
         let can_ask = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
         if !is_exact && !all && (can_ask || beliefs.len() > 1) {
             for belief in beliefs.iter().take(LISTED_MAX) {
-                eprintln!("{}", belief_line(&records::belief(&self.driver.store, belief)?));
+                eprintln!("{}", belief_line(&records::belief(&self.services.store, belief)?));
             }
             if !can_ask {
                 bail!("{} facts have these words, so none is forgotten\nhint: give an id, or --all", beliefs.len());
@@ -174,7 +175,7 @@ impl Session {
         }
         let erased = {
             let _spinner = spinner("Forgetting");
-            self.driver.forget(&beliefs)?
+            self.services.memory().forget(&beliefs)?
         };
         self.show_one(&memory::forgotten(&erased), |_| {
             let kept: String = erased
@@ -200,10 +201,13 @@ impl Session {
             let source = note.source.or(file).unwrap_or(OWNER.to_owned());
             Report { text: note.text, source, when, is_urgent: is_urgent || note.is_urgent, is_pinned }
         };
-        let before = self.driver.store.cycle_count()? as u64;
-        let ids = self.driver.observe(&self.statements(given, false)?.into_iter().map(report).collect::<Vec<_>>())?;
+        let before = self.services.store.log().cycle_count()? as u64;
+        let ids = self
+            .services
+            .life()
+            .observe(&self.statements(given, false)?.into_iter().map(report).collect::<Vec<_>>())?;
         self.catch_up_on_life()?;
-        let (noticed, is_paused) = (self.noticed_after(before)?, self.driver.mode()? == MindMode::Paused);
+        let (noticed, is_paused) = (self.noticed_after(before)?, self.services.life().mode()? == MindMode::Paused);
         let report = json!({"ids": ids.iter().map(ToString::to_string).collect::<Vec<_>>(), "queued": is_paused, "noticed": noticed});
         self.show_one(&report, |_| {
             let rest = if is_paused {
@@ -230,11 +234,15 @@ impl Session {
             BeliefCommand::Show { id } => id,
             BeliefCommand::Confirm { id } | BeliefCommand::Reject { id } => {
                 let is_true = matches!(command, BeliefCommand::Confirm { .. });
-                self.driver.command(|_| Ok(Event::BeliefJudged { belief: BeliefId(id), is_true })).map(|_| id)?
+                self.services
+                    .engine()
+                    .command(|_| Ok(Event::BeliefJudged { belief: BeliefId(id), is_true }))
+                    .map(|_| id)?
             }
         };
         let mut fields = self.viewed(id, records::belief)?;
-        fields["history"] = self.driver.store.get(id)?.map(|belief| self.history(&belief)).transpose()?.into();
+        fields["history"] =
+            self.services.store.records().get(id)?.map(|belief| self.history(&belief)).transpose()?.into();
         self.show_one(&fields, |own| {
             let evidence = items(&own["evidence"]).iter().map(|piece| {
                 let (weight, times) =

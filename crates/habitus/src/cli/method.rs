@@ -2,35 +2,40 @@
 
 use super::args::{MethodCommand, Named};
 use super::{Session, counted, excerpt};
-use crate::driver::StoredPart;
+use crate::library::Entry;
 use crate::report::method::{advice, answer_of, details, origin, summary, what_it_needs};
 use crate::report::part;
-use crate::store::StoredMethod;
 use anyhow::{Result, bail};
 use habitus_method::contexts::Frame;
 use habitus_method::evidence::PROOF_BITS;
 use habitus_method::{MethodId, Stage};
+use habitus_store::StoredMethod;
 
 const EXAMPLES_SHOWN: usize = 3;
 
 impl Session {
     pub(super) fn method(&mut self, command: MethodCommand) -> Result<()> {
         if let Some(named) = command.named()
-            && let Some(stored) = self.driver.part(self.find(named)?)?
+            && let Some(stored) = self.services.catalog().fitted(self.find(named)?)?
         {
             return self.part(command, &stored);
         }
         let steered = match command {
             MethodCommand::Field { method, .. } => {
-                bail!("method {} is code, and has no fields", self.driver.store.method(self.find(&method)?)?.listed.id)
+                bail!(
+                    "method {} is code, and has no fields",
+                    self.services.store.methods().method(self.find(&method)?)?.listed.id
+                )
             }
             MethodCommand::List => return self.list_methods(),
-            MethodCommand::Show(named) => return self.show_method(&self.driver.store.method(self.find(&named)?)?),
+            MethodCommand::Show(named) => {
+                return self.show_method(&self.services.store.methods().method(self.find(&named)?)?);
+            }
             MethodCommand::Export { method, output, format, with_examples } => {
                 return self.export(self.find(&method)?, output.as_deref(), format, with_examples);
             }
-            MethodCommand::Approve(named) => self.driver.approve(self.find(&named)?)?,
-            MethodCommand::Disable(named) => self.driver.disable(self.find(&named)?)?,
+            MethodCommand::Approve(named) => self.services.steward().approve(self.find(&named)?)?,
+            MethodCommand::Disable(named) => self.services.steward().disable(self.find(&named)?)?,
             MethodCommand::Edit { method, file } => self.edit(self.find(&method)?, file.as_deref())?,
             MethodCommand::Import { file } => self.import(&file)?,
         };
@@ -59,9 +64,20 @@ impl Session {
         if let Ok(id) = named.id.parse() {
             return Ok(MethodId(id));
         }
-        let methods = self.driver.store.methods(None)?.into_iter().map(|stored| (stored.listed.id, stored.method.name));
-        let all =
-            methods.chain(self.driver.parts(None)?.into_iter().map(|stored| (stored.id, stored.part.name.clone())));
+        let methods = self
+            .services
+            .store
+            .methods()
+            .methods(None)?
+            .into_iter()
+            .map(|stored| (stored.listed.id, stored.method.name));
+        let all = methods.chain(
+            self.services
+                .catalog()
+                .all_fitted(None)?
+                .into_iter()
+                .map(|stored| (stored.id, stored.description.name.clone())),
+        );
         match &all.filter(|(_, name)| *name == named.id).collect::<Vec<_>>()[..] {
             [(only, _)] => Ok(*only),
             found => {
@@ -71,7 +87,8 @@ impl Session {
     }
 
     fn list_methods(&self) -> Result<()> {
-        let (methods, parts) = (self.driver.store.methods(None)?, self.driver.parts(None)?);
+        let (methods, parts) =
+            (self.services.store.methods().methods(None)?, self.services.catalog().all_fitted(None)?);
         match (self.json, methods.is_empty() && parts.is_empty()) {
             (true, _) => say!(
                 "{}",
@@ -83,7 +100,7 @@ impl Session {
         Ok(())
     }
 
-    pub(super) fn method_table(methods: &[StoredMethod], parts: &[StoredPart]) -> Result<()> {
+    pub(super) fn method_table(methods: &[StoredMethod], parts: &[Entry]) -> Result<()> {
         say!("{:>4}  {:<9}  {:>8}  wording", "id", "stage", "verified");
         for StoredMethod { listed, method, standing, .. } in methods {
             let first = method.wordings.first().map(|wording| method.outline(wording)).unwrap_or_default();
@@ -103,13 +120,13 @@ impl Session {
 
     pub(super) fn show_method(&self, stored: &StoredMethod) -> Result<()> {
         if self.json {
-            say!("{}", details(&self.driver.store, stored)?);
+            say!("{}", details(&self.services.store, stored)?);
             return Ok(());
         }
-        let advice = advice(&self.driver.store, stored)?;
-        let (StoredMethod { listed, method, standing, failures, last_failure }, store) = (stored, &self.driver.store);
-        let ((checks, _), spot_checks) = (standing.checks(), store.spot_checks(listed.id)?);
-        let instructions = store.context(listed.context)?.turns;
+        let advice = advice(&self.services.store, stored)?;
+        let (StoredMethod { listed, method, standing, failures, last_failure }, store) = (stored, &self.services.store);
+        let ((checks, _), spot_checks) = (standing.checks(), store.model_work().spot_checks(listed.id)?);
+        let instructions = store.contexts().context(listed.context)?.turns;
         say!("Method {}: {} ({}, {})", listed.id, excerpt(&method.name), listed.stage.name(), origin(&method.origin));
         if let Some(need) = what_it_needs(stored) {
             say!("Not answering: {need}.");
@@ -169,7 +186,7 @@ impl Session {
         let lines = |ids: &[_]| {
             ids.iter()
                 .map(|id| {
-                    store.example(*id).map(|example| {
+                    store.examples().example(*id).map(|example| {
                         format!("{}  →  {}  ({})", excerpt(&example.input), excerpt(&example.output), example.source)
                     })
                 })

@@ -2,10 +2,11 @@
 
 use super::args::ExportFormat;
 use super::{Session, read_text};
-use crate::driver::{CODE_BYTES_MAX, as_python, as_wasm};
-use crate::store::StoredMethod;
+use crate::services::{CODE_BYTES_MAX, as_python};
+use crate::training::as_wasm;
 use anyhow::{Context, Result, ensure};
 use habitus_method::MethodId;
+use habitus_store::StoredMethod;
 use std::io::{IsTerminal, Write};
 use std::path::Path;
 
@@ -27,7 +28,7 @@ fn run_editor(file: &Path) -> Result<()> {
 
 impl Session {
     pub(super) fn edit(&mut self, id: MethodId, file: Option<&Path>) -> Result<StoredMethod> {
-        let stored = self.driver.store.method(id)?;
+        let stored = self.services.store.methods().method(id)?;
         let mut draft = tempfile::Builder::new().prefix("habitus-").suffix(".py").tempfile()?.into_temp_path();
         if file.is_none() {
             std::fs::write(&draft, &stored.method.code)?;
@@ -37,7 +38,7 @@ impl Session {
         if code == stored.method.code {
             return Ok(stored);
         }
-        self.driver.edit(id, &code).with_context(|| {
+        self.services.steward().edit(id, &code).with_context(|| {
             draft.disable_cleanup(file.is_none());
             format!("method {id} is unchanged, and your code is still in {}", file.unwrap_or(&draft).display())
         })
@@ -54,11 +55,12 @@ impl Session {
             .and_then(Path::extension)
             .and_then(|extension| clap::ValueEnum::from_str(extension.to_str()?, true).ok());
         let (format, method) =
-            (format.or(by_extension).unwrap_or(ExportFormat::Json), self.driver.store.method(id)?.method);
+            (format.or(by_extension).unwrap_or(ExportFormat::Json), self.services.store.methods().method(id)?.method);
         ensure!(!with_examples || format == ExportFormat::Json, "only a JSON export can hold examples");
         let bytes = match format {
             ExportFormat::Json => {
-                (serde_json::to_string_pretty(&self.driver.export(id, with_examples)?)? + "\n").into_bytes()
+                (serde_json::to_string_pretty(&self.services.method_files().export(id, with_examples)?)? + "\n")
+                    .into_bytes()
             }
             ExportFormat::Py => as_python(&method).into_bytes(),
             ExportFormat::Wasm => {
@@ -81,6 +83,6 @@ impl Session {
         let export = serde_json::from_str(&read_text(file, EXPORT_BYTES_MAX)?);
         let export =
             export.with_context(|| format!("{} is no JSON file from `habitus method export`", file.display()))?;
-        self.driver.import(export).with_context(|| format!("cannot import {}", file.display()))
+        self.services.method_files().import(export).with_context(|| format!("cannot import {}", file.display()))
     }
 }

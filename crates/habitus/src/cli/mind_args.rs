@@ -1,6 +1,6 @@
 //! The grammar of the commands for memory, goals, questions, actions and the operator's controls.
 
-use crate::driver::{By, Priority};
+use crate::services::{By, Priority};
 use clap::{Args, Subcommand, ValueEnum};
 use std::path::PathBuf;
 

@@ -34,27 +34,28 @@ mod trace;
 
 use crate::backend::Models;
 use crate::config::{Config, Prices};
-use crate::driver::{Driver, Setup};
 use crate::import::{self, Columns, Row, Wanted};
-use crate::report::{counted, excerpt};
+use crate::library::Learners;
+use crate::services::{Services, Setup};
 use anyhow::{Context, Result};
 use args::{Cli, Command, Global, Rows};
 use clap::{CommandFactory, Parser};
 use habitus_method::RequestId;
 use habitus_method::conversation::Conversation;
+use habitus_text::display::{counted, excerpt};
 use std::path::Path;
 use std::process::ExitCode;
 
 struct Session {
-    driver: Driver,
+    services: Services,
     prices: Prices,
     json: bool,
 }
 
-pub fn main() -> ExitCode {
+pub fn main(learners: Learners) -> ExitCode {
     crate::serve_sandbox_if_asked();
     let Cli { command, global } = Cli::parse();
-    run(command, &global).unwrap_or_else(|error| {
+    run(command, &global, learners).unwrap_or_else(|error| {
         if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) {
             return ExitCode::SUCCESS;
         }
@@ -71,7 +72,7 @@ fn configured(global: &Global, home: &Path) -> Result<Config> {
     Ok(config)
 }
 
-fn run(command: Command, global: &Global) -> Result<ExitCode> {
+fn run(command: Command, global: &Global, learners: Learners) -> Result<ExitCode> {
     if matches!(command, Command::Config) {
         say!("{}", crate::config::DEFAULT.trim_end());
         return Ok(ExitCode::SUCCESS);
@@ -93,6 +94,7 @@ fn run(command: Command, global: &Global) -> Result<ExitCode> {
         config: config.clone().into(),
         config_source: scratch.is_none().then(|| (global.config.clone(), home.clone())),
         clock: crate::clock::Clock::from_environment()?,
+        learners,
     };
     let mind_path = || crate::home::mind_path(&home, &global.mind);
     let done = match command {
@@ -112,7 +114,8 @@ fn run(command: Command, global: &Global) -> Result<ExitCode> {
             let path = mind_path()?;
             let would_be_empty = matches!(command, Command::Export { .. }) && !path.exists();
             anyhow::ensure!(!would_be_empty, "there is no mind at {}\nhint: check --mind and --home", path.display());
-            let session = Session { driver: Driver::open(&path, &setup)?, prices: config.prices, json: global.json };
+            let session =
+                Session { services: Services::open(&path, &setup)?, prices: config.prices, json: global.json };
             return run_on_a_mind(session, command, &path);
         }
     };
@@ -121,10 +124,10 @@ fn run(command: Command, global: &Global) -> Result<ExitCode> {
 
 fn run_on_a_mind(mut session: Session, command: Command, path: &Path) -> Result<ExitCode> {
     if !session.json && !matches!(&command, Command::Ask(ask) if ask.batch.is_some()) {
-        session.driver.on_step = expansion::show_step;
+        session.services.on_step = expansion::show_step;
     }
     let mut status = ExitCode::SUCCESS;
-    let notified = session.driver.store.last_id::<habitus_cognition::records::Notification>()?;
+    let notified = session.services.store.records().last_id::<habitus_cognition::records::Notification>()?;
     // `eval` works on a copy of the mind, whose notifications are nobody's.
     let notifies = !matches!(command, Command::Eval(_));
     let done = match command {
@@ -150,13 +153,13 @@ fn run_on_a_mind(mut session: Session, command: Command, path: &Path) -> Result<
         | Command::Completions { .. }
         | Command::Backup { .. }
         | Command::Restore { .. } => {
-            unreachable!("these need no driver of their own")
+            unreachable!("these need no mind of their own")
         }
     };
     if let Some(Err(error)) = notifies.then(|| session.tell_of_notifications(notified)) {
-        session.driver.warn(format!("cannot show the notifications: {error:#}"));
+        session.services.warnings.add(format!("cannot show the notifications: {error:#}"));
     }
-    session.driver.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    session.services.warnings.take().iter().for_each(|warning| eprintln!("warning: {warning}"));
     done.map(|()| status)
 }
 

@@ -5,10 +5,10 @@ use super::life::{plain, time};
 use super::mind_args::{MindCommand, Resettable};
 use crate::report::state::state;
 use crate::report::{records, steps};
-use crate::wire::items;
 use anyhow::{Context, Result};
 use habitus_cognition::records::Episode;
 use habitus_core::cycle::Control;
+use habitus_protocol::items;
 use serde_json::{Value, json};
 use std::time::Duration;
 
@@ -85,8 +85,8 @@ fn event_line(step: &Value) -> String {
 impl Session {
     /// The thoughts that won a place in the cycles after this one, the best first.
     pub(super) fn noticed_after(&self, mut cycle: u64) -> Result<Vec<Value>> {
-        let (store, mut noticed) = (&self.driver.store, Vec::new());
-        while let page = store.cycles_after(cycle)?
+        let (store, mut noticed) = (&self.services.store, Vec::new());
+        while let page = store.log().cycles_after(cycle)?
             && let Some(last) = page.last()
         {
             for steps in page.iter().map(|record| steps::of_cycle(store, record)) {
@@ -114,14 +114,14 @@ impl Session {
     }
 
     fn events(&self, after: Option<u64>, only: &[String], follows: bool) -> Result<()> {
-        let store = &self.driver.store;
-        let mut after = after.unwrap_or((store.cycle_count()? as u64).saturating_sub(20));
+        let store = &self.services.store;
+        let mut after = after.unwrap_or((store.log().cycle_count()? as u64).saturating_sub(20));
         let is_wanted = |step: &Value| match only {
             [] => self.json || !steps::ATTENTION.iter().any(|name| step["step"] == *name),
             names => names.iter().any(|name| step["step"] == *name),
         };
         loop {
-            let cycles = store.cycles_after(after)?;
+            let cycles = store.log().cycles_after(after)?;
             for cycle in &cycles {
                 steps::of_cycle(store, cycle)?
                     .iter()
@@ -139,7 +139,7 @@ impl Session {
 
     fn episodes(&self, episodes: &[Episode], with_actors: bool) -> Result<()> {
         let mut views: Vec<Value> =
-            episodes.iter().map(|own| records::episode(&self.driver.store, own)).collect::<Result<_>>()?;
+            episodes.iter().map(|own| records::episode(&self.services.store, own)).collect::<Result<_>>()?;
         views.dedup_by(|a, b| !with_actors && a["text"] == b["text"]);
         let actor = |own: &Value| if with_actors { format!("{:<7} ", plain(&own["actor"])) } else { String::new() };
         self.show_all(&views, "Nothing has happened yet.", |own| {
@@ -148,29 +148,37 @@ impl Session {
     }
 
     pub(super) fn mind(&mut self, command: MindCommand) -> Result<()> {
-        let before = self.driver.store.cycle_count()? as u64;
+        let before = self.services.store.log().cycle_count()? as u64;
         match command {
-            MindCommand::Show => return self.show_one(&state(&self.driver)?, described),
-            MindCommand::Story(latest) => return self.episodes(&self.driver.store.latest(latest.limit, false)?, false),
-            MindCommand::Audit(latest) => return self.episodes(&self.driver.store.audit_log(latest.limit)?, true),
+            MindCommand::Show => return self.show_one(&state(&self.services)?, described),
+            MindCommand::Story(latest) => {
+                return self.episodes(&self.services.store.records().latest(latest.limit, false)?, false);
+            }
+            MindCommand::Audit(latest) => {
+                return self.episodes(&self.services.store.records().audit_log(latest.limit)?, true);
+            }
             MindCommand::Events { after, only, follow } => return self.events(after, &only, follow),
-            MindCommand::Reflect => self.driver.reflect()?,
-            MindCommand::Cycle => self.driver.operate(Control::Cycle)?,
-            MindCommand::Pause => self.driver.operate(Control::Pause)?,
-            MindCommand::Resume => self.driver.operate(Control::Resume)?,
-            MindCommand::Reload => self.driver.operate(Control::Reload)?,
-            MindCommand::Reset { what: Resettable::Workspace } => self.driver.operate(Control::ResetWorkspace)?,
-            MindCommand::Reset { what: Resettable::Motivation } => self.driver.operate(Control::ResetMotivation)?,
-            MindCommand::Focus { text } => self.driver.focus(&text.join(" "))?,
+            MindCommand::Reflect => self.services.life().reflect()?,
+            MindCommand::Cycle => self.services.life().operate(Control::Cycle)?,
+            MindCommand::Pause => self.services.life().operate(Control::Pause)?,
+            MindCommand::Resume => self.services.life().operate(Control::Resume)?,
+            MindCommand::Reload => self.services.life().operate(Control::Reload)?,
+            MindCommand::Reset { what: Resettable::Workspace } => {
+                self.services.life().operate(Control::ResetWorkspace)?
+            }
+            MindCommand::Reset { what: Resettable::Motivation } => {
+                self.services.life().operate(Control::ResetMotivation)?
+            }
+            MindCommand::Focus { text } => self.services.life().focus(&text.join(" "))?,
             MindCommand::Weight { feature, weight } => {
                 let known = serde_json::from_value(feature.to_lowercase().replace(['-', ' '], "_").into())
                     .context("that is no feature")?;
-                self.driver.operate(Control::Weight(known, weight))?;
+                self.services.life().operate(Control::Weight(known, weight))?;
             }
         }
         self.catch_up_on_life()?;
         let noticed = self.noticed_after(before)?;
-        self.show_one(&json!({"mode": self.driver.mode()?, "noticed": noticed}), |own| {
+        self.show_one(&json!({"mode": self.services.life().mode()?, "noticed": noticed}), |own| {
             format!("Done. The mind is {}.{}", plain(&own["mode"]), thought_lines(&noticed))
         })
     }

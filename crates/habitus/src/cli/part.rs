@@ -2,19 +2,19 @@
 
 use super::args::MethodCommand;
 use super::{Session, counted, excerpt};
-use crate::driver::StoredPart;
+use crate::library::Entry;
 use crate::report::part::{details, evidence, summary};
 use anyhow::{Context, Result, bail};
+use habitus_method::Stage;
 use habitus_method::contexts::Frame;
-use habitus_method::{Kind, Stage};
 use serde_json::Value;
 
 impl Session {
-    pub(super) fn part(&mut self, command: MethodCommand, stored: &StoredPart) -> Result<()> {
+    pub(super) fn part(&mut self, command: MethodCommand, stored: &Entry) -> Result<()> {
         let id = stored.id;
         let steered = match command {
-            MethodCommand::Approve(_) => self.driver.approve_part(id)?,
-            MethodCommand::Disable(_) => self.driver.disable_part(id)?,
+            MethodCommand::Approve(_) => self.services.steward().approve_fitted(id)?,
+            MethodCommand::Disable(_) => self.services.steward().disable_fitted(id)?,
             MethodCommand::Field { name, constant, json_constant, drop, .. } => {
                 let parsed = json_constant
                     .map(|json| serde_json::from_str::<Value>(&json))
@@ -22,7 +22,7 @@ impl Session {
                     .context("--json-constant takes JSON, such as null or []")?;
                 let constant = parsed.or(constant.map(Value::from)).map(|value| value.to_string());
                 let rule = (constant.is_some() || drop).then_some(constant);
-                let refitted = self.driver.set_field(stored, &name, rule)?;
+                let refitted = self.services.steward().set_field(stored, &name, rule)?;
                 refitted.with_context(|| {
                     format!("the other fields of method {id} follow no rule yet; the setting is kept for when they do")
                 })?
@@ -30,26 +30,31 @@ impl Session {
             MethodCommand::Show(_) => return self.show_part(stored),
             _ => bail!(
                 "method {id} is a {} method, and has no code\nhint: it changes with its examples, so teach those",
-                stored.part.kind.name()
+                stored.description.kind
             ),
         };
         if self.json {
             say!("{}", summary(&steered));
             return Ok(());
         }
-        say!("Method {id} ({}) is {}: {}.", excerpt(&steered.part.name), steered.stage.name(), evidence(&steered));
+        say!(
+            "Method {id} ({}) is {}: {}.",
+            excerpt(&steered.description.name),
+            steered.stage.name(),
+            evidence(&steered)
+        );
         if let Some(need) = steered.need().filter(|_| steered.stage != Stage::Disabled) {
             say!("Not answering yet: {}.", need.replace(char::is_control, " "));
         }
         Ok(())
     }
 
-    pub(super) fn part_row(stored: &StoredPart) -> Result<()> {
-        let part = &stored.part;
+    pub(super) fn part_row(stored: &Entry) -> Result<()> {
+        let part = &stored.description;
         let verified = if stored.imitates.is_some() { 0 } else { part.examples };
         let scope = match (part.kind, part.fields.is_empty()) {
-            (Kind::Confirmation, _) => String::new(),
-            (Kind::Record, true) => format!("  ({})", counted(part.details.len(), "wording")),
+            ("confirmation", _) => String::new(),
+            ("record", true) => format!("  ({})", counted(part.details.len(), "wording")),
             _ => format!(
                 "  (answers {:.0}% of held-out examples)",
                 100.0 * part.checks as f64 / part.held_out.max(1) as f64
@@ -61,28 +66,30 @@ impl Session {
         Ok(())
     }
 
-    fn show_part(&self, stored: &StoredPart) -> Result<()> {
-        let (store, part) = (&self.driver.store, &stored.part);
-        let (verdicts, spot_checks) = (store.verdicts(stored.id, 0, 20_000)?, store.spot_checks(stored.id)?);
+    fn show_part(&self, stored: &Entry) -> Result<()> {
+        let (store, part) = (&self.services.store, &stored.description);
+        let (verdicts, spot_checks) =
+            (store.fits().verdicts(stored.id, 0, 20_000)?, store.model_work().spot_checks(stored.id)?);
         let marked_wrong = verdicts.iter().filter(|(is_wrong, _)| *is_wrong).count();
         if self.json {
             say!("{}", details(store, stored)?);
             return Ok(());
         }
-        say!("Method {}: {} ({}, {})", stored.id, excerpt(&part.name), stored.stage.name(), part.kind.name());
+        say!("Method {}: {} ({}, {})", stored.id, excerpt(&part.name), stored.stage.name(), part.kind);
         if let Some(need) = stored.need() {
             say!("Not answering: {}.", need.replace(char::is_control, " "));
         }
-        let turns = store.context(stored.context)?.turns;
+        let turns = store.contexts().context(stored.context)?.turns;
         Self::list(
             "Context",
             turns.iter().map(|(role, text)| format!("{}: {}", role.name(), excerpt(&Frame::shown(text)))).collect(),
         )?;
         let heading = match part.kind {
-            Kind::Label => "Labels",
-            Kind::Record if part.fields.is_empty() => "Wordings",
-            Kind::Record => "Fields",
-            Kind::Confirmation => "Replies",
+            "label" => "Labels",
+            "record" if part.fields.is_empty() => "Wordings",
+            "record" => "Fields",
+            "confirmation" => "Replies",
+            _ => "Details",
         };
         Self::list(heading, part.details.iter().map(|line| excerpt(line)).collect())?;
         match &stored.imitates {
@@ -94,11 +101,11 @@ impl Session {
             None => say!("\nEvidence\n  fitted to {}", counted(part.examples, "verified example")),
         }
         say!("  {}", evidence(stored));
-        if part.kind != Kind::Confirmation {
+        if part.kind != "confirmation" {
             say!(
                 "  error bound: {:.1}% at 95% confidence; max_error is {}%",
                 100.0 * part.error_bound(),
-                100.0 * self.driver.learning.max_error
+                100.0 * self.services.config.learning.max_error
             );
         }
         let (agreed, dissents) = (spot_checks.agreed, spot_checks.dissents);

@@ -1,9 +1,9 @@
 //! Says what was learned, and what is still needed.
 
 use super::{Session, counted, excerpt};
-use crate::driver::Learned;
 use crate::report::lesson::{Suspect, changed, changed_parts, need, suspects, unlearned};
 use crate::report::method::what_it_needs;
+use crate::training::Learned;
 use anyhow::Result;
 use habitus_method::Stage;
 use habitus_synthesis::learn::Unlearned;
@@ -25,7 +25,7 @@ impl Session {
     }
 
     pub(super) fn report(&mut self, learned: &[Learned]) -> Result<()> {
-        let (methods, parts) = (changed(&self.driver, learned)?, changed_parts(&self.driver, learned)?);
+        let (methods, parts) = (changed(&self.services, learned)?, changed_parts(&self.services, learned)?);
         if !methods.is_empty() || !parts.is_empty() {
             say!("");
             Self::method_table(&methods, &parts)?;
@@ -53,7 +53,7 @@ impl Session {
         };
         Self::list(
             "Suspect rows, left out of the rule. Please check them:",
-            suspects(&mut self.driver, &methods)?.iter().map(suspect).collect(),
+            suspects(&mut self.services, &methods)?.iter().map(suspect).collect(),
         )?;
         let left = |left: &&Unlearned| {
             format!("“{}” ({}): {}", excerpt(&left.wording), counted(left.examples.len(), "example"), need(left))

@@ -3,14 +3,14 @@
 use super::life::plain;
 use super::space_args::SpaceCommand;
 use super::{Session, counted, excerpt};
-use crate::driver::{NewSpace, SpaceChange, checked};
 use crate::import::Wanted;
-use crate::report::spaces::{changed, details, label, summary};
-use crate::wire::items;
+use crate::report::spaces::{changed, details, summary};
+use crate::services::{NewSpace, SpaceChange, checked};
 use anyhow::Result;
 use habitus_cognition::spaces::{MEMBERSHIP_MIN, Standing};
 use habitus_method::conversation::Conversation;
 use habitus_method::{ContextId, SpaceId};
+use habitus_protocol::items;
 use serde_json::{Value, json};
 
 fn kind(own: &Value) -> String {
@@ -43,8 +43,8 @@ fn edge_lines(own: &Value) -> Vec<String> {
 
 impl Session {
     fn list_spaces(&self, standing: Option<Standing>, most: u32) -> Result<()> {
-        let spaces = self.driver.store.spaces(standing, most)?;
-        let views: Vec<Value> = spaces.iter().map(|space| summary(&self.driver, space)).collect::<Result<_>>()?;
+        let spaces = self.services.store.spaces().spaces(standing, most)?;
+        let views: Vec<Value> = spaces.iter().map(|space| summary(&self.services, space)).collect::<Result<_>>()?;
         if !self.json && !views.is_empty() {
             say!("   id  kind       context  members  examples  mistakes  name");
         }
@@ -54,14 +54,14 @@ impl Session {
             "There are no spaces yet. They form as you teach and ask."
         };
         self.show_all(&views, if_none, row)?;
-        if !self.json && standing.is_none() && !self.driver.store.contexts_with_news()?.is_empty() {
+        if !self.json && standing.is_none() && !self.services.store.reshaping().contexts_with_news()?.is_empty() {
             eprintln!("hint: some have new members, and `habitus dream` may merge or split them");
         }
         Ok(())
     }
 
     fn show_space(&self, id: SpaceId) -> Result<()> {
-        let own = details(&self.driver, id)?;
+        let own = details(&self.services, id)?;
         self.show_one(&own, |own| {
             let [scope, confidence, temperature, plasticity, context] =
                 ["scope", "confidence", "temperature", "plasticity", "context"].map(|field| plain(&own[field]));
@@ -85,10 +85,10 @@ impl Session {
     }
 
     fn found(&mut self, request: &Conversation) -> Result<Vec<Value>> {
-        let spaces = self.driver.find_spaces(request)?;
-        let store = &self.driver.store;
+        let spaces = self.services.space_editor().find_spaces(request)?;
+        let store = &self.services.store;
         let view = |(id, membership): (SpaceId, f64)| {
-            let name = label(store, &store.space(id)?)?;
+            let name = store.spaces().label(&store.spaces().space(id)?)?;
             Ok(
                 json!({"id": id.to_string(), "name": name, "membership": membership, "belongs": membership >= MEMBERSHIP_MIN}),
             )
@@ -97,7 +97,7 @@ impl Session {
     }
 
     pub(super) fn space(&mut self, command: SpaceCommand) -> Result<()> {
-        let id = |name: &str| self.driver.space_named(name);
+        let id = |name: &str| self.services.space_editor().space_named(name);
         let (space, change) = match command {
             SpaceCommand::List { archived, suggested, latest } => {
                 let standing = archived.then_some(Standing::Archived).or(suggested.then_some(Standing::Suggested));
@@ -122,7 +122,7 @@ impl Session {
             SpaceCommand::Create { name, about, parent, context } => {
                 let (name, parent) = (name.join(" "), parent.as_deref().map(id).transpose()?);
                 let new = NewSpace { name: &name, about: about.as_deref(), parent, context: context.map(ContextId) };
-                let made = self.driver.create_space(&new)?;
+                let made = self.services.space_editor().create_space(&new)?;
                 return self.show_change(made);
             }
             SpaceCommand::Promote { space, name } | SpaceCommand::Rename { space, name } => {
@@ -139,12 +139,12 @@ impl Session {
                 (id(&from)?, SpaceChange::Unlink(kind.map(Into::into), id(&to)?))
             }
         };
-        let left = self.driver.change_space(space, &change)?;
+        let left = self.services.space_editor().change_space(space, &change)?;
         self.show_change(left)
     }
 
     fn show_change(&self, (id, has_returned): (SpaceId, bool)) -> Result<()> {
-        self.show_one(&changed(&self.driver, (id, has_returned))?, |own| {
+        self.show_one(&changed(&self.services, (id, has_returned))?, |own| {
             let note = if has_returned { "An archived space like it has returned, with what it knew.\n" } else { "" };
             edge_lines(own).iter().fold(format!("{note}{}", heading(own)), |text, line| format!("{text}\n  {line}"))
         })

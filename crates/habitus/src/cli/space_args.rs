@@ -2,7 +2,7 @@
 
 use super::args::Rows;
 use super::mind_args::Latest;
-use crate::driver::DreamKind;
+use crate::services::DreamKind;
 use clap::{Args, Subcommand, ValueEnum};
 use habitus_cognition::spaces::graph::EdgeKind;
 use std::path::PathBuf;

@@ -2,10 +2,10 @@
 
 use super::savings::{describe, show_contexts};
 use super::{Session, counted, excerpt};
-use crate::driver::FAILURES_IN_A_ROW_MAX;
 use crate::report::contexts::report;
 use crate::report::inbox::{agenda, inbox};
 use crate::report::overview::{calibration, in_play};
+use crate::services::FAILURES_IN_A_ROW_MAX;
 use anyhow::Result;
 use habitus_core::cycle::Path;
 use habitus_method::stats::tally;
@@ -13,33 +13,41 @@ use serde_json::json;
 
 impl Session {
     pub(super) fn status(&self, file: &std::path::Path) -> Result<()> {
-        let store = &self.driver.store;
-        let [compiled, procedure, guided, declined] =
-            [Path::Compiled, Path::Procedure, Path::Guided, Path::Declined].map(|path| store.requests_by_path(path));
+        let store = &self.services.store;
+        let [compiled, procedure, guided, declined] = [Path::Compiled, Path::Procedure, Path::Guided, Path::Declined]
+            .map(|path| store.ledger().requests_by_path(path));
         let (compiled, procedure, guided, declined) = (compiled?, procedure?, guided?, declined?);
-        let (total, model_calls) = (compiled + procedure + guided + declined, store.model_calls()?);
+        let (total, model_calls) = (compiled + procedure + guided + declined, store.ledger().model_calls()?);
         let (examples, quarantined, spaces) =
-            (store.verified_count()?, store.quarantined_count()?, store.space_count()?);
-        let (methods, contexts, cycles, models) =
-            (store.methods(None)?, store.taught_contexts()?.len(), store.cycle_count()?, store.model_records()?);
-        let parts = self.driver.parts(None)?;
+            (store.examples().verified_count()?, store.examples().quarantined_count()?, store.spaces().space_count()?);
+        let (methods, contexts, cycles, models) = (
+            store.methods().methods(None)?,
+            store.contexts().taught_contexts()?.len(),
+            store.log().cycle_count()?,
+            store.model_work().model_records()?,
+        );
+        let parts = self.services.catalog().all_fitted(None)?;
         let listed = methods.iter().map(|stored| (stored.listed.id, stored.listed.stage));
         let listed: Vec<_> = listed.chain(parts.iter().map(|stored| (stored.id, stored.stage))).collect();
         let stages = tally(listed.iter().map(|(_, stage)| stage.name()));
         let failures: i64 = methods.iter().map(|stored| stored.failures).sum();
-        let dissents =
-            listed.iter().map(|(id, _)| Ok(store.spot_checks(*id)?.dissents.len())).sum::<Result<usize>>()?;
+        let dissents = listed
+            .iter()
+            .map(|(id, _)| Ok(store.model_work().spot_checks(*id)?.dissents.len()))
+            .sum::<Result<usize>>()?;
         let (report, waiting, passes) =
-            (report(&self.driver, &self.prices)?, inbox(&self.driver)?.len(), store.passes()?);
-        let (facts, mode, agenda) = (store.fact_count()?, self.driver.mode()?, agenda(&self.driver)?.len());
-        let (archived, in_play, calibration) = (store.archived_count()?, in_play(&self.driver)?, calibration(store)?);
+            (report(&self.services, &self.prices)?, inbox(&self.services)?.len(), store.requests().passes()?);
+        let (facts, mode, agenda) =
+            (store.beliefs().fact_count()?, self.services.life().mode()?, agenda(&self.services)?.len());
+        let (archived, in_play, calibration) =
+            (store.pruning().archived_count()?, in_play(&self.services)?, calibration(store)?);
         if self.json {
             let passes: serde_json::Map<_, _> =
                 passes.into_iter().map(|(reason, count)| (reason, count.into())).collect();
             let requests = json!({"total": total, "compiled": compiled, "procedure": procedure, "guided": guided, "declined": declined});
             let status = json!({
                 "file": file.to_string_lossy(), "examples": examples, "quarantined": quarantined, "contexts": contexts, "spaces": spaces,
-                "embedder": store.embedder()?, "methods": listed.len(), "stages": stages, "code_failures": failures, "spot_check_dissents": dissents,
+                "embedder": store.vectors().embedder()?, "methods": listed.len(), "stages": stages, "code_failures": failures, "spot_check_dissents": dissents,
                 "requests": requests, "model_calls": model_calls, "model_code": models, "cycles": cycles,
                 "savings": report.savings, "by_context": report.contexts, "passed_through": passes, "inbox": waiting + agenda,
                 "facts": facts, "mode": mode, "archived": archived, "in_play": in_play, "calibration": calibration,
@@ -85,7 +93,7 @@ impl Session {
             );
         }
         for record in models {
-            let verdict = if store.failures_in_a_row(&record.model)? >= FAILURES_IN_A_ROW_MAX {
+            let verdict = if store.model_work().failures_in_a_row(&record.model)? >= FAILURES_IN_A_ROW_MAX {
                 ", so it is no longer asked"
             } else {
                 ""
@@ -109,7 +117,7 @@ impl Session {
     }
 
     pub(super) fn replay(&mut self) -> Result<()> {
-        let replay = self.driver.replay()?;
+        let replay = crate::engine::replay(self.services.engine())?;
         if self.json {
             say!("{}", json!(replay));
             return Ok(());

@@ -2,10 +2,10 @@
 
 use super::args::Rows;
 use super::{Session, counted, spinner};
-use crate::driver::Teaching;
+use crate::filing::NewExample;
 use crate::import::Wanted;
 use crate::report::lesson;
-use crate::store::NewExample;
+use crate::services::Teaching;
 use anyhow::Result;
 use habitus_method::RequestId;
 use std::path::PathBuf;
@@ -26,10 +26,10 @@ impl Session {
     pub(super) fn teach_examples(&mut self, examples: &[NewExample]) -> Result<()> {
         let teaching = {
             let _spinner = spinner("Learning");
-            self.driver.teach(examples)?
+            self.services.teacher().teach(examples)?
         };
         if self.json {
-            say!("{}", lesson::of_teaching(&mut self.driver, examples.len(), &teaching)?);
+            say!("{}", lesson::of_teaching(&mut self.services, examples.len(), &teaching)?);
             return Ok(());
         }
         let Teaching { taken, learned } = teaching;
@@ -45,9 +45,9 @@ impl Session {
     }
 
     pub(super) fn feedback(&mut self, id: RequestId, is_right: bool, answer: Option<&str>) -> Result<()> {
-        let learned = self.driver.feedback(id, is_right, answer)?;
+        let learned = self.services.teacher().feedback(id, is_right, answer)?;
         if self.json {
-            say!("{}", lesson::of_feedback(&mut self.driver, id, is_right, &learned)?);
+            say!("{}", lesson::of_feedback(&mut self.services, id, is_right, &learned)?);
             return Ok(());
         }
         match answer {

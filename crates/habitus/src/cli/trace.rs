@@ -8,11 +8,11 @@ use serde_json::{Value, json};
 
 impl Session {
     pub(super) fn trace(&self, id: RequestId) -> Result<()> {
-        let steps = crate::report::requests::trace(&self.driver.store, id)?;
-        let request = self.driver.store.request(id)?;
-        let input = request.as_ref().map(|request| self.driver.store.text(request.input)).transpose()?;
+        let steps = crate::report::requests::trace(&self.services.store, id)?;
+        let request = self.services.store.requests().request(id)?;
+        let input = request.as_ref().map(|request| self.services.store.texts().text(request.input)).transpose()?;
         if self.json {
-            let completion_tokens = self.driver.store.tokens_written_for(id)?;
+            let completion_tokens = self.services.store.ledger().tokens_written_for(id)?;
             let (path, model_calls) = request.map(|request| (request.past.path, request.model_calls)).unzip();
             say!(
                 "{}",

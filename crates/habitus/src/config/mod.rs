@@ -7,6 +7,7 @@ pub use mind::McpServer;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use habitus_cognition::records::{PolicyRule, Reaction};
 use habitus_method::contexts::Mode;
+use habitus_method::gate::Policy;
 use habitus_method::tools::GUARDED_KINDS;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -62,6 +63,7 @@ pub struct Server {
     pub max_request_bytes: usize,
     pub max_queue: usize,
     pub shutdown_seconds: u64,
+    pub log: String,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -75,6 +77,8 @@ pub struct Learning {
     pub needs_approval: Vec<String>,
     pub embedder: String,
     pub spot_checks_per_hour: u32,
+    /// 0 for a fresh draw each time.
+    pub seed: u64,
     pub light_dream_seconds: u64,
     pub deep_dream_seconds: u64,
     pub creative_dream_seconds: u64,
@@ -113,6 +117,16 @@ impl Prices {
 }
 
 impl Learning {
+    pub fn policy(&self) -> Policy<'_> {
+        Policy {
+            max_error: self.max_error,
+            always_ask_tools: &self.always_ask_tools,
+            always_ask_values: &self.always_ask_values,
+            always_ask_labels: &self.always_ask_labels,
+            needs_approval: &self.needs_approval,
+        }
+    }
+
     pub fn check(&self) -> Result<()> {
         ensure!((0.001..=0.5).contains(&self.max_error), "`max_error` must be from 0.001 to 0.5, such as 0.02 for 2%");
         ensure!(!self.embedder.trim().is_empty(), "`embedder` must name a model");
@@ -124,10 +138,6 @@ impl Learning {
             Some(kind) => bail!("`needs_approval` has “{kind}”, and takes only lock, cover and alarm"),
             None => Ok(()),
         }
-    }
-
-    pub fn guards(&self, kind: &str) -> bool {
-        self.needs_approval.iter().any(|guarded| guarded.eq_ignore_ascii_case(kind))
     }
 }
 
@@ -207,6 +217,7 @@ impl Config {
         let config: Self = table.try_into().map_err(|error| anyhow!(error.to_string().trim().replace('\n', " ")))?;
         let Self { backend, server, learning, .. } = &config;
         learning.check()?;
+        ensure!(server.log.parse::<tracing::Level>().is_ok(), "`log` must be error, warn, info or debug");
         config.check_the_mind()?;
         config.expansion.check().map_err(|rule| anyhow!(rule))?;
         ensure!((1..=QUEUE_MAX).contains(&server.max_queue), "`max_queue` must be from 1 to {QUEUE_MAX}");

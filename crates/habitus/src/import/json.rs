@@ -7,10 +7,10 @@ use serde_json::value::RawValue;
 
 use super::chat::Chat;
 use super::columns::{self, Side, key};
-use super::raw_json::{self, Object};
 use super::rows::Rows;
-use super::source::is_padding;
 use super::{Columns, Logged, Row, Wanted};
+use habitus_protocol::raw_json::{self, Object};
+use habitus_text::tidy::is_padding;
 
 /// How many objects deep a list of rows is looked for.
 const MAX_WRAPPERS: usize = 3;

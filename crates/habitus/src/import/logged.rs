@@ -1,7 +1,7 @@
 //! What a log says of a call, beside its request and reply.
 
 use super::chat::without_envelope;
-use super::raw_json::Object;
+use habitus_protocol::raw_json::Object;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Logged {

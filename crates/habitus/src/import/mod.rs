@@ -7,13 +7,13 @@ mod columns;
 mod json;
 mod logged;
 pub mod notes;
-mod raw_json;
 mod rows;
 mod source;
 mod table;
 #[cfg(test)]
 mod tests;
 
+use habitus_text::tidy;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -25,8 +25,6 @@ pub use source::decode;
 
 /// The largest file that is read.
 pub const MAX_FILE_BYTES: u64 = 256 * 1024 * 1024;
-/// The most text in a row's input (all of its turns together), and in its output.
-pub const MAX_TEXT_BYTES: usize = 64 * 1024;
 
 /// One message of a conversation.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,7 +36,7 @@ pub struct Turn {
 
 impl Turn {
     fn new(role: &str, content: &str) -> Self {
-        Self { role: role.to_owned(), content: source::tidy(content) }
+        Self { role: role.to_owned(), content: tidy::tidy(content) }
     }
 }
 
@@ -51,6 +49,8 @@ pub struct Row {
     pub turns: Vec<Turn>,
     /// A compact JSON object with the fields of a chat row that shape its reply, such as `tools`.
     pub tools: Option<String>,
+    /// The same for those that are not known to be harmless.
+    pub extras: Option<String>,
     pub output: Option<String>,
     pub logged: Logged,
 }
@@ -65,10 +65,13 @@ impl Row {
                 turn.content.clone(),
             ))
         };
-        let mut conversation =
-            Conversation { turns: self.turns.iter().map(turn).collect::<Result<_>>()?, tools: self.tools.clone() };
+        let mut conversation = Conversation {
+            turns: self.turns.iter().map(turn).collect::<Result<_>>()?,
+            tools: self.tools.clone(),
+            extras: self.extras.clone(),
+        };
         if let Some(system) =
-            system.map(source::tidy).filter(|system| !system.is_empty() && conversation.instructions() == 0)
+            system.map(tidy::tidy).filter(|system| !system.is_empty() && conversation.instructions() == 0)
         {
             conversation.turns.insert(0, (Role::System, system));
         }
@@ -76,7 +79,7 @@ impl Row {
     }
 
     fn plain(line: u64, input: &str, output: Option<&str>) -> Self {
-        Self { line, turns: vec![Turn::new("user", input)], output: output.map(source::tidy), ..Self::default() }
+        Self { line, turns: vec![Turn::new("user", input)], output: output.map(tidy::tidy), ..Self::default() }
     }
 }
 
@@ -98,12 +101,6 @@ pub enum Wanted {
     Log,
 }
 
-/// The conversation in the JSON of a chat request, read as a taught one is.
-pub fn request(json: &str) -> Result<Conversation> {
-    let object: raw_json::Object = serde_json::from_str(json)?;
-    chat::Chat::new(&object, "messages").context("it has no messages")?.whole()?.conversation(None)
-}
-
 /// Reads every row of `path`, or of standard input if it is `-`.
 ///
 /// # Errors
@@ -117,7 +114,8 @@ pub fn read(path: &Path, columns: &Columns, wanted: Wanted) -> Result<Vec<Row>> 
 /// Like [`read`], for bytes that are already in memory.
 pub fn parse(path: &Path, bytes: &[u8], columns: &Columns, wanted: Wanted) -> Result<Vec<Row>> {
     let name = source::name(path);
-    let decoded = source::decode(&name, bytes)?;
+    let bytes = source::unzipped(&name, bytes)?;
+    let decoded = source::decode(&name, &bytes)?;
     let text = source::without_fence(&decoded);
     let mut rows = Rows::new(name, wanted);
     match format_of(path, text, columns, wanted) {
@@ -136,6 +134,8 @@ enum Format {
 
 /// Content comes first, since standard input has no extension and a file's may be wrong.
 fn format_of(path: &Path, text: &str, columns: &Columns, wanted: Wanted) -> Format {
+    let is_zipped = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+    let path = if is_zipped { path.with_extension("") } else { path.to_owned() };
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     match extension.to_str() {
         _ if json::starts_like_json(text) => Format::Json,
@@ -149,7 +149,7 @@ fn format_of(path: &Path, text: &str, columns: &Columns, wanted: Wanted) -> Form
 
 fn read_lines(text: &str, rows: &mut Rows) {
     for (line, request) in (1..).zip(text.lines()) {
-        if !source::trim(request).is_empty() {
+        if !tidy::trim(request).is_empty() {
             rows.add(Row::plain(line, request, None));
         }
     }

@@ -2,7 +2,8 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::{MAX_TEXT_BYTES, Row, Wanted};
+use super::{Row, Wanted};
+use habitus_method::conversation::MAX_TEXT_BYTES;
 
 const FAULTS_SHOWN: usize = 8;
 

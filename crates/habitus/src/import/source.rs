@@ -1,5 +1,7 @@
 //! From a path to text.
 
+use habitus_text::tidy::unix_lines;
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -44,6 +46,22 @@ pub fn load(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// The bytes inside a gzip file, and any others as they are.
+pub fn unzipped<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, [u8]>> {
+    if !bytes.starts_with(&[0x1f, 0x8b]) {
+        return Ok(bytes.into());
+    }
+    let mut inside = Vec::new();
+    let read = flate2::read::MultiGzDecoder::new(bytes).take(MAX_FILE_BYTES + 1).read_to_end(&mut inside);
+    read.with_context(|| format!("{name} is a damaged gzip file, or one that was cut off"))?;
+    ensure!(
+        inside.len() as u64 <= MAX_FILE_BYTES,
+        "{name} unzips to more than the limit of {} MB a file; split it into smaller files",
+        MAX_FILE_BYTES >> 20
+    );
+    Ok(inside.into())
+}
+
 /// The file's text, with LF as its only line ending.
 pub fn decode(name: &str, bytes: &[u8]) -> Result<String> {
     let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
@@ -69,22 +87,4 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<String> {
 pub fn without_fence(text: &str) -> &str {
     let inside = text.strip_prefix("```").and_then(|rest| rest.trim_end().strip_suffix("\n```"));
     inside.and_then(|inside| inside.get(inside.find('\n')?..)).unwrap_or(text)
-}
-
-fn unix_lines(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
-}
-
-/// White space, and the invisible marks that pasting text and joining files leave behind.
-pub fn is_padding(character: char) -> bool {
-    character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}')
-}
-
-pub fn trim(text: &str) -> &str {
-    text.trim_matches(is_padding)
-}
-
-/// The form in which inputs and outputs are handed on.
-pub fn tidy(text: &str) -> String {
-    unix_lines(trim(text))
 }

@@ -6,8 +6,8 @@ use anyhow::{Result, anyhow, bail, ensure};
 
 use super::columns::{self, Choice, Side};
 use super::rows::Rows;
-use super::source::trim;
 use super::{Columns, Row, Wanted};
+use habitus_text::tidy::trim;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// Splits nothing, as decoded text holds no NUL. In a table of one column a comma is only text.

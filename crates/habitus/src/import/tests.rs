@@ -1,3 +1,4 @@
+use habitus_method::conversation::MAX_TEXT_BYTES;
 use std::path::Path;
 
 use proptest::prelude::*;
@@ -182,6 +183,7 @@ fn a_chat_row_keeps_its_turns_and_tools() {
         "response_format": {"type": "json_object"},
     });
     let mut expected = Row {
+        extras: None,
         line: 1,
         turns: vec![Turn::new("system", "Be brief."), Turn::new("user", "Dim it")],
         tools: Some(r#"{"tools":[{"type":"function"}],"response_format":{"type":"json_object"}}"#.into()),

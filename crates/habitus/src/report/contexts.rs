@@ -1,14 +1,15 @@
 //! What each context has saved, and what keeps it from saving more.
 
 use super::method::what_it_needs;
-use super::{counted, excerpt};
 use crate::config::Prices;
-use crate::driver::{Driver, StoredPart};
-use crate::store::Store;
+use crate::library::Entry;
+use crate::services::Services;
 use anyhow::Result;
 use habitus_method::contexts::{Frame, Mode};
 use habitus_method::trial::clean_checks_needed;
 use habitus_method::{ContextId, Stage};
+use habitus_store::Store;
+use habitus_text::display::{counted, excerpt};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -60,7 +61,7 @@ impl std::ops::AddAssign for Savings {
 }
 
 pub fn label(store: &Store, context: ContextId) -> Result<String> {
-    let definition = store.context(context)?;
+    let definition = store.contexts().context(context)?;
     let texts: Vec<String> = definition.turns.iter().map(|(_, text)| Frame::shown(text)).collect();
     let options =
         definition.options().as_object().map(|options| options.keys().cloned().collect::<Vec<_>>().join(", "));
@@ -69,16 +70,16 @@ pub fn label(store: &Store, context: ContextId) -> Result<String> {
 }
 
 fn context_report(
-    driver: &Driver,
+    services: &Services,
     context: ContextId,
     savings: Savings,
     [held_back, held_back_agreed, cut]: [i64; 3],
 ) -> Result<ContextReport> {
-    let (store, max_error) = (&driver.store, driver.learning.max_error);
+    let (store, max_error) = (&services.store, services.config.learning.max_error);
     let (mode, imitations, methods) = (
-        store.mode(context)?.unwrap_or(driver.learning.mode),
-        store.imitations(context)?,
-        store.methods(Some(context))?,
+        store.contexts().mode(context)?.unwrap_or(services.config.learning.mode),
+        store.replies().imitations(context)?,
+        store.methods().methods(Some(context))?,
     );
     let (repeats, repeats_changed) =
         imitations.iter().fold((0, 0), |sum, one| (sum.0 + one.repeats, sum.1 + one.changes));
@@ -109,10 +110,10 @@ fn context_report(
         blockers
             .extend(need.map(|need| format!("method {} ({}): {need}", stored.listed.id, excerpt(&stored.method.name))));
     }
-    let mut parts = driver.parts_that_matter(Some(context))?;
-    parts.sort_by_key(|stored| (stored.part.prose.is_empty(), std::cmp::Reverse(stored.part.examples)));
-    let need = |stored: &StoredPart| {
-        Some(format!("method {} ({}): {}", stored.id, excerpt(&stored.part.name), stored.need()?))
+    let mut parts = services.catalog().fitted_that_matter(Some(context))?;
+    parts.sort_by_key(|stored| (stored.description.prose.is_empty(), std::cmp::Reverse(stored.description.examples)));
+    let need = |stored: &Entry| {
+        Some(format!("method {} ({}): {}", stored.id, excerpt(&stored.description.name), stored.need()?))
     };
     blockers.extend(parts.iter().filter(|stored| stored.stage != Stage::Disabled).filter_map(need));
     // A wording without a rule is no news where a label or record method reads it.
@@ -132,14 +133,14 @@ fn context_report(
     Ok(ContextReport { id, mode, label, savings, held_back, held_back_agreed, repeats, repeats_changed, blockers })
 }
 
-pub fn report(driver: &Driver, prices: &Prices) -> Result<Report> {
-    let store = &driver.store;
-    let idle = store.taught_contexts()?.into_iter().chain(store.steered_contexts()?);
+pub fn report(services: &Services, prices: &Prices) -> Result<Report> {
+    let store = &services.store;
+    let idle = store.contexts().taught_contexts()?.into_iter().chain(store.contexts().steered_contexts()?);
     let mut all: BTreeMap<ContextId, (Savings, [i64; 3])> = idle.map(|context| (context, Default::default())).collect();
-    for (context, [requests, without_model, rest @ ..]) in store.traffic()? {
+    for (context, [requests, without_model, rest @ ..]) in store.ledger().traffic()? {
         all.insert(context, (Savings { requests, without_model, ..Savings::default() }, rest));
     }
-    for (spendings, sign) in [(store.spared_calls()?, 1), (store.own_calls()?, -1)] {
+    for (spendings, sign) in [(store.ledger().spared_calls()?, 1), (store.ledger().own_calls()?, -1)] {
         for spending in spendings {
             all.entry(spending.context).or_default().0 += Savings {
                 own_calls: if sign < 0 { spending.count } else { 0 },
@@ -153,12 +154,14 @@ pub fn report(driver: &Driver, prices: &Prices) -> Result<Report> {
             };
         }
     }
-    let mut savings =
-        Savings { requests: store.passes()?.iter().map(|(_, requests)| requests).sum(), ..Savings::default() };
+    let mut savings = Savings {
+        requests: store.requests().passes()?.iter().map(|(_, requests)| requests).sum(),
+        ..Savings::default()
+    };
     all.values().for_each(|(own, _)| savings += *own);
     // The contexts that have expired count only in the total.
     all.remove(&ContextId(0));
-    let contexts = all.into_iter().map(|(context, (savings, rest))| context_report(driver, context, savings, rest));
+    let contexts = all.into_iter().map(|(context, (savings, rest))| context_report(services, context, savings, rest));
     let mut contexts: Vec<ContextReport> = contexts.collect::<Result<_>>()?;
     contexts.sort_by_key(|context| std::cmp::Reverse(context.savings.requests));
     Ok(Report { savings, contexts })

@@ -1,9 +1,9 @@
 //! A whole mind as JSON Lines, with texts in the place of their ids.
 
 use super::records::{self, viewed};
-use crate::store::{Exported, Store};
 use anyhow::Result;
 use habitus_cognition::records::Observation;
+use habitus_store::{Exported, Store};
 use serde_json::{Value, json};
 use std::io::Write;
 
@@ -13,11 +13,11 @@ const JSON: [&str; 8] = ["body", "inputs", "phases", "standing", "state", "steer
 fn spelled_out(store: &Store, table: &str, column: &str, cell: Exported) -> Result<Value> {
     let value = match cell {
         Exported::Text(id) if ["conversation", "definition"].contains(&column) => {
-            let conversation = store.conversation(id)?;
+            let conversation = store.texts().conversation(id)?;
             let message = |(role, content): &(_, String)| json!({"role": role, "content": content});
             json!({"messages": conversation.turns.iter().map(message).collect::<Value>(), "options": conversation.options()})
         }
-        Exported::Text(id) => store.text_unless_erased(id)?.into(),
+        Exported::Text(id) => store.texts().text_unless_erased(id)?.into(),
         Exported::Plain(value) => value,
     };
     let json = value.as_str().filter(|_| table != "texts" && JSON.contains(&column));
@@ -26,7 +26,7 @@ fn spelled_out(store: &Store, table: &str, column: &str, cell: Exported) -> Resu
 
 fn observation(store: &Store, own: &Observation) -> Result<Value> {
     Ok(
-        json!({"text": store.text(own.text)?, "source": store.text(own.source)?, "at": crate::clock::written(own.when.at)}),
+        json!({"text": store.texts().text(own.text)?, "source": store.texts().text(own.source)?, "at": crate::clock::written(own.when.at)}),
     )
 }
 
@@ -45,7 +45,7 @@ fn shown(store: &Store, table: &str, id: i64) -> Result<Value> {
 }
 
 pub fn write(store: &Store, out: &mut dyn Write) -> Result<()> {
-    store.export(&mut |table, cells| {
+    store.export().export(&mut |table, cells| {
         let mut line = json!({"table": table});
         for (column, cell) in cells {
             line[column] = spelled_out(store, table, column, cell)?;

@@ -1,13 +1,14 @@
 //! What waits for the owner.
 
 use super::part::evidence;
-use super::{counted, records};
-use crate::driver::Driver;
-use crate::store::StoredMethod;
+use super::records;
+use crate::services::Services;
 use anyhow::Result;
 use habitus_cognition::records::{Action, Doubt, Query, Question};
 use habitus_method::Stage;
 use habitus_method::contexts::Mode;
+use habitus_store::StoredMethod;
+use habitus_text::display::counted;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -30,9 +31,10 @@ pub struct Waiting {
 }
 
 /// The actions that wait, and the questions that are about no method.
-pub fn agenda(driver: &Driver) -> Result<Vec<Value>> {
-    let store = &driver.store;
-    let (actions, questions) = (store.find_all::<Action>(Query::Open)?, store.find_all::<Question>(Query::Open)?);
+pub fn agenda(services: &Services) -> Result<Vec<Value>> {
+    let store = &services.store;
+    let (actions, questions) =
+        (store.records().find_all::<Action>(Query::Open)?, store.records().find_all::<Question>(Query::Open)?);
     let actions = actions.iter().filter(|own| own.state.waits_for_the_owner()).map(|own| records::action(store, own));
     let questions =
         questions.iter().filter(|own| !matches!(own.doubt, Doubt::Method(_))).map(|own| records::question(store, own));
@@ -66,10 +68,10 @@ fn why(stored: &StoredMethod, mode: Mode) -> Option<String> {
     })
 }
 
-pub fn inbox(driver: &Driver) -> Result<Vec<Waiting>> {
-    let (mut waiting, questions) = (Vec::new(), driver.store.find_all::<Question>(Query::Open)?);
-    for stored in driver.store.methods(None)? {
-        let mode = driver.store.mode(stored.listed.context)?.unwrap_or(driver.learning.mode);
+pub fn inbox(services: &Services) -> Result<Vec<Waiting>> {
+    let (mut waiting, questions) = (Vec::new(), services.store.records().find_all::<Question>(Query::Open)?);
+    for stored in services.store.methods().methods(None)? {
+        let mode = services.store.contexts().mode(stored.listed.context)?.unwrap_or(services.config.learning.mode);
         let Some(why) = why(&stored, mode).filter(|_| mode != Mode::Off) else { continue };
         let StoredMethod { listed, method, standing, .. } = stored;
         let verified = (standing.cases.len() + standing.suspects.len(), standing.cases.len());
@@ -77,7 +79,7 @@ pub fn inbox(driver: &Driver) -> Result<Vec<Waiting>> {
         let question =
             questions.iter().find(|own| matches!(own.doubt, Doubt::Method(probe) if probe.method == listed.id));
         waiting.push(Waiting {
-            question: question.map(|own| records::question(&driver.store, own)).transpose()?,
+            question: question.map(|own| records::question(&services.store, own)).transpose()?,
             id: listed.id.to_string(),
             kind: "method",
             context: listed.context.to_string(),
@@ -90,9 +92,11 @@ pub fn inbox(driver: &Driver) -> Result<Vec<Waiting>> {
             why,
         });
     }
-    for stored in driver.parts_that_matter(None)? {
-        let (part, is_off) =
-            (&stored.part, driver.store.mode(stored.context)?.unwrap_or(driver.learning.mode) == Mode::Off);
+    for stored in services.catalog().fitted_that_matter(None)? {
+        let (part, is_off) = (
+            &stored.description,
+            services.store.contexts().mode(stored.context)?.unwrap_or(services.config.learning.mode) == Mode::Off,
+        );
         let why = match (stored.stage, &part.guarded) {
             _ if is_off || !part.prose.is_empty() => continue,
             (Stage::Suspended, _) => "it is suspended, because it was wrong too often in use".to_owned(),
@@ -124,7 +128,7 @@ pub fn inbox(driver: &Driver) -> Result<Vec<Waiting>> {
 }
 
 /// Methods, actions, questions and suggested spaces.
-pub fn everything(driver: &Driver) -> Result<Vec<Value>> {
-    let methods = inbox(driver)?.into_iter().map(|method| serde_json::json!(method));
-    Ok(methods.chain(agenda(driver)?).chain(super::spaces::suggestions(driver)?).collect())
+pub fn everything(services: &Services) -> Result<Vec<Value>> {
+    let methods = inbox(services)?.into_iter().map(|method| serde_json::json!(method));
+    Ok(methods.chain(agenda(services)?).chain(super::spaces::suggestions(services)?).collect())
 }

@@ -1,10 +1,12 @@
 //! What teaching or feedback led to.
 
 use super::method::summary;
-use crate::driver::{Dream, Driver, Learned, StoredPart, Teaching};
-use crate::store::StoredMethod;
+use crate::library::Entry;
+use crate::services::{Dream, Services, Teaching};
+use crate::training::Learned;
 use anyhow::Result;
 use habitus_method::RequestId;
+use habitus_store::StoredMethod;
 use habitus_synthesis::Attempt;
 use habitus_synthesis::learn::{Need, Unlearned};
 use habitus_synthesis::template::Utterance;
@@ -37,22 +39,22 @@ pub fn unlearned(learned: &[Learned]) -> Vec<&Unlearned> {
     all
 }
 
-pub fn changed(driver: &Driver, learned: &[Learned]) -> Result<Vec<StoredMethod>> {
+pub fn changed(services: &Services, learned: &[Learned]) -> Result<Vec<StoredMethod>> {
     let is_changed =
         |stored: &StoredMethod| learned.iter().flat_map(|learned| &learned.changed).any(|id| *id == stored.listed.id);
-    Ok(driver.store.methods(None)?.into_iter().filter(is_changed).collect())
+    Ok(services.store.methods().methods(None)?.into_iter().filter(is_changed).collect())
 }
 
-pub fn changed_parts(driver: &Driver, learned: &[Learned]) -> Result<Vec<StoredPart>> {
+pub fn changed_parts(services: &Services, learned: &[Learned]) -> Result<Vec<Entry>> {
     let changed: std::collections::BTreeSet<_> = learned.iter().flat_map(|learned| &learned.changed).collect();
-    changed.into_iter().filter_map(|id| driver.part(*id).transpose()).collect()
+    changed.into_iter().filter_map(|id| services.catalog().fitted(*id).transpose()).collect()
 }
 
-pub fn suspects(driver: &mut Driver, methods: &[StoredMethod]) -> Result<Vec<Suspect>> {
+pub fn suspects(services: &mut Services, methods: &[StoredMethod]) -> Result<Vec<Suspect>> {
     let mut suspects = Vec::new();
     for (stored, id) in methods.iter().flat_map(|stored| stored.standing.suspects.iter().map(move |id| (stored, id))) {
-        let example = driver.store.example(*id)?;
-        let expected = match driver.try_method(&stored.method, &Utterance::new(&example.input)) {
+        let example = services.store.examples().example(*id)?;
+        let expected = match services.runner.attempt(&stored.method, &Utterance::new(&example.input)) {
             Attempt::Answer(answer) => Some(answer),
             _ => None,
         };
@@ -68,11 +70,11 @@ pub fn suspects(driver: &mut Driver, methods: &[StoredMethod]) -> Result<Vec<Sus
 }
 
 /// Adds what was learned to these fields.
-pub fn as_json(driver: &mut Driver, mut fields: Value, learned: &[Learned]) -> Result<Value> {
-    let methods = changed(driver, learned)?;
+pub fn as_json(services: &mut Services, mut fields: Value, learned: &[Learned]) -> Result<Value> {
+    let methods = changed(services, learned)?;
     fields["methods"] =
-        methods.iter().map(summary).chain(changed_parts(driver, learned)?.iter().map(super::part::summary)).collect();
-    fields["suspects"] = json!(suspects(driver, &methods)?);
+        methods.iter().map(summary).chain(changed_parts(services, learned)?.iter().map(super::part::summary)).collect();
+    fields["suspects"] = json!(suspects(services, &methods)?);
     fields["outdated"] = learned.iter().map(|learned| learned.outdated).sum::<usize>().into();
     fields["unlearned"] = unlearned(learned)
         .iter()
@@ -81,19 +83,19 @@ pub fn as_json(driver: &mut Driver, mut fields: Value, learned: &[Learned]) -> R
     Ok(fields)
 }
 
-pub fn of_teaching(driver: &mut Driver, rows: usize, Teaching { taken, learned }: &Teaching) -> Result<Value> {
+pub fn of_teaching(services: &mut Services, rows: usize, Teaching { taken, learned }: &Teaching) -> Result<Value> {
     let counts = json!({"rows": rows, "added": taken.added, "known": taken.known, "replaced": taken.replaced, "disputes": taken.disputes});
-    as_json(driver, counts, learned)
+    as_json(services, counts, learned)
 }
 
-pub fn of_feedback(driver: &mut Driver, id: RequestId, is_right: bool, learned: &[Learned]) -> Result<Value> {
-    as_json(driver, json!({"id": id.to_string(), "right": is_right}), learned)
+pub fn of_feedback(services: &mut Services, id: RequestId, is_right: bool, learned: &[Learned]) -> Result<Value> {
+    as_json(services, json!({"id": id.to_string(), "right": is_right}), learned)
 }
 
-pub fn of_dream(driver: &mut Driver, dream: &Dream) -> Result<Value> {
+pub fn of_dream(services: &mut Services, dream: &Dream) -> Result<Value> {
     let Dream { placed, learned, proposals, advice, spot_checks, dissents, phases } = dream;
     let counts = json!({
         "placed": placed, "proposals": proposals, "advice": advice, "spot_checks": spot_checks, "dissents": dissents, "phases": phases,
     });
-    as_json(driver, counts, learned)
+    as_json(services, counts, learned)
 }

@@ -1,23 +1,23 @@
 //! What remembering, recalling and forgetting did, as JSON.
 
 use super::records;
-use crate::store::{Erased, Store};
 use anyhow::Result;
 use habitus_cognition::memory::belief::Belief;
 use habitus_cognition::memory::ranking::Likeness;
 use habitus_core::cycle::Noted;
 use habitus_method::{BeliefId, TextId};
+use habitus_store::{Erased, Store};
 use serde_json::{Value, json};
 
 pub fn noted(store: &Store, noted: &Noted) -> Result<Value> {
     let named = |beliefs: &[(BeliefId, TextId)]| {
         beliefs
             .iter()
-            .map(|(id, text)| Ok(json!({"id": id.to_string(), "text": store.text(*text)?})))
+            .map(|(id, text)| Ok(json!({"id": id.to_string(), "text": store.texts().text(*text)?})))
             .collect::<Result<Value>>()
     };
     Ok(json!({
-        "id": noted.belief.to_string(), "text": store.text(noted.text)?, "new": noted.is_new, "current": !noted.is_history,
+        "id": noted.belief.to_string(), "text": store.texts().text(noted.text)?, "new": noted.is_new, "current": !noted.is_history,
         "replaced": named(&noted.replaced)?, "contests": named(&noted.contests)?,
     }))
 }
@@ -47,6 +47,6 @@ pub fn recalled(store: &Store, found: &[(Belief, Likeness)]) -> Result<Vec<Value
 pub fn forgotten(erased: &Erased) -> Value {
     json!({
         "forgotten": erased.beliefs.iter().map(ToString::to_string).collect::<Vec<_>>(), "requests": erased.requests.len(),
-        "examples": erased.examples, "methods": erased.methods, "still_mentioned_in": erased.kept.iter().map(|text| super::excerpt(text)).collect::<Vec<_>>(),
+        "examples": erased.examples, "methods": erased.methods, "still_mentioned_in": erased.kept.iter().map(|text| habitus_text::display::excerpt(text)).collect::<Vec<_>>(),
     })
 }

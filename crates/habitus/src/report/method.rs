@@ -1,11 +1,11 @@
 //! A code method, in brief and in full.
 
-use super::counted;
-use crate::store::{Store, StoredMethod};
 use anyhow::Result;
 use habitus_method::Stage;
 use habitus_method::evidence::ACTIVE_CASES;
+use habitus_store::{Store, StoredMethod};
 use habitus_synthesis::{CodeMethod, Origin, Wording};
+use habitus_text::display::counted;
 use serde_json::json;
 
 pub fn summary(stored: &StoredMethod) -> serde_json::Value {
@@ -68,7 +68,13 @@ pub fn answer_of(method: &CodeMethod, wording: &Wording) -> String {
 
 /// A model is only ever asked about a method's first examples.
 pub fn advice(store: &Store, stored: &StoredMethod) -> Result<Option<String>> {
-    stored.standing.cases.iter().take(3).find_map(|id| store.advice(*id).map(Option::flatten).transpose()).transpose()
+    stored
+        .standing
+        .cases
+        .iter()
+        .take(3)
+        .find_map(|id| store.model_work().advice(*id).map(Option::flatten).transpose())
+        .transpose()
 }
 
 pub fn details(store: &Store, stored: &StoredMethod) -> Result<serde_json::Value> {
@@ -76,6 +82,7 @@ pub fn details(store: &Store, stored: &StoredMethod) -> Result<serde_json::Value
         (stored, stored.standing.checks());
     let source = |id: &habitus_method::ExampleId| {
         store
+            .examples()
             .example(*id)
             .map(|example| json!({"input": example.input, "output": example.output, "source": example.source}))
     };
@@ -85,7 +92,7 @@ pub fn details(store: &Store, stored: &StoredMethod) -> Result<serde_json::Value
         "answers": method.wordings.iter().map(|wording| answer_of(method, wording)).collect::<Vec<_>>(),
         "rivals": method.wordings.iter().map(|wording| method.show_rivals(wording)).collect::<Vec<_>>(),
         "confidence": standing.confidence(), "surplus_bits": standing.surplus_bits, "checks": checks, "errors": errors,
-        "spot_checks": store.spot_checks(listed.id)?, "failures": failures, "last_failure": last_failure, "advice": advice(store, stored)?,
+        "spot_checks": store.model_work().spot_checks(listed.id)?, "failures": failures, "last_failure": last_failure, "advice": advice(store, stored)?,
         "examples": sources(&standing.cases)?, "suspects": sources(&standing.suspects)?,
     });
     Ok([summary(stored), details].into_iter().flat_map(|part| part.as_object().cloned().unwrap_or_default()).collect())

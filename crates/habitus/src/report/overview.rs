@@ -3,10 +3,10 @@
 use super::contexts::report;
 use super::inbox;
 use crate::clock::written;
-use crate::driver::Driver;
-use crate::store::{Bin, DreamRecord, Period, Store};
+use crate::services::Services;
 use anyhow::Result;
 use habitus_method::evidence::error_bound;
+use habitus_store::{Bin, DreamRecord, Period, Store};
 use serde_json::{Value, json};
 
 const PERIODS_MAX: usize = 24;
@@ -15,7 +15,7 @@ const PERIOD_REQUESTS_MIN: usize = 5;
 
 /// `error` is the mean gap between forecast and outcome over ten bins, weighted by their answers.
 pub fn calibration(store: &Store) -> Result<Value> {
-    let bins = store.calibration()?;
+    let bins = store.outcomes().calibration()?;
     let answers: i64 = bins.iter().map(|bin| bin.answers).sum();
     let gaps: f64 =
         bins.iter().map(|Bin { answers, forecast, right }| *answers as f64 * (forecast - right).abs()).sum();
@@ -23,8 +23,10 @@ pub fn calibration(store: &Store) -> Result<Value> {
 }
 
 /// The methods, and the examples, mistakes and advice that a model may be shown.
-pub fn in_play(driver: &Driver) -> Result<usize> {
-    Ok(driver.store.guidance_count()? + driver.store.methods(None)?.len() + driver.parts(None)?.len())
+pub fn in_play(services: &Services) -> Result<usize> {
+    Ok(services.store.pruning().guidance_count()?
+        + services.store.methods().methods(None)?.len()
+        + services.catalog().all_fitted(None)?.len())
 }
 
 pub fn dream(record: &DreamRecord) -> Value {
@@ -32,17 +34,17 @@ pub fn dream(record: &DreamRecord) -> Value {
     json!({"id": id.to_string(), "kind": kind, "at": written(*at), "finished": is_finished, "phases": phases})
 }
 
-pub fn overview(driver: &Driver) -> Result<Value> {
-    let (store, stock) = (&driver.store, driver.stock()?);
+pub fn overview(services: &Services) -> Result<Value> {
+    let (store, stock) = (&services.store, services.life().stock()?);
     let period = |Period { started, requests, with_model }: &Period| json!({"from": written(*started), "requests": requests, "needed_the_model": with_model});
-    let periods = store.periods((stock.requests / PERIOD_REQUESTS_MIN).clamp(1, PERIODS_MAX))?;
+    let periods = store.outcomes().periods((stock.requests / PERIOD_REQUESTS_MIN).clamp(1, PERIODS_MAX))?;
     let tally = |(checked, wrong): (i64, i64)| json!({"checked": checked, "wrong": wrong, "bound": error_bound(wrong as usize, checked as usize)});
     Ok(json!({
-        "mode": driver.mode()?, "requests": stock.requests, "without_model": stock.without_the_model, "methods": stock.methods,
-        "facts": stock.facts, "examples": store.verified_count()?, "spaces": store.space_count()?, "in_play": in_play(driver)?,
-        "inbox": inbox::everything(driver)?.len(), "savings": report(driver, &driver.config.prices)?.savings,
-        "periods": periods.iter().map(period).collect::<Value>(), "max_error": driver.learning.max_error,
-        "errors": {"without_model": tally(store.errors(false)?), "with_model": tally(store.errors(true)?), "spot_checks": tally(store.dissents()?)},
+        "mode": services.life().mode()?, "requests": stock.requests, "without_model": stock.without_the_model, "methods": stock.methods,
+        "facts": stock.facts, "examples": store.examples().verified_count()?, "spaces": store.spaces().space_count()?, "in_play": in_play(services)?,
+        "inbox": inbox::everything(services)?.len(), "savings": report(services, &services.config.prices)?.savings,
+        "periods": periods.iter().map(period).collect::<Value>(), "max_error": services.config.learning.max_error,
+        "errors": {"without_model": tally(store.outcomes().errors(false)?), "with_model": tally(store.outcomes().errors(true)?), "spot_checks": tally(store.outcomes().dissents()?)},
         "calibration": calibration(store)?,
     }))
 }

@@ -1,14 +1,14 @@
 //! A label or record method, in brief and in full.
 
-use super::counted;
-use crate::driver::StoredPart;
-use crate::store::Store;
+use crate::library::Entry;
 use anyhow::Result;
+use habitus_store::Store;
+use habitus_text::display::counted;
 use serde_json::{Value, json};
 
 /// It has the fields of a code method's summary, so that one program can read both.
-pub fn summary(stored: &StoredPart) -> Value {
-    let part = &stored.part;
+pub fn summary(stored: &Entry) -> Value {
+    let part = &stored.description;
     json!({
         "id": stored.id.to_string(),
         "name": part.name,
@@ -27,10 +27,10 @@ pub fn summary(stored: &StoredPart) -> Value {
     })
 }
 
-pub fn evidence(stored: &StoredPart) -> String {
-    let part = &stored.part;
+pub fn evidence(stored: &Entry) -> String {
+    let part = &stored.description;
     match part.kind {
-        habitus_method::Kind::Confirmation => {
+        "confirmation" => {
             format!("it gives the same reply as {} of {}", part.checks - part.errors, counted(part.checks, "example"))
         }
         _ => format!(
@@ -42,10 +42,11 @@ pub fn evidence(stored: &StoredPart) -> String {
     }
 }
 
-pub fn details(store: &Store, stored: &StoredPart) -> Result<Value> {
-    let (mut fields, verdicts) = (summary(stored), store.verdicts(stored.id, 0, 20_000)?);
+pub fn details(store: &Store, stored: &Entry) -> Result<Value> {
+    let (mut fields, verdicts) = (summary(stored), store.fits().verdicts(stored.id, 0, 20_000)?);
     let marked_wrong = verdicts.iter().filter(|(is_wrong, _)| *is_wrong).count();
     (fields["answers_given"], fields["marked_wrong"]) = (verdicts.len().into(), marked_wrong.into());
-    (fields["spot_checks"], fields["fields"]) = (json!(store.spot_checks(stored.id)?), json!(stored.part.fields));
+    (fields["spot_checks"], fields["fields"]) =
+        (json!(store.model_work().spot_checks(stored.id)?), json!(stored.description.fields));
     Ok(fields)
 }

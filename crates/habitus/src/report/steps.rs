@@ -1,12 +1,12 @@
 //! A cycle's named events, with texts and examples in the place of their ids.
 
 use crate::clock::written;
-use crate::store::{CycleRecord, Store};
 use anyhow::Result;
 use habitus_cognition::expansion::Report;
 use habitus_cognition::records::{Expansion, Matter};
 use habitus_core::cycle::{Feature, Features};
 use habitus_method::{ExampleId, TextId};
+use habitus_store::{CycleRecord, Store};
 use serde_json::{Map, Value, json};
 
 /// Steps that say more about attention than about what came of it.
@@ -20,7 +20,7 @@ pub fn by_feature(values: impl IntoIterator<Item = f64>) -> Value {
 
 /// Adds the report of an expansion to these fields. One that was skipped, or is erased, has an empty one.
 fn with_report(store: &Store, mut fields: Value, report: Option<TextId>) -> Result<Value> {
-    let text = report.map(|report| store.text_unless_erased(report)).transpose()?.flatten();
+    let text = report.map(|report| store.texts().text_unless_erased(report)).transpose()?.flatten();
     let report: Report = text.map(|text| serde_json::from_str(&text)).transpose()?.unwrap_or_default();
     let summary = report.result.as_ref().map(|result| result.summary());
     (fields["result_summary"], fields["llm_used"]) = (summary.into(), (report.model_calls > 0).into());
@@ -35,28 +35,32 @@ pub fn expansion(store: &Store, run: &Expansion) -> Result<Value> {
         Matter::Request(id) => ("request", id.to_string()),
         Matter::Agenda(id) => ("question", id.to_string()),
     };
-    with_report(store, json!({matter: id, "at": written(run.at), "text": store.text(run.topic)?}), Some(run.report))
+    with_report(
+        store,
+        json!({matter: id, "at": written(run.at), "text": store.texts().text(run.topic)?}),
+        Some(run.report),
+    )
 }
 
 fn spelled_out(store: &Store, mut step: Value) -> Result<Value> {
     if let Some(report) = step.as_object_mut().and_then(|fields| fields.shift_remove("report")) {
         return with_report(store, step, report.as_i64().map(TextId));
     }
-    let example = |id: &Value| match store.example(ExampleId(id.as_i64().unwrap_or_default())) {
+    let example = |id: &Value| match store.examples().example(ExampleId(id.as_i64().unwrap_or_default())) {
         Ok(example) => json!({"input": example.input, "output": example.output, "source": example.source}),
         Err(_) => json!({"input": "[erased]", "output": "[erased]", "source": "forgotten"}),
     };
     for (name, value) in step.as_object_mut().into_iter().flatten() {
         *value = match (name.as_str(), &*value) {
             ("text" | "why" | "advice" | "source", Value::Number(id)) => {
-                store.text(TextId(id.as_i64().unwrap_or_default()))?.into()
+                store.texts().text(TextId(id.as_i64().unwrap_or_default()))?.into()
             }
             (
                 "method" | "belief" | "by" | "other" | "observation" | "prediction" | "goal" | "question" | "action"
                 | "notification" | "space" | "from",
                 Value::Number(id),
             ) => id.to_string().into(),
-            ("summary", Value::Object(_)) => store.spelled(&serde_json::from_value(value.take())?)?.into(),
+            ("summary", Value::Object(_)) => store.records().spelled(&serde_json::from_value(value.take())?)?.into(),
             ("features", _) => by_feature(serde_json::from_value::<Features>(value.take())?.all()),
             ("weights", Value::Array(weights)) => by_feature(weights.iter().filter_map(Value::as_f64)),
             ("example", id) => example(id),

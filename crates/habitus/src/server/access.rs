@@ -2,7 +2,6 @@
 
 use super::relay::failed;
 use super::{App, Mind};
-use crate::wire::{Dialect, Failure};
 use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::http::uri::Authority;
@@ -10,6 +9,7 @@ use axum::http::{HeaderMap, HeaderName, header};
 use axum::middleware::Next;
 use axum::response::Response;
 use futures_util::StreamExt;
+use habitus_protocol::{Dialect, Failure};
 use sha2::{Digest, Sha256};
 use std::net::IpAddr;
 use std::sync::Arc;

@@ -2,8 +2,8 @@
 //!
 //! Those that wait together are committed together, so a busy server writes each page once for many answers.
 
-use super::mind::report_warnings;
-use crate::driver::Driver;
+use super::scheduler::log_warnings;
+use crate::services::Services;
 use anyhow::{Result, anyhow};
 use std::sync::mpsc::{Receiver, Sender, channel};
 
@@ -14,8 +14,8 @@ const GROUP_MAX: usize = 8;
 
 /// Hands a result over once it is known whether it was committed.
 type Delivery = Box<dyn FnOnce(&Result<()>)>;
-/// With no driver, the work is not done.
-type Job = Box<dyn FnOnce(Option<&mut Driver>) -> Delivery + Send>;
+/// With no services, the work is not done.
+type Job = Box<dyn FnOnce(Option<&mut Services>) -> Delivery + Send>;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Commit {
@@ -26,34 +26,34 @@ pub enum Commit {
 
 pub struct Answering(Sender<(Commit, Job)>);
 
-fn run_together(driver: &mut Driver, mut jobs: Vec<Job>) {
+fn run_together(services: &mut Services, mut jobs: Vec<Job>) {
     let mut done = Vec::new();
-    let committed = driver.grouped(|driver| done.extend(jobs.drain(..).map(|job| job(Some(driver)))));
+    let committed = services.grouped(|services| done.extend(jobs.drain(..).map(|job| job(Some(services)))));
     done.into_iter().chain(jobs.into_iter().map(|job| job(None))).for_each(|deliver| deliver(&committed));
 }
 
-fn run(mut driver: Driver, jobs: &Receiver<(Commit, Job)>) {
+fn run(mut services: Services, jobs: &Receiver<(Commit, Job)>) {
     while let Ok(first) = jobs.recv() {
         let mut group = Vec::new();
         for (commit, job) in [first].into_iter().chain(jobs.try_iter().take(GROUP_MAX - 1)) {
             match commit {
                 Commit::Together => group.push(job),
-                Commit::Alone => job(Some(&mut driver))(&Ok(())),
+                Commit::Alone => job(Some(&mut services))(&Ok(())),
             }
         }
         if !group.is_empty() {
-            run_together(&mut driver, group);
+            run_together(&mut services, group);
         }
-        report_warnings(&mut driver);
+        log_warnings(&services);
     }
 }
 
 impl Answering {
     /// The thread ends when this is dropped.
-    pub fn start(mut driver: Driver) -> Result<Self> {
-        driver.store.tune_for_answers::<LOCK_WAIT_SECONDS>()?;
+    pub fn start(mut services: Services) -> Result<Self> {
+        services.store.tune_for_answers::<LOCK_WAIT_SECONDS>()?;
         let (sender, jobs) = channel();
-        std::thread::spawn(move || run(driver, &jobs));
+        std::thread::spawn(move || run(services, &jobs));
         Ok(Self(sender))
     }
 
@@ -61,12 +61,12 @@ impl Answering {
     pub async fn run<T: 'static, U: Send + 'static>(
         &self,
         commit: Commit,
-        work: impl FnOnce(&mut Driver) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&mut Services) -> Result<T> + Send + 'static,
         committed: impl FnOnce(T) -> U + Send + 'static,
     ) -> Result<U> {
         let (sender, result) = tokio::sync::oneshot::channel();
-        let job: Job = Box::new(move |driver| {
-            let done = driver.map(|driver| driver.guarded(work));
+        let job: Job = Box::new(move |services| {
+            let done = services.map(|services| services.guarded(work));
             Box::new(move |outcome| {
                 let _ = sender.send(match outcome {
                     Err(error) => Err(anyhow!("{error:#}")),

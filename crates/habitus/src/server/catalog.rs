@@ -2,8 +2,8 @@
 
 use super::App;
 use crate::backend::Remote;
-use crate::wire::{Dialect, Failure, items};
 use axum::http::Method;
+use habitus_protocol::{Dialect, Failure, items};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use std::time::Duration;

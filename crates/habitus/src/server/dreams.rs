@@ -1,16 +1,17 @@
 //! When a served mind learns: soon after each request, and in dreams on a schedule.
 
 use super::App;
-use super::mind::report_warnings;
-use crate::driver::{DreamKind, Driver, Urge};
+use super::scheduler::Job;
+use crate::services::{DreamKind, Services};
+use crate::training::RetrainTrigger;
 use anyhow::Result;
 use habitus_core::cycle::{Budget, MindMode};
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use habitus_store::Source;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// Requests that come this close together are learned from together.
 const PAUSE: Duration = Duration::from_millis(50);
-const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(5);
 /// Once requests have stopped for this long, a light dream comes early.
 const QUIET: Duration = Duration::from_secs(2);
 const QUIET_DREAMS_APART: Duration = Duration::from_secs(5);
@@ -27,9 +28,10 @@ struct Schedule {
 }
 
 impl Schedule {
-    fn work(&mut self, driver: &mut Driver, app: &App, is_quiet: bool) -> Result<()> {
-        driver.catch_up()?;
-        let (learning, state, now) = (driver.learning.clone(), driver.store.state()?, driver.clock.now());
+    fn work(&mut self, services: &mut Services, app: &App, is_quiet: bool) -> Result<()> {
+        services.upgrade().catch_up()?;
+        let (learning, state, now) =
+            (services.config.learning.clone(), services.store.log().state()?, services.clock.now());
         if state.wakefulness.mode == MindMode::Paused {
             return Ok(());
         }
@@ -42,27 +44,29 @@ impl Schedule {
             && (is_model_free || !is_idle && !app.models.is_at_hand())
         {
             (self.light, self.deep) = (Instant::now(), Instant::now());
-            driver.dream(DreamKind::Deep, 0)?;
+            services.dreamer().dream(DreamKind::Deep, 0)?;
             // This one goes by the store, since a server may never run for a whole day.
-            let last = driver.store.last_dream(DreamKind::Creative.name())?.unwrap_or(now);
+            let last = services.store.dreams().last_dream(DreamKind::Creative.name())?.unwrap_or(now);
             if now.abs_diff(last) / 1_000 >= learning.creative_dream_seconds {
-                driver.dream(DreamKind::Creative, 0)?;
+                services.dreamer().dream(DreamKind::Creative, 0)?;
             }
         }
         let hourly = f64::from(learning.spot_checks_per_hour);
         let earned = hourly * self.allowance.1.elapsed().as_secs_f64() / 3600.0;
         self.allowance = ((self.allowance.0 + earned).min(burst(hourly)), Instant::now());
         for _ in 0..SPOT_CHECKS_AT_ONCE {
-            if !is_model_free || self.allowance.0 < 1.0 || driver.store.queued_spot_checks(1)?.is_empty() {
+            if !is_model_free || self.allowance.0 < 1.0 || services.store.model_work().queued_spot_checks(1)?.is_empty()
+            {
                 break;
             }
             self.allowance.0 -= 1.0;
             if self.allowance.0 < 1.0
-                && driver.store.queued_spot_checks(SPOT_CHECKS_WAITING_MAX)?.len() == SPOT_CHECKS_WAITING_MAX
+                && services.store.model_work().queued_spot_checks(SPOT_CHECKS_WAITING_MAX)?.len()
+                    == SPOT_CHECKS_WAITING_MAX
             {
-                driver.run_low(Budget::SpotChecks)?;
+                services.life().run_low(Budget::SpotChecks)?;
             }
-            if driver.spot_check()?.is_none() {
+            if services.spot_checker().spot_check()?.is_none() {
                 // The model is down. Asking again waits until the budget has grown back.
                 self.allowance.0 = 0.0;
             }
@@ -71,10 +75,10 @@ impl Schedule {
         let is_light = is_early || self.light.elapsed().as_secs() >= learning.light_dream_seconds;
         if is_light {
             (self.light, self.has_news) = (Instant::now(), false);
-            driver.refit_verified(None, Urge::Idle)?;
-            driver.consolidate()?;
+            services.trainer().refit_all(None, Source::Verified, RetrainTrigger::Idle)?;
+            services.dreamer().consolidate()?;
         }
-        driver.imitate(if is_light { Urge::Idle } else { Urge::Busy }).map(drop)
+        services.imitator().imitate(if is_light { RetrainTrigger::Idle } else { RetrainTrigger::Busy }).map(drop)
     }
 }
 
@@ -83,29 +87,20 @@ fn burst(hourly: f64) -> f64 {
     (hourly / 4.0).ceil()
 }
 
-/// Runs until the mind is dropped.
-pub fn run(mut driver: Driver, news: &Receiver<()>, app: &App) {
+pub fn job(services: &Services, app: Arc<App>) -> Job<impl FnMut(&mut Services, bool) -> Result<()> + Send + use<>> {
     // Loaded now, the embedder does not hold up the first request that needs examples.
-    if driver.store.verified_count().is_ok_and(|examples| examples > 0)
-        || driver.has_heads().unwrap_or(false)
-        || driver.store.has_beliefs().unwrap_or(false)
+    if services.store.examples().verified_count().is_ok_and(|examples| examples > 0)
+        || services.catalog().needs_the_embedder().unwrap_or(false)
+        || services.store.beliefs().has_beliefs().unwrap_or(false)
     {
-        let _ = app.models.embedder();
+        let models = app.models.clone();
+        crate::backend::RUNTIME.spawn_blocking(move || models.embedder().is_ok());
     }
-    let (now, hourly) = (Instant::now(), f64::from(driver.learning.spot_checks_per_hour));
+    let (now, hourly) = (Instant::now(), f64::from(services.config.learning.spot_checks_per_hour));
     let mut schedule = Schedule { light: now, deep: now, has_news: true, allowance: (burst(hourly), now) };
-    loop {
-        let is_quiet = match news.recv_timeout(QUIET) {
-            Ok(()) => false,
-            Err(RecvTimeoutError::Timeout) => true,
-            Err(RecvTimeoutError::Disconnected) => return,
-        };
-        schedule.has_news |= !is_quiet;
-        let worked = driver.guarded(|driver| schedule.work(driver, app, is_quiet));
-        report_warnings(&mut driver);
-        if let Err(error) = &worked {
-            eprintln!("warning: learning failed, and will be tried again: {error:#}");
-        }
-        std::thread::sleep(if worked.is_ok() { PAUSE } else { PAUSE_AFTER_FAILURE });
-    }
+    let work = move |services: &mut Services, has_news: bool| {
+        schedule.has_news |= has_news;
+        schedule.work(services, &app, !has_news)
+    };
+    Job { name: "learning", pause: PAUSE, patience: QUIET, work }
 }

@@ -2,8 +2,8 @@
 
 use super::App;
 use crate::backend::{RUNTIME, Remote};
-use crate::wire::{Dialect, Failure, items};
 use base64::prelude::{BASE64_STANDARD, Engine};
+use habitus_protocol::{Dialect, Failure, items};
 use serde_json::{Value, json};
 
 const INPUTS_MAX: usize = 2_048;
@@ -32,7 +32,7 @@ async fn locally(app: &App, texts: Vec<String>, may_truncate: bool, request: &Va
     let work = move || {
         let (embedder, mut tokens) = (models.embedder().map_err(broke)?, 0);
         for (at, text) in texts.iter().enumerate() {
-            if text.len() > crate::import::MAX_TEXT_BYTES {
+            if text.len() > habitus_method::conversation::MAX_TEXT_BYTES {
                 return Err(Failure::invalid(format!("input {at} is over the limit of 64 KB")));
             }
             let (count, most) = (embedder.token_count(text).map_err(broke)?, embedder.tokens_max());

@@ -4,8 +4,6 @@
 use super::relay::failed;
 use super::{App, Mind};
 use crate::report::steps;
-use crate::store::Store;
-use crate::wire::{Dialect, Failure};
 use anyhow::Result;
 use axum::Extension;
 use axum::extract::rejection::QueryRejection;
@@ -13,6 +11,8 @@ use axum::extract::{Query, State};
 use axum::http::HeaderMap;
 use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
+use habitus_protocol::{Dialect, Failure};
+use habitus_store::Store;
 use std::convert::Infallible;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -32,7 +32,7 @@ pub struct Wish {
 
 fn follow(store: &Store, mut after: u64, only: Option<&str>, app: &App, sender: &Sender<Event>) -> Result<()> {
     while !sender.is_closed() && !app.is_stopping.load(Ordering::Relaxed) {
-        let cycles = store.cycles_after(after)?;
+        let cycles = store.log().cycles_after(after)?;
         for cycle in &cycles {
             let mut wanted = steps::of_cycle(store, cycle)?;
             wanted.retain(|step| only.is_none_or(|only| only.split(',').any(|name| step["step"] == name.trim())));
@@ -68,8 +68,9 @@ pub async fn stream(
             .try_acquire_owned()
             .map_err(|_| Failure::new(429, "too many clients follow the events"))?;
         let resumed = headers.get("last-event-id").and_then(|id| id.to_str().ok()?.parse().ok());
-        let open =
-            |driver: &mut crate::driver::Driver| Ok((Store::open(&driver.path)?, driver.store.cycle_count()? as u64));
+        let open = |services: &mut crate::services::Services| {
+            Ok((Store::open(&services.path)?, services.store.log().cycle_count()? as u64))
+        };
         let (store, latest) = mind.answer(open).await.map_err(|error| Failure::new(500, format!("{error:#}")))?;
         let (sender, mut receiver) = channel(256);
         std::thread::spawn(move || {

@@ -2,15 +2,15 @@
 
 use super::relay::{self, Call, failed};
 use super::{App, Mind, forward};
-use crate::backend::{RUNTIME, Said};
-use crate::driver::{Answer, Asking, Driver, Next, rewrite_request};
-use crate::wire::{Face, Failure, Incoming, Outgoing, Reply, chat};
+use crate::backend::{Completion, RUNTIME, Sent};
+use crate::services::{Answer, Asking, Next, Services, rewrite_request};
 use anyhow::Result;
 use axum::response::Response;
 use habitus_cognition::expansion::{Report, Thinking};
-use habitus_core::cycle::{Guidance, HUNG_UP, Path, Prompt, Purpose};
-use habitus_method::RequestId;
+use habitus_core::cycle::{HUNG_UP, Path, Prompt, Purpose};
 use habitus_method::conversation::Conversation;
+use habitus_method::{Guidance, Output, RequestId};
+use habitus_protocol::{Face, Failure, Incoming, Outgoing, Reply, chat};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -19,19 +19,20 @@ pub struct Open(Option<(Arc<Mind>, RequestId)>);
 
 impl Open {
     /// Returns once the reply is stored, so that feedback on it can follow at once.
-    pub async fn close(mut self, reply: Result<Said, String>) {
+    pub async fn close(mut self, reply: Result<Completion, String>) {
         if let Some(task) = self.record(reply) {
             let _ = task.await;
         }
     }
 
-    fn record(&mut self, reply: Result<Said, String>) -> Option<tokio::task::JoinHandle<()>> {
+    fn record(&mut self, reply: Result<Completion, String>) -> Option<tokio::task::JoinHandle<()>> {
         let ((mind, id), has_failed) = (self.0.take()?, reply.is_err());
         Some(RUNTIME.spawn(async move {
-            if let (Err(error), false) =
-                (mind.step(move |driver| driver.replied(id, Purpose::Answer, reply), drop).await, has_failed)
-            {
-                eprintln!("warning: the reply to request {id} was not recorded: {error:#}");
+            if let (Err(error), false) = (
+                mind.step(move |services| services.exchange().replied(id, Purpose::Answer, reply), drop).await,
+                has_failed,
+            ) {
+                tracing::warn!("the reply to request {id} was not recorded: {error:#}");
             }
         }))
     }
@@ -41,6 +42,15 @@ impl Drop for Open {
     fn drop(&mut self) {
         self.record(Err(HUNG_UP.to_owned()));
     }
+}
+
+/// What a client wants of the mind, beside its request.
+#[derive(Clone, Copy, Default)]
+pub struct Preferences {
+    /// Whether to think further. `None` leaves it to the configuration.
+    pub thinking: Option<Thinking>,
+    /// It comes from the page, and is treated as `ask` treats one.
+    pub is_the_owners: bool,
 }
 
 enum Plan {
@@ -58,7 +68,7 @@ impl Plan {
 async fn step(
     mind: &Arc<Mind>,
     mut before: Open,
-    cycle: impl FnOnce(&mut Driver) -> Result<Next> + Send + 'static,
+    cycle: impl FnOnce(&mut Services) -> Result<Next> + Send + 'static,
 ) -> Result<(Next, Open)> {
     let owner = mind.clone();
     let open = move |next: Next| {
@@ -74,7 +84,7 @@ async fn step(
 }
 
 /// If this call fails the request still gets its own, and with it the backend's own error.
-async fn rewritten(app: &App, prompt: &Conversation, model: &str) -> Said {
+async fn rewritten(app: &App, prompt: &Conversation, model: &str) -> Completion {
     let (started, mut body) = (Instant::now(), rewrite_request(prompt));
     body["model"] = model.into();
     let reply = async {
@@ -85,29 +95,33 @@ async fn rewritten(app: &App, prompt: &Conversation, model: &str) -> Said {
         }
         Ok::<_, Failure>(upstream.reply)
     };
-    Said::new(&reply.await.unwrap_or_default(), model, prompt.bytes(), started)
+    Completion::new(
+        &reply.await.unwrap_or_default(),
+        model,
+        &Sent { bytes: prompt.bytes(), offers_tools: false, started },
+    )
 }
 
-async fn plan(app: &Arc<App>, mind: &Arc<Mind>, request: &Incoming) -> Result<Plan> {
+async fn plan(app: &Arc<App>, mind: &Arc<Mind>, request: &Incoming, preferences: Preferences) -> Result<Plan> {
     let (conversation, fields) = match (&request.conversation, &request.chat) {
         (Ok(conversation), Some(fields)) => (conversation.clone(), fields),
         (reason, _) => {
             let reason = reason.as_ref().err().copied().unwrap_or_default();
-            return Ok(Plan::pass(mind.step(move |driver| driver.pass(reason), Some).await?));
+            return Ok(Plan::pass(mind.step(move |services| services.exchange().pass(reason), Some).await?));
         }
     };
     let model = app.models.name(request.model());
     let asking =
         Asking { max_tokens: chat::max_tokens(fields), stops: chat::stops(fields), ..Asking::new(conversation, model) };
-    let (thinking, is_the_owners) = (request.thinking, request.is_the_owners);
-    let begin = move |driver: &mut Driver| {
-        let (memory, expansion) = (&driver.config.memory, &driver.config.expansion);
+    let Preferences { thinking, is_the_owners } = preferences;
+    let begin = move |services: &mut Services| {
+        let (memory, expansion) = (&services.config.memory, &services.config.expansion);
         let (is_heard, may_think) = match is_the_owners {
             true => (memory.pick_up_in_ask, expansion.in_ask),
             false => (memory.pick_up_over_http, expansion.over_http),
         };
         let thinking = thinking.unwrap_or(Thinking::of(None, may_think));
-        driver.begin(&Asking { is_heard, thinking, always_embeds: is_the_owners, ..asking })
+        services.exchange().begin(&Asking { is_heard, thinking, always_embeds: is_the_owners, ..asking })
     };
     let (mut next, mut open) = step(mind, Open(None), begin).await?;
     loop {
@@ -119,26 +133,27 @@ async fn plan(app: &Arc<App>, mind: &Arc<Mind>, request: &Incoming) -> Result<Pl
             }
             Next::Call { request, prompt: Prompt::Rewrite(prompt) } => {
                 let said = rewritten(app, &prompt, model.unwrap_or_default()).await;
-                step(mind, open, move |driver| driver.replied(request, Purpose::Rewrite, Ok(said))).await?
+                step(mind, open, move |services| services.exchange().replied(request, Purpose::Rewrite, Ok(said)))
+                    .await?
             }
             Next::Expand(_, brief) => {
                 let run = match app.join_queue() {
                     Ok(_place) => mind.expand(brief.clone(), model.map(str::to_owned)).await?,
                     Err(full) => Report::failure(full.message).into(),
                 };
-                step(mind, open, move |driver| driver.expanded(&brief, run)).await?
+                step(mind, open, move |services| services.expander().expanded(&brief, run)).await?
             }
             Next::Embed { request, inputs, texts } => {
                 let models = app.models.clone();
                 let vector = RUNTIME.spawn_blocking(move || models.embed(&texts)).await?;
-                step(mind, open, move |driver| driver.embedded(request, &inputs, vector)).await?
+                step(mind, open, move |services| services.exchange().embedded(request, &inputs, vector)).await?
             }
         };
     }
 }
 
 /// With no mind, the request goes straight to the model and leaves no trace.
-pub async fn answer(app: Arc<App>, mind: Option<Arc<Mind>>, request: Incoming) -> Response {
+pub async fn answer(app: Arc<App>, mind: Option<Arc<Mind>>, request: Incoming, preferences: Preferences) -> Response {
     let (started, dialect) = (Instant::now(), request.face.dialect());
     let is_native = app.models.dialect() == Some(dialect);
     if request.only_loads() && !is_native {
@@ -146,8 +161,8 @@ pub async fn answer(app: Arc<App>, mind: Option<Arc<Mind>>, request: Incoming) -
         return relay::written(&request, &Reply { finish: Some(reason.to_owned()), ..Reply::default() });
     }
     let plan = match mind.filter(|_| !request.only_loads()) {
-        Some(mind) => plan(&app, &mind, &request).await.unwrap_or_else(|error| {
-            eprintln!("warning: the mind failed, so the model answers alone: {error:#}");
+        Some(mind) => plan(&app, &mind, &request, preferences).await.unwrap_or_else(|error| {
+            tracing::warn!("the mind failed, so the model answers alone: {error:#}");
             Plan::pass(None)
         }),
         None => Plan::pass(None),
@@ -159,7 +174,10 @@ pub async fn answer(app: Arc<App>, mind: Option<Arc<Mind>>, request: Incoming) -
         Plan::Answered(Answer { id, path, text, .. }) => (
             id,
             path,
-            relay::written(&request, &Reply::of_answer(&text, request.chat.as_ref().is_some_and(chat::offers_tools))),
+            relay::written(
+                &request,
+                &Output::from_stored(&text, request.chat.as_ref().is_some_and(chat::offers_tools)).into(),
+            ),
         ),
         Plan::AskTheModel { id, .. } if request.chat.is_none() && request.face == Face::Responses && is_native => {
             (id, Path::Guided, forward::whole_request(&app, request).await)
@@ -169,6 +187,13 @@ pub async fn answer(app: Arc<App>, mind: Option<Arc<Mind>>, request: Incoming) -
             (id, path, Call::respond(&app, &request, &guidance, open).await)
         }
     };
+    tracing::debug!(
+        id = id.map(|id| id.0),
+        path = path.name(),
+        status = response.status().as_u16(),
+        micros = started.elapsed().as_micros(),
+        "request"
+    );
     app.metrics.note_answer(path, started.elapsed());
     let headers = response.headers_mut();
     headers.insert("x-habitus-path", axum::http::HeaderValue::from_static(path.name()));

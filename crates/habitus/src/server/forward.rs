@@ -3,11 +3,11 @@
 use super::relay::failed;
 use super::{App, access};
 use crate::backend::Remote;
-use crate::wire::{Dialect, Failure, Incoming};
 use axum::body::{Body, Bytes};
 use axum::extract::State;
 use axum::http::{HeaderMap, Method, Uri, header};
 use axum::response::Response;
+use habitus_protocol::{Dialect, Failure, Incoming};
 use std::sync::Arc;
 
 /// Routes that only run or fetch a model. Those that manage files or delete models stay the backend's own.

@@ -1,53 +1,50 @@
 //! What a served mind does unasked: it thinks, acts, sends notifications and tidies its file.
-//!
-//! Each has its own thread, so that a slow tool or webhook never holds up an alarm.
 
-use super::mind::report_warnings;
-use crate::driver::{Driver, Prompting};
+use super::scheduler::{Job, Scheduler};
+use crate::services::{Prompting, Services};
 use anyhow::Result;
 use habitus_core::cycle::MindMode;
 use std::time::{Duration, Instant};
 
 const POLL: Duration = Duration::from_millis(250);
-const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(5);
 const TIMER: Duration = Duration::from_secs(60);
 const IDLE_TIMER: Duration = Duration::from_secs(900);
 
-fn repeat(mut driver: Driver, what: &'static str, mut work: impl FnMut(&mut Driver) -> Result<()> + Send + 'static) {
-    std::thread::spawn(move || {
-        loop {
-            let worked = driver.guarded(&mut work);
-            report_warnings(&mut driver);
-            if let Err(error) = &worked {
-                eprintln!("warning: {what} failed, and will be tried again: {error:#}");
-            }
-            std::thread::sleep(if worked.is_ok() { POLL } else { PAUSE_AFTER_FAILURE });
-        }
-    });
-}
-
 /// Also once more when they have stopped, for what other work wrote meanwhile.
-fn after_new_cycles(work: fn(&mut Driver) -> Result<()>) -> impl FnMut(&mut Driver) -> Result<()> + Send {
+fn after_new_cycles(work: fn(&mut Services) -> Result<()>) -> impl FnMut(&mut Services) -> Result<()> + Send {
     let mut seen = [None; 2];
-    move |driver| {
-        let cycles = Some(driver.store.cycle_count()?);
+    move |services| {
+        let cycles = Some(services.store.log().cycle_count()?);
         let is_due = seen[0] != cycles;
         seen = [seen[1], cycles];
-        if is_due { work(driver) } else { Ok(()) }
+        if is_due { work(services) } else { Ok(()) }
     }
 }
 
-pub fn start(open: impl Fn() -> Result<Driver>) -> Result<()> {
+fn polling(
+    name: &'static str,
+    mut work: impl FnMut(&mut Services) -> Result<()> + Send,
+) -> Job<impl FnMut(&mut Services, bool) -> Result<()> + Send> {
+    Job { name, pause: POLL, patience: Duration::ZERO, work: move |services: &mut Services, _| work(services) }
+}
+
+pub fn schedule(scheduler: &mut Scheduler, open: impl Fn() -> Result<Services>) -> Result<()> {
     let mut ticked: Option<Instant> = None;
-    repeat(open()?, "thinking", move |driver| {
-        let timer = if driver.mode()? == MindMode::Idle { IDLE_TIMER } else { TIMER };
+    let think = move |services: &mut Services| {
+        let timer = if services.life().mode()? == MindMode::Idle { IDLE_TIMER } else { TIMER };
         let is_due = ticked.is_none_or(|ticked| ticked.elapsed() >= timer);
         ticked = if is_due { Some(Instant::now()) } else { ticked };
-        driver.think(if is_due { Prompting::Timer } else { Prompting::Settled })
-    });
-    repeat(open()?, "shortening the log", after_new_cycles(|driver| driver.keep_within_size().map(drop)));
-    repeat(open()?, "emptying the WAL", after_new_cycles(|driver| driver.store.checkpoint()));
-    repeat(open()?, "acting", Driver::act);
-    repeat(open()?, "notifying", Driver::send_notifications);
-    Ok(())
+        services.life().think(if is_due { Prompting::Timer } else { Prompting::Settled })
+    };
+    scheduler.add(open()?, polling("thinking", think))?;
+    scheduler.add(
+        open()?,
+        polling("shortening the log", after_new_cycles(|services| services.engine().keep_within_size().map(drop))),
+    )?;
+    scheduler.add(open()?, polling("emptying the WAL", after_new_cycles(|services| services.store.checkpoint())))?;
+    scheduler.add(open()?, polling("acting", |services| services.actor().act()))?;
+    scheduler.add(
+        open()?,
+        polling("notifying", |services| services.actor().send_notifications(crate::report::records::notification)),
+    )
 }

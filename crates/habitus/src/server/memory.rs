@@ -2,37 +2,39 @@
 
 use super::Mind;
 use super::teaching::failure;
-use crate::driver::{By, Driver, Refused, Report, Telling};
 use crate::import::notes::{self, NOTES_MAX, Note};
 use crate::report::memory;
-use crate::wire::Failure;
+use crate::services::{By, Report, Services, Telling};
 use anyhow::{Result, ensure};
 use habitus_cognition::memory::belief::Moment;
+use habitus_method::Error;
+use habitus_protocol::Failure;
 use serde_json::{Value, json};
 
 const RECALLED_MAX: u64 = 100;
 
-fn dated(driver: &Driver, request: &Value) -> Result<Vec<(Note, Moment)>> {
+fn dated(services: &Services, request: &Value) -> Result<Vec<(Note, Moment)>> {
     let read = || {
         let notes = notes::of_json(request, &Note::default())?;
         ensure!((1..=NOTES_MAX).contains(&notes.len()), "a request must hold 1 to {NOTES_MAX} statements");
         notes
             .into_iter()
-            .map(|note| driver.clock.read_past(note.time.as_deref()).map(|when| (note, when)))
+            .map(|note| services.clock.read_past(note.time.as_deref()).map(|when| (note, when)))
             .collect::<Result<Vec<_>>>()
     };
-    read().map_err(|error| Refused(format!("{error:#}")).into())
+    read().map_err(|error| Error::refused(format!("{error:#}")).into())
 }
 
 pub async fn remember(mind: &Mind, request: Value) -> Result<Value, Failure> {
-    let work = move |driver: &mut Driver| {
+    let work = move |services: &mut Services| {
         let telling = |(note, when): (Note, Moment)| Telling { text: note.text, when, source: note.source, file: None };
-        let noted = driver.remember(&dated(driver, &request)?.into_iter().map(telling).collect::<Vec<_>>())?;
+        let noted =
+            services.memory().remember(&dated(services, &request)?.into_iter().map(telling).collect::<Vec<_>>())?;
         // Many at once are left to the next dream, and are found by their words until then.
         if noted.len() <= 100 {
-            driver.embed_beliefs()?;
+            services.memory().embed_news()?;
         }
-        if request["text"].is_string() { memory::noted(&driver.store, &noted[0]) } else { Ok(memory::totals(&noted)) }
+        if request["text"].is_string() { memory::noted(&services.store, &noted[0]) } else { Ok(memory::totals(&noted)) }
     };
     mind.remember(work).await.map_err(failure)
 }
@@ -46,9 +48,9 @@ pub async fn recall(mind: &Mind, request: Value) -> Result<Value, Failure> {
         request["limit"].as_u64().filter(|most| (1..=RECALLED_MAX).contains(most))
     };
     let most = most.ok_or_else(|| Failure::invalid(format!("`limit` must be from 1 to {RECALLED_MAX}")))?;
-    let work = move |driver: &mut Driver| {
-        let found = driver.recall_beliefs(&text, By::Both, most as usize)?;
-        Ok(json!({"facts": memory::recalled(&driver.store, &found)?}))
+    let work = move |services: &mut Services| {
+        let found = services.memory().recall_beliefs(&text, By::Both, most as usize)?;
+        Ok(json!({"facts": memory::recalled(&services.store, &found)?}))
     };
     mind.remember(work).await.map_err(failure)
 }
@@ -61,22 +63,22 @@ pub async fn forget(mind: &Mind, request: Value) -> Result<Value, Failure> {
         (None, Some(text)) if request["id"].is_null() => format!("{}.", text.trim_end_matches('.')),
         _ => return Err(Failure::invalid("give either `id`, as recall gives it, or `text`")),
     };
-    let work = move |driver: &mut Driver| {
-        let (beliefs, is_exact) = driver.beliefs_named(&name)?;
+    let work = move |services: &mut Services| {
+        let (beliefs, is_exact) = services.memory().beliefs_named(&name)?;
         let ids: Vec<String> = beliefs.iter().take(20).map(|belief| belief.id.to_string()).collect();
         let several = format!(
             "{} facts have these words ({}); give an `id`, or set `all` to true",
             beliefs.len(),
             ids.join(", ")
         );
-        ensure!(is_exact || beliefs.len() == 1 || request["all"] == true, Refused(several));
-        Ok(memory::forgotten(&driver.forget(&beliefs)?))
+        ensure!(is_exact || beliefs.len() == 1 || request["all"] == true, Error::refused(several));
+        Ok(memory::forgotten(&services.memory().forget(&beliefs)?))
     };
     mind.teach(work).await.map_err(failure)
 }
 
 pub async fn observe(mind: &Mind, request: Value, face: &'static str) -> Result<Value, Failure> {
-    let work = move |driver: &mut Driver| {
+    let work = move |services: &mut Services| {
         let report = |(note, when): (Note, Moment)| Report {
             text: note.text,
             source: note.source.unwrap_or(face.to_owned()),
@@ -84,7 +86,7 @@ pub async fn observe(mind: &Mind, request: Value, face: &'static str) -> Result<
             is_urgent: note.is_urgent,
             is_pinned: false,
         };
-        let ids = driver.observe(&dated(driver, &request)?.into_iter().map(report).collect::<Vec<_>>())?;
+        let ids = services.life().observe(&dated(services, &request)?.into_iter().map(report).collect::<Vec<_>>())?;
         Ok(json!({"ids": ids.iter().map(ToString::to_string).collect::<Vec<_>>()}))
     };
     mind.answer(work).await.map_err(failure)

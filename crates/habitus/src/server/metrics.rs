@@ -1,8 +1,8 @@
 //! Counts since the server started, for Prometheus.
 
-use crate::store::Spent;
 use axum::http::StatusCode;
 use habitus_core::cycle::Path;
+use habitus_store::Spent;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;

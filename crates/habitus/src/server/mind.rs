@@ -1,40 +1,37 @@
-//! One mind as the server holds it: a driver each for answers, teaching, memory, expansion, reports and dreams.
+//! One mind as the server holds it: a lane each for answers, teaching, memory, expansion and reports.
 //!
 //! Each has its own connection and sandbox, so an answer never waits behind a search.
 
 use super::answering::{Answering, Commit};
+use super::scheduler::{Scheduler, log_warnings};
 use super::{App, dreams, heartbeat};
 use crate::backend::RUNTIME;
-use crate::driver::{Driver, Run, Setup, Watcher};
+use crate::background::Clients;
+use crate::services::{Run, Services, Setup, Watcher};
 use anyhow::Result;
 use habitus_core::cycle::Brief;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::mpsc::{SyncSender, sync_channel};
 use std::time::Instant;
 use tokio::sync::Mutex;
 
 pub struct Mind {
     answering: Answering,
-    teaching: Arc<Mutex<Driver>>,
-    remembering: Arc<Mutex<Driver>>,
-    expanding: Arc<Mutex<Driver>>,
-    reporting: Arc<Mutex<Driver>>,
-    news: SyncSender<()>,
-}
-
-pub fn report_warnings(driver: &mut Driver) {
-    driver.warnings.drain(..).for_each(|warning| eprintln!("warning: {warning}"));
+    teaching: Arc<Mutex<Services>>,
+    remembering: Arc<Mutex<Services>>,
+    expanding: Arc<Mutex<Services>>,
+    reporting: Arc<Mutex<Services>>,
+    pub scheduler: Scheduler,
 }
 
 async fn with<T: Send + 'static>(
-    driver: &Arc<Mutex<Driver>>,
-    work: impl FnOnce(&mut Driver) -> Result<T> + Send + 'static,
+    services: &Arc<Mutex<Services>>,
+    work: impl FnOnce(&mut Services) -> Result<T> + Send + 'static,
 ) -> Result<T> {
-    let mut driver = driver.clone().lock_owned().await;
+    let mut services = services.clone().lock_owned().await;
     let job = move || {
-        let done = driver.guarded(work);
-        report_warnings(&mut driver);
+        let done = services.guarded(work);
+        log_warnings(&services);
         done
     };
     RUNTIME.spawn_blocking(job).await?
@@ -43,62 +40,65 @@ async fn with<T: Send + 'static>(
 impl Mind {
     pub fn open(path: &Path, setup: &Setup, app: &Arc<App>) -> Result<Arc<Self>> {
         let (answering, mut teaching, mut dreaming) =
-            (Driver::open(path, setup)?, Driver::open(path, setup)?, Driver::open(path, setup)?);
-        let shared = app.clone();
-        dreaming.is_needed = Arc::new(move || shared.models.remote().is_none() && shared.queued() > 0);
-        teaching.is_needed = dreaming.is_needed.clone();
+            (Services::open(path, setup)?, Services::open(path, setup)?, Services::open(path, setup)?);
+        let (mut scheduler, shared) = (Scheduler::default(), app.clone());
+        dreaming.clients = Clients {
+            waiting: Some(Arc::new(move || shared.models.remote().is_none() && shared.queued() > 0)),
+            stopping: scheduler.stopping.clone(),
+        };
+        teaching.clients = dreaming.clients.clone();
         // Before any answer, since the ceiling may have been lowered.
-        dreaming.review_imitations()?;
-        let ((news, woken), app) = (sync_channel(1), app.clone());
-        std::thread::spawn(move || dreams::run(dreaming, &woken, &app));
-        heartbeat::start(|| Driver::open(path, setup))?;
+        dreaming.imitator().review_imitations()?;
+        let learning = dreams::job(&dreaming, app.clone());
+        scheduler.add(dreaming, learning)?;
+        heartbeat::schedule(&mut scheduler, || Services::open(path, setup))?;
         let [teaching, remembering, expanding, reporting] =
-            [teaching, Driver::open(path, setup)?, Driver::open(path, setup)?, Driver::open(path, setup)?]
-                .map(|driver| Arc::new(driver.into()));
+            [teaching, Services::open(path, setup)?, Services::open(path, setup)?, Services::open(path, setup)?]
+                .map(|services| Arc::new(services.into()));
         Ok(Arc::new(Self {
             answering: Answering::start(answering)?,
             teaching,
             remembering,
             expanding,
             reporting,
-            news,
+            scheduler,
         }))
     }
 
     /// For one cycle of a request. Until `committed` runs, the request's id may still be given to another.
     pub async fn step<T: 'static, U: Send + 'static>(
         &self,
-        work: impl FnOnce(&mut Driver) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&mut Services) -> Result<T> + Send + 'static,
         committed: impl FnOnce(T) -> U + Send + 'static,
     ) -> Result<U> {
         let done = self.answering.run(Commit::Together, work, committed).await;
-        let _ = self.news.try_send(());
+        self.scheduler.tell_of_news();
         done
     }
 
     /// For other short work that must not wait behind teaching.
     pub async fn answer<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&mut Driver) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&mut Services) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let done = self.answering.run(Commit::Alone, work, |done| done).await;
-        let _ = self.news.try_send(());
+        self.scheduler.tell_of_news();
         done
     }
 
     pub async fn remember<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&mut Driver) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&mut Services) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let done = with(&self.remembering, work).await;
-        let _ = self.news.try_send(());
+        self.scheduler.tell_of_news();
         done
     }
 
     /// An open page does not count as news, or the mind would never be quiet.
     pub async fn look<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&mut Driver) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&mut Services) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         with(&self.reporting, work).await
     }
@@ -107,8 +107,9 @@ impl Mind {
     pub async fn expand(&self, brief: Brief, model: Option<String>) -> Result<Run> {
         let (since, waiter) = (Instant::now(), Arc::new(()));
         let waiting = Arc::downgrade(&waiter);
-        let work = move |driver: &mut Driver| {
-            Ok(driver
+        let work = move |services: &mut Services| {
+            Ok(services
+                .expander()
                 .expand(&brief, &Watcher { model: model.as_deref(), since, has_left: &|| waiting.strong_count() == 0 }))
         };
         with(&self.expanding, work).await
@@ -116,7 +117,7 @@ impl Mind {
 
     pub async fn teach<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&mut Driver) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&mut Services) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         with(&self.teaching, work).await
     }

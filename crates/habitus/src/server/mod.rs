@@ -17,14 +17,15 @@ mod owner;
 mod page;
 mod relay;
 mod routes;
+mod scheduler;
 mod teaching;
 
 use crate::backend::{Models, RUNTIME};
 use crate::config::Config;
-use crate::driver::Setup;
-use crate::wire::Failure;
+use crate::services::Setup;
 use anyhow::{Context, Result, ensure};
 use axum::serve::ListenerExt;
+use habitus_protocol::Failure;
 use mind::Mind;
 use std::collections::BTreeMap;
 use std::net::ToSocketAddrs;
@@ -77,6 +78,15 @@ impl App {
     }
 }
 
+/// Only this crate's events, since those of libraries may quote a request.
+fn start_logging(config: &Config) -> Result<()> {
+    use tracing_subscriber::layer::SubscriberExt;
+    let own =
+        tracing_subscriber::filter::Targets::new().with_target("habitus", config.server.log.parse::<tracing::Level>()?);
+    let lines = tracing_subscriber::fmt::layer().with_target(false).with_writer(std::io::stderr);
+    Ok(tracing::subscriber::set_global_default(tracing_subscriber::registry().with(lines).with(own))?)
+}
+
 /// Made before the port opens, so that no signal finds the default handler.
 fn stop_signal() -> Result<impl Future<Output = ()>> {
     #[cfg(unix)]
@@ -124,6 +134,7 @@ pub fn serve(config: Config, setup: Setup, home: &Path, default_mind: &str) -> R
     if keys.is_empty() {
         keys.push((None, default_mind));
     }
+    start_logging(&config)?;
     RUNTIME.block_on(async {
         let stop = stop_signal()?;
         let listener =
@@ -156,7 +167,10 @@ pub fn serve(config: Config, setup: Setup, home: &Path, default_mind: &str) -> R
         };
         tokio::select! {
             served = server => served?,
-            () = patience => eprintln!("warning: stopped with requests still in flight"),
+            () = patience => tracing::warn!("stopped with requests still in flight"),
+        }
+        for (name, _) in minds.iter().filter(|(_, mind)| !mind.scheduler.stop()) {
+            tracing::info!("mind {name} was in the middle of a dream, which the next start takes up");
         }
         Ok(())
     })
@@ -164,6 +178,7 @@ pub fn serve(config: Config, setup: Setup, home: &Path, default_mind: &str) -> R
 
 /// Serves MCP until standard input closes.
 pub fn serve_stdio(config: Config, setup: Setup, home: &Path, mind: &str) -> Result<()> {
+    start_logging(&config)?;
     let app = App::new(&config, &setup);
     let mind = Mind::open(&crate::home::mind_path(home, mind)?, &setup, &app)?;
     RUNTIME.block_on(async {

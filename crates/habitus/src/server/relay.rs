@@ -2,17 +2,16 @@
 
 use super::App;
 use super::exchange::Open;
-use crate::backend::{Said, Upstream};
-use crate::wire::{Dialect, Failure, Incoming, Reply, Writer};
+use crate::backend::{Completion, Sent, Upstream};
 use axum::Json;
 use axum::body::Body;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use habitus_core::cycle::Guidance;
+use habitus_method::Guidance;
+use habitus_protocol::{Dialect, Failure, Incoming, Reply, Writer};
 use serde_json::Value;
 use std::convert::Infallible;
 use std::sync::Arc;
-use std::time::Instant;
 use tokio::sync::OwnedSemaphorePermit;
 
 pub fn failed(dialect: Dialect, failure: &Failure) -> Response {
@@ -56,14 +55,15 @@ pub struct Call {
     /// The backend writes just what the client reads, so its bytes pass unchanged.
     is_verbatim: bool,
     model: String,
-    prompt_bytes: usize,
-    started: Instant,
+    sent: Sent,
     _place: OwnedSemaphorePermit,
 }
 
 impl Call {
     pub async fn respond(app: &Arc<App>, request: &Incoming, guidance: &Guidance, open: Open) -> Response {
-        let (started, writer, dialect) = (Instant::now(), Writer::new(request), request.face.dialect());
+        let sent =
+            Sent::now(&request.body, request.conversation.as_ref().map_or(0, |conversation| conversation.bytes()));
+        let (writer, dialect) = (Writer::new(request), request.face.dialect());
         let begun = async {
             let place = app.join_queue()?;
             Ok::<_, Failure>((app.models.call(request.outgoing(app.models.dialect(), guidance)?).await?, place))
@@ -82,8 +82,7 @@ impl Call {
             open: Some(open),
             writer,
             model: app.models.name(request.model()).unwrap_or_default().to_owned(),
-            prompt_bytes: request.conversation.as_ref().map_or(0, |conversation| conversation.bytes()),
-            started,
+            sent,
             _place: place,
         };
         if request.is_streamed() {
@@ -97,8 +96,7 @@ impl Call {
     async fn advance(&mut self) -> Result<Vec<u8>, Failure> {
         let raw = self.upstream.advance().await;
         if let Some(open) = self.open.take_if(|_| self.upstream.has_ended()) {
-            let said =
-                raw.as_ref().map(|_| Said::new(&self.upstream.reply, &self.model, self.prompt_bytes, self.started));
+            let said = raw.as_ref().map(|_| Completion::new(&self.upstream.reply, &self.model, &self.sent));
             self.app.metrics.note_call(said.as_ref().ok().map(|said| &said.spent));
             open.close(said.map_err(|failure| failure.message.clone())).await;
         }

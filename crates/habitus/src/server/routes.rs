@@ -3,7 +3,6 @@
 use super::access::{self, Door};
 use super::relay::{failed, json_or_failure};
 use super::{App, Mind, catalog, embeddings, events, exchange, forward, mcp, memory, owner, page, teaching};
-use crate::wire::{Dialect, Face, Failure, Incoming};
 use anyhow::{Context, Result};
 use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, Path, Query, State};
@@ -13,6 +12,7 @@ use axum::response::Response;
 use axum::routing::{MethodRouter, any, get, post};
 use axum::{Extension, Json, Router};
 use habitus_cognition::expansion::Thinking;
+use habitus_protocol::{Dialect, Face, Failure, Incoming};
 use serde_json::{Value, json};
 use std::sync::Arc;
 use tower_http::cors::{AllowHeaders, CorsLayer};
@@ -47,9 +47,13 @@ fn chat(face: Face, is_the_owners: bool) -> MethodRouter<Arc<App>> {
         let bypasses = headers.get("x-habitus-bypass").is_some_and(|value| {
             !["0", "false", "no", "off"].iter().any(|no| value.as_bytes().eq_ignore_ascii_case(no.as_bytes()))
         });
-        let read = |body| Ok(Incoming { thinking: thinking(&headers)?, is_the_owners, ..Incoming::new(face, body)? });
+        let read = |body| {
+            Ok((exchange::Preferences { thinking: thinking(&headers)?, is_the_owners }, Incoming::new(face, body)?))
+        };
         match parsed(&body).and_then(read) {
-            Ok(request) => exchange::answer(app, (!bypasses).then_some(mind), request).await,
+            Ok((preferences, request)) => {
+                exchange::answer(app, (!bypasses).then_some(mind), request, preferences).await
+            }
             Err(failure) => failed(face.dialect(), &failure),
         }
     })

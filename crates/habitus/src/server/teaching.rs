@@ -1,25 +1,19 @@
 //! Teaching and feedback, for HTTP and MCP.
 
 use super::Mind;
-use crate::driver::Refused;
+use crate::filing::NewExample;
 use crate::import::{self, Columns, Wanted};
 use crate::report::lesson;
-use crate::store::NewExample;
-use crate::wire::Failure;
 use axum::body::Bytes;
-use habitus_method::RequestId;
+use habitus_method::{Error, RequestId};
+use habitus_protocol::Failure;
 use serde::Deserialize;
 use serde_json::Value;
 
+/// A typed error has its own status. Any other is the server's fault.
 pub fn failure(error: anyhow::Error) -> Failure {
-    let message = format!("{error:#}");
-    match error.downcast::<Failure>() {
-        Ok(failure) => failure,
-        Err(error) if error.is::<Refused>() => {
-            Failure::new(if message.starts_with("there is no") { 404 } else { 400 }, message)
-        }
-        Err(_) => Failure::new(500, message),
-    }
+    let (status, message) = (error.downcast_ref().map_or(500, Error::status), format!("{error:#}"));
+    error.downcast::<Failure>().unwrap_or_else(|_| Failure::new(status, message))
 }
 
 #[derive(Deserialize)]
@@ -38,14 +32,14 @@ pub struct Lesson {
 
 /// The body is any file that `teach` reads. A JSON object may also have `system`.
 pub async fn teach(mind: &Mind, body: Bytes, face: &'static str, lesson: Lesson) -> Result<Value, Failure> {
-    let work = move |driver: &mut crate::driver::Driver| {
+    let work = move |services: &mut crate::services::Services| {
         let system = serde_json::from_slice::<Envelope>(&body)
             .ok()
             .filter(|_| body.trim_ascii_start().starts_with(b"{"))
             .and_then(|envelope| envelope.system)
             .or(lesson.system);
         let columns = Columns { input: lesson.input_column, output: lesson.output_column };
-        let name = lesson.name.map(|name| crate::report::excerpt(&name));
+        let name = lesson.name.map(|name| habitus_text::display::excerpt(&name));
         let rows = import::parse(name.as_deref().unwrap_or("request").as_ref(), &body, &columns, Wanted::Examples);
         let example = |row: import::Row| {
             Ok(NewExample {
@@ -56,8 +50,8 @@ pub async fn teach(mind: &Mind, body: Bytes, face: &'static str, lesson: Lesson)
         };
         let examples: anyhow::Result<Vec<NewExample>> = rows.and_then(|rows| rows.into_iter().map(example).collect());
         let examples = examples.map_err(|error| Failure::invalid(format!("{error:#}")))?;
-        let teaching = driver.teach(&examples)?;
-        lesson::of_teaching(driver, examples.len(), &teaching)
+        let teaching = services.teacher().teach(&examples)?;
+        lesson::of_teaching(services, examples.len(), &teaching)
     };
     mind.teach(work).await.map_err(failure)
 }
@@ -74,9 +68,9 @@ pub async fn feedback(mind: &Mind, request: &Value) -> Result<Value, Failure> {
         Value::String(text) => Some(text.clone()),
         json => Some(json.to_string()),
     };
-    let work = move |driver: &mut crate::driver::Driver| {
-        let learned = driver.feedback(id, is_right, answer.as_deref())?;
-        lesson::of_feedback(driver, id, is_right, &learned)
+    let work = move |services: &mut crate::services::Services| {
+        let learned = services.teacher().feedback(id, is_right, answer.as_deref())?;
+        lesson::of_feedback(services, id, is_right, &learned)
     };
     mind.teach(work).await.map_err(failure)
 }

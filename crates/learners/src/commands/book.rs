@@ -5,10 +5,9 @@ use super::arguments::{amount_in, is_a_category, is_device, is_place, leaves, na
 use super::filling::{Filling, Way, is_slot, slot_of};
 use super::lexicon::Lexicon;
 use super::usage::Usage;
-use crate::Sample;
-use habitus_method::Weight;
 use habitus_method::stats::tally;
 use habitus_method::tools::{Call, Origin};
+use habitus_method::{Example, Weight};
 use habitus_text::sentence::Sentence;
 use habitus_text::spoken::{is_connective, is_negation, is_particle};
 use serde::{Deserialize, Serialize};
@@ -19,8 +18,8 @@ const INSTANCES_MAX: usize = 30;
 const SYNONYM_WORDS_MAX: usize = 2;
 
 /// A sample that is short enough to be a command. It has no call if the reply was something else.
-pub struct Said<'a> {
-    pub sample: &'a Sample,
+pub struct Spoken<'a> {
+    pub sample: &'a Example,
     pub sentence: Sentence,
     pub call: Option<Call>,
 }
@@ -92,7 +91,7 @@ fn numbers(meaning: &Meaning) -> Vec<f64> {
     leaves(&meaning.arguments).iter().filter_map(|(_, value)| value.as_f64()).collect()
 }
 
-impl Said<'_> {
+impl Spoken<'_> {
     /// Verified examples only check an imitation.
     pub fn teaches(&self, is_imitation: bool) -> bool {
         self.sample.weight != Weight::Rejected && self.sample.is_observed == is_imitation
@@ -100,7 +99,7 @@ impl Said<'_> {
 }
 
 impl Instance {
-    pub fn new(said: &Said, fillings: &[Filling], meaning: Option<Meaning>) -> Self {
+    pub fn new(said: &Spoken, fillings: &[Filling], meaning: Option<Meaning>) -> Self {
         let before = |filling: &Filling| said.sentence.words[..filling.span.start].last().map(|word| word.key.clone());
         Self {
             order: said.sample.id.0,
@@ -179,9 +178,9 @@ fn synonyms(all: &[Aligned]) -> Vec<Filling> {
 }
 
 impl Book {
-    pub fn learn(all: &[&Said], lists: &[Vec<&str>], is_imitation: bool) -> Self {
+    pub fn learn(all: &[&Spoken], lists: &[Vec<&str>], is_imitation: bool) -> Self {
         let right = all.iter().filter(|said| said.teaches(is_imitation));
-        let calls: Vec<(&Said, &Call)> = right.filter_map(|said| Some((*said, said.call.as_ref()?))).collect();
+        let calls: Vec<(&Spoken, &Call)> = right.filter_map(|said| Some((*said, said.call.as_ref()?))).collect();
         let units =
             calls.iter().flat_map(|(_, call)| call.arguments.keys()).filter_map(|name| Some(time_part(name)?.1));
         let mut book = Self { is_imitation, splits_time: units.collect::<BTreeSet<_>>().len() >= 2, ..Self::default() };
@@ -243,7 +242,7 @@ impl Book {
         }
     }
 
-    fn learn_habits(&mut self, calls: &[(&Said, &Call)], aligned: &[Aligned]) {
+    fn learn_habits(&mut self, calls: &[(&Spoken, &Call)], aligned: &[Aligned]) {
         let mut unsaid: BTreeMap<(&str, Source), (usize, usize, BTreeSet<String>)> = BTreeMap::new();
         for ((said, _), one) in calls.iter().zip(aligned) {
             for (pointer, sources) in one.meaning.iter().flat_map(|meaning| &meaning.leaves) {
@@ -305,7 +304,7 @@ impl Book {
     }
 
     /// Records a command that the book would answer wrongly.
-    fn add_dissent(&mut self, said: &Said) {
+    fn add_dissent(&mut self, said: &Spoken) {
         let Ok(reading) = self.read(&said.sentence, &said.sample.scene) else { return };
         let is_same = said.call.as_ref().is_some_and(|call| call.key() == reading.call.key());
         if is_same == (said.sample.weight == Weight::Rejected) {

@@ -7,263 +7,104 @@ mod book;
 mod filling;
 mod lexicon;
 mod open;
+mod phrasebook;
 mod reading;
 mod usage;
 mod vote;
 
-use crate::{Material, Sample};
-use book::{Book, Said, pieces};
-use habitus_method::checks::{has_drifted, is_within};
-use habitus_method::evidence::ACTIVE_CASES;
-use habitus_method::folds::{fold_of, for_each_fold};
-use habitus_method::json::{Style, object_in};
-use habitus_method::tools::{Call, Scene, guarded_kind, lists_in};
-use habitus_method::{Kind, Part, Terms, Weight};
+use habitus_method::gate::{Outcome, Part};
+use habitus_method::json::object_in;
+use habitus_method::tools::history::may_change_meaning;
+use habitus_method::{
+    Description, ExampleId, Guess, Learner, Lesson, Matching, Method, Output, Prediction, Query, Runtime, Terms,
+    TrainingSet, Workbench,
+};
 use habitus_text::sentence::Sentence;
-use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
-use vote::Generalization;
+use phrasebook::Phrasebook;
+use std::sync::Arc;
 
-const WORDS_MAX: usize = 30;
-const BYTES_MAX: usize = 300;
-/// No kind of generalization is taken that is wrong more often than this, however well the rest does.
-const GENERALIZATION_ERROR_MAX: f64 = 0.1;
-/// The boldest generalizations are taken only once this many held-out examples have tried them.
-const GENERALIZATION_CHECKS_MIN: usize = 8;
+pub struct CommandLearner;
 
-/// Held-out answers, and the wrong ones among them.
-type Score = (usize, usize);
-
-/// The commands for one tool. Those on a lock, a cover or an alarm are apart, since they need approval.
-#[derive(Default, Serialize, Deserialize)]
-struct Section {
-    tool: String,
-    guarded: Option<String>,
-    examples: usize,
-    has_worked_twice: bool,
-    scores: BTreeMap<Generalization, Score>,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-pub struct Phrasebook {
-    book: Book,
-    sections: BTreeMap<String, Section>,
-    /// How records are written. A record is a call of the tool with no name.
-    style: Style,
-}
-
-pub struct Heard {
-    /// The key of the part that it falls under.
-    pub key: String,
-    pub reply: String,
-    pub call: Call,
-    /// This very command was verified.
-    pub is_repeat: bool,
-    pub names_its_target: bool,
-    pub is_unusual: bool,
-    generalization: Generalization,
-}
-
-fn said<'a>(sample: &'a Sample, takes_records: bool) -> Option<Said<'a>> {
-    let sentence = (sample.text.len() <= BYTES_MAX).then(|| Sentence::new(&sample.text))?;
-    let record = || {
-        let is_record = takes_records && !sample.is_computed && Call::all_in(&sample.output).is_empty();
-        Some(Call { tool: String::new(), arguments: object_in(&sample.output).filter(|_| is_record)? })
-    };
-    (1..=WORDS_MAX).contains(&sentence.words.len()).then(|| Said {
-        sample,
-        sentence,
-        call: Call::only_in(&sample.output).or_else(record),
-    })
-}
-
-fn sum(scores: impl Iterator<Item = Score>) -> Score {
-    scores.fold((0, 0), |all, one| (all.0 + one.0, all.1 + one.1))
-}
-
-impl Phrasebook {
-    pub fn fit(material: &Material) -> Self {
-        let whole = Self::of(material, true);
-        // Free text has too many wordings, and is left to a form.
-        let is_covered = |section: &Section| {
-            let (checks, errors) = sum(section.scores.values().copied());
-            2 * checks >= section.examples && section.examples >= ACTIVE_CASES && (errors as f64) <= 0.2 * checks as f64
-        };
-        let is_left_out = |section: &Section| {
-            (section.tool.is_empty() || material.forces_a_tool && section.examples >= 5 * ACTIVE_CASES)
-                && !is_covered(section)
-        };
-        match whole.sections.values().any(is_left_out) {
-            true if material.forces_a_tool => Self::default(),
-            true => Self::of(material, false),
-            false => whole,
-        }
+impl Learner for CommandLearner {
+    fn name(&self) -> &'static str {
+        "commands"
     }
 
-    fn of(material: &Material, takes_records: bool) -> Self {
-        if !material.samples.iter().any(|sample| sample.output.starts_with(['{', '`'])) {
-            return Self::default();
+    fn matching(&self) -> Matching {
+        Matching::Wording
+    }
+
+    fn is_portable(&self) -> bool {
+        true
+    }
+
+    fn train(&self, set: &TrainingSet, _: &mut dyn Workbench) -> Lesson {
+        let book = Phrasebook::fit(set);
+        if book.is_empty() {
+            return Lesson::default();
         }
-        let all: Vec<Said> = material.samples.iter().filter_map(|sample| said(sample, takes_records)).collect();
-        let (lists, fold) = (lists_in(material.instructions), |said: &Said| fold_of(&said.sample.id.to_string()));
-        let (held_out, (book, _)) = for_each_fold(all.len(), |left_out| {
-            let (unseen, seen): (Vec<&Said>, Vec<&Said>) = all.iter().partition(|said| fold(said) == left_out);
-            let book = Book::learn(&seen, &lists, material.is_imitation);
-            let check = |said: &&Said| {
-                let reading = book.read(&said.sentence, &said.sample.scene).ok()?;
-                let is_same = said.call.as_ref().is_some_and(|call| call.key() == reading.call.key());
-                let is_rejected = said.sample.weight == Weight::Rejected;
-                (is_same || !is_rejected).then(|| {
-                    (Self::key_of(&reading.call, &said.sample.scene), reading.generalization, is_same == is_rejected)
-                })
-            };
-            let checks: Vec<_> = unseen.iter().filter_map(check).collect();
-            (book, checks)
-        });
-        let mut sections: BTreeMap<String, Section> = BTreeMap::new();
-        for (sample, call) in all
-            .iter()
-            .filter(|said| said.teaches(material.is_imitation))
-            .filter_map(|said| Some((said.sample, said.call.as_ref()?)))
-        {
-            let section = sections.entry(Self::key_of(call, &sample.scene)).or_default();
-            (section.tool, section.guarded) = (call.tool.clone(), guarded_kind(call, &sample.scene).map(str::to_owned));
-            section.examples += 1;
-            section.has_worked_twice |= sample.successes >= 2;
+        // Only JSON can hold the arguments of calls.
+        let fit = serde_json::to_vec(&book).expect("a phrasebook is plain data");
+        Lesson { fit, is_exclusive: !book.leaves_room_for_forms(), ..Lesson::default() }
+    }
+
+    fn load(&self, bytes: &[u8]) -> Option<Vec<Arc<dyn Method>>> {
+        let book: Arc<Phrasebook> = serde_json::from_slice(bytes).ok()?;
+        Some(book.keys().map(|key| Arc::new(Command { book: book.clone(), key }) as Arc<dyn Method>).collect())
+    }
+}
+
+/// One section of a phrasebook.
+struct Command {
+    book: Arc<Phrasebook>,
+    key: String,
+}
+
+impl Method for Command {
+    fn key(&self) -> String {
+        self.key.clone()
+    }
+
+    fn predict(&self, query: &Query, _: &mut dyn Runtime) -> Prediction {
+        if query.follows.is_some() {
+            return Prediction::Unlike;
         }
-        for (key, generalization, is_wrong) in held_out.into_iter().flat_map(|(_, checks)| checks) {
-            if let Some(score) = sections.get_mut(&key).map(|section| section.scores.entry(generalization).or_default())
-            {
-                *score = (score.0 + 1, score.1 + usize::from(is_wrong));
+        let (request, text) = (query.request, query.text());
+        let heard = query.shared(&*self.book, || self.book.hear(text, &request.scene));
+        let heard = match &*heard {
+            Ok(heard) if heard.key == self.key => heard,
+            // It is of no one section, so the first speaks for all.
+            Err(Some(why)) if self.book.keys().next().as_ref() == Some(&self.key) => {
+                return Prediction::Veto(format!("it is like a known command, but {why}"));
             }
-        }
-        let records = all.iter().filter(|said| said.call.as_ref().is_some_and(|call| call.tool.is_empty()));
-        Self { book, sections, style: Style::commonest(records.map(|said| &*said.sample.output)) }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.sections.is_empty()
-    }
-
-    pub fn has_records(&self) -> bool {
-        self.sections.values().any(|section| section.tool.is_empty())
-    }
-
-    /// Unless it reads nearly all records itself. What it declines is then a look-alike, not a new wording.
-    pub fn leaves_room_for_forms(&self) -> bool {
-        let mut records = self.sections.values().filter(|section| section.tool.is_empty());
-        records.all(|section| 10 * sum(section.scores.values().copied()).0 < 9 * section.examples)
-    }
-
-    pub fn keys(&self) -> impl Iterator<Item = String> {
-        self.sections.keys().cloned()
-    }
-
-    /// The generalizations that held-out folds allow.
-    fn generalizations(&self, max_error: f64) -> BTreeSet<Generalization> {
-        let score = |generalization: Generalization| {
-            sum(self.sections.values().filter_map(|section| section.scores.get(&generalization).copied()))
+            _ => return Prediction::Unlike,
         };
-        // An imitation needs room under the ceiling for its bound.
-        let allowed = if self.book.is_imitation { max_error / 2.0 } else { max_error };
-        let mut taken = BTreeSet::from([Generalization::Repeat, Generalization::OtherValues]);
-        for generalization in
-            [Generalization::OneVote, Generalization::OtherKind, Generalization::NewText, Generalization::Analogy]
+        if !query.knows_history
+            && may_change_meaning(&request.conversation, &Sentence::new(text), heard.names_its_target)
         {
-            let (own, all) = (score(generalization), sum(taken.iter().copied().chain([generalization]).map(score)));
-            let is_tried = own.0 >= GENERALIZATION_CHECKS_MIN
-                || matches!(generalization, Generalization::OtherKind | Generalization::NewText);
-            let is_safe = own.1 == 0
-                || own.1 as f64 <= GENERALIZATION_ERROR_MAX * own.0 as f64 && all.1 as f64 <= allowed * all.0 as f64;
-            taken.extend((is_tried && is_safe).then_some(generalization));
+            return Prediction::Abstain("it may lean on the earlier turns".to_owned());
         }
-        taken
-    }
-
-    /// `Err(None)` where no wording is like it.
-    pub fn hear(&self, text: &str, scene: &Scene) -> Result<Heard, Option<String>> {
-        let sentence = (!self.is_empty() && text.len() <= BYTES_MAX).then(|| Sentence::new(text)).ok_or(None)?;
-        let reading::Reading { call, generalization, fillings, .. } = self.book.read(&sentence, scene)?;
-        let is_target = |name: &str| arguments::is_device(name) || arguments::is_place(name);
-        let names_its_target = fillings.iter().any(|filling| is_target(&filling.slot))
-            || call.arguments.keys().any(|name| arguments::is_a_category(name))
-            || !call.arguments.keys().any(|name| is_target(name)) && sentence.words.len() >= 3;
-        let reply = if call.tool.is_empty() { self.style.write(&call.arguments.clone().into()) } else { call.text() };
-        Ok(Heard {
-            key: Self::key_of(&call, scene),
-            reply,
-            is_repeat: generalization == Generalization::Repeat,
-            is_unusual: generalization > Generalization::OtherValues,
-            names_its_target,
-            call,
-            generalization,
+        Prediction::Guess(Guess {
+            objection: self.book.doubt(heard, query.max_error).map(str::to_owned),
+            is_unusual: heard.is_unusual,
+            is_repeat: heard.is_repeat,
+            ..Guess::sure(Output::from_stored(&heard.reply, request.offers_tools()))
         })
     }
 
-    pub fn key_of(call: &Call, scene: &Scene) -> String {
-        format!("call {} {}", call.tool, guarded_kind(call, scene).unwrap_or_default())
+    fn reads(&self, part: Part) -> bool {
+        matches!(part, Part::Devices | Part::Room)
     }
 
-    /// Why it goes too far beyond the examples, if it does.
-    pub fn doubt(&self, heard: &Heard, max_error: f64) -> Option<&'static str> {
-        (!self.generalizations(max_error).contains(&heard.generalization)).then_some(match heard.generalization {
-            Generalization::OneVote => "the model has answered this wording only once",
-            Generalization::NewText => "new values have been read wrongly too often",
-            Generalization::Analogy => "its wording is new",
-            _ => "this wording has not been used for such a device",
-        })
+    fn describe(&self, terms: Terms) -> Description {
+        self.book.describe(&self.key, terms).unwrap_or_default()
     }
 
-    pub fn part(&self, key: &str, terms: Terms) -> Option<Part> {
-        let (section, generalizations) = (self.sections.get(key)?, self.generalizations(terms.max_error));
-        let (checks, errors) =
-            sum(generalizations.iter().filter_map(|generalization| section.scores.get(generalization).copied()));
-        let all: usize = self.sections.values().map(|section| section.examples).sum();
-        let lack = match terms.is_imitation {
-            true if is_within(errors, checks, terms) => None,
-            true => Some(format!(
-                "the model gave the same reply in {} of {checks} checks, which does not prove max_error",
-                checks - errors
-            )),
-            false if all < ACTIVE_CASES => Some(format!(
-                "it answers only the very same commands until this context has {} more",
-                ACTIVE_CASES - all
-            )),
-            false
-                if has_drifted(errors, checks, terms.max_error)
-                    || errors >= 2 && errors as f64 > GENERALIZATION_ERROR_MAX.max(terms.max_error) * checks as f64 =>
-            {
-                Some(format!("it got {errors} of {checks} held-out examples wrong"))
-            }
-            false => None,
-        };
-        let is_own = |instance: &book::Instance| {
-            let is_guarded = |kind: &String| section.guarded.as_ref().is_some_and(|guarded| kind.starts_with(guarded));
-            let names_a_device = instance.kinds.iter().any(|kind| !kind.is_empty());
-            instance.meaning.as_ref().is_some_and(|meaning| meaning.tool == section.tool)
-                && (section.guarded.is_none() || !names_a_device || instance.kinds.iter().any(is_guarded))
-        };
-        let uses = |(key, instances): (&String, &Vec<_>)| {
-            (instances.iter().filter(|instance| is_own(instance)).count(), pieces(key).collect::<Vec<_>>().join(" "))
-        };
-        let mut wordings: Vec<(usize, String)> =
-            self.book.wordings.iter().map(uses).filter(|(count, _)| *count > 0).collect();
-        wordings.sort_by_key(|(count, _)| std::cmp::Reverse(*count));
-        let name = if section.tool.is_empty() { "a JSON record" } else { &section.tool };
-        Some(Part {
-            kind: Kind::Record,
-            name: section.guarded.as_ref().map_or(name.to_owned(), |kind| format!("{name} ({kind})")),
-            examples: section.examples,
-            held_out: section.examples,
-            checks,
-            errors,
-            lack,
-            is_worth_offering: !terms.is_imitation
-                || section.has_worked_twice
-                || wordings.first().is_some_and(|(count, _)| *count >= 2),
-            guarded: section.guarded.clone(),
-            details: wordings.into_iter().map(|(_, wording)| wording).collect(),
-            ..Part::default()
-        })
+    fn checks(&self, _: Terms) -> Vec<(ExampleId, Outcome)> {
+        self.book.checks.clone()
+    }
+
+    fn covers(&self, _: &str, reply: &str) -> bool {
+        self.book.writes_records(&self.key) && object_in(reply).is_some()
     }
 }

@@ -1,9 +1,9 @@
 //! A field whose value is taken from the text. A ranker picks among the spans of a known shape, and a few constants.
 
 use super::features::{Text, masked};
+use super::form::{Corpus, Finding};
 use super::softmax::probabilities;
 use super::spans::{Conversion, shape, without_outer_marks};
-use super::{Corpus, Finding};
 use habitus_method::folds::{FOLDS, for_each_fold, hash, shuffled};
 use habitus_method::stats::tally;
 use serde::{Deserialize, Serialize};

@@ -2,8 +2,8 @@
 
 use super::extract::{Extractor, Menu};
 use super::features::{Features, Text};
+use super::form::{Corpus, Finding};
 use super::label::{Label, closed_set};
-use super::{Corpus, Finding};
 use habitus_method::ExampleId;
 use habitus_method::json::canonical;
 use serde::{Deserialize, Serialize};

@@ -1,9 +1,9 @@
 //! A field, or a whole reply, whose value is one of a closed set.
 
 use super::features::{Features, Text};
+use super::form::{Corpus, Finding};
 use super::head::{Head, Lesson, Pick};
 use super::polarity::{Polarity, counts};
-use super::{Corpus, Finding};
 use habitus_method::ExampleId;
 use habitus_method::evidence::CANDIDATE_CASES;
 use habitus_method::folds::FOLDS;

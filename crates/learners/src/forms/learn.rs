@@ -2,17 +2,16 @@
 
 use super::features::{Text, Vocabulary, masked};
 use super::fields::{ABSENT, Field, Filler, paths, value_at};
+use super::form::{Corpus, DOUBT_MAX, Finding, Form, Manner, twists};
 use super::label::{Label, closed_set, spoken_name};
 use super::wrapper::{Wrapper, has_heading, wrappers};
-use super::{Corpus, DOUBT_MAX, Finding, Form, Manner, twists};
-use crate::{Material, Sample};
 use habitus_method::agreement::is_prose;
 use habitus_method::checks::Check;
 use habitus_method::folds::fold_of;
 use habitus_method::json::{Style, object_in};
 use habitus_method::stats::tally;
 use habitus_method::tools::Call;
-use habitus_method::{FieldRules, Weight};
+use habitus_method::{Example, FieldRules, TrainingSet, Weight};
 use habitus_text::tokenize;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -25,8 +24,8 @@ pub const DOCUMENT_WORDS: usize = 60;
 /// Embedding a document is slow, so it is tried only where words alone get fewer than this share right.
 const WORDS_SUFFICE: f64 = 0.85;
 
-struct Example<'a> {
-    sample: &'a Sample,
+struct Row<'a> {
+    sample: &'a Example,
     text: &'a str,
     /// The same for texts that differ only in case and spacing.
     key: String,
@@ -39,7 +38,7 @@ struct Columns {
 }
 
 /// The examples whose replies differ where only their numbers do. Their replies are computed, and no labels.
-fn depend_on_numbers(examples: &[Example]) -> BTreeSet<usize> {
+fn depend_on_numbers(examples: &[Row]) -> BTreeSet<usize> {
     let mut alike: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     for (at, example) in examples.iter().enumerate().filter(|(_, example)| example.text.contains(char::is_numeric)) {
         alike.entry(tokenize(example.text).iter().map(masked).collect()).or_default().push(at);
@@ -51,9 +50,9 @@ fn depend_on_numbers(examples: &[Example]) -> BTreeSet<usize> {
     alike.into_values().filter(is_divided).flatten().collect()
 }
 
-fn columns(examples: &[Example], calls_are_records: bool) -> Option<Columns> {
-    let is_a_command = |example: &Example| !calls_are_records && !Call::all_in(&example.sample.output).is_empty();
-    let is_usable = |example: &&Example| !example.sample.is_computed && !is_a_command(example);
+fn columns(examples: &[Row], calls_are_records: bool) -> Option<Columns> {
+    let is_a_command = |example: &Row| !calls_are_records && !Call::all_in(&example.sample.output).is_empty();
+    let is_usable = |example: &&Row| !example.sample.is_computed && !is_a_command(example);
     let records: Vec<_> =
         examples.iter().map(|example| object_in(&Some(example).filter(is_usable)?.sample.output)).collect();
     let (given, usable): (Vec<_>, _) = (records.iter().flatten().collect(), examples.iter().filter(is_usable).count());
@@ -67,7 +66,7 @@ fn columns(examples: &[Example], calls_are_records: bool) -> Option<Columns> {
     }
     let computed = depend_on_numbers(examples);
     let label = |at: usize| {
-        let Sample { output, is_observed, .. } = Some(&examples[at]).filter(is_usable)?.sample;
+        let Example { output, is_observed, .. } = Some(&examples[at]).filter(is_usable)?.sample;
         (!(computed.contains(&at) || *is_observed && is_prose(output))).then_some(output.as_str())
     };
     let labels: Vec<Option<&str>> = (0..examples.len()).map(label).collect();
@@ -93,7 +92,7 @@ fn manner(corpus: &Corpus, is_record: bool) -> Manner {
 
 struct Job<'a> {
     wrapper: &'a Wrapper,
-    examples: &'a [Example<'a>],
+    examples: &'a [Row<'a>],
     columns: Columns,
     rules: Option<&'a FieldRules>,
     is_document: bool,
@@ -173,7 +172,7 @@ impl Job<'_> {
         };
         let (mut right, mut tried) = (0, 0);
         // Code answers its own wordings first, so a head is never asked those.
-        for (at, Example { sample, .. }) in
+        for (at, Row { sample, .. }) in
             self.examples.iter().enumerate().filter(|(_, example)| !example.sample.is_computed)
         {
             let guess = form.combine(
@@ -181,14 +180,14 @@ impl Job<'_> {
                 &corpus.features[at],
                 &findings.iter().map(|found| &found[at]).collect::<Vec<_>>(),
             );
-            let is_right = guess.reply.as_ref().is_some_and(|reply| form.agrees(reply, &sample.output));
+            let is_right = guess.output.as_ref().is_some_and(|reply| form.agrees(&reply.to_string(), &sample.output));
             let doubt = if guess.rank() <= DOUBT_MAX { guess.rank() } else { f32::INFINITY };
             form.checks.extend((sample.is_observed == self.is_imitation).then_some(Check {
                 example: sample.id,
                 doubt,
                 is_right,
             }));
-            (right, tried) = (right + usize::from(is_right), tried + usize::from(is_right || guess.reply.is_some()));
+            (right, tried) = (right + usize::from(is_right), tried + usize::from(is_right || guess.output.is_some()));
         }
         form.checks.sort_by(|a, b| a.doubt.total_cmp(&b.doubt));
         form.vocabulary = corpus.vocabulary;
@@ -217,8 +216,8 @@ impl Job<'_> {
 }
 
 /// One example for each text and reply. What is verified overrules what a model said.
-fn distinct<'a>(members: Vec<(&'a Sample, &'a str)>) -> Vec<Example<'a>> {
-    let example = |(sample, text): (&'a Sample, &'a str)| Example {
+fn distinct<'a>(members: Vec<(&'a Example, &'a str)>) -> Vec<Row<'a>> {
+    let example = |(sample, text): (&'a Example, &'a str)| Row {
         sample,
         text,
         key: text.to_lowercase().split_whitespace().collect(),
@@ -226,7 +225,7 @@ fn distinct<'a>(members: Vec<(&'a Sample, &'a str)>) -> Vec<Example<'a>> {
     let (mut examples, mut settled, mut seen) =
         (Vec::from_iter(members.into_iter().map(example)), BTreeSet::new(), BTreeSet::new());
     examples.sort_by_key(|example| (example.sample.is_observed, std::cmp::Reverse(example.sample.id)));
-    examples.retain(|Example { sample, key, .. }| match sample.is_observed {
+    examples.retain(|Row { sample, key, .. }| match sample.is_observed {
         true => !settled.contains(key) && seen.insert((key.clone(), &sample.output)),
         false => settled.insert(key.clone()),
     });
@@ -234,27 +233,27 @@ fn distinct<'a>(members: Vec<(&'a Sample, &'a str)>) -> Vec<Example<'a>> {
     examples
 }
 
-pub fn fit(material: &Material, embed: Embed) -> Vec<Form> {
-    let samples: Vec<&Sample> = material.samples.iter().filter(|sample| sample.weight != Weight::Rejected).collect();
+pub fn fit(set: &TrainingSet, embed: Embed) -> Vec<Form> {
+    let samples: Vec<&Example> = set.examples.iter().filter(|sample| sample.weight != Weight::Rejected).collect();
     let wrappers = wrappers(&samples.iter().map(|sample| &*sample.text).collect::<Vec<_>>());
-    let mut groups: BTreeMap<&Wrapper, Vec<(&Sample, &str)>> = BTreeMap::new();
+    let mut groups: BTreeMap<&Wrapper, Vec<(&Example, &str)>> = BTreeMap::new();
     for sample in samples {
         let fitting = wrappers.iter().filter_map(|wrapper| Some((wrapper, wrapper.inner(&sample.text)?)));
         if let Some((wrapper, inner)) = fitting.min_by_key(|(_, inner)| inner.len()) {
             groups.entry(wrapper).or_default().push((sample, inner));
         }
     }
-    let form = |(wrapper, members): (&Wrapper, Vec<(&Sample, &str)>)| {
+    let form = |(wrapper, members): (&Wrapper, Vec<(&Example, &str)>)| {
         let examples = distinct(members);
-        if examples.iter().filter(|example| example.sample.is_observed == material.is_imitation).count() < EXAMPLES_MIN
+        if examples.iter().filter(|example| example.sample.is_observed == set.imitates.is_some()).count() < EXAMPLES_MIN
         {
             return None;
         }
         let long = examples.iter().filter(|example| example.text.len() > 6 * DOCUMENT_WORDS).count();
         let is_document = 2 * long > examples.len();
         let (columns, rules) =
-            (columns(&examples, material.forces_a_tool || is_document)?, material.rules.get(&Form::key_of(wrapper)));
-        Job { wrapper, examples: &examples, columns, rules, is_document, is_imitation: material.is_imitation }
+            (columns(&examples, set.forces_a_tool || is_document)?, set.rules.get(&Form::key_of(wrapper)));
+        Job { wrapper, examples: &examples, columns, rules, is_document, is_imitation: set.imitates.is_some() }
             .best_form(embed)
     };
     groups.into_iter().filter_map(form).collect()

@@ -65,7 +65,7 @@ fn widen_holes(line: &mut [(bool, &str)]) {
 
 /// The request with a hole for each run of segments that are not fixed.
 fn frame(request: &Conversation, fixed: &BTreeSet<Key>) -> Option<Frame> {
-    let mut shape = Conversation { turns: Vec::new(), tools: request.tools.clone() };
+    let mut shape = Conversation { turns: Vec::new(), tools: request.tools.clone(), extras: None };
     for (turn, (role, text)) in request.turns.iter().enumerate() {
         // A date in the last message will be another tomorrow.
         let is_dated = |part: &str| turn + 1 == request.turns.len() && has_clock(part);
@@ -200,6 +200,7 @@ mod tests {
         let chat = |reply: String, last: u8| Conversation {
             turns: vec![(Role::User, RULES.to_owned()), (Role::Assistant, reply), (Role::User, format!("{last} kg"))],
             tools: None,
+            extras: None,
         };
         let few_shot: Vec<_> = (1..9).map(|n| chat("Ready.".to_owned(), n)).collect();
         assert_eq!(only_frame(&few_shot).without_holes(), Some(few_shot[0].context(true)));

@@ -27,8 +27,12 @@ impl Call {
         <[Self; 1]>::try_from(Self::all_in(reply)).ok().map(|[call]| call)
     }
 
+    pub fn to_json(&self) -> Value {
+        json!({"name": self.tool, "arguments": self.arguments})
+    }
+
     pub fn text(&self) -> String {
-        json!({"name": self.tool, "arguments": self.arguments}).to_string()
+        self.to_json().to_string()
     }
 
     /// The same for calls that differ only in the order of their arguments, or as 5 and 5.0 do.

@@ -39,6 +39,11 @@ pub fn kind_by_name(name: &str) -> Option<&'static str> {
     NAMES.iter().find(fits).map(|(kind, ..)| *kind).filter(|_| !words().any(|word| has(HARMLESS, word)))
 }
 
+/// The key of the method that such a call falls under. Those on a lock, a cover or an alarm are apart.
+pub fn method_key(call: &Call, scene: &Scene) -> String {
+    format!("call {} {}", call.tool, guarded_kind(call, scene).unwrap_or_default())
+}
+
 pub fn guarded_kind(call: &Call, scene: &Scene) -> Option<&'static str> {
     let words = Call::tool_words(&call.tool);
     if words.iter().any(|word| has(READS_ONLY, word)) {

@@ -69,6 +69,13 @@ impl Round {
         Some(Self { said: said.clone(), call: Call::only_in(call)?, result: result.clone() })
     }
 
+    /// The command that began it, as if nothing had come before.
+    pub fn command_in(&self, request: &Conversation) -> Conversation {
+        let mut command = request.opening(false);
+        command.turns.push((Role::User, self.said.clone()));
+        command
+    }
+
     /// Whether the result says that the call worked, and nothing more.
     pub fn is_bare_success(&self) -> bool {
         let result = parsed(&self.result);

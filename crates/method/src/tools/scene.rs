@@ -1,7 +1,7 @@
 //! The names that one request offers: its devices and rooms, and the values that its tools' schemas list.
 
 use crate::conversation::{Conversation, Role};
-use crate::home_assistant::satellite;
+use crate::home_assistant::{device_lines, satellite};
 use habitus_text::sentence::phrase_of;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -106,13 +106,10 @@ pub fn lists_in(text: &str) -> Vec<Vec<&str>> {
 
 impl Scenes {
     pub fn of(&mut self, request: &Conversation) -> Scene {
-        let (mut scene, mut devices, mut is_in_list) = (Scene::default(), String::new(), false);
-        let instructions = request.turns.iter().filter(|(role, _)| *role == Role::System);
-        for line in instructions.flat_map(|(_, text)| text.split_inclusive('\n')) {
-            is_in_list = line.starts_with("- names:") || is_in_list && line.starts_with(' ');
-            if is_in_list {
-                devices += line;
-            } else if let Some((room, floor, _)) = satellite(line) {
+        let (mut scene, mut devices) = (Scene::default(), String::new());
+        for (_, text) in request.turns.iter().filter(|(role, _)| *role == Role::System) {
+            devices.extend(device_lines(text).flat_map(|line| [line, "\n"]));
+            for (room, floor, _) in text.lines().filter_map(satellite) {
                 add(&mut scene.nearby, plain(Origin::Area, room));
                 floor.into_iter().for_each(|floor| add(&mut scene.nearby, plain(Origin::Floor, floor)));
                 scene.room = Some(room.to_owned());

@@ -25,8 +25,7 @@ pub(crate) use finish::has_constants;
 
 use crate::CodeMethod;
 use crate::template::{Pattern, Utterance};
-use habitus_method::{Author, Weight};
-use habitus_method::{ExampleId, MethodId, Standing};
+use habitus_method::{Author, ExampleId, MethodId, Standing, Weight};
 
 #[derive(Clone, Debug)]
 pub struct Case {

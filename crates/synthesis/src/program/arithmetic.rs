@@ -2,8 +2,7 @@
 
 use super::Op;
 use habitus_method::Value;
-use habitus_text::EXACT_FLOAT_MAX;
-use habitus_text::Number;
+use habitus_text::{EXACT_FLOAT_MAX, Number};
 use std::cmp::Ordering;
 
 /// Rounding allows this much for float noise: `1.1 * 10` must round up to 11.

@@ -1,7 +1,7 @@
 //! Takes plain text and Markdown apart into headings and lines of text, each with its line's number.
 
-use crate::import::source;
 use habitus_cognition::memory::claim::Claim;
+use habitus_text::tidy;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 /// A longer line may have been wrapped.
@@ -35,7 +35,7 @@ fn push_line(blocks: &mut Vec<(usize, Block)>, number: usize, line: &str, may_co
 }
 
 pub fn plain_blocks(text: &str) -> Vec<(usize, Block)> {
-    let (lines, mut blocks): (Vec<&str>, _) = (text.lines().map(source::trim).collect(), Vec::new());
+    let (lines, mut blocks): (Vec<&str>, _) = (text.lines().map(tidy::trim).collect(), Vec::new());
     for (at, line) in lines.iter().enumerate() {
         let next = lines.get(at + 1).copied().unwrap_or("x");
         let is_set_off =

@@ -1,9 +1,9 @@
 //! Notes as JSON: strings, objects with a text, or the turns of a chat.
 
 use super::Note;
-use crate::import::source;
 use anyhow::{Context, Result, ensure};
 use habitus_cognition::memory::message::{hear, yes_or_no};
+use habitus_text::tidy;
 use serde_json::Value;
 
 fn field<'a>(row: &'a Value, names: &[&str]) -> Option<&'a Value> {
@@ -15,7 +15,7 @@ fn field<'a>(row: &'a Value, names: &[&str]) -> Option<&'a Value> {
 
 fn as_text(value: &Value) -> String {
     match value {
-        Value::String(text) => source::trim(text).to_owned(),
+        Value::String(text) => tidy::trim(text).to_owned(),
         Value::Array(parts) => parts.iter().filter_map(|part| part["text"].as_str()).collect::<Vec<_>>().join("\n"),
         other => other.to_string(),
     }

@@ -7,11 +7,12 @@ pub use json::of_json;
 
 use super::source;
 use crate::clock::leading_date;
-use crate::driver::STATEMENT_BYTES_MAX;
 use anyhow::{Context, Result, bail, ensure};
 use blocks::{Block, markdown_blocks, plain_blocks};
+use habitus_cognition::memory::STATEMENT_BYTES_MAX;
 use habitus_cognition::memory::claim::Claim;
 use habitus_cognition::memory::words::sentences;
+use habitus_text::tidy;
 use json::json_notes;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -139,10 +140,10 @@ pub fn parse(path: &Path, bytes: &[u8], are_facts: bool) -> Result<(String, Vec<
         (source::without_fence(&decoded), path.extension().unwrap_or_default().to_ascii_lowercase());
     let parse = || {
         let file_date = date_in(&path.file_stem().unwrap_or_default().to_string_lossy()).ok().flatten();
-        let opening: String = source::trim(text).chars().filter(|c| !c.is_whitespace()).take(2).collect();
+        let opening: String = tidy::trim(text).chars().filter(|c| !c.is_whitespace()).take(2).collect();
         let mut notes = match extension.to_str() {
-            Some("json" | "jsonl" | "ndjson") => json_notes(source::trim(text))?,
-            _ if ["{\"", "[{", "[\""].contains(&opening.as_str()) => json_notes(source::trim(text))?,
+            Some("json" | "jsonl" | "ndjson") => json_notes(tidy::trim(text))?,
+            _ if ["{\"", "[{", "[\""].contains(&opening.as_str()) => json_notes(tidy::trim(text))?,
             Some("csv" | "tsv") => bail!(
                 "a table is not read here\nhint: give one statement a line, or JSON Lines with `text`, `time` and `source`"
             ),

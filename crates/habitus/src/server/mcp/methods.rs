@@ -1,11 +1,11 @@
 //! Active methods as tools. A call is put into the method's own wording and asked, so every guard applies.
 
-use crate::driver::{Asking, Driver, Next};
-use crate::store::StoredMethod;
+use crate::services::{Asking, Next, Services};
 use anyhow::{Context, Result, bail};
 use habitus_core::cycle::Path;
 use habitus_method::contexts::Mode;
 use habitus_method::conversation::Conversation;
+use habitus_store::StoredMethod;
 use habitus_synthesis::Wording;
 use habitus_synthesis::template::SlotType;
 use rmcp::model::Tool;
@@ -22,12 +22,13 @@ fn tool_name(stored: &StoredMethod) -> String {
 }
 
 /// The wording that stands for the method, if the method may answer.
-fn wording<'a>(driver: &Driver, stored: &'a StoredMethod) -> Result<Option<&'a Wording>> {
-    let may_answer = match driver.store.mode(stored.listed.context)?.unwrap_or(driver.learning.mode) {
-        Mode::Auto => true,
-        Mode::Approve => stored.listed.is_approved,
-        Mode::Off | Mode::Shadow => false,
-    };
+fn wording<'a>(services: &Services, stored: &'a StoredMethod) -> Result<Option<&'a Wording>> {
+    let may_answer =
+        match services.store.contexts().mode(stored.listed.context)?.unwrap_or(services.config.learning.mode) {
+            Mode::Auto => true,
+            Mode::Approve => stored.listed.is_approved,
+            Mode::Off | Mode::Shadow => false,
+        };
     Ok(stored.method.wordings.first().filter(|_| may_answer && stored.listed.stage.answers()))
 }
 
@@ -40,15 +41,15 @@ fn schema(slot: &SlotType) -> Value {
     }
 }
 
-pub fn tools(driver: &Driver) -> Result<Vec<Tool>> {
+pub fn tools(services: &Services) -> Result<Vec<Tool>> {
     let mut tools = Vec::new();
-    for stored in driver.store.methods(None)? {
-        let Some(wording) = wording(driver, &stored)? else { continue };
+    for stored in services.store.methods().methods(None)? {
+        let Some(wording) = wording(services, &stored)? else { continue };
         let slots: BTreeMap<usize, String> = stored.method.named_slots(wording).into_iter().collect();
         let properties = slots.iter().map(|(slot, name)| (name.clone(), schema(&wording.template.slots[*slot])));
-        let instructions = driver.store.context(stored.listed.context)?.turns.into_iter().next();
+        let instructions = services.store.contexts().context(stored.listed.context)?.turns.into_iter().next();
         let under = instructions
-            .map(|(_, text)| format!(" Under the instructions: {}", crate::report::excerpt(&text)))
+            .map(|(_, text)| format!(" Under the instructions: {}", habitus_text::display::excerpt(&text)))
             .unwrap_or_default();
         let others = stored.method.wordings.iter().skip(1).take(OTHER_WORDINGS_MAX);
         let also: String = others.map(|other| format!(" Also: {}", stored.method.outline(other))).collect();
@@ -76,21 +77,29 @@ fn as_typed(value: &Value) -> Option<String> {
 }
 
 /// `None` if no active method has this name.
-pub fn call(driver: &mut Driver, name: &str, arguments: &Value) -> Result<Option<Value>> {
-    let stored =
-        name.rsplit('_').next().and_then(|id| driver.store.method(habitus_method::MethodId(id.parse().ok()?)).ok());
+pub fn call(services: &mut Services, name: &str, arguments: &Value) -> Result<Option<Value>> {
+    let stored = name
+        .rsplit('_')
+        .next()
+        .and_then(|id| services.store.methods().method(habitus_method::MethodId(id.parse().ok()?)).ok());
     let Some(stored) = stored.filter(|stored| tool_name(stored) == name) else { return Ok(None) };
-    let Some(wording) = wording(driver, &stored)? else { return Ok(None) };
+    let Some(wording) = wording(services, &stored)? else { return Ok(None) };
     let typed = |(slot, name): (usize, String)| {
         Ok((slot, as_typed(&arguments[&name]).with_context(|| format!("`{name}` is missing"))?))
     };
     let values: BTreeMap<usize, String> =
         stored.method.named_slots(wording).into_iter().map(typed).collect::<Result<_>>()?;
     let text = wording.template.display(|slot| values[&slot].clone());
-    anyhow::ensure!(text.len() <= crate::import::MAX_TEXT_BYTES, "the arguments are over the limit of 64 KB");
-    let mut conversation = driver.store.context(stored.listed.context)?;
+    anyhow::ensure!(
+        text.len() <= habitus_method::conversation::MAX_TEXT_BYTES,
+        "the arguments are over the limit of 64 KB"
+    );
+    let mut conversation = services.store.contexts().context(stored.listed.context)?;
     conversation.turns.extend(Conversation::single(None, &text).turns);
-    match driver.begin(&Asking { within: Some(stored.listed.context), ..Asking::new(conversation, None) })? {
+    match services
+        .exchange()
+        .begin(&Asking { within: Some(stored.listed.context), ..Asking::new(conversation, None) })?
+    {
         Next::Done(answer) if answer.path == Path::Declined => bail!("declined: {}", answer.text),
         Next::Done(answer) => {
             Ok(Some(json!({"id": answer.id.map(|id| id.to_string()), "answer": answer.text, "path": answer.path})))

@@ -3,12 +3,12 @@
 mod methods;
 
 use super::{App, Mind, exchange, memory, routes, teaching};
-use crate::wire::{Face, Failure, Incoming};
 use axum::Extension;
 use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::response::Response;
 use habitus_cognition::expansion::Thinking;
+use habitus_protocol::{Face, Failure, Incoming};
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
@@ -100,17 +100,20 @@ impl Tools {
         let messages = system.map(|system| ("system", system)).into_iter().chain([("user", text)]);
         let messages: Value = messages.map(|(role, content)| json!({"role": role, "content": content})).collect();
         let thinking = arguments["think"].as_bool().map(|think| Thinking::of(Some(think), false));
-        let request = Incoming { thinking, ..Incoming::new(Face::Chat, json!({"messages": messages}))? };
-        let (head, body) = exchange::answer(self.app.clone(), Some(self.mind.clone()), request).await.into_parts();
+        let request = Incoming::new(Face::Chat, json!({"messages": messages}))?;
+        let preferences = exchange::Preferences { thinking, is_the_owners: false };
+        let (head, body) =
+            exchange::answer(self.app.clone(), Some(self.mind.clone()), request, preferences).await.into_parts();
         let body = axum::body::to_bytes(body, usize::MAX).await.map_err(|error| Failure::new(500, error))?;
         let header = |name: &str| head.headers.get(name).and_then(|value| value.to_str().ok());
         if !head.status.is_success() {
             let request = header("x-habitus-id").map_or("the request".to_owned(), |id| format!("request {id}"));
             return Err(Failure::of_backend(head.status.as_u16(), &format!("{request} has no answer"), &body));
         }
-        let mut reply = crate::wire::Reply::default();
+        let mut reply = habitus_protocol::Reply::default();
         reply.absorb(Face::Chat, &routes::parsed(&body)?);
-        let (answer, is_whole) = reply.answer();
+        let (answer, is_whole) = reply.output();
+        let answer = answer.to_string();
         Ok(json!({"id": header("x-habitus-id"), "answer": answer, "path": header("x-habitus-path"), "cut": !is_whole}))
     }
 
@@ -126,7 +129,7 @@ impl Tools {
             "observe" => memory::observe(&self.mind, arguments, "MCP").await,
             _ => {
                 let name = name.to_owned();
-                let called = self.mind.answer(move |driver| methods::call(driver, &name, &arguments)).await;
+                let called = self.mind.answer(move |services| methods::call(services, &name, &arguments)).await;
                 called.map_err(|error| Failure::invalid(format!("{error:#}"))).transpose()?
             }
         })
@@ -146,7 +149,7 @@ impl ServerHandler for Tools {
     ) -> Result<ListToolsResult, ErrorData> {
         let learned = self
             .mind
-            .answer(|driver| methods::tools(driver))
+            .answer(|services| methods::tools(services))
             .await
             .map_err(|error| ErrorData::internal_error(format!("{error:#}"), None))?;
         let tools = fixed_tools().into_iter().chain(learned).collect();

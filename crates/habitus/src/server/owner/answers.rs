@@ -1,37 +1,37 @@
 //! The overview, requests and contexts.
 
 use super::Call;
-use crate::driver::Driver;
 use crate::report::{contexts, overview, requests};
+use crate::services::Services;
 use anyhow::Result;
 use habitus_method::contexts::Mode;
 use habitus_method::{ContextId, RequestId};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-pub fn overview(driver: &mut Driver, _: &Call) -> Result<Value> {
-    overview::overview(driver)
+pub fn overview(services: &mut Services, _: &Call) -> Result<Value> {
+    overview::overview(services)
 }
 
-pub fn requests(driver: &mut Driver, call: &Call) -> Result<Value> {
-    requests::list(&driver.store, RequestId(call.wish.through.unwrap_or(i64::MAX)), call.limit()?)
+pub fn requests(services: &mut Services, call: &Call) -> Result<Value> {
+    requests::list(&services.store, RequestId(call.wish.through.unwrap_or(i64::MAX)), call.limit()?)
 }
 
-pub fn request(driver: &mut Driver, call: &Call) -> Result<Value> {
-    requests::details(&driver.store, RequestId(call.id))
+pub fn request(services: &mut Services, call: &Call) -> Result<Value> {
+    requests::details(&services.store, RequestId(call.id))
 }
 
-pub fn contexts(driver: &mut Driver, call: &Call) -> Result<Value> {
-    let contexts = contexts::report(driver, &driver.config.prices)?.contexts;
+pub fn contexts(services: &mut Services, call: &Call) -> Result<Value> {
+    let contexts = contexts::report(services, &services.config.prices)?.contexts;
     let view = |context: &contexts::ContextReport| {
         let mut fields = json!(context);
-        fields["follows_default"] = driver.store.mode(ContextId(context.id.parse()?))?.is_none().into();
+        fields["follows_default"] = services.store.contexts().mode(ContextId(context.id.parse()?))?.is_none().into();
         Ok(fields)
     };
     contexts.iter().take(call.limit()? as usize).map(view).collect()
 }
 
-pub fn set_mode(driver: &mut Driver, call: &Call) -> Result<Value> {
+pub fn set_mode(services: &mut Services, call: &Call) -> Result<Value> {
     #[derive(Deserialize)]
     #[serde(deny_unknown_fields)]
     struct Setting {
@@ -40,6 +40,6 @@ pub fn set_mode(driver: &mut Driver, call: &Call) -> Result<Value> {
         mode: Option<Mode>,
     }
     let Setting { mode } = call.body()?;
-    driver.set_mode(ContextId(call.id), mode)?;
-    Ok(json!({"id": call.id.to_string(), "mode": mode.unwrap_or(driver.learning.mode)}))
+    services.steward().set_mode(ContextId(call.id), mode)?;
+    Ok(json!({"id": call.id.to_string(), "mode": mode.unwrap_or(services.config.learning.mode)}))
 }

@@ -7,16 +7,18 @@ mod operating;
 mod spaces;
 
 use super::relay::{failed, json_or_failure};
+use super::teaching::failure;
 use super::{App, Mind};
-use crate::driver::Driver;
-use crate::wire::{Dialect, Failure};
-use anyhow::{Context, Result, ensure};
+use crate::services::Services;
+use anyhow::{Result, ensure};
 use axum::body::Bytes;
 use axum::extract::rejection::{PathRejection, QueryRejection};
 use axum::extract::{Path, Query};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodFilter, get, on};
 use axum::{Extension, Router};
+use habitus_method::Error;
+use habitus_protocol::{Dialect, Failure};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -49,12 +51,13 @@ struct Call {
 impl Call {
     fn limit(&self) -> Result<u32> {
         let limit = self.wish.limit.unwrap_or(100);
-        ensure!((1..=LISTED_MAX).contains(&limit), "`limit` must be from 1 to {LISTED_MAX}");
+        ensure!((1..=LISTED_MAX).contains(&limit), Error::refused(format!("`limit` must be from 1 to {LISTED_MAX}")));
         Ok(limit)
     }
 
     fn body<T: DeserializeOwned>(&self) -> Result<T> {
-        serde_json::from_slice(&self.body).context("the request does not fit this route")
+        serde_json::from_slice(&self.body)
+            .map_err(|error| Error::refused(format!("the request does not fit this route: {error}")).into())
     }
 }
 
@@ -71,7 +74,7 @@ impl TryFrom<Value> for Id {
     }
 }
 
-/// Which of the mind's drivers does the work, so that no control waits behind a search.
+/// Which of the mind's lanes does the work, so that no control waits behind a search.
 #[derive(Clone, Copy, PartialEq)]
 enum Lane {
     Read,
@@ -79,7 +82,7 @@ enum Lane {
     Slow,
 }
 
-type Work = fn(&mut Driver, &Call) -> Result<Value>;
+type Work = fn(&mut Services, &Call) -> Result<Value>;
 
 const ROUTES: &[(Lane, &str, Work)] = &[
     (Lane::Read, "overview", answers::overview),
@@ -111,19 +114,6 @@ const ROUTES: &[(Lane, &str, Work)] = &[
     (Lane::Quick, "actions/{id}", agenda::settle_action),
 ];
 
-/// Only the store and the system fail on their own. All else that goes wrong here is a wish that cannot be met.
-fn failure(error: anyhow::Error) -> Failure {
-    let message = format!("{error:#}");
-    let is_a_fault = error.chain().any(|cause| {
-        cause.is::<rusqlite::Error>() || cause.is::<crate::store::Unusable>() || cause.is::<std::io::Error>()
-    });
-    match () {
-        () if is_a_fault || message.starts_with("habitus has a bug") => Failure::new(500, message),
-        () if message.starts_with("there is no") => Failure::new(404, message),
-        () => Failure::invalid(message),
-    }
-}
-
 type Addressed = (Result<Path<i64>, PathRejection>, Result<Query<Wish>, QueryRejection>);
 
 fn call(has_id: bool, (id, wish): Addressed, body: Bytes) -> Result<Call, Failure> {
@@ -134,7 +124,7 @@ fn call(has_id: bool, (id, wish): Addressed, body: Bytes) -> Result<Call, Failur
 async fn export(Extension(mind): Extension<Arc<Mind>>, addressed: Addressed) -> Response {
     let exported = async {
         let call = call(true, addressed, Bytes::new())?;
-        mind.look(move |driver| methods::export(driver, &call)).await.map_err(failure)
+        mind.look(move |services| methods::export(services, &call)).await.map_err(failure)
     };
     exported.await.map_or_else(|failure| failed(Dialect::OpenAi, &failure), IntoResponse::into_response)
 }
@@ -144,7 +134,7 @@ pub fn router() -> Router<Arc<App>> {
         let handler = async move |Extension(mind): Extension<Arc<Mind>>, addressed: Addressed, body: Bytes| {
             let done = async {
                 let call = call(path.contains("{id}"), addressed, body)?;
-                let work = move |driver: &mut Driver| work(driver, &call);
+                let work = move |services: &mut Services| work(services, &call);
                 match lane {
                     Lane::Read => mind.look(work).await,
                     Lane::Quick => mind.remember(work).await,

@@ -1,8 +1,8 @@
 //! Spaces: their map, and what the owner does to them.
 
 use super::{Call, Id};
-use crate::driver::{Driver, NewSpace, SpaceChange};
 use crate::report::spaces;
+use crate::services::{NewSpace, Services, SpaceChange};
 use anyhow::Result;
 use habitus_cognition::spaces::Standing;
 use habitus_cognition::spaces::graph::EdgeKind;
@@ -10,15 +10,18 @@ use habitus_method::{ContextId, SpaceId};
 use serde::Deserialize;
 use serde_json::Value;
 
-pub fn map(driver: &mut Driver, call: &Call) -> Result<Value> {
-    spaces::map(driver, &driver.store.spaces(call.wish.archived.then_some(Standing::Archived), call.limit()?)?)
+pub fn map(services: &mut Services, call: &Call) -> Result<Value> {
+    spaces::map(
+        services,
+        &services.store.spaces().spaces(call.wish.archived.then_some(Standing::Archived), call.limit()?)?,
+    )
 }
 
-pub fn show(driver: &mut Driver, call: &Call) -> Result<Value> {
-    spaces::details(driver, SpaceId(call.id))
+pub fn show(services: &mut Services, call: &Call) -> Result<Value> {
+    spaces::details(services, SpaceId(call.id))
 }
 
-pub fn create(driver: &mut Driver, call: &Call) -> Result<Value> {
+pub fn create(services: &mut Services, call: &Call) -> Result<Value> {
     #[derive(Deserialize)]
     #[serde(deny_unknown_fields)]
     struct Wanted {
@@ -29,11 +32,12 @@ pub fn create(driver: &mut Driver, call: &Call) -> Result<Value> {
     }
     let Wanted { name, about, parent, context } = call.body()?;
     let (parent, context) = (parent.map(|id| SpaceId(id.0)), context.map(|id| ContextId(id.0)));
-    let made = driver.create_space(&NewSpace { name: &name, about: about.as_deref(), parent, context })?;
-    spaces::changed(driver, made)
+    let made =
+        services.space_editor().create_space(&NewSpace { name: &name, about: about.as_deref(), parent, context })?;
+    spaces::changed(services, made)
 }
 
-pub fn change(driver: &mut Driver, call: &Call) -> Result<Value> {
+pub fn change(services: &mut Services, call: &Call) -> Result<Value> {
     #[derive(Deserialize)]
     #[serde(tag = "action", rename_all = "snake_case", deny_unknown_fields)]
     enum Change {
@@ -54,6 +58,6 @@ pub fn change(driver: &mut Driver, call: &Call) -> Result<Value> {
         Change::Link { kind, to, weight } => SpaceChange::Link(kind, SpaceId(to.0), weight.unwrap_or(1.0)),
         Change::Unlink { kind, to } => SpaceChange::Unlink(kind, SpaceId(to.0)),
     };
-    let changed = driver.change_space(SpaceId(call.id), &change)?;
-    spaces::changed(driver, changed)
+    let changed = services.space_editor().change_space(SpaceId(call.id), &change)?;
+    spaces::changed(services, changed)
 }

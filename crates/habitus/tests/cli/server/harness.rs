@@ -51,9 +51,8 @@ pub fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {
 }
 
 impl Mind {
-    /// With no spot checks, which would reach the model at random.
     pub fn serve(&self) -> Server {
-        Server::start(self, self.command(&["serve", "--port", "0"]).env("HABITUS_LEARNING_SPOT_CHECKS_PER_HOUR", "0"))
+        Server::start(self, &mut self.command(&["serve", "--port", "0"]))
     }
 
     pub fn configured(self, settings: &str) -> Self {

@@ -1,0 +1,167 @@
+//! Commits cycles: each is one transaction, with its events, its tape and its writes.
+
+mod pool;
+mod replay;
+mod tables;
+
+pub use pool::Pool;
+pub use replay::replay;
+
+use crate::clock::Clock;
+use crate::config::Config;
+use crate::filing::{ExampleFiler, SceneCache};
+use crate::library::{Gatekeeper, HeldEvidence, LastRequest, LoadedMethods, Pollster};
+use anyhow::{Result, anyhow};
+use habitus_core::cycle::{self, Effect, Event, Fault, Inputs, MindMode, Outcome, RULES, Write};
+use habitus_method::{Error, EventId};
+use habitus_store::{CycleRecord, Durability, Store, Verdict, digest};
+use std::cell::RefCell;
+use std::time::Instant;
+use tables::Lookups;
+
+/// All that is held by the ids of rows.
+#[derive(Default)]
+pub struct Caches {
+    pub scenes: SceneCache,
+    pub loaded: LoadedMethods,
+    pub held_evidence: HeldEvidence,
+    pub last_request: LastRequest,
+}
+
+impl Caches {
+    pub fn clear(&self) {
+        self.scenes.clear();
+        self.loaded.clear();
+        self.held_evidence.clear();
+        self.last_request.clear();
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Engine<'a> {
+    pub store: &'a Store,
+    pub config: &'a Config,
+    pub clock: Clock,
+    pub pollster: Pollster<'a>,
+    pub gatekeeper: Gatekeeper<'a>,
+    pub pool: &'a RefCell<Pool>,
+    pub caches: &'a Caches,
+}
+
+fn describe(fault: Fault) -> anyhow::Error {
+    match fault {
+        Fault::Store(why) | Fault::Diverged(why) => anyhow!(why),
+        Fault::Erased => anyhow!("a text that this needs has been erased"),
+    }
+}
+
+/// Binds all that a cycle read to all that it did.
+fn seal(
+    at: i64,
+    events: &[(EventId, Event)],
+    tape: &[serde_json::Value],
+    outcome: &Outcome,
+    state: &impl serde::Serialize,
+) -> Result<[u8; 16]> {
+    Ok(digest(&serde_json::to_string(&(at, events, tape, outcome, state))?))
+}
+
+/// Whether the cycle turned an event down. The mind is then sound and unchanged.
+pub fn is_a_refusal(error: &anyhow::Error) -> bool {
+    matches!(error.downcast_ref(), Some(Error::Refused(_) | Error::NotFound(_)))
+}
+
+impl Engine<'_> {
+    /// One transaction: the changes that `prepare` makes, the event that it returns, and the cycle that reads it.
+    pub fn submit(
+        &self,
+        durability: Durability,
+        prepare: impl FnOnce(&Store) -> Result<Option<Event>>,
+    ) -> Result<Vec<Effect>> {
+        self.store.begin(durability)?;
+        let effects = prepare(self.store).and_then(|event| event.map_or(Ok(Vec::new()), |event| self.cycle(&event)));
+        // Ids that were rolled back will be given out again.
+        self.store.end(effects).inspect_err(|_| self.caches.clear())
+    }
+
+    /// An event of the owner's. It is on the disk when this returns, with the id of what it made.
+    pub fn command(&self, event: impl FnOnce(&Store) -> Result<Event>) -> Result<Option<i64>> {
+        let effects = self.submit(Durability::Synced, |store| event(store).map(Some))?;
+        Ok(effects.iter().find_map(|effect| if let Effect::Made(id) = effect { Some(*id) } else { None }))
+    }
+
+    /// Puts the mind in a job's mode while the work runs.
+    pub fn during<T>(&self, mode: MindMode, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.submit(Durability::Logged, |_| Ok(Some(Event::Job { mode, has_ended: false })))?;
+        let done = work();
+        let ended = self.submit(Durability::Logged, |_| Ok(Some(Event::Job { mode, has_ended: true })));
+        done.and_then(|value| ended.map(|_| value))
+    }
+
+    fn cycle(&self, event: &Event) -> Result<Vec<Effect>> {
+        let (started, at) = (Instant::now(), self.clock.now());
+        let mut state = self.store.log().load_state()?;
+        self.store.log().append_event(event)?;
+        let events = self.store.log().events(state.cursor, EventId(i64::MAX))?;
+        let mut lookups = Lookups(*self);
+        let mut inputs = Inputs::live(&mut lookups);
+        let outcome = cycle::run(&mut state, at, &events, &mut inputs).map_err(describe)?;
+        let tape = inputs.into_tape();
+        if let Some(Effect::Refuse(why)) = outcome.effects.iter().find(|effect| matches!(effect, Effect::Refuse(_))) {
+            return Err(why.clone().into());
+        }
+        outcome.writes.iter().try_for_each(|write| self.apply(write, at))?;
+        let json = serde_json::value::to_raw_value(&state)?;
+        let record = CycleRecord {
+            number: state.cycle,
+            at,
+            rules: RULES,
+            cursor: state.cursor,
+            inputs: serde_json::to_string(&tape)?,
+            steps: serde_json::to_string(&outcome.steps)?,
+            digest: seal(at, &events, &tape, &outcome, &json)?,
+            micros: started.elapsed().as_micros() as i64,
+        };
+        self.store.log().save_cycle(&record, &state, json.get())?;
+        // Replay loses the state at an erased text, and finds it again here.
+        if matches!(event, Event::Forgotten(_)) {
+            self.store.log().save_snapshot(&state)?;
+        }
+        Ok(outcome.effects)
+    }
+
+    fn apply(&self, write: &Write, now: i64) -> Result<()> {
+        let filer = ExampleFiler { store: self.store, scenes: self.pollster.scenes };
+        match *write {
+            Write::Answer(ref answer) => self.store.requests().save_answer(answer),
+            Write::Place { context, input, space } => self.store.placement().place_request(context, input, space, now),
+            Write::Verify { request, output, is_correction, batch } => filer.verify(
+                request,
+                output,
+                if is_correction { Verdict::Corrected } else { Verdict::Confirmed },
+                batch,
+            ),
+            Write::Quarantine { request, output, batch } => filer.quarantine(request, output, batch),
+            Write::Draw(request, ref path) => self.store.edges().note_draw(request, path),
+            Write::Judge { request, is_right, error } => self.store.outcomes().judge(request, is_right, error),
+            Write::Compare { method, conversation, answer, reply } => self.gatekeeper.evidence.compare(
+                method,
+                conversation,
+                &self.store.texts().text(answer)?,
+                &self.store.texts().text(reply)?,
+            ),
+            Write::SecondOpinion(method) => self.store.outcomes().queue_second_opinions(method),
+            Write::Suspend(method) => self.store.methods().suspend(method),
+            Write::QueueSpotCheck(request, method) => self.store.model_work().queue_spot_check(request, method),
+            Write::Failure { method, why } => self.store.methods().note_failure(method, why),
+            Write::Use { request, belief, is_origin } => self.store.uses().note_use(request, belief, is_origin),
+            Write::OutdateAnswers(belief) => self.store.uses().outdate_answers(belief),
+            Write::OutdateAnswersLike(fact) => self.store.uses().outdate_answers_like(fact),
+        }
+    }
+
+    /// Returns how many cycles left the log.
+    pub fn keep_within_size(&self) -> Result<usize> {
+        self.store.retention().keep_within(u64::from(self.config.retention.max_megabytes) * 1_000_000)
+    }
+}

@@ -1,0 +1,143 @@
+//! The cycle's lookups, answered from the store, the methods and the sandbox.
+
+use super::Engine;
+use habitus_cognition::memory::belief::{Belief, Kind};
+use habitus_cognition::records::Query;
+use habitus_cognition::spaces::graph::Edge;
+use habitus_core::cycle::{
+    Claimant, Fault, Forecast, Job, Lapse, Listed, Nearby, Past, Refusal, Remembered, Standpoint, Submission, Tables,
+    Verified, Yield,
+};
+use habitus_core::router::{Ballot, Poll};
+use habitus_method::folds::hash;
+use habitus_method::{ContextId, MethodId, RequestId, SpaceId, TextId, Value, gate};
+use habitus_synthesis::CodeMethod;
+use std::sync::Arc;
+
+const REMEMBERED_MAX: usize = 8;
+/// A method's record is over this many of its latest answers.
+const RECORD_ANSWERS: i64 = 20;
+
+fn fault(error: impl Into<anyhow::Error>) -> Fault {
+    Fault::Store(format!("{:#}", error.into()))
+}
+
+pub struct Lookups<'a>(pub Engine<'a>);
+
+impl Tables for Lookups<'_> {
+    fn method(&mut self, body: TextId) -> Result<Arc<CodeMethod>, Fault> {
+        self.0.pollster.catalog.code(body).map_err(fault)?.ok_or(Fault::Erased)
+    }
+
+    fn poll(&mut self, request: &Submission, poll: Poll) -> Result<Option<Ballot>, Fault> {
+        self.0.pollster.poll(request, poll).map_err(fault)
+    }
+
+    fn gate(&mut self, request: &Submission, claimant: Claimant, answer: TextId) -> Result<Option<Refusal>, Fault> {
+        let Err(refusal) = self.0.gatekeeper.check(request, claimant, answer).map_err(fault)? else { return Ok(None) };
+        let is_unproven = matches!(refusal, gate::Refusal::Unproven(_));
+        Ok(Some(Refusal { why: self.keep(&refusal.to_string())?, is_unproven }))
+    }
+
+    fn run(&mut self, method: Listed, code: &str, args: &[Value]) -> Result<Result<Value, String>, Fault> {
+        let own = self.method(method.body)?;
+        Ok(self.0.pollster.runner.run_for(method, &own, code, args).0)
+    }
+
+    fn draw(&mut self, request: &Submission) -> Result<f64, Fault> {
+        let mut random = match self.0.config.learning.seed {
+            0 => fastrand::Rng::new(),
+            // By the request alone, so that work in the background cannot shift the draws.
+            seed => fastrand::Rng::with_seed(hash(&[&seed.to_string(), &self.text(request.readings[0].input)?])),
+        };
+        Ok(f64::from(random.u16(..10_000)) / 10_000.0)
+    }
+
+    fn text(&mut self, id: TextId) -> Result<String, Fault> {
+        self.0.store.texts().text_unless_erased(id).map_err(fault)?.ok_or(Fault::Erased)
+    }
+
+    fn keep(&mut self, text: &str) -> Result<TextId, Fault> {
+        self.0.store.texts().keep(text).map_err(fault)
+    }
+
+    fn verified(&mut self, conversation: TextId) -> Result<Verified, Fault> {
+        self.0.store.examples().verified(conversation).map_err(fault)
+    }
+
+    fn nearby(&mut self, context: ContextId, input: TextId) -> Result<Vec<Nearby>, Fault> {
+        self.0.store.space_index().nearby(context, input).map_err(fault)
+    }
+
+    fn edges(&mut self, space: SpaceId) -> Result<Vec<Edge>, Fault> {
+        self.0.store.edges().edges_from(space).map_err(fault)
+    }
+
+    fn forecast(&mut self, request: RequestId) -> Result<Option<Forecast>, Fault> {
+        self.0.store.outcomes().forecast(request).map_err(fault)
+    }
+
+    fn recall(&mut self, space: SpaceId, input: TextId) -> Result<Vec<Standpoint>, Fault> {
+        self.0.store.space_contents().recall(space, input).map_err(fault)
+    }
+
+    fn callable(&mut self, context: ContextId, input: TextId) -> Result<Vec<(Listed, TextId, f64)>, Fault> {
+        self.0.store.space_contents().callable(context, input).map_err(fault)
+    }
+
+    fn past(&mut self, request: RequestId) -> Result<Option<Past>, Fault> {
+        Ok(self.0.store.requests().request(request).map_err(fault)?.map(|request| request.past))
+    }
+
+    fn records(&mut self, table: &str, query: Query) -> Result<Vec<serde_json::Value>, Fault> {
+        self.0.store.records().records(table, query).map_err(fault)
+    }
+
+    fn file(&mut self, table: &str, id: i64, is_open: bool, body: &serde_json::Value) -> Result<i64, Fault> {
+        self.0.store.records().file_body(table, id, is_open, body).map_err(fault)
+    }
+
+    fn remembered(&mut self, text: TextId, request: Option<RequestId>) -> Result<(Vec<Remembered>, usize), Fault> {
+        let (store, find) = (self.0.store, |store: &habitus_store::Store| {
+            let vector = request.map(|_| store.vectors().vector(text)).transpose()?.flatten();
+            let own = request.map(|request| store.uses().beliefs_of(request, true)).transpose()?.unwrap_or_default();
+            let is_wanted = |belief: &Belief| {
+                own.iter().all(|own| own.id != belief.id) && (request.is_some() || belief.kind == Kind::Fact)
+            };
+            store.beliefs().likest(Some(&store.texts().text(text)?), vector.as_deref(), REMEMBERED_MAX, is_wanted)
+        });
+        let remembered = |(belief, likeness): (Belief, _)| Remembered {
+            belief: belief.id,
+            likeness,
+            confidence: belief.confidence(),
+        };
+        Ok((
+            find(store).map_err(fault)?.into_iter().map(remembered).collect(),
+            store.beliefs().belief_count().map_err(fault)?,
+        ))
+    }
+
+    fn record_of_method(&mut self, request: RequestId) -> Result<Option<(MethodId, usize, usize)>, Fault> {
+        let Some(method) = self.past(request)?.and_then(|past| past.method) else { return Ok(None) };
+        let verdicts = self.0.store.fits().verdicts(method, 0, RECORD_ANSWERS).map_err(fault)?;
+        let wrong = verdicts.iter().filter(|(is_wrong, differs)| *is_wrong || *differs == Some(true)).count();
+        Ok(Some((method, wrong, verdicts.len())))
+    }
+
+    fn rules(&mut self) -> Result<TextId, Fault> {
+        self.keep(&serde_json::to_string(&self.0.config.rules()).map_err(fault)?)
+    }
+
+    fn offset(&mut self, at: i64) -> i32 {
+        crate::clock::moment(at).offset
+    }
+
+    fn pool(&mut self, jobs: Vec<Job>) -> Vec<Result<Yield, Lapse>> {
+        #[cfg(test)]
+        let jobs = crate::simulation::sabotaged(jobs);
+        self.0
+            .pool
+            .borrow_mut()
+            .run(jobs, std::time::Duration::from_millis(self.0.config.attention.process_timeout_millis))
+    }
+}

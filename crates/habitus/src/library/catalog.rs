@@ -1,0 +1,254 @@
+//! Loads the methods that learners have stored, and lists them.
+
+use super::Entry;
+use crate::config::Config;
+use anyhow::{Context, Result};
+use habitus_core::cycle::Listed;
+use habitus_method::contexts::Mode;
+use habitus_method::{ContextId, Description, Learner, Method, MethodId, Stage, Steering, TextId, Training};
+use habitus_store::{Section, Store};
+use habitus_synthesis::CodeMethod;
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::sync::Arc;
+
+const FITS_MAX: usize = 64;
+const METHODS_MAX: usize = 2_000;
+
+/// The registered learners, in the order in which they are trained and asked.
+#[derive(Clone)]
+pub struct Learners(pub Arc<[&'static dyn Learner]>);
+
+impl Default for Learners {
+    fn default() -> Self {
+        Self(habitus_learners::ALL.into())
+    }
+}
+
+impl Learners {
+    pub fn that_train(&self, training: Training) -> Vec<&'static dyn Learner> {
+        self.0.iter().copied().filter(|learner| learner.training() == training).collect()
+    }
+
+    /// A fit that others have made is stale.
+    pub fn signature(&self) -> String {
+        let named = |learner: &dyn Learner| format!("{}:{}", learner.name(), learner.format());
+        self.that_train(Training::FromScratch).into_iter().map(named).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The methods in a fit's sections. One that no learner here can read has none, until it is trained again.
+    pub fn load(&self, sections: &[Section]) -> Result<Vec<Fitted>> {
+        let mut all = Vec::new();
+        for Section { learner: name, format, bytes } in sections {
+            if let Some(learner) = self.0.iter().find(|own| own.name() == name && own.format() == *format) {
+                let methods = learner.load(bytes).with_context(|| format!("a fit of {name} is damaged"))?;
+                all.extend(methods.into_iter().map(|method| Fitted {
+                    learner: learner.name(),
+                    key: method.key(),
+                    method,
+                }));
+            }
+        }
+        Ok(all)
+    }
+}
+
+pub struct Fitted {
+    pub learner: &'static str,
+    pub key: String,
+    pub method: Arc<dyn Method>,
+}
+
+/// The methods of one context, from its verified examples or from one model's replies.
+pub struct Fit {
+    id: i64,
+    pub context: ContextId,
+    /// Empty for what is verified.
+    pub model: String,
+    pub embedder: String,
+    pub methods: Vec<Fitted>,
+}
+
+type Described = (Arc<dyn Method>, Arc<Description>);
+
+/// What has been parsed. Each entry is checked against the store, or never changes.
+#[derive(Default)]
+pub struct LoadedMethods {
+    fits: RefCell<HashMap<(ContextId, String), Arc<Fit>>>,
+    /// Thresholds are slow to find, and hold while the fit and the steering do.
+    descriptions: RefCell<HashMap<MethodId, (i64, Steering, Arc<Description>)>>,
+    by_body: RefCell<HashMap<TextId, Described>>,
+    code: RefCell<HashMap<TextId, Arc<CodeMethod>>>,
+}
+
+impl LoadedMethods {
+    pub fn clear(&self) {
+        self.fits.take();
+        self.descriptions.take();
+        self.by_body.take();
+        self.code.take();
+    }
+}
+
+/// A full cache starts afresh.
+pub(super) fn hold<K: Hash + Eq, V: Clone>(cache: &RefCell<HashMap<K, V>>, most: usize, key: K, value: V) -> V {
+    let mut cache = cache.borrow_mut();
+    if cache.len() >= most {
+        cache.clear();
+    }
+    cache.insert(key, value.clone());
+    value
+}
+
+#[derive(Clone, Copy)]
+pub struct Catalog<'a> {
+    pub store: &'a Store,
+    pub config: &'a Config,
+    pub learners: &'a Learners,
+    pub loaded: &'a LoadedMethods,
+}
+
+impl Catalog<'_> {
+    /// The verified fit comes first.
+    pub fn fits(&self, context: ContextId) -> Result<Vec<Arc<Fit>>> {
+        let mut found = Vec::new();
+        for row in self.store.fits().fits_of(context)? {
+            let key = (context, row.model.clone());
+            let known = self.loaded.fits.borrow().get(&key).filter(|known| known.id == row.id).cloned();
+            if let Some(known) = known {
+                found.push(known);
+            } else if let Some(sections) = self.store.fits().sections(row.id)? {
+                let methods = self.learners.load(&sections)?;
+                let fit = Fit { id: row.id, context, model: row.model, embedder: row.embedder, methods };
+                found.push(hold(&self.loaded.fits, FITS_MAX, key, fit.into()));
+            }
+        }
+        Ok(found)
+    }
+
+    pub fn fit(&self, context: ContextId, model: &str) -> Result<Option<Arc<Fit>>> {
+        Ok(self.fits(context)?.into_iter().find(|fit| fit.model == model))
+    }
+
+    /// The code method that a text holds. `None` if that has been erased.
+    pub fn code(&self, body: TextId) -> Result<Option<Arc<CodeMethod>>> {
+        if let Some(method) = self.loaded.code.borrow().get(&body) {
+            return Ok(Some(method.clone()));
+        }
+        let Some(json) = self.store.texts().text_unless_erased(body)? else { return Ok(None) };
+        Ok(Some(hold(&self.loaded.code, METHODS_MAX, body, serde_json::from_str(&json)?)))
+    }
+
+    fn described(&self, listed: Listed) -> Result<Described> {
+        if let Some(known) = self.loaded.by_body.borrow().get(&listed.body) {
+            return Ok(known.clone());
+        }
+        let (body, learners) = (self.store.texts().text(listed.body)?, self.learners.that_train(Training::Incremental));
+        let method = learners.iter().find_map(|learner| learner.load(body.as_bytes())?.pop());
+        let method = method.with_context(|| format!("method {} is damaged", listed.id))?;
+        let description =
+            method.describe(Steering::default().terms(self.config.learning.max_error, listed.is_imitation));
+        Ok(hold(&self.loaded.by_body, METHODS_MAX, listed.body, (method, description.into())))
+    }
+
+    pub(super) fn listed_entry(&self, listed: Listed, imitates: Option<String>, mode: Mode) -> Result<Entry> {
+        let ((method, description), needs_approval) = (self.described(listed)?, mode == Mode::Approve);
+        let waits = needs_approval && listed.stage.answers() && !listed.is_approved;
+        Ok(Entry {
+            id: listed.id,
+            context: listed.context,
+            imitates,
+            stage: if waits { Stage::Candidate } else { listed.stage },
+            needs_approval,
+            steering: Steering { approved: listed.is_approved, ..Steering::default() },
+            description,
+            method,
+            listed: Some(listed),
+        })
+    }
+
+    pub(super) fn fitted_entry(&self, fit: &Fit, fitted: &Fitted, mode: Mode) -> Result<Option<Entry>> {
+        let Some((id, steering)) = self.store.fits().part(fit.context, &fit.model, &fitted.key)? else {
+            return Ok(None);
+        };
+        let (mut cache, learning) = (self.loaded.descriptions.borrow_mut(), &self.config.learning);
+        let imitates = Some(fit.model.clone()).filter(|model| !model.is_empty());
+        let description = match cache.get(&id).filter(|(of, known, _)| *of == fit.id && *known == steering) {
+            Some((.., description)) => description.clone(),
+            None => fitted.method.describe(steering.terms(learning.max_error, imitates.is_some())).into(),
+        };
+        cache.insert(id, (fit.id, steering.clone(), description.clone()));
+        let needs_approval =
+            mode == Mode::Approve || description.guarded.as_ref().is_some_and(|kind| learning.policy().guards(kind));
+        let (stage, method) = (description.stage(&steering, needs_approval), fitted.method.clone());
+        Ok(Some(Entry {
+            id,
+            context: fit.context,
+            imitates,
+            stage,
+            needs_approval,
+            steering,
+            description,
+            method,
+            listed: None,
+        }))
+    }
+
+    fn mode_of(&self, context: ContextId) -> Result<Mode> {
+        Ok(self.store.contexts().mode(context)?.unwrap_or(self.config.learning.mode))
+    }
+
+    /// Any method, as it stands in this mode, or else in its context's.
+    pub fn entry(&self, id: MethodId, mode: Option<Mode>) -> Result<Option<Entry>> {
+        let mode_in = |context| mode.map_or_else(|| self.mode_of(context), Ok);
+        if let Some((listed, imitates)) = self.store.methods().listing(id)? {
+            return self.listed_entry(listed, imitates, mode_in(listed.context)?).map(Some);
+        }
+        let Some((context, model, key)) = self.store.fits().place_of_part(id)? else { return Ok(None) };
+        let Some(fit) = self.fit(context, &model)? else { return Ok(None) };
+        let Some(fitted) = fit.methods.iter().find(|own| own.key == key) else { return Ok(None) };
+        self.fitted_entry(&fit, fitted, mode_in(context)?)
+    }
+
+    /// `None` if the id is a code method's, or none at all.
+    pub fn fitted(&self, id: MethodId) -> Result<Option<Entry>> {
+        Ok(self.entry(id, None)?.filter(|entry| entry.listed.is_none()))
+    }
+
+    /// The methods in the fits of one context, or of all.
+    pub fn all_fitted(&self, context: Option<ContextId>) -> Result<Vec<Entry>> {
+        let mut all = Vec::new();
+        for context in context.map_or_else(|| self.store.fits().fitted_contexts(), |context| Ok(vec![context]))? {
+            for fit in self.fits(context)? {
+                for fitted in &fit.methods {
+                    all.extend(self.fitted_entry(&fit, fitted, self.mode_of(context)?)?);
+                }
+            }
+        }
+        all.sort_by_key(|entry| entry.id);
+        Ok(all)
+    }
+
+    /// Without the imitations whose job a method from verified examples already has.
+    pub fn fitted_that_matter(&self, context: Option<ContextId>) -> Result<Vec<Entry>> {
+        let mut all = self.all_fitted(context)?;
+        let job = |entry: &Entry| (entry.context, entry.description.name.clone());
+        let proven: Vec<_> =
+            all.iter().filter(|own| own.imitates.is_none() && own.description.lack.is_none()).map(job).collect();
+        all.retain(|entry| entry.imitates.is_none() || !proven.contains(&job(entry)));
+        Ok(all)
+    }
+
+    pub fn needs_the_embedder(&self) -> Result<bool> {
+        Ok(self.all_fitted(None)?.iter().any(|entry| entry.description.needs_vector))
+    }
+
+    /// Whether a reply comes to the same as an answer, by the lights of the method that gave that.
+    pub fn are_alike(&self, method: Option<MethodId>, reply: &str, answer: &str) -> Result<bool> {
+        Ok(match method.map(|method| self.fitted(method)).transpose()?.flatten() {
+            Some(entry) => entry.method.agrees(reply, answer),
+            None => habitus_method::json::is_same(reply, answer),
+        })
+    }
+}

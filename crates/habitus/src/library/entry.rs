@@ -1,0 +1,67 @@
+//! One method of any learner, with its stage and what the owner has said of it.
+
+use habitus_core::cycle::Listed;
+use habitus_method::gate::Status;
+use habitus_method::{ContextId, Description, Method, MethodId, Stage, Steering};
+use habitus_text::display::excerpt;
+use std::sync::Arc;
+
+pub struct Entry {
+    pub id: MethodId,
+    pub context: ContextId,
+    pub imitates: Option<String>,
+    pub stage: Stage,
+    /// Its context or its kind of device asks for approval.
+    pub needs_approval: bool,
+    pub steering: Steering,
+    pub description: Arc<Description>,
+    pub method: Arc<dyn Method>,
+    /// For a method that has a row of its own, and is no part of a fit.
+    pub listed: Option<Listed>,
+}
+
+impl Entry {
+    pub fn status(&self) -> Status {
+        let (stage, needs_approval, is_approved) = (self.stage, self.needs_approval, self.steering.approved);
+        Status { stage, needs_approval, is_approved, imitates: self.imitates.clone() }
+    }
+
+    pub fn title(&self) -> String {
+        format!("method {} ({})", self.id, excerpt(&self.description.name))
+    }
+
+    /// Why it does not answer, if it does not.
+    pub fn need(&self) -> Option<String> {
+        let (id, part) = (self.id, &self.description);
+        let approve = format!("`habitus method approve {id}`");
+        if self.listed.is_some() {
+            return self.need_of_code(&approve);
+        }
+        Some(match (self.stage, part.prose.first(), &part.lack) {
+            (Stage::Active | Stage::Compiled, ..) => return None,
+            (Stage::Disabled, ..) => format!("disabled; {approve} turns it on again"),
+            (_, Some(field), _) => format!(
+                "its field `{field}` is prose, or follows no rule that was found, so only the model can write it; give it a constant with `habitus method field {id} {field} --constant TEXT`, or drop it with --drop"
+            ),
+            (Stage::Suspended, ..) => {
+                format!("it was wrong too often in use; it answers again once new examples prove it, or with {approve}")
+            }
+            (.., Some(lack)) => format!("{lack}; {approve} lets it answer all the same"),
+            _ => match &part.guarded {
+                Some(kind) => format!("commands on a device of the kind “{kind}” need {approve}"),
+                None => format!("it waits for {approve}"),
+            },
+        })
+    }
+
+    fn need_of_code(&self, approve: &str) -> Option<String> {
+        Some(match self.stage {
+            Stage::Active | Stage::Compiled => return None,
+            Stage::Candidate => format!("it is still a candidate: teach more examples, or run {approve}"),
+            Stage::Suspended => {
+                "it is suspended until it is relearned: teach examples of its rule as it is now".to_owned()
+            }
+            Stage::Disabled => "it is disabled".to_owned(),
+        })
+    }
+}

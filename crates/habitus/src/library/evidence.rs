@@ -1,0 +1,116 @@
+//! Gathers what the gate needs to know of each method: which unread parts have varied among its checks.
+
+use super::Catalog;
+use super::catalog::hold;
+use crate::filing::ContextFinder;
+use anyhow::Result;
+use habitus_method::conversation::{Conversation, Role};
+use habitus_method::gate::{Coverage, Fingerprint, Outcome, Trained};
+use habitus_method::{ContextId, ExampleId, MethodId, TextId};
+use habitus_store::{Store, StoredCoverage};
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// The latest of each count.
+const CHECKS_MAX: usize = 2_000;
+const TRIALS_MAX: usize = 200;
+const HELD_MAX: usize = 8_000;
+
+/// The texts of a request but for its last message, and whether its context holds its history.
+type Opening = (Vec<(Role, TextId)>, [Option<TextId>; 2], bool);
+
+#[derive(Default)]
+pub struct HeldEvidence {
+    fingerprints: RefCell<HashMap<Opening, Arc<Fingerprint>>>,
+    coverage: RefCell<HashMap<MethodId, (i64, Arc<Coverage>)>>,
+}
+
+impl HeldEvidence {
+    pub fn clear(&self) {
+        self.fingerprints.take();
+        self.coverage.take();
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Evidence<'a> {
+    pub store: &'a Store,
+    pub catalog: Catalog<'a>,
+    pub held_evidence: &'a HeldEvidence,
+}
+
+impl Evidence<'_> {
+    /// The parts of a request that lie outside this context.
+    pub fn fingerprint(&self, mut request: Conversation<TextId>, context: ContextId) -> Result<Arc<Fingerprint>> {
+        let knows_history = ContextFinder(self.store).knows_history(context, &request)?;
+        request.turns.pop();
+        let key = (request.turns.clone(), [request.tools, request.extras], knows_history);
+        if let Some(known) = self.held_evidence.fingerprints.borrow().get(&key) {
+            return Ok(known.clone());
+        }
+        let mut request = request.try_map(|id| self.store.texts().text(*id))?;
+        request.turns.push((Role::User, String::new()));
+        Ok(hold(&self.held_evidence.fingerprints, HELD_MAX, key, Fingerprint::of(&request, knows_history).into()))
+    }
+
+    pub fn coverage(&self, method: MethodId) -> Result<Arc<Coverage>> {
+        let Some(revision) = self.store.coverage().coverage_revision(method)? else { return Ok(Arc::default()) };
+        if let Some((_, known)) = self.held_evidence.coverage.borrow().get(&method).filter(|(own, _)| *own == revision)
+        {
+            return Ok(known.clone());
+        }
+        let StoredCoverage { trained, trials } = self.store.coverage().coverage_of(method)?;
+        let coverage = Coverage::new(trained, trials.iter().map(|(_, parts, outcome)| (parts, *outcome)));
+        Ok(hold(&self.held_evidence.coverage, HELD_MAX, method, (revision, coverage.into())).1)
+    }
+
+    /// Reads the requests behind a method's checks. It is the slow part of [`Self::save`], and needs no lock.
+    pub fn summarize(&self, context: ContextId, mut checks: Vec<(ExampleId, Outcome)>) -> Result<Summary> {
+        checks.sort_by_key(|(id, _)| std::cmp::Reverse(*id));
+        let (mut conversations, mut found) = (Vec::new(), Vec::new());
+        for (example, outcome) in checks.into_iter().take(CHECKS_MAX) {
+            // What has expired or was erased shows nothing.
+            if let Some(conversation) = self.store.examples().conversation_of(example)?
+                && let Ok(request) = self.store.texts().outline(conversation)
+            {
+                conversations.push(conversation);
+                found.push((self.fingerprint(request, context)?, outcome));
+            }
+        }
+        let trained = Trained::of(found.iter().map(|(parts, outcome)| (&**parts, *outcome)));
+        Ok(Summary { context, conversations, trained })
+    }
+
+    pub fn save(&self, method: MethodId, summary: &Summary) -> Result<()> {
+        let mut trials = self.store.coverage().coverage_of(method)?.trials;
+        // A reply that has become an example must not count twice.
+        trials.retain(|(conversation, ..)| !summary.conversations.contains(conversation));
+        self.store.coverage().save_coverage(
+            method,
+            summary.context,
+            &StoredCoverage { trained: summary.trained.clone(), trials },
+        )
+    }
+
+    /// Notes whether the model's reply came to a method's answer. A repeated request counts once.
+    pub fn compare(&self, method: MethodId, conversation: TextId, answer: &str, reply: &str) -> Result<()> {
+        let Some(entry) = self.catalog.entry(method, None)? else { return Ok(()) };
+        let parts = self.fingerprint(self.store.texts().outline(conversation)?, entry.context)?;
+        let mut coverage = self.store.coverage().coverage_of(method)?;
+        coverage.trials.retain(|(own, ..)| *own != conversation);
+        coverage.trials.push((
+            conversation,
+            Fingerprint::clone(&parts),
+            Outcome::of(entry.method.agrees(reply, answer)),
+        ));
+        coverage.trials.drain(..coverage.trials.len().saturating_sub(TRIALS_MAX));
+        self.store.coverage().save_coverage(method, entry.context, &coverage)
+    }
+}
+
+pub struct Summary {
+    context: ContextId,
+    conversations: Vec<TextId>,
+    trained: Trained,
+}

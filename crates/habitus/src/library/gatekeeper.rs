@@ -1,0 +1,101 @@
+//! Brings an answer before the gate, with all that the store knows for and against it.
+
+use super::{Catalog, Evidence, Pollster, SchemaCache};
+use crate::clock::{Clock, moment};
+use crate::filing::ContextFinder;
+use anyhow::Result;
+use habitus_core::cycle::{Claimant, Submission};
+use habitus_method::gate::{Claim, Coverage, Fingerprint, Gate, Part, Refusal};
+use habitus_method::{Output, Request, TextId};
+use habitus_store::Store;
+
+#[derive(Clone, Copy)]
+pub struct Gatekeeper<'a> {
+    pub store: &'a Store,
+    pub clock: Clock,
+    pub catalog: Catalog<'a>,
+    pub pollster: Pollster<'a>,
+    pub evidence: Evidence<'a>,
+    pub schemas: &'a SchemaCache,
+}
+
+impl Gatekeeper<'_> {
+    fn is_approved(&self, submission: &Submission, request: &Request, key: &str) -> Result<bool> {
+        let own = submission.readings.iter().map(|reading| reading.context);
+        for context in own.chain(ContextFinder(self.store).without_tools(&request.conversation)?) {
+            for fit in self.store.fits().fits_of(context)? {
+                if self
+                    .store
+                    .fits()
+                    .part(context, &fit.model, key)?
+                    .is_some_and(|(_, own)| own.approved && !own.disabled)
+                {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    pub fn check(&self, submission: &Submission, claimant: Claimant, answer: TextId) -> Result<Result<(), Refusal>> {
+        let (store, request) = (self.store, self.pollster.request(submission)?);
+        let output = Output::from_stored(&store.texts().text(answer)?, request.offers_tools());
+        let mistakes =
+            store.examples().verified(submission.conversation)?.mistakes.into_iter().map(|id| store.texts().text(id));
+        let gate = Gate {
+            policy: self.catalog.config.learning.policy(),
+            schemas: self.schemas,
+            mistakes: &mistakes.collect::<Result<Vec<_>>>()?,
+            is_approved: &|key| self.is_approved(submission, &request, key).unwrap_or(false),
+            today: moment(self.clock.now()).local().date(),
+        };
+        let (by, reader, is_repeat) = match claimant {
+            Claimant::Method { by, is_repeat } => (by, by, is_repeat),
+            Claimant::FollowUp { by, command } => (by, command, false),
+            Claimant::Taught | Claimant::Talk | Claimant::Findings => {
+                let reads = |part: Part| match claimant {
+                    Claimant::Taught => true,
+                    // It has read the instructions and the turns to tell talk from a task.
+                    Claimant::Talk => !matches!(part, Part::Field(_)),
+                    _ => false,
+                };
+                let parts = match claimant {
+                    Claimant::Taught => Fingerprint::default(),
+                    _ => Fingerprint::of(&request.conversation, false),
+                };
+                let claim = Claim {
+                    output: &output,
+                    status: None,
+                    is_repeat: false,
+                    reads: &reads,
+                    parts: &parts,
+                    coverage: &Coverage::default(),
+                };
+                return Ok(gate.check(&request, &claim));
+            }
+        };
+        let mode = Some(submission.mode);
+        let (Some(entry), Some(reader)) =
+            (self.catalog.entry(by.method, mode)?, self.catalog.entry(reader.method, mode)?)
+        else {
+            return Ok(Err(Refusal::NotInService));
+        };
+        let mut outline = store.texts().outline(submission.conversation)?;
+        if matches!(claimant, Claimant::FollowUp { .. }) {
+            // It has read the call and its result, and stands or falls with the command before them.
+            outline.turns.truncate(outline.turns.len().saturating_sub(2));
+        }
+        // A call that was taught with no list of tools is meant for any list, and is held to this one's schema.
+        let is_for_any_tools =
+            request.offers_tools() && store.contexts().context_outline(reader.context)?.tools.is_none();
+        let claim = Claim {
+            output: &output,
+            status: Some(&entry.status()),
+            is_repeat,
+            reads: &|part| reader.method.reads(part) || part == Part::Tools && is_for_any_tools,
+            parts: &*self.evidence.fingerprint(outline, reader.context)?,
+            coverage: &*self.evidence.coverage(reader.id)?,
+        };
+        Ok(gate.check(&request, &claim))
+    }
+}

@@ -1,0 +1,17 @@
+//! The stored methods of all learners at work: how they are loaded, how they vote, and what the gate makes of it.
+
+mod catalog;
+mod entry;
+mod evidence;
+mod gatekeeper;
+mod polling;
+mod runner;
+mod schemas;
+
+pub use catalog::{Catalog, Learners, LoadedMethods};
+pub use entry::Entry;
+pub use evidence::{Evidence, HeldEvidence, Summary};
+pub use gatekeeper::Gatekeeper;
+pub use polling::{LastRequest, Pollster};
+pub use runner::{Runner, WORKER_ARGUMENT, number_kinds};
+pub use schemas::SchemaCache;

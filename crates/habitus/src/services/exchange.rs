@@ -1,0 +1,235 @@
+//! One request, a cycle at a time. The caller does the slow work in between, and holds no lock meanwhile.
+
+use super::memory::QUERY_BYTES_MAX;
+use crate::backend::{Completion, Models};
+use crate::background::Warnings;
+use crate::config::Config;
+use crate::engine::Engine;
+use crate::filing::ContextFinder;
+use crate::training::check_embedder;
+use anyhow::{Context, Result, bail};
+use habitus_cognition::expansion::Thinking;
+use habitus_cognition::memory::message::is_a_follow_up;
+use habitus_cognition::records::Matter;
+use habitus_core::cycle::{self, Brief, Effect, Event, Path, Permits, Prompt, Purpose, Reading, Reply, Submission};
+use habitus_method::contexts::Mode;
+use habitus_method::conversation::{Conversation, Role};
+use habitus_method::{ContextId, MethodId, RequestId, TextId};
+use habitus_store::{Durability, Store};
+use std::sync::Arc;
+
+const PAUSED: &str = "came while the mind was paused";
+
+#[derive(Debug)]
+pub struct Answer {
+    /// `None` if the store failed, and the model answered alone.
+    pub id: Option<RequestId>,
+    pub path: Path,
+    /// The answer, or why there is none.
+    pub text: String,
+    /// The text was cut off by the token limit.
+    pub is_cut: bool,
+    /// The mind answered for itself.
+    pub is_from_memory: bool,
+    pub method: Option<MethodId>,
+    pub model_calls: u32,
+    pub micros: u64,
+}
+
+pub struct Asking {
+    pub conversation: Conversation,
+    /// `None` if no model may be called.
+    pub model: Option<String>,
+    pub uses_methods: bool,
+    /// Embeds it even where there is no example to recall, so that it joins a space at once.
+    pub always_embeds: bool,
+    pub max_tokens: Option<usize>,
+    pub stops: Vec<String>,
+    /// Reads its last message in this context alone.
+    pub within: Option<ContextId>,
+    /// Facts may be picked up from it.
+    pub is_heard: bool,
+    pub thinking: Thinking,
+}
+
+/// What a request needs next.
+pub enum Next {
+    Done(Answer),
+    Embed {
+        request: RequestId,
+        inputs: Vec<TextId>,
+        texts: Vec<String>,
+    },
+    Call {
+        request: RequestId,
+        prompt: Prompt,
+    },
+    Expand(RequestId, Brief),
+    /// It goes to the model as it is, and the mind wants to hear no more of it.
+    Pass(RequestId),
+}
+
+impl Asking {
+    pub fn new(conversation: Conversation, model: Option<&str>) -> Self {
+        let model = model.map(str::to_owned);
+        Self {
+            conversation,
+            model,
+            uses_methods: true,
+            always_embeds: false,
+            max_tokens: None,
+            stops: Vec::new(),
+            within: None,
+            is_heard: false,
+            thinking: Thinking::Off,
+        }
+    }
+
+    /// The user's last message, after the one before if it points back to that.
+    fn query(&self) -> Option<String> {
+        let mut said =
+            self.conversation.turns.iter().rev().filter(|(role, _)| *role == Role::User).map(|(_, text)| text);
+        let last = said.next().filter(|last| last.len() <= QUERY_BYTES_MAX)?;
+        let before = said.next().filter(|before| before.len() <= QUERY_BYTES_MAX / 10 && is_a_follow_up(last));
+        Some(before.map_or_else(|| last.clone(), |before| format!("{before} {last}")))
+    }
+
+    pub fn stored(&self, store: &Store, mode: Mode) -> Result<Submission> {
+        let readings = match self.within {
+            Some(context) => vec![Reading { context, input: store.texts().keep(&self.conversation.input())? }],
+            None => ContextFinder(store).readings(&self.conversation)?,
+        };
+        let mut guided_by = self.always_embeds.then_some(readings[0]);
+        for reading in readings.iter().rev() {
+            // Examples without the earlier turns would contradict the form that those turns set.
+            let fits = readings.len() == 1
+                || !self.conversation.has_history()
+                || !store.contexts().context(reading.context)?.turns.iter().all(|(role, _)| *role == Role::System);
+            if fits && store.contexts().has_examples(reading.context)? {
+                guided_by = Some(*reading);
+            }
+        }
+        let ends_with_user = self.conversation.turns.last().is_some_and(|(role, _)| *role == Role::User);
+        let may_recall = mode != Mode::Shadow && self.within.is_none() && store.beliefs().has_beliefs()?;
+        Ok(Submission {
+            recalls: may_recall.then(|| self.query()).flatten().map(|query| store.texts().keep(&query)).transpose()?,
+            hears: self.is_heard.then(|| store.texts().keep("conversation")).transpose()?,
+            thinking: if mode == Mode::Shadow { Thinking::Off } else { self.thinking },
+            conversation: store.texts().keep_conversation(&self.conversation)?,
+            guided_by: guided_by.filter(|_| mode != Mode::Shadow && ends_with_user && self.within.is_none()),
+            readings,
+            model: self.model.clone(),
+            mode,
+            permits: Permits { model: self.model.is_some(), methods: self.uses_methods },
+            max_tokens: self.max_tokens,
+            stops: self.stops.iter().map(|stop| store.texts().keep(stop)).collect::<Result<_>>()?,
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Exchange<'a> {
+    pub store: &'a Store,
+    pub config: &'a Config,
+    pub models: &'a Arc<Models>,
+    pub warnings: &'a Warnings,
+    pub engine: Engine<'a>,
+}
+
+impl Exchange<'_> {
+    pub fn begin(&self, asking: &Asking) -> Result<Next> {
+        if self.store.log().is_paused()? {
+            return self.pass(PAUSED).map(Next::Pass);
+        }
+        let own_mode = match asking.within {
+            Some(context) => self.store.contexts().mode(context)?,
+            None => ContextFinder(self.store).mode_for(&asking.conversation)?,
+        };
+        match own_mode.unwrap_or(self.config.learning.mode) {
+            Mode::Off => self.pass("is in a context that is off").map(Next::Pass),
+            mode => self.advance(|store| Ok(Event::Asked(asking.stored(store, mode)?))),
+        }
+    }
+
+    /// Notes that a request went straight to the model.
+    pub fn pass(&self, reason: &str) -> Result<RequestId> {
+        let mut id = RequestId::default();
+        self.engine.submit(Durability::Logged, |store| {
+            id = RequestId(store.log().next_event_id()?.0);
+            store.requests().note_pass(reason)?;
+            Ok(Some(Event::Passed { reason: reason.to_owned() }))
+        })?;
+        Ok(id)
+    }
+
+    /// Without a vector the request is still answered, though with no examples.
+    pub fn embedded(&self, request: RequestId, inputs: &[TextId], vector: Result<Vec<Vec<f32>>>) -> Result<Next> {
+        let own = self.models.embedder_name.clone();
+        let vector = vector.and_then(|vector| check_embedder(self.store, &own).map(|()| vector));
+        let vector = vector
+            .inspect_err(|error| {
+                self.warnings.add(format!("no examples are recalled, and facts only by their words: {error:#}"))
+            })
+            .ok();
+        self.advance(|store| {
+            let vector = vector.filter(|_| check_embedder(store, &own).is_ok());
+            vector
+                .iter()
+                .flatten()
+                .zip(inputs)
+                .try_for_each(|(vector, input)| store.vectors().save_vector(*input, vector))?;
+            Ok(Event::Embedded { request, has_vector: vector.is_some() })
+        })
+    }
+
+    /// A failure is recorded, and then returned.
+    pub fn replied(&self, request: RequestId, purpose: Purpose, reply: Result<Completion, String>) -> Result<Next> {
+        self.advance(|store| {
+            let reply = match &reply {
+                // Its words must not come back after a fact behind them was forgotten.
+                Ok(_) if store.erasure().forgettings()? > 0 && !store.log().state()?.waits_for(request) => {
+                    bail!("the request was dropped while it waited")
+                }
+                Ok(said) => {
+                    let name = if purpose == Purpose::Answer { "answer" } else { "rewrite" };
+                    store.ledger().save_call(name, Some(request), store.log().home_of(request)?, &said.spent)?;
+                    (if said.is_whole { Reply::Finished } else { Reply::Cut })(store.texts().keep(&said.text)?)
+                }
+                Err(why) => Reply::Failed(store.texts().keep(why)?),
+            };
+            Ok(Event::Replied { request, purpose, reply })
+        })
+    }
+
+    pub fn advance(&self, event: impl FnOnce(&Store) -> Result<Event>) -> Result<Next> {
+        let effect = self.engine.submit(Durability::Logged, |store| event(store).map(Some))?.pop();
+        match effect.context("the request was dropped while it waited")? {
+            Effect::Deliver(answer) => self.delivered(&answer).map(Next::Done),
+            Effect::Embed { request, mut inputs } => {
+                inputs.retain(|input| !self.store.vectors().vector(*input).is_ok_and(|vector| vector.is_some()));
+                if inputs.is_empty() {
+                    return self.embedded(request, &[], Ok(Vec::new()));
+                }
+                let texts = inputs.iter().map(|input| self.store.texts().text(*input)).collect::<Result<_>>()?;
+                Ok(Next::Embed { request, inputs, texts })
+            }
+            Effect::CallModel { request, prompt } => Ok(Next::Call { request, prompt }),
+            Effect::Expand(brief @ Brief { matter: Matter::Request(request), .. }) => Ok(Next::Expand(request, brief)),
+            Effect::Fail(why) => bail!(why),
+            other => bail!("a request cannot lead to {other:?}"),
+        }
+    }
+
+    fn delivered(&self, answer: &cycle::Answer) -> Result<Answer> {
+        Ok(Answer {
+            id: Some(answer.id),
+            path: answer.path,
+            text: self.store.texts().text(answer.text)?,
+            is_cut: answer.path == Path::Guided && answer.result.is_none(),
+            is_from_memory: answer.path == Path::Procedure && answer.result.is_none(),
+            method: answer.method,
+            model_calls: answer.model_calls,
+            micros: 0,
+        })
+    }
+}

@@ -1,0 +1,178 @@
+//! Remembering, recalling and forgetting.
+
+use super::actions::remove_note;
+use super::upgrade::Upgrade;
+use crate::backend::Models;
+use crate::background::Warnings;
+use crate::engine::{Caches, Engine};
+use crate::training::{Embeddings, RetrainTrigger, Trainer, check_embedder};
+use anyhow::{Result, bail, ensure};
+use habitus_cognition::memory::STATEMENT_BYTES_MAX;
+use habitus_cognition::memory::belief::{Belief, Moment};
+use habitus_cognition::memory::message::to_remember;
+use habitus_cognition::memory::ranking::Likeness;
+use habitus_core::cycle::{Effect, Event, Forgetting, Noted, OWNER, Statement};
+use habitus_method::Error;
+use habitus_store::{Durability, Erased, Store};
+use std::sync::Arc;
+
+const SOURCE_BYTES_MAX: usize = 500;
+/// A longer request is material to work on, and recalls nothing.
+pub const QUERY_BYTES_MAX: usize = 4_000;
+/// Statements are committed this many at a time, so that no request waits long for the lock.
+const AT_ONCE: usize = 200;
+/// `recall` leaves out what is less like the text than this.
+const SCORE_MIN: f64 = 0.1;
+
+pub struct Telling {
+    pub text: String,
+    pub when: Moment,
+    /// Someone other than the owner.
+    pub source: Option<String>,
+    pub file: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum By {
+    Both,
+    Words,
+    Vectors,
+}
+
+/// `what` names it in a refusal.
+pub fn checked<'a>(text: &'a str, what: &str) -> Result<&'a str> {
+    let most = if what == "a source" { SOURCE_BYTES_MAX } else { STATEMENT_BYTES_MAX };
+    ensure!(!text.trim().is_empty(), Error::refused(format!("{what} cannot be empty")));
+    ensure!(
+        text.len() <= most,
+        Error::refused(format!("{what} may have at most {most} bytes, and this has {}", text.len()))
+    );
+    Ok(text.trim())
+}
+
+#[derive(Clone, Copy)]
+pub struct Memory<'a> {
+    pub store: &'a Store,
+    pub models: &'a Arc<Models>,
+    pub warnings: &'a Warnings,
+    pub path: &'a std::path::Path,
+    pub caches: &'a Caches,
+    pub embeddings: Embeddings<'a>,
+    pub engine: Engine<'a>,
+    pub trainer: Trainer<'a>,
+    pub upgrade: Upgrade<'a>,
+}
+
+impl Memory<'_> {
+    /// Each is on the disk when this returns. If any is refused, none is stored.
+    pub fn remember(&self, tellings: &[Telling]) -> Result<Vec<Noted>> {
+        for telling in tellings {
+            checked(&telling.text, "a fact")?;
+            telling.source.as_ref().map(|source| checked(source, "a source")).transpose()?;
+        }
+        let mut noted = Vec::new();
+        for some in tellings.chunks(AT_ONCE) {
+            let effects = self.engine.submit(Durability::Synced, |store| {
+                let statement = |Telling { text, when, source, file }: &Telling| {
+                    anyhow::Ok(Statement {
+                        text: store.texts().keep(to_remember(text).unwrap_or(text.trim()))?,
+                        source: store.texts().keep(source.as_deref().or(file.as_deref()).unwrap_or(OWNER).trim())?,
+                        is_owners: source.as_ref().is_none_or(|source| source.trim().eq_ignore_ascii_case(OWNER)),
+                        is_from_a_file: file.is_some(),
+                        when: *when,
+                    })
+                };
+                Ok(Some(Event::Told { statements: some.iter().map(statement).collect::<Result<_>>()? }))
+            })?;
+            noted.extend(
+                effects
+                    .into_iter()
+                    .filter_map(|effect| if let Effect::Noted(noted) = effect { Some(noted) } else { None }),
+            );
+        }
+        Ok(noted)
+    }
+
+    /// Leaves no trace of the text.
+    pub fn recall_beliefs(&self, text: &str, by: By, most: usize) -> Result<Vec<(Belief, Likeness)>> {
+        ensure!(!text.trim().is_empty(), Error::refused("there is nothing to recall by"));
+        ensure!(
+            text.len() <= QUERY_BYTES_MAX,
+            Error::refused(format!("the text to recall by may have at most {QUERY_BYTES_MAX} bytes"))
+        );
+        let mut vector = None;
+        if by != By::Words && self.store.beliefs().has_beliefs()? {
+            self.embed_news()?;
+            match check_embedder(self.store, &self.models.embedder_name)
+                .and_then(|()| self.models.embed(&[text.to_owned()]))
+            {
+                Ok(mut vectors) => vector = vectors.pop(),
+                Err(error) if by == By::Vectors => return Err(error),
+                Err(error) => self.warnings.add(format!("facts are recalled by their words alone: {error:#}")),
+            }
+        }
+        let mut found =
+            self.store.beliefs().likest((by != By::Vectors).then_some(text), vector.as_deref(), most, |_| true)?;
+        found.retain(|(_, likeness)| likeness.score() >= SCORE_MIN);
+        Ok(found)
+    }
+
+    /// The beliefs that an id or a text names, and whether there is no doubt about which.
+    pub fn beliefs_named(&self, name: &str) -> Result<(Vec<Belief>, bool)> {
+        let name = checked(name, "what is to be forgotten")?;
+        if let Ok(id) = name.parse() {
+            let belief = self.store.records().get(id)?;
+            return belief.map(|belief| (vec![belief], true)).ok_or_else(|| {
+                Error::not_found(format!("fact {id}")).hint("`habitus recall` shows each fact's id").into()
+            });
+        }
+        let (found, is_exact) = self.store.erasure().beliefs_saying(name)?;
+        if found.is_empty() {
+            let nearest = self.recall_beliefs(name, By::Both, 1)?.pop();
+            let hint = nearest.map(|(belief, _)| {
+                self.store.texts().text(belief.text).map(|text| {
+                    format!("\nhint: the nearest is {}: {}", belief.id, habitus_text::display::excerpt(&text))
+                })
+            });
+            bail!(Error::not_found(format!("fact with all of these words{}", hint.transpose()?.unwrap_or_default())));
+        }
+        Ok((found, is_exact))
+    }
+
+    /// When this returns, the words are gone from the mind's files.
+    pub fn forget(&self, beliefs: &[Belief]) -> Result<Erased> {
+        // A word that the embedder has to spell in pieces is no common one.
+        let embedder = self.models.embedder().ok();
+        let pieces = |word: &str| embedder.as_ref().and_then(|embedder| embedder.token_count(word).ok());
+        let one_piece = pieces("a");
+        let mut erased = Erased::default();
+        self.engine.submit(Durability::Synced, |store| {
+            erased = store.erasure().erase(beliefs, &|word| one_piece.is_none() || pieces(word) > one_piece)?;
+            let pending = store.log().load_state()?;
+            let requests = erased.requests.iter().copied().filter(|request| pending.waits_for(*request)).collect();
+            Ok(Some(Event::Forgotten(Forgetting {
+                beliefs: erased.beliefs.clone(),
+                contested: erased.contested.clone(),
+                requests,
+            })))
+        })?;
+        self.caches.clear();
+        self.store.drop_caches();
+        erased.actions.iter().try_for_each(|action| remove_note(self.path, *action))?;
+        self.store.erasure().scrub()?;
+        for aside in habitus_store::replaced(&self.path) {
+            self.warnings.add(format!("{}, which a restore set aside, is left as it was", aside.display()));
+        }
+        for context in &erased.contexts {
+            self.trainer.learn_all(*context, RetrainTrigger::Now)?;
+        }
+        self.embeddings.place_examples()?;
+        Ok(erased)
+    }
+
+    /// Embeds the beliefs that have no vector yet.
+    pub fn embed_news(&self) -> Result<()> {
+        self.upgrade.catch_up()?;
+        self.embeddings.embed_beliefs()
+    }
+}

@@ -1,0 +1,119 @@
+//! Code methods as files.
+
+use super::steering::check_syntax;
+use crate::engine::Engine;
+use crate::library::Runner;
+use crate::training::Trainer;
+use anyhow::{Context, Result, ensure};
+use habitus_core::cycle::Event;
+use habitus_method::contexts::Frame;
+use habitus_method::conversation::Conversation;
+use habitus_method::{Error, MethodId, Standing};
+use habitus_store::{Durability, Store, StoredMethod};
+use habitus_synthesis::{CodeMethod, Origin, Wording};
+use serde::{Deserialize, Serialize};
+
+const EXPORT_FORMAT: u32 = 1;
+
+/// A method as a file. What a person wants to read comes first.
+#[derive(Serialize, Deserialize)]
+pub struct Export {
+    habitus_method: u32,
+    name: String,
+    /// For the reader only. `guards` is what counts.
+    #[serde(default)]
+    wordings: Vec<String>,
+    parameters: Vec<String>,
+    /// One line of Python each.
+    code: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    examples: Vec<ExportedExample>,
+    context: Conversation,
+    guards: Vec<Wording>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ExportedExample {
+    input: String,
+    output: String,
+}
+
+pub fn as_python(method: &CodeMethod) -> String {
+    let comment = |wording| format!("# Answers: {}\n", method.show_wording(wording).replace(char::is_control, " "));
+    let comments: String = method.wordings.iter().map(comment).collect();
+    format!("# A method from habitus, without its guards.\n\n{comments}\n{}", method.code)
+}
+
+#[derive(Clone, Copy)]
+pub struct MethodFiles<'a> {
+    pub store: &'a Store,
+    pub runner: &'a Runner,
+    pub engine: Engine<'a>,
+    pub trainer: Trainer<'a>,
+}
+
+impl MethodFiles<'_> {
+    pub fn export(&self, id: MethodId, with_examples: bool) -> Result<Export> {
+        let StoredMethod { listed, method, standing, .. } = self.store.methods().method(id)?;
+        let method = if with_examples { method } else { method.without_traces_of_examples() };
+        let examples = standing.cases.iter().filter(|_| with_examples).map(|id| self.store.examples().example(*id));
+        Ok(Export {
+            habitus_method: EXPORT_FORMAT,
+            wordings: method.wordings.iter().map(|wording| method.show_wording(wording)).collect(),
+            code: method.code.lines().map(str::to_owned).collect(),
+            examples: examples
+                .map(|example| example.map(|example| ExportedExample { input: example.input, output: example.output }))
+                .collect::<Result<_>>()?,
+            context: self.store.contexts().context(listed.context)?,
+            name: method.name,
+            parameters: method.parameters,
+            guards: method.wordings,
+        })
+    }
+
+    /// Examples in the file are no evidence: only those verified here are.
+    pub fn import(&self, export: Export) -> Result<StoredMethod> {
+        ensure!(
+            export.habitus_method <= EXPORT_FORMAT,
+            Error::refused(format!("it has format {}", export.habitus_method)).hint("upgrade habitus")
+        );
+        let code = export.code.join("\n") + "\n";
+        let method = CodeMethod {
+            name: export.name,
+            origin: Origin::Imported,
+            parameters: export.parameters,
+            code,
+            program: None,
+            wordings: export.guards,
+        };
+        ensure!(
+            method.is_well_formed() && !method.wordings.is_empty(),
+            Error::refused("its guards do not fit its parameters").hint("export it again")
+        );
+        check_syntax(self.runner, &method.code)?;
+        let mut id = None;
+        self.engine.submit(Durability::Synced, |store| {
+            let frame = Frame(export.context.clone());
+            if frame.has_holes() {
+                store.contexts().keep_frame(&frame)?;
+            }
+            let context = store.contexts().keep_context(&export.context)?;
+            id = store
+                .methods()
+                .methods(Some(context))?
+                .iter()
+                .find(|known| known.method == method)
+                .map(|known| known.listed.id);
+            if id.is_some() {
+                return Ok(None);
+            }
+            let standing = Standing { seen_through: store.examples().last_example()?, ..Standing::default() };
+            let method =
+                *id.insert(store.methods().save_method(None, context, &method, &standing, standing.stage())?);
+            Ok(Some(Event::Steered { method, action: "import".to_owned() }))
+        })?;
+        let id = id.context("the method was not stored")?;
+        self.trainer.learn(self.store.methods().method(id)?.listed.context, &[])?;
+        self.store.methods().method(id)
+    }
+}

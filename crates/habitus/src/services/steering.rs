@@ -1,0 +1,201 @@
+//! What the owner does to a method: approve, disable and edit it. Also the watch on its error in use.
+
+use crate::config::Config;
+use crate::engine::Engine;
+use crate::library::{Catalog, Entry, Runner};
+use crate::training::{RetrainTrigger, Trainer, stage};
+use anyhow::{Result, bail, ensure};
+use habitus_core::cycle::Event;
+use habitus_method::checks::has_drifted;
+use habitus_method::contexts::Mode;
+use habitus_method::{ContextId, Error, MethodId, Stage, Standing, Steering};
+use habitus_store::{Durability, Source, Store, StoredMethod};
+use habitus_synthesis::{CodeMethod, Origin};
+
+pub const CODE_BYTES_MAX: usize = 64 * 1024;
+/// The latest answers, and how many times the ceiling their error must surely exceed. Short runs are tested often.
+const WATCHES: [(usize, f64); 3] = [(30, 3.0), (200, 2.0), (usize::MAX, 1.25)];
+
+#[derive(Clone, Copy)]
+pub struct Steward<'a> {
+    pub store: &'a Store,
+    pub config: &'a Config,
+    pub runner: &'a Runner,
+    pub catalog: Catalog<'a>,
+    pub engine: Engine<'a>,
+    pub trainer: Trainer<'a>,
+}
+
+impl Steward<'_> {
+    /// Changes a method, and then has its context learn again, which checks the change.
+    fn steer(
+        &self,
+        id: MethodId,
+        action: &str,
+        change: impl FnOnce(&mut CodeMethod, &mut Standing),
+    ) -> Result<StoredMethod> {
+        self.engine.submit(Durability::Synced, |store| {
+            let StoredMethod { listed, mut method, mut standing, .. } = store.methods().method(id)?;
+            change(&mut method, &mut standing);
+            store.methods().save_method(Some(id), listed.context, &method, &standing, stage(&method, &standing))?;
+            Ok(Some(Event::Steered { method: id, action: action.to_owned() }))
+        })?;
+        self.trainer.learn(self.store.methods().method(id)?.listed.context, &[])?;
+        self.store.methods().method(id)
+    }
+
+    /// Lets a method answer. For a suspended one, this overrules what contradicted it.
+    pub fn approve(&self, id: MethodId) -> Result<StoredMethod> {
+        let seen_through = self.store.examples().last_example()?;
+        let stored = self.steer(id, "approve", |_, standing| {
+            *standing = Standing { approved: true, disabled: false, suspended: false, seen_through, ..standing.clone() }
+        })?;
+        ensure!(
+            stored.listed.stage.answers(),
+            Error::refused(format!("too many examples contradict method {id}"))
+                .hint(format!("correct them, or change its code with `habitus method edit {id}`"))
+        );
+        Ok(stored)
+    }
+
+    pub fn disable(&self, id: MethodId) -> Result<StoredMethod> {
+        self.take_out_of_service(id, "disable")
+    }
+
+    pub fn take_out_of_service(&self, id: MethodId, action: &str) -> Result<StoredMethod> {
+        self.steer(id, action, |_, standing| standing.disabled = true)
+    }
+
+    /// `None` gives the context the configured mode again.
+    pub fn set_mode(&self, context: ContextId, mode: Option<Mode>) -> Result<()> {
+        self.engine
+            .submit(Durability::Synced, |store| {
+                store.contexts().set_mode(context, mode).map(|()| Some(Event::ModeSet { context, mode }))
+            })
+            .map(drop)
+    }
+
+    /// The owner's code says where thresholds lie, so the method's rivals and ranges go.
+    pub fn edit(&self, id: MethodId, code: &str) -> Result<StoredMethod> {
+        check_syntax(self.runner, code)?;
+        let latest = self.store.examples().last_example()?;
+        self.steer(id, "edit", |method, standing| {
+            let origin = if method.origin == Origin::Imported { Origin::Imported } else { Origin::Edited };
+            *method = CodeMethod { origin, code: code.to_owned(), program: None, ..method.clone() };
+            for wording in &mut method.wordings {
+                wording.rivals.clear();
+                wording.limits.clear();
+            }
+            *standing = Standing {
+                approved: false,
+                suspended: true,
+                fitted_through: latest,
+                trial: None,
+                seen_through: latest,
+                ..standing.clone()
+            };
+        })
+    }
+
+    fn steer_fitted(&self, id: MethodId, action: &str, change: impl FnOnce(&mut Steering)) -> Result<Entry> {
+        let missing = || Error::not_found(format!("method {id}"));
+        self.engine.submit(Durability::Synced, |store| {
+            let (context, model, key) = store.fits().place_of_part(id)?.ok_or_else(missing)?;
+            let (_, mut steering) = store.fits().part(context, &model, &key)?.ok_or_else(missing)?;
+            change(&mut steering);
+            store
+                .fits()
+                .steer_part(id, &steering)
+                .map(|()| Some(Event::Steered { method: id, action: action.to_owned() }))
+        })?;
+        Ok(self.catalog.fitted(id)?.ok_or_else(missing)?)
+    }
+
+    pub fn approve_fitted(&self, id: MethodId) -> Result<Entry> {
+        if let Some(stored) =
+            self.catalog.fitted(id)?.filter(|own| !own.description.prose.is_empty() && own.stage != Stage::Disabled)
+        {
+            bail!(Error::refused(format!("method {id} cannot answer: {}", stored.need().unwrap_or_default())));
+        }
+        let watched_from = self.store.log().next_event_id()?.0;
+        self.steer_fitted(id, "approve", |steering| {
+            *steering = Steering { approved: true, disabled: false, drifted_at: None, watched_from, ..steering.clone() }
+        })
+    }
+
+    pub fn disable_fitted(&self, id: MethodId) -> Result<Entry> {
+        self.steer_fitted(id, "disable", |steering| steering.disabled = true)
+    }
+
+    /// `rule` is the field's JSON, or `Some(None)` to drop it, or `None` to have it learned again.
+    pub fn set_field(&self, stored: &Entry, field: &str, rule: Option<Option<String>>) -> Result<Option<Entry>> {
+        let (id, fields) = (stored.id, &stored.description.fields);
+        ensure!(!fields.is_empty(), Error::refused(format!("method {id} has no fields that can be set")));
+        ensure!(
+            fields.iter().any(|own| own == field),
+            Error::refused(format!("method {id} has no field `{field}`")).hint(format!("it has {}", fields.join(", ")))
+        );
+        self.steer_fitted(id, "field", |steering| match rule {
+            Some(rule) => drop(steering.fields.insert(field.to_owned(), rule)),
+            None => drop(steering.fields.remove(field)),
+        })?;
+        let model = stored.imitates.as_deref().unwrap_or_default();
+        for progress in self
+            .trainer
+            .backlog(Some(stored.context), if model.is_empty() { Source::Verified } else { Source::Models })?
+            .iter()
+            .filter(|own| own.model == model)
+        {
+            self.trainer.refit(progress, RetrainTrigger::Now)?;
+        }
+        self.catalog.fitted(id)
+    }
+
+    /// Suspends a method whose answers have surely been wrong more often than the ceiling allows.
+    pub fn watch(&self, method: MethodId) -> Result<bool> {
+        let Some(stored) =
+            self.catalog.fitted(method)?.filter(|stored| stored.stage.answers() && stored.description.is_watched)
+        else {
+            return Ok(false);
+        };
+        let verdicts = self.store.fits().verdicts(method, stored.steering.watched_from, 20_000)?;
+        let marked: Vec<bool> = verdicts.iter().map(|(is_wrong, _)| *is_wrong).collect();
+        // A model's dissent counts only against its own imitation.
+        let dissents: Vec<bool> =
+            verdicts.iter().filter_map(|(_, differs)| differs.filter(|_| stored.imitates.is_some())).collect();
+        let approved = if stored.steering.approved {
+            stored.description.errors as f64 / stored.description.checks.max(1) as f64
+        } else {
+            0.0
+        };
+        let ceiling = self.config.learning.max_error.max(approved);
+        let is_over = |errors: &Vec<bool>| {
+            WATCHES.iter().any(|(latest, times)| {
+                let latest = &errors[..errors.len().min(*latest)];
+                has_drifted(
+                    latest.iter().filter(|is_error| **is_error).count(),
+                    latest.len(),
+                    (times * ceiling).min(0.6),
+                )
+            })
+        };
+        if ![marked, dissents].iter().any(is_over) {
+            return Ok(false);
+        }
+        let (drifted_at, watched_from) =
+            (Some(self.store.examples().last_example()?), self.store.log().next_event_id()?.0);
+        self.steer_fitted(method, "suspend", |steering| {
+            *steering = Steering { approved: false, drifted_at, watched_from, ..steering.clone() }
+        })
+        .map(|_| true)
+    }
+}
+
+pub fn check_syntax(runner: &Runner, code: &str) -> Result<()> {
+    ensure!(
+        code.len() <= CODE_BYTES_MAX,
+        Error::refused(format!("the code has more than the limit of {CODE_BYTES_MAX} bytes"))
+    );
+    ensure!(code.contains("def solve("), Error::refused("the code must define a function named `solve`"));
+    runner.syntax_error(code).map_or(Ok(()), |error| bail!(Error::refused(error)))
+}

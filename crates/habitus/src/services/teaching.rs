@@ -1,0 +1,153 @@
+//! Teaching, feedback and answers to the mind's questions, and the training that follows them.
+
+use super::active_learning::ActiveLearning;
+use super::active_learning::probe_of;
+use super::imitation::SURVEYED_MAX;
+use super::memory::checked;
+use super::steering::Steward;
+use super::tutor::Tutor;
+use super::upgrade::Upgrade;
+use crate::backend::Models;
+use crate::engine::Engine;
+use crate::filing::{ExampleFiler, NewExample, SceneCache, Taken};
+use crate::training::{Embeddings, Learned, RetrainTrigger, Trainer};
+use anyhow::{Result, bail};
+use habitus_cognition::memory::message::yes_or_no;
+use habitus_cognition::records::Question;
+use habitus_core::cycle::{Effect, Event, Response, Verdict};
+use habitus_method::contexts::discover;
+use habitus_method::conversation::{Conversation, MAX_TEXT_BYTES};
+use habitus_method::{Error, QuestionId, RequestId};
+use habitus_store::{Durability, Store};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+pub struct Teaching {
+    pub taken: Taken,
+    pub learned: Vec<Learned>,
+}
+
+/// Taught rows need a frame only where their instructions vary, or templates could not read them whole.
+fn keep_frames_of(store: &Store, examples: &[NewExample]) -> Result<()> {
+    let has_long = examples.iter().any(NewExample::is_long);
+    let eligible = examples.iter().filter(|example| example.is_long() || example.conversation.turns.len() > 1);
+    let requests: Vec<Conversation> =
+        eligible.take(SURVEYED_MAX).map(|example| example.conversation.masked()).collect();
+    for frame in discover(&requests, &store.contexts().frames()?) {
+        if has_long || frame.varies_before_the_last_message() {
+            store.contexts().keep_frame(&frame)?;
+        }
+    }
+    Ok(())
+}
+
+#[derive(Clone, Copy)]
+pub struct Teacher<'a> {
+    pub store: &'a Store,
+    pub models: &'a Arc<Models>,
+    pub scenes: &'a SceneCache,
+    pub active_learning: ActiveLearning<'a>,
+    pub embeddings: Embeddings<'a>,
+    pub engine: Engine<'a>,
+    pub steward: Steward<'a>,
+    pub trainer: Trainer<'a>,
+    pub tutor: Tutor<'a>,
+    pub upgrade: Upgrade<'a>,
+}
+
+impl Teacher<'_> {
+    /// Takes all the examples or none, and learns from them at once.
+    pub fn teach(&self, examples: &[NewExample]) -> Result<Teaching> {
+        self.upgrade.catch_up()?;
+        let mut taken = Taken::default();
+        self.engine.submit(Durability::Synced, |store| {
+            keep_frames_of(store, examples)?;
+            taken = ExampleFiler { store, scenes: self.scenes }.teach(examples, store.log().next_event_id()?)?;
+            Ok(taken
+                .has_changes
+                .then(|| Event::Taught { contexts: taken.contexts.iter().copied().collect(), examples: taken.added }))
+        })?;
+        // Also where nothing is new: an earlier run may have been stopped before it had learned.
+        let mut learned: Vec<Learned> = taken
+            .contexts
+            .iter()
+            .map(|context| self.trainer.learn_all(*context, RetrainTrigger::Asked))
+            .collect::<Result<_>>()?;
+        if taken.has_changes && self.models.is_at_hand() {
+            self.tutor.ask_for_code(&mut learned, 1)?;
+        }
+        self.embeddings.place_examples()?;
+        self.active_learning.wonder()?;
+        Ok(Teaching { taken, learned })
+    }
+
+    /// `correction` is the right answer to a request that was answered wrongly or not at all.
+    pub fn feedback(&self, request: RequestId, is_right: bool, correction: Option<&str>) -> Result<Vec<Learned>> {
+        let correction = correction.map(str::trim);
+        if !(1..=MAX_TEXT_BYTES).contains(&correction.map_or(1, str::len)) {
+            let fault = if correction == Some("") {
+                "is empty".to_owned()
+            } else {
+                format!("has more than the limit of {MAX_TEXT_BYTES} bytes")
+            };
+            bail!(Error::refused(format!("the answer {fault}")));
+        }
+        let effects = self.engine.submit(Durability::Synced, |store| {
+            let verdict = if is_right {
+                Verdict::Right
+            } else {
+                Verdict::Wrong(correction.map(|text| store.texts().keep(text)).transpose()?)
+            };
+            Ok(Some(Event::Judged { request, verdict }))
+        })?;
+        let contexts =
+            effects.iter().filter_map(|effect| if let Effect::Learn(context) = effect { Some(*context) } else { None });
+        let (past, mut learned) = (self.store.requests().request(request)?.map(|request| request.past), Vec::new());
+        let of_round =
+            past.as_ref().map(|past| self.store.rounds().context_of_round(past.conversation)).transpose()?.flatten();
+        self.upgrade.catch_up()?;
+        for context in contexts.chain(of_round).collect::<BTreeSet<_>>() {
+            let trigger = if is_right { RetrainTrigger::Confirmed } else { RetrainTrigger::Corrected };
+            learned.push(Learned { unlearned: Vec::new(), ..self.trainer.learn_all(context, trigger)? });
+        }
+        if let Some(method) = past.and_then(|past| past.method).filter(|_| !is_right)
+            && self.steward.watch(method)?
+        {
+            learned.iter_mut().take(1).for_each(|learned| learned.changed.push(method));
+        }
+        self.embeddings.place_examples()?;
+        self.active_learning.wonder()?;
+        Ok(learned)
+    }
+
+    /// Returns what was learned from the answer, if the question was about a method.
+    pub fn answer_question(&self, id: QuestionId, answer: &str) -> Result<Vec<Learned>> {
+        let answer = checked(answer, "an answer")?;
+        let probe = self.store.records().get::<Question>(id.0)?.as_ref().and_then(probe_of);
+        let mut example = None;
+        if let Some((_, probe)) = probe {
+            let proposed = probe.answer.map(|text| self.store.texts().text(text)).transpose()?;
+            let output = match (proposed, yes_or_no(answer)) {
+                (Some(proposed), Some(true)) => proposed,
+                (Some(_), Some(false)) => bail!(
+                    Error::refused("then what is right?")
+                        .hint(format!("give it with `habitus question answer {id} TEXT`"))
+                ),
+                _ => answer.to_owned(),
+            };
+            let conversation = self.store.texts().conversation(probe.conversation)?;
+            example = Some(NewExample { conversation, output, source: ("question".to_owned(), id.0 as u64) });
+        }
+        self.engine.command(|store| {
+            example
+                .as_ref()
+                .map(|example| {
+                    ExampleFiler { store, scenes: self.scenes }
+                        .teach(std::slice::from_ref(example), store.log().next_event_id()?)
+                })
+                .transpose()?;
+            Ok(Event::Responded { question: id, response: Response::Answer(store.texts().keep(answer)?) })
+        })?;
+        example.map_or(Ok(Vec::new()), |example| Ok(self.teach(&[example])?.learned))
+    }
+}

@@ -1,0 +1,112 @@
+//! What a method would answer, whatever its stage. No answer is given, so none of this passes the gate.
+
+use crate::backend::Models;
+use crate::config::Config;
+use crate::filing::ContextFinder;
+use crate::library::{Catalog, Learners, Runner};
+use crate::training::{Embeddings, check_embedder};
+use anyhow::Result;
+use habitus_method::conversation::{Conversation, Role, without_clock};
+use habitus_method::{Error, Guess, Matching, Method, MethodId, Prediction, Query, Request, Runtime, Value};
+use habitus_store::Store;
+use std::sync::Arc;
+
+struct Means<'a> {
+    runner: &'a Runner,
+    vector: Option<Vec<f32>>,
+}
+
+impl Runtime for Means<'_> {
+    fn run(&mut self, code: &str, args: &[Value]) -> Result<Value, String> {
+        self.runner.run(code, args)
+    }
+
+    fn vector(&mut self, _: &str) -> Option<Vec<f32>> {
+        self.vector.clone()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Tryout<'a> {
+    pub store: &'a Store,
+    pub config: &'a Config,
+    pub models: &'a Arc<Models>,
+    pub runner: &'a Runner,
+    pub learners: &'a Learners,
+    pub catalog: Catalog<'a>,
+    pub embeddings: Embeddings<'a>,
+}
+
+impl Tryout<'_> {
+    /// Embeds what the method asks for, unless that is stored.
+    fn predict(&self, method: &dyn Method, query: &Query) -> Result<Prediction> {
+        let mut means = Means { runner: self.runner, vector: None };
+        let text = match method.predict(query, &mut means) {
+            Prediction::NeedsVector(text) => text,
+            prediction => return Ok(prediction),
+        };
+        check_embedder(self.store, &self.models.embedder_name)?;
+        means.vector =
+            match self.store.texts().find(&text)?.map(|id| self.store.vectors().vector(id)).transpose()?.flatten() {
+                None => self.models.embed(&[text])?.pop(),
+                stored => stored,
+            };
+        Ok(method.predict(query, &mut means))
+    }
+
+    /// The answer, or why there is none. A command is read among the devices of the context's latest example.
+    pub fn try_text(&self, id: MethodId, text: &str) -> Result<Result<String, String>> {
+        let entry = self
+            .catalog
+            .entry(id, None)?
+            .ok_or_else(|| Error::not_found(format!("method {id}")).hint("`habitus method list` shows them all"))?;
+        let latest = self
+            .store
+            .examples()
+            .latest_example_in(entry.context)?
+            .map(|id| self.store.examples().example_conversation(id))
+            .transpose()?;
+        let mut conversation = latest.map_or(Conversation::of(Vec::new()), |latest| latest.opening(false));
+        conversation.turns.push((Role::User, text.to_owned()));
+        let request = Request::from(conversation);
+        Ok(match self.predict(&*entry.method, &Query::new(&request, text, self.config.learning.max_error))? {
+            Prediction::Guess(guess) => guess.within(entry.description.doubt_max).map(ToString::to_string),
+            Prediction::Abstain(why) | Prediction::Veto(why) => Err(why),
+            Prediction::Unlike | Prediction::NeedsVector(_) => Err("it is in none of the method's wordings".to_owned()),
+        })
+    }
+
+    /// The best reply of the first method that goes by resemblance, however unsure. It writes to the mind, as `eval` may.
+    pub fn guess(&self, conversation: &Conversation) -> Result<Option<(MethodId, Guess)>> {
+        if !self.store.fits().has_parts()? || !conversation.ends_with_user() {
+            return Ok(None);
+        }
+        let (finder, request, mut fits) = (ContextFinder(self.store), Request::from(conversation.clone()), Vec::new());
+        for reading in self.store.writing(|| finder.readings(conversation))? {
+            if finder.knows_history(reading.context, conversation)? {
+                fits.extend(self.catalog.fits(reading.context)?.into_iter().map(|fit| (fit, reading.input)));
+            }
+        }
+        fits.sort_by_key(|(fit, _)| !fit.model.is_empty());
+        let resembles =
+            |name| self.learners.0.iter().any(|own| own.name() == name && own.matching() == Matching::Resemblance);
+        for (fit, input) in fits {
+            let input = self.store.texts().text(input)?;
+            for fitted in fit.methods.iter().filter(|fitted| resembles(fitted.learner)) {
+                if let Some(text) = fitted.method.embeds(without_clock(&input)) {
+                    self.embeddings.vectors(&[text])?;
+                }
+                if let Prediction::Guess(guess) =
+                    self.predict(&*fitted.method, &Query::new(&request, &input, self.config.learning.max_error))?
+                {
+                    return Ok(self
+                        .store
+                        .fits()
+                        .part(fit.context, &fit.model, &fitted.key)?
+                        .map(|(id, _)| (id, guess)));
+                }
+            }
+        }
+        Ok(None)
+    }
+}

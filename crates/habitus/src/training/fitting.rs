@@ -1,0 +1,177 @@
+//! The job of the learners that train from scratch: all their methods of a context are stored as one fit.
+
+use super::workbench::{Bench, Searches};
+use super::{Job, Lessons, Trainer};
+use crate::library::Summary;
+use anyhow::Result;
+use habitus_method::conversation::{Conversation, Role};
+use habitus_method::tools::Call;
+use habitus_method::{Example, Followed, Method, MethodId, Steering, TextId, TrainingSet, forces_a_tool};
+use habitus_store::{Durability, NewFit, Progress, Section, StoredExample};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// A longer text is no command, and needs no scene.
+const COMMAND_BYTES_MAX: usize = 400;
+
+pub struct Fitting<'a> {
+    trainer: Trainer<'a>,
+    progress: &'a Progress,
+    forgettings: usize,
+    embedder: String,
+    /// The input of each example.
+    inputs: Vec<TextId>,
+    sections: Vec<Section>,
+    methods: Vec<(Arc<dyn Method>, Arc<Summary>)>,
+}
+
+impl<'a> Fitting<'a> {
+    pub fn new(trainer: Trainer<'a>, progress: &'a Progress) -> Self {
+        Self {
+            trainer,
+            progress,
+            forgettings: 0,
+            embedder: String::new(),
+            inputs: Vec::new(),
+            sections: Vec::new(),
+            methods: Vec::new(),
+        }
+    }
+
+    /// How often each command's call has succeeded and failed.
+    fn tool_results(&self) -> Result<HashMap<(String, String), (u32, u32)>> {
+        let (store, mut all) = (self.trainer.store, HashMap::<_, (u32, u32)>::new());
+        for (command, call, worked, failed) in store.rounds().results(self.progress.context)? {
+            let call = Call::only_in(&store.texts().text(call)?).map(|call| call.key()).unwrap_or_default();
+            let counts = all.entry((store.texts().text(command)?.to_lowercase(), call)).or_default();
+            *counts = (counts.0 + worked, counts.1 + failed);
+        }
+        Ok(all)
+    }
+
+    /// Without the model's calls that mostly failed.
+    fn examples(&self, definition: &Conversation) -> Result<(Vec<Example>, Vec<TextId>)> {
+        let (Trainer { store, scenes, .. }, results) = (self.trainer, self.tool_results()?);
+        let (has_scenes, mut found) = (definition.tools.is_some() || !definition.turns.is_empty(), Vec::new());
+        for stored in store.examples().latest_examples(self.progress.context, &self.progress.model)? {
+            let StoredExample { mut example, input, conversation, is_a_reply, code_answers } = stored;
+            let key = Call::only_in(&example.output).map(|call| (example.text.to_lowercase(), call.key()));
+            let (successes, failures) = key.and_then(|key| results.get(&key).copied()).unwrap_or_default();
+            if failures > successes && is_a_reply {
+                continue;
+            }
+            let is_json = example.output.starts_with(['{', '`']);
+            if has_scenes && example.text.len() < COMMAND_BYTES_MAX && (is_json || !results.is_empty()) {
+                example.scene = scenes.of_stored(store, conversation)?;
+            }
+            // A record that a mere candidate would write is still free for a phrasebook.
+            example.is_computed = code_answers.is_some_and(|answers| answers || !is_json);
+            example.successes = successes as usize;
+            found.push((example, input));
+        }
+        Ok(found.into_iter().unzip())
+    }
+
+    fn followed(&self) -> Result<Vec<Followed>> {
+        let (Trainer { store, scenes, .. }, mut all) = (self.trainer, Vec::new());
+        for round in store.rounds().bare_rounds(self.progress.context, &self.progress.model)? {
+            let (Some(call), reply) =
+                (Call::only_in(&store.texts().text(round.call)?), store.texts().text(round.reply)?)
+            else {
+                continue;
+            };
+            // A further call is no confirmation, and counts against the usual one.
+            let reply = if Call::all_in(reply.trim_start()).is_empty() { reply } else { "?".to_owned() };
+            all.push(Followed {
+                call,
+                scene: scenes.of_stored(store, round.conversation)?,
+                reply,
+                is_wrong: round.is_wrong,
+            });
+        }
+        Ok(all)
+    }
+
+    /// Spaces then place an example by its variable text too, and not by the instruction around it.
+    fn share_vectors(&self, set: &TrainingSet) -> Result<()> {
+        let store = self.trainer.store;
+        for (example, input) in set.examples.iter().zip(&self.inputs).filter(|(example, _)| !example.is_observed) {
+            if let Some(inner) = self.methods.iter().find_map(|(method, _)| method.embeds(&example.text)) {
+                store.texts().find(inner)?.map(|inner| store.vectors().share_vector(inner, *input)).transpose()?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Job for Fitting<'_> {
+    fn durability(&self) -> Durability {
+        Durability::Logged
+    }
+
+    fn read(&mut self) -> Result<(TrainingSet, Searches)> {
+        let (store, Progress { context, model, .. }) = (self.trainer.store, self.progress);
+        let (definition, examples);
+        (self.forgettings, self.embedder, definition) =
+            (store.erasure().forgettings()?, store.vectors().embedder()?, store.contexts().context(*context)?);
+        (examples, self.inputs) = self.examples(&definition)?;
+        let instructions = definition.turns.iter().filter(|(role, _)| *role == Role::System);
+        let set = TrainingSet {
+            examples,
+            followed: self.followed()?,
+            imitates: Some(model.clone()).filter(|model| !model.is_empty()),
+            instructions: instructions.map(|(_, text)| format!("{text}\n")).collect(),
+            forces_a_tool: forces_a_tool(&definition.options()),
+            max_error: self.trainer.catalog.config.learning.max_error,
+            rules: store
+                .fits()
+                .steerings(*context, model)?
+                .into_iter()
+                .map(|(key, steering)| (key, steering.fields))
+                .collect(),
+            ..TrainingSet::default()
+        };
+        Ok((set, Searches::new()))
+    }
+
+    fn prepare(&mut self, set: &TrainingSet, lessons: &Lessons) -> Result<bool> {
+        let found = lessons.iter().filter(|(_, lesson)| !lesson.fit.is_empty());
+        self.sections = found
+            .map(|(learner, lesson)| Section {
+                learner: learner.name().to_owned(),
+                format: learner.format(),
+                bytes: lesson.fit.clone(),
+            })
+            .collect();
+        let (terms, mut last) = (Steering::default().terms(set.max_error, set.imitates.is_some()), None);
+        self.methods.clear();
+        for fitted in self.trainer.catalog.learners.load(&self.sections)? {
+            let checks = fitted.method.checks(terms);
+            // The methods of one learner often share their checks.
+            let summary = match last.take().filter(|(own, _)| *own == checks) {
+                Some((_, summary)) => summary,
+                None => Arc::new(self.trainer.evidence.summarize(self.progress.context, checks.clone())?),
+            };
+            self.methods.push((fitted.method, Arc::clone(&summary)));
+            last = Some((checks, summary));
+        }
+        Ok(true)
+    }
+
+    fn save(&self, set: &TrainingSet, _: &Lessons, bench: &Bench) -> Result<Option<Vec<MethodId>>> {
+        let Trainer { store, catalog, evidence, .. } = self.trainer;
+        // It may hold words that were forgotten meanwhile.
+        if store.erasure().forgettings()? != self.forgettings {
+            return Ok(None);
+        }
+        let fit = NewFit {
+            learners: &catalog.learners.signature(),
+            embedder: if bench.lacked_the_embedder { "" } else { &self.embedder },
+            sections: &self.sections,
+            keys: &self.methods.iter().map(|(method, _)| method.key()).collect::<Vec<_>>(),
+        };
+        let ids = store.fits().save_fit(self.progress, &fit)?.unwrap_or_default();
+        ids.iter().zip(&self.methods).try_for_each(|(id, (_, summary))| evidence.save(*id, summary))?;
+        self.share_vectors(set).map(|()| Some(ids))
+    }
+}

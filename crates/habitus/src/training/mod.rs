@@ -1,0 +1,208 @@
+//! The one training loop, for all learners, and when it runs.
+
+mod compiling;
+mod embeddings;
+mod fitting;
+mod revising;
+mod trigger;
+mod workbench;
+
+pub use compiling::{as_wasm, stage};
+pub use embeddings::{Embeddings, check_embedder};
+pub use trigger::RetrainTrigger;
+
+use crate::engine::Engine;
+use crate::filing::SceneCache;
+use crate::library::{Catalog, Evidence, Runner};
+use anyhow::{Result, bail};
+use fitting::Fitting;
+use habitus_core::cycle::Event;
+use habitus_learners::code::CodeLearner;
+use habitus_method::conversation::without_clock;
+use habitus_method::{ContextId, Learner, Lesson, Matching, MethodId, Training, TrainingSet};
+use habitus_store::{Durability, Imitated, Progress, Source, Store};
+use habitus_synthesis::learn::{Proposal, Unlearned};
+use revising::{Revising, Teacher};
+use workbench::{Bench, Searches};
+
+/// Training starts again if another process changed the context meanwhile.
+const TRIES_MAX: usize = 50;
+
+/// What one round of learning did in one context.
+pub struct Learned {
+    pub context: ContextId,
+    /// The methods that are new or changed.
+    pub changed: Vec<MethodId>,
+    pub outdated: usize,
+    pub unlearned: Vec<Unlearned>,
+}
+
+impl Learned {
+    pub fn only(context: ContextId, changed: Vec<MethodId>) -> Self {
+        Self { context, changed, outdated: 0, unlearned: Vec::new() }
+    }
+}
+
+type Lessons<'a> = [(&'a dyn Learner, Lesson)];
+
+/// Where one round of training reads from and writes to. There is one for each [`Training`].
+trait Job {
+    fn durability(&self) -> Durability;
+
+    /// With the stored outcomes of searches. It runs under one view of the tables.
+    fn read(&mut self) -> Result<(TrainingSet, Searches)>;
+
+    /// Does what is slow before the lock is taken. Says whether the lessons will do, or must be learned again.
+    fn prepare(&mut self, set: &TrainingSet, lessons: &Lessons) -> Result<bool>;
+
+    /// `None` if what was read is out of date. Otherwise the methods that are new or changed.
+    fn save(&self, set: &TrainingSet, lessons: &Lessons, bench: &Bench) -> Result<Option<Vec<MethodId>>>;
+}
+
+#[derive(Clone, Copy)]
+pub struct Trainer<'a> {
+    pub store: &'a Store,
+    pub engine: Engine<'a>,
+    pub catalog: Catalog<'a>,
+    pub evidence: Evidence<'a>,
+    pub embeddings: Embeddings<'a>,
+    pub runner: &'a Runner,
+    pub scenes: &'a SceneCache,
+}
+
+fn unlearned_in(lessons: &Lessons) -> Result<Vec<Unlearned>> {
+    let listed = lessons.iter().filter_map(|(_, lesson)| lesson.unlearned.as_deref());
+    Ok(listed.map(serde_json::from_str::<Vec<Unlearned>>).collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+impl Trainer<'_> {
+    /// Trains outside any transaction, and commits the result as an event if it still holds.
+    fn train(&self, context: ContextId, learners: &[&dyn Learner], job: &mut dyn Job) -> Result<Learned> {
+        let mut used = Searches::new();
+        for _ in 0..TRIES_MAX {
+            let (set, stored) = self.store.reading(|| job.read())?;
+            let mut bench =
+                Bench { runner: self.runner, embeddings: self.embeddings, stored, used, lacked_the_embedder: false };
+            let mut lessons: Vec<(&dyn Learner, Lesson)> = Vec::new();
+            for learner in learners {
+                // A resemblance would answer a command that merely sounds like a known one.
+                if learner.matching() == Matching::Wording || !lessons.iter().any(|(_, lesson)| lesson.is_exclusive) {
+                    lessons.push((*learner, learner.train(&set, &mut bench)));
+                }
+            }
+            let mut saved = None;
+            if job.prepare(&set, &lessons)? {
+                self.engine.submit(job.durability(), |_| {
+                    saved = job.save(&set, &lessons, &bench)?;
+                    Ok(saved
+                        .clone()
+                        .filter(|changed| !changed.is_empty())
+                        .map(|changed| Event::Learned { context, changed }))
+                })?;
+            }
+            if let Some(changed) = saved {
+                let outdated = lessons.iter().map(|(_, lesson)| lesson.outdated.len()).sum();
+                return Ok(Learned { context, changed, outdated, unlearned: unlearned_in(&lessons)? });
+            }
+            used = bench.used;
+        }
+        bail!(
+            "other processes keep changing this mind, so it could not finish learning\nhint: the examples are stored; run `habitus dream`"
+        )
+    }
+
+    /// Has the incremental learners revise their methods from what is verified.
+    pub fn learn(&self, context: ContextId, proposals: &[Proposal]) -> Result<Learned> {
+        let with_proposals = CodeLearner { proposals };
+        let learners: Vec<&dyn Learner> = match proposals {
+            [] => self.catalog.learners.that_train(Training::Incremental),
+            _ => vec![&with_proposals],
+        };
+        let mut learned = self.train(context, &learners, &mut Revising::new(*self, context, Teacher::Owner)?)?;
+        // What was just verified may contradict a method that imitates.
+        for imitated in self.store.replies().imitations(context)? {
+            learned.changed.extend(self.check_imitations(&imitated)?.changed);
+        }
+        Ok(learned)
+    }
+
+    fn revise_imitations(&self, imitated: &Imitated, teacher: Teacher) -> Result<Learned> {
+        let (context, learners) = (imitated.context, self.catalog.learners.that_train(Training::Incremental));
+        Ok(Learned::only(
+            context,
+            self.train(context, &learners, &mut Revising::new(*self, context, teacher)?)?.changed,
+        ))
+    }
+
+    /// Checks their methods on a model's new replies.
+    pub fn check_imitations(&self, imitated: &Imitated) -> Result<Learned> {
+        self.revise_imitations(imitated, Teacher::NewReplies(imitated))
+    }
+
+    /// Also looks for methods that explain more of its replies.
+    pub fn search_imitations(&self, imitated: &Imitated) -> Result<Learned> {
+        self.revise_imitations(imitated, Teacher::AllReplies(imitated))
+    }
+
+    /// Has the other learners train from scratch, if that is due. Returns their methods.
+    pub fn refit(&self, progress: &Progress, trigger: RetrainTrigger) -> Result<Vec<MethodId>> {
+        let learners = self.catalog.learners.that_train(Training::FromScratch);
+        let goes_by_wording = || {
+            let is_by_wording =
+                |name| learners.iter().any(|own| own.name() == name && own.matching() == Matching::Wording);
+            let fit = self.catalog.fit(progress.context, &progress.model)?;
+            Ok(fit.is_some_and(|fit| fit.methods.iter().any(|method| is_by_wording(method.learner))))
+        };
+        if !trigger.is_due(progress, goes_by_wording)? {
+            return Ok(Vec::new());
+        }
+        Ok(self.train(progress.context, &learners, &mut Fitting::new(*self, progress))?.changed)
+    }
+
+    /// How much there is to fit to, in one context or in all.
+    pub fn backlog(&self, context: Option<ContextId>, source: Source) -> Result<Vec<Progress>> {
+        self.store.fits().progress(context, source, &self.catalog.learners.signature())
+    }
+
+    pub fn refit_all(
+        &self,
+        context: Option<ContextId>,
+        source: Source,
+        trigger: RetrainTrigger,
+    ) -> Result<Vec<MethodId>> {
+        let fitted = self.backlog(context, source)?.into_iter().map(|progress| self.refit(&progress, trigger));
+        Ok(fitted.collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// Code first, since nothing else must learn what is computed.
+    pub fn learn_all(&self, context: ContextId, trigger: RetrainTrigger) -> Result<Learned> {
+        self.fit_after(self.learn(context, &[])?, trigger)
+    }
+
+    /// As [`Self::learn`], but it does no work if nothing has changed since the last time.
+    pub fn learn_what_is_new(&self, context: ContextId) -> Result<Learned> {
+        match self.store.lessons().standing_lesson(context)? {
+            Some(unlearned) => Ok(Learned { unlearned, ..Learned::only(context, Vec::new()) }),
+            None => self.learn(context, &[]),
+        }
+    }
+
+    pub fn fit_after(&self, mut learned: Learned, trigger: RetrainTrigger) -> Result<Learned> {
+        let context = Some(learned.context);
+        let is_thorough = [RetrainTrigger::Asked, RetrainTrigger::Routine].contains(&trigger);
+        let trigger = if is_thorough && !learned.changed.is_empty() { RetrainTrigger::Now } else { trigger };
+        learned.changed.extend(self.refit_all(context, Source::Verified, trigger)?);
+        learned.changed.extend(self.refit_all(context, Source::Models, trigger)?);
+        let mut verified = if learned.unlearned.is_empty() { Vec::new() } else { self.catalog.all_fitted(context)? };
+        verified.retain(|entry| entry.imitates.is_none());
+        // Wordings that another learner's method answers need no rule.
+        if verified.iter().any(|entry| entry.stage.answers() || !entry.description.prose.is_empty()) {
+            learned.unlearned.retain(|left| {
+                !self.store.examples().example(left.examples[0]).is_ok_and(|example| {
+                    verified.iter().any(|entry| entry.method.covers(without_clock(&example.input), &example.output))
+                })
+            });
+        }
+        Ok(learned)
+    }
+}

@@ -1,0 +1,189 @@
+//! The job of a learner that trains incrementally: each of its methods is a row, with the examples that it rests on.
+
+use super::workbench::{Bench, Searches};
+use super::{Job, Lessons, Trainer, stage, unlearned_in};
+use anyhow::Result;
+use habitus_method::gate::Outcome;
+use habitus_method::{ContextId, Known, MethodId, Standing, TrainingSet};
+use habitus_store::{Durability, Imitated, StoredMethod, Stuck, search_key};
+use habitus_synthesis::learn::{Need, Unlearned};
+
+/// A learner's notes are stored among the searches' outcomes, under this name.
+const NOTES: &str = "searched replies";
+
+#[derive(Clone, Copy)]
+pub enum Teacher<'a> {
+    Owner,
+    /// The replies that the known methods have not been checked on.
+    NewReplies(&'a Imitated),
+    AllReplies(&'a Imitated),
+}
+
+pub struct Revising<'a> {
+    trainer: Trainer<'a>,
+    context: ContextId,
+    teacher: Teacher<'a>,
+    /// A quick look passes over the examples up to this one.
+    passed_over: i64,
+    /// The sandbox's, when the job began.
+    outages: usize,
+    revision: usize,
+    before: Vec<StoredMethod>,
+}
+
+fn stuck(unlearned: &[Unlearned]) -> Vec<Stuck> {
+    let why = |need: Need| match need {
+        Need::MoreExamples(_) => "too few so far",
+        Need::DifferentAnswers => "all have the same reply, which proves no rule",
+        Need::ARule => "no rule gives the model's replies",
+    };
+    let wordings = unlearned.iter().map(|left| Stuck {
+        wording: left.wording.clone(),
+        replies: left.examples.len(),
+        why: why(left.need).to_owned(),
+    });
+    wordings.collect()
+}
+
+impl<'a> Revising<'a> {
+    pub fn new(trainer: Trainer<'a>, context: ContextId, teacher: Teacher<'a>) -> Result<Self> {
+        let passed_over = if matches!(teacher, Teacher::Owner) {
+            trainer.store.lessons().long_unexplained_through(context)?
+        } else {
+            0
+        };
+        Ok(Self {
+            trainer,
+            context,
+            teacher,
+            passed_over,
+            outages: trainer.runner.outages.get(),
+            revision: 0,
+            before: Vec::new(),
+        })
+    }
+
+    fn model(&self) -> Option<&'a str> {
+        match self.teacher {
+            Teacher::Owner => None,
+            Teacher::NewReplies(imitated) | Teacher::AllReplies(imitated) => Some(&imitated.model),
+        }
+    }
+
+    fn save_coverage(&self, id: MethodId, standing: &Standing) -> Result<()> {
+        let right = standing.cases.iter().map(|id| (*id, Outcome::Agreed));
+        let checks = right.chain(standing.suspects.iter().map(|id| (*id, Outcome::Differed))).collect();
+        let evidence = self.trainer.evidence;
+        evidence.save(id, &evidence.summarize(self.context, checks)?)
+    }
+
+    /// Returns its id if it is new or changed. `old` is as it was read, and as it is stored.
+    fn save_known(&self, new: &Known, old: Option<(&Known, &StoredMethod)>) -> Result<Option<MethodId>> {
+        let (store, standing) = (self.trainer.store, &new.standing);
+        if let Some((old, StoredMethod { listed, .. })) = old {
+            // Most rounds of imitation only add checks.
+            let only_adds_checks =
+                standing.trial.is_some() && old.body == new.body && old.standing.cases == standing.cases;
+            if old == new || only_adds_checks {
+                if store.coverage().coverage_revision(listed.id)?.is_none() {
+                    self.save_coverage(listed.id, standing)?;
+                }
+                if old == new {
+                    return Ok(None);
+                }
+                store.methods().save_standing(listed.id, standing, standing.stage())?;
+                return Ok(Some(listed.id).filter(|_| listed.stage != standing.stage()));
+            }
+        }
+        let method = serde_json::from_str(&new.body)?;
+        let id = store.methods().save_method(new.id, self.context, &method, standing, stage(&method, standing))?;
+        self.save_coverage(id, standing)?;
+        let has_only_seen_more = old.is_some_and(|(old, _)| {
+            old.body == new.body
+                && old.standing == Standing { seen_through: old.standing.seen_through, ..standing.clone() }
+        });
+        Ok(Some(id).filter(|_| !has_only_seen_more))
+    }
+}
+
+impl Job for Revising<'_> {
+    fn durability(&self) -> Durability {
+        if matches!(self.teacher, Teacher::Owner) { Durability::Synced } else { Durability::Logged }
+    }
+
+    fn read(&mut self) -> Result<(TrainingSet, Searches)> {
+        let (store, context, model) = (self.trainer.store, self.context, self.model());
+        (self.revision, self.before) =
+            (store.contexts().revision(context)?, store.methods().methods_of(context, model)?);
+        let unchecked = self.before.iter().filter_map(|old| Some(old.standing.trial.as_ref()?.checked_through)).min();
+        let mut examples = match self.teacher {
+            Teacher::Owner => store.examples().cases(context, self.passed_over)?,
+            Teacher::NewReplies(_) if unchecked.is_none() => Vec::new(),
+            Teacher::NewReplies(imitated) => {
+                [store.examples().cases(context, 0)?, store.replies().replies(imitated, unchecked)?].concat()
+            }
+            Teacher::AllReplies(imitated) => {
+                [store.examples().cases(context, 0)?, store.replies().replies(imitated, None)?].concat()
+            }
+        };
+        examples.sort_by_key(|example| example.id);
+        let only_checks = matches!(self.teacher, Teacher::NewReplies(_));
+        let searches = if only_checks { Searches::new() } else { store.methods().searches(context, model)? };
+        let known = |old: &StoredMethod| {
+            Ok(Known {
+                id: Some(old.listed.id),
+                body: serde_json::to_string(&old.method)?,
+                standing: old.standing.clone(),
+            })
+        };
+        let set = TrainingSet {
+            examples,
+            imitates: model.map(str::to_owned),
+            max_error: self.trainer.catalog.config.learning.max_error,
+            known: self.before.iter().map(known).collect::<Result<_>>()?,
+            notes: searches.get(&search_key(NOTES)).cloned(),
+            only_checks,
+            ..TrainingSet::default()
+        };
+        Ok((set, searches))
+    }
+
+    fn prepare(&mut self, _: &TrainingSet, lessons: &Lessons) -> Result<bool> {
+        // An old example may speak against a new rule or wording.
+        let must_read_all = self.passed_over > 0 && lessons.iter().any(|(_, lesson)| lesson.has_new_rules);
+        if must_read_all {
+            self.passed_over = 0;
+        }
+        Ok(!must_read_all)
+    }
+
+    fn save(&self, set: &TrainingSet, lessons: &Lessons, bench: &Bench) -> Result<Option<Vec<MethodId>>> {
+        let (store, context) = (self.trainer.store, self.context);
+        if store.contexts().revision(context)? != self.revision {
+            return Ok(None);
+        }
+        let (mut used, mut changed) = (bench.used.clone(), Vec::new());
+        used.extend(lessons.iter().filter_map(|(_, lesson)| Some((search_key(NOTES), lesson.notes.clone()?))));
+        store.methods().save_searches((context, self.model()), &bench.stored, &used)?;
+        let known = || lessons.iter().flat_map(|(_, lesson)| &lesson.known);
+        for merged in self.before.iter().filter(|old| known().all(|new| new.id != Some(old.listed.id))) {
+            store.methods().remove_method(merged.listed.id)?;
+        }
+        let outdated: Vec<_> = lessons.iter().flat_map(|(_, lesson)| &lesson.outdated).collect();
+        outdated.iter().try_for_each(|example| store.examples().outdate(**example))?;
+        for new in known() {
+            changed.extend(self.save_known(new, set.known.iter().zip(&self.before).find(|(old, _)| old.id == new.id))?);
+        }
+        match self.teacher {
+            Teacher::Owner => {
+                let is_settled = outdated.is_empty() && self.trainer.runner.outages.get() == self.outages;
+                store.lessons().save_lesson(context, &unlearned_in(lessons)?, is_settled)?;
+            }
+            Teacher::NewReplies(imitated) => store.replies().save_progress(imitated, None)?,
+            Teacher::AllReplies(imitated) => {
+                store.replies().save_progress(imitated, Some(&stuck(&unlearned_in(lessons)?)))?
+            }
+        }
+        Ok(Some(changed))
+    }
+}

@@ -1,0 +1,42 @@
+//! When a fit is made again.
+
+use anyhow::Result;
+use habitus_store::Progress;
+
+/// A fit of at most this many examples takes a few seconds at worst.
+const QUICK_MAX: i64 = 2_000;
+const INSTANT_MAX: i64 = 200;
+
+/// How much has to be new for a fit to be made again. The cost of fitting then follows what is new.
+#[derive(Clone, Copy, PartialEq)]
+pub enum RetrainTrigger {
+    Now,
+    /// Anything new will do.
+    Asked,
+    /// As when idle, and also if the fit is stale.
+    Routine,
+    /// A correction has come, and a wording may have to stop at once.
+    Corrected,
+    Confirmed,
+    Idle,
+    Busy,
+}
+
+impl RetrainTrigger {
+    /// `goes_by_wording` says whether a method of the present fit knows requests by their words.
+    pub(super) fn is_due(self, progress: &Progress, goes_by_wording: impl FnOnce() -> Result<bool>) -> Result<bool> {
+        let (all, new) = (progress.all, progress.all - progress.seen);
+        Ok(match self {
+            Self::Now => true,
+            Self::Asked => new > 0 || progress.is_stale,
+            Self::Routine if progress.is_stale => true,
+            _ if new <= 0 => false,
+            Self::Corrected | Self::Confirmed => {
+                progress.model.is_empty() && (all <= INSTANT_MAX || 20 * new >= all)
+                    || self == Self::Corrected && goes_by_wording()?
+            }
+            Self::Idle | Self::Routine => all <= QUICK_MAX || 50 * new >= all,
+            Self::Busy => new >= (all / 4).max(10),
+        })
+    }
+}

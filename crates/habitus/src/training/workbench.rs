@@ -1,0 +1,45 @@
+//! What a learner may use while it trains: the sandbox, the embedder, and the outcomes of earlier searches.
+
+use super::Embeddings;
+use crate::library::Runner;
+use habitus_method::{Value, Workbench};
+use habitus_store::search_key;
+use std::collections::BTreeMap;
+
+pub type Searches = BTreeMap<[u8; 16], String>;
+
+pub struct Bench<'a> {
+    pub runner: &'a Runner,
+    pub embeddings: Embeddings<'a>,
+    pub stored: Searches,
+    /// Only these are kept.
+    pub used: Searches,
+    pub lacked_the_embedder: bool,
+}
+
+impl Workbench for Bench<'_> {
+    fn run(&mut self, code: &str, args: &[Value]) -> Result<Value, String> {
+        self.runner.run(code, args)
+    }
+
+    fn recall(&mut self, search: &str) -> Option<String> {
+        let key = search_key(search);
+        let outcome = self.used.get(&key).or(self.stored.get(&key))?.clone();
+        self.used.insert(key, outcome.clone());
+        Some(outcome)
+    }
+
+    fn remember(&mut self, search: &str, outcome: &str) {
+        self.used.insert(search_key(search), outcome.to_owned());
+    }
+
+    fn embed(&mut self, texts: &[&str]) -> Option<Vec<Vec<f32>>> {
+        let vectors = self.embeddings.vectors(texts).inspect_err(|error| {
+            let warning =
+                format!("labels are learned from words alone, until `habitus dream` can embed them: {error:#}");
+            self.embeddings.warnings.add(warning);
+        });
+        self.lacked_the_embedder |= vectors.is_err();
+        vectors.ok()
+    }
+}

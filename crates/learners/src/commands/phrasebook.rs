@@ -1,0 +1,270 @@
+//! The wordings of a context's commands, in a section for each tool, with how they fared on held-out folds.
+
+use super::book::{self, Book, Spoken, pieces};
+use super::vote::Generalization;
+use super::{arguments, reading};
+use habitus_method::checks::{has_drifted, is_within};
+use habitus_method::evidence::ACTIVE_CASES;
+use habitus_method::folds::{fold_of, for_each_fold};
+use habitus_method::gate::Outcome;
+use habitus_method::json::{Style, object_in};
+use habitus_method::tools::{Call, Scene, guarded_kind, lists_in, method_key};
+use habitus_method::{Description, Example, ExampleId, Terms, TrainingSet, Weight};
+use habitus_text::sentence::Sentence;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+const WORDS_MAX: usize = 30;
+const BYTES_MAX: usize = 300;
+/// No kind of generalization is taken that is wrong more often than this, however well the rest does.
+const GENERALIZATION_ERROR_MAX: f64 = 0.1;
+/// The boldest generalizations are taken only once this many held-out examples have tried them.
+const GENERALIZATION_CHECKS_MIN: usize = 8;
+
+/// Held-out answers, and the wrong ones among them.
+type Score = (usize, usize);
+
+/// The commands for one tool. Those on a lock, a cover or an alarm are apart, since they need approval.
+#[derive(Default, Serialize, Deserialize)]
+struct Section {
+    tool: String,
+    guarded: Option<String>,
+    examples: usize,
+    has_worked_twice: bool,
+    scores: BTreeMap<Generalization, Score>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Phrasebook {
+    book: Book,
+    sections: BTreeMap<String, Section>,
+    /// How records are written. A record is a call of the tool with no name.
+    style: Style,
+    /// For all sections together: a house's commands share their words, and what they depend on.
+    pub checks: Vec<(ExampleId, Outcome)>,
+}
+
+pub struct Heard {
+    /// The key of the section that it falls under.
+    pub key: String,
+    pub reply: String,
+    /// This very command was verified.
+    pub is_repeat: bool,
+    pub names_its_target: bool,
+    pub is_unusual: bool,
+    generalization: Generalization,
+}
+
+fn said<'a>(sample: &'a Example, takes_records: bool) -> Option<Spoken<'a>> {
+    let sentence = (sample.text.len() <= BYTES_MAX).then(|| Sentence::new(&sample.text))?;
+    let record = || {
+        let is_record = takes_records && !sample.is_computed && Call::all_in(&sample.output).is_empty();
+        Some(Call { tool: String::new(), arguments: object_in(&sample.output).filter(|_| is_record)? })
+    };
+    (1..=WORDS_MAX).contains(&sentence.words.len()).then(|| Spoken {
+        sample,
+        sentence,
+        call: Call::only_in(&sample.output).or_else(record),
+    })
+}
+
+fn sum(scores: impl Iterator<Item = Score>) -> Score {
+    scores.fold((0, 0), |all, one| (all.0 + one.0, all.1 + one.1))
+}
+
+impl Phrasebook {
+    pub fn fit(set: &TrainingSet) -> Self {
+        let whole = Self::of(set, true);
+        // Free text has too many wordings, and is left to a form.
+        let is_covered = |section: &Section| {
+            let (checks, errors) = sum(section.scores.values().copied());
+            2 * checks >= section.examples && section.examples >= ACTIVE_CASES && (errors as f64) <= 0.2 * checks as f64
+        };
+        let is_left_out = |section: &Section| {
+            (section.tool.is_empty() || set.forces_a_tool && section.examples >= 5 * ACTIVE_CASES)
+                && !is_covered(section)
+        };
+        match whole.sections.values().any(is_left_out) {
+            true if set.forces_a_tool => Self::default(),
+            true => Self::of(set, false),
+            false => whole,
+        }
+    }
+
+    fn of(set: &TrainingSet, takes_records: bool) -> Self {
+        if !set.examples.iter().any(|sample| sample.output.starts_with(['{', '`'])) {
+            return Self::default();
+        }
+        let all: Vec<Spoken> = set.examples.iter().filter_map(|sample| said(sample, takes_records)).collect();
+        let (lists, fold) = (lists_in(&set.instructions), |said: &Spoken| fold_of(&said.sample.id.to_string()));
+        let (held_out, (book, _)) = for_each_fold(all.len(), |left_out| {
+            let (unseen, seen): (Vec<&Spoken>, Vec<&Spoken>) = all.iter().partition(|said| fold(said) == left_out);
+            let book = Book::learn(&seen, &lists, set.imitates.is_some());
+            let check = |said: &&Spoken| {
+                let reading = book.read(&said.sentence, &said.sample.scene).ok()?;
+                let is_same = said.call.as_ref().is_some_and(|call| call.key() == reading.call.key());
+                let is_rejected = said.sample.weight == Weight::Rejected;
+                (is_same || !is_rejected).then(|| {
+                    (
+                        said.sample.id,
+                        method_key(&reading.call, &said.sample.scene),
+                        reading.generalization,
+                        is_same == is_rejected,
+                    )
+                })
+            };
+            let checks: Vec<_> = unseen.iter().filter_map(check).collect();
+            (book, checks)
+        });
+        let (mut sections, mut checks) = (BTreeMap::<String, Section>::new(), BTreeMap::new());
+        for (sample, call) in all
+            .iter()
+            .filter(|said| said.teaches(set.imitates.is_some()))
+            .filter_map(|said| Some((said.sample, said.call.as_ref()?)))
+        {
+            let section = sections.entry(method_key(call, &sample.scene)).or_default();
+            (section.tool, section.guarded) = (call.tool.clone(), guarded_kind(call, &sample.scene).map(str::to_owned));
+            section.examples += 1;
+            checks.insert(sample.id, Outcome::Unchecked);
+            section.has_worked_twice |= sample.successes >= 2;
+        }
+        for (example, key, generalization, is_wrong) in held_out.into_iter().flat_map(|(_, checks)| checks) {
+            // A bolder reading is often wrong for reasons of its own.
+            if !is_wrong || generalization <= Generalization::OtherValues {
+                checks.insert(example, Outcome::of(!is_wrong));
+            }
+            if let Some(score) = sections.get_mut(&key).map(|section| section.scores.entry(generalization).or_default())
+            {
+                *score = (score.0 + 1, score.1 + usize::from(is_wrong));
+            }
+        }
+        let records = all.iter().filter(|said| said.call.as_ref().is_some_and(|call| call.tool.is_empty()));
+        Self {
+            book,
+            sections,
+            checks: checks.into_iter().collect(),
+            style: Style::commonest(records.map(|said| &*said.sample.output)),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.sections.is_empty()
+    }
+
+    pub fn writes_records(&self, key: &str) -> bool {
+        self.sections.get(key).is_some_and(|section| section.tool.is_empty())
+    }
+
+    /// Unless it reads nearly all records itself. What it declines is then a look-alike, not a new wording.
+    pub fn leaves_room_for_forms(&self) -> bool {
+        let mut records = self.sections.values().filter(|section| section.tool.is_empty());
+        records.all(|section| 10 * sum(section.scores.values().copied()).0 < 9 * section.examples)
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = String> {
+        self.sections.keys().cloned()
+    }
+
+    /// The generalizations that held-out folds allow.
+    fn generalizations(&self, max_error: f64) -> BTreeSet<Generalization> {
+        let score = |generalization: Generalization| {
+            sum(self.sections.values().filter_map(|section| section.scores.get(&generalization).copied()))
+        };
+        // An imitation needs room under the ceiling for its bound.
+        let allowed = if self.book.is_imitation { max_error / 2.0 } else { max_error };
+        let mut taken = BTreeSet::from([Generalization::Repeat, Generalization::OtherValues]);
+        for generalization in
+            [Generalization::OneVote, Generalization::OtherKind, Generalization::NewText, Generalization::Analogy]
+        {
+            let (own, all) = (score(generalization), sum(taken.iter().copied().chain([generalization]).map(score)));
+            let is_tried = own.0 >= GENERALIZATION_CHECKS_MIN
+                || matches!(generalization, Generalization::OtherKind | Generalization::NewText);
+            let is_safe = own.1 == 0
+                || own.1 as f64 <= GENERALIZATION_ERROR_MAX * own.0 as f64 && all.1 as f64 <= allowed * all.0 as f64;
+            taken.extend((is_tried && is_safe).then_some(generalization));
+        }
+        taken
+    }
+
+    /// `Err(None)` where no wording is like it.
+    pub fn hear(&self, text: &str, scene: &Scene) -> Result<Heard, Option<String>> {
+        let sentence = (!self.is_empty() && text.len() <= BYTES_MAX).then(|| Sentence::new(text)).ok_or(None)?;
+        let reading::Reading { call, generalization, fillings, .. } = self.book.read(&sentence, scene)?;
+        let is_target = |name: &str| arguments::is_device(name) || arguments::is_place(name);
+        let names_its_target = fillings.iter().any(|filling| is_target(&filling.slot))
+            || call.arguments.keys().any(|name| arguments::is_a_category(name))
+            || !call.arguments.keys().any(|name| is_target(name)) && sentence.words.len() >= 3;
+        let reply = if call.tool.is_empty() { self.style.write(&call.arguments.clone().into()) } else { call.text() };
+        Ok(Heard {
+            key: method_key(&call, scene),
+            reply,
+            is_repeat: generalization == Generalization::Repeat,
+            is_unusual: generalization > Generalization::OtherValues,
+            names_its_target,
+            generalization,
+        })
+    }
+
+    /// Why it goes too far beyond the examples, if it does.
+    pub fn doubt(&self, heard: &Heard, max_error: f64) -> Option<&'static str> {
+        (!self.generalizations(max_error).contains(&heard.generalization)).then_some(match heard.generalization {
+            Generalization::OneVote => "the model has answered this wording only once",
+            Generalization::NewText => "new values have been read wrongly too often",
+            Generalization::Analogy => "its wording is new",
+            _ => "this wording has not been used for such a device",
+        })
+    }
+
+    pub fn describe(&self, key: &str, terms: Terms) -> Option<Description> {
+        let (section, generalizations) = (self.sections.get(key)?, self.generalizations(terms.max_error));
+        let (checks, errors) =
+            sum(generalizations.iter().filter_map(|generalization| section.scores.get(generalization).copied()));
+        let all: usize = self.sections.values().map(|section| section.examples).sum();
+        let lack = match terms.is_imitation {
+            true if is_within(errors, checks, terms) => None,
+            true => Some(format!(
+                "the model gave the same reply in {} of {checks} checks, which does not prove max_error",
+                checks - errors
+            )),
+            false if all < ACTIVE_CASES => Some(format!(
+                "it answers only the very same commands until this context has {} more",
+                ACTIVE_CASES - all
+            )),
+            false
+                if has_drifted(errors, checks, terms.max_error)
+                    || errors >= 2 && errors as f64 > GENERALIZATION_ERROR_MAX.max(terms.max_error) * checks as f64 =>
+            {
+                Some(format!("it got {errors} of {checks} held-out examples wrong"))
+            }
+            false => None,
+        };
+        let is_own = |instance: &book::Instance| {
+            let is_guarded = |kind: &String| section.guarded.as_ref().is_some_and(|guarded| kind.starts_with(guarded));
+            let names_a_device = instance.kinds.iter().any(|kind| !kind.is_empty());
+            instance.meaning.as_ref().is_some_and(|meaning| meaning.tool == section.tool)
+                && (section.guarded.is_none() || !names_a_device || instance.kinds.iter().any(is_guarded))
+        };
+        let uses = |(key, instances): (&String, &Vec<_>)| {
+            (instances.iter().filter(|instance| is_own(instance)).count(), pieces(key).collect::<Vec<_>>().join(" "))
+        };
+        let mut wordings: Vec<(usize, String)> =
+            self.book.wordings.iter().map(uses).filter(|(count, _)| *count > 0).collect();
+        wordings.sort_by_key(|(count, _)| std::cmp::Reverse(*count));
+        let name = if section.tool.is_empty() { "a JSON record" } else { &section.tool };
+        Some(Description {
+            kind: "record",
+            name: section.guarded.as_ref().map_or(name.to_owned(), |kind| format!("{name} ({kind})")),
+            examples: section.examples,
+            held_out: section.examples,
+            checks,
+            errors,
+            lack,
+            is_worth_offering: !terms.is_imitation
+                || section.has_worked_twice
+                || wordings.first().is_some_and(|(count, _)| *count >= 2),
+            guarded: section.guarded.clone(),
+            details: wordings.into_iter().map(|(_, wording)| wording).collect(),
+            ..Description::default()
+        })
+    }
+}

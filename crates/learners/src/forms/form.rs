@@ -1,0 +1,193 @@
+//! One form: its fields, and how their findings make a reply.
+
+use super::features::{Features, Text, Vocabulary};
+use super::fields::{Field, Filler, assemble, value_at};
+use super::wrapper::{Wrapper, has_heading};
+use habitus_method::checks::{self, Check};
+use habitus_method::folds::hash;
+use habitus_method::gate::Outcome;
+use habitus_method::json::{Style, object_in};
+use habitus_method::{Description, ExampleId, Guess, Output, Terms};
+use habitus_text::spoken::{is_connective, is_negation};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
+/// Held-out examples are all in scope, and cannot show that the requests which are not get the doubtful answers.
+/// So whatever the folds allow, doubt is at most this many times the ceiling, within these limits.
+const DOUBT_TIMES: f32 = 6.0;
+const DOUBT_MIN: f32 = 0.12;
+pub const DOUBT_MAX: f32 = 0.35;
+
+/// The examples of one form, as its fields learn from them.
+pub struct Corpus<'a> {
+    pub texts: Vec<Text<'a>>,
+    pub features: Vec<Features>,
+    pub folds: Vec<usize>,
+    pub verified: Vec<Option<ExampleId>>,
+    pub vocabulary: Vocabulary,
+    pub is_document: bool,
+}
+
+/// What one field makes of a text.
+pub struct Finding {
+    pub value: Option<String>,
+    pub doubt: f32,
+    pub objection: Option<&'static str>,
+}
+
+/// What the examples' texts are like as a whole.
+#[derive(Serialize, Deserialize)]
+pub struct Manner {
+    pub tokens_max: usize,
+    pub known_share_min: f32,
+    pub has_headings: bool,
+    /// For records from short texts, which may be commands: the negations, conditions and question marks seen.
+    pub twists: Option<BTreeSet<String>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Form {
+    pub wrapper: Wrapper,
+    /// `None` for a label.
+    pub style: Option<Style>,
+    pub fields: Vec<Field>,
+    pub vocabulary: Vocabulary,
+    pub is_document: bool,
+    pub needs_vector: bool,
+    pub manner: Manner,
+    pub examples: usize,
+    /// Sorted by doubt.
+    pub checks: Vec<Check>,
+}
+
+impl Finding {
+    pub fn sure(value: &str) -> Self {
+        Self { value: Some(value.to_owned()), doubt: 0.0, objection: None }
+    }
+}
+
+pub fn twists<'a>(text: &'a Text) -> impl Iterator<Item = &'a str> {
+    text.tokens
+        .iter()
+        .map(|token| token.key.as_str())
+        .filter(|word| is_negation(word) || is_connective(word) || *word == "?")
+}
+
+impl Manner {
+    fn objection(&self, text: &Text, features: &Features) -> Option<String> {
+        let new_twist = self.twists.as_ref().and_then(|seen| twists(text).find(|word| !seen.contains(*word)));
+        Some(match new_twist {
+            _ if text.tokens.len() > self.tokens_max => "it is far longer than its examples".to_owned(),
+            _ if features.known_share < self.known_share_min => "its words are unlike its examples'".to_owned(),
+            _ if !self.has_headings && has_heading(text.raw) => "it opens with an instruction of its own".to_owned(),
+            Some(word) => format!("it has “{word}”, which none of its examples has"),
+            None => return None,
+        })
+    }
+}
+
+impl Form {
+    pub fn key_of(wrapper: &Wrapper) -> String {
+        format!("form {:x}", hash(&[&wrapper.before, &wrapper.after]))
+    }
+
+    pub fn key(&self) -> String {
+        Self::key_of(&self.wrapper)
+    }
+
+    pub fn unwrapped<'a>(&self, text: &'a str) -> Option<&'a str> {
+        self.wrapper.inner(text)
+    }
+
+    fn field_names(&self) -> Vec<String> {
+        self.fields.iter().filter(|_| self.style.is_some()).map(Field::name).collect()
+    }
+
+    pub fn combine(&self, text: &Text, features: &Features, findings: &[&Finding]) -> Guess {
+        let values: Option<Vec<&str>> = findings.iter().map(|finding| finding.value.as_deref()).collect();
+        let reply = values.map(|values| match self.style {
+            Some(style) => style.write(&assemble(self.fields.iter().map(|field| &field.path[..]).zip(values))),
+            None => values.concat(),
+        });
+        let of_a_field = self.fields.iter().zip(findings).find_map(|(field, finding)| {
+            let why = finding.objection?;
+            Some(if self.style.is_some() { format!("for `{}`, {why}", field.name()) } else { why.to_owned() })
+        });
+        Guess {
+            output: reply.map(Output::Text),
+            doubt: findings.iter().fold(0.0, |doubt, finding| doubt + (1.0 - doubt) * finding.doubt),
+            objection: self.manner.objection(text, features).or(of_a_field),
+            is_unusual: false,
+            is_repeat: false,
+            nearest: Vec::new(),
+        }
+    }
+
+    /// The output is as it would be stored. `text` is unwrapped, and `vector` is its embedding if the form needs one.
+    pub fn guess(&self, text: &str, vector: &[f32]) -> Guess {
+        let text = Text::new(text, self.is_document);
+        let features = self.vocabulary.features(&text, vector);
+        let read: Vec<_> = self.fields.iter().map(|field| field.filler.read(&text, &features)).collect();
+        // The field in most doubt is the one that the model needs help with.
+        let hardest =
+            read.iter().filter(|(_, nearest)| !nearest.is_empty()).max_by(|a, b| a.0.doubt.total_cmp(&b.0.doubt));
+        let nearest = hardest.map(|(_, nearest)| nearest.clone()).unwrap_or_default();
+        Guess {
+            nearest,
+            ..self.combine(&text, &features, &read.iter().map(|(finding, _)| finding).collect::<Vec<_>>())
+        }
+    }
+
+    pub fn could_give(&self, output: &str) -> bool {
+        match &self.fields[..] {
+            [Field { filler: Filler::Label(label), .. }] if self.style.is_none() => {
+                label.values().any(|(value, _)| value == output)
+            }
+            _ => object_in(output).is_some(),
+        }
+    }
+
+    /// Whether two replies are the same, apart from prose and from the fields that the owner has set.
+    pub fn agrees(&self, one: &str, other: &str) -> bool {
+        let (Some(_), Some(one), Some(other)) = (self.style, object_in(one), object_in(other)) else {
+            return one == other;
+        };
+        let mut checked = self.fields.iter().filter(|field| field.filler.is_checked());
+        checked.all(|field| value_at(&one, &field.path) == value_at(&other, &field.path))
+    }
+
+    fn doubt_max(terms: Terms) -> f32 {
+        (DOUBT_TIMES * terms.max_error as f32).clamp(DOUBT_MIN, DOUBT_MAX)
+    }
+
+    pub fn outcomes(&self, terms: Terms) -> Vec<(ExampleId, Outcome)> {
+        checks::outcomes(&self.checks, Self::doubt_max(terms), terms)
+    }
+
+    pub fn describe(&self, terms: Terms) -> Description {
+        let (kind, mut name, details) = match &self.fields[..] {
+            [Field { filler: Filler::Label(label), .. }] if self.style.is_none() => {
+                let details: Vec<String> = label.values().map(|(value, count)| format!("{value} ({count})")).collect();
+                ("label", format!("one of {} labels", details.len()), details)
+            }
+            fields => (
+                "record",
+                format!("{{{}}}", self.field_names().join(", ")),
+                fields.iter().map(Field::describe).collect(),
+            ),
+        };
+        if self.wrapper != Wrapper::default() {
+            name += format!(" for {} {{…}} {}", self.wrapper.before.trim(), self.wrapper.after.trim()).trim_end();
+        }
+        Description {
+            kind,
+            name,
+            examples: self.examples,
+            prose: self.fields.iter().filter(|field| matches!(field.filler, Filler::Prose)).map(Field::name).collect(),
+            fields: self.field_names(),
+            details,
+            needs_vector: self.needs_vector,
+            ..checks::prove(&self.checks, Self::doubt_max(terms), terms)
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! What a method's checks show of the parts that it does not read.
+
+use super::parts::{Content, Fingerprint, Part};
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// So many checks on new content always do. If all agree, it changes under 14% of answers, at 95% confidence.
+pub const CHECKS_NEEDED: u32 = 20;
+/// A method with few examples needs only this share of them, and for any content at least so many.
+const SHARE_NEEDED: u32 = 5;
+const VARIED_MIN: u32 = 4;
+/// What is kept of a method's examples. Whatever is left out counts as unseen.
+const PARTS_MAX: usize = 64;
+const CONTENTS_MAX: usize = 64;
+/// A calendar that has moved on is no news, up to this far.
+const DAYS_AHEAD_MAX: i32 = 7;
+/// The digest of a part that a request lacks.
+const ABSENT: u64 = 0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Agreed,
+    Differed,
+    /// The method learned from it, and could not be checked on it.
+    Unchecked,
+}
+
+impl Outcome {
+    pub fn of(is_right: bool) -> Self {
+        if is_right { Self::Agreed } else { Self::Differed }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Tally {
+    agreed: u32,
+    differed: u32,
+    unchecked: u32,
+}
+
+impl Tally {
+    fn note(&mut self, outcome: Outcome) {
+        *match outcome {
+            Outcome::Agreed => &mut self.agreed,
+            Outcome::Differed => &mut self.differed,
+            Outcome::Unchecked => &mut self.unchecked,
+        } += 1;
+    }
+
+    fn support(self) -> u32 {
+        self.agreed + self.unchecked
+    }
+
+    /// Whether more of these differ than the method's own error rate and the ceiling explain.
+    fn shows_a_loss(self, error_rate: f64, max_error: f64) -> bool {
+        let checks = f64::from(self.agreed + self.differed);
+        f64::from(self.differed) > (error_rate + max_error) * checks + libm::sqrt(error_rate * checks)
+    }
+}
+
+/// How one part has varied.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Spread {
+    /// The content that most of the method's examples had.
+    usual: u64,
+    by_content: BTreeMap<u64, Tally>,
+    /// All checks on other content than the usual.
+    varied: Tally,
+    /// The earliest and the latest date on which the method agreed.
+    dates: Option<(Date, Date)>,
+}
+
+impl Spread {
+    fn note(&mut self, content: Option<Content>, outcome: Outcome) {
+        let digest = content.map_or(ABSENT, |content| content.digest);
+        self.by_content.entry(digest).or_default().note(outcome);
+        if digest != self.usual {
+            self.varied.note(outcome);
+        }
+        if let Some(date) = content.and_then(|content| content.date).filter(|_| outcome != Outcome::Differed) {
+            self.dates = Some(self.dates.map_or((date, date), |(first, last)| (first.min(date), last.max(date))));
+        }
+    }
+
+    /// Only a date near today is the clock. Any other may be a deadline, and holds only among those seen.
+    fn spans(&self, date: Option<Date>, today: Date) -> bool {
+        let (Some(date), Some((first, last))) = (date, self.dates) else { return false };
+        let days = |from: Date, to: Date| (to - from).get_days();
+        let is_the_clock = days(today, date).abs() <= 1 && days(today, last) <= 1;
+        is_the_clock || first <= date && days(last, date) <= DAYS_AHEAD_MAX
+    }
+}
+
+/// A summary of checks. It is stored as JSON, and holds no text.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Summary {
+    all: Tally,
+    parts: Vec<(Part, Spread)>,
+}
+
+impl Summary {
+    fn note(&mut self, request: &Fingerprint, outcome: Outcome) {
+        for (part, _) in &request.0 {
+            if self.parts.len() < PARTS_MAX && self.spread(*part).is_none() {
+                let by_content = BTreeMap::from([(ABSENT, self.all)]);
+                self.parts.push((*part, Spread { by_content, ..Spread::default() }));
+            }
+        }
+        self.parts.iter_mut().for_each(|(part, spread)| spread.note(request.get(*part), outcome));
+        self.all.note(outcome);
+    }
+
+    fn spread(&self, part: Part) -> Option<&Spread> {
+        self.parts.iter().find(|(own, _)| *own == part).map(|(_, spread)| spread)
+    }
+}
+
+/// What a method's own examples show.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Trained(Summary);
+
+impl Trained {
+    pub fn of<'a>(checks: impl IntoIterator<Item = (&'a Fingerprint, Outcome)>) -> Self {
+        let mut summary = Summary::default();
+        checks.into_iter().for_each(|(request, outcome)| summary.note(request, outcome));
+        for (_, spread) in &mut summary.parts {
+            let mut contents = Vec::from_iter(std::mem::take(&mut spread.by_content));
+            contents.sort_by_key(|(_, tally)| std::cmp::Reverse(tally.support()));
+            let (usual, own) = contents[0];
+            spread.usual = usual;
+            spread.varied = Tally {
+                agreed: summary.all.agreed - own.agreed,
+                differed: summary.all.differed - own.differed,
+                unchecked: summary.all.unchecked - own.unchecked,
+            };
+            spread.by_content = contents.into_iter().take(CONTENTS_MAX).collect();
+        }
+        Self(summary)
+    }
+}
+
+/// The evidence that the gate holds a method's unread parts to.
+#[derive(Clone, Debug, Default)]
+pub struct Coverage {
+    trained: Summary,
+    /// With the answers that the gate held back, and that were then compared with the model's.
+    with_trials: Summary,
+}
+
+/// What the evidence is held to.
+#[derive(Clone, Copy)]
+struct Bar {
+    same_content: u32,
+    any_content: u32,
+    error_rate: f64,
+    max_error: f64,
+    today: Date,
+}
+
+impl Bar {
+    fn is_met(&self, part: Part, spread: &Spread, content: Option<Content>) -> bool {
+        let digest = content.map_or(ABSENT, |content| content.digest);
+        let own = spread.by_content.get(&digest).copied().unwrap_or_default();
+        if digest == spread.usual {
+            return true;
+        }
+        if own.shows_a_loss(self.error_rate, self.max_error) {
+            return false;
+        }
+        let (checks, contents) = match part {
+            _ if part.is_free_text() => (CHECKS_NEEDED, 6),
+            Part::Date(_) => (self.any_content, 2),
+            _ => (self.any_content, 3),
+        };
+        let has_varied = spread.varied.agreed >= checks
+            && spread.by_content.values().filter(|tally| tally.agreed > 0).count() >= contents
+            && !spread.varied.shows_a_loss(self.error_rate, self.max_error);
+        let is_in_range =
+            !matches!(part, Part::Date(_)) || spread.spans(content.and_then(|content| content.date), self.today);
+        own.support() >= self.same_content || has_varied && is_in_range
+    }
+}
+
+impl Coverage {
+    pub fn new<'a>(Trained(trained): Trained, trials: impl IntoIterator<Item = (&'a Fingerprint, Outcome)>) -> Self {
+        let mut with_trials = trained.clone();
+        trials.into_iter().for_each(|(request, outcome)| with_trials.note(request, outcome));
+        Self { trained, with_trials }
+    }
+
+    /// The first part that the method does not read, that differs from its examples', and that may matter.
+    pub fn unproven(
+        &self,
+        request: &Fingerprint,
+        reads: impl Fn(Part) -> bool,
+        max_error: f64,
+        today: Date,
+    ) -> Option<Part> {
+        let all = self.trained.all;
+        let error_rate = f64::from(all.differed) / f64::from((all.agreed + all.differed).max(1));
+        let for_trials = Bar { same_content: CHECKS_NEEDED, any_content: CHECKS_NEEDED, error_rate, max_error, today };
+        let for_examples = Bar {
+            same_content: (all.support() / SHARE_NEEDED).clamp(1, CHECKS_NEEDED),
+            any_content: (all.agreed / SHARE_NEEDED).clamp(VARIED_MIN, CHECKS_NEEDED),
+            ..for_trials
+        };
+        let is_proven = |part: Part| {
+            [(&self.trained, for_examples), (&self.with_trials, for_trials)].iter().any(|(summary, bar)| match summary
+                .spread(part)
+            {
+                Some(spread) => bar.is_met(part, spread, request.get(part)),
+                None => request.get(part).is_none(),
+            })
+        };
+        let parts = request.0.iter().map(|(part, _)| *part).chain(self.trained.parts.iter().map(|(part, _)| *part));
+        parts.filter(|part| !reads(*part)).find(|part| !is_proven(*part))
+    }
+}

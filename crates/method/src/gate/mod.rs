@@ -1,0 +1,107 @@
+//! The only exit for an answer that the model did not write.
+//!
+//! Its rule: whatever part of a request a method does not read must equal what its examples had, or must have
+//! varied among its checks with no loss of agreement.
+
+mod coverage;
+mod demands;
+mod parts;
+mod policy;
+
+pub use coverage::{CHECKS_NEEDED, Coverage, Outcome, Trained};
+pub use demands::Schemas;
+pub use parts::{Fingerprint, Part};
+pub use policy::Policy;
+
+use crate::json::is_same;
+use crate::{Output, Request, Stage};
+use jiff::civil::Date;
+
+/// Where a method stands with its owner and its evidence.
+#[derive(Clone, Debug)]
+pub struct Status {
+    pub stage: Stage,
+    /// Its context or its kind of device asks for approval.
+    pub needs_approval: bool,
+    pub is_approved: bool,
+    pub imitates: Option<String>,
+}
+
+impl Status {
+    /// An imitation speaks only for its own model, until the owner approves it.
+    pub fn speaks_for(&self, model: Option<&str>) -> bool {
+        self.is_approved || self.imitates.is_none() || model.is_none() || self.imitates.as_deref() == model
+    }
+
+    /// `is_repeat` says that this very text was verified, which needs no further proof.
+    pub fn may_answer(&self, is_repeat: bool) -> bool {
+        let has_earned_it = self.stage.answers() || is_repeat && self.stage == Stage::Candidate;
+        has_earned_it && (self.is_approved || !self.needs_approval)
+    }
+}
+
+/// An answer, and what it rests on.
+pub struct Claim<'a> {
+    pub output: &'a Output,
+    /// `None` for a taught answer, and for the mind's own.
+    pub status: Option<&'a Status>,
+    pub is_repeat: bool,
+    pub reads: &'a dyn Fn(Part) -> bool,
+    /// The request's parts, as the claimant's context sees them.
+    pub parts: &'a Fingerprint,
+    pub coverage: &'a Coverage,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Refusal {
+    /// The method lacks proof or approval, or imitates another model.
+    NotInService,
+    Forbidden(String),
+    /// Nothing else is amiss, so the model's reply can show whether this part matters.
+    Unproven(Part),
+}
+
+/// It reads on from “the answer”.
+impl std::fmt::Display for Refusal {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::NotInService => formatter.write_str("comes from a method that may not answer here"),
+            Self::Forbidden(why) => why.fmt(formatter),
+            Self::Unproven(part) => write!(
+                formatter,
+                "takes no account of {}, where this request differs from its examples; the model has yet to show that this does not matter",
+                part.name()
+            ),
+        }
+    }
+}
+
+pub struct Gate<'a> {
+    pub policy: Policy<'a>,
+    pub schemas: &'a dyn Schemas,
+    /// The answers to this very request that were marked wrong, as they are stored.
+    pub mistakes: &'a [String],
+    /// Whether the owner has approved the method of this key in one of the request's contexts.
+    pub is_approved: &'a dyn Fn(&str) -> bool,
+    pub today: Date,
+}
+
+impl Gate<'_> {
+    pub fn check(&self, request: &Request, claim: &Claim) -> Result<(), Refusal> {
+        let is_in_service =
+            |status: &Status| status.speaks_for(request.limits.model.as_deref()) && status.may_answer(claim.is_repeat);
+        if !claim.status.is_none_or(is_in_service) {
+            return Err(Refusal::NotInService);
+        }
+        let stored = claim.output.to_stored(request.offers_tools());
+        if self.mistakes.iter().any(|mistake| is_same(mistake, &stored)) {
+            return Err(Refusal::Forbidden("to this request was marked wrong".to_owned()));
+        }
+        let objection = self.policy.objection(request, claim.output, self.is_approved);
+        if let Some(why) = objection.or_else(|| demands::objection(request, claim.output, self.schemas)) {
+            return Err(Refusal::Forbidden(why));
+        }
+        let unproven = claim.coverage.unproven(claim.parts, claim.reads, self.policy.max_error, self.today);
+        unproven.map_or(Ok(()), |part| Err(Refusal::Unproven(part)))
+    }
+}

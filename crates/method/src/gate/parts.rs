@@ -1,0 +1,138 @@
+//! The parts of a request that lie outside its context and its last message.
+
+use crate::conversation::{Conversation, Role, SPEAKER, split_clock};
+use crate::folds::hash;
+use crate::home_assistant::{device_lines, identifies_a_device, mask_devices, room_lines};
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+/// Further dates and times count as one part, and so do further fields.
+const STAMPS_APART: usize = 8;
+const FIELDS_APART: usize = 24;
+
+/// These are stored as JSON.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Part {
+    /// The earlier turns, unless the context holds them.
+    History,
+    /// System messages among those turns.
+    LaterInstructions,
+    /// By its place among the dates and times of the instructions.
+    Date(u8),
+    Time(u8),
+    /// The listed devices' names, kinds and places.
+    Devices,
+    /// All else in that list, such as states.
+    DeviceDetails,
+    Room,
+    Tools,
+    Speaker,
+    /// A field that is not known to be harmless, by a digest of its name.
+    Field(u64),
+}
+
+impl Part {
+    /// It can say anything, so it takes more checks to show that it does not matter.
+    pub(super) fn is_free_text(self) -> bool {
+        matches!(self, Self::History | Self::LaterInstructions)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::History => "the earlier turns",
+            Self::LaterInstructions => "the later instructions",
+            Self::Date(_) => "the date in the instructions",
+            Self::Time(_) => "the time in the instructions",
+            Self::Devices => "the list of devices",
+            Self::DeviceDetails => "the details in the list of devices",
+            Self::Room => "the room",
+            Self::Tools => "the tools on offer",
+            Self::Speaker => "the speaker's name",
+            Self::Field(_) => "a field of the request that habitus does not know",
+        }
+    }
+}
+
+/// What a request has in one part. It holds no text.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Content {
+    pub digest: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub date: Option<Date>,
+}
+
+/// The content of each part that a request has.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Fingerprint(pub(super) Vec<(Part, Content)>);
+
+impl Fingerprint {
+    /// `knows_history` says that the request's context holds its earlier turns.
+    pub fn of(request: &Conversation, knows_history: bool) -> Self {
+        let mut all = Self::default();
+        if !knows_history {
+            all.add_history(request);
+        }
+        all.add_instructions(request);
+        if request.offers_tools() {
+            all.add(Part::Tools, [request.options()["tools"].to_string().as_str()]);
+        }
+        let extras = request.extras.as_deref().and_then(|extras| serde_json::from_str(extras).ok());
+        all.add_extras(&extras.unwrap_or_default());
+        all
+    }
+
+    pub(super) fn get(&self, part: Part) -> Option<Content> {
+        self.0.iter().find(|(own, _)| *own == part).map(|(_, content)| *content)
+    }
+
+    fn add<'a>(&mut self, part: Part, texts: impl IntoIterator<Item = &'a str>) {
+        let texts: Vec<&str> = texts.into_iter().collect();
+        if !texts.is_empty() {
+            self.0.push((part, Content { digest: hash(&texts), date: None }));
+        }
+    }
+
+    fn add_history(&mut self, request: &Conversation) {
+        let earlier = request.turns.get(request.instructions()..request.turns.len().saturating_sub(1));
+        let (instructions, said): (Vec<_>, Vec<_>) =
+            earlier.unwrap_or_default().iter().partition(|(role, _)| *role == Role::System);
+        self.add(Part::History, said.iter().flat_map(|(role, text)| [role.name(), text]));
+        // Their dates and devices are parts of their own.
+        let masked: Vec<String> = instructions.iter().map(|(_, text)| split_clock(&mask_devices(text)).0).collect();
+        self.add(Part::LaterInstructions, masked.iter().map(String::as_str));
+    }
+
+    fn add_instructions(&mut self, request: &Conversation) {
+        let texts = || request.turns.iter().filter(|(role, _)| *role == Role::System).map(|(_, text)| text.as_str());
+        let (mut names, mut details, mut device) = (Vec::new(), Vec::new(), "");
+        for line in texts().flat_map(device_lines) {
+            if line.starts_with('-') {
+                device = line;
+            }
+            if identifies_a_device(line) { names.push(line) } else { details.extend([device, line]) }
+        }
+        self.add(Part::Devices, names);
+        self.add(Part::DeviceDetails, details);
+        if request.offers_tools() {
+            self.add(Part::Room, texts().flat_map(room_lines));
+        }
+        let without_devices: Vec<String> = texts().map(mask_devices).collect();
+        let stamps: Vec<_> = without_devices.iter().flat_map(|text| split_clock(text).1).collect();
+        for (at, stamp) in (0..).zip(stamps.iter().take(STAMPS_APART)) {
+            let part = if stamp.date.is_some() { Part::Date(at) } else { Part::Time(at) };
+            let date = stamp.date.and_then(|date| date.month_first.or(date.day_first));
+            self.0.push((part, Content { digest: hash(&[stamp.text]), date }));
+        }
+        self.add(Part::Date(STAMPS_APART as u8), stamps.iter().skip(STAMPS_APART).map(|stamp| stamp.text));
+    }
+
+    fn add_extras(&mut self, extras: &Map<String, Value>) {
+        let fields: Vec<(&str, String)> = extras.iter().map(|(name, value)| (&**name, value.to_string())).collect();
+        for (name, value) in fields.iter().take(FIELDS_APART) {
+            self.add(if *name == SPEAKER { Part::Speaker } else { Part::Field(hash(&[name])) }, [&**value]);
+        }
+        self.add(Part::Field(0), fields.iter().skip(FIELDS_APART).flat_map(|(name, value)| [*name, value]));
+    }
+}

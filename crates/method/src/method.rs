@@ -1,0 +1,144 @@
+//! A method predicts, says how sure it is, says which parts of a request it reads, and describes itself.
+
+use crate::conversation::without_clock;
+use crate::gate::{Outcome, Part};
+use crate::tools::Round;
+use crate::{Description, ExampleId, Output, Request, Terms, Value};
+use std::any::Any;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+pub trait Method: Send + Sync {
+    /// Names it among the methods of its context. The owner's approval goes by this, and outlasts training.
+    fn key(&self) -> String;
+
+    fn predict(&self, query: &Query, runtime: &mut dyn Runtime) -> Prediction;
+
+    /// Whether its prediction accounts for this part. All methods read the context and the last message.
+    fn reads(&self, _part: Part) -> bool {
+        false
+    }
+
+    fn describe(&self, terms: Terms) -> Description;
+
+    /// How it fared on each of its examples when that was held out. The gate learns from these which parts matter.
+    fn checks(&self, terms: Terms) -> Vec<(ExampleId, Outcome)>;
+
+    /// Whether a reply comes to the same as its own answer.
+    fn agrees(&self, reply: &str, answer: &str) -> bool {
+        crate::json::is_same(reply, answer)
+    }
+
+    /// Whether such a reply to such a text is its to give, so that no rule needs to be found for it.
+    fn covers(&self, _text: &str, _reply: &str) -> bool {
+        false
+    }
+
+    /// The part of a text that it wants a vector for.
+    fn embeds<'a>(&self, _text: &'a str) -> Option<&'a str> {
+        None
+    }
+}
+
+/// What a prediction needs from outside.
+pub trait Runtime {
+    /// Runs Python, or says how it failed.
+    fn run(&mut self, code: &str, args: &[Value]) -> Result<Value, String>;
+    /// `None` if the text has not been embedded yet.
+    fn vector(&mut self, text: &str) -> Option<Vec<f32>>;
+}
+
+/// A request, as one of its contexts reads it.
+pub struct Query<'a> {
+    pub request: &'a Request,
+    /// The variable text, after the clock.
+    pub input: &'a str,
+    /// The context holds all the earlier turns.
+    pub knows_history: bool,
+    /// Set if a tool has just reported that it carried out the command in `input`.
+    pub follows: Option<&'a Round>,
+    pub max_error: f64,
+    shared: RefCell<Vec<(usize, Rc<dyn Any>)>>,
+}
+
+impl<'a> Query<'a> {
+    pub fn new(request: &'a Request, input: &'a str, max_error: f64) -> Self {
+        let knows_history = !request.conversation.has_history();
+        Self { request, input, knows_history, follows: None, max_error, shared: RefCell::default() }
+    }
+
+    /// The variable text alone.
+    pub fn text(&self) -> &'a str {
+        without_clock(self.input)
+    }
+
+    /// Does once the work that the methods of one `owner` have in common.
+    pub fn shared<O, T: 'static>(&self, owner: &O, work: impl FnOnce() -> T) -> Rc<T> {
+        let owner = std::ptr::from_ref(owner).addr();
+        let is_its = |(own, done): &(usize, Rc<dyn Any>)| done.clone().downcast().ok().filter(|_| *own == owner);
+        if let Some(done) = self.shared.borrow().iter().find_map(is_its) {
+            return done;
+        }
+        let done = Rc::new(work());
+        self.shared.borrow_mut().push((owner, done.clone()));
+        done
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Prediction {
+    /// The request is not of its kind.
+    Unlike,
+    /// This text has to be embedded first.
+    NeedsVector(String),
+    /// The request is of its kind, but outside what it knows. Another method may answer.
+    Abstain(String),
+    /// Its examples leave the answer open, so no method should give one.
+    Veto(String),
+    Guess(Guess),
+}
+
+/// A method's best reply. The gate says whether that is good enough.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Guess {
+    /// `None` if it could not finish one.
+    pub output: Option<Output>,
+    /// The estimated chance that it is wrong.
+    pub doubt: f32,
+    /// Why it must not be given, however small the doubt.
+    pub objection: Option<String>,
+    /// It goes beyond the values that were seen, so it is spot-checked more often.
+    pub is_unusual: bool,
+    /// This very text was verified.
+    pub is_repeat: bool,
+    /// The verified examples that are most like the request, the nearest first. They help the model.
+    pub nearest: Vec<ExampleId>,
+}
+
+impl Guess {
+    pub fn sure(output: Output) -> Self {
+        Self {
+            output: Some(output),
+            doubt: 0.0,
+            objection: None,
+            is_unusual: false,
+            is_repeat: false,
+            nearest: Vec::new(),
+        }
+    }
+
+    /// Lower for answers that would be given sooner. Infinite where there is an objection.
+    pub fn rank(&self) -> f32 {
+        if self.objection.is_some() { f32::INFINITY } else { self.doubt }
+    }
+
+    /// The output, or why the method is not sure enough of it.
+    pub fn within(&self, doubt_max: f32) -> Result<&Output, String> {
+        let percent = |doubt: f32| 100.0 * (1.0 - doubt.max(0.0));
+        match (&self.objection, &self.output) {
+            (Some(why), _) => Err(why.clone()),
+            (None, Some(output)) if self.doubt <= doubt_max => Ok(output),
+            _ => Err(format!("it is {:.1}% sure, and needs {:.1}%", percent(self.doubt), percent(doubt_max))),
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! Between Ollama's requests and OpenAI's.
+
+use crate::{Call, Failure, carry, chat, items, others, text};
+use serde_json::{Value, json};
+
+/// The sampling options that both dialects have under one name.
+const SHARED_OPTIONS: [&str; 6] = ["temperature", "top_p", "seed", "stop", "frequency_penalty", "presence_penalty"];
+/// Fields that are translated, or that mean nothing to the other dialect.
+const OLLAMA_ONLY: [&str; 15] = [
+    "messages",
+    "prompt",
+    "system",
+    "images",
+    "format",
+    "options",
+    "keep_alive",
+    "think",
+    "truncate",
+    "shift",
+    "raw",
+    "suffix",
+    "template",
+    "context",
+    "tools",
+];
+const OPENAI_ONLY: [&str; 8] = [
+    "messages",
+    "max_tokens",
+    "max_completion_tokens",
+    "response_format",
+    "stream_options",
+    "tool_choice",
+    "reasoning_effort",
+    "tools",
+];
+
+fn image_part(base64: &Value) -> Value {
+    let kind = match text(base64) {
+        data if data.starts_with("/9j/") => "jpeg",
+        data if data.starts_with("UklGR") => "webp",
+        _ => "png",
+    };
+    json!({"type": "image_url", "image_url": {"url": format!("data:image/{kind};base64,{}", text(base64))}})
+}
+
+fn message_to_chat(message: &Value) -> Value {
+    let mut translated = Value::from(others(message, &["images", "tool_calls", "thinking", "tool_name"]));
+    translated["content"] = match (message["content"].is_null(), items(&message["images"])) {
+        (true, []) => "".into(),
+        (false, []) => message["content"].clone(),
+        (_, images) => [json!({"type": "text", "text": text(&message["content"])})]
+            .into_iter()
+            .chain(images.iter().map(image_part))
+            .collect(),
+    };
+    let call = |call: &Value| {
+        let made = Call::new(text(&call["function"]["name"]), &call["function"]["arguments"]);
+        Call { id: call["id"].as_str().map_or(made.id, str::to_owned), ..made }.as_openai()
+    };
+    if let calls @ [_, ..] = items(&message["tool_calls"]) {
+        translated["tool_calls"] = calls.iter().map(call).collect();
+    }
+    translated
+}
+
+/// A request to `/api/chat` or `/api/generate`.
+pub(super) fn to_chat(request: &Value) -> Value {
+    let mut messages: Vec<Value> = items(&request["messages"]).iter().map(message_to_chat).collect();
+    if !text(&request["prompt"]).is_empty() || !items(&request["images"]).is_empty() {
+        let system = request["system"].as_str().filter(|system| !system.is_empty());
+        messages.extend(system.map(|system| json!({"role": "system", "content": system})));
+        messages
+            .push(message_to_chat(&json!({"role": "user", "content": request["prompt"], "images": request["images"]})));
+    }
+    chat::link_results(&mut messages);
+    let (mut translated, options) = (Value::from(others(request, &OLLAMA_ONLY)), &request["options"]);
+    translated["messages"] = messages.into();
+    translated["stream"] = (request["stream"] != false).into();
+    SHARED_OPTIONS.iter().for_each(|name| carry(&mut translated, name, &options[name]));
+    if options["num_predict"].as_u64().is_some_and(|most| most > 0) {
+        translated["max_tokens"] = options["num_predict"].clone();
+    }
+    if !items(&request["tools"]).is_empty() {
+        translated["tools"] = request["tools"].clone();
+    }
+    if request["think"].is_string() {
+        translated["reasoning_effort"] = request["think"].clone();
+    }
+    match &request["format"] {
+        format if format == "json" => translated["response_format"] = json!({"type": "json_object"}),
+        schema @ Value::Object(_) => {
+            translated["response_format"] =
+                json!({"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}});
+        }
+        _ => {}
+    }
+    translated
+}
+
+fn message_from_chat(message: &Value, all: &[Value]) -> Result<Value, Failure> {
+    let mut translated = Value::from(others(message, &["tool_calls"]));
+    if message["role"] == "developer" {
+        translated["role"] = "system".into();
+    }
+    let (mut texts, mut images) = (Vec::from_iter(message["content"].as_str()), Vec::new());
+    for part in items(&message["content"]) {
+        let url = part["image_url"].as_str().unwrap_or(text(&part["image_url"]["url"]));
+        match (part["text"].as_str(), url.split_once(";base64,")) {
+            (Some(text), _) => texts.push(text),
+            (_, Some((_, data))) => images.push(data),
+            _ => {
+                return Err(Failure::invalid(format!(
+                    "an Ollama backend takes text and images as data URLs, and not this {} part",
+                    part["type"]
+                )));
+            }
+        }
+    }
+    translated["content"] = texts.join("\n").into();
+    if !images.is_empty() {
+        translated["images"] = images.into();
+    }
+    let call = |call: &Value| {
+        let arguments = Call::new("", &call["function"]["arguments"]).parsed_arguments();
+        let arguments =
+            arguments.ok_or_else(|| Failure::invalid("the arguments of a tool call are not a JSON object"))?;
+        Ok(json!({"id": call["id"], "function": {"name": call["function"]["name"], "arguments": arguments}}))
+    };
+    if let calls @ [_, ..] = items(&message["tool_calls"]) {
+        translated["tool_calls"] = calls.iter().map(call).collect::<Result<_, Failure>>()?;
+    }
+    let mut calls = all.iter().flat_map(|earlier| items(&earlier["tool_calls"]));
+    if let Some(call) = message.get("tool_call_id").and_then(|id| calls.find(|call| call["id"] == *id)) {
+        translated["tool_name"] = call["function"]["name"].clone();
+    }
+    Ok(translated)
+}
+
+/// A request for `/api/chat`.
+pub fn from_chat(request: &Value) -> Result<Value, Failure> {
+    if request["n"].as_u64().is_some_and(|count| count > 1) {
+        return Err(Failure::invalid("an Ollama backend writes one reply, so `n` must be 1"));
+    }
+    let (mut translated, mut options) =
+        (Value::from(others(request, &[&OPENAI_ONLY[..], &SHARED_OPTIONS].concat())), json!({}));
+    let messages = items(&request["messages"]);
+    translated["messages"] =
+        messages.iter().map(|message| message_from_chat(message, messages)).collect::<Result<_, _>>()?;
+    translated["stream"] = (request["stream"] == true).into();
+    SHARED_OPTIONS.iter().for_each(|name| carry(&mut options, name, &request[name]));
+    if request["stop"].is_string() {
+        options["stop"] = chat::stops(request).into();
+    }
+    carry(&mut options, "num_predict", &chat::max_tokens(request).into());
+    others(&request["options"], &[]).into_iter().for_each(|(name, value)| options[name] = value);
+    translated["options"] = options;
+    if chat::offers_tools(request) {
+        let chosen = &request["tool_choice"]["function"]["name"];
+        let tools =
+            items(&request["tools"]).iter().filter(|tool| chosen.is_null() || tool["function"]["name"] == *chosen);
+        translated["tools"] = tools.cloned().collect();
+    }
+    match text(&request["response_format"]["type"]) {
+        "json_object" => translated["format"] = "json".into(),
+        "json_schema" => translated["format"] = request["response_format"]["json_schema"]["schema"].clone(),
+        _ => {}
+    }
+    match text(&request["reasoning_effort"]) {
+        "none" => translated["think"] = false.into(),
+        level @ ("low" | "medium" | "high") => translated["think"] = level.into(),
+        _ => {}
+    }
+    Ok(translated)
+}
+
+/// Left to itself, Ollama drops what does not fit a small window, and still answers 200.
+pub fn forbid_truncation(request: &mut Value, window: u32) {
+    for name in ["truncate", "shift"] {
+        if request[name].is_null() {
+            request[name] = false.into();
+        }
+    }
+    if request["options"]["num_ctx"].is_null() {
+        request["options"]["num_ctx"] = window.into();
+    }
+}

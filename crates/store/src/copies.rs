@@ -1,0 +1,94 @@
+//! Backups, and putting one in a mind's place.
+
+use crate::{Store, explained};
+use anyhow::{Context, Result, bail, ensure};
+use rusqlite::{Connection, ErrorCode, OpenFlags};
+use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
+
+/// Opens a mind as it is: none is made, and none is migrated.
+fn as_it_is(path: &Path, flags: OpenFlags) -> Result<Store> {
+    ensure!(path.is_file(), "there is no such file");
+    let store = Store::configured(Connection::open_with_flags(path, flags)?)?;
+    ensure!(crate::migrations::version(&store)? > 0, "it holds no mind");
+    Ok(store)
+}
+
+/// An empty file beside the place where it is to go. Only its owner can read it.
+pub fn draft_for(place: &Path) -> Result<NamedTempFile> {
+    Ok(NamedTempFile::new_in(std::path::absolute(place)?.parent().context("it is no file")?)?)
+}
+
+/// A checked copy of one moment.
+fn copy_of(source: &Path, flags: OpenFlags, place: &Path) -> Result<NamedTempFile> {
+    let store =
+        as_it_is(source, flags).map_err(explained).with_context(|| format!("cannot read {}", source.display()))?;
+    let copied = || {
+        let draft = draft_for(place)?;
+        store.change("VACUUM INTO ?", [draft.path().to_str().context("its path is not UTF-8")?])?;
+        let copy = Store::configured(Connection::open(draft.path())?)?;
+        let verdict: Option<String> = copy.value("PRAGMA integrity_check(1)", [])?;
+        ensure!(verdict.as_deref() == Some("ok"), "the file is damaged: {}", verdict.unwrap_or_default());
+        draft.as_file().sync_all()?;
+        Ok(draft)
+    };
+    copied().with_context(|| format!("cannot copy {} to {}", source.display(), place.display()))
+}
+
+/// Whether a copy of the mind may be written there.
+pub fn check_place(mind: &Path, file: &Path, may_replace: bool) -> Result<()> {
+    let folder = |path: &Path| std::path::absolute(path).ok()?.parent()?.canonicalize().ok();
+    ensure!(folder(file) != folder(mind), "{} is in the folder of minds\nhint: write to another", file.display());
+    // The copy is renamed into place, which would replace a link or a device itself.
+    let kind = file.symlink_metadata().ok();
+    let is_plain = file != Path::new("-") && kind.as_ref().is_none_or(std::fs::Metadata::is_file);
+    ensure!(is_plain, "{} is no plain file\nhint: name a file to write", file.display());
+    ensure!(may_replace || kind.is_none(), "{} exists\nhint: --force replaces it", file.display());
+    Ok(())
+}
+
+/// Other processes may go on writing meanwhile.
+pub fn back_up(mind: &Path, file: &Path, may_replace: bool) -> Result<()> {
+    check_place(mind, file, may_replace)?;
+    let copy = copy_of(mind, OpenFlags::SQLITE_OPEN_READ_WRITE, file)?;
+    copy.persist(file).map(drop).with_context(|| format!("cannot write {}", file.display()))
+}
+
+/// Fails if another process has the mind open. A damaged one cannot tell.
+fn check_unused(mind: &Path) -> Result<()> {
+    let db = Connection::open(mind)?;
+    db.busy_timeout(std::time::Duration::from_secs(1))?;
+    match db.execute_batch("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK") {
+        Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => {
+            bail!("another process has the mind open\nhint: stop the server first, or restore to another --mind")
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Returns where the mind that was there has gone.
+pub fn restore(file: &Path, mind: &Path) -> Result<Option<PathBuf>> {
+    let copy = copy_of(file, OpenFlags::SQLITE_OPEN_READ_ONLY, mind)?;
+    Store::open(copy.path())?.db.pragma_update(None, "journal_mode", "WAL").map_err(explained)?;
+    let free = (1..).map(|number| mind.with_extension(format!("replaced-{number}.db"))).find(|name| !name.exists());
+    let aside = free.filter(|_| mind.exists());
+    aside.as_ref().map(|_| check_unused(mind)).transpose()?;
+    // A WAL that is left must not be laid over the backup.
+    for ending in ["db", "db-wal", "db-shm"] {
+        match (mind.with_extension(ending), &aside) {
+            (old, _) if !old.exists() => {}
+            (old, Some(aside)) => std::fs::rename(old, aside.with_extension(ending))?,
+            (old, None) => std::fs::remove_file(old)?,
+        }
+    }
+    copy.persist(mind).with_context(|| format!("cannot write {}", mind.display()))?;
+    Ok(aside)
+}
+
+/// The minds that a restore has set aside.
+pub fn replaced(mind: &Path) -> Vec<PathBuf> {
+    let start = format!("{}.replaced-", mind.file_stem().unwrap_or_default().display());
+    let files = mind.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+    let is_one = |name: &str| name.starts_with(&start) && name.ends_with(".db");
+    files.filter(|file| file.file_name().to_str().is_some_and(is_one)).map(|file| file.path()).collect()
+}

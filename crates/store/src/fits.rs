@@ -1,0 +1,159 @@
+//! Fits, and the methods that they are made of. A model's name is empty for what is verified.
+
+use crate::Store;
+use anyhow::{Context, Result};
+use habitus_method::{ContextId, MethodId, Steering};
+
+/// The layout of a fit's body. Each learner's own format is inside it.
+const FORMAT: u32 = 3;
+
+/// What the learners that train from scratch have made of one context.
+pub struct FitRow {
+    /// Another at each training.
+    pub id: i64,
+    pub model: String,
+    pub embedder: String,
+}
+
+/// One learner's share of a fit.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub struct Section {
+    pub learner: String,
+    pub format: u32,
+    pub bytes: Vec<u8>,
+}
+
+pub struct NewFit<'a> {
+    /// The names and formats of all the learners that were asked.
+    pub learners: &'a str,
+    pub embedder: &'a str,
+    pub sections: &'a [Section],
+    pub keys: &'a [String],
+}
+
+/// Whose answers are learned from.
+#[derive(Clone, Copy)]
+pub enum Source {
+    Verified,
+    Models,
+}
+
+/// How much there is to fit to, and how much there was at the last fit.
+pub struct Progress {
+    pub context: ContextId,
+    pub model: String,
+    pub all: i64,
+    pub seen: i64,
+    /// It was made by other learners, or with another embedder.
+    pub is_stale: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Fits<'a> {
+    pub(crate) store: &'a Store,
+}
+
+impl Fits<'_> {
+    /// The verified fit comes first.
+    pub fn fits_of(&self, context: ContextId) -> Result<Vec<FitRow>> {
+        let sql =
+            "SELECT id, model, embedder FROM fits WHERE context = ? AND format = ? AND length(body) > 0 ORDER BY model";
+        self.store.rows(sql, (context.0, FORMAT), |row| {
+            Ok(FitRow { id: row.get(0)?, model: row.get(1)?, embedder: row.get(2)? })
+        })
+    }
+
+    /// `None` if another process has just replaced the fit.
+    pub fn sections(&self, id: i64) -> Result<Option<Vec<Section>>> {
+        let body: Option<Vec<u8>> = self.store.value("SELECT body FROM fits WHERE id = ?", [id])?;
+        body.map(|body| postcard::from_bytes(&body).ok().with_context(|| format!("fit {id} is damaged"))).transpose()
+    }
+
+    pub fn has_parts(&self) -> Result<bool> {
+        Ok(self.store.count("SELECT 1 FROM parts LIMIT 1", [])? > 0)
+    }
+
+    pub fn fitted_contexts(&self) -> Result<Vec<ContextId>> {
+        self.store.rows("SELECT DISTINCT context FROM parts ORDER BY context", [], |row| Ok(ContextId(row.get(0)?)))
+    }
+
+    /// Of one context or of all. An imitation learns from the verified examples too.
+    pub fn progress(&self, context: Option<ContextId>, source: Source, learners: &str) -> Result<Vec<Progress>> {
+        let rounds = "(SELECT count(*) FROM rounds WHERE context = own.context AND (model = own.model OR is_wrong))";
+        let verified = "(SELECT count(*) FROM examples WHERE context = own.context AND status IN ('taught', 'confirmed', 'corrected', 'wrong', 'replaced', 'outdated'))";
+        let own = match source {
+            Source::Models => {
+                "SELECT context, model, max(observed) AS observed FROM (SELECT context, model, observed FROM imitations WHERE observed > 0
+                    UNION SELECT context, model, 0 FROM rounds WHERE model != '') WHERE context BETWEEN ?1 AND ?2 GROUP BY context, model"
+            }
+            Source::Verified => "SELECT id AS context, '' AS model, 0 AS observed FROM contexts WHERE id BETWEEN ?1 AND ?2",
+        };
+        let sql = format!(
+            "SELECT own.context, own.model, observed + {verified} + {rounds} AS count, coalesce(seen, 0), coalesce(format != ?3 OR embedder != ?4 OR learners != ?5, 0)
+                FROM ({own}) own LEFT JOIN fits USING (context, model) WHERE count > 0"
+        );
+        let (first, last) = context.map_or((0, i64::MAX), |context| (context.0, context.0));
+        self.store.rows(&sql, (first, last, FORMAT, self.store.vectors().embedder()?, learners), |row| {
+            let (context, model, all, seen, is_stale) = row.try_into()?;
+            Ok(Progress { context: ContextId(context), model, all, seen, is_stale })
+        })
+    }
+
+    /// Returns the fit's methods, or `None` if one that has seen more is stored already.
+    pub fn save_fit(&self, progress: &Progress, fit: &NewFit) -> Result<Option<Vec<MethodId>>> {
+        let (context, model, keys) = (progress.context.0, &progress.model, fit.keys);
+        if self.store.count("SELECT seen FROM fits WHERE context = ? AND model = ?", (context, model))?
+            > progress.all as usize
+        {
+            return Ok(None);
+        }
+        let body = if keys.is_empty() { Vec::new() } else { postcard::to_allocvec(fit.sections)? };
+        self.store.insert(
+            "INSERT OR REPLACE INTO fits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+            (context, model, FORMAT, fit.embedder, progress.all, body, fit.learners),
+        )?;
+        let method = |key: &String| {
+            if let Some((id, _)) = self.part(progress.context, model, key)? {
+                return Ok(id);
+            }
+            let sql = "INSERT INTO methods (context, stage, body, standing, is_approved) SELECT id, '', definition, '', 0 FROM contexts WHERE id = ?";
+            let id = MethodId(self.store.insert(sql, [context])?);
+            self.store.methods().remove_method(id)?;
+            self.store.insert("INSERT INTO parts VALUES (?, ?, ?, ?, '{}')", (id.0, context, model, key)).map(MethodId)
+        };
+        keys.iter().map(method).collect::<Result<_>>().map(Some)
+    }
+
+    pub fn part(&self, context: ContextId, model: &str, key: &str) -> Result<Option<(MethodId, Steering)>> {
+        let sql = "SELECT method, steering FROM parts WHERE context = ? AND model = ? AND key = ?";
+        let read = |row: &rusqlite::Row| Ok((MethodId(row.get(0)?), serde_json::from_str(row.get_ref(1)?.as_str()?)?));
+        Ok(self.store.rows(sql, (context.0, model, key), read)?.pop())
+    }
+
+    /// Each method's key and steering, also where the latest fit lacks it.
+    pub fn steerings(&self, context: ContextId, model: &str) -> Result<Vec<(String, Steering)>> {
+        self.store.rows("SELECT key, steering FROM parts WHERE context = ? AND model = ?", (context.0, model), |row| {
+            Ok((row.get(0)?, serde_json::from_str(row.get_ref(1)?.as_str()?)?))
+        })
+    }
+
+    /// The context, the model and the key of a method, if it is part of a fit.
+    pub fn place_of_part(&self, id: MethodId) -> Result<Option<(ContextId, String, String)>> {
+        let read = |row: &rusqlite::Row| Ok((ContextId(row.get(0)?), row.get(1)?, row.get(2)?));
+        Ok(self.store.rows("SELECT context, model, key FROM parts WHERE method = ?", [id.0], read)?.pop())
+    }
+
+    pub fn steer_part(&self, id: MethodId, steering: &Steering) -> Result<()> {
+        self.store
+            .change("UPDATE parts SET steering = ? WHERE method = ?", (serde_json::to_string(steering)?, id.0))
+            .map(drop)
+    }
+
+    /// A method's answers after this request, the latest first: whether each was marked wrong, and whether the
+    /// model differed, if it was asked. Those that have left the log would be mostly mistakes, and don't count.
+    pub fn verdicts(&self, method: MethodId, after: i64, most: i64) -> Result<Vec<(bool, Option<bool>)>> {
+        let sql = "SELECT EXISTS (SELECT 1 FROM examples WHERE conversation = requests.conversation AND output = result AND +status = 'wrong'), NOT agreed
+            FROM requests LEFT JOIN spot_checks ON request = id WHERE requests.method = ? AND id > ? AND came_at IS NULL ORDER BY id DESC LIMIT ?";
+        self.store.rows(sql, [method.0, after, most], |row| Ok(row.try_into()?))
+    }
+}

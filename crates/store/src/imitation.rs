@@ -1,0 +1,158 @@
+//! The model's own replies, and how far their imitation has come.
+
+use crate::Store;
+use anyhow::Result;
+use habitus_method::{Author, ContextId, Example, ExampleId, RequestId, TextId};
+use rusqlite::params;
+use serde::{Deserialize, Serialize};
+
+/// Learning reads this many of the latest replies, and those that its methods were fitted to.
+pub(super) const REPLIES_MAX: i64 = 3_000;
+
+/// One model in one context.
+#[derive(Clone, Debug)]
+pub struct Imitated {
+    pub context: ContextId,
+    pub model: String,
+    /// How many different replies there are, and how many there were at the last check and the last fit.
+    pub observed: i64,
+    pub checked: i64,
+    pub fitted: i64,
+    /// Requests that the model got again, and those that it then answered differently.
+    pub repeats: i64,
+    pub changes: i64,
+    pub stuck: Vec<Stuck>,
+}
+
+/// A wording that recurs and has no method.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Stuck {
+    pub wording: String,
+    pub replies: usize,
+    pub why: String,
+}
+
+/// A whole reply that the model gave to a request.
+pub struct Observation {
+    /// Its place in the order of the model's calls.
+    pub call: i64,
+    pub request: RequestId,
+    pub reply: TextId,
+}
+
+pub struct ReplyRow<'a> {
+    pub context: ContextId,
+    pub model: &'a str,
+    pub request: RequestId,
+    pub conversation: TextId,
+    pub input: TextId,
+    pub reply: TextId,
+    /// A repeat of the request and the reply has the same.
+    pub fingerprint: Vec<u8>,
+    /// For a request that the model had before: whether it now replied differently.
+    pub has_changed: Option<bool>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Replies<'a> {
+    pub(crate) store: &'a Store,
+}
+
+impl Replies<'_> {
+    /// The replies to clients from the calls after this one. Calls are numbered as they end, so none is missed.
+    pub fn replies_after(&self, call: i64, most: usize) -> Result<Vec<Observation>> {
+        let sql = "SELECT calls.id, request, result FROM calls JOIN requests ON requests.id = request
+            WHERE calls.id > ? AND purpose = 'answer' AND result IS NOT NULL ORDER BY calls.id LIMIT ?";
+        self.store.rows(sql, [call, most as i64], |row| {
+            Ok(Observation { call: row.get(0)?, request: RequestId(row.get(1)?), reply: TextId(row.get(2)?) })
+        })
+    }
+
+    fn imitated(&self, row: &rusqlite::Row) -> Result<Imitated> {
+        let (context, model, observed, checked, fitted, repeats, changes, stuck): (_, _, _, _, _, _, _, Option<i64>) =
+            row.try_into()?;
+        let stuck = stuck
+            .map(|id| anyhow::Ok(serde_json::from_str(&self.store.texts().text(TextId(id))?)?))
+            .transpose()?
+            .unwrap_or_default();
+        Ok(Imitated { context: ContextId(context), model, observed, checked, fitted, repeats, changes, stuck })
+    }
+
+    pub fn imitations(&self, context: ContextId) -> Result<Vec<Imitated>> {
+        self.store.rows("SELECT * FROM imitations WHERE context = ?", [context.0], |row| self.imitated(row))
+    }
+
+    /// Those with at least this many replies, and some that came after the last fit.
+    pub fn imitations_with_news(&self, observed_min: i64) -> Result<Vec<Imitated>> {
+        self.store.rows("SELECT * FROM imitations WHERE observed > fitted AND observed >= ?", [observed_min], |row| {
+            self.imitated(row)
+        })
+    }
+
+    /// `stuck` comes with a fit.
+    pub fn save_progress(&self, imitated: &Imitated, stuck: Option<&[Stuck]>) -> Result<()> {
+        let stuck =
+            stuck.map(|stuck| self.store.texts().keep(&serde_json::to_string(stuck)?)).transpose()?.map(|id| id.0);
+        let sql = "UPDATE imitations SET checked = ?1, fitted = iif(?2 IS NULL, fitted, ?1), unlearned = coalesce(?2, unlearned)
+            WHERE context = ?3 AND model = ?4";
+        self.store.change(sql, (imitated.observed, stuck, imitated.context.0, &imitated.model)).map(drop)
+    }
+
+    /// A model's latest replies after this one, in order. From the start, also those that methods were fitted to.
+    pub fn replies(&self, imitated: &Imitated, after: Option<ExampleId>) -> Result<Vec<Example>> {
+        let sql = "SELECT examples.id, inputs.body, outputs.body FROM examples
+            JOIN texts inputs ON inputs.id = input JOIN texts outputs ON outputs.id = output
+            WHERE inputs.body IS NOT NULL AND outputs.body IS NOT NULL AND +status = 'observed' AND examples.id IN (
+                SELECT * FROM (SELECT id FROM examples INDEXED BY examples_by_context
+                    WHERE context = ?1 AND status = 'observed' AND model = ?2 AND id > coalesce(?3, 0) ORDER BY id DESC LIMIT ?4)
+                UNION SELECT example FROM method_sources JOIN methods ON id = method WHERE ?3 IS NULL AND context = ?1 AND imitates = ?2)
+            ORDER BY examples.id";
+        self.store.rows(sql, (imitated.context.0, &imitated.model, after.map(|id| id.0), REPLIES_MAX), |row| {
+            let (id, input, output): (_, String, String) = row.try_into()?;
+            Ok(Example { author: Author::Model, is_observed: true, ..Example::new(ExampleId(id), &input, &output) })
+        })
+    }
+
+    /// The contexts that have a method which answers, the latest first.
+    pub fn contexts_that_answer(&self, most: usize) -> Result<Vec<ContextId>> {
+        let sql =
+            "SELECT DISTINCT context FROM methods WHERE stage IN ('active', 'compiled') ORDER BY context DESC LIMIT ?";
+        self.store.rows(sql, [most as i64], |row| Ok(ContextId(row.get(0)?)))
+    }
+
+    pub fn latest_reply(&self, conversation: TextId, model: &str) -> Result<Option<TextId>> {
+        let sql = "SELECT output FROM examples WHERE conversation = ? AND model = ? AND +status = 'observed' ORDER BY id DESC";
+        Ok(self.store.value(sql, (conversation.0, model))?.map(TextId))
+    }
+
+    /// Whether another reply has a fingerprint that starts with the same 16 bytes.
+    pub fn has_sibling(&self, context: ContextId, model: &str, fingerprint: &[u8]) -> Result<bool> {
+        let [first, last] = [[0; 16], [u8::MAX; 16]].map(|rest| [&fingerprint[..16], &rest].concat());
+        let sql = "SELECT 1 FROM examples WHERE status = 'observed' AND context = ? AND model = ?
+            AND fingerprint BETWEEN ? AND ? AND fingerprint != ? LIMIT 1";
+        Ok(self.store.count(sql, params![context.0, model, first, last, fingerprint])? > 0)
+    }
+
+    /// A repeat is only counted.
+    pub fn add_reply(&self, row: &ReplyRow) -> Result<()> {
+        let ReplyRow { context, model, request, conversation, input, reply, fingerprint, has_changed } = row;
+        let added = self.store.change(
+            "INSERT OR IGNORE INTO examples (context, conversation, input, output, status, batch, request, model, fingerprint)
+                VALUES (?1, ?2, ?3, ?4, 'observed', ?5, ?5, ?6, ?7)",
+            params![context.0, conversation.0, input.0, reply.0, request.0, model, fingerprint],
+        )?;
+        self.store
+            .change(
+                "INSERT INTO imitations (context, model, observed, repeats, changes) VALUES (?1, ?2, ?3, ?4, ?5)
+                ON CONFLICT DO UPDATE SET observed = observed + ?3, repeats = repeats + ?4, changes = changes + ?5",
+                params![context.0, model, added as i64, has_changed.is_some(), *has_changed == Some(true)],
+            )
+            .map(drop)
+    }
+
+    /// Nothing is learned from this reply any more.
+    pub fn withdraw_reply(&self, conversation: TextId, reply: TextId) -> Result<()> {
+        let sql = "UPDATE examples SET status = 'lapsed' WHERE conversation = ? AND output = ? AND status = 'observed'";
+        self.store.change(sql, [conversation.0, reply.0]).map(drop)
+    }
+}

@@ -1,0 +1,184 @@
+//! One SQLite file per mind. `migrations/` holds the schema.
+//!
+//! A [`Store`] is the connection and its transactions. All else is in the repositories that it hands out.
+
+mod contexts;
+mod copies;
+mod coverage;
+mod dreams;
+mod examples;
+mod export;
+mod faults;
+mod fits;
+mod forgetting;
+mod imitation;
+mod lessons;
+mod log;
+mod methods;
+mod migrations;
+mod model_work;
+mod outcomes;
+mod pruning;
+mod recall;
+mod records;
+mod requests;
+mod retention;
+mod rounds;
+mod settings;
+mod spaces;
+mod spending;
+mod texts;
+mod transactions;
+mod uses;
+mod vectors;
+
+pub use copies::{back_up, check_place, draft_for, replaced, restore};
+pub use coverage::StoredCoverage;
+pub use dreams::DreamRecord;
+pub use examples::{ExampleRow, StoredExample, Verdict};
+pub use export::Cell as Exported;
+pub use fits::{NewFit, Progress, Section, Source};
+pub use forgetting::Erased;
+pub use imitation::{Imitated, ReplyRow, Stuck};
+pub use log::{CycleRecord, digest};
+pub use methods::{StoredMethod, search_key};
+pub use outcomes::{Bin, Period};
+pub use requests::{Listing, StoredRequest};
+pub use rounds::{RoundRow, ToolResult};
+pub use spaces::{Reshaped, Space, Unplaced};
+pub use spending::Spent;
+pub use transactions::Durability;
+
+use anyhow::{Context, Result};
+use faults::explained;
+use habitus_core::cycle::State;
+use habitus_method::contexts::Frame;
+use habitus_method::{ContextId, TextId};
+use rusqlite::Connection;
+use std::cell::{Cell, RefCell};
+use std::path::Path;
+use std::time::Duration;
+
+const LOCK_WAIT_SECONDS: i32 = 60;
+/// The WAL is moved into the file, and started afresh, at this many pages.
+const WAL_PAGES: i64 = 8_000;
+const WAL_BYTES_KEPT: i64 = 64 << 20;
+
+pub struct Store {
+    db: Connection,
+    /// The frames that have been read. A context's definition never changes.
+    frames: RefCell<Vec<(ContextId, Frame)>>,
+    belief_vectors: RefCell<recall::HeldVectors>,
+    atlases: RefCell<spaces::Atlases>,
+    durability: Cell<Durability>,
+    /// What the texts of this transaction are dated with.
+    era: Cell<i64>,
+    /// The first few texts of this transaction, which it is sure to read again.
+    just_kept: RefCell<Vec<(TextId, String)>>,
+    /// The state that was last read or saved, with its JSON.
+    state: RefCell<(String, State)>,
+    is_in_a_group: Cell<bool>,
+}
+
+macro_rules! repositories {
+    ($($name:ident: $($repository:ident)::+,)*) => {
+        impl Store {$(
+            pub fn $name(&self) -> $($repository)::+<'_> {
+                $($repository)::+ { store: self }
+            }
+        )*}
+    };
+}
+
+repositories! {
+    beliefs: recall::Beliefs,
+    contexts: contexts::Contexts,
+    coverage: coverage::CoverageRows,
+    dreams: dreams::Dreams,
+    edges: spaces::edges::Edges,
+    erasure: forgetting::Erasure,
+    examples: examples::Examples,
+    export: export::Export,
+    fits: fits::Fits,
+    lessons: lessons::Lessons,
+    log: log::Log,
+    methods: methods::Methods,
+    model_work: model_work::ModelWork,
+    outcomes: outcomes::Outcomes,
+    owned_spaces: spaces::owning::OwnedSpaces,
+    placement: spaces::placing::Placement,
+    pruning: pruning::Pruning,
+    records: records::Records,
+    replies: imitation::Replies,
+    requests: requests::Requests,
+    reshaping: spaces::reshaping::Reshaping,
+    retention: retention::Retention,
+    rounds: rounds::Rounds,
+    settings: settings::Settings,
+    space_contents: spaces::recalling::SpaceContents,
+    space_index: spaces::finding::SpaceIndex,
+    spaces: spaces::Spaces,
+    ledger: spending::Ledger,
+    sweeper: retention::unneeded::Sweeper,
+    texts: texts::Texts,
+    uses: uses::Uses,
+    vectors: vectors::Vectors,
+}
+
+impl Store {
+    pub fn open(path: &Path) -> Result<Self> {
+        let opened = || {
+            let store = Self::configured(Connection::open(path)?)?;
+            migrations::migrate(&store)?;
+            anyhow::Ok(store)
+        };
+        opened().map_err(explained).with_context(|| format!("cannot open the mind at {}", path.display()))
+    }
+
+    fn configured(mut db: Connection) -> Result<Self> {
+        db.busy_handler(Some(transactions::waits::<LOCK_WAIT_SECONDS>))?;
+        db.set_prepared_statement_cache_capacity(256);
+        // Otherwise SQLite plans some statements again for each new value of a parameter.
+        db.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
+        db.execute_batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")?;
+        db.pragma_update(None, "wal_autocheckpoint", WAL_PAGES)?;
+        db.pragma_update(None, "journal_size_limit", WAL_BYTES_KEPT)?;
+        Ok(Self {
+            db,
+            frames: RefCell::default(),
+            belief_vectors: RefCell::default(),
+            atlases: RefCell::default(),
+            durability: Durability::Logged.into(),
+            era: 0.into(),
+            just_kept: RefCell::default(),
+            state: RefCell::default(),
+            is_in_a_group: false.into(),
+        })
+    }
+
+    /// A copy in memory, for work that must leave no trace.
+    pub fn scratch_copy(&self) -> Result<Self> {
+        let mut copy = Connection::open_in_memory()?;
+        rusqlite::backup::Backup::new(&self.db, &mut copy)?.run_to_completion(
+            i32::MAX,
+            Duration::from_millis(10),
+            None,
+        )?;
+        Self::configured(copy)
+    }
+
+    pub fn drop_caches(&self) {
+        self.frames.take();
+        self.belief_vectors.take();
+        self.atlases.take();
+    }
+}
+
+fn name_of(variant: impl serde::Serialize) -> String {
+    serde_json::json!(variant).as_str().unwrap_or_default().to_owned()
+}
+
+/// Reads a column that holds the name of a variant.
+fn named<T: serde::de::DeserializeOwned>(name: String) -> Result<T> {
+    Ok(serde_json::from_value(name.into())?)
+}

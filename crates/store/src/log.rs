@@ -1,0 +1,149 @@
+//! The log: events, one row for each cycle, the current state and snapshots of earlier ones.
+
+use crate::Store;
+use anyhow::{Result, ensure};
+use habitus_core::cycle::{Event, MindMode, RULES, State};
+use habitus_method::{ContextId, EventId, RequestId};
+use sha2::{Digest, Sha256};
+
+const SNAPSHOT_EVERY: u64 = 1_000;
+
+pub struct CycleRecord {
+    pub number: u64,
+    pub at: i64,
+    pub rules: u32,
+    pub cursor: EventId,
+    /// JSON arrays.
+    pub inputs: String,
+    pub steps: String,
+    pub digest: [u8; 16],
+    pub micros: i64,
+}
+
+pub fn digest(text: &str) -> [u8; 16] {
+    let hash = Sha256::digest(text);
+    std::array::from_fn(|at| hash[at])
+}
+
+/// Texts are dated coarsely, so that one which keeps coming is seldom written again.
+pub(super) fn era_of(cycle: i64) -> i64 {
+    cycle / SNAPSHOT_EVERY as i64
+}
+
+fn record(row: &rusqlite::Row) -> Result<CycleRecord> {
+    let (number, at, rules, cursor, inputs, steps, digest, micros): (i64, _, _, _, _, _, _, _) = row.try_into()?;
+    Ok(CycleRecord { number: number as u64, at, rules, cursor: EventId(cursor), inputs, steps, digest, micros })
+}
+
+#[derive(Clone, Copy)]
+pub struct Log<'a> {
+    pub(crate) store: &'a Store,
+}
+
+impl Log<'_> {
+    /// The state to run the next cycle on. Under new rules it is first saved as a snapshot.
+    pub fn load_state(&self) -> Result<State> {
+        let saved: Option<(u32, String)> =
+            self.store.rows("SELECT rules, state FROM mind", [], |row| Ok(row.try_into()?))?.pop();
+        let rules = saved.as_ref().map(|(rules, _)| *rules);
+        ensure!(rules.is_none_or(|rules| rules <= RULES), "a newer habitus has used this mind\nhint: upgrade habitus");
+        let state = saved.map_or(Ok(State::default()), |(_, state)| self.parsed_state(state))?;
+        if rules != Some(RULES) {
+            self.save_snapshot(&state)?;
+        }
+        Ok(state)
+    }
+
+    fn parsed_state(&self, json: String) -> Result<State> {
+        let mut held = self.store.state.borrow_mut();
+        if held.0.is_empty() || held.0 != json {
+            let state = serde_json::from_str(&json)?;
+            *held = (json, state);
+        }
+        Ok(held.1.clone())
+    }
+
+    /// For reading only.
+    pub fn state(&self) -> Result<State> {
+        self.saved_state()?.map_or(Ok(State::default()), |state| self.parsed_state(state))
+    }
+
+    pub fn is_paused(&self) -> Result<bool> {
+        Ok(self.state()?.wakefulness.mode == MindMode::Paused)
+    }
+
+    pub fn save_snapshot(&self, state: &State) -> Result<()> {
+        self.store
+            .change(
+                "INSERT OR REPLACE INTO snapshots VALUES (?, ?)",
+                (state.cycle as i64, serde_json::to_string(state)?),
+            )
+            .map(drop)
+    }
+
+    pub fn snapshot(&self, cycle: u64) -> Result<Option<State>> {
+        let state: Option<String> = self.store.value("SELECT state FROM snapshots WHERE cycle = ?", [cycle as i64])?;
+        Ok(state.map(|state| serde_json::from_str(&state)).transpose()?)
+    }
+
+    pub fn saved_state(&self) -> Result<Option<String>> {
+        self.store.value("SELECT state FROM mind", [])
+    }
+
+    pub fn next_event_id(&self) -> Result<EventId> {
+        Ok(EventId(self.store.count("SELECT seq FROM sqlite_sequence WHERE name = 'events'", [])? as i64 + 1))
+    }
+
+    pub fn append_event(&self, event: &Event) -> Result<()> {
+        let id = self.next_event_id()?;
+        let request = event.request(id).map(|request| request.0);
+        self.store
+            .insert("INSERT INTO events VALUES (?, ?, ?)", (id.0, request, serde_json::to_string(event)?))
+            .map(drop)
+    }
+
+    /// The most specific context of a request, which may still wait for its answer.
+    pub fn home_of(&self, request: RequestId) -> Result<ContextId> {
+        Ok(ContextId(
+            self.store.count("SELECT body ->> '$.readings[0].context' FROM events WHERE id = ?", [request.0])? as i64,
+        ))
+    }
+
+    pub fn events(&self, after: EventId, through: EventId) -> Result<Vec<(EventId, Event)>> {
+        self.store.rows(
+            "SELECT id, body FROM events WHERE id > ? AND id <= ? ORDER BY id",
+            [after.0, through.0],
+            |row| Ok((EventId(row.get(0)?), serde_json::from_str(row.get_ref(1)?.as_str()?)?)),
+        )
+    }
+
+    /// `json` is the state's.
+    pub fn save_cycle(&self, cycle: &CycleRecord, state: &State, json: &str) -> Result<()> {
+        let CycleRecord { number, at, rules, cursor, inputs, steps, digest, micros } = cycle;
+        self.store.insert(
+            "INSERT INTO cycles VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            (*number as i64, at, rules, cursor.0, inputs, steps, digest, micros),
+        )?;
+        self.store.change(
+            "INSERT INTO mind VALUES (1, ?1, ?2) ON CONFLICT DO UPDATE SET rules = ?1, state = ?2",
+            (rules, json),
+        )?;
+        self.store.state.replace((json.to_owned(), state.clone()));
+        if number.is_multiple_of(SNAPSHOT_EVERY) { self.save_snapshot(state) } else { Ok(()) }
+    }
+
+    /// The next cycles after this one, a page at a time.
+    pub fn cycles_after(&self, number: u64) -> Result<Vec<CycleRecord>> {
+        self.store.rows("SELECT * FROM cycles WHERE number > ? ORDER BY number LIMIT 1000", [number as i64], record)
+    }
+
+    pub fn cycles_of(&self, request: RequestId) -> Result<Vec<CycleRecord>> {
+        let reading = "SELECT (SELECT min(cursor) FROM cycles WHERE cursor >= events.id) FROM events WHERE request = ? AND id > ?";
+        let sql = format!("SELECT * FROM cycles WHERE cursor IN ({reading}) ORDER BY number");
+        self.store.rows(&sql, [request.0, self.store.retention().expired()?.event], record)
+    }
+
+    pub fn cycle_count(&self) -> Result<usize> {
+        self.store.count("SELECT max(number) FROM cycles", [])
+    }
+}

@@ -1,0 +1,60 @@
+//! Brings a mind of any released format up to the present one.
+
+mod rooms;
+
+use crate::{Durability, Store};
+use anyhow::{Result, bail};
+use std::time::Duration;
+
+/// Migration N takes the format from N - 1 to N. A released migration never changes.
+const MIGRATIONS: &[&str] = &[
+    include_str!("001_mind.sql"),
+    include_str!("002_fits.sql"),
+    include_str!("003_memory.sql"),
+    include_str!("004_spaces.sql"),
+    include_str!("005_retention.sql"),
+    include_str!("006_gate.sql"),
+];
+/// "habt"
+const APPLICATION_ID: i64 = 0x6861_6274;
+const ROOMS_MERGED_IN: usize = 6;
+
+pub fn version(store: &Store) -> Result<usize> {
+    let marks = "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version, pragma_application_id";
+    let (version, application, tables): (i64, i64, i64) = store.db.query_row(marks, [], |row| row.try_into())?;
+    if application != APPLICATION_ID && tables > 0 {
+        bail!("it is another program's database");
+    }
+    match usize::try_from(version) {
+        Ok(version) if version <= MIGRATIONS.len() => Ok(version),
+        _ => bail!("it has format {version}, and this habitus reads up to {}\nhint: upgrade habitus", MIGRATIONS.len()),
+    }
+}
+
+pub fn migrate(store: &Store) -> Result<()> {
+    if version(store)? == MIGRATIONS.len() {
+        return Ok(());
+    }
+    // SQLite does not wait for the lock that this change needs.
+    let mut attempts = (0..200).map(|_| {
+        store
+            .db
+            .pragma_update(None, "journal_mode", "WAL")
+            .inspect_err(|_| std::thread::sleep(Duration::from_millis(10)))
+    });
+    if !attempts.any(|attempt| attempt.is_ok()) {
+        store.db.pragma_update(None, "journal_mode", "WAL")?;
+    }
+    store.lock(Durability::Synced)?;
+    let migrated = || {
+        for (before, migration) in MIGRATIONS.iter().enumerate().skip(version(store)?) {
+            store.db.execute_batch(migration)?;
+            if before + 1 == ROOMS_MERGED_IN {
+                rooms::merge(store)?;
+            }
+            store.db.pragma_update(None, "user_version", before as i64 + 1)?;
+        }
+        Ok(store.db.pragma_update(None, "application_id", APPLICATION_ID)?)
+    };
+    store.end(migrated())
+}

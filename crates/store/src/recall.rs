@@ -1,0 +1,179 @@
+//! Finds beliefs by their words and their vectors.
+
+use crate::Store;
+use crate::vectors::{short, to_bytes, vector_in};
+use anyhow::Result;
+use habitus_cognition::memory::belief::{Belief, Kind};
+use habitus_cognition::memory::ranking::{CROWDED_MIN, Likeness, SHORTLIST, contrasted, rarity};
+use habitus_cognition::memory::words::terms;
+use habitus_method::stats::dot;
+use habitus_method::{BeliefId, TextId};
+use std::collections::{BTreeSet, HashMap};
+
+const TERMS_MAX: usize = 64;
+
+/// The vectors that have been read, so that a recall reads only those that are new.
+#[derive(Default)]
+pub struct HeldVectors {
+    embedder: String,
+    through: i64,
+    vectors: Vec<(BeliefId, Vec<f32>)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Beliefs<'a> {
+    pub(crate) store: &'a Store,
+}
+
+impl Beliefs<'_> {
+    pub(super) fn index(&self, belief: &Belief) -> Result<()> {
+        let id = belief.id.0;
+        self.store.change(
+            "UPDATE beliefs SET is_doubted = ?1 WHERE id = ?2 AND is_doubted != ?1",
+            (belief.wants_a_question(), id),
+        )?;
+        let was_recallable = self.store.count("SELECT 1 FROM recallable WHERE belief = ?", [id])? > 0;
+        if belief.is_recallable() {
+            let sql = "INSERT INTO recallable (belief, is_fact) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET is_fact = ?2";
+            self.store.change(sql, (id, belief.kind == Kind::Fact))?;
+        }
+        match (was_recallable, belief.is_recallable()) {
+            (false, true) => self.index_words(belief.id, belief.text),
+            (true, false) => {
+                self.store.change("DELETE FROM recallable WHERE belief = ?", [id])?;
+                self.store.change("DELETE FROM belief_words WHERE rowid = ?", [id]).map(drop)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn index_words(&self, belief: BeliefId, text: TextId) -> Result<()> {
+        let terms = Vec::from_iter(terms(&self.store.texts().text(text)?)).join(" ");
+        self.store.change("INSERT INTO belief_words (rowid, terms) VALUES (?, ?)", (belief.0, terms)).map(drop)
+    }
+
+    /// A deleted row's words stay in the index until that is made again.
+    pub(super) fn index_words_again(&self) -> Result<()> {
+        self.store.change("INSERT INTO belief_words (belief_words) VALUES ('delete-all')", [])?;
+        let sql = "SELECT id, text FROM beliefs JOIN recallable ON belief = id";
+        let all = self.store.rows(sql, [], |row| Ok((BeliefId(row.get(0)?), TextId(row.get(1)?))))?;
+        all.into_iter().try_for_each(|(belief, text)| self.index_words(belief, text))
+    }
+
+    pub fn has_beliefs(&self) -> Result<bool> {
+        Ok(self.store.count("SELECT 1 FROM recallable LIMIT 1", [])? > 0)
+    }
+
+    pub fn belief_count(&self) -> Result<usize> {
+        self.store.count("SELECT count(*) FROM recallable", [])
+    }
+
+    pub fn fact_count(&self) -> Result<usize> {
+        self.store.count("SELECT count(*) FROM recallable WHERE is_fact", [])
+    }
+
+    pub fn unembedded_beliefs(&self, most: usize) -> Result<Vec<(BeliefId, String)>> {
+        let sql =
+            "SELECT belief, (SELECT text FROM beliefs WHERE id = belief) FROM recallable WHERE NOT is_embedded LIMIT ?";
+        self.store
+            .rows(sql, [most as i64], |row| Ok((BeliefId(row.get(0)?), self.store.texts().text(TextId(row.get(1)?))?)))
+    }
+
+    pub fn save_belief_vector(&self, belief: BeliefId, vector: &[f32]) -> Result<()> {
+        if self
+            .store
+            .change("UPDATE recallable SET is_embedded = 1 WHERE belief = ? AND NOT is_embedded", [belief.0])?
+            > 0
+        {
+            self.store
+                .change("INSERT INTO belief_vectors (belief, vector) VALUES (?, ?)", (belief.0, to_bytes(vector)))?;
+        }
+        Ok(())
+    }
+
+    /// The share of the text's weight that each belief covers.
+    fn coverage(&self, text: &str, beliefs: usize) -> Result<HashMap<BeliefId, f64>> {
+        let (mut covered, mut whole) = (HashMap::new(), 0.0);
+        for term in terms(text).iter().take(TERMS_MAX) {
+            let sql = "SELECT rowid FROM belief_words WHERE belief_words MATCH ?";
+            let holders = self
+                .store
+                .rows(sql, [format!("\"{}\"", term.replace('"', "\"\""))], |row| Ok(BeliefId(row.get(0)?)))?;
+            let weight = rarity(holders.len(), beliefs);
+            whole += weight;
+            holders.into_iter().for_each(|belief| *covered.entry(belief).or_insert(0.0) += weight);
+        }
+        covered.values_mut().for_each(|weight| *weight = short(*weight / whole));
+        Ok(covered)
+    }
+
+    fn similarities(&self, vector: &[f32], beliefs: usize) -> Result<Vec<(BeliefId, f64)>> {
+        let (mut held, embedder) = (self.store.belief_vectors.borrow_mut(), self.store.vectors().embedder()?);
+        if held.embedder != embedder || held.vectors.len() > 2 * beliefs + 100 {
+            *held = HeldVectors { embedder, ..HeldVectors::default() };
+        }
+        let sql = "SELECT id, belief, vector FROM belief_vectors WHERE id > ? ORDER BY id";
+        for (id, belief, own) in self
+            .store
+            .rows(sql, [held.through], |row| Ok((row.get(0)?, BeliefId(row.get(1)?), vector_in(row, "vector")?)))?
+        {
+            held.through = id;
+            held.vectors.push((belief, own));
+        }
+        let fitting = held.vectors.iter().filter(|(_, own)| own.len() == vector.len());
+        Ok(fitting.map(|(belief, own)| (*belief, short(dot(own, vector)))).collect())
+    }
+
+    fn contrast(&self, request: &[f32], found: &mut [(Belief, Likeness)]) {
+        let (held, wanted) =
+            (self.store.belief_vectors.borrow(), BTreeSet::from_iter(found.iter().map(|(belief, _)| belief.id)));
+        let own: HashMap<BeliefId, &[f32]> =
+            held.vectors.iter().filter(|(id, _)| wanted.contains(id)).map(|(id, vector)| (*id, &vector[..])).collect();
+        let embedded = found.iter_mut().filter(|(_, likeness)| likeness.vector.is_some());
+        let (likenesses, vectors): (Vec<_>, Vec<&[f32]>) =
+            embedded.map(|(belief, likeness)| (likeness, own[&belief.id])).unzip();
+        likenesses
+            .into_iter()
+            .zip(contrasted(request, &vectors))
+            .for_each(|(likeness, cosine)| likeness.vector = Some(short(cosine)));
+        found.sort_by(|a, b| b.1.score().total_cmp(&a.1.score()));
+    }
+
+    /// The beliefs most like a text, its vector or both, the likest first. Of equals, the later comes first.
+    pub fn likest(
+        &self,
+        text: Option<&str>,
+        vector: Option<&[f32]>,
+        most: usize,
+        is_wanted: impl Fn(&Belief) -> bool,
+    ) -> Result<Vec<(Belief, Likeness)>> {
+        let beliefs = self.belief_count()?;
+        let crowded = vector.filter(|_| beliefs >= CROWDED_MIN);
+        let mut covered = text.map(|text| self.coverage(text, beliefs)).transpose()?;
+        let mut ranked: Vec<(f64, BeliefId, Likeness)> = Vec::new();
+        let mut rank = |belief, likeness: Likeness| ranked.push((likeness.score(), belief, likeness));
+        for (belief, similarity) in
+            vector.map(|vector| self.similarities(vector, beliefs)).transpose()?.unwrap_or_default()
+        {
+            let words = covered.as_mut().map(|covered| covered.remove(&belief).unwrap_or(0.0));
+            rank(belief, Likeness { words, vector: Some(similarity) });
+        }
+        covered
+            .into_iter()
+            .flatten()
+            .for_each(|(belief, words)| rank(belief, Likeness { words: Some(words), vector: None }));
+        ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
+        let mut found: Vec<(Belief, Likeness)> = Vec::new();
+        for (_, id, likeness) in ranked {
+            if found.len() == most.max(crowded.map_or(0, |_| SHORTLIST)) {
+                break;
+            }
+            let belief =
+                self.store.records().get::<Belief>(id.0)?.filter(|belief| belief.is_recallable() && is_wanted(belief));
+            found.extend(belief.filter(|_| found.iter().all(|(known, _)| known.id != id)).zip(Some(likeness)));
+        }
+        crowded.into_iter().for_each(|vector| self.contrast(vector, &mut found));
+        found.truncate(most);
+        Ok(found)
+    }
+}

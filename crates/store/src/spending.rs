@@ -1,0 +1,173 @@
+//! What calls to the model cost, and what the calls that were not needed would have cost.
+
+use crate::Store;
+use anyhow::Result;
+use habitus_core::cycle::Path;
+use habitus_method::{ContextId, RequestId};
+use rusqlite::params;
+
+/// One call.
+#[derive(Clone, Debug, Default)]
+pub struct Spent {
+    pub model: String,
+    pub prompt_tokens: usize,
+    pub completion_tokens: usize,
+    pub micros: u64,
+}
+
+/// Some calls or requests of one context and model, added up.
+pub struct Spending {
+    pub context: ContextId,
+    pub model: String,
+    pub count: i64,
+    pub prompt_tokens: f64,
+    pub completion_tokens: f64,
+    pub micros: f64,
+}
+
+fn spending(row: &rusqlite::Row) -> Result<Spending> {
+    let (context, model, count, prompt_tokens, completion_tokens, micros) = row.try_into()?;
+    Ok(Spending { context: ContextId(context), model, count, prompt_tokens, completion_tokens, micros })
+}
+
+fn own(which_calls: &str) -> String {
+    format!(
+        "SELECT context, model, count(*), total(prompt_tokens), total(completion_tokens), total(micros)
+            FROM calls WHERE purpose != 'answer' AND {which_calls} GROUP BY context, model"
+    )
+}
+
+/// Each is priced as the mean of the calls behind its method's examples, or else by its size and the mean time of
+/// its context's calls.
+fn spared(which_requests: &str) -> String {
+    format!(
+        "WITH by_method AS (
+                SELECT method, avg(prompt_tokens) AS prompt, avg(completion_tokens) AS completion, avg(micros) AS micros
+                FROM method_sources JOIN examples ON examples.id = example JOIN calls USING (request)
+                WHERE purpose = 'answer' GROUP BY method
+            ), by_context AS (SELECT context AS home, avg(micros) AS micros FROM calls WHERE purpose = 'answer' GROUP BY context)
+            SELECT home, coalesce(model, ''), count(*), total(coalesce(prompt, prompt_tokens)),
+                total(coalesce(completion, completion_tokens)), total(coalesce(by_method.micros, by_context.micros))
+            FROM requests LEFT JOIN by_method USING (method) LEFT JOIN by_context USING (home)
+            WHERE (path IN ('procedure', 'compiled') OR method IS NOT NULL) AND {which_requests} GROUP BY home, model"
+    )
+}
+
+/// Rows like those of `past_traffic`.
+fn traffic(which_requests: &str) -> String {
+    format!(
+        "SELECT home, path, count(*), sum(model_calls), count(shadow_agreed), coalesce(sum(shadow_agreed), 0),
+            sum(path = 'guided' AND result IS NULL) FROM requests WHERE {which_requests} GROUP BY home, path"
+    )
+}
+
+#[derive(Clone, Copy)]
+pub struct Ledger<'a> {
+    pub(crate) store: &'a Store,
+}
+
+impl Ledger<'_> {
+    pub fn save_call(
+        &self,
+        purpose: &str,
+        request: Option<RequestId>,
+        context: ContextId,
+        spent: &Spent,
+    ) -> Result<()> {
+        let Spent { model, prompt_tokens, completion_tokens, micros } = spent;
+        let row = params![
+            purpose,
+            request.map(|id| id.0),
+            context.0,
+            model,
+            *prompt_tokens as i64,
+            *completion_tokens as i64,
+            *micros as i64
+        ];
+        self.store.insert("INSERT INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row).map(drop)
+    }
+
+    pub fn tokens_written_for(&self, request: RequestId) -> Result<usize> {
+        self.store.count("SELECT sum(completion_tokens) FROM calls WHERE request = ?", [request.0])
+    }
+
+    fn spending(&self, is_own: bool, present: &str) -> Result<Vec<Spending>> {
+        let past = "SELECT context, model, calls, prompt_tokens, completion_tokens, micros FROM past_spending WHERE is_own = ?";
+        Ok([self.store.rows(present, [], spending)?, self.store.rows(past, [is_own], spending)?]
+            .into_iter()
+            .flatten()
+            .collect())
+    }
+
+    /// The calls that habitus made for itself.
+    pub fn own_calls(&self) -> Result<Vec<Spending>> {
+        self.spending(true, &own("true"))
+    }
+
+    /// The requests that the model did not have to answer.
+    pub fn spared_calls(&self) -> Result<Vec<Spending>> {
+        self.spending(false, &spared("true"))
+    }
+
+    /// For each context: its requests, those answered without the model, those held back in shadow,
+    /// those of them on which the model agreed, and the model's replies that were cut off.
+    pub fn traffic(&self) -> Result<Vec<(ContextId, [i64; 5])>> {
+        let sql = format!(
+            "SELECT context, sum(requests), sum(requests * (path IN ('procedure', 'compiled'))), sum(held_back), sum(agreed), sum(cut)
+                FROM (SELECT * FROM past_traffic UNION ALL {}) GROUP BY context",
+            traffic("true")
+        );
+        self.store.rows(&sql, [], |row| {
+            Ok((ContextId(row.get(0)?), [row.get(1)?, row.get(2)?, row.get(3)?, row.get(4)?, row.get(5)?]))
+        })
+    }
+
+    pub fn requests_by_path(&self, path: Path) -> Result<usize> {
+        let past = self.store.count("SELECT sum(requests) FROM past_traffic WHERE path = ?", [path.name()])?;
+        Ok(past + self.store.count("SELECT count(*) FROM requests WHERE path = ?", [path.name()])?)
+    }
+
+    pub fn model_calls(&self) -> Result<usize> {
+        let past = self.store.count("SELECT sum(model_calls) FROM past_traffic", [])?;
+        Ok(past + self.store.count("SELECT sum(model_calls) FROM requests", [])?)
+    }
+
+    /// Keeps the totals of these requests, which are about to go. `ids` is a JSON array.
+    pub(super) fn total_requests(&self, ids: &str) -> Result<()> {
+        let which = "id IN (SELECT value FROM json_each(?))";
+        self.store.change(&format!("INSERT INTO past_traffic {}", traffic(which)), [ids])?;
+        self.store.change(&format!("INSERT INTO past_spending SELECT 0, * FROM ({})", spared(which)), [ids]).map(drop)
+    }
+
+    /// Replaces these calls by their totals. The last call stays, so that its number is not given out again.
+    pub(super) fn expire_calls(&self, which: &str, params: impl rusqlite::Params + Copy) -> Result<()> {
+        let which = format!("{which} AND id < (SELECT max(id) FROM calls)");
+        self.store.change(&format!("INSERT INTO past_spending SELECT 1, * FROM ({})", own(&which)), params)?;
+        self.store.change(&format!("DELETE FROM calls WHERE {which}"), params).map(drop)
+    }
+
+    /// Leaves one row of totals for each context that is left.
+    pub(super) fn merge_totals(&self) -> Result<()> {
+        let context = "iif(context IN (SELECT id FROM contexts), context, 0)";
+        let merged = [
+            (
+                "past_traffic",
+                format!("{context}, path, sum(requests), sum(model_calls), sum(held_back), sum(agreed), sum(cut)"),
+                "1, 2",
+            ),
+            (
+                "past_spending",
+                format!(
+                    "is_own, {context}, model, sum(calls), sum(prompt_tokens), sum(completion_tokens), sum(micros)"
+                ),
+                "1, 2, 3",
+            ),
+        ];
+        for (table, columns, keys) in merged {
+            let last = self.store.count(&format!("SELECT max(rowid) FROM {table}"), [])? as i64;
+            self.store.change(&format!("INSERT INTO {table} SELECT {columns} FROM {table} GROUP BY {keys}"), [])?;
+            self.store.change(&format!("DELETE FROM {table} WHERE rowid <= ?"), [last])?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,164 @@
+//! Statements, transactions, groups of them that commit together, and the wait for the lock.
+
+use crate::faults::explained;
+use crate::{LOCK_WAIT_SECONDS, Store, WAL_PAGES, log};
+use anyhow::{Result, ensure};
+use rusqlite::types::FromSql;
+use rusqlite::{OptionalExtension, Params, Row};
+use std::time::Duration;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Durability {
+    /// Survives the process's death. A power cut may lose it.
+    Logged,
+    /// On the disk before the commit returns.
+    Synced,
+}
+
+/// SQLite's own handler soon sleeps for tens of milliseconds, and most transactions here take less than one.
+pub(super) fn waits<const SECONDS: i32>(tries: i32) -> bool {
+    const QUICK_TRIES: i32 = 200;
+    std::thread::sleep(Duration::from_micros(if tries < QUICK_TRIES { 50 } else { 1_000 }));
+    tries < QUICK_TRIES + SECONDS * 1_000
+}
+
+impl Store {
+    pub(super) fn prepared(&self, sql: &str) -> Result<rusqlite::CachedStatement<'_>> {
+        self.db.prepare_cached(sql).map_err(explained)
+    }
+
+    pub(super) fn change(&self, sql: &str, params: impl Params) -> Result<usize> {
+        self.prepared(sql)?.execute(params).map_err(explained)
+    }
+
+    pub(super) fn insert(&self, sql: &str, params: impl Params) -> Result<i64> {
+        self.prepared(sql)?.insert(params).map_err(explained)
+    }
+
+    pub(super) fn value<T: FromSql>(&self, sql: &str, params: impl Params) -> Result<Option<T>> {
+        self.prepared(sql)?.query_row(params, |row| row.get(0)).optional().map_err(explained)
+    }
+
+    pub(super) fn count(&self, sql: &str, params: impl Params) -> Result<usize> {
+        Ok(self.value::<Option<i64>>(sql, params)?.flatten().unwrap_or(0) as usize)
+    }
+
+    pub(super) fn rows<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnMut(&Row) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        self.prepared(sql)?.query_and_then(params, read)?.collect::<Result<_>>().map_err(explained)
+    }
+
+    pub(super) fn ids(&self, sql: &str, params: impl Params) -> Result<Vec<i64>> {
+        self.rows(sql, params, |row| Ok(row.get(0)?))
+    }
+
+    /// For a connection that answers requests, and has something better to do than to wait long.
+    pub fn tune_for_answers<const WAIT_SECONDS: i32>(&mut self) -> Result<()> {
+        self.db.pragma_update(None, "temp_store", "MEMORY")?;
+        // Another connection calls `checkpoint`. This one steps in only if that falls far behind.
+        self.db.pragma_update(None, "wal_autocheckpoint", 4 * WAL_PAGES)?;
+        Ok(self.db.busy_handler(Some(waits::<WAIT_SECONDS>))?)
+    }
+
+    /// Takes the write lock. Caches are checked under it, so other processes' changes are always seen.
+    pub fn begin(&self, durability: Durability) -> Result<()> {
+        if self.is_in_a_group.get() {
+            assert!(durability == Durability::Logged, "a group is not synced");
+            ensure!(!self.db.is_autocommit(), "an earlier failure has undone its group");
+            self.change("SAVEPOINT one", [])?;
+        } else {
+            self.lock(durability)?;
+        }
+        match self.log().cycle_count() {
+            Ok(cycles) => self.era.set(log::era_of(cycles as i64)),
+            Err(error) => return self.end(Err(error)),
+        }
+        Ok(())
+    }
+
+    pub(super) fn lock(&self, durability: Durability) -> Result<()> {
+        if self.durability.get() != durability {
+            let level = if durability == Durability::Synced { "FULL" } else { "NORMAL" };
+            self.db.pragma_update(None, "synchronous", level)?;
+            self.durability.set(durability);
+        }
+        self.change("BEGIN IMMEDIATE", []).map(drop)
+    }
+
+    /// Gives `work` one view of the tables, without blocking writers.
+    pub fn reading<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.change("BEGIN", [])?;
+        self.end(work())
+    }
+
+    /// Commits if the work succeeded, and otherwise undoes all of it.
+    pub fn end<T>(&self, work: Result<T>) -> Result<T> {
+        self.just_kept.borrow_mut().clear();
+        let is_in_a_group = self.is_in_a_group.get();
+        let commit = if is_in_a_group { "RELEASE one" } else { "COMMIT" };
+        let committed = work.and_then(|value| self.change(commit, []).map(|_| value));
+        if committed.is_err() {
+            // Ids that were rolled back will be given out again.
+            self.drop_caches();
+            // On a full disk, SQLite has rolled back by itself.
+            if !self.db.is_autocommit() {
+                // After a panic there may be no savepoint, and the first error says more.
+                let _ = self.db.execute_batch(if is_in_a_group { "ROLLBACK TO one; RELEASE one" } else { "ROLLBACK" });
+            }
+        }
+        committed
+    }
+
+    /// One transaction, for work that is no cycle.
+    pub fn writing<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.begin(Durability::Logged)?;
+        self.end(work())
+    }
+
+    /// Until `end_group`, each transaction still succeeds or fails by itself, but none is committed.
+    pub fn begin_group(&self) -> Result<()> {
+        self.lock(Durability::Logged).map(|()| self.is_in_a_group.set(true))
+    }
+
+    pub fn end_group(&self) -> Result<()> {
+        self.is_in_a_group.set(false);
+        self.end(Ok(()))
+    }
+
+    /// Moves what it can of the WAL into the file, so that no writer has to.
+    pub fn checkpoint(&mut self) -> Result<()> {
+        let pages = self.rows("PRAGMA wal_checkpoint(PASSIVE)", [], |row| Ok(row.get::<_, i64>(1)?))?[0];
+        // Writers that take turns never leave it the quiet moment in which it starts afresh, so they are held up.
+        if pages > WAL_PAGES {
+            self.db.busy_handler(Some(waits::<0>))?;
+            let restarted = self.value::<i64>("PRAGMA wal_checkpoint(RESTART)", []);
+            self.db.busy_handler(Some(waits::<LOCK_WAIT_SECONDS>))?;
+            restarted?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failure_in_a_group_undoes_only_its_own_work_and_nothing_shows_before_the_end() -> Result<()> {
+        let folder = tempfile::tempdir()?;
+        let (store, other) = (Store::open(&folder.path().join("a.db"))?, Store::open(&folder.path().join("a.db"))?);
+        store.begin_group()?;
+        store.writing(|| store.texts().keep("first"))?;
+        assert!(store.writing::<()>(|| store.texts().keep("undone").and(Err(anyhow::anyhow!("it failed")))).is_err());
+        let last = store.writing(|| store.texts().keep("last"))?;
+        assert_eq!(other.texts().find("first")?, None);
+        store.end_group()?;
+        assert!(other.texts().find("first")?.is_some() && other.texts().find("undone")?.is_none());
+        assert_eq!([store.texts().text(last)?, other.texts().text(last)?], ["last"; 2]);
+        Ok(())
+    }
+}
