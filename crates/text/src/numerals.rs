@@ -121,10 +121,21 @@ const TENS: [&str; 8] = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy
 pub fn read_words(words: &[&str]) -> Option<(i128, usize)> {
     let (mut value, mut taken) = below_thousand(words)?;
     if words.get(taken) == Some(&"thousand") {
-        let (rest, more) = below_thousand(&words[taken + 1..]).unwrap_or((0, 0));
+        let (rest, more) = remainder(&words[taken + 1..], "thousand", below_thousand);
         (value, taken) = (value * 1000 + rest, taken + 1 + more);
     }
     Some((value, taken))
+}
+
+/// What follows `scale`, with an "and" or without. "One hundred and two hundred" is two numbers.
+fn remainder(words: &[&str], scale: &str, read: fn(&[&str]) -> Option<(i128, usize)>) -> (i128, usize) {
+    let found = match words {
+        ["and", rest @ ..] => read(rest)
+            .filter(|(value, taken)| *value > 0 && rest.get(*taken) != Some(&scale))
+            .map(|(value, taken)| (value, taken + 1)),
+        _ => read(words),
+    };
+    found.unwrap_or((0, 0))
 }
 
 fn below_thousand(words: &[&str]) -> Option<(i128, usize)> {
@@ -132,7 +143,7 @@ fn below_thousand(words: &[&str]) -> Option<(i128, usize)> {
     if words.get(taken) != Some(&"hundred") {
         return Some((value, taken));
     }
-    let (rest, more) = below_hundred(&words[taken + 1..]).unwrap_or((0, 0));
+    let (rest, more) = remainder(&words[taken + 1..], "hundred", below_hundred);
     Some((value * 100 + rest, taken + 1 + more))
 }
 

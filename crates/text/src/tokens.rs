@@ -182,6 +182,14 @@ mod tests {
     }
 
     #[test]
+    fn and_joins_the_parts_of_one_number_only() {
+        assert_eq!(keys("two hundred and fifty and six"), "250|and|6");
+        assert_eq!(keys("one hundred and five thousand and twenty-one"), "105021");
+        assert_eq!(keys("one hundred and two hundred"), "100|and|200");
+        assert_eq!(keys("one thousand and two thousand and zero"), "1000|and|2000|and|0");
+    }
+
+    #[test]
     fn any_script_has_words_and_numbers() {
         assert_eq!(keys("打开TV到１２度。"), "打|开|tv|到|12|度|.");
         assert_eq!(keys("क्या १२ है؟ ٣٫٥"), "क्या|12|है|?|3.5");

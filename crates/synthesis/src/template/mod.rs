@@ -4,6 +4,7 @@ mod expression;
 mod filling;
 mod free_text;
 pub mod induce;
+mod number_words;
 mod pattern;
 mod slot;
 
@@ -107,6 +108,9 @@ impl Template {
             if let Some(objection) = slot.objection(filling) {
                 return Err(format!("“{}” {objection}", filling.text()));
             }
+        }
+        if let Some(words) = number_words::ambiguous(fillings) {
+            return Err(format!("“{words}” may be one number or two"));
         }
         if let Some(link) = self.links.iter().find(|link| !link.holds(fillings)) {
             let [first, second] = link.slots.map(|slot| fillings[slot].text());

@@ -1,0 +1,30 @@
+//! Where the "and" of "two hundred and fifty" may as well part two items of a list.
+
+use super::{Filling, SlotKind};
+use habitus_text::Token;
+
+fn has_and(text: &str) -> bool {
+    text.split_whitespace().any(|word| word.eq_ignore_ascii_case("and"))
+}
+
+/// A number in words that can also be read as two.
+pub fn ambiguous<'a>(fillings: &[Filling<'a>]) -> Option<&'a str> {
+    let source = fillings.first()?.source;
+    let tokens = fillings.iter().filter(|filling| filling.kind != SlotKind::Text).flat_map(|filling| filling.tokens);
+    let numbers: Vec<&Token> = tokens.filter(|token| token.numeral().is_some()).collect();
+    // What parts a number from the one before, if they are items of one list.
+    let separator = |at: usize| {
+        let gap = &source[numbers.get(at.checked_sub(1)?)?.end..numbers.get(at)?.start];
+        let words = gap.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+        words.into_iter().all(has_and).then_some(gap)
+    };
+    (0..numbers.len()).find_map(|at| {
+        let words = Some(&source[numbers[at].start..numbers[at].end]).filter(|words| has_and(words))?;
+        let before: Vec<&str> = (0..=at).rev().map_while(separator).collect();
+        let after: Vec<&str> = (at + 1..).map_while(separator).collect();
+        let takes_the_lists_and =
+            after.is_empty() && before.first().is_some_and(|gap| gap.contains([',', ';']) && !has_and(gap));
+        let list_repeats_and = before.iter().chain(&after).filter(|gap| has_and(gap)).count() > 1;
+        (takes_the_lists_and || list_repeats_and).then_some(words)
+    })
+}
