@@ -4,7 +4,7 @@ use super::Piece;
 use super::number::{DECIMALS_MAX, Units};
 use crate::template::{Filling, SlotKind};
 use habitus_method::evidence::misses_allowed;
-use habitus_method::stats::commonest;
+use habitus_method::stats::{commonest, tally};
 use habitus_text::{Numeral, Token, tokenize};
 
 const COLUMNS_MAX: usize = 6;
@@ -123,13 +123,22 @@ pub fn layouts(answers: &[Answered]) -> Vec<Layout> {
         ) && absent <= misses_allowed(answers.len())
     };
     let copied: Vec<usize> = (0..answers[0].fillings.len()).filter(is_copied).collect();
-    let readings: [&[SlotKind]; 2] = [&[SlotKind::Date, SlotKind::Time, SlotKind::Number], &[SlotKind::Number]];
-    let mut found: Vec<Layout> = readings
-        .iter()
-        .filter_map(|kinds| {
-            line_up(answers, &answers.iter().map(|answer| segments(answer, kinds, &copied)).collect::<Vec<_>>())
-        })
-        .collect();
+    let is_copied_moment = |slot: &usize| {
+        matches!(answers[0].fillings[*slot].kind, SlotKind::Date | SlotKind::Time)
+            && answers.iter().all(|answer| answer.output.contains(answer.fillings[*slot].text()))
+    };
+    let moments: Vec<usize> = (0..answers[0].fillings.len()).filter(is_copied_moment).collect();
+    let lined_up = |kinds: &[SlotKind], copied: &[usize]| {
+        line_up(answers, &answers.iter().map(|answer| segments(answer, kinds, copied)).collect::<Vec<_>>())
+    };
+    let mut by_calendar = lined_up(&[SlotKind::Date, SlotKind::Time, SlotKind::Number], &copied);
+    if by_calendar.columns.is_empty() && !moments.is_empty() {
+        by_calendar.make_a_copy_the_result(answers);
+    }
+    // A copied date or time is never split into numbers, which would be written again without their zeros.
+    let by_number = lined_up(&[SlotKind::Number], &[copied, moments].concat());
+    let mut found = vec![by_calendar, by_number];
+    found.retain(|layout| (1..=COLUMNS_MAX).contains(&layout.columns.len()));
     let whole = answers.iter().map(|answer| Some(Cell { text: answer.output.to_owned(), numeral: None })).collect();
     found.push(Layout { pieces: vec![Piece::Part(0)], columns: vec![Column { kind: ColumnKind::Text, cells: whole }] });
     found.dedup();
@@ -137,7 +146,7 @@ pub fn layouts(answers: &[Answered]) -> Vec<Layout> {
 }
 
 /// Takes segments from both ends while nearly all answers agree. What is left is one column of text.
-fn line_up(answers: &[Answered], rows: &[Vec<Segment>]) -> Option<Layout> {
+fn line_up(answers: &[Answered], rows: &[Vec<Segment>]) -> Layout {
     let mut rest: Vec<Option<&[Segment]>> = rows.iter().map(|row| Some(row.as_slice())).collect();
     let mut head = take_shared(&mut rest, <[Segment]>::split_first);
     let tail = take_shared(&mut rest, <[Segment]>::split_last);
@@ -160,7 +169,7 @@ fn line_up(answers: &[Answered], rows: &[Vec<Segment>]) -> Option<Layout> {
             layout.push(class, &taken, answers);
         }
     }
-    (1..=COLUMNS_MAX).contains(&layout.columns.len()).then_some(layout)
+    layout
 }
 
 type Taken<'a> = (Class, Vec<Option<&'a Segment<'a>>>);
@@ -186,6 +195,29 @@ fn take_shared<'a>(rest: &mut Vec<Option<&'a [Segment<'a>]>>, split: Split<'a>) 
 }
 
 impl Layout {
+    /// A method needs a result. Where the answers only copy, the slot that varies most serves, as text.
+    fn make_a_copy_the_result(&mut self, answers: &[Answered]) {
+        let texts = |slot: usize| answers.iter().map(move |answer| answer.fillings[slot].text());
+        let copies = self.pieces.iter().enumerate().filter_map(|(at, piece)| match piece {
+            Piece::Copy(slot) => Some((at, *slot)),
+            _ => None,
+        });
+        let Some((at, slot)) = copies.max_by_key(|(_, slot)| tally(texts(*slot)).len()) else { return };
+        self.pieces[at] = Piece::Part(0);
+        // An answer that the pieces do not spell is built differently.
+        let cell = |answer: &Answered| {
+            let text = answer.fillings[slot].text();
+            let spell = |piece: &Piece| match piece {
+                Piece::Literal(text) | Piece::Noun { many: text, .. } => text.clone(),
+                Piece::Copy(slot) => answer.fillings[*slot].text().to_owned(),
+                Piece::Part(_) => text.to_owned(),
+            };
+            let is_spelled = self.pieces.iter().map(spell).collect::<String>() == answer.output;
+            is_spelled.then(|| Cell { text: text.to_owned(), numeral: None })
+        };
+        self.columns.push(Column { kind: ColumnKind::Text, cells: answers.iter().map(cell).collect() });
+    }
+
     fn push_column(&mut self, kind: ColumnKind, cells: Vec<Option<Cell>>) {
         self.pieces.push(Piece::Part(self.columns.len()));
         self.columns.push(Column { kind, cells });
