@@ -56,6 +56,11 @@ impl Expr {
         Self::If(Box::new([condition, then, otherwise]))
     }
 
+    /// Rounds in one way below zero, and in another from zero up.
+    pub fn rounded_by_sign(value: Self, below: Op, above: Op) -> Self {
+        Self::choose(Op::Less.of([value.clone(), Self::number(0)]), below.of([value.clone()]), above.of([value]))
+    }
+
     pub fn eval(&self, args: &[Value]) -> Option<Value> {
         let all = |operands: &[Expr]| operands.iter().map(|operand| operand.eval(args)).collect::<Option<Vec<_>>>();
         match self {

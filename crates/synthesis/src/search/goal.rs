@@ -24,6 +24,8 @@ pub struct Goal {
 /// `op(value / step) * step + offset`
 struct Rounding {
     ops: &'static [Op],
+    /// What takes the op's place below zero, to round away from zero or towards it.
+    below_zero: Option<Op>,
     step: f64,
     offset: f64,
 }
@@ -78,11 +80,33 @@ impl Target {
                 4.0 + decimal_bits(step) + if offset == 0.0 { 0.0 } else { decimal_bits(offset) },
             ));
         }
-        for (step, offset, bits) in steps {
+        for &(step, offset, bits) in &steps {
             let ways: [(&[Op], f64); 3] =
                 [(&[Op::RoundUp], -0.5), (&[Op::RoundDown], 0.5), (&[Op::RoundHalfUp, Op::RoundHalfEven], 0.0)];
             for (ops, shift) in ways.into_iter().take(if step == unit { 2 } else { 3 }) {
-                goals.push(goal(shift * step - offset, step, bits, Some(Rounding { ops, step, offset })));
+                goals.push(goal(
+                    shift * step - offset,
+                    step,
+                    bits,
+                    Some(Rounding { ops, below_zero: None, step, offset }),
+                ));
+            }
+        }
+        let has_sign = |sign: i128| self.units.iter().flatten().any(|units| units.signum() == sign);
+        for &(step, _, bits) in steps.iter().filter(|(_, offset, _)| *offset == 0.0 && has_sign(-1) && has_sign(1)) {
+            let ways: [(&[Op], Op, f64); 2] =
+                [(&[Op::RoundUp], Op::RoundDown, -0.5), (&[Op::RoundDown], Op::RoundUp, 0.5)];
+            for (ops, below_zero, shift) in ways {
+                let rounding = Rounding { ops, below_zero: Some(below_zero), step, offset: 0.0 };
+                let mut mirrored = goal(0.0, step, bits + 1.0, Some(rounding));
+                for (middle, half) in mirrored.middle.iter_mut().zip(&mut mirrored.half) {
+                    if *middle == 0.0 {
+                        *half += shift * step;
+                    } else {
+                        *middle += middle.signum() * shift * step;
+                    }
+                }
+                goals.push(mirrored);
             }
         }
         goals
@@ -125,14 +149,19 @@ impl Goal {
 
     /// The programs that round `inner` in this way.
     pub fn around(&self, inner: Expr) -> Vec<Expr> {
-        let Some(Rounding { ops, step, offset }) = self.rounding else { return vec![inner] };
+        let Some(Rounding { ops, below_zero, step, offset }) = self.rounding else { return vec![inner] };
         let (into_steps, back, factor) = match libm::round(1.0 / step) {
             per_one if step < 1.0 && (per_one * step - 1.0).abs() < 1e-12 => (Op::Multiply, Op::Divide, per_one),
             _ => (Op::Divide, Op::Multiply, step),
         };
         let scaled = |op: Op, expr: Expr| if factor == 1.0 { expr } else { op.of([expr, Expr::number(factor)]) };
         let shifted = |expr: Expr| if offset == 0.0 { expr } else { Op::Add.of([expr, Expr::number(offset)]) };
-        ops.iter().map(|op| shifted(scaled(back, op.of([scaled(into_steps, inner.clone())])))).collect()
+        let in_steps = scaled(into_steps, inner);
+        let rounded = |op: Op| match below_zero {
+            Some(below_zero) => Expr::rounded_by_sign(in_steps.clone(), below_zero, op),
+            None => op.of([in_steps.clone()]),
+        };
+        ops.iter().map(|op| shifted(scaled(back, rounded(*op)))).collect()
     }
 
     /// How many of the value's units make one step of rounding. Constants are fitted in steps.
