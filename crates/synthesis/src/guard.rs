@@ -91,6 +91,7 @@ impl CodeMethod {
         if expected.is_some_and(|expected| expected != answer) {
             return Err("the sandbox and the search disagree on the result".to_owned());
         }
+        wording.form.check(fillings, &answer)?;
         for rival in &wording.rivals {
             let theirs = match rival {
                 Rival::Code(code) => run(code, &args).ok().map(|returned| as_results(returned, count)),

@@ -1,5 +1,6 @@
 //! Code methods: how they are learned from examples, and when they may answer.
 
+mod form;
 mod guard;
 pub mod learn;
 mod method;

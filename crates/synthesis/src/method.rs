@@ -1,6 +1,7 @@
 //! A code method: its program, and the wordings that lead to it. These types are stored and exported as JSON.
 
 use crate::Expr;
+use crate::form::Form;
 use crate::output::OutputTemplate;
 use crate::program::python;
 use crate::template::{SlotType, Template};
@@ -39,6 +40,8 @@ pub struct Wording {
     pub limits: Vec<Limit>,
     /// The range of each numeric argument in the examples. Answers outside it are spot-checked more often.
     pub usual: Vec<Limit>,
+    #[serde(default, skip_serializing_if = "Form::is_empty")]
+    pub(crate) form: Form,
 }
 
 /// Another program that the examples allow. Where it gives another answer, the method declines.

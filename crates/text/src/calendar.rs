@@ -28,20 +28,20 @@ pub struct WrittenDate {
     pub tokens: usize,
 }
 
-fn bare(tokens: &[Token], at: usize, widths: std::ops::RangeInclusive<u8>) -> Option<i128> {
+pub(crate) fn bare(tokens: &[Token], at: usize, widths: std::ops::RangeInclusive<u8>) -> Option<i128> {
     tokens.get(at)?.numeral().filter(|numeral| widths.contains(&numeral.width))?.bare()
 }
 
-fn key(tokens: &[Token], at: usize) -> &str {
+pub(crate) fn key(tokens: &[Token], at: usize) -> &str {
     tokens.get(at).map_or("", |token| &token.key)
 }
 
-fn month(word: &str) -> Option<i128> {
+pub(crate) fn month(word: &str) -> Option<i128> {
     let names = |name: &&str| name.eq_ignore_ascii_case(word) || name[..3].eq_ignore_ascii_case(word);
     MONTHS.iter().position(names).map(|index| index as i128 + 1).or((word == "sept").then_some(9))
 }
 
-fn date(year: i128, month: i128, day: i128) -> Option<Date> {
+pub(crate) fn date(year: i128, month: i128, day: i128) -> Option<Date> {
     Date::new(year.try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?).ok()
 }
 

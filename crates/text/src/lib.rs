@@ -2,6 +2,7 @@
 
 pub mod calendar;
 pub mod display;
+pub mod existence;
 mod number;
 mod numerals;
 pub mod scripts;

@@ -86,3 +86,8 @@ pub fn asks_for_an_amount(word: &str) -> bool {
 pub fn changes_meaning(word: &str) -> bool {
     is_instruction(word) || is_unit(word) || direction(word).is_some()
 }
+
+/// The digits after it identify something, and are no amount.
+pub fn names_a_code(word: &str) -> bool {
+    listed("zip zipcode postcode postal code id pin phone telephone card isbn sku barcode iban ssn", word)
+}

@@ -139,7 +139,10 @@ impl Mind {
         for setting in ["VISUAL", "EDITOR", "HABITUS_BACKEND_KEY", "HABITUS_API_KEY", "HABITUS_CONFIG"] {
             command.env_remove(setting);
         }
-        command.env("TZ", "UTC").env("HABITUS_NOW", self.now.as_deref().unwrap_or_default());
+        command
+            .env("TZ", "UTC")
+            .env("HABITUS_LEARNING_SEED", "1")
+            .env("HABITUS_NOW", self.now.as_deref().unwrap_or_default());
         command.args(["--mind", &self.name]).args(&self.model_flags).args(args);
         if let Some(system) = self.system.as_ref().filter(|_| ["teach", "ask", "eval"].contains(&args[0])) {
             command.args(["--system", system]);

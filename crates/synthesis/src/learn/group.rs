@@ -78,12 +78,12 @@ impl<'a> Group<'a> {
         Self::of(Reading { as_text: true, ..self.reading.clone() }, self.members.iter().map(|member| member.case))
     }
 
+    pub fn answered(&self) -> Vec<Answered<'_>> {
+        self.members.iter().map(|member| Answered { output: &member.case.output, fillings: &member.fillings }).collect()
+    }
+
     pub fn layouts(&self) -> Vec<Layout> {
-        let answers: Vec<Answered> = self
-            .members
-            .iter()
-            .map(|member| Answered { output: &member.case.output, fillings: &member.fillings })
-            .collect();
+        let answers = self.answered();
         if answers.is_empty() { Vec::new() } else { layouts(&answers) }
     }
 

@@ -1,10 +1,10 @@
 //! Searches for the programs behind one group, and remembers the outcome.
 
 use super::group::Group;
-use crate::output::{Cell, Column, ColumnKind, column_bits};
+use crate::output::{Cell, Column, ColumnKind, Layout, column_bits};
 use crate::program::Part;
 use crate::search::{Candidate, Problem, is_choice, search};
-use crate::template::SlotKind;
+use crate::template::{SlotKind, codes};
 use crate::{Expr, Op};
 use habitus_method::evidence::{MISS_BITS, RIVAL_BITS, misses_allowed};
 use habitus_method::{ExampleId, Value, Workbench};
@@ -181,6 +181,17 @@ pub fn remembered(
     outcome
 }
 
+/// Whether the only result is a date or a time of the request, as it was typed.
+fn copies_a_moment(group: &Group, layout: &Layout) -> bool {
+    let [Column { kind: ColumnKind::Text, cells }] = &layout.columns[..] else { return false };
+    let is_copied = |slot: usize| {
+        let mut rows = group.members.iter().zip(cells);
+        rows.all(|(member, cell)| cell.as_ref().is_none_or(|cell| cell.text == member.fillings[slot].text()))
+    };
+    let mut slots = group.reading.pattern.kinds().enumerate();
+    slots.any(|(slot, kind)| matches!(kind, SlotKind::Date | SlotKind::Time) && is_copied(slot))
+}
+
 pub fn solve(group: &Group, parts: &[Arc<Part>], workbench: &mut dyn Workbench) -> Option<Solution> {
     let numeric = (0..group.kinds().len())
         .filter(|slot| group.kinds()[*slot] != SlotKind::Text && group.distinct(*slot) > 1)
@@ -195,7 +206,13 @@ pub fn solve(group: &Group, parts: &[Arc<Part>], workbench: &mut dyn Workbench) 
         let is_text =
             |columns: &[Column]| columns.iter().all(|column| column.kind == ColumnKind::Text && !is_choice(column));
         let retyped = layouts.iter().filter(|layout| is_text(&layout.columns) && as_text.kinds() != group.kinds());
-        for table in typed.chain(retyped.map(|layout| Table::of(&as_text, layout.columns.clone()))) {
+        let retyped = retyped.map(|layout| Table::of(&as_text, layout.columns.clone()));
+        // Codes and dates can also be put together from their values, which loses their leading zeros.
+        let is_copying =
+            codes::are_spelled_out(&group.answered()) || layouts.iter().any(|layout| copies_a_moment(group, layout));
+        let tables: Vec<Table> =
+            if is_copying { retyped.chain(typed).collect() } else { typed.chain(retyped).collect() };
+        for table in tables {
             if best.as_ref().is_some_and(|(solution, surplus)| solution.misses() == 0 && *surplus > 0.0) {
                 break;
             }

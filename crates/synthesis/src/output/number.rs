@@ -182,6 +182,11 @@ impl NumberFormat {
         }
     }
 
+    /// The decimals that it rounds to, if any example was rounded.
+    pub fn rounds_to(&self) -> Option<u8> {
+        self.rounds.then_some(self.decimals)
+    }
+
     pub fn is_well_formed(&self) -> bool {
         self.decimals <= DECIMALS_MAX && !self.least_decimals.is_empty()
     }

@@ -60,6 +60,12 @@ impl<'a> Filling<'a> {
         self.tokens.iter().map(|token| token.key.as_str()).collect::<Vec<_>>().join(" ")
     }
 
+    /// How many digits it has, if it is a number in bare digits.
+    pub fn digits(&self) -> Option<u8> {
+        let numeral = self.tokens[0].numeral().filter(|_| self.kind == SlotKind::Number)?;
+        numeral.bare().map(|_| numeral.width)
+    }
+
     /// The order that this date proves, by having only one reading.
     pub fn date_order(&self) -> Option<DateOrder> {
         let date = calendar::read_date(self.tokens).filter(|_| self.kind == SlotKind::Date)?;

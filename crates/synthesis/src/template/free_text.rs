@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 const SHORT_WORDS_MAX: usize = 3;
+const CODE_DIGITS_MIN: usize = 5;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FreeText {
@@ -19,6 +20,9 @@ pub struct FreeText {
     edges: [Option<BTreeSet<String>>; 2],
     /// Words such as "not" and "reverse" that were seen as data. `None` accepts them all.
     instructions: Option<BTreeSet<String>>,
+    /// Set for a code with too many styles to have `shapes`, such as a phone number.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    digits: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -80,6 +84,10 @@ fn word_count(filling: &Filling) -> usize {
     filling.text().split_whitespace().count()
 }
 
+fn digit_count(filling: &Filling) -> usize {
+    filling.text().bytes().filter(u8::is_ascii_digit).count()
+}
+
 impl FreeText {
     pub fn covering(examples: &[Filling]) -> Self {
         let shapes_at = |detail: Detail, most: usize| {
@@ -96,7 +104,12 @@ impl FreeText {
             examples.iter().filter(|example| instructions(example).next().is_some()).count() * 3 > examples.len();
         let is_quoted =
             examples.iter().all(|example| example.source[..example.bytes().start].ends_with(['"', '“', '\'', '‘']));
+        let digits = examples.first().map(digit_count).filter(|digits| {
+            let is_code = |example| digit_count(example) == *digits && !example.text().contains(char::is_alphabetic);
+            *digits >= CODE_DIGITS_MIN && examples.iter().all(is_code)
+        });
         Self {
+            digits,
             shapes: shapes.filter(|_| !is_any_length),
             classes: examples.iter().flat_map(|example| example.text().chars().map(class)).collect(),
             item_words: if is_any_length && !has_items {
@@ -121,6 +134,8 @@ impl FreeText {
             Some("has a number of words that no example had")
         } else if !text.chars().all(|character| self.classes.contains(&class(character))) {
             Some("has a kind of character that no example had")
+        } else if self.digits.is_some_and(|digits| digits != digit_count(filling)) {
+            Some("has a number of digits that no example had")
         } else if has_new_edge
             || self.shapes.as_ref().is_some_and(|(detail, seen)| !seen.contains(&shape(text, *detail)))
         {

@@ -1,5 +1,6 @@
 //! Templates: wordings with typed slots. A template reads the whole request, or none of it.
 
+pub(crate) mod codes;
 mod expression;
 mod filling;
 mod free_text;

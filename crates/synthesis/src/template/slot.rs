@@ -50,6 +50,9 @@ pub struct NumberType {
     pub decimals: u8,
     pub signed: bool,
     padded: bool,
+    /// Set for a code, such as a zip code, which has exactly this many digits.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    digits: Option<u8>,
 }
 
 /// An ignored word must have varied this much before any word may stand there.
@@ -63,7 +66,14 @@ impl NumberType {
             decimals: numerals().map(|numeral| numeral.decimals).max().unwrap_or(0),
             signed: examples.iter().any(is_negative),
             padded: numerals().any(|numeral| numeral.padded),
+            digits: None,
         }
+    }
+
+    /// Leading zeros are safe in a code that nothing computes with.
+    pub(crate) fn hold_to(&mut self, digits: u8, is_computed_with: bool) {
+        self.digits = Some(digits);
+        self.padded |= !is_computed_with;
     }
 
     fn objection(self, filling: &Filling) -> Option<&'static str> {
@@ -71,13 +81,17 @@ impl NumberType {
         if is_negative(filling) && !self.signed {
             return Some("is negative, and no example was");
         }
-        numerals.find_map(|numeral| match () {
-            () if numeral.decimals > 0 && self.decimals == 0 => Some("has decimals, and no example had"),
-            () if numeral.may_be_point_grouped() && self.decimals < 3 => {
+        if self.digits.is_some() && filling.digits() != self.digits {
+            return Some("has a number of digits that no example had");
+        }
+        numerals.find_map(|numeral| {
+            if numeral.decimals > 0 && self.decimals == 0 {
+                Some("has decimals, and no example had")
+            } else if numeral.may_be_point_grouped() && self.decimals < 3 {
                 Some("may be a decimal or may be in thousands")
+            } else {
+                (numeral.padded && !self.padded).then_some("has a leading zero, and no example had")
             }
-            () if numeral.padded && !self.padded => Some("has a leading zero, and no example had"),
-            () => None,
         })
     }
 

@@ -1,7 +1,9 @@
 //! Picks among known and fresh methods those that explain the most replies, and passes trials on.
 
 use super::super::Case;
+use super::super::finish::tighten;
 use super::Tried;
+use crate::Origin;
 use habitus_method::ExampleId;
 use habitus_method::trial::{Check, Trial};
 use std::collections::BTreeSet;
@@ -19,6 +21,17 @@ impl Tried {
 
     fn answered(&self) -> impl Iterator<Item = usize> {
         self.answers.iter().enumerate().filter(|(_, answer)| answer.is_some()).map(|(at, _)| at)
+    }
+
+    /// A method that is kept is not fitted again, so it takes any guards that it lacks from the replies it explains.
+    fn tighten(&mut self, replies: &[&Case]) {
+        let explained = replies.iter().zip(&self.answers).filter_map(|(reply, answer)| {
+            let (answer, check) = answer.as_ref()?;
+            (*check != Check::Different).then_some((&reply.input, answer.as_str()))
+        });
+        if self.known.method.origin == Origin::Search {
+            tighten(&mut self.known.method, &explained.collect::<Vec<_>>());
+        }
     }
 
     /// Whether the other answers most of what this one does.
@@ -61,6 +74,7 @@ pub fn choose(
     // Among equals, the method with more wordings pools more evidence.
     fresh.sort_by_cached_key(|tried| std::cmp::Reverse((tried.score(), tried.known.method.wordings.len())));
     let mut chosen = old;
+    chosen.iter_mut().for_each(|old| old.tighten(replies));
     for mut heir in fresh {
         let forerunners: Vec<&Tried> = chosen.iter().filter(|other| other.is_covered_by(&heir)).collect();
         let is_known = chosen.iter().any(|other| heir.is_covered_by(other) && !other.is_covered_by(&heir));

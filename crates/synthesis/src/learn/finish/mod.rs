@@ -1,9 +1,15 @@
 //! Turns a draft into a method: its code, and each wording's guards.
 
+mod rounding;
+mod tighten;
+
+pub(super) use tighten::tighten;
+
 use super::check::Checked;
 use super::draft::{Code, Draft, Joined, RIVALS_MAX, is_yes_or_no, over_slots};
 use super::joining::{say_the_same, share_a_word};
 use super::{names, supplied};
+use crate::form::Form;
 use crate::output::{Format, OutputTemplate};
 use crate::program::python;
 use crate::search::Candidate;
@@ -156,6 +162,7 @@ impl Draft<'_> {
         let usual = arguments.iter().filter_map(|slot| checked.limit(group, Expr::Arg(*slot), 1.0)).collect();
         Wording {
             usual,
+            form: Form::default(),
             template: self.template(joined),
             arguments: arguments.clone(),
             output: self.output(joined),
@@ -195,16 +202,11 @@ impl Draft<'_> {
                 .unwrap_or_default(),
             ..Standing::default()
         };
-        (
-            CodeMethod {
-                name: names::method(&first.checked.template),
-                origin,
-                parameters,
-                code,
-                program: self.program(),
-                wordings,
-            },
-            standing,
-        )
+        let name = names::method(&first.checked.template);
+        let mut method = CodeMethod { name, origin, parameters, code, program: self.program(), wordings };
+        let examples = self.joined.iter().flat_map(|joined| joined.group.members.iter().zip(&joined.checked.agrees));
+        let examples = examples.filter(|(_, agrees)| **agrees).map(|(member, _)| member.case);
+        tighten(&mut method, &examples.map(|case| (&case.input, case.output.as_str())).collect::<Vec<_>>());
+        (method, standing)
     }
 }
