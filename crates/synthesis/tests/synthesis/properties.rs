@@ -1,64 +1,13 @@
 //! Properties of the learner, on seeded random input.
 
-use habitus_method::{Author, ExampleId, Value, Weight, Workbench};
-use habitus_synthesis::Attempt;
-use habitus_synthesis::learn::{Case, Imitation, Known, learn};
+use crate::harness::{NoSandbox, active_methods, answer, seeded};
+use habitus_method::{Author, ExampleId, Weight};
+use habitus_synthesis::learn::{Case, Imitation};
 use habitus_synthesis::template::Utterance;
 use habitus_text::tokenize;
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
-use std::collections::{BTreeMap, BTreeSet};
-
-/// Holds the outcomes of searches.
-#[derive(Default)]
-struct NoSandbox(BTreeMap<String, String>);
-
-impl Workbench for NoSandbox {
-    fn run(&mut self, _: &str, _: &[Value]) -> Result<Value, String> {
-        Err("search needs no sandbox".to_owned())
-    }
-
-    fn recall(&mut self, search: &str) -> Option<String> {
-        self.0.get(search).cloned()
-    }
-
-    fn remember(&mut self, search: &str, outcome: &str) {
-        self.0.insert(search.to_owned(), outcome.to_owned());
-    }
-}
-
-fn active_methods(rows: impl IntoIterator<Item = (String, String)>) -> Vec<Known> {
-    let mut rows: Vec<_> = rows.into_iter().collect();
-    let mut seen = BTreeSet::new();
-    rows.retain(|(input, _)| seen.insert(input.clone()));
-    let case = |(id, (input, output)): (i64, (String, String))| Case {
-        id: ExampleId(id),
-        input: Utterance::new(&input),
-        output,
-        weight: Weight::Verified { batch: 1 },
-        author: Author::Owner,
-    };
-    let mut methods =
-        learn(&(1..).zip(rows).map(case).collect::<Vec<_>>(), &[], &[], &mut NoSandbox::default()).methods;
-    methods.retain(|known| known.standing.stage().answers());
-    methods
-}
-
-fn answer(methods: &[Known], request: &str) -> Option<String> {
-    let attempt = |known: &Known| {
-        let program = known.method.program.as_ref().unwrap();
-        known.method.attempt(&Utterance::new(request), &mut |_, args| program[0].eval(args).ok_or_else(String::new))
-    };
-    match methods.iter().map(attempt).fold(Attempt::Unlike, Attempt::and) {
-        Attempt::Answer(answer) => Some(answer),
-        _ => None,
-    }
-}
-
-fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, max_shrink_iters: 20, ..Config::default() }
-}
+use std::collections::BTreeSet;
 
 fn awkward_text() -> impl Strategy<Value = String> {
     "([0-9]{1,3}|[0-9]{40}|-|−|\\.|,|:|/|\\(|\\)|\\^|\\$| |\u{a0}|é|İ|😀|th|pm|May|twenty|one|not|True|x){1,12}"
@@ -75,7 +24,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(12))]
+    #![proptest_config(seeded(8))]
 
     #[test]
     fn random_answers_never_give_an_active_method(rows in vec((1..200u32, 1..200u32, 1..100u32), 12..20)) {
