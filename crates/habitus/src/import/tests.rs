@@ -270,3 +270,20 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_gzipped_file_reads_as_the_plain_one() {
+    let zipped = |text: &str| {
+        let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        std::io::Write::write_all(&mut encoder, text.as_bytes()).unwrap();
+        encoder.finish().unwrap()
+    };
+    let (first, second) = ("{\"input\": \"a\", \"output\": \"b\"}\n", "{\"input\": \"c\", \"output\": \"d\"}\n");
+    // A rotated log is often several parts, one after another.
+    assert_eq!(
+        examples("log.jsonl.gz", [zipped(first), zipped(second)].concat()),
+        examples("log.jsonl", [first, second].concat())
+    );
+    assert_eq!(examples("t.CSV.GZ", zipped("input;output\na;b\n")), examples("t.csv", "input,output\na,b\n"));
+    assert_refused("log.jsonl.gz", &zipped(first)[..20], &["log.jsonl.gz", "cut off"]);
+}

@@ -22,7 +22,11 @@ fn a_mind_of_format_1_keeps_its_methods_and_log_and_learns_its_labels() {
 }
 
 /// Each was made by `minds/make.sh` with the release that wrote its format.
-const LIVED_IN: [&str; 2] = [include_str!("../minds/format_4.sql"), include_str!("../minds/format_5.sql")];
+const LIVED_IN: [&str; 3] = [
+    include_str!("../minds/format_4.sql"),
+    include_str!("../minds/format_5.sql"),
+    include_str!("../minds/format_6.sql"),
+];
 
 #[test]
 fn a_mind_of_each_later_format_opens_whole() {

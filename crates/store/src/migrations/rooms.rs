@@ -49,3 +49,43 @@ fn move_all(store: &Store, room: i64, house: i64) -> Result<()> {
             WHERE context = {house} AND status = 'observed' AND model = imitations.model)) WHERE context = {house};"
     ))?)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::migrations::MIGRATIONS;
+    use habitus_method::contexts::Mode;
+
+    fn in_room(room: &str) -> Conversation {
+        let turns = vec![(Role::System, format!("Be brief.\nYou are in area {room}."))];
+        Conversation { tools: Some(r#"{"tools":true}"#.to_owned()), ..Conversation::of(turns) }
+    }
+
+    #[test]
+    fn the_rooms_of_a_house_become_one_context_with_all_their_examples() -> Result<()> {
+        let old = Store::configured(rusqlite::Connection::open_in_memory()?)?;
+        MIGRATIONS[..5].iter().try_for_each(|migration| old.db.execute_batch(migration))?;
+        old.db.execute_batch(&format!(
+            "PRAGMA user_version = 5; PRAGMA application_id = {}",
+            crate::migrations::APPLICATION_ID
+        ))?;
+        let (contexts, text) = (old.contexts(), old.texts().keep("lights on")?);
+        for (room, mode) in [("Hall", Mode::Approve), ("Study", Mode::Auto)] {
+            let context = contexts.keep_context(&in_room(room))?;
+            contexts.set_mode(context, Some(mode))?;
+            old.db.execute_batch(&format!(
+                "INSERT INTO examples (context, conversation, input, output, status, batch, model, fingerprint)
+                    VALUES ({context}, {text}, {text}, {text}, 'taught', 1, NULL, NULL), ({context}, {text}, {text}, {text}, 'observed', 1, 'm', x'01');
+                INSERT INTO imitations (context, model, observed) VALUES ({context}, 'm', 1);
+                INSERT INTO parts VALUES ({context}, {context}, '', 'call On ', '{{\"disabled\":{}}}');",
+                room == "Study"
+            ))?;
+        }
+        crate::migrations::migrate(&old)?;
+        let house = contexts.find_context(&in_room("Attic").masked())?.expect("rooms share a context");
+        assert_eq!((contexts.taught_contexts()?, contexts.mode(house)?), (vec![house], Some(Mode::Approve)));
+        assert_eq!((old.examples().cases(house, 0)?.len(), old.replies().imitations(house)?[0].observed), (2, 1));
+        assert!(old.fits().part(house, "", "call On ")?.is_some_and(|(_, steering)| steering.disabled));
+        Ok(())
+    }
+}

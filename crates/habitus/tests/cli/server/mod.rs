@@ -4,6 +4,7 @@ mod backends;
 mod expansion;
 mod faults;
 mod fits;
+mod gate;
 pub mod harness;
 mod home_apps;
 mod imitation;

@@ -1,0 +1,67 @@
+//! Trains a registered learner, and asks its methods.
+
+use habitus_method::conversation::Conversation;
+use habitus_method::{
+    Example, ExampleId, Method, Prediction, Query, Request, Runtime, Steering, Terms, TrainingSet, Value, Workbench,
+};
+use std::sync::Arc;
+
+pub const MAX_ERROR: f64 = 0.05;
+
+/// Code "runs" by giving what the test says that it returns.
+pub struct Bare(pub Option<Value>);
+
+impl Workbench for Bare {
+    fn run(&mut self, _: &str, _: &[Value]) -> Result<Value, String> {
+        Err("there is no sandbox".to_owned())
+    }
+
+    fn recall(&mut self, _: &str) -> Option<String> {
+        None
+    }
+
+    fn remember(&mut self, _: &str, _: &str) {}
+}
+
+impl Runtime for Bare {
+    fn run(&mut self, _: &str, _: &[Value]) -> Result<Value, String> {
+        self.0.clone().ok_or_else(|| "there is no sandbox".to_owned())
+    }
+
+    fn vector(&mut self, _: &str) -> Option<Vec<f32>> {
+        None
+    }
+}
+
+pub fn terms() -> Terms {
+    Steering::default().terms(MAX_ERROR, false)
+}
+
+pub fn taught(rows: impl IntoIterator<Item = (Conversation, String)>) -> TrainingSet {
+    let example = |(id, (request, output)): (i64, (Conversation, String))| Example {
+        scene: Request::from(request.clone()).scene,
+        ..Example::new(ExampleId(id), &request.input(), &output)
+    };
+    TrainingSet { examples: (1..).zip(rows).map(example).collect(), max_error: MAX_ERROR, ..TrainingSet::default() }
+}
+
+/// The methods, as they come back from what is stored.
+pub fn trained(name: &str, set: &TrainingSet) -> Vec<Arc<dyn Method>> {
+    let learner = habitus_learners::ALL.iter().find(|learner| learner.name() == name).unwrap();
+    let lesson = learner.train(set, &mut Bare(None));
+    let stored = lesson.known.iter().map(|known| known.body.as_bytes()).chain([&lesson.fit[..]]);
+    stored.filter(|bytes| !bytes.is_empty()).flat_map(|bytes| learner.load(bytes).unwrap()).collect()
+}
+
+/// What the first method that is sure says.
+pub fn answer_to(methods: &[Arc<dyn Method>], query: &Query, runtime: &mut Bare) -> Option<String> {
+    methods.iter().find_map(|method| match method.predict(query, runtime) {
+        Prediction::Guess(guess) => guess.within(method.describe(terms()).doubt_max).ok().map(ToString::to_string),
+        _ => None,
+    })
+}
+
+pub fn answer(methods: &[Arc<dyn Method>], conversation: Conversation) -> Option<String> {
+    let (input, request) = (conversation.input(), Request::from(conversation));
+    answer_to(methods, &Query::new(&request, &input, MAX_ERROR), &mut Bare(None))
+}

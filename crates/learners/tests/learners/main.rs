@@ -1,0 +1,6 @@
+//! Each learner through the `Learner` and `Method` traits alone, with no store, sandbox or embedder.
+
+mod code;
+mod commands;
+mod forms;
+mod harness;

@@ -1,0 +1,161 @@
+//! The gate's rule, on seeded random requests.
+
+use habitus_method::conversation::{Conversation, Role, SPEAKER};
+use habitus_method::gate::{
+    CHECKS_NEEDED, Claim, Coverage, Fingerprint, Gate, Outcome, Part, Policy, Refusal, Schemas, Status, Trained,
+};
+use habitus_method::{Output, Request, Stage};
+use jiff::civil::{Date, date};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::{Value, json};
+
+const TODAY: Date = date(2026, 6, 1);
+const PARTS: usize = 10;
+const DATE: usize = 2;
+
+/// The content of each part, as a number.
+type Contents = [u16; PARTS];
+
+fn request(contents: Contents) -> Conversation {
+    let [history, later, days_ago, minute, device, state, room, tool, speaker, field] = contents;
+    let day = TODAY - jiff::Span::new().days(days_ago);
+    let system = format!(
+        "It is {day} at {:02}:{:02}.\n- names: Lamp {device}\n  domain: light\nYou are in area Hall {room}.\n- names: Fan\n  state: {state}\nBe brief.",
+        minute / 60 % 24,
+        minute % 60
+    );
+    let turns = [
+        (Role::System, system),
+        (Role::User, format!("Chat {history}")),
+        (Role::System, format!("Rule {later}")),
+        (Role::User, "Hi".to_owned()),
+    ];
+    Conversation {
+        turns: turns.into(),
+        tools: Some(json!({"tools": [{"name": tool.to_string()}]}).to_string()),
+        extras: Some(json!({SPEAKER: speaker, "sources": field}).to_string()),
+    }
+}
+
+fn part_at(place: usize, part: Part) -> bool {
+    use Part::*;
+    let known = [History, LaterInstructions, Date(0), Time(1), Devices, DeviceDetails, Room, Tools, Speaker];
+    known.get(place).map_or(matches!(part, Field(_)), |own| *own == part)
+}
+
+fn changed(mut contents: Contents, place: usize, by: u16) -> Contents {
+    contents[place] += by;
+    contents
+}
+
+fn fingerprints(checks: &[(Contents, bool)]) -> Vec<(Fingerprint, Outcome)> {
+    checks
+        .iter()
+        .map(|(contents, is_right)| (Fingerprint::of(&request(*contents), false), Outcome::of(*is_right)))
+        .collect()
+}
+
+fn coverage(examples: &[(Contents, bool)], trials: &[(Contents, bool)]) -> Coverage {
+    let (examples, trials) = (fingerprints(examples), fingerprints(trials));
+    let trained = Trained::of(examples.iter().map(|(parts, outcome)| (parts, *outcome)));
+    let stored = serde_json::from_str(&serde_json::to_string(&trained).unwrap()).unwrap();
+    Coverage::new(stored, trials.iter().map(|(parts, outcome)| (parts, *outcome)))
+}
+
+struct AnySchema;
+
+impl Schemas for AnySchema {
+    fn fault(&self, _: &Value, _: &Value) -> Option<String> {
+        None
+    }
+}
+
+fn check(
+    coverage: &Coverage,
+    conversation: Conversation,
+    reads: &dyn Fn(Part) -> bool,
+    status: Option<&Status>,
+) -> Result<(), Refusal> {
+    let policy = Policy { max_error: 0.02, ..Policy::default() };
+    let gate = Gate { policy, schemas: &AnySchema, mistakes: &[], is_approved: &|_| false, today: TODAY };
+    let (parts, output) = (Fingerprint::of(&conversation, false), Output::written("Hello"));
+    gate.check(
+        &Request::from(conversation),
+        &Claim { output: &output, status, is_repeat: false, reads, parts: &parts, coverage },
+    )
+}
+
+fn verdict(coverage: &Coverage, contents: Contents) -> Result<(), Refusal> {
+    check(coverage, request(contents), &|_| false, None)
+}
+
+fn is_unproven(verdict: Result<(), Refusal>, place: usize) -> bool {
+    matches!(verdict, Err(Refusal::Unproven(part)) if part_at(place, part))
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(13), cases: 96, failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn a_change_to_an_unread_part_is_declined(usual in prop::array::uniform10(0..200u16), place in 0..PARTS, by in 1..300u16, examples in 1..60usize) {
+        let (coverage, other) = (coverage(&vec![(usual, true); examples], &[]), changed(usual, place, by));
+        prop_assert_eq!(verdict(&coverage, usual), Ok(()));
+        prop_assert!(is_unproven(verdict(&coverage, other), place));
+        prop_assert_eq!(check(&coverage, request(other), &|part| part_at(place, part), None), Ok(()));
+    }
+
+    #[test]
+    fn only_the_part_that_has_varied_with_no_loss_is_free(usual in prop::array::uniform10(0..200u16), place in 0..PARTS, next in 1..PARTS, in_trials: bool) {
+        let varied = |count: u16, wrong: u16| (1..=count).map(|at| (changed(usual, place, 2 * at), at > wrong)).collect::<Vec<_>>();
+        let after = |checks: Vec<(Contents, bool)>| match in_trials {
+            true => coverage(&vec![(usual, true); 100], &checks),
+            false => coverage(&[vec![(usual, true); 100], checks].concat(), &[]),
+        };
+        let (enough, unseen, other) = (CHECKS_NEEDED as u16, changed(usual, place, 7), (place + next) % PARTS);
+        let proven = after(varied(enough, 0));
+        prop_assert_eq!(verdict(&proven, unseen), Ok(()));
+        prop_assert!(is_unproven(verdict(&proven, changed(unseen, other, 1)), other));
+        prop_assert!(is_unproven(verdict(&after(varied(enough - 1, 0)), unseen), place));
+        prop_assert!(is_unproven(verdict(&after(varied(enough + 10, 10)), unseen), place));
+    }
+
+    #[test]
+    fn content_on_which_the_method_was_wrong_stays_declined(usual in prop::array::uniform10(0..200u16), place in 0..PARTS, wrong in 3..40usize) {
+        let other = changed(usual, place, 1);
+        let coverage = coverage(&[vec![(usual, true); 260], vec![(other, true); 25], vec![(other, false); wrong]].concat(), &[]);
+        prop_assert_eq!(verdict(&coverage, usual), Ok(()));
+        prop_assert!(is_unproven(verdict(&coverage, other), place));
+    }
+}
+
+#[test]
+fn only_a_date_near_today_is_the_clock() {
+    let on = |days_ago: u16| changed([0; PARTS], DATE, days_ago);
+    let coverage = coverage(&(100..130).map(|days_ago| (on(days_ago), true)).collect::<Vec<_>>(), &[]);
+    assert_eq!(
+        [0, 1, 50, 95, 400].map(|days_ago| verdict(&coverage, on(days_ago)).is_ok()),
+        [true, true, false, true, false]
+    );
+}
+
+#[test]
+fn a_part_that_the_examples_had_may_not_be_missing() {
+    let coverage = coverage(&[([0; PARTS], true); 12], &[]);
+    let without = Conversation { extras: None, ..request([0; PARTS]) };
+    assert!(matches!(check(&coverage, without, &|_| false, None), Err(Refusal::Unproven(_))));
+}
+
+#[test]
+fn a_method_needs_its_stage_and_any_approval_that_is_asked_for() {
+    let passes = |stage, needs_approval, is_approved| {
+        let status = Status { stage, needs_approval, is_approved, imitates: None };
+        check(&Coverage::default(), Conversation::single(None, "Hi"), &|_| false, Some(&status)).is_ok()
+    };
+    assert!(passes(Stage::Active, false, false) && passes(Stage::Active, true, true));
+    assert!(
+        !passes(Stage::Active, true, false)
+            && !passes(Stage::Candidate, false, false)
+            && !passes(Stage::Disabled, false, true)
+    );
+}
