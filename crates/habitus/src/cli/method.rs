@@ -3,8 +3,8 @@
 use super::args::{MethodCommand, Named};
 use super::{Session, counted, excerpt};
 use crate::library::Entry;
+use crate::report::fitted;
 use crate::report::method::{advice, answer_of, details, origin, summary, what_it_needs};
-use crate::report::part;
 use anyhow::{Result, bail};
 use habitus_method::contexts::Frame;
 use habitus_method::evidence::PROOF_BITS;
@@ -18,7 +18,7 @@ impl Session {
         if let Some(named) = command.named()
             && let Some(stored) = self.services.catalog().fitted(self.find(named)?)?
         {
-            return self.part(command, &stored);
+            return self.fitted(command, &stored);
         }
         let steered = match command {
             MethodCommand::Field { method, .. } => {
@@ -87,20 +87,20 @@ impl Session {
     }
 
     fn list_methods(&self) -> Result<()> {
-        let (methods, parts) =
+        let (methods, fitted) =
             (self.services.store.methods().methods(None)?, self.services.catalog().all_fitted(None)?);
-        match (self.json, methods.is_empty() && parts.is_empty()) {
+        match (self.json, methods.is_empty() && fitted.is_empty()) {
             (true, _) => say!(
                 "{}",
-                methods.iter().map(summary).chain(parts.iter().map(part::summary)).collect::<serde_json::Value>()
+                methods.iter().map(summary).chain(fitted.iter().map(fitted::summary)).collect::<serde_json::Value>()
             ),
             (false, true) => say!("No methods yet. Teach ten or more examples of one job with `habitus teach FILE`."),
-            (false, false) => Self::method_table(&methods, &parts)?,
+            (false, false) => Self::method_table(&methods, &fitted)?,
         }
         Ok(())
     }
 
-    pub(super) fn method_table(methods: &[StoredMethod], parts: &[Entry]) -> Result<()> {
+    pub(super) fn method_table(methods: &[StoredMethod], fitted: &[Entry]) -> Result<()> {
         say!("{:>4}  {:<9}  {:>8}  wording", "id", "stage", "verified");
         for StoredMethod { listed, method, standing, .. } in methods {
             let first = method.wordings.first().map(|wording| method.outline(wording)).unwrap_or_default();
@@ -115,7 +115,7 @@ impl Session {
                 .map_or(more.clone(), |trial| format!("{more}  (imitates {})", excerpt(&trial.model)));
             say!("{:>4}  {:<9}  {:>8}  {}{more}", listed.id, listed.stage.name(), standing.verified(), excerpt(&first));
         }
-        parts.iter().try_for_each(Self::part_row)
+        fitted.iter().try_for_each(Self::fitted_row)
     }
 
     pub(super) fn show_method(&self, stored: &StoredMethod) -> Result<()> {

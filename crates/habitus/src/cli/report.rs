@@ -1,7 +1,7 @@
 //! Says what was learned, and what is still needed.
 
 use super::{Session, counted, excerpt};
-use crate::report::lesson::{Suspect, changed, changed_parts, need, suspects, unlearned};
+use crate::report::lesson::{Suspect, changed, changed_fitted, need, suspects, unlearned};
 use crate::report::method::what_it_needs;
 use crate::training::Learned;
 use anyhow::Result;
@@ -25,19 +25,19 @@ impl Session {
     }
 
     pub(super) fn report(&mut self, learned: &[Learned]) -> Result<()> {
-        let (methods, parts) = (changed(&self.services, learned)?, changed_parts(&self.services, learned)?);
-        if !methods.is_empty() || !parts.is_empty() {
+        let (methods, fitted) = (changed(&self.services, learned)?, changed_fitted(&self.services, learned)?);
+        if !methods.is_empty() || !fitted.is_empty() {
             say!("");
-            Self::method_table(&methods, &parts)?;
+            Self::method_table(&methods, &fitted)?;
         }
         let waiting = methods.iter().filter(|stored| stored.listed.stage != Stage::Disabled);
         let waiting =
             waiting.filter_map(|stored| Some(format!("method {}: {}", stored.listed.id, what_it_needs(stored)?)));
-        let parts = parts.iter().filter(|stored| stored.stage != Stage::Disabled);
-        let parts = parts.filter_map(|stored| {
+        let fitted = fitted.iter().filter(|stored| stored.stage != Stage::Disabled);
+        let fitted = fitted.filter_map(|stored| {
             Some(format!("method {}: {}", stored.id, stored.need()?.replace(char::is_control, " ")))
         });
-        Self::list("Not answering yet:", waiting.chain(parts).collect())?;
+        Self::list("Not answering yet:", waiting.chain(fitted).collect())?;
         let suspect = |suspect: &Suspect| {
             let expected = suspect
                 .expected

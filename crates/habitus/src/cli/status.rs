@@ -26,9 +26,9 @@ impl Session {
             store.log().cycle_count()?,
             store.model_work().model_records()?,
         );
-        let parts = self.services.catalog().all_fitted(None)?;
+        let fitted = self.services.catalog().all_fitted(None)?;
         let listed = methods.iter().map(|stored| (stored.listed.id, stored.listed.stage));
-        let listed: Vec<_> = listed.chain(parts.iter().map(|stored| (stored.id, stored.stage))).collect();
+        let listed: Vec<_> = listed.chain(fitted.iter().map(|stored| (stored.id, stored.stage))).collect();
         let stages = tally(listed.iter().map(|(_, stage)| stage.name()));
         let failures: i64 = methods.iter().map(|stored| stored.failures).sum();
         let dissents = listed

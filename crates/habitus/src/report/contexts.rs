@@ -110,14 +110,14 @@ fn context_report(
         blockers
             .extend(need.map(|need| format!("method {} ({}): {need}", stored.listed.id, excerpt(&stored.method.name))));
     }
-    let mut parts = services.catalog().fitted_that_matter(Some(context))?;
-    parts.sort_by_key(|stored| (stored.description.prose.is_empty(), std::cmp::Reverse(stored.description.examples)));
+    let mut fitted = services.catalog().fitted_that_matter(Some(context))?;
+    fitted.sort_by_key(|stored| (stored.description.prose.is_empty(), std::cmp::Reverse(stored.description.examples)));
     let need = |stored: &Entry| {
         Some(format!("method {} ({}): {}", stored.id, excerpt(&stored.description.name), stored.need()?))
     };
-    blockers.extend(parts.iter().filter(|stored| stored.stage != Stage::Disabled).filter_map(need));
+    blockers.extend(fitted.iter().filter(|stored| stored.stage != Stage::Disabled).filter_map(need));
     // A wording without a rule is no news where a label or record method reads it.
-    let stuck = imitations.iter().filter(|_| parts.is_empty()).flat_map(|imitated| &imitated.stuck);
+    let stuck = imitations.iter().filter(|_| fitted.is_empty()).flat_map(|imitated| &imitated.stuck);
     blockers.extend(
         stuck.map(|stuck| {
             format!("“{}” ({}): {}", excerpt(&stuck.wording), counted(stuck.replies, "request"), stuck.why)
@@ -126,7 +126,7 @@ fn context_report(
     if cut > 0 {
         blockers.push(format!("nothing is learned from {}", counted(cut as usize, "cut-off or empty answer")));
     }
-    if blockers.is_empty() && methods.is_empty() && parts.is_empty() && savings.requests > savings.without_model {
+    if blockers.is_empty() && methods.is_empty() && fitted.is_empty() && savings.requests > savings.without_model {
         blockers.push("no wording recurs yet with replies that a program could write".to_owned());
     }
     let (id, label) = (context.to_string(), label(store, context)?);

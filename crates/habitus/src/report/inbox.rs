@@ -1,6 +1,6 @@
 //! What waits for the owner.
 
-use super::part::evidence;
+use super::fitted::evidence;
 use super::records;
 use crate::services::Services;
 use anyhow::Result;
@@ -93,18 +93,18 @@ pub fn inbox(services: &Services) -> Result<Vec<Waiting>> {
         });
     }
     for stored in services.catalog().fitted_that_matter(None)? {
-        let (part, is_off) = (
+        let (description, is_off) = (
             &stored.description,
             services.store.contexts().mode(stored.context)?.unwrap_or(services.config.learning.mode) == Mode::Off,
         );
-        let why = match (stored.stage, &part.guarded) {
-            _ if is_off || !part.prose.is_empty() => continue,
+        let why = match (stored.stage, &description.guarded) {
+            _ if is_off || !description.prose.is_empty() => continue,
             (Stage::Suspended, _) => "it is suspended, because it was wrong too often in use".to_owned(),
-            (Stage::Candidate, _) if part.lack.is_some() && !part.is_worth_offering => continue,
+            (Stage::Candidate, _) if description.lack.is_some() && !description.is_worth_offering => continue,
             (Stage::Candidate, Some(kind)) if stored.needs_approval => {
                 format!("it acts on devices of the kind “{kind}”; {}", evidence(&stored))
             }
-            (Stage::Candidate, _) if part.lack.is_none() => {
+            (Stage::Candidate, _) if description.lack.is_none() => {
                 "it is proven, and its context asks for approval".to_owned()
             }
             (Stage::Candidate, _) => format!("{}, which is not yet proof", evidence(&stored)),
@@ -113,13 +113,13 @@ pub fn inbox(services: &Services) -> Result<Vec<Waiting>> {
         waiting.push(Waiting {
             id: stored.id.to_string(),
             kind: "method",
-            name: part.name.clone(),
+            name: description.name.clone(),
             context: stored.context.to_string(),
             model: stored.imitates.clone(),
-            wordings: part.details.clone(),
+            wordings: description.details.clone(),
             code: String::new(),
-            checks: part.checks,
-            agreed: part.checks - part.errors,
+            checks: description.checks,
+            agreed: description.checks - description.errors,
             question: None,
             why,
         });

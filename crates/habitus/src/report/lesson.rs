@@ -45,7 +45,7 @@ pub fn changed(services: &Services, learned: &[Learned]) -> Result<Vec<StoredMet
     Ok(services.store.methods().methods(None)?.into_iter().filter(is_changed).collect())
 }
 
-pub fn changed_parts(services: &Services, learned: &[Learned]) -> Result<Vec<Entry>> {
+pub fn changed_fitted(services: &Services, learned: &[Learned]) -> Result<Vec<Entry>> {
     let changed: std::collections::BTreeSet<_> = learned.iter().flat_map(|learned| &learned.changed).collect();
     changed.into_iter().filter_map(|id| services.catalog().fitted(*id).transpose()).collect()
 }
@@ -72,8 +72,11 @@ pub fn suspects(services: &mut Services, methods: &[StoredMethod]) -> Result<Vec
 /// Adds what was learned to these fields.
 pub fn as_json(services: &mut Services, mut fields: Value, learned: &[Learned]) -> Result<Value> {
     let methods = changed(services, learned)?;
-    fields["methods"] =
-        methods.iter().map(summary).chain(changed_parts(services, learned)?.iter().map(super::part::summary)).collect();
+    fields["methods"] = methods
+        .iter()
+        .map(summary)
+        .chain(changed_fitted(services, learned)?.iter().map(super::fitted::summary))
+        .collect();
     fields["suspects"] = json!(suspects(services, &methods)?);
     fields["outdated"] = learned.iter().map(|learned| learned.outdated).sum::<usize>().into();
     fields["unlearned"] = unlearned(learned)

@@ -2,12 +2,12 @@
 
 pub mod contexts;
 pub mod export;
+pub mod fitted;
 pub mod inbox;
 pub mod lesson;
 pub mod memory;
 pub mod method;
 pub mod overview;
-pub mod part;
 pub mod records;
 pub mod requests;
 pub mod spaces;

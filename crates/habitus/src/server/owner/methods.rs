@@ -1,7 +1,7 @@
 //! Methods: see, try, steer and export.
 
 use super::Call;
-use crate::report::{method, part};
+use crate::report::{fitted, method};
 use crate::services::{Services, as_python, checked};
 use crate::training::as_wasm;
 use anyhow::{Context, Result, bail, ensure};
@@ -17,7 +17,7 @@ pub fn list(services: &mut Services, _: &Call) -> Result<Value> {
         .methods(None)?
         .iter()
         .map(method::summary)
-        .chain(services.catalog().all_fitted(None)?.iter().map(part::summary))
+        .chain(services.catalog().all_fitted(None)?.iter().map(fitted::summary))
         .collect())
 }
 
@@ -25,7 +25,7 @@ pub fn list(services: &mut Services, _: &Call) -> Result<Value> {
 pub fn show(services: &mut Services, call: &Call) -> Result<Value> {
     let id = MethodId(call.id);
     let mut fields = match services.catalog().fitted(id)? {
-        Some(stored) => part::details(&services.store, &stored)?,
+        Some(stored) => fitted::details(&services.store, &stored)?,
         None => method::details(&services.store, &services.store.methods().method(id)?)?,
     };
     if let Some(examples) = fields.get_mut("examples").and_then(Value::as_array_mut) {

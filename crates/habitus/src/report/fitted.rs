@@ -8,36 +8,40 @@ use serde_json::{Value, json};
 
 /// It has the fields of a code method's summary, so that one program can read both.
 pub fn summary(stored: &Entry) -> Value {
-    let part = &stored.description;
+    let description = &stored.description;
     json!({
         "id": stored.id.to_string(),
-        "name": part.name,
-        "kind": part.kind,
+        "name": description.name,
+        "kind": description.kind,
         "stage": stored.stage,
-        "verified": if stored.imitates.is_some() { 0 } else { part.examples },
+        "verified": if stored.imitates.is_some() { 0 } else { description.examples },
         "imitates": stored.imitates,
-        "error_bound": part.error_bound(),
+        "error_bound": description.error_bound(),
         "context": stored.context.to_string(),
-        "wordings": part.details,
+        "wordings": description.details,
         "needs": stored.need(),
-        "held_out": part.held_out,
-        "checks": part.checks,
-        "errors": part.errors,
-        "prose": part.prose,
+        "held_out": description.held_out,
+        "checks": description.checks,
+        "errors": description.errors,
+        "prose": description.prose,
     })
 }
 
 pub fn evidence(stored: &Entry) -> String {
-    let part = &stored.description;
-    match part.kind {
+    let description = &stored.description;
+    match description.kind {
         "confirmation" => {
-            format!("it gives the same reply as {} of {}", part.checks - part.errors, counted(part.checks, "example"))
+            format!(
+                "it gives the same reply as {} of {}",
+                description.checks - description.errors,
+                counted(description.checks, "example")
+            )
         }
         _ => format!(
             "of {}, it answers {} and gets {} wrong",
-            counted(part.held_out, "held-out example"),
-            part.checks,
-            part.errors
+            counted(description.held_out, "held-out example"),
+            description.checks,
+            description.errors
         ),
     }
 }

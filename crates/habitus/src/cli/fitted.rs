@@ -3,14 +3,14 @@
 use super::args::MethodCommand;
 use super::{Session, counted, excerpt};
 use crate::library::Entry;
-use crate::report::part::{details, evidence, summary};
+use crate::report::fitted::{details, evidence, summary};
 use anyhow::{Context, Result, bail};
 use habitus_method::Stage;
 use habitus_method::contexts::Frame;
 use serde_json::Value;
 
 impl Session {
-    pub(super) fn part(&mut self, command: MethodCommand, stored: &Entry) -> Result<()> {
+    pub(super) fn fitted(&mut self, command: MethodCommand, stored: &Entry) -> Result<()> {
         let id = stored.id;
         let steered = match command {
             MethodCommand::Approve(_) => self.services.steward().approve_fitted(id)?,
@@ -27,7 +27,7 @@ impl Session {
                     format!("the other fields of method {id} follow no rule yet; the setting is kept for when they do")
                 })?
             }
-            MethodCommand::Show(_) => return self.show_part(stored),
+            MethodCommand::Show(_) => return self.show_fitted(stored),
             _ => bail!(
                 "method {id} is a {} method, and has no code\nhint: it changes with its examples, so teach those",
                 stored.description.kind
@@ -49,25 +49,30 @@ impl Session {
         Ok(())
     }
 
-    pub(super) fn part_row(stored: &Entry) -> Result<()> {
-        let part = &stored.description;
-        let verified = if stored.imitates.is_some() { 0 } else { part.examples };
-        let scope = match (part.kind, part.fields.is_empty()) {
+    pub(super) fn fitted_row(stored: &Entry) -> Result<()> {
+        let description = &stored.description;
+        let verified = if stored.imitates.is_some() { 0 } else { description.examples };
+        let scope = match (description.kind, description.fields.is_empty()) {
             ("confirmation", _) => String::new(),
-            ("record", true) => format!("  ({})", counted(part.details.len(), "wording")),
+            ("record", true) => format!("  ({})", counted(description.details.len(), "wording")),
             _ => format!(
                 "  (answers {:.0}% of held-out examples)",
-                100.0 * part.checks as f64 / part.held_out.max(1) as f64
+                100.0 * description.checks as f64 / description.held_out.max(1) as f64
             ),
         };
         let imitates =
             stored.imitates.as_ref().map(|model| format!("  (imitates {})", excerpt(model))).unwrap_or_default();
-        say!("{:>4}  {:<9}  {verified:>8}  {}{scope}{imitates}", stored.id.0, stored.stage.name(), excerpt(&part.name));
+        say!(
+            "{:>4}  {:<9}  {verified:>8}  {}{scope}{imitates}",
+            stored.id.0,
+            stored.stage.name(),
+            excerpt(&description.name)
+        );
         Ok(())
     }
 
-    fn show_part(&self, stored: &Entry) -> Result<()> {
-        let (store, part) = (&self.services.store, &stored.description);
+    fn show_fitted(&self, stored: &Entry) -> Result<()> {
+        let (store, description) = (&self.services.store, &stored.description);
         let (verdicts, spot_checks) =
             (store.fits().verdicts(stored.id, 0, 20_000)?, store.model_work().spot_checks(stored.id)?);
         let marked_wrong = verdicts.iter().filter(|(is_wrong, _)| *is_wrong).count();
@@ -75,7 +80,7 @@ impl Session {
             say!("{}", details(store, stored)?);
             return Ok(());
         }
-        say!("Method {}: {} ({}, {})", stored.id, excerpt(&part.name), stored.stage.name(), part.kind);
+        say!("Method {}: {} ({}, {})", stored.id, excerpt(&description.name), stored.stage.name(), description.kind);
         if let Some(need) = stored.need() {
             say!("Not answering: {}.", need.replace(char::is_control, " "));
         }
@@ -84,27 +89,27 @@ impl Session {
             "Context",
             turns.iter().map(|(role, text)| format!("{}: {}", role.name(), excerpt(&Frame::shown(text)))).collect(),
         )?;
-        let heading = match part.kind {
+        let heading = match description.kind {
             "label" => "Labels",
-            "record" if part.fields.is_empty() => "Wordings",
+            "record" if description.fields.is_empty() => "Wordings",
             "record" => "Fields",
             "confirmation" => "Replies",
             _ => "Details",
         };
-        Self::list(heading, part.details.iter().map(|line| excerpt(line)).collect())?;
+        Self::list(heading, description.details.iter().map(|line| excerpt(line)).collect())?;
         match &stored.imitates {
             Some(model) => say!(
                 "\nEvidence\n  fitted to {} of {}, none verified",
-                counted(part.examples, "answer"),
+                counted(description.examples, "answer"),
                 excerpt(model)
             ),
-            None => say!("\nEvidence\n  fitted to {}", counted(part.examples, "verified example")),
+            None => say!("\nEvidence\n  fitted to {}", counted(description.examples, "verified example")),
         }
         say!("  {}", evidence(stored));
-        if part.kind != "confirmation" {
+        if description.kind != "confirmation" {
             say!(
                 "  error bound: {:.1}% at 95% confidence; max_error is {}%",
-                100.0 * part.error_bound(),
+                100.0 * description.error_bound(),
                 100.0 * self.services.config.learning.max_error
             );
         }
