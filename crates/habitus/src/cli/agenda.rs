@@ -7,7 +7,7 @@ use crate::clock::moment;
 use crate::report::{lesson, records};
 use crate::services::checked;
 use anyhow::{Context, Result};
-use habitus_cognition::records::{Deed, DeedKind};
+use habitus_cognition::records::{ActionState, Deed, DeedKind};
 use habitus_core::cycle::{ActionMove, Event, GoalChange, Response};
 use habitus_method::{ActionId, GoalId, QuestionId};
 use habitus_store::Store;
@@ -77,11 +77,11 @@ impl Session {
             }
             GoalCommand::List(listing) => {
                 self.catch_up_on_life()?;
-                return self.show_all(&self.listed(&listing, records::goal)?, "There are no goals.", goal_line);
+                return self.show_all(&self.listed(&listing, records::Goal::of)?, "There are no goals.", goal_line);
             }
         };
         self.catch_up_on_life()?;
-        self.show_one(&self.viewed(id, records::goal)?, goal_line)
+        self.show_one(&self.viewed(id, records::Goal::of)?, goal_line)
     }
 
     pub(super) fn question(&mut self, command: QuestionCommand) -> Result<()> {
@@ -92,7 +92,7 @@ impl Session {
             QuestionCommand::Dismiss { id } => respond(id, Response::Dismiss).map(|_| (id, Vec::new()))?,
             QuestionCommand::Pursue { id } => {
                 let goal = respond(id, Response::Pursue)?.context("the goal was not stored")?;
-                return self.show_one(&self.viewed(goal, records::goal)?, goal_line);
+                return self.show_one(&self.viewed(goal, records::Goal::of)?, goal_line);
             }
             QuestionCommand::Answer { id, answer } => {
                 (id, self.services.teacher().answer_question(QuestionId(id), &answer.join(" "))?)
@@ -101,14 +101,13 @@ impl Session {
                 self.catch_up_on_life()?;
                 self.services.active_learning().wonder()?;
                 return self.show_all(
-                    &self.listed(&listing, records::question)?,
+                    &self.listed(&listing, records::Question::of)?,
                     "There are no questions.",
                     question_line,
                 );
             }
         };
-        let question = self.viewed(id, records::question)?;
-        let fields = lesson::as_json(&mut self.services, question, &learned)?;
+        let fields = lesson::of_question(&mut self.services, QuestionId(id), &learned)?;
         self.show_one(&fields, |own| format!("Question {id} is {}.", plain(&own["outcome"])))?;
         if self.json || learned.is_empty() { Ok(()) } else { self.report(&learned) }
     }
@@ -147,13 +146,16 @@ impl Session {
                 self.catch_up_on_life()?;
                 let if_none =
                     if listing.all { "There are no actions." } else { "No action is open. --all shows the others." };
-                return self.show_all(&self.listed(&listing, records::action)?, if_none, action_line);
+                return self.show_all(&self.listed(&listing, records::Action::of)?, if_none, action_line);
             }
         };
         self.catch_up_on_life()?;
-        let action = self.viewed(id, records::action)?;
+        let action = self.viewed(id, records::Action::of)?;
         self.show_one(&action, action_line)?;
-        anyhow::ensure!(action["state"] != "failed" && action["state"] != "interrupted", "action {id} did not succeed");
+        anyhow::ensure!(
+            !matches!(action.state, ActionState::Failed | ActionState::Interrupted),
+            "action {id} did not succeed"
+        );
         Ok(())
     }
 }

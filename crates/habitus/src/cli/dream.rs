@@ -7,7 +7,7 @@ use crate::report::{lesson, overview};
 use crate::services::Dream;
 use anyhow::Result;
 use habitus_protocol::items;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 const SPOT_CHECKS_MAX: usize = 5;
 const LOGGED: u32 = 20;
@@ -25,7 +25,7 @@ fn phase_lines(phases: &[Value]) -> String {
 impl Session {
     pub(super) fn dream(&mut self, args: &DreamArgs) -> Result<()> {
         if args.log {
-            let dreams: Vec<Value> =
+            let dreams: Vec<_> =
                 self.services.store.dreams().dreams(LOGGED)?.iter().rev().map(overview::dream).collect();
             return self.show_all(&dreams, "It has not dreamed yet.", |own| {
                 let ending = if own["finished"] == true { "" } else { " (cut off, or still under way)" };
@@ -42,7 +42,7 @@ impl Session {
             self.services.dreamer().dream(args.kind, SPOT_CHECKS_MAX)?
         };
         if self.json {
-            say!("{}", lesson::of_dream(&mut self.services, &dream)?);
+            say!("{}", json!(lesson::of_dream(&mut self.services, &dream)?));
             return Ok(());
         }
         say!("{}", phase_lines(&dream.phases));

@@ -3,11 +3,13 @@
 use super::args::MethodCommand;
 use super::{Session, counted, excerpt};
 use crate::library::Entry;
-use crate::report::fitted::{details, evidence, summary};
+use crate::report::fitted::evidence;
+use crate::report::method::Method;
+use crate::report::method_details::MethodDetails;
 use anyhow::{Context, Result, bail};
 use habitus_method::Stage;
 use habitus_method::contexts::Frame;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 impl Session {
     pub(super) fn fitted(&mut self, command: MethodCommand, stored: &Entry) -> Result<()> {
@@ -34,7 +36,7 @@ impl Session {
             ),
         };
         if self.json {
-            say!("{}", summary(&steered));
+            say!("{}", json!(Method::of_fitted(&steered)));
             return Ok(());
         }
         say!(
@@ -77,7 +79,7 @@ impl Session {
             (store.fits().verdicts(stored.id, 0, 20_000)?, store.model_work().spot_checks(stored.id)?);
         let marked_wrong = verdicts.iter().filter(|(is_wrong, _)| *is_wrong).count();
         if self.json {
-            say!("{}", details(store, stored)?);
+            say!("{}", json!(MethodDetails::of_fitted(store, stored)?));
             return Ok(());
         }
         say!("Method {}: {} ({}, {})", stored.id, excerpt(&description.name), stored.stage.name(), description.kind);

@@ -2,13 +2,12 @@
 
 use super::agenda::{action_line, question_line};
 use super::context::indented;
-use super::life::plain;
 use super::{Session, counted, excerpt};
-use crate::report::inbox::{agenda, inbox};
+use crate::report::inbox::{Item, agenda, inbox};
 use crate::report::spaces::suggestions;
 use anyhow::Result;
 use habitus_cognition::records::Notification;
-use serde_json::{Value, json};
+use serde_json::json;
 
 const WORDINGS_SHOWN: usize = 12;
 
@@ -19,7 +18,9 @@ impl Session {
         let (waiting, agenda) = (inbox(&self.services)?, agenda(&self.services)?);
         let spaces = if with_spaces || !self.json { suggestions(&self.services)? } else { Vec::new() };
         if self.json {
-            say!("{}", waiting.iter().map(|method| json!(method)).chain(agenda).chain(spaces).collect::<Value>());
+            let methods = waiting.into_iter().map(Item::Method);
+            let items: Vec<Item> = methods.chain(agenda).chain(spaces.into_iter().map(Item::Space)).collect();
+            say!("{}", json!(items));
             return Ok(());
         }
         for item in &waiting {
@@ -42,7 +43,7 @@ impl Session {
             }
             indented(&item.code)?;
             if let Some(question) = &item.question {
-                say!("{}", question_line(question));
+                say!("{}", question_line(&json!(question)));
             }
             say!("");
         }
@@ -50,14 +51,15 @@ impl Session {
             say!("Settle each method with `habitus method approve ID` or `habitus method disable ID`.");
         }
         for item in &agenda {
-            say!("{}", if item["kind"] == "action" { action_line(item) } else { question_line(item) });
+            let line = if matches!(item, Item::Action(_)) { action_line } else { question_line };
+            say!("{}", line(&json!(item)));
         }
         for space in &spaces {
             say!(
                 "Space {} ({}) has formed, with {} members.",
-                plain(&space["id"]),
-                plain(&space["name"]),
-                space["members"]
+                space.id,
+                space.name.replace(char::is_control, " "),
+                space.members
             );
         }
         if !spaces.is_empty() {

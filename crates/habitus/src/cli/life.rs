@@ -6,7 +6,8 @@ use crate::report::records::{self, View};
 use crate::services::Prompting;
 use anyhow::Result;
 use habitus_cognition::records::{Notification, Query, Record};
-use serde_json::Value;
+use serde::Serialize;
+use serde_json::{Value, json};
 use std::io::IsTerminal;
 
 /// A field on one line, with nothing in it that a terminal would act on.
@@ -43,21 +44,27 @@ impl Session {
         self.services.actor().act()
     }
 
-    pub(super) fn show_all(&self, items: &[Value], if_none: &str, line: impl Fn(&Value) -> String) -> Result<()> {
+    pub(super) fn show_all(
+        &self,
+        items: &[impl Serialize],
+        if_none: &str,
+        line: impl Fn(&Value) -> String,
+    ) -> Result<()> {
         match items {
-            _ if self.json => say!("{}", Value::from(items)),
+            _ if self.json => say!("{}", json!(items)),
             [] => say!("{if_none}"),
-            _ => say!("{}", items.iter().map(line).collect::<Vec<_>>().join("\n")),
+            _ => say!("{}", items.iter().map(|item| line(&json!(item))).collect::<Vec<_>>().join("\n")),
         }
         Ok(())
     }
 
-    pub(super) fn show_one(&self, item: &Value, line: impl Fn(&Value) -> String) -> Result<()> {
-        say!("{}", if self.json { item.to_string() } else { line(item) });
+    pub(super) fn show_one(&self, item: &impl Serialize, line: impl Fn(&Value) -> String) -> Result<()> {
+        let item = json!(item);
+        say!("{}", if self.json { item.to_string() } else { line(&item) });
         Ok(())
     }
 
-    pub(super) fn listed<T: Record>(&self, listing: &Listing, view: View<T>) -> Result<Vec<Value>> {
+    pub(super) fn listed<T: Record, V>(&self, listing: &Listing, view: View<T, V>) -> Result<Vec<V>> {
         let store = &self.services.store;
         store
             .records()
@@ -67,7 +74,7 @@ impl Session {
             .collect()
     }
 
-    pub(super) fn viewed<T: Record>(&self, id: i64, view: View<T>) -> Result<Value> {
+    pub(super) fn viewed<T: Record, V>(&self, id: i64, view: View<T, V>) -> Result<V> {
         records::viewed(&self.services.store, id, view)
     }
 

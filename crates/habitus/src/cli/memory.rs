@@ -114,7 +114,7 @@ impl Session {
         })
     }
 
-    fn history(&self, belief: &Belief) -> Result<Value> {
+    fn history(&self, belief: &Belief) -> Result<Vec<records::Belief>> {
         let store = &self.services.store;
         let earlier = store
             .records()
@@ -122,14 +122,14 @@ impl Session {
             .into_iter()
             .rev()
             .filter(|old| old.id != belief.id && old.effect == belief.effect);
-        earlier.map(|old| records::belief(store, &old)).collect()
+        earlier.map(|old| records::Belief::of(store, &old)).collect()
     }
 
     fn recalled(&mut self, text: &str, recall: &Recall) -> Result<Vec<Value>> {
         let found = self.services.memory().recall_beliefs(text, recall.by, recall.limit as usize)?;
         let mut facts = memory::recalled(&self.services.store, &found)?;
         for (fields, (belief, _)) in facts.iter_mut().zip(&found).filter(|_| recall.history) {
-            fields["history"] = self.history(belief)?;
+            fields["history"] = json!(self.history(belief)?);
         }
         Ok(facts)
     }
@@ -164,7 +164,7 @@ impl Session {
         let can_ask = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
         if !is_exact && !all && (can_ask || beliefs.len() > 1) {
             for belief in beliefs.iter().take(LISTED_MAX) {
-                eprintln!("{}", belief_line(&records::belief(&self.services.store, belief)?));
+                eprintln!("{}", belief_line(&json!(records::Belief::of(&self.services.store, belief)?)));
             }
             if !can_ask {
                 bail!("{} facts have these words, so none is forgotten\nhint: give an id, or --all", beliefs.len());
@@ -226,7 +226,7 @@ impl Session {
             BeliefCommand::List(listing) => {
                 self.catch_up_on_life()?;
                 return self.show_all(
-                    &self.listed(&listing, records::belief)?,
+                    &self.listed(&listing, records::Belief::of)?,
                     "It believes nothing yet.",
                     belief_line,
                 );
@@ -240,9 +240,9 @@ impl Session {
                     .map(|_| id)?
             }
         };
-        let mut fields = self.viewed(id, records::belief)?;
-        fields["history"] =
-            self.services.store.records().get(id)?.map(|belief| self.history(&belief)).transpose()?.into();
+        let mut fields = json!(self.viewed(id, records::Belief::of)?);
+        let history = self.services.store.records().get(id)?.map(|belief| self.history(&belief)).transpose()?;
+        fields["history"] = json!(history);
         self.show_one(&fields, |own| {
             let evidence = items(&own["evidence"]).iter().map(|piece| {
                 let (weight, times) =

@@ -3,13 +3,15 @@
 use super::args::{MethodCommand, Named};
 use super::{Session, counted, excerpt};
 use crate::library::Entry;
-use crate::report::fitted;
-use crate::report::method::{advice, answer_of, details, origin, summary, what_it_needs};
+use crate::report::code::{advice, answer_of, origin, what_it_needs};
+use crate::report::method::{Method, summaries};
+use crate::report::method_details::MethodDetails;
 use anyhow::{Result, bail};
 use habitus_method::contexts::Frame;
 use habitus_method::evidence::PROOF_BITS;
 use habitus_method::{MethodId, Stage};
 use habitus_store::StoredMethod;
+use serde_json::json;
 
 const EXAMPLES_SHOWN: usize = 3;
 
@@ -40,7 +42,7 @@ impl Session {
             MethodCommand::Import { file } => self.import(&file)?,
         };
         if self.json {
-            say!("{}", summary(&steered));
+            say!("{}", json!(Method::of_code(&steered)));
             return Ok(());
         }
         let StoredMethod { listed, method, standing, .. } = &steered;
@@ -90,10 +92,7 @@ impl Session {
         let (methods, fitted) =
             (self.services.store.methods().methods(None)?, self.services.catalog().all_fitted(None)?);
         match (self.json, methods.is_empty() && fitted.is_empty()) {
-            (true, _) => say!(
-                "{}",
-                methods.iter().map(summary).chain(fitted.iter().map(fitted::summary)).collect::<serde_json::Value>()
-            ),
+            (true, _) => say!("{}", json!(summaries(&methods, &fitted))),
             (false, true) => say!("No methods yet. Teach ten or more examples of one job with `habitus teach FILE`."),
             (false, false) => Self::method_table(&methods, &fitted)?,
         }
@@ -120,7 +119,7 @@ impl Session {
 
     pub(super) fn show_method(&self, stored: &StoredMethod) -> Result<()> {
         if self.json {
-            say!("{}", details(&self.services.store, stored)?);
+            say!("{}", json!(MethodDetails::of_code(&self.services.store, stored)?));
             return Ok(());
         }
         let advice = advice(&self.services.store, stored)?;

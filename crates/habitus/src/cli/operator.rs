@@ -138,9 +138,9 @@ impl Session {
     }
 
     fn episodes(&self, episodes: &[Episode], with_actors: bool) -> Result<()> {
-        let mut views: Vec<Value> =
-            episodes.iter().map(|own| records::episode(&self.services.store, own)).collect::<Result<_>>()?;
-        views.dedup_by(|a, b| !with_actors && a["text"] == b["text"]);
+        let mut views: Vec<_> =
+            episodes.iter().map(|own| records::Episode::of(&self.services.store, own)).collect::<Result<_>>()?;
+        views.dedup_by(|a, b| !with_actors && a.text == b.text);
         let actor = |own: &Value| if with_actors { format!("{:<7} ", plain(&own["actor"])) } else { String::new() };
         self.show_all(&views, "Nothing has happened yet.", |own| {
             format!("{}  {}{}", time(&own["at"]), actor(own), plain(&own["text"]))

@@ -1,8 +1,8 @@
 //! Says what was learned, and what is still needed.
 
 use super::{Session, counted, excerpt};
+use crate::report::code::what_it_needs;
 use crate::report::lesson::{Suspect, changed, changed_fitted, need, suspects, unlearned};
-use crate::report::method::what_it_needs;
 use crate::training::Learned;
 use anyhow::Result;
 use habitus_method::Stage;

@@ -44,7 +44,7 @@ fn edge_lines(own: &Value) -> Vec<String> {
 impl Session {
     fn list_spaces(&self, standing: Option<Standing>, most: u32) -> Result<()> {
         let spaces = self.services.store.spaces().spaces(standing, most)?;
-        let views: Vec<Value> = spaces.iter().map(|space| summary(&self.services, space)).collect::<Result<_>>()?;
+        let views: Vec<_> = spaces.iter().map(|space| summary(&self.services, space)).collect::<Result<_>>()?;
         if !self.json && !views.is_empty() {
             say!("   id  kind       context  members  examples  mistakes  name");
         }
@@ -61,7 +61,7 @@ impl Session {
     }
 
     fn show_space(&self, id: SpaceId) -> Result<()> {
-        let own = details(&self.services, id)?;
+        let own = json!(details(&self.services, id)?);
         self.show_one(&own, |own| {
             let [scope, confidence, temperature, plasticity, context] =
                 ["scope", "confidence", "temperature", "plasticity", "context"].map(|field| plain(&own[field]));

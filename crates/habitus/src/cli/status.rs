@@ -73,8 +73,8 @@ impl Session {
             counted(model_calls, "call")
         );
         say!("Saved     {}", describe(&report.savings));
-        if let Some(error) = calibration["error"].as_f64() {
-            say!("Forecasts off by {error:.2} on average, over {} judged answers", calibration["answers"]);
+        if let Some(error) = calibration.error {
+            say!("Forecasts off by {error:.2} on average, over {} judged answers", calibration.answers);
         }
         for (reason, count) in passes {
             say!("Passed    {count} straight to the model: each {reason}");

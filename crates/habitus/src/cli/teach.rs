@@ -8,6 +8,7 @@ use crate::report::lesson;
 use crate::services::Teaching;
 use anyhow::Result;
 use habitus_method::RequestId;
+use serde_json::json;
 use std::path::PathBuf;
 
 impl Session {
@@ -29,7 +30,7 @@ impl Session {
             self.services.teacher().teach(examples)?
         };
         if self.json {
-            say!("{}", lesson::of_teaching(&mut self.services, examples.len(), &teaching)?);
+            say!("{}", json!(lesson::of_teaching(&mut self.services, examples.len(), &teaching)?));
             return Ok(());
         }
         let Teaching { taken, learned } = teaching;
@@ -47,7 +48,7 @@ impl Session {
     pub(super) fn feedback(&mut self, id: RequestId, is_right: bool, answer: Option<&str>) -> Result<()> {
         let learned = self.services.teacher().feedback(id, is_right, answer)?;
         if self.json {
-            say!("{}", lesson::of_feedback(&mut self.services, id, is_right, &learned)?);
+            say!("{}", json!(lesson::of_feedback(&mut self.services, id, is_right, &learned)?));
             return Ok(());
         }
         match answer {

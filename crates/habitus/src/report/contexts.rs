@@ -1,6 +1,7 @@
 //! What each context has saved, and what keeps it from saving more.
 
-use super::method::what_it_needs;
+use super::code::what_it_needs;
+use super::schema;
 use crate::config::Prices;
 use crate::library::Entry;
 use crate::services::Services;
@@ -10,11 +11,12 @@ use habitus_method::trial::clean_checks_needed;
 use habitus_method::{ContextId, Stage};
 use habitus_store::Store;
 use habitus_text::display::{counted, excerpt};
+use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
-/// All but the first three are net of the calls that habitus made for itself.
-#[derive(Clone, Copy, Default, Serialize)]
+/// What is saved is net of the calls that the mind made for itself.
+#[derive(Clone, Copy, Default, Serialize, JsonSchema)]
 pub struct Savings {
     pub requests: i64,
     pub without_model: i64,
@@ -22,22 +24,25 @@ pub struct Savings {
     pub calls_saved: i64,
     pub tokens_saved: i64,
     pub seconds_saved: f64,
-    /// `None` if no model has a price.
+    /// Null if no model has a price.
     pub money_saved: Option<f64>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct ContextReport {
     pub id: String,
+    #[schemars(with = "schema::Mode")]
     pub mode: Mode,
     /// The start of its fixed text.
     pub label: String,
     pub savings: Savings,
-    /// In shadow mode, the answers held back, and those of them that were the model's too.
+    /// In shadow mode, the answers held back.
     pub held_back: i64,
+    /// Those of them that were the model's too.
     pub held_back_agreed: i64,
-    /// The requests that the model got again, and those that it then answered differently.
+    /// The requests that the model got again.
     pub repeats: i64,
+    /// Those that it then answered differently.
     pub repeats_changed: i64,
     pub blockers: Vec<String>,
 }

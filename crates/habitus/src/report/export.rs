@@ -32,16 +32,16 @@ fn observation(store: &Store, own: &Observation) -> Result<Value> {
 
 /// A record as its command shows it. Its `body` has only the ids of texts.
 fn shown(store: &Store, table: &str, id: i64) -> Result<Value> {
-    match table {
-        "actions" => viewed(store, id, records::action),
-        "beliefs" => viewed(store, id, records::belief),
-        "episodes" => viewed(store, id, records::episode),
-        "goals" => viewed(store, id, records::goal),
-        "notifications" => viewed(store, id, records::notification),
-        "observations" => viewed(store, id, observation),
-        "questions" => viewed(store, id, records::question),
-        _ => Ok(Value::Null),
-    }
+    Ok(match table {
+        "actions" => json!(viewed(store, id, records::Action::of)?),
+        "beliefs" => json!(viewed(store, id, records::Belief::of)?),
+        "episodes" => json!(viewed(store, id, records::Episode::of)?),
+        "goals" => json!(viewed(store, id, records::Goal::of)?),
+        "notifications" => json!(viewed(store, id, records::Notification::of)?),
+        "observations" => viewed(store, id, observation)?,
+        "questions" => json!(viewed(store, id, records::Question::of)?),
+        _ => Value::Null,
+    })
 }
 
 pub fn write(store: &Store, out: &mut dyn Write) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use super::fitted::evidence;
 use super::records;
+use super::spaces::{SuggestedSpace, suggestions};
 use crate::services::Services;
 use anyhow::Result;
 use habitus_cognition::records::{Action, Doubt, Query, Question};
@@ -9,12 +10,23 @@ use habitus_method::Stage;
 use habitus_method::contexts::Mode;
 use habitus_store::StoredMethod;
 use habitus_text::display::counted;
+use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::Value;
 
-#[derive(Serialize)]
-pub struct Waiting {
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+#[schemars(rename = "InboxItem")]
+pub enum Item {
+    Method(WaitingMethod),
+    Action(records::Action),
+    Question(records::Question),
+    Space(SuggestedSpace),
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct WaitingMethod {
     pub id: String,
+    #[schemars(extend("const" = "method"))]
     kind: &'static str,
     pub name: String,
     pub context: String,
@@ -27,17 +39,22 @@ pub struct Waiting {
     pub why: String,
     /// What the mind asks, to settle it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub question: Option<Value>,
+    pub question: Option<records::Question>,
 }
 
 /// The actions that wait, and the questions that are about no method.
-pub fn agenda(services: &Services) -> Result<Vec<Value>> {
+pub fn agenda(services: &Services) -> Result<Vec<Item>> {
     let store = &services.store;
     let (actions, questions) =
         (store.records().find_all::<Action>(Query::Open)?, store.records().find_all::<Question>(Query::Open)?);
-    let actions = actions.iter().filter(|own| own.state.waits_for_the_owner()).map(|own| records::action(store, own));
-    let questions =
-        questions.iter().filter(|own| !matches!(own.doubt, Doubt::Method(_))).map(|own| records::question(store, own));
+    let actions = actions
+        .iter()
+        .filter(|own| own.state.waits_for_the_owner())
+        .map(|own| records::Action::of(store, own).map(Item::Action));
+    let questions = questions
+        .iter()
+        .filter(|own| !matches!(own.doubt, Doubt::Method(_)))
+        .map(|own| records::Question::of(store, own).map(Item::Question));
     actions.chain(questions).collect()
 }
 
@@ -68,7 +85,7 @@ fn why(stored: &StoredMethod, mode: Mode) -> Option<String> {
     })
 }
 
-pub fn inbox(services: &Services) -> Result<Vec<Waiting>> {
+pub fn inbox(services: &Services) -> Result<Vec<WaitingMethod>> {
     let (mut waiting, questions) = (Vec::new(), services.store.records().find_all::<Question>(Query::Open)?);
     for stored in services.store.methods().methods(None)? {
         let mode = services.store.contexts().mode(stored.listed.context)?.unwrap_or(services.config.learning.mode);
@@ -78,8 +95,8 @@ pub fn inbox(services: &Services) -> Result<Vec<Waiting>> {
         let (checks, agreed) = standing.trial.as_ref().map_or(verified, |trial| (trial.checks(), trial.agreed()));
         let question =
             questions.iter().find(|own| matches!(own.doubt, Doubt::Method(probe) if probe.method == listed.id));
-        waiting.push(Waiting {
-            question: question.map(|own| records::question(&services.store, own)).transpose()?,
+        waiting.push(WaitingMethod {
+            question: question.map(|own| records::Question::of(&services.store, own)).transpose()?,
             id: listed.id.to_string(),
             kind: "method",
             context: listed.context.to_string(),
@@ -110,7 +127,7 @@ pub fn inbox(services: &Services) -> Result<Vec<Waiting>> {
             (Stage::Candidate, _) => format!("{}, which is not yet proof", evidence(&stored)),
             _ => continue,
         };
-        waiting.push(Waiting {
+        waiting.push(WaitingMethod {
             id: stored.id.to_string(),
             kind: "method",
             name: description.name.clone(),
@@ -128,7 +145,7 @@ pub fn inbox(services: &Services) -> Result<Vec<Waiting>> {
 }
 
 /// Methods, actions, questions and suggested spaces.
-pub fn everything(services: &Services) -> Result<Vec<Value>> {
-    let methods = inbox(services)?.into_iter().map(|method| serde_json::json!(method));
-    Ok(methods.chain(agenda(services)?).chain(super::spaces::suggestions(services)?).collect())
+pub fn everything(services: &Services) -> Result<Vec<Item>> {
+    let methods = inbox(services)?.into_iter().map(Item::Method);
+    Ok(methods.chain(agenda(services)?).chain(suggestions(services)?.into_iter().map(Item::Space)).collect())
 }

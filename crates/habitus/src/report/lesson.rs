@@ -1,19 +1,80 @@
 //! What teaching or feedback led to.
 
-use super::method::summary;
+use super::method::{Method, summaries};
+use super::{records, schema};
 use crate::library::Entry;
 use crate::services::{Dream, Services, Teaching};
 use crate::training::Learned;
 use anyhow::Result;
-use habitus_method::RequestId;
+use habitus_method::{QuestionId, RequestId};
 use habitus_store::StoredMethod;
 use habitus_synthesis::Attempt;
 use habitus_synthesis::learn::{Need, Unlearned};
 use habitus_synthesis::template::Utterance;
+use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-#[derive(Serialize)]
+/// What was learned, and what is still needed.
+#[derive(Serialize, JsonSchema)]
+pub struct Lesson {
+    methods: Vec<Method>,
+    suspects: Vec<Suspect>,
+    /// How many examples of a rule that has changed will not be used again.
+    outdated: usize,
+    unlearned: Vec<UnlearnedWording>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct UnlearnedWording {
+    wording: String,
+    examples: usize,
+    need: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct TeachingLesson {
+    rows: usize,
+    added: usize,
+    known: usize,
+    replaced: usize,
+    /// The sets of rows that give one input different answers.
+    disputes: Vec<Vec<String>>,
+    #[serde(flatten)]
+    lesson: Lesson,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct FeedbackLesson {
+    id: String,
+    right: bool,
+    #[serde(flatten)]
+    lesson: Lesson,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct QuestionLesson {
+    #[serde(flatten)]
+    question: records::Question,
+    #[serde(flatten)]
+    lesson: Lesson,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct DreamLesson {
+    placed: usize,
+    proposals: usize,
+    advice: usize,
+    spot_checks: usize,
+    dissents: usize,
+    #[schemars(with = "Vec<schema::Phase>")]
+    phases: Vec<Value>,
+    #[serde(flatten)]
+    lesson: Lesson,
+}
+
+/// An example that is left out of a rule.
+#[derive(Serialize, JsonSchema)]
 pub struct Suspect {
     pub source: String,
     pub input: String,
@@ -69,36 +130,52 @@ pub fn suspects(services: &mut Services, methods: &[StoredMethod]) -> Result<Vec
     Ok(suspects)
 }
 
-/// Adds what was learned to these fields.
-pub fn as_json(services: &mut Services, mut fields: Value, learned: &[Learned]) -> Result<Value> {
+fn lesson(services: &mut Services, learned: &[Learned]) -> Result<Lesson> {
     let methods = changed(services, learned)?;
-    fields["methods"] = methods
-        .iter()
-        .map(summary)
-        .chain(changed_fitted(services, learned)?.iter().map(super::fitted::summary))
-        .collect();
-    fields["suspects"] = json!(suspects(services, &methods)?);
-    fields["outdated"] = learned.iter().map(|learned| learned.outdated).sum::<usize>().into();
-    fields["unlearned"] = unlearned(learned)
-        .iter()
-        .map(|left| json!({"wording": left.wording, "examples": left.examples.len(), "need": need(left)}))
-        .collect();
-    Ok(fields)
+    let wording = |left: &Unlearned| UnlearnedWording {
+        wording: left.wording.clone(),
+        examples: left.examples.len(),
+        need: need(left),
+    };
+    Ok(Lesson {
+        methods: summaries(&methods, &changed_fitted(services, learned)?),
+        suspects: suspects(services, &methods)?,
+        outdated: learned.iter().map(|learned| learned.outdated).sum(),
+        unlearned: unlearned(learned).into_iter().map(wording).collect(),
+    })
 }
 
-pub fn of_teaching(services: &mut Services, rows: usize, Teaching { taken, learned }: &Teaching) -> Result<Value> {
-    let counts = json!({"rows": rows, "added": taken.added, "known": taken.known, "replaced": taken.replaced, "disputes": taken.disputes});
-    as_json(services, counts, learned)
+pub fn of_teaching(
+    services: &mut Services,
+    rows: usize,
+    Teaching { taken, learned }: &Teaching,
+) -> Result<TeachingLesson> {
+    Ok(TeachingLesson {
+        rows,
+        added: taken.added,
+        known: taken.known,
+        replaced: taken.replaced,
+        disputes: taken.disputes.clone(),
+        lesson: lesson(services, learned)?,
+    })
 }
 
-pub fn of_feedback(services: &mut Services, id: RequestId, is_right: bool, learned: &[Learned]) -> Result<Value> {
-    as_json(services, json!({"id": id.to_string(), "right": is_right}), learned)
+pub fn of_feedback(
+    services: &mut Services,
+    id: RequestId,
+    is_right: bool,
+    learned: &[Learned],
+) -> Result<FeedbackLesson> {
+    Ok(FeedbackLesson { id: id.to_string(), right: is_right, lesson: lesson(services, learned)? })
 }
 
-pub fn of_dream(services: &mut Services, dream: &Dream) -> Result<Value> {
-    let Dream { placed, learned, proposals, advice, spot_checks, dissents, phases } = dream;
-    let counts = json!({
-        "placed": placed, "proposals": proposals, "advice": advice, "spot_checks": spot_checks, "dissents": dissents, "phases": phases,
-    });
-    as_json(services, counts, learned)
+pub fn of_question(services: &mut Services, id: QuestionId, learned: &[Learned]) -> Result<QuestionLesson> {
+    let question = records::viewed(&services.store, id.0, records::Question::of)?;
+    Ok(QuestionLesson { question, lesson: lesson(services, learned)? })
+}
+
+pub fn of_dream(services: &mut Services, dream: &Dream) -> Result<DreamLesson> {
+    let Dream { placed, proposals, advice, spot_checks, dissents, .. } = *dream;
+    let (phases, lesson) = (dream.phases.clone(), lesson(services, &dream.learned)?);
+    Ok(DreamLesson { placed, proposals, advice, spot_checks, dissents, phases, lesson })
 }

@@ -1,4 +1,4 @@
-//! What remembering, recalling and forgetting did, as JSON.
+//! What remembering, recalling and forgetting did.
 
 use super::records;
 use anyhow::Result;
@@ -7,34 +7,71 @@ use habitus_cognition::memory::ranking::Likeness;
 use habitus_core::cycle::Noted;
 use habitus_method::{BeliefId, TextId};
 use habitus_store::{Erased, Store};
+use schemars::JsonSchema;
+use serde::Serialize;
 use serde_json::{Value, json};
 
-pub fn noted(store: &Store, noted: &Noted) -> Result<Value> {
-    let named = |beliefs: &[(BeliefId, TextId)]| {
-        beliefs
-            .iter()
-            .map(|(id, text)| Ok(json!({"id": id.to_string(), "text": store.texts().text(*text)?})))
-            .collect::<Result<Value>>()
-    };
-    Ok(json!({
-        "id": noted.belief.to_string(), "text": store.texts().text(noted.text)?, "new": noted.is_new, "current": !noted.is_history,
-        "replaced": named(&noted.replaced)?, "contests": named(&noted.contests)?,
-    }))
+#[derive(Serialize, JsonSchema)]
+pub struct NotedFact {
+    id: String,
+    text: String,
+    new: bool,
+    /// False if a later fact has replaced it already.
+    current: bool,
+    replaced: Vec<NamedFact>,
+    contests: Vec<NamedFact>,
 }
 
-pub fn totals(noted: &[Noted]) -> Value {
-    let (added, sum) = (noted.iter().filter(|own| own.is_new).count(), |count: fn(&Noted) -> usize| {
-        noted.iter().map(count).sum::<usize>()
-    });
-    json!({
-        "added": added, "known": noted.len() - added, "replaced": sum(|own| own.replaced.len() + usize::from(own.is_new && own.is_history)),
-        "contested": sum(|own| own.contests.len()),
+#[derive(Serialize, JsonSchema)]
+struct NamedFact {
+    id: String,
+    text: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct NotedTotals {
+    added: usize,
+    known: usize,
+    replaced: usize,
+    contested: usize,
+}
+
+/// It does not repeat what was forgotten.
+#[derive(Serialize, JsonSchema)]
+pub struct Forgotten {
+    forgotten: Vec<String>,
+    requests: usize,
+    examples: usize,
+    methods: usize,
+    still_mentioned_in: Vec<String>,
+}
+
+pub fn noted(store: &Store, noted: &Noted) -> Result<NotedFact> {
+    let named =
+        |(id, text): &(BeliefId, TextId)| Ok(NamedFact { id: id.to_string(), text: store.texts().text(*text)? });
+    Ok(NotedFact {
+        id: noted.belief.to_string(),
+        text: store.texts().text(noted.text)?,
+        new: noted.is_new,
+        current: !noted.is_history,
+        replaced: noted.replaced.iter().map(named).collect::<Result<_>>()?,
+        contests: noted.contests.iter().map(named).collect::<Result<_>>()?,
     })
+}
+
+pub fn totals(noted: &[Noted]) -> NotedTotals {
+    let added = noted.iter().filter(|own| own.is_new).count();
+    NotedTotals {
+        added,
+        known: noted.len() - added,
+        replaced: noted.iter().map(|own| own.replaced.len() + usize::from(own.is_new && own.is_history)).sum(),
+        contested: noted.iter().map(|own| own.contests.len()).sum(),
+    }
 }
 
 pub fn recalled(store: &Store, found: &[(Belief, Likeness)]) -> Result<Vec<Value>> {
     let one = |(belief, likeness): &(Belief, Likeness)| {
-        let mut fields = records::belief(store, belief)?;
+        let mut fields = json!(records::Belief::of(store, belief)?);
         (fields["score"], fields["words"], fields["vector"]) =
             (likeness.score().into(), likeness.words.into(), likeness.vector.into());
         fields.as_object_mut().map(|fields| ["evidence", "superseded_by"].map(|name| fields.shift_remove(name)));
@@ -43,10 +80,12 @@ pub fn recalled(store: &Store, found: &[(Belief, Likeness)]) -> Result<Vec<Value
     found.iter().map(one).collect()
 }
 
-/// It does not repeat what was forgotten.
-pub fn forgotten(erased: &Erased) -> Value {
-    json!({
-        "forgotten": erased.beliefs.iter().map(ToString::to_string).collect::<Vec<_>>(), "requests": erased.requests.len(),
-        "examples": erased.examples, "methods": erased.methods, "still_mentioned_in": erased.kept.iter().map(|text| habitus_text::display::excerpt(text)).collect::<Vec<_>>(),
-    })
+pub fn forgotten(erased: &Erased) -> Forgotten {
+    Forgotten {
+        forgotten: erased.beliefs.iter().map(ToString::to_string).collect(),
+        requests: erased.requests.len(),
+        examples: erased.examples,
+        methods: erased.methods,
+        still_mentioned_in: erased.kept.iter().map(|text| habitus_text::display::excerpt(text)).collect(),
+    }
 }

@@ -1,5 +1,6 @@
 //! What the mind says of itself, for the command line, the server and MCP alike.
 
+pub mod code;
 pub mod contexts;
 pub mod export;
 pub mod fitted;
@@ -7,9 +8,11 @@ pub mod inbox;
 pub mod lesson;
 pub mod memory;
 pub mod method;
+pub mod method_details;
 pub mod overview;
 pub mod records;
 pub mod requests;
+pub mod schema;
 pub mod spaces;
 pub mod state;
 pub mod steps;

@@ -1,25 +1,96 @@
 //! How the mind is doing: its need of the model, its errors, its forecasts and its dreams.
 
-use super::contexts::report;
-use super::inbox;
+use super::contexts::{Savings, report};
+use super::{inbox, schema};
 use crate::clock::written;
 use crate::services::Services;
 use anyhow::Result;
+use habitus_core::cycle::MindMode;
 use habitus_method::evidence::error_bound;
-use habitus_store::{Bin, DreamRecord, Period, Store};
-use serde_json::{Value, json};
+use habitus_store::{DreamRecord, Store};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::Value;
 
 const PERIODS_MAX: usize = 24;
 /// A share of fewer requests than this would be mostly noise.
 const PERIOD_REQUESTS_MIN: usize = 5;
 
-/// `error` is the mean gap between forecast and outcome over ten bins, weighted by their answers.
-pub fn calibration(store: &Store) -> Result<Value> {
-    let bins = store.outcomes().calibration()?;
+#[derive(Serialize, JsonSchema)]
+pub struct Overview {
+    #[schemars(with = "schema::MindMode")]
+    mode: MindMode,
+    requests: usize,
+    without_model: usize,
+    methods: usize,
+    facts: usize,
+    examples: usize,
+    spaces: usize,
+    in_play: usize,
+    inbox: usize,
+    savings: Savings,
+    periods: Vec<Period>,
+    max_error: f64,
+    errors: Errors,
+    calibration: Calibration,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Period {
+    #[schemars(with = "schema::Time")]
+    from: String,
+    requests: i64,
+    needed_the_model: i64,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Errors {
+    without_model: Tally,
+    with_model: Tally,
+    spot_checks: Tally,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Tally {
+    checked: i64,
+    wrong: i64,
+    /// The 95% upper bound on the share that is wrong.
+    bound: f64,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Calibration {
+    pub answers: i64,
+    /// The expected calibration error, over ten bins.
+    pub error: Option<f64>,
+    bins: Vec<Bin>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Bin {
+    answers: i64,
+    forecast: f64,
+    right: f64,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Dream {
+    id: String,
+    #[schemars(with = "schema::DreamKind")]
+    kind: String,
+    #[schemars(with = "schema::Time")]
+    at: String,
+    finished: bool,
+    #[schemars(with = "Vec<schema::Phase>")]
+    phases: Value,
+}
+
+pub fn calibration(store: &Store) -> Result<Calibration> {
+    let bin = |habitus_store::Bin { answers, forecast, right }| Bin { answers, forecast, right };
+    let bins: Vec<Bin> = store.outcomes().calibration()?.into_iter().map(bin).collect();
     let answers: i64 = bins.iter().map(|bin| bin.answers).sum();
-    let gaps: f64 =
-        bins.iter().map(|Bin { answers, forecast, right }| *answers as f64 * (forecast - right).abs()).sum();
-    Ok(json!({"answers": answers, "error": (answers > 0).then(|| gaps / answers as f64), "bins": bins}))
+    let gaps: f64 = bins.iter().map(|bin| bin.answers as f64 * (bin.forecast - bin.right).abs()).sum();
+    Ok(Calibration { answers, error: (answers > 0).then(|| gaps / answers as f64), bins })
 }
 
 /// The methods, and the examples, mistakes and advice that a model may be shown.
@@ -29,22 +100,39 @@ pub fn in_play(services: &Services) -> Result<usize> {
         + services.catalog().all_fitted(None)?.len())
 }
 
-pub fn dream(record: &DreamRecord) -> Value {
+pub fn dream(record: &DreamRecord) -> Dream {
     let DreamRecord { id, kind, at, is_finished, phases } = record;
-    json!({"id": id.to_string(), "kind": kind, "at": written(*at), "finished": is_finished, "phases": phases})
+    Dream { id: id.to_string(), kind: kind.clone(), at: written(*at), finished: *is_finished, phases: phases.clone() }
 }
 
-pub fn overview(services: &Services) -> Result<Value> {
+pub fn overview(services: &Services) -> Result<Overview> {
     let (store, stock) = (&services.store, services.life().stock()?);
-    let period = |Period { started, requests, with_model }: &Period| json!({"from": written(*started), "requests": requests, "needed_the_model": with_model});
+    let period = |own: &habitus_store::Period| Period {
+        from: written(own.started),
+        requests: own.requests,
+        needed_the_model: own.with_model,
+    };
     let periods = store.outcomes().periods((stock.requests / PERIOD_REQUESTS_MIN).clamp(1, PERIODS_MAX))?;
-    let tally = |(checked, wrong): (i64, i64)| json!({"checked": checked, "wrong": wrong, "bound": error_bound(wrong as usize, checked as usize)});
-    Ok(json!({
-        "mode": services.life().mode()?, "requests": stock.requests, "without_model": stock.without_the_model, "methods": stock.methods,
-        "facts": stock.facts, "examples": store.examples().verified_count()?, "spaces": store.spaces().space_count()?, "in_play": in_play(services)?,
-        "inbox": inbox::everything(services)?.len(), "savings": report(services, &services.config.prices)?.savings,
-        "periods": periods.iter().map(period).collect::<Value>(), "max_error": services.config.learning.max_error,
-        "errors": {"without_model": tally(store.outcomes().errors(false)?), "with_model": tally(store.outcomes().errors(true)?), "spot_checks": tally(store.outcomes().dissents()?)},
-        "calibration": calibration(store)?,
-    }))
+    let tally =
+        |(checked, wrong): (i64, i64)| Tally { checked, wrong, bound: error_bound(wrong as usize, checked as usize) };
+    Ok(Overview {
+        mode: services.life().mode()?,
+        requests: stock.requests,
+        without_model: stock.without_the_model,
+        methods: stock.methods,
+        facts: stock.facts,
+        examples: store.examples().verified_count()?,
+        spaces: store.spaces().space_count()?,
+        in_play: in_play(services)?,
+        inbox: inbox::everything(services)?.len(),
+        savings: report(services, &services.config.prices)?.savings,
+        periods: periods.iter().map(period).collect(),
+        max_error: services.config.learning.max_error,
+        errors: Errors {
+            without_model: tally(store.outcomes().errors(false)?),
+            with_model: tally(store.outcomes().errors(true)?),
+            spot_checks: tally(store.outcomes().dissents()?),
+        },
+        calibration: calibration(store)?,
+    })
 }

@@ -1,15 +1,18 @@
 //! Remembering, recalling, forgetting and observing, for HTTP and MCP.
 
 use super::Mind;
-use super::teaching::failure;
+use super::teaching::{Id, Lenient, failure};
 use crate::import::notes::{self, NOTES_MAX, Note};
-use crate::report::memory;
+use crate::report::memory::{self, Forgotten, NotedFact, NotedTotals};
 use crate::services::{By, Report, Services, Telling};
 use anyhow::{Result, ensure};
 use habitus_cognition::memory::belief::Moment;
 use habitus_method::Error;
 use habitus_protocol::Failure;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use std::sync::Arc;
 
 const RECALLED_MAX: u64 = 100;
 
@@ -25,7 +28,29 @@ fn dated(services: &Services, request: &Value) -> Result<Vec<(Note, Moment)>> {
     read().map_err(|error| Error::refused(format!("{error:#}")).into())
 }
 
-pub async fn remember(mind: &Mind, request: Value) -> Result<Value, Failure> {
+// `notes::of_json` reads it, and also takes lists and other names for the fields.
+#[derive(Deserialize, JsonSchema)]
+pub struct Statements(#[schemars(with = "Statement")] Value);
+
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "it only describes the usual form")]
+struct Statement {
+    text: String,
+    /// Who says so, if not the owner.
+    source: Option<String>,
+    /// When it was said, if not now.
+    time: Option<String>,
+}
+
+/// One statement gives its fact, and a list gives totals.
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Remembered {
+    One(NotedFact),
+    Many(NotedTotals),
+}
+
+pub async fn remember(mind: Arc<Mind>, Statements(request): Statements) -> Result<Remembered, Failure> {
     let work = move |services: &mut Services| {
         let telling = |(note, when): (Note, Moment)| Telling { text: note.text, when, source: note.source, file: None };
         let noted =
@@ -34,7 +59,11 @@ pub async fn remember(mind: &Mind, request: Value) -> Result<Value, Failure> {
         if noted.len() <= 100 {
             services.memory().embed_news()?;
         }
-        if request["text"].is_string() { memory::noted(&services.store, &noted[0]) } else { Ok(memory::totals(&noted)) }
+        if request["text"].is_string() {
+            memory::noted(&services.store, &noted[0]).map(Remembered::One)
+        } else {
+            Ok(Remembered::Many(memory::totals(&noted)))
+        }
     };
     mind.remember(work).await.map_err(failure)
 }
@@ -55,12 +84,22 @@ pub async fn recall(mind: &Mind, request: Value) -> Result<Value, Failure> {
     mind.remember(work).await.map_err(failure)
 }
 
-pub async fn forget(mind: &Mind, request: Value) -> Result<Value, Failure> {
-    let id = request["id"].as_i64().or_else(|| request["id"].as_str()?.trim().parse().ok());
-    let name = match (id, request["text"].as_str()) {
-        (Some(id), None) => id.to_string(),
+/// Give either `id` or `text`.
+#[derive(Deserialize, JsonSchema)]
+pub struct Forgetting {
+    id: Option<Lenient<Id>>,
+    /// The fact's words.
+    text: Option<Lenient<String>>,
+    /// Whether to forget every fact that has these words.
+    all: Option<Lenient<bool>>,
+}
+
+pub async fn forget(mind: Arc<Mind>, request: Forgetting) -> Result<Forgotten, Failure> {
+    let all = request.all.is_some_and(|all| all.0 == Some(true));
+    let name = match (request.id, request.text.and_then(|text| text.0)) {
+        (Some(Lenient(Some(id))), None) => id.0.to_string(),
         // The stop keeps a number from being read as an id.
-        (None, Some(text)) if request["id"].is_null() => format!("{}.", text.trim_end_matches('.')),
+        (None, Some(text)) => format!("{}.", text.trim_end_matches('.')),
         _ => return Err(Failure::invalid("give either `id`, as recall gives it, or `text`")),
     };
     let work = move |services: &mut Services| {
@@ -71,7 +110,7 @@ pub async fn forget(mind: &Mind, request: Value) -> Result<Value, Failure> {
             beliefs.len(),
             ids.join(", ")
         );
-        ensure!(is_exact || beliefs.len() == 1 || request["all"] == true, Error::refused(several));
+        ensure!(is_exact || beliefs.len() == 1 || all, Error::refused(several));
         Ok(memory::forgotten(&services.memory().forget(&beliefs)?))
     };
     mind.teach(work).await.map_err(failure)

@@ -2,10 +2,10 @@
 
 use super::access::{self, Door};
 use super::relay::{failed, json_or_failure};
-use super::{App, Mind, catalog, embeddings, events, exchange, forward, mcp, memory, owner, page, teaching};
+use super::{App, Mind, catalog, embeddings, events, exchange, forward, mcp, memory, owner, page};
 use anyhow::{Context, Result};
 use axum::body::Bytes;
-use axum::extract::{DefaultBodyLimit, Path, Query, State};
+use axum::extract::{DefaultBodyLimit, Path, State};
 use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, Uri, header};
 use axum::middleware::from_fn_with_state;
 use axum::response::Response;
@@ -13,6 +13,8 @@ use axum::routing::{MethodRouter, any, get, post};
 use axum::{Extension, Json, Router};
 use habitus_cognition::expansion::Thinking;
 use habitus_protocol::{Dialect, Face, Failure, Incoming};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use std::sync::Arc;
 use tower_http::cors::{AllowHeaders, CorsLayer};
@@ -42,7 +44,7 @@ fn face(face: Face) -> MethodRouter<Arc<App>> {
     chat(face, false)
 }
 
-fn chat(face: Face, is_the_owners: bool) -> MethodRouter<Arc<App>> {
+pub fn chat(face: Face, is_the_owners: bool) -> MethodRouter<Arc<App>> {
     post(async move |State(app): Shared, Extension(mind): Extension<Arc<Mind>>, headers: HeaderMap, body: Bytes| {
         let bypasses = headers.get("x-habitus-bypass").is_some_and(|value| {
             !["0", "false", "no", "off"].iter().any(|no| value.as_bytes().eq_ignore_ascii_case(no.as_bytes()))
@@ -68,11 +70,24 @@ fn embedding(route: embeddings::Route) -> MethodRouter<Arc<App>> {
     })
 }
 
-fn on_a_mind<F: Future<Output = Result<Value, Failure>> + Send + 'static>(
-    work: fn(Arc<Mind>, Value) -> F,
-) -> MethodRouter<Arc<App>> {
+/// Runs typed work on a JSON object, which is a request's body or a tool's arguments.
+pub async fn with_json<B: DeserializeOwned, R: Serialize, F: Future<Output = Result<R, Failure>>>(
+    work: fn(Arc<Mind>, B) -> F,
+    mind: Arc<Mind>,
+    request: Value,
+) -> Result<Value, Failure> {
+    let request = serde_json::from_value(request).map_err(|error| Failure::invalid(error.to_string()))?;
+    Ok(json!(work(mind, request).await?))
+}
+
+pub fn on_a_mind<B, R, F>(work: fn(Arc<Mind>, B) -> F) -> MethodRouter<Arc<App>>
+where
+    B: DeserializeOwned + Send + 'static,
+    R: Serialize + 'static,
+    F: Future<Output = Result<R, Failure>> + Send + 'static,
+{
     post(async move |Extension(mind): Extension<Arc<Mind>>, body: Bytes| {
-        json_or_failure(Dialect::OpenAi, async { work(mind, parsed(&body)?).await }.await)
+        json_or_failure(Dialect::OpenAi, async { with_json(work, mind, parsed(&body)?).await }.await)
     })
 }
 
@@ -116,18 +131,7 @@ pub fn router(app: Arc<App>, doors: Arc<[Door]>) -> Result<Router> {
             }),
         );
     let own = owner::router()
-        .route("/v1/mind/chat", chat(Face::Chat, true))
-        .route(
-            "/v1/teach",
-            post(async |Extension(mind): Extension<Arc<Mind>>, uri: Uri, body: Bytes| {
-                let lesson = Query::try_from_uri(&uri).map_or_else(|_| teaching::Lesson::default(), |query| query.0);
-                json_or_failure(Dialect::OpenAi, teaching::teach(&mind, body, "HTTP", lesson).await)
-            }),
-        )
-        .route("/v1/feedback", on_a_mind(|mind, request| async move { teaching::feedback(&mind, &request).await }))
-        .route("/v1/remember", on_a_mind(|mind, request| async move { memory::remember(&mind, request).await }))
         .route("/v1/recall", on_a_mind(|mind, request| async move { memory::recall(&mind, request).await }))
-        .route("/v1/forget", on_a_mind(|mind, request| async move { memory::forget(&mind, request).await }))
         .route("/v1/observe", on_a_mind(|mind, request| async move { memory::observe(&mind, request, "HTTP").await }))
         .route("/v1/events", get(events::stream))
         .route(

@@ -3,17 +3,46 @@
 use super::Mind;
 use crate::filing::NewExample;
 use crate::import::{self, Columns, Wanted};
-use crate::report::lesson;
+use crate::report::lesson::{self, FeedbackLesson, TeachingLesson};
 use axum::body::Bytes;
 use habitus_method::{Error, RequestId};
 use habitus_protocol::Failure;
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
+use std::sync::Arc;
 
 /// A typed error has its own status. Any other is the server's fault.
 pub fn failure(error: anyhow::Error) -> Failure {
     let (status, message) = (error.downcast_ref().map_or(500, Error::status), format!("{error:#}"));
     error.downcast::<Failure>().unwrap_or_else(|_| Failure::new(status, message))
+}
+
+/// An id: a string, as replies give them, or a number.
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(try_from = "Value")]
+#[schemars(extend("type" = ["string", "integer"]))]
+pub struct Id(pub i64);
+
+impl TryFrom<Value> for Id {
+    type Error = String;
+
+    fn try_from(id: Value) -> Result<Self, String> {
+        id.as_i64().or_else(|| id.as_str()?.trim().parse().ok()).map(Self).ok_or_else(|| format!("{id} is no id"))
+    }
+}
+
+// `None` if the field is missing or no `T`, so that the handler can say what belongs there. A doc comment here
+// would end up in the OpenAPI document.
+#[derive(JsonSchema)]
+#[schemars(with = "T", bound = "T: JsonSchema")]
+pub struct Lenient<T>(pub Option<T>);
+
+impl<'de, T: DeserializeOwned> Deserialize<'de> for Lenient<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self(Option::<Value>::deserialize(deserializer)?.and_then(|value| T::deserialize(value).ok())))
+    }
 }
 
 #[derive(Deserialize)]
@@ -22,24 +51,33 @@ struct Envelope {
 }
 
 /// What a client may say of the file that it sends.
-#[derive(Default, Deserialize)]
-pub struct Lesson {
+#[derive(Default, Deserialize, JsonSchema)]
+pub struct FileOptions {
+    /// The file's name, kept as the examples' source.
     name: Option<String>,
+    /// The instructions that they belong to.
     system: Option<String>,
+    /// If it has no usual name.
     input_column: Option<String>,
+    /// If it has no usual name.
     output_column: Option<String>,
 }
 
 /// The body is any file that `teach` reads. A JSON object may also have `system`.
-pub async fn teach(mind: &Mind, body: Bytes, face: &'static str, lesson: Lesson) -> Result<Value, Failure> {
+pub async fn teach(
+    mind: &Mind,
+    body: Bytes,
+    face: &'static str,
+    options: FileOptions,
+) -> Result<TeachingLesson, Failure> {
     let work = move |services: &mut crate::services::Services| {
         let system = serde_json::from_slice::<Envelope>(&body)
             .ok()
             .filter(|_| body.trim_ascii_start().starts_with(b"{"))
             .and_then(|envelope| envelope.system)
-            .or(lesson.system);
-        let columns = Columns { input: lesson.input_column, output: lesson.output_column };
-        let name = lesson.name.map(|name| habitus_text::display::excerpt(&name));
+            .or(options.system);
+        let columns = Columns { input: options.input_column, output: options.output_column };
+        let name = options.name.map(|name| habitus_text::display::excerpt(&name));
         let rows = import::parse(name.as_deref().unwrap_or("request").as_ref(), &body, &columns, Wanted::Examples);
         let example = |row: import::Row| {
             Ok(NewExample {
@@ -56,16 +94,23 @@ pub async fn teach(mind: &Mind, body: Bytes, face: &'static str, lesson: Lesson)
     mind.teach(work).await.map_err(failure)
 }
 
-pub async fn feedback(mind: &Mind, request: &Value) -> Result<Value, Failure> {
-    let id = request["id"].as_i64().or_else(|| request["id"].as_str()?.trim().parse().ok());
-    let id = RequestId(
-        id.ok_or_else(|| Failure::invalid("`id` must be a request's id, as the header x-habitus-id gives it"))?,
-    );
-    let is_right = request["right"].as_bool().ok_or_else(|| Failure::invalid("`right` must be true or false"))?;
-    let answer = match &request["answer"] {
+#[derive(Deserialize, JsonSchema)]
+pub struct Feedback {
+    id: Lenient<Id>,
+    right: Lenient<bool>,
+    /// The right answer: a text, or a call as {"name", "arguments"}.
+    #[serde(default)]
+    answer: Value,
+}
+
+pub async fn feedback(mind: Arc<Mind>, request: Feedback) -> Result<FeedbackLesson, Failure> {
+    let id = request.id.0.map(|id| RequestId(id.0));
+    let id = id.ok_or_else(|| Failure::invalid("`id` must be a request's id, as the header x-habitus-id gives it"))?;
+    let is_right = request.right.0.ok_or_else(|| Failure::invalid("`right` must be true or false"))?;
+    let answer = match request.answer {
         Value::Null => None,
         _ if is_right => return Err(Failure::invalid("`answer` is a correction, so it needs `right` to be false")),
-        Value::String(text) => Some(text.clone()),
+        Value::String(text) => Some(text),
         json => Some(json.to_string()),
     };
     let work = move |services: &mut crate::services::Services| {

@@ -121,11 +121,13 @@ impl Tools {
     async fn call(&self, name: &str, arguments: Value) -> Option<Result<Value, Failure>> {
         Some(match name {
             "ask" => self.ask(&arguments).await,
-            "teach" => teaching::teach(&self.mind, format!("{arguments:#}").into(), "MCP", Default::default()).await,
-            "feedback" => teaching::feedback(&self.mind, &arguments).await,
-            "remember" => memory::remember(&self.mind, arguments).await,
+            "teach" => teaching::teach(&self.mind, format!("{arguments:#}").into(), "MCP", Default::default())
+                .await
+                .map(|lesson| json!(lesson)),
+            "feedback" => routes::with_json(teaching::feedback, self.mind.clone(), arguments).await,
+            "remember" => routes::with_json(memory::remember, self.mind.clone(), arguments).await,
             "recall" => memory::recall(&self.mind, arguments).await,
-            "forget" => memory::forget(&self.mind, arguments).await,
+            "forget" => routes::with_json(memory::forget, self.mind.clone(), arguments).await,
             "observe" => memory::observe(&self.mind, arguments, "MCP").await,
             _ => {
                 let name = name.to_owned();

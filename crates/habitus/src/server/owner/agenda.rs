@@ -1,9 +1,11 @@
 //! Beliefs, goals, and all that waits for the owner.
 
-use super::Call;
+use super::endpoint::Call;
+use super::query::{Latest, Limit};
 use crate::clock::moment;
+use crate::report::inbox;
+use crate::report::lesson::{self, QuestionLesson};
 use crate::report::records::{self, viewed};
-use crate::report::{inbox, lesson};
 use crate::services::{By, Priority, Services, checked};
 use anyhow::{Result, ensure};
 use habitus_cognition::memory::belief::Belief;
@@ -11,28 +13,41 @@ use habitus_cognition::memory::ranking::relevance_min;
 use habitus_cognition::records::{Goal, Notification};
 use habitus_core::cycle::{ActionMove, Event, GoalChange, Response};
 use habitus_method::{ActionId, BeliefId, Error, GoalId, QuestionId};
+use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::Value;
 
-pub fn inbox(services: &mut Services, _: &Call) -> Result<Value> {
-    inbox::everything(services).map(Value::from)
+pub fn inbox(services: &mut Services, _: Call) -> Result<Vec<inbox::Item>> {
+    inbox::everything(services)
 }
 
-pub fn notifications(services: &mut Services, call: &Call) -> Result<Value> {
-    let latest = services.store.records().latest::<Notification>(call.limit()?, false)?;
-    latest.iter().rev().map(|own| records::notification(&services.store, own)).collect()
+pub fn notifications(services: &mut Services, call: Call<Latest>) -> Result<Vec<records::Notification>> {
+    let latest = services.store.records().latest::<Notification>(call.query.limit.checked()?, false)?;
+    latest.iter().rev().map(|own| records::Notification::of(&services.store, own)).collect()
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct BeliefQuery {
+    #[serde(default)]
+    limit: Limit,
+    /// Also those that are over.
+    #[serde(default)]
+    all: bool,
+    /// Words, or a question.
+    search: Option<String>,
 }
 
 /// A search finds those that have each of its words, or a word that holds it, and then those that are like it.
-pub fn beliefs(services: &mut Services, call: &Call) -> Result<Value> {
-    let (most, search) = (call.limit()?, call.wish.search.as_deref().unwrap_or_default().trim());
+pub fn beliefs(services: &mut Services, call: Call<BeliefQuery>) -> Result<Vec<records::Belief>> {
+    let (most, search) = (call.query.limit.checked()?, call.query.search.as_deref().unwrap_or_default().trim());
     let (mut found, words) = (Vec::new(), search.to_lowercase());
     let all =
-        services.store.records().latest::<Belief>(if search.is_empty() { most } else { u32::MAX }, !call.wish.all)?;
+        services.store.records().latest::<Belief>(if search.is_empty() { most } else { u32::MAX }, !call.query.all)?;
     let relevant = relevance_min(all.len());
     for belief in all.into_iter().rev() {
         let text = services.store.texts().text(belief.text)?.to_lowercase();
-        found.extend(words.split_whitespace().all(|word| text.contains(word)).then_some(belief));
+        if words.split_whitespace().all(|word| text.contains(word)) {
+            found.push(belief);
+        }
     }
     if !search.is_empty() {
         for (belief, likeness) in services.memory().recall_beliefs(search, By::Both, most as usize)? {
@@ -41,52 +56,76 @@ pub fn beliefs(services: &mut Services, call: &Call) -> Result<Value> {
             }
         }
     }
-    found.iter().take(most as usize).map(|own| records::belief(&services.store, own)).collect()
+    found.iter().take(most as usize).map(|own| records::Belief::of(&services.store, own)).collect()
 }
 
-pub fn judge_belief(services: &mut Services, call: &Call) -> Result<Value> {
-    #[derive(Deserialize, PartialEq)]
-    #[serde(tag = "action", rename_all = "snake_case")]
-    enum Verdict {
-        Confirm,
-        Reject,
-    }
-    let is_true = call.body::<Verdict>()? == Verdict::Confirm;
+#[derive(Deserialize, JsonSchema)]
+#[serde(tag = "action", rename_all = "snake_case")]
+pub enum Verdict {
+    Confirm,
+    Reject,
+}
+
+pub fn judge_belief(services: &mut Services, call: Call, verdict: Verdict) -> Result<records::Belief> {
+    let is_true = matches!(verdict, Verdict::Confirm);
     services.engine().command(|_| Ok(Event::BeliefJudged { belief: BeliefId(call.id), is_true }))?;
-    viewed(&services.store, call.id, records::belief)
+    viewed(&services.store, call.id, records::Belief::of)
 }
 
-pub fn goals(services: &mut Services, call: &Call) -> Result<Value> {
-    let latest = services.store.records().latest::<Goal>(call.limit()?, !call.wish.all)?;
-    latest.iter().rev().map(|own| records::goal(&services.store, own)).collect()
+#[derive(Deserialize, JsonSchema)]
+pub struct GoalQuery {
+    #[serde(default)]
+    limit: Limit,
+    /// Also those that are over.
+    #[serde(default)]
+    all: bool,
 }
 
-pub fn add_goal(services: &mut Services, call: &Call) -> Result<Value> {
-    #[derive(Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct Wanted {
-        text: String,
-        deadline: Option<String>,
-        #[serde(default)]
-        priority: Priority,
-    }
-    let Wanted { text, deadline, priority } = call.body()?;
+pub fn goals(services: &mut Services, call: Call<GoalQuery>) -> Result<Vec<records::Goal>> {
+    let latest = services.store.records().latest::<Goal>(call.query.limit.checked()?, !call.query.all)?;
+    latest.iter().rev().map(|own| records::Goal::of(&services.store, own)).collect()
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewGoal {
+    text: String,
+    /// Such as 2026-03-05, Friday or “in 3 days”.
+    deadline: Option<String>,
+    #[serde(default)]
+    #[schemars(with = "String", extend("enum" = ["low", "normal", "high"]))]
+    priority: Priority,
+}
+
+pub fn add_goal(
+    services: &mut Services,
+    _: Call,
+    NewGoal { text, deadline, priority }: NewGoal,
+) -> Result<records::Goal> {
     let id = services.life().set_goal(&text, deadline.as_deref(), priority)?;
-    viewed(&services.store, id, records::goal)
+    viewed(&services.store, id, records::Goal::of)
 }
 
-pub fn change_goal(services: &mut Services, call: &Call) -> Result<Value> {
-    #[derive(Deserialize)]
-    #[serde(tag = "action", rename_all = "snake_case", deny_unknown_fields)]
-    enum Change {
-        Progress { percent: u8 },
-        Block { text: Option<String> },
-        Due { deadline: Option<String> },
-        Drop,
-    }
+#[derive(Deserialize, JsonSchema)]
+#[serde(tag = "action", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Change {
+    Progress {
+        #[schemars(range(max = 100))]
+        percent: u8,
+    },
+    Block {
+        text: Option<String>,
+    },
+    Due {
+        deadline: Option<String>,
+    },
+    Drop,
+}
+
+pub fn change_goal(services: &mut Services, call: Call, change: Change) -> Result<records::Goal> {
     let clock = services.clock;
     services.engine().command(|store| {
-        let change = match call.body()? {
+        let change = match change {
             Change::Progress { percent } => {
                 ensure!(percent <= 100, Error::refused("`percent` must be from 0 to 100"));
                 GoalChange::Progress(percent)
@@ -101,38 +140,42 @@ pub fn change_goal(services: &mut Services, call: &Call) -> Result<Value> {
         };
         Ok(Event::GoalChanged { goal: GoalId(call.id), change })
     })?;
-    viewed(&services.store, call.id, records::goal)
+    viewed(&services.store, call.id, records::Goal::of)
 }
 
-pub fn respond(services: &mut Services, call: &Call) -> Result<Value> {
-    #[derive(Deserialize)]
-    #[serde(tag = "action", rename_all = "snake_case")]
-    enum Reply {
-        Answer { text: String },
-        Dismiss,
-        Pursue,
-    }
+#[derive(Deserialize, JsonSchema)]
+#[serde(tag = "action", rename_all = "snake_case")]
+pub enum Reply {
+    Answer { text: String },
+    Dismiss,
+    Pursue,
+}
+
+pub fn respond(services: &mut Services, call: Call, reply: Reply) -> Result<QuestionLesson> {
     let question = QuestionId(call.id);
-    let learned = match call.body()? {
+    let learned = match reply {
         Reply::Answer { text } => services.teacher().answer_question(question, &text)?,
         other => {
             let response = if matches!(other, Reply::Pursue) { Response::Pursue } else { Response::Dismiss };
             services.engine().command(|_| Ok(Event::Responded { question, response })).map(|_| Vec::new())?
         }
     };
-    let fields = viewed(&services.store, call.id, records::question)?;
-    lesson::as_json(services, fields, &learned)
+    lesson::of_question(services, question, &learned)
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(tag = "action", rename_all = "snake_case")]
+pub enum Decision {
+    Approve,
+    Deny,
 }
 
 /// The mind carries an approved action out a moment later.
-pub fn settle_action(services: &mut Services, call: &Call) -> Result<Value> {
-    #[derive(Deserialize, PartialEq)]
-    #[serde(tag = "action", rename_all = "snake_case")]
-    enum Decision {
-        Approve,
-        Deny,
-    }
-    let step = if call.body::<Decision>()? == Decision::Approve { ActionMove::Approve } else { ActionMove::Deny };
+pub fn settle_action(services: &mut Services, call: Call, decision: Decision) -> Result<records::Action> {
+    let step = match decision {
+        Decision::Approve => ActionMove::Approve,
+        Decision::Deny => ActionMove::Deny,
+    };
     services.engine().command(|_| Ok(Event::ActionMoved { action: ActionId(call.id), step }))?;
-    viewed(&services.store, call.id, records::action)
+    viewed(&services.store, call.id, records::Action::of)
 }

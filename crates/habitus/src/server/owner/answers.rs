@@ -1,45 +1,73 @@
 //! The overview, requests and contexts.
 
-use super::Call;
-use crate::report::{contexts, overview, requests};
+use super::endpoint::Call;
+use super::query::{Latest, Limit};
+use crate::report::contexts::{self, ContextReport};
+use crate::report::overview::{self, Overview};
+use crate::report::requests::{self, Request, RequestDetails};
+use crate::report::schema;
 use crate::services::Services;
 use anyhow::Result;
 use habitus_method::contexts::Mode;
 use habitus_method::{ContextId, RequestId};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-pub fn overview(services: &mut Services, _: &Call) -> Result<Value> {
+pub fn overview(services: &mut Services, _: Call) -> Result<Overview> {
     overview::overview(services)
 }
 
-pub fn requests(services: &mut Services, call: &Call) -> Result<Value> {
-    requests::list(&services.store, RequestId(call.wish.through.unwrap_or(i64::MAX)), call.limit()?)
+#[derive(Deserialize, JsonSchema)]
+pub struct RequestQuery {
+    #[serde(default)]
+    limit: Limit,
+    /// The latest id to include.
+    through: Option<i64>,
 }
 
-pub fn request(services: &mut Services, call: &Call) -> Result<Value> {
+pub fn requests(services: &mut Services, Call { query, .. }: Call<RequestQuery>) -> Result<Vec<Request>> {
+    requests::list(&services.store, RequestId(query.through.unwrap_or(i64::MAX)), query.limit.checked()?)
+}
+
+pub fn request(services: &mut Services, call: Call) -> Result<RequestDetails> {
     requests::details(&services.store, RequestId(call.id))
 }
 
-pub fn contexts(services: &mut Services, call: &Call) -> Result<Value> {
-    let contexts = contexts::report(services, &services.config.prices)?.contexts;
-    let view = |context: &contexts::ContextReport| {
-        let mut fields = json!(context);
-        fields["follows_default"] = services.store.contexts().mode(ContextId(context.id.parse()?))?.is_none().into();
-        Ok(fields)
-    };
-    contexts.iter().take(call.limit()? as usize).map(view).collect()
+#[derive(Serialize, JsonSchema)]
+pub struct Context {
+    #[serde(flatten)]
+    report: ContextReport,
+    /// Whether its mode is the configured one, for want of its own.
+    follows_default: bool,
 }
 
-pub fn set_mode(services: &mut Services, call: &Call) -> Result<Value> {
-    #[derive(Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct Setting {
-        // With this, the field may be null and may not be missing.
-        #[serde(deserialize_with = "Option::deserialize")]
-        mode: Option<Mode>,
-    }
-    let Setting { mode } = call.body()?;
+pub fn contexts(services: &mut Services, call: Call<Latest>) -> Result<Vec<Context>> {
+    let contexts = contexts::report(services, &services.config.prices)?.contexts;
+    let view = |report: ContextReport| {
+        let follows_default = services.store.contexts().mode(ContextId(report.id.parse()?))?.is_none();
+        Ok(Context { report, follows_default })
+    };
+    contexts.into_iter().take(call.query.limit.checked()? as usize).map(view).collect()
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(extend("required" = ["mode"]))]
+pub struct Setting {
+    // With this, the field may be null and may not be missing.
+    #[serde(deserialize_with = "Option::deserialize")]
+    #[schemars(with = "Option<schema::Mode>")]
+    mode: Option<Mode>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ContextMode {
+    id: String,
+    #[schemars(with = "schema::Mode")]
+    mode: Mode,
+}
+
+pub fn set_mode(services: &mut Services, call: Call, Setting { mode }: Setting) -> Result<ContextMode> {
     services.steward().set_mode(ContextId(call.id), mode)?;
-    Ok(json!({"id": call.id.to_string(), "mode": mode.unwrap_or(services.config.learning.mode)}))
+    Ok(ContextMode { id: call.id.to_string(), mode: mode.unwrap_or(services.config.learning.mode) })
 }

@@ -1,37 +1,32 @@
 //! Methods: see, try, steer and export.
 
-use super::Call;
-use crate::report::{fitted, method};
+use super::endpoint::Call;
+use super::query::Latest;
+use crate::report::method::{Method, summaries};
+use crate::report::method_details::{Body, MethodDetails};
 use crate::services::{Services, as_python, checked};
 use crate::training::as_wasm;
 use anyhow::{Context, Result, bail, ensure};
 use axum::http::{HeaderName, header};
 use habitus_method::{Error, MethodId};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-pub fn list(services: &mut Services, _: &Call) -> Result<Value> {
-    Ok(services
-        .store
-        .methods()
-        .methods(None)?
-        .iter()
-        .map(method::summary)
-        .chain(services.catalog().all_fitted(None)?.iter().map(fitted::summary))
-        .collect())
+pub fn list(services: &mut Services, _: Call) -> Result<Vec<Method>> {
+    Ok(summaries(&services.store.methods().methods(None)?, &services.catalog().all_fitted(None)?))
 }
 
 /// With the latest examples, as many as `limit`.
-pub fn show(services: &mut Services, call: &Call) -> Result<Value> {
+pub fn show(services: &mut Services, call: Call<Latest>) -> Result<MethodDetails> {
     let id = MethodId(call.id);
-    let mut fields = match services.catalog().fitted(id)? {
-        Some(stored) => fitted::details(&services.store, &stored)?,
-        None => method::details(&services.store, &services.store.methods().method(id)?)?,
+    let mut details = match services.catalog().fitted(id)? {
+        Some(stored) => MethodDetails::of_fitted(&services.store, &stored)?,
+        None => MethodDetails::of_code(&services.store, &services.store.methods().method(id)?)?,
     };
-    if let Some(examples) = fields.get_mut("examples").and_then(Value::as_array_mut) {
-        examples.drain(..examples.len().saturating_sub(call.limit()? as usize));
+    if let Body::Code(code) = &mut details.body {
+        code.examples.drain(..code.examples.len().saturating_sub(call.query.limit.checked()? as usize));
     }
-    Ok(fields)
+    Ok(details)
 }
 
 fn check_is_code(services: &Services, id: MethodId) -> Result<()> {
@@ -42,16 +37,17 @@ fn check_is_code(services: &Services, id: MethodId) -> Result<()> {
     Ok(())
 }
 
-pub fn steer(services: &mut Services, call: &Call) -> Result<Value> {
-    #[derive(Deserialize)]
-    #[serde(tag = "action", rename_all = "snake_case")]
-    enum Steering {
-        Approve,
-        Disable,
-        Edit { code: String },
-    }
+#[derive(Deserialize, JsonSchema)]
+#[serde(tag = "action", rename_all = "snake_case")]
+pub enum Steering {
+    Approve,
+    Disable,
+    Edit { code: String },
+}
+
+pub fn steer(services: &mut Services, call: Call<Latest>, steering: Steering) -> Result<MethodDetails> {
     let id = MethodId(call.id);
-    match (call.body()?, services.catalog().fitted(id)?.is_some()) {
+    match (steering, services.catalog().fitted(id)?.is_some()) {
         (Steering::Approve, true) => drop(services.steward().approve_fitted(id)?),
         (Steering::Approve, false) => drop(services.steward().approve(id)?),
         (Steering::Disable, true) => drop(services.steward().disable_fitted(id)?),
@@ -67,24 +63,37 @@ pub fn steer(services: &mut Services, call: &Call) -> Result<Value> {
     show(services, call)
 }
 
+#[derive(Deserialize, JsonSchema)]
+pub struct Trial {
+    text: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Attempt {
+    answer: Option<String>,
+    /// Why it declines.
+    reason: Option<String>,
+}
+
 /// What the method would answer, whatever its stage. Nothing is recorded.
-pub fn attempt(services: &mut Services, call: &Call) -> Result<Value> {
-    #[derive(Deserialize)]
-    struct Trial {
-        text: String,
-    }
-    let (id, Trial { text }) = (MethodId(call.id), call.body()?);
-    let text = checked(&text, "a request")?;
-    Ok(match services.tryout().try_text(id, text)? {
-        Ok(answer) => json!({"answer": answer, "reason": null}),
-        Err(why) => json!({"answer": null, "reason": why}),
+pub fn attempt(services: &mut Services, call: Call, Trial { text }: Trial) -> Result<Attempt> {
+    Ok(match services.tryout().try_text(MethodId(call.id), checked(&text, "a request")?)? {
+        Ok(answer) => Attempt { answer: Some(answer), reason: None },
+        Err(why) => Attempt { answer: None, reason: Some(why) },
     })
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Export {
+    /// By default json, which `method import` reads.
+    #[schemars(extend("enum" = ["json", "py", "wasm"]))]
+    format: Option<String>,
 }
 
 type Download = ([(HeaderName, String); 2], Vec<u8>);
 
-pub fn export(services: &Services, call: &Call) -> Result<Download> {
-    let (id, format) = (MethodId(call.id), call.wish.format.as_deref().unwrap_or("json"));
+pub fn export(services: &Services, call: Call<Export>) -> Result<Download> {
+    let (id, format) = (MethodId(call.id), call.query.format.as_deref().unwrap_or("json"));
     check_is_code(services, id)?;
     let method = services.store.methods().method(id)?.method;
     let (kind, bytes) = match format {
@@ -92,7 +101,7 @@ pub fn export(services: &Services, call: &Call) -> Result<Download> {
         "py" => ("text/x-python; charset=utf-8", as_python(&method).into_bytes()),
         "wasm" => (
             "application/wasm",
-            as_wasm(&method).with_context(|| format!("method {id} does not compile to WebAssembly"))?,
+            as_wasm(&method).with_context(|| Error::refused(format!("method {id} does not compile to WebAssembly")))?,
         ),
         _ => bail!(Error::refused("`format` takes json, py or wasm")),
     };

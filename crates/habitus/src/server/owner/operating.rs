@@ -1,31 +1,43 @@
 //! The mind's state, the operator's controls, the audit log and dreams.
 
-use super::Call;
-use crate::report::{lesson, overview, records};
+use super::endpoint::Call;
+use super::query::Latest;
+use crate::report::lesson::{self, DreamLesson};
+use crate::report::overview::{self, Dream};
+use crate::report::records::Episode;
+use crate::report::schema;
+use crate::report::state::{self, State};
 use crate::services::{DreamKind, Services};
 use anyhow::Result;
 use habitus_core::cycle::{Control, Feature};
+use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::Value;
 
-pub fn state(services: &mut Services, _: &Call) -> Result<Value> {
-    crate::report::state::state(services)
+pub fn state(services: &mut Services, _: Call) -> Result<State> {
+    state::state(services)
 }
 
-pub fn control(services: &mut Services, call: &Call) -> Result<Value> {
-    #[derive(Deserialize)]
-    #[serde(tag = "action", rename_all = "snake_case")]
-    enum Order {
-        Cycle,
-        Pause,
-        Resume,
-        Reload,
-        ResetWorkspace,
-        ResetMotivation,
-        Focus { text: String },
-        Weight { feature: Feature, weight: f64 },
-    }
-    match call.body()? {
+#[derive(Deserialize, JsonSchema)]
+#[serde(tag = "action", rename_all = "snake_case")]
+pub enum Order {
+    Cycle,
+    Pause,
+    Resume,
+    Reload,
+    ResetWorkspace,
+    ResetMotivation,
+    Focus {
+        text: String,
+    },
+    Weight {
+        #[schemars(with = "schema::Feature")]
+        feature: Feature,
+        weight: f64,
+    },
+}
+
+pub fn control(services: &mut Services, call: Call, order: Order) -> Result<State> {
+    match order {
         Order::Cycle => services.life().operate(Control::Cycle),
         Order::Pause => services.life().operate(Control::Pause),
         Order::Resume => services.life().operate(Control::Resume),
@@ -38,28 +50,24 @@ pub fn control(services: &mut Services, call: &Call) -> Result<Value> {
     state(services, call)
 }
 
-pub fn audit(services: &mut Services, call: &Call) -> Result<Value> {
-    services
-        .store
-        .records()
-        .audit_log(call.limit()?)?
-        .iter()
-        .rev()
-        .map(|own| records::episode(&services.store, own))
-        .collect()
+pub fn audit(services: &mut Services, call: Call<Latest>) -> Result<Vec<Episode>> {
+    let log = services.store.records().audit_log(call.query.limit.checked()?)?;
+    log.iter().rev().map(|own| Episode::of(&services.store, own)).collect()
 }
 
-pub fn dreams(services: &mut Services, call: &Call) -> Result<Value> {
-    Ok(services.store.dreams().dreams(call.limit()?)?.iter().map(overview::dream).collect())
+pub fn dreams(services: &mut Services, call: Call<Latest>) -> Result<Vec<Dream>> {
+    Ok(services.store.dreams().dreams(call.query.limit.checked()?)?.iter().map(overview::dream).collect())
 }
 
-pub fn dream(services: &mut Services, call: &Call) -> Result<Value> {
-    #[derive(Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct Wanted {
-        #[serde(default)]
-        kind: DreamKind,
-    }
-    let dream = services.dreamer().dream(call.body::<Wanted>()?.kind, 0)?;
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewDream {
+    #[serde(default)]
+    #[schemars(with = "schema::DreamKind")]
+    kind: DreamKind,
+}
+
+pub fn dream(services: &mut Services, _: Call, NewDream { kind }: NewDream) -> Result<DreamLesson> {
+    let dream = services.dreamer().dream(kind, 0)?;
     lesson::of_dream(services, &dream)
 }

@@ -1,55 +1,83 @@
 //! Spaces: their map, and what the owner does to them.
 
-use super::{Call, Id};
-use crate::report::spaces;
+use super::endpoint::Call;
+use super::query::Limit;
+use crate::report::schema;
+use crate::report::spaces::{self, SpaceDetails, SpaceMap};
+use crate::server::teaching::Id;
 use crate::services::{NewSpace, Services, SpaceChange};
 use anyhow::Result;
 use habitus_cognition::spaces::Standing;
 use habitus_cognition::spaces::graph::EdgeKind;
 use habitus_method::{ContextId, SpaceId};
+use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::Value;
 
-pub fn map(services: &mut Services, call: &Call) -> Result<Value> {
-    spaces::map(
-        services,
-        &services.store.spaces().spaces(call.wish.archived.then_some(Standing::Archived), call.limit()?)?,
-    )
+#[derive(Deserialize, JsonSchema)]
+pub struct SpaceQuery {
+    #[serde(default)]
+    limit: Limit,
+    /// The archived ones instead.
+    #[serde(default)]
+    archived: bool,
 }
 
-pub fn show(services: &mut Services, call: &Call) -> Result<Value> {
+pub fn map(services: &mut Services, Call { query, .. }: Call<SpaceQuery>) -> Result<SpaceMap> {
+    let standing = query.archived.then_some(Standing::Archived);
+    spaces::map(services, &services.store.spaces().spaces(standing, query.limit.checked()?)?)
+}
+
+pub fn show(services: &mut Services, call: Call) -> Result<SpaceDetails> {
     spaces::details(services, SpaceId(call.id))
 }
 
-pub fn create(services: &mut Services, call: &Call) -> Result<Value> {
-    #[derive(Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct Wanted {
-        name: String,
-        about: Option<String>,
-        parent: Option<Id>,
-        context: Option<Id>,
-    }
-    let Wanted { name, about, parent, context } = call.body()?;
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Wanted {
+    name: String,
+    about: Option<String>,
+    parent: Option<Id>,
+    context: Option<Id>,
+}
+
+pub fn create(
+    services: &mut Services,
+    _: Call,
+    Wanted { name, about, parent, context }: Wanted,
+) -> Result<SpaceDetails> {
     let (parent, context) = (parent.map(|id| SpaceId(id.0)), context.map(|id| ContextId(id.0)));
     let made =
         services.space_editor().create_space(&NewSpace { name: &name, about: about.as_deref(), parent, context })?;
     spaces::changed(services, made)
 }
 
-pub fn change(services: &mut Services, call: &Call) -> Result<Value> {
-    #[derive(Deserialize)]
-    #[serde(tag = "action", rename_all = "snake_case", deny_unknown_fields)]
-    enum Change {
-        Promote { name: Option<String> },
-        Dismiss,
-        Archive,
-        Restore,
-        Merge { to: Id },
-        Link { kind: EdgeKind, to: Id, weight: Option<f64> },
-        Unlink { kind: Option<EdgeKind>, to: Id },
-    }
-    let change = match call.body()? {
+#[derive(Deserialize, JsonSchema)]
+#[serde(tag = "action", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Change {
+    Promote {
+        name: Option<String>,
+    },
+    Dismiss,
+    Archive,
+    Restore,
+    Merge {
+        to: Id,
+    },
+    Link {
+        #[schemars(with = "schema::EdgeKind")]
+        kind: EdgeKind,
+        to: Id,
+        weight: Option<f64>,
+    },
+    Unlink {
+        #[schemars(with = "Option<schema::EdgeKind>")]
+        kind: Option<EdgeKind>,
+        to: Id,
+    },
+}
+
+pub fn change(services: &mut Services, call: Call, change: Change) -> Result<SpaceDetails> {
+    let change = match change {
         Change::Promote { name } => SpaceChange::Promote(name),
         Change::Dismiss => SpaceChange::Dismiss,
         Change::Archive => SpaceChange::Archive,

@@ -1,0 +1,62 @@
+//! A belief with its evidence.
+
+use crate::clock::written;
+use crate::report::schema;
+use anyhow::Result;
+use habitus_cognition::memory::belief::{self, Kind, Status};
+use habitus_store::Store;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+#[derive(Serialize, JsonSchema)]
+pub struct Belief {
+    id: String,
+    text: String,
+    #[schemars(with = "schema::BeliefKind")]
+    kind: Kind,
+    #[schemars(with = "schema::BeliefStatus")]
+    status: Status,
+    confidence: f64,
+    source: String,
+    #[schemars(with = "schema::Time")]
+    said_at: String,
+    times_said: u32,
+    superseded_by: Option<String>,
+    evidence: Vec<Evidence>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Evidence {
+    source: String,
+    weight: f64,
+    times: u32,
+    #[schemars(with = "schema::Time")]
+    last: String,
+    said: String,
+}
+
+impl Belief {
+    pub fn of(store: &Store, belief: &belief::Belief) -> Result<Self> {
+        let evidence = |own: &belief::Evidence| {
+            Ok(Evidence {
+                source: store.texts().text(own.source)?,
+                weight: own.weight,
+                times: own.times,
+                last: written(own.at),
+                said: store.texts().text(own.said)?,
+            })
+        };
+        Ok(Self {
+            id: belief.id.to_string(),
+            text: store.texts().text(belief.text)?,
+            kind: belief.kind,
+            status: belief.status,
+            confidence: belief.confidence(),
+            source: store.texts().text(belief.source)?,
+            said_at: written(belief.when.at),
+            times_said: belief.evidence.iter().filter(|own| own.weight > 0.0).map(|own| own.times).sum(),
+            superseded_by: belief.superseded_by.map(|id| id.to_string()),
+            evidence: belief.evidence.iter().map(evidence).collect::<Result<_>>()?,
+        })
+    }
+}

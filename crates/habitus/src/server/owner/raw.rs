@@ -1,0 +1,84 @@
+//! The endpoints whose bodies are not just JSON of one shape. Others parse those, so the types here only describe
+//! the usual form.
+
+use super::endpoint::{Call, Content, Endpoint, PathId};
+use super::methods::{self, Export};
+use super::query::NoQuery;
+use crate::report::lesson::TeachingLesson;
+use crate::report::requests::Message;
+use crate::report::schema::Object;
+use crate::server::relay::{failed, json_or_failure};
+use crate::server::teaching::{self, FileOptions, failure};
+use crate::server::{Mind, routes};
+use axum::Extension;
+use axum::body::Bytes;
+use axum::extract::Query;
+use axum::http::Uri;
+use axum::response::IntoResponse;
+use axum::routing::{get, post};
+use habitus_protocol::{Dialect, Face};
+use schemars::JsonSchema;
+use serde_json::json;
+use std::sync::Arc;
+
+#[derive(JsonSchema)]
+#[expect(dead_code)]
+struct Chat {
+    messages: Vec<Message>,
+    model: Option<String>,
+    stream: Option<bool>,
+}
+
+#[derive(JsonSchema)]
+#[expect(dead_code)]
+struct Examples {
+    examples: Vec<Example>,
+    /// The instructions that they belong to.
+    system: Option<String>,
+}
+
+#[derive(JsonSchema)]
+#[expect(dead_code)]
+struct Example {
+    input: String,
+    output: String,
+}
+
+pub fn chat() -> Endpoint {
+    Endpoint {
+        handler: routes::chat(Face::Chat, true),
+        query: NoQuery::json_schema,
+        body: Some(Content::of::<Chat>()),
+        reply: Content::of::<Object>().or(&["text/event-stream"]),
+    }
+}
+
+pub fn teach() -> Endpoint {
+    let handler = post(async |Extension(mind): Extension<Arc<Mind>>, uri: Uri, body: Bytes| {
+        let options = Query::try_from_uri(&uri).map_or_else(|_| FileOptions::default(), |query| query.0);
+        let lesson = teaching::teach(&mind, body, "HTTP", options).await;
+        json_or_failure(Dialect::OpenAi, lesson.map(|lesson| json!(lesson)))
+    });
+    Endpoint {
+        handler,
+        query: FileOptions::json_schema,
+        body: Some(Content::of::<Examples>().or(&["application/octet-stream"])),
+        reply: Content::of::<TeachingLesson>(),
+    }
+}
+
+pub fn export() -> Endpoint {
+    let handler = get(async |Extension(mind): Extension<Arc<Mind>>, path: PathId, uri: Uri| {
+        let exported = async {
+            let call = Call::read(path, &uri)?;
+            mind.look(move |services| methods::export(services, call)).await.map_err(failure)
+        };
+        exported.await.map_or_else(|failure| failed(Dialect::OpenAi, &failure), IntoResponse::into_response)
+    });
+    Endpoint {
+        handler,
+        query: Export::json_schema,
+        body: None,
+        reply: Content::of::<Object>().or(&["text/x-python", "application/wasm"]),
+    }
+}

@@ -1,0 +1,86 @@
+//! The routes that `/openapi.json` describes. The router and the document are both made from this table.
+
+use super::endpoint::Lane::{Quick, Slow};
+use super::endpoint::{Endpoint, get, post, shared};
+use super::{agenda, answers, methods, operating, raw, spaces};
+use crate::server::{memory, teaching};
+
+pub struct Route {
+    pub path: &'static str,
+    pub operation_id: &'static str,
+    pub endpoint: Endpoint,
+    pub summary: &'static str,
+}
+
+#[rustfmt::skip]
+pub fn routes() -> Vec<Route> {
+    let route = |path, operation_id, endpoint, summary| Route { path, operation_id, endpoint, summary };
+    vec![
+        route("/v1/mind/overview", "getOverview", get(answers::overview),
+            "Savings, the need of the model over time, measured error and calibration"),
+        route("/v1/mind/chat", "chat", raw::chat(),
+            "An OpenAI chat completion for the owner: facts are picked up and hard requests are thought through. The header x-habitus-id has the request's id"),
+        route("/v1/mind/requests", "listRequests", get(answers::requests),
+            "The requests of every client, the latest first. Texts are cut at 600 characters"),
+        route("/v1/mind/requests/{id}", "getRequest", get(answers::request),
+            "A request with its messages, tools and trace"),
+        route("/v1/feedback", "giveFeedback", shared(teaching::feedback),
+            "Confirm or correct an answer"),
+        route("/v1/teach", "teach", raw::teach(),
+            "Learn from a file of examples: CSV, TSV, JSON or JSON Lines"),
+        route("/v1/mind/contexts", "listContexts", get(answers::contexts),
+            "The contexts, the busiest first"),
+        route("/v1/mind/contexts/{id}", "setContextMode", post(Quick, answers::set_mode),
+            "Set a context's mode. Null gives it the configured one"),
+        route("/v1/mind/methods", "listMethods", get(methods::list),
+            "All methods"),
+        route("/v1/mind/methods/{id}", "getMethod", get(methods::show),
+            "A method with its code, evidence and latest examples"),
+        route("/v1/mind/methods/{id}", "steerMethod", post(Slow, methods::steer),
+            "Approve, disable or edit a method"),
+        route("/v1/mind/methods/{id}/try", "tryMethod", post(Slow, methods::attempt),
+            "What a method would answer, whatever its stage. Nothing is recorded"),
+        route("/v1/mind/methods/{id}/export", "exportMethod", raw::export(),
+            "A code method as a file, without its examples"),
+        route("/v1/mind/spaces", "listSpaces", get(spaces::map),
+            "The owner's spaces and then the largest, each with a place on a map, and the edges among them"),
+        route("/v1/mind/spaces", "createSpace", post(Quick, spaces::create),
+            "Make a space. An archived one like it returns instead"),
+        route("/v1/mind/spaces/{id}", "getSpace", get(spaces::show),
+            "A space with its latest members, mistakes and edges"),
+        route("/v1/mind/spaces/{id}", "changeSpace", post(Quick, spaces::change),
+            "Promote or rename, dismiss, archive, restore, merge, link or unlink a space"),
+        route("/v1/mind/dreams", "listDreams", get(operating::dreams),
+            "The reports of the latest dreams"),
+        route("/v1/mind/dreams", "dream", post(Slow, operating::dream),
+            "Dream now. The reply comes when the dream has ended"),
+        route("/v1/mind/state", "getState", get(operating::state),
+            "The mode, the workspace, drives, affect, weights and the self-model"),
+        route("/v1/mind/control", "operate", post(Quick, operating::control),
+            "The operator's controls"),
+        route("/v1/mind/audit", "listAudit", get(operating::audit),
+            "Who changed or did what, the latest first"),
+        route("/v1/mind/inbox", "listInbox", get(agenda::inbox),
+            "All that waits for the owner"),
+        route("/v1/mind/notifications", "listNotifications", get(agenda::notifications),
+            "The latest notifications"),
+        route("/v1/mind/questions/{id}", "settleQuestion", post(Slow, agenda::respond),
+            "Answer a question, dismiss it, or make a goal of it"),
+        route("/v1/mind/actions/{id}", "settleAction", post(Quick, agenda::settle_action),
+            "Approve or deny an action. An approved one runs a moment later"),
+        route("/v1/mind/beliefs", "listBeliefs", get(agenda::beliefs),
+            "Facts, observations and hypotheses: the latest, or those that bear on a search"),
+        route("/v1/mind/beliefs/{id}", "judgeBelief", post(Quick, agenda::judge_belief),
+            "Say that a belief is true or false"),
+        route("/v1/remember", "remember", shared(memory::remember),
+            "Store a fact"),
+        route("/v1/forget", "forget", shared(memory::forget),
+            "Erase a belief, and all that came from it"),
+        route("/v1/mind/goals", "listGoals", get(agenda::goals),
+            "The goals, the latest first"),
+        route("/v1/mind/goals", "addGoal", post(Quick, agenda::add_goal),
+            "Set a goal"),
+        route("/v1/mind/goals/{id}", "changeGoal", post(Quick, agenda::change_goal),
+            "Report progress, set or lift a blocker, move the deadline, or drop a goal. 100 percent ends it"),
+    ]
+}
