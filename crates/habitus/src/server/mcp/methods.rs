@@ -1,8 +1,9 @@
 //! Active methods as tools. A call is put into the method's own wording and asked, so every guard applies.
 
 use crate::services::{Asking, Next, Services};
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use habitus_core::cycle::Path;
+use habitus_method::Error;
 use habitus_method::contexts::Mode;
 use habitus_method::conversation::Conversation;
 use habitus_store::StoredMethod;
@@ -85,14 +86,14 @@ pub fn call(services: &mut Services, name: &str, arguments: &Value) -> Result<Op
     let Some(stored) = stored.filter(|stored| tool_name(stored) == name) else { return Ok(None) };
     let Some(wording) = wording(services, &stored)? else { return Ok(None) };
     let typed = |(slot, name): (usize, String)| {
-        Ok((slot, as_typed(&arguments[&name]).with_context(|| format!("`{name}` is missing"))?))
+        Ok((slot, as_typed(&arguments[&name]).ok_or_else(|| Error::refused(format!("`{name}` is missing")))?))
     };
     let values: BTreeMap<usize, String> =
         stored.method.named_slots(wording).into_iter().map(typed).collect::<Result<_>>()?;
     let text = wording.template.display(|slot| values[&slot].clone());
     anyhow::ensure!(
         text.len() <= habitus_method::conversation::MAX_TEXT_BYTES,
-        "the arguments are over the limit of 64 KB"
+        Error::refused("the arguments are over the limit of 64 KB")
     );
     let mut conversation = services.store.contexts().context(stored.listed.context)?;
     conversation.turns.extend(Conversation::single(None, &text).turns);
@@ -100,10 +101,12 @@ pub fn call(services: &mut Services, name: &str, arguments: &Value) -> Result<Op
         .exchange()
         .begin(&Asking { within: Some(stored.listed.context), ..Asking::new(conversation, None) })?
     {
-        Next::Done(answer) if answer.path == Path::Declined => bail!("declined: {}", answer.text),
+        Next::Done(answer) if answer.path == Path::Declined => {
+            bail!(Error::refused(format!("declined: {}", answer.text)))
+        }
         Next::Done(answer) => {
             Ok(Some(json!({"id": answer.id.map(|id| id.to_string()), "answer": answer.text, "path": answer.path})))
         }
-        _ => bail!("declined: its context is off"),
+        _ => bail!(Error::refused("declined: its context is off")),
     }
 }

@@ -132,7 +132,7 @@ impl Tools {
             _ => {
                 let name = name.to_owned();
                 let called = self.mind.answer(move |services| methods::call(services, &name, &arguments)).await;
-                called.map_err(|error| Failure::invalid(format!("{error:#}"))).transpose()?
+                called.map_err(teaching::failure).transpose()?
             }
         })
     }
