@@ -4,7 +4,7 @@ use super::args::Ask;
 use super::life::plain;
 use super::{Session, counted, read_text};
 use crate::import::Wanted;
-use crate::services::{Answer, Sink};
+use crate::services::{Answer, Services, Sink};
 use anyhow::{Context, Result, ensure};
 use habitus_core::cycle::Path;
 use habitus_method::conversation::{Conversation, MAX_TEXT_BYTES, Role};
@@ -76,81 +76,80 @@ impl Ask {
     }
 }
 
-impl Session {
-    pub(super) fn ask(&mut self, ask: &Ask) -> Result<ExitCode> {
-        let think = (ask.think || ask.no_think).then_some(ask.think);
-        if let Some(file) = &ask.batch {
-            for (row, conversation) in ask.rows.read(file, Wanted::Requests)? {
-                let answer = self.services.dialogue()?.converse(
-                    &conversation,
-                    false,
-                    think,
-                    &mut Sink { max_tokens: ask.max_tokens, on_text: &mut |_| true },
-                );
-                say!("{}", as_json(&answer.with_context(|| format!("{}:{}", file.display(), row.line))?));
-            }
-            return Ok(ExitCode::SUCCESS);
-        }
-        let conversation = self.conversation(ask)?;
-        let (mut has_streamed, streams) = (false, !self.json);
-        let mut stream = |piece: &str| {
-            let piece = if has_streamed { piece } else { piece.trim_start() };
-            has_streamed |= streams && !piece.is_empty();
-            !streams || std::io::stdout().write_all(piece.as_bytes()).and_then(|()| std::io::stdout().flush()).is_ok()
-        };
-        let answer = self.services.dialogue()?.converse(
-            &conversation,
-            true,
-            think,
-            &mut Sink { max_tokens: ask.max_tokens, on_text: &mut stream },
-        );
-        if has_streamed {
-            say!("");
-        }
-        let answer = answer?;
-        answer.id.map(|id| self.services.dialogue()?.note_chat(id)).transpose()?;
-        let id = answer.id.map(|id| id.to_string()).unwrap_or_default();
-        let (remembered, recalled) = (self.beliefs_of(&answer, true)?, self.beliefs_of(&answer, false)?);
-        if self.json {
-            let mut fields = as_json(&answer);
-            (fields["remembered"], fields["recalled"]) = (remembered.clone().into(), recalled.into());
-            say!("{fields}");
-        } else if answer.path == Path::Declined {
-            eprintln!(
-                "declined: {}\nhint: give the answer with `habitus feedback {id} --wrong --answer TEXT`, or leave out --no-model",
-                answer.text
+pub fn run(session: &mut Session, ask: &Ask) -> Result<ExitCode> {
+    let think = (ask.think || ask.no_think).then_some(ask.think);
+    if let Some(file) = &ask.batch {
+        for (row, conversation) in ask.rows.read(file, Wanted::Requests)? {
+            let answer = session.services.dialogue()?.converse(
+                &conversation,
+                false,
+                think,
+                &mut Sink { max_tokens: ask.max_tokens, on_text: &mut |_| true },
             );
-            recalled.iter().for_each(|fact| {
-                eprintln!("note: fact {} may bear on it: {}", plain(&fact["id"]), plain(&fact["text"]))
-            });
-        } else {
-            if !has_streamed {
-                say!("{}", answer.text);
-            }
-            let facts: Vec<String> = recalled.iter().map(|fact| plain(&fact["id"])).collect();
-            let facts = if facts.is_empty() { String::new() } else { format!(", with fact {}", facts.join(", ")) };
-            eprintln!("[request {id}: {}{facts}]", how_it_was_made(&answer));
+            say!("{}", as_json(&answer.with_context(|| format!("{}:{}", file.display(), row.line))?));
         }
-        for fact in remembered.iter().filter(|_| !self.json) {
-            eprintln!("[remembered as fact {}: {}]", plain(&fact["id"]), plain(&fact["text"]));
-        }
-        Ok(if answer.path == Path::Declined { ExitCode::from(DECLINED) } else { ExitCode::SUCCESS })
+        return Ok(ExitCode::SUCCESS);
     }
+    let conversation = conversation(&mut session.services, ask)?;
+    let (mut has_streamed, streams) = (false, !session.json);
+    let mut stream = |piece: &str| {
+        let piece = if has_streamed { piece } else { piece.trim_start() };
+        has_streamed |= streams && !piece.is_empty();
+        !streams || std::io::stdout().write_all(piece.as_bytes()).and_then(|()| std::io::stdout().flush()).is_ok()
+    };
+    let answer = session.services.dialogue()?.converse(
+        &conversation,
+        true,
+        think,
+        &mut Sink { max_tokens: ask.max_tokens, on_text: &mut stream },
+    );
+    if has_streamed {
+        say!("");
+    }
+    let answer = answer?;
+    answer.id.map(|id| session.services.dialogue()?.note_chat(id)).transpose()?;
+    let id = answer.id.map(|id| id.to_string()).unwrap_or_default();
+    let (remembered, recalled) =
+        (beliefs_of(&session.services, &answer, true)?, beliefs_of(&session.services, &answer, false)?);
+    if session.json {
+        let mut fields = as_json(&answer);
+        (fields["remembered"], fields["recalled"]) = (remembered.clone().into(), recalled.into());
+        say!("{fields}");
+    } else if answer.path == Path::Declined {
+        eprintln!(
+            "declined: {}\nhint: give the answer with `habitus feedback {id} --wrong --answer TEXT`, or leave out --no-model",
+            answer.text
+        );
+        recalled
+            .iter()
+            .for_each(|fact| eprintln!("note: fact {} may bear on it: {}", plain(&fact["id"]), plain(&fact["text"])));
+    } else {
+        if !has_streamed {
+            say!("{}", answer.text);
+        }
+        let facts: Vec<String> = recalled.iter().map(|fact| plain(&fact["id"])).collect();
+        let facts = if facts.is_empty() { String::new() } else { format!(", with fact {}", facts.join(", ")) };
+        eprintln!("[request {id}: {}{facts}]", how_it_was_made(&answer));
+    }
+    for fact in remembered.iter().filter(|_| !session.json) {
+        eprintln!("[remembered as fact {}: {}]", plain(&fact["id"]), plain(&fact["text"]));
+    }
+    Ok(if answer.path == Path::Declined { ExitCode::from(DECLINED) } else { ExitCode::SUCCESS })
+}
 
-    /// Those that were picked up from its request, or those that were recalled for it.
-    fn beliefs_of(&self, answer: &Answer, are_origins: bool) -> Result<Vec<serde_json::Value>> {
-        let store = &self.services.store;
-        let beliefs = answer.id.map(|id| store.uses().beliefs_of(id, are_origins)).transpose()?.unwrap_or_default();
-        beliefs.iter().map(|own| Ok(json!({"id": own.id.to_string(), "text": store.texts().text(own.text)?}))).collect()
-    }
+/// Those that were picked up from its request, or those that were recalled for it.
+fn beliefs_of(services: &Services, answer: &Answer, are_origins: bool) -> Result<Vec<serde_json::Value>> {
+    let store = &services.store;
+    let beliefs = answer.id.map(|id| store.uses().beliefs_of(id, are_origins)).transpose()?.unwrap_or_default();
+    beliefs.iter().map(|own| Ok(json!({"id": own.id.to_string(), "text": store.texts().text(own.text)?}))).collect()
+}
 
-    fn conversation(&mut self, ask: &Ask) -> Result<Conversation> {
-        let mut conversation = Conversation::single(ask.rows.instructions(), &ask.request()?);
-        if ask.is_continued {
-            let earlier = self.services.dialogue()?.last_chat()?.turns.into_iter();
-            let at = conversation.instructions();
-            conversation.turns.splice(at..at, earlier.filter(|(role, _)| *role != Role::System || at == 0));
-        }
-        Ok(conversation)
+fn conversation(services: &mut Services, ask: &Ask) -> Result<Conversation> {
+    let mut conversation = Conversation::single(ask.rows.instructions(), &ask.request()?);
+    if ask.is_continued {
+        let earlier = services.dialogue()?.last_chat()?.turns.into_iter();
+        let at = conversation.instructions();
+        conversation.turns.splice(at..at, earlier.filter(|(role, _)| *role != Role::System || at == 0));
     }
+    Ok(conversation)
 }

@@ -16,80 +16,78 @@ pub fn indented(text: &str) -> Result<()> {
     Ok(())
 }
 
-impl Session {
-    pub(super) fn context(&mut self, command: ContextCommand) -> Result<()> {
-        match command {
-            ContextCommand::List => self.list_contexts(),
-            ContextCommand::Show { id } => self.show_context(ContextId(id)),
-            ContextCommand::Mode { id, mode } => {
-                let mode = match mode {
-                    ModeChoice::Off => Some(Mode::Off),
-                    ModeChoice::Shadow => Some(Mode::Shadow),
-                    ModeChoice::Approve => Some(Mode::Approve),
-                    ModeChoice::Auto => Some(Mode::Auto),
-                    ModeChoice::Default => None,
-                };
-                self.services.steward().set_mode(ContextId(id), mode)?;
-                match mode.unwrap_or(self.services.config.learning.mode) {
-                    mode if self.json => say!("{}", json!({"id": id.to_string(), "mode": mode})),
-                    mode => say!("Context {id} is now in mode {}.", mode.name()),
-                }
-                Ok(())
+pub fn run(session: &Session, command: ContextCommand) -> Result<()> {
+    match command {
+        ContextCommand::List => list(session),
+        ContextCommand::Show { id } => show(session, ContextId(id)),
+        ContextCommand::Mode { id, mode } => {
+            let mode = match mode {
+                ModeChoice::Off => Some(Mode::Off),
+                ModeChoice::Shadow => Some(Mode::Shadow),
+                ModeChoice::Approve => Some(Mode::Approve),
+                ModeChoice::Auto => Some(Mode::Auto),
+                ModeChoice::Default => None,
+            };
+            session.services.steward().set_mode(ContextId(id), mode)?;
+            match mode.unwrap_or(session.services.config.learning.mode) {
+                mode if session.json => say!("{}", json!({"id": id.to_string(), "mode": mode})),
+                mode => say!("Context {id} is now in mode {}.", mode.name()),
             }
+            Ok(())
         }
     }
+}
 
-    fn list_contexts(&self) -> Result<()> {
-        let contexts = report(&self.services, &self.prices)?.contexts;
-        if self.json {
-            say!("{}", json!(contexts));
-            return Ok(());
-        }
-        say!("{:>4}  {:<7}  {:>8}  {:>6}  fixed text", "id", "mode", "requests", "saved");
-        for context in contexts {
-            let savings = context.savings;
-            say!(
-                "{:>4}  {:<7}  {:>8}  {:>6}  {}",
-                context.id,
-                context.mode.name(),
-                savings.requests,
-                savings.calls_saved,
-                context.label
-            );
-        }
-        Ok(())
+fn list(session: &Session) -> Result<()> {
+    let contexts = report(&session.services, &session.prices)?.contexts;
+    if session.json {
+        say!("{}", json!(contexts));
+        return Ok(());
     }
-
-    fn show_context(&self, id: ContextId) -> Result<()> {
-        let found =
-            report(&self.services, &self.prices)?.contexts.into_iter().find(|context| context.id == id.to_string());
-        let context =
-            found.with_context(|| format!("there is no context {id}\nhint: `habitus context list` shows them all"))?;
-        let turns = self
-            .services
-            .store
-            .contexts()
-            .context(id)?
-            .turns
-            .into_iter()
-            .map(|(role, text)| (role.name(), Frame::shown(&text)));
-        if self.json {
-            let mut fields = json!(context);
-            fields["messages"] = turns.map(|(role, content)| json!({"role": role, "content": content})).collect();
-            say!("{fields}");
-            return Ok(());
-        }
-        show_context(&context, usize::MAX)?;
+    say!("{:>4}  {:<7}  {:>8}  {:>6}  fixed text", "id", "mode", "requests", "saved");
+    for context in contexts {
+        let savings = context.savings;
         say!(
-            "  repeats: the model changed its reply on {} of {}; max_error is {}%",
-            context.repeats_changed,
-            context.repeats,
-            self.services.config.learning.max_error * 100.0
+            "{:>4}  {:<7}  {:>8}  {:>6}  {}",
+            context.id,
+            context.mode.name(),
+            savings.requests,
+            savings.calls_saved,
+            context.label
         );
-        for (role, text) in turns {
-            say!("\n  {role}:");
-            indented(&text)?;
-        }
-        Ok(())
     }
+    Ok(())
+}
+
+fn show(session: &Session, id: ContextId) -> Result<()> {
+    let found =
+        report(&session.services, &session.prices)?.contexts.into_iter().find(|context| context.id == id.to_string());
+    let context =
+        found.with_context(|| format!("there is no context {id}\nhint: `habitus context list` shows them all"))?;
+    let turns = session
+        .services
+        .store
+        .contexts()
+        .context(id)?
+        .turns
+        .into_iter()
+        .map(|(role, text)| (role.name(), Frame::shown(&text)));
+    if session.json {
+        let mut fields = json!(context);
+        fields["messages"] = turns.map(|(role, content)| json!({"role": role, "content": content})).collect();
+        say!("{fields}");
+        return Ok(());
+    }
+    show_context(&context, usize::MAX)?;
+    say!(
+        "  repeats: the model changed its reply on {} of {}; max_error is {}%",
+        context.repeats_changed,
+        context.repeats,
+        session.services.config.learning.max_error * 100.0
+    );
+    for (role, text) in turns {
+        say!("\n  {role}:");
+        indented(&text)?;
+    }
+    Ok(())
 }

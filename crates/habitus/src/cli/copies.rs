@@ -1,13 +1,13 @@
 //! `backup`, `restore` and `export`
 
-use super::Session;
 use crate::report::export;
+use crate::services::Services;
 use anyhow::{Context, Result};
 use serde_json::json;
 use std::io::BufWriter;
 use std::path::Path;
 
-pub(super) fn backup(mind: &Path, file: &Path, force: bool, json: bool) -> Result<()> {
+pub fn backup(mind: &Path, file: &Path, force: bool, json: bool) -> Result<()> {
     habitus_store::back_up(mind, file, force)?;
     let bytes = file.metadata()?.len();
     match json {
@@ -17,7 +17,7 @@ pub(super) fn backup(mind: &Path, file: &Path, force: bool, json: bool) -> Resul
     Ok(())
 }
 
-pub(super) fn restore(mind: &Path, file: &Path, json: bool) -> Result<()> {
+pub fn restore(mind: &Path, file: &Path, json: bool) -> Result<()> {
     let replaced = habitus_store::restore(file, mind)?.map(|aside| aside.display().to_string());
     match (json, replaced) {
         (true, replaced) => say!("{}", json!({"mind": mind.display().to_string(), "replaced": replaced})),
@@ -29,20 +29,18 @@ pub(super) fn restore(mind: &Path, file: &Path, json: bool) -> Result<()> {
     Ok(())
 }
 
-impl Session {
-    /// A file appears whole or not at all.
-    pub(super) fn export_all(&self, file: Option<&Path>, force: bool) -> Result<()> {
-        let store = &self.services.store;
-        let Some(file) = file.filter(|file| *file != Path::new("-")) else {
-            return export::write(store, &mut BufWriter::new(std::io::stdout().lock()));
-        };
-        habitus_store::check_place(&self.services.path, file, force)?;
-        let written = || {
-            let draft = habitus_store::draft_for(file)?;
-            export::write(store, &mut BufWriter::new(draft.as_file()))?;
-            draft.persist(file)?;
-            anyhow::Ok(())
-        };
-        written().with_context(|| format!("cannot write {}", file.display()))
-    }
+/// A file appears whole or not at all.
+pub fn export(services: &Services, file: Option<&Path>, force: bool) -> Result<()> {
+    let store = &services.store;
+    let Some(file) = file.filter(|file| *file != Path::new("-")) else {
+        return export::write(store, &mut BufWriter::new(std::io::stdout().lock()));
+    };
+    habitus_store::check_place(&services.path, file, force)?;
+    let written = || {
+        let draft = habitus_store::draft_for(file)?;
+        export::write(store, &mut BufWriter::new(draft.as_file()))?;
+        draft.persist(file)?;
+        anyhow::Ok(())
+    };
+    written().with_context(|| format!("cannot write {}", file.display()))
 }

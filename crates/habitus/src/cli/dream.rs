@@ -1,6 +1,7 @@
 //! `dream`
 
 use super::life::{plain, time};
+use super::report::show_lesson;
 use super::space_args::DreamArgs;
 use super::{Session, spinner};
 use crate::report::{lesson, overview};
@@ -22,30 +23,23 @@ fn phase_lines(phases: &[Value]) -> String {
     phases.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
-impl Session {
-    pub(super) fn dream(&mut self, args: &DreamArgs) -> Result<()> {
-        if args.log {
-            let dreams: Vec<_> =
-                self.services.store.dreams().dreams(LOGGED)?.iter().rev().map(overview::dream).collect();
-            return self.show_all(&dreams, "It has not dreamed yet.", |own| {
-                let ending = if own["finished"] == true { "" } else { " (cut off, or still under way)" };
-                format!(
-                    "{}, {}{ending}\n{}\n",
-                    time(&own["at"]),
-                    plain(&own["kind"]),
-                    phase_lines(items(&own["phases"]))
-                )
-            });
-        }
-        let dream: Dream = {
-            let _spinner = spinner("Dreaming");
-            self.services.dreamer().dream(args.kind, SPOT_CHECKS_MAX)?
-        };
-        if self.json {
-            say!("{}", json!(lesson::of_dream(&mut self.services, &dream)?));
-            return Ok(());
-        }
-        say!("{}", phase_lines(&dream.phases));
-        self.report(&dream.learned)
+pub fn run(session: &Session, args: &DreamArgs) -> Result<()> {
+    if args.log {
+        let dreams: Vec<_> =
+            session.services.store.dreams().dreams(LOGGED)?.iter().rev().map(overview::dream).collect();
+        return session.show_all(&dreams, "It has not dreamed yet.", |own| {
+            let ending = if own["finished"] == true { "" } else { " (cut off, or still under way)" };
+            format!("{}, {}{ending}\n{}\n", time(&own["at"]), plain(&own["kind"]), phase_lines(items(&own["phases"])))
+        });
     }
+    let dream: Dream = {
+        let _spinner = spinner("Dreaming");
+        session.services.dreamer().dream(args.kind, SPOT_CHECKS_MAX)?
+    };
+    if session.json {
+        say!("{}", json!(lesson::of_dream(&session.services, &dream)?));
+        return Ok(());
+    }
+    say!("{}", phase_lines(&dream.phases));
+    show_lesson(&session.services, &dream.learned)
 }

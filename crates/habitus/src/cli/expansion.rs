@@ -5,6 +5,7 @@ use super::mind_args::ExpansionCommand;
 use super::{Rows, Session, excerpt};
 use crate::import::Wanted;
 use crate::report::steps::expansion;
+use crate::services::Services;
 use anyhow::Result;
 use habitus_cognition::expansion::{RESULT_SCHEMA, Situation, Strategy, Thinking, Wish};
 use habitus_cognition::records::Expansion;
@@ -27,26 +28,26 @@ pub fn show_step(step: Strategy) {
     eprintln!("[thinking further: {doing}]");
 }
 
-impl Session {
-    /// By the request's words alone: nothing is recalled, and no budget is spent.
-    fn decided(&self, request: &str) -> Value {
-        let started = Instant::now();
-        let wish = Some(Wish::read(request, false));
-        let situation = Situation { thinking: Thinking::Auto, wish, has_model: true, ..Situation::default() };
-        let mut decision = json!(situation.decide(&self.services.config.expansion));
-        decision["micros"] = (started.elapsed().as_micros() as u64).into();
-        decision
-    }
+/// By the request's words alone: nothing is recalled, and no budget is spent.
+fn decided(services: &Services, request: &str) -> Value {
+    let started = Instant::now();
+    let wish = Some(Wish::read(request, false));
+    let situation = Situation { thinking: Thinking::Auto, wish, has_model: true, ..Situation::default() };
+    let mut decision = json!(situation.decide(&services.config.expansion));
+    decision["micros"] = (started.elapsed().as_micros() as u64).into();
+    decision
+}
 
-    pub(super) fn expansion(&mut self, command: ExpansionCommand) -> Result<()> {
-        match command {
-            ExpansionCommand::Schema => say!("{}", RESULT_SCHEMA.trim_end()),
-            ExpansionCommand::Decide { batch: Some(file), .. } => {
-                for (_, request) in Rows::default().read(&file, Wanted::Requests)? {
-                    say!("{}", self.decided(&request.input()));
-                }
+pub fn run(session: &Session, command: ExpansionCommand) -> Result<()> {
+    match command {
+        ExpansionCommand::Schema => say!("{}", RESULT_SCHEMA.trim_end()),
+        ExpansionCommand::Decide { batch: Some(file), .. } => {
+            for (_, request) in Rows::default().read(&file, Wanted::Requests)? {
+                say!("{}", decided(&session.services, &request.input()));
             }
-            ExpansionCommand::Decide { text, .. } => self.show_one(&self.decided(&text.join(" ")), |own| {
+        }
+        ExpansionCommand::Decide { text, .. } => {
+            session.show_one(&decided(&session.services, &text.join(" ")), |own| {
                 let said = match own["reasons"].as_array().filter(|_| own["should_run"] == true) {
                     Some(reasons) => {
                         format!("It would think further: {}.", reasons.iter().map(plain).collect::<Vec<_>>().join(", "))
@@ -54,19 +55,19 @@ impl Session {
                     None => format!("It would answer directly: {}.", plain(&own["skipped_reason"])),
                 };
                 said.replace('_', " ")
-            })?,
-            ExpansionCommand::List(latest) => {
-                let store = &self.services.store;
-                let runs = store.records().latest::<Expansion>(latest.limit, false)?;
-                let runs: Vec<Value> = runs.iter().map(|run| expansion(store, run)).collect::<Result<_>>()?;
-                self.show_all(&runs, "It has not thought further on anything yet.", |own| {
-                    let matter = if own["request"].is_null() { "question" } else { "request" };
-                    let outcome = own["validation_errors"].get(0).unwrap_or(&own["result_summary"]);
-                    let (at, id, topic) = (time(&own["at"]), plain(&own[matter]), excerpt(&plain(&own["text"])));
-                    format!("{at}  {matter} {id}: {topic}  ({})", plain(outcome))
-                })?;
-            }
+            })?
         }
-        Ok(())
+        ExpansionCommand::List(latest) => {
+            let store = &session.services.store;
+            let runs = store.records().latest::<Expansion>(latest.limit, false)?;
+            let runs: Vec<Value> = runs.iter().map(|run| expansion(store, run)).collect::<Result<_>>()?;
+            session.show_all(&runs, "It has not thought further on anything yet.", |own| {
+                let matter = if own["request"].is_null() { "question" } else { "request" };
+                let outcome = own["validation_errors"].get(0).unwrap_or(&own["result_summary"]);
+                let (at, id, topic) = (time(&own["at"]), plain(&own[matter]), excerpt(&plain(&own["text"])));
+                format!("{at}  {matter} {id}: {topic}  ({})", plain(outcome))
+            })?;
+        }
     }
+    Ok(())
 }

@@ -1,13 +1,14 @@
 //! `remember`, `recall`, `forget`, `observe` and `belief`
 
 use super::args::Rows;
-use super::life::{plain, time};
+use super::life::{catch_up_on_life, listed, plain, time};
 use super::mind_args::{BeliefCommand, Recall, Statements};
+use super::operator::noticed_after;
 use super::{Session, counted, excerpt, spinner};
 use crate::import::Wanted;
 use crate::import::notes::{self, Note};
 use crate::report::{memory, records};
-use crate::services::{Report, Telling};
+use crate::services::{Report, Services, Telling};
 use anyhow::{Context, Result, bail, ensure};
 use habitus_cognition::memory::belief::{Belief, Moment};
 use habitus_core::cycle::{Event, MindMode, OWNER};
@@ -48,214 +49,211 @@ impl Statements {
     }
 }
 
-impl Session {
-    /// Each with its time, and with its file if it has one.
-    fn statements(&self, given: &Statements, are_facts: bool) -> Result<Vec<(Note, Moment, Option<String>)>> {
-        let (clock, mut all) = (self.services.clock, Vec::new());
-        let usual = clock.read_past(given.at.as_deref())?;
-        if given.files().is_empty() {
-            let mut note = Note::default();
-            note.text = given.text.join(" ");
-            all.push((note, usual, None));
-        }
-        for file in given.files() {
-            let (name, notes) = notes::read(&file, are_facts)?;
-            for note in notes {
-                let when = note.time.as_deref().map_or(Ok(usual), |time| clock.read_past(Some(time)));
-                let when = when.with_context(|| format!("cannot use {name}: line {}", note.line))?;
-                all.push((note, when, Some(name.clone())));
-            }
-        }
-        all.iter_mut().for_each(|(note, ..)| note.source = note.source.take().or(given.source.clone()));
-        Ok(all)
+/// Each with its time, and with its file if it has one.
+fn statements(services: &Services, given: &Statements, are_facts: bool) -> Result<Vec<(Note, Moment, Option<String>)>> {
+    let (clock, mut all) = (services.clock, Vec::new());
+    let usual = clock.read_past(given.at.as_deref())?;
+    if given.files().is_empty() {
+        let mut note = Note::default();
+        note.text = given.text.join(" ");
+        all.push((note, usual, None));
     }
-
-    pub(super) fn remember(&mut self, given: &Statements) -> Result<()> {
-        let telling =
-            |(note, when, file): (Note, Moment, _)| Telling { text: note.text, when, source: note.source, file };
-        let tellings: Vec<Telling> = self.statements(given, true)?.into_iter().map(telling).collect();
-        let noted = {
-            let _spinner = spinner("Remembering");
-            let noted = self.services.memory().remember(&tellings)?;
-            self.services.memory().embed_news().map(|()| noted)?
-        };
-        if !given.files().is_empty() {
-            return self.show_one(&memory::totals(&noted), |totals| {
-                let Value::Object(count) = totals else { return String::new() };
-                format!(
-                    "Read {}: {} new, {} already known. {} superseded, {} contested.",
-                    counted(noted.len(), "fact"),
-                    count["added"],
-                    count["known"],
-                    count["replaced"],
-                    count["contested"]
-                )
-            });
+    for file in given.files() {
+        let (name, notes) = notes::read(&file, are_facts)?;
+        for note in notes {
+            let when = note.time.as_deref().map_or(Ok(usual), |time| clock.read_past(Some(time)));
+            let when = when.with_context(|| format!("cannot use {name}: line {}", note.line))?;
+            all.push((note, when, Some(name.clone())));
         }
-        self.show_one(&memory::noted(&self.services.store, &noted[0])?, |own| {
-            let opening = match (own["new"] == true, own["current"] == true) {
-                (true, true) => "Remembered as",
-                (true, false) => "A later fact has replaced this already, so it is history. Kept as",
-                (false, _) => "Already known as",
-            };
-            let others = |name: &str, verb: &str| {
-                items(&own[name])
-                    .iter()
-                    .map(|other| format!("\nIt {verb} {}: {}", plain(&other["id"]), plain(&other["text"])))
-                    .collect::<String>()
-            };
+    }
+    all.iter_mut().for_each(|(note, ..)| note.source = note.source.take().or(given.source.clone()));
+    Ok(all)
+}
+
+pub fn remember(session: &Session, given: &Statements) -> Result<()> {
+    let telling = |(note, when, file): (Note, Moment, _)| Telling { text: note.text, when, source: note.source, file };
+    let tellings: Vec<Telling> = statements(&session.services, given, true)?.into_iter().map(telling).collect();
+    let noted = {
+        let _spinner = spinner("Remembering");
+        let noted = session.services.memory().remember(&tellings)?;
+        session.services.memory().embed_news().map(|()| noted)?
+    };
+    if !given.files().is_empty() {
+        return session.show_one(&memory::totals(&noted), |totals| {
+            let Value::Object(count) = totals else { return String::new() };
             format!(
-                "{opening} fact {}: {}{}{}",
-                plain(&own["id"]),
-                plain(&own["text"]),
-                others("replaced", "supersedes"),
-                others("contests", "contradicts")
+                "Read {}: {} new, {} already known. {} superseded, {} contested.",
+                counted(noted.len(), "fact"),
+                count["added"],
+                count["known"],
+                count["replaced"],
+                count["contested"]
             )
-        })
+        });
     }
-
-    fn history(&self, belief: &Belief) -> Result<Vec<records::Belief>> {
-        let store = &self.services.store;
-        let earlier = store
-            .records()
-            .history(belief.topic)?
-            .into_iter()
-            .rev()
-            .filter(|old| old.id != belief.id && old.effect == belief.effect);
-        earlier.map(|old| records::Belief::of(store, &old)).collect()
-    }
-
-    fn recalled(&mut self, text: &str, recall: &Recall) -> Result<Vec<Value>> {
-        let found = self.services.memory().recall_beliefs(text, recall.by, recall.limit as usize)?;
-        let mut facts = memory::recalled(&self.services.store, &found)?;
-        for (fields, (belief, _)) in facts.iter_mut().zip(&found).filter(|_| recall.history) {
-            fields["history"] = json!(self.history(belief)?);
-        }
-        Ok(facts)
-    }
-
-    pub(super) fn recall(&mut self, recall: &Recall) -> Result<()> {
-        if let Some(file) = &recall.batch {
-            for (_, request) in Rows::default().read(file, Wanted::Requests)? {
-                let (started, facts) = (Instant::now(), self.recalled(&request.input(), recall)?);
-                say!("{}", json!({"facts": facts, "micros": started.elapsed().as_micros() as u64}));
-            }
-            return Ok(());
-        }
-        let facts = self.recalled(&recall.text.join(" "), recall)?;
-        self.show_all(&facts, "Nothing that is remembered bears on that.", |own| {
-            let earlier = items(&own["history"]).iter().map(|old| {
-                format!("\n{:>5}  was:  {}  ({})", plain(&old["id"]), plain(&old["text"]), time(&old["said_at"]))
-            });
-            let doubt = if own["status"] == "contested" { ", contested" } else { "" };
-            let (score, earlier) = (own["score"].as_f64().unwrap_or_default(), earlier.collect::<String>());
-            format!(
-                "{:>5}  {score:.2}  {}  ({}, {}{doubt}){earlier}",
-                plain(&own["id"]),
-                plain(&own["text"]),
-                plain(&own["source"]),
-                time(&own["said_at"])
-            )
-        })
-    }
-
-    pub(super) fn forget(&mut self, name: &str, all: bool) -> Result<()> {
-        let (beliefs, is_exact) = self.services.memory().beliefs_named(name)?;
-        let can_ask = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
-        if !is_exact && !all && (can_ask || beliefs.len() > 1) {
-            for belief in beliefs.iter().take(LISTED_MAX) {
-                eprintln!("{}", belief_line(&json!(records::Belief::of(&self.services.store, belief)?)));
-            }
-            if !can_ask {
-                bail!("{} facts have these words, so none is forgotten\nhint: give an id, or --all", beliefs.len());
-            }
-            eprint!("Forget {} for good? [y/N] ", counted(beliefs.len(), "fact"));
-            let answer = std::io::stdin().lines().next().transpose()?.unwrap_or_default();
-            ensure!(habitus_cognition::memory::message::yes_or_no(&answer) == Some(true), "nothing is forgotten");
-        }
-        let erased = {
-            let _spinner = spinner("Forgetting");
-            self.services.memory().forget(&beliefs)?
+    session.show_one(&memory::noted(&session.services.store, &noted[0])?, |own| {
+        let opening = match (own["new"] == true, own["current"] == true) {
+            (true, true) => "Remembered as",
+            (true, false) => "A later fact has replaced this already, so it is history. Kept as",
+            (false, _) => "Already known as",
         };
-        self.show_one(&memory::forgotten(&erased), |_| {
-            let kept: String = erased
-                .kept
+        let others = |name: &str, verb: &str| {
+            items(&own[name])
                 .iter()
-                .take(LISTED_MAX)
-                .map(|text| format!("\nThis stays, and still mentions it: {}", excerpt(text)))
-                .collect();
-            let (requests, examples, methods) = (
-                counted(erased.requests.len(), "request"),
-                counted(erased.examples, "example"),
-                counted(erased.methods, "method"),
+                .map(|other| format!("\nIt {verb} {}: {}", plain(&other["id"]), plain(&other["text"])))
+                .collect::<String>()
+        };
+        format!(
+            "{opening} fact {}: {}{}{}",
+            plain(&own["id"]),
+            plain(&own["text"]),
+            others("replaced", "supersedes"),
+            others("contests", "contradicts")
+        )
+    })
+}
+
+fn history(services: &Services, belief: &Belief) -> Result<Vec<records::Belief>> {
+    let store = &services.store;
+    let earlier = store
+        .records()
+        .history(belief.topic)?
+        .into_iter()
+        .rev()
+        .filter(|old| old.id != belief.id && old.effect == belief.effect);
+    earlier.map(|old| records::Belief::of(store, &old)).collect()
+}
+
+fn recalled(services: &Services, text: &str, recall: &Recall) -> Result<Vec<Value>> {
+    let found = services.memory().recall_beliefs(text, recall.by, recall.limit as usize)?;
+    let mut facts = memory::recalled(&services.store, &found)?;
+    for (fields, (belief, _)) in facts.iter_mut().zip(&found).filter(|_| recall.history) {
+        fields["history"] = json!(history(services, belief)?);
+    }
+    Ok(facts)
+}
+
+pub fn recall(session: &Session, recall: &Recall) -> Result<()> {
+    if let Some(file) = &recall.batch {
+        for (_, request) in Rows::default().read(file, Wanted::Requests)? {
+            let (started, facts) = (Instant::now(), recalled(&session.services, &request.input(), recall)?);
+            say!("{}", json!({"facts": facts, "micros": started.elapsed().as_micros() as u64}));
+        }
+        return Ok(());
+    }
+    let facts = recalled(&session.services, &recall.text.join(" "), recall)?;
+    session.show_all(&facts, "Nothing that is remembered bears on that.", |own| {
+        let earlier = items(&own["history"]).iter().map(|old| {
+            format!("\n{:>5}  was:  {}  ({})", plain(&old["id"]), plain(&old["text"]), time(&old["said_at"]))
+        });
+        let doubt = if own["status"] == "contested" { ", contested" } else { "" };
+        let (score, earlier) = (own["score"].as_f64().unwrap_or_default(), earlier.collect::<String>());
+        format!(
+            "{:>5}  {score:.2}  {}  ({}, {}{doubt}){earlier}",
+            plain(&own["id"]),
+            plain(&own["text"]),
+            plain(&own["source"]),
+            time(&own["said_at"])
+        )
+    })
+}
+
+pub fn forget(session: &Session, name: &str, all: bool) -> Result<()> {
+    let (beliefs, is_exact) = session.services.memory().beliefs_named(name)?;
+    let can_ask = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
+    if !is_exact && !all && (can_ask || beliefs.len() > 1) {
+        for belief in beliefs.iter().take(LISTED_MAX) {
+            eprintln!("{}", belief_line(&json!(records::Belief::of(&session.services.store, belief)?)));
+        }
+        if !can_ask {
+            bail!("{} facts have these words, so none is forgotten\nhint: give an id, or --all", beliefs.len());
+        }
+        eprint!("Forget {} for good? [y/N] ", counted(beliefs.len(), "fact"));
+        let answer = std::io::stdin().lines().next().transpose()?.unwrap_or_default();
+        ensure!(habitus_cognition::memory::message::yes_or_no(&answer) == Some(true), "nothing is forgotten");
+    }
+    let erased = {
+        let _spinner = spinner("Forgetting");
+        session.services.memory().forget(&beliefs)?
+    };
+    session.show_one(&memory::forgotten(&erased), |_| {
+        let kept: String = erased
+            .kept
+            .iter()
+            .take(LISTED_MAX)
+            .map(|text| format!("\nThis stays, and still mentions it: {}", excerpt(text)))
+            .collect();
+        let (requests, examples, methods) = (
+            counted(erased.requests.len(), "request"),
+            counted(erased.examples, "example"),
+            counted(erased.methods, "method"),
+        );
+        format!("Forgot {}, with {requests}, {examples} and {methods}.{kept}", counted(erased.beliefs.len(), "fact"))
+    })
+}
+
+pub fn observe(session: &Session, given: &Statements, is_urgent: bool, is_pinned: bool) -> Result<()> {
+    let report = |(note, when, file): (Note, Moment, Option<String>)| {
+        let source = note.source.or(file).unwrap_or(OWNER.to_owned());
+        Report { text: note.text, source, when, is_urgent: is_urgent || note.is_urgent, is_pinned }
+    };
+    let before = session.services.store.log().cycle_count()? as u64;
+    let ids = session
+        .services
+        .life()
+        .observe(&statements(&session.services, given, false)?.into_iter().map(report).collect::<Vec<_>>())?;
+    catch_up_on_life(&session.services)?;
+    let (noticed, is_paused) =
+        (noticed_after(&session.services, before)?, session.services.life().mode()? == MindMode::Paused);
+    let report = json!({"ids": ids.iter().map(ToString::to_string).collect::<Vec<_>>(), "queued": is_paused, "noticed": noticed});
+    session.show_one(&report, |_| {
+        let rest = if is_paused {
+            " The mind is paused, and will read on when it resumes."
+        } else if noticed.is_empty() {
+            " Nothing stood out."
+        } else {
+            " It noticed:"
+        };
+        format!("Took {}.{rest}{}", counted(ids.len(), "observation"), super::operator::thought_lines(&noticed))
+    })
+}
+
+pub fn belief(session: &Session, command: BeliefCommand) -> Result<()> {
+    let id = match command {
+        BeliefCommand::List(listing) => {
+            catch_up_on_life(&session.services)?;
+            return session.show_all(
+                &listed(&session.services, &listing, records::Belief::of)?,
+                "It believes nothing yet.",
+                belief_line,
             );
+        }
+        BeliefCommand::Show { id } => id,
+        BeliefCommand::Confirm { id } | BeliefCommand::Reject { id } => {
+            let is_true = matches!(command, BeliefCommand::Confirm { .. });
+            session
+                .services
+                .engine()
+                .command(|_| Ok(Event::BeliefJudged { belief: BeliefId(id), is_true }))
+                .map(|_| id)?
+        }
+    };
+    let mut fields = json!(records::viewed(&session.services.store, id, records::Belief::of)?);
+    let history =
+        session.services.store.records().get(id)?.map(|belief| history(&session.services, &belief)).transpose()?;
+    fields["history"] = json!(history);
+    session.show_one(&fields, |own| {
+        let evidence = items(&own["evidence"]).iter().map(|piece| {
+            let (weight, times) =
+                (piece["weight"].as_f64().unwrap_or_default(), piece["times"].as_u64().unwrap_or_default());
             format!(
-                "Forgot {}, with {requests}, {examples} and {methods}.{kept}",
-                counted(erased.beliefs.len(), "fact")
+                "\n       {weight:+.2} from {}, {}, last at {}",
+                plain(&piece["source"]),
+                counted(times as usize, "time"),
+                time(&piece["last"])
             )
-        })
-    }
-
-    pub(super) fn observe(&mut self, given: &Statements, is_urgent: bool, is_pinned: bool) -> Result<()> {
-        let report = |(note, when, file): (Note, Moment, Option<String>)| {
-            let source = note.source.or(file).unwrap_or(OWNER.to_owned());
-            Report { text: note.text, source, when, is_urgent: is_urgent || note.is_urgent, is_pinned }
-        };
-        let before = self.services.store.log().cycle_count()? as u64;
-        let ids = self
-            .services
-            .life()
-            .observe(&self.statements(given, false)?.into_iter().map(report).collect::<Vec<_>>())?;
-        self.catch_up_on_life()?;
-        let (noticed, is_paused) = (self.noticed_after(before)?, self.services.life().mode()? == MindMode::Paused);
-        let report = json!({"ids": ids.iter().map(ToString::to_string).collect::<Vec<_>>(), "queued": is_paused, "noticed": noticed});
-        self.show_one(&report, |_| {
-            let rest = if is_paused {
-                " The mind is paused, and will read on when it resumes."
-            } else if noticed.is_empty() {
-                " Nothing stood out."
-            } else {
-                " It noticed:"
-            };
-            format!("Took {}.{rest}{}", counted(ids.len(), "observation"), super::operator::thought_lines(&noticed))
-        })
-    }
-
-    pub(super) fn belief(&mut self, command: BeliefCommand) -> Result<()> {
-        let id = match command {
-            BeliefCommand::List(listing) => {
-                self.catch_up_on_life()?;
-                return self.show_all(
-                    &self.listed(&listing, records::Belief::of)?,
-                    "It believes nothing yet.",
-                    belief_line,
-                );
-            }
-            BeliefCommand::Show { id } => id,
-            BeliefCommand::Confirm { id } | BeliefCommand::Reject { id } => {
-                let is_true = matches!(command, BeliefCommand::Confirm { .. });
-                self.services
-                    .engine()
-                    .command(|_| Ok(Event::BeliefJudged { belief: BeliefId(id), is_true }))
-                    .map(|_| id)?
-            }
-        };
-        let mut fields = json!(self.viewed(id, records::Belief::of)?);
-        let history = self.services.store.records().get(id)?.map(|belief| self.history(&belief)).transpose()?;
-        fields["history"] = json!(history);
-        self.show_one(&fields, |own| {
-            let evidence = items(&own["evidence"]).iter().map(|piece| {
-                let (weight, times) =
-                    (piece["weight"].as_f64().unwrap_or_default(), piece["times"].as_u64().unwrap_or_default());
-                format!(
-                    "\n       {weight:+.2} from {}, {}, last at {}",
-                    plain(&piece["source"]),
-                    counted(times as usize, "time"),
-                    time(&piece["last"])
-                )
-            });
-            let history = items(&own["history"]).iter().map(|old| format!("\n{}", belief_line(old)));
-            belief_line(own) + &evidence.chain(history).collect::<String>()
-        })
-    }
+        });
+        let history = items(&own["history"]).iter().map(|old| format!("\n{}", belief_line(old)));
+        belief_line(own) + &evidence.chain(history).collect::<String>()
+    })
 }

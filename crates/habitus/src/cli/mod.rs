@@ -26,6 +26,7 @@ mod mind_args;
 mod operator;
 mod report;
 mod savings;
+mod session;
 mod space;
 mod space_args;
 mod status;
@@ -33,7 +34,7 @@ mod teach;
 mod trace;
 
 use crate::backend::Models;
-use crate::config::{Config, Prices};
+use crate::config::Config;
 use crate::import::{self, Columns, Row, Wanted};
 use crate::library::Learners;
 use crate::services::{Services, Setup};
@@ -43,14 +44,10 @@ use clap::{CommandFactory, Parser};
 use habitus_method::RequestId;
 use habitus_method::conversation::Conversation;
 use habitus_text::display::{counted, excerpt};
+use mind_args::LifeCommand;
+use session::Session;
 use std::path::Path;
 use std::process::ExitCode;
-
-struct Session {
-    services: Services,
-    prices: Prices,
-    json: bool,
-}
 
 pub fn main(learners: Learners) -> ExitCode {
     crate::serve_sandbox_if_asked();
@@ -131,21 +128,23 @@ fn run_on_a_mind(mut session: Session, command: Command, path: &Path) -> Result<
     // `eval` works on a copy of the mind, whose notifications are nobody's.
     let notifies = !matches!(command, Command::Eval(_));
     let done = match command {
-        Command::Life(command) => session.live(command),
-        Command::Teach { files, rows } => session.teach(&files, &rows),
-        Command::Ask(ask) => session.ask(&ask).map(|code| status = code),
-        Command::Feedback { id, right, answer, .. } => session.feedback(RequestId(id), right, answer.as_deref()),
-        Command::Eval(eval) => session.eval(&eval),
-        Command::Method(command) => session.method(command),
-        Command::Dream(args) => session.dream(&args),
-        Command::Space(command) => session.space(command),
-        Command::Status => session.status(path),
-        Command::Trace { id } => session.trace(RequestId(id)),
-        Command::Replay => session.replay(),
-        Command::Export { file, force } => session.export_all(file.as_deref(), force),
-        Command::Demo => session.demo(),
-        Command::Inbox { all } => session.inbox(all),
-        Command::Context(command) => session.context(command),
+        Command::Life(command) => run_life(&session, command),
+        Command::Teach { files, rows } => teach::teach(&session, &files, &rows),
+        Command::Ask(ask) => ask::run(&mut session, &ask).map(|code| status = code),
+        Command::Feedback { id, right, answer, .. } => {
+            teach::feedback(&session, RequestId(id), right, answer.as_deref())
+        }
+        Command::Eval(eval) => eval::run(&mut session, &eval),
+        Command::Method(command) => method::run(&session, command),
+        Command::Dream(args) => dream::run(&session, &args),
+        Command::Space(command) => space::run(&session, command),
+        Command::Status => status::status(&session, path),
+        Command::Trace { id } => trace::run(&session, RequestId(id)),
+        Command::Replay => status::replay(&session),
+        Command::Export { file, force } => copies::export(&session.services, file.as_deref(), force),
+        Command::Demo => demo::run(&mut session),
+        Command::Inbox { all } => inbox::run(&session, all),
+        Command::Context(command) => context::run(&session, command),
         Command::Serve { .. }
         | Command::Mcp
         | Command::Assess { .. }
@@ -156,11 +155,27 @@ fn run_on_a_mind(mut session: Session, command: Command, path: &Path) -> Result<
             unreachable!("these need no mind of their own")
         }
     };
-    if let Some(Err(error)) = notifies.then(|| session.tell_of_notifications(notified)) {
+    if let Some(Err(error)) = notifies.then(|| life::tell_of_notifications(&session.services, notified)) {
         session.services.warnings.add(format!("cannot show the notifications: {error:#}"));
     }
     session.services.warnings.take().iter().for_each(|warning| eprintln!("warning: {warning}"));
     done.map(|()| status)
+}
+
+fn run_life(session: &Session, command: LifeCommand) -> Result<()> {
+    match command {
+        LifeCommand::Remember(statements) => memory::remember(session, &statements),
+        LifeCommand::Recall(recall) => memory::recall(session, &recall),
+        LifeCommand::Forget { text, all } => memory::forget(session, &text.join(" "), all),
+        LifeCommand::Observe { statements, urgent, pin } => memory::observe(session, &statements, urgent, pin),
+        LifeCommand::Belief(command) => memory::belief(session, command),
+        LifeCommand::Goal(command) => agenda::goal(session, command),
+        LifeCommand::Question(command) => agenda::question(session, command),
+        LifeCommand::Action(command) => agenda::action(session, command),
+        LifeCommand::Notifications(latest) => life::notifications(session, latest.limit),
+        LifeCommand::Expansion(command) => expansion::run(session, command),
+        LifeCommand::Mind(command) => operator::run(session, command),
+    }
 }
 
 impl Rows {

@@ -1,10 +1,11 @@
 //! `mind`
 
 use super::Session;
-use super::life::{plain, time};
+use super::life::{catch_up_on_life, plain, time};
 use super::mind_args::{MindCommand, Resettable};
 use crate::report::state::state;
 use crate::report::{records, steps};
+use crate::services::Services;
 use anyhow::{Context, Result};
 use habitus_cognition::records::Episode;
 use habitus_core::cycle::Control;
@@ -82,104 +83,97 @@ fn event_line(step: &Value) -> String {
     format!("{}  cycle {}  {}{fields}", time(&step["at"]), step["cycle"], plain(&step["step"]))
 }
 
-impl Session {
-    /// The thoughts that won a place in the cycles after this one, the best first.
-    pub(super) fn noticed_after(&self, mut cycle: u64) -> Result<Vec<Value>> {
-        let (store, mut noticed) = (&self.services.store, Vec::new());
-        while let page = store.log().cycles_after(cycle)?
-            && let Some(last) = page.last()
-        {
-            for steps in page.iter().map(|record| steps::of_cycle(store, record)) {
-                let steps = steps?;
-                let selected: Vec<&Value> = steps
-                    .iter()
-                    .filter(|step| step["step"] == "thought_selected")
-                    .map(|step| &step["subject"])
-                    .collect();
-                for step in steps.iter().filter(|step| {
-                    step["step"] == "thought_candidate"
-                        && step["summary"].is_string()
-                        && selected.contains(&&step["subject"])
-                }) {
-                    let kind = step["subject"].as_object().and_then(|subject| subject.keys().next());
-                    noticed.push(json!({"kind": kind, "summary": step["summary"], "score": step["score"], "features": step["features"], "cycle": step["cycle"]}));
-                }
-            }
-            cycle = last.number;
-        }
-        noticed.sort_by(|a, b| {
-            b["score"].as_f64().unwrap_or_default().total_cmp(&a["score"].as_f64().unwrap_or_default())
-        });
-        Ok(noticed)
-    }
-
-    fn events(&self, after: Option<u64>, only: &[String], follows: bool) -> Result<()> {
-        let store = &self.services.store;
-        let mut after = after.unwrap_or((store.log().cycle_count()? as u64).saturating_sub(20));
-        let is_wanted = |step: &Value| match only {
-            [] => self.json || !steps::ATTENTION.iter().any(|name| step["step"] == *name),
-            names => names.iter().any(|name| step["step"] == *name),
-        };
-        loop {
-            let cycles = store.log().cycles_after(after)?;
-            for cycle in &cycles {
-                steps::of_cycle(store, cycle)?
-                    .iter()
-                    .filter(|step| is_wanted(step))
-                    .try_for_each(|step| self.show_one(step, event_line))?;
-                after = cycle.number;
-            }
-            match cycles.is_empty() {
-                true if follows => std::thread::sleep(Duration::from_millis(200)),
-                true => return Ok(()),
-                false => {}
+/// The thoughts that won a place in the cycles after this one, the best first.
+pub fn noticed_after(services: &Services, mut cycle: u64) -> Result<Vec<Value>> {
+    let (store, mut noticed) = (&services.store, Vec::new());
+    while let page = store.log().cycles_after(cycle)?
+        && let Some(last) = page.last()
+    {
+        for steps in page.iter().map(|record| steps::of_cycle(store, record)) {
+            let steps = steps?;
+            let selected: Vec<&Value> =
+                steps.iter().filter(|step| step["step"] == "thought_selected").map(|step| &step["subject"]).collect();
+            for step in steps.iter().filter(|step| {
+                step["step"] == "thought_candidate"
+                    && step["summary"].is_string()
+                    && selected.contains(&&step["subject"])
+            }) {
+                let kind = step["subject"].as_object().and_then(|subject| subject.keys().next());
+                noticed.push(json!({"kind": kind, "summary": step["summary"], "score": step["score"], "features": step["features"], "cycle": step["cycle"]}));
             }
         }
+        cycle = last.number;
     }
+    noticed.sort_by(|a, b| b["score"].as_f64().unwrap_or_default().total_cmp(&a["score"].as_f64().unwrap_or_default()));
+    Ok(noticed)
+}
 
-    fn episodes(&self, episodes: &[Episode], with_actors: bool) -> Result<()> {
-        let mut views: Vec<_> =
-            episodes.iter().map(|own| records::Episode::of(&self.services.store, own)).collect::<Result<_>>()?;
-        views.dedup_by(|a, b| !with_actors && a.text == b.text);
-        let actor = |own: &Value| if with_actors { format!("{:<7} ", plain(&own["actor"])) } else { String::new() };
-        self.show_all(&views, "Nothing has happened yet.", |own| {
-            format!("{}  {}{}", time(&own["at"]), actor(own), plain(&own["text"]))
-        })
-    }
-
-    pub(super) fn mind(&mut self, command: MindCommand) -> Result<()> {
-        let before = self.services.store.log().cycle_count()? as u64;
-        match command {
-            MindCommand::Show => return self.show_one(&state(&self.services)?, described),
-            MindCommand::Story(latest) => {
-                return self.episodes(&self.services.store.records().latest(latest.limit, false)?, false);
-            }
-            MindCommand::Audit(latest) => {
-                return self.episodes(&self.services.store.records().audit_log(latest.limit)?, true);
-            }
-            MindCommand::Events { after, only, follow } => return self.events(after, &only, follow),
-            MindCommand::Reflect => self.services.life().reflect()?,
-            MindCommand::Cycle => self.services.life().operate(Control::Cycle)?,
-            MindCommand::Pause => self.services.life().operate(Control::Pause)?,
-            MindCommand::Resume => self.services.life().operate(Control::Resume)?,
-            MindCommand::Reload => self.services.life().operate(Control::Reload)?,
-            MindCommand::Reset { what: Resettable::Workspace } => {
-                self.services.life().operate(Control::ResetWorkspace)?
-            }
-            MindCommand::Reset { what: Resettable::Motivation } => {
-                self.services.life().operate(Control::ResetMotivation)?
-            }
-            MindCommand::Focus { text } => self.services.life().focus(&text.join(" "))?,
-            MindCommand::Weight { feature, weight } => {
-                let known = serde_json::from_value(feature.to_lowercase().replace(['-', ' '], "_").into())
-                    .context("that is no feature")?;
-                self.services.life().operate(Control::Weight(known, weight))?;
-            }
+fn events(session: &Session, after: Option<u64>, only: &[String], follows: bool) -> Result<()> {
+    let store = &session.services.store;
+    let mut after = after.unwrap_or((store.log().cycle_count()? as u64).saturating_sub(20));
+    let is_wanted = |step: &Value| match only {
+        [] => session.json || !steps::ATTENTION.iter().any(|name| step["step"] == *name),
+        names => names.iter().any(|name| step["step"] == *name),
+    };
+    loop {
+        let cycles = store.log().cycles_after(after)?;
+        for cycle in &cycles {
+            steps::of_cycle(store, cycle)?
+                .iter()
+                .filter(|step| is_wanted(step))
+                .try_for_each(|step| session.show_one(step, event_line))?;
+            after = cycle.number;
         }
-        self.catch_up_on_life()?;
-        let noticed = self.noticed_after(before)?;
-        self.show_one(&json!({"mode": self.services.life().mode()?, "noticed": noticed}), |own| {
-            format!("Done. The mind is {}.{}", plain(&own["mode"]), thought_lines(&noticed))
-        })
+        match cycles.is_empty() {
+            true if follows => std::thread::sleep(Duration::from_millis(200)),
+            true => return Ok(()),
+            false => {}
+        }
     }
+}
+
+fn episodes(session: &Session, episodes: &[Episode], with_actors: bool) -> Result<()> {
+    let mut views: Vec<_> =
+        episodes.iter().map(|own| records::Episode::of(&session.services.store, own)).collect::<Result<_>>()?;
+    views.dedup_by(|a, b| !with_actors && a.text == b.text);
+    let actor = |own: &Value| if with_actors { format!("{:<7} ", plain(&own["actor"])) } else { String::new() };
+    session.show_all(&views, "Nothing has happened yet.", |own| {
+        format!("{}  {}{}", time(&own["at"]), actor(own), plain(&own["text"]))
+    })
+}
+
+pub fn run(session: &Session, command: MindCommand) -> Result<()> {
+    let before = session.services.store.log().cycle_count()? as u64;
+    match command {
+        MindCommand::Show => return session.show_one(&state(&session.services)?, described),
+        MindCommand::Story(latest) => {
+            return episodes(session, &session.services.store.records().latest(latest.limit, false)?, false);
+        }
+        MindCommand::Audit(latest) => {
+            return episodes(session, &session.services.store.records().audit_log(latest.limit)?, true);
+        }
+        MindCommand::Events { after, only, follow } => return events(session, after, &only, follow),
+        MindCommand::Reflect => session.services.life().reflect()?,
+        MindCommand::Cycle => session.services.life().operate(Control::Cycle)?,
+        MindCommand::Pause => session.services.life().operate(Control::Pause)?,
+        MindCommand::Resume => session.services.life().operate(Control::Resume)?,
+        MindCommand::Reload => session.services.life().operate(Control::Reload)?,
+        MindCommand::Reset { what: Resettable::Workspace } => {
+            session.services.life().operate(Control::ResetWorkspace)?
+        }
+        MindCommand::Reset { what: Resettable::Motivation } => {
+            session.services.life().operate(Control::ResetMotivation)?
+        }
+        MindCommand::Focus { text } => session.services.life().focus(&text.join(" "))?,
+        MindCommand::Weight { feature, weight } => {
+            let known = serde_json::from_value(feature.to_lowercase().replace(['-', ' '], "_").into())
+                .context("that is no feature")?;
+            session.services.life().operate(Control::Weight(known, weight))?;
+        }
+    }
+    catch_up_on_life(&session.services)?;
+    let noticed = noticed_after(&session.services, before)?;
+    session.show_one(&json!({"mode": session.services.life().mode()?, "noticed": noticed}), |own| {
+        format!("Done. The mind is {}.{}", plain(&own["mode"]), thought_lines(&noticed))
+    })
 }

@@ -1,11 +1,12 @@
 //! `space`
 
 use super::life::plain;
+use super::report::show_list;
 use super::space_args::SpaceCommand;
 use super::{Session, counted, excerpt};
 use crate::import::Wanted;
 use crate::report::spaces::{changed, details, summary};
-use crate::services::{NewSpace, SpaceChange, checked};
+use crate::services::{NewSpace, Services, SpaceChange, checked};
 use anyhow::Result;
 use habitus_cognition::spaces::{MEMBERSHIP_MIN, Standing};
 use habitus_method::conversation::Conversation;
@@ -41,28 +42,24 @@ fn edge_lines(own: &Value) -> Vec<String> {
     items(&own["edges"]).iter().map(line).collect()
 }
 
-impl Session {
-    fn list_spaces(&self, standing: Option<Standing>, most: u32) -> Result<()> {
-        let spaces = self.services.store.spaces().spaces(standing, most)?;
-        let views: Vec<_> = spaces.iter().map(|space| summary(&self.services, space)).collect::<Result<_>>()?;
-        if !self.json && !views.is_empty() {
-            say!("   id  kind       context  members  examples  mistakes  name");
-        }
-        let if_none = if standing.is_some() {
-            "There are none."
-        } else {
-            "There are no spaces yet. They form as you teach and ask."
-        };
-        self.show_all(&views, if_none, row)?;
-        if !self.json && standing.is_none() && !self.services.store.reshaping().contexts_with_news()?.is_empty() {
-            eprintln!("hint: some have new members, and `habitus dream` may merge or split them");
-        }
-        Ok(())
+fn list_spaces(session: &Session, standing: Option<Standing>, most: u32) -> Result<()> {
+    let spaces = session.services.store.spaces().spaces(standing, most)?;
+    let views: Vec<_> = spaces.iter().map(|space| summary(&session.services, space)).collect::<Result<_>>()?;
+    if !session.json && !views.is_empty() {
+        say!("   id  kind       context  members  examples  mistakes  name");
     }
+    let if_none =
+        if standing.is_some() { "There are none." } else { "There are no spaces yet. They form as you teach and ask." };
+    session.show_all(&views, if_none, row)?;
+    if !session.json && standing.is_none() && !session.services.store.reshaping().contexts_with_news()?.is_empty() {
+        eprintln!("hint: some have new members, and `habitus dream` may merge or split them");
+    }
+    Ok(())
+}
 
-    fn show_space(&self, id: SpaceId) -> Result<()> {
-        let own = json!(details(&self.services, id)?);
-        self.show_one(&own, |own| {
+fn show_space(session: &Session, id: SpaceId) -> Result<()> {
+    let own = json!(details(&session.services, id)?);
+    session.show_one(&own, |own| {
             let [scope, confidence, temperature, plasticity, context] =
                 ["scope", "confidence", "temperature", "plasticity", "context"].map(|field| plain(&own[field]));
             format!(
@@ -70,83 +67,80 @@ impl Session {
                 heading(own)
             )
         })?;
-        if self.json {
+    if session.json {
+        return Ok(());
+    }
+    let short = |text: &Value| excerpt(&plain(text));
+    show_list("Latest members", items(&own["latest"]).iter().map(short).collect())?;
+    let mistake = |one: &Value| format!("{}  →  {}", short(&one["input"]), short(&one["output"]));
+    show_list("Mistakes", items(&own["latest_mistakes"]).iter().map(mistake).collect())?;
+    show_list(
+        "Methods",
+        items(&own["methods"]).iter().map(|id| format!("habitus method show {}", plain(id))).collect(),
+    )?;
+    show_list("Edges", edge_lines(&own))
+}
+
+fn found(services: &Services, request: &Conversation) -> Result<Vec<Value>> {
+    let spaces = services.space_editor().find_spaces(request)?;
+    let store = &services.store;
+    let view = |(id, membership): (SpaceId, f64)| {
+        let name = store.spaces().label(&store.spaces().space(id)?)?;
+        Ok(
+            json!({"id": id.to_string(), "name": name, "membership": membership, "belongs": membership >= MEMBERSHIP_MIN}),
+        )
+    };
+    spaces.into_iter().map(view).collect()
+}
+
+pub fn run(session: &Session, command: SpaceCommand) -> Result<()> {
+    let id = |name: &str| session.services.space_editor().space_named(name);
+    let (space, change) = match command {
+        SpaceCommand::List { archived, suggested, latest } => {
+            let standing = archived.then_some(Standing::Archived).or(suggested.then_some(Standing::Suggested));
+            return list_spaces(session, standing, latest.limit);
+        }
+        SpaceCommand::Show { space } => return show_space(session, id(&space)?),
+        SpaceCommand::Find { batch: Some(file), rows, .. } => {
+            for (_, request) in rows.read(&file, Wanted::Requests)? {
+                say!("{}", json!({"spaces": found(&session.services, &request)?}));
+            }
             return Ok(());
         }
-        let short = |text: &Value| excerpt(&plain(text));
-        Self::list("Latest members", items(&own["latest"]).iter().map(short).collect())?;
-        let mistake = |one: &Value| format!("{}  →  {}", short(&one["input"]), short(&one["output"]));
-        Self::list("Mistakes", items(&own["latest_mistakes"]).iter().map(mistake).collect())?;
-        Self::list(
-            "Methods",
-            items(&own["methods"]).iter().map(|id| format!("habitus method show {}", plain(id))).collect(),
-        )?;
-        Self::list("Edges", edge_lines(&own))
-    }
+        SpaceCommand::Find { text, rows, .. } => {
+            let found = found(
+                &session.services,
+                &Conversation::single(rows.instructions(), checked(&text.join(" "), "a request")?),
+            )?;
+            return session.show_all(&found, "It is novel: no space is near it.", |own| {
+                let (membership, place) = (own["membership"].as_f64().unwrap_or_default(), plain(&own["id"]));
+                let edge = if own["belongs"] == true { "" } else { "  (on its edge)" };
+                format!("{place:>5}  {membership:.2}  {}{edge}", plain(&own["name"]))
+            });
+        }
+        SpaceCommand::Create { name, about, parent, context } => {
+            let (name, parent) = (name.join(" "), parent.as_deref().map(id).transpose()?);
+            let new = NewSpace { name: &name, about: about.as_deref(), parent, context: context.map(ContextId) };
+            let made = session.services.space_editor().create_space(&new)?;
+            return show_change(session, made);
+        }
+        SpaceCommand::Promote { space, name } | SpaceCommand::Rename { space, name } => {
+            (id(&space)?, SpaceChange::Promote((!name.is_empty()).then(|| name.join(" "))))
+        }
+        SpaceCommand::Dismiss { space } => (id(&space)?, SpaceChange::Dismiss),
+        SpaceCommand::Archive { space } => (id(&space)?, SpaceChange::Archive),
+        SpaceCommand::Restore { space } => (id(&space)?, SpaceChange::Restore),
+        SpaceCommand::Merge { space, into } => (id(&space)?, SpaceChange::MergeInto(id(&into)?)),
+        SpaceCommand::Link { from, kind, to, weight } => (id(&from)?, SpaceChange::Link(kind.into(), id(&to)?, weight)),
+        SpaceCommand::Unlink { from, to, kind } => (id(&from)?, SpaceChange::Unlink(kind.map(Into::into), id(&to)?)),
+    };
+    let left = session.services.space_editor().change_space(space, &change)?;
+    show_change(session, left)
+}
 
-    fn found(&mut self, request: &Conversation) -> Result<Vec<Value>> {
-        let spaces = self.services.space_editor().find_spaces(request)?;
-        let store = &self.services.store;
-        let view = |(id, membership): (SpaceId, f64)| {
-            let name = store.spaces().label(&store.spaces().space(id)?)?;
-            Ok(
-                json!({"id": id.to_string(), "name": name, "membership": membership, "belongs": membership >= MEMBERSHIP_MIN}),
-            )
-        };
-        spaces.into_iter().map(view).collect()
-    }
-
-    pub(super) fn space(&mut self, command: SpaceCommand) -> Result<()> {
-        let id = |name: &str| self.services.space_editor().space_named(name);
-        let (space, change) = match command {
-            SpaceCommand::List { archived, suggested, latest } => {
-                let standing = archived.then_some(Standing::Archived).or(suggested.then_some(Standing::Suggested));
-                return self.list_spaces(standing, latest.limit);
-            }
-            SpaceCommand::Show { space } => return self.show_space(id(&space)?),
-            SpaceCommand::Find { batch: Some(file), rows, .. } => {
-                for (_, request) in rows.read(&file, Wanted::Requests)? {
-                    say!("{}", json!({"spaces": self.found(&request)?}));
-                }
-                return Ok(());
-            }
-            SpaceCommand::Find { text, rows, .. } => {
-                let found =
-                    self.found(&Conversation::single(rows.instructions(), checked(&text.join(" "), "a request")?))?;
-                return self.show_all(&found, "It is novel: no space is near it.", |own| {
-                    let (membership, place) = (own["membership"].as_f64().unwrap_or_default(), plain(&own["id"]));
-                    let edge = if own["belongs"] == true { "" } else { "  (on its edge)" };
-                    format!("{place:>5}  {membership:.2}  {}{edge}", plain(&own["name"]))
-                });
-            }
-            SpaceCommand::Create { name, about, parent, context } => {
-                let (name, parent) = (name.join(" "), parent.as_deref().map(id).transpose()?);
-                let new = NewSpace { name: &name, about: about.as_deref(), parent, context: context.map(ContextId) };
-                let made = self.services.space_editor().create_space(&new)?;
-                return self.show_change(made);
-            }
-            SpaceCommand::Promote { space, name } | SpaceCommand::Rename { space, name } => {
-                (id(&space)?, SpaceChange::Promote((!name.is_empty()).then(|| name.join(" "))))
-            }
-            SpaceCommand::Dismiss { space } => (id(&space)?, SpaceChange::Dismiss),
-            SpaceCommand::Archive { space } => (id(&space)?, SpaceChange::Archive),
-            SpaceCommand::Restore { space } => (id(&space)?, SpaceChange::Restore),
-            SpaceCommand::Merge { space, into } => (id(&space)?, SpaceChange::MergeInto(id(&into)?)),
-            SpaceCommand::Link { from, kind, to, weight } => {
-                (id(&from)?, SpaceChange::Link(kind.into(), id(&to)?, weight))
-            }
-            SpaceCommand::Unlink { from, to, kind } => {
-                (id(&from)?, SpaceChange::Unlink(kind.map(Into::into), id(&to)?))
-            }
-        };
-        let left = self.services.space_editor().change_space(space, &change)?;
-        self.show_change(left)
-    }
-
-    fn show_change(&self, (id, has_returned): (SpaceId, bool)) -> Result<()> {
-        self.show_one(&changed(&self.services, (id, has_returned))?, |own| {
-            let note = if has_returned { "An archived space like it has returned, with what it knew.\n" } else { "" };
-            edge_lines(own).iter().fold(format!("{note}{}", heading(own)), |text, line| format!("{text}\n  {line}"))
-        })
-    }
+fn show_change(session: &Session, (id, has_returned): (SpaceId, bool)) -> Result<()> {
+    session.show_one(&changed(&session.services, (id, has_returned))?, |own| {
+        let note = if has_returned { "An archived space like it has returned, with what it knew.\n" } else { "" };
+        edge_lines(own).iter().fold(format!("{note}{}", heading(own)), |text, line| format!("{text}\n  {line}"))
+    })
 }

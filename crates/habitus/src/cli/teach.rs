@@ -1,6 +1,7 @@
 //! `teach` and `feedback`
 
 use super::args::Rows;
+use super::report::{show_lesson, show_list};
 use super::{Session, counted, spinner};
 use crate::filing::NewExample;
 use crate::import::Wanted;
@@ -11,51 +12,46 @@ use habitus_method::RequestId;
 use serde_json::json;
 use std::path::PathBuf;
 
-impl Session {
-    pub(super) fn teach(&mut self, files: &[PathBuf], rows: &Rows) -> Result<()> {
-        let mut examples = Vec::new();
-        for file in files {
-            examples.extend(rows.read(file, Wanted::Examples)?.into_iter().map(|(row, conversation)| NewExample {
-                conversation,
-                output: row.output.unwrap_or_default(),
-                source: (file.display().to_string(), row.line),
-            }));
-        }
-        self.teach_examples(&examples)
+pub fn teach(session: &Session, files: &[PathBuf], rows: &Rows) -> Result<()> {
+    let mut examples = Vec::new();
+    for file in files {
+        examples.extend(rows.read(file, Wanted::Examples)?.into_iter().map(|(row, conversation)| NewExample {
+            conversation,
+            output: row.output.unwrap_or_default(),
+            source: (file.display().to_string(), row.line),
+        }));
     }
+    teach_examples(session, &examples)
+}
 
-    pub(super) fn teach_examples(&mut self, examples: &[NewExample]) -> Result<()> {
-        let teaching = {
-            let _spinner = spinner("Learning");
-            self.services.teacher().teach(examples)?
-        };
-        if self.json {
-            say!("{}", json!(lesson::of_teaching(&mut self.services, examples.len(), &teaching)?));
-            return Ok(());
-        }
-        let Teaching { taken, learned } = teaching;
-        let replaced = if taken.replaced > 0 {
-            format!(" ({} in place of an earlier answer)", taken.replaced)
-        } else {
-            String::new()
-        };
-        say!("Read {}: {} new{replaced}, {} already known.", counted(examples.len(), "row"), taken.added, taken.known);
-        let disputes = taken.disputes.iter().map(|rows| rows.join(", "));
-        Self::list("These rows give one input different answers, so none of them is used:", disputes.collect())?;
-        self.report(&learned)
+pub fn teach_examples(session: &Session, examples: &[NewExample]) -> Result<()> {
+    let teaching = {
+        let _spinner = spinner("Learning");
+        session.services.teacher().teach(examples)?
+    };
+    if session.json {
+        say!("{}", json!(lesson::of_teaching(&session.services, examples.len(), &teaching)?));
+        return Ok(());
     }
+    let Teaching { taken, learned } = teaching;
+    let replaced =
+        if taken.replaced > 0 { format!(" ({} in place of an earlier answer)", taken.replaced) } else { String::new() };
+    say!("Read {}: {} new{replaced}, {} already known.", counted(examples.len(), "row"), taken.added, taken.known);
+    let disputes = taken.disputes.iter().map(|rows| rows.join(", "));
+    show_list("These rows give one input different answers, so none of them is used:", disputes.collect())?;
+    show_lesson(&session.services, &learned)
+}
 
-    pub(super) fn feedback(&mut self, id: RequestId, is_right: bool, answer: Option<&str>) -> Result<()> {
-        let learned = self.services.teacher().feedback(id, is_right, answer)?;
-        if self.json {
-            say!("{}", json!(lesson::of_feedback(&mut self.services, id, is_right, &learned)?));
-            return Ok(());
-        }
-        match answer {
-            _ if is_right => say!("Confirmed. The same request now gets this answer without the model."),
-            Some(_) => say!("Corrected. The same request now gets your answer without the model."),
-            None => say!("Marked wrong. That answer is in quarantine."),
-        }
-        self.report(&learned)
+pub fn feedback(session: &Session, id: RequestId, is_right: bool, answer: Option<&str>) -> Result<()> {
+    let learned = session.services.teacher().feedback(id, is_right, answer)?;
+    if session.json {
+        say!("{}", json!(lesson::of_feedback(&session.services, id, is_right, &learned)?));
+        return Ok(());
     }
+    match answer {
+        _ if is_right => say!("Confirmed. The same request now gets this answer without the model."),
+        Some(_) => say!("Corrected. The same request now gets your answer without the model."),
+        None => say!("Marked wrong. That answer is in quarantine."),
+    }
+    show_lesson(&session.services, &learned)
 }

@@ -111,7 +111,7 @@ pub fn changed_fitted(services: &Services, learned: &[Learned]) -> Result<Vec<En
     changed.into_iter().filter_map(|id| services.catalog().fitted(*id).transpose()).collect()
 }
 
-pub fn suspects(services: &mut Services, methods: &[StoredMethod]) -> Result<Vec<Suspect>> {
+pub fn suspects(services: &Services, methods: &[StoredMethod]) -> Result<Vec<Suspect>> {
     let mut suspects = Vec::new();
     for (stored, id) in methods.iter().flat_map(|stored| stored.standing.suspects.iter().map(move |id| (stored, id))) {
         let example = services.store.examples().example(*id)?;
@@ -130,7 +130,7 @@ pub fn suspects(services: &mut Services, methods: &[StoredMethod]) -> Result<Vec
     Ok(suspects)
 }
 
-fn lesson(services: &mut Services, learned: &[Learned]) -> Result<Lesson> {
+fn lesson(services: &Services, learned: &[Learned]) -> Result<Lesson> {
     let methods = changed(services, learned)?;
     let wording = |left: &Unlearned| UnlearnedWording {
         wording: left.wording.clone(),
@@ -145,11 +145,7 @@ fn lesson(services: &mut Services, learned: &[Learned]) -> Result<Lesson> {
     })
 }
 
-pub fn of_teaching(
-    services: &mut Services,
-    rows: usize,
-    Teaching { taken, learned }: &Teaching,
-) -> Result<TeachingLesson> {
+pub fn of_teaching(services: &Services, rows: usize, Teaching { taken, learned }: &Teaching) -> Result<TeachingLesson> {
     Ok(TeachingLesson {
         rows,
         added: taken.added,
@@ -160,21 +156,16 @@ pub fn of_teaching(
     })
 }
 
-pub fn of_feedback(
-    services: &mut Services,
-    id: RequestId,
-    is_right: bool,
-    learned: &[Learned],
-) -> Result<FeedbackLesson> {
+pub fn of_feedback(services: &Services, id: RequestId, is_right: bool, learned: &[Learned]) -> Result<FeedbackLesson> {
     Ok(FeedbackLesson { id: id.to_string(), right: is_right, lesson: lesson(services, learned)? })
 }
 
-pub fn of_question(services: &mut Services, id: QuestionId, learned: &[Learned]) -> Result<QuestionLesson> {
+pub fn of_question(services: &Services, id: QuestionId, learned: &[Learned]) -> Result<QuestionLesson> {
     let question = records::viewed(&services.store, id.0, records::Question::of)?;
     Ok(QuestionLesson { question, lesson: lesson(services, learned)? })
 }
 
-pub fn of_dream(services: &mut Services, dream: &Dream) -> Result<DreamLesson> {
+pub fn of_dream(services: &Services, dream: &Dream) -> Result<DreamLesson> {
     let Dream { placed, proposals, advice, spot_checks, dissents, .. } = *dream;
     let (phases, lesson) = (dream.phases.clone(), lesson(services, &dream.learned)?);
     Ok(DreamLesson { placed, proposals, advice, spot_checks, dissents, phases, lesson })
