@@ -70,6 +70,7 @@ pub struct Fit {
     pub methods: Vec<Fitted>,
 }
 
+type FitAndSteering = (i64, Steering);
 type Described = (Arc<dyn Method>, Arc<Description>);
 
 /// What has been parsed. Each entry is checked against the store, or never changes.
@@ -77,7 +78,7 @@ type Described = (Arc<dyn Method>, Arc<Description>);
 pub struct LoadedMethods {
     fits: RefCell<HashMap<(ContextId, String), Arc<Fit>>>,
     /// Thresholds are slow to find, and hold while the fit and the steering do.
-    descriptions: RefCell<HashMap<MethodId, (i64, Steering, Arc<Description>)>>,
+    descriptions: RefCell<HashMap<MethodId, (FitAndSteering, Arc<Description>)>>,
     by_body: RefCell<HashMap<TextId, Described>>,
     code: RefCell<HashMap<TextId, Arc<CodeMethod>>>,
 }
@@ -174,11 +175,11 @@ impl Catalog<'_> {
         };
         let (mut cache, learning) = (self.loaded.descriptions.borrow_mut(), &self.config.learning);
         let imitates = Some(fit.model.clone()).filter(|model| !model.is_empty());
-        let description = match cache.get(&id).filter(|(of, known, _)| *of == fit.id && *known == steering) {
+        let description = match cache.get(&id).filter(|((of, known), _)| *of == fit.id && *known == steering) {
             Some((.., description)) => description.clone(),
             None => fitted.method.describe(steering.terms(learning.max_error, imitates.is_some())).into(),
         };
-        cache.insert(id, (fit.id, steering.clone(), description.clone()));
+        cache.insert(id, ((fit.id, steering.clone()), description.clone()));
         let needs_approval =
             mode == Mode::Approve || description.guarded.as_ref().is_some_and(|kind| learning.policy().guards(kind));
         let (stage, method) = (description.stage(&steering, needs_approval), fitted.method.clone());

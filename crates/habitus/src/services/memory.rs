@@ -160,7 +160,7 @@ impl Memory<'_> {
         self.store.drop_caches();
         erased.actions.iter().try_for_each(|action| remove_note(self.path, *action))?;
         self.store.erasure().scrub()?;
-        for aside in habitus_store::replaced(&self.path) {
+        for aside in habitus_store::replaced(self.path) {
             self.warnings.add(format!("{}, which a restore set aside, is left as it was", aside.display()));
         }
         for context in &erased.contexts {
