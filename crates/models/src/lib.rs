@@ -14,7 +14,7 @@ mod safetensors;
 
 pub use embedder::Embedder;
 pub use hub::Hub;
-pub use language::{Call, Completion, LanguageModel, TooLong, ToolChoice, Turn, Unsupported, Wishes};
+pub use language::{Call, Completion, GenerationOptions, LanguageModel, TooLong, ToolChoice, Turn, Unsupported};
 
 pub const DEFAULT_MODEL: &str = "HuggingFaceTB/SmolLM2-1.7B-Instruct";
 pub const DEFAULT_EMBEDDER: &str = "sentence-transformers/all-MiniLM-L6-v2";

@@ -2,7 +2,7 @@
 
 use super::Upstream;
 use habitus_method::conversation::Conversation;
-use habitus_models::{LanguageModel, TooLong, ToolChoice, Turn, Unsupported, Wishes};
+use habitus_models::{GenerationOptions, LanguageModel, TooLong, ToolChoice, Turn, Unsupported};
 use habitus_protocol::{Call, Failure, Reply, chat, items};
 use serde_json::{Value, json};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -26,9 +26,9 @@ pub fn crashed() -> Failure {
     Failure::new(500, "the embedded model stopped unexpectedly")
 }
 
-fn wishes(request: &Value) -> Wishes {
+fn options(request: &Value) -> GenerationOptions {
     let format = &request["response_format"];
-    Wishes {
+    GenerationOptions {
         max_tokens: Some(chat::max_tokens(request).unwrap_or(DEFAULT_TOKENS)),
         stop: chat::stops(request),
         temperature: request["temperature"].as_f64().unwrap_or(0.0) as f32,
@@ -71,9 +71,9 @@ impl Embedded {
         }
         let prompt = habitus_protocol::messages::read(&request.to_string())
             .map_err(|error| Failure::invalid(format!("the embedded model cannot take this request: {error}")))?;
-        let (embedded, wishes, (sender, mut receiver)) = (self.clone(), wishes(request), unbounded_channel());
+        let (embedded, options, (sender, mut receiver)) = (self.clone(), options(request), unbounded_channel());
         std::thread::spawn(move || {
-            sender.send(Piece::End(embedded.write(&prompt, &wishes, &sender).map_err(failure))).is_ok()
+            sender.send(Piece::End(embedded.write(&prompt, &options, &sender).map_err(failure))).is_ok()
         });
         match receiver.recv().await.ok_or_else(crashed)? {
             Piece::End(Err(failure)) => Err(failure),
@@ -92,12 +92,17 @@ impl Embedded {
         })
     }
 
-    fn write(&self, prompt: &Conversation, wishes: &Wishes, sender: &UnboundedSender<Piece>) -> anyhow::Result<Reply> {
+    fn write(
+        &self,
+        prompt: &Conversation,
+        options: &GenerationOptions,
+        sender: &UnboundedSender<Piece>,
+    ) -> anyhow::Result<Reply> {
         let mut held = self.model.lock().unwrap_or_else(PoisonError::into_inner);
         anyhow::ensure!(!sender.is_closed(), "nobody waits for the reply");
         let model = self.loaded(&mut held)?;
         let turns: Vec<Turn> = prompt.turns.iter().map(|(role, content)| Turn { role: role.name(), content }).collect();
-        let done = model.respond(&turns, wishes, &mut |text| {
+        let done = model.respond(&turns, options, &mut |text| {
             if text.is_empty() { !sender.is_closed() } else { sender.send(Piece::Text(text.to_owned())).is_ok() }
         })?;
         Ok(Reply {

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::tools::{CALLS_CLOSE, CALLS_OPEN, Tool};
 use super::vocabulary::Vocabulary;
-use super::{ToolChoice, Unsupported, Wishes, schema};
+use super::{GenerationOptions, ToolChoice, Unsupported, schema};
 
 /// Keeps a small model from repeating calls until the window is full.
 const CALLS_MAX: usize = 8;
@@ -29,11 +29,11 @@ impl Grammars {
         Ok(Self(factory))
     }
 
-    /// Allows calls of `tools` if there are any, and JSON that fits the wished schema if there is one.
-    pub fn constraint(&self, tools: &[Tool], wishes: &Wishes) -> Result<Constraint> {
+    /// Allows calls of `tools` if there are any, and JSON that fits the requested schema if there is one.
+    pub fn constraint(&self, tools: &[Tool], options: &GenerationOptions) -> Result<Constraint> {
         let mut parts = Vec::new();
         let (mut starts, mut calls) = (Vec::new(), Vec::new());
-        if let Some(schema) = wishes.text_schema() {
+        if let Some(schema) = options.text_schema() {
             parts.push(self.json("reply".into(), schema, schema::closed, "the reply's schema")?);
             starts.push("@reply".to_owned());
         }
@@ -45,7 +45,7 @@ impl Grammars {
         let mut rules = String::new();
         if !calls.is_empty() {
             let several = format!(r#"call (", " call){{0,{}}}"#, CALLS_MAX - 1);
-            let list = match wishes.tool_choice {
+            let list = match options.tool_choice {
                 ToolChoice::Named(_) => "call".to_owned(),
                 ToolChoice::Required => several,
                 // An empty list lets the model back out, where a forced call would act on a guess.

@@ -9,15 +9,15 @@ use serde_json::{Value, json};
 
 use super::template::Message;
 use super::tools::{self, CALLS_CLOSE, CALLS_OPEN, Call, Tool};
-use super::{Turn, Wishes};
+use super::{GenerationOptions, Turn};
 
 /// Unless it has seen a plain answer, SmolLM2 1.7B calls a tool for any question, whatever it is told.
 const PLAIN_EXCHANGE: [(&str, &str); 2] =
     [("user", "How many legs does a spider have?"), ("assistant", "A spider has eight legs.")];
 
-pub fn messages(turns: &[Turn], tools: &[Tool], wishes: &Wishes) -> Result<Vec<Message>> {
+pub fn messages(turns: &[Turn], tools: &[Tool], options: &GenerationOptions) -> Result<Vec<Message>> {
     let mut messages = in_plain_roles(turns, tools)?;
-    let is_free = !wishes.is_constrained();
+    let is_free = !options.is_constrained();
     if let (Some(Turn { role: "tool", .. }), Some(last)) = (turns.last(), messages.last_mut())
         && is_free
     {
@@ -31,7 +31,7 @@ pub fn messages(turns: &[Turn], tools: &[Tool], wishes: &Wishes) -> Result<Vec<M
             messages.splice(start..start, example);
         }
     }
-    if let Some(schema) = wishes.text_schema().filter(|_| !wishes.explains_schema) {
+    if let Some(schema) = options.text_schema().filter(|_| !options.explains_schema) {
         instruct(&mut messages, format!("Write your answer as JSON that fits this schema: {}", spaced(schema)?));
     }
     Ok(messages)

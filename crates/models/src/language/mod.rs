@@ -14,6 +14,7 @@ mod grammar;
 mod layout;
 mod linear;
 mod mapped;
+mod options;
 mod reply;
 mod sampling;
 mod schema;
@@ -21,7 +22,6 @@ mod stops;
 mod template;
 mod tools;
 mod vocabulary;
-mod wishes;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -36,6 +36,7 @@ pub(crate) use architecture::Family;
 use decoder::{Decoder, History};
 use gguf::Gguf;
 use grammar::{Allowed, Constraint, Grammars};
+pub use options::{GenerationOptions, ToolChoice, Unsupported};
 use reply::{Ending, Reply};
 use sampling::Sampler;
 use template::{ChatTemplate, Message};
@@ -43,7 +44,6 @@ pub use tools::Call;
 use tools::Tool;
 use vocabulary::Vocabulary;
 pub(crate) use vocabulary::{EMBEDDED_TOKENIZER_KEY, STOP_TOKENS_KEY};
-pub use wishes::{ToolChoice, Unsupported, Wishes};
 
 /// A prompt with more bytes than this for each token of the window is refused untokenized.
 const TOKEN_BYTES_MAX: usize = 128;
@@ -150,11 +150,11 @@ impl LanguageModel {
         max_tokens: usize,
         on_text: &mut dyn FnMut(&str) -> bool,
     ) -> Result<Completion> {
-        let wishes = Wishes { max_tokens: Some(max_tokens), ..Wishes::default() };
-        self.respond(turns, &wishes, &mut |piece| piece.is_empty() || on_text(piece))
+        let options = GenerationOptions { max_tokens: Some(max_tokens), ..GenerationOptions::default() };
+        self.respond(turns, &options, &mut |piece| piece.is_empty() || on_text(piece))
     }
 
-    /// Replies as wished. `on_text` gets whole UTF-8 pieces as they come, and returns false to stop.
+    /// Replies as `options` ask. `on_text` gets whole UTF-8 pieces as they come, and returns false to stop.
     /// It gets an empty piece while a long prompt is read, and for each token that shows nothing.
     ///
     /// A last turn with the role `assistant` is the start of a reply in free text; the returned text
@@ -166,29 +166,32 @@ impl LanguageModel {
     pub fn respond(
         &mut self,
         turns: &[Turn],
-        wishes: &Wishes,
+        options: &GenerationOptions,
         on_text: &mut dyn FnMut(&str) -> bool,
     ) -> Result<Completion> {
         let started = Instant::now();
-        let tools = tools::offered(wishes)?;
+        let tools = tools::offered(options)?;
         let (earlier, opening) = match turns {
-            [earlier @ .., Turn { role: "assistant", content }] if !wishes.is_constrained() => (earlier, *content),
+            [earlier @ .., Turn { role: "assistant", content }] if !options.is_constrained() => (earlier, *content),
             _ => (turns, ""),
         };
         ensure!(!earlier.is_empty(), "there is no message to reply to");
         // The prompt comes first, since the window then bounds the schemas that get compiled.
-        let prompt = self.prompt(&layout::messages(earlier, &tools, wishes)?, opening)?;
-        let constraint = self.constraint(&tools, wishes)?;
+        let prompt = self.prompt(&layout::messages(earlier, &tools, options)?, opening)?;
+        let constraint = self.constraint(&tools, options)?;
         let vocabulary = self.vocabulary.clone();
-        let reply = Reply::new(vocabulary.pieces(!opening.is_empty()), constraint, &tools, wishes);
-        let (mut completion, ending) = self.write(prompt, reply, wishes, started, on_text)?;
+        let reply = Reply::new(vocabulary.pieces(!opening.is_empty()), constraint, &tools, options);
+        let (mut completion, ending) = self.write(prompt, reply, options, started, on_text)?;
         completion.finished = !matches!(ending, Ending::Cut);
         if let Ending::Calls(calls) = ending {
             if calls.is_empty() && completion.text.trim().is_empty() {
                 // The model found no use for the tools, and still owes an answer.
                 let spent = started.elapsed();
-                let answer =
-                    self.respond(turns, &Wishes { tool_choice: ToolChoice::None, ..wishes.clone() }, on_text)?;
+                let answer = self.respond(
+                    turns,
+                    &GenerationOptions { tool_choice: ToolChoice::None, ..options.clone() },
+                    on_text,
+                )?;
                 return Ok(Completion {
                     text: completion.text + &answer.text,
                     reading: spent + answer.reading,
@@ -200,32 +203,32 @@ impl LanguageModel {
         Ok(completion)
     }
 
-    fn constraint(&mut self, tools: &[Tool], wishes: &Wishes) -> Result<Option<Constraint>> {
-        if tools.is_empty() && wishes.schema.is_none() {
+    fn constraint(&mut self, tools: &[Tool], options: &GenerationOptions) -> Result<Option<Constraint>> {
+        if tools.is_empty() && options.schema.is_none() {
             return Ok(None);
         }
         let grammars = match &mut self.grammars {
             Some(grammars) => grammars,
             unbuilt => unbuilt.insert(Grammars::new(&self.vocabulary)?),
         };
-        grammars.constraint(tools, wishes).map(Some)
+        grammars.constraint(tools, options).map(Some)
     }
 
     fn write(
         &mut self,
         prompt: Vec<u32>,
         mut reply: Reply,
-        wishes: &Wishes,
+        options: &GenerationOptions,
         started: Instant,
         on_text: &mut dyn FnMut(&str) -> bool,
     ) -> Result<(Completion, Ending)> {
-        let limit = wishes.max_tokens.unwrap_or(usize::MAX).min(self.decoder.window() - prompt.len());
+        let limit = options.max_tokens.unwrap_or(usize::MAX).min(self.decoder.window() - prompt.len());
         // Kernels round differently for one row and for many, so what was read before would change the draws.
-        if wishes.seed.is_some() && wishes.temperature > 0.0 {
+        if options.seed.is_some() && options.temperature > 0.0 {
             self.clear_history();
         }
         let reused_tokens = self.decoder.rewind(&mut self.history, &prompt, prompt.len() + limit);
-        let mut sampler = Sampler::new(wishes);
+        let mut sampler = Sampler::new(options);
         let mut completion = Completion { prompt_tokens: prompt.len(), reused_tokens, ..Completion::default() };
         let mut unread = prompt[reused_tokens..].to_vec();
         let mut reading = None;

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::Wishes;
+use super::GenerationOptions;
 use super::grammar::{Allowed, Constraint};
 use super::stops::{Found, Stops};
 use super::tools::{self, CALLS_CLOSE, CALLS_OPEN, Call, Tool};
@@ -36,11 +36,16 @@ pub struct Reply<'a> {
 }
 
 impl<'a> Reply<'a> {
-    pub fn new(pieces: Pieces<'a>, constraint: Option<Constraint>, tools: &[Tool], wishes: &Wishes) -> Self {
-        let part = if wishes.is_constrained() { Part::Undecided } else { Part::Prose };
-        let mut sequences = wishes.stop.clone();
+    pub fn new(
+        pieces: Pieces<'a>,
+        constraint: Option<Constraint>,
+        tools: &[Tool],
+        options: &GenerationOptions,
+    ) -> Self {
+        let part = if options.is_constrained() { Part::Undecided } else { Part::Prose };
+        let mut sequences = options.stop.clone();
         let mut call_starts = Vec::new();
-        if part == Part::Prose && !wishes.tools.is_empty() {
+        if part == Part::Prose && !options.tools.is_empty() {
             // Models also write calls without the markup.
             call_starts.extend(tools.iter().map(Tool::call_start).flat_map(|start| [format!("[{start}"), start]));
             call_starts.push(CALLS_OPEN.into());

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 
-use super::Wishes;
+use super::GenerationOptions;
 
 /// Tokens this much rarer than the likeliest are left out, which keeps the sort short.
 const WEIGHT_MIN: f32 = 1e-9;
@@ -16,11 +16,11 @@ pub struct Sampler {
 }
 
 impl Sampler {
-    pub fn new(wishes: &Wishes) -> Self {
+    pub fn new(options: &GenerationOptions) -> Self {
         Self {
-            temperature: wishes.temperature,
-            top_p: wishes.top_p.unwrap_or(1.0),
-            random: StdRng::seed_from_u64(wishes.seed.unwrap_or_else(rand::random)),
+            temperature: options.temperature,
+            top_p: options.top_p.unwrap_or(1.0),
+            random: StdRng::seed_from_u64(options.seed.unwrap_or_else(rand::random)),
         }
     }
 
@@ -69,7 +69,8 @@ mod tests {
     use super::*;
 
     fn assert_shares(temperature: f32, top_p: Option<f32>, expected: [f32; 4]) {
-        let mut sampler = Sampler::new(&Wishes { temperature, top_p, seed: Some(1), ..Wishes::default() });
+        let mut sampler =
+            Sampler::new(&GenerationOptions { temperature, top_p, seed: Some(1), ..GenerationOptions::default() });
         let logits = [0.1, 0.6, 0.0, 0.3].map(f32::ln);
         let picks: Vec<u32> = (0..5000).map(|_| sampler.pick(&logits).unwrap()).collect();
         for (token, expected) in (0..).zip(expected) {

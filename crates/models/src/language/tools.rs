@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{ToolChoice, Unsupported, Wishes};
+use super::{GenerationOptions, ToolChoice, Unsupported};
 
 /// SmolLM2, Qwen and the Hermes models all learned to put calls between these.
 pub const CALLS_OPEN: &str = "<tool_call>";
@@ -55,13 +55,13 @@ impl Tool {
 }
 
 /// The tools that the caller's choice leaves.
-pub fn offered(wishes: &Wishes) -> Result<Vec<Tool>> {
-    let mut tools: Vec<Tool> = wishes.tools.iter().map(Tool::read).collect::<Result<_>>()?;
+pub fn offered(options: &GenerationOptions) -> Result<Vec<Tool>> {
+    let mut tools: Vec<Tool> = options.tools.iter().map(Tool::read).collect::<Result<_>>()?;
     let mut names = HashSet::new();
     if let Some(twin) = tools.iter().find(|tool| !names.insert(tool.name.as_str())) {
         bail!(Unsupported(format!("two tools are named {}", twin.name)));
     }
-    match &wishes.tool_choice {
+    match &options.tool_choice {
         ToolChoice::Auto => {}
         ToolChoice::None => tools.clear(),
         ToolChoice::Required => {

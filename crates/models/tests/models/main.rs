@@ -6,14 +6,14 @@ mod embedding;
 mod families;
 mod gguf_files;
 mod loopback;
+mod options;
 mod schemas;
 mod tiny;
 mod tools;
-mod wishes;
 
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
-use habitus_models::{Completion, LanguageModel, Turn, Unsupported, Wishes};
+use habitus_models::{Completion, GenerationOptions, LanguageModel, Turn, Unsupported};
 
 const SMALL_MODEL: &str = "HuggingFaceTB/SmolLM2-135M-Instruct";
 
@@ -33,20 +33,20 @@ fn model() -> MutexGuard<'static, LanguageModel> {
 
 /// Also checks that the stream and the returned text agree.
 #[track_caller]
-fn respond(turns: &[Turn], wishes: &Wishes) -> Completion {
+fn respond(turns: &[Turn], options: &GenerationOptions) -> Completion {
     let mut streamed = String::new();
     let mut collect = |piece: &str| {
         streamed += piece;
         true
     };
-    let reply = model().respond(turns, wishes, &mut collect).unwrap();
+    let reply = model().respond(turns, options, &mut collect).unwrap();
     assert_eq!(streamed, reply.text);
     reply
 }
 
 #[track_caller]
-fn assert_unsupported(wishes: &Wishes, expected: &str) {
-    let error = model().respond(&[user("Hello")], wishes, &mut |_| true).unwrap_err();
+fn assert_unsupported(options: &GenerationOptions, expected: &str) {
+    let error = model().respond(&[user("Hello")], options, &mut |_| true).unwrap_err();
     assert!(error.downcast_ref::<Unsupported>().is_some_and(|error| error.0.contains(expected)), "{error:#}");
 }
 

@@ -1,15 +1,15 @@
-use habitus_models::Wishes;
+use habitus_models::GenerationOptions;
 use serde_json::{Value, json};
 
 use crate::{assert_unsupported, respond, user};
 
-fn fitting(schema: Value) -> Wishes {
-    Wishes { schema: Some(schema), max_tokens: Some(80), ..Wishes::default() }
+fn fitting(schema: Value) -> GenerationOptions {
+    GenerationOptions { schema: Some(schema), max_tokens: Some(80), ..GenerationOptions::default() }
 }
 
 #[track_caller]
-fn answer(request: &str, wishes: &Wishes) -> Value {
-    let reply = respond(&[user(request)], wishes);
+fn answer(request: &str, options: &GenerationOptions) -> Value {
+    let reply = respond(&[user(request)], options);
     assert!(reply.finished, "{reply:?}");
     serde_json::from_str(&reply.text).unwrap()
 }
@@ -32,7 +32,8 @@ fn a_schema_holds_at_any_temperature() {
     let schema =
         json!({"type": "array", "items": {"enum": ["é🦀", "a\"b", "<|im_end|>"]}, "minItems": 2, "maxItems": 2});
     for seed in 0..3 {
-        let list = answer("Pick two.", &Wishes { temperature: 5.0, seed: Some(seed), ..fitting(schema.clone()) });
+        let list =
+            answer("Pick two.", &GenerationOptions { temperature: 5.0, seed: Some(seed), ..fitting(schema.clone()) });
         let (list, allowed) = (list.as_array().unwrap(), schema["items"]["enum"].as_array().unwrap());
         assert!(list.len() == 2 && list.iter().all(|item| allowed.contains(item)), "{list:?}");
     }
@@ -48,15 +49,15 @@ fn a_reply_may_be_a_bare_number_or_any_object() {
 #[test]
 fn a_required_property_need_not_be_listed() {
     let schema = json!({"type": "object", "properties": {"a": {"const": 1}}, "required": ["a", "b"]});
-    let reply = respond(&[user("Hello")], &Wishes { max_tokens: Some(12), ..fitting(schema) });
+    let reply = respond(&[user("Hello")], &GenerationOptions { max_tokens: Some(12), ..fitting(schema) });
     assert!(reply.text.starts_with(r#"{"a": 1, "b":"#), "{reply:?}");
 }
 
 #[test]
 fn json_that_is_cut_short_is_unfinished() {
     let turns = [user("Maria is 34 years old.")];
-    assert!(!respond(&turns, &Wishes { max_tokens: Some(3), ..fitting(person()) }).finished);
-    let stopped = respond(&turns, &Wishes { stop: vec![":".into()], ..fitting(person()) });
+    assert!(!respond(&turns, &GenerationOptions { max_tokens: Some(3), ..fitting(person()) }).finished);
+    let stopped = respond(&turns, &GenerationOptions { stop: vec![":".into()], ..fitting(person()) });
     assert_eq!((stopped.text.as_str(), stopped.finished), (r#"{"name""#, false));
 }
 

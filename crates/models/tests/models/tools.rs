@@ -1,4 +1,4 @@
-use habitus_models::{Call, ToolChoice, Turn, Wishes};
+use habitus_models::{Call, GenerationOptions, ToolChoice, Turn};
 use serde_json::{Value, json};
 
 use crate::{assert_unsupported, assistant, model, respond, user};
@@ -24,8 +24,8 @@ fn clock() -> Value {
     json!({"name": "get_time", "description": "Tells the time"})
 }
 
-fn offering(tools: &[Value], tool_choice: ToolChoice) -> Wishes {
-    Wishes { tools: tools.to_vec(), tool_choice, max_tokens: Some(120), ..Wishes::default() }
+fn offering(tools: &[Value], tool_choice: ToolChoice) -> GenerationOptions {
+    GenerationOptions { tools: tools.to_vec(), tool_choice, max_tokens: Some(120), ..GenerationOptions::default() }
 }
 
 fn named(name: &str) -> ToolChoice {
@@ -35,8 +35,9 @@ fn named(name: &str) -> ToolChoice {
 #[test]
 fn a_named_call_fits_its_schema_at_any_temperature() {
     for temperature in [0.0, 3.0] {
-        let wishes = Wishes { temperature, seed: Some(1), ..offering(&[clock(), light()], named("HassLightSet")) };
-        let reply = respond(&[user(REQUEST)], &wishes);
+        let options =
+            GenerationOptions { temperature, seed: Some(1), ..offering(&[clock(), light()], named("HassLightSet")) };
+        let reply = respond(&[user(REQUEST)], &options);
         let [Call { name, arguments }] = &reply.calls[..] else { panic!("{reply:?}") };
         assert_eq!((name.as_str(), reply.text.as_str(), reply.finished), ("HassLightSet", "", true));
         assert_eq!((arguments.as_object().unwrap().len(), &arguments["domain"]), (3, &json!(["light"])));
@@ -47,27 +48,27 @@ fn a_named_call_fits_its_schema_at_any_temperature() {
 
 #[test]
 fn a_required_call_is_made_whatever_the_schema_and_the_stops() {
-    let wishes = Wishes {
+    let options = GenerationOptions {
         schema: Some(json!({"type": "integer"})),
         stop: vec!["name".into()],
         ..offering(&[clock()], ToolChoice::Required)
     };
-    let reply = respond(&[user("Hello")], &wishes);
+    let reply = respond(&[user("Hello")], &options);
     assert_eq!(reply.calls[0], Call { name: "get_time".into(), arguments: json!({}) });
     assert!(reply.text.is_empty() && reply.finished);
 }
 
 #[test]
 fn a_cut_call_is_unfinished_and_shows_nothing() {
-    let wishes = Wishes { max_tokens: Some(12), ..offering(&[light()], ToolChoice::Required) };
-    let reply = respond(&[user(REQUEST)], &wishes);
+    let options = GenerationOptions { max_tokens: Some(12), ..offering(&[light()], ToolChoice::Required) };
+    let reply = respond(&[user(REQUEST)], &options);
     assert_eq!((reply.finished, reply.calls.len(), reply.text.as_str(), reply.completion_tokens), (false, 0, "", 12));
 }
 
 #[test]
 fn a_caller_can_leave_during_a_call() {
-    let wishes = offering(&[clock()], ToolChoice::Required);
-    let reply = model().respond(&[user("Hello")], &wishes, &mut |_| false).unwrap();
+    let options = offering(&[clock()], ToolChoice::Required);
+    let reply = model().respond(&[user("Hello")], &options, &mut |_| false).unwrap();
     assert_eq!((reply.finished, reply.calls.len(), reply.completion_tokens), (false, 0, 1));
 }
 
@@ -90,15 +91,15 @@ fn free_text_turns_into_a_call() {
 
 #[test]
 fn a_reply_cut_in_the_markup_shows_none_of_it() {
-    let wishes = Wishes { max_tokens: Some(2), ..offering(&[clock()], ToolChoice::Auto) };
-    let reply = respond(&habit(r#"{"name": "get_time", "arguments": {}}"#), &wishes);
+    let options = GenerationOptions { max_tokens: Some(2), ..offering(&[clock()], ToolChoice::Auto) };
+    let reply = respond(&habit(r#"{"name": "get_time", "arguments": {}}"#), &options);
     assert_eq!((reply.text.as_str(), reply.finished), ("", false));
 }
 
 #[test]
 fn an_empty_list_of_calls_leads_to_an_answer_without_tools() {
     let turns = habit("[]");
-    let few = |choice| Wishes { max_tokens: Some(12), ..offering(&[clock()], choice) };
+    let few = |choice| GenerationOptions { max_tokens: Some(12), ..offering(&[clock()], choice) };
     let (reply, without_tools) = (respond(&turns, &few(ToolChoice::Auto)), respond(&turns, &few(ToolChoice::None)));
     assert_eq!((reply.text, reply.prompt_tokens), (without_tools.text, without_tools.prompt_tokens));
     assert!(reply.calls.is_empty());
@@ -112,7 +113,7 @@ fn a_result_is_answered_in_text() {
         Turn { role: "tool", content: "The current time is 14:35." },
     ];
     for choice in [ToolChoice::Auto, ToolChoice::None] {
-        let reply = respond(&turns, &Wishes { max_tokens: Some(30), ..offering(&[clock()], choice) });
+        let reply = respond(&turns, &GenerationOptions { max_tokens: Some(30), ..offering(&[clock()], choice) });
         assert!(reply.text.contains("14:35") && reply.calls.is_empty(), "{reply:?}");
         assert!(!reply.text.contains("tool_call"), "{reply:?}");
     }
@@ -120,10 +121,13 @@ fn a_result_is_answered_in_text() {
 
 #[test]
 fn tools_and_a_schema_give_a_call_or_json() {
-    let wishes = Wishes { schema: Some(json!({"enum": ["noon", "night"]})), ..offering(&[clock()], ToolChoice::Auto) };
-    let called = respond(&habit(r#"{"name": "get_time", "arguments": {}}"#), &wishes);
+    let options = GenerationOptions {
+        schema: Some(json!({"enum": ["noon", "night"]})),
+        ..offering(&[clock()], ToolChoice::Auto)
+    };
+    let called = respond(&habit(r#"{"name": "get_time", "arguments": {}}"#), &options);
     assert_eq!((called.calls.len(), called.text.as_str(), called.finished), (1, "", true));
-    let answered = respond(&habit(r#""noon""#), &wishes);
+    let answered = respond(&habit(r#""noon""#), &options);
     assert_eq!((answered.calls.len(), answered.text.as_str(), answered.finished), (0, r#""noon""#, true));
 }
 

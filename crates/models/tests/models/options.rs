@@ -1,13 +1,13 @@
 //! Stop sequences, sampling and cancellation.
 
-use habitus_models::Wishes;
+use habitus_models::GenerationOptions;
 
 use crate::{assistant, model, respond, user};
 
 const CAPITAL: &str = "What is the capital of France?";
 
-fn stopping_at(stop: &str) -> Wishes {
-    Wishes { stop: vec![stop.into()], max_tokens: Some(30), ..Wishes::default() }
+fn stopping_at(stop: &str) -> GenerationOptions {
+    GenerationOptions { stop: vec![stop.into()], max_tokens: Some(30), ..GenerationOptions::default() }
 }
 
 #[test]
@@ -22,15 +22,16 @@ fn the_start_of_a_stop_sequence_is_shown_when_the_reply_ends() {
     // Whether the model goes on after the full stop is a near tie, which a processor's rounding can flip.
     let whole = respond(&turns, &stopping_at(" Paris.!"));
     assert!(whole.text.starts_with(" Paris."), "{whole:?}");
-    let cut = respond(&turns, &Wishes { max_tokens: Some(1), ..stopping_at(" Paris.!") });
+    let cut = respond(&turns, &GenerationOptions { max_tokens: Some(1), ..stopping_at(" Paris.!") });
     assert_eq!((cut.text.as_str(), cut.finished), (" Paris", false));
 }
 
 #[test]
 fn a_seed_repeats_a_sampled_reply() {
     let story = |temperature, top_p, seed| {
-        let wishes = Wishes { temperature, top_p, seed, max_tokens: Some(8), ..Wishes::default() };
-        respond(&[user("Tell a story.")], &wishes).text
+        let options =
+            GenerationOptions { temperature, top_p, seed, max_tokens: Some(8), ..GenerationOptions::default() };
+        respond(&[user("Tell a story.")], &options).text
     };
     let first = story(1.5, None, Some(1));
     assert_eq!(first, story(1.5, None, Some(1)));
@@ -46,7 +47,7 @@ fn a_caller_can_leave_while_the_prompt_is_read() {
         pieces.push(piece.to_owned());
         false
     };
-    let reply = model().respond(&[user(&long)], &Wishes::default(), &mut leave).unwrap();
+    let reply = model().respond(&[user(&long)], &GenerationOptions::default(), &mut leave).unwrap();
     assert_eq!((reply.finished, reply.completion_tokens), (false, 0));
     assert_eq!(pieces, [""]);
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::Value;
 
 #[derive(Clone, Debug, Default)]
-pub struct Wishes {
+pub struct GenerationOptions {
     /// `None` allows a reply up to the end of the window.
     pub max_tokens: Option<usize>,
     /// The text ends before the first of these. They are not looked for inside a call, and JSON
@@ -24,7 +24,7 @@ pub struct Wishes {
     pub tool_choice: ToolChoice,
 }
 
-impl Wishes {
+impl GenerationOptions {
     /// Whether free text is ruled out.
     pub(super) fn is_constrained(&self) -> bool {
         self.schema.is_some() || self.demands_a_call()
