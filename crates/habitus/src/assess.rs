@@ -33,9 +33,9 @@ fn said(row: &Row, request: &Conversation, model: &str) -> Completion {
         finish: Some("stop".to_owned()),
         ..Default::default()
     };
-    // A log's calls are read as their JSON, which is how they are stored.
     let (output, is_whole) = reply.output();
-    let text = output.to_string();
+    // A row holds its reply as that is stored, which tells calls from text. Only reasoning is taken out here.
+    let text = if reply.text.trim() == output.to_string() { reply.text } else { output.to_string() };
     let (prompt_tokens, completion_tokens) =
         row.logged.usage.unwrap_or((estimated_tokens(request.bytes()), estimated_tokens(text.len())));
     Completion {

@@ -5,7 +5,7 @@
 use crate::clock::Clock;
 use crate::import::{self, Columns, Wanted};
 use fastrand::Rng;
-use habitus_cognition::expansion::Wish;
+use habitus_cognition::expansion::Cues;
 use habitus_cognition::memory::claim::Claim;
 use habitus_cognition::memory::mention::Secret;
 use habitus_cognition::memory::{dates, message, percept};
@@ -139,7 +139,7 @@ fn templates_and_slots() {
 #[test]
 fn statements_observations_and_times() {
     let read = |text: &String| {
-        let _ = (Claim::of_statement(text), message::hear(text), percept::perceive(text), Wish::read(text, true));
+        let _ = (Claim::of_statement(text), message::hear(text), percept::perceive(text), Cues::read(text, true));
         let _ = (dates::resolved(text, jiff::civil::date(2026, 1, 31)), Clock(Some(1_770_000_000_000)).read(text));
         let _ = Secret::new(text, &mut |_| true).is_given_away_by(text);
     };

@@ -5,6 +5,7 @@ use crate::backend::{Completion, Models};
 use crate::clock::{Clock, moment};
 use crate::config::{Config, DEFAULT};
 use crate::engine::is_a_refusal;
+use crate::engine::sabotage::SABOTEUR;
 use crate::services::{Asking, Next, Prompting, Report, Services, Setup, Telling};
 use anyhow::Result;
 use fastrand::Rng;
@@ -46,23 +47,6 @@ const SAYINGS: [&str; 8] = [
 ];
 const REPLIES: [&str; 5] =
     ["In the attic.", "", "{\"name\": \"close\", \"arguments\": ", "\0\u{202e}{}{}", "Quillwort"];
-
-thread_local! {
-    /// Set only in the threads that simulate.
-    static SABOTEUR: RefCell<Option<Rng>> = const { RefCell::new(None) };
-}
-
-pub fn sabotaged(jobs: Vec<Job>) -> Vec<Job> {
-    let sabotage = |job: Job| match SABOTEUR.with_borrow_mut(|rng| rng.as_mut().map(|rng| rng.u32(..200))) {
-        Some(0) => Box::new(|| {
-            std::thread::sleep(Duration::from_millis(40));
-            job()
-        }) as Job,
-        Some(1..4) => Box::new(|| std::panic::resume_unwind(Box::new("sabotage"))),
-        _ => job,
-    };
-    jobs.into_iter().map(sabotage).collect()
-}
 
 struct Life {
     rng: Rng,

@@ -45,6 +45,9 @@ pub const MAX_TEXT_BYTES: usize = 64 * 1024;
 /// The entry of `extras` that holds the name of whoever sent the last user message.
 pub const SPEAKER: &str = "messages.name";
 
+/// What stands for a date or a time in a context.
+pub(crate) const CLOCK: &str = "{clock}";
+
 /// A date or a time in a request's instructions.
 pub struct Stamp<'a> {
     pub text: &'a str,
@@ -114,7 +117,7 @@ pub(crate) fn split_clock(text: &str) -> (String, Vec<Stamp<'_>>) {
         let length = date.map(|date| date.tokens).or_else(|| time_length(rest));
         if let Some(length) = length {
             masked += &text[copied..tokens[at].start];
-            masked += "{clock}";
+            masked += CLOCK;
             copied = rest[length - 1].end;
             clock.push(Stamp { text: &text[rest[0].start..copied], date });
         }
@@ -132,17 +135,6 @@ pub fn has_clock(text: &str) -> bool {
     !split_clock(text).1.is_empty()
 }
 
-/// An input without the clock that [`Conversation::input`] puts before it.
-pub fn without_clock(mut input: &str) -> &str {
-    while let Some((stamp, rest)) = input.strip_prefix('[').and_then(|rest| rest.split_once("] "))
-        && stamp.len() < 50
-        && has_clock(stamp)
-    {
-        input = rest;
-    }
-    input
-}
-
 /// Keeps that tools are on offer, and not which.
 fn mask_tools(options: &str) -> String {
     let mut options: Value = serde_json::from_str(options).unwrap_or_default();
@@ -150,6 +142,17 @@ fn mask_tools(options: &str) -> String {
         *tools = true.into();
     }
     options.to_string()
+}
+
+/// An input without the clock that [`Conversation::input`] puts before it, which has at most so many stamps.
+pub fn without_clock(mut input: &str, stamps_max: usize) -> &str {
+    for _ in 0..stamps_max {
+        match input.strip_prefix('[').and_then(|rest| rest.split_once("] ")) {
+            Some((stamp, rest)) if stamp.len() < 50 && split_clock(stamp).0 == CLOCK => input = rest,
+            _ => break,
+        }
+    }
+    input
 }
 
 /// The calls in a reply that is the JSON of one `{"name", "arguments"}` or of several.
@@ -230,6 +233,12 @@ mod tests {
         let at = |time: &str| Conversation::single(Some(&format!("It is {time} on 2026-03-05.")), "Minutes left?");
         assert_eq!(at("08:10").context(false), at("08:45").context(false));
         assert_eq!(at("08:10").input(), "[08:10] [2026-03-05] Minutes left?");
+    }
+
+    #[test]
+    fn a_stamp_that_opens_the_message_is_no_clock() {
+        assert_eq!(without_clock("[08:10] [14:21:09] disk full", 1), "[14:21:09] disk full");
+        assert_eq!(without_clock("[Tue Mar 03 14:21:09 2026] disk full", 9), "[Tue Mar 03 14:21:09 2026] disk full");
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Why a wish cannot be met, or the mind cannot work.
+//! Why a request cannot be met, or the mind cannot work.
 
 /// Each face turns these into its own terms: a status, an exit code, a hint.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, thiserror::Error)]

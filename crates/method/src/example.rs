@@ -25,13 +25,12 @@ pub struct Example {
 }
 
 impl Example {
-    /// One that the owner taught. `input` starts with its clock, if it has one.
+    /// One that the owner taught. Until [`Self::without_clock`], its text is the whole input.
     pub fn new(id: ExampleId, input: &str, output: &str) -> Self {
-        let text = crate::conversation::without_clock(input);
         Self {
             id,
-            clock: input[..input.len() - text.len()].to_owned(),
-            text: text.to_owned(),
+            clock: String::new(),
+            text: input.to_owned(),
             output: output.to_owned(),
             weight: Weight::Verified { batch: 0 },
             author: Author::Owner,
@@ -40,6 +39,13 @@ impl Example {
             successes: 0,
             scene: Scene::default(),
         }
+    }
+
+    /// Moves the clock out of its text. See [`crate::contexts::Frame::stamps_max`].
+    pub fn without_clock(mut self, stamps_max: usize) -> Self {
+        let length = self.text.len() - crate::conversation::without_clock(&self.text, stamps_max).len();
+        self.clock = self.text.drain(..length).collect();
+        self
     }
 }
 

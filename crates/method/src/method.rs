@@ -1,6 +1,5 @@
 //! A method predicts, says how sure it is, says which parts of a request it reads, and describes itself.
 
-use crate::conversation::without_clock;
 use crate::gate::{Outcome, Part};
 use crate::tools::Round;
 use crate::{Description, ExampleId, Output, Request, Terms, Value};
@@ -69,7 +68,7 @@ impl<'a> Query<'a> {
 
     /// The variable text alone.
     pub fn text(&self) -> &'a str {
-        without_clock(self.input)
+        self.input.strip_prefix(&self.request.clock).unwrap_or(self.input)
     }
 
     /// Does once the work that the methods of one `owner` have in common.

@@ -38,10 +38,6 @@ impl Output {
             _ => self.to_string(),
         }
     }
-
-    pub fn calls(&self) -> &[Call] {
-        if let Self::Calls(calls) = self { calls } else { &[] }
-    }
 }
 
 impl std::fmt::Display for Output {

@@ -9,6 +9,8 @@ pub struct Request {
     pub conversation: Conversation,
     /// `tools`, `tool_choice`, `response_format` and the like. Null if it has none.
     pub options: Value,
+    /// The dates and times of its instructions, as they open its input.
+    pub clock: String,
     pub scene: Scene,
     pub limits: Limits,
 }
@@ -24,7 +26,13 @@ pub struct Limits {
 
 impl Request {
     pub fn new(conversation: Conversation, limits: Limits, scenes: &mut Scenes) -> Self {
-        Self { options: conversation.options(), scene: scenes.of(&conversation), conversation, limits }
+        Self {
+            options: conversation.options(),
+            clock: conversation.clock_line(),
+            scene: scenes.of(&conversation),
+            conversation,
+            limits,
+        }
     }
 
     pub fn offers_tools(&self) -> bool {

@@ -12,7 +12,6 @@ use serde_json::{Value, json};
 
 const TODAY: Date = date(2026, 6, 1);
 const PARTS: usize = 10;
-const DATE: usize = 2;
 
 /// The content of each part, as a number.
 type Contents = [u16; PARTS];
@@ -112,7 +111,7 @@ proptest! {
             true => coverage(&vec![(usual, true); 100], &checks),
             false => coverage(&[vec![(usual, true); 100], checks].concat(), &[]),
         };
-        let (enough, unseen, other) = (CHECKS_NEEDED as u16, changed(usual, place, 7), (place + next) % PARTS);
+        let (enough, unseen, other) = (CHECKS_NEEDED as u16, changed(usual, place, 1), (place + next) % PARTS);
         let proven = after(varied(enough, 0));
         prop_assert_eq!(verdict(&proven, unseen), Ok(()));
         prop_assert!(is_unproven(verdict(&proven, changed(unseen, other, 1)), other));
@@ -130,13 +129,19 @@ proptest! {
 }
 
 #[test]
-fn only_a_date_near_today_is_the_clock() {
-    let on = |days_ago: u16| changed([0; PARTS], DATE, days_ago);
-    let coverage = coverage(&(100..130).map(|days_ago| (on(days_ago), true)).collect::<Vec<_>>(), &[]);
-    assert_eq!(
-        [0, 1, 50, 95, 400].map(|days_ago| verdict(&coverage, on(days_ago)).is_ok()),
-        [true, true, false, true, false]
-    );
+fn a_new_date_must_be_the_clock_or_lie_among_those_seen() {
+    let on = |days_ahead: i32| {
+        Conversation::single(Some(&format!("It ends on {}.", TODAY + jiff::Span::new().days(days_ahead))), "Hi")
+    };
+    let passes = |seen: std::ops::Range<i32>, trial: i32, asked: [i32; 4]| {
+        let parts: Vec<Fingerprint> = seen.step_by(2).map(|day| Fingerprint::of(&on(day), false)).collect();
+        let trained = Trained::of(parts.iter().map(|parts| (parts, Outcome::Agreed)));
+        let coverage = Coverage::new(trained, [(&Fingerprint::of(&on(trial), false), Outcome::Agreed)]);
+        asked.map(|day| check(&coverage, on(day), &|_| false, None).is_ok())
+    };
+    // One reply that agrees by chance opens no new range.
+    assert_eq!(passes(-160..-100, -400, [0, -51, -400, 30]), [true, true, false, false]);
+    assert_eq!(passes(100..160, -1, [131, -1, 50, 400]), [true, false, false, false]);
 }
 
 #[test]

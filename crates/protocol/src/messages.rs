@@ -2,6 +2,7 @@
 
 use crate::raw_json::{self, Object};
 use anyhow::{Context, Result, bail};
+use habitus_method::Output;
 use habitus_method::conversation::{Conversation, Role, SPEAKER};
 use habitus_text::tidy::tidy;
 use serde_json::value::RawValue;
@@ -34,9 +35,7 @@ fn unknown_fields(object: &Object, known: &str) -> Map<String, Value> {
     let fields = object.0.iter().filter(|(name, _)| !is_known(name) && !CONSTRAINTS.contains(&name.as_str()));
     let parsed = fields
         .map(|(name, value)| (name.clone(), serde_json::from_str(value.get()).unwrap_or_else(|_| value.get().into())));
-    let is_empty = |value: &Value| {
-        value.is_null() || value.as_array().is_some_and(Vec::is_empty) || value.as_object().is_some_and(Map::is_empty)
-    };
+    let is_empty = |value: &Value| value.is_null() || value.as_array().is_some_and(Vec::is_empty);
     parsed.filter(|(_, value)| !is_empty(value)).collect()
 }
 
@@ -82,16 +81,20 @@ impl<'a> Messages<'a> {
     }
 
     fn extras(&self) -> Result<Option<String>> {
-        let (mut extras, mut speaker) = (self.unknown.clone(), None);
+        let (mut extras, mut names) = (self.unknown.clone(), Vec::new());
         for message in &self.all {
             let message = object(message)?;
-            if role(&message)? == Role::User {
-                speaker = message.string("name").filter(|name| !name.is_empty());
-            }
+            // A tool's name is in its call already.
+            let role = role(&message)?;
+            names.push((role, message.string("name").filter(|name| !name.is_empty() && role != Role::Tool)));
             for (name, value) in unknown_fields(&message, HARMLESS_IN_A_MESSAGE) {
                 let values = extras.entry(format!("{IN_MESSAGES}{name}")).or_insert(Value::Array(Vec::new()));
                 values.as_array_mut().into_iter().for_each(|values| values.push(value.clone()));
             }
+        }
+        let speaker = names.iter_mut().rfind(|(role, _)| *role == Role::User).and_then(|(_, name)| name.take());
+        if names.iter().any(|(_, name)| name.is_some()) {
+            extras.insert(format!("{IN_MESSAGES}earlier_names"), names.into_iter().map(|(_, name)| name).collect());
         }
         extras.extend(speaker.map(|name| (SPEAKER.to_owned(), name.into())));
         extras.sort_keys();
@@ -107,9 +110,17 @@ pub fn read(json: &str) -> Result<Conversation> {
     Messages::of_request(&serde_json::from_str(json)?).context("it has no messages")?.conversation()
 }
 
-pub fn turn(value: &RawValue) -> Result<(Role, String)> {
+fn turn(value: &RawValue) -> Result<(Role, String)> {
     let message = object(value)?;
     Ok((role(&message)?, tidy(&content(&message)?)))
+}
+
+/// An assistant's message as a stored reply. Its text stays text, whatever it looks like.
+pub fn reply(message: &Object, offers_tools: bool) -> Result<String> {
+    let content = tidy(&content(message)?);
+    let has_calls =
+        message.array("tool_calls").is_some_and(|calls| !calls.is_empty()) || message.get("function_call").is_some();
+    Ok(if has_calls { content } else { Output::written(&content).to_stored(offers_tools) })
 }
 
 fn role(message: &Object) -> Result<Role> {
@@ -128,7 +139,7 @@ fn object(value: &RawValue) -> Result<Object<'_>> {
 }
 
 /// A message's text. Tool calls take the place of any words that come with them.
-pub fn content(message: &Object) -> Result<String> {
+fn content(message: &Object) -> Result<String> {
     let mut calls = message.array("tool_calls").unwrap_or_default();
     calls.extend(message.get("function_call"));
     let calls: Vec<String> = calls.into_iter().map(tool_call).collect::<Result<_>>()?;
@@ -178,6 +189,14 @@ mod tests {
 
     fn extras(fields: &str, of_the_message: &str) -> Option<String> {
         read(&format!(r#"{{{fields}"messages":[{{{of_the_message}"role":"user","content":"Hi"}}]}}"#)).unwrap().extras
+    }
+
+    #[test]
+    fn who_spoke_earlier_is_part_of_the_request() {
+        let after = |name: &str| {
+            read(&format!(r#"{{"messages":[{{"role":"user","name":"{name}","content":"I am 9"}},{{"role":"user","name":"Bob","content":"My age?"}}]}}"#)).unwrap()
+        };
+        assert_ne!(after("Ann"), after("Bob"));
     }
 
     #[test]

@@ -4,7 +4,7 @@ use crate::Store;
 use crate::vectors::{short, to_bytes, vector_in};
 use anyhow::Result;
 use habitus_cognition::memory::belief::{Belief, Kind};
-use habitus_cognition::memory::ranking::{CROWDED_MIN, Likeness, SHORTLIST, contrasted, rarity};
+use habitus_cognition::memory::ranking::{CROWDED_MIN, SHORTLIST, Similarity, contrasted, rarity};
 use habitus_cognition::memory::words::terms;
 use habitus_method::stats::dot;
 use habitus_method::{BeliefId, TextId};
@@ -124,7 +124,7 @@ impl Beliefs<'_> {
         Ok(fitting.map(|(belief, own)| (*belief, short(dot(own, vector)))).collect())
     }
 
-    fn contrast(&self, request: &[f32], found: &mut [(Belief, Likeness)]) {
+    fn contrast(&self, request: &[f32], found: &mut [(Belief, Similarity)]) {
         let (held, wanted) =
             (self.store.belief_vectors.borrow(), BTreeSet::from_iter(found.iter().map(|(belief, _)| belief.id)));
         let own: HashMap<BeliefId, &[f32]> =
@@ -146,24 +146,24 @@ impl Beliefs<'_> {
         vector: Option<&[f32]>,
         most: usize,
         is_wanted: impl Fn(&Belief) -> bool,
-    ) -> Result<Vec<(Belief, Likeness)>> {
+    ) -> Result<Vec<(Belief, Similarity)>> {
         let beliefs = self.belief_count()?;
         let crowded = vector.filter(|_| beliefs >= CROWDED_MIN);
         let mut covered = text.map(|text| self.coverage(text, beliefs)).transpose()?;
-        let mut ranked: Vec<(f64, BeliefId, Likeness)> = Vec::new();
-        let mut rank = |belief, likeness: Likeness| ranked.push((likeness.score(), belief, likeness));
+        let mut ranked: Vec<(f64, BeliefId, Similarity)> = Vec::new();
+        let mut rank = |belief, likeness: Similarity| ranked.push((likeness.score(), belief, likeness));
         for (belief, similarity) in
             vector.map(|vector| self.similarities(vector, beliefs)).transpose()?.unwrap_or_default()
         {
             let words = covered.as_mut().map(|covered| covered.remove(&belief).unwrap_or(0.0));
-            rank(belief, Likeness { words, vector: Some(similarity) });
+            rank(belief, Similarity { words, vector: Some(similarity) });
         }
         covered
             .into_iter()
             .flatten()
-            .for_each(|(belief, words)| rank(belief, Likeness { words: Some(words), vector: None }));
+            .for_each(|(belief, words)| rank(belief, Similarity { words: Some(words), vector: None }));
         ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
-        let mut found: Vec<(Belief, Likeness)> = Vec::new();
+        let mut found: Vec<(Belief, Similarity)> = Vec::new();
         for (_, id, likeness) in ranked {
             if found.len() == most.max(crowded.map_or(0, |_| SHORTLIST)) {
                 break;

@@ -1,7 +1,7 @@
 //! What a run is given, and which of those records it reads.
 
 use super::note::{Clue, Note};
-use super::{Cite, Finding, Strategy, Tension, Trigger, Wish};
+use super::{Cite, Cues, Finding, Strategy, Tension, Trigger};
 use crate::memory::belief::Status;
 use habitus_method::conversation::Conversation;
 use habitus_method::{BeliefId, ExampleId};
@@ -17,7 +17,7 @@ pub const JUST_BEFORE_MILLIS: i64 = 20 * 60_000;
 #[derive(Clone, Debug, Default)]
 pub struct Case {
     pub request: String,
-    pub wish: Wish,
+    pub cues: Cues,
     pub reasons: Vec<Trigger>,
     pub level: u8,
     /// The synthesis may stand as the answer: no instructions or earlier turns say how to reply.

@@ -1,6 +1,6 @@
 //! Whether to think further: eight triggers, and seven skips that overrule them.
 
-use super::{Aim, Depth, Settings, Wish};
+use super::{Aim, Cues, Depth, Settings};
 use serde::{Deserialize, Serialize};
 
 const SALIENCE_MIN: f64 = 0.8;
@@ -70,7 +70,7 @@ pub enum Skip {
 pub struct Situation {
     pub thinking: Thinking,
     /// `None` for the mind's own reflection.
-    pub wish: Option<Wish>,
+    pub cues: Option<Cues>,
     pub has_a_pick: bool,
     pub salience: f64,
     pub has_conflict: bool,
@@ -96,14 +96,14 @@ pub struct Decision {
 
 impl Situation {
     fn triggers(&self) -> Vec<Trigger> {
-        let wish = self.wish.unwrap_or_default();
+        let cues = self.cues.unwrap_or_default();
         let triggers = [
-            (Trigger::HighSalience, wish.is_urgent || self.salience >= SALIENCE_MIN),
-            (Trigger::HardRequest, wish.aim.is_some()),
-            (Trigger::Ambiguity, wish.is_ambiguous),
+            (Trigger::HighSalience, cues.is_urgent || self.salience >= SALIENCE_MIN),
+            (Trigger::HardRequest, cues.aim.is_some()),
+            (Trigger::Ambiguity, cues.is_ambiguous),
             (Trigger::Conflict, self.has_conflict),
             (Trigger::OpenQuestions, self.has_open_questions),
-            (Trigger::SelfModel, wish.is_about_the_mind),
+            (Trigger::SelfModel, cues.is_about_the_mind),
             (Trigger::AgendaPick, self.has_a_pick),
             (Trigger::Health, self.is_unwell),
             (Trigger::Forced, self.thinking == Thinking::Forced),
@@ -112,14 +112,14 @@ impl Situation {
     }
 
     pub fn decide(&self, settings: &Settings) -> Decision {
-        let (reasons, depth) = (self.triggers(), self.wish.map(|wish| wish.depth));
+        let (reasons, depth) = (self.triggers(), self.cues.map(|cues| cues.depth));
         let is_free = self.thinking != Thinking::Forced;
         // Nobody retries the mind's own agenda.
-        let repeats_max = if self.wish.is_some() { REPEATS_MAX } else { 1 };
+        let repeats_max = if self.cues.is_some() { REPEATS_MAX } else { 1 };
         let skips = [
             (Skip::Disabled, self.thinking == Thinking::Off),
             (Skip::ToolOrStructuredReply, self.is_structured),
-            (Skip::LowSignal, is_free && self.wish.is_none() && !self.has_a_pick),
+            (Skip::LowSignal, is_free && self.cues.is_none() && !self.has_a_pick),
             (Skip::SimpleRequest, is_free && depth == Some(Depth::Simple)),
             (Skip::DirectAnswerSuffices, is_free && depth == Some(Depth::Direct)),
             (Skip::NoTrigger, reasons.is_empty()),
@@ -129,7 +129,7 @@ impl Situation {
             (Skip::Rumination, is_free && self.repeats >= repeats_max),
         ];
         let skipped_reason = skips.into_iter().find(|(_, holds)| *holds).map(|(skip, _)| skip);
-        let level = match self.wish.and_then(|wish| wish.aim) {
+        let level = match self.cues.and_then(|cues| cues.aim) {
             _ if skipped_reason.is_some() => 0,
             Some(Aim::Diagnosis) => DIAGNOSIS_LEVEL,
             _ => settings.level,
@@ -148,8 +148,8 @@ mod tests {
     use super::*;
 
     fn asking(request: &str) -> Situation {
-        let wish = Some(Wish::read(request, false));
-        Situation { thinking: Thinking::Auto, wish, has_model: true, ..Situation::default() }
+        let cues = Some(Cues::read(request, false));
+        Situation { thinking: Thinking::Auto, cues, has_model: true, ..Situation::default() }
     }
 
     fn decided(situation: Situation) -> Decision {
@@ -171,7 +171,7 @@ mod tests {
             (Trigger::Conflict, Situation { has_conflict: true, ..open() }),
             (Trigger::OpenQuestions, Situation { has_open_questions: true, ..open() }),
             (Trigger::SelfModel, asking("Tell me about your mistakes.")),
-            (Trigger::AgendaPick, Situation { wish: None, has_a_pick: true, ..open() }),
+            (Trigger::AgendaPick, Situation { cues: None, has_a_pick: true, ..open() }),
             (Trigger::Health, Situation { is_unwell: true, ..open() }),
         ];
         for (trigger, situation) in cases {
@@ -182,7 +182,7 @@ mod tests {
 
     #[test]
     fn each_skip_overrules_the_triggers_from_its_line_on() {
-        let (hard, pick) = (|| asking(HARD), || Situation { wish: None, has_a_pick: true, ..asking(OPEN) });
+        let (hard, pick) = (|| asking(HARD), || Situation { cues: None, has_a_pick: true, ..asking(OPEN) });
         let conflicted = |request| Situation { has_conflict: true, ..asking(request) };
         let cases = [
             (Skip::LowSignal, pick(), Situation { has_a_pick: false, is_unwell: true, ..pick() }),
@@ -229,7 +229,7 @@ mod tests {
         ];
         for (aim, request, level) in kinds {
             assert_eq!(
-                (Wish::read(request, false).aim, decided(asking(request)).max_strategy_level),
+                (Cues::read(request, false).aim, decided(asking(request)).max_strategy_level),
                 (Some(aim), level)
             );
         }

@@ -47,8 +47,8 @@ impl<'a> Ladder<'a> {
 
     /// It asks what is behind something, and there are records to go by.
     pub(super) fn is_an_inquiry(&self) -> bool {
-        let wish = self.case.wish;
-        !self.clues.is_empty() && !wish.is_about_the_mind && wish.aim.is_none_or(|aim| aim == Aim::Diagnosis)
+        let cues = self.case.cues;
+        !self.clues.is_empty() && !cues.is_about_the_mind && cues.aim.is_none_or(|aim| aim == Aim::Diagnosis)
     }
 
     pub fn climb(&mut self) -> Result<(), String> {
@@ -126,7 +126,7 @@ impl<'a> Ladder<'a> {
             first: String,
             second: String,
         }
-        let (first, second) = match self.case.wish.aim {
+        let (first, second) = match self.case.cues.aim {
             Some(Aim::Diagnosis) => ("the usual cause", "a less obvious cause"),
             _ => ("what has to be weighed against what", "a less obvious option"),
         };

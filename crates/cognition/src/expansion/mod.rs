@@ -17,7 +17,7 @@ mod sameness;
 mod settings;
 mod suspects;
 mod synthesis;
-mod wish;
+mod triggers;
 
 pub use case::{Case, JUST_BEFORE_MILLIS, Thinker};
 pub use decision::{Decision, Situation, Skip, Thinking, Trigger};
@@ -27,4 +27,4 @@ pub use prompts::STEP_SCHEMA;
 pub use report::Report;
 pub use result::{Cite, Finding, Findings, Hypothesis, Leap, OutputMode, RESULT_SCHEMA, Strategy, Tension};
 pub use settings::Settings;
-pub use wish::{Aim, Depth, Wish};
+pub use triggers::{Aim, Cues, Depth};

@@ -2,7 +2,7 @@
 
 use super::amounts::{Amount, amounts};
 use super::phrases::Phrased;
-use super::wish::TROUBLE;
+use super::triggers::TROUBLE;
 use crate::memory::belief::{Kind, Moment, Status};
 use crate::memory::vocabulary::{is_stop_word, verb};
 use crate::memory::words::{Word, stem, words};

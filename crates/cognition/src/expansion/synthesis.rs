@@ -36,7 +36,7 @@ impl Ladder<'_> {
             self.suspect.is_some() && found.hypotheses.iter().any(|own| own.scores.confidence >= FAIR_MIN);
         let is_a_guess = self.conflict.is_none() && self.gap.is_none() && !has_a_fair_suspect;
         let stands_alone =
-            if self.case.wish.is_about_the_mind { !on_record.is_empty() } else { self.is_an_inquiry() && !is_a_guess };
+            if self.case.cues.is_about_the_mind { !on_record.is_empty() } else { self.is_an_inquiry() && !is_a_guess };
         let (mode, lines): (_, Vec<String>) = if stands_alone && self.case.may_answer {
             (OutputMode::Findings, on_record.into_iter().chain(texts(&found.questions)).collect())
         } else {

@@ -15,12 +15,12 @@ const CONTRAST: f32 = 0.6;
 
 /// How like a request a belief is. Either part is missing if it was not looked at.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Likeness {
+pub struct Similarity {
     pub words: Option<f64>,
     pub vector: Option<f64>,
 }
 
-impl Likeness {
+impl Similarity {
     pub fn score(self) -> f64 {
         let score = match (self.words, self.vector) {
             (Some(words), Some(vector)) => WORDS_SHARE * words + (1.0 - WORDS_SHARE) * vector,

@@ -53,6 +53,7 @@ pub(super) fn clear(
     text: TextId,
     path: Path,
 ) -> Result<Result<Cleared, Refusal<String>>, Fault> {
+    turn.inputs.vouch_for(request, text)?;
     Ok(match turn.inputs.look(|tables| tables.gate(request, claimant, text))? {
         Some(Refusal { why, is_unproven }) => Err(Refusal { why: turn.inputs.text(why)?, is_unproven }),
         None => Ok(Cleared { claimant, text, path }),

@@ -3,7 +3,7 @@
 use super::inputs::unreadable;
 use super::processes::HOUR;
 use super::{Claimant, Effect, Fault, Path, Pending, Recalled, Step, Turn, exit, guidance, keeping, recalling};
-use habitus_cognition::expansion::{Aim, Decision, Depth, OutputMode, Report, Situation, Thinking, Wish};
+use habitus_cognition::expansion::{Aim, Cues, Decision, Depth, OutputMode, Report, Situation, Thinking};
 use habitus_cognition::memory::belief::{Belief, Kind, Status};
 use habitus_cognition::memory::percept::perceive;
 use habitus_cognition::memory::words::{overlap, terms};
@@ -23,7 +23,7 @@ const FINDINGS_TOKENS: usize = 256;
 pub struct Brief {
     pub matter: Matter,
     pub topic: TextId,
-    pub wish: Wish,
+    pub cues: Cues,
     pub decision: Decision,
     pub may_answer: bool,
 }
@@ -118,23 +118,23 @@ pub(super) fn expand(
     let ids: Vec<BeliefId> = recalled.iter().filter_map(Recalled::belief).collect();
     let said = conversation.turns.last().filter(|(role, _)| *role == Role::User).map(|(_, text)| text.as_str());
     let is_off = request.thinking == Thinking::Off;
-    let wish = Wish::read(said.filter(|_| !is_off).unwrap_or_default(), !ids.is_empty());
+    let cues = Cues::read(said.filter(|_| !is_off).unwrap_or_default(), !ids.is_empty());
     let mut situation = Situation {
         thinking: request.thinking,
-        wish: Some(wish),
+        cues: Some(cues),
         has_model: request.permits.model,
         is_structured: said.is_none() || conversation.offers_tools() || conversation.wants_json(),
         ..Situation::default()
     };
     // A follow-up is recalled by, and thought about with, the message before it.
     let topic = request.recalls.unwrap_or(request.readings[0].input);
-    if !is_off && (wish.depth == Depth::Open || request.thinking == Thinking::Forced) {
+    if !is_off && (cues.depth == Depth::Open || request.thinking == Thinking::Forced) {
         note_recent_runs(turn, &mut situation)?;
         note_what_is_recalled(turn, &mut situation, topic, &ids)?;
     }
     let has_room = request.stops.is_empty() && request.max_tokens.is_none_or(|most| most >= FINDINGS_TOKENS);
     let may_answer = has_room && conversation.instructions() == 0;
-    start_or_skip(turn, &situation, |decision| Brief { matter: Matter::Request(id), topic, wish, decision, may_answer })
+    start_or_skip(turn, &situation, |decision| Brief { matter: Matter::Request(id), topic, cues, decision, may_answer })
 }
 
 /// A reflection has picked an item of the agenda, with the runs on it since there was news, or found none.
@@ -148,16 +148,16 @@ pub(super) fn on_mused(turn: &mut Turn, pick: Option<(QuestionId, usize)>, has_m
         has_model,
         ..Situation::default()
     };
-    let (mut topic, mut wish) = (TextId(0), Wish::default());
+    let (mut topic, mut cues) = (TextId(0), Cues::default());
     if let Some(question) = &question {
         note_recent_runs(turn, &mut situation)?;
         let words = question.line.spelled(|id| turn.inputs.text(id))?;
         topic = turn.inputs.keep(&words)?;
-        wish.is_about_the_mind = matches!(question.doubt, Doubt::Tension(_));
-        wish.aim = matches!(question.doubt, Doubt::Open(_)).then_some(Aim::Research);
+        cues.is_about_the_mind = matches!(question.doubt, Doubt::Tension(_));
+        cues.aim = matches!(question.doubt, Doubt::Open(_)).then_some(Aim::Research);
     }
     let matter = Matter::Agenda(pick.map(|(id, _)| id).unwrap_or_default());
-    start_or_skip(turn, &situation, |decision| Brief { matter, topic, wish, decision, may_answer: true }).map(drop)
+    start_or_skip(turn, &situation, |decision| Brief { matter, topic, cues, decision, may_answer: true }).map(drop)
 }
 
 pub(super) fn on_expanded(

@@ -70,7 +70,11 @@ pub(super) fn guide_with(
                 let (input, output) = (turn.inputs.text(*input)?, turn.inputs.text(*output)?);
                 // What held at another time may be stale, unless it is a label.
                 let is_timeless = from_a_head.contains(item);
-                let input = if is_timeless { Some(without_clock(&input)) } else { input.strip_prefix(&clock) };
+                let input = if is_timeless {
+                    Some(without_clock(&input, clock.matches('[').count()))
+                } else {
+                    input.strip_prefix(&clock)
+                };
                 let Some(input) = input.filter(|input| input.len() + output.len() <= EXAMPLE_BYTES_MAX) else {
                     continue;
                 };

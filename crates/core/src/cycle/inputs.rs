@@ -196,6 +196,20 @@ impl<'a> Inputs<'a> {
         self.tables.text(id)
     }
 
+    /// A replay reads the texts behind a recorded input, so that one which was altered or erased is noticed.
+    pub(super) fn vouch_for(&mut self, request: &Submission, answer: TextId) -> Result<(), Fault> {
+        if self.played.is_some() {
+            self.conversation(request)?;
+            request
+                .readings
+                .iter()
+                .map(|reading| reading.input)
+                .chain([answer])
+                .try_for_each(|id| self.text(id).map(drop))?;
+        }
+        Ok(())
+    }
+
     pub(super) fn method(&mut self, body: TextId) -> Result<Arc<CodeMethod>, Fault> {
         self.tables.method(body)
     }

@@ -4,7 +4,7 @@ use super::guidance::quoted;
 use super::processes::View;
 use super::{Fault, Features, Recalled, RecalledBelief, Step, Subject, Thought, Turn, Write};
 use habitus_cognition::memory::belief::{Belief, Kind, Moment, Status};
-use habitus_cognition::memory::ranking::{Likeness, RELEVANCE_SPREAD, relevance_min};
+use habitus_cognition::memory::ranking::{RELEVANCE_SPREAD, Similarity, relevance_min};
 use habitus_cognition::records::Line;
 use habitus_method::stats::rounded;
 use habitus_method::{BeliefId, RequestId};
@@ -17,7 +17,7 @@ const REMINDER_MIN: f64 = 0.2;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Remembered {
     pub belief: BeliefId,
-    pub likeness: Likeness,
+    pub likeness: Similarity,
     pub confidence: f64,
 }
 

@@ -5,7 +5,7 @@ use super::{Features, Lapse, MindMode, Path, Persisted, Process, Purpose, Subjec
 use habitus_cognition::expansion::{Skip, Trigger};
 use habitus_cognition::memory::belief::{Kind, Status};
 use habitus_cognition::memory::message::Intent;
-use habitus_cognition::memory::ranking::Likeness;
+use habitus_cognition::memory::ranking::Similarity;
 use habitus_cognition::records::{ActionState, Line, Occasion, QuestionOutcome};
 use habitus_cognition::spaces::graph::EdgeKind;
 use habitus_method::{ActionId, BeliefId, ExampleId, GoalId, MethodId, ObservationId, QuestionId, SpaceId, TextId};
@@ -147,7 +147,7 @@ pub enum Step {
     },
     BeliefRetrieved {
         belief: BeliefId,
-        likeness: Likeness,
+        likeness: Similarity,
     },
     FactsRecalled {
         facts: Vec<RecalledBelief>,

@@ -104,7 +104,7 @@ pub fn question(session: &Session, command: QuestionCommand) -> Result<()> {
         }
         QuestionCommand::List(listing) => {
             catch_up_on_life(&session.services)?;
-            session.services.active_learning().wonder()?;
+            session.services.active_learning().question_candidates()?;
             return session.show_all(
                 &listed(&session.services, &listing, records::Question::of)?,
                 "There are no questions.",

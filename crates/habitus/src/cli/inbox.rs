@@ -14,7 +14,7 @@ const WORDINGS_SHOWN: usize = 12;
 
 pub fn run(session: &Session, with_spaces: bool) -> Result<()> {
     catch_up_on_life(&session.services)?;
-    session.services.active_learning().wonder()?;
+    session.services.active_learning().question_candidates()?;
     let (waiting, agenda) = (inbox(&session.services)?, agenda(&session.services)?);
     let spaces = if with_spaces || !session.json { suggestions(&session.services)? } else { Vec::new() };
     if session.json {

@@ -1,9 +1,9 @@
 //! `method list`, `show`, `approve` and `disable`
 
 use super::args::{MethodCommand, Named};
-use super::fitted::fitted_row;
+use super::fitted::{self, fitted_row};
 use super::report::show_list;
-use super::{Session, counted, excerpt, fitted, method_files};
+use super::{Session, counted, excerpt, method_files};
 use crate::library::Entry;
 use crate::report::code::{advice, answer_of, origin, what_it_needs};
 use crate::report::method::{Method, summaries};

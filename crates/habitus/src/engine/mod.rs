@@ -2,6 +2,8 @@
 
 mod pool;
 mod replay;
+#[cfg(test)]
+pub mod sabotage;
 mod tables;
 
 pub use pool::Pool;

@@ -134,7 +134,7 @@ impl Tables for Lookups<'_> {
 
     fn pool(&mut self, jobs: Vec<Job>) -> Vec<Result<Yield, Lapse>> {
         #[cfg(test)]
-        let jobs = crate::simulation::sabotaged(jobs);
+        let jobs = super::sabotage::sabotaged(jobs);
         self.0
             .pool
             .borrow_mut()

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use habitus_method::conversation::{Conversation, Role};
-use habitus_protocol::messages::{Messages, content};
+use habitus_protocol::messages::{Messages, reply};
 
 use super::columns::{self, Side};
 use super::rows::check;
@@ -39,17 +39,18 @@ impl<'a> Chat<'a> {
                 .filter(|row| check(row, Wanted::Examples).is_ok());
             return Ok(Row { line, logged: Logged::of(row), ..read.unwrap_or_default() });
         }
-        let Conversation { mut turns, tools, extras } = self.0.conversation()?;
-        let reply = turns.pop_if(|(role, _)| *role == Role::Assistant);
+        let conversation = self.0.conversation()?;
+        let (offers_tools, Conversation { mut turns, tools, extras }) = (conversation.offers_tools(), conversation);
+        let last = turns.pop_if(|(role, _)| *role == Role::Assistant).and_then(|_| Object::of(self.0.all.last()?));
         ensure!(
             turns.last().is_some_and(|(role, _)| matches!(role, Role::User | Role::Tool)),
             "the request does not end with a user or tool message; add one or delete the row"
         );
         let turns = turns.into_iter().map(|(role, content)| Turn { role: role.name().to_owned(), content }).collect();
-        let output = match (wanted, reply) {
+        let output = match (wanted, last) {
             (Wanted::Requests, _) => None,
-            (_, Some((_, reply))) if columns.output.is_none() => Some(reply),
-            _ => Some(tidy(&reply_beside(row, columns)?)),
+            (_, Some(last)) if columns.output.is_none() => Some(reply(&last, offers_tools)?),
+            _ => Some(reply_beside(row, columns, offers_tools)?),
         };
         Ok(Row { line, turns, tools, extras, output, ..Row::default() })
     }
@@ -61,7 +62,7 @@ pub fn without_envelope(logged: Object) -> Object {
 }
 
 /// The reply in a field of its own: an API response, a message, or a plain value.
-fn reply_beside(row: &Object, columns: &Columns) -> Result<String> {
+fn reply_beside(row: &Object, columns: &Columns, offers_tools: bool) -> Result<String> {
     let names = row.names();
     ensure!(
         columns.output.is_some() || names.iter().any(|name| Side::Output.usually_named(name)),
@@ -69,7 +70,7 @@ fn reply_beside(row: &Object, columns: &Columns) -> Result<String> {
     );
     let (_, value) = row.0[columns::choose_output(&names, columns)?];
     let Some(response) = Object::of(value).map(without_envelope) else {
-        return raw_json::text(value);
+        return raw_json::text(value).map(|text| tidy(&text));
     };
     ensure!(response.get("error").is_none(), "the response is an error, not a reply; delete the row");
     let choice = match response.array("choices") {
@@ -82,11 +83,11 @@ fn reply_beside(row: &Object, columns: &Columns) -> Result<String> {
         bail!("the reply was cut short ({ending}); complete it or delete the row");
     }
     match choice.object("message") {
-        Some(message) => content(&message),
-        None if choice.string("role").as_deref() == Some("assistant") => content(&choice),
+        Some(message) => reply(&message, offers_tools),
+        None if choice.string("role").as_deref() == Some("assistant") => reply(&choice, offers_tools),
         None if choice.get("delta").is_some() => {
             bail!("the response is one piece of a stream; log the whole reply")
         }
-        None => raw_json::text(value),
+        None => raw_json::text(value).map(|text| tidy(&text)),
     }
 }

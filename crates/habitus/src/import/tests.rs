@@ -287,3 +287,14 @@ fn a_gzipped_file_reads_as_the_plain_one() {
     assert_eq!(examples("t.CSV.GZ", zipped("input;output\na;b\n")), examples("t.csv", "input,output\na,b\n"));
     assert_refused("log.jsonl.gz", &zipped(first)[..20], &["log.jsonl.gz", "cut off"]);
 }
+
+#[test]
+fn a_logged_text_that_looks_like_a_call_is_not_read_as_one() {
+    let written = r#"{"name":"dim","arguments":{}}"#;
+    let row = serde_json::json!({
+        "request": {"messages": [{"role": "user", "content": "Show a call"}], "tools": [{"name": "dim"}]},
+        "response": {"choices": [{"message": {"role": "assistant", "content": written}}]},
+    });
+    let stored = parse_as(Wanted::Examples, "log.jsonl", row.to_string()).unwrap().remove(0).output.unwrap();
+    assert_eq!(habitus_method::Output::from_stored(&stored, true), habitus_method::Output::written(written));
+}

@@ -88,11 +88,17 @@ impl Gatekeeper<'_> {
         // A call that was taught with no list of tools is meant for any list, and is held to this one's schema.
         let is_for_any_tools =
             request.offers_tools() && store.contexts().context_outline(reader.context)?.tools.is_none();
+        // The command was a call, so its approval holds for any time of day here too.
+        let is_timeless = entry.id != reader.id && reader.steering.approved;
         let claim = Claim {
             output: &output,
             status: Some(&entry.status()),
             is_repeat,
-            reads: &|part| reader.method.reads(part) || part == Part::Tools && is_for_any_tools,
+            reads: &|part| {
+                reader.method.reads(part)
+                    || part == Part::Tools && is_for_any_tools
+                    || is_timeless && matches!(part, Part::Time(_))
+            },
             parts: &*self.evidence.fingerprint(outline, reader.context)?,
             coverage: &*self.evidence.coverage(reader.id)?,
         };

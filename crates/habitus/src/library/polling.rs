@@ -6,7 +6,7 @@ use crate::filing::{ContextFinder, SceneCache};
 use anyhow::Result;
 use habitus_core::cycle::{Listed, Reading, Submission};
 use habitus_core::router::{Ballot, Offer, Opinion, Poll, Topic, Vote, Voter};
-use habitus_method::tools::Round;
+use habitus_method::tools::{Call, Round};
 use habitus_method::{
     ContextId, Guess, Learner, Limits, Matching, Output, Prediction, Query, Request, Runtime, Stage, TextId, Training,
     Value,
@@ -134,8 +134,7 @@ impl Pollster<'_> {
             let Some(round) = round.as_ref().filter(|_| self.store.fits().has_parts().unwrap_or(false)) else {
                 return Ok(None);
             };
-            request =
-                Request { conversation: round.command_in(&request.conversation), ..Request::clone(&request) }.into();
+            request = self.scenes.request(round.command_in(&request.conversation), request.limits.clone()).into();
             readings = ContextFinder(self.store).readings(&request.conversation)?;
         }
         let scopes = self.scopes(&request, &readings)?;
@@ -221,11 +220,13 @@ impl Canvass<'_> {
     fn is_to_the_point(&self, prediction: &Prediction, scope: &Scope) -> bool {
         let calls = match prediction {
             Prediction::Unlike => return false,
-            Prediction::Guess(guess) => guess.output.as_ref().map_or(&[][..], Output::calls),
+            Prediction::Guess(guess) => {
+                guess.output.as_ref().map(|output| Call::all_in(&output.to_string())).unwrap_or_default()
+            }
             _ => return self.topic != Topic::Command,
         };
         match (self.topic, self.round) {
-            (Topic::Command, Some(round)) => matches!(calls, [only] if only.key() == round.call.key()),
+            (Topic::Command, Some(round)) => matches!(&calls[..], [only] if only.key() == round.call.key()),
             (Topic::Request, _) if scope.is_borrowed => !calls.is_empty(),
             _ => true,
         }

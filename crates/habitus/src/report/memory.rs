@@ -3,7 +3,7 @@
 use super::records;
 use anyhow::Result;
 use habitus_cognition::memory::belief::Belief;
-use habitus_cognition::memory::ranking::Likeness;
+use habitus_cognition::memory::ranking::Similarity;
 use habitus_core::cycle::Noted;
 use habitus_method::{BeliefId, TextId};
 use habitus_store::{Erased, Store};
@@ -69,8 +69,8 @@ pub fn totals(noted: &[Noted]) -> NotedTotals {
     }
 }
 
-pub fn recalled(store: &Store, found: &[(Belief, Likeness)]) -> Result<Vec<Value>> {
-    let one = |(belief, likeness): &(Belief, Likeness)| {
+pub fn recalled(store: &Store, found: &[(Belief, Similarity)]) -> Result<Vec<Value>> {
+    let one = |(belief, likeness): &(Belief, Similarity)| {
         let mut fields = json!(records::Belief::of(store, belief)?);
         (fields["score"], fields["words"], fields["vector"]) =
             (likeness.score().into(), likeness.words.into(), likeness.vector.into());

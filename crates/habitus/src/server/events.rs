@@ -23,7 +23,7 @@ const POLL: Duration = Duration::from_millis(100);
 
 #[derive(serde::Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Wish {
+pub struct Subscription {
     /// A cycle's number. By default the stream starts now.
     after: Option<u64>,
     /// Names of events, with commas between them.
@@ -58,10 +58,10 @@ pub async fn stream(
     State(app): State<Arc<App>>,
     Extension(mind): Extension<Arc<Mind>>,
     headers: HeaderMap,
-    wish: Result<Query<Wish>, QueryRejection>,
+    subscription: Result<Query<Subscription>, QueryRejection>,
 ) -> Response {
     let subscribe = async {
-        let Query(wish) = wish.map_err(|error| Failure::invalid(error.body_text()))?;
+        let Query(subscription) = subscription.map_err(|error| Failure::invalid(error.body_text()))?;
         let place = app
             .subscribers
             .clone()
@@ -75,7 +75,13 @@ pub async fn stream(
         let (sender, mut receiver) = channel(256);
         std::thread::spawn(move || {
             let _place = place;
-            follow(&store, resumed.or(wish.after).unwrap_or(latest), wish.only.as_deref(), &app, &sender)
+            follow(
+                &store,
+                resumed.or(subscription.after).unwrap_or(latest),
+                subscription.only.as_deref(),
+                &app,
+                &sender,
+            )
         });
         let events = futures_util::stream::poll_fn(move |context| {
             receiver.poll_recv(context).map(|event| event.map(Ok::<_, Infallible>))

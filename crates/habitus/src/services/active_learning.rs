@@ -72,7 +72,7 @@ impl ActiveLearning<'_> {
     }
 
     /// Keeps one open question for each candidate that verified examples could settle, unless the owner dismissed one.
-    pub fn wonder(&self) -> Result<()> {
+    pub fn question_candidates(&self) -> Result<()> {
         let mut candidates = self.store.methods().candidates()?;
         let lacking = |stored: &StoredMethod| ACTIVE_CASES.saturating_sub(stored.standing.cases.len());
         for (id, probe) in self.store.records().find_all::<Question>(Query::Open)?.iter().filter_map(probe_of) {

@@ -131,7 +131,7 @@ impl Gatherer<'_> {
         let level = brief.decision.max_strategy_level;
         let far_from = (level >= Strategy::Bisociations as u8).then(|| self.vector_of(&request)).flatten();
         let case = Case {
-            wish: brief.wish,
+            cues: brief.cues,
             reasons: brief.decision.reasons.clone(),
             level,
             may_answer: brief.may_answer,

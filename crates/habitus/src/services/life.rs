@@ -185,7 +185,7 @@ impl Life<'_> {
     /// Takes stock, looks for questions that would settle methods, and thinks over an item of the agenda.
     pub fn reflect(&self) -> Result<()> {
         self.engine.during(MindMode::Reflecting, || {
-            self.active_learning.wonder()?;
+            self.active_learning.question_candidates()?;
             let stock = self.stock().context("cannot take stock")?;
             self.engine.submit(Durability::Logged, |_| Ok(Some(Event::Reflected(stock))))?;
             self.expander.muse()

@@ -10,7 +10,7 @@ use anyhow::{Result, bail, ensure};
 use habitus_cognition::memory::STATEMENT_BYTES_MAX;
 use habitus_cognition::memory::belief::{Belief, Moment};
 use habitus_cognition::memory::message::to_remember;
-use habitus_cognition::memory::ranking::Likeness;
+use habitus_cognition::memory::ranking::Similarity;
 use habitus_core::cycle::{Effect, Event, Forgetting, Noted, OWNER, Statement};
 use habitus_method::Error;
 use habitus_store::{Durability, Erased, Store};
@@ -94,7 +94,7 @@ impl Memory<'_> {
     }
 
     /// Leaves no trace of the text.
-    pub fn recall_beliefs(&self, text: &str, by: By, most: usize) -> Result<Vec<(Belief, Likeness)>> {
+    pub fn recall_beliefs(&self, text: &str, by: By, most: usize) -> Result<Vec<(Belief, Similarity)>> {
         ensure!(!text.trim().is_empty(), Error::refused("there is nothing to recall by"));
         ensure!(
             text.len() <= QUERY_BYTES_MAX,

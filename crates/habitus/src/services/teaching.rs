@@ -1,7 +1,6 @@
 //! Teaching, feedback and answers to the mind's questions, and the training that follows them.
 
-use super::active_learning::ActiveLearning;
-use super::active_learning::probe_of;
+use super::active_learning::{ActiveLearning, probe_of};
 use super::imitation::SURVEYED_MAX;
 use super::memory::checked;
 use super::steering::Steward;
@@ -77,7 +76,7 @@ impl Teacher<'_> {
             self.tutor.ask_for_code(&mut learned, 1)?;
         }
         self.embeddings.place_examples()?;
-        self.active_learning.wonder()?;
+        self.active_learning.question_candidates()?;
         Ok(Teaching { taken, learned })
     }
 
@@ -116,7 +115,7 @@ impl Teacher<'_> {
             learned.iter_mut().take(1).for_each(|learned| learned.changed.push(method));
         }
         self.embeddings.place_examples()?;
-        self.active_learning.wonder()?;
+        self.active_learning.question_candidates()?;
         Ok(learned)
     }
 

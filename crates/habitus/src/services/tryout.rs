@@ -93,7 +93,7 @@ impl Tryout<'_> {
         for (fit, input) in fits {
             let input = self.store.texts().text(input)?;
             for fitted in fit.methods.iter().filter(|fitted| resembles(fitted.learner)) {
-                if let Some(text) = fitted.method.embeds(without_clock(&input)) {
+                if let Some(text) = fitted.method.embeds(input.strip_prefix(&request.clock).unwrap_or(&input)) {
                     self.embeddings.vectors(&[text])?;
                 }
                 if let Prediction::Guess(guess) =

@@ -4,6 +4,7 @@ use super::workbench::{Bench, Searches};
 use super::{Job, Lessons, Trainer};
 use crate::library::Summary;
 use anyhow::Result;
+use habitus_method::contexts::Frame;
 use habitus_method::conversation::{Conversation, Role};
 use habitus_method::tools::Call;
 use habitus_method::{Example, Followed, Method, MethodId, Steering, TextId, TrainingSet, forces_a_tool};
@@ -53,8 +54,10 @@ impl<'a> Fitting<'a> {
     fn examples(&self, definition: &Conversation) -> Result<(Vec<Example>, Vec<TextId>)> {
         let (Trainer { store, scenes, .. }, results) = (self.trainer, self.tool_results()?);
         let (has_scenes, mut found) = (definition.tools.is_some() || !definition.turns.is_empty(), Vec::new());
+        let stamps_max = Frame(definition.clone()).stamps_max();
         for stored in store.examples().latest_examples(self.progress.context, &self.progress.model)? {
-            let StoredExample { mut example, input, conversation, is_a_reply, code_answers } = stored;
+            let StoredExample { example, input, conversation, is_a_reply, code_answers } = stored;
+            let mut example = example.without_clock(stamps_max);
             let key = Call::only_in(&example.output).map(|call| (example.text.to_lowercase(), call.key()));
             let (successes, failures) = key.and_then(|key| results.get(&key).copied()).unwrap_or_default();
             if failures > successes && is_a_reply {

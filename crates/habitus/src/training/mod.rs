@@ -199,7 +199,9 @@ impl Trainer<'_> {
         if verified.iter().any(|entry| entry.stage.answers() || !entry.description.prose.is_empty()) {
             learned.unlearned.retain(|left| {
                 !self.store.examples().example(left.examples[0]).is_ok_and(|example| {
-                    verified.iter().any(|entry| entry.method.covers(without_clock(&example.input), &example.output))
+                    verified
+                        .iter()
+                        .any(|entry| entry.method.covers(without_clock(&example.input, usize::MAX), &example.output))
                 })
             });
         }

@@ -230,11 +230,18 @@ fn a_wrong_answer_stops_its_wording_and_a_correction_is_used() {
 }
 
 #[test]
-fn earlier_turns_stop_only_a_command_that_may_lean_on_them() {
+fn once_earlier_turns_are_shown_not_to_matter_they_stop_only_a_command_that_may_lean_on_them() {
     let after = |reply: &str| {
         vec![user("Hello"), json!({"role": "assistant", "content": reply}), user("turn on the desk lamp")]
     };
-    let answers = HOUSE.hears(&taught(), &[after("Hello there."), after("What shall I name the new routine?")]);
+    let mind = taught();
+    assert_eq!(HOUSE.hears(&mind, &[after("Hello there.")])[0]["path"], "declined");
+    let lamp_on = [calling(&call("TurnOn", json!({"name": "Desk Lamp"})))];
+    let chat = |guest: usize| {
+        HOUSE.request(&[&after(&format!("Hello, guest {guest}."))[..], &lamp_on].concat()).to_string() + "\n"
+    };
+    mind.pipe(&["teach", "-"], &(0..20).map(chat).collect::<String>()).success();
+    let answers = HOUSE.hears(&mind, &[after("Hello there."), after("What shall I name the new routine?")]);
     assert_eq!([&answers[0]["path"], &answers[1]["path"]], ["procedure", "declined"]);
 }
 

@@ -62,10 +62,10 @@ fn a_conversation_continues_with_its_history() {
 }
 
 #[test]
-fn a_complete_command_is_answered_despite_the_history() {
+fn a_continued_chat_is_not_answered_by_a_method_that_never_saw_one() {
     let mind = Mind::taught(&tickets(&COUNTS[..10]));
     mind.ask("What do 7 tickets cost?");
-    assert_eq!(mind.ask_with(&["-c", "What do 14 tickets cost?"])["answer"], "$241");
+    assert_eq!(mind.ask_with(&["-c", "What do 14 tickets cost?"])["path"], "declined");
 }
 
 #[test]

@@ -31,7 +31,8 @@ fn a_call_is_computed_by_the_procedure_and_is_no_evidence() {
     let mind = Mind::taught(&gcds());
     let before = mind.methods();
     let answer = mind.with(&faithful()).ask(&reworded(84, 126));
-    assert_eq!(answer["answer"], format!("{}(84, 126) = 42", text(&before[0]["name"])));
+    assert_eq!(answer["answer"], "42");
+    assert_eq!(mind.steps(&answer, "call_accepted")[0]["text"], format!("{}(84, 126) = 42", text(&before[0]["name"])));
     assert_eq!((&answer["path"], &answer["model_calls"]), (&json!("guided"), &json!(1)));
     mind.json(&["dream"]);
     assert_eq!(mind.methods(), before);
@@ -84,7 +85,7 @@ fn a_call_with_invented_numbers_or_another_name_is_refused() {
 fn a_rejected_call_is_not_repeated_and_does_not_suspend_the_method() {
     let mind = Mind::taught(&gcds()).with(&faithful());
     let answer = mind.ask(&reworded(84, 126));
-    assert_has(text(&answer["answer"]), "= 42");
+    assert_eq!(answer["answer"], "42");
     mind.reject(&answer);
     assert_eq!(mind.ask(&reworded(84, 126))["answer"], OWN_ANSWER);
     assert_eq!(mind.method()["stage"], "active");
@@ -103,7 +104,7 @@ fn a_yes_or_no_method_is_not_asked_how_many() {
     let rows: Vec<_> =
         (21..91).step_by(2).map(|n| row(format!("Is {n} a prime?"), if is_prime(n) { "yes" } else { "no" })).collect();
     let mind = Mind::taught(&rows).with(&faithful());
-    assert_has(text(&mind.ask("Would you call 97 a prime?")["answer"]), "(97) = yes");
+    assert_eq!(mind.ask("Would you call 97 a prime?")["answer"], "yes");
     assert_eq!(mind.ask("How many primes are there up to 97?")["answer"], OWN_ANSWER);
 }
 
@@ -129,7 +130,7 @@ fn a_term_keeps_its_sign_though_the_exponent_is_the_same_number() {
     };
     let mind = Mind::taught(&roots.map(equation)).with(&forcing("NAME(2, -143)"));
     let answer = mind.ask("I have x^2 - 2x - 143 = 0. Which root is the bigger?");
-    assert_has(text(&answer["answer"]), "(-2, -143) = 13");
+    assert_eq!(answer["answer"], "13");
 }
 
 #[test]

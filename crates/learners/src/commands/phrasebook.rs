@@ -55,7 +55,7 @@ pub struct Heard {
     generalization: Generalization,
 }
 
-fn said<'a>(sample: &'a Example, takes_records: bool) -> Option<Spoken<'a>> {
+fn spoken<'a>(sample: &'a Example, takes_records: bool) -> Option<Spoken<'a>> {
     let sentence = (sample.text.len() <= BYTES_MAX).then(|| Sentence::new(&sample.text))?;
     let record = || {
         let is_record = takes_records && !sample.is_computed && Call::all_in(&sample.output).is_empty();
@@ -95,7 +95,7 @@ impl Phrasebook {
         if !set.examples.iter().any(|sample| sample.output.starts_with(['{', '`'])) {
             return Self::default();
         }
-        let all: Vec<Spoken> = set.examples.iter().filter_map(|sample| said(sample, takes_records)).collect();
+        let all: Vec<Spoken> = set.examples.iter().filter_map(|sample| spoken(sample, takes_records)).collect();
         let (lists, fold) = (lists_in(&set.instructions), |said: &Spoken| fold_of(&said.sample.id.to_string()));
         let (held_out, (book, _)) = for_each_fold(all.len(), |left_out| {
             let (unseen, seen): (Vec<&Spoken>, Vec<&Spoken>) = all.iter().partition(|said| fold(said) == left_out);

@@ -1,4 +1,4 @@
-//! What a head reads of a text: its words and their parts, and its embedding.
+//! What a classifier reads of a text: its words and their parts, and its embedding.
 
 use habitus_method::folds::hash;
 use habitus_text::spoken::is_negation;
@@ -43,7 +43,7 @@ pub struct Features {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Packed(Vec<i8>, f32);
 
-/// Numbers are all one word, so that a head cannot learn what is computed from them.
+/// Numbers are all one word, so that a classifier cannot learn what is computed from them.
 pub fn masked(token: &Token) -> &str {
     if token.numeral().is_some_and(|numeral| numeral.width > 0) { "0" } else { &token.key }
 }

@@ -1,6 +1,6 @@
 //! A reply as a list of fields, each with its own way to be filled. A label is a reply of one field with no name.
 
-use super::extract::{Extractor, Menu};
+use super::extractor::{Extractor, Menu};
 use super::features::{Features, Text};
 use super::form::{Corpus, Finding};
 use super::label::{Label, closed_set};

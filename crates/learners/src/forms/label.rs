@@ -1,8 +1,8 @@
 //! A field, or a whole reply, whose value is one of a closed set.
 
+use super::classifier::{Classifier, Lesson, Pick};
 use super::features::{Features, Text};
 use super::form::{Corpus, Finding};
-use super::head::{Head, Lesson, Pick};
 use super::polarity::{Polarity, counts};
 use habitus_method::ExampleId;
 use habitus_method::evidence::CANDIDATE_CASES;
@@ -31,7 +31,7 @@ struct Class {
 #[derive(Serialize, Deserialize)]
 pub struct Label {
     classes: Vec<Class>,
-    head: Head,
+    classifier: Classifier,
 }
 
 /// The values that have enough examples to be classes.
@@ -98,8 +98,9 @@ impl Label {
             fold: FOLDS,
             verified: None,
         }));
-        let (head, picks) = Head::fit(&lessons, classes.len(), corpus.vocabulary.size(), corpus.is_document);
-        let label = Self { classes, head };
+        let (classifier, picks) =
+            Classifier::fit(&lessons, classes.len(), corpus.vocabulary.size(), corpus.is_document);
+        let label = Self { classes, classifier };
         let is_own = |at: usize, pick: Pick| lessons[at].class == pick.class;
         let findings = picks
             .into_iter()
@@ -137,14 +138,14 @@ impl Label {
 
     /// Also the verified examples that are nearest among its likeliest classes, the nearest first.
     pub fn read(&self, text: &Text, features: &Features) -> (Finding, Vec<ExampleId>) {
-        let contenders = self.head.contenders(features);
+        let contenders = self.classifier.contenders(features);
         let near = contenders.iter().take(GUIDES_MAX / 2 + 1).flat_map(|contender| contender.neighbours.iter().take(2));
         let mut near: Vec<_> = near.collect();
         near.sort_by(|a, b| b.0.total_cmp(&a.0));
         let guides =
             near.into_iter().filter(|(similarity, _)| *similarity >= habitus_method::stats::SIMILARITY_MIN as f32);
         (
-            self.finding(text, self.head.pick(&contenders), false),
+            self.finding(text, self.classifier.pick(&contenders), false),
             guides.filter_map(|(_, id)| *id).take(GUIDES_MAX).collect(),
         )
     }

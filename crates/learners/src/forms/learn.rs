@@ -171,7 +171,7 @@ impl Job<'_> {
             checks: Vec::new(),
         };
         let (mut right, mut tried) = (0, 0);
-        // Code answers its own wordings first, so a head is never asked those.
+        // Code answers its own wordings first, so a classifier is never asked those.
         for (at, Row { sample, .. }) in
             self.examples.iter().enumerate().filter(|(_, example)| !example.sample.is_computed)
         {

@@ -1,11 +1,11 @@
 //! Forms: a classifier for a label, or classifiers and extractors for the fields of a JSON record.
 
-mod extract;
+mod classifier;
 mod extractable;
+mod extractor;
 mod features;
 mod fields;
 mod form;
-mod head;
 mod label;
 mod learn;
 mod polarity;

@@ -1,6 +1,6 @@
 //! A frame is a context whose messages have holes, where the variable text goes.
 
-use crate::conversation::Conversation;
+use crate::conversation::{CLOCK, Conversation, Role};
 
 /// The object replacement character, which marks a hole in a stored definition.
 pub(super) const HOLE: &str = "\u{FFFC}";
@@ -38,6 +38,13 @@ impl Frame {
 
     pub fn fixed_words(&self) -> usize {
         self.0.turns.iter().flat_map(|(_, text)| text.split_whitespace()).filter(|word| *word != HOLE).count()
+    }
+
+    /// How many dates and times the instructions of its requests can have.
+    pub fn stamps_max(&self) -> usize {
+        let instructions = self.0.turns.iter().filter(|(role, _)| *role == Role::System);
+        let stamps = |text: &String| if text.contains(HOLE) { usize::MAX } else { text.matches(CLOCK).count() };
+        instructions.fold(0, |sum, (_, text)| stamps(text).saturating_add(sum))
     }
 
     pub fn has_holes(&self) -> bool {

@@ -7,9 +7,8 @@ use std::collections::BTreeMap;
 
 /// So many checks on new content always do. If all agree, it changes under 14% of answers, at 95% confidence.
 pub const CHECKS_NEEDED: u32 = 20;
-/// A method with few examples needs only this share of them, and for any content at least so many.
+/// A method with few examples needs only this share of them.
 const SHARE_NEEDED: u32 = 5;
-const VARIED_MIN: u32 = 4;
 /// What is kept of a method's examples. Whatever is left out counts as unseen.
 const PARTS_MAX: usize = 64;
 const CONTENTS_MAX: usize = 64;
@@ -68,8 +67,8 @@ struct Spread {
     by_content: BTreeMap<u64, Tally>,
     /// All checks on other content than the usual.
     varied: Tally,
-    /// The earliest and the latest date on which the method agreed.
-    dates: Option<(Date, Date)>,
+    /// The earliest and the latest dates on which the method agreed, in order, with repeats.
+    dates: Vec<Date>,
 }
 
 impl Spread {
@@ -80,16 +79,23 @@ impl Spread {
             self.varied.note(outcome);
         }
         if let Some(date) = content.and_then(|content| content.date).filter(|_| outcome != Outcome::Differed) {
-            self.dates = Some(self.dates.map_or((date, date), |(first, last)| (first.min(date), last.max(date))));
+            self.dates.insert(self.dates.partition_point(|own| *own <= date), date);
+            if self.dates.len() > 2 * CHECKS_NEEDED as usize {
+                self.dates.remove(CHECKS_NEEDED as usize);
+            }
         }
     }
 
-    /// Only a date near today is the clock. Any other may be a deadline, and holds only among those seen.
-    fn spans(&self, date: Option<Date>, today: Date) -> bool {
-        let (Some(date), Some((first, last))) = (date, self.dates) else { return false };
+    /// A date may be a deadline, so it needs so many checks on each side of it. A calendar that has only shown
+    /// past days may move on as far as today: that is the clock.
+    fn spans(&self, date: Option<Date>, today: Date, checks: u32) -> bool {
+        let (Some(date), Some(last)) = (date, self.dates.last()) else { return false };
         let days = |from: Date, to: Date| (to - from).get_days();
-        let is_the_clock = days(today, date).abs() <= 1 && days(today, last) <= 1;
-        is_the_clock || first <= date && days(last, date) <= DAYS_AHEAD_MAX
+        let has_enough = |is_beside: &dyn Fn(Date) -> bool| {
+            self.dates.iter().filter(|own| is_beside(**own)).count() >= checks as usize
+        };
+        let is_the_clock = days(today, *last) <= 1 && days(today, date) <= 1;
+        has_enough(&|own| own <= date) && (is_the_clock || has_enough(&|own| days(own, date) <= DAYS_AHEAD_MAX))
     }
 }
 
@@ -152,8 +158,7 @@ pub struct Coverage {
 /// What the evidence is held to.
 #[derive(Clone, Copy)]
 struct Bar {
-    same_content: u32,
-    any_content: u32,
+    checks: u32,
     error_rate: f64,
     max_error: f64,
     today: Date,
@@ -169,17 +174,18 @@ impl Bar {
         if own.shows_a_loss(self.error_rate, self.max_error) {
             return false;
         }
-        let (checks, contents) = match part {
-            _ if part.is_free_text() => (CHECKS_NEEDED, 6),
-            Part::Date(_) => (self.any_content, 2),
-            _ => (self.any_content, 3),
+        let has_varied = if part.is_free_text() {
+            spread.varied.agreed >= CHECKS_NEEDED
+                && spread.by_content.values().filter(|tally| tally.agreed > 0).count() >= 6
+        } else {
+            let contents = if matches!(part, Part::Date(_) | Part::Time(_)) { 2 } else { 3 };
+            spread.varied.support() >= self.checks
+                && spread.by_content.values().filter(|tally| tally.support() > 0).count() >= contents
         };
-        let has_varied = spread.varied.agreed >= checks
-            && spread.by_content.values().filter(|tally| tally.agreed > 0).count() >= contents
-            && !spread.varied.shows_a_loss(self.error_rate, self.max_error);
-        let is_in_range =
-            !matches!(part, Part::Date(_)) || spread.spans(content.and_then(|content| content.date), self.today);
-        own.support() >= self.same_content || has_varied && is_in_range
+        let has_varied = has_varied && !spread.varied.shows_a_loss(self.error_rate, self.max_error);
+        let is_in_range = !matches!(part, Part::Date(_))
+            || spread.spans(content.and_then(|content| content.date), self.today, self.checks);
+        own.support() >= self.checks || has_varied && is_in_range
     }
 }
 
@@ -200,12 +206,8 @@ impl Coverage {
     ) -> Option<Part> {
         let all = self.trained.all;
         let error_rate = f64::from(all.differed) / f64::from((all.agreed + all.differed).max(1));
-        let for_trials = Bar { same_content: CHECKS_NEEDED, any_content: CHECKS_NEEDED, error_rate, max_error, today };
-        let for_examples = Bar {
-            same_content: (all.support() / SHARE_NEEDED).clamp(1, CHECKS_NEEDED),
-            any_content: (all.agreed / SHARE_NEEDED).clamp(VARIED_MIN, CHECKS_NEEDED),
-            ..for_trials
-        };
+        let for_trials = Bar { checks: CHECKS_NEEDED, error_rate, max_error, today };
+        let for_examples = Bar { checks: (all.support() / SHARE_NEEDED).clamp(1, CHECKS_NEEDED), ..for_trials };
         let is_proven = |part: Part| {
             [(&self.trained, for_examples), (&self.with_trials, for_trials)].iter().any(|(summary, bar)| match summary
                 .spread(part)

@@ -101,7 +101,11 @@ impl Gate<'_> {
         if let Some(why) = objection.or_else(|| demands::objection(request, claim.output, self.schemas)) {
             return Err(Refusal::Forbidden(why));
         }
-        let unproven = claim.coverage.unproven(claim.parts, claim.reads, self.policy.max_error, self.today);
+        // Whoever approves a command means it for any time of day.
+        let is_timeless =
+            matches!(claim.output, Output::Calls(_)) && claim.status.is_some_and(|status| status.is_approved);
+        let reads = |part| (claim.reads)(part) || is_timeless && matches!(part, Part::Time(_));
+        let unproven = claim.coverage.unproven(claim.parts, reads, self.policy.max_error, self.today);
         unproven.map_or(Ok(()), |part| Err(Refusal::Unproven(part)))
     }
 }

@@ -125,7 +125,7 @@ impl Fingerprint {
             let date = stamp.date.and_then(|date| date.month_first.or(date.day_first));
             self.0.push((part, Content { digest: hash(&[stamp.text]), date }));
         }
-        self.add(Part::Date(STAMPS_APART as u8), stamps.iter().skip(STAMPS_APART).map(|stamp| stamp.text));
+        self.add(Part::Time(STAMPS_APART as u8), stamps.iter().skip(STAMPS_APART).map(|stamp| stamp.text));
     }
 
     fn add_extras(&mut self, extras: &Map<String, Value>) {

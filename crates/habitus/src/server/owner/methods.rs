@@ -59,7 +59,7 @@ pub fn steer(services: &mut Services, call: Call<Latest>, steering: Steering) ->
             }
         }
     }
-    services.active_learning().wonder()?;
+    services.active_learning().question_candidates()?;
     show(services, call)
 }
 

@@ -76,7 +76,7 @@ pub fn document() -> Value {
         paths[route.path][verb] = operation(&route, &mut requests, &mut replies);
     }
     let error = json!({
-        "description": "400 for a wish that cannot be met, 401 for a wrong key, 404 for an unknown id",
+        "description": "400 for a request that cannot be met, 401 for a wrong key, 404 for an unknown id",
         "content": content(&Content::of::<Error>(), &mut replies),
     });
     json!({

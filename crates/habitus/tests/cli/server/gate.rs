@@ -176,9 +176,9 @@ fn a_reworded_request_gets_the_bare_result_within_the_clients_limits() {
 #[test]
 fn the_minds_own_replies_pass_the_gate_too() {
     let server = Mind::new().with(&Model::saying(OWN)).serve();
-    assert!(server.ask("What happened today?").needed_no_model());
-    goes_to_the_model(&server, &with(chat("What happened today?"), json!({"max_tokens": 4})));
-    goes_to_the_model(&server, &with(chat("What happened today?"), json!({"documents": ["A diary."]})));
+    assert!(server.ask("What was changed today?").needed_no_model());
+    goes_to_the_model(&server, &with(chat("What was changed today?"), json!({"max_tokens": 4})));
+    goes_to_the_model(&server, &with(chat("What was changed today?"), json!({"documents": ["A diary."]})));
 }
 
 #[test]
@@ -225,7 +225,7 @@ fn any_change_to_a_part_that_a_method_does_not_read_makes_it_decline() {
                 .extend(["user", "system"].map(|role| json!({"role": role, "content": luck.u32(..).to_string()}))),
             part => parts[part] = luck.u32(1..20),
         }
-        server.post(CHAT, &request(parts, &earlier, &said)).fails_with(422, "takes no account of");
+        server.post(CHAT, &request(parts, &earlier, &said)).fails_with(422, "declined");
     }
 }
 

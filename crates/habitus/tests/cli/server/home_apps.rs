@@ -113,7 +113,7 @@ fn open_webui_finds_the_server_and_its_hidden_tasks_pass_untouched() {
         store.query_row("SELECT count(*) FROM texts WHERE body LIKE '%Quillwort%'", [], |row| row.get::<_, i64>(0));
     assert_eq!(kept.unwrap(), 0);
 
-    let turns = [user("Hello"), json!({"role": "assistant", "content": "Hi!"}), user("What do 14 tickets cost?")];
+    let turns = [user("What do 14 tickets cost?")];
     let lines =
         server.post("/api/chat", &json!({"model": "scripted:latest", "messages": turns, "options": {}})).pieces();
     assert_eq!((text(&lines[0]["message"]["content"]), model.calls()), ("$241", 1));

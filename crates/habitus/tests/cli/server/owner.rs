@@ -4,12 +4,13 @@ use super::harness::{Server, chat, eventually};
 use crate::harness::{Mind, assert_has, items, json_lines, text};
 use crate::model::Model;
 use crate::rules::{COUNTS, tickets};
+use crate::support_desk::messages;
 use crate::topics::{baking, cycling};
 use serde_json::{Value, json};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-/// Checks each body and each reply against `openapi.json`.
+/// Checks each body and each reply against the schemas that `/openapi.json` gives.
 struct Api {
     server: Server,
     description: Value,
@@ -138,6 +139,32 @@ fn every_described_route_does_its_work_and_fits_its_description() {
 }
 
 #[test]
+fn fitted_methods_lists_of_facts_and_errors_fit_their_descriptions() {
+    let api = Api::of(&Mind::taught(&messages(0..120)));
+    let method = format!("methods/{}", text(&api.get("methods")[0]["id"]));
+    let details = api.get(&method);
+    assert_eq!((text(&details["kind"]), details.get("code")), ("label", None));
+    assert_eq!(api.post(&method, json!({"action": "disable"}))["stage"], "disabled");
+    let totals = api.server.post("/v1/remember", &json!({"facts": ["The ladder is in the shed."]})).json();
+    api.check(&api.description["paths"]["/v1/remember"]["post"]["responses"]["200"], &totals);
+    let error = serde_json::from_str(&api.server.get("/v1/mind/methods/99").body).unwrap();
+    api.check(&api.description["components"]["responses"]["Error"], &error);
+}
+
+#[test]
+fn the_schemas_say_what_is_required() {
+    let description = Mind::new().serve().get("/openapi.json").json();
+    let required = |schema: &Value| items(&schema["required"]).iter().map(text).collect::<Vec<_>>().join(" ");
+    let body = |path: &str| &description["paths"][path]["post"]["requestBody"]["content"]["application/json"]["schema"];
+    assert_eq!(required(body("/v1/feedback")), "id right");
+    assert_eq!(required(body("/v1/mind/goals")), "text");
+    assert_eq!(required(body("/v1/mind/contexts/{id}")), "mode");
+    // `actor` may be null, and `other_name` may be absent.
+    assert_eq!(required(&description["components"]["schemas"]["Episode"]), "id at actor text");
+    assert_eq!(required(&description["components"]["schemas"]["Edge"]), "from to kind weight by");
+}
+
+#[test]
 fn the_page_needs_no_key_and_each_key_sees_only_its_own_mind() {
     let mind = Mind::new().configured("[[keys]]\nkey = 'one'\n[[keys]]\nkey = 'two'\nmind = 'other'");
     let server = mind.serve();
@@ -179,6 +206,8 @@ fn a_wish_that_cannot_be_met_says_why() {
     server.get("/v1/mind/spaces/nine").fails_with(404, "whole number");
     server.get("/v1/mind/requests?limit=501").fails_with(400, "from 1 to 500");
     server.get("/v1/mind/requests?limt=5").fails_with(400, "limt");
+    server.post("/v1/feedback", &json!({"right": true})).fails_with(400, "`id` must be");
+    server.post("/v1/forget", &json!({"id": "x", "text": "shed"})).fails_with(400, "either `id`");
     server.post("/v1/mind/control", &json!({"action": "sleep"})).fails_with(400, "`pause`");
     server.post("/v1/mind/spaces", &json!({"name": " "})).fails_with(400, "a name");
     let from_elsewhere =

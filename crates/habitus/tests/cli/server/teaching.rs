@@ -67,14 +67,14 @@ fn the_bypass_header_goes_straight_to_the_model_and_leaves_no_trace() {
 #[test]
 fn a_method_does_not_answer_in_a_form_that_the_client_ruled_out() {
     let server = Mind::taught(&tickets(&COUNTS[..10])).serve();
-    let wishes = [
+    let options = [
         json!({"stop": "4"}),
         json!({"n": 2}),
         json!({"logprobs": true}),
         json!({"response_format": {"type": "json_object"}}),
     ];
-    for wish in wishes {
-        assert_eq!(server.post(CHAT, &with(chat("What do 14 tickets cost?"), wish.clone())).status, 422, "{wish}");
+    for option in options {
+        assert_eq!(server.post(CHAT, &with(chat("What do 14 tickets cost?"), option.clone())).status, 422, "{option}");
     }
     let parts = json!([{"role": "user", "content": [{"type": "text", "text": "What do 14 tickets cost?"}]}]);
     assert_eq!(server.post(CHAT, &json!({"messages": parts, "user": "a", "temperature": 1})).content(), "$241");

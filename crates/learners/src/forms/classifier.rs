@@ -33,7 +33,7 @@ pub struct Exemplar {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Head {
+pub struct Classifier {
     model: Softmax,
     /// For documents, each term's weight. One sentence may decide, and the rest must not drown it.
     relevance: Vec<f32>,
@@ -121,7 +121,7 @@ fn relevance(lessons: &[&Lesson], classes: usize, terms: usize) -> Vec<f32> {
     relevance
 }
 
-impl Head {
+impl Classifier {
     fn terms(&self, features: &Features) -> Vec<(u32, f32)> {
         let weighed =
             features.terms.iter().map(|&(term, value)| (term, *self.relevance.get(term as usize).unwrap_or(&value)));
@@ -129,35 +129,35 @@ impl Head {
     }
 
     fn train(lessons: &[&Lesson], classes: usize, terms: usize, is_document: bool) -> Self {
-        let mut head = Self::default();
+        let mut classifier = Self::default();
         if is_document {
-            head.relevance = relevance(lessons, classes, terms);
+            classifier.relevance = relevance(lessons, classes, terms);
         }
         let rows: Vec<Row> = (lessons.iter())
             .map(|lesson| Row {
                 vector: &lesson.features.vector,
-                terms: head.terms(lesson.features),
+                terms: classifier.terms(lesson.features),
                 class: lesson.class,
             })
             .collect();
-        head.model = Softmax::train(&rows, classes, terms, if is_document { DOCUMENT_FREEDOM } else { FREEDOM });
-        head.exemplars.resize_with(classes, Vec::new);
+        classifier.model = Softmax::train(&rows, classes, terms, if is_document { DOCUMENT_FREEDOM } else { FREEDOM });
+        classifier.exemplars.resize_with(classes, Vec::new);
         for lesson in lessons.iter().rev().filter(|lesson| !lesson.features.vector.is_empty()) {
-            let same = &mut head.exemplars[lesson.class];
+            let same = &mut classifier.exemplars[lesson.class];
             let exemplar = || Exemplar { example: lesson.verified, vector: lesson.features.packed.clone() };
             same.extend((same.len() < EXEMPLARS_MAX).then(exemplar));
         }
-        head
+        classifier
     }
 
-    /// The head, and its pick for each lesson from a head that never saw it.
+    /// The classifier, and its pick for each lesson from a classifier that never saw it.
     pub fn fit(lessons: &[Lesson], classes: usize, terms: usize, is_document: bool) -> (Self, Vec<Pick>) {
-        let (folds, (mut head, _)) = for_each_fold(lessons.len(), |fold| {
+        let (folds, (mut classifier, _)) = for_each_fold(lessons.len(), |fold| {
             let seen: Vec<&Lesson> = lessons.iter().filter(|lesson| fold == FOLDS || lesson.fold != fold).collect();
-            let head = Self::train(&seen, classes, terms, is_document);
+            let classifier = Self::train(&seen, classes, terms, is_document);
             let unseen = lessons.iter().enumerate().filter(|(_, lesson)| fold < FOLDS && lesson.fold == fold);
-            let shortlists: Vec<_> = unseen.map(|(at, lesson)| (at, head.contenders(lesson.features))).collect();
-            (if fold == FOLDS { head } else { Self::default() }, shortlists)
+            let shortlists: Vec<_> = unseen.map(|(at, lesson)| (at, classifier.contenders(lesson.features))).collect();
+            (if fold == FOLDS { classifier } else { Self::default() }, shortlists)
         });
         let mut held_out: Vec<_> = folds.into_iter().flat_map(|(_, shortlists)| shortlists).collect();
         held_out.sort_by_key(|(at, _)| *at);
@@ -170,15 +170,15 @@ impl Head {
             };
             (1e3 * held_out.iter().map(surprise).sum::<f32>()) as i64
         };
-        head.mix = Mix::all().min_by_key(loss).unwrap_or_default();
+        classifier.mix = Mix::all().min_by_key(loss).unwrap_or_default();
 
         let mut nearness: Vec<f32> =
-            held_out.iter().map(|(_, contenders)| head.best(contenders).0.nearness()).collect();
+            held_out.iter().map(|(_, contenders)| classifier.best(contenders).0.nearness()).collect();
         nearness.sort_by(f32::total_cmp);
         let strange = (STRANGE_SHARE * nearness.len() as f32) as usize;
-        head.nearness_min = nearness.get(strange).map_or(NEAR_ENOUGH, |nearness| nearness.min(NEAR_ENOUGH));
-        let picks = held_out.iter().map(|(_, contenders)| head.pick(contenders)).collect();
-        (head, picks)
+        classifier.nearness_min = nearness.get(strange).map_or(NEAR_ENOUGH, |nearness| nearness.min(NEAR_ENOUGH));
+        let picks = held_out.iter().map(|(_, contenders)| classifier.pick(contenders)).collect();
+        (classifier, picks)
     }
 
     pub fn contenders(&self, features: &Features) -> Vec<Contender> {

@@ -35,7 +35,7 @@ pub enum Depth {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub struct Wish {
+pub struct Cues {
     pub aim: Option<Aim>,
     pub depth: Depth,
     pub is_ambiguous: bool,
@@ -156,7 +156,7 @@ const ODDITY: &[&str] = &[
     "will/does/do/is/are not _ _ anymore/properly/though/even/but",
 ];
 const WANTS: &[&str] =
-    &["i need/want/wish/have to", "i need/want/would", "can/could/would you", "please/tell/find/give"];
+    &["i need/want/cues/have to", "i need/want/would", "can/could/would you", "please/tell/find/give"];
 const PERSONAL: &[&str] = &["my/our/i/we/me/us/this/these/so/today/yesterday/now/not"];
 
 const ARCHITECTURE: &[&str] = &["architect", "an/what/which/right/best/good _ architecture/schema", "data model"];
@@ -283,7 +283,7 @@ fn aim(text: &Phrased, recalls_something: bool) -> Option<Aim> {
     tests.into_iter().find(|(_, is_it)| is_it()).map(|(aim, _)| aim)
 }
 
-impl Wish {
+impl Cues {
     pub fn read(request: &str, recalls_something: bool) -> Self {
         let only = |depth| Self { depth, ..Self::default() };
         if request.len() > BYTES_MAX {
