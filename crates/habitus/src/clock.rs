@@ -88,9 +88,8 @@ impl Clock {
             Timestamp::from_millisecond(self.now()).ok()?.to_zoned(TimeZone::system()).checked_add(span).ok()
         });
         later.map(|time| time.timestamp().as_millisecond()).with_context(|| {
-            format!(
-                "“{text}” is no time\nhint: write it as 2026-03-05, 2026-03-05T18:30, Friday, yesterday or “in 3 days”"
-            )
+            Error::refused(format!("“{text}” is no time"))
+                .hint("write it as 2026-03-05, 2026-03-05T18:30, Friday, yesterday or “in 3 days”")
         })
     }
 

@@ -199,7 +199,9 @@ fn scrambled(value: &Value, random: &mut Rng) -> Value {
         Value::Object(fields) => {
             let mut kept = serde_json::Map::new();
             for (name, field) in fields {
-                kept.extend((random.u8(..8) > 0).then(|| (name.clone(), scrambled(field, random))));
+                if random.u8(..8) > 0 {
+                    kept.push((name.clone(), scrambled(field, random)));
+                }
             }
             kept.into()
         }

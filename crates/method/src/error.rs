@@ -45,6 +45,10 @@ impl Error {
         Self::Refused(why.into())
     }
 
+    pub fn unusable(why: impl Into<Reason>) -> Self {
+        Self::Unusable(why.into())
+    }
+
     /// Adds what the user can do about it.
     pub fn hint(mut self, hint: impl Into<String>) -> Self {
         let (Self::NotFound(reason) | Self::Refused(reason) | Self::Unusable(reason) | Self::Bug(reason)) = &mut self;

@@ -2,6 +2,7 @@
 
 use crate::{Store, explained};
 use anyhow::{Context, Result, bail, ensure};
+use habitus_method::Error;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
@@ -38,12 +39,18 @@ fn copy_of(source: &Path, flags: OpenFlags, place: &Path) -> Result<NamedTempFil
 /// Whether a copy of the mind may be written there.
 pub fn check_place(mind: &Path, file: &Path, may_replace: bool) -> Result<()> {
     let folder = |path: &Path| std::path::absolute(path).ok()?.parent()?.canonicalize().ok();
-    ensure!(folder(file) != folder(mind), "{} is in the folder of minds\nhint: write to another", file.display());
+    ensure!(
+        folder(file) != folder(mind),
+        Error::refused(format!("{} is in the folder of minds", file.display())).hint("write to another")
+    );
     // The copy is renamed into place, which would replace a link or a device itself.
     let kind = file.symlink_metadata().ok();
     let is_plain = file != Path::new("-") && kind.as_ref().is_none_or(std::fs::Metadata::is_file);
-    ensure!(is_plain, "{} is no plain file\nhint: name a file to write", file.display());
-    ensure!(may_replace || kind.is_none(), "{} exists\nhint: --force replaces it", file.display());
+    ensure!(is_plain, Error::refused(format!("{} is no plain file", file.display())).hint("name a file to write"));
+    ensure!(
+        may_replace || kind.is_none(),
+        Error::refused(format!("{} exists", file.display())).hint("--force replaces it")
+    );
     Ok(())
 }
 
@@ -60,7 +67,10 @@ fn check_unused(mind: &Path) -> Result<()> {
     db.busy_timeout(std::time::Duration::from_secs(1))?;
     match db.execute_batch("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK") {
         Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => {
-            bail!("another process has the mind open\nhint: stop the server first, or restore to another --mind")
+            bail!(
+                Error::refused("another process has the mind open")
+                    .hint("stop the server first, or restore to another --mind")
+            )
         }
         _ => Ok(()),
     }

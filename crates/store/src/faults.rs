@@ -20,5 +20,5 @@ pub(super) fn explained(error: impl Into<anyhow::Error>) -> anyhow::Error {
         Some(ErrorCode::DatabaseBusy) => ("another process keeps the mind locked", "try again, or stop that process"),
         _ => return error,
     };
-    Error::Unusable(why.into()).hint(hint).into()
+    Error::unusable(why).hint(hint).into()
 }

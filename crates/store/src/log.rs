@@ -3,7 +3,7 @@
 use crate::Store;
 use anyhow::{Result, ensure};
 use habitus_core::cycle::{Event, MindMode, RULES, State};
-use habitus_method::{ContextId, EventId, RequestId};
+use habitus_method::{ContextId, Error, EventId, RequestId};
 use sha2::{Digest, Sha256};
 
 const SNAPSHOT_EVERY: u64 = 1_000;
@@ -46,7 +46,10 @@ impl Log<'_> {
         let saved: Option<(u32, String)> =
             self.store.rows("SELECT rules, state FROM mind", [], |row| Ok(row.try_into()?))?.pop();
         let rules = saved.as_ref().map(|(rules, _)| *rules);
-        ensure!(rules.is_none_or(|rules| rules <= RULES), "a newer habitus has used this mind\nhint: upgrade habitus");
+        ensure!(
+            rules.is_none_or(|rules| rules <= RULES),
+            Error::unusable("a newer habitus has used this mind").hint("upgrade habitus")
+        );
         let state = saved.map_or(Ok(State::default()), |(_, state)| self.parsed_state(state))?;
         if rules != Some(RULES) {
             self.save_snapshot(&state)?;

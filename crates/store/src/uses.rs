@@ -39,14 +39,13 @@ impl Uses<'_> {
     pub fn relied_on(&self, request: RequestId, input: TextId, answer: TextId) -> Result<Vec<BeliefId>> {
         let mut relied_on = Vec::new();
         for belief in self.beliefs_of(request, false)? {
-            relied_on.extend(
-                may_rest_on(
-                    &self.store.texts().text(input)?,
-                    &self.store.texts().text(answer)?,
-                    &self.store.texts().text(belief.text)?,
-                )
-                .then_some(belief.id),
-            );
+            if may_rest_on(
+                &self.store.texts().text(input)?,
+                &self.store.texts().text(answer)?,
+                &self.store.texts().text(belief.text)?,
+            ) {
+                relied_on.push(belief.id);
+            }
         }
         Ok(relied_on)
     }

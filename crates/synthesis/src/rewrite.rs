@@ -118,8 +118,12 @@ impl CodeMethod {
             known.extend(*synonyms);
         }
         let has_terms = |wording: &Wording| wording.template.reading.pattern.kinds().any(|kind| kind == SlotKind::Term);
-        known.extend(self.wordings.iter().any(has_terms).then_some("+"));
-        known.extend(asked.iter().any(|word| word == "yes").then_some("no"));
+        if self.wordings.iter().any(has_terms) {
+            known.push("+");
+        }
+        if asked.iter().any(|word| word == "yes") {
+            known.push("no");
+        }
         let new_words = || asked.iter().map(String::as_str).filter(|word| !known.contains(word));
         let directions: BTreeSet<bool> =
             known.iter().filter_map(|word| direction(word).or(abbreviated_direction(word))).collect();

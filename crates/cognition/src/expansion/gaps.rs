@@ -83,17 +83,18 @@ fn lack(clue: &Clue, clues: &[Clue], now: i64) -> Option<(Lack, f64)> {
             .filter(is_later)
             .any(|other| other.reports_a_change() && !other.complains() && other.likeness(clue) > 0.7)
     };
-    match () {
-        () if !clue.is_current() => None,
-        () if clue.is_a_rule() => (!is_measured(clue, clues, now))
-            .then_some((Lack::Unmeasured, if clue.amounts.is_empty() { 0.3 } else { 0.5 })),
-        () if clue.phrased.has(NOT_KNOWN) => Some((Lack::Unknown, 0.6)),
-        () if (is_overdue(clue, now) || clue.note.kind == Kind::Observation && clue.phrased.has(NOT_REPORTING))
-            && !has_spoken_since() =>
-        {
-            Some((Lack::Silence, 0.5))
-        }
-        () => (clue.phrased.has(PLANNED) && !was_done()).then_some((Lack::Unconfirmed, 0.62)),
+    if !clue.is_current() {
+        None
+    } else if clue.is_a_rule() {
+        (!is_measured(clue, clues, now)).then_some((Lack::Unmeasured, if clue.amounts.is_empty() { 0.3 } else { 0.5 }))
+    } else if clue.phrased.has(NOT_KNOWN) {
+        Some((Lack::Unknown, 0.6))
+    } else if (is_overdue(clue, now) || clue.note.kind == Kind::Observation && clue.phrased.has(NOT_REPORTING))
+        && !has_spoken_since()
+    {
+        Some((Lack::Silence, 0.5))
+    } else {
+        (clue.phrased.has(PLANNED) && !was_done()).then_some((Lack::Unconfirmed, 0.62))
     }
 }
 

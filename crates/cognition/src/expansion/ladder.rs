@@ -91,7 +91,9 @@ impl<'a> Ladder<'a> {
     pub(super) fn cites(&self, clues: impl IntoIterator<Item = usize>) -> Vec<Cite> {
         let mut cites = Vec::new();
         for cite in clues.into_iter().map(|at| self.clues[at].cite()) {
-            cites.extend((!cites.contains(&cite)).then_some(cite));
+            if !cites.contains(&cite) {
+                cites.push(cite);
+            }
         }
         cites
     }

@@ -47,7 +47,9 @@ impl Phrased {
                     }
                     _ => all.push(word.key),
                 }
-                all.extend(is_contracted.then(|| "is".to_owned()));
+                if is_contracted {
+                    all.push("is".to_owned());
+                }
             }
         }
         Self::indexed(all)

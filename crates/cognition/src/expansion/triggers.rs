@@ -306,10 +306,12 @@ impl Cues {
         }
         let (aim, is_ambiguous, is_about_the_mind) =
             (aim(&text, recalls_something), text.has(VAGUE), text.has(ABOUT_THE_MIND));
-        let depth = match () {
-            () if aim.is_some() || is_ambiguous || is_about_the_mind || text.has(OPEN) => Depth::Open,
-            () if text.opens_with(LOOKUPS) || text.opens_with(ORDERS) => Depth::Simple,
-            () => Depth::Direct,
+        let depth = if aim.is_some() || is_ambiguous || is_about_the_mind || text.has(OPEN) {
+            Depth::Open
+        } else if text.opens_with(LOOKUPS) || text.opens_with(ORDERS) {
+            Depth::Simple
+        } else {
+            Depth::Direct
         };
         Self { aim, depth, is_ambiguous, is_urgent: text.has(URGENT), is_about_the_mind }
     }

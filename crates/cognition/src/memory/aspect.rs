@@ -92,10 +92,12 @@ fn time_aspect(words: &[Word]) -> Option<&'static str> {
         |word: &Word| ["on", "at", "in", "to", "the", "of", "every", "due", "for"].contains(&word.key.as_str());
     let is_time = |word: &Word| word.is_day() || word.is_hour() || word.number().is_some() || is_glue(word);
     let is_bare_hour = matches!(words, [at, _] if at.key == "at");
-    match () {
-        () if !words.iter().all(is_time) => None,
-        () if words.iter().any(Word::is_day) => Some("day"),
-        () => (is_bare_hour || words.iter().any(Word::is_hour)).then_some("hour"),
+    if !words.iter().all(is_time) {
+        None
+    } else if words.iter().any(Word::is_day) {
+        Some("day")
+    } else {
+        (is_bare_hour || words.iter().any(Word::is_hour)).then_some("hour")
     }
 }
 
@@ -193,23 +195,24 @@ pub fn of_being(subject: &Subject, value: &[Word]) -> Claim {
             && name[0].is_capital()
             && !(name.len() == 1 && is_an_origin(&name[0]))
     };
-    match () {
-        () if is_an_attribute(subject.head()) && is_given => {
-            Claim { amount: value.first().and_then(Word::number), ..subject.claims("value", value, Holds::One) }
-        }
-        () if is_a_colour => subject.claims("colour", value, Holds::One),
-        () if !subject.is_a_name && is_a_proper_name(value) => {
-            subject.claims("value", value, if is_a_shared_role(subject.head()) { Holds::OneIfSaid } else { Holds::One })
-        }
-        () if !subject.is_a_person() && ["a", "an"].contains(&key(0)) && is_a_proper_name(&value[1..]) => {
-            subject.claims("make", value, Holds::One)
-        }
-        () if key(0) == "married" && key(1) == "to" => subject.claims("spouse", &value[2..], Holds::One),
-        () if key(0) == "living" => of_doing(subject, "live", false, &value[1..]),
-        () if key(0) == "working" => of_doing(subject, "work", false, &value[1..]),
-        () => scheduled(subject, "be", value)
+    if is_an_attribute(subject.head()) && is_given {
+        Claim { amount: value.first().and_then(Word::number), ..subject.claims("value", value, Holds::One) }
+    } else if is_a_colour {
+        subject.claims("colour", value, Holds::One)
+    } else if !subject.is_a_name && is_a_proper_name(value) {
+        subject.claims("value", value, if is_a_shared_role(subject.head()) { Holds::OneIfSaid } else { Holds::One })
+    } else if !subject.is_a_person() && ["a", "an"].contains(&key(0)) && is_a_proper_name(&value[1..]) {
+        subject.claims("make", value, Holds::One)
+    } else if key(0) == "married" && key(1) == "to" {
+        subject.claims("spouse", &value[2..], Holds::One)
+    } else if key(0) == "living" {
+        of_doing(subject, "live", false, &value[1..])
+    } else if key(0) == "working" {
+        of_doing(subject, "work", false, &value[1..])
+    } else {
+        scheduled(subject, "be", value)
             .or_else(|| measured(subject, "", value))
-            .unwrap_or_else(|| subject.claims("is", value, Holds::Several)),
+            .unwrap_or_else(|| subject.claims("is", value, Holds::Several))
     }
 }
 

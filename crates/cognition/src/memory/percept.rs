@@ -64,10 +64,12 @@ fn urgency(words: &[Word], is_calm: bool) -> f64 {
         let is_last = at + 1 == words.len() && (at == 0 || words[at - 1].key != "not");
         is_all_clear(&word.key) && (is_beside || is_last || word.key == "set" && !has(":"))
     });
-    match () {
-        () if has_hazard && (goes_off || !is_cleared && !is_calm) => 1.0,
-        () if !is_cleared && words.iter().any(|word| is_trouble(&word.key)) => 0.5,
-        () => 0.0,
+    if has_hazard && (goes_off || !is_cleared && !is_calm) {
+        1.0
+    } else if !is_cleared && words.iter().any(|word| is_trouble(&word.key)) {
+        0.5
+    } else {
+        0.0
     }
 }
 

@@ -68,7 +68,9 @@ pub(super) fn request_action(turn: &mut Turn, deed: &Deed, cause: Option<TextId>
             save_and_notify(turn, action, ActionState::Waiting, Actor::Policy, "waits for your approval")?
         }
     };
-    turn.outcome.effects.extend(cause.is_none().then_some(Effect::Made(id.0)));
+    if cause.is_none() {
+        turn.outcome.effects.push(Effect::Made(id.0));
+    }
     Ok(())
 }
 

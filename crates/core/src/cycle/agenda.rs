@@ -101,7 +101,9 @@ pub(super) fn judge_belief(turn: &mut Turn, id: BeliefId, is_true: bool) -> Resu
     (belief.status, belief.is_questioned) = (belief.earned_status(), true);
     belief.is_owners |= belief.kind == Kind::Hypothesis;
     believing::update(turn, &belief)?;
-    turn.outcome.writes.extend((!is_true).then_some(Write::OutdateAnswers(id)));
+    if !is_true {
+        turn.outcome.writes.push(Write::OutdateAnswers(id));
+    }
     turn.note(Some(Actor::Owner), Line::new(if is_true { "Confirmed “{}”" } else { "Rejected “{}”" }, [belief.text]))?;
     believing::free_the_rival(turn, belief.rival)?;
     believing::end_a_contest(turn, belief.topic)

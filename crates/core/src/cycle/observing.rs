@@ -22,7 +22,9 @@ pub(super) fn read_observations(turn: &mut Turn, through: ObservationId, backlog
     let observations: Vec<Observation> = turn.find(Query::Run(turn.state.observed_through.0, through.0))?;
     turn.state.observed_through = through;
     let has_waited = observations.first().is_some_and(|first| turn.now - first.received > HOUR / 60);
-    turn.noticed.budgets.extend((backlog > BACKLOG_MAX && has_waited).then_some(Budget::Observations));
+    if backlog > BACKLOG_MAX && has_waited {
+        turn.noticed.budgets.push(Budget::Observations);
+    }
     let texts: Vec<String> = observations.iter().map(|own| turn.inputs.text(own.text)).collect::<Result<_, _>>()?;
     let copies = texts.clone();
     let percepts = turn.perceive(move || copies.iter().map(|text| perceive(text)).collect::<Vec<Percept>>())?;

@@ -67,7 +67,9 @@ fn refuse_call(turn: &mut Turn, id: RequestId, pending: &Pending, why: &str) -> 
             Recalled::Mistake { .. } | Recalled::Belief(_) => false,
             Recalled::Method { .. } | Recalled::Advice { .. } => true,
         };
-        unrelated.extend((!is_of_a_method).then(|| recalled.clone()));
+        if !is_of_a_method {
+            unrelated.push(recalled.clone());
+        }
     }
     let conversation = turn.inputs.conversation(&pending.request)?;
     guidance::guide(turn, id, &conversation, &unrelated)

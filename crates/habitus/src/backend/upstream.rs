@@ -71,7 +71,9 @@ impl Lines {
             let is_last = self.read_line(reply, line)?;
             raw.extend_from_slice(line);
             if is_last {
-                raw.extend((self.face.dialect() == Dialect::OpenAi).then_some(b'\n'));
+                if self.face.dialect() == Dialect::OpenAi {
+                    raw.push(b'\n');
+                }
                 return Ok(true);
             }
         }

@@ -7,6 +7,7 @@ use crate::import::Wanted;
 use crate::services::{Answer, Services, Sink};
 use anyhow::{Context, Result, ensure};
 use habitus_core::cycle::Path;
+use habitus_method::Error;
 use habitus_method::conversation::{Conversation, MAX_TEXT_BYTES, Role};
 use serde_json::json;
 use std::io::{BufRead, IsTerminal, Write};
@@ -65,7 +66,7 @@ impl Ask {
         let is_piped = !std::io::stdin().is_terminal();
         ensure!(
             !words.is_empty() || has_dash || is_piped,
-            "there is nothing to ask\nhint: habitus ask \"What is 15% of 240?\""
+            Error::refused("there is nothing to ask").hint("habitus ask \"What is 15% of 240?\"")
         );
         let piped = if words.is_empty() || has_dash || is_piped && stdin_is_ready() {
             read_text("-".as_ref(), MAX_TEXT_BYTES)?

@@ -5,8 +5,8 @@ use super::args::{ContextCommand, ModeChoice};
 use super::savings::show_context;
 use crate::report::contexts::report;
 use anyhow::{Context, Result};
-use habitus_method::ContextId;
 use habitus_method::contexts::{Frame, Mode};
+use habitus_method::{ContextId, Error};
 use serde_json::json;
 
 pub fn indented(text: &str) -> Result<()> {
@@ -62,8 +62,8 @@ fn list(session: &Session) -> Result<()> {
 fn show(session: &Session, id: ContextId) -> Result<()> {
     let found =
         report(&session.services, &session.prices)?.contexts.into_iter().find(|context| context.id == id.to_string());
-    let context =
-        found.with_context(|| format!("there is no context {id}\nhint: `habitus context list` shows them all"))?;
+    let context = found
+        .with_context(|| Error::not_found(format!("context {id}")).hint("`habitus context list` shows them all"))?;
     let turns = session
         .services
         .store

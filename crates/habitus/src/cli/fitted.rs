@@ -8,8 +8,8 @@ use crate::report::fitted::evidence;
 use crate::report::method::Method;
 use crate::report::method_details::MethodDetails;
 use anyhow::{Context, Result, bail};
-use habitus_method::Stage;
 use habitus_method::contexts::Frame;
+use habitus_method::{Error, Stage};
 use serde_json::{Value, json};
 
 pub fn run(session: &Session, command: MethodCommand, stored: &Entry) -> Result<()> {
@@ -31,8 +31,8 @@ pub fn run(session: &Session, command: MethodCommand, stored: &Entry) -> Result<
         }
         MethodCommand::Show(_) => return show_fitted(session, stored),
         _ => bail!(
-            "method {id} is a {} method, and has no code\nhint: it changes with its examples, so teach those",
-            stored.description.kind
+            Error::refused(format!("method {id} is a {} method, and has no code", stored.description.kind))
+                .hint("it changes with its examples, so teach those")
         ),
     };
     if session.json {

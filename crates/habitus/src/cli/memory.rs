@@ -12,7 +12,7 @@ use crate::services::{Report, Services, Telling};
 use anyhow::{Context, Result, bail, ensure};
 use habitus_cognition::memory::belief::{Belief, Moment};
 use habitus_core::cycle::{Event, MindMode, OWNER};
-use habitus_method::BeliefId;
+use habitus_method::{BeliefId, Error};
 use habitus_protocol::items;
 use serde_json::{Value, json};
 use std::io::IsTerminal;
@@ -166,7 +166,10 @@ pub fn forget(session: &Session, name: &str, all: bool) -> Result<()> {
             eprintln!("{}", belief_line(&json!(records::Belief::of(&session.services.store, belief)?)));
         }
         if !can_ask {
-            bail!("{} facts have these words, so none is forgotten\nhint: give an id, or --all", beliefs.len());
+            bail!(
+                Error::refused(format!("{} facts have these words, so none is forgotten", beliefs.len()))
+                    .hint("give an id, or --all")
+            );
         }
         eprint!("Forget {} for good? [y/N] ", counted(beliefs.len(), "fact"));
         let answer = std::io::stdin().lines().next().transpose()?.unwrap_or_default();

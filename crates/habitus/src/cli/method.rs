@@ -12,7 +12,7 @@ use crate::services::Services;
 use anyhow::{Result, bail};
 use habitus_method::contexts::Frame;
 use habitus_method::evidence::PROOF_BITS;
-use habitus_method::{MethodId, Stage};
+use habitus_method::{Error, MethodId, Stage};
 use habitus_store::StoredMethod;
 use serde_json::json;
 
@@ -79,7 +79,10 @@ fn find(services: &Services, named: &Named) -> Result<MethodId> {
     match &all.filter(|(_, name)| *name == named.id).collect::<Vec<_>>()[..] {
         [(only, _)] => Ok(*only),
         found => {
-            bail!("{} methods are named {}\nhint: use an id from `habitus method list`", found.len(), named.id)
+            bail!(
+                Error::refused(format!("{} methods are named {}", found.len(), named.id))
+                    .hint("use an id from `habitus method list`")
+            )
         }
     }
 }

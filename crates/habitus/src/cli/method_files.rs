@@ -5,7 +5,7 @@ use super::read_text;
 use crate::services::{CODE_BYTES_MAX, Services, as_python};
 use crate::training::as_wasm;
 use anyhow::{Context, Result, ensure};
-use habitus_method::MethodId;
+use habitus_method::{Error, MethodId};
 use habitus_store::StoredMethod;
 use std::io::{IsTerminal, Write};
 use std::path::Path;
@@ -15,7 +15,8 @@ const EXPORT_BYTES_MAX: usize = 8 * 1024 * 1024;
 fn run_editor(file: &Path) -> Result<()> {
     let editor =
         ["VISUAL", "EDITOR"].iter().find_map(|name| std::env::var(name).ok().filter(|editor| !editor.is_empty()));
-    let editor = editor.context("no editor is set\nhint: set EDITOR, or give the new code with --file FILE")?;
+    let editor =
+        editor.context(Error::refused("no editor is set").hint("set EDITOR, or give the new code with --file FILE"))?;
     // As in git, the setting is a shell command and the file is its argument.
     let mut command = std::process::Command::new(if cfg!(unix) { "sh" } else { &editor });
     if cfg!(unix) {
@@ -70,7 +71,7 @@ pub fn export(
         None => {
             ensure!(
                 format != ExportFormat::Wasm || !std::io::stdout().is_terminal(),
-                "WebAssembly is binary\nhint: add --output FILE"
+                Error::refused("WebAssembly is binary").hint("add --output FILE")
             );
             Ok(std::io::stdout().write_all(&bytes)?)
         }

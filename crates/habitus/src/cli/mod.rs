@@ -41,8 +41,8 @@ use crate::services::{Services, Setup};
 use anyhow::{Context, Result};
 use args::{Cli, Command, Global, Rows};
 use clap::{CommandFactory, Parser};
-use habitus_method::RequestId;
 use habitus_method::conversation::Conversation;
+use habitus_method::{Error, RequestId};
 use habitus_text::display::{counted, excerpt};
 use mind_args::LifeCommand;
 use session::Session;
@@ -110,7 +110,10 @@ fn run(command: Command, global: &Global, learners: Learners) -> Result<ExitCode
         command => {
             let path = mind_path()?;
             let would_be_empty = matches!(command, Command::Export { .. }) && !path.exists();
-            anyhow::ensure!(!would_be_empty, "there is no mind at {}\nhint: check --mind and --home", path.display());
+            anyhow::ensure!(
+                !would_be_empty,
+                Error::not_found(format!("mind at {}", path.display())).hint("check --mind and --home")
+            );
             let session =
                 Session { services: Services::open(&path, &setup)?, prices: config.prices, json: global.json };
             return run_on_a_mind(session, command, &path);

@@ -8,6 +8,7 @@ use crate::import::Wanted;
 use crate::report::contexts::{ContextReport, Savings};
 use crate::services::Setup;
 use anyhow::{Result, ensure};
+use habitus_method::Error;
 use serde_json::json;
 use std::path::Path;
 
@@ -61,8 +62,8 @@ pub fn assess(log: &Path, rows: &Rows, setup: &Setup, prices: &Prices, as_json: 
     let (requests, unusable) = (calls.len(), calls.iter().filter(|(row, _)| row.turns.is_empty()).count());
     ensure!(
         unusable < requests,
-        "no row of {} has a text request with a whole reply\nhint: log each call as {{\"request\": …, \"response\": …}}",
-        log.display()
+        Error::refused(format!("no row of {} has a text request with a whole reply", log.display()))
+            .hint("log each call as {\"request\": …, \"response\": …}")
     );
     let ceilings = {
         let _spinner = spinner("Playing the log");

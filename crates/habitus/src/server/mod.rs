@@ -25,6 +25,7 @@ use crate::config::Config;
 use crate::services::Setup;
 use anyhow::{Context, Result, ensure};
 use axum::serve::ListenerExt;
+use habitus_method::Error;
 use habitus_protocol::Failure;
 use mind::Mind;
 use std::collections::BTreeMap;
@@ -129,7 +130,8 @@ pub fn serve(config: Config, setup: Setup, home: &Path, default_mind: &str) -> R
         .with_context(|| format!("`{host}` is no address to listen on"))?;
     ensure!(
         address.ip().is_loopback() || !keys.is_empty(),
-        "other machines could reach {host}, so it needs an API key\nhint: set HABITUS_API_KEY, or add [[keys]] to the configuration"
+        Error::refused(format!("other machines could reach {host}, so it needs an API key"))
+            .hint("set HABITUS_API_KEY, or add [[keys]] to the configuration")
     );
     if keys.is_empty() {
         keys.push((None, default_mind));

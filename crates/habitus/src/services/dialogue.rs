@@ -9,11 +9,11 @@ use crate::background::Warnings;
 use crate::config::Config;
 use crate::engine::Engine;
 use crate::training::Embeddings;
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use habitus_cognition::expansion::Thinking;
 use habitus_core::cycle::{Path, Prompt};
 use habitus_method::conversation::{Conversation, MAX_TEXT_BYTES, Role};
-use habitus_method::{Guidance, RequestId};
+use habitus_method::{Error, Guidance, RequestId};
 use habitus_protocol::chat;
 use habitus_store::Store;
 use habitus_synthesis::rewrite;
@@ -91,8 +91,12 @@ impl Dialogue<'_> {
         self.asked.update(|count| count + 1);
         let conversation = &asking.conversation;
         let (started, bytes) = (Instant::now(), conversation.bytes());
-        ensure!(conversation.turns.last().is_some_and(|(_, text)| !text.trim().is_empty()), "the request is empty");
-        ensure!(bytes <= MAX_TEXT_BYTES, "the request has {bytes} bytes of text, and the limit is {MAX_TEXT_BYTES}");
+        let is_empty = conversation.turns.last().is_none_or(|(_, text)| text.trim().is_empty());
+        ensure!(!is_empty, Error::refused("the request is empty"));
+        ensure!(
+            bytes <= MAX_TEXT_BYTES,
+            Error::refused(format!("the request has {bytes} bytes of text, and the limit is {MAX_TEXT_BYTES}"))
+        );
         let mut next = match self.exchange.begin(asking) {
             Err(error) if asking.model.is_some() => {
                 self.warnings.add(format!("the mind failed, so the model answers alone: {error:#}"));
@@ -173,7 +177,7 @@ impl Dialogue<'_> {
             .store
             .settings()
             .setting(LAST_CHAT)?
-            .ok_or_else(|| anyhow!("there is no conversation to continue\nhint: ask without -c first"))?;
+            .ok_or_else(|| Error::not_found("conversation to continue").hint("ask without -c first"))?;
         let past =
             self.store.requests().request(RequestId(id.parse()?))?.context("the last conversation is gone")?.past;
         let mut conversation = self.store.texts().conversation(past.conversation)?;

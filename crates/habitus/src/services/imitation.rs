@@ -64,7 +64,9 @@ impl Imitator<'_> {
         }
         for progress in if is_thorough || has_news { self.trainer.backlog(None, Source::Models)? } else { Vec::new() } {
             let changed = self.trainer.refit(&progress, trigger)?;
-            learned.extend((!changed.is_empty()).then(|| Learned::only(progress.context, changed)));
+            if !changed.is_empty() {
+                learned.push(Learned::only(progress.context, changed));
+            }
         }
         Ok(learned)
     }

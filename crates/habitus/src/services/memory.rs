@@ -128,13 +128,10 @@ impl Memory<'_> {
         }
         let (found, is_exact) = self.store.erasure().beliefs_saying(name)?;
         if found.is_empty() {
-            let nearest = self.recall_beliefs(name, By::Both, 1)?.pop();
-            let hint = nearest.map(|(belief, _)| {
-                self.store.texts().text(belief.text).map(|text| {
-                    format!("\nhint: the nearest is {}: {}", belief.id, habitus_text::display::excerpt(&text))
-                })
-            });
-            bail!(Error::not_found(format!("fact with all of these words{}", hint.transpose()?.unwrap_or_default())));
+            let missing = Error::not_found("fact with all of these words");
+            let Some((nearest, _)) = self.recall_beliefs(name, By::Both, 1)?.pop() else { bail!(missing) };
+            let text = habitus_text::display::excerpt(&self.store.texts().text(nearest.text)?);
+            bail!(missing.hint(format!("the nearest is {}: {text}", nearest.id)));
         }
         Ok((found, is_exact))
     }

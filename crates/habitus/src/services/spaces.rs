@@ -86,7 +86,9 @@ impl SpaceEditor<'_> {
         let mut listed = Vec::new();
         for standing in [None, Some(Standing::Archived)] {
             for space in self.store.spaces().spaces(standing, u32::MAX)? {
-                listed.extend((self.store.spaces().label(&space)? == name.trim().to_lowercase()).then_some(space.id));
+                if self.store.spaces().label(&space)? == name.trim().to_lowercase() {
+                    listed.push(space.id);
+                }
             }
         }
         match (&listed[..], habitus_text::display::excerpt(name)) {

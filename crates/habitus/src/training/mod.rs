@@ -19,7 +19,7 @@ use fitting::Fitting;
 use habitus_core::cycle::Event;
 use habitus_learners::code::CodeLearner;
 use habitus_method::conversation::without_clock;
-use habitus_method::{ContextId, Learner, Lesson, Matching, MethodId, Training, TrainingSet};
+use habitus_method::{ContextId, Error, Learner, Lesson, Matching, MethodId, Training, TrainingSet};
 use habitus_store::{Durability, Imitated, Progress, Source, Store};
 use habitus_synthesis::learn::{Proposal, Unlearned};
 use revising::{Revising, Teacher};
@@ -107,7 +107,8 @@ impl Trainer<'_> {
             used = bench.used;
         }
         bail!(
-            "other processes keep changing this mind, so it could not finish learning\nhint: the examples are stored; run `habitus dream`"
+            Error::unusable("other processes keep changing this mind, so it could not finish learning")
+                .hint("the examples are stored; run `habitus dream`")
         )
     }
 

@@ -144,7 +144,9 @@ pub fn align(sentence: &Sentence, scene: &Scene, call: &Call, known: &[Filling],
         if sources.iter().any(is_said) {
             sources.retain(is_said);
         } else {
-            sources.extend((scene.room.as_deref().is_some_and(|room| value == room)).then_some(Source::Room));
+            if scene.room.as_deref().is_some_and(|room| value == room) {
+                sources.push(Source::Room);
+            }
             let may_be_stale = |json: &String| {
                 has_clock(json) || value.is_number() && sentence.words.iter().any(|word| leans_on_the_clock(&word.key))
             };

@@ -237,7 +237,9 @@ impl Book {
                 (limits.low, limits.high) = (limits.low.min(number), limits.high.max(number));
                 limits.has_fraction |= number.fract() != 0.0;
                 let is_converted = |source: &Source| matches!(source, Source::Slot(slot, Way::Total(unit)) if one.fillings[*slot].kind != ["h", "m", "s"][*unit]);
-                self.converting.extend(sources.iter().any(is_converted).then(|| meaning.tool.clone()));
+                if sources.iter().any(is_converted) {
+                    self.converting.push(meaning.tool.clone());
+                }
             }
         }
     }
@@ -257,7 +259,9 @@ impl Book {
                     let gives_it = sources.iter().any(|own| in_general(own) == source);
                     let (all, matching, values) = unsaid.entry((name_in(pointer), source)).or_default();
                     (*all, *matching) = (*all + 1, *matching + usize::from(gives_it));
-                    values.extend(gives_it.then(|| value.clone()));
+                    if gives_it {
+                        values.push(value.clone());
+                    }
                 }
             }
         }

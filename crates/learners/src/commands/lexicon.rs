@@ -141,7 +141,9 @@ impl Lexicon {
                     || span.len() > 2 && !is_device(&entry.slot) && !is_place(&entry.slot))
                     && entry.value.as_str().is_some_and(|value| phrase_of(value) == phrase);
                 let filling = Filling { is_free_text: is_as_said, ..filling };
-                here.extend((!is_listed).then_some(filling));
+                if !is_listed {
+                    here.push(filling);
+                }
             }
         }
         for (start, here) in found.iter_mut().enumerate() {

@@ -181,7 +181,9 @@ impl Phrasebook {
                 || matches!(generalization, Generalization::OtherKind | Generalization::NewText);
             let is_safe = own.1 == 0
                 || own.1 as f64 <= GENERALIZATION_ERROR_MAX * own.0 as f64 && all.1 as f64 <= allowed * all.0 as f64;
-            taken.extend((is_tried && is_safe).then_some(generalization));
+            if is_tried && is_safe {
+                taken.push(generalization);
+            }
         }
         taken
     }

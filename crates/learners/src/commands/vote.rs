@@ -154,15 +154,19 @@ impl Book {
             if amount_in(&value).zip(limits).is_some_and(|(value, limits)| !limits.admit(value)) {
                 return Err(format!("its `{name}` is unlike its examples'"));
             }
-            from_room.extend(is_room.then(|| name.to_owned()));
+            if is_room {
+                from_room.push(name.to_owned());
+            }
             arguments.pointer_mut(pointer).into_iter().for_each(|leaf| *leaf = value.clone());
         }
         let is_new = |filling: &Filling| filling.value.is_null();
         let has_worked = supporters.iter().any(|instance| is_said_so && instance.successes >= 2);
-        let generalization = match () {
-            () if fillings.iter().any(is_new) => Generalization::NewText,
-            () if self.is_imitation && supporters.len() < 2 && !has_worked => Generalization::OneVote,
-            () => Generalization::OtherValues,
+        let generalization = if fillings.iter().any(is_new) {
+            Generalization::NewText
+        } else if self.is_imitation && supporters.len() < 2 && !has_worked {
+            Generalization::OneVote
+        } else {
+            Generalization::OtherValues
         };
         let call = Call { tool: model.tool.clone(), arguments: with_durations_split(arguments) };
         Ok(Vote { call, generalization, support: supporters.len(), from_room })

@@ -193,7 +193,9 @@ impl Classifier {
             let mut neighbours: Vec<_> =
                 nearest.iter().take(NEIGHBOURS).map(|(similarity, own)| (*similarity, own.example)).collect();
             // A class that only the held-out fold has is near to nothing.
-            neighbours.extend((neighbours.is_empty() && !features.vector.is_empty()).then_some((0.0, None)));
+            if neighbours.is_empty() && !features.vector.is_empty() {
+                neighbours.push((0.0, None));
+            }
             Contender { class, score, vote: votes.by_ref().take(nearest.len()).sum(), neighbours }
         };
         scores.into_iter().zip(&nearest).map(contender).collect()

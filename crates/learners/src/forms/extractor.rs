@@ -104,7 +104,9 @@ impl Menu {
         let (mut spans, mut unfound) = (Vec::new(), Vec::new());
         for (text, json, value) in &parsed {
             let own = conversion.find(text, value);
-            unfound.extend(own.is_empty().then_some(*json));
+            if own.is_empty() {
+                unfound.push(*json);
+            }
             spans.extend(own.into_iter().map(|span| (*text, span)));
         }
         let typed = |(text, span): &(&Text, Range<usize>)| {

@@ -34,7 +34,9 @@ pub struct Field {
 pub fn paths(records: &[&Map<String, Value>]) -> Vec<Vec<String>> {
     let (mut names, mut all) = (Vec::<&String>::new(), Vec::new());
     for name in records.iter().flat_map(|record| record.keys()) {
-        names.extend((names.len() < FIELDS_MAX && !names.contains(&name)).then_some(name));
+        if names.len() < FIELDS_MAX && !names.contains(&name) {
+            names.push(name);
+        }
     }
     for name in names {
         let inner: Option<Vec<_>> =

@@ -116,22 +116,18 @@ impl Label {
         let is_rival = |other: &Class| {
             text.mentions(&other.quoted) && !class.quoted.windows(other.quoted.len()).any(|run| run == other.quoted)
         };
-        let objection = match () {
-            () if class.value.is_none() => Some("it is most like examples that have no label"),
-            () if pick.is_strange => Some("it is unlike its examples"),
-            () if class.negated == usize::from(is_own)
-                && class.examples >= NEGATION_EVIDENCE
-                && text.has_negation() =>
-            {
-                Some("it has a negation, and the examples of the likeliest label have none")
-            }
-            () if class.polarity.is_reversed_in(text) => {
-                Some("it may say the opposite of the likeliest label's examples")
-            }
-            () if !class.quoted.is_empty() && (!text.mentions(&class.quoted) || self.classes.iter().any(is_rival)) => {
-                Some("it does not name exactly one known value")
-            }
-            () => None,
+        let objection = if class.value.is_none() {
+            Some("it is most like examples that have no label")
+        } else if pick.is_strange {
+            Some("it is unlike its examples")
+        } else if class.negated == usize::from(is_own) && class.examples >= NEGATION_EVIDENCE && text.has_negation() {
+            Some("it has a negation, and the examples of the likeliest label have none")
+        } else if class.polarity.is_reversed_in(text) {
+            Some("it may say the opposite of the likeliest label's examples")
+        } else if !class.quoted.is_empty() && (!text.mentions(&class.quoted) || self.classes.iter().any(is_rival)) {
+            Some("it does not name exactly one known value")
+        } else {
+            None
         };
         Finding { value: class.value.clone(), doubt: pick.doubt, objection }
     }

@@ -182,11 +182,9 @@ impl Job<'_> {
             );
             let is_right = guess.output.as_ref().is_some_and(|reply| form.agrees(&reply.to_string(), &sample.output));
             let doubt = if guess.rank() <= DOUBT_MAX { guess.rank() } else { f32::INFINITY };
-            form.checks.extend((sample.is_observed == self.is_imitation).then_some(Check {
-                example: sample.id,
-                doubt,
-                is_right,
-            }));
+            if sample.is_observed == self.is_imitation {
+                form.checks.push(Check { example: sample.id, doubt, is_right });
+            }
             (right, tried) = (right + usize::from(is_right), tried + usize::from(is_right || guess.output.is_some()));
         }
         form.checks.sort_by(|a, b| a.doubt.total_cmp(&b.doubt));

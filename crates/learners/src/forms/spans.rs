@@ -125,7 +125,9 @@ impl Conversion {
         while start < tokens.len() {
             for end in (start + 1..=tokens.len().min(start + longest)).filter(|_| self.copies()) {
                 let typed = &text.raw[tokens[start].start..tokens[end - 1].end];
-                found.extend(admits(typed).then(|| (start..end, self.copied(typed))));
+                if admits(typed) {
+                    found.push((start..end, self.copied(typed)));
+                }
             }
             let parsed = self.parsed(text, start);
             let length = parsed.as_ref().map_or(1, |(length, _)| *length);

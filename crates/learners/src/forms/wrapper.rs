@@ -65,7 +65,9 @@ pub fn wrappers(texts: &[&str]) -> Vec<Wrapper> {
             || 4 * members.len() >= texts.len()
                 && (wrapper.after.starts_with(|c| CLOSES.contains(c))
                     || wrapper.words() > 2 * KEY_WORDS && !wrapper.before.is_empty());
-        found.extend((is_marked && wrapper.words() >= known + KEY_WORDS).then_some(wrapper));
+        if is_marked && wrapper.words() >= known + KEY_WORDS {
+            found.push(wrapper);
+        }
     }
     found.push(Wrapper::default());
     found.sort();

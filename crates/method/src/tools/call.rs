@@ -52,7 +52,9 @@ impl Call {
     pub fn tool_words(tool: &str) -> Vec<String> {
         let (mut spaced, mut follows_lower) = (String::new(), false);
         for character in tool.chars() {
-            spaced.extend((follows_lower && character.is_uppercase()).then_some(' '));
+            if follows_lower && character.is_uppercase() {
+                spaced.push(' ');
+            }
             spaced.push(if character.is_alphanumeric() { character } else { ' ' });
             follows_lower = character.is_lowercase();
         }

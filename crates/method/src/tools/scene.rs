@@ -47,7 +47,9 @@ pub struct Scenes(BTreeMap<(String, String), Arc<Names>>);
 
 fn add(names: &mut Names, named: Named) {
     let same = names.entry(phrase_of(&named.value)).or_default();
-    same.extend((!same.contains(&named)).then_some(named));
+    if !same.contains(&named) {
+        same.push(named);
+    }
 }
 
 fn plain(origin: Origin, value: &str) -> Named {

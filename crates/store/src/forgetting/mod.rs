@@ -13,7 +13,7 @@ use habitus_cognition::memory::mention::Secret;
 use habitus_cognition::memory::words::terms;
 use habitus_cognition::records::{Action, Doubt, Expansion, Matter, Notification, Observation, Question, Record};
 use habitus_method::conversation::Role;
-use habitus_method::{ActionId, BeliefId, ContextId, RequestId, TextId};
+use habitus_method::{ActionId, BeliefId, ContextId, Error, RequestId, TextId};
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
@@ -69,7 +69,9 @@ impl Eraser<'_> {
                 self.erased.requests.extend(self.store.rows(sql, [belief.id.0], |row| Ok(RequestId(row.get(0)?)))?);
                 self.loose.extend(leftovers::texts_of(&belief));
                 self.erased.beliefs.push(belief.id);
-                self.erased.contested.extend((belief.status == Status::Contested).then_some(belief.topic));
+                if belief.status == Status::Contested {
+                    self.erased.contested.push(belief.topic);
+                }
                 self.delete(&belief)?;
                 let rival = belief.rival.map(|id| self.store.records().get::<Belief>(id.0)).transpose()?.flatten();
                 self.erased.contested.extend(rival.map(|rival| rival.topic));
@@ -233,7 +235,8 @@ impl Erasure<'_> {
         };
         ensure!(
             !is_held,
-            "another process keeps reading the mind, so its file still holds forgotten words\nhint: stop that process, and run `habitus dream`"
+            Error::unusable("another process keeps reading the mind, so its file still holds forgotten words")
+                .hint("stop that process, and run `habitus dream`")
         );
         let sql = "DELETE FROM settings WHERE name = ? AND (SELECT value FROM settings WHERE name = ?) = ?";
         self.store.change(sql, [MUST_SCRUB, FORGETTINGS, &before.to_string()]).map(drop)

@@ -4,6 +4,7 @@ mod rooms;
 
 use crate::{Durability, Store};
 use anyhow::{Result, bail};
+use habitus_method::Error;
 use std::time::Duration;
 
 /// Migration N takes the format from N - 1 to N. A released migration never changes.
@@ -27,7 +28,10 @@ pub fn version(store: &Store) -> Result<usize> {
     }
     match usize::try_from(version) {
         Ok(version) if version <= MIGRATIONS.len() => Ok(version),
-        _ => bail!("it has format {version}, and this habitus reads up to {}\nhint: upgrade habitus", MIGRATIONS.len()),
+        _ => bail!(
+            Error::unusable(format!("it has format {version}, and this habitus reads up to {}", MIGRATIONS.len()))
+                .hint("upgrade habitus")
+        ),
     }
 }
 

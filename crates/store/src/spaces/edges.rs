@@ -74,7 +74,9 @@ impl Edges<'_> {
         for space in self.store.spaces().live_spaces(context)? {
             let sql = "SELECT 1 FROM space_sources WHERE space = ? LIMIT 1 OFFSET ?";
             let has_shape = space.standing.is_owners() || self.store.count(sql, [space.id.0, SHAPED_MEMBERS - 1])? > 0;
-            spaces.extend(has_shape.then_some(space));
+            if has_shape {
+                spaces.push(space);
+            }
         }
         let owned = Chart::new(spaces.iter().filter(|space| space.standing.is_owners()).cloned().collect());
         let (all, mut redrawn) = (Chart::new(spaces), changed.clone());
@@ -91,12 +93,12 @@ impl Edges<'_> {
             let edge = |(other, distance): (&Space, f64)| {
                 let shared = members.iter().filter(|member| shares(space, other, &member.vector)).count() as f64
                     / members.len().max(1) as f64;
-                let (kind, weight) = match () {
-                    () if contains(other, space, distance) => {
-                        (EdgeKind::ContainedBy, other.region.membership(distance, i64::MAX))
-                    }
-                    () if shared >= SHARED_MIN && !contains(space, other, distance) => (EdgeKind::Overlaps, shared),
-                    () => return None,
+                let (kind, weight) = if contains(other, space, distance) {
+                    (EdgeKind::ContainedBy, other.region.membership(distance, i64::MAX))
+                } else if shared >= SHARED_MIN && !contains(space, other, distance) {
+                    (EdgeKind::Overlaps, shared)
+                } else {
+                    return None;
                 };
                 Some(Edge { from: space.id, to: other.id, kind, weight, by: Author::Dream })
             };

@@ -25,7 +25,9 @@ impl OwnedSpaces<'_> {
         let mut found = Vec::new();
         for space in self.store.rows(sql, [], space)? {
             let own = space.name.map(|own| self.store.texts().text(own)).transpose()?.unwrap_or_default();
-            found.extend((own.to_lowercase() == name.trim().to_lowercase()).then_some(space));
+            if own.to_lowercase() == name.trim().to_lowercase() {
+                found.push(space);
+            }
         }
         Ok(found)
     }
@@ -39,7 +41,9 @@ impl OwnedSpaces<'_> {
             let allowance =
                 if is_a_name && self.store.spaces().holdings(own.id)?.members > 0 { NAME_TO_CENTROID } else { 0.0 };
             let distance = to_seeds.fold(own.centroid.distance(vector) - allowance, f64::min);
-            near.extend((distance <= RETURN_DISTANCE).then_some((own, distance)));
+            if distance <= RETURN_DISTANCE {
+                near.push((own, distance));
+            }
         }
         Ok(near.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).map(|(own, _)| own))
     }

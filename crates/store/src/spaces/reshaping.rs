@@ -135,7 +135,9 @@ impl Reshaping<'_> {
                 self.merge_space(space.id, ids[&heir])?;
                 counts.merged += 1;
             }
-            touched.extend((heir != at || space.has_news).then_some(ids[&heir]));
+            if heir != at || space.has_news {
+                touched.push(ids[&heir]);
+            }
         }
         for id in &touched {
             self.store.change("UPDATE spaces SET has_news = 0 WHERE id = ?", [id.0])?;

@@ -103,10 +103,12 @@ impl<'a> Draft<'a> {
                 self.samples[parameter].text().is_some() && group.distinct(slot) * 2 <= group.members.len()
             }
         };
-        match () {
-            () if is_key => Role::Key,
-            () if group.members.len() <= FEW => Role::Argument,
-            () => Role::Data,
+        if is_key {
+            Role::Key
+        } else if group.members.len() <= FEW {
+            Role::Argument
+        } else {
+            Role::Data
         }
     }
 

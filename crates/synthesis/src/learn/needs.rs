@@ -51,12 +51,12 @@ pub fn unlearned(groups: &[Group], mut taken: BTreeSet<ExampleId>) -> Vec<Unlear
         let template = Template::covering(group.reading.clone(), &examples, &vec![Role::Data; group.kinds().len()]);
         let slots = supplied::varying_slots(&group);
         let parameters = names::parameters(&template, &slots);
-        let need = match () {
-            () if group.members.iter().all(|member| member.case.output == group.members[0].case.output) => {
-                Need::DifferentAnswers
-            }
-            () if count < ACTIVE_CASES => Need::MoreExamples(ACTIVE_CASES - count),
-            () => Need::ARule,
+        let need = if group.members.iter().all(|member| member.case.output == group.members[0].case.output) {
+            Need::DifferentAnswers
+        } else if count < ACTIVE_CASES {
+            Need::MoreExamples(ACTIVE_CASES - count)
+        } else {
+            Need::ARule
         };
         let show = |member: &super::group::Member| {
             (slots.iter().map(|slot| member.values[*slot].clone()).collect(), member.case.output.clone())

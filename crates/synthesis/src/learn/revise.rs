@@ -40,7 +40,9 @@ fn contest<'a>(known: &'a Known, cases: &[Case], workbench: &mut dyn Workbench) 
             Weight::Binding => dissent.extend((answer != case.output).then_some(case.id)),
             Weight::Verified { batch } => {
                 let (against, all) = batches.entry(batch).or_default();
-                against.extend((answer != case.output).then_some(case.id));
+                if answer != case.output {
+                    against.push(case.id);
+                }
                 *all += 1;
             }
         }

@@ -80,7 +80,9 @@ pub fn constant_rivals(draft: &Draft, code: &str, workbench: &mut dyn Workbench)
             let middle = f64::midpoint(passing, failing);
             *(if passes(middle) { &mut passing } else { &mut failing }) = middle;
         }
-        rivals.extend((with(passing) != with(value)).then(|| Rival::Code(with(passing))));
+        if with(passing) != with(value) {
+            rivals.push(Rival::Code(with(passing)));
+        }
     }
     rivals
 }

@@ -59,7 +59,9 @@ fn prime_factors(n: i128) -> Option<Vec<i128>> {
             prime += 1 + prime % 2;
         }
     }
-    factors.extend((rest > 1).then_some(i128::from(rest)));
+    if rest > 1 {
+        factors.push(i128::from(rest));
+    }
     Some(factors)
 }
 

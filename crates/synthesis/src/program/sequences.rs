@@ -53,7 +53,9 @@ fn sorted_by<K: PartialOrd>(items: &[Value], key: impl Fn(&Value) -> Option<K>) 
 fn kept(items: &[Value], keep: impl Fn(f64) -> Option<bool>) -> Option<Vec<Value>> {
     let mut result = Vec::new();
     for item in items {
-        result.extend(keep(amount(item)?)?.then(|| item.clone()));
+        if keep(amount(item)?)? {
+            result.push(item.clone());
+        }
     }
     Some(result)
 }

@@ -108,10 +108,9 @@ pub fn within(low: f64, high: f64, guess: f64, stated: &[f64]) -> Vec<Constant> 
     );
     for over in [1.0, 2.0, 3.0, 4.0, 6.0, 7.0, 9.0, 12.0, 60.0, 180.0] {
         let times = libm::round(guess * over);
-        found.extend(
-            (over > 1.0 && times > 1.0 && gcd(times as i128, over as i128) == 1)
-                .then(|| constant(times, over, decimal_bits(times) + 5.0)),
-        );
+        if over > 1.0 && times > 1.0 && gcd(times as i128, over as i128) == 1 {
+            found.push(constant(times, over, decimal_bits(times) + 5.0));
+        }
         found.extend([1.0, 2.0, 4.0].map(|times| constant(times * PI, over, 6.0 + libm::log2(times * over) * 1.5)));
     }
     for number in stated.iter().map(|number| number.abs()) {

@@ -39,10 +39,12 @@ impl Seen {
 pub fn to_observations(view: &View) -> Vec<Thought> {
     let offer = |seen: &Seen| {
         let (observation, is_notable) = (&seen.observation, seen.sign.is_some());
-        let standing_out = match () {
-            () if !is_notable => 0.1,
-            () if seen.percept.is_calm => 0.4,
-            () => 0.6 + 0.4 * seen.urgency(),
+        let standing_out = if !is_notable {
+            0.1
+        } else if seen.percept.is_calm {
+            0.4
+        } else {
+            0.6 + 0.4 * seen.urgency()
         };
         let to_goals = view.goals.iter().map(|(goal, terms)| goal.priority * overlap(terms, &seen.percept.terms));
         let features = Features {

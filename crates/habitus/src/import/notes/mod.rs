@@ -12,6 +12,7 @@ use blocks::{Block, markdown_blocks, plain_blocks};
 use habitus_cognition::memory::STATEMENT_BYTES_MAX;
 use habitus_cognition::memory::claim::Claim;
 use habitus_cognition::memory::words::sentences;
+use habitus_method::Error;
 use habitus_text::tidy;
 use json::json_notes;
 use std::collections::{BTreeMap, BTreeSet};
@@ -145,7 +146,8 @@ pub fn parse(path: &Path, bytes: &[u8], are_facts: bool) -> Result<(String, Vec<
             Some("json" | "jsonl" | "ndjson") => json_notes(tidy::trim(text))?,
             _ if ["{\"", "[{", "[\""].contains(&opening.as_str()) => json_notes(tidy::trim(text))?,
             Some("csv" | "tsv") => bail!(
-                "a table is not read here\nhint: give one statement a line, or JSON Lines with `text`, `time` and `source`"
+                Error::refused("a table is not read here")
+                    .hint("give one statement a line, or JSON Lines with `text`, `time` and `source`")
             ),
             Some("md" | "markdown") => text_notes(markdown_blocks(text), file_date, are_facts)?,
             _ => text_notes(plain_blocks(text), file_date, are_facts)?,

@@ -105,6 +105,8 @@ impl Api {
         self.call("forget", Some(json!({"id": belief})));
         assert_eq!(self.get("beliefs?all=true"), json!([]));
 
+        let undated = json!({"text": "Paint the fence", "deadline": "whenever"});
+        self.server.post("/v1/mind/goals", &undated).fails_with(400, "is no time");
         let goal = self.post("goals", json!({"text": "Paint the fence", "deadline": "2040-05-01"}));
         self.post(&format!("goals/{}", text(&goal["id"])), json!({"action": "progress", "percent": 40}));
         assert_eq!(self.get("goals")[0]["percent"], 40);
