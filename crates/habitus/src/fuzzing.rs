@@ -14,7 +14,7 @@ use habitus_method::conversation::{Conversation, tool_calls};
 use habitus_method::tools::{Call, Round, Scenes};
 use habitus_protocol::{Dialect, Face, Incoming, Reply};
 use habitus_sandbox::NumberKind;
-use habitus_synthesis::template::{Reading, Utterance, induce};
+use habitus_synthesis::template::{SlotParser, Utterance, induce};
 use habitus_synthesis::{prompts, rewrite};
 use habitus_text::sentence::Sentence;
 use serde_json::{Value, json};
@@ -129,7 +129,7 @@ fn templates_and_slots() {
         let requests = texts.each_ref().map(|text| Utterance::new(text));
         for pattern in induce::typed_patterns(requests.iter()).into_iter().chain(induce::text_patterns(requests.iter()))
         {
-            let reading = Reading { pattern, keeps_stop: false, date_order: None, as_text: false };
+            let reading = SlotParser { pattern, keeps_stop: false, date_order: None, as_text: false };
             requests.iter().filter_map(|request| reading.fill(request)).for_each(|slots| drop(reading.values(&slots)));
         }
     };
@@ -200,7 +200,7 @@ fn scrambled(value: &Value, random: &mut Rng) -> Value {
             let mut kept = serde_json::Map::new();
             for (name, field) in fields {
                 if random.u8(..8) > 0 {
-                    kept.push((name.clone(), scrambled(field, random)));
+                    kept.insert(name.clone(), scrambled(field, random));
                 }
             }
             kept.into()

@@ -6,18 +6,18 @@ use crate::clock::{Clock, moment};
 use crate::config::{Config, DEFAULT};
 use crate::engine::is_a_refusal;
 use crate::engine::sabotage::SABOTEUR;
-use crate::services::{Asking, Next, Prompting, Report, Services, Setup, Telling};
+use crate::services::{Asking, Next, Prompting, SensorReport, Services, Setup, Telling};
 use anyhow::Result;
 use fastrand::Rng;
 use habitus_cognition::expansion::{self, Findings, Thinking};
-use habitus_cognition::records::{Action, Query};
-use habitus_core::cycle::{ActionMove, Control, Effect, Event, Feature, GoalChange, Job, MindMode, Response, Verdict};
+use habitus_cognition::records::{Action, RecordQuery};
+use habitus_core::cycle::{
+    ActionMove, Control, Effect, Event, Feature, GoalChange, MindMode, QuestionResponse, Verdict,
+};
 use habitus_method::conversation::Conversation;
 use habitus_method::{ActionId, BeliefId, GoalId, QuestionId, RequestId};
 use habitus_store::Durability;
-use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::Duration;
 
 const SEEDS: u64 = 1_000;
 const MOVES: usize = 40;
@@ -48,7 +48,7 @@ const SAYINGS: [&str; 8] = [
 const REPLIES: [&str; 5] =
     ["In the attic.", "", "{\"name\": \"close\", \"arguments\": ", "\0\u{202e}{}{}", "Quillwort"];
 
-struct Life {
+struct SimulatedLife {
     rng: Rng,
     setup: Setup,
     services: Services,
@@ -60,7 +60,7 @@ struct Life {
     may_forget: bool,
 }
 
-impl Life {
+impl SimulatedLife {
     fn pick<T: Copy>(&mut self, items: &[T]) -> T {
         items[self.rng.usize(..items.len())]
     }
@@ -136,7 +136,7 @@ impl Life {
 
     fn move_an_action(&mut self) -> Result<()> {
         let Some(Action { id: action, deed, .. }) =
-            self.rng.choice(self.services.store.records().find_all::<Action>(Query::Open)?)
+            self.rng.choice(self.services.store.records().find_all::<Action>(RecordQuery::Open)?)
         else {
             return Ok(());
         };
@@ -160,14 +160,14 @@ impl Life {
 
     fn observe(&mut self) -> Result<()> {
         let (when, flaps) = (moment(self.services.clock.now()), self.rng.u8(..8) == 0);
-        let mut report = |at: usize| Report {
+        let mut report = |at: usize| SensorReport {
             text: if flaps { SIGHTS[at % 2] } else { self.pick(&SIGHTS) }.to_owned(),
             source: self.pick(&["sensor", "sensor", "camera", "rumour"]).to_owned(),
             when,
             is_urgent: false,
             is_pinned: self.rng.u8(..20) == 0,
         };
-        let reports: Vec<Report> = (0..if flaps { 11 } else { 2 }).map(&mut report).collect();
+        let reports: Vec<SensorReport> = (0..if flaps { 11 } else { 2 }).map(&mut report).collect();
         self.services.life().observe(&reports)?;
         self.services.life().think(Prompting::Command)
     }
@@ -196,10 +196,10 @@ impl Life {
             2 | 3 => Event::Responded {
                 question: QuestionId(id),
                 response: self.pick(&[
-                    Response::Answer(answer),
-                    Response::Answer(answer),
-                    Response::Dismiss,
-                    Response::Pursue,
+                    QuestionResponse::Answer(answer),
+                    QuestionResponse::Answer(answer),
+                    QuestionResponse::Dismiss,
+                    QuestionResponse::Pursue,
                 ]),
             },
             4 => Event::BeliefJudged { belief: BeliefId(id), is_true: self.rng.bool() },
@@ -261,7 +261,7 @@ fn simulate(seed: u64, setup: &Setup) -> Result<BTreeSet<String>> {
     let (db, services) = (rusqlite::Connection::open(&path)?, Services::open(path.as_ref(), setup)?);
     SABOTEUR.set(Some(Rng::with_seed(!seed)));
     let (rng, may_forget) = (Rng::with_seed(seed), seed.is_multiple_of(10));
-    let mut life = Life {
+    let mut life = SimulatedLife {
         rng,
         setup: setup.clone(),
         services,

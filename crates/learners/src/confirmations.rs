@@ -2,7 +2,7 @@
 
 use habitus_method::gate::Outcome;
 use habitus_method::stats::tally;
-use habitus_method::tools::{Call, Origin, Scene};
+use habitus_method::tools::{Call, NameSource, Scene};
 use habitus_method::{
     Description, ExampleId, Followed, Guess, Learner, Lesson, Matching, Method, Output, Prediction, Query, Runtime,
     Terms, TrainingSet, Workbench,
@@ -20,7 +20,7 @@ const IMITATED_MIN: usize = 5;
 const USUAL_SHARE: f64 = 0.6;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-enum Piece {
+enum TemplatePiece {
     Text(String),
     /// An argument's value, and whether it is in lower case.
     Value(String, bool),
@@ -36,7 +36,7 @@ struct Confirmations {
 
 #[derive(Serialize, Deserialize)]
 struct Usual {
-    pieces: Vec<Piece>,
+    pieces: Vec<TemplatePiece>,
     fixed: BTreeMap<String, Value>,
 }
 
@@ -60,12 +60,12 @@ fn situation(call: &Call, scene: &Scene) -> String {
         .map(|(name, value)| (name, sign(value)))
         .collect();
     let kind = |(_, value): (&str, &str)| {
-        scene.named(&phrase_of(value)).find(|named| named.origin == Origin::Device).map(|named| named.kind.clone())
+        scene.named(&phrase_of(value)).find(|named| named.origin == NameSource::Device).map(|named| named.kind.clone())
     };
     format!("{} {deciding:?} {:?}", call.tool, call.texts().find_map(kind))
 }
 
-fn pieces(reply: &str, call: &Call) -> Vec<Piece> {
+fn pieces(reply: &str, call: &Call) -> Vec<TemplatePiece> {
     let quoted = |(name, value): (&String, &Value)| {
         let value = shown(value).filter(|value| {
             !habitus_text::spoken::is_particle(value) && !["domain", "device_class"].contains(&name.as_str())
@@ -76,7 +76,7 @@ fn pieces(reply: &str, call: &Call) -> Vec<Piece> {
         };
         let find = |text: String, is_lower: bool| {
             let (at, _) = reply.match_indices(&text).find(|(at, _)| is_whole(*at, &text))?;
-            Some((text.len(), at, Piece::Value(name.clone(), is_lower)))
+            Some((text.len(), at, TemplatePiece::Value(name.clone(), is_lower)))
         };
         find(value.clone(), false).or_else(|| find(value.to_lowercase(), true))
     };
@@ -84,15 +84,15 @@ fn pieces(reply: &str, call: &Call) -> Vec<Piece> {
         Some((length, at, value)) => {
             [pieces(&reply[..at], call), vec![value], pieces(&reply[at + length..], call)].concat()
         }
-        None => Vec::from_iter((!reply.is_empty()).then(|| Piece::Text(reply.to_owned()))),
+        None => Vec::from_iter((!reply.is_empty()).then(|| TemplatePiece::Text(reply.to_owned()))),
     }
 }
 
 impl Usual {
     fn write(&self, call: &Call) -> Option<String> {
-        let piece = |piece: &Piece| match piece {
-            Piece::Text(text) => Some(text.clone()),
-            Piece::Value(name, is_lower) => {
+        let piece = |piece: &TemplatePiece| match piece {
+            TemplatePiece::Text(text) => Some(text.clone()),
+            TemplatePiece::Value(name, is_lower) => {
                 shown(call.arguments.get(name)?).map(|value| if *is_lower { value.to_lowercase() } else { value })
             }
         };
@@ -113,17 +113,17 @@ impl Usual {
         let (is_blocked, agreeing): (bool, Vec<_>) =
             (members.iter().filter(gives).any(|member| member.is_wrong), right().filter(gives).collect());
         // A number that is no argument is data, and a question waits for an answer.
-        let tells_more = usual
-            .pieces
-            .iter()
-            .any(|piece| matches!(piece, Piece::Text(text) if text.contains(|c: char| c.is_numeric() || c == '?')));
+        let tells_more = usual.pieces.iter().any(
+            |piece| matches!(piece, TemplatePiece::Text(text) if text.contains(|c: char| c.is_numeric() || c == '?')),
+        );
         // The text may name, in its own words, a value that has not varied yet.
-        let is_quoted =
-            |name: &String| usual.pieces.iter().any(|piece| matches!(piece, Piece::Value(own, _) if own == name));
+        let is_quoted = |name: &String| {
+            usual.pieces.iter().any(|piece| matches!(piece, TemplatePiece::Value(own, _) if own == name))
+        };
         let words: usize = usual
             .pieces
             .iter()
-            .map(|piece| if let Piece::Text(text) = piece { text.split_whitespace().count() } else { 0 })
+            .map(|piece| if let TemplatePiece::Text(text) = piece { text.split_whitespace().count() } else { 0 })
             .sum();
         let never_varied = |(name, value): &(&String, &Value)| {
             words > 2
@@ -195,9 +195,9 @@ impl Method for Confirmations {
 
     fn describe(&self, _: Terms) -> Description {
         let line = |(situation, usual): (&String, &Usual)| {
-            let piece = |piece: &Piece| match piece {
-                Piece::Text(text) => text.clone(),
-                Piece::Value(name, _) => format!("{{{name}}}"),
+            let piece = |piece: &TemplatePiece| match piece {
+                TemplatePiece::Text(text) => text.clone(),
+                TemplatePiece::Value(name, _) => format!("{{{name}}}"),
             };
             format!(
                 "{}: {}",

@@ -15,14 +15,14 @@ const REFUTED_IN_A_ROW: usize = 12;
 const REFUTED_AMONG: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Check {
+pub enum TrialCheck {
     Same,
     /// The same result in other words.
     Reworded,
     Different,
 }
 
-impl Check {
+impl TrialCheck {
     pub fn of(reply: &str, answer: &str) -> Self {
         if is_same_reply(reply, answer) {
             Self::Same
@@ -55,11 +55,11 @@ impl Trial {
         Self { model: model.to_owned(), checked_through, ..Self::default() }
     }
 
-    pub fn note(&mut self, check: Check) {
+    pub fn note(&mut self, check: TrialCheck) {
         self.outcomes.push(match check {
-            Check::Same => '=',
-            Check::Reworded => '~',
-            Check::Different => 'x',
+            TrialCheck::Same => '=',
+            TrialCheck::Reworded => '~',
+            TrialCheck::Different => 'x',
         });
     }
 

@@ -2,7 +2,7 @@
 
 use habitus_method::conversation::{Conversation, Role, SPEAKER};
 use habitus_method::gate::{
-    CHECKS_NEEDED, Claim, Coverage, Fingerprint, Gate, Outcome, Part, Policy, Refusal, Schemas, Status, Trained,
+    CHECKS_NEEDED, Claim, Coverage, Fingerprint, Gate, MethodStatus, Outcome, Part, Policy, Refusal, Schemas, Trained,
 };
 use habitus_method::{Output, Request, Stage};
 use jiff::civil::{Date, date};
@@ -74,7 +74,7 @@ fn check(
     coverage: &Coverage,
     conversation: Conversation,
     reads: &dyn Fn(Part) -> bool,
-    status: Option<&Status>,
+    status: Option<&MethodStatus>,
 ) -> Result<(), Refusal> {
     let policy = Policy { max_error: 0.02, ..Policy::default() };
     let gate = Gate { policy, schemas: &AnySchema, mistakes: &[], is_approved: &|_| false, today: TODAY };
@@ -154,7 +154,7 @@ fn a_part_that_the_examples_had_may_not_be_missing() {
 #[test]
 fn a_method_needs_its_stage_and_any_approval_that_is_asked_for() {
     let passes = |stage, needs_approval, is_approved| {
-        let status = Status { stage, needs_approval, is_approved, imitates: None };
+        let status = MethodStatus { stage, needs_approval, is_approved, imitates: None };
         check(&Coverage::default(), Conversation::single(None, "Hi"), &|_| false, Some(&status)).is_ok()
     };
     assert!(passes(Stage::Active, false, false) && passes(Stage::Active, true, true));

@@ -7,7 +7,7 @@ const LANES: usize = 16;
 
 /// A borrowed matrix with any strides.
 #[derive(Clone, Copy)]
-pub struct View<'a> {
+pub struct MatrixView<'a> {
     values: &'a [f32],
     rows: usize,
     columns: usize,
@@ -15,7 +15,7 @@ pub struct View<'a> {
     column_stride: usize,
 }
 
-impl<'a> View<'a> {
+impl<'a> MatrixView<'a> {
     pub fn new(values: &'a [f32], columns: usize) -> Self {
         let rows = values.len() / columns;
         Self { values, rows, columns, row_stride: columns, column_stride: 1 }
@@ -46,7 +46,7 @@ impl<'a> View<'a> {
 /// Adds `scale · left · right` to `out`, whose rows start `out_stride` apart.
 ///
 /// Runs on the calling thread: callers share out heads or batches, which are coarser.
-pub fn add_product(out: &mut [f32], out_stride: usize, left: View, right: View, scale: f32) {
+pub fn add_product(out: &mut [f32], out_stride: usize, left: MatrixView, right: MatrixView, scale: f32) {
     assert!(left.is_in_bounds() && right.is_in_bounds() && left.columns == right.rows);
     assert!(right.columns <= out_stride);
     assert!((left.rows - 1) * out_stride + right.columns <= out.len());

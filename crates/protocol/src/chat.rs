@@ -1,7 +1,7 @@
 //! OpenAI chat requests, the form in which habitus reads every request.
 
 use crate::messages::IN_MESSAGES;
-use crate::{Call, items, text};
+use crate::{WireCall, items, text};
 use habitus_method::Guidance;
 use habitus_method::conversation::{Conversation, Role, SPEAKER, tool_calls};
 use serde_json::{Map, Value, json};
@@ -11,7 +11,8 @@ pub fn of_conversation(conversation: &Conversation) -> Value {
     let options = conversation.options();
     let message = |(role, content): &(Role, String)| match tool_calls(content) {
         Some(calls) if *role == Role::Assistant && options.get("tools").is_some() => {
-            let calls: Value = calls.iter().map(|(name, arguments)| Call::new(name, arguments).as_openai()).collect();
+            let calls: Value =
+                calls.iter().map(|(name, arguments)| WireCall::new(name, arguments).as_openai()).collect();
             json!({"role": "assistant", "content": "", "tool_calls": calls})
         }
         _ => json!({"role": role.name(), "content": content}),

@@ -15,7 +15,7 @@ mod writer;
 
 pub use failure::Failure;
 pub use incoming::{Incoming, is_a_clients_own_task};
-pub use reply::{Call, Reply};
+pub use reply::{Reply, WireCall};
 pub use writer::Writer;
 
 use serde_json::{Map, Value};

@@ -1,6 +1,6 @@
 //! Between Ollama's requests and OpenAI's.
 
-use crate::{Call, Failure, carry, chat, items, others, text};
+use crate::{Failure, WireCall, carry, chat, items, others, text};
 use serde_json::{Value, json};
 
 /// The sampling options that both dialects have under one name.
@@ -54,8 +54,8 @@ fn message_to_chat(message: &Value) -> Value {
             .collect(),
     };
     let call = |call: &Value| {
-        let made = Call::new(text(&call["function"]["name"]), &call["function"]["arguments"]);
-        Call { id: call["id"].as_str().map_or(made.id, str::to_owned), ..made }.as_openai()
+        let made = WireCall::new(text(&call["function"]["name"]), &call["function"]["arguments"]);
+        WireCall { id: call["id"].as_str().map_or(made.id, str::to_owned), ..made }.as_openai()
     };
     if let calls @ [_, ..] = items(&message["tool_calls"]) {
         translated["tool_calls"] = calls.iter().map(call).collect();
@@ -121,7 +121,7 @@ fn message_from_chat(message: &Value, all: &[Value]) -> Result<Value, Failure> {
         translated["images"] = images.into();
     }
     let call = |call: &Value| {
-        let arguments = Call::new("", &call["function"]["arguments"]).parsed_arguments();
+        let arguments = WireCall::new("", &call["function"]["arguments"]).parsed_arguments();
         let arguments =
             arguments.ok_or_else(|| Failure::invalid("the arguments of a tool call are not a JSON object"))?;
         Ok(json!({"id": call["id"], "function": {"name": call["function"]["name"], "arguments": arguments}}))

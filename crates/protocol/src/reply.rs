@@ -5,7 +5,7 @@ use habitus_method::{Output, tools};
 use serde_json::{Map, Value, json};
 
 #[derive(Clone, Debug, Default)]
-pub struct Call {
+pub struct WireCall {
     pub id: String,
     pub name: String,
     /// JSON text.
@@ -18,7 +18,7 @@ pub struct Call {
 pub struct Reply {
     pub text: String,
     pub reasoning: String,
-    pub calls: Vec<Call>,
+    pub calls: Vec<WireCall>,
     /// Why it ended, in OpenAI's words. `None` until it has.
     pub finish: Option<String>,
     /// The prompt's tokens and the reply's.
@@ -46,7 +46,7 @@ const OLLAMA_FIELDS: [&str; 14] = [
     "eval_duration",
 ];
 
-impl Call {
+impl WireCall {
     /// A tool starts as soon as its call is read, so no id is ever used twice.
     pub fn new(name: &str, arguments: &Value) -> Self {
         let arguments = match arguments {
@@ -80,7 +80,7 @@ impl From<Output> for Reply {
         match output {
             Output::Text(text) | Output::Json(text) => Self { text, ..whole },
             Output::Calls(calls) => Self {
-                calls: calls.into_iter().map(|call| Call::new(&call.tool, &call.arguments.into())).collect(),
+                calls: calls.into_iter().map(|call| WireCall::new(&call.tool, &call.arguments.into())).collect(),
                 ..whole
             },
         }
@@ -91,7 +91,7 @@ impl Reply {
     /// What it comes to, without reasoning, and whether that is whole and may be learned.
     pub fn output(&self) -> (Output, bool) {
         let has_ended = matches!(self.finish.as_deref(), Some("stop" | "tool_calls"));
-        let parsed = |call: &Call| {
+        let parsed = |call: &WireCall| {
             Some(tools::Call { tool: call.name.clone(), arguments: serde_json::from_str(call.arguments_text()).ok()? })
         };
         match self.calls.iter().map(parsed).collect::<Option<Vec<_>>>() {
@@ -126,14 +126,14 @@ impl Reply {
         self.reasoning += message["reasoning_content"].as_str().unwrap_or(text(&message["reasoning"]));
         for call in items(&message["tool_calls"]) {
             let function = &call["function"];
-            let next = Call::new(text(&function["name"]), &function["arguments"]);
+            let next = WireCall::new(text(&function["name"]), &function["arguments"]);
             let (index, id) = (call["index"].as_u64(), call["id"].as_str().filter(|id| !id.is_empty()));
             // Some servers give every call the index 0.
             let latest = self.calls.iter().rposition(|earlier| index.is_some() && earlier.index == index);
             match latest.filter(|at| id.is_none_or(|id| id == self.calls[*at].id)) {
                 Some(at) => self.calls[at].arguments += &next.arguments,
                 None if self.calls.len() < CALLS_MAX => {
-                    self.calls.push(Call { id: id.map_or(next.id, str::to_owned), index, ..next });
+                    self.calls.push(WireCall { id: id.map_or(next.id, str::to_owned), index, ..next });
                 }
                 None => {}
             }
@@ -149,7 +149,7 @@ impl Reply {
         self.text += message["content"].as_str().unwrap_or(text(&piece["response"]));
         self.reasoning += text(&message["thinking"]);
         let calls = items(&message["tool_calls"]).iter().map(|call| &call["function"]);
-        self.calls.extend(calls.map(|function| Call::new(text(&function["name"]), &function["arguments"])));
+        self.calls.extend(calls.map(|function| WireCall::new(text(&function["name"]), &function["arguments"])));
         if piece["done"] == true {
             self.finish = Some(piece["done_reason"].as_str().unwrap_or("stop").to_owned());
             self.usage = counts(&piece["prompt_eval_count"], &piece["eval_count"]);

@@ -1,6 +1,6 @@
 //! OpenAI's Responses format: its requests as chat requests, and a reply as its object and events.
 
-use crate::{Call, Reply, carry, fresh_id, items, others, text};
+use crate::{Reply, WireCall, carry, fresh_id, items, others, text};
 use serde_json::{Value, json};
 
 /// Fields that are translated, or that only a server with stored responses can use.
@@ -50,9 +50,9 @@ fn messages(request: &Value) -> Option<Vec<Value>> {
             },
             ("message", role) => messages.push(json!({"role": role, "content": content(&item["content"])?})),
             ("function_call", _) => {
-                let call = Call {
+                let call = WireCall {
                     id: text(&item["call_id"]).to_owned(),
-                    ..Call::new(text(&item["name"]), &item["arguments"])
+                    ..WireCall::new(text(&item["name"]), &item["arguments"])
                 };
                 match last.filter(|last| last["role"] == "assistant") {
                     Some(last) => {
@@ -113,7 +113,7 @@ fn text_part(text: &str) -> Value {
     json!({"type": "output_text", "text": text, "annotations": [], "logprobs": []})
 }
 
-fn call_item(call: &Call) -> Value {
+fn call_item(call: &WireCall) -> Value {
     json!({
         "type": "function_call", "id": format!("fc_{}", call.id), "call_id": call.id, "name": call.name,
         "arguments": call.arguments_text(), "status": "completed",

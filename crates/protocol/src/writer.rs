@@ -1,7 +1,7 @@
 //! Writes a reply in the format that its client asked for, whole or as a stream.
 
 use crate::responses::Response;
-use crate::{Call, Face, Failure, Incoming, Reply, fresh_id};
+use crate::{Face, Failure, Incoming, Reply, WireCall, fresh_id};
 use habitus_method::conversation::estimated_tokens;
 use serde_json::{Value, json};
 use std::time::Instant;
@@ -20,7 +20,7 @@ pub struct Writer {
     written: (usize, usize),
 }
 
-fn ollama_call(call: &Call) -> Value {
+fn ollama_call(call: &WireCall) -> Value {
     json!({"id": call.id, "function": {"name": call.name, "arguments": call.parsed_arguments().unwrap_or(json!({}))}})
 }
 
@@ -72,7 +72,7 @@ impl Writer {
         format!("data: {chunk}\n\n")
     }
 
-    fn ollama_line(&self, text: &str, reasoning: &str, calls: &[Call]) -> Value {
+    fn ollama_line(&self, text: &str, reasoning: &str, calls: &[WireCall]) -> Value {
         let mut line = json!({"model": self.model, "created_at": jiff::Timestamp::now().to_string(), "done": false});
         let said = match self.face {
             Face::OllamaGenerate => {
@@ -117,7 +117,7 @@ impl Writer {
             message["reasoning"] = reply.reasoning.as_str().into();
         }
         if !reply.calls.is_empty() {
-            message["tool_calls"] = reply.calls.iter().map(Call::as_openai).collect();
+            message["tool_calls"] = reply.calls.iter().map(WireCall::as_openai).collect();
         }
         let choice = json!({"index": 0, "message": message, "logprobs": null, "finish_reason": reply.finish_reason()});
         let mut completion = self.completion("chat.completion", json!([choice]));

@@ -7,7 +7,7 @@ use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 
-use crate::protocol::{self, Reply, Request};
+use crate::protocol::{self, Reply, WorkerRequest};
 use crate::{Failure, limits};
 
 /// Enough for the last words of a Rust program.
@@ -61,7 +61,7 @@ impl WorkerProcess {
     }
 
     /// An outer error means that this worker is of no further use.
-    pub fn exchange(&mut self, request: &Request) -> Result<Reply, Failure> {
+    pub fn exchange(&mut self, request: &WorkerRequest) -> Result<Reply, Failure> {
         if protocol::send(&mut self.requests, request).is_err() {
             return Err(self.cause_of_death());
         }

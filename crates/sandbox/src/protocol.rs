@@ -16,7 +16,7 @@ pub const GREETING: &str = concat!("habitus sandbox ", env!("CARGO_PKG_VERSION")
 const LINE_BYTES: usize = 8 * (limits::VALUE_BYTES + limits::CODE_BYTES);
 
 #[derive(Serialize, Deserialize)]
-pub struct Request<'a> {
+pub struct WorkerRequest<'a> {
     pub code: Cow<'a, str>,
     pub args: Cow<'a, [Value]>,
 }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use crate::process::WorkerProcess;
-use crate::protocol::Request;
+use crate::protocol::WorkerRequest;
 use crate::value::{self, Unfit};
 use crate::{Failure, Value, limits};
 
@@ -38,7 +38,7 @@ impl Sandbox {
             Some(worker) => worker,
             None => WorkerProcess::start(&self.program, &self.args)?,
         };
-        let reply = worker.exchange(&Request { code: code.into(), args: args.into() })?;
+        let reply = worker.exchange(&WorkerRequest { code: code.into(), args: args.into() })?;
         self.worker = Some(worker);
         reply
     }

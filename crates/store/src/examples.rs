@@ -9,7 +9,7 @@ use habitus_method::{Author, ContextId, EventId, Example, ExampleId, RequestId, 
 
 #[derive(Clone, Copy, PartialEq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Verdict {
+pub enum ExampleVerdict {
     Taught,
     /// It was taught with different answers at once.
     Disputed,
@@ -23,7 +23,7 @@ pub struct ExampleRow {
     pub conversation: TextId,
     pub input: TextId,
     pub output: TextId,
-    pub verdict: Verdict,
+    pub verdict: ExampleVerdict,
     pub batch: EventId,
     /// Its source: a request that got feedback, or a file and a line.
     pub request: Option<RequestId>,

@@ -20,13 +20,13 @@ const DERIVED: [&str; 9] = [
 /// The log comes last, since it is most of the lines and the least of interest.
 const LOG: [&str; 5] = ["mind", "texts", "events", "cycles", "snapshots"];
 
-pub enum Cell {
+pub enum ExportedValue {
     Plain(Value),
     Text(TextId),
 }
 
 /// Gets each row's table and its named cells.
-type Take<'a> = &'a mut dyn FnMut(&str, Vec<(&str, Cell)>) -> Result<()>;
+type Take<'a> = &'a mut dyn FnMut(&str, Vec<(&str, ExportedValue)>) -> Result<()>;
 
 #[derive(Clone, Copy)]
 pub struct Export<'a> {
@@ -55,11 +55,11 @@ impl Export<'_> {
                 let mut cells = Vec::new();
                 for (name, is_a_text) in &columns {
                     let cell = match row.get_ref(name.as_str())? {
-                        ValueRef::Integer(id) if *is_a_text => Cell::Text(TextId(id)),
-                        ValueRef::Integer(whole) => Cell::Plain(whole.into()),
-                        ValueRef::Real(number) => Cell::Plain(number.into()),
-                        text @ ValueRef::Text(_) => Cell::Plain(text.as_str()?.into()),
-                        ValueRef::Null | ValueRef::Blob(_) => Cell::Plain(Value::Null),
+                        ValueRef::Integer(id) if *is_a_text => ExportedValue::Text(TextId(id)),
+                        ValueRef::Integer(whole) => ExportedValue::Plain(whole.into()),
+                        ValueRef::Real(number) => ExportedValue::Plain(number.into()),
+                        text @ ValueRef::Text(_) => ExportedValue::Plain(text.as_str()?.into()),
+                        ValueRef::Null | ValueRef::Blob(_) => ExportedValue::Plain(Value::Null),
                     };
                     cells.push((name.as_str(), cell));
                 }

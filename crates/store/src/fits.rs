@@ -17,7 +17,7 @@ pub struct FitRow {
 
 /// One learner's share of a fit.
 #[derive(serde::Serialize, serde::Deserialize)]
-pub struct Section {
+pub struct FitSection {
     pub learner: String,
     pub format: u32,
     pub bytes: Vec<u8>,
@@ -27,13 +27,13 @@ pub struct NewFit<'a> {
     /// The names and formats of all the learners that were asked.
     pub learners: &'a str,
     pub embedder: &'a str,
-    pub sections: &'a [Section],
+    pub sections: &'a [FitSection],
     pub keys: &'a [String],
 }
 
 /// Whose answers are learned from.
 #[derive(Clone, Copy)]
-pub enum Source {
+pub enum AnswerSource {
     Verified,
     Models,
 }
@@ -64,7 +64,7 @@ impl Fits<'_> {
     }
 
     /// `None` if another process has just replaced the fit.
-    pub fn sections(&self, id: i64) -> Result<Option<Vec<Section>>> {
+    pub fn sections(&self, id: i64) -> Result<Option<Vec<FitSection>>> {
         let body: Option<Vec<u8>> = self.store.value("SELECT body FROM fits WHERE id = ?", [id])?;
         body.map(|body| postcard::from_bytes(&body).ok().with_context(|| format!("fit {id} is damaged"))).transpose()
     }
@@ -78,15 +78,15 @@ impl Fits<'_> {
     }
 
     /// Of one context or of all. An imitation learns from the verified examples too.
-    pub fn progress(&self, context: Option<ContextId>, source: Source, learners: &str) -> Result<Vec<Progress>> {
+    pub fn progress(&self, context: Option<ContextId>, source: AnswerSource, learners: &str) -> Result<Vec<Progress>> {
         let rounds = "(SELECT count(*) FROM rounds WHERE context = own.context AND (model = own.model OR is_wrong))";
         let verified = "(SELECT count(*) FROM examples WHERE context = own.context AND status IN ('taught', 'confirmed', 'corrected', 'wrong', 'replaced', 'outdated'))";
         let own = match source {
-            Source::Models => {
+            AnswerSource::Models => {
                 "SELECT context, model, max(observed) AS observed FROM (SELECT context, model, observed FROM imitations WHERE observed > 0
                     UNION SELECT context, model, 0 FROM rounds WHERE model != '') WHERE context BETWEEN ?1 AND ?2 GROUP BY context, model"
             }
-            Source::Verified => "SELECT id AS context, '' AS model, 0 AS observed FROM contexts WHERE id BETWEEN ?1 AND ?2",
+            AnswerSource::Verified => "SELECT id AS context, '' AS model, 0 AS observed FROM contexts WHERE id BETWEEN ?1 AND ?2",
         };
         let sql = format!(
             "SELECT own.context, own.model, observed + {verified} + {rounds} AS count, coalesce(seen, 0), coalesce(format != ?3 OR embedder != ?4 OR learners != ?5, 0)

@@ -33,7 +33,7 @@ pub struct Stuck {
 }
 
 /// A whole reply that the model gave to a request.
-pub struct Observation {
+pub struct ObservedReply {
     /// Its place in the order of the model's calls.
     pub call: i64,
     pub request: RequestId,
@@ -60,11 +60,11 @@ pub struct Replies<'a> {
 
 impl Replies<'_> {
     /// The replies to clients from the calls after this one. Calls are numbered as they end, so none is missed.
-    pub fn replies_after(&self, call: i64, most: usize) -> Result<Vec<Observation>> {
+    pub fn replies_after(&self, call: i64, most: usize) -> Result<Vec<ObservedReply>> {
         let sql = "SELECT calls.id, request, result FROM calls JOIN requests ON requests.id = request
             WHERE calls.id > ? AND purpose = 'answer' AND result IS NOT NULL ORDER BY calls.id LIMIT ?";
         self.store.rows(sql, [call, most as i64], |row| {
-            Ok(Observation { call: row.get(0)?, request: RequestId(row.get(1)?), reply: TextId(row.get(2)?) })
+            Ok(ObservedReply { call: row.get(0)?, request: RequestId(row.get(1)?), reply: TextId(row.get(2)?) })
         })
     }
 

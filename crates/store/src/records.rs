@@ -3,7 +3,7 @@
 use crate::Store;
 use anyhow::Result;
 use habitus_cognition::memory::belief::Belief;
-use habitus_cognition::records::{Line, Notification, OPEN_MAX, Query, Record};
+use habitus_cognition::records::{Line, Notification, OPEN_MAX, Record, RecordQuery};
 use habitus_method::{ObservationId, TextId};
 use rusqlite::{Params, params_from_iter};
 use serde_json::Value;
@@ -30,17 +30,17 @@ impl Records<'_> {
         Ok(found)
     }
 
-    pub fn records(&self, table: &str, query: Query) -> Result<Vec<Value>> {
+    pub fn records(&self, table: &str, query: RecordQuery) -> Result<Vec<Value>> {
         let (condition, params) = match query {
-            Query::Id(id) => ("id = ?", vec![id]),
-            Query::Open => ("is_open", Vec::new()),
-            Query::Topic(topic) => ("topic = ? AND is_open = 1", vec![topic.0]),
-            Query::Text(text) => ("text = ?", vec![text.0]),
-            Query::Effect(sign) => ("effect = ?", vec![sign.0]),
-            Query::Doubted => ("is_doubted", Vec::new()),
-            Query::Run(after, through) => return self.bodies(table, "id > ? AND id <= ?", -1, [after, through]),
+            RecordQuery::Id(id) => ("id = ?", vec![id]),
+            RecordQuery::Open => ("is_open", Vec::new()),
+            RecordQuery::Topic(topic) => ("topic = ? AND is_open = 1", vec![topic.0]),
+            RecordQuery::Text(text) => ("text = ?", vec![text.0]),
+            RecordQuery::Effect(sign) => ("effect = ?", vec![sign.0]),
+            RecordQuery::Doubted => ("is_doubted", Vec::new()),
+            RecordQuery::Run(after, through) => return self.bodies(table, "id > ? AND id <= ?", -1, [after, through]),
             // The plus keeps SQLite from walking the whole table for the sake of the order.
-            Query::During(from, to) => {
+            RecordQuery::During(from, to) => {
                 let during = format!("id IN (SELECT +id FROM {table} WHERE is_open AND at BETWEEN ? AND ?)");
                 return self.bodies(table, &during, BATCH_MAX, [from, to]);
             }
@@ -48,12 +48,12 @@ impl Records<'_> {
         self.bodies(table, condition, OPEN_MAX as i64, params_from_iter(params))
     }
 
-    pub fn find_all<T: Record>(&self, query: Query) -> Result<Vec<T>> {
+    pub fn find_all<T: Record>(&self, query: RecordQuery) -> Result<Vec<T>> {
         self.records(T::TABLE, query)?.into_iter().map(|body| Ok(serde_json::from_value(body)?)).collect()
     }
 
     pub fn get<T: Record>(&self, id: i64) -> Result<Option<T>> {
-        Ok(self.find_all(Query::Id(id))?.pop())
+        Ok(self.find_all(RecordQuery::Id(id))?.pop())
     }
 
     pub(super) fn all_where<T: Record>(&self, condition: &str, most: i64, params: impl Params) -> Result<Vec<T>> {

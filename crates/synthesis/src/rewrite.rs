@@ -119,10 +119,10 @@ impl CodeMethod {
         }
         let has_terms = |wording: &Wording| wording.template.reading.pattern.kinds().any(|kind| kind == SlotKind::Term);
         if self.wordings.iter().any(has_terms) {
-            known.push("+");
+            known.insert("+");
         }
         if asked.iter().any(|word| word == "yes") {
-            known.push("no");
+            known.insert("no");
         }
         let new_words = || asked.iter().map(String::as_str).filter(|word| !known.contains(word));
         let directions: BTreeSet<bool> =

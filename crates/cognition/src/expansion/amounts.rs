@@ -2,7 +2,7 @@
 
 use super::note::term;
 use crate::memory::vocabulary::dimension;
-use crate::memory::words::{Word, stem};
+use crate::memory::words::{TypedWord, stem};
 
 /// A number straight after one of these says which, and not how much.
 const NUMBERED: &str = "invoice order ticket job room flat unit bay rack node server line table batch lot version \
@@ -39,11 +39,11 @@ impl Amount {
     }
 }
 
-fn lists(words: &str, word: &Word) -> bool {
+fn lists(words: &str, word: &TypedWord) -> bool {
     words.split(' ').any(|own| own == word.key)
 }
 
-fn measured(value: f64, unit: &Word) -> Option<Amount> {
+fn measured(value: f64, unit: &TypedWord) -> Option<Amount> {
     let (value, unit, size) = match (dimension(&unit.key)?, MULTIPLES.iter().find(|(units, ..)| lists(units, unit))) {
         ("", _) if lists("°f f fahrenheit", unit) => ((value - 32.0) / 1.8, "°".to_owned(), 1.0),
         ("", _) => (value, "°".to_owned(), 1.0),
@@ -54,7 +54,7 @@ fn measured(value: f64, unit: &Word) -> Option<Amount> {
     Some(Amount { value, unit, is_a_name: false, size })
 }
 
-pub fn amounts(words: &[Word]) -> Vec<Amount> {
+pub fn amounts(words: &[TypedWord]) -> Vec<Amount> {
     let amount = |at: usize| {
         let (before, after) = (at.checked_sub(1).map(|at| &words[at]), words.get(at + 1));
         let value = words[at].number()?;

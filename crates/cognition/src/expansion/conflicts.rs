@@ -5,7 +5,7 @@ use super::note::{Clue, term, terms};
 use super::sameness::{Sameness, sameness};
 use crate::memory::belief::{Kind, Status};
 use crate::memory::vocabulary::{state, verb};
-use crate::memory::words::Word;
+use crate::memory::words::TypedWord;
 
 /// Reports further apart than this may both have been true.
 const WINDOW_MILLIS: i64 = 90 * 60_000;
@@ -68,7 +68,7 @@ pub struct Conflict {
     pub confidence: f64,
 }
 
-fn listed_sides(word: &Word) -> impl Iterator<Item = (&'static str, &'static str)> {
+fn listed_sides(word: &TypedWord) -> impl Iterator<Item = (&'static str, &'static str)> {
     let side = |pair: &'static str| pair.split(' ').find(|side| side.split('/').any(|own| own == word.key));
     OPPOSITES.into_iter().filter_map(move |pair| Some((pair, side(pair)?))).chain(state(&word.key))
 }
@@ -97,7 +97,7 @@ fn are_opposite(one: &Clue, other: &Clue) -> bool {
 /// "I unlocked it", after "It is locked".
 fn brings_about(later: &Clue, earlier: &Clue) -> bool {
     let deed = later.words.iter().find(|word| !["i", "we", "just", "have"].contains(&word.key.as_str()));
-    let is_a_state = |word: &Word| word.key.ends_with("ed") && listed_sides(word).next().is_some();
+    let is_a_state = |word: &TypedWord| word.key.ends_with("ed") && listed_sides(word).next().is_some();
     deed.is_some_and(is_a_state) && are_opposite(earlier, later)
 }
 
@@ -200,7 +200,7 @@ fn judged(clues: &[Clue], sides: [usize; 2]) -> Option<Conflict> {
         between.iter().chain([&later]).any(|clue| clue.phrased.has(SINCE_THEN) || brings_about(clue, earlier));
     let doubt = 0.3 * f64::from(has_changed) + 0.15 * f64::from(between.iter().any(|clue| clue.reports_a_change()));
     let strength = strength(earlier, later) - doubt + 0.25 * (likeness.min(0.7) - 0.5);
-    let is_the_value = |word: &Word| listed_sides(word).next().is_some() || DENIALS.contains(&word.key.as_str());
+    let is_the_value = |word: &TypedWord| listed_sides(word).next().is_some() || DENIALS.contains(&word.key.as_str());
     let (strength, confidence) = match sameness(earlier, later, &is_the_value) {
         Sameness::Different => return None,
         // It can be mentioned, and is never sure enough to be kept.

@@ -4,7 +4,7 @@ use super::gaps::Lack;
 use super::ladder::{Ladder, SURE_CONFLICT};
 use super::note::terms;
 use super::prompts::{for_a_gap, quoted, score, sentence, tidied};
-use super::result::{Hypothesis, Question};
+use super::result::{Hypothesis, QuestionScores};
 use super::{Cite, suspects};
 use crate::memory::words::{overlap, sentences};
 use habitus_method::BeliefId;
@@ -81,7 +81,7 @@ impl Ladder<'_> {
     /// Its confidence counts only as far as code finds the cited notes suspect.
     fn let_the_model_suppose(&mut self, ranked: &[suspects::Suspect]) -> Result<(), String> {
         #[derive(Deserialize)]
-        struct Guess {
+        struct ProposedCause {
             cause: String,
             notes: Vec<i64>,
             confidence: f64,
@@ -90,7 +90,7 @@ impl Ladder<'_> {
             of the notes that show it], \"confidence\": 0 to 10}.";
         let numbers = json!({"type": "array", "items": {"type": "integer", "minimum": 1, "maximum": self.clues.len()}, "maxItems": 3});
         let fields = json!({"cause": sentence(), "notes": numbers, "confidence": score()});
-        let Some(Guess { cause, notes, confidence }) = self.ask(task, fields)? else { return Ok(()) };
+        let Some(ProposedCause { cause, notes, confidence }) = self.ask(task, fields)? else { return Ok(()) };
         let clue = |number: &i64| usize::try_from(*number).ok()?.checked_sub(1).filter(|at| *at < self.clues.len());
         let cites =
             notes.iter().map(|number| clue(number).map_or(Cite::Belief(BeliefId(0)), |at| self.clues[at].cite()));
@@ -102,7 +102,7 @@ impl Ladder<'_> {
 
     pub(super) fn question(&mut self) -> Result<(), String> {
         // A contradiction and a hypothesis are each on the agenda as themselves.
-        let known = Question { durable: true, duplicate: true };
+        let known = QuestionScores { durable: true, duplicate: true };
         let asked = match (self.conflict, &self.gap, self.suspect) {
             (Some(sides), ..) => Some(("Which of the two reports is right?".to_owned(), self.cites(sides), known)),
             (_, Some(gap), _) => {
@@ -128,7 +128,7 @@ impl Ladder<'_> {
         &mut self,
         prompt: &Conversation,
         cites: Vec<Cite>,
-    ) -> Result<Option<(String, Vec<Cite>, Question)>, String> {
+    ) -> Result<Option<(String, Vec<Cite>, QuestionScores)>, String> {
         #[derive(Deserialize)]
         struct Asked {
             question: String,
@@ -138,7 +138,7 @@ impl Ladder<'_> {
         let text = sentences(&question).into_iter().rfind(|own| own.ends_with('?')).unwrap_or_default();
         let own = terms(text);
         let duplicate = self.case.asked_before.iter().any(|known| overlap(&own, &terms(known)) >= DUPLICATE_MIN);
-        let scores = Question { durable: cites != [Cite::Request], duplicate };
+        let scores = QuestionScores { durable: cites != [Cite::Request], duplicate };
         Ok((!own.is_subset(&terms(&self.case.request))).then(|| (text.to_owned(), cites, scores)))
     }
 }

@@ -4,7 +4,7 @@ use super::Cite;
 use super::ladder::Ladder;
 use super::note::terms;
 use super::prompts::{quoted, score, sentence, tidied};
-use super::result::Leap;
+use super::result::IdeaScores;
 use crate::memory::belief::Kind;
 use crate::memory::words::words;
 use habitus_method::stats::rounded;
@@ -23,7 +23,7 @@ struct Idea {
 
 impl Ladder<'_> {
     /// `far` is the other frame, where code has chosen one.
-    fn leap(&mut self, task: &str, far: Option<&str>) -> Result<Option<(String, Leap)>, String> {
+    fn leap(&mut self, task: &str, far: Option<&str>) -> Result<Option<(String, IdeaScores)>, String> {
         let task = format!(
             "{task} Reply as {{\"idea\": \"one short sentence\", \"clarity\": 0 to 10, \"usefulness\": 0 to 10, \"risk\": 0 to 10}}."
         );
@@ -40,7 +40,7 @@ impl Ladder<'_> {
             .iter()
             .any(|word| word.key.contains(|c: char| c.is_ascii_digit()) && !known.contains(&word.typed));
         let share = |score: f64| (score / 10.0).clamp(0.0, 1.0);
-        let scores = Leap {
+        let scores = IdeaScores {
             clarity: rounded(share(clarity).min(if is_clear { 0.9 } else { 0.5 })),
             usefulness: rounded(share(usefulness).min(if is_useful { 0.8 } else { 0.3 })),
             risk: rounded(share(risk).max(if invents { 0.8 } else { 0.2 })),

@@ -25,6 +25,6 @@ pub use ladder::Ladder;
 pub use note::Note;
 pub use prompts::STEP_SCHEMA;
 pub use report::Report;
-pub use result::{Cite, Finding, Findings, Hypothesis, Leap, OutputMode, RESULT_SCHEMA, Strategy, Tension};
+pub use result::{Cite, Finding, Findings, Hypothesis, IdeaScores, OutputMode, RESULT_SCHEMA, Strategy, Tension};
 pub use settings::Settings;
 pub use triggers::{Aim, Cues, Depth};

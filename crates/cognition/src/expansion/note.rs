@@ -5,7 +5,7 @@ use super::phrases::Phrased;
 use super::triggers::TROUBLE;
 use crate::memory::belief::{Kind, Moment, Status};
 use crate::memory::vocabulary::{is_stop_word, verb};
-use crate::memory::words::{Word, stem, words};
+use crate::memory::words::{TypedWord, stem, words};
 use habitus_method::{BeliefId, TextId};
 use habitus_text::calendar::read_time;
 use habitus_text::tokenize;
@@ -32,7 +32,7 @@ pub struct Note {
 pub struct Clue<'a> {
     pub note: &'a Note,
     pub phrased: Phrased,
-    pub words: Vec<Word>,
+    pub words: Vec<TypedWord>,
     pub terms: BTreeSet<String>,
     pub amounts: Vec<Amount>,
     pub days: BTreeSet<String>,
@@ -79,7 +79,7 @@ fn is_in_the_past(word: &str) -> bool {
 }
 
 /// The stem that a word is compared by, if it carries meaning.
-pub fn term(word: &Word) -> Option<String> {
+pub fn term(word: &TypedWord) -> Option<String> {
     let is_idle =
         is_stop_word(&word.key) || ["no", "not", "up", "out", "all", "today", "per"].contains(&word.key.as_str());
     let plain = verb(&word.key).map_or(word.key.as_str(), |(plain, _)| plain);
@@ -92,8 +92,8 @@ pub fn terms(text: &str) -> BTreeSet<String> {
     words(&text.replace(['-', '_'], " ")).iter().filter_map(term).collect()
 }
 
-fn days(words: &[Word]) -> BTreeSet<String> {
-    let number = |word: &Word| word.key.trim_end_matches(char::is_alphabetic).parse::<u8>().ok();
+fn days(words: &[TypedWord]) -> BTreeSet<String> {
+    let number = |word: &TypedWord| word.key.trim_end_matches(char::is_alphabetic).parse::<u8>().ok();
     let day = |at: usize| {
         let beside = [at.checked_sub(1), Some(at + 1)].into_iter().flatten().find_map(|at| number(words.get(at)?));
         let is_a_weekday = words[at].key.trim_end_matches('s').ends_with("day");

@@ -66,7 +66,7 @@ pub enum Tension {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Question {
+pub struct QuestionScores {
     /// It is about stored records, and so outlasts the conversation.
     pub durable: bool,
     pub duplicate: bool,
@@ -74,7 +74,7 @@ pub struct Question {
 
 /// An analogy or a bisociation.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Leap {
+pub struct IdeaScores {
     pub clarity: f64,
     pub usefulness: f64,
     pub risk: f64,
@@ -104,9 +104,9 @@ pub struct Findings {
     pub contradictions: Vec<Finding<Contradiction>>,
     pub hypotheses: Vec<Finding<Hypothesis>>,
     pub self_model_tensions: Vec<Finding<Tension>>,
-    pub questions: Vec<Finding<Question>>,
-    pub analogies: Vec<Finding<Leap>>,
-    pub bisociations: Vec<Finding<Leap>>,
+    pub questions: Vec<Finding<QuestionScores>>,
+    pub analogies: Vec<Finding<IdeaScores>>,
+    pub bisociations: Vec<Finding<IdeaScores>>,
     pub synthesis: String,
     pub recommended_output_mode: OutputMode,
     pub confidence: f64,
@@ -149,17 +149,17 @@ impl Settings {
         found.confidence.min(found.novelty) >= self.hypothesis_min
     }
 
-    pub fn keeps_question(&self, found: Question) -> bool {
+    pub fn keeps_question(&self, found: QuestionScores) -> bool {
         found.durable && !found.duplicate
     }
 
-    pub fn keeps_analogy(&self, found: Leap) -> bool {
+    pub fn keeps_analogy(&self, found: IdeaScores) -> bool {
         found.clarity >= self.analogy_clarity_min
             && found.usefulness >= self.analogy_usefulness_min
             && found.risk <= self.analogy_risk_max
     }
 
-    pub fn keeps_bisociation(&self, found: Leap) -> bool {
+    pub fn keeps_bisociation(&self, found: IdeaScores) -> bool {
         found.clarity >= self.bisociation_clarity_min
             && found.usefulness >= self.bisociation_usefulness_min
             && found.risk <= self.bisociation_risk_max
@@ -187,9 +187,9 @@ mod tests {
         assert_eq!([(0.55, 0.55), (0.54, 1.0), (1.0, 0.54)].map(contradiction), [true, false, false]);
         let hypothesis = |(confidence, novelty)| rules.keeps_hypothesis(Hypothesis { confidence, novelty });
         assert_eq!([(0.35, 0.35), (0.34, 1.0), (1.0, 0.34)].map(hypothesis), [true, false, false]);
-        let question = |(durable, duplicate)| rules.keeps_question(Question { durable, duplicate });
+        let question = |(durable, duplicate)| rules.keeps_question(QuestionScores { durable, duplicate });
         assert_eq!([(true, false), (false, false), (true, true)].map(question), [true, false, false]);
-        let leap = |(clarity, usefulness, risk)| Leap { clarity, usefulness, risk, durable: false };
+        let leap = |(clarity, usefulness, risk)| IdeaScores { clarity, usefulness, risk, durable: false };
         let analogies = [(0.7, 0.6, 0.5), (0.69, 1.0, 0.0), (1.0, 0.59, 0.0), (1.0, 1.0, 0.51)].map(leap);
         assert_eq!(analogies.map(|own| rules.keeps_analogy(own)), [true, false, false, false]);
         let bisociations = [(0.75, 0.7, 0.45), (0.74, 1.0, 0.0), (1.0, 0.69, 0.0), (1.0, 1.0, 0.46)].map(leap);

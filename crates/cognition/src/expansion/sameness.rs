@@ -2,7 +2,7 @@
 
 use super::note::{Clue, term, terms};
 use crate::memory::vocabulary::{dimension, state, verb};
-use crate::memory::words::Word;
+use crate::memory::words::TypedWord;
 
 /// Each says which of a thing's amounts or times is meant. Words joined by `/` say the same.
 const QUALIFIERS: &str = "set/target/setpoint budget/budgeted/allowance plan/planned/estimate/estimated/forecast/expected \
@@ -42,9 +42,9 @@ fn have_different_subjects(one: &Clue, other: &Clue) -> bool {
 /// "The front door" and "the back door": the same word, each time after one that the other lacks.
 fn name_different_things(one: &Clue, other: &Clue) -> bool {
     let pairs = |clue: &Clue, without: &Clue| -> Vec<String> {
-        let is_its_own = |word: &Word| !terms(&word.key).is_subset(&without.terms);
+        let is_its_own = |word: &TypedWord| !terms(&word.key).is_subset(&without.terms);
         let is_a_name =
-            |word: &Word| verb(&word.key).is_none() && !word.key.ends_with("ed") && !word.key.ends_with("est");
+            |word: &TypedWord| verb(&word.key).is_none() && !word.key.ends_with("ed") && !word.key.ends_with("est");
         let named = clue.words.windows(2).take(4).filter(|pair| is_its_own(&pair[0]) && is_a_name(&pair[0]));
         named.filter_map(|pair| term(&pair[1])).collect()
     };
@@ -59,9 +59,9 @@ fn name_different_things(one: &Clue, other: &Clue) -> bool {
 }
 
 /// `is_the_value` tells the words in which the two are opposed.
-fn adds_nothing(clue: &Clue, other: &Clue, is_the_value: &dyn Fn(&Word) -> bool) -> bool {
+fn adds_nothing(clue: &Clue, other: &Clue, is_the_value: &dyn Fn(&TypedWord) -> bool) -> bool {
     let known = &(&other.terms | &terms(&other.note.source)) | &terms(IDLE);
-    let is_a_value = |word: &Word| {
+    let is_a_value = |word: &TypedWord| {
         is_the_value(word)
             || word.is_day()
             || word.is_hour()
@@ -71,7 +71,7 @@ fn adds_nothing(clue: &Clue, other: &Clue, is_the_value: &dyn Fn(&Word) -> bool)
     own.flat_map(|word| terms(&word.key)).all(|term| known.contains(&term))
 }
 
-pub fn sameness(one: &Clue, other: &Clue, is_the_value: &dyn Fn(&Word) -> bool) -> Sameness {
+pub fn sameness(one: &Clue, other: &Clue, is_the_value: &dyn Fn(&TypedWord) -> bool) -> Sameness {
     let (own, its) = (qualifiers(one), qualifiers(other));
     let lacks = |all: &[&str], of: &[&str]| of.iter().any(|qualifier| !all.contains(qualifier));
     if have_different_subjects(one, other)

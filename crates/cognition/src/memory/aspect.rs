@@ -6,29 +6,29 @@ use super::vocabulary::{
     is_an_attribute, is_article, is_colour, is_determiner, is_no_place, is_place_word, is_shade, moves_a_thing,
     precedes_an_amount, recurs, sets_a_value, state, takes_several, verb,
 };
-use super::words::{Word, joined, stem};
+use super::words::{TypedWord, joined, stem};
 
 pub const PLACE: &str = "place";
 pub const STATE: &str = "state ";
 const AMOUNT: &str = "amount";
 
-pub struct Subject {
-    words: Vec<Word>,
+pub struct ClaimSubject {
+    words: Vec<TypedWord>,
     /// It has no article, and each word is capitalised.
     pub is_a_name: bool,
 }
 
-impl Subject {
-    pub fn new(label: &[Word], words: &[Word]) -> Option<Self> {
-        let is_a_name = words.iter().all(Word::is_capital) && !words.iter().any(|word| is_determiner(&word.key));
+impl ClaimSubject {
+    pub fn new(label: &[TypedWord], words: &[TypedWord]) -> Option<Self> {
+        let is_a_name = words.iter().all(TypedWord::is_capital) && !words.iter().any(|word| is_determiner(&word.key));
         // "The colour of the kayak" is "the kayak's colour".
         let (head, owner) = words.split_at(words.iter().position(|word| word.key == "of").unwrap_or(words.len()));
-        let mut words: Vec<Word> = label.iter().chain(owner.iter().skip(1)).chain(head).cloned().collect();
+        let mut words: Vec<TypedWord> = label.iter().chain(owner.iter().skip(1)).chain(head).cloned().collect();
         words.retain(|word| !is_determiner(&word.key));
         if words.last().is_some_and(|head| is_an_attribute(&head.key) || is_a_sole_role(&head.key)) {
             words.retain(|word| !["new", "current"].contains(&word.key.as_str()));
         }
-        words.iter_mut().filter(|word| word.key == "we").for_each(|word| *word = Word::plain("i"));
+        words.iter_mut().filter(|word| word.key == "we").for_each(|word| *word = TypedWord::plain("i"));
         (!words.is_empty()).then_some(Self { words, is_a_name })
     }
 
@@ -38,7 +38,7 @@ impl Subject {
 
     pub fn is_a_person(&self) -> bool {
         let is_a_role =
-            |word: &Word| [is_a_shared_role, is_a_sole_role, is_a_parent].iter().any(|is_it| is_it(&word.key));
+            |word: &TypedWord| [is_a_shared_role, is_a_sole_role, is_a_parent].iter().any(|is_it| is_it(&word.key));
         self.head() == "i"
             || self.is_a_name && !is_an_attribute(self.head())
             || self.words.iter().rev().take(2).any(is_a_role)
@@ -47,13 +47,13 @@ impl Subject {
     /// The kayak, of "the kayak's colour".
     fn owner(&self) -> Self {
         let words = &self.words[..self.words.len() - 1];
-        Self { words: if words.is_empty() { vec![Word::plain("i")] } else { words.to_vec() }, is_a_name: false }
+        Self { words: if words.is_empty() { vec![TypedWord::plain("i")] } else { words.to_vec() }, is_a_name: false }
     }
 
-    fn claims(&self, aspect: &str, value: &[Word], holds: Holds) -> Claim {
+    fn claims(&self, aspect: &str, value: &[TypedWord], holds: Holds) -> Claim {
         // The letter case of a password is part of it.
         let is_exact = aspect == "value" && self.head().starts_with("pass");
-        let shown = |word: &Word| match word.number() {
+        let shown = |word: &TypedWord| match word.number() {
             _ if is_exact => word.typed.clone(),
             Some(number) if word.key.starts_with(char::is_alphabetic) => number.to_string(),
             _ => word.key.clone(),
@@ -72,11 +72,11 @@ impl Subject {
     }
 }
 
-fn without<'a>(words: &'a [Word], openers: &[&str]) -> &'a [Word] {
+fn without<'a>(words: &'a [TypedWord], openers: &[&str]) -> &'a [TypedWord] {
     &words[words.iter().take_while(|word| openers.contains(&word.key.as_str())).count()..]
 }
 
-pub fn named(subject: &Subject, name: &[Word]) -> Claim {
+pub fn named(subject: &ClaimSubject, name: &[TypedWord]) -> Claim {
     // "My cat is called Tib" may be one of two cats.
     let holds = if is_a_shared_role(subject.head()) && !["cat", "dog", "pet"].contains(&subject.head()) {
         Holds::OneIfSaid
@@ -87,21 +87,21 @@ pub fn named(subject: &Subject, name: &[Word]) -> Claim {
 }
 
 /// Which of "day" and "hour" the words give, if they give nothing else.
-fn time_aspect(words: &[Word]) -> Option<&'static str> {
+fn time_aspect(words: &[TypedWord]) -> Option<&'static str> {
     let is_glue =
-        |word: &Word| ["on", "at", "in", "to", "the", "of", "every", "due", "for"].contains(&word.key.as_str());
-    let is_time = |word: &Word| word.is_day() || word.is_hour() || word.number().is_some() || is_glue(word);
+        |word: &TypedWord| ["on", "at", "in", "to", "the", "of", "every", "due", "for"].contains(&word.key.as_str());
+    let is_time = |word: &TypedWord| word.is_day() || word.is_hour() || word.number().is_some() || is_glue(word);
     let is_bare_hour = matches!(words, [at, _] if at.key == "at");
     if !words.iter().all(is_time) {
         None
-    } else if words.iter().any(Word::is_day) {
+    } else if words.iter().any(TypedWord::is_day) {
         Some("day")
     } else {
-        (is_bare_hour || words.iter().any(Word::is_hour)).then_some("hour")
+        (is_bare_hour || words.iter().any(TypedWord::is_hour)).then_some("hour")
     }
 }
 
-pub fn placed(subject: &Subject, place: &[Word]) -> Claim {
+pub fn placed(subject: &ClaimSubject, place: &[TypedWord]) -> Claim {
     let value = without(place, &["to", "in", "into", "at", "on", "onto", "inside"]);
     match time_aspect(place) {
         Some(aspect) => subject.claims(aspect, value, Holds::One),
@@ -109,8 +109,8 @@ pub fn placed(subject: &Subject, place: &[Word]) -> Claim {
     }
 }
 
-fn frame(words: &[Word], is_masked: impl Fn(usize) -> bool) -> String {
-    let part = |(at, word): (usize, &Word)| match dimension(&word.key) {
+fn frame(words: &[TypedWord], is_masked: impl Fn(usize) -> bool) -> String {
+    let part = |(at, word): (usize, &TypedWord)| match dimension(&word.key) {
         _ if is_masked(at) || is_article(&word.key) => None,
         Some(dimension) if at > 0 && is_masked(at - 1) => Some(dimension.to_owned()),
         _ => Some(stem(&word.key)),
@@ -119,7 +119,7 @@ fn frame(words: &[Word], is_masked: impl Fn(usize) -> bool) -> String {
 }
 
 /// The first number that is a quantity. One that follows a noun, as in "bus 12", is a name.
-fn measured(subject: &Subject, action: &str, words: &[Word]) -> Option<Claim> {
+fn measured(subject: &ClaimSubject, action: &str, words: &[TypedWord]) -> Option<Claim> {
     let words = without(words, &["about", "around", "roughly", "only", "exactly", "at", "to"]);
     let is_amount = |at: &usize| {
         let is_a_time = words.get(at + 1).is_some_and(|next| next.is_hour() || next.is_day());
@@ -131,14 +131,15 @@ fn measured(subject: &Subject, action: &str, words: &[Word]) -> Option<Claim> {
 }
 
 /// An hour is masked before a day, so that "opens at 9 on Monday" and "opens at 10 on Sunday" both stay.
-fn scheduled(subject: &Subject, action: &str, words: &[Word]) -> Option<Claim> {
+fn scheduled(subject: &ClaimSubject, action: &str, words: &[TypedWord]) -> Option<Claim> {
     let is_hour = |at: usize| {
         let is_bare = at > 0 && words[at - 1].key == "at" && words.get(at + 1).is_none_or(|next| next.key == "on");
-        words[at].is_hour() || words[at].number().is_some() && (is_bare || words.get(at + 1).is_some_and(Word::is_hour))
+        words[at].is_hour()
+            || words[at].number().is_some() && (is_bare || words.get(at + 1).is_some_and(TypedWord::is_hour))
     };
-    let is_day = |at: usize| words[at].is_day() || words[at].number().is_some() && words.iter().any(Word::is_day);
+    let is_day = |at: usize| words[at].is_day() || words[at].number().is_some() && words.iter().any(TypedWord::is_day);
     let has_hour = (0..words.len()).any(is_hour);
-    if !has_hour && !words.iter().any(Word::is_day) {
+    if !has_hour && !words.iter().any(TypedWord::is_day) {
         return None;
     }
     let may_recur = recurs(action) || words.iter().any(|word| recurs(&word.key));
@@ -148,21 +149,21 @@ fn scheduled(subject: &Subject, action: &str, words: &[Word]) -> Option<Claim> {
     Some(subject.claims(&aspect, words, if is_single && subject.head() != "i" { Holds::One } else { Holds::OneIfSaid }))
 }
 
-fn in_a_state(subject: &Subject, value: &[Word]) -> Option<Claim> {
+fn in_a_state(subject: &ClaimSubject, value: &[TypedWord]) -> Option<Claim> {
     let [word] = without(value, &["turned", "switched", "very", "too", "at", "back", "left", "getting", "wide"]) else {
         return None;
     };
     let (kind, state) = state(&word.key)?;
-    Some(subject.claims(&format!("{STATE}{kind}"), &[Word::plain(state)], Holds::One))
+    Some(subject.claims(&format!("{STATE}{kind}"), &[TypedWord::plain(state)], Holds::One))
 }
 
-fn is_a_place(value: &[Word]) -> bool {
+fn is_a_place(value: &[TypedWord]) -> bool {
     let is_a_kind_of_place = value.iter().all(|word| !is_no_place(&word.key));
     value.first().is_some_and(|first| is_place_word(&first.key)) && is_a_kind_of_place
 }
 
 /// What follows "is".
-pub fn of_being(subject: &Subject, value: &[Word]) -> Claim {
+pub fn of_being(subject: &ClaimSubject, value: &[TypedWord]) -> Claim {
     let key = |at: usize| value.get(at).map_or("", |word| word.key.as_str());
     let value =
         without(value, &["located", "situated", "stored", "kept", "parked", "moored", "hidden", "back", "set", "to"]);
@@ -184,19 +185,21 @@ pub fn of_being(subject: &Subject, value: &[Word]) -> Claim {
         _ => {}
     }
     // "The password is long" describes the password, and does not give it.
-    let is_a_token =
-        |word: &Word| word.is_capital() || word.key.contains(|c: char| !c.is_alphabetic()) || word.number().is_some();
+    let is_a_token = |word: &TypedWord| {
+        word.is_capital() || word.key.contains(|c: char| !c.is_alphabetic()) || word.number().is_some()
+    };
     let is_given = value.iter().any(is_a_token) || value.len() == 1 && !describes(key(0));
-    let is_a_proper_name = |name: &[Word]| {
-        let is_an_origin =
-            |word: &Word| is_a_people(&word.key) || ["ish", "ese", "ian"].iter().any(|end| word.key.ends_with(end));
+    let is_a_proper_name = |name: &[TypedWord]| {
+        let is_an_origin = |word: &TypedWord| {
+            is_a_people(&word.key) || ["ish", "ese", "ian"].iter().any(|end| word.key.ends_with(end))
+        };
         !name.is_empty()
             && name.iter().all(|word| word.is_capital() || word.number().is_some())
             && name[0].is_capital()
             && !(name.len() == 1 && is_an_origin(&name[0]))
     };
     if is_an_attribute(subject.head()) && is_given {
-        Claim { amount: value.first().and_then(Word::number), ..subject.claims("value", value, Holds::One) }
+        Claim { amount: value.first().and_then(TypedWord::number), ..subject.claims("value", value, Holds::One) }
     } else if is_a_colour {
         subject.claims("colour", value, Holds::One)
     } else if !subject.is_a_name && is_a_proper_name(value) {
@@ -223,7 +226,7 @@ fn describes(word: &str) -> bool {
 }
 
 /// What follows any other verb, which is given in its plain form.
-pub fn of_doing(subject: &Subject, action: &str, is_past: bool, rest: &[Word]) -> Claim {
+pub fn of_doing(subject: &ClaimSubject, action: &str, is_past: bool, rest: &[TypedWord]) -> Claim {
     let first = rest.first().map_or("", |word| word.key.as_str());
     let goal = rest.iter().rposition(|word| ["to", "into"].contains(&word.key.as_str())).map(|at| &rest[at..]);
     let found = match (action, goal) {
@@ -237,7 +240,10 @@ pub fn of_doing(subject: &Subject, action: &str, is_past: bool, rest: &[Word]) -
         (_, Some(goal)) if is_past && (sets_a_value(action) || changes_an_amount(action)) && subject.head() != "i" => {
             Some(of_being(subject, &goal[1..]))
         }
-        _ if changes_an_amount(action) && !subject.is_a_person() && rest.first().and_then(Word::number).is_some() => {
+        _ if changes_an_amount(action)
+            && !subject.is_a_person()
+            && rest.first().and_then(TypedWord::number).is_some() =>
+        {
             Some(of_being(subject, rest))
         }
         _ if moves_a_thing(action) && is_past && !subject.is_a_person() && is_a_place(rest) => {
@@ -248,7 +254,7 @@ pub fn of_doing(subject: &Subject, action: &str, is_past: bool, rest: &[Word]) -
             true => subject.claims("home", &rest[1..], Holds::One),
             false => placed(subject, rest),
         }),
-        ("work", _) if ["at", "for"].contains(&first) && rest.get(1).is_some_and(Word::is_capital) => {
+        ("work", _) if ["at", "for"].contains(&first) && rest.get(1).is_some_and(TypedWord::is_capital) => {
             Some(subject.claims("employer", &rest[1..], Holds::One))
         }
         ("work", _) if first == "as" => Some(subject.claims("job", &rest[1..], Holds::One)),

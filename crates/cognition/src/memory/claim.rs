@@ -2,12 +2,12 @@
 //!
 //! Retiring a fact that is still true is worse than keeping a stale one beside the new. In doubt, both stay.
 
-use super::aspect::{self, Subject};
+use super::aspect::{self, ClaimSubject};
 use super::vocabulary::{
     cannot_be_in_a_subject, gives_up, is_a_sole_role, is_article, is_aside, is_auxiliary, is_copula, is_denial,
     is_determiner, is_hedge, is_place_word, marks_a_change, moves_a_thing, opens_a_remark, sets_a_value, state, verb,
 };
-use super::words::{Word, joined, sentences, words};
+use super::words::{TypedWord, joined, sentences, words};
 
 const WORDS_MAX: usize = 60;
 const SUBJECT_WORDS_MAX: usize = 8;
@@ -71,7 +71,7 @@ impl Claim {
     }
 }
 
-fn is_verb(words: &[Word], at: usize) -> bool {
+fn is_verb(words: &[TypedWord], at: usize) -> bool {
     let (key, before) = (words[at].key.as_str(), &words[at - 1]);
     let follows_a_noun = !is_article(&before.key) && !before.owns && !words[at].is_capital();
     // "The garden work costs…": a plain form is a verb only after a plural.
@@ -79,7 +79,7 @@ fn is_verb(words: &[Word], at: usize) -> bool {
     is_copula(key) || is_auxiliary(key) || follows_a_noun && verb(key).is_some_and(agrees)
 }
 
-fn verb_at(words: &[Word]) -> Option<usize> {
+fn verb_at(words: &[TypedWord]) -> Option<usize> {
     if ["i", "we"].contains(&words.first()?.key.as_str()) {
         return (words.len() > 1).then_some(1);
     }
@@ -90,7 +90,7 @@ fn verb_at(words: &[Word]) -> Option<usize> {
 }
 
 /// Where a second clause starts, if there is one.
-fn clause_end(words: &[Word]) -> Option<usize> {
+fn clause_end(words: &[TypedWord]) -> Option<usize> {
     let first_verb = verb_at(words)?;
     (first_verb + 1..words.len()).find(|at| match words[*at].key.as_str() {
         "but" | "because" | "since" | "so" | "which" | "while" | "although" | "until" => true,
@@ -100,7 +100,7 @@ fn clause_end(words: &[Word]) -> Option<usize> {
 }
 
 /// Takes out the words that only say how the statement is meant. Returns whether it is denied, and a change.
-fn strip_markers(words: &mut Vec<Word>) -> (bool, bool) {
+fn strip_markers(words: &mut Vec<TypedWord>) -> (bool, bool) {
     let mut take = |phrase: &str| {
         let wanted: Vec<&str> = phrase.split(' ').collect();
         let at = words.windows(wanted.len()).position(|run| run.iter().map(|word| &word.key).eq(&wanted));
@@ -115,7 +115,7 @@ fn strip_markers(words: &mut Vec<Word>) -> (bool, bool) {
     (is_denied, is_change)
 }
 
-fn subject(label: &[Word], words: &[Word]) -> Option<Subject> {
+fn subject(label: &[TypedWord], words: &[TypedWord]) -> Option<ClaimSubject> {
     let is_indefinite = ["a", "an"].contains(&words.first()?.key.as_str());
     let has_inner_article = words.windows(2).any(|pair| {
         is_determiner(&pair[1].key)
@@ -125,11 +125,11 @@ fn subject(label: &[Word], words: &[Word]) -> Option<Subject> {
     if is_indefinite || has_inner_article || words.iter().any(|word| cannot_be_in_a_subject(&word.key)) {
         return None;
     }
-    Subject::new(label, words)
+    ClaimSubject::new(label, words)
 }
 
 /// "moved the ladder to the attic", as the thing and what it is now.
-fn object_and_value(rest: &[Word], is_link: impl Fn(&str) -> bool) -> Option<(&[Word], &[Word])> {
+fn object_and_value(rest: &[TypedWord], is_link: impl Fn(&str) -> bool) -> Option<(&[TypedWord], &[TypedWord])> {
     let link = (1..rest.len()).rev().find(|at| rest[*at].key == "to" && rest[at - 1].key != "next");
     let link = link.filter(|_| is_link("to")).or_else(|| (1..rest.len()).find(|at| is_link(&rest[*at].key)))?;
     let end = rest[..link].iter().position(|word| ["from", "back", "out", "over"].contains(&word.key.as_str()));
@@ -137,7 +137,7 @@ fn object_and_value(rest: &[Word], is_link: impl Fn(&str) -> bool) -> Option<(&[
 }
 
 /// Without a final "on 2025-03-08", which says when a change was made.
-fn undated(rest: &[Word]) -> &[Word] {
+fn undated(rest: &[TypedWord]) -> &[TypedWord] {
     match rest {
         [kept @ .., on, day] if on.key == "on" && day.is_day() && !kept.is_empty() => kept,
         _ => rest,
@@ -145,7 +145,7 @@ fn undated(rest: &[Word]) -> &[Word] {
 }
 
 /// Sentences in which something is done to the thing that the claim is about.
-fn done_to_another(label: &[Word], action: &str, rest: &[Word]) -> Option<Claim> {
+fn done_to_another(label: &[TypedWord], action: &str, rest: &[TypedWord]) -> Option<Claim> {
     let rest = undated(rest);
     let is_new_value = |word: &str| word == "to";
     match action {
@@ -174,7 +174,7 @@ fn done_to_another(label: &[Word], action: &str, rest: &[Word]) -> Option<Claim>
     }
 }
 
-fn of_clause(label: &[Word], words: &[Word]) -> Option<Claim> {
+fn of_clause(label: &[TypedWord], words: &[TypedWord]) -> Option<Claim> {
     let at = verb_at(words)?;
     let (who, mut rest) = (subject(label, &words[..at])?, &words[at..]);
     if is_copula(&rest[0].key) {
@@ -218,7 +218,7 @@ fn of_clause(label: &[Word], words: &[Word]) -> Option<Claim> {
 }
 
 /// Sensors leave the verb out: "Back door open", "Freezer -18 °C".
-fn of_fragment(label: &[Word], words: &[Word]) -> Option<Claim> {
+fn of_fragment(label: &[TypedWord], words: &[TypedWord]) -> Option<Claim> {
     let is_value = |at: &usize| match &words[*at..] {
         [last] => state(&last.key).is_some() || last.number().is_some(),
         [number, unit] => number.number().is_some() && unit.number().is_none() && state(&unit.key).is_none(),
@@ -243,7 +243,7 @@ fn read(text: &str, is_terse: bool) -> Option<Claim> {
     }
     // A label before a colon narrows the subject, or is the subject.
     let colon = words.iter().rposition(|word| word.key == ":").filter(|colon| *colon <= SUBJECT_WORDS_MAX);
-    let mut label: Vec<Word> = colon.map(|colon| words.drain(..=colon).collect()).unwrap_or_default();
+    let mut label: Vec<TypedWord> = colon.map(|colon| words.drain(..=colon).collect()).unwrap_or_default();
     label.retain(|word| word.key != ":");
     let end = clause_end(&words);
     words.truncate(end.unwrap_or(usize::MAX));
@@ -252,7 +252,7 @@ fn read(text: &str, is_terse: bool) -> Option<Claim> {
     if let Some(at) = words.iter().rposition(|word| word.owns).filter(|_| verb_at(&words).is_none() && label.is_empty())
         && words.get(at + 1).is_some_and(|next| is_place_word(&next.key) || state(&next.key).is_some())
     {
-        words.insert(at + 1, Word::plain("is"));
+        words.insert(at + 1, TypedWord::plain("is"));
     }
     let labelled = || Some(aspect::of_being(&subject(&[], &label)?, &words)).filter(|_| !words.is_empty());
     let claim =

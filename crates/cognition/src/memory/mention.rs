@@ -30,7 +30,7 @@ impl Secret {
                 ["name", "value"].contains(&claim.aspect.as_str()) && claim.value.to_lowercase() == key
             })
         };
-        let is_a_name = |word: &super::words::Word| match word.key.chars().filter(char::is_ascii_digit).count() {
+        let is_a_name = |word: &super::words::TypedWord| match word.key.chars().filter(char::is_ascii_digit).count() {
             0 => word.key.chars().count() >= 4 && (word.is_capital() || is_given(&word.key) || word.key.contains('@')),
             digits => {
                 !word.is_day()

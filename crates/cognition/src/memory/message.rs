@@ -2,7 +2,7 @@
 
 use super::claim::Claim;
 use super::vocabulary::{is_passing, names_a_task, opens_a_task, verb};
-use super::words::{Word, sentences, words};
+use super::words::{TypedWord, sentences, words};
 use habitus_text::spoken::opens_a_question;
 use serde::{Deserialize, Serialize};
 
@@ -48,11 +48,11 @@ pub fn to_remember(text: &str) -> Option<&str> {
 }
 
 /// Only a question made wholly of these words is about the mind. "What changed in Python today?" is not.
-fn recounted_days(words: &[Word]) -> Option<(u8, u8)> {
+fn recounted_days(words: &[TypedWord]) -> Option<(u8, u8)> {
     const DEEDS: &str = "change changed changes learn learned learnt do done did";
     const GLUE: &str = "what which was were has have been got did you so far made any anything tell me please show list \
         today yesterday this week recently lately ,";
-    let is_in = |list: &str, word: &Word| list.split_whitespace().any(|own| own == word.key);
+    let is_in = |list: &str, word: &TypedWord| list.split_whitespace().any(|own| own == word.key);
     let has = |key: &str| words.iter().any(|word| word.key == key);
     let is_about_it = words.iter().all(|word| is_in(DEEDS, word) || is_in(GLUE, word))
         && words.iter().any(|word| is_in(DEEDS, word) && word.key != "did");
@@ -92,7 +92,7 @@ fn is_worth_keeping(sentence: &str) -> bool {
         return false;
     };
     let words = words(sentence);
-    let is_passing = |word: &Word| {
+    let is_passing = |word: &TypedWord| {
         let plain = word.key.strip_suffix("ing").or(verb(&word.key).map(|(plain, _)| plain));
         is_passing(&word.key) || plain.is_some_and(is_passing)
     };
@@ -104,7 +104,7 @@ fn is_worth_keeping(sentence: &str) -> bool {
         && !claim.value.is_empty()
         && !words.iter().any(|word| ["you", "your", "this", "that", "it"].contains(&word.key.as_str()))
         && !words.iter().take(opening).chain(last).any(is_passing)
-        && !claim.subject.split(' ').next_back().is_some_and(|head| is_passing(&Word::plain(head)))
+        && !claim.subject.split(' ').next_back().is_some_and(|head| is_passing(&TypedWord::plain(head)))
 }
 
 pub fn hear(message: &str) -> Heard {

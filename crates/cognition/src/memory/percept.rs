@@ -2,7 +2,7 @@
 
 use super::aspect::STATE;
 use super::claim::{Claim, Holds};
-use super::words::{Word, joined, terms, words};
+use super::words::{TypedWord, joined, terms, words};
 use habitus_method::TextId;
 use habitus_text::word_lists;
 use serde::{Deserialize, Serialize};
@@ -42,7 +42,7 @@ pub struct Percept {
     pub terms: BTreeSet<String>,
 }
 
-fn urgency(words: &[Word], is_calm: bool) -> f64 {
+fn urgency(words: &[TypedWord], is_calm: bool) -> f64 {
     let has = |key: &str| words.iter().any(|word| word.key == key);
     let goes_off = words
         .windows(2)
@@ -77,7 +77,7 @@ pub fn perceive(text: &str) -> Percept {
     let (claim, words) = (Claim::of_reading(text), words(text));
     let is_calm =
         claim.as_ref().is_some_and(|claim| claim.aspect.strip_prefix(STATE) == Some(&claim.value) && !claim.is_denied);
-    let unnumbered: Vec<Word> = words.iter().filter(|word| word.number().is_none()).cloned().collect();
+    let unnumbered: Vec<TypedWord> = words.iter().filter(|word| word.number().is_none()).cloned().collect();
     let trend = words.iter().find(|word| is_a_trend(&word.key));
     Percept {
         series: claim.as_ref().map_or_else(|| joined(&unnumbered), Claim::topic),

@@ -7,7 +7,7 @@ use rust_stemmers::{Algorithm, Stemmer};
 use std::collections::BTreeSet;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Word {
+pub struct TypedWord {
     /// In lower case.
     pub key: String,
     pub typed: String,
@@ -15,7 +15,7 @@ pub struct Word {
     pub owns: bool,
 }
 
-impl Word {
+impl TypedWord {
     pub fn plain(key: &str) -> Self {
         Self { key: key.to_owned(), typed: key.to_owned(), owns: false }
     }
@@ -57,11 +57,11 @@ fn measure(typed: &str) -> Option<(&str, &str)> {
 }
 
 /// Contractions are spelled out. A colon, an equals sign and a comma are words of their own.
-pub fn words(text: &str) -> Vec<Word> {
+pub fn words(text: &str) -> Vec<TypedWord> {
     let mut words = Vec::new();
     for raw in text.replace('’', "'").replace('−', "-").split_whitespace() {
         let typed = raw.trim_matches(|c: char| ".,;:!?\"'“”‘()[]*`=–—".contains(c));
-        let word = |typed: &str| Word { key: typed.to_lowercase(), typed: typed.to_owned(), owns: false };
+        let word = |typed: &str| TypedWord { key: typed.to_lowercase(), typed: typed.to_owned(), owns: false };
         match (typed.rsplit_once('\''), measure(typed)) {
             _ if typed.is_empty() || typed == "-" => {}
             (_, Some((number, unit))) => words.extend([word(number), word(unit)]),
@@ -70,19 +70,19 @@ pub fn words(text: &str) -> Vec<Word> {
             (Some((stem, "ve")), _) => words.extend([word(stem), word("have")]),
             (Some((stem, "ll")), _) => words.extend([word(stem), word("will")]),
             (Some((stem, "d")), _) => words.extend([word(stem), word("would")]),
-            (Some((stem, "s")), _) => words.push(Word { owns: true, ..word(stem) }),
+            (Some((stem, "s")), _) => words.push(TypedWord { owns: true, ..word(stem) }),
             _ => words.push(word(typed)),
         }
         match raw.chars().last() {
-            Some(':' | '=') => words.push(Word::plain(":")),
-            Some(',' | ';') => words.push(Word::plain(",")),
+            Some(':' | '=') => words.push(TypedWord::plain(":")),
+            Some(',' | ';') => words.push(TypedWord::plain(",")),
             _ => {}
         }
     }
     words
 }
 
-pub fn joined(words: &[Word]) -> String {
+pub fn joined(words: &[TypedWord]) -> String {
     words.iter().map(|word| word.key.as_str()).collect::<Vec<_>>().join(" ")
 }
 

@@ -8,7 +8,7 @@ mod policy;
 pub use action::{Action, ActionState, Deed, DeedKind};
 pub use expansion::{Expansion, Kept, Matter};
 pub use line::Line;
-pub use policy::{Decision, PolicyRule, Reaction, Rules};
+pub use policy::{Permission, PolicyRule, Reaction, Rules};
 
 use crate::memory::belief::{Belief, Moment, Status};
 use crate::memory::percept::Series;
@@ -21,7 +21,7 @@ pub const OPEN_MAX: usize = 200;
 
 /// Which records of a table are wanted. They come in the order of their ids.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Query {
+pub enum RecordQuery {
     Id(i64),
     Open,
     /// The open ones of a topic.
@@ -65,7 +65,7 @@ records! {
     Belief in "beliefs": |belief| belief.id.0, ![Status::Superseded, Status::Rejected].contains(&belief.status);
     Series in "series": |series| series.id, true;
     Observation in "observations": |observation| observation.id.0, observation.sign.is_some();
-    Prediction in "predictions": |prediction| prediction.id, prediction.came_true.is_none();
+    Expectation in "predictions": |prediction| prediction.id, prediction.came_true.is_none();
     Goal in "goals": |goal| goal.id.0, goal.status == GoalStatus::Open;
     Question in "questions": |question| question.id.0, question.outcome.is_none();
     Action in "actions": |action| action.id.0, action.state.is_open();
@@ -96,7 +96,7 @@ pub struct Observation {
 
 /// A hypothesis's cause has been seen, so its effect is expected.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Prediction {
+pub struct Expectation {
     #[serde(default)]
     pub id: i64,
     pub hypothesis: BeliefId,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 /// The stricter is the greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Decision {
+pub enum Permission {
     Allow,
     Ask,
     Deny,
@@ -18,7 +18,7 @@ pub struct PolicyRule {
     pub action: Option<DeedKind>,
     pub server: Option<String>,
     pub tool: Option<String>,
-    pub decision: Decision,
+    pub decision: Permission,
 }
 
 /// Asks for an action when a notable observation has all the words of `when`.
@@ -48,7 +48,7 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn decide(&self, deed: &Deed) -> Decision {
+    pub fn decide(&self, deed: &Deed) -> Permission {
         let fits =
             |named: &Option<String>, own: &str| named.as_ref().is_none_or(|named| named.eq_ignore_ascii_case(own));
         let fitting = self.policy.iter().filter(|rule| {
@@ -64,7 +64,7 @@ impl Rules {
             (Some(_), Some(_)) => 4,
         };
         let is_outward = deed.kind == DeedKind::Tool || deed.kind == DeedKind::Notify && self.has_webhook;
-        let by_default = if is_outward { Decision::Ask } else { Decision::Allow };
+        let by_default = if is_outward { Permission::Ask } else { Permission::Allow };
         fitting.map(|rule| (specificity(rule), rule.decision)).max().map_or(by_default, |(_, decision)| decision)
     }
 }
@@ -84,11 +84,11 @@ mod tests {
         };
         let under =
             |policy| Rules { policy: serde_json::from_value(policy).unwrap(), ..Rules::default() }.decide(&call);
-        assert_eq!(under(json!([])), Decision::Ask);
-        assert_eq!(under(json!([{"action": "note", "decision": "deny"}])), Decision::Ask);
-        assert_eq!(under(json!([{"decision": "deny"}, {"server": "home", "decision": "allow"}])), Decision::Allow);
+        assert_eq!(under(json!([])), Permission::Ask);
+        assert_eq!(under(json!([{"action": "note", "decision": "deny"}])), Permission::Ask);
+        assert_eq!(under(json!([{"decision": "deny"}, {"server": "home", "decision": "allow"}])), Permission::Allow);
         let server = json!({"action": "tool", "server": "home", "decision": "allow"});
-        assert_eq!(under(json!([server, {"tool": "Unlock", "decision": "deny"}])), Decision::Deny);
-        assert_eq!(under(json!([{"server": "home", "decision": "ask"}, server])), Decision::Ask);
+        assert_eq!(under(json!([server, {"tool": "Unlock", "decision": "deny"}])), Permission::Deny);
+        assert_eq!(under(json!([{"server": "home", "decision": "ask"}, server])), Permission::Ask);
     }
 }

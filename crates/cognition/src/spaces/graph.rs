@@ -21,7 +21,7 @@ pub enum EdgeKind {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Author {
+pub enum EdgeAuthor {
     Owner,
     Dream,
     Feedback,
@@ -33,7 +33,7 @@ pub struct Edge {
     pub to: SpaceId,
     pub kind: EdgeKind,
     pub weight: f64,
-    pub by: Author,
+    pub by: EdgeAuthor,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -72,10 +72,10 @@ pub fn spread<E>(
         for edge in edges_from(source.space)?.into_iter().filter(|edge| !source.path.contains(&edge.to)) {
             let activation = strength * edge.weight * if edge.kind == EdgeKind::Feeds { 0.9 } else { 0.7 };
             let is_vouched =
-                edge.kind == EdgeKind::Feeds && edge.by == Author::Owner && (at == 1 || source.vouched > 0.0);
+                edge.kind == EdgeKind::Feeds && edge.by == EdgeAuthor::Owner && (at == 1 || source.vouched > 0.0);
             let (path, vouched) = ([&source.path[..], &[edge.to]].concat(), if is_vouched { activation } else { 0.0 });
             let reached = Active { space: edge.to, activation, path, vouched };
-            let has_room = active.len() < ACTIVE_MAX || edge.by == Author::Owner && at == 1;
+            let has_room = active.len() < ACTIVE_MAX || edge.by == EdgeAuthor::Owner && at == 1;
             match active.iter_mut().find(|(own, _)| own.space == edge.to) {
                 _ if edge.kind == EdgeKind::Inhibits => {
                     brakes.push((edge, strength * edge.weight));
@@ -109,7 +109,7 @@ mod tests {
 
     fn reached(direct: &[(i64, f64)], edges: &[(i64, EdgeKind, i64)]) -> Vec<Vec<i64>> {
         let edge =
-            |&(from, kind, to)| Edge { from: SpaceId(from), to: SpaceId(to), kind, weight: 1.0, by: Author::Dream };
+            |&(from, kind, to)| Edge { from: SpaceId(from), to: SpaceId(to), kind, weight: 1.0, by: EdgeAuthor::Dream };
         let from = |space| Ok::<_, ()>(edges.iter().map(edge).filter(|edge| edge.from == space).collect());
         let direct: Vec<_> = direct.iter().map(|(space, membership)| (SpaceId(*space), *membership)).collect();
         spread(&direct, from).unwrap().0.iter().map(|own| own.path.iter().map(|space| space.0).collect()).collect()

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Standing {
+pub enum SpaceStanding {
     /// Found from use.
     Emergent,
     /// Emergent, and offered to the owner.
@@ -31,7 +31,7 @@ pub enum Standing {
     Archived,
 }
 
-impl Standing {
+impl SpaceStanding {
     pub fn is_owners(self) -> bool {
         matches!(self, Self::Explicit | Self::Archived)
     }

@@ -4,7 +4,7 @@ use super::motivation::Stir;
 use super::processes::{Seen, act};
 use super::{ActionMove, Effect, Fault, MindMode, Step, Turn, modes};
 use habitus_cognition::records::{
-    Action, ActionState, Actor, Decision, Deed, DeedKind, Line, OPEN_MAX, Occasion, Query, Reaction,
+    Action, ActionState, Actor, Deed, DeedKind, Line, OPEN_MAX, Occasion, Permission, Reaction, RecordQuery,
 };
 use habitus_method::{ActionId, Error, TextId};
 
@@ -44,7 +44,7 @@ fn save_and_notify(
 }
 
 pub(super) fn request_action(turn: &mut Turn, deed: &Deed, cause: Option<TextId>) -> Result<(), Fault> {
-    let open: Vec<Action> = turn.find(Query::Open)?;
+    let open: Vec<Action> = turn.find(RecordQuery::Open)?;
     let twin = open.iter().find(|own| own.deed == *deed && own.state.waits_for_the_owner()).map(|twin| twin.id);
     let action = Action {
         id: ActionId(0),
@@ -57,14 +57,16 @@ pub(super) fn request_action(turn: &mut Turn, deed: &Deed, cause: Option<TextId>
     };
     let id = match (twin, turn.rules()?.decide(deed)) {
         (Some(twin), _) => twin,
-        (_, Decision::Deny) => save_action(turn, action, ActionState::Denied, Actor::Policy, "was denied by policy")?.0,
+        (_, Permission::Deny) => {
+            save_action(turn, action, ActionState::Denied, Actor::Policy, "was denied by policy")?.0
+        }
         _ if open.len() >= OPEN_MAX => {
             save_action(turn, action, ActionState::Denied, Actor::Policy, "was dropped, since too many wait")?.0
         }
-        (_, Decision::Allow) => {
+        (_, Permission::Allow) => {
             save_action(turn, action, ActionState::Ready, Actor::Policy, "was allowed by policy")?.0
         }
-        (_, Decision::Ask) => {
+        (_, Permission::Ask) => {
             save_and_notify(turn, action, ActionState::Waiting, Actor::Policy, "waits for your approval")?
         }
     };
@@ -94,8 +96,8 @@ fn start(turn: &mut Turn, action: Action) -> Result<(), Fault> {
         _ if [MindMode::Paused, MindMode::Dreaming].contains(&modes::current(turn)) => {
             return turn.refuse(Error::refused("the mind is paused or dreams"));
         }
-        Decision::Deny => save_action(turn, action, ActionState::Denied, Actor::Policy, "was denied by policy")?.0,
-        Decision::Ask if !action.is_approved => {
+        Permission::Deny => save_action(turn, action, ActionState::Denied, Actor::Policy, "was denied by policy")?.0,
+        Permission::Ask if !action.is_approved => {
             save_and_notify(turn, action, ActionState::Waiting, Actor::Policy, "waits for your approval")?
         }
         _ if action.deed.kind == DeedKind::Notify => {

@@ -1,13 +1,13 @@
 //! The agenda of open questions, and what their answers change.
 
 use super::motivation::Stir;
-use super::{Fault, GoalChange, Response, Statement, Step, Turn, Write, believing, planning};
+use super::{Fault, GoalChange, QuestionResponse, Statement, Step, Turn, Write, believing, planning};
 use habitus_cognition::memory::belief::{Belief, Evidence, Kind, Status};
 use habitus_cognition::memory::claim::Claim;
 use habitus_cognition::memory::message::yes_or_no;
 use habitus_cognition::memory::words::words;
 use habitus_cognition::records::{
-    Actor, Doubt, Goal, Line, OPEN_MAX, Occasion, Query, Question, QuestionOutcome, Record,
+    Actor, Doubt, Goal, Line, OPEN_MAX, Occasion, Question, QuestionOutcome, Record, RecordQuery,
 };
 use habitus_method::{BeliefId, Error, QuestionId, TextId};
 
@@ -17,7 +17,7 @@ pub const OWNER: &str = "owner";
 
 /// `None` if it is on the agenda already, or that is full.
 pub(super) fn raise(turn: &mut Turn, doubt: Doubt, line: Line) -> Result<Option<QuestionId>, Fault> {
-    let open: Vec<Question> = turn.find(Query::Open)?;
+    let open: Vec<Question> = turn.find(RecordQuery::Open)?;
     if open.len() >= OPEN_MAX || open.iter().any(|known| known.doubt == doubt) {
         return Ok(None);
     }
@@ -58,7 +58,7 @@ fn close(turn: &mut Turn, question: Question, outcome: QuestionOutcome) -> Resul
 }
 
 pub(super) fn close_lapsed_questions(turn: &mut Turn) -> Result<(), Fault> {
-    for question in turn.find::<Question>(Query::Open)? {
+    for question in turn.find::<Question>(RecordQuery::Open)? {
         let mut is_live = true;
         for id in question.doubt.beliefs() {
             is_live &= turn.get::<Belief>(id.0)?.is_some_and(|belief| match question.doubt {
@@ -85,7 +85,7 @@ pub(super) fn judge_belief(turn: &mut Turn, id: BeliefId, is_true: bool) -> Resu
         return turn.refuse(Error::not_found(format!("current belief {id}")).hint("`habitus belief list` shows them"));
     };
     if is_true && belief.status == Status::Contested {
-        let of_its_topic = turn.find::<Belief>(Query::Topic(belief.topic))?;
+        let of_its_topic = turn.find::<Belief>(RecordQuery::Topic(belief.topic))?;
         let of_another = believing::contested_rival(turn, belief.rival)?.filter(|rival| rival.topic != belief.topic);
         for rival in of_its_topic.into_iter().chain(of_another) {
             if rival.id != id && rival.status == Status::Contested {
@@ -170,26 +170,26 @@ fn settle_a_contradiction(turn: &mut Turn, ids: [BeliefId; 2], text: TextId) -> 
     take_as_a_fact(turn, text)
 }
 
-pub(super) fn on_responded(turn: &mut Turn, id: QuestionId, response: Response) -> Result<(), Fault> {
+pub(super) fn on_responded(turn: &mut Turn, id: QuestionId, response: QuestionResponse) -> Result<(), Fault> {
     let Some(question) = turn.get::<Question>(id.0)?.filter(Record::is_open) else {
         return turn.refuse(Error::not_found(format!("open question {id}")).hint("`habitus question list` shows them"));
     };
     let text = match response {
-        Response::Dismiss => {
+        QuestionResponse::Dismiss => {
             turn.note(Some(Actor::Owner), Line::plain(format!("Dismissed question {id}.")))?;
             if let Doubt::Contradiction(one, other) = question.doubt {
                 let_both_stand(turn, [one, other])?;
             }
             return close(turn, question, QuestionOutcome::Dismissed);
         }
-        Response::Lapse => return close(turn, question, QuestionOutcome::Lapsed),
-        Response::Pursue => {
+        QuestionResponse::Lapse => return close(turn, question, QuestionOutcome::Lapsed),
+        QuestionResponse::Pursue => {
             let text = format!("Settle question {id}");
             let text = turn.inputs.keep(&text)?;
             let goal = planning::add_goal(turn, text, 0.5, None)?;
             return turn.file(&Question { goal, ..question }).map(drop);
         }
-        Response::Answer(text) => text,
+        QuestionResponse::Answer(text) => text,
     };
     let doubt = question.doubt;
     close(turn, question, QuestionOutcome::Answered)?;

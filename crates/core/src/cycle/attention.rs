@@ -1,6 +1,6 @@
 //! Scores thoughts and admits the best to the workspace.
 
-use super::{Fingerprint, MindMode, Recalled, Step, Subject, Thought, Turn, Warning, modes};
+use super::{MindMode, Recalled, RepeatKey, Step, Subject, Thought, Turn, Warning, modes};
 use habitus_method::TextId;
 use habitus_method::stats::rounded;
 use serde::{Deserialize, Serialize};
@@ -40,7 +40,7 @@ pub struct Attention {
     recent: Vec<(TextId, i64)>,
     /// Each with the time until which it is kept out.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub suppressed: Vec<(Fingerprint, i64)>,
+    pub suppressed: Vec<(RepeatKey, i64)>,
 }
 
 impl Attention {
@@ -48,18 +48,18 @@ impl Attention {
         self.recent.iter().filter(|(own, at)| *own == sign && (now - at).abs() < LOOP_MILLIS).count()
     }
 
-    fn is_suppressed(&self, fingerprint: Fingerprint, now: i64) -> bool {
+    fn is_suppressed(&self, fingerprint: RepeatKey, now: i64) -> bool {
         self.suppressed.iter().any(|(own, until)| *own == fingerprint && (1..=LOOP_MILLIS).contains(&(until - now)))
     }
 
     /// Those that nobody has been warned of yet.
     pub fn loops(&self, now: i64) -> Vec<TextId> {
         let signs: std::collections::BTreeSet<TextId> = self.recent.iter().map(|(sign, _)| *sign).collect();
-        let is_new = |sign: &TextId| !self.is_suppressed(Fingerprint::Warning(Warning::Loop(*sign)), now);
+        let is_new = |sign: &TextId| !self.is_suppressed(RepeatKey::Warning(Warning::Loop(*sign)), now);
         signs.into_iter().filter(|sign| self.repeats(*sign, now) >= LOOP_REPEATS).filter(is_new).collect()
     }
 
-    pub(super) fn suppress(&mut self, fingerprint: Fingerprint, until: i64) {
+    pub(super) fn suppress(&mut self, fingerprint: RepeatKey, until: i64) {
         self.suppressed.retain(|(own, _)| *own != fingerprint);
         self.suppressed.push((fingerprint, until));
         self.suppressed.drain(..self.suppressed.len().saturating_sub(SUPPRESSED_MAX));
@@ -85,7 +85,7 @@ fn appraise(turn: &Turn, thought: &mut Thought) {
             features.salience =
                 rounded(features.salience * (1.0 + 0.1 * held.map_or(0.0, |(_, activation)| *activation)));
         }
-        (Subject::Observation(_), Some(Fingerprint::Sign(sign))) => {
+        (Subject::Observation(_), Some(RepeatKey::Sign(sign))) => {
             features.novelty = rounded(1.0 / (1.0 + attention.repeats(sign, turn.now) as f64));
         }
         _ => {}
@@ -120,13 +120,13 @@ fn is_a_repeat(turn: &mut Turn, thought: &Thought, looping: &mut Vec<habitus_met
     let (attention, now) = (&mut turn.state.attention, turn.now);
     let is_suppressed = thought.fingerprint.is_some_and(|own| attention.is_suppressed(own, now));
     match (&thought.subject, thought.fingerprint) {
-        (Subject::Observation(id), Some(Fingerprint::Sign(sign)))
+        (Subject::Observation(id), Some(RepeatKey::Sign(sign)))
             if is_suppressed || attention.repeats(sign, now) >= LOOP_REPEATS =>
         {
             looping.push(*id);
             true
         }
-        (Subject::Observation(_), Some(Fingerprint::Sign(sign))) => {
+        (Subject::Observation(_), Some(RepeatKey::Sign(sign))) => {
             attention.recent.push((sign, now));
             attention.recent.drain(..attention.recent.len().saturating_sub(LOOP_THOUGHTS));
             false

@@ -6,7 +6,7 @@ use super::{Effect, Fault, Statement, Step, Turn, Write, agenda};
 use habitus_cognition::memory::belief::{Belief, Evidence, Kind, Moment, OWNERS_WEIGHT, RETRY_MILLIS, Status};
 use habitus_cognition::memory::claim::{Claim, Relation, wording};
 use habitus_cognition::memory::dates;
-use habitus_cognition::records::{Actor, Line, Query};
+use habitus_cognition::records::{Actor, Line, RecordQuery};
 use habitus_method::{BeliefId, TextId};
 use serde::Serialize;
 
@@ -17,7 +17,7 @@ const JUMP_MIN: f64 = 0.3;
 /// More statements than this at once are one episode.
 const EPISODES_MAX: usize = 5;
 
-pub(super) struct Said {
+pub(super) struct Assertion {
     pub kind: Kind,
     pub text: String,
     pub topic: String,
@@ -53,7 +53,7 @@ impl Noted {
     }
 }
 
-impl Said {
+impl Assertion {
     fn relation(&self, held: &Belief, held_text: &str) -> Relation {
         let is_its_own = held.is_backed_by(self.evidence.source);
         let read = if held.kind == Kind::Observation { Claim::of_reading } else { Claim::of_statement };
@@ -137,8 +137,11 @@ pub(super) fn acquit(turn: &mut Turn, mut belief: Belief) -> Result<(), Fault> {
 
 /// A contested belief that has no rival left goes by its evidence again.
 pub(super) fn end_a_contest(turn: &mut Turn, topic: TextId) -> Result<(), Fault> {
-    let contested: Vec<Belief> =
-        turn.find::<Belief>(Query::Topic(topic))?.into_iter().filter(|own| own.status == Status::Contested).collect();
+    let contested: Vec<Belief> = turn
+        .find::<Belief>(RecordQuery::Topic(topic))?
+        .into_iter()
+        .filter(|own| own.status == Status::Contested)
+        .collect();
     if let [last] = &contested[..]
         && contested_rival(turn, last.rival)?.is_none()
     {
@@ -163,7 +166,7 @@ pub(super) fn contest(turn: &mut Turn, one: &mut Belief, other: &mut Belief) -> 
     Ok(())
 }
 
-fn support(turn: &mut Turn, mut belief: Belief, said: &Said) -> Result<Belief, Fault> {
+fn support(turn: &mut Turn, mut belief: Belief, said: &Assertion) -> Result<Belief, Fault> {
     let before = belief.confidence();
     // The owner is one source, by whichever way the words come.
     let is_a_retry = said.is_owners && belief.is_owners && (said.when.at - belief.last_at()).abs() < RETRY_MILLIS;
@@ -179,7 +182,7 @@ fn support(turn: &mut Turn, mut belief: Belief, said: &Said) -> Result<Belief, F
 }
 
 /// A file that is read again must not undo what has been said since, nor repeat its own history.
-fn read_before(turn: &mut Turn, said: &Said, text: TextId, rivals: &[Belief]) -> Result<Option<Belief>, Fault> {
+fn read_before(turn: &mut Turn, said: &Assertion, text: TextId, rivals: &[Belief]) -> Result<Option<Belief>, Fault> {
     if !said.is_from_a_file || rivals.is_empty() {
         return Ok(None);
     }
@@ -188,13 +191,16 @@ fn read_before(turn: &mut Turn, said: &Said, text: TextId, rivals: &[Belief]) ->
         old.when == said.when && rivals.iter().all(|rival| rival.when != said.when)
             || rivals.iter().all(|rival| !rival.is_backed_by(source))
     };
-    Ok(turn.find::<Belief>(Query::Text(text))?.into_iter().find(|old| old.is_backed_by(source) && is_overruled(old)))
+    Ok(turn
+        .find::<Belief>(RecordQuery::Text(text))?
+        .into_iter()
+        .find(|old| old.is_backed_by(source) && is_overruled(old)))
 }
 
-pub(super) fn believe(turn: &mut Turn, said: &Said) -> Result<Noted, Fault> {
+pub(super) fn believe(turn: &mut Turn, said: &Assertion) -> Result<Noted, Fault> {
     let (text, topic) = (turn.inputs.keep(&said.text)?, turn.inputs.keep(&said.topic)?);
     let (mut same, mut rivals, mut was_in_doubt) = (None, Vec::new(), false);
-    for held in turn.find::<Belief>(Query::Topic(topic))?.into_iter().filter(|held| held.effect.is_none()) {
+    for held in turn.find::<Belief>(RecordQuery::Topic(topic))?.into_iter().filter(|held| held.effect.is_none()) {
         was_in_doubt |= [Status::Contested, Status::Tentative].contains(&held.status);
         match said.relation(&held, &turn.inputs.text(held.text)?) {
             Relation::Same => same = Some(held),
@@ -207,7 +213,7 @@ pub(super) fn believe(turn: &mut Turn, said: &Said) -> Result<Noted, Fault> {
     {
         return Ok(Noted::known(&old));
     }
-    let (is_new, &Said { kind, is_owners, when, .. }) = (same.is_none(), said);
+    let (is_new, &Assertion { kind, is_owners, when, .. }) = (same.is_none(), said);
     let mut belief = match same {
         Some(held) => support(turn, held, said)?,
         None => form(
@@ -253,7 +259,7 @@ pub(super) fn take_statement(turn: &mut Turn, statement: &Statement) -> Result<N
     let topic = claim.as_ref().map_or_else(|| wording(&text), Claim::topic);
     let weight = if is_owners { OWNERS_WEIGHT } else { 1.5 };
     let evidence = Evidence { source, weight, times: 1, at: when.at, said };
-    believe(turn, &Said { kind: Kind::Fact, text, topic, claim, is_owners, is_from_a_file, when, evidence })
+    believe(turn, &Assertion { kind: Kind::Fact, text, topic, claim, is_owners, is_from_a_file, when, evidence })
 }
 
 pub(super) fn note_fact(turn: &mut Turn, noted: &Noted) -> Result<(), Fault> {

@@ -4,12 +4,12 @@ use super::motivation::Stir;
 use super::pool::Job;
 use super::processes::{View, act, associate, attend, curiosity, goal_monitor, metacognition};
 use super::{
-    Fault, Fingerprint, Process, Step, Subject, Thought, Turn, Warning, acting, agenda, attention, modes, observing,
+    Fault, Process, RepeatKey, Step, Subject, Thought, Turn, Warning, acting, agenda, attention, modes, observing,
     planning, predicting, recalling,
 };
 use habitus_cognition::memory::belief::{Belief, Status};
 use habitus_cognition::memory::words::{overlap, terms};
-use habitus_cognition::records::{Goal, Line, Observation, Occasion, Query, Question};
+use habitus_cognition::records::{Goal, Line, Observation, Occasion, Question, RecordQuery};
 use habitus_method::stats::rounded;
 use std::sync::Arc;
 
@@ -33,19 +33,19 @@ fn view(turn: &mut Turn) -> Result<View, Fault> {
         noticed.seen.iter().map(|seen| &seen.observation).filter(|own| own.sign.is_some()).collect();
     let times = || notable.iter().map(|observation| observation.when.at);
     let happenings = match times().min().zip(times().max()) {
-        Some((first, last)) => turn.find(Query::During(first - associate::WINDOW, last))?,
+        Some((first, last)) => turn.find(RecordQuery::During(first - associate::WINDOW, last))?,
         None => Vec::new(),
     };
     let mut hypotheses: Vec<Belief> = Vec::new();
     for sign in notable.iter().filter_map(|own| own.sign).collect::<std::collections::BTreeSet<_>>() {
-        hypotheses.extend([turn.find(Query::Effect(sign))?, turn.find(Query::Topic(sign))?].concat());
+        hypotheses.extend([turn.find(RecordQuery::Effect(sign))?, turn.find(RecordQuery::Topic(sign))?].concat());
     }
     hypotheses.retain(|belief| belief.effect.is_some());
-    let mut doubted: Vec<Belief> = turn.find(Query::Doubted)?;
+    let mut doubted: Vec<Belief> = turn.find(RecordQuery::Doubted)?;
     // A rival that has been asked about before is still the other side.
     for topic in doubted.iter().filter(|own| own.status == Status::Contested).map(|own| own.topic).collect::<Vec<_>>() {
         doubted.extend(
-            turn.find::<Belief>(Query::Topic(topic))?.into_iter().filter(|own| own.status == Status::Contested),
+            turn.find::<Belief>(RecordQuery::Topic(topic))?.into_iter().filter(|own| own.status == Status::Contested),
         );
     }
     for beliefs in [&mut hypotheses, &mut doubted] {
@@ -53,17 +53,18 @@ fn view(turn: &mut Turn) -> Result<View, Fault> {
         beliefs.dedup();
     }
     let with_terms = |turn: &mut Turn, goal: Goal| turn.inputs.text(goal.text).map(|text| (goal, terms(&text)));
-    let goals = turn.find(Query::Open)?.into_iter().map(|goal| with_terms(turn, goal)).collect::<Result<_, _>>()?;
+    let goals =
+        turn.find(RecordQuery::Open)?.into_iter().map(|goal| with_terms(turn, goal)).collect::<Result<_, _>>()?;
     Ok(View {
         now: turn.now,
         rules: turn.rules()?,
         happenings,
         hypotheses,
-        predictions: turn.find(Query::Open)?,
+        predictions: turn.find(RecordQuery::Open)?,
         goals,
         doubted,
-        questions: turn.find(Query::Open)?,
-        actions: turn.find(Query::Open)?,
+        questions: turn.find(RecordQuery::Open)?,
+        actions: turn.find(RecordQuery::Open)?,
         loops: turn.state.attention.loops(turn.now),
         noticed,
     })
@@ -138,9 +139,9 @@ fn dispatch(turn: &mut Turn, thought: &Thought, admitted: &[Thought], view: &Vie
 
 fn on_warning(turn: &mut Turn, warning: Warning, severity: f64, line: Line) -> Result<(), Fault> {
     let until = turn.now + SUPPRESSED_MILLIS;
-    turn.state.attention.suppress(Fingerprint::Warning(warning), until);
+    turn.state.attention.suppress(RepeatKey::Warning(warning), until);
     match warning {
-        Warning::Loop(sign) => turn.state.attention.suppress(Fingerprint::Sign(sign), until),
+        Warning::Loop(sign) => turn.state.attention.suppress(RepeatKey::Sign(sign), until),
         Warning::OldContradiction(id) => {
             if let Some(question) = turn.get::<Question>(id.0)? {
                 turn.file(&Question { is_overdue: true, ..question })?;

@@ -2,8 +2,8 @@
 
 use super::motivation::Stir;
 use super::{
-    Control, Effect, Event, Fault, MindMode, Reply, Step, Turn, acting, agenda, believing, expanding, feedback, modes,
-    observing, operating, planning, respond,
+    Control, Effect, Event, Fault, MindMode, ModelReply, Step, Turn, acting, agenda, believing, expanding, feedback,
+    modes, observing, operating, planning, respond,
 };
 use habitus_cognition::records::{Actor, Line, Occasion};
 use habitus_method::{EventId, RequestId};
@@ -11,10 +11,10 @@ use habitus_method::{EventId, RequestId};
 /// Why a reply failed, where that is no fault of the model's.
 pub const HUNG_UP: &str = "the client hung up";
 
-fn note_call(turn: &mut Turn, reply: &Reply) -> Result<(), Fault> {
+fn note_call(turn: &mut Turn, reply: &ModelReply) -> Result<(), Fault> {
     let has_failed = match reply {
-        Reply::Failed(why) if turn.inputs.text(*why)? == HUNG_UP => return Ok(()),
-        reply => matches!(reply, Reply::Failed(_)),
+        ModelReply::Failed(why) if turn.inputs.text(*why)? == HUNG_UP => return Ok(()),
+        reply => matches!(reply, ModelReply::Failed(_)),
     };
     turn.state.self_model.note_call(has_failed);
     if has_failed {

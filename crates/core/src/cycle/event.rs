@@ -25,7 +25,7 @@ pub enum Event {
     Replied {
         request: RequestId,
         purpose: Purpose,
-        reply: Reply,
+        reply: ModelReply,
     },
     Judged {
         request: RequestId,
@@ -80,7 +80,7 @@ pub enum Event {
     },
     Responded {
         question: QuestionId,
-        response: Response,
+        response: QuestionResponse,
     },
     ActionRequested(Deed),
     ActionMoved {
@@ -129,7 +129,7 @@ impl Event {
 
     pub fn is_the_owners(&self) -> bool {
         match self {
-            Self::Responded { response, .. } => *response != Response::Lapse,
+            Self::Responded { response, .. } => *response != QuestionResponse::Lapse,
             Self::ActionMoved { step, .. } => [ActionMove::Approve, ActionMove::Deny].contains(step),
             Self::Judged { .. }
             | Self::Taught { .. }
@@ -193,7 +193,7 @@ pub struct Permits {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Reply {
+pub enum ModelReply {
     Finished(TextId),
     /// Stopped by the token limit or by the caller. It is shown, and never learned.
     Cut(TextId),
@@ -239,7 +239,7 @@ pub enum GoalChange {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Response {
+pub enum QuestionResponse {
     Answer(TextId),
     Dismiss,
     Pursue,

@@ -26,7 +26,7 @@ pub enum Claimant {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Refusal<T = TextId> {
+pub struct Objection<T = TextId> {
     /// It reads on from “the answer”.
     pub why: T,
     /// Only a part that the method does not read stands in the way.
@@ -52,10 +52,10 @@ pub(super) fn clear(
     claimant: Claimant,
     text: TextId,
     path: Path,
-) -> Result<Result<Cleared, Refusal<String>>, Fault> {
+) -> Result<Result<Cleared, Objection<String>>, Fault> {
     turn.inputs.vouch_for(request, text)?;
     Ok(match turn.inputs.look(|tables| tables.gate(request, claimant, text))? {
-        Some(Refusal { why, is_unproven }) => Err(Refusal { why: turn.inputs.text(why)?, is_unproven }),
+        Some(Objection { why, is_unproven }) => Err(Objection { why: turn.inputs.text(why)?, is_unproven }),
         None => Ok(Cleared { claimant, text, path }),
     })
 }

@@ -7,7 +7,7 @@ use habitus_cognition::expansion::{Aim, Cues, Decision, Depth, OutputMode, Repor
 use habitus_cognition::memory::belief::{Belief, Kind, Status};
 use habitus_cognition::memory::percept::perceive;
 use habitus_cognition::memory::words::{overlap, terms};
-use habitus_cognition::records::{Concern, Doubt, Expansion, Goal, Kept, Matter, Query, Question};
+use habitus_cognition::records::{Concern, Doubt, Expansion, Goal, Kept, Matter, Question, RecordQuery};
 use habitus_method::conversation::{Conversation, Role};
 use habitus_method::{BeliefId, QuestionId, RequestId, TextId};
 use serde::{Deserialize, Serialize};
@@ -58,7 +58,7 @@ fn traced(decision: Decision, is_enabled: bool, kept: &Kept, report: Option<Text
 }
 
 fn note_recent_runs(turn: &mut Turn, situation: &mut Situation) -> Result<(), Fault> {
-    let runs: Vec<Expansion> = turn.find(Query::During(turn.now - HOUR, turn.now))?;
+    let runs: Vec<Expansion> = turn.find(RecordQuery::During(turn.now - HOUR, turn.now))?;
     situation.runs_this_hour = runs.len();
     situation.barren_runs = runs.iter().rev().take_while(|run| !run.is_material).count();
     Ok(())
@@ -77,16 +77,16 @@ fn note_what_is_recalled(
             situation.salience = situation.salience.max(perceive(&turn.inputs.text(belief.text)?).urgency);
         }
     }
-    for question in turn.find::<Question>(Query::Open)? {
+    for question in turn.find::<Question>(RecordQuery::Open)? {
         let bears_on_it = question.doubt.beliefs().iter().any(|id| ids.contains(id));
         situation.has_open_questions |= bears_on_it;
         situation.is_unwell |= bears_on_it && question.is_overdue;
     }
     let asked = terms(&turn.inputs.text(topic)?);
-    for goal in turn.find::<Goal>(Query::Open)?.iter().filter(|goal| goal.told.contains(&Concern::Stalled)) {
+    for goal in turn.find::<Goal>(RecordQuery::Open)?.iter().filter(|goal| goal.told.contains(&Concern::Stalled)) {
         situation.is_unwell |= overlap(&asked, &terms(&turn.inputs.text(goal.text)?)) >= GOAL_OVERLAP_MIN;
     }
-    let (runs, now) = (turn.find::<Expansion>(Query::Topic(topic))?, turn.now);
+    let (runs, now) = (turn.find::<Expansion>(RecordQuery::Topic(topic))?, turn.now);
     situation.repeats = runs.iter().filter(|run| now - run.at < DAY && ids.iter().all(|id| *id <= run.through)).count();
     Ok(())
 }

@@ -6,7 +6,7 @@ use super::processes::HOUR;
 use super::{Fault, Statement, Step, Submission, Turn, Write, believing};
 use habitus_cognition::memory::belief::Moment;
 use habitus_cognition::memory::message::{Intent, hear, sets_a_task};
-use habitus_cognition::records::{Episode, Query};
+use habitus_cognition::records::{Episode, RecordQuery};
 use habitus_method::RequestId;
 use habitus_method::conversation::Role;
 
@@ -17,7 +17,7 @@ fn recount(turn: &mut Turn, first_day: u8, last_day: u8) -> Result<String, Fault
     let now = turn.moment()?;
     let midnight = now.at - (now.at + i64::from(now.offset) * 1000).rem_euclid(24 * HOUR);
     let start = |days_ago: u8| midnight - i64::from(days_ago) * 24 * HOUR;
-    let episodes: Vec<Episode> = turn.find(Query::During(start(first_day), start(last_day) + 24 * HOUR - 1))?;
+    let episodes: Vec<Episode> = turn.find(RecordQuery::During(start(first_day), start(last_day) + 24 * HOUR - 1))?;
     let kind = |episode: &Episode| episode.line.pattern.replace(|c: char| c.is_ascii_digit(), "");
     let (mut lines, mut left_out) = (Vec::new(), 0);
     for (at, episode) in episodes.iter().enumerate() {

@@ -1,8 +1,8 @@
 //! The cycle's only view of the world. Each lookup is recorded, so that replay needs none of them.
 
-use super::{Claimant, Job, Lapse, Path, Refusal, Remembered, Submission, Yield};
+use super::{Claimant, Job, Lapse, Objection, Path, Remembered, Submission, Yield};
 use crate::router::{Ballot, Poll};
-use habitus_cognition::records::Query;
+use habitus_cognition::records::RecordQuery;
 use habitus_cognition::spaces::Region;
 use habitus_cognition::spaces::graph::Edge;
 use habitus_method::conversation::Conversation;
@@ -119,7 +119,7 @@ pub trait Tables {
     fn verified(&mut self, conversation: TextId) -> Result<Verified, Fault>;
     fn poll(&mut self, request: &Submission, poll: Poll) -> Result<Option<Ballot>, Fault>;
     /// Why the gate does not let this answer out.
-    fn gate(&mut self, request: &Submission, claimant: Claimant, answer: TextId) -> Result<Option<Refusal>, Fault>;
+    fn gate(&mut self, request: &Submission, claimant: Claimant, answer: TextId) -> Result<Option<Objection>, Fault>;
     /// Runs code of this method, or says how it failed.
     fn run(&mut self, method: Listed, code: &str, args: &[Value]) -> Result<Result<Value, String>, Fault>;
     /// The spaces nearest to an embedded input, the nearest first.
@@ -134,7 +134,7 @@ pub trait Tables {
     fn past(&mut self, request: RequestId) -> Result<Option<Past>, Fault>;
     /// A random number from 0 up to 1.
     fn draw(&mut self, request: &Submission) -> Result<f64, Fault>;
-    fn records(&mut self, table: &str, query: Query) -> Result<Vec<serde_json::Value>, Fault>;
+    fn records(&mut self, table: &str, query: RecordQuery) -> Result<Vec<serde_json::Value>, Fault>;
     /// With id 0 it is a new record.
     fn file(&mut self, table: &str, id: i64, is_open: bool, body: &serde_json::Value) -> Result<i64, Fault>;
     /// The beliefs most like a text, the likest first, and how many there are in all. For a request, without

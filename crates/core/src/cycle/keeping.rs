@@ -1,9 +1,9 @@
 //! Keeps what a run of expansion found, as the records that the cycle already has.
 
 use super::{Fault, Turn, acting, agenda, believing};
-use habitus_cognition::expansion::{Finding, Findings, Hypothesis, Leap, Settings};
+use habitus_cognition::expansion::{Finding, Findings, Hypothesis, IdeaScores, Settings};
 use habitus_cognition::memory::belief::{Belief, Evidence, Kind, Status};
-use habitus_cognition::records::{Deed, DeedKind, Doubt, Kept, Line, Query, Record};
+use habitus_cognition::records::{Deed, DeedKind, Doubt, Kept, Line, Record, RecordQuery};
 use habitus_method::stats::rounded;
 use habitus_method::{BeliefId, TextId};
 
@@ -35,7 +35,7 @@ fn keep_hypothesis(
 ) -> Result<(), Fault> {
     // No statement's topic has a line break.
     let (topic, source) = (turn.inputs.keep(&format!("suspect\n{suspect}"))?, turn.inputs.keep("expansion")?);
-    let held = turn.find::<Belief>(Query::Topic(topic))?.pop();
+    let held = turn.find::<Belief>(RecordQuery::Topic(topic))?.pop();
     if held.as_ref().is_some_and(|held| held.is_owners) {
         return Ok(());
     }
@@ -68,7 +68,7 @@ fn keep_hypothesis(
 
 fn keep_leap(
     turn: &mut Turn,
-    leap: &Finding<Leap>,
+    leap: &Finding<IdeaScores>,
     is_a_memory: bool,
     settings: &Settings,
     kept: &mut Kept,

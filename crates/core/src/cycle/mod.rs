@@ -40,10 +40,10 @@ pub use agenda::OWNER;
 pub use believing::Noted;
 pub use dispatch::HUNG_UP;
 pub use event::{
-    ActionMove, Control, Event, Forgetting, GoalChange, Permits, Reading, Reply, Response, Statement, Submission,
-    Verdict,
+    ActionMove, Control, Event, Forgetting, GoalChange, ModelReply, Permits, QuestionResponse, Reading, Statement,
+    Submission, Verdict,
 };
-pub use exit::{Claimant, Refusal};
+pub use exit::{Claimant, Objection};
 pub use expanding::{Brief, Persisted};
 pub use features::{Feature, Features};
 pub use inputs::{Fault, Forecast, Inputs, Listed, Nearby, Past, Recalled, Standpoint, Tables, Verified};
@@ -56,7 +56,7 @@ pub use recalling::Remembered;
 pub use retrieve::recognize;
 pub use self_model::Stock;
 pub use step::{RecalledBelief, Recognition, Step};
-pub use thought::{Budget, Fingerprint, Subject, Thought, Warning};
+pub use thought::{Budget, RepeatKey, Subject, Thought, Warning};
 
 use habitus_method::{EventId, ObservationId, RequestId};
 use serde::{Deserialize, Serialize};

@@ -1,12 +1,12 @@
 //! Reads settled observations. All of them update what is believed; attention decides which are noticed.
 
-use super::believing::{self, Said};
+use super::believing::{self, Assertion};
 use super::motivation::Stir;
 use super::processes::{HOUR, Seen};
 use super::{Budget, Fault, Step, Subject, Thought, Turn};
 use habitus_cognition::memory::belief::{Evidence, Kind};
 use habitus_cognition::memory::percept::{Percept, Series, perceive};
-use habitus_cognition::records::{Line, Observation, Occasion, Query};
+use habitus_cognition::records::{Line, Observation, Occasion, RecordQuery};
 use habitus_method::ObservationId;
 use habitus_method::stats::rounded;
 
@@ -19,7 +19,7 @@ pub(super) fn read_observations(turn: &mut Turn, through: ObservationId, backlog
     if through <= turn.state.observed_through {
         return Ok(());
     }
-    let observations: Vec<Observation> = turn.find(Query::Run(turn.state.observed_through.0, through.0))?;
+    let observations: Vec<Observation> = turn.find(RecordQuery::Run(turn.state.observed_through.0, through.0))?;
     turn.state.observed_through = through;
     let has_waited = observations.first().is_some_and(|first| turn.now - first.received > HOUR / 60);
     if backlog > BACKLOG_MAX && has_waited {
@@ -44,7 +44,7 @@ fn read_observation(
     percept: Percept,
 ) -> Result<Seen, Fault> {
     let (topic, when) = (turn.inputs.keep(&percept.series)?, observation.when);
-    let mut series = turn.find(Query::Topic(topic))?.pop().unwrap_or_else(|| Series::new(topic));
+    let mut series = turn.find(RecordQuery::Topic(topic))?.pop().unwrap_or_else(|| Series::new(topic));
     let is_flagged = observation.is_urgent || observation.is_pinned;
     let happening = series.absorb(&percept).or_else(|| is_flagged.then(|| percept.sign()));
     let happening = happening.map(|sign| turn.inputs.keep(&sign)).transpose()?;
@@ -61,8 +61,16 @@ fn read_observation(
     turn.outcome.steps.push(Step::Observed { observation: id, text: said, source, is_notable: sign.is_some() });
     let evidence = Evidence { source, weight: rounded((REPORT_WEIGHT * trust).max(0.01)), times: 1, at: when.at, said };
     let (topic, claim) = (percept.series.clone(), percept.claim.clone());
-    let said =
-        Said { kind: Kind::Observation, text, topic, claim, is_owners: false, is_from_a_file: false, when, evidence };
+    let said = Assertion {
+        kind: Kind::Observation,
+        text,
+        topic,
+        claim,
+        is_owners: false,
+        is_from_a_file: false,
+        when,
+        evidence,
+    };
     let is_contested = !believing::believe(turn, &said)?.contests.is_empty();
     Ok(Seen {
         observation,

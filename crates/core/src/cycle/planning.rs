@@ -3,7 +3,7 @@
 use super::motivation::Stir;
 use super::{Effect, Fault, GoalChange, Step, Turn, agenda};
 use habitus_cognition::memory::belief::Moment;
-use habitus_cognition::records::{Actor, Concern, Goal, GoalStatus, Line, OPEN_MAX, Occasion, Query};
+use habitus_cognition::records::{Actor, Concern, Goal, GoalStatus, Line, OPEN_MAX, Occasion, RecordQuery};
 use habitus_method::{Error, GoalId, TextId};
 
 fn save_goal(turn: &mut Turn, goal: &Goal, actor: Option<Actor>, line: Line) -> Result<GoalId, Fault> {
@@ -19,7 +19,7 @@ pub(super) fn add_goal(
     priority: f64,
     deadline: Option<Moment>,
 ) -> Result<Option<GoalId>, Fault> {
-    let open: Vec<Goal> = turn.find(Query::Open)?;
+    let open: Vec<Goal> = turn.find(RecordQuery::Open)?;
     let id = match open.iter().find(|goal| goal.text == text) {
         Some(known) if deadline.is_none_or(|_| known.deadline == deadline) => known.id,
         Some(known) => {

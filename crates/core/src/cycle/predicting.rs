@@ -5,7 +5,7 @@ use super::processes::View;
 use super::processes::associate::WINDOW;
 use super::{Fault, Step, Turn, agenda, believing};
 use habitus_cognition::memory::belief::{Belief, Evidence, Kind, Status};
-use habitus_cognition::records::{Line, OPEN_MAX, Observation, Prediction, Query};
+use habitus_cognition::records::{Expectation, Line, OPEN_MAX, Observation, RecordQuery};
 use habitus_method::{BeliefId, ObservationId};
 
 /// In log-odds.
@@ -22,11 +22,11 @@ pub(super) fn on_association(
 ) -> Result<(), Fault> {
     let happening = |id| view.happenings.iter().find(|own| own.id == id).and_then(|own| Some((own, own.sign?)));
     let (Some((cause, topic)), Some((effect, sign))) = (happening(cause), happening(effect)) else { return Ok(()) };
-    let rivals: Vec<Belief> = turn.find(Query::Effect(sign))?;
+    let rivals: Vec<Belief> = turn.find(RecordQuery::Effect(sign))?;
     if let Some(known) = rivals.iter().find(|known| known.topic == topic) {
-        let open = turn.find::<Prediction>(Query::Open)?.into_iter().find(|open| open.hypothesis == known.id);
+        let open = turn.find::<Expectation>(RecordQuery::Open)?.into_iter().find(|open| open.hypothesis == known.id);
         // Cause and effect came in one cycle, with no time for a prediction between them.
-        let implied = Prediction {
+        let implied = Expectation {
             id: 0,
             hypothesis: known.id,
             confidence: known.confidence(),
@@ -57,24 +57,24 @@ pub(super) fn on_association(
 }
 
 pub(super) fn predict(turn: &mut Turn, hypothesis: BeliefId, cause: &Observation) -> Result<(), Fault> {
-    let (open, due) = (turn.find::<Prediction>(Query::Open)?, cause.when.at + WINDOW);
+    let (open, due) = (turn.find::<Expectation>(RecordQuery::Open)?, cause.when.at + WINDOW);
     if let Some(standing) = open.iter().find(|open| open.hypothesis == hypothesis) {
-        return turn.file(&Prediction { due: due.max(standing.due), ..standing.clone() }).map(drop);
+        return turn.file(&Expectation { due: due.max(standing.due), ..standing.clone() }).map(drop);
     }
     let is_held = |belief: &Belief| open.len() < OPEN_MAX && belief.status != Status::Rejected;
     let Some(belief) = turn.get::<Belief>(hypothesis.0)?.filter(is_held) else { return Ok(()) };
     let confidence = belief.confidence();
-    let prediction = turn.file(&Prediction { id: 0, hypothesis, confidence, due, made: turn.now, came_true: None })?;
+    let prediction = turn.file(&Expectation { id: 0, hypothesis, confidence, due, made: turn.now, came_true: None })?;
     turn.outcome.steps.push(Step::PredictionMade { prediction, belief: hypothesis, text: belief.text, confidence });
     Ok(())
 }
 
 pub(super) fn on_failed_prediction(turn: &mut Turn, id: i64) -> Result<(), Fault> {
-    turn.get::<Prediction>(id)?.map_or(Ok(()), |prediction| score(turn, prediction, false))
+    turn.get::<Expectation>(id)?.map_or(Ok(()), |prediction| score(turn, prediction, false))
 }
 
-fn score(turn: &mut Turn, prediction: Prediction, came_true: bool) -> Result<(), Fault> {
-    let id = turn.file(&Prediction { came_true: Some(came_true), ..prediction.clone() })?;
+fn score(turn: &mut Turn, prediction: Expectation, came_true: bool) -> Result<(), Fault> {
+    let id = turn.file(&Expectation { came_true: Some(came_true), ..prediction.clone() })?;
     // The owner's "no" is final.
     let is_open = |belief: &Belief| !(belief.is_owners && belief.status == Status::Rejected);
     let Some(mut belief) = turn.get::<Belief>(prediction.hypothesis.0)?.filter(is_open) else { return Ok(()) };

@@ -2,7 +2,7 @@
 
 use super::routing::{self, Found};
 use super::{
-    Claimant, Effect, Fault, Path, Pending, Prompt, Purpose, Recalled, Reply, Step, Submission, Turn, Write, exit,
+    Claimant, Effect, Fault, ModelReply, Path, Pending, Prompt, Purpose, Recalled, Step, Submission, Turn, Write, exit,
     expanding, guidance, hearing, recalling, rewording,
 };
 use habitus_method::contexts::Mode;
@@ -115,23 +115,23 @@ pub(super) fn call_model(turn: &mut Turn, id: RequestId, prompt: Prompt) {
     turn.outcome.effects.push(Effect::CallModel { request: id, prompt });
 }
 
-pub(super) fn on_replied(turn: &mut Turn, id: RequestId, purpose: Purpose, reply: &Reply) -> Result<(), Fault> {
+pub(super) fn on_replied(turn: &mut Turn, id: RequestId, purpose: Purpose, reply: &ModelReply) -> Result<(), Fault> {
     let Some(pending) = turn.state.pending.get(&id).cloned() else { return Ok(()) };
     match (purpose, reply) {
-        (_, Reply::Failed(why)) => {
+        (_, ModelReply::Failed(why)) => {
             turn.state.pending.remove(&id);
             turn.outcome.steps.push(Step::ModelFailed { why: *why });
             turn.outcome.effects.push(Effect::Fail(turn.inputs.text(*why)?));
         }
-        (Purpose::Answer, Reply::Finished(text)) => {
+        (Purpose::Answer, ModelReply::Finished(text)) => {
             if let Some((method, answer)) = pending.withheld {
                 let conversation = pending.request.conversation;
                 turn.outcome.writes.push(Write::Compare { method, conversation, answer, reply: *text });
             }
             exit::relay(turn, id, &pending.request, *text, Some(*text));
         }
-        (Purpose::Answer, Reply::Cut(text)) => exit::relay(turn, id, &pending.request, *text, None),
-        (Purpose::Rewrite, Reply::Finished(text) | Reply::Cut(text)) => {
+        (Purpose::Answer, ModelReply::Cut(text)) => exit::relay(turn, id, &pending.request, *text, None),
+        (Purpose::Rewrite, ModelReply::Finished(text) | ModelReply::Cut(text)) => {
             return rewording::on_rewritten(turn, id, &pending, *text);
         }
     }

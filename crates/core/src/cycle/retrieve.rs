@@ -1,7 +1,7 @@
 //! The Retrieve process: recognizes a request's spaces, spreads to their neighbours, and offers what they hold.
 
 use super::{Fault, Features, Nearby, Reading, Recalled, Recognition, Standpoint, Step, Subject, Thought, Turn, Write};
-use habitus_cognition::spaces::graph::{Active, Author, spread};
+use habitus_cognition::spaces::graph::{Active, EdgeAuthor, spread};
 use habitus_cognition::spaces::{EDGE_MIN, MEMBERSHIP_MIN, RIVAL_MARGIN};
 use habitus_method::contexts::Mode;
 use habitus_method::stats::{SIMILARITY_MIN, rounded};
@@ -51,7 +51,7 @@ fn activate(turn: &mut Turn, direct: &[(SpaceId, f64)]) -> Result<Vec<Active>, F
         if follows_all.is_none() && !edges.is_empty() {
             follows_all = Some(turn.rules()?.help.graph);
         }
-        edges.retain(|edge| edge.by == Author::Owner || follows_all == Some(true));
+        edges.retain(|edge| edge.by == EdgeAuthor::Owner || follows_all == Some(true));
         Ok(edges)
     })?;
     turn.outcome.steps.extend(followed.into_iter().map(|(edge, activation)| Step::ActivationSpread {

@@ -65,7 +65,7 @@ pub enum Warning {
 /// Thoughts that share one are repeats of each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Fingerprint {
+pub enum RepeatKey {
     Sign(TextId),
     Warning(Warning),
 }
@@ -75,7 +75,7 @@ pub struct Thought {
     pub subject: Subject,
     pub features: Features,
     pub summary: Option<Line>,
-    pub fingerprint: Option<Fingerprint>,
+    pub fingerprint: Option<RepeatKey>,
     /// It needs no place: someone waits on it, or leaving it out would lose or bias something.
     pub is_binding: bool,
 }

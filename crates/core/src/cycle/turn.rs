@@ -3,7 +3,7 @@
 use super::inputs::unreadable;
 use super::{Effect, Fault, Inputs, Job, Lapse, Outcome, Process, State, Step, Yield, processes};
 use habitus_cognition::memory::belief::Moment;
-use habitus_cognition::records::{Actor, Episode, Line, Notification, Occasion, Query, Record, Rules};
+use habitus_cognition::records::{Actor, Episode, Line, Notification, Occasion, Record, RecordQuery, Rules};
 use habitus_method::{Error, TextId};
 
 pub(super) struct Turn<'a, 'b> {
@@ -17,13 +17,13 @@ pub(super) struct Turn<'a, 'b> {
 }
 
 impl Turn<'_, '_> {
-    pub fn find<T: Record>(&mut self, query: Query) -> Result<Vec<T>, Fault> {
+    pub fn find<T: Record>(&mut self, query: RecordQuery) -> Result<Vec<T>, Fault> {
         let found = self.inputs.look(|tables| tables.records(T::TABLE, query))?;
         found.into_iter().map(|record| serde_json::from_value(record).map_err(unreadable)).collect()
     }
 
     pub fn get<T: Record>(&mut self, id: i64) -> Result<Option<T>, Fault> {
-        Ok(self.find(Query::Id(id))?.pop())
+        Ok(self.find(RecordQuery::Id(id))?.pop())
     }
 
     /// Stores a new record, or a known one's new state. Returns its id.

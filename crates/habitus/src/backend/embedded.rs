@@ -3,7 +3,7 @@
 use super::Upstream;
 use habitus_method::conversation::Conversation;
 use habitus_models::{GenerationOptions, LanguageModel, TooLong, ToolChoice, Turn, Unsupported};
-use habitus_protocol::{Call, Failure, Reply, chat, items};
+use habitus_protocol::{Failure, Reply, WireCall, chat, items};
 use serde_json::{Value, json};
 use std::sync::{Arc, Mutex, PoisonError};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
@@ -106,7 +106,7 @@ impl Embedded {
             if text.is_empty() { !sender.is_closed() } else { sender.send(Piece::Text(text.to_owned())).is_ok() }
         })?;
         Ok(Reply {
-            calls: done.calls.iter().map(|call| Call::new(&call.name, &call.arguments)).collect(),
+            calls: done.calls.iter().map(|call| WireCall::new(&call.name, &call.arguments)).collect(),
             finish: Some(if done.finished { "stop" } else { "length" }.to_owned()),
             usage: Some((done.prompt_tokens, done.completion_tokens)),
             ..Reply::default()

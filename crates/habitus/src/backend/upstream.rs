@@ -11,19 +11,19 @@ pub struct Upstream {
     pub reply: Reply,
     /// The format of the bytes that `advance` returns, and whether they are a stream's.
     pub format: Option<(Face, bool)>,
-    source: Source,
+    source: UpstreamBody,
 }
 
-enum Source {
+enum UpstreamBody {
     Whole(reqwest::Response, Face),
-    Lines(Lines),
+    Lines(LineStream),
     Embedded(Option<Piece>, UnboundedReceiver<Piece>),
     /// It failed, and what came before the failure has yet to be passed on.
     Failed(Failure),
     Ended,
 }
 
-struct Lines {
+struct LineStream {
     response: reqwest::Response,
     face: Face,
     unread: Vec<u8>,
@@ -45,7 +45,7 @@ fn ensure_finished(reply: &Reply) -> Result<(), Failure> {
     reply.finish.as_ref().map(drop).ok_or_else(unfinished)
 }
 
-impl Lines {
+impl LineStream {
     /// Whether this line ends the stream.
     fn read_line(&self, reply: &mut Reply, line: &[u8]) -> Result<bool, Failure> {
         let is_ollama = self.face.dialect() == Dialect::Ollama;
@@ -84,47 +84,47 @@ impl Lines {
 impl Upstream {
     pub(super) fn remote(response: reqwest::Response, face: Face, is_stream: bool) -> Self {
         let source = match is_stream {
-            true => Source::Lines(Lines { response, face, unread: Vec::new(), received: 0 }),
-            false => Source::Whole(response, face),
+            true => UpstreamBody::Lines(LineStream { response, face, unread: Vec::new(), received: 0 }),
+            false => UpstreamBody::Whole(response, face),
         };
         Self { reply: Reply::default(), format: Some((face, is_stream)), source }
     }
 
     pub(super) fn embedded(first: Piece, rest: UnboundedReceiver<Piece>) -> Self {
-        Self { reply: Reply::default(), format: None, source: Source::Embedded(Some(first), rest) }
+        Self { reply: Reply::default(), format: None, source: UpstreamBody::Embedded(Some(first), rest) }
     }
 
     pub fn has_ended(&self) -> bool {
-        matches!(self.source, Source::Ended)
+        matches!(self.source, UpstreamBody::Ended)
     }
 
     /// Waits for more of the reply, and returns the bytes that the backend sent for it.
     pub async fn advance(&mut self) -> Result<Vec<u8>, Failure> {
         let mut raw = Vec::new();
-        self.source = match std::mem::replace(&mut self.source, Source::Ended) {
-            Source::Ended => Source::Ended,
-            Source::Failed(failure) => return Err(failure),
-            Source::Whole(response, face) => {
+        self.source = match std::mem::replace(&mut self.source, UpstreamBody::Ended) {
+            UpstreamBody::Ended => UpstreamBody::Ended,
+            UpstreamBody::Failed(failure) => return Err(failure),
+            UpstreamBody::Whole(response, face) => {
                 raw = whole_body(response).await?;
                 absorb(&mut self.reply, face, &raw)?;
                 if self.reply.text.is_empty() && self.reply.calls.is_empty() {
                     ensure_finished(&self.reply)?;
                 }
-                Source::Ended
+                UpstreamBody::Ended
             }
-            Source::Lines(mut lines) => match lines.read(&mut self.reply, &mut raw).await {
-                Ok(true) => Source::Ended,
-                Ok(false) => Source::Lines(lines),
-                Err(failure) => Source::Failed(failure),
+            UpstreamBody::Lines(mut lines) => match lines.read(&mut self.reply, &mut raw).await {
+                Ok(true) => UpstreamBody::Ended,
+                Ok(false) => UpstreamBody::Lines(lines),
+                Err(failure) => UpstreamBody::Failed(failure),
             },
-            Source::Embedded(first, mut rest) => match if first.is_some() { first } else { rest.recv().await } {
+            UpstreamBody::Embedded(first, mut rest) => match if first.is_some() { first } else { rest.recv().await } {
                 Some(Piece::Text(text)) => {
                     self.reply.text += &text;
-                    Source::Embedded(None, rest)
+                    UpstreamBody::Embedded(None, rest)
                 }
                 Some(Piece::End(end)) => {
                     self.reply = Reply { text: std::mem::take(&mut self.reply.text), ..end? };
-                    Source::Ended
+                    UpstreamBody::Ended
                 }
                 None => return Err(super::embedded::crashed()),
             },

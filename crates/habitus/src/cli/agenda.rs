@@ -9,7 +9,7 @@ use crate::report::{lesson, records};
 use crate::services::{Services, checked};
 use anyhow::{Context, Result};
 use habitus_cognition::records::{ActionState, Deed, DeedKind};
-use habitus_core::cycle::{ActionMove, Event, GoalChange, Response};
+use habitus_core::cycle::{ActionMove, Event, GoalChange, QuestionResponse};
 use habitus_method::{ActionId, GoalId, QuestionId};
 use habitus_store::Store;
 use serde_json::{Map, Value};
@@ -94,9 +94,9 @@ pub fn question(session: &Session, command: QuestionCommand) -> Result<()> {
         session.services.engine().command(|_| Ok(Event::Responded { question: QuestionId(id), response }))
     };
     let (id, learned) = match command {
-        QuestionCommand::Dismiss { id } => respond(id, Response::Dismiss).map(|_| (id, Vec::new()))?,
+        QuestionCommand::Dismiss { id } => respond(id, QuestionResponse::Dismiss).map(|_| (id, Vec::new()))?,
         QuestionCommand::Pursue { id } => {
-            let goal = respond(id, Response::Pursue)?.context("the goal was not stored")?;
+            let goal = respond(id, QuestionResponse::Pursue)?.context("the goal was not stored")?;
             return session.show_one(&records::viewed(&session.services.store, goal, records::Goal::of)?, goal_line);
         }
         QuestionCommand::Answer { id, answer } => {

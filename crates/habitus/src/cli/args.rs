@@ -10,12 +10,12 @@ pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
     #[command(flatten)]
-    pub global: Global,
+    pub global: GlobalArgs,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Global options")]
-pub struct Global {
+pub struct GlobalArgs {
     /// The folder that holds your minds [default: habitus in your data folder]
     #[arg(long, global = true, env = "HABITUS_HOME", value_name = "DIR")]
     pub home: Option<PathBuf>,
@@ -47,7 +47,7 @@ pub enum Command {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
         #[command(flatten)]
-        rows: Rows,
+        rows: RowArgs,
     },
     /// Answer a request. Exits with 3 if it is declined
     Ask(Ask),
@@ -87,7 +87,7 @@ pub enum Command {
         /// A file as for `teach`, such as JSON Lines of {"request", "response"}
         log: PathBuf,
         #[command(flatten)]
-        rows: Rows,
+        rows: RowArgs,
     },
     /// List what waits for you: methods to approve, questions, actions and suggested spaces
     Inbox {
@@ -148,7 +148,7 @@ pub enum Command {
 
 /// How a file's rows become requests.
 #[derive(Args, Default)]
-pub struct Rows {
+pub struct RowArgs {
     /// The instructions (system prompt). What is learned under them applies only under them
     #[arg(short, long, value_name = "TEXT")]
     pub system: Option<String>,
@@ -181,7 +181,7 @@ pub struct Ask {
     #[arg(long, value_name = "N", default_value_t = crate::services::Sink::TOKENS)]
     pub max_tokens: usize,
     #[command(flatten)]
-    pub rows: Rows,
+    pub rows: RowArgs,
 }
 
 #[derive(Args)]
@@ -201,7 +201,7 @@ pub struct Eval {
     #[arg(long, value_name = "N", default_value_t = 400)]
     pub max_tokens: usize,
     #[command(flatten)]
-    pub rows: Rows,
+    pub rows: RowArgs,
 }
 
 #[derive(Subcommand)]
@@ -209,15 +209,15 @@ pub enum MethodCommand {
     /// List the methods
     List,
     /// Show a method's code, wordings, labels or fields, and its evidence
-    Show(Named),
+    Show(MethodArg),
     /// Let a candidate, disabled or suspended method answer
-    Approve(Named),
+    Approve(MethodArg),
     /// Stop a method from answering
-    Disable(Named),
+    Disable(MethodArg),
     /// Change a method's code in $VISUAL or $EDITOR. The examples then check it
     Edit {
         #[command(flatten)]
-        method: Named,
+        method: MethodArg,
         /// Take the new code from this file, or - for standard input
         #[arg(long, value_name = "FILE")]
         file: Option<PathBuf>,
@@ -226,7 +226,7 @@ pub enum MethodCommand {
     #[command(group(ArgGroup::new("rule").required(true).args(["constant", "json_constant", "drop", "learn"])))]
     Field {
         #[command(flatten)]
-        method: Named,
+        method: MethodArg,
         /// The field, with dots for one inside another
         #[arg(value_name = "FIELD")]
         name: String,
@@ -246,7 +246,7 @@ pub enum MethodCommand {
     /// Write a method to a file, without its examples
     Export {
         #[command(flatten)]
-        method: Named,
+        method: MethodArg,
         /// The file to write [default: standard output]
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
@@ -265,7 +265,7 @@ pub enum MethodCommand {
 }
 
 impl MethodCommand {
-    pub fn named(&self) -> Option<&Named> {
+    pub fn named(&self) -> Option<&MethodArg> {
         match self {
             Self::Show(method) | Self::Approve(method) | Self::Disable(method) => Some(method),
             Self::Edit { method, .. } | Self::Field { method, .. } | Self::Export { method, .. } => Some(method),
@@ -307,7 +307,7 @@ pub enum ModeChoice {
 }
 
 #[derive(Args)]
-pub struct Named {
+pub struct MethodArg {
     /// The method's id or name
     #[arg(value_name = "ID")]
     pub id: String,

@@ -4,7 +4,7 @@ use super::args::Ask;
 use super::life::plain;
 use super::{Session, counted, read_text};
 use crate::import::Wanted;
-use crate::services::{Answer, Services, Sink};
+use crate::services::{Delivered, Services, Sink};
 use anyhow::{Context, Result, ensure};
 use habitus_core::cycle::Path;
 use habitus_method::Error;
@@ -16,7 +16,7 @@ use std::process::ExitCode;
 const DECLINED: u8 = 3;
 const STDIN_WAIT: std::time::Duration = std::time::Duration::from_millis(40);
 
-fn as_json(answer: &Answer) -> serde_json::Value {
+fn as_json(answer: &Delivered) -> serde_json::Value {
     let is_declined = answer.path == Path::Declined;
     json!({
         "id": answer.id.map(|id| id.to_string()),
@@ -30,7 +30,7 @@ fn as_json(answer: &Answer) -> serde_json::Value {
     })
 }
 
-pub fn how_it_was_made(answer: &Answer) -> String {
+pub fn how_it_was_made(answer: &Delivered) -> String {
     let time = match answer.micros {
         micros @ ..1_000_000 => format!("{:.1} ms", micros as f64 / 1e3),
         micros => format!("{:.1} s", micros as f64 / 1e6),
@@ -139,7 +139,7 @@ pub fn run(session: &mut Session, ask: &Ask) -> Result<ExitCode> {
 }
 
 /// Those that were picked up from its request, or those that were recalled for it.
-fn beliefs_of(services: &Services, answer: &Answer, are_origins: bool) -> Result<Vec<serde_json::Value>> {
+fn beliefs_of(services: &Services, answer: &Delivered, are_origins: bool) -> Result<Vec<serde_json::Value>> {
     let store = &services.store;
     let beliefs = answer.id.map(|id| store.uses().beliefs_of(id, are_origins)).transpose()?.unwrap_or_default();
     beliefs.iter().map(|own| Ok(json!({"id": own.id.to_string(), "text": store.texts().text(own.text)?}))).collect()

@@ -4,7 +4,7 @@ use super::args::Eval;
 use super::report::show_list;
 use super::{Session, counted, excerpt};
 use crate::import::Wanted;
-use crate::services::{Answer, Sink};
+use crate::services::{Delivered, Sink};
 use anyhow::{Context, Result};
 use habitus_core::cycle::Path;
 use habitus_method::agreement::says;
@@ -90,14 +90,14 @@ pub fn run(session: &mut Session, eval: &Eval) -> Result<()> {
             Some((method, _, reply)) if eval.force => {
                 services.dialogue()?.ask_without_the_model(&conversation).map(|answer| match answer.path {
                     Path::Declined => {
-                        Answer { path: Path::Procedure, text: reply.clone(), method: Some(*method), ..answer }
+                        Delivered { path: Path::Procedure, text: reply.clone(), method: Some(*method), ..answer }
                     }
                     _ => answer,
                 })
             }
             _ => services.dialogue()?.ask(&conversation, !eval.no_methods, sink),
         };
-        let Answer { path, model_calls, method, text, .. } =
+        let Delivered { path, model_calls, method, text, .. } =
             answer.with_context(|| format!("{}:{}", eval.file.display(), row.line))?;
         let right = path != Path::Declined
             && (services.catalog().are_alike(method, &text, &expected)?

@@ -2,7 +2,7 @@
 
 use super::life::{plain, time};
 use super::mind_args::ExpansionCommand;
-use super::{Rows, Session, excerpt};
+use super::{RowArgs, Session, excerpt};
 use crate::import::Wanted;
 use crate::report::steps::expansion;
 use crate::services::Services;
@@ -42,7 +42,7 @@ pub fn run(session: &Session, command: ExpansionCommand) -> Result<()> {
     match command {
         ExpansionCommand::Schema => say!("{}", RESULT_SCHEMA.trim_end()),
         ExpansionCommand::Decide { batch: Some(file), .. } => {
-            for (_, request) in Rows::default().read(&file, Wanted::Requests)? {
+            for (_, request) in RowArgs::default().read(&file, Wanted::Requests)? {
                 say!("{}", decided(&session.services, &request.input()));
             }
         }

@@ -1,11 +1,11 @@
 //! What the commands of the mind's life share: thinking before and after, lists, and notices.
 
 use super::Session;
-use super::mind_args::Listing;
+use super::mind_args::ListingArgs;
 use crate::report::records::{self, View};
 use crate::services::{Prompting, Services};
 use anyhow::Result;
-use habitus_cognition::records::{Notification, Query, Record};
+use habitus_cognition::records::{Notification, Record, RecordQuery};
 use serde_json::Value;
 use std::io::IsTerminal;
 
@@ -26,7 +26,7 @@ pub fn catch_up_on_life(services: &Services) -> Result<()> {
     services.actor().act()
 }
 
-pub fn listed<T: Record, V>(services: &Services, listing: &Listing, view: View<T, V>) -> Result<Vec<V>> {
+pub fn listed<T: Record, V>(services: &Services, listing: &ListingArgs, view: View<T, V>) -> Result<Vec<V>> {
     let store = &services.store;
     store.records().latest::<T>(listing.latest.limit, !listing.all)?.iter().map(|record| view(store, record)).collect()
 }
@@ -57,7 +57,7 @@ pub fn notifications(session: &Session, most: u32) -> Result<()> {
 /// A person at a terminal gets all that is unseen. A script gets what it set off, which stays unseen.
 pub fn tell_of_notifications(services: &Services, after: i64) -> Result<()> {
     let is_watched = std::io::stderr().is_terminal();
-    let mut unseen: Vec<Notification> = services.store.records().find_all(Query::Open)?;
+    let mut unseen: Vec<Notification> = services.store.records().find_all(RecordQuery::Open)?;
     unseen.retain(|own| is_watched || own.id > after);
     for notification in &unseen {
         eprintln!("notice: {}", plain(&services.store.records().spelled(&notification.line)?.into()));

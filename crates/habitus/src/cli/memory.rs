@@ -1,14 +1,14 @@
 //! `remember`, `recall`, `forget`, `observe` and `belief`
 
-use super::args::Rows;
+use super::args::RowArgs;
 use super::life::{catch_up_on_life, listed, plain, time};
-use super::mind_args::{BeliefCommand, Recall, Statements};
+use super::mind_args::{BeliefCommand, Recall, StatementArgs};
 use super::operator::noticed_after;
 use super::{Session, counted, excerpt, spinner};
 use crate::import::Wanted;
 use crate::import::notes::{self, Note};
 use crate::report::{memory, records};
-use crate::services::{Report, Services, Telling};
+use crate::services::{SensorReport, Services, Telling};
 use anyhow::{Context, Result, bail, ensure};
 use habitus_cognition::memory::belief::{Belief, Moment};
 use habitus_core::cycle::{Event, MindMode, OWNER};
@@ -33,7 +33,7 @@ fn belief_line(own: &Value) -> String {
     )
 }
 
-impl Statements {
+impl StatementArgs {
     /// A lone argument that is plainly a file's name is taken as one.
     fn files(&self) -> Vec<PathBuf> {
         let is_notes = |name: &String| {
@@ -50,7 +50,11 @@ impl Statements {
 }
 
 /// Each with its time, and with its file if it has one.
-fn statements(services: &Services, given: &Statements, are_facts: bool) -> Result<Vec<(Note, Moment, Option<String>)>> {
+fn statements(
+    services: &Services,
+    given: &StatementArgs,
+    are_facts: bool,
+) -> Result<Vec<(Note, Moment, Option<String>)>> {
     let (clock, mut all) = (services.clock, Vec::new());
     let usual = clock.read_past(given.at.as_deref())?;
     if given.files().is_empty() {
@@ -70,7 +74,7 @@ fn statements(services: &Services, given: &Statements, are_facts: bool) -> Resul
     Ok(all)
 }
 
-pub fn remember(session: &Session, given: &Statements) -> Result<()> {
+pub fn remember(session: &Session, given: &StatementArgs) -> Result<()> {
     let telling = |(note, when, file): (Note, Moment, _)| Telling { text: note.text, when, source: note.source, file };
     let tellings: Vec<Telling> = statements(&session.services, given, true)?.into_iter().map(telling).collect();
     let noted = {
@@ -135,7 +139,7 @@ fn recalled(services: &Services, text: &str, recall: &Recall) -> Result<Vec<Valu
 
 pub fn recall(session: &Session, recall: &Recall) -> Result<()> {
     if let Some(file) = &recall.batch {
-        for (_, request) in Rows::default().read(file, Wanted::Requests)? {
+        for (_, request) in RowArgs::default().read(file, Wanted::Requests)? {
             let (started, facts) = (Instant::now(), recalled(&session.services, &request.input(), recall)?);
             say!("{}", json!({"facts": facts, "micros": started.elapsed().as_micros() as u64}));
         }
@@ -195,10 +199,10 @@ pub fn forget(session: &Session, name: &str, all: bool) -> Result<()> {
     })
 }
 
-pub fn observe(session: &Session, given: &Statements, is_urgent: bool, is_pinned: bool) -> Result<()> {
+pub fn observe(session: &Session, given: &StatementArgs, is_urgent: bool, is_pinned: bool) -> Result<()> {
     let report = |(note, when, file): (Note, Moment, Option<String>)| {
         let source = note.source.or(file).unwrap_or(OWNER.to_owned());
-        Report { text: note.text, source, when, is_urgent: is_urgent || note.is_urgent, is_pinned }
+        SensorReport { text: note.text, source, when, is_urgent: is_urgent || note.is_urgent, is_pinned }
     };
     let before = session.services.store.log().cycle_count()? as u64;
     let ids = session

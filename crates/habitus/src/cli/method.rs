@@ -1,6 +1,6 @@
 //! `method list`, `show`, `approve` and `disable`
 
-use super::args::{MethodCommand, Named};
+use super::args::{MethodArg, MethodCommand};
 use super::fitted::{self, fitted_row};
 use super::report::show_list;
 use super::{Session, counted, excerpt, method_files};
@@ -67,7 +67,7 @@ pub fn run(session: &Session, command: MethodCommand) -> Result<()> {
     Ok(())
 }
 
-fn find(services: &Services, named: &Named) -> Result<MethodId> {
+fn find(services: &Services, named: &MethodArg) -> Result<MethodId> {
     if let Ok(id) = named.id.parse() {
         return Ok(MethodId(id));
     }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 #[derive(Subcommand)]
 pub enum LifeCommand {
     /// Store a fact, or the facts in text, Markdown or JSON notes. A changed fact supersedes the old one
-    Remember(Statements),
+    Remember(StatementArgs),
     /// Find the current facts and readings that bear on a text, the best first
     Recall(Recall),
     /// Erase a fact, and the answers, examples and methods that came from it
@@ -22,7 +22,7 @@ pub enum LifeCommand {
     /// Report something that a sensor or a person has seen
     Observe {
         #[command(flatten)]
-        statements: Statements,
+        statements: StatementArgs,
         /// Treat it as an alarm, whatever its words
         #[arg(long)]
         urgent: bool,
@@ -69,7 +69,7 @@ pub enum ExpansionCommand {
 }
 
 #[derive(Args)]
-pub struct Statements {
+pub struct StatementArgs {
     /// One statement, or - for one a line on standard input
     #[arg(required_unless_present = "file", conflicts_with = "file", allow_negative_numbers = true)]
     pub text: Vec<String>,
@@ -111,7 +111,7 @@ pub struct Latest {
 }
 
 #[derive(Args)]
-pub struct Listing {
+pub struct ListingArgs {
     /// Also those that are over: superseded, rejected, done or closed
     #[arg(short, long)]
     pub all: bool,
@@ -122,7 +122,7 @@ pub struct Listing {
 #[derive(Subcommand)]
 pub enum BeliefCommand {
     /// List the beliefs, the latest last
-    List(Listing),
+    List(ListingArgs),
     /// Show a belief's evidence and history
     Show { id: i64 },
     /// Say that it is true. What contests it is superseded
@@ -145,7 +145,7 @@ pub enum GoalCommand {
         priority: Priority,
     },
     /// List the goals
-    List(Listing),
+    List(ListingArgs),
     /// Say how far it has come. This ends a stall and lifts its blocker
     Progress {
         id: i64,
@@ -181,7 +181,7 @@ fn percent(typed: &str) -> Result<u8, &'static str> {
 #[derive(Subcommand)]
 pub enum QuestionCommand {
     /// List the agenda
-    List(Listing),
+    List(ListingArgs),
     /// Answer one. The list says what each takes
     Answer {
         id: i64,
@@ -197,7 +197,7 @@ pub enum QuestionCommand {
 #[derive(Subcommand)]
 pub enum ActionCommand {
     /// List the actions
-    List(Listing),
+    List(ListingArgs),
     /// Let one run. One that failed or was cut off runs again
     Approve { id: i64 },
     /// Refuse one that waits

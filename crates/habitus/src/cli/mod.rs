@@ -39,7 +39,7 @@ use crate::import::{self, Columns, Row, Wanted};
 use crate::library::Learners;
 use crate::services::{Services, Setup};
 use anyhow::{Context, Result};
-use args::{Cli, Command, Global, Rows};
+use args::{Cli, Command, GlobalArgs, RowArgs};
 use clap::{CommandFactory, Parser};
 use habitus_method::conversation::Conversation;
 use habitus_method::{Error, RequestId};
@@ -62,14 +62,14 @@ pub fn main(learners: Learners) -> ExitCode {
 }
 
 /// The configuration, with the flags laid over it.
-fn configured(global: &Global, home: &Path) -> Result<Config> {
+fn configured(global: &GlobalArgs, home: &Path) -> Result<Config> {
     let mut config = Config::load(global.config.as_deref(), home)?;
     config.backend.url = global.backend.clone().unwrap_or(config.backend.url);
     config.backend.model = global.model.clone().unwrap_or(config.backend.model);
     Ok(config)
 }
 
-fn run(command: Command, global: &Global, learners: Learners) -> Result<ExitCode> {
+fn run(command: Command, global: &GlobalArgs, learners: Learners) -> Result<ExitCode> {
     if matches!(command, Command::Config) {
         say!("{}", crate::config::DEFAULT.trim_end());
         return Ok(ExitCode::SUCCESS);
@@ -181,7 +181,7 @@ fn run_life(session: &Session, command: LifeCommand) -> Result<()> {
     }
 }
 
-impl Rows {
+impl RowArgs {
     fn instructions(&self) -> Option<&str> {
         self.system.as_deref().map(str::trim).filter(|system| !system.is_empty())
     }

@@ -1,6 +1,6 @@
 //! `assess`, and the table of savings that `status` and `context` show too.
 
-use super::args::Rows;
+use super::args::RowArgs;
 use super::{counted, spinner};
 use crate::assess::Assessment;
 use crate::config::Prices;
@@ -57,7 +57,7 @@ pub fn show_contexts(contexts: &[ContextReport]) -> Result<()> {
     Ok(())
 }
 
-pub fn assess(log: &Path, rows: &Rows, setup: &Setup, prices: &Prices, as_json: bool) -> Result<()> {
+pub fn assess(log: &Path, rows: &RowArgs, setup: &Setup, prices: &Prices, as_json: bool) -> Result<()> {
     let calls = rows.read(log, Wanted::Log)?;
     let (requests, unusable) = (calls.len(), calls.iter().filter(|(row, _)| row.turns.is_empty()).count());
     ensure!(

@@ -8,7 +8,7 @@ use crate::import::Wanted;
 use crate::report::spaces::{changed, details, summary};
 use crate::services::{NewSpace, Services, SpaceChange, checked};
 use anyhow::Result;
-use habitus_cognition::spaces::{MEMBERSHIP_MIN, Standing};
+use habitus_cognition::spaces::{MEMBERSHIP_MIN, SpaceStanding};
 use habitus_method::conversation::Conversation;
 use habitus_method::{ContextId, SpaceId};
 use habitus_protocol::items;
@@ -42,7 +42,7 @@ fn edge_lines(own: &Value) -> Vec<String> {
     items(&own["edges"]).iter().map(line).collect()
 }
 
-fn list_spaces(session: &Session, standing: Option<Standing>, most: u32) -> Result<()> {
+fn list_spaces(session: &Session, standing: Option<SpaceStanding>, most: u32) -> Result<()> {
     let spaces = session.services.store.spaces().spaces(standing, most)?;
     let views: Vec<_> = spaces.iter().map(|space| summary(&session.services, space)).collect::<Result<_>>()?;
     if !session.json && !views.is_empty() {
@@ -97,7 +97,8 @@ pub fn run(session: &Session, command: SpaceCommand) -> Result<()> {
     let id = |name: &str| session.services.space_editor().space_named(name);
     let (space, change) = match command {
         SpaceCommand::List { archived, suggested, latest } => {
-            let standing = archived.then_some(Standing::Archived).or(suggested.then_some(Standing::Suggested));
+            let standing =
+                archived.then_some(SpaceStanding::Archived).or(suggested.then_some(SpaceStanding::Suggested));
             return list_spaces(session, standing, latest.limit);
         }
         SpaceCommand::Show { space } => return show_space(session, id(&space)?),

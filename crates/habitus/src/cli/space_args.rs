@@ -1,6 +1,6 @@
 //! The grammar of `space` and `dream`.
 
-use super::args::Rows;
+use super::args::RowArgs;
 use super::mind_args::Latest;
 use crate::services::DreamKind;
 use clap::{Args, Subcommand, ValueEnum};
@@ -39,7 +39,7 @@ pub enum SpaceCommand {
         #[arg(long, value_name = "FILE")]
         batch: Option<PathBuf>,
         #[command(flatten)]
-        rows: Rows,
+        rows: RowArgs,
     },
     /// Make a space of your own. An archived one like it returns instead
     #[command(visible_alias = "add")]

@@ -1,6 +1,6 @@
 //! `teach` and `feedback`
 
-use super::args::Rows;
+use super::args::RowArgs;
 use super::report::{show_lesson, show_list};
 use super::{Session, counted, spinner};
 use crate::filing::NewExample;
@@ -12,7 +12,7 @@ use habitus_method::RequestId;
 use serde_json::json;
 use std::path::PathBuf;
 
-pub fn teach(session: &Session, files: &[PathBuf], rows: &Rows) -> Result<()> {
+pub fn teach(session: &Session, files: &[PathBuf], rows: &RowArgs) -> Result<()> {
     let mut examples = Vec::new();
     for file in files {
         examples.extend(rows.read(file, Wanted::Examples)?.into_iter().map(|(row, conversation)| NewExample {

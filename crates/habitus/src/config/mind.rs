@@ -7,14 +7,14 @@ use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Memory {
+pub struct MemoryConfig {
     pub pick_up_in_ask: bool,
     pub pick_up_over_http: bool,
 }
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Attention {
+pub struct AttentionConfig {
     pub default_trust: f64,
     pub stall_hours: u32,
     pub process_timeout_millis: u64,
@@ -42,7 +42,7 @@ fn check_url(url: &str, name: &str) -> Result<()> {
 
 impl super::Config {
     pub(super) fn check_the_mind(&self) -> Result<()> {
-        let Attention { default_trust, stall_hours, process_timeout_millis } = &self.attention;
+        let AttentionConfig { default_trust, stall_hours, process_timeout_millis } = &self.attention;
         ensure!(
             self.trust.values().chain([default_trust]).all(|trust| (0.0..=1.0).contains(trust)),
             "trust must be from 0 to 1"

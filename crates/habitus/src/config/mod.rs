@@ -25,8 +25,8 @@ pub struct Config {
     pub learning: Learning,
     pub retention: Retention,
     pub guidance: habitus_cognition::spaces::Help,
-    pub memory: mind::Memory,
-    pub attention: mind::Attention,
+    pub memory: mind::MemoryConfig,
+    pub attention: mind::AttentionConfig,
     pub expansion: habitus_cognition::expansion::Settings,
     pub notifications: mind::Notifications,
     #[serde(default)]

@@ -16,7 +16,7 @@ use crate::library::{Gatekeeper, HeldEvidence, LastRequest, LoadedMethods, Polls
 use anyhow::{Result, anyhow};
 use habitus_core::cycle::{self, Effect, Event, Fault, Inputs, MindMode, Outcome, RULES, Write};
 use habitus_method::{Error, EventId};
-use habitus_store::{CycleRecord, Durability, Store, Verdict, digest};
+use habitus_store::{CycleRecord, Durability, ExampleVerdict, Store, digest};
 use std::cell::RefCell;
 use std::time::Instant;
 use tables::Lookups;
@@ -140,7 +140,7 @@ impl Engine<'_> {
             Write::Verify { request, output, is_correction, batch } => filer.verify(
                 request,
                 output,
-                if is_correction { Verdict::Corrected } else { Verdict::Confirmed },
+                if is_correction { ExampleVerdict::Corrected } else { ExampleVerdict::Confirmed },
                 batch,
             ),
             Write::Quarantine { request, output, batch } => filer.quarantine(request, output, batch),

@@ -2,10 +2,10 @@
 
 use super::Engine;
 use habitus_cognition::memory::belief::{Belief, Kind};
-use habitus_cognition::records::Query;
+use habitus_cognition::records::RecordQuery;
 use habitus_cognition::spaces::graph::Edge;
 use habitus_core::cycle::{
-    Claimant, Fault, Forecast, Job, Lapse, Listed, Nearby, Past, Refusal, Remembered, Standpoint, Submission, Tables,
+    Claimant, Fault, Forecast, Job, Lapse, Listed, Nearby, Objection, Past, Remembered, Standpoint, Submission, Tables,
     Verified, Yield,
 };
 use habitus_core::router::{Ballot, Poll};
@@ -33,10 +33,10 @@ impl Tables for Lookups<'_> {
         self.0.pollster.poll(request, poll).map_err(fault)
     }
 
-    fn gate(&mut self, request: &Submission, claimant: Claimant, answer: TextId) -> Result<Option<Refusal>, Fault> {
+    fn gate(&mut self, request: &Submission, claimant: Claimant, answer: TextId) -> Result<Option<Objection>, Fault> {
         let Err(refusal) = self.0.gatekeeper.check(request, claimant, answer).map_err(fault)? else { return Ok(None) };
         let is_unproven = matches!(refusal, gate::Refusal::Unproven(_));
-        Ok(Some(Refusal { why: self.keep(&refusal.to_string())?, is_unproven }))
+        Ok(Some(Objection { why: self.keep(&refusal.to_string())?, is_unproven }))
     }
 
     fn run(&mut self, method: Listed, code: &str, args: &[Value]) -> Result<Result<Value, String>, Fault> {
@@ -89,7 +89,7 @@ impl Tables for Lookups<'_> {
         Ok(self.0.store.requests().request(request).map_err(fault)?.map(|request| request.past))
     }
 
-    fn records(&mut self, table: &str, query: Query) -> Result<Vec<serde_json::Value>, Fault> {
+    fn records(&mut self, table: &str, query: RecordQuery) -> Result<Vec<serde_json::Value>, Fault> {
         self.0.store.records().records(table, query).map_err(fault)
     }
 

@@ -4,7 +4,7 @@ use super::{ReplyFiler, SceneCache};
 use anyhow::{Context, Result};
 use habitus_method::conversation::Conversation;
 use habitus_method::{ContextId, EventId, RequestId, TextId};
-use habitus_store::{ExampleRow, Store, StoredRequest, Verdict};
+use habitus_store::{ExampleRow, ExampleVerdict, Store, StoredRequest};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub struct NewExample {
@@ -88,7 +88,7 @@ impl ExampleFiler<'_> {
             store.examples().make_room(conversation, output)?;
             let (input, file) =
                 (store.texts().keep(&input)?, Some((store.texts().keep(&example.source.0)?, example.source.1)));
-            let verdict = if is_disputed { Verdict::Disputed } else { Verdict::Taught };
+            let verdict = if is_disputed { ExampleVerdict::Disputed } else { ExampleVerdict::Taught };
             store.examples().add_example(&ExampleRow {
                 context,
                 conversation,
@@ -115,7 +115,7 @@ impl ExampleFiler<'_> {
         Ok(taken)
     }
 
-    fn add_from_request(&self, id: RequestId, output: TextId, verdict: Verdict, batch: EventId) -> Result<()> {
+    fn add_from_request(&self, id: RequestId, output: TextId, verdict: ExampleVerdict, batch: EventId) -> Result<()> {
         let store = self.store;
         let StoredRequest { past, input, .. } =
             store.requests().request(id)?.with_context(|| format!("request {id} is missing"))?;
@@ -140,14 +140,14 @@ impl ExampleFiler<'_> {
             request: Some(id),
             file: None,
         })?;
-        if verdict != Verdict::Wrong {
+        if verdict != ExampleVerdict::Wrong {
             store.uses().note_reliance(example, &store.uses().relied_on(id, input, output)?)?;
         }
         Ok(())
     }
 
     /// Makes this the request's verified answer, in place of any other.
-    pub fn verify(&self, id: RequestId, output: TextId, verdict: Verdict, batch: EventId) -> Result<()> {
+    pub fn verify(&self, id: RequestId, output: TextId, verdict: ExampleVerdict, batch: EventId) -> Result<()> {
         let Some(StoredRequest { past, .. }) = self.store.requests().request(id)? else { return Ok(()) };
         if self.store.examples().verified(past.conversation)?.answer.is_some_and(|(_, known)| known == output) {
             return Ok(());
@@ -167,7 +167,7 @@ impl ExampleFiler<'_> {
         if verified.mistakes.contains(&output) {
             Ok(())
         } else {
-            self.add_from_request(id, output, Verdict::Wrong, batch)
+            self.add_from_request(id, output, ExampleVerdict::Wrong, batch)
         }
     }
 }

@@ -6,7 +6,7 @@ use habitus_method::agreement::is_same_reply;
 use habitus_method::conversation::Conversation;
 use habitus_method::tools::{Round, has_failed};
 use habitus_method::{ContextId, RequestId, TextId};
-use habitus_store::{ReplyRow, RoundRow, Store, StoredRequest, ToolResult, Verdict, digest};
+use habitus_store::{ExampleVerdict, ReplyRow, RoundRow, Store, StoredRequest, ToolResult, digest};
 use habitus_synthesis::template::Utterance;
 
 #[derive(Clone, Copy)]
@@ -68,7 +68,7 @@ impl ReplyFiler<'_> {
             return Ok(());
         };
         let request = self.store.texts().conversation(past.conversation)?;
-        self.note_round(past.conversation, &request, &model, reply, Verdict::Confirmed).map(drop)
+        self.note_round(past.conversation, &request, &model, reply, ExampleVerdict::Confirmed).map(drop)
     }
 
     /// Returns the context of the round's command, if the request ends with a round. `model` is empty for the owner.
@@ -78,7 +78,7 @@ impl ReplyFiler<'_> {
         request: &Conversation,
         model: &str,
         reply: TextId,
-        verdict: Verdict,
+        verdict: ExampleVerdict,
     ) -> Result<Option<ContextId>> {
         let (store, Some(round)) = (self.store, Round::last_in(request)) else { return Ok(None) };
         let context = ContextFinder(store).readings(&round.command_in(request))?[0].context;
@@ -94,7 +94,7 @@ impl ReplyFiler<'_> {
             context,
             model,
             result,
-            RoundRow { conversation, command, call, reply, is_wrong: verdict == Verdict::Wrong },
+            RoundRow { conversation, command, call, reply, is_wrong: verdict == ExampleVerdict::Wrong },
         )?;
         Ok(Some(context))
     }

@@ -6,14 +6,14 @@ use habitus_protocol::messages::{Messages, reply};
 
 use super::columns::{self, Side};
 use super::rows::check;
-use super::{Columns, Logged, Row, Turn, Wanted};
+use super::{Columns, Logged, Row, RowTurn, Wanted};
 use habitus_protocol::raw_json::{self, Object};
 use habitus_text::tidy::tidy;
 
 /// The request in a chat row.
-pub struct Chat<'a>(Messages<'a>);
+pub struct ChatRow<'a>(Messages<'a>);
 
-impl<'a> Chat<'a> {
+impl<'a> ChatRow<'a> {
     /// A field `input` that holds text, or one named by the flag, wins over `messages`.
     pub fn find(row: &Object<'a>, columns: &Columns) -> Option<Self> {
         if let Some(name) = columns.input.as_deref().or(row.get("input").and(Some("input"))) {
@@ -46,7 +46,8 @@ impl<'a> Chat<'a> {
             turns.last().is_some_and(|(role, _)| matches!(role, Role::User | Role::Tool)),
             "the request does not end with a user or tool message; add one or delete the row"
         );
-        let turns = turns.into_iter().map(|(role, content)| Turn { role: role.name().to_owned(), content }).collect();
+        let turns =
+            turns.into_iter().map(|(role, content)| RowTurn { role: role.name().to_owned(), content }).collect();
         let output = match (wanted, last) {
             (Wanted::Requests, _) => None,
             (_, Some(last)) if columns.output.is_none() => Some(reply(&last, offers_tools)?),

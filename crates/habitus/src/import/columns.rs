@@ -104,12 +104,12 @@ impl Side {
 
 /// Where the input and, if it is wanted, the output are among the columns.
 #[derive(Clone, Copy)]
-pub struct Choice {
+pub struct ColumnChoice {
     pub input: usize,
     pub output: Option<usize>,
 }
 
-pub fn choose(names: &[&str], columns: &Columns, wanted: Wanted) -> Result<Choice> {
+pub fn choose(names: &[&str], columns: &Columns, wanted: Wanted) -> Result<ColumnChoice> {
     let input = Side::Input.choose(names, columns)?;
     let output = match wanted {
         Wanted::Examples | Wanted::Log => Some(Side::Output.choose(names, columns)?),
@@ -118,7 +118,7 @@ pub fn choose(names: &[&str], columns: &Columns, wanted: Wanted) -> Result<Choic
     if output == Some(input) {
         bail!("--input-column and --output-column both name {:?}; choose two different columns", names[input]);
     }
-    Ok(Choice { input, output })
+    Ok(ColumnChoice { input, output })
 }
 
 /// Where the output is, for rows whose input is a list of messages.

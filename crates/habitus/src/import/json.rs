@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Result, anyhow, bail, ensure};
 use serde_json::value::RawValue;
 
-use super::chat::Chat;
+use super::chat::ChatRow;
 use super::columns::{self, Side, key};
 use super::rows::Rows;
 use super::{Columns, Logged, Row, Wanted};
@@ -41,7 +41,7 @@ pub fn read(text: &str, columns: &Columns, wanted: Wanted, rows: &mut Rows) {
     for (line, value) in records {
         match Object::of(value) {
             Some(object) if object.0.is_empty() => {}
-            Some(object) => match Chat::find(&object, columns) {
+            Some(object) => match ChatRow::find(&object, columns) {
                 Some(chat) => made.push((line, chat.to_row(line, &object, columns, wanted))),
                 None => plain.push((line, object)),
             },
@@ -123,7 +123,7 @@ fn wrapped_lists<'a>(value: &'a RawValue, columns: &Columns, wrappers: usize) ->
     let object = (wrappers > 0).then(|| Object::of(value)).flatten();
     let Some(wrapper) = object.filter(|object| {
         let example = has(object, Side::Input, columns) && has(object, Side::Output, columns);
-        !example && Chat::find(object, columns).is_none()
+        !example && ChatRow::find(object, columns).is_none()
     }) else {
         return Vec::new();
     };
@@ -136,7 +136,7 @@ fn wrapped_lists<'a>(value: &'a RawValue, columns: &Columns, wrappers: usize) ->
 
 fn holds_rows(items: &[&RawValue], columns: &Columns) -> bool {
     let first = items.first().and_then(|item| Object::of(item));
-    first.is_some_and(|row| has(&row, Side::Input, columns) || Chat::find(&row, columns).is_some())
+    first.is_some_and(|row| has(&row, Side::Input, columns) || ChatRow::find(&row, columns).is_some())
 }
 
 fn has(object: &Object, side: Side, columns: &Columns) -> bool {

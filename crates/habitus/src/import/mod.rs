@@ -28,13 +28,13 @@ pub const MAX_FILE_BYTES: u64 = 256 * 1024 * 1024;
 
 /// One message of a conversation.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Turn {
+pub struct RowTurn {
     /// `system`, `user`, `assistant` or `tool`.
     pub role: String,
     pub content: String,
 }
 
-impl Turn {
+impl RowTurn {
     fn new(role: &str, content: &str) -> Self {
         Self { role: role.to_owned(), content: tidy::tidy(content) }
     }
@@ -46,7 +46,7 @@ pub struct Row {
     /// The line on which the row starts, counted from 1.
     pub line: u64,
     /// The last is a user or tool turn. A plain row has one user turn.
-    pub turns: Vec<Turn>,
+    pub turns: Vec<RowTurn>,
     /// A compact JSON object with the fields of a chat row that shape its reply, such as `tools`.
     pub tools: Option<String>,
     /// The same for those that are not known to be harmless.
@@ -58,7 +58,7 @@ pub struct Row {
 impl Row {
     /// `system` applies if the row has no instructions of its own.
     pub fn conversation(&self, system: Option<&str>) -> Result<Conversation> {
-        let turn = |turn: &Turn| {
+        let turn = |turn: &RowTurn| {
             let role = Role::ALL.into_iter().find(|role| role.name() == turn.role);
             Ok((
                 role.with_context(|| format!("line {} has the unknown role {}", self.line, turn.role))?,
@@ -79,7 +79,7 @@ impl Row {
     }
 
     fn plain(line: u64, input: &str, output: Option<&str>) -> Self {
-        Self { line, turns: vec![Turn::new("user", input)], output: output.map(tidy::tidy), ..Self::default() }
+        Self { line, turns: vec![RowTurn::new("user", input)], output: output.map(tidy::tidy), ..Self::default() }
     }
 }
 
@@ -119,31 +119,31 @@ pub fn parse(path: &Path, bytes: &[u8], columns: &Columns, wanted: Wanted) -> Re
     let text = source::without_fence(&decoded);
     let mut rows = Rows::new(name, wanted);
     match format_of(path, text, columns, wanted) {
-        Format::Json => json::read(text, columns, wanted, &mut rows),
-        Format::Table => table::read(text, columns, wanted, &mut rows),
-        Format::Lines => read_lines(text, &mut rows),
+        FileFormat::Json => json::read(text, columns, wanted, &mut rows),
+        FileFormat::Table => table::read(text, columns, wanted, &mut rows),
+        FileFormat::Lines => read_lines(text, &mut rows),
     }
     rows.finish()
 }
 
-enum Format {
+enum FileFormat {
     Json,
     Table,
     Lines,
 }
 
 /// Content comes first, since standard input has no extension and a file's may be wrong.
-fn format_of(path: &Path, text: &str, columns: &Columns, wanted: Wanted) -> Format {
+fn format_of(path: &Path, text: &str, columns: &Columns, wanted: Wanted) -> FileFormat {
     let is_zipped = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
     let path = if is_zipped { path.with_extension("") } else { path.to_owned() };
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     match extension.to_str() {
-        _ if json::starts_like_json(text) => Format::Json,
-        Some("json" | "jsonl" | "ndjson") => Format::Json,
-        Some("csv" | "tsv" | "tab") => Format::Table,
-        _ if wanted != Wanted::Requests || columns.input.is_some() => Format::Table,
-        _ if table::has_unmistakable_header(text) => Format::Table,
-        _ => Format::Lines,
+        _ if json::starts_like_json(text) => FileFormat::Json,
+        Some("json" | "jsonl" | "ndjson") => FileFormat::Json,
+        Some("csv" | "tsv" | "tab") => FileFormat::Table,
+        _ if wanted != Wanted::Requests || columns.input.is_some() => FileFormat::Table,
+        _ if table::has_unmistakable_header(text) => FileFormat::Table,
+        _ => FileFormat::Lines,
     }
 }
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use super::columns::{self, Choice, Side};
+use super::columns::{self, ColumnChoice, Side};
 use super::rows::Rows;
 use super::{Columns, Row, Wanted};
 use habitus_text::tidy::trim;
@@ -57,7 +57,7 @@ pub fn has_unmistakable_header(text: &str) -> bool {
 }
 
 struct Header {
-    record: Record,
+    record: TableRecord,
     delimiter: u8,
     /// How many rows stand above it.
     titles: usize,
@@ -101,12 +101,12 @@ impl Header {
         self.record.cells.iter().map(String::as_str).collect()
     }
 
-    fn is_repeated_by(&self, record: &Record) -> bool {
+    fn is_repeated_by(&self, record: &TableRecord) -> bool {
         let mut names = self.record.cells.iter().enumerate();
         names.all(|(at, name)| record.cell(at).eq_ignore_ascii_case(name))
     }
 
-    fn check_shape(&self, record: &Record, choice: Choice, width: usize) -> Result<()> {
+    fn check_shape(&self, record: &TableRecord, choice: ColumnChoice, width: usize) -> Result<()> {
         ensure!(
             record.quotes_close,
             "a quote is not closed, or text follows it; put quotes around the whole cell, \
@@ -142,13 +142,13 @@ fn declared_delimiter(text: &str) -> Option<u8> {
     }
 }
 
-struct Record {
+struct TableRecord {
     line: u64,
     cells: Vec<String>,
     quotes_close: bool,
 }
 
-impl Record {
+impl TableRecord {
     /// The csv crate forgives broken quotes, which would merge rows silently.
     /// So each quoted cell is checked against the text that it came from.
     fn new(line: u64, parsed: &csv::StringRecord, mut written: &str) -> Self {
@@ -186,13 +186,13 @@ impl Record {
     }
 
     /// A sum under a column would otherwise pass for an example.
-    fn is_total(&self, choice: Choice) -> bool {
+    fn is_total(&self, choice: ColumnChoice) -> bool {
         let label = columns::key(self.cell(0));
         let value = choice.output.map_or("", |at| self.cell(at));
         matches!(label.as_str(), "total" | "totals" | "grandtotal") && value.contains(|c: char| c.is_ascii_digit())
     }
 
-    fn to_row(&self, choice: Choice) -> Result<Row> {
+    fn to_row(&self, choice: ColumnChoice) -> Result<Row> {
         let input = self.value(choice.input)?;
         let output = choice.output.map(|at| self.value(at)).transpose()?;
         Ok(Row::plain(self.line, input, output))
@@ -226,7 +226,7 @@ fn is_spreadsheet_error(cell: &str) -> bool {
 }
 
 /// The rows that hold something, without the `sep=` line.
-fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
+fn records(text: &str, delimiter: u8) -> impl Iterator<Item = TableRecord> {
     let mut reader =
         csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let mut parsed = csv::StringRecord::new();
@@ -239,7 +239,7 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
         // The reader's position is before any blank lines that it skipped.
         let written = rest.trim_start_matches('\n');
         let line = start.line() + (rest.len() - written.len()) as u64;
-        Some(Record::new(line, &parsed, written))
+        Some(TableRecord::new(line, &parsed, written))
     })
     .filter(move |record| record.line >= first_line && record.filled() > 0)
 }

@@ -185,7 +185,7 @@ fn a_chat_row_keeps_its_turns_and_tools() {
     let mut expected = Row {
         extras: None,
         line: 1,
-        turns: vec![Turn::new("system", "Be brief."), Turn::new("user", "Dim it")],
+        turns: vec![RowTurn::new("system", "Be brief."), RowTurn::new("user", "Dim it")],
         tools: Some(r#"{"tools":[{"type":"function"}],"response_format":{"type":"json_object"}}"#.into()),
         logged: super::Logged::default(),
         output: Some(r#"{"name":"dim","arguments":{"to":0.50}}"#.into()),

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use habitus_core::cycle::Listed;
 use habitus_method::contexts::Mode;
 use habitus_method::{ContextId, Description, Learner, Method, MethodId, Stage, Steering, TextId, Training};
-use habitus_store::{Section, Store};
+use habitus_store::{FitSection, Store};
 use habitus_synthesis::CodeMethod;
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -38,9 +38,9 @@ impl Learners {
     }
 
     /// The methods in a fit's sections. One that no learner here can read has none, until it is trained again.
-    pub fn load(&self, sections: &[Section]) -> Result<Vec<Fitted>> {
+    pub fn load(&self, sections: &[FitSection]) -> Result<Vec<Fitted>> {
         let mut all = Vec::new();
-        for Section { learner: name, format, bytes } in sections {
+        for FitSection { learner: name, format, bytes } in sections {
             if let Some(learner) = self.0.iter().find(|own| own.name() == name && own.format() == *format) {
                 let methods = learner.load(bytes).with_context(|| format!("a fit of {name} is damaged"))?;
                 all.extend(methods.into_iter().map(|method| Fitted {

@@ -1,7 +1,7 @@
 //! One method of any learner, with its stage and what the owner has said of it.
 
 use habitus_core::cycle::Listed;
-use habitus_method::gate::Status;
+use habitus_method::gate::MethodStatus;
 use habitus_method::{ContextId, Description, Method, MethodId, Stage, Steering};
 use habitus_text::display::excerpt;
 use std::sync::Arc;
@@ -21,9 +21,9 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn status(&self) -> Status {
+    pub fn status(&self) -> MethodStatus {
         let (stage, needs_approval, is_approved) = (self.stage, self.needs_approval, self.steering.approved);
-        Status { stage, needs_approval, is_approved, imitates: self.imitates.clone() }
+        MethodStatus { stage, needs_approval, is_approved, imitates: self.imitates.clone() }
     }
 
     pub fn title(&self) -> String {

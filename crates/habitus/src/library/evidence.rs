@@ -34,13 +34,13 @@ impl HeldEvidence {
 }
 
 #[derive(Clone, Copy)]
-pub struct Evidence<'a> {
+pub struct GateEvidence<'a> {
     pub store: &'a Store,
     pub catalog: Catalog<'a>,
     pub held_evidence: &'a HeldEvidence,
 }
 
-impl Evidence<'_> {
+impl GateEvidence<'_> {
     /// The parts of a request that lie outside this context.
     pub fn fingerprint(&self, mut request: Conversation<TextId>, context: ContextId) -> Result<Arc<Fingerprint>> {
         let knows_history = ContextFinder(self.store).knows_history(context, &request)?;
@@ -66,7 +66,7 @@ impl Evidence<'_> {
     }
 
     /// Reads the requests behind a method's checks. It is the slow part of [`Self::save`], and needs no lock.
-    pub fn summarize(&self, context: ContextId, mut checks: Vec<(ExampleId, Outcome)>) -> Result<Summary> {
+    pub fn summarize(&self, context: ContextId, mut checks: Vec<(ExampleId, Outcome)>) -> Result<CheckSummary> {
         checks.sort_by_key(|(id, _)| std::cmp::Reverse(*id));
         let (mut conversations, mut found) = (Vec::new(), Vec::new());
         for (example, outcome) in checks.into_iter().take(CHECKS_MAX) {
@@ -79,10 +79,10 @@ impl Evidence<'_> {
             }
         }
         let trained = Trained::of(found.iter().map(|(parts, outcome)| (&**parts, *outcome)));
-        Ok(Summary { context, conversations, trained })
+        Ok(CheckSummary { context, conversations, trained })
     }
 
-    pub fn save(&self, method: MethodId, summary: &Summary) -> Result<()> {
+    pub fn save(&self, method: MethodId, summary: &CheckSummary) -> Result<()> {
         let mut trials = self.store.coverage().coverage_of(method)?.trials;
         // A reply that has become an example must not count twice.
         trials.retain(|(conversation, ..)| !summary.conversations.contains(conversation));
@@ -109,7 +109,7 @@ impl Evidence<'_> {
     }
 }
 
-pub struct Summary {
+pub struct CheckSummary {
     context: ContextId,
     conversations: Vec<TextId>,
     trained: Trained,

@@ -1,6 +1,6 @@
 //! Brings an answer before the gate, with all that the store knows for and against it.
 
-use super::{Catalog, Evidence, Pollster, SchemaCache};
+use super::{Catalog, GateEvidence, Pollster, SchemaCache};
 use crate::clock::{Clock, moment};
 use crate::filing::ContextFinder;
 use anyhow::Result;
@@ -15,7 +15,7 @@ pub struct Gatekeeper<'a> {
     pub clock: Clock,
     pub catalog: Catalog<'a>,
     pub pollster: Pollster<'a>,
-    pub evidence: Evidence<'a>,
+    pub evidence: GateEvidence<'a>,
     pub schemas: &'a SchemaCache,
 }
 

@@ -40,7 +40,7 @@ struct Scope {
 }
 
 /// The sandbox and the stored vectors, as one method may use them.
-struct Means<'a> {
+struct PollRuntime<'a> {
     store: &'a Store,
     runner: &'a Runner,
     /// `None` where no code may run.
@@ -52,7 +52,7 @@ struct Means<'a> {
     error: Option<anyhow::Error>,
 }
 
-impl Runtime for Means<'_> {
+impl Runtime for PollRuntime<'_> {
     fn run(&mut self, code: &str, args: &[Value]) -> Result<Value, String> {
         let (listed, method) = self.code.as_ref().ok_or("its code may not run")?;
         let (result, is_compiled) = self.runner.run_for(*listed, method, code, args);
@@ -173,9 +173,9 @@ impl Scope {
 }
 
 impl Canvass<'_> {
-    fn means(&self, code: Option<(Listed, Arc<CodeMethod>)>, input: Option<TextId>) -> Means<'_> {
+    fn means(&self, code: Option<(Listed, Arc<CodeMethod>)>, input: Option<TextId>) -> PollRuntime<'_> {
         let Pollster { store, runner, .. } = self.pollster;
-        Means { store, runner, code, input, is_compiled: false, failure: None, error: None }
+        PollRuntime { store, runner, code, input, is_compiled: false, failure: None, error: None }
     }
 
     fn votes_in(&self, scope: &Scope, learner: &dyn Learner, imitating: bool) -> Result<Vec<Vote>> {
@@ -244,7 +244,7 @@ impl Canvass<'_> {
         entry: &Entry,
         learner: &dyn Learner,
         prediction: Prediction,
-        mut means: Means,
+        mut means: PollRuntime,
     ) -> Result<Option<Vote>> {
         means.error.take().map_or(Ok(()), Err)?;
         let store = self.pollster.store;
@@ -290,7 +290,7 @@ impl Canvass<'_> {
         learner: &dyn Learner,
         guess: &Guess,
         need: Option<String>,
-        means: &Means,
+        means: &PollRuntime,
     ) -> Result<Opinion> {
         let (store, doubt_max) = (self.pollster.store, entry.description.doubt_max);
         let kept = |output: &Output| store.texts().keep(&output.to_stored(self.request.offers_tools()));

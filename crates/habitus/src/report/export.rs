@@ -3,22 +3,22 @@
 use super::records::{self, viewed};
 use anyhow::Result;
 use habitus_cognition::records::Observation;
-use habitus_store::{Exported, Store};
+use habitus_store::{ExportedValue, Store};
 use serde_json::{Value, json};
 use std::io::Write;
 
 /// The columns that hold JSON, outside the table of texts.
 const JSON: [&str; 8] = ["body", "inputs", "phases", "standing", "state", "steering", "steps", "unlearned"];
 
-fn spelled_out(store: &Store, table: &str, column: &str, cell: Exported) -> Result<Value> {
+fn spelled_out(store: &Store, table: &str, column: &str, cell: ExportedValue) -> Result<Value> {
     let value = match cell {
-        Exported::Text(id) if ["conversation", "definition"].contains(&column) => {
+        ExportedValue::Text(id) if ["conversation", "definition"].contains(&column) => {
             let conversation = store.texts().conversation(id)?;
             let message = |(role, content): &(_, String)| json!({"role": role, "content": content});
             json!({"messages": conversation.turns.iter().map(message).collect::<Value>(), "options": conversation.options()})
         }
-        Exported::Text(id) => store.texts().text_unless_erased(id)?.into(),
-        Exported::Plain(value) => value,
+        ExportedValue::Text(id) => store.texts().text_unless_erased(id)?.into(),
+        ExportedValue::Plain(value) => value,
     };
     let json = value.as_str().filter(|_| table != "texts" && JSON.contains(&column));
     Ok(json.and_then(|json| serde_json::from_str(json).ok()).unwrap_or(value))

@@ -5,7 +5,7 @@ use super::records;
 use super::spaces::{SuggestedSpace, suggestions};
 use crate::services::Services;
 use anyhow::Result;
-use habitus_cognition::records::{Action, Doubt, Query, Question};
+use habitus_cognition::records::{Action, Doubt, Question, RecordQuery};
 use habitus_method::Stage;
 use habitus_method::contexts::Mode;
 use habitus_store::StoredMethod;
@@ -45,8 +45,10 @@ pub struct WaitingMethod {
 /// The actions that wait, and the questions that are about no method.
 pub fn agenda(services: &Services) -> Result<Vec<Item>> {
     let store = &services.store;
-    let (actions, questions) =
-        (store.records().find_all::<Action>(Query::Open)?, store.records().find_all::<Question>(Query::Open)?);
+    let (actions, questions) = (
+        store.records().find_all::<Action>(RecordQuery::Open)?,
+        store.records().find_all::<Question>(RecordQuery::Open)?,
+    );
     let actions = actions
         .iter()
         .filter(|own| own.state.waits_for_the_owner())
@@ -86,7 +88,7 @@ fn why(stored: &StoredMethod, mode: Mode) -> Option<String> {
 }
 
 pub fn inbox(services: &Services) -> Result<Vec<WaitingMethod>> {
-    let (mut waiting, questions) = (Vec::new(), services.store.records().find_all::<Question>(Query::Open)?);
+    let (mut waiting, questions) = (Vec::new(), services.store.records().find_all::<Question>(RecordQuery::Open)?);
     for stored in services.store.methods().methods(None)? {
         let mode = services.store.contexts().mode(stored.listed.context)?.unwrap_or(services.config.learning.mode);
         let Some(why) = why(&stored, mode).filter(|_| mode != Mode::Off) else { continue };

@@ -47,7 +47,7 @@ enums! {
     BeliefStatus = belief::Status: Rejected | Hypothesis | Tentative | Likely | Accepted | Contested | Superseded;
     DeedKind = records::DeedKind: Note | Notify | Tool;
     DreamKind = crate::services::DreamKind: Light | Deep | Creative | Whole;
-    EdgeAuthor = spaces::graph::Author: Owner | Dream | Feedback;
+    EdgeAuthor = spaces::graph::EdgeAuthor: Owner | Dream | Feedback;
     EdgeKind = spaces::graph::EdgeKind: ContainedBy | Overlaps | Feeds | Inhibits;
     Feature = cycle::Feature: Salience | Urgency | Novelty | Affect | GoalRelevance | Consequence | Confidence
         | Contradiction | OperatorPriority | ContextRelevance;

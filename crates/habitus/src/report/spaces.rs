@@ -3,8 +3,8 @@
 use super::schema;
 use crate::services::Services;
 use anyhow::Result;
-use habitus_cognition::spaces::graph::{self, Author, EdgeKind};
-use habitus_cognition::spaces::{Plasticity, Standing, flattened};
+use habitus_cognition::spaces::graph::{self, EdgeAuthor, EdgeKind};
+use habitus_cognition::spaces::{Plasticity, SpaceStanding, flattened};
 use habitus_method::SpaceId;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -16,7 +16,7 @@ pub struct Space {
     id: String,
     name: String,
     #[schemars(with = "String", extend("enum" = ["explicit", "emergent", "archived"]))]
-    kind: Standing,
+    kind: SpaceStanding,
     suggested: bool,
     context: String,
     members: usize,
@@ -38,7 +38,7 @@ struct Edge {
     kind: EdgeKind,
     weight: f64,
     #[schemars(with = "schema::EdgeAuthor")]
-    by: Author,
+    by: EdgeAuthor,
     /// In a space's details, the name of the space at the other end.
     #[serde(skip_serializing_if = "Option::is_none")]
     other_name: Option<String>,
@@ -94,12 +94,12 @@ fn rounded(value: f64) -> f64 {
 pub fn summary(services: &Services, space: &habitus_store::Space) -> Result<Space> {
     let (store, now, region) = (&services.store, services.clock.now(), space.region);
     let held = store.spaces().holdings(space.id)?;
-    let kind = if space.standing.is_owners() { space.standing } else { Standing::Emergent };
+    let kind = if space.standing.is_owners() { space.standing } else { SpaceStanding::Emergent };
     Ok(Space {
         id: space.id.to_string(),
         name: store.spaces().label(space)?,
         kind,
-        suggested: space.standing == Standing::Suggested,
+        suggested: space.standing == SpaceStanding::Suggested,
         context: space.context.to_string(),
         members: held.members,
         examples: held.examples,
@@ -162,5 +162,5 @@ pub fn suggestions(services: &Services) -> Result<Vec<SuggestedSpace>> {
             latest: spaces.member_texts(space.id, 3)?,
         })
     };
-    spaces.spaces(Some(Standing::Suggested), u32::MAX)?.iter().map(item).collect()
+    spaces.spaces(Some(SpaceStanding::Suggested), u32::MAX)?.iter().map(item).collect()
 }

@@ -5,8 +5,8 @@ use super::steps::{by_feature, of_cycle};
 use crate::clock::written;
 use crate::services::Services;
 use anyhow::Result;
-use habitus_cognition::records::{Action, Goal, Observation, Prediction, Question};
-use habitus_core::cycle::{AFFECTS, DRIVES, Fingerprint, MindMode, Subject};
+use habitus_cognition::records::{Action, Expectation, Goal, Observation, Question};
+use habitus_core::cycle::{AFFECTS, DRIVES, MindMode, RepeatKey, Subject};
 use habitus_method::EventId;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -102,8 +102,8 @@ pub fn state(services: &Services) -> Result<State> {
         })
     };
     let loops = state.attention.suppressed.iter().filter(|(_, until)| *until > now);
-    let loops = loops
-        .filter_map(|(print, until)| if let Fingerprint::Sign(sign) = print { Some((*sign, *until)) } else { None });
+    let loops =
+        loops.filter_map(|(print, until)| if let RepeatKey::Sign(sign) = print { Some((*sign, *until)) } else { None });
     let (motivation, own, stock) = (&state.motivation, &state.self_model, services.life().stock()?);
     let suppressed = |(sign, until)| Ok(Suppressed { text: store.texts().text(sign)?, until: written(until) });
     let records = store.records();
@@ -126,7 +126,7 @@ pub fn state(services: &Services) -> Result<State> {
             predictions_scored: own.predictions,
             came_true: own.came_true,
             brier_score: own.brier_score(),
-            open_predictions: records.open_count::<Prediction>()?,
+            open_predictions: records.open_count::<Expectation>()?,
             open_goals: records.open_count::<Goal>()?,
             open_questions: records.open_count::<Question>()?,
             open_actions: records.open_count::<Action>()?,

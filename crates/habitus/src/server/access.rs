@@ -1,7 +1,7 @@
 //! Who may ask, and how much: `Host`, `Origin`, the key and the size of a request.
 
 use super::relay::failed;
-use super::{App, Mind};
+use super::{App, ServedMind};
 use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::http::uri::Authority;
@@ -21,10 +21,10 @@ const UPLOAD_LIMIT: Duration = Duration::from_secs(120);
 const DISCARD_LIMIT: Duration = Duration::from_secs(10);
 
 /// A mind, and the digest of the key to it if it needs one.
-pub struct Door(Option<[u8; 32]>, Arc<Mind>);
+pub struct Door(Option<[u8; 32]>, Arc<ServedMind>);
 
 impl Door {
-    pub fn new(key: Option<&str>, mind: Arc<Mind>) -> Self {
+    pub fn new(key: Option<&str>, mind: Arc<ServedMind>) -> Self {
         Self(key.map(|key| Sha256::digest(key).into()), mind)
     }
 }
@@ -60,7 +60,7 @@ fn check_host_and_origin(app: &App, headers: &HeaderMap) -> Result<(), Failure> 
     }
 }
 
-fn mind_behind(doors: &[Door], headers: &HeaderMap) -> Result<Arc<Mind>, Failure> {
+fn mind_behind(doors: &[Door], headers: &HeaderMap) -> Result<Arc<ServedMind>, Failure> {
     let bearer = text(headers, header::AUTHORIZATION).and_then(|value| value.split_once(' '));
     let given = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map_or("", |(_, key)| key.trim());
     let given = Sha256::digest(given);

@@ -6,7 +6,7 @@ use crate::services::{DreamKind, Services};
 use crate::training::RetrainTrigger;
 use anyhow::Result;
 use habitus_core::cycle::{Budget, MindMode};
-use habitus_store::Source;
+use habitus_store::AnswerSource;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -75,7 +75,7 @@ impl Schedule {
         let is_light = is_early || self.light.elapsed().as_secs() >= learning.light_dream_seconds;
         if is_light {
             (self.light, self.has_news) = (Instant::now(), false);
-            services.trainer().refit_all(None, Source::Verified, RetrainTrigger::Idle)?;
+            services.trainer().refit_all(None, AnswerSource::Verified, RetrainTrigger::Idle)?;
             services.dreamer().consolidate()?;
         }
         services.imitator().imitate(if is_light { RetrainTrigger::Idle } else { RetrainTrigger::Busy }).map(drop)

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 const INPUTS_MAX: usize = 2_048;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Route {
+pub enum EmbeddingRoute {
     OpenAi,
     Ollama,
     /// `/api/embeddings`, which takes one `prompt`.
@@ -73,37 +73,37 @@ async fn translated(remote: &Remote, texts: Vec<String>, request: &Value) -> Res
     }
 }
 
-fn written(route: Route, (vectors, tokens): Embedded, model: &Value) -> Value {
+fn written(route: EmbeddingRoute, (vectors, tokens): Embedded, model: &Value) -> Value {
     match route {
-        Route::OpenAi => {
+        EmbeddingRoute::OpenAi => {
             let entry =
                 |(index, vector): (usize, Value)| json!({"object": "embedding", "index": index, "embedding": vector});
             let data: Value = vectors.into_iter().enumerate().map(entry).collect();
             json!({"object": "list", "data": data, "model": model, "usage": {"prompt_tokens": tokens, "total_tokens": tokens}})
         }
-        Route::Ollama => json!({"model": model, "embeddings": vectors, "prompt_eval_count": tokens}),
-        Route::OldOllama => json!({"embedding": vectors.first()}),
+        EmbeddingRoute::Ollama => json!({"model": model, "embeddings": vectors, "prompt_eval_count": tokens}),
+        EmbeddingRoute::OldOllama => json!({"embedding": vectors.first()}),
     }
 }
 
-pub async fn embed(app: &App, route: Route, mut request: Value) -> Result<Value, Failure> {
+pub async fn embed(app: &App, route: EmbeddingRoute, mut request: Value) -> Result<Value, Failure> {
     let _place = app.join_queue()?;
     let ours = app.models.embedder_name.as_str();
     let name = request["model"].as_str().unwrap_or(ours).trim_end_matches(":latest");
     let is_ours = name.rsplit('/').next() == ours.rsplit('/').next();
-    let input = &request[if route == Route::OldOllama { "prompt" } else { "input" }];
+    let input = &request[if route == EmbeddingRoute::OldOllama { "prompt" } else { "input" }];
     let mut reply = match (app.models.remote().filter(|_| !is_ours), route) {
         (None, _) => {
-            let may_truncate = route != Route::OpenAi && request["truncate"] != false;
+            let may_truncate = route != EmbeddingRoute::OpenAi && request["truncate"] != false;
             written(route, locally(app, texts(input)?, may_truncate, &request).await?, &ours.into())
         }
-        (Some(remote), Route::OpenAi) if remote.dialect == Dialect::OpenAi => {
+        (Some(remote), EmbeddingRoute::OpenAi) if remote.dialect == Dialect::OpenAi => {
             remote.json(remote.post("embeddings", &request)?).await?
         }
-        (Some(remote), Route::OldOllama) if remote.dialect == Dialect::Ollama => {
+        (Some(remote), EmbeddingRoute::OldOllama) if remote.dialect == Dialect::Ollama => {
             remote.json(remote.post("api/embeddings", &request)?).await?
         }
-        (Some(remote), Route::Ollama) if remote.dialect == Dialect::Ollama => {
+        (Some(remote), EmbeddingRoute::Ollama) if remote.dialect == Dialect::Ollama => {
             request["truncate"] = (request["truncate"] == true).into();
             remote.json(remote.post("api/embed", &request)?).await?
         }

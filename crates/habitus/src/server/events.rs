@@ -2,7 +2,7 @@
 //! by whichever process.
 
 use super::relay::failed;
-use super::{App, Mind};
+use super::{App, ServedMind};
 use crate::report::steps;
 use anyhow::Result;
 use axum::Extension;
@@ -56,7 +56,7 @@ fn follow(store: &Store, mut after: u64, only: Option<&str>, app: &App, sender: 
 
 pub async fn stream(
     State(app): State<Arc<App>>,
-    Extension(mind): Extension<Arc<Mind>>,
+    Extension(mind): Extension<Arc<ServedMind>>,
     headers: HeaderMap,
     subscription: Result<Query<Subscription>, QueryRejection>,
 ) -> Response {

@@ -1,9 +1,9 @@
 //! Takes a client's request through the mind, and on to the model if it must.
 
-use super::relay::{self, Call, failed};
-use super::{App, Mind, forward};
+use super::relay::{self, RelayedCall, failed};
+use super::{App, ServedMind, forward};
 use crate::backend::{Completion, RUNTIME, Sent};
-use crate::services::{Answer, Asking, Next, Services, rewrite_request};
+use crate::services::{Asking, Delivered, Next, Services, rewrite_request};
 use anyhow::Result;
 use axum::response::Response;
 use habitus_cognition::expansion::{Report, Thinking};
@@ -15,9 +15,9 @@ use std::sync::Arc;
 use std::time::Instant;
 
 /// A request that the mind waits to hear the end of. If this is dropped, the client has hung up.
-pub struct Open(Option<(Arc<Mind>, RequestId)>);
+pub struct OpenRequest(Option<(Arc<ServedMind>, RequestId)>);
 
-impl Open {
+impl OpenRequest {
     /// Returns once the reply is stored, so that feedback on it can follow at once.
     pub async fn close(mut self, reply: Result<Completion, String>) {
         if let Some(task) = self.record(reply) {
@@ -38,7 +38,7 @@ impl Open {
     }
 }
 
-impl Drop for Open {
+impl Drop for OpenRequest {
     fn drop(&mut self) {
         self.record(Err(HUNG_UP.to_owned()));
     }
@@ -54,22 +54,22 @@ pub struct Preferences {
 }
 
 enum Plan {
-    Answered(Answer),
-    AskTheModel { id: Option<RequestId>, guidance: Guidance, open: Open },
+    Answered(Delivered),
+    AskTheModel { id: Option<RequestId>, guidance: Guidance, open: OpenRequest },
 }
 
 impl Plan {
     fn pass(id: Option<RequestId>) -> Self {
-        Self::AskTheModel { id, guidance: Guidance::default(), open: Open(None) }
+        Self::AskTheModel { id, guidance: Guidance::default(), open: OpenRequest(None) }
     }
 }
 
 /// One cycle. `Open` is made beside it, so that it exists even if the client leaves meanwhile.
 async fn step(
-    mind: &Arc<Mind>,
-    mut before: Open,
+    mind: &Arc<ServedMind>,
+    mut before: OpenRequest,
     cycle: impl FnOnce(&mut Services) -> Result<Next> + Send + 'static,
-) -> Result<(Next, Open)> {
+) -> Result<(Next, OpenRequest)> {
     let owner = mind.clone();
     let open = move |next: Next| {
         before.0 = match next {
@@ -102,7 +102,7 @@ async fn rewritten(app: &App, prompt: &Conversation, model: &str) -> Completion 
     )
 }
 
-async fn plan(app: &Arc<App>, mind: &Arc<Mind>, request: &Incoming, preferences: Preferences) -> Result<Plan> {
+async fn plan(app: &Arc<App>, mind: &Arc<ServedMind>, request: &Incoming, preferences: Preferences) -> Result<Plan> {
     let (conversation, fields) = match (&request.conversation, &request.chat) {
         (Ok(conversation), Some(fields)) => (conversation.clone(), fields),
         (reason, _) => {
@@ -123,7 +123,7 @@ async fn plan(app: &Arc<App>, mind: &Arc<Mind>, request: &Incoming, preferences:
         let thinking = thinking.unwrap_or(Thinking::of(None, may_think));
         services.exchange().begin(&Asking { is_heard, thinking, always_embeds: is_the_owners, ..asking })
     };
-    let (mut next, mut open) = step(mind, Open(None), begin).await?;
+    let (mut next, mut open) = step(mind, OpenRequest(None), begin).await?;
     loop {
         (next, open) = match next {
             Next::Done(answer) => return Ok(Plan::Answered(answer)),
@@ -153,7 +153,12 @@ async fn plan(app: &Arc<App>, mind: &Arc<Mind>, request: &Incoming, preferences:
 }
 
 /// With no mind, the request goes straight to the model and leaves no trace.
-pub async fn answer(app: Arc<App>, mind: Option<Arc<Mind>>, request: Incoming, preferences: Preferences) -> Response {
+pub async fn answer(
+    app: Arc<App>,
+    mind: Option<Arc<ServedMind>>,
+    request: Incoming,
+    preferences: Preferences,
+) -> Response {
     let (started, dialect) = (Instant::now(), request.face.dialect());
     let is_native = app.models.dialect() == Some(dialect);
     if request.only_loads() && !is_native {
@@ -168,10 +173,10 @@ pub async fn answer(app: Arc<App>, mind: Option<Arc<Mind>>, request: Incoming, p
         None => Plan::pass(None),
     };
     let (id, path, mut response) = match plan {
-        Plan::Answered(Answer { id, path: path @ Path::Declined, text, .. }) => {
+        Plan::Answered(Delivered { id, path: path @ Path::Declined, text, .. }) => {
             (id, path, failed(dialect, &Failure::new(422, format!("declined: {text}")).coded("declined")))
         }
-        Plan::Answered(Answer { id, path, text, .. }) => (
+        Plan::Answered(Delivered { id, path, text, .. }) => (
             id,
             path,
             relay::written(
@@ -184,7 +189,7 @@ pub async fn answer(app: Arc<App>, mind: Option<Arc<Mind>>, request: Incoming, p
         }
         Plan::AskTheModel { id, guidance, open } => {
             let path = if app.models.name(None).is_some() { Path::Guided } else { Path::Declined };
-            (id, path, Call::respond(&app, &request, &guidance, open).await)
+            (id, path, RelayedCall::respond(&app, &request, &guidance, open).await)
         }
     };
     tracing::debug!(

@@ -1,10 +1,10 @@
 //! Remembering, recalling, forgetting and observing, for HTTP and MCP.
 
-use super::Mind;
+use super::ServedMind;
 use super::teaching::{Id, Lenient, failure};
 use crate::import::notes::{self, NOTES_MAX, Note};
 use crate::report::memory::{self, Forgotten, NotedFact, NotedTotals};
-use crate::services::{By, Report, Services, Telling};
+use crate::services::{By, SensorReport, Services, Telling};
 use anyhow::{Result, ensure};
 use habitus_cognition::memory::belief::Moment;
 use habitus_method::Error;
@@ -30,7 +30,7 @@ fn dated(services: &Services, request: &Value) -> Result<Vec<(Note, Moment)>> {
 
 // `notes::of_json` reads it, and also takes lists and other names for the fields.
 #[derive(Deserialize, JsonSchema)]
-pub struct Statements(#[schemars(with = "Statement")] Value);
+pub struct StatementsBody(#[schemars(with = "Statement")] Value);
 
 #[derive(JsonSchema)]
 #[expect(dead_code, reason = "it only describes the usual form")]
@@ -45,12 +45,15 @@ struct Statement {
 /// One statement gives its fact, and a list gives totals.
 #[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
-pub enum Remembered {
+pub enum RememberReply {
     One(NotedFact),
     Many(NotedTotals),
 }
 
-pub async fn remember(mind: Arc<Mind>, Statements(request): Statements) -> Result<Remembered, Failure> {
+pub async fn remember(
+    mind: Arc<ServedMind>,
+    StatementsBody(request): StatementsBody,
+) -> Result<RememberReply, Failure> {
     let work = move |services: &mut Services| {
         let telling = |(note, when): (Note, Moment)| Telling { text: note.text, when, source: note.source, file: None };
         let noted =
@@ -60,15 +63,15 @@ pub async fn remember(mind: Arc<Mind>, Statements(request): Statements) -> Resul
             services.memory().embed_news()?;
         }
         if request["text"].is_string() {
-            memory::noted(&services.store, &noted[0]).map(Remembered::One)
+            memory::noted(&services.store, &noted[0]).map(RememberReply::One)
         } else {
-            Ok(Remembered::Many(memory::totals(&noted)))
+            Ok(RememberReply::Many(memory::totals(&noted)))
         }
     };
     mind.remember(work).await.map_err(failure)
 }
 
-pub async fn recall(mind: &Mind, request: Value) -> Result<Value, Failure> {
+pub async fn recall(mind: &ServedMind, request: Value) -> Result<Value, Failure> {
     let text = request["text"].as_str().or(request["query"].as_str());
     let text = text.ok_or_else(|| Failure::invalid("`text` must hold what to recall by"))?.to_owned();
     let most = if request["limit"].is_null() {
@@ -86,7 +89,7 @@ pub async fn recall(mind: &Mind, request: Value) -> Result<Value, Failure> {
 
 /// Give either `id` or `text`.
 #[derive(Deserialize, JsonSchema)]
-pub struct Forgetting {
+pub struct ForgetBody {
     id: Option<Lenient<Id>>,
     /// The fact's words.
     text: Option<Lenient<String>>,
@@ -94,7 +97,7 @@ pub struct Forgetting {
     all: Option<Lenient<bool>>,
 }
 
-pub async fn forget(mind: Arc<Mind>, request: Forgetting) -> Result<Forgotten, Failure> {
+pub async fn forget(mind: Arc<ServedMind>, request: ForgetBody) -> Result<Forgotten, Failure> {
     let all = request.all.is_some_and(|all| all.0 == Some(true));
     let name = match (request.id, request.text.and_then(|text| text.0)) {
         (Some(Lenient(Some(id))), None) => id.0.to_string(),
@@ -116,9 +119,9 @@ pub async fn forget(mind: Arc<Mind>, request: Forgetting) -> Result<Forgotten, F
     mind.teach(work).await.map_err(failure)
 }
 
-pub async fn observe(mind: &Mind, request: Value, face: &'static str) -> Result<Value, Failure> {
+pub async fn observe(mind: &ServedMind, request: Value, face: &'static str) -> Result<Value, Failure> {
     let work = move |services: &mut Services| {
-        let report = |(note, when): (Note, Moment)| Report {
+        let report = |(note, when): (Note, Moment)| SensorReport {
             text: note.text,
             source: note.source.unwrap_or(face.to_owned()),
             when,

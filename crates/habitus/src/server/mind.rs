@@ -15,7 +15,7 @@ use std::sync::Arc;
 use std::time::Instant;
 use tokio::sync::Mutex;
 
-pub struct Mind {
+pub struct ServedMind {
     answering: Answering,
     teaching: Arc<Mutex<Services>>,
     remembering: Arc<Mutex<Services>>,
@@ -37,7 +37,7 @@ async fn with<T: Send + 'static>(
     RUNTIME.spawn_blocking(job).await?
 }
 
-impl Mind {
+impl ServedMind {
     pub fn open(path: &Path, setup: &Setup, app: &Arc<App>) -> Result<Arc<Self>> {
         let (answering, mut teaching, mut dreaming) =
             (Services::open(path, setup)?, Services::open(path, setup)?, Services::open(path, setup)?);

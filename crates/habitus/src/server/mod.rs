@@ -27,7 +27,7 @@ use anyhow::{Context, Result, ensure};
 use axum::serve::ListenerExt;
 use habitus_method::Error;
 use habitus_protocol::Failure;
-use mind::Mind;
+use mind::ServedMind;
 use std::collections::BTreeMap;
 use std::net::ToSocketAddrs;
 use std::path::Path;
@@ -144,7 +144,7 @@ pub fn serve(config: Config, setup: Setup, home: &Path, default_mind: &str) -> R
         let (app, mut minds) = (App::new(&config, &setup), BTreeMap::new());
         for (_, name) in &keys {
             if !minds.contains_key(name) {
-                minds.insert(name, Mind::open(&crate::home::mind_path(home, name)?, &setup, &app)?);
+                minds.insert(name, ServedMind::open(&crate::home::mind_path(home, name)?, &setup, &app)?);
             }
         }
         let doors = keys.iter().map(|(key, name)| access::Door::new(key.as_deref(), minds[name].clone())).collect();
@@ -182,7 +182,7 @@ pub fn serve(config: Config, setup: Setup, home: &Path, default_mind: &str) -> R
 pub fn serve_stdio(config: Config, setup: Setup, home: &Path, mind: &str) -> Result<()> {
     start_logging(&config)?;
     let app = App::new(&config, &setup);
-    let mind = Mind::open(&crate::home::mind_path(home, mind)?, &setup, &app)?;
+    let mind = ServedMind::open(&crate::home::mind_path(home, mind)?, &setup, &app)?;
     RUNTIME.block_on(async {
         let stop = stop_signal()?;
         tokio::select! {

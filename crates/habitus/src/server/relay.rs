@@ -1,7 +1,7 @@
 //! Turns answers, failures and the model's replies into HTTP responses.
 
 use super::App;
-use super::exchange::Open;
+use super::exchange::OpenRequest;
 use crate::backend::{Completion, Sent, Upstream};
 use axum::Json;
 use axum::body::Body;
@@ -47,10 +47,10 @@ pub fn written(request: &Incoming, reply: &Reply) -> Response {
 }
 
 /// A client's call to the model. The response owns it, so a client that hangs up drops it, and that stops the model.
-pub struct Call {
+pub struct RelayedCall {
     app: Arc<App>,
     upstream: Upstream,
-    open: Option<Open>,
+    open: Option<OpenRequest>,
     writer: Writer,
     /// The backend writes just what the client reads, so its bytes pass unchanged.
     is_verbatim: bool,
@@ -59,8 +59,8 @@ pub struct Call {
     _place: OwnedSemaphorePermit,
 }
 
-impl Call {
-    pub async fn respond(app: &Arc<App>, request: &Incoming, guidance: &Guidance, open: Open) -> Response {
+impl RelayedCall {
+    pub async fn respond(app: &Arc<App>, request: &Incoming, guidance: &Guidance, open: OpenRequest) -> Response {
         let sent =
             Sent::now(&request.body, request.conversation.as_ref().map_or(0, |conversation| conversation.bytes()));
         let (writer, dialect) = (Writer::new(request), request.face.dialect());

@@ -2,7 +2,7 @@
 
 use super::access::{self, Door};
 use super::relay::{failed, json_or_failure};
-use super::{App, Mind, catalog, embeddings, events, exchange, forward, mcp, memory, owner, page};
+use super::{App, ServedMind, catalog, embeddings, events, exchange, forward, mcp, memory, owner, page};
 use anyhow::{Context, Result};
 use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, Path, State};
@@ -45,23 +45,28 @@ fn face(face: Face) -> MethodRouter<Arc<App>> {
 }
 
 pub fn chat(face: Face, is_the_owners: bool) -> MethodRouter<Arc<App>> {
-    post(async move |State(app): Shared, Extension(mind): Extension<Arc<Mind>>, headers: HeaderMap, body: Bytes| {
-        let bypasses = headers.get("x-habitus-bypass").is_some_and(|value| {
-            !["0", "false", "no", "off"].iter().any(|no| value.as_bytes().eq_ignore_ascii_case(no.as_bytes()))
-        });
-        let read = |body| {
-            Ok((exchange::Preferences { thinking: thinking(&headers)?, is_the_owners }, Incoming::new(face, body)?))
-        };
-        match parsed(&body).and_then(read) {
-            Ok((preferences, request)) => {
-                exchange::answer(app, (!bypasses).then_some(mind), request, preferences).await
+    post(
+        async move |State(app): Shared,
+                    Extension(mind): Extension<Arc<ServedMind>>,
+                    headers: HeaderMap,
+                    body: Bytes| {
+            let bypasses = headers.get("x-habitus-bypass").is_some_and(|value| {
+                !["0", "false", "no", "off"].iter().any(|no| value.as_bytes().eq_ignore_ascii_case(no.as_bytes()))
+            });
+            let read = |body| {
+                Ok((exchange::Preferences { thinking: thinking(&headers)?, is_the_owners }, Incoming::new(face, body)?))
+            };
+            match parsed(&body).and_then(read) {
+                Ok((preferences, request)) => {
+                    exchange::answer(app, (!bypasses).then_some(mind), request, preferences).await
+                }
+                Err(failure) => failed(face.dialect(), &failure),
             }
-            Err(failure) => failed(face.dialect(), &failure),
-        }
-    })
+        },
+    )
 }
 
-fn embedding(route: embeddings::Route) -> MethodRouter<Arc<App>> {
+fn embedding(route: embeddings::EmbeddingRoute) -> MethodRouter<Arc<App>> {
     post(async move |State(app): Shared, uri: Uri, body: Bytes| {
         json_or_failure(
             access::dialect(uri.path()),
@@ -72,21 +77,21 @@ fn embedding(route: embeddings::Route) -> MethodRouter<Arc<App>> {
 
 /// Runs typed work on a JSON object, which is a request's body or a tool's arguments.
 pub async fn with_json<B: DeserializeOwned, R: Serialize, F: Future<Output = Result<R, Failure>>>(
-    work: fn(Arc<Mind>, B) -> F,
-    mind: Arc<Mind>,
+    work: fn(Arc<ServedMind>, B) -> F,
+    mind: Arc<ServedMind>,
     request: Value,
 ) -> Result<Value, Failure> {
     let request = serde_json::from_value(request).map_err(|error| Failure::invalid(error.to_string()))?;
     Ok(json!(work(mind, request).await?))
 }
 
-pub fn on_a_mind<B, R, F>(work: fn(Arc<Mind>, B) -> F) -> MethodRouter<Arc<App>>
+pub fn on_a_mind<B, R, F>(work: fn(Arc<ServedMind>, B) -> F) -> MethodRouter<Arc<App>>
 where
     B: DeserializeOwned + Send + 'static,
     R: Serialize + 'static,
     F: Future<Output = Result<R, Failure>> + Send + 'static,
 {
-    post(async move |Extension(mind): Extension<Arc<Mind>>, body: Bytes| {
+    post(async move |Extension(mind): Extension<Arc<ServedMind>>, body: Bytes| {
         json_or_failure(Dialect::OpenAi, async { with_json(work, mind, parsed(&body)?).await }.await)
     })
 }
@@ -108,7 +113,7 @@ pub fn router(app: Arc<App>, doors: Arc<[Door]>) -> Result<Router> {
     let openai = Router::new()
         .route("/v1/chat/completions", face(Face::Chat))
         .route("/v1/responses", face(Face::Responses))
-        .route("/v1/embeddings", embedding(embeddings::Route::OpenAi))
+        .route("/v1/embeddings", embedding(embeddings::EmbeddingRoute::OpenAi))
         .route("/v1/models", get(async |State(app): Shared| Json(catalog::models(&app).await)))
         .route(
             "/v1/models/{*name}",
@@ -119,8 +124,8 @@ pub fn router(app: Arc<App>, doors: Arc<[Door]>) -> Result<Router> {
     let ollama = Router::new()
         .route("/api/chat", face(Face::OllamaChat))
         .route("/api/generate", face(Face::OllamaGenerate))
-        .route("/api/embed", embedding(embeddings::Route::Ollama))
-        .route("/api/embeddings", embedding(embeddings::Route::OldOllama))
+        .route("/api/embed", embedding(embeddings::EmbeddingRoute::Ollama))
+        .route("/api/embeddings", embedding(embeddings::EmbeddingRoute::OldOllama))
         .route("/api/tags", get(async |State(app): Shared| Json(catalog::tags(&app).await)))
         .route("/api/ps", get(async |State(app): Shared| Json(catalog::running(&app).await)))
         .route("/api/version", get(async |State(app): Shared| Json(catalog::version(&app).await)))

@@ -1,6 +1,6 @@
 //! Teaching and feedback, for HTTP and MCP.
 
-use super::Mind;
+use super::ServedMind;
 use crate::filing::NewExample;
 use crate::import::{self, Columns, Wanted};
 use crate::report::lesson::{self, FeedbackLesson, TeachingLesson};
@@ -65,7 +65,7 @@ pub struct FileOptions {
 
 /// The body is any file that `teach` reads. A JSON object may also have `system`.
 pub async fn teach(
-    mind: &Mind,
+    mind: &ServedMind,
     body: Bytes,
     face: &'static str,
     options: FileOptions,
@@ -103,7 +103,7 @@ pub struct Feedback {
     answer: Value,
 }
 
-pub async fn feedback(mind: Arc<Mind>, request: Feedback) -> Result<FeedbackLesson, Failure> {
+pub async fn feedback(mind: Arc<ServedMind>, request: Feedback) -> Result<FeedbackLesson, Failure> {
     let id = request.id.0.map(|id| RequestId(id.0));
     let id = id.ok_or_else(|| Failure::invalid("`id` must be a request's id, as the header x-habitus-id gives it"))?;
     let is_right = request.right.0.ok_or_else(|| Failure::invalid("`right` must be true or false"))?;

@@ -7,7 +7,7 @@ use crate::config::Config;
 use crate::engine::{Engine, is_a_refusal};
 use crate::outward::{self, Trouble};
 use anyhow::{Context, Result};
-use habitus_cognition::records::{Action, ActionState, DeedKind, Notification, Query};
+use habitus_cognition::records::{Action, ActionState, DeedKind, Notification, RecordQuery};
 use habitus_core::cycle::{ActionMove, Effect, Event, MindMode};
 use habitus_method::ActionId;
 use habitus_store::{Durability, Store};
@@ -35,7 +35,7 @@ pub fn remove_note(mind: &Path, id: ActionId) -> Result<()> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Actor<'a> {
+pub struct ActionRunner<'a> {
     pub store: &'a Store,
     pub config: &'a Config,
     pub clock: Clock,
@@ -45,7 +45,7 @@ pub struct Actor<'a> {
     pub life: Life<'a>,
 }
 
-impl Actor<'_> {
+impl ActionRunner<'_> {
     fn write_note(&self, id: ActionId, text: &str) -> Result<String> {
         let path = note_path(self.path, id);
         let write = || {
@@ -71,7 +71,7 @@ impl Actor<'_> {
         for Action { id, .. } in self
             .store
             .records()
-            .find_all::<Action>(Query::Open)?
+            .find_all::<Action>(RecordQuery::Open)?
             .into_iter()
             .filter(|own| own.state == ActionState::Ready)
         {

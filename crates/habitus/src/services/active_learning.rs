@@ -4,8 +4,8 @@ use crate::engine::{Engine, is_a_refusal};
 use crate::library::Runner;
 use anyhow::Result;
 use habitus_cognition::memory::message::yes_or_no;
-use habitus_cognition::records::{Doubt, Probe, Query, Question, QuestionOutcome};
-use habitus_core::cycle::{Event, Response};
+use habitus_cognition::records::{Doubt, Probe, Question, QuestionOutcome, RecordQuery};
+use habitus_core::cycle::{Event, QuestionResponse};
 use habitus_method::conversation::Conversation;
 use habitus_method::evidence::ACTIVE_CASES;
 use habitus_method::{MethodId, QuestionId};
@@ -75,7 +75,7 @@ impl ActiveLearning<'_> {
     pub fn question_candidates(&self) -> Result<()> {
         let mut candidates = self.store.methods().candidates()?;
         let lacking = |stored: &StoredMethod| ACTIVE_CASES.saturating_sub(stored.standing.cases.len());
-        for (id, probe) in self.store.records().find_all::<Question>(Query::Open)?.iter().filter_map(probe_of) {
+        for (id, probe) in self.store.records().find_all::<Question>(RecordQuery::Open)?.iter().filter_map(probe_of) {
             let is_current =
                 |stored: &StoredMethod| stored.listed.id == probe.method && lacking(stored) == probe.lacking;
             match candidates.iter().position(is_current).filter(|_| {
@@ -83,7 +83,7 @@ impl ActiveLearning<'_> {
             }) {
                 Some(at) => drop(candidates.remove(at)),
                 None => match self.engine.submit(Durability::Logged, |_| {
-                    Ok(Some(Event::Responded { question: id, response: Response::Lapse }))
+                    Ok(Some(Event::Responded { question: id, response: QuestionResponse::Lapse }))
                 }) {
                     // Another process has closed it.
                     Err(error) if is_a_refusal(&error) => {}

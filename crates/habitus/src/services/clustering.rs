@@ -6,7 +6,7 @@ use super::spaces::checked_name;
 use crate::backend::Models;
 use crate::engine::Engine;
 use anyhow::Result;
-use habitus_cognition::spaces::{Standing, regroup};
+use habitus_cognition::spaces::{SpaceStanding, regroup};
 use habitus_store::{Durability, Reshaped, Store};
 use habitus_synthesis::prompts;
 use std::sync::Arc;
@@ -55,7 +55,7 @@ impl Organizer<'_> {
 
     /// A reply that is no name gives the space its keywords, so that the model is asked only once.
     fn ask_for_names(&self) -> Result<usize> {
-        let (suggested, mut named) = (self.store.spaces().spaces(Some(Standing::Suggested), u32::MAX)?, 0);
+        let (suggested, mut named) = (self.store.spaces().spaces(Some(SpaceStanding::Suggested), u32::MAX)?, 0);
         for space in suggested.iter().filter(|space| space.name.is_none()).take(NAMES_MAX) {
             let (texts, forgettings) =
                 (self.store.spaces().member_texts(space.id, SHOWN_FOR_A_NAME)?, self.store.erasure().forgettings()?);

@@ -1,6 +1,6 @@
 //! Takes one request to its answer, for a caller that waits.
 
-use super::exchange::{Answer, Asking, Exchange, Next};
+use super::exchange::{Asking, Delivered, Exchange, Next};
 use super::expansion::{Expander, Watcher};
 use super::own_calls::greedy_request;
 use super::upgrade::Upgrade;
@@ -56,7 +56,7 @@ pub struct Dialogue<'a> {
 
 impl Dialogue<'_> {
     /// Without `uses_methods`, the model answers everything, guided by examples.
-    pub fn ask(&self, conversation: &Conversation, uses_methods: bool, sink: &mut Sink) -> Result<Answer> {
+    pub fn ask(&self, conversation: &Conversation, uses_methods: bool, sink: &mut Sink) -> Result<Delivered> {
         let asking =
             Asking { uses_methods, always_embeds: true, ..Asking::new(conversation.clone(), self.models.name(None)) };
         self.see_through(&asking, sink)
@@ -69,18 +69,18 @@ impl Dialogue<'_> {
         is_talk: bool,
         think: Option<bool>,
         sink: &mut Sink,
-    ) -> Result<Answer> {
+    ) -> Result<Delivered> {
         let (is_heard, thinking) =
             (is_talk && self.config.memory.pick_up_in_ask, Thinking::of(think, self.config.expansion.in_ask));
         let asking = Asking::new(conversation.clone(), self.models.name(None));
         self.see_through(&Asking { is_heard, thinking, always_embeds: true, ..asking }, sink)
     }
 
-    pub fn ask_without_the_model(&self, conversation: &Conversation) -> Result<Answer> {
+    pub fn ask_without_the_model(&self, conversation: &Conversation) -> Result<Delivered> {
         self.see_through(&Asking::new(conversation.clone(), None), &mut Sink { max_tokens: 0, on_text: &mut |_| true })
     }
 
-    fn see_through(&self, asking: &Asking, sink: &mut Sink) -> Result<Answer> {
+    fn see_through(&self, asking: &Asking, sink: &mut Sink) -> Result<Delivered> {
         self.upgrade.catch_up()?;
         self.embeddings.embed_beliefs()?;
         if self.asked.get().is_multiple_of(SIZE_CHECKS_APART)
@@ -124,12 +124,12 @@ impl Dialogue<'_> {
                     self.expander.expanded(&brief, run)?
                 }
                 Next::Pass(id) if asking.model.is_some() => {
-                    break Answer { id: Some(id), ..self.ask_the_model_alone(conversation, sink)? };
+                    break Delivered { id: Some(id), ..self.ask_the_model_alone(conversation, sink)? };
                 }
                 Next::Pass(id) => {
                     let text = if self.store.log().is_paused()? { "the mind is paused" } else { "its context is off" }
                         .to_owned();
-                    break Answer {
+                    break Delivered {
                         id: Some(id),
                         path: Path::Declined,
                         text,
@@ -142,7 +142,7 @@ impl Dialogue<'_> {
                 }
             };
         };
-        Ok(Answer { micros: started.elapsed().as_micros() as u64, ..answer })
+        Ok(Delivered { micros: started.elapsed().as_micros() as u64, ..answer })
     }
 
     fn guided(&self, conversation: &Conversation, guidance: &Guidance, sink: &mut Sink) -> Result<Completion> {
@@ -152,9 +152,9 @@ impl Dialogue<'_> {
     }
 
     /// Leaves no trace in the mind.
-    pub fn ask_the_model_alone(&self, conversation: &Conversation, sink: &mut Sink) -> Result<Answer> {
+    pub fn ask_the_model_alone(&self, conversation: &Conversation, sink: &mut Sink) -> Result<Delivered> {
         let Completion { text, is_whole, spent } = self.guided(conversation, &Guidance::default(), sink)?;
-        Ok(Answer {
+        Ok(Delivered {
             id: None,
             path: Path::Guided,
             text,

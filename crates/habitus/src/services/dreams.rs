@@ -18,7 +18,7 @@ use crate::training::{Embeddings, Learned, RetrainTrigger, Trainer};
 use anyhow::{Result, ensure};
 use habitus_core::cycle::MindMode;
 use habitus_method::Error;
-use habitus_store::{DreamRecord, Durability, Source, Store, StoredMethod};
+use habitus_store::{AnswerSource, DreamRecord, Durability, Store, StoredMethod};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use std::ops::RangeInclusive;
@@ -174,7 +174,7 @@ impl Dreamer<'_> {
             let learned = self.trainer.learn_what_is_new(context)?;
             dream.learned.push(self.trainer.fit_after(learned, trigger)?);
         }
-        self.trainer.refit_all(None, Source::Verified, trigger)?;
+        self.trainer.refit_all(None, AnswerSource::Verified, trigger)?;
         if self.models.is_at_hand() {
             dream.proposals = self.tutor.ask_for_code(&mut dream.learned, PROPOSALS_MAX)?;
             dream.advice = self.tutor.ask_for_advice(&dream.learned, ADVICE_MAX)?;

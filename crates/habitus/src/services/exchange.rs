@@ -11,7 +11,9 @@ use anyhow::{Context, Result, bail};
 use habitus_cognition::expansion::Thinking;
 use habitus_cognition::memory::message::is_a_follow_up;
 use habitus_cognition::records::Matter;
-use habitus_core::cycle::{self, Brief, Effect, Event, Path, Permits, Prompt, Purpose, Reading, Reply, Submission};
+use habitus_core::cycle::{
+    self, Brief, Effect, Event, ModelReply, Path, Permits, Prompt, Purpose, Reading, Submission,
+};
 use habitus_method::contexts::Mode;
 use habitus_method::conversation::{Conversation, Role};
 use habitus_method::{ContextId, MethodId, RequestId, TextId};
@@ -21,7 +23,7 @@ use std::sync::Arc;
 const PAUSED: &str = "came while the mind was paused";
 
 #[derive(Debug)]
-pub struct Answer {
+pub struct Delivered {
     /// `None` if the store failed, and the model answered alone.
     pub id: Option<RequestId>,
     pub path: Path,
@@ -54,7 +56,7 @@ pub struct Asking {
 
 /// What a request needs next.
 pub enum Next {
-    Done(Answer),
+    Done(Delivered),
     Embed {
         request: RequestId,
         inputs: Vec<TextId>,
@@ -193,9 +195,11 @@ impl Exchange<'_> {
                 Ok(said) => {
                     let name = if purpose == Purpose::Answer { "answer" } else { "rewrite" };
                     store.ledger().save_call(name, Some(request), store.log().home_of(request)?, &said.spent)?;
-                    (if said.is_whole { Reply::Finished } else { Reply::Cut })(store.texts().keep(&said.text)?)
+                    (if said.is_whole { ModelReply::Finished } else { ModelReply::Cut })(
+                        store.texts().keep(&said.text)?,
+                    )
                 }
-                Err(why) => Reply::Failed(store.texts().keep(why)?),
+                Err(why) => ModelReply::Failed(store.texts().keep(why)?),
             };
             Ok(Event::Replied { request, purpose, reply })
         })
@@ -220,8 +224,8 @@ impl Exchange<'_> {
         }
     }
 
-    fn delivered(&self, answer: &cycle::Answer) -> Result<Answer> {
-        Ok(Answer {
+    fn delivered(&self, answer: &cycle::Answer) -> Result<Delivered> {
+        Ok(Delivered {
             id: Some(answer.id),
             path: answer.path,
             text: self.store.texts().text(answer.text)?,

@@ -7,7 +7,7 @@ use crate::training::check_embedder;
 use anyhow::Result;
 use habitus_cognition::expansion::{Case, JUST_BEFORE_MILLIS, Note, Strategy};
 use habitus_cognition::memory::belief::{Belief, Kind, Moment, Status};
-use habitus_cognition::records::{Doubt, Expansion, Matter, Query, Question};
+use habitus_cognition::records::{Doubt, Expansion, Matter, Question, RecordQuery};
 use habitus_core::cycle::Brief;
 use habitus_method::{BeliefId, QuestionId};
 use habitus_store::Store;
@@ -48,7 +48,7 @@ impl Gatherer<'_> {
 
     fn neighbours(&self, anchor: &Belief) -> Result<Vec<Belief>> {
         let mut near: Vec<Belief> =
-            self.store.records().find_all(Query::Run(anchor.id.0 - JUST_BEFORE_IDS, anchor.id.0 - 1))?;
+            self.store.records().find_all(RecordQuery::Run(anchor.id.0 - JUST_BEFORE_IDS, anchor.id.0 - 1))?;
         let is_just_before = |own: &Belief| (0..=JUST_BEFORE_MILLIS).contains(&(anchor.when.at - own.when.at));
         let is_a_reading = |own: &Belief| own.is_questioned && own.status == Status::Superseded;
         near.retain(|own| own.kind == Kind::Observation && is_just_before(own) && !is_a_reading(own));
@@ -61,7 +61,7 @@ impl Gatherer<'_> {
     }
 
     fn rivals(&self, belief: &Belief) -> Result<Vec<Belief>> {
-        let mut rivals: Vec<Belief> = self.store.records().find_all(Query::Topic(belief.topic))?;
+        let mut rivals: Vec<Belief> = self.store.records().find_all(RecordQuery::Topic(belief.topic))?;
         rivals.extend(belief.rival.map(|id| self.store.records().get(id.0)).transpose()?.flatten());
         rivals.retain(|rival| rival.status == Status::Contested);
         Ok(rivals)
@@ -169,7 +169,7 @@ impl Gatherer<'_> {
 
     /// The oldest contradiction, hypothesis, tension or pursued question that is no repeat, or else one that is.
     pub fn pick(&self) -> Result<Option<(QuestionId, usize)>> {
-        let mut items: Vec<Question> = self.store.records().find_all(Query::Open)?;
+        let mut items: Vec<Question> = self.store.records().find_all(RecordQuery::Open)?;
         items.retain(|item| match item.doubt {
             Doubt::Contradiction(..) | Doubt::Seed(_) | Doubt::Tension(_) => true,
             Doubt::Belief(id) => self

@@ -9,7 +9,7 @@ use habitus_method::Standing;
 use habitus_method::contexts::{discover, likeness};
 use habitus_method::conversation::Conversation;
 use habitus_method::trial::Trial;
-use habitus_store::{Durability, Imitated, Source, Store};
+use habitus_store::{AnswerSource, Durability, Imitated, Store};
 use std::collections::BTreeMap;
 
 /// Contexts are looked for in this many of the latest requests.
@@ -62,7 +62,9 @@ impl Imitator<'_> {
                 });
             }
         }
-        for progress in if is_thorough || has_news { self.trainer.backlog(None, Source::Models)? } else { Vec::new() } {
+        for progress in
+            if is_thorough || has_news { self.trainer.backlog(None, AnswerSource::Models)? } else { Vec::new() }
+        {
             let changed = self.trainer.refit(&progress, trigger)?;
             if !changed.is_empty() {
                 learned.push(Learned::only(progress.context, changed));

@@ -9,7 +9,7 @@ use crate::engine::Engine;
 use crate::library::Catalog;
 use anyhow::{Context, Result, ensure};
 use habitus_cognition::memory::belief::Moment;
-use habitus_cognition::records::{Action, Goal, Observation, Prediction, Query, Question};
+use habitus_cognition::records::{Action, Expectation, Goal, Observation, Question, RecordQuery};
 use habitus_core::cycle::{Control, Event, MindMode, Path, Stock};
 use habitus_method::{Error, ObservationId};
 use habitus_store::{Durability, Store};
@@ -20,7 +20,7 @@ const SETTLE_MILLIS: i64 = 250;
 const AFTERTHOUGHTS_MAX: usize = 30;
 pub const RELOADS: &str = "reloads";
 
-pub struct Report {
+pub struct SensorReport {
     pub text: String,
     pub source: String,
     pub when: Moment,
@@ -94,11 +94,11 @@ impl Life<'_> {
     }
 
     /// Stores all or none. A later cycle reads them.
-    pub fn observe(&self, reports: &[Report]) -> Result<Vec<ObservationId>> {
+    pub fn observe(&self, reports: &[SensorReport]) -> Result<Vec<ObservationId>> {
         ensure!(!reports.is_empty(), Error::refused("there is nothing to observe"));
         let (received, config, mut ids) = (self.clock.now(), self.config.clone(), Vec::new());
         self.engine.submit(Durability::Synced, |store| {
-            for Report { text, source, when, is_urgent, is_pinned } in reports {
+            for SensorReport { text, source, when, is_urgent, is_pinned } in reports {
                 let source = checked(source, "a source")?;
                 ids.push(ObservationId(store.records().file(&Observation {
                     id: ObservationId(0),
@@ -129,11 +129,11 @@ impl Life<'_> {
             || mode == MindMode::Awake && state.cycle > 0 && state.wakefulness.is_quiet(now);
         let counts = [
             store.records().open_count::<Goal>()?,
-            store.records().open_count::<Prediction>()?,
+            store.records().open_count::<Expectation>()?,
             store.records().open_count::<Question>()?,
             store.records().open_count::<Action>()?,
         ];
-        Ok(changes_mode || counts != [0; 4] || !store.records().records("beliefs", Query::Doubted)?.is_empty())
+        Ok(changes_mode || counts != [0; 4] || !store.records().records("beliefs", RecordQuery::Doubted)?.is_empty())
     }
 
     /// Runs the cycles that are due.

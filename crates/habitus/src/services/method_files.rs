@@ -17,7 +17,7 @@ const EXPORT_FORMAT: u32 = 1;
 
 /// A method as a file. What a person wants to read comes first.
 #[derive(Serialize, Deserialize)]
-pub struct Export {
+pub struct MethodFile {
     habitus_method: u32,
     name: String,
     /// For the reader only. `guards` is what counts.
@@ -53,11 +53,11 @@ pub struct MethodFiles<'a> {
 }
 
 impl MethodFiles<'_> {
-    pub fn export(&self, id: MethodId, with_examples: bool) -> Result<Export> {
+    pub fn export(&self, id: MethodId, with_examples: bool) -> Result<MethodFile> {
         let StoredMethod { listed, method, standing, .. } = self.store.methods().method(id)?;
         let method = if with_examples { method } else { method.without_traces_of_examples() };
         let examples = standing.cases.iter().filter(|_| with_examples).map(|id| self.store.examples().example(*id));
-        Ok(Export {
+        Ok(MethodFile {
             habitus_method: EXPORT_FORMAT,
             wordings: method.wordings.iter().map(|wording| method.show_wording(wording)).collect(),
             code: method.code.lines().map(str::to_owned).collect(),
@@ -72,7 +72,7 @@ impl MethodFiles<'_> {
     }
 
     /// Examples in the file are no evidence: only those verified here are.
-    pub fn import(&self, export: Export) -> Result<StoredMethod> {
+    pub fn import(&self, export: MethodFile) -> Result<StoredMethod> {
         ensure!(
             export.habitus_method <= EXPORT_FORMAT,
             Error::refused(format!("it has format {}", export.habitus_method)).hint("upgrade habitus")

@@ -26,9 +26,9 @@ mod wiring;
 
 pub use dialogue::{Sink, rewrite_request};
 pub use dreams::{Dream, DreamKind};
-pub use exchange::{Answer, Asking, Next};
+pub use exchange::{Asking, Delivered, Next};
 pub use expansion::{Run, Watcher};
-pub use life::{Priority, Prompting, Report};
+pub use life::{Priority, Prompting, SensorReport};
 pub use memory::{By, Telling, checked};
 pub use method_files::as_python;
 pub use spaces::{NewSpace, SpaceChange};

@@ -8,8 +8,8 @@ use crate::engine::Engine;
 use crate::filing::ContextFinder;
 use crate::training::{Embeddings, check_embedder};
 use anyhow::{Result, bail, ensure};
-use habitus_cognition::spaces::Standing;
-use habitus_cognition::spaces::graph::{Author, Edge, EdgeKind};
+use habitus_cognition::spaces::SpaceStanding;
+use habitus_cognition::spaces::graph::{Edge, EdgeAuthor, EdgeKind};
 use habitus_core::cycle::{Event, recognize};
 use habitus_method::conversation::Conversation;
 use habitus_method::{ContextId, Error, SpaceId};
@@ -52,7 +52,7 @@ fn link(store: &Store, from: SpaceId, kind: EdgeKind, to: SpaceId, weight: f64) 
     let mut ancestors = if kind == EdgeKind::ContainedBy { vec![to] } else { Vec::new() };
     while let Some(ancestor) = ancestors.pop() {
         ensure!(ancestor != from, Error::refused(format!("space {to} is inside space {from} already")));
-        let is_a_parent = |edge: &Edge| (edge.from, edge.kind, edge.by) == (ancestor, kind, Author::Owner);
+        let is_a_parent = |edge: &Edge| (edge.from, edge.kind, edge.by) == (ancestor, kind, EdgeAuthor::Owner);
         ancestors.extend(store.edges().edges_of(ancestor)?.into_iter().filter(is_a_parent).map(|edge| edge.to));
         ensure!(ancestors.len() < 1_000, Error::refused(format!("the spaces above space {to} form a circle")));
     }
@@ -61,7 +61,7 @@ fn link(store: &Store, from: SpaceId, kind: EdgeKind, to: SpaceId, weight: f64) 
         EdgeKind::Inhibits => store.edges().unlink(from, to, Some(EdgeKind::Feeds))?,
         EdgeKind::ContainedBy | EdgeKind::Overlaps => 0,
     };
-    store.edges().link(Edge { from, to, kind, weight, by: Author::Owner }).map(drop)
+    store.edges().link(Edge { from, to, kind, weight, by: EdgeAuthor::Owner }).map(drop)
 }
 
 #[derive(Clone, Copy)]
@@ -84,7 +84,7 @@ impl SpaceEditor<'_> {
             return Ok(space.id);
         }
         let mut listed = Vec::new();
-        for standing in [None, Some(Standing::Archived)] {
+        for standing in [None, Some(SpaceStanding::Archived)] {
             for space in self.store.spaces().spaces(standing, u32::MAX)? {
                 if self.store.spaces().label(&space)? == name.trim().to_lowercase() {
                     listed.push(space.id);
@@ -139,7 +139,7 @@ impl SpaceEditor<'_> {
                     .owned_spaces()
                     .spaces_named(&own)?
                     .iter()
-                    .any(|other| other.id != kept && other.standing == Standing::Explicit);
+                    .any(|other| other.id != kept && other.standing == SpaceStanding::Explicit);
                 Some(if is_taken { format!("{own} ({kept})") } else { own })
             }
             _ => None,
@@ -149,10 +149,10 @@ impl SpaceEditor<'_> {
         self.engine.command(|store| {
             let standing = store.spaces().space(id)?.standing;
             let (action, done) = match *change {
-                SpaceChange::Restore if standing != Standing::Archived => {
+                SpaceChange::Restore if standing != SpaceStanding::Archived => {
                     bail!(Error::refused(format!("space {id} is not archived")))
                 }
-                SpaceChange::Promote(_) | SpaceChange::Archive if standing == Standing::Archived => {
+                SpaceChange::Promote(_) | SpaceChange::Archive if standing == SpaceStanding::Archived => {
                     bail!(
                         Error::refused(format!("space {id} is archived")).hint(format!("`habitus space restore {id}`"))
                     )
@@ -162,8 +162,8 @@ impl SpaceEditor<'_> {
                 }
                 SpaceChange::Promote(_) => (if standing.is_owners() { "rename" } else { "promote" }, Ok(())),
                 SpaceChange::Restore => ("restore", Ok(())),
-                SpaceChange::Dismiss => ("dismiss", store.owned_spaces().set_standing(id, Standing::Dismissed)),
-                SpaceChange::Archive => ("archive", store.owned_spaces().set_standing(id, Standing::Archived)),
+                SpaceChange::Dismiss => ("dismiss", store.owned_spaces().set_standing(id, SpaceStanding::Dismissed)),
+                SpaceChange::Archive => ("archive", store.owned_spaces().set_standing(id, SpaceStanding::Archived)),
                 SpaceChange::MergeInto(heir) => ("merge", store.owned_spaces().merge_spaces(id, heir)),
                 SpaceChange::Link(kind, to, weight) => ("link", link(store, id, kind, to, weight)),
                 SpaceChange::Unlink(kind, to) if store.edges().unlink(id, to, kind)? > 0 => ("unlink", Ok(())),

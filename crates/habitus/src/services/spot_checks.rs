@@ -5,7 +5,7 @@ use super::steering::Steward;
 use crate::backend::Completion;
 use crate::engine::Engine;
 use crate::filing::{ReplyFiler, SceneCache};
-use crate::library::{Catalog, Evidence};
+use crate::library::{Catalog, GateEvidence};
 use anyhow::{Context, Result};
 use habitus_core::cycle::Event;
 use habitus_method::RequestId;
@@ -19,7 +19,7 @@ pub struct SpotChecker<'a> {
     pub scenes: &'a SceneCache,
     pub catalog: Catalog<'a>,
     pub engine: Engine<'a>,
-    pub evidence: Evidence<'a>,
+    pub evidence: GateEvidence<'a>,
     pub own_calls: OwnCalls<'a>,
     pub steward: Steward<'a>,
 }

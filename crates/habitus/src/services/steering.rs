@@ -9,7 +9,7 @@ use habitus_core::cycle::Event;
 use habitus_method::checks::has_drifted;
 use habitus_method::contexts::Mode;
 use habitus_method::{ContextId, Error, MethodId, Stage, Standing, Steering};
-use habitus_store::{Durability, Source, Store, StoredMethod};
+use habitus_store::{AnswerSource, Durability, Store, StoredMethod};
 use habitus_synthesis::{CodeMethod, Origin};
 
 pub const CODE_BYTES_MAX: usize = 64 * 1024;
@@ -142,7 +142,10 @@ impl Steward<'_> {
         let model = stored.imitates.as_deref().unwrap_or_default();
         for progress in self
             .trainer
-            .backlog(Some(stored.context), if model.is_empty() { Source::Verified } else { Source::Models })?
+            .backlog(
+                Some(stored.context),
+                if model.is_empty() { AnswerSource::Verified } else { AnswerSource::Models },
+            )?
             .iter()
             .filter(|own| own.model == model)
         {

@@ -13,7 +13,7 @@ use crate::training::{Embeddings, Learned, RetrainTrigger, Trainer};
 use anyhow::{Result, bail};
 use habitus_cognition::memory::message::yes_or_no;
 use habitus_cognition::records::Question;
-use habitus_core::cycle::{Effect, Event, Response, Verdict};
+use habitus_core::cycle::{Effect, Event, QuestionResponse, Verdict};
 use habitus_method::contexts::discover;
 use habitus_method::conversation::{Conversation, MAX_TEXT_BYTES};
 use habitus_method::{Error, QuestionId, RequestId};
@@ -145,7 +145,7 @@ impl Teacher<'_> {
                         .teach(std::slice::from_ref(example), store.log().next_event_id()?)
                 })
                 .transpose()?;
-            Ok(Event::Responded { question: id, response: Response::Answer(store.texts().keep(answer)?) })
+            Ok(Event::Responded { question: id, response: QuestionResponse::Answer(store.texts().keep(answer)?) })
         })?;
         example.map_or(Ok(Vec::new()), |example| Ok(self.teach(&[example])?.learned))
     }

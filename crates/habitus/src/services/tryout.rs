@@ -6,17 +6,17 @@ use crate::filing::ContextFinder;
 use crate::library::{Catalog, Learners, Runner};
 use crate::training::{Embeddings, check_embedder};
 use anyhow::Result;
-use habitus_method::conversation::{Conversation, Role, without_clock};
+use habitus_method::conversation::{Conversation, Role};
 use habitus_method::{Error, Guess, Matching, Method, MethodId, Prediction, Query, Request, Runtime, Value};
 use habitus_store::Store;
 use std::sync::Arc;
 
-struct Means<'a> {
+struct TryoutRuntime<'a> {
     runner: &'a Runner,
     vector: Option<Vec<f32>>,
 }
 
-impl Runtime for Means<'_> {
+impl Runtime for TryoutRuntime<'_> {
     fn run(&mut self, code: &str, args: &[Value]) -> Result<Value, String> {
         self.runner.run(code, args)
     }
@@ -40,7 +40,7 @@ pub struct Tryout<'a> {
 impl Tryout<'_> {
     /// Embeds what the method asks for, unless that is stored.
     fn predict(&self, method: &dyn Method, query: &Query) -> Result<Prediction> {
-        let mut means = Means { runner: self.runner, vector: None };
+        let mut means = TryoutRuntime { runner: self.runner, vector: None };
         let text = match method.predict(query, &mut means) {
             Prediction::NeedsVector(text) => text,
             prediction => return Ok(prediction),

@@ -5,7 +5,7 @@ use crate::background::Warnings;
 use crate::engine::Engine;
 use crate::training::{Embeddings, RetrainTrigger, Trainer};
 use anyhow::Result;
-use habitus_store::{Durability, Source, Store};
+use habitus_store::{AnswerSource, Durability, Store};
 use std::cell::Cell;
 use std::sync::Arc;
 
@@ -54,8 +54,8 @@ impl Upgrade<'_> {
             for context in self.store.contexts().taught_contexts()? {
                 self.trainer.learn(context, &[])?;
             }
-            self.trainer.refit_all(None, Source::Verified, RetrainTrigger::Asked)?;
-            self.trainer.refit_all(None, Source::Models, RetrainTrigger::Asked)?;
+            self.trainer.refit_all(None, AnswerSource::Verified, RetrainTrigger::Asked)?;
+            self.trainer.refit_all(None, AnswerSource::Models, RetrainTrigger::Asked)?;
             self.embeddings.embed_kept_spaces()?;
             self.embeddings.place_examples()?;
             self.embeddings.embed_beliefs()?;

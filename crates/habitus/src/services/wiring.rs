@@ -1,6 +1,6 @@
 //! Owns what services work with, and hands each service what it uses.
 
-use super::actions::Actor;
+use super::actions::ActionRunner;
 use super::active_learning::ActiveLearning;
 use super::clustering::Organizer;
 use super::dialogue::Dialogue;
@@ -27,7 +27,7 @@ use crate::background::{Clients, Warnings};
 use crate::clock::Clock;
 use crate::config::Config;
 use crate::engine::{Caches, Engine, Pool};
-use crate::library::{Catalog, Evidence, Gatekeeper, Learners, Pollster, Runner, SchemaCache};
+use crate::library::{Catalog, GateEvidence, Gatekeeper, Learners, Pollster, Runner, SchemaCache};
 use crate::training::{Embeddings, Trainer};
 use anyhow::Result;
 use habitus_cognition::expansion::Strategy;
@@ -155,8 +155,8 @@ impl Services {
         ActiveLearning { store: &self.store, runner: &self.runner, engine: self.engine() }
     }
 
-    pub fn actor(&self) -> Actor<'_> {
-        Actor {
+    pub fn actor(&self) -> ActionRunner<'_> {
+        ActionRunner {
             store: &self.store,
             config: &self.config,
             clock: self.clock,
@@ -231,8 +231,8 @@ impl Services {
         }
     }
 
-    fn evidence(&self) -> Evidence<'_> {
-        Evidence { store: &self.store, catalog: self.catalog(), held_evidence: &self.caches.held_evidence }
+    fn evidence(&self) -> GateEvidence<'_> {
+        GateEvidence { store: &self.store, catalog: self.catalog(), held_evidence: &self.caches.held_evidence }
     }
 
     pub fn exchange(&self) -> Exchange<'_> {

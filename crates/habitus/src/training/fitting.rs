@@ -1,14 +1,14 @@
 //! The job of the learners that train from scratch: all their methods of a context are stored as one fit.
 
 use super::workbench::{Bench, Searches};
-use super::{Job, Lessons, Trainer};
-use crate::library::Summary;
+use super::{Lessons, RoundIo, Trainer};
+use crate::library::CheckSummary;
 use anyhow::Result;
 use habitus_method::contexts::Frame;
 use habitus_method::conversation::{Conversation, Role};
 use habitus_method::tools::Call;
 use habitus_method::{Example, Followed, Method, MethodId, Steering, TextId, TrainingSet, forces_a_tool};
-use habitus_store::{Durability, NewFit, Progress, Section, StoredExample};
+use habitus_store::{Durability, FitSection, NewFit, Progress, StoredExample};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -22,8 +22,8 @@ pub struct Fitting<'a> {
     embedder: String,
     /// The input of each example.
     inputs: Vec<TextId>,
-    sections: Vec<Section>,
-    methods: Vec<(Arc<dyn Method>, Arc<Summary>)>,
+    sections: Vec<FitSection>,
+    methods: Vec<(Arc<dyn Method>, Arc<CheckSummary>)>,
 }
 
 impl<'a> Fitting<'a> {
@@ -107,7 +107,7 @@ impl<'a> Fitting<'a> {
     }
 }
 
-impl Job for Fitting<'_> {
+impl RoundIo for Fitting<'_> {
     fn durability(&self) -> Durability {
         Durability::Logged
     }
@@ -140,7 +140,7 @@ impl Job for Fitting<'_> {
     fn prepare(&mut self, set: &TrainingSet, lessons: &Lessons) -> Result<bool> {
         let found = lessons.iter().filter(|(_, lesson)| !lesson.fit.is_empty());
         self.sections = found
-            .map(|(learner, lesson)| Section {
+            .map(|(learner, lesson)| FitSection {
                 learner: learner.name().to_owned(),
                 format: learner.format(),
                 bytes: lesson.fit.clone(),

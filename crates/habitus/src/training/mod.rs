@@ -13,16 +13,16 @@ pub use trigger::RetrainTrigger;
 
 use crate::engine::Engine;
 use crate::filing::SceneCache;
-use crate::library::{Catalog, Evidence, Runner};
+use crate::library::{Catalog, GateEvidence, Runner};
 use anyhow::{Result, bail};
 use fitting::Fitting;
 use habitus_core::cycle::Event;
 use habitus_learners::code::CodeLearner;
 use habitus_method::conversation::without_clock;
 use habitus_method::{ContextId, Error, Learner, Lesson, Matching, MethodId, Training, TrainingSet};
-use habitus_store::{Durability, Imitated, Progress, Source, Store};
+use habitus_store::{AnswerSource, Durability, Imitated, Progress, Store};
 use habitus_synthesis::learn::{Proposal, Unlearned};
-use revising::{Revising, Teacher};
+use revising::{Revising, Supervision};
 use workbench::{Bench, Searches};
 
 /// Training starts again if another process changed the context meanwhile.
@@ -46,7 +46,7 @@ impl Learned {
 type Lessons<'a> = [(&'a dyn Learner, Lesson)];
 
 /// Where one round of training reads from and writes to. There is one for each [`Training`].
-trait Job {
+trait RoundIo {
     fn durability(&self) -> Durability;
 
     /// With the stored outcomes of searches. It runs under one view of the tables.
@@ -64,7 +64,7 @@ pub struct Trainer<'a> {
     pub store: &'a Store,
     pub engine: Engine<'a>,
     pub catalog: Catalog<'a>,
-    pub evidence: Evidence<'a>,
+    pub evidence: GateEvidence<'a>,
     pub embeddings: Embeddings<'a>,
     pub runner: &'a Runner,
     pub scenes: &'a SceneCache,
@@ -77,7 +77,7 @@ fn unlearned_in(lessons: &Lessons) -> Result<Vec<Unlearned>> {
 
 impl Trainer<'_> {
     /// Trains outside any transaction, and commits the result as an event if it still holds.
-    fn train(&self, context: ContextId, learners: &[&dyn Learner], job: &mut dyn Job) -> Result<Learned> {
+    fn train(&self, context: ContextId, learners: &[&dyn Learner], job: &mut dyn RoundIo) -> Result<Learned> {
         let mut used = Searches::new();
         for _ in 0..TRIES_MAX {
             let (set, stored) = self.store.reading(|| job.read())?;
@@ -119,7 +119,7 @@ impl Trainer<'_> {
             [] => self.catalog.learners.that_train(Training::Incremental),
             _ => vec![&with_proposals],
         };
-        let mut learned = self.train(context, &learners, &mut Revising::new(*self, context, Teacher::Owner)?)?;
+        let mut learned = self.train(context, &learners, &mut Revising::new(*self, context, Supervision::Owner)?)?;
         // What was just verified may contradict a method that imitates.
         for imitated in self.store.replies().imitations(context)? {
             learned.changed.extend(self.check_imitations(&imitated)?.changed);
@@ -127,7 +127,7 @@ impl Trainer<'_> {
         Ok(learned)
     }
 
-    fn revise_imitations(&self, imitated: &Imitated, teacher: Teacher) -> Result<Learned> {
+    fn revise_imitations(&self, imitated: &Imitated, teacher: Supervision) -> Result<Learned> {
         let (context, learners) = (imitated.context, self.catalog.learners.that_train(Training::Incremental));
         Ok(Learned::only(
             context,
@@ -137,12 +137,12 @@ impl Trainer<'_> {
 
     /// Checks their methods on a model's new replies.
     pub fn check_imitations(&self, imitated: &Imitated) -> Result<Learned> {
-        self.revise_imitations(imitated, Teacher::NewReplies(imitated))
+        self.revise_imitations(imitated, Supervision::NewReplies(imitated))
     }
 
     /// Also looks for methods that explain more of its replies.
     pub fn search_imitations(&self, imitated: &Imitated) -> Result<Learned> {
-        self.revise_imitations(imitated, Teacher::AllReplies(imitated))
+        self.revise_imitations(imitated, Supervision::AllReplies(imitated))
     }
 
     /// Has the other learners train from scratch, if that is due. Returns their methods.
@@ -161,14 +161,14 @@ impl Trainer<'_> {
     }
 
     /// How much there is to fit to, in one context or in all.
-    pub fn backlog(&self, context: Option<ContextId>, source: Source) -> Result<Vec<Progress>> {
+    pub fn backlog(&self, context: Option<ContextId>, source: AnswerSource) -> Result<Vec<Progress>> {
         self.store.fits().progress(context, source, &self.catalog.learners.signature())
     }
 
     pub fn refit_all(
         &self,
         context: Option<ContextId>,
-        source: Source,
+        source: AnswerSource,
         trigger: RetrainTrigger,
     ) -> Result<Vec<MethodId>> {
         let fitted = self.backlog(context, source)?.into_iter().map(|progress| self.refit(&progress, trigger));
@@ -192,8 +192,8 @@ impl Trainer<'_> {
         let context = Some(learned.context);
         let is_thorough = [RetrainTrigger::Asked, RetrainTrigger::Routine].contains(&trigger);
         let trigger = if is_thorough && !learned.changed.is_empty() { RetrainTrigger::Now } else { trigger };
-        learned.changed.extend(self.refit_all(context, Source::Verified, trigger)?);
-        learned.changed.extend(self.refit_all(context, Source::Models, trigger)?);
+        learned.changed.extend(self.refit_all(context, AnswerSource::Verified, trigger)?);
+        learned.changed.extend(self.refit_all(context, AnswerSource::Models, trigger)?);
         let mut verified = if learned.unlearned.is_empty() { Vec::new() } else { self.catalog.all_fitted(context)? };
         verified.retain(|entry| entry.imitates.is_none());
         // Wordings that another learner's method answers need no rule.

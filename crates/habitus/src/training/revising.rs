@@ -1,7 +1,7 @@
 //! The job of a learner that trains incrementally: each of its methods is a row, with the examples that it rests on.
 
 use super::workbench::{Bench, Searches};
-use super::{Job, Lessons, Trainer, stage, unlearned_in};
+use super::{Lessons, RoundIo, Trainer, stage, unlearned_in};
 use anyhow::Result;
 use habitus_method::gate::Outcome;
 use habitus_method::{ContextId, Known, MethodId, Standing, TrainingSet};
@@ -12,7 +12,7 @@ use habitus_synthesis::learn::{Need, Unlearned};
 const NOTES: &str = "searched replies";
 
 #[derive(Clone, Copy)]
-pub enum Teacher<'a> {
+pub enum Supervision<'a> {
     Owner,
     /// The replies that the known methods have not been checked on.
     NewReplies(&'a Imitated),
@@ -22,7 +22,7 @@ pub enum Teacher<'a> {
 pub struct Revising<'a> {
     trainer: Trainer<'a>,
     context: ContextId,
-    teacher: Teacher<'a>,
+    teacher: Supervision<'a>,
     /// A quick look passes over the examples up to this one.
     passed_over: i64,
     /// The sandbox's, when the job began.
@@ -46,8 +46,8 @@ fn stuck(unlearned: &[Unlearned]) -> Vec<Stuck> {
 }
 
 impl<'a> Revising<'a> {
-    pub fn new(trainer: Trainer<'a>, context: ContextId, teacher: Teacher<'a>) -> Result<Self> {
-        let passed_over = if matches!(teacher, Teacher::Owner) {
+    pub fn new(trainer: Trainer<'a>, context: ContextId, teacher: Supervision<'a>) -> Result<Self> {
+        let passed_over = if matches!(teacher, Supervision::Owner) {
             trainer.store.lessons().long_unexplained_through(context)?
         } else {
             0
@@ -65,8 +65,8 @@ impl<'a> Revising<'a> {
 
     fn model(&self) -> Option<&'a str> {
         match self.teacher {
-            Teacher::Owner => None,
-            Teacher::NewReplies(imitated) | Teacher::AllReplies(imitated) => Some(&imitated.model),
+            Supervision::Owner => None,
+            Supervision::NewReplies(imitated) | Supervision::AllReplies(imitated) => Some(&imitated.model),
         }
     }
 
@@ -106,9 +106,9 @@ impl<'a> Revising<'a> {
     }
 }
 
-impl Job for Revising<'_> {
+impl RoundIo for Revising<'_> {
     fn durability(&self) -> Durability {
-        if matches!(self.teacher, Teacher::Owner) { Durability::Synced } else { Durability::Logged }
+        if matches!(self.teacher, Supervision::Owner) { Durability::Synced } else { Durability::Logged }
     }
 
     fn read(&mut self) -> Result<(TrainingSet, Searches)> {
@@ -117,17 +117,17 @@ impl Job for Revising<'_> {
             (store.contexts().revision(context)?, store.methods().methods_of(context, model)?);
         let unchecked = self.before.iter().filter_map(|old| Some(old.standing.trial.as_ref()?.checked_through)).min();
         let mut examples = match self.teacher {
-            Teacher::Owner => store.examples().cases(context, self.passed_over)?,
-            Teacher::NewReplies(_) if unchecked.is_none() => Vec::new(),
-            Teacher::NewReplies(imitated) => {
+            Supervision::Owner => store.examples().cases(context, self.passed_over)?,
+            Supervision::NewReplies(_) if unchecked.is_none() => Vec::new(),
+            Supervision::NewReplies(imitated) => {
                 [store.examples().cases(context, 0)?, store.replies().replies(imitated, unchecked)?].concat()
             }
-            Teacher::AllReplies(imitated) => {
+            Supervision::AllReplies(imitated) => {
                 [store.examples().cases(context, 0)?, store.replies().replies(imitated, None)?].concat()
             }
         };
         examples.sort_by_key(|example| example.id);
-        let only_checks = matches!(self.teacher, Teacher::NewReplies(_));
+        let only_checks = matches!(self.teacher, Supervision::NewReplies(_));
         let searches = if only_checks { Searches::new() } else { store.methods().searches(context, model)? };
         let known = |old: &StoredMethod| {
             Ok(Known {
@@ -175,12 +175,12 @@ impl Job for Revising<'_> {
             changed.extend(self.save_known(new, set.known.iter().zip(&self.before).find(|(old, _)| old.id == new.id))?);
         }
         match self.teacher {
-            Teacher::Owner => {
+            Supervision::Owner => {
                 let is_settled = outdated.is_empty() && self.trainer.runner.outages.get() == self.outages;
                 store.lessons().save_lesson(context, &unlearned_in(lessons)?, is_settled)?;
             }
-            Teacher::NewReplies(imitated) => store.replies().save_progress(imitated, None)?,
-            Teacher::AllReplies(imitated) => {
+            Supervision::NewReplies(imitated) => store.replies().save_progress(imitated, None)?,
+            Supervision::AllReplies(imitated) => {
                 store.replies().save_progress(imitated, Some(&stuck(&unlearned_in(lessons)?)))?
             }
         }

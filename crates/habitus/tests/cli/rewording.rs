@@ -1,6 +1,6 @@
 //! An unknown wording of a known job: the model rewrites it as a call, and the procedure computes.
 
-use crate::harness::{Mind, assert_has, assert_lacks, items, row, text};
+use crate::harness::{Mind, assert_lacks, items, row, text};
 use crate::model::{Model, say};
 use crate::rules::{gcd, gcds, km_to_miles};
 use serde_json::json;

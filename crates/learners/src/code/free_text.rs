@@ -43,7 +43,7 @@ fn copies_a_decimal_comma(case: &Case) -> bool {
 }
 
 /// What most of the cases with one reply are like.
-struct Class<'a> {
+struct ReplyClass<'a> {
     /// `None` for all records.
     label: Option<&'a str>,
     members: Vec<&'a Case>,
@@ -52,7 +52,7 @@ struct Class<'a> {
     may_compute: bool,
 }
 
-impl<'a> Class<'a> {
+impl<'a> ReplyClass<'a> {
     fn new((label, members): (Option<&'a str>, Vec<&'a Case>)) -> Self {
         let are_most =
             |test: &dyn Fn(&Case) -> bool| 2 * members.iter().filter(|case| test(case)).count() > members.len();
@@ -100,8 +100,8 @@ pub fn keep_for_code(cases: &mut Vec<Case>, in_use: &BTreeSet<ExampleId>) {
     for case in cases.iter().filter(|case| !in_use.contains(&case.id)) {
         by_reply.entry(object_in(&case.output).is_none().then_some(&case.output)).or_default().push(case);
     }
-    let classes = by_reply.into_iter().filter(|(_, members)| members.len() >= CANDIDATE_CASES).map(Class::new);
-    let (free, mut rest): (Vec<Class>, Vec<Class>) = classes.partition(Class::is_free_text);
+    let classes = by_reply.into_iter().filter(|(_, members)| members.len() >= CANDIDATE_CASES).map(ReplyClass::new);
+    let (free, mut rest): (Vec<ReplyClass>, Vec<ReplyClass>) = classes.partition(ReplyClass::is_free_text);
     if free.iter().map(|class| class.members.len()).sum::<usize>() < FREE_TEXTS_MIN {
         return;
     }

@@ -51,8 +51,8 @@ fn verified_cases(set: &TrainingSet) -> Vec<Case> {
     cases
 }
 
-fn has_new_rules(before: &[learn::Known], after: &[learn::Known]) -> bool {
-    let is_known = |new: &learn::Known| {
+fn has_new_rules(before: &[learn::KnownMethod], after: &[learn::KnownMethod]) -> bool {
+    let is_known = |new: &learn::KnownMethod| {
         let Some(old) = before.iter().find(|old| old.id == new.id) else { return false };
         let had = |wording: &Wording| old.method.wordings.iter().any(|own| own.template == wording.template);
         old.method.code == new.method.code && new.method.wordings.iter().all(had)
@@ -75,7 +75,7 @@ impl Learner for CodeLearner<'_> {
 
     fn train(&self, set: &TrainingSet, workbench: &mut dyn Workbench) -> Lesson {
         let parsed = |Known { id, body, standing }: &Known| {
-            Some(learn::Known { id: *id, method: serde_json::from_str(body).ok()?, standing: standing.clone() })
+            Some(learn::KnownMethod { id: *id, method: serde_json::from_str(body).ok()?, standing: standing.clone() })
         };
         let Some(before) = set.known.iter().map(parsed).collect::<Option<Vec<_>>>() else {
             return Lesson { known: set.known.clone(), ..Lesson::default() };
@@ -102,7 +102,7 @@ impl Learner for CodeLearner<'_> {
                 }
             }
         };
-        let stored = |known: &learn::Known| {
+        let stored = |known: &learn::KnownMethod| {
             let body = serde_json::to_string(&known.method).expect("a method is plain data");
             Known { id: known.id, body, standing: known.standing.clone() }
         };
@@ -117,12 +117,12 @@ impl Learner for CodeLearner<'_> {
     }
 
     fn load(&self, bytes: &[u8]) -> Option<Vec<Arc<dyn Method>>> {
-        Some(vec![Arc::new(Code(serde_json::from_slice(bytes).ok()?))])
+        Some(vec![Arc::new(CodeBacked(serde_json::from_slice(bytes).ok()?))])
     }
 }
 
 /// Its evidence is its [`habitus_method::Standing`], which is stored beside it.
-struct Code(CodeMethod);
+struct CodeBacked(CodeMethod);
 
 /// Whether a wording computes with, or copies, the slot at this place in the clock that opens its input.
 fn uses_stamp(wording: &Wording, place: usize) -> bool {
@@ -135,7 +135,7 @@ fn uses_stamp(wording: &Wording, place: usize) -> bool {
     stamps.next().is_some_and(|stamp| is_fixed(&stamp[0], "[") && (slots..slots + count(stamp)).any(is_used))
 }
 
-impl Method for Code {
+impl Method for CodeBacked {
     fn key(&self) -> String {
         self.0.name.clone()
     }

@@ -4,7 +4,7 @@ use super::arguments::{is_a_category, is_device, leaves, name_in, with_durations
 use super::filling::{DURATION, Filling, Way, slot_of};
 use super::lexicon::{TIMER, cuts, device_spans, listed, spans};
 use habitus_method::conversation::has_clock;
-use habitus_method::tools::{Call, Origin, Scene, kind_by_name};
+use habitus_method::tools::{Call, NameSource, Scene, kind_by_name};
 use habitus_text::sentence::{Sentence, phrase_of};
 use habitus_text::spoken::{is_idle, is_particle, leans_on_the_clock};
 use serde::{Deserialize, Serialize};
@@ -15,7 +15,7 @@ use std::ops::Range;
 pub type Pattern = Vec<String>;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Source {
+pub enum ArgumentSource {
     Slot(usize, Way),
     /// The room of the satellite that heard it.
     Room,
@@ -28,14 +28,14 @@ pub enum Source {
 pub struct Meaning {
     pub tool: String,
     pub arguments: Value,
-    pub leaves: Vec<(String, Vec<Source>)>,
+    pub leaves: Vec<(String, Vec<ArgumentSource>)>,
 }
 
 pub struct Aligned {
     pub pattern: Pattern,
     pub fillings: Vec<Filling>,
     /// The list that each filling was found in.
-    pub origins: Vec<Option<Origin>>,
+    pub origins: Vec<Option<NameSource>>,
     /// `None` if a value depends on the clock.
     pub meaning: Option<Meaning>,
 }
@@ -61,7 +61,7 @@ struct Aligner<'a> {
     sentence: &'a Sentence,
     scene: &'a Scene,
     devices: Vec<Range<usize>>,
-    found: Vec<(Filling, Option<Origin>)>,
+    found: Vec<(Filling, Option<NameSource>)>,
 }
 
 impl Aligner<'_> {
@@ -70,26 +70,26 @@ impl Aligner<'_> {
             && self.found.iter().all(|(taken, _)| taken.span.end <= span.start || span.end <= taken.span.start)
     }
 
-    fn named(&self, tool: &str, argument: &str, value: &str) -> Option<(Filling, Option<Origin>)> {
+    fn named(&self, tool: &str, argument: &str, value: &str) -> Option<(Filling, Option<NameSource>)> {
         let (slot, phrase, sentence) = (slot_of(argument), phrase_of(value), self.sentence);
         let is_a_timer = is_device(argument) && Call::tool_words(tool).iter().any(|word| word == TIMER);
         let at = |span: Range<usize>| {
             let said = sentence.phrase(span.clone());
             let is_it = |named: &&habitus_method::tools::Named| match &named.origin {
-                Origin::Schema(own) => own == argument && named.value == value,
+                NameSource::Schema(own) => own == argument && named.value == value,
                 origin => {
                     let is_named =
                         [&named.value, &named.main_name].iter().any(|name| name.to_lowercase() == value.to_lowercase());
                     is_named
                         && !is_a_timer
-                        && (*origin == Origin::Device) == is_device(argument)
+                        && (*origin == NameSource::Device) == is_device(argument)
                         && (is_device(argument) || super::arguments::is_place(argument))
                 }
             };
             if let Some(named) = self.scene.named(&said).find(is_it) {
                 return Some((listed(sentence, span, &slot, named), Some(named.origin.clone())));
             }
-            let kind = match self.scene.named(&said).find(|named| named.origin == Origin::Device) {
+            let kind = match self.scene.named(&said).find(|named| named.origin == NameSource::Device) {
                 _ if is_a_timer => TIMER,
                 _ if said != phrase || !is_device(argument) => "",
                 Some(device) => &device.kind,
@@ -139,18 +139,18 @@ pub fn align(sentence: &Sentence, scene: &Scene, call: &Call, known: &[Filling],
         let all =
             fillings.iter().enumerate().flat_map(|(slot, filling)| Way::all().map(move |way| (slot, way, filling)));
         let matching = all.filter(|(_, way, filling)| way.of(filling).as_ref() == Some(&value));
-        let mut sources: Vec<Source> = matching.map(|(slot, way, _)| Source::Slot(slot, way)).collect();
-        let is_said = |source: &Source| !matches!(source, Source::Slot(_, Way::Kind | Way::Area));
+        let mut sources: Vec<ArgumentSource> = matching.map(|(slot, way, _)| ArgumentSource::Slot(slot, way)).collect();
+        let is_said = |source: &ArgumentSource| !matches!(source, ArgumentSource::Slot(_, Way::Kind | Way::Area));
         if sources.iter().any(is_said) {
             sources.retain(is_said);
         } else {
             if scene.room.as_deref().is_some_and(|room| value == room) {
-                sources.push(Source::Room);
+                sources.push(ArgumentSource::Room);
             }
             let may_be_stale = |json: &String| {
                 has_clock(json) || value.is_number() && sentence.words.iter().any(|word| leans_on_the_clock(&word.key))
             };
-            sources.push(Source::Constant(Some(value.to_string()).filter(|json| !may_be_stale(json))?));
+            sources.push(ArgumentSource::Constant(Some(value.to_string()).filter(|json| !may_be_stale(json))?));
         }
         Some((pointer, sources))
     };

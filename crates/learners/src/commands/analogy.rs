@@ -4,7 +4,7 @@ use super::align::pattern_of;
 use super::arguments::{is_device, is_place, name_in};
 use super::book::{Instance, pieces};
 use super::filling::{DURATION, Filling, NUMBER, is_slot};
-use super::reading::{Hearing, Read, Reading};
+use super::reading::{CommandReading, Hearing, Read};
 use super::usage::{HERE, Outline, other_slots, telling_words};
 use super::vote::{Generalization, Vote};
 use habitus_text::spoken::{opens_a_question, widens};
@@ -146,7 +146,7 @@ impl Hearing<'_> {
                 let vote =
                     self.like(base, &pattern, &fillings).filter(|vote| vote.generalization != Generalization::OneVote);
                 readings.extend(vote.map(|vote| {
-                    Reading::new(Vote { generalization: Generalization::Analogy, ..vote }, fillings.clone())
+                    CommandReading::new(Vote { generalization: Generalization::Analogy, ..vote }, fillings.clone())
                 }));
             }
         }

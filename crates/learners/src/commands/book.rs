@@ -1,12 +1,12 @@
 //! Learns wordings from commands: what each has meant, and what holds across all of them.
 
-use super::align::{Aligned, Meaning, Pattern, Source, align};
+use super::align::{Aligned, ArgumentSource, Meaning, Pattern, align};
 use super::arguments::{amount_in, is_a_category, is_device, is_place, leaves, name_in, time_part};
 use super::filling::{Filling, Way, is_slot, slot_of};
 use super::lexicon::Lexicon;
 use super::usage::Usage;
 use habitus_method::stats::tally;
-use habitus_method::tools::{Call, Origin};
+use habitus_method::tools::{Call, NameSource};
 use habitus_method::{Example, Weight};
 use habitus_text::sentence::Sentence;
 use habitus_text::spoken::{is_connective, is_negation, is_particle};
@@ -45,7 +45,7 @@ pub struct Instance {
 
 /// The numbers that an argument has had.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Limits {
+pub struct NumberRange {
     pub low: f64,
     pub high: f64,
     pub has_fraction: bool,
@@ -59,11 +59,11 @@ pub struct Book {
     pub wordings: BTreeMap<String, Vec<Instance>>,
     pub usage: Usage,
     /// By tool and pointer.
-    pub limits: BTreeMap<String, Limits>,
+    pub limits: BTreeMap<String, NumberRange>,
     /// The tools that each kind of device, and each device of no known kind, has been used with.
     pub tools: BTreeMap<String, BTreeSet<String>>,
     /// Where a value that is not said comes from, for each argument that nearly always has one source.
-    pub habits: BTreeMap<String, Source>,
+    pub habits: BTreeMap<String, ArgumentSource>,
     /// Durations are given as hours, minutes and seconds.
     pub splits_time: bool,
     /// The tools that take a duration in another unit than it is said in.
@@ -83,8 +83,8 @@ pub fn kind_or_name(filling: &Filling) -> String {
 }
 
 /// The source without the number of its slot.
-pub fn in_general(source: &Source) -> Source {
-    if let Source::Slot(_, way) = source { Source::Slot(0, *way) } else { source.clone() }
+pub fn in_general(source: &ArgumentSource) -> ArgumentSource {
+    if let ArgumentSource::Slot(_, way) = source { ArgumentSource::Slot(0, *way) } else { source.clone() }
 }
 
 fn numbers(meaning: &Meaning) -> Vec<f64> {
@@ -126,15 +126,15 @@ fn synonyms(all: &[Aligned]) -> Vec<Filling> {
         let pattern: Vec<&str> = pattern.iter().map(String::as_str).filter(|piece| *piece != "%").collect();
         for (pointer, sources) in meaning.leaves.iter().filter(|(pointer, _)| !is_a_category(name_in(pointer))) {
             let value = match sources.last() {
-                Some(Source::Constant(json)) if !sources.contains(&Source::Room) => json.as_str(),
-                Some(Source::Slot(..)) => "",
+                Some(ArgumentSource::Constant(json)) if !sources.contains(&ArgumentSource::Room) => json.as_str(),
+                Some(ArgumentSource::Slot(..)) => "",
                 _ => continue,
             };
             let others = meaning.leaves.iter().filter(|leaf| leaf.0 != *pointer);
-            let fixed = |sources: &[Source]| sources.last().filter(|_| sources.len() == 1).map(in_general);
+            let fixed = |sources: &[ArgumentSource]| sources.last().filter(|_| sources.len() == 1).map(in_general);
             let rest: Vec<_> = others
                 .map(|(pointer, sources)| {
-                    (pointer, fixed(sources).filter(|source| matches!(source, Source::Constant(_))))
+                    (pointer, fixed(sources).filter(|source| matches!(source, ArgumentSource::Constant(_))))
                 })
                 .collect();
             for (start, length) in
@@ -145,7 +145,7 @@ fn synonyms(all: &[Aligned]) -> Vec<Filling> {
                     |word: &&str| !is_slot(word) && !is_particle(word) && !is_negation(word) && !is_connective(word);
                 let slot = pattern[..start].iter().filter(|piece| is_slot(piece)).count();
                 let is_its_slot =
-                    length == 1 && is_slot(run[0]) && matches!(sources[0], Source::Slot(own, _) if own == slot);
+                    length == 1 && is_slot(run[0]) && matches!(sources[0], ArgumentSource::Slot(own, _) if own == slot);
                 if if value.is_empty() { is_its_slot } else { run.iter().all(is_plain) } {
                     let frame = format!(
                         "{pointer}\n{}{rest:?}{:?}{:?}",
@@ -216,7 +216,8 @@ impl Book {
             || aligned.iter().flat_map(|one| one.fillings.iter().zip(&one.origins).map(move |pair| (one, pair)));
         for (one, (filling, origin)) in filled() {
             // Devices and the values of schemas come with each request, so one that is gone is not known.
-            if !filling.slot.contains([' ', '#']) && !matches!(origin, Some(Origin::Device | Origin::Schema(_))) {
+            if !filling.slot.contains([' ', '#']) && !matches!(origin, Some(NameSource::Device | NameSource::Schema(_)))
+            {
                 self.lexicon.add(filling);
             }
             if let Some(meaning) = one.meaning.as_ref().filter(|_| is_device(&filling.slot) || filling.value.is_array())
@@ -233,34 +234,37 @@ impl Book {
             for ((pointer, value), (_, sources)) in leaves(&meaning.arguments).iter().zip(&meaning.leaves) {
                 let Some(number) = amount_in(value) else { continue };
                 let limits = self.limits.entry(format!("{}{pointer}", meaning.tool));
-                let limits = limits.or_insert(Limits { low: number, high: number, has_fraction: false });
+                let limits = limits.or_insert(NumberRange { low: number, high: number, has_fraction: false });
                 (limits.low, limits.high) = (limits.low.min(number), limits.high.max(number));
                 limits.has_fraction |= number.fract() != 0.0;
-                let is_converted = |source: &Source| matches!(source, Source::Slot(slot, Way::Total(unit)) if one.fillings[*slot].kind != ["h", "m", "s"][*unit]);
+                let is_converted = |source: &ArgumentSource| matches!(source, ArgumentSource::Slot(slot, Way::Total(unit)) if one.fillings[*slot].kind != ["h", "m", "s"][*unit]);
                 if sources.iter().any(is_converted) {
-                    self.converting.push(meaning.tool.clone());
+                    self.converting.insert(meaning.tool.clone());
                 }
             }
         }
     }
 
     fn learn_habits(&mut self, calls: &[(&Spoken, &Call)], aligned: &[Aligned]) {
-        let mut unsaid: BTreeMap<(&str, Source), (usize, usize, BTreeSet<String>)> = BTreeMap::new();
+        let mut unsaid: BTreeMap<(&str, ArgumentSource), (usize, usize, BTreeSet<String>)> = BTreeMap::new();
         for ((said, _), one) in calls.iter().zip(aligned) {
             for (pointer, sources) in one.meaning.iter().flat_map(|meaning| &meaning.leaves) {
-                let Some(Source::Constant(value)) = sources.last() else { continue };
+                let Some(ArgumentSource::Constant(value)) = sources.last() else { continue };
                 let has_device = one.fillings.iter().any(|filling| filling.device.is_some());
                 let possible = [
-                    (Source::Room, said.sample.scene.room.is_some() && !has_device && is_place(name_in(pointer))),
-                    (Source::Slot(0, Way::Kind), has_device),
-                    (Source::Slot(0, Way::Area), has_device),
+                    (
+                        ArgumentSource::Room,
+                        said.sample.scene.room.is_some() && !has_device && is_place(name_in(pointer)),
+                    ),
+                    (ArgumentSource::Slot(0, Way::Kind), has_device),
+                    (ArgumentSource::Slot(0, Way::Area), has_device),
                 ];
                 for (source, _) in possible.into_iter().filter(|(_, is_possible)| *is_possible) {
                     let gives_it = sources.iter().any(|own| in_general(own) == source);
                     let (all, matching, values) = unsaid.entry((name_in(pointer), source)).or_default();
                     (*all, *matching) = (*all + 1, *matching + usize::from(gives_it));
                     if gives_it {
-                        values.push(value.clone());
+                        values.insert(value.clone());
                     }
                 }
             }
@@ -271,7 +275,7 @@ impl Book {
         self.habits = habits.map(|((argument, source), _)| (format!("{argument} {source:?}"), source)).collect();
     }
 
-    pub fn is_habit(&self, pointer: &str, source: &Source) -> bool {
+    pub fn is_habit(&self, pointer: &str, source: &ArgumentSource) -> bool {
         self.habits.contains_key(&format!("{} {:?}", name_in(pointer), in_general(source)))
     }
 

@@ -2,8 +2,8 @@
 
 use super::arguments::{is_a_category, is_device, is_place};
 use super::filling::{Filling, slot_of};
-use super::open::Open;
-use habitus_method::tools::{Named, Origin, Scene, kind_by_name};
+use super::open::OpenSlot;
+use habitus_method::tools::{NameSource, Named, Scene, kind_by_name};
 use habitus_text::sentence::{Sentence, phrase_of};
 use habitus_text::spoken::is_particle;
 use serde::{Deserialize, Serialize};
@@ -18,7 +18,7 @@ const CODE_DIGITS_MIN: usize = 3;
 pub const TIMER: &str = "timer";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Entry {
+struct LexiconEntry {
     slot: String,
     value: Value,
     kind: String,
@@ -28,14 +28,14 @@ struct Entry {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Lexicon {
     /// By the words that say them.
-    entries: BTreeMap<String, Vec<Entry>>,
+    entries: BTreeMap<String, Vec<LexiconEntry>>,
     /// The slot that each kind of listed name fills.
-    origins: Vec<(Origin, String)>,
-    open: BTreeMap<String, Open>,
+    origins: Vec<(NameSource, String)>,
+    open: BTreeMap<String, OpenSlot>,
 }
 
 pub fn listed(sentence: &Sentence, span: Range<usize>, slot: &str, named: &Named) -> Filling {
-    let device = (named.origin == Origin::Device).then(|| (named.main_name.clone(), named.area.clone()));
+    let device = (named.origin == NameSource::Device).then(|| (named.main_name.clone(), named.area.clone()));
     Filling { kind: named.kind.clone(), device, ..Filling::at(sentence, span, slot, named.value.as_str().into()) }
 }
 
@@ -46,8 +46,9 @@ pub fn spans(sentence: &Sentence) -> impl Iterator<Item = Range<usize>> + use<> 
 
 /// Where the sentence names a listed device. A reading that cuts one of these apart is void.
 pub fn device_spans(sentence: &Sentence, scene: &Scene) -> Vec<Range<usize>> {
-    let is_a_device =
-        |span: &Range<usize>| scene.named(&sentence.phrase(span.clone())).any(|named| named.origin == Origin::Device);
+    let is_a_device = |span: &Range<usize>| {
+        scene.named(&sentence.phrase(span.clone())).any(|named| named.origin == NameSource::Device)
+    };
     spans(sentence).filter(is_a_device).collect()
 }
 
@@ -58,7 +59,7 @@ pub fn cuts(span: &Range<usize>, devices: &[Range<usize>]) -> bool {
 
 impl Lexicon {
     pub fn add(&mut self, filling: &Filling) {
-        let entry = Entry {
+        let entry = LexiconEntry {
             slot: filling.slot.clone(),
             value: filling.value.clone(),
             kind: filling.kind.clone(),
@@ -69,11 +70,11 @@ impl Lexicon {
         same.push(entry);
     }
 
-    pub fn add_origin(&mut self, origin: Origin, slot: &str) {
+    pub fn add_origin(&mut self, origin: NameSource, slot: &str) {
         self.origins.push((origin, slot.to_owned()));
     }
 
-    fn values_of<'a>(&'a self, slot: &'a str) -> impl Iterator<Item = (&'a String, &'a Entry)> {
+    fn values_of<'a>(&'a self, slot: &'a str) -> impl Iterator<Item = (&'a String, &'a LexiconEntry)> {
         self.entries.iter().flat_map(move |(key, same)| {
             same.iter().filter(move |entry| entry.slot == slot).map(move |entry| (key, entry))
         })
@@ -86,7 +87,8 @@ impl Lexicon {
             let known = |item: &str| self.entries.get(&phrase_of(item))?.iter().find(|entry| entry.slot == slot);
             let mut more = Vec::new();
             for list in lists {
-                let found: Vec<(&str, &Entry)> = list.iter().filter_map(|item| Some((*item, known(item)?))).collect();
+                let found: Vec<(&str, &LexiconEntry)> =
+                    list.iter().filter_map(|item| Some((*item, known(item)?))).collect();
                 let written =
                     |change: fn(&str) -> String| found.iter().all(|(item, entry)| entry.value == change(item));
                 let changes: [fn(&str) -> String; 3] =
@@ -106,12 +108,12 @@ impl Lexicon {
                 let kind = kind_by_name(&value).filter(|_| is_device(&slot)).unwrap_or_default().to_owned();
                 self.add(&Filling { slot: slot.clone(), key, value: value.into(), kind, ..Filling::default() });
             }
-            let entries: Vec<(&String, &Entry)> =
+            let entries: Vec<(&String, &LexiconEntry)> =
                 self.values_of(&slot).filter(|_| !is_listed && !is_place(&slot)).collect();
             let is_a_code = |key: &str| key.matches(char::is_numeric).count() >= CODE_DIGITS_MIN;
             let kind = if is_device(&slot) && !entries.iter().all(|(key, _)| is_a_code(key)) { TIMER } else { "" };
             let made_up = entries.iter().filter(|(_, entry)| entry.kind == kind && entry.value.is_string());
-            let open = Open::new(kind, made_up.map(|(key, entry)| (key.as_str(), entry.typed.as_str())).collect());
+            let open = OpenSlot::new(kind, made_up.map(|(key, entry)| (key.as_str(), entry.typed.as_str())).collect());
             self.open.extend(open.map(|open| (slot, open)));
         }
     }
@@ -125,7 +127,7 @@ impl Lexicon {
             let before = here.len();
             for named in scene.named(&phrase).filter(|_| !is_particle(&phrase)) {
                 let slot = match &named.origin {
-                    Origin::Schema(argument) => Some(slot_of(argument)).filter(|_| !is_a_category(argument)),
+                    NameSource::Schema(argument) => Some(slot_of(argument)).filter(|_| !is_a_category(argument)),
                     origin => self.origins.iter().find(|(known, _)| known == origin).map(|(_, slot)| slot.clone()),
                 };
                 here.extend(slot.map(|slot| listed(sentence, span.clone(), &slot, named)));

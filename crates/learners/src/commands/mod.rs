@@ -50,17 +50,17 @@ impl Learner for CommandLearner {
 
     fn load(&self, bytes: &[u8]) -> Option<Vec<Arc<dyn Method>>> {
         let book: Arc<Phrasebook> = serde_json::from_slice(bytes).ok()?;
-        Some(book.keys().map(|key| Arc::new(Command { book: book.clone(), key }) as Arc<dyn Method>).collect())
+        Some(book.keys().map(|key| Arc::new(CommandMethod { book: book.clone(), key }) as Arc<dyn Method>).collect())
     }
 }
 
 /// One section of a phrasebook.
-struct Command {
+struct CommandMethod {
     book: Arc<Phrasebook>,
     key: String,
 }
 
-impl Method for Command {
+impl Method for CommandMethod {
     fn key(&self) -> String {
         self.key.clone()
     }

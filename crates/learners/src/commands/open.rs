@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 const VALUES_MIN: usize = 5;
 
 #[derive(Serialize, Deserialize)]
-pub struct Open {
+pub struct OpenSlot {
     pub kind: String,
     words: BTreeSet<String>,
     shapes: BTreeSet<String>,
@@ -28,7 +28,7 @@ fn shape_of(typed: &str) -> String {
     }
 }
 
-impl Open {
+impl OpenSlot {
     /// Each value comes as its words, and as it was typed.
     pub fn new(kind: &str, values: Vec<(&str, &str)>) -> Option<Self> {
         let words = values.iter().flat_map(|(key, _)| key.split(' ')).map(str::to_owned).collect();

@@ -44,7 +44,7 @@ pub struct Phrasebook {
     pub checks: Vec<(ExampleId, Outcome)>,
 }
 
-pub struct Heard {
+pub struct MatchedCommand {
     /// The key of the section that it falls under.
     pub key: String,
     pub reply: String,
@@ -182,22 +182,22 @@ impl Phrasebook {
             let is_safe = own.1 == 0
                 || own.1 as f64 <= GENERALIZATION_ERROR_MAX * own.0 as f64 && all.1 as f64 <= allowed * all.0 as f64;
             if is_tried && is_safe {
-                taken.push(generalization);
+                taken.insert(generalization);
             }
         }
         taken
     }
 
     /// `Err(None)` where no wording is like it.
-    pub fn hear(&self, text: &str, scene: &Scene) -> Result<Heard, Option<String>> {
+    pub fn hear(&self, text: &str, scene: &Scene) -> Result<MatchedCommand, Option<String>> {
         let sentence = (!self.is_empty() && text.len() <= BYTES_MAX).then(|| Sentence::new(text)).ok_or(None)?;
-        let reading::Reading { call, generalization, fillings, .. } = self.book.read(&sentence, scene)?;
+        let reading::CommandReading { call, generalization, fillings, .. } = self.book.read(&sentence, scene)?;
         let is_target = |name: &str| arguments::is_device(name) || arguments::is_place(name);
         let names_its_target = fillings.iter().any(|filling| is_target(&filling.slot))
             || call.arguments.keys().any(|name| arguments::is_a_category(name))
             || !call.arguments.keys().any(|name| is_target(name)) && sentence.words.len() >= 3;
         let reply = if call.tool.is_empty() { self.style.write(&call.arguments.clone().into()) } else { call.text() };
-        Ok(Heard {
+        Ok(MatchedCommand {
             key: method_key(&call, scene),
             reply,
             is_repeat: generalization == Generalization::Repeat,
@@ -208,7 +208,7 @@ impl Phrasebook {
     }
 
     /// Why it goes too far beyond the examples, if it does.
-    pub fn doubt(&self, heard: &Heard, max_error: f64) -> Option<&'static str> {
+    pub fn doubt(&self, heard: &MatchedCommand, max_error: f64) -> Option<&'static str> {
         (!self.generalizations(max_error).contains(&heard.generalization)).then_some(match heard.generalization {
             Generalization::OneVote => "the model has answered this wording only once",
             Generalization::NewText => "new values have been read wrongly too often",

@@ -13,7 +13,7 @@ const READINGS_MAX: usize = 64;
 /// New text needs a wording whose words and different values add up to this. "Play …" alone would fit anything.
 const ANCHORING_MIN: usize = 4;
 
-pub struct Reading {
+pub struct CommandReading {
     pub call: Call,
     pub generalization: Generalization,
     pub fillings: Vec<Filling>,
@@ -21,7 +21,7 @@ pub struct Reading {
 }
 
 /// `Err(None)` where no wording is like it.
-pub type Read = Result<Reading, Option<String>>;
+pub type Read = Result<CommandReading, Option<String>>;
 
 pub struct Hearing<'a> {
     pub book: &'a Book,
@@ -31,7 +31,7 @@ pub struct Hearing<'a> {
     devices: Vec<Range<usize>>,
 }
 
-impl Reading {
+impl CommandReading {
     pub fn new(vote: Vote, fillings: Vec<Filling>) -> Self {
         Self { call: vote.call, generalization: vote.generalization, fillings, support: vote.support }
     }
@@ -119,7 +119,7 @@ impl Hearing<'_> {
             for fillings in found.into_iter().filter(|fillings| self.anchors_new_text(words, instances, fillings)) {
                 match self.book.vote(instances, &fillings, self.scene.room.as_deref()) {
                     _ if !self.has_the_mood_of(first, instances) => return Err(Some("it is a question".to_owned())),
-                    Ok(vote) => readings.push(Reading::new(vote, fillings)),
+                    Ok(vote) => readings.push(CommandReading::new(vote, fillings)),
                     Err(why) => {
                         doubts.push((instances.iter().filter(|instance| instance.meaning.is_none()).count(), why))
                     }

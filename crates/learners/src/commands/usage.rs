@@ -1,6 +1,6 @@
 //! What the words of a book's wordings have gone with, and so what a new arrangement of them may mean.
 
-use super::align::{Meaning, Source};
+use super::align::{ArgumentSource, Meaning};
 use super::arguments::{is_device, is_place};
 use super::book::{Book, Instance, pieces};
 use super::filling::{NUMBER, is_slot};
@@ -29,7 +29,7 @@ type Words = BTreeSet<String>;
 
 /// A word with one tool.
 #[derive(Default, Serialize, Deserialize)]
-struct Uses {
+struct WordUses {
     wordings: usize,
     /// The facts of every such wording, and of any.
     implied: Facts,
@@ -51,7 +51,7 @@ pub struct Outline {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Usage {
     /// By word, and then by tool.
-    words: BTreeMap<String, BTreeMap<String, Uses>>,
+    words: BTreeMap<String, BTreeMap<String, WordUses>>,
     pub outlines: Vec<Outline>,
     /// Each tool with a kind of place that it takes, and whether beside a device.
     pub places: BTreeSet<(String, String, bool)>,
@@ -84,13 +84,13 @@ pub fn other_slots(pattern: &[&str]) -> Vec<String> {
 
 fn facts(book: &Book, pattern: &[&str], meaning: &Meaning) -> Facts {
     let slots: Vec<&&str> = pattern.iter().filter(|piece| is_slot(piece)).collect();
-    let fact = |(pointer, sources): &(String, Vec<Source>)| match sources.last()? {
-        _ if sources.contains(&Source::Room) => Some(HERE.to_owned()),
-        Source::Constant(value) if !sources.iter().any(|source| book.is_habit(pointer, source)) => {
+    let fact = |(pointer, sources): &(String, Vec<ArgumentSource>)| match sources.last()? {
+        _ if sources.contains(&ArgumentSource::Room) => Some(HERE.to_owned()),
+        ArgumentSource::Constant(value) if !sources.iter().any(|source| book.is_habit(pointer, source)) => {
             Some(format!("{pointer}={value}"))
         }
         // A word such as "down" may give a number its sign.
-        Source::Slot(slot, way) if *slots[*slot] == NUMBER => Some(format!("{pointer}=#{way:?}")),
+        ArgumentSource::Slot(slot, way) if *slots[*slot] == NUMBER => Some(format!("{pointer}=#{way:?}")),
         _ => None,
     };
     meaning.leaves.iter().filter_map(fact).collect()
@@ -128,7 +128,7 @@ impl Usage {
                 let (words, slots) = (telling_words(&pattern), other_slots(&pattern));
                 for word in &words {
                     let uses = usage.words.entry(word.clone()).or_default().entry(tool.clone());
-                    let uses = uses.or_insert_with(|| Uses { implied: facts.clone(), ..Uses::default() });
+                    let uses = uses.or_insert_with(|| WordUses { implied: facts.clone(), ..WordUses::default() });
                     uses.wordings += 1;
                     uses.implied.retain(|fact| facts.contains(fact));
                     uses.seen.extend(facts.iter().cloned());
@@ -189,7 +189,7 @@ impl Usage {
         })
     }
 
-    fn uses(&self, word: &str, tool: &str) -> Option<&Uses> {
+    fn uses(&self, word: &str, tool: &str) -> Option<&WordUses> {
         self.words.get(word)?.get(tool)
     }
 
@@ -229,7 +229,7 @@ impl Usage {
         };
         let is_compatible = |word: &&String| match self.uses(word, &base.tool) {
             _ if self.means_here(word) && self.words[*word].len() > 2 => !has_place,
-            Some(Uses { implied, seen, .. }) => {
+            Some(WordUses { implied, seen, .. }) => {
                 let is_contradicted = |fact: &String| {
                     let pointer = fact.split_inclusive('=').next().unwrap_or_default();
                     !seen.contains(fact) && seen.iter().any(|other| other.starts_with(pointer))

@@ -1,8 +1,8 @@
 //! What the earlier uses of a wording say that it means with these values.
 
-use super::align::{Meaning, Source};
+use super::align::{ArgumentSource, Meaning};
 use super::arguments::{amount_in, is_device, is_place, name_in, with_durations_split};
-use super::book::{Book, Instance, Limits, kind_or_name};
+use super::book::{Book, Instance, NumberRange, kind_or_name};
 use super::filling::{DURATION, Filling, Way};
 use habitus_method::stats::tally;
 use habitus_method::tools::{Call, GUARDED_KINDS};
@@ -39,7 +39,7 @@ fn device_slots(fillings: &[Filling]) -> impl Iterator<Item = (usize, &Filling)>
     fillings.iter().enumerate().filter(|(_, filling)| is_device(&filling.slot))
 }
 
-impl Limits {
+impl NumberRange {
     fn admit(self, value: f64) -> bool {
         let (least, most) = (self.low.abs().min(self.high.abs()), self.low.abs().max(self.high.abs()));
         let size = if most <= 100.0 {
@@ -82,7 +82,7 @@ impl Book {
     fn value(
         &self,
         pointer: &str,
-        sources: &[&Source],
+        sources: &[&ArgumentSource],
         fillings: &[Filling],
         room: Option<&str>,
     ) -> Result<(Value, bool), String> {
@@ -90,22 +90,22 @@ impl Book {
         let (mut values, mut named) = (Vec::new(), BTreeSet::new());
         for source in sources.iter().filter(|source| !has_habit || self.is_habit(pointer, source)) {
             match source {
-                Source::Slot(slot, way) if way.names() && named.contains(slot) => {}
-                Source::Slot(slot, way)
+                ArgumentSource::Slot(slot, way) if way.names() && named.contains(slot) => {}
+                ArgumentSource::Slot(slot, way)
                     if *way < Way::Typed
                         && fillings[*slot].is_free_text
-                        && sources.contains(&&Source::Slot(*slot, Way::Typed)) => {}
-                Source::Slot(slot, way) if way.names() => {
+                        && sources.contains(&&ArgumentSource::Slot(*slot, Way::Typed)) => {}
+                ArgumentSource::Slot(slot, way) if way.names() => {
                     values.extend(way.of(&fillings[*slot]).filter(|_| named.insert(slot)).map(Some))
                 }
-                Source::Slot(slot, way) => values.push(way.of(&fillings[*slot])),
-                Source::Room => values.push(room.map(Value::from)),
-                Source::Constant(json) => values.push(serde_json::from_str(json).ok()),
+                ArgumentSource::Slot(slot, way) => values.push(way.of(&fillings[*slot])),
+                ArgumentSource::Room => values.push(room.map(Value::from)),
+                ArgumentSource::Constant(json) => values.push(serde_json::from_str(json).ok()),
             }
         }
         values.dedup();
         match &values[..] {
-            [Some(value)] => Ok((value.clone(), sources.contains(&&Source::Room))),
+            [Some(value)] => Ok((value.clone(), sources.contains(&&ArgumentSource::Room))),
             _ => Err(format!("its examples do not settle `{}`", name_in(pointer))),
         }
     }
@@ -123,7 +123,7 @@ impl Book {
             let most = counts.values().copied().max();
             counts.into_iter().filter(|(_, count)| Some(*count) == most).map(|(source, _)| source).collect()
         };
-        let chosen: Vec<Vec<&Source>> = (0..model.leaves.len()).map(best_sources).collect();
+        let chosen: Vec<Vec<&ArgumentSource>> = (0..model.leaves.len()).map(best_sources).collect();
         let supports = |instance: &&&Instance| {
             let has_all = |meaning: &Meaning| {
                 meaning
@@ -144,7 +144,7 @@ impl Book {
         let (mut arguments, mut from_room) = (model.arguments.clone(), Vec::new());
         for ((pointer, _), sources) in model.leaves.iter().zip(&chosen) {
             let ((value, is_room), name) = (self.value(pointer, sources, fillings, room)?, name_in(pointer));
-            let is_fixed = sources.iter().all(|source| matches!(source, Source::Constant(_)));
+            let is_fixed = sources.iter().all(|source| matches!(source, ArgumentSource::Constant(_)));
             // A device or a room that is not said may follow from a value that is.
             if is_fixed && (is_device(name) || is_place(name)) && said.len() < 2 && !is_said_so {
                 return Err(format!("`{name}` may depend on its other values"));
@@ -188,7 +188,7 @@ impl Book {
         if let Some(repeat) = those(&is_repeat).pop().filter(|_| !self.is_imitation) {
             let meaning = repeat.meaning.as_ref().ok_or("its usual answer was not right for this very command")?;
             let call = Call { tool: meaning.tool.clone(), arguments: with_durations_split(meaning.arguments.clone()) };
-            let is_room = |(_, sources): &&(String, Vec<Source>)| sources.contains(&Source::Room);
+            let is_room = |(_, sources): &&(String, Vec<ArgumentSource>)| sources.contains(&ArgumentSource::Room);
             let from_room =
                 meaning.leaves.iter().filter(is_room).map(|(pointer, _)| name_in(pointer).to_owned()).collect();
             return Ok(Vote { call, generalization: Generalization::Repeat, support: 1, from_room });

@@ -1,7 +1,7 @@
 //! Picks one of a closed set of values: a linear model, helped by the nearest examples of its likeliest classes.
 
 use super::features::{Features, Packed};
-use super::softmax::{Row, Softmax, probabilities};
+use super::softmax::{FeatureRow, Softmax, probabilities};
 use super::votes::votes;
 use habitus_method::ExampleId;
 use habitus_method::folds::{FOLDS, for_each_fold};
@@ -133,8 +133,8 @@ impl Classifier {
         if is_document {
             classifier.relevance = relevance(lessons, classes, terms);
         }
-        let rows: Vec<Row> = (lessons.iter())
-            .map(|lesson| Row {
+        let rows: Vec<FeatureRow> = (lessons.iter())
+            .map(|lesson| FeatureRow {
                 vector: &lesson.features.vector,
                 terms: classifier.terms(lesson.features),
                 class: lesson.class,

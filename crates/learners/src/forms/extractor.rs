@@ -1,7 +1,7 @@
 //! A field whose value is taken from the text. A ranker picks among the spans of a known shape, and a few constants.
 
 use super::features::{Text, masked};
-use super::form::{Corpus, Finding};
+use super::form::{Corpus, FieldPrediction};
 use super::softmax::probabilities;
 use super::spans::{Conversion, shape, without_outer_marks};
 use habitus_method::folds::{FOLDS, for_each_fold, hash, shuffled};
@@ -35,7 +35,7 @@ pub struct Menu {
     is_document: bool,
 }
 
-struct Candidate {
+struct SpanCandidate {
     /// `None` for a value that cannot be told.
     value: Option<String>,
     features: Vec<u64>,
@@ -124,7 +124,7 @@ impl Menu {
         })
     }
 
-    fn of_span(&self, text: &Text, span: &Range<usize>, value: &Value) -> Option<Candidate> {
+    fn of_span(&self, text: &Text, span: &Range<usize>, value: &Value) -> Option<SpanCandidate> {
         let outline = self.outlines.get(&self.conversion.outline(text, span))?;
         let ends_a_sentence = |at: &usize| {
             let (token, gap) = (
@@ -153,15 +153,19 @@ impl Menu {
             .chain(after.first())
             .filter(|word| word.starts_with(char::is_alphabetic))
             .map(|word| hash(&[word]));
-        Some(Candidate { value: (!value.is_null()).then(|| value.to_string()), features, cues: Some(cues.collect()) })
+        Some(SpanCandidate {
+            value: (!value.is_null()).then(|| value.to_string()),
+            features,
+            cues: Some(cues.collect()),
+        })
     }
 
-    fn candidates(&self, text: &Text) -> Vec<Candidate> {
+    fn candidates(&self, text: &Text) -> Vec<SpanCandidate> {
         let constant = |value: Option<&String>| {
             let name = value.map_or("?", String::as_str);
             let words: BTreeSet<&str> =
                 text.tokens.iter().filter(|_| !self.is_document).map(masked).chain([""]).collect();
-            Candidate {
+            SpanCandidate {
                 value: value.cloned(),
                 features: words.into_iter().map(|word| hash(&["is", name, word])).collect(),
                 cues: None,
@@ -174,7 +178,7 @@ impl Menu {
 }
 
 /// A text's candidates, and which of them are right.
-type Lesson<'a> = (&'a Text<'a>, Vec<Candidate>, Vec<bool>);
+type Lesson<'a> = (&'a Text<'a>, Vec<SpanCandidate>, Vec<bool>);
 
 impl Ranker {
     /// AdaGrad on the chance of the right candidates.
@@ -183,7 +187,7 @@ impl Ranker {
         for (_, candidates, are_right) in
             (0..EPOCHS).flat_map(|epoch| shuffled(lessons.len(), epoch)).map(|at| lessons[at])
         {
-            let score = |candidate: &Candidate| {
+            let score = |candidate: &SpanCandidate| {
                 candidate.features.iter().filter_map(|key| learned.get(key)).map(|entry| entry.0).sum()
             };
             let chances = probabilities(&candidates.iter().map(score).collect::<Vec<f32>>());
@@ -213,8 +217,8 @@ impl Ranker {
         }
     }
 
-    fn choose(&self, text: &Text, candidates: &[Candidate]) -> Finding {
-        let score = |candidate: &Candidate| candidate.features.iter().filter_map(|key| self.weights.get(key)).sum();
+    fn choose(&self, text: &Text, candidates: &[SpanCandidate]) -> FieldPrediction {
+        let score = |candidate: &SpanCandidate| candidate.features.iter().filter_map(|key| self.weights.get(key)).sum();
         let chances = probabilities(&candidates.iter().map(score).collect::<Vec<f32>>());
         let ranked = || candidates.iter().zip(&chances);
         let best = ranked().max_by(|a, b| a.1.total_cmp(b.1)).map_or(&candidates[0], |(best, _)| best);
@@ -230,13 +234,13 @@ impl Ranker {
             _ => None,
         };
         let doubt = ranked().filter(|(other, _)| other.value != best.value).map(|(_, chance)| chance).sum();
-        Finding { value: best.value.clone(), doubt, objection }
+        FieldPrediction { value: best.value.clone(), doubt, objection }
     }
 }
 
 impl Extractor {
     /// `None` if nearly every word is a candidate.
-    pub fn fit(menu: Menu, corpus: &Corpus, values: &[Option<&str>]) -> Option<(Self, Vec<Finding>)> {
+    pub fn fit(menu: Menu, corpus: &Corpus, values: &[Option<&str>]) -> Option<(Self, Vec<FieldPrediction>)> {
         let (mut lessons, mut count) = (Vec::<Lesson>::new(), 0);
         for (text, value) in corpus.texts.iter().zip(values) {
             let candidates = menu.candidates(text);
@@ -258,7 +262,7 @@ impl Extractor {
         Some((Self { menu, ranker }, findings))
     }
 
-    pub fn read(&self, text: &Text) -> Finding {
+    pub fn read(&self, text: &Text) -> FieldPrediction {
         self.ranker.choose(text, &self.menu.candidates(text))
     }
 }

@@ -24,7 +24,7 @@ pub struct Text<'a> {
 
 /// The terms that at least two examples have.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Vocabulary {
+pub struct TermWeights {
     terms: Vec<u64>,
     rarity: Vec<f32>,
 }
@@ -78,7 +78,7 @@ impl<'a> Text<'a> {
     }
 }
 
-impl Vocabulary {
+impl TermWeights {
     pub fn new(texts: &[Text]) -> Self {
         let mut all: Vec<u64> = texts.iter().flat_map(|text| text.terms.iter().copied()).collect();
         all.sort_unstable();

@@ -2,7 +2,7 @@
 
 use super::extractor::{Extractor, Menu};
 use super::features::{Features, Text};
-use super::form::{Corpus, Finding};
+use super::form::{Corpus, FieldPrediction};
 use super::label::{Label, closed_set};
 use habitus_method::ExampleId;
 use habitus_method::json::canonical;
@@ -69,7 +69,7 @@ fn is_closed(values: &[Option<&str>]) -> bool {
 }
 
 /// Whether a field that varies much is told hardly better than by always giving its commonest value.
-fn is_guesswork(values: &[Option<&str>], findings: &[Finding]) -> bool {
+fn is_guesswork(values: &[Option<&str>], findings: &[FieldPrediction]) -> bool {
     let given = values.iter().flatten().count();
     let unusual = given - habitus_method::stats::tally(values.iter().flatten()).into_values().max().unwrap_or(0);
     let wrong =
@@ -79,8 +79,8 @@ fn is_guesswork(values: &[Option<&str>], findings: &[Finding]) -> bool {
 
 impl Filler {
     /// `values` has `None` for an example that is no such record. The findings are from held-out folds.
-    pub fn fit(corpus: &Corpus, values: &[Option<&str>], names: &[(&str, Features)]) -> (Self, Vec<Finding>) {
-        let everywhere = |value: &str| values.iter().map(|_| Finding::sure(value)).collect();
+    pub fn fit(corpus: &Corpus, values: &[Option<&str>], names: &[(&str, Features)]) -> (Self, Vec<FieldPrediction>) {
+        let everywhere = |value: &str| values.iter().map(|_| FieldPrediction::sure(value)).collect();
         if let [Some(first), rest @ ..] = values
             && rest.iter().all(|value| value == &Some(*first))
         {
@@ -108,12 +108,12 @@ impl Filler {
         !matches!(self, Self::Prose | Self::Given(_))
     }
 
-    pub fn read(&self, text: &Text, features: &Features) -> (Finding, Vec<ExampleId>) {
+    pub fn read(&self, text: &Text, features: &Features) -> (FieldPrediction, Vec<ExampleId>) {
         match self {
             Self::Label(label) => label.read(text, features),
             Self::Extracted(extractor) => (extractor.read(text), Vec::new()),
-            Self::Constant(value) | Self::Given(value) => (Finding::sure(value), Vec::new()),
-            Self::Prose => (Finding::sure(ABSENT), Vec::new()),
+            Self::Constant(value) | Self::Given(value) => (FieldPrediction::sure(value), Vec::new()),
+            Self::Prose => (FieldPrediction::sure(ABSENT), Vec::new()),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! One form: its fields, and how their findings make a reply.
 
-use super::features::{Features, Text, Vocabulary};
+use super::features::{Features, TermWeights, Text};
 use super::fields::{Field, Filler, assemble, value_at};
 use super::wrapper::{Wrapper, has_heading};
 use habitus_method::checks::{self, Check};
@@ -24,12 +24,12 @@ pub struct Corpus<'a> {
     pub features: Vec<Features>,
     pub folds: Vec<usize>,
     pub verified: Vec<Option<ExampleId>>,
-    pub vocabulary: Vocabulary,
+    pub vocabulary: TermWeights,
     pub is_document: bool,
 }
 
 /// What one field makes of a text.
-pub struct Finding {
+pub struct FieldPrediction {
     pub value: Option<String>,
     pub doubt: f32,
     pub objection: Option<&'static str>,
@@ -51,7 +51,7 @@ pub struct Form {
     /// `None` for a label.
     pub style: Option<Style>,
     pub fields: Vec<Field>,
-    pub vocabulary: Vocabulary,
+    pub vocabulary: TermWeights,
     pub is_document: bool,
     pub needs_vector: bool,
     pub manner: Manner,
@@ -60,7 +60,7 @@ pub struct Form {
     pub checks: Vec<Check>,
 }
 
-impl Finding {
+impl FieldPrediction {
     pub fn sure(value: &str) -> Self {
         Self { value: Some(value.to_owned()), doubt: 0.0, objection: None }
     }
@@ -103,7 +103,7 @@ impl Form {
         self.fields.iter().filter(|_| self.style.is_some()).map(Field::name).collect()
     }
 
-    pub fn combine(&self, text: &Text, features: &Features, findings: &[&Finding]) -> Guess {
+    pub fn combine(&self, text: &Text, features: &Features, findings: &[&FieldPrediction]) -> Guess {
         let values: Option<Vec<&str>> = findings.iter().map(|finding| finding.value.as_deref()).collect();
         let reply = values.map(|values| match self.style {
             Some(style) => style.write(&assemble(self.fields.iter().map(|field| &field.path[..]).zip(values))),

@@ -2,7 +2,7 @@
 
 use super::classifier::{Classifier, Lesson, Pick};
 use super::features::{Features, Text};
-use super::form::{Corpus, Finding};
+use super::form::{Corpus, FieldPrediction};
 use super::polarity::{Polarity, counts};
 use habitus_method::ExampleId;
 use habitus_method::evidence::CANDIDATE_CASES;
@@ -55,7 +55,7 @@ pub fn spoken_name(value: &str) -> Option<String> {
 
 impl Label {
     /// `names` has the features of some values' own names.
-    pub fn fit(corpus: &Corpus, values: &[Option<&str>], names: &[(&str, Features)]) -> (Self, Vec<Finding>) {
+    pub fn fit(corpus: &Corpus, values: &[Option<&str>], names: &[(&str, Features)]) -> (Self, Vec<FieldPrediction>) {
         let closed = closed_set(values);
         let class_of =
             |value: Option<&str>| closed.iter().position(|known| Some(*known) == value).unwrap_or(closed.len());
@@ -111,7 +111,7 @@ impl Label {
     }
 
     /// `is_own` says that the text is among the class's examples, which must then not speak for it.
-    fn finding(&self, text: &Text, pick: Pick, is_own: bool) -> Finding {
+    fn finding(&self, text: &Text, pick: Pick, is_own: bool) -> FieldPrediction {
         let class = &self.classes[pick.class];
         let is_rival = |other: &Class| {
             text.mentions(&other.quoted) && !class.quoted.windows(other.quoted.len()).any(|run| run == other.quoted)
@@ -129,11 +129,11 @@ impl Label {
         } else {
             None
         };
-        Finding { value: class.value.clone(), doubt: pick.doubt, objection }
+        FieldPrediction { value: class.value.clone(), doubt: pick.doubt, objection }
     }
 
     /// Also the verified examples that are nearest among its likeliest classes, the nearest first.
-    pub fn read(&self, text: &Text, features: &Features) -> (Finding, Vec<ExampleId>) {
+    pub fn read(&self, text: &Text, features: &Features) -> (FieldPrediction, Vec<ExampleId>) {
         let contenders = self.classifier.contenders(features);
         let near = contenders.iter().take(GUIDES_MAX / 2 + 1).flat_map(|contender| contender.neighbours.iter().take(2));
         let mut near: Vec<_> = near.collect();

@@ -1,8 +1,8 @@
 //! Finds the forms among a context's examples, fits their fields, and checks whole replies on held-out folds.
 
-use super::features::{Text, Vocabulary, masked};
+use super::features::{TermWeights, Text, masked};
 use super::fields::{ABSENT, Field, Filler, paths, value_at};
-use super::form::{Corpus, DOUBT_MAX, Finding, Form, Manner, twists};
+use super::form::{Corpus, DOUBT_MAX, FieldPrediction, Form, Manner, twists};
 use super::label::{Label, closed_set, spoken_name};
 use super::wrapper::{Wrapper, has_heading, wrappers};
 use habitus_method::agreement::is_prose;
@@ -24,7 +24,7 @@ pub const DOCUMENT_WORDS: usize = 60;
 /// Embedding a document is slow, so it is tried only where words alone get fewer than this share right.
 const WORDS_SUFFICE: f64 = 0.85;
 
-struct Row<'a> {
+struct SampleRow<'a> {
     sample: &'a Example,
     text: &'a str,
     /// The same for texts that differ only in case and spacing.
@@ -32,13 +32,13 @@ struct Row<'a> {
 }
 
 /// The replies as a table, with `None` in the rows that are of another kind.
-struct Columns {
+struct ReplyTable {
     style: Option<Style>,
     fields: Vec<(Vec<String>, Vec<Option<String>>)>,
 }
 
 /// The examples whose replies differ where only their numbers do. Their replies are computed, and no labels.
-fn depend_on_numbers(examples: &[Row]) -> BTreeSet<usize> {
+fn depend_on_numbers(examples: &[SampleRow]) -> BTreeSet<usize> {
     let mut alike: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     for (at, example) in examples.iter().enumerate().filter(|(_, example)| example.text.contains(char::is_numeric)) {
         alike.entry(tokenize(example.text).iter().map(masked).collect()).or_default().push(at);
@@ -50,16 +50,16 @@ fn depend_on_numbers(examples: &[Row]) -> BTreeSet<usize> {
     alike.into_values().filter(is_divided).flatten().collect()
 }
 
-fn columns(examples: &[Row], calls_are_records: bool) -> Option<Columns> {
-    let is_a_command = |example: &Row| !calls_are_records && !Call::all_in(&example.sample.output).is_empty();
-    let is_usable = |example: &&Row| !example.sample.is_computed && !is_a_command(example);
+fn columns(examples: &[SampleRow], calls_are_records: bool) -> Option<ReplyTable> {
+    let is_a_command = |example: &SampleRow| !calls_are_records && !Call::all_in(&example.sample.output).is_empty();
+    let is_usable = |example: &&SampleRow| !example.sample.is_computed && !is_a_command(example);
     let records: Vec<_> =
         examples.iter().map(|example| object_in(&Some(example).filter(is_usable)?.sample.output)).collect();
     let (given, usable): (Vec<_>, _) = (records.iter().flatten().collect(), examples.iter().filter(is_usable).count());
     if given.len() >= EXAMPLES_MIN && 2 * given.len() > usable {
         let column = |path: &[String]| records.iter().map(|record| Some(value_at(record.as_ref()?, path))).collect();
         let fields = paths(&given).into_iter().map(|path| (path.clone(), column(&path))).collect();
-        return Some(Columns {
+        return Some(ReplyTable {
             style: Some(Style::commonest(examples.iter().map(|example| &*example.sample.output))),
             fields,
         });
@@ -73,7 +73,7 @@ fn columns(examples: &[Row], calls_are_records: bool) -> Option<Columns> {
     let closed = closed_set(&labels);
     let labelled = labels.iter().flatten().filter(|label| closed.contains(label)).count();
     let fields = vec![(Vec::new(), labels.into_iter().map(|label| label.map(str::to_owned)).collect())];
-    (closed.len() >= 2 && labelled >= EXAMPLES_MIN.max(usable / 3)).then_some(Columns { style: None, fields })
+    (closed.len() >= 2 && labelled >= EXAMPLES_MIN.max(usable / 3)).then_some(ReplyTable { style: None, fields })
 }
 
 fn manner(corpus: &Corpus, is_record: bool) -> Manner {
@@ -90,19 +90,19 @@ fn manner(corpus: &Corpus, is_record: bool) -> Manner {
     }
 }
 
-struct Job<'a> {
+struct FormTask<'a> {
     wrapper: &'a Wrapper,
-    examples: &'a [Row<'a>],
-    columns: Columns,
+    examples: &'a [SampleRow<'a>],
+    columns: ReplyTable,
     rules: Option<&'a FieldRules>,
     is_document: bool,
     is_imitation: bool,
 }
 
-impl Job<'_> {
+impl FormTask<'_> {
     fn corpus(&self, vectors: &[Vec<f32>]) -> Corpus<'_> {
         let texts: Vec<Text> = self.examples.iter().map(|example| Text::new(example.text, self.is_document)).collect();
-        let vocabulary = Vocabulary::new(&texts);
+        let vocabulary = TermWeights::new(&texts);
         let vector = |at: usize| vectors.get(at).map_or(&[][..], Vec::as_slice);
         Corpus {
             features: texts.iter().enumerate().map(|(at, text)| vocabulary.features(text, vector(at))).collect(),
@@ -124,10 +124,10 @@ impl Job<'_> {
         path: &[String],
         values: &[Option<&str>],
         embed: Embed,
-    ) -> (Filler, Vec<Finding>) {
+    ) -> (Filler, Vec<FieldPrediction>) {
         if let Some(given) = self.rules.and_then(|rules| rules.get(&path.join("."))) {
             let given = given.as_deref().unwrap_or(ABSENT);
-            return (Filler::Given(given.to_owned()), values.iter().map(|_| Finding::sure(given)).collect());
+            return (Filler::Given(given.to_owned()), values.iter().map(|_| FieldPrediction::sure(given)).collect());
         }
         let takes_names = !self.is_document && !corpus.features[0].vector.is_empty();
         let (named, spoken): (Vec<&str>, Vec<String>) = closed_set(values)
@@ -164,7 +164,7 @@ impl Job<'_> {
             style: self.columns.style,
             needs_vector: !vectors.is_empty() && fields.iter().any(|field| matches!(field.filler, Filler::Label(_))),
             fields,
-            vocabulary: Vocabulary::default(),
+            vocabulary: TermWeights::default(),
             is_document: self.is_document,
             manner: manner(&corpus, self.columns.style.is_some()),
             examples: self.examples.iter().filter(|example| example.sample.is_observed == self.is_imitation).count(),
@@ -172,7 +172,7 @@ impl Job<'_> {
         };
         let (mut right, mut tried) = (0, 0);
         // Code answers its own wordings first, so a classifier is never asked those.
-        for (at, Row { sample, .. }) in
+        for (at, SampleRow { sample, .. }) in
             self.examples.iter().enumerate().filter(|(_, example)| !example.sample.is_computed)
         {
             let guess = form.combine(
@@ -214,8 +214,8 @@ impl Job<'_> {
 }
 
 /// One example for each text and reply. What is verified overrules what a model said.
-fn distinct<'a>(members: Vec<(&'a Example, &'a str)>) -> Vec<Row<'a>> {
-    let example = |(sample, text): (&'a Example, &'a str)| Row {
+fn distinct<'a>(members: Vec<(&'a Example, &'a str)>) -> Vec<SampleRow<'a>> {
+    let example = |(sample, text): (&'a Example, &'a str)| SampleRow {
         sample,
         text,
         key: text.to_lowercase().split_whitespace().collect(),
@@ -223,7 +223,7 @@ fn distinct<'a>(members: Vec<(&'a Example, &'a str)>) -> Vec<Row<'a>> {
     let (mut examples, mut settled, mut seen) =
         (Vec::from_iter(members.into_iter().map(example)), BTreeSet::new(), BTreeSet::new());
     examples.sort_by_key(|example| (example.sample.is_observed, std::cmp::Reverse(example.sample.id)));
-    examples.retain(|Row { sample, key, .. }| match sample.is_observed {
+    examples.retain(|SampleRow { sample, key, .. }| match sample.is_observed {
         true => !settled.contains(key) && seen.insert((key.clone(), &sample.output)),
         false => settled.insert(key.clone()),
     });
@@ -251,7 +251,7 @@ pub fn fit(set: &TrainingSet, embed: Embed) -> Vec<Form> {
         let is_document = 2 * long > examples.len();
         let (columns, rules) =
             (columns(&examples, set.forces_a_tool || is_document)?, set.rules.get(&Form::key_of(wrapper)));
-        Job { wrapper, examples: &examples, columns, rules, is_document, is_imitation: set.imitates.is_some() }
+        FormTask { wrapper, examples: &examples, columns, rules, is_document, is_imitation: set.imitates.is_some() }
             .best_form(embed)
     };
     groups.into_iter().filter_map(form).collect()

@@ -13,7 +13,7 @@ const BIAS: f32 = 0.3;
 /// Smaller word weights are not stored.
 const WEIGHT_MIN: f32 = 0.01;
 
-pub struct Row<'a> {
+pub struct FeatureRow<'a> {
     pub vector: &'a [f32],
     pub terms: Vec<(u32, f32)>,
     pub class: usize,
@@ -64,7 +64,7 @@ impl Softmax {
     }
 
     /// `freedom` is the inverse of the penalty.
-    pub fn train(rows: &[Row], classes: usize, terms: usize, freedom: f32) -> Self {
+    pub fn train(rows: &[FeatureRow], classes: usize, terms: usize, freedom: f32) -> Self {
         let width = rows.first().map_or(0, |row| row.vector.len());
         let mean =
             (0..width).map(|at| rows.iter().map(|row| row.vector[at]).sum::<f32>() / rows.len() as f32).collect();
@@ -135,7 +135,11 @@ mod tests {
 
     #[test]
     fn it_learns_the_odds_of_noisy_classes() {
-        let row = |n: u32| Row { vector: &[], terms: vec![(n % 2, 1.0)], class: usize::from(n % 2 == 1 && n % 8 != 1) };
+        let row = |n: u32| FeatureRow {
+            vector: &[],
+            terms: vec![(n % 2, 1.0)],
+            class: usize::from(n % 2 == 1 && n % 8 != 1),
+        };
         let model = Softmax::train(&(0..400).map(row).collect::<Vec<_>>(), 2, 2, 0.5);
         let chance = |term: u32| probabilities(&model.scores(&[], &[(term, 1.0)]))[1];
         assert!(chance(0) < 0.05 && (chance(1) - 0.75).abs() < 0.1, "{} {}", chance(0), chance(1));

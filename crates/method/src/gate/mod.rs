@@ -19,7 +19,7 @@ use jiff::civil::Date;
 
 /// Where a method stands with its owner and its evidence.
 #[derive(Clone, Debug)]
-pub struct Status {
+pub struct MethodStatus {
     pub stage: Stage,
     /// Its context or its kind of device asks for approval.
     pub needs_approval: bool,
@@ -27,7 +27,7 @@ pub struct Status {
     pub imitates: Option<String>,
 }
 
-impl Status {
+impl MethodStatus {
     /// An imitation speaks only for its own model, until the owner approves it.
     pub fn speaks_for(&self, model: Option<&str>) -> bool {
         self.is_approved || self.imitates.is_none() || model.is_none() || self.imitates.as_deref() == model
@@ -44,7 +44,7 @@ impl Status {
 pub struct Claim<'a> {
     pub output: &'a Output,
     /// `None` for a taught answer, and for the mind's own.
-    pub status: Option<&'a Status>,
+    pub status: Option<&'a MethodStatus>,
     pub is_repeat: bool,
     pub reads: &'a dyn Fn(Part) -> bool,
     /// The request's parts, as the claimant's context sees them.
@@ -88,8 +88,9 @@ pub struct Gate<'a> {
 
 impl Gate<'_> {
     pub fn check(&self, request: &Request, claim: &Claim) -> Result<(), Refusal> {
-        let is_in_service =
-            |status: &Status| status.speaks_for(request.limits.model.as_deref()) && status.may_answer(claim.is_repeat);
+        let is_in_service = |status: &MethodStatus| {
+            status.speaks_for(request.limits.model.as_deref()) && status.may_answer(claim.is_repeat)
+        };
         if !claim.status.is_none_or(is_in_service) {
             return Err(Refusal::NotInService);
         }

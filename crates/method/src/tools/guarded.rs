@@ -1,6 +1,6 @@
 //! Tells the calls that open a house: those on a lock, a cover or an alarm.
 
-use super::{Call, Origin, Scene};
+use super::{Call, NameSource, Scene};
 use habitus_text::sentence::phrase_of;
 
 pub const GUARDED_KINDS: [&str; 3] = ["lock", "cover", "alarm"];
@@ -54,7 +54,7 @@ pub fn guarded_kind(call: &Call, scene: &Scene) -> Option<&'static str> {
             return None;
         }
         let phrase = phrase_of(value);
-        let mut devices = scene.named(&phrase).filter(|named| named.origin == Origin::Device).peekable();
+        let mut devices = scene.named(&phrase).filter(|named| named.origin == NameSource::Device).peekable();
         match (devices.peek(), value.split_once('.')) {
             (Some(_), _) => devices.find_map(|device| {
                 kind_by_name(&device.kind).or_else(|| kind_by_name(value).filter(|_| has(ANY_PURPOSE, &device.kind)))

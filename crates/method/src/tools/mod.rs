@@ -9,4 +9,4 @@ mod scene;
 pub use call::Call;
 pub use guarded::{GUARDED_KINDS, guarded_kind, kind_by_name, method_key};
 pub use results::{Round, has_failed};
-pub use scene::{Named, Origin, Scene, Scenes, lists_in};
+pub use scene::{NameSource, Named, Scene, Scenes, lists_in};

@@ -12,7 +12,7 @@ const HOUSES_MAX: usize = 32;
 const LIST_ITEMS_MIN: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Origin {
+pub enum NameSource {
     Device,
     Area,
     Floor,
@@ -22,7 +22,7 @@ pub enum Origin {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Named {
-    pub origin: Origin,
+    pub origin: NameSource,
     pub value: String,
     /// These three are empty for all but devices. The first of its names, its domain, and its area.
     pub main_name: String,
@@ -52,7 +52,7 @@ fn add(names: &mut Names, named: Named) {
     }
 }
 
-fn plain(origin: Origin, value: &str) -> Named {
+fn plain(origin: NameSource, value: &str) -> Named {
     Named { origin, value: value.to_owned(), main_name: String::new(), kind: String::new(), area: String::new() }
 }
 
@@ -68,16 +68,18 @@ fn add_devices(names: &mut Names, list: &str) {
         let (kind, area) = (field("domain:").concat(), areas.first().cloned().unwrap_or_default());
         for alias in &aliases {
             let (main_name, kind, area) = (aliases[0].clone(), kind.clone(), area.clone());
-            add(names, Named { main_name, kind, area, ..plain(Origin::Device, alias) });
+            add(names, Named { main_name, kind, area, ..plain(NameSource::Device, alias) });
         }
-        areas.iter().for_each(|area| add(names, plain(Origin::Area, area)));
-        field("floors:").iter().for_each(|floor| add(names, plain(Origin::Floor, floor)));
+        areas.iter().for_each(|area| add(names, plain(NameSource::Area, area)));
+        field("floors:").iter().for_each(|floor| add(names, plain(NameSource::Floor, floor)));
     }
 }
 
 fn add_enums(names: &mut Names, argument: &str, schema: &Value) {
     let listed = schema["enum"].as_array().into_iter().flatten().chain(schema.get("const"));
-    listed.filter_map(Value::as_str).for_each(|value| add(names, plain(Origin::Schema(argument.to_owned()), value)));
+    listed
+        .filter_map(Value::as_str)
+        .for_each(|value| add(names, plain(NameSource::Schema(argument.to_owned()), value)));
     let alternatives = ["anyOf", "oneOf"].into_iter().filter_map(|key| schema[key].as_array()).flatten();
     alternatives.chain(schema.get("items")).for_each(|inner| add_enums(names, argument, inner));
 }
@@ -112,8 +114,8 @@ impl Scenes {
         for (_, text) in request.turns.iter().filter(|(role, _)| *role == Role::System) {
             devices.extend(device_lines(text).flat_map(|line| [line, "\n"]));
             for (room, floor, _) in text.lines().filter_map(satellite) {
-                add(&mut scene.nearby, plain(Origin::Area, room));
-                floor.into_iter().for_each(|floor| add(&mut scene.nearby, plain(Origin::Floor, floor)));
+                add(&mut scene.nearby, plain(NameSource::Area, room));
+                floor.into_iter().for_each(|floor| add(&mut scene.nearby, plain(NameSource::Floor, floor)));
                 scene.room = Some(room.to_owned());
             }
         }

@@ -7,10 +7,10 @@ use candle_core::quantized::gguf_file::Value;
 use serde_json::Value as Json;
 use tokenizers::Tokenizer;
 
-use crate::hub::Remote;
+use crate::hub::HubClient;
 use crate::language::{EMBEDDED_TOKENIZER_KEY, Family, STOP_TOKENS_KEY};
 
-pub struct Description {
+pub struct ModelMetadata {
     pub family: Family,
     pub layers: usize,
     pub head_width: usize,
@@ -19,8 +19,8 @@ pub struct Description {
     pub metadata: Vec<(String, Value)>,
 }
 
-impl Description {
-    pub fn fetch(remote: &Remote, name: &str) -> Result<Self> {
+impl ModelMetadata {
+    pub fn fetch(remote: &HubClient, name: &str) -> Result<Self> {
         let config = remote.config()?;
         let mut description = Self::from_config(&config).with_context(|| format!("cannot run {name}"))?;
         description.metadata.extend(chat_metadata(remote, name, &config)?);
@@ -105,7 +105,7 @@ fn llama3_divisors(rope: &Json, base: f64, head_width: u32) -> Result<Vec<f32>> 
     Ok((0..head_width / 2).map(divisor).collect())
 }
 
-fn chat_metadata(remote: &Remote, name: &str, config: &Json) -> Result<Vec<(String, Value)>> {
+fn chat_metadata(remote: &HubClient, name: &str, config: &Json) -> Result<Vec<(String, Value)>> {
     let settings = remote.json("tokenizer_config.json")?.unwrap_or_default();
     let template = match default_template(&settings["chat_template"]) {
         Some(template) => template.to_owned(),

@@ -11,8 +11,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use candle_core::quantized::gguf_file;
 
-use crate::hub::{self, Hub, Remote};
-use metadata::Description;
+use crate::hub::{self, Hub, HubClient};
+use metadata::ModelMetadata;
 
 pub const GGUF_NAME: &str = "model.gguf";
 
@@ -24,8 +24,8 @@ pub fn cached_gguf(hub: &Hub, name: &str) -> Result<PathBuf> {
         return Ok(gguf);
     }
     // The small files come first: a model that cannot run is refused before gigabytes arrive.
-    let remote = Remote::new(hub, name);
-    let description = Description::fetch(&remote, name)?;
+    let remote = HubClient::new(hub, name);
+    let description = ModelMetadata::fetch(&remote, name)?;
     let _lock = hub::lock(&folder, name)?;
     if gguf.exists() {
         return Ok(gguf);
@@ -46,7 +46,7 @@ pub fn cached_gguf(hub: &Hub, name: &str) -> Result<PathBuf> {
 }
 
 /// Keeps the shards that an earlier attempt finished.
-fn download_shards(remote: &Remote, folder: &Path) -> Result<Vec<PathBuf>> {
+fn download_shards(remote: &HubClient, folder: &Path) -> Result<Vec<PathBuf>> {
     let index = remote.json("model.safetensors.index.json")?.unwrap_or_default();
     let files: BTreeSet<&str> = match index["weight_map"].as_object() {
         Some(shards) => shards.values().filter_map(|file| file.as_str()).collect(),

@@ -9,18 +9,18 @@ use candle_core::quantized::{GgmlDType, QTensor};
 use candle_core::{Device, Tensor};
 use rayon::prelude::*;
 
-use super::metadata::Description;
+use super::metadata::ModelMetadata;
 use crate::language::Family;
 use crate::progress;
 use crate::safetensors::Safetensors;
 
-pub fn quantize(model: &str, shards: &[PathBuf], description: &Description) -> Result<BTreeMap<String, QTensor>> {
+pub fn quantize(model: &str, shards: &[PathBuf], description: &ModelMetadata) -> Result<BTreeMap<String, QTensor>> {
     let mut sources = Vec::new();
     let mut total_bytes = 0;
     for shard in shards {
         let file = Safetensors::open(shard)?;
         for name in file.names().into_iter().filter(|name| !name.ends_with("inv_freq")) {
-            let target = Target::of(&name, description.family)
+            let target = TensorSlot::of(&name, description.family)
                 .with_context(|| format!("it has a tensor of an unknown kind, {name}"))?;
             total_bytes += file.size_in_bytes(&name)?;
             sources.push((shard, name, target));
@@ -45,13 +45,13 @@ pub fn quantize(model: &str, shards: &[PathBuf], description: &Description) -> R
 }
 
 /// A tensor's place in the GGUF file.
-struct Target {
+struct TensorSlot {
     layer: Option<usize>,
     role: &'static str,
     is_bias: bool,
 }
 
-impl Target {
+impl TensorSlot {
     fn of(name: &str, family: Family) -> Option<Self> {
         let (path, kind) = name.strip_prefix("model.").unwrap_or(name).rsplit_once('.')?;
         let (layer, part) = match path.strip_prefix("layers.") {
@@ -107,7 +107,7 @@ impl Target {
 
     /// The hub pairs row `i` of a head with row `i + width / 2` for rotation.
     /// Llama's GGUF files put the two side by side.
-    fn source_row(&self, row: usize, description: &Description) -> usize {
+    fn source_row(&self, row: usize, description: &ModelMetadata) -> usize {
         if description.family != Family::Llama || !matches!(self.role, "attn_q" | "attn_k") {
             return row;
         }
@@ -120,8 +120,8 @@ fn matrix(
     file: &Safetensors,
     name: &str,
     (rows, columns): (usize, usize),
-    target: &Target,
-    description: &Description,
+    target: &TensorSlot,
+    description: &ModelMetadata,
 ) -> Result<QTensor> {
     ensure!(columns > 0, "the tensor {name} is empty");
     let format = target.format(columns, description.layers);
@@ -136,7 +136,7 @@ fn matrix(
     Ok(qtensor_from_ggml(format, &bytes, vec![rows, columns], &Device::Cpu)?)
 }
 
-fn vector(values: Vec<f32>, target: &Target, description: &Description) -> Result<QTensor> {
+fn vector(values: Vec<f32>, target: &TensorSlot, description: &ModelMetadata) -> Result<QTensor> {
     // The hub stores Gemma's gains less one.
     let is_gemma_gain = description.family.is_gemma() && target.role.ends_with("norm");
     let offset = if is_gemma_gain { 1.0 } else { 0.0 };

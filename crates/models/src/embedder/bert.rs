@@ -6,12 +6,12 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use super::linear::Linear;
-use crate::math::{self, View};
+use super::linear::DenseLinear;
+use crate::math::{self, MatrixView};
 use crate::safetensors::Safetensors;
 
 #[derive(Deserialize)]
-pub struct Config {
+pub struct BertConfig {
     hidden_size: usize,
     num_hidden_layers: usize,
     num_attention_heads: usize,
@@ -21,7 +21,7 @@ pub struct Config {
     max_seq_length: Option<usize>,
 }
 
-impl Config {
+impl BertConfig {
     pub fn window(&self) -> usize {
         self.max_seq_length.unwrap_or(usize::MAX).min(self.max_position_embeddings)
     }
@@ -34,20 +34,20 @@ pub struct Bert {
     positions: Vec<f32>,
     first_segment: Vec<f32>,
     norm: LayerNorm,
-    layers: Vec<Layer>,
+    layers: Vec<EncoderLayer>,
     width: usize,
     heads: usize,
 }
 
 impl Bert {
-    pub fn read(path: &Path, config: &Config) -> Result<Self> {
+    pub fn read(path: &Path, config: &BertConfig) -> Result<Self> {
         let file = Safetensors::open(path)?;
         let nested = file.names().iter().any(|name| name.starts_with("bert."));
         let root = if nested { "bert." } else { "" };
         let table = |name: &str| format!("{root}embeddings.{name}_embeddings.weight");
         let layers = (0..config.num_hidden_layers)
             .into_par_iter()
-            .map(|index| Layer::read(&file, &format!("{root}encoder.layer.{index}"), config))
+            .map(|index| EncoderLayer::read(&file, &format!("{root}encoder.layer.{index}"), config))
             .collect::<Result<_>>()?;
         Ok(Self {
             word_table: table("word"),
@@ -100,12 +100,12 @@ impl Bert {
         let mut scores = vec![0.0; tokens * tokens];
         for head in 0..self.heads {
             let [queries, keys, values] =
-                projected.map(|rows| View::new(rows, self.width).columns(head * head_width, head_width));
+                projected.map(|rows| MatrixView::new(rows, self.width).columns(head * head_width, head_width));
             scores.fill(0.0);
             math::add_product(&mut scores, tokens, queries, keys.transposed(), scale);
             scores.chunks_mut(tokens).for_each(math::softmax);
             let out = &mut mixed[head * head_width..];
-            math::add_product(out, self.width, View::new(&scores, tokens), values, 1.0);
+            math::add_product(out, self.width, MatrixView::new(&scores, tokens), values, 1.0);
         }
     }
 
@@ -118,20 +118,20 @@ impl Bert {
     }
 }
 
-struct Layer {
-    query: Linear,
-    key: Linear,
-    value: Linear,
-    attention_out: Linear,
+struct EncoderLayer {
+    query: DenseLinear,
+    key: DenseLinear,
+    value: DenseLinear,
+    attention_out: DenseLinear,
     attention_norm: LayerNorm,
-    up: Linear,
-    down: Linear,
+    up: DenseLinear,
+    down: DenseLinear,
     output_norm: LayerNorm,
 }
 
-impl Layer {
-    fn read(file: &Safetensors, layer: &str, config: &Config) -> Result<Self> {
-        let linear = |name: &str| Linear::read(file, &format!("{layer}.{name}"));
+impl EncoderLayer {
+    fn read(file: &Safetensors, layer: &str, config: &BertConfig) -> Result<Self> {
+        let linear = |name: &str| DenseLinear::read(file, &format!("{layer}.{name}"));
         let norm = |name: &str| LayerNorm::read(file, &format!("{layer}.{name}"), config);
         Ok(Self {
             query: linear("attention.self.query")?,
@@ -153,7 +153,7 @@ struct LayerNorm {
 }
 
 impl LayerNorm {
-    fn read(file: &Safetensors, name: &str, config: &Config) -> Result<Self> {
+    fn read(file: &Safetensors, name: &str, config: &BertConfig) -> Result<Self> {
         Ok(Self {
             gain: file.values(&format!("{name}.LayerNorm.weight"))?,
             bias: file.values(&format!("{name}.LayerNorm.bias"))?,

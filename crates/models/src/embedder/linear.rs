@@ -6,7 +6,7 @@
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
-use crate::math::{self, View};
+use crate::math::{self, MatrixView};
 use crate::safetensors::Safetensors;
 
 /// How many outputs are computed together.
@@ -15,14 +15,14 @@ const PANEL: usize = 32;
 const SHARED_ROWS_MAX: usize = 256;
 const SHARES_MAX: usize = 4;
 
-pub struct Linear {
+pub struct DenseLinear {
     /// Panel after panel, each with a row for each input. The last is padded with zeros.
     weights: Vec<[f32; PANEL]>,
     bias: Vec<f32>,
     inputs: usize,
 }
 
-impl Linear {
+impl DenseLinear {
     pub fn read(file: &Safetensors, name: &str) -> Result<Self> {
         let bias = file.values(&format!("{name}.bias"))?;
         let name = format!("{name}.weight");
@@ -92,7 +92,7 @@ fn fastest_kernel() -> Kernel {
 }
 
 fn multiply(panel: &[[f32; PANEL]], rows: &[f32], sums: &mut [[f32; PANEL]]) {
-    let (rows, weights) = (View::new(rows, panel.len()), View::new(panel.as_flattened(), PANEL));
+    let (rows, weights) = (MatrixView::new(rows, panel.len()), MatrixView::new(panel.as_flattened(), PANEL));
     math::add_product(sums.as_flattened_mut(), PANEL, rows, weights, 1.0);
 }
 
@@ -170,7 +170,7 @@ mod tests {
         let values = |count: usize, step: usize| (0..count).map(|at| (at * step % 11) as f32 - 5.0).collect::<Vec<_>>();
         for (count, inputs, outputs) in [(1, 1, 1), (6, 5, 32), (7, 9, 33), (13, 40, 70)] {
             let (weights, rows) = (values(outputs * inputs, 7), values(count * inputs, 3));
-            let mut linear = Linear { weights: Vec::new(), bias: vec![0.0; outputs], inputs };
+            let mut linear = DenseLinear { weights: Vec::new(), bias: vec![0.0; outputs], inputs };
             weights.chunks(PANEL * inputs).for_each(|strip| linear.push_panel(strip));
             let dot = |row: &[f32], column: &[f32]| row.iter().zip(column).map(|(a, b)| a * b).sum::<f32>();
             let expected: Vec<f32> = rows

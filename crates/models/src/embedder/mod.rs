@@ -12,8 +12,8 @@ use anyhow::{Context, Error, Result, ensure};
 use rayon::prelude::*;
 use tokenizers::{Tokenizer, TruncationParams};
 
-use crate::hub::{self, Hub, Remote};
-use bert::{Bert, Config};
+use crate::hub::{self, Hub, HubClient};
+use bert::{Bert, BertConfig};
 
 const CONFIG: &str = "config.json";
 const TOKENIZER: &str = "tokenizer.json";
@@ -50,7 +50,7 @@ impl Embedder {
     }
 
     fn read(folder: &Path) -> Result<Self> {
-        let config: Config = serde_json::from_slice(&fs::read(folder.join(CONFIG))?)?;
+        let config: BertConfig = serde_json::from_slice(&fs::read(folder.join(CONFIG))?)?;
         let (tokenizer, bert) =
             rayon::join(|| Tokenizer::from_file(folder.join(TOKENIZER)), || Bert::read(&folder.join(WEIGHTS), &config));
         let window = config.window();
@@ -145,7 +145,7 @@ fn batches(mut texts: &[Vec<u32>]) -> Vec<&[Vec<u32>]> {
 }
 
 fn download(hub: &Hub, name: &str, folder: &Path) -> Result<()> {
-    let remote = Remote::new(hub, name);
+    let remote = HubClient::new(hub, name);
     let mut config = remote.config()?;
     ensure!(
         config["model_type"] == "bert" && config["hidden_act"] == "gelu",

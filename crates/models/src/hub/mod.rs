@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 pub(crate) use cache::{cannot_write, is_plain_name, lock, write_atomically};
-pub(crate) use remote::Remote;
+pub(crate) use remote::HubClient;
 
 /// A model hub, and the cache in front of it.
 #[derive(Clone)]

@@ -13,13 +13,13 @@ use crate::{http, progress};
 
 const TEXT_BYTES_MAX: u64 = 128 << 20;
 
-pub struct Remote<'a> {
+pub struct HubClient<'a> {
     hub: &'a Hub,
     model: &'a str,
     agent: Agent,
 }
 
-impl<'a> Remote<'a> {
+impl<'a> HubClient<'a> {
     pub fn new(hub: &'a Hub, model: &'a str) -> Self {
         Self { hub, model, agent: http::agent(hub.stall_limit) }
     }

@@ -6,7 +6,7 @@ use half::f16;
 use half::slice::HalfFloatSliceExt;
 
 use super::architecture::{Architecture, Family};
-use crate::math::{self, View};
+use crate::math::{self, MatrixView};
 
 /// The history is widened to `f32` this many tokens at a time, to stay in the first-level cache.
 const BLOCK_TOKENS: usize = 64;
@@ -101,7 +101,7 @@ fn attend_group(
     for (index, block) in keys.chunks(buffer.len()).enumerate() {
         let keys = widen(block, &mut buffer, width).transposed();
         let out = &mut scores[index * BLOCK_TOKENS..];
-        math::add_product(out, span, View::new(queries, width), keys, architecture.score_scale);
+        math::add_product(out, span, MatrixView::new(queries, width), keys, architecture.score_scale);
     }
     for (row, scores) in scores.chunks_mut(span).enumerate() {
         let end = first + row / group_heads + 1 - oldest;
@@ -115,7 +115,7 @@ fn attend_group(
     }
     let mut mixed = vec![0.0; queries.len()];
     for (index, block) in values.chunks(buffer.len()).enumerate() {
-        let weights = View::new(&scores, span).columns(index * BLOCK_TOKENS, block.len() / width);
+        let weights = MatrixView::new(&scores, span).columns(index * BLOCK_TOKENS, block.len() / width);
         math::add_product(&mut mixed, width, weights, widen(block, &mut buffer, width), 1.0);
     }
     mixed
@@ -137,8 +137,8 @@ fn append(history: &mut Vec<f16>, row: &[f32]) {
     history[start..].convert_from_f32_slice(row);
 }
 
-fn widen<'a>(block: &[f16], buffer: &'a mut [f32], width: usize) -> View<'a> {
+fn widen<'a>(block: &[f16], buffer: &'a mut [f32], width: usize) -> MatrixView<'a> {
     let buffer = &mut buffer[..block.len()];
     block.convert_to_f32_slice(buffer);
-    View::new(buffer, width)
+    MatrixView::new(buffer, width)
 }

@@ -20,7 +20,7 @@ const READ_TOKENS: usize = 128;
 pub struct Decoder {
     architecture: Architecture,
     words: Arc<QTensor>,
-    layers: Vec<Layer>,
+    layers: Vec<DecoderLayer>,
     output_norm: RmsNorm,
     output: Linear,
 }
@@ -37,7 +37,7 @@ impl Decoder {
         let output = if gguf.has("output.weight") { gguf.token_table("output.weight", width)? } else { words.clone() };
         let layers = (0..architecture.layers)
             .into_par_iter()
-            .map(|index| Layer::read(gguf, &architecture, index))
+            .map(|index| DecoderLayer::read(gguf, &architecture, index))
             .collect::<Result<_>>()?;
         Ok(Self {
             words,
@@ -101,7 +101,7 @@ impl Decoder {
     }
 }
 
-struct Layer {
+struct DecoderLayer {
     index: usize,
     attention_norm: RmsNorm,
     query: Linear,
@@ -118,7 +118,7 @@ struct Layer {
     after_feed_norm: Option<RmsNorm>,
 }
 
-impl Layer {
+impl DecoderLayer {
     fn read(gguf: &Gguf, architecture: &Architecture, index: usize) -> Result<Self> {
         let &Architecture { width, inner_width, heads, key_heads, head_width, .. } = architecture;
         let linear = |name: &str, from, to| gguf.linear(&format!("blk.{index}.{name}"), from, to);

@@ -37,7 +37,7 @@ use decoder::{Decoder, History};
 use gguf::Gguf;
 use grammar::{Allowed, Constraint, Grammars};
 pub use options::{GenerationOptions, ToolChoice, Unsupported};
-use reply::{Ending, Reply};
+use reply::{Ending, ReplyParser};
 use sampling::Sampler;
 use template::{ChatTemplate, Message};
 pub use tools::Call;
@@ -180,7 +180,7 @@ impl LanguageModel {
         let prompt = self.prompt(&layout::messages(earlier, &tools, options)?, opening)?;
         let constraint = self.constraint(&tools, options)?;
         let vocabulary = self.vocabulary.clone();
-        let reply = Reply::new(vocabulary.pieces(!opening.is_empty()), constraint, &tools, options);
+        let reply = ReplyParser::new(vocabulary.pieces(!opening.is_empty()), constraint, &tools, options);
         let (mut completion, ending) = self.write(prompt, reply, options, started, on_text)?;
         completion.finished = !matches!(ending, Ending::Cut);
         if let Ending::Calls(calls) = ending {
@@ -217,7 +217,7 @@ impl LanguageModel {
     fn write(
         &mut self,
         prompt: Vec<u32>,
-        mut reply: Reply,
+        mut reply: ReplyParser,
         options: &GenerationOptions,
         started: Instant,
         on_text: &mut dyn FnMut(&str) -> bool,

@@ -4,12 +4,12 @@ use anyhow::Result;
 
 use super::GenerationOptions;
 use super::grammar::{Allowed, Constraint};
-use super::stops::{Found, Stops};
+use super::stops::{StopMatch, Stops};
 use super::tools::{self, CALLS_CLOSE, CALLS_OPEN, Call, Tool};
 use super::vocabulary::Pieces;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Part {
+enum ReplyPart {
     /// Free text, which may still turn into calls.
     Prose,
     /// Under the grammar, before the first character shows whether JSON or calls follow.
@@ -26,8 +26,8 @@ pub enum Ending {
     Cut,
 }
 
-pub struct Reply<'a> {
-    part: Part,
+pub struct ReplyParser<'a> {
+    part: ReplyPart,
     pieces: Pieces<'a>,
     constraint: Option<Constraint>,
     stops: Stops,
@@ -35,17 +35,17 @@ pub struct Reply<'a> {
     call_starts: Vec<String>,
 }
 
-impl<'a> Reply<'a> {
+impl<'a> ReplyParser<'a> {
     pub fn new(
         pieces: Pieces<'a>,
         constraint: Option<Constraint>,
         tools: &[Tool],
         options: &GenerationOptions,
     ) -> Self {
-        let part = if options.is_constrained() { Part::Undecided } else { Part::Prose };
+        let part = if options.is_constrained() { ReplyPart::Undecided } else { ReplyPart::Prose };
         let mut sequences = options.stop.clone();
         let mut call_starts = Vec::new();
-        if part == Part::Prose && !options.tools.is_empty() {
+        if part == ReplyPart::Prose && !options.tools.is_empty() {
             // Models also write calls without the markup.
             call_starts.extend(tools.iter().map(Tool::call_start).flat_map(|start| [format!("[{start}"), start]));
             call_starts.push(CALLS_OPEN.into());
@@ -56,19 +56,20 @@ impl<'a> Reply<'a> {
 
     /// `None` while any token may follow.
     pub fn allowed(&mut self) -> Result<Option<Allowed>> {
-        self.constraint.as_mut().filter(|_| self.part != Part::Prose).map(Constraint::allowed).transpose()
+        self.constraint.as_mut().filter(|_| self.part != ReplyPart::Prose).map(Constraint::allowed).transpose()
     }
 
     /// The text that this token lets out, and the ending if it was the last.
     pub fn push(&mut self, token: u32) -> Result<(String, Option<Ending>)> {
         let piece = self.pieces.push(token)?;
-        if let Some(constraint) = self.constraint.as_mut().filter(|_| self.part != Part::Prose) {
+        if let Some(constraint) = self.constraint.as_mut().filter(|_| self.part != ReplyPart::Prose) {
             constraint.advance(token)?;
         }
-        if self.part == Part::Undecided && !piece.is_empty() {
-            self.part = if piece.starts_with('<') { Part::Calls } else { Part::Json };
+        if self.part == ReplyPart::Undecided && !piece.is_empty() {
+            self.part = if piece.starts_with('<') { ReplyPart::Calls } else { ReplyPart::Json };
         }
-        let (mut text, found) = if self.part == Part::Calls { (String::new(), None) } else { self.stops.push(&piece) };
+        let (mut text, found) =
+            if self.part == ReplyPart::Calls { (String::new(), None) } else { self.stops.push(&piece) };
         if let Some(ending) = found.map(|found| self.meet(&found)).transpose()?.flatten() {
             return Ok((text, Some(ending)));
         }
@@ -81,23 +82,23 @@ impl<'a> Reply<'a> {
     }
 
     /// `None` if the sequence starts calls, so that the reply goes on.
-    fn meet(&mut self, found: &Found) -> Result<Option<Ending>> {
+    fn meet(&mut self, found: &StopMatch) -> Result<Option<Ending>> {
         match &mut self.constraint {
             Some(constraint) if self.call_starts.contains(&found.sequence) => {
                 let begun = found.sequence.strip_prefix(CALLS_OPEN).unwrap_or(&found.sequence);
                 for text in [CALLS_OPEN, begun, &found.after] {
                     constraint.catch_up(text)?;
                 }
-                self.part = Part::Calls;
+                self.part = ReplyPart::Calls;
                 Ok(None)
             }
-            _ => Ok(Some(if self.part == Part::Prose { Ending::Text } else { Ending::Cut })),
+            _ => Ok(Some(if self.part == ReplyPart::Prose { Ending::Text } else { Ending::Cut })),
         }
     }
 
     /// Ends a reply that is whole, and gives the text that was held back.
     pub fn end(&mut self) -> Result<(String, Ending)> {
-        if let (Part::Calls, Some(constraint)) = (self.part, &self.constraint) {
+        if let (ReplyPart::Calls, Some(constraint)) = (self.part, &self.constraint) {
             let text = constraint.text();
             let json = text.strip_prefix(CALLS_OPEN).and_then(|rest| rest.strip_suffix(CALLS_CLOSE));
             // This can fail, since the grammar allows numbers too large to parse.

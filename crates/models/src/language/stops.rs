@@ -7,7 +7,7 @@ pub struct Stops {
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Found {
+pub struct StopMatch {
     pub sequence: String,
     /// What followed the sequence in its last piece.
     pub after: String,
@@ -19,13 +19,13 @@ impl Stops {
     }
 
     /// The text that is now known to lie before any sequence, and the sequence if one is complete.
-    pub fn push(&mut self, piece: &str) -> (String, Option<Found>) {
+    pub fn push(&mut self, piece: &str) -> (String, Option<StopMatch>) {
         let mut text = self.release() + piece;
         let found = self.sequences.iter().filter_map(|sequence| Some((text.find(sequence)?, sequence))).min();
         if let Some((start, sequence)) = found {
             let after = text.split_off(start + sequence.len());
             text.truncate(start);
-            return (text, Some(Found { sequence: sequence.clone(), after }));
+            return (text, Some(StopMatch { sequence: sequence.clone(), after }));
         }
         let may_start = |&start: &usize| self.sequences.iter().any(|sequence| sequence.starts_with(&text[start..]));
         if let Some(start) = text.char_indices().map(|(start, _)| start).find(may_start) {
@@ -48,8 +48,8 @@ mod tests {
         Stops::new(sequences.iter().map(|&sequence| sequence.to_owned()))
     }
 
-    fn found(sequence: &str, after: &str) -> Option<Found> {
-        Some(Found { sequence: sequence.into(), after: after.into() })
+    fn found(sequence: &str, after: &str) -> Option<StopMatch> {
+        Some(StopMatch { sequence: sequence.into(), after: after.into() })
     }
 
     #[test]

@@ -149,16 +149,16 @@ impl Emitter {
         self.open_blocks += 1;
     }
 
-    pub fn open_block(&mut self) -> Label {
+    pub fn open_block(&mut self) -> BlockLabel {
         self.op().block(BlockType::Empty);
         self.open_blocks += 1;
-        Label(self.open_blocks)
+        BlockLabel(self.open_blocks)
     }
 
-    pub fn open_loop(&mut self) -> Label {
+    pub fn open_loop(&mut self) -> BlockLabel {
         self.op().loop_(BlockType::Empty);
         self.open_blocks += 1;
-        Label(self.open_blocks)
+        BlockLabel(self.open_blocks)
     }
 
     pub fn close(&mut self) {
@@ -166,12 +166,12 @@ impl Emitter {
         self.open_blocks -= 1;
     }
 
-    pub fn branch(&mut self, label: Label) {
+    pub fn branch(&mut self, label: BlockLabel) {
         let depth = self.open_blocks - label.0;
         self.op().br(depth);
     }
 
-    pub fn branch_if(&mut self, label: Label) {
+    pub fn branch_if(&mut self, label: BlockLabel) {
         let depth = self.open_blocks - label.0;
         self.op().br_if(depth);
     }
@@ -179,4 +179,4 @@ impl Emitter {
 
 /// The end of an open block, or the start of an open loop.
 #[derive(Clone, Copy)]
-pub struct Label(u32);
+pub struct BlockLabel(u32);

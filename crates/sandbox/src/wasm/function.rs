@@ -7,10 +7,10 @@ use ruff_python_ast::{Expr, Stmt};
 use wasm_encoder::Function;
 
 use super::Result;
-use super::emitter::{Emitter, Label, Slot};
+use super::emitter::{BlockLabel, Emitter, Slot};
 use super::kinds::Kinds;
 use super::program::{Program, Specialisation};
-use super::source::{self, Global, Source};
+use super::source::{self, Global, ParsedSource};
 use crate::limits;
 
 /// The first parameter of every function counts the calls that are under way.
@@ -22,13 +22,13 @@ const MAX_LOCALS: u32 = 50_000;
 
 #[derive(Clone, Copy)]
 pub struct Loop {
-    pub next: Label,
-    pub exit: Label,
+    pub next: BlockLabel,
+    pub exit: BlockLabel,
 }
 
 pub struct Lowering<'p, 'a> {
     pub program: &'p mut Program<'a>,
-    pub source: &'a Source<'a>,
+    pub source: &'a ParsedSource<'a>,
     pub out: Emitter,
     pub loops: Vec<Loop>,
     /// How deep the expression in hand is nested.

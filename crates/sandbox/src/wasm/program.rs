@@ -13,7 +13,7 @@ use super::emitter::{Emitter, Slot};
 use super::function::Lowering;
 use super::kinds::Kinds;
 use super::shapes::{self, Shape};
-use super::source::Source;
+use super::source::ParsedSource;
 use super::{NotCompilable, NumberKind, RETURNS_LIST, Result, SOLVE};
 use crate::syntax;
 
@@ -25,7 +25,7 @@ const MAX_VALUES: usize = 64;
 
 /// One function for one set of argument kinds, with what has been inferred about it so far.
 pub struct Specialisation<'a> {
-    pub source: &'a Source<'a>,
+    pub source: &'a ParsedSource<'a>,
     pub definition: &'a StmtFunctionDef,
     pub arguments: Vec<Kinds>,
     pub variables: HashMap<&'a str, Kinds>,
@@ -34,7 +34,7 @@ pub struct Specialisation<'a> {
 }
 
 pub struct Program<'a> {
-    pub library: &'a Source<'a>,
+    pub library: &'a ParsedSource<'a>,
     pub specialisations: Vec<Specialisation<'a>>,
     /// Set when a variable or result gains a kind, which makes the code emitted so far stale.
     pub widened: bool,
@@ -44,7 +44,7 @@ impl<'a> Program<'a> {
     /// The index of the WebAssembly function that takes such arguments.
     pub fn specialise(
         &mut self,
-        source: &'a Source<'a>,
+        source: &'a ParsedSource<'a>,
         definition: &'a StmtFunctionDef,
         arguments: Vec<Kinds>,
     ) -> Result<usize> {
@@ -86,8 +86,8 @@ impl<'a> Program<'a> {
 pub fn compile(code: &str, parameters: &[NumberKind]) -> Result<Vec<u8>> {
     let body = syntax::parse(code).map_err(NotCompilable)?;
     let library_body = syntax::parse(LIBRARY).map_err(NotCompilable)?;
-    let source = Source::read(code, &body)?;
-    let library = Source::read(LIBRARY, &library_body)?;
+    let source = ParsedSource::read(code, &body)?;
+    let library = ParsedSource::read(LIBRARY, &library_body)?;
     let mut program = Program { library: &library, specialisations: Vec::new(), widened: false };
     let arguments = parameters.iter().map(|&kind| kind.into()).collect();
     program.specialise(&source, source.function(SOLVE)?, arguments)?;

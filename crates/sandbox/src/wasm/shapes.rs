@@ -6,7 +6,7 @@
 use ruff_python_ast::statement_visitor::{self, StatementVisitor};
 use ruff_python_ast::{Expr, Stmt, StmtFunctionDef};
 
-use super::source::{Global, Source};
+use super::source::{Global, ParsedSource};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
@@ -24,7 +24,7 @@ impl Shape {
     }
 }
 
-pub fn result_shape<'a>(source: &Source<'a>, definition: &'a StmtFunctionDef) -> Shape {
+pub fn result_shape<'a>(source: &ParsedSource<'a>, definition: &'a StmtFunctionDef) -> Shape {
     let mut returned = Returned(Vec::new());
     let mut visited = vec![definition.name.as_str()];
     returned.visit_body(&definition.body);

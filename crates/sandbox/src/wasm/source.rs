@@ -18,12 +18,12 @@ pub enum Global<'a> {
     Builtin(&'a str),
 }
 
-pub struct Source<'a> {
+pub struct ParsedSource<'a> {
     code: &'a str,
     globals: HashMap<&'a str, Global<'a>>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> ParsedSource<'a> {
     pub fn read(code: &'a str, body: &'a [Stmt]) -> Result<Self> {
         let mut source = Self { code, globals: HashMap::new() };
         for statement in body.iter().filter(|statement| !is_docstring(statement)) {

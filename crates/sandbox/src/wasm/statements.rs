@@ -3,7 +3,7 @@
 use ruff_python_ast::{Expr, Stmt, StmtFor, StmtIf, StmtWhile};
 
 use super::Result;
-use super::emitter::{Label, Slot};
+use super::emitter::{BlockLabel, Slot};
 use super::function::{Loop, Lowering};
 use super::shapes::{self, Shape};
 use super::source::{self, Global};
@@ -145,7 +145,7 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     /// Also closes the loop and the block around it.
-    fn loop_body(&mut self, body: &'a [Stmt], next: Label, exit: Label) -> Result<()> {
+    fn loop_body(&mut self, body: &'a [Stmt], next: BlockLabel, exit: BlockLabel) -> Result<()> {
         self.loops.push(Loop { next, exit });
         self.block(body)?;
         self.loops.pop();

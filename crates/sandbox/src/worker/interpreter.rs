@@ -18,13 +18,13 @@ const ARGUMENTS: &str = "_habitus_arguments";
 
 #[derive(Default)]
 pub struct Interpreter {
-    programs: HashMap<String, Program>,
+    programs: HashMap<String, LoadedProgram>,
 }
 
 impl Interpreter {
     pub fn call(&mut self, code: &str, args: &[Value]) -> Result<Value, Failure> {
         if !self.programs.contains_key(code) {
-            let program = Program::compile(code)?;
+            let program = LoadedProgram::compile(code)?;
             // Compiling is cheap, so starting afresh is all the eviction that is needed.
             let bytes: usize = self.programs.keys().map(String::len).sum();
             if self.programs.len() >= CACHED_PROGRAMS || bytes >= CACHED_CODE_BYTES {
@@ -37,16 +37,16 @@ impl Interpreter {
 }
 
 /// Bytecode only: each run gets a new heap and new globals.
-struct Program {
+struct LoadedProgram {
     bytecode: MontyRun,
-    lines: Lines,
+    lines: LineMap,
 }
 
-impl Program {
+impl LoadedProgram {
     fn compile(code: &str) -> Result<Self, Failure> {
         let body = rewrite::rewrite(code)?;
         let prelude = prelude::needed_by(&body);
-        let lines = Lines { prelude: prelude.lines().count(), code: code.lines().count() };
+        let lines = LineMap { prelude: prelude.lines().count(), code: code.lines().count() };
         let source = format!("{prelude}{body}\nsolve(*{ARGUMENTS})\n");
         let options = CompileOptions { assert_message_annotations: AssertMessageAnnotations::Off };
         match MontyRun::new(source, "method.py", vec![ARGUMENTS.into()], options) {
@@ -84,12 +84,12 @@ impl Program {
 }
 
 /// Maps lines of the source that runs back to the code as it was written.
-struct Lines {
+struct LineMap {
     prelude: usize,
     code: usize,
 }
 
-impl Lines {
+impl LineMap {
     fn locate(&self, message: &str, error: &MontyException) -> String {
         let innermost = error.traceback().iter().rev().find_map(|frame| {
             let line = (frame.start.line as usize).checked_sub(self.prelude)?;

@@ -11,7 +11,7 @@ mod rewrite;
 use std::io;
 use std::process::ExitCode;
 
-use crate::protocol::{self, Request};
+use crate::protocol::{self, WorkerRequest};
 use interpreter::Interpreter;
 
 /// The `main` of a worker: answers calls on stdin and stdout until its parent closes them.
@@ -34,7 +34,7 @@ fn serve() -> io::Result<()> {
     let mut interpreter = Interpreter::default();
     protocol::send(&mut output, &protocol::GREETING)?;
     while let Some(line) = protocol::receive_line(&mut input) {
-        let request: Request = serde_json::from_slice(&line)?;
+        let request: WorkerRequest = serde_json::from_slice(&line)?;
         #[cfg(unix)]
         let _alarm = confine::Alarm::set();
         protocol::send(&mut output, &interpreter.call(&request.code, &request.args))?;

@@ -9,7 +9,7 @@ use habitus_synthesis::Origin;
 use std::collections::BTreeSet;
 
 /// A request, an example or a round.
-struct Exchange {
+struct StoredExchange {
     id: i64,
     context: ContextId,
     /// Without the instructions.
@@ -21,12 +21,12 @@ struct Exchange {
 
 impl Eraser<'_> {
     /// Each row has its id, context, request, conversation and answer, and then any other texts.
-    fn read(&self, sql: &str) -> Result<Vec<Exchange>> {
+    fn read(&self, sql: &str) -> Result<Vec<StoredExchange>> {
         self.store.rows(sql, [], |row| {
             let conversation: Conversation<TextId> =
                 serde_json::from_str(&self.store.texts().text(TextId(row.get(3)?))?)?;
             let own = (4..row.as_ref().column_count()).filter_map(|at| row.get::<_, Option<i64>>(at).transpose());
-            Ok(Exchange {
+            Ok(StoredExchange {
                 id: row.get(0)?,
                 context: ContextId(row.get(1)?),
                 request: row.get::<_, Option<i64>>(2)?.map(RequestId),
@@ -42,7 +42,7 @@ impl Eraser<'_> {
     }
 
     /// "Open the door" shares its words with "The door is open", and says nothing of it. So words alone are not enough.
-    fn gives_away(&self, exchange: &Exchange) -> Result<bool> {
+    fn gives_away(&self, exchange: &StoredExchange) -> Result<bool> {
         if exchange.turns.iter().chain(&exchange.own).any(|text| self.any(*text, Secret::is_quoted_in)) {
             return Ok(true);
         }
@@ -54,7 +54,7 @@ impl Eraser<'_> {
         Ok(tool_calls(&answer).is_none() && self.secrets.iter().any(|secret| secret.is_the_answer(&question, &answer)))
     }
 
-    fn release(&mut self, exchange: &Exchange) {
+    fn release(&mut self, exchange: &StoredExchange) {
         self.loose.extend(exchange.turns.iter().chain(&exchange.own));
     }
 
@@ -79,13 +79,14 @@ impl Eraser<'_> {
             }
         }
         // A later turn of the same chat has read the answer.
-        let is_gone = |erased: &super::Erased, exchange: &Exchange| {
+        let is_gone = |erased: &super::Erased, exchange: &StoredExchange| {
             exchange.request.is_some_and(|id| erased.requests.contains(&id))
         };
         let gone = requests.iter().filter(|request| is_gone(&self.erased, request));
         let pairs: BTreeSet<[TextId; 2]> =
             gone.filter_map(|request| Some([*request.turns.last()?, *request.own.first()?])).collect();
-        let follows = |exchange: &Exchange| exchange.turns.windows(2).any(|pair| pairs.contains(&[pair[0], pair[1]]));
+        let follows =
+            |exchange: &StoredExchange| exchange.turns.windows(2).any(|pair| pairs.contains(&[pair[0], pair[1]]));
         self.erased
             .requests
             .extend(requests.iter().filter(|request| follows(request)).filter_map(|request| request.request));

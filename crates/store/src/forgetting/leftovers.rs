@@ -88,7 +88,7 @@ impl Eraser<'_> {
             self.any(**text, Secret::is_quoted_in)
                 || store
                     .records()
-                    .find_all::<Belief>(habitus_cognition::records::Query::Text(**text))
+                    .find_all::<Belief>(habitus_cognition::records::RecordQuery::Text(**text))
                     .is_ok_and(|facts| !facts.is_empty())
         };
         self.erased.kept =

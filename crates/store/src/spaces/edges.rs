@@ -5,8 +5,8 @@ use super::{Space, Store};
 use crate::vectors::short;
 use crate::{name_of, named};
 use anyhow::Result;
-use habitus_cognition::spaces::graph::{Author, Edge, EdgeKind, credited};
-use habitus_cognition::spaces::{RIVAL_MARGIN, Region, Standing};
+use habitus_cognition::spaces::graph::{Edge, EdgeAuthor, EdgeKind, credited};
+use habitus_cognition::spaces::{RIVAL_MARGIN, Region, SpaceStanding};
 use habitus_method::{ContextId, RequestId, SpaceId};
 use std::collections::BTreeSet;
 
@@ -29,9 +29,9 @@ fn edge(row: &rusqlite::Row) -> Result<Edge> {
 
 /// The child's centroid lies in it. Among emergent spaces that means well inside, or every wide one would be a parent.
 fn contains(parent: &Space, child: &Space, distance: f64) -> bool {
-    let scope = parent.region.scope / if parent.standing == Standing::Explicit { 1.0 } else { WIDER };
+    let scope = parent.region.scope / if parent.standing == SpaceStanding::Explicit { 1.0 } else { WIDER };
     let is_above = parent.region.scope > child.region.scope * WIDER
-        || parent.standing == Standing::Explicit && !child.standing.is_owners();
+        || parent.standing == SpaceStanding::Explicit && !child.standing.is_owners();
     is_above && distance <= CHILD_DISTANCE_MAX && Region { scope, ..parent.region }.holds(distance)
 }
 
@@ -100,7 +100,7 @@ impl Edges<'_> {
                 } else {
                     return None;
                 };
-                Some(Edge { from: space.id, to: other.id, kind, weight, by: Author::Dream })
+                Some(Edge { from: space.id, to: other.id, kind, weight, by: EdgeAuthor::Dream })
             };
             Ok((space.id, others.into_iter().filter_map(edge).collect()))
         };
@@ -143,7 +143,13 @@ impl Edges<'_> {
             let before: f64 = self.store.rows(sql, [from, to], |row| Ok(row.get::<_, f64>(0)?))?.iter().sum();
             let weight = credited(before, error, hops_back as usize);
             let kind = if weight > 0.0 { EdgeKind::Feeds } else { EdgeKind::Inhibits };
-            self.link(Edge { from: SpaceId(from), to: SpaceId(to), kind, weight: weight.abs(), by: Author::Feedback })?;
+            self.link(Edge {
+                from: SpaceId(from),
+                to: SpaceId(to),
+                kind,
+                weight: weight.abs(),
+                by: EdgeAuthor::Feedback,
+            })?;
         }
         Ok(())
     }

@@ -14,7 +14,7 @@ pub use reshaping::Reshaped;
 use crate::vectors::{to_bytes, vector_in};
 use crate::{Store, name_of, named};
 use anyhow::Result;
-use habitus_cognition::spaces::{Centroid, Member, Region, Standing, fitted, keywords};
+use habitus_cognition::spaces::{Centroid, Member, Region, SpaceStanding, fitted, keywords};
 use habitus_method::{ContextId, Error, ExampleId, MethodId, SpaceId, TextId};
 
 /// A centroid and a scope are worked out from this many members at most, the weightiest first.
@@ -26,7 +26,7 @@ pub struct Space {
     pub context: ContextId,
     pub centroid: Centroid,
     pub region: Region,
-    pub standing: Standing,
+    pub standing: SpaceStanding,
     pub name: Option<TextId>,
     has_news: bool,
 }
@@ -58,7 +58,7 @@ fn space(row: &rusqlite::Row) -> Result<Space> {
 
 impl Space {
     fn is_live(&self) -> bool {
-        self.standing != Standing::Archived
+        self.standing != SpaceStanding::Archived
     }
 }
 
@@ -90,7 +90,7 @@ impl Spaces<'_> {
     }
 
     /// The owner's first, and then the largest. With no standing named, all but the archived.
-    pub fn spaces(&self, standing: Option<Standing>, most: u32) -> Result<Vec<Space>> {
+    pub fn spaces(&self, standing: Option<SpaceStanding>, most: u32) -> Result<Vec<Space>> {
         let sql = "SELECT * FROM spaces WHERE iif(?1 IS NULL, standing != 'archived', standing = ?1)
             ORDER BY standing != 'explicit', (SELECT count(*) FROM space_sources WHERE space = id) DESC, id LIMIT ?2";
         self.store.rows(sql, (standing.map(name_of), most), space)

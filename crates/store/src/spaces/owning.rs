@@ -2,7 +2,7 @@
 
 use super::{Space, Store, space};
 use anyhow::{Result, bail, ensure};
-use habitus_cognition::spaces::{SEED_WEIGHT, Standing};
+use habitus_cognition::spaces::{SEED_WEIGHT, SpaceStanding};
 use habitus_method::{ContextId, Error, SpaceId, TextId};
 use std::collections::BTreeSet;
 
@@ -33,9 +33,9 @@ impl OwnedSpaces<'_> {
     }
 
     fn archived_like(&self, context: ContextId, name: &str, vector: &[f32], is_a_name: bool) -> Result<Option<Space>> {
-        let is_here = |own: &Space| own.context == context && own.standing == Standing::Archived;
+        let is_here = |own: &Space| own.context == context && own.standing == SpaceStanding::Archived;
         let mut near = Vec::from_iter(self.spaces_named(name)?.into_iter().find(is_here).map(|own| (own, -1.0)));
-        for own in self.store.spaces().spaces(Some(Standing::Archived), u32::MAX)?.into_iter().filter(is_here) {
+        for own in self.store.spaces().spaces(Some(SpaceStanding::Archived), u32::MAX)?.into_iter().filter(is_here) {
             let seeds = self.store.spaces().members(own.id, -1)?.into_iter().filter(|member| member.is_seed);
             let to_seeds = seeds.map(|seed| 1.0 - habitus_method::stats::dot(&seed.vector, vector));
             let allowance =
@@ -49,11 +49,12 @@ impl OwnedSpaces<'_> {
     }
 
     fn adopt(&self, mut space: Space, name: &str, seed: Option<(TextId, f64)>, now: i64) -> Result<()> {
-        let is_taken = |own: &Space| own.id != space.id && own.standing == Standing::Explicit;
+        let is_taken = |own: &Space| own.id != space.id && own.standing == SpaceStanding::Explicit;
         if let Some(other) = self.spaces_named(name)?.into_iter().find(is_taken) {
             bail!(Error::refused(format!("space {} has that name already", other.id)));
         }
-        (space.standing, space.name, space.has_news) = (Standing::Explicit, Some(self.store.texts().keep(name)?), true);
+        (space.standing, space.name, space.has_news) =
+            (SpaceStanding::Explicit, Some(self.store.texts().keep(name)?), true);
         self.store.spaces().save_space(&space)?;
         if let Some((seed, weight)) = seed {
             let sql = "INSERT INTO space_sources VALUES (?1, ?2, ?3, 1, ?4) ON CONFLICT DO UPDATE SET is_seed = 1, weight = max(weight, ?3)";
@@ -86,7 +87,7 @@ impl OwnedSpaces<'_> {
         self.adopt(self.store.spaces().space(id)?, name, seed, now).map(|()| returning.is_some())
     }
 
-    pub fn set_standing(&self, id: SpaceId, standing: Standing) -> Result<()> {
+    pub fn set_standing(&self, id: SpaceId, standing: SpaceStanding) -> Result<()> {
         self.store.reshaping().note_reshaping()?;
         self.store.spaces().save_space(&Space { standing, ..self.store.spaces().space(id)? })
     }
@@ -104,7 +105,7 @@ impl OwnedSpaces<'_> {
             one.context == other.context,
             Error::refused(format!("spaces {} and {} are in different contexts", one.id, other.id))
         );
-        match [one, other].iter().find(|space| space.standing == Standing::Archived) {
+        match [one, other].iter().find(|space| space.standing == SpaceStanding::Archived) {
             Some(Space { id, .. }) => {
                 bail!(Error::refused(format!("space {id} is archived")).hint(format!("`habitus space restore {id}`")))
             }

@@ -2,7 +2,7 @@
 
 use super::{Space, Store, space};
 use anyhow::Result;
-use habitus_cognition::spaces::{Plasticity, Standing};
+use habitus_cognition::spaces::{Plasticity, SpaceStanding};
 use habitus_method::{ContextId, ExampleId, RequestId, SpaceId, TextId};
 
 const PLACED_THROUGH: &str = "placed_through";
@@ -45,7 +45,8 @@ impl Placement<'_> {
 
     pub fn place_request(&self, context: ContextId, input: TextId, id: Option<SpaceId>, now: i64) -> Result<()> {
         let recognized = id.map(|id| self.store.spaces().find_space(id)).transpose()?.flatten();
-        let known = self.space_holding(context, input)?.or(recognized.filter(|own| own.standing != Standing::Archived));
+        let known =
+            self.space_holding(context, input)?.or(recognized.filter(|own| own.standing != SpaceStanding::Archived));
         let mut space = known.map_or_else(|| self.store.spaces().new_space(context), Ok)?;
         space.region.note_use(now);
         self.join(&mut space, input, (false, 0.0), now)

@@ -4,7 +4,7 @@ use super::finding::Chart;
 use super::{Space, Store};
 use crate::vectors::vector_in;
 use anyhow::Result;
-use habitus_cognition::spaces::{Gathered, Standing};
+use habitus_cognition::spaces::{Gathered, SpaceStanding};
 use habitus_method::stats::commonest;
 use habitus_method::{ContextId, SpaceId, TextId};
 use std::collections::{BTreeMap, BTreeSet};
@@ -20,7 +20,7 @@ const SUGGESTIONS_MAX: i64 = 5;
 
 /// The spaces with news in one context, and their neighbours.
 #[derive(Default)]
-pub struct Round {
+pub struct ReshapingRound {
     pub gathered: Vec<Gathered>,
     spaces: Vec<(Space, Vec<TextId>)>,
     reshapings: Option<String>,
@@ -52,7 +52,7 @@ impl Reshaping<'_> {
         self.store.rows(sql, [], |row| Ok(ContextId(row.get(0)?)))
     }
 
-    fn gather_into(&self, round: &mut Round, space: &Space, has_news: bool) -> Result<usize> {
+    fn gather_into(&self, round: &mut ReshapingRound, space: &Space, has_news: bool) -> Result<usize> {
         let sql = "SELECT input, vector FROM (SELECT * FROM space_sources WHERE space = ? ORDER BY input DESC LIMIT ?)
             JOIN vectors USING (input) ORDER BY input";
         let rows =
@@ -63,8 +63,9 @@ impl Reshaping<'_> {
         Ok(count)
     }
 
-    pub fn gather_round(&self, context: ContextId) -> Result<Round> {
-        let mut round = Round { reshapings: self.store.settings().setting(RESHAPINGS)?, ..Round::default() };
+    pub fn gather_round(&self, context: ContextId) -> Result<ReshapingRound> {
+        let mut round =
+            ReshapingRound { reshapings: self.store.settings().setting(RESHAPINGS)?, ..ReshapingRound::default() };
         let (with_news, settled): (Vec<_>, Vec<_>) =
             self.store.spaces().live_spaces(context)?.into_iter().partition(|own| own.has_news);
         let (settled, mut members, mut neighbours) = (Chart::new(settled), 0, BTreeMap::new());
@@ -96,8 +97,8 @@ impl Reshaping<'_> {
     pub(super) fn merge_space(&self, gone: SpaceId, heir: SpaceId) -> Result<()> {
         let (old, mut space) = (self.store.spaces().space(gone)?, self.store.spaces().space(heir)?);
         space.region.absorb(old.region);
-        if old.standing == Standing::Dismissed && space.standing == Standing::Emergent {
-            space.standing = Standing::Dismissed;
+        if old.standing == SpaceStanding::Dismissed && space.standing == SpaceStanding::Emergent {
+            space.standing = SpaceStanding::Dismissed;
         }
         self.store.spaces().save_space(&space)?;
         self.move_members(gone, heir, None)?;
@@ -112,7 +113,12 @@ impl Reshaping<'_> {
 
     /// `homes` is what `regroup` made of the round. Nothing is done if the spaces were reshaped meanwhile.
     /// Returns the spaces that have changed.
-    pub fn reshape(&self, round: &Round, homes: &[Vec<usize>], counts: &mut Reshaped) -> Result<BTreeSet<SpaceId>> {
+    pub fn reshape(
+        &self,
+        round: &ReshapingRound,
+        homes: &[Vec<usize>],
+        counts: &mut Reshaped,
+    ) -> Result<BTreeSet<SpaceId>> {
         if self.store.settings().setting(RESHAPINGS)? != round.reshapings {
             return Ok(BTreeSet::new());
         }
@@ -136,7 +142,7 @@ impl Reshaping<'_> {
                 counts.merged += 1;
             }
             if heir != at || space.has_news {
-                touched.push(ids[&heir]);
+                touched.insert(ids[&heir]);
             }
         }
         for id in &touched {

@@ -5,7 +5,7 @@ use super::group::Group;
 use super::solve::{Solution, solve};
 use super::{Proposal, names, supplied, twins};
 use crate::Expr;
-use crate::program::Part;
+use crate::program::Subprogram;
 use crate::search::Candidate;
 use crate::template::SlotKind;
 use habitus_method::evidence::{ACTIVE_CASES, CANDIDATE_CASES, PROOF_BITS};
@@ -69,8 +69,8 @@ impl<'a> Assembly<'a, '_> {
     }
 
     /// The numeric programs that are proven and have no doubtful stretch.
-    fn parts(&self) -> Vec<Arc<Part>> {
-        let mut parts: Vec<Arc<Part>> = Vec::new();
+    fn parts(&self) -> Vec<Arc<Subprogram>> {
+        let mut parts: Vec<Arc<Subprogram>> = Vec::new();
         for draft in self.drafts.iter().filter(|draft| {
             draft.bits >= PART_BITS_MIN && draft.cases() >= ACTIVE_CASES && draft.surplus_bits() >= PROOF_BITS
         }) {
@@ -85,7 +85,7 @@ impl<'a> Assembly<'a, '_> {
             {
                 let name =
                     if parts.iter().any(|part| part.name == stem) { format!("{stem}{}", parts.len()) } else { stem };
-                parts.push(Arc::new(Part {
+                parts.push(Arc::new(Subprogram {
                     name,
                     parameters: names::parameters(&first.checked.template, &first.arguments),
                     body: found[0].expr.clone(),
@@ -95,7 +95,7 @@ impl<'a> Assembly<'a, '_> {
         parts
     }
 
-    fn pass(&mut self, groups: &[Group<'a>], parts: &[Arc<Part>], bits_needed: f64) {
+    fn pass(&mut self, groups: &[Group<'a>], parts: &[Arc<Subprogram>], bits_needed: f64) {
         // For each example, the sizes of the groups with free text in which it was tried.
         let mut cuts: BTreeMap<ExampleId, Vec<usize>> = BTreeMap::new();
         for whole in groups {
@@ -119,7 +119,7 @@ impl<'a> Assembly<'a, '_> {
     }
 
     /// Has a group join a draft, or start one.
-    fn place(&mut self, group: &Group<'a>, groups: &[Group<'a>], parts: &[Arc<Part>], bits_needed: f64) {
+    fn place(&mut self, group: &Group<'a>, groups: &[Group<'a>], parts: &[Arc<Subprogram>], bits_needed: f64) {
         if self.join_a_draft(group, parts) || group.members.len() < self.searched_min {
             return;
         }
@@ -137,7 +137,12 @@ impl<'a> Assembly<'a, '_> {
     }
 
     /// The group's own draft, unless the pooled one is needed. Branches may only make up for mismatched slots.
-    fn plainer_than(&mut self, pooled: Option<Draft<'a>>, group: &Group<'a>, parts: &[Arc<Part>]) -> Option<Draft<'a>> {
+    fn plainer_than(
+        &mut self,
+        pooled: Option<Draft<'a>>,
+        group: &Group<'a>,
+        parts: &[Arc<Subprogram>],
+    ) -> Option<Draft<'a>> {
         let Some(pooled) = pooled else { return self.own_draft(group, parts) };
         let branches = pooled.program().iter().flatten().any(|expr| expr.contains(&|expr| matches!(expr, Expr::If(_))));
         let own = branches.then(|| self.own_draft(group, parts)).flatten().filter(|own| {
@@ -147,7 +152,7 @@ impl<'a> Assembly<'a, '_> {
         own.or(Some(pooled))
     }
 
-    fn own_draft(&mut self, group: &Group<'a>, parts: &[Arc<Part>]) -> Option<Draft<'a>> {
+    fn own_draft(&mut self, group: &Group<'a>, parts: &[Arc<Subprogram>]) -> Option<Draft<'a>> {
         let solution = solve(group, parts, self.workbench)?;
         let values =
             if solution.as_text { group.as_text().members[0].values.clone() } else { group.members[0].values.clone() };
@@ -185,7 +190,12 @@ impl<'a> Assembly<'a, '_> {
     }
 
     /// `None` if the wording's own examples point to a better program.
-    fn with_rivals(&mut self, draft: &Draft<'a>, mut joined: Joined<'a>, parts: &[Arc<Part>]) -> Option<Joined<'a>> {
+    fn with_rivals(
+        &mut self,
+        draft: &Draft<'a>,
+        mut joined: Joined<'a>,
+        parts: &[Arc<Subprogram>],
+    ) -> Option<Joined<'a>> {
         let own: Option<Solution> = joined.answers.then(|| solve(&joined.group, parts, self.workbench)).flatten();
         if let Some(own) = own {
             if own.misses() < joined.group.members.len() - joined.checked.cases.len() {
@@ -196,7 +206,7 @@ impl<'a> Assembly<'a, '_> {
         Some(joined)
     }
 
-    fn join_a_draft(&mut self, group: &Group<'a>, parts: &[Arc<Part>]) -> bool {
+    fn join_a_draft(&mut self, group: &Group<'a>, parts: &[Arc<Subprogram>]) -> bool {
         let is_all_text = group.kinds().iter().all(|kind| *kind == SlotKind::Text);
         let mut offers: Vec<(usize, Joined)> = Vec::new();
         for (index, draft) in self.drafts.iter().enumerate() {

@@ -2,10 +2,10 @@
 //!
 //! Code from search, from a model and from the owner all passes through here.
 
-use super::group::{Group, Member};
+use super::group::{Group, GroupMember};
 use crate::output::{ColumnKind, Format, Layout, OutputTemplate, Units, column_bits};
 use crate::search::is_choice;
-use crate::template::{Filling, Role, SlotKind, SlotType, Template};
+use crate::template::{Filling, SlotKind, SlotRole, SlotType, Template};
 use crate::{Expr, Limit, Op};
 use habitus_method::evidence::misses_allowed;
 use habitus_method::stats::tally;
@@ -69,7 +69,7 @@ pub fn check(
     group: &Group,
     layout: &Layout,
     results: &[Option<Vec<Value>>],
-    role: impl Fn(usize) -> Role,
+    role: impl Fn(usize) -> SlotRole,
 ) -> Option<Checked> {
     let members = &group.members;
     let (output, mut agrees) = fitting(layout, results, &vec![true; members.len()])?;
@@ -79,18 +79,20 @@ pub fn check(
     let with_word =
         |slot: usize, word: &str| members.iter().map(|member| member.fillings[slot].key() == word).collect::<Vec<_>>();
     let role = |slot: usize| {
-        let is_unexplained = |member: &Member| {
+        let is_unexplained = |member: &GroupMember| {
             !with_word(slot, &member.fillings[slot].key()).iter().zip(&agrees).any(|(same, agrees)| *same && *agrees)
         };
         match role(slot) {
-            Role::Ignored if output.copies(slot) => Role::Data,
-            Role::Ignored if members.iter().zip(&agrees).any(|(member, agrees)| !agrees && is_unexplained(member)) => {
-                Role::Doubtful
+            SlotRole::Ignored if output.copies(slot) => SlotRole::Data,
+            SlotRole::Ignored
+                if members.iter().zip(&agrees).any(|(member, agrees)| !agrees && is_unexplained(member)) =>
+            {
+                SlotRole::Doubtful
             }
             role => role,
         }
     };
-    let roles: Vec<Role> = (0..group.kinds().len()).map(role).collect();
+    let roles: Vec<SlotRole> = (0..group.kinds().len()).map(role).collect();
     let narrowed = |agrees: &[bool]| {
         let examples: Vec<&[Filling]> =
             members.iter().zip(agrees).filter(|(_, agrees)| **agrees).map(|(member, _)| &member.fillings[..]).collect();
@@ -99,10 +101,9 @@ pub fn check(
     // A word that the program ignores may still be another question, answered alike by chance.
     for (slot, kind) in narrowed(&agrees)?.slots.iter().enumerate() {
         let SlotType::OneOf(words) = kind else { continue };
-        for word in words
-            .iter()
-            .filter(|_| words.len() > 1 && roles[slot] != Role::Key && members[0].fillings[slot].kind == SlotKind::Text)
-        {
+        for word in words.iter().filter(|_| {
+            words.len() > 1 && roles[slot] != SlotRole::Key && members[0].fillings[slot].kind == SlotKind::Text
+        }) {
             let rows = with_word(slot, word);
             let right: Vec<bool> = rows.iter().zip(&agrees).map(|(has, agrees)| *has && *agrees).collect();
             let is_shown = if layout.columns.iter().all(is_choice) {
@@ -125,7 +126,7 @@ pub fn check(
     };
     let has_changed =
         (1..=TRAILING_MISSES).all(|back| members.len().checked_sub(back).is_some_and(|row| suspects.contains(&row)));
-    let agreeing: Vec<&Member> =
+    let agreeing: Vec<&GroupMember> =
         members.iter().zip(&agrees).filter(|(_, agrees)| **agrees).map(|(member, _)| member).collect();
     if has_changed || suspects.iter().any(cannot_be_a_slip) || agreeing.len() > 1 && Group::hides_wording(&agreeing) {
         return None;

@@ -1,12 +1,12 @@
 //! A method in the making: one program, and the wordings that have joined it.
 
 use super::check::{Checked, check};
-use super::group::{Group, Member};
+use super::group::{Group, GroupMember};
 use super::solve::Solution;
 use crate::guard::as_results;
 use crate::output::Format;
 use crate::search::Candidate;
-use crate::template::Role;
+use crate::template::SlotRole;
 use crate::{Expr, Origin, Rival};
 use habitus_method::evidence::{MISS_BITS, misses_allowed};
 use habitus_method::{ExampleId, Value, Workbench};
@@ -92,8 +92,8 @@ impl<'a> Draft<'a> {
         self.joined.iter().map(|joined| joined.surplus_bits).sum::<f64>() - self.bits
     }
 
-    fn role(&self, group: &Group, arguments: &[usize], slot: usize) -> Role {
-        let Some(parameter) = arguments.iter().position(|argument| *argument == slot) else { return Role::Ignored };
+    fn role(&self, group: &Group, arguments: &[usize], slot: usize) -> SlotRole {
+        let Some(parameter) = arguments.iter().position(|argument| *argument == slot) else { return SlotRole::Ignored };
         let is_key = match &self.code {
             Code::Searched(results) => results.iter().any(|found| {
                 found[0].expr.contains(&|expr| matches!(expr, Expr::Table(key, _) if key.uses(parameter)))
@@ -104,11 +104,11 @@ impl<'a> Draft<'a> {
             }
         };
         if is_key {
-            Role::Key
+            SlotRole::Key
         } else if group.members.len() <= FEW {
-            Role::Argument
+            SlotRole::Argument
         } else {
-            Role::Data
+            SlotRole::Data
         }
     }
 
@@ -126,7 +126,7 @@ impl<'a> Draft<'a> {
                 }
             });
             // A wrong program or a wrong order of arguments shows at once.
-            let is_hopeless = |(value, member): &(&Option<Value>, &Member)| {
+            let is_hopeless = |(value, member): &(&Option<Value>, &GroupMember)| {
                 value.as_ref().is_none_or(|value| !value.may_be_in(&member.case.output))
             };
             if returned.len() <= 8

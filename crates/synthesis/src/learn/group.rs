@@ -2,7 +2,7 @@
 
 use super::Case;
 use crate::output::{Answered, Layout, layouts};
-use crate::template::{DateOrder, Filling, Item, Pattern, Reading, SlotKind, induce};
+use crate::template::{DateOrder, Filling, Item, Pattern, SlotKind, SlotParser, induce};
 use habitus_method::evidence::{ACTIVE_CASES, CANDIDATE_CASES};
 use habitus_method::stats::{commonest, tally};
 use habitus_method::{ExampleId, Value};
@@ -14,7 +14,7 @@ const NAME_TOKENS_MAX: usize = 4;
 const LABEL_REPEATS: usize = 20;
 
 #[derive(Clone)]
-pub struct Member<'a> {
+pub struct GroupMember<'a> {
     pub case: &'a Case,
     pub fillings: Vec<Filling<'a>>,
     pub values: Vec<Value>,
@@ -23,15 +23,15 @@ pub struct Member<'a> {
 /// Members are in the order that they were verified.
 #[derive(Clone)]
 pub struct Group<'a> {
-    pub reading: Reading,
-    pub members: Vec<Member<'a>>,
+    pub reading: SlotParser,
+    pub members: Vec<GroupMember<'a>>,
 }
 
 impl<'a> Group<'a> {
-    pub fn of(reading: Reading, cases: impl Iterator<Item = &'a Case>) -> Self {
+    pub fn of(reading: SlotParser, cases: impl Iterator<Item = &'a Case>) -> Self {
         let member = |case: &'a Case| {
             let fillings = reading.fill(&case.input)?;
-            Some(Member { case, values: reading.values(&fillings)?, fillings })
+            Some(GroupMember { case, values: reading.values(&fillings)?, fillings })
         };
         Self { members: cases.filter_map(member).collect(), reading }
     }
@@ -53,7 +53,7 @@ impl<'a> Group<'a> {
             && (stops < matched.len() || !matched.iter().any(stop_is_wording));
         let keeps_stop =
             keeps_stop && (stops == 0 || matched.iter().filter(|matched| stop_is_wording(matched)).count() < stops);
-        Self::of(Reading { pattern, keeps_stop, date_order, as_text: false }, matched.iter().map(|(case, _)| *case))
+        Self::of(SlotParser { pattern, keeps_stop, date_order, as_text: false }, matched.iter().map(|(case, _)| *case))
     }
 
     pub fn ids(&self) -> impl Iterator<Item = ExampleId> {
@@ -75,7 +75,7 @@ impl<'a> Group<'a> {
 
     /// The same examples, with every slot taken as the characters typed.
     pub fn as_text(&self) -> Self {
-        Self::of(Reading { as_text: true, ..self.reading.clone() }, self.members.iter().map(|member| member.case))
+        Self::of(SlotParser { as_text: true, ..self.reading.clone() }, self.members.iter().map(|member| member.case))
     }
 
     pub fn answered(&self) -> Vec<Answered<'_>> {
@@ -99,11 +99,11 @@ impl<'a> Group<'a> {
                 && (filling.tokens.len() > NAME_TOKENS_MAX
                     || filling.tokens.iter().any(|token| token.numeral().is_some()))
         };
-        let is_quoted_back = |member: &Member, filling: &Filling| {
+        let is_quoted_back = |member: &GroupMember, filling: &Filling| {
             let output = member.case.output.to_lowercase();
             filling.tokens.iter().any(|token| token.key.len() > 2 && output.contains(&token.key))
         };
-        let swallows = |member: &&Member| {
+        let swallows = |member: &&GroupMember| {
             member.fillings.iter().any(is_clause)
                 && !member.fillings.iter().any(|filling| is_quoted_back(member, filling))
         };
@@ -111,7 +111,7 @@ impl<'a> Group<'a> {
     }
 
     /// Whether a text slot holds what should be fixed: all its fillings open or close with one word.
-    pub fn hides_wording(members: &[&Member]) -> bool {
+    pub fn hides_wording(members: &[&GroupMember]) -> bool {
         let hides = |slot: usize| {
             let fillings = || members.iter().map(move |member| &member.fillings[slot]);
             let shares = |edge: fn(&[habitus_text::Token]) -> Option<&habitus_text::Token>| {

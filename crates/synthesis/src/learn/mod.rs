@@ -37,7 +37,7 @@ pub struct Case {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Known {
+pub struct KnownMethod {
     /// `None` for a method that is not stored yet.
     pub id: Option<MethodId>,
     pub method: CodeMethod,
@@ -53,9 +53,9 @@ pub struct Proposal {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Lesson {
+pub struct Revision {
     /// Every method of the context. One that was known and is missing here was merged into another.
-    pub methods: Vec<Known>,
+    pub methods: Vec<KnownMethod>,
     /// Examples of a rule that has since changed.
     pub outdated: Vec<ExampleId>,
     pub unlearned: Vec<Unlearned>,

@@ -2,7 +2,7 @@
 
 use super::group::Group;
 use super::{names, supplied};
-use crate::template::{Filling, Pattern, Role, Template};
+use crate::template::{Filling, Pattern, SlotRole, Template};
 use habitus_method::evidence::{ACTIVE_CASES, CANDIDATE_CASES};
 use habitus_method::{ExampleId, Value};
 use serde::{Deserialize, Serialize};
@@ -34,8 +34,9 @@ pub fn unlearned(groups: &[Group], mut taken: BTreeSet<ExampleId>) -> Vec<Unlear
     // A text slot of a few words suggests one job. One that swallows whole requests does not.
     let is_one_job = |group: &&Group| {
         let fixed = group.reading.pattern.fixed().count();
-        let slot_tokens =
-            |member: &super::group::Member| member.fillings.iter().map(|filling| filling.tokens.len()).sum::<usize>();
+        let slot_tokens = |member: &super::group::GroupMember| {
+            member.fillings.iter().map(|filling| filling.tokens.len()).sum::<usize>()
+        };
         !group.has_text() || fixed >= 2 && group.members.iter().all(|member| slot_tokens(member) <= 2 * fixed + 2)
     };
     let (mut ordered, mut found): (Vec<&Group>, _) = (groups.iter().filter(is_one_job).collect(), Vec::new());
@@ -48,7 +49,7 @@ pub fn unlearned(groups: &[Group], mut taken: BTreeSet<ExampleId>) -> Vec<Unlear
         }
         taken.extend(group.ids());
         let examples: Vec<&[Filling]> = group.members.iter().map(|member| &member.fillings[..]).collect();
-        let template = Template::covering(group.reading.clone(), &examples, &vec![Role::Data; group.kinds().len()]);
+        let template = Template::covering(group.reading.clone(), &examples, &vec![SlotRole::Data; group.kinds().len()]);
         let slots = supplied::varying_slots(&group);
         let parameters = names::parameters(&template, &slots);
         let need = if group.members.iter().all(|member| member.case.output == group.members[0].case.output) {
@@ -58,7 +59,7 @@ pub fn unlearned(groups: &[Group], mut taken: BTreeSet<ExampleId>) -> Vec<Unlear
         } else {
             Need::ARule
         };
-        let show = |member: &super::group::Member| {
+        let show = |member: &super::group::GroupMember| {
             (slots.iter().map(|slot| member.values[*slot].clone()).collect(), member.case.output.clone())
         };
         found.push(Unlearned {

@@ -1,7 +1,7 @@
 //! Revises the known methods in the light of the examples: keeps, suspends, relearns and replaces.
 
 use super::assemble::{Assembly, SEARCHED_MIN};
-use super::{Case, Known, Lesson, Proposal, Unlearned, group, needs, supplied};
+use super::{Case, KnownMethod, Proposal, Revision, Unlearned, group, needs, supplied};
 use crate::{Attempt, CodeMethod, Origin};
 use habitus_method::agreement::{conclusion, is_prose, says};
 use habitus_method::{Author, ExampleId, Standing, Value, Weight, Workbench};
@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// A method that newer examples contradict.
 struct Contest<'a> {
-    known: &'a Known,
+    known: &'a KnownMethod,
     /// The first example that disagrees.
     since: ExampleId,
     dissent: Vec<ExampleId>,
@@ -30,7 +30,7 @@ pub(super) fn attempt(method: &CodeMethod, case: &Case, workbench: &mut dyn Work
 }
 
 /// Corrections and rejections always count. Taught rows count where most of their batch disagrees.
-fn contest<'a>(known: &'a Known, cases: &[Case], workbench: &mut dyn Workbench) -> Option<Contest<'a>> {
+fn contest<'a>(known: &'a KnownMethod, cases: &[Case], workbench: &mut dyn Workbench) -> Option<Contest<'a>> {
     let mut batches: BTreeMap<i64, (Vec<ExampleId>, usize)> = BTreeMap::new();
     let mut dissent = Vec::new();
     for case in cases.iter().filter(|case| case.id > known.standing.seen_through) {
@@ -53,7 +53,7 @@ fn contest<'a>(known: &'a Known, cases: &[Case], workbench: &mut dyn Workbench) 
     Some(Contest { known, since: *dissent.iter().min()?, dissent })
 }
 
-fn is_supplied(known: &Known) -> bool {
+fn is_supplied(known: &KnownMethod) -> bool {
     matches!(known.method.origin, Origin::Edited | Origin::Imported)
 }
 
@@ -62,12 +62,12 @@ pub(super) fn assemble(
     proposals: &[Proposal],
     searched_min: usize,
     workbench: &mut dyn Workbench,
-) -> (Vec<Known>, Vec<Unlearned>) {
+) -> (Vec<KnownMethod>, Vec<Unlearned>) {
     let groups = group::groups(cases);
     let mut assembly = Assembly { drafts: Vec::new(), taken: BTreeSet::new(), searched_min, workbench };
     assembly.run(&groups, proposals);
     let Assembly { drafts, taken, workbench, .. } = assembly;
-    let finished = drafts.iter().map(|draft| draft.finish(workbench)).map(|(method, standing)| Known {
+    let finished = drafts.iter().map(|draft| draft.finish(workbench)).map(|(method, standing)| KnownMethod {
         id: None,
         method,
         standing,
@@ -75,7 +75,7 @@ pub(super) fn assemble(
     (finished.collect(), needs::unlearned(&groups, taken))
 }
 
-fn overlap(a: &Known, b: &Known) -> usize {
+fn overlap(a: &KnownMethod, b: &KnownMethod) -> usize {
     let same_wording = |ours: &&crate::Wording| {
         b.method.wordings.iter().any(|theirs| {
             ours.template.reading.pattern == theirs.template.reading.pattern
@@ -87,13 +87,13 @@ fn overlap(a: &Known, b: &Known) -> usize {
 }
 
 impl Contest<'_> {
-    fn concerns(&self, other: &Known) -> bool {
+    fn concerns(&self, other: &KnownMethod) -> bool {
         let is_dissent = |id: &ExampleId| self.dissent.contains(id);
         overlap(self.known, other) > 0 || other.standing.cases.iter().chain(&other.standing.suspects).any(is_dissent)
     }
 
     /// Whether the methods explain the dissent, and not just by declining it.
-    fn is_settled_by(&self, methods: &[Known], cases: &[Case], workbench: &mut dyn Workbench) -> bool {
+    fn is_settled_by(&self, methods: &[KnownMethod], cases: &[Case], workbench: &mut dyn Workbench) -> bool {
         cases.iter().filter(|case| self.dissent.contains(&case.id)).all(|case| {
             methods.iter().any(|known| match case.weight {
                 Weight::Rejected => {
@@ -106,7 +106,7 @@ impl Contest<'_> {
 }
 
 /// A model's confirmed reply stands for its result, and not for its wording.
-fn distilled(case: &Case, known: &[Known], workbench: &mut dyn Workbench) -> Option<Case> {
+fn distilled(case: &Case, known: &[KnownMethod], workbench: &mut dyn Workbench) -> Option<Case> {
     if case.author != Author::Model || case.weight == Weight::Rejected {
         return Some(case.clone());
     }
@@ -123,11 +123,11 @@ fn distilled(case: &Case, known: &[Known], workbench: &mut dyn Workbench) -> Opt
 }
 
 /// `cases` are in the order of their numbers.
-pub fn learn(cases: &[Case], known: &[Known], proposals: &[Proposal], workbench: &mut dyn Workbench) -> Lesson {
+pub fn learn(cases: &[Case], known: &[KnownMethod], proposals: &[Proposal], workbench: &mut dyn Workbench) -> Revision {
     let seen_through = cases.last().map(|case| case.id).unwrap_or_default();
     let cases: &[Case] = &cases.iter().filter_map(|case| distilled(case, known, workbench)).collect::<Vec<_>>();
     let contests: Vec<Contest> = known.iter().filter_map(|known| contest(known, cases, workbench)).collect();
-    let contest_of = |known: &Known| contests.iter().find(|contest| contest.known.id == known.id);
+    let contest_of = |known: &KnownMethod| contests.iter().find(|contest| contest.known.id == known.id);
     // A correction that a method has already been through is an example like any other.
     let as_weighed = |case: &Case| match case.weight {
         Weight::Binding if !contests.iter().any(|contest| contest.dissent.contains(&case.id)) => {
@@ -137,7 +137,7 @@ pub fn learn(cases: &[Case], known: &[Known], proposals: &[Proposal], workbench:
     };
     let mut verified: Vec<Case> = cases.iter().filter(|case| case.weight != Weight::Rejected).map(as_weighed).collect();
 
-    let mut lesson = Lesson::default();
+    let mut lesson = Revision::default();
     for known in known.iter().filter(|known| is_supplied(known)) {
         let mut standing = supplied::reviewed(known, &verified, workbench);
         standing.suspended |= contest_of(known).is_some();
@@ -151,7 +151,7 @@ pub fn learn(cases: &[Case], known: &[Known], proposals: &[Proposal], workbench:
                 .outdated
                 .extend(standing.suspects.iter().filter(|id| standing.approved && **id <= known.standing.seen_through));
         }
-        lesson.methods.push(Known { standing, ..known.clone() });
+        lesson.methods.push(KnownMethod { standing, ..known.clone() });
     }
 
     let earlier = known.iter().filter_map(|known| match &known.method.origin {
@@ -207,9 +207,10 @@ pub fn learn(cases: &[Case], known: &[Known], proposals: &[Proposal], workbench:
         new.standing.seen_through = seen_through;
     }
     for old in known.iter().filter(|known| !is_supplied(known)) {
-        let kinship =
-            |new: &Known| overlap(old, new) + usize::from(contest_of(old).is_some_and(|contest| contest.concerns(new)));
-        let mut heirs: Vec<&mut Known> = fresh.iter_mut().filter(|new| kinship(new) > 0).collect();
+        let kinship = |new: &KnownMethod| {
+            overlap(old, new) + usize::from(contest_of(old).is_some_and(|contest| contest.concerns(new)))
+        };
+        let mut heirs: Vec<&mut KnownMethod> = fresh.iter_mut().filter(|new| kinship(new) > 0).collect();
         heirs.iter_mut().for_each(|heir| heir.standing.disabled |= old.standing.disabled);
         let is_succeeded = !heirs.is_empty();
         match heirs.into_iter().filter(|new| new.id.is_none()).max_by_key(|new| kinship(new)) {
@@ -217,7 +218,7 @@ pub fn learn(cases: &[Case], known: &[Known], proposals: &[Proposal], workbench:
             None if is_succeeded => {}
             None => lesson
                 .methods
-                .push(Known { standing: Standing { suspended: true, ..old.standing.clone() }, ..old.clone() }),
+                .push(KnownMethod { standing: Standing { suspended: true, ..old.standing.clone() }, ..old.clone() }),
         }
     }
     let imported = lesson.methods.iter().filter(|known| is_supplied(known) && known.standing.stage().answers());
@@ -225,10 +226,10 @@ pub fn learn(cases: &[Case], known: &[Known], proposals: &[Proposal], workbench:
     fresh.retain(|new| new.id.is_some() || !new.standing.cases.iter().all(|id| covered.contains(id)));
     unlearned.retain(|left| !left.examples.iter().all(|id| covered.contains(id)));
     lesson.methods.extend(fresh);
-    Lesson { unlearned, ..lesson }
+    Revision { unlearned, ..lesson }
 }
 
-fn inherit(heir: &mut Known, old: &Known) {
+fn inherit(heir: &mut KnownMethod, old: &KnownMethod) {
     heir.id = old.id;
     heir.method.name.clone_from(&old.method.name);
     if heir.method.program == old.method.program

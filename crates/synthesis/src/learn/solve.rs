@@ -2,7 +2,7 @@
 
 use super::group::Group;
 use crate::output::{Cell, Column, ColumnKind, Layout, column_bits};
-use crate::program::Part;
+use crate::program::Subprogram;
 use crate::search::{Candidate, Problem, is_choice, search};
 use crate::template::{SlotKind, codes};
 use crate::{Expr, Op};
@@ -62,14 +62,14 @@ impl Table {
         Self { ids: group.ids().collect(), rows, kinds: group.kinds(), columns, as_text: group.reading.as_text }
     }
 
-    fn search(&self, column: &Column, sample: &[usize], parts: &[Arc<Part>], bits_max: f64) -> Vec<Candidate> {
+    fn search(&self, column: &Column, sample: &[usize], parts: &[Arc<Subprogram>], bits_max: f64) -> Vec<Candidate> {
         let rows: Vec<Vec<Value>> = sample.iter().map(|row| self.rows[*row].clone()).collect();
         let column = Column { kind: column.kind, cells: sample.iter().map(|row| column.cells[*row].clone()).collect() };
         search(&Problem { rows: &rows, kinds: &self.kinds, parts }, &column, bits_max)
     }
 
     /// Searches the rows before `end`.
-    fn candidates(&self, column: &Column, end: usize, parts: &[Arc<Part>], bits_max: f64) -> Vec<Candidate> {
+    fn candidates(&self, column: &Column, end: usize, parts: &[Arc<Subprogram>], bits_max: f64) -> Vec<Candidate> {
         let mut sample: Vec<usize> = (0..end.min(SAMPLE)).map(|at| at * end / end.min(SAMPLE)).collect();
         let mut found = self.search(column, &sample, parts, bits_max);
         for _ in 1..ROUNDS {
@@ -100,7 +100,7 @@ impl Table {
     }
 
     /// The solution, and by how many bits the evidence exceeds its cost.
-    pub fn solve(&self, parts: &[Arc<Part>]) -> Option<(Solution, f64)> {
+    pub fn solve(&self, parts: &[Arc<Subprogram>]) -> Option<(Solution, f64)> {
         let as_one_amount =
             UNIT_SIZES.iter().filter_map(|size| Some((size, self.in_smaller_unit(*size)?))).take(2).filter_map(
                 |(size, table)| {
@@ -139,7 +139,7 @@ impl Table {
         fits.then(|| Self { columns: vec![Column { kind: large.kind, cells }], ..self.clone() })
     }
 
-    fn solve_each(&self, parts: &[Arc<Part>]) -> Option<(Solution, f64)> {
+    fn solve_each(&self, parts: &[Arc<Subprogram>]) -> Option<(Solution, f64)> {
         let count = self.rows.len();
         let spare: f64 = self.columns.iter().map(|column| self.evidence(column)).sum();
         let mut results = Vec::new();
@@ -165,7 +165,7 @@ impl Table {
 pub fn remembered(
     workbench: &mut dyn Workbench,
     of: &impl Serialize,
-    parts: &[Arc<Part>],
+    parts: &[Arc<Subprogram>],
     work: impl FnOnce() -> Option<Solution>,
 ) -> Option<Solution> {
     let mut known = |key: &str| serde_json::from_str::<Option<Solution>>(&workbench.recall(key)?).ok();
@@ -192,11 +192,11 @@ fn copies_a_moment(group: &Group, layout: &Layout) -> bool {
     slots.any(|(slot, kind)| matches!(kind, SlotKind::Date | SlotKind::Time) && is_copied(slot))
 }
 
-pub fn solve(group: &Group, parts: &[Arc<Part>], workbench: &mut dyn Workbench) -> Option<Solution> {
+pub fn solve(group: &Group, parts: &[Arc<Subprogram>], workbench: &mut dyn Workbench) -> Option<Solution> {
     let numeric = (0..group.kinds().len())
         .filter(|slot| group.kinds()[*slot] != SlotKind::Text && group.distinct(*slot) > 1)
         .count();
-    let parts: Vec<Arc<Part>> = parts.iter().filter(|part| part.parameters.len() <= numeric).cloned().collect();
+    let parts: Vec<Arc<Subprogram>> = parts.iter().filter(|part| part.parameters.len() <= numeric).cloned().collect();
     remembered(workbench, &(&group.reading, group.ids().collect::<Vec<_>>()), &parts, || {
         let mut best: Option<(Solution, f64)> = None;
         // The pieces of a date or a time seem harder to guess than the whole, and so to prove more.

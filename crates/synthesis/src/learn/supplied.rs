@@ -2,7 +2,7 @@
 
 use super::draft::{Code, Draft, Joined};
 use super::group::Group;
-use super::{Case, Known, Proposal};
+use super::{Case, KnownMethod, Proposal};
 use crate::output::column_bits;
 use crate::search::is_choice;
 use crate::{Attempt, CodeMethod, Origin, Rival};
@@ -88,7 +88,7 @@ pub fn constant_rivals(draft: &Draft, code: &str, workbench: &mut dyn Workbench)
 }
 
 /// What the examples here say of an edited or imported method, whose code and wordings stay as they are.
-pub fn reviewed(known: &Known, cases: &[Case], workbench: &mut dyn Workbench) -> Standing {
+pub fn reviewed(known: &KnownMethod, cases: &[Case], workbench: &mut dyn Workbench) -> Standing {
     let mut standing = Standing { cases: Vec::new(), suspects: Vec::new(), ..known.standing.clone() };
     let mut failures = 0;
     for case in cases {

@@ -9,7 +9,7 @@ use super::supplied::varying_slots as varying;
 use crate::Expr;
 use crate::method::content_words;
 use crate::output::{Column, ColumnKind, Layout, Piece};
-use crate::program::Part;
+use crate::program::Subprogram;
 use crate::template::SlotKind;
 use habitus_method::evidence::PROOF_BITS;
 use habitus_method::{ExampleId, Value, Workbench};
@@ -23,7 +23,7 @@ const TWINS_TRIED: usize = 2;
 /// How unlike two slots' values are, or `None` if they are of different kinds.
 fn distance(a: (&Group, usize), b: (&Group, usize)) -> Option<f64> {
     let profile = |(group, slot): (&Group, usize)| {
-        let mean = |of: &dyn Fn(&super::group::Member) -> f64| {
+        let mean = |of: &dyn Fn(&super::group::GroupMember) -> f64| {
             group.members.iter().map(of).sum::<f64>() / group.members.len() as f64
         };
         let size = mean(&|member| libm::log(member.values[slot].float().unwrap_or(0.0).abs() + 1.0));
@@ -107,7 +107,7 @@ pub fn pooled<'a>(
     group: &Group<'a>,
     groups: &[Group<'a>],
     taken: &BTreeSet<ExampleId>,
-    parts: &[Arc<Part>],
+    parts: &[Arc<Subprogram>],
     workbench: &mut dyn Workbench,
 ) -> Option<Draft<'a>> {
     let layout = (group.members.len() < ALONE_MIN).then(|| group.layouts())?.into_iter().next()?;

@@ -26,12 +26,12 @@ pub enum Expr {
     If(Box<[Expr; 3]>),
     /// Picks a branch by a word. It has no value for any other word.
     Table(Box<Expr>, Vec<(String, Expr)>),
-    Call(Arc<Part>, Vec<Expr>),
+    Call(Arc<Subprogram>, Vec<Expr>),
 }
 
 /// A method that was learned earlier, as a piece of a new one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Part {
+pub struct Subprogram {
     pub name: String,
     pub parameters: Vec<String>,
     pub body: Expr,

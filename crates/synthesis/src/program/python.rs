@@ -1,7 +1,7 @@
 //! Prints a program as a Python module whose `solve` function computes it.
 
 use super::op::Syntax;
-use super::{Expr, Part};
+use super::{Expr, Subprogram};
 use habitus_method::Value;
 use habitus_text::Number;
 use std::sync::Arc;
@@ -51,7 +51,7 @@ fn calls(source: &str, name: &str) -> bool {
     source.match_indices(&format!("{name}(")).any(|(at, _)| !in_longer_name(at))
 }
 
-fn collect_parts(expr: &Expr, parts: &mut Vec<Arc<Part>>) {
+fn collect_parts(expr: &Expr, parts: &mut Vec<Arc<Subprogram>>) {
     if let Expr::Call(part, _) = expr
         && !parts.contains(part)
     {

@@ -18,7 +18,7 @@ const BITS_MAX: u8 = 40;
 const FACTORED_BITS_MAX: u8 = 11;
 const FACTORED_VALUE_MAX: f64 = 1e6;
 
-struct Step {
+struct Operator {
     body: Expr,
     arity: usize,
     bits: u8,
@@ -26,13 +26,13 @@ struct Step {
     factors: bool,
 }
 
-enum Origin {
+enum Derivation {
     Leaf(Expr),
     Step(usize, [usize; 3]),
 }
 
 pub struct Entry {
-    origin: Origin,
+    origin: Derivation,
     pub bits: u8,
     /// The examples' rows, then the probes'. NaN where a probe has no value.
     pub values: Vec<f64>,
@@ -43,7 +43,7 @@ pub struct Entry {
 pub struct Bank {
     pub entries: Vec<Entry>,
     pub rows: usize,
-    steps: Vec<Step>,
+    steps: Vec<Operator>,
     /// The entries of each length.
     levels: Vec<Vec<usize>>,
     seen: HashSet<u64>,
@@ -52,16 +52,16 @@ pub struct Bank {
     pub bits: u8,
 }
 
-fn steps(problem: &Problem) -> Vec<Step> {
+fn steps(problem: &Problem) -> Vec<Operator> {
     let [a, b, c] = [0, 1, 2].map(Expr::Arg);
-    let step = |body: Expr, arity: usize, bits: u8| Step { body, arity, bits, commutes: false, factors: false };
+    let step = |body: Expr, arity: usize, bits: u8| Operator { body, arity, bits, commutes: false, factors: false };
     let (one, two) = (|op: Op| op.of([a.clone()]), |op: Op| op.of([a.clone(), b.clone()]));
     let with = |op: Op, number: i32| op.of([a.clone(), Expr::number(number)]);
     let square = |expr: &Expr| Op::Power.of([expr.clone(), Expr::number(2)]);
     let mut steps = Vec::new();
     let commuting = [(Op::Add, 4), (Op::Multiply, 4), (Op::Gcd, 5), (Op::Lcm, 5), (Op::Min, 7), (Op::Max, 7)];
-    steps.extend(commuting.map(|(op, bits)| Step { commutes: true, ..step(two(op), 2, bits) }));
-    steps.push(Step { commutes: true, ..step(Op::Sqrt.of([Op::Add.of([square(&a), square(&b)])]), 2, 8) });
+    steps.extend(commuting.map(|(op, bits)| Operator { commutes: true, ..step(two(op), 2, bits) }));
+    steps.push(Operator { commutes: true, ..step(Op::Sqrt.of([Op::Add.of([square(&a), square(&b)])]), 2, 8) });
     let ordered = [
         (Op::Subtract, 4),
         (Op::Divide, 4),
@@ -92,12 +92,12 @@ fn steps(problem: &Problem) -> Vec<Step> {
     let of_factors = [Op::Smallest, Op::Largest, Op::Length].map(|op| op.of([one(Op::PrimeFactors)]));
     let factoring =
         [Op::Totient, Op::DivisorCount, Op::DivisorSum, Op::NextPrime].map(one).into_iter().chain(of_factors);
-    steps.extend(factoring.map(|body| Step { factors: true, ..step(body, 1, 8) }));
+    steps.extend(factoring.map(|body| Operator { factors: true, ..step(body, 1, 8) }));
     let usable = problem.parts.iter().filter(|part| (1..=3).contains(&part.parameters.len()));
     let part_bits = 6 + problem.parts.len().max(1).ilog2() as u8;
     for part in usable {
         let arity = part.parameters.len();
-        steps.push(Step {
+        steps.push(Operator {
             factors: true,
             ..step(Expr::Call(part.clone(), (0..arity).map(Expr::Arg).collect()), arity, part_bits)
         });
@@ -145,7 +145,7 @@ impl Bank {
         for (expr, bits) in leaves {
             let is_constant = matches!(expr, Expr::Const(_));
             if let Some((values, is_int)) = bank.evaluate(|row| expr.eval(&all[row])) {
-                bank.keep(Entry { origin: Origin::Leaf(expr), bits, values, is_int, is_constant });
+                bank.keep(Entry { origin: Derivation::Leaf(expr), bits, values, is_int, is_constant });
             }
         }
         bank
@@ -186,8 +186,8 @@ impl Bank {
 
     pub fn expr(&self, entry: usize) -> Expr {
         match &self.entries[entry].origin {
-            Origin::Leaf(expr) => expr.clone(),
-            Origin::Step(step, operands) => self.steps[*step].body.fill(|operand| self.expr(operands[operand])),
+            Derivation::Leaf(expr) => expr.clone(),
+            Derivation::Step(step, operands) => self.steps[*step].body.fill(|operand| self.expr(operands[operand])),
         }
     }
 
@@ -207,7 +207,7 @@ impl Bank {
 
     /// Picks the step's remaining operands so that their lengths add up to `room`.
     fn choose(&mut self, step: usize, operands: &mut Vec<usize>, room: u8) {
-        let Step { arity, commutes, factors, .. } = self.steps[step];
+        let Operator { arity, commutes, factors, .. } = self.steps[step];
         if operands.len() == arity {
             return self.apply(step, operands);
         }
@@ -232,7 +232,7 @@ impl Bank {
     fn apply(&mut self, step: usize, operands: &[usize]) {
         let entry = |at: usize| &self.entries[operands[at.min(operands.len() - 1)]];
         let is_slow = |entry: &Entry| {
-            matches!(entry.origin, Origin::Step(..)) && entry.values.iter().any(|value| *value > FACTORED_VALUE_MAX)
+            matches!(entry.origin, Derivation::Step(..)) && entry.values.iter().any(|value| *value > FACTORED_VALUE_MAX)
         };
         let is_part = matches!(self.steps[step].body, Expr::Call(..));
         if (0..3).all(|at| entry(at).is_constant)
@@ -253,7 +253,7 @@ impl Bank {
         });
         self.tries_left = self.tries_left.saturating_sub(1);
         if let Some((values, is_int)) = result {
-            let origin = Origin::Step(step, [0, 1, 2].map(|at| operands[at.min(operands.len() - 1)]));
+            let origin = Derivation::Step(step, [0, 1, 2].map(|at| operands[at.min(operands.len() - 1)]));
             self.keep(Entry { origin, bits: self.bits, values, is_int, is_constant: false });
         }
     }

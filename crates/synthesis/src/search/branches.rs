@@ -2,7 +2,7 @@
 
 use super::constants::threshold;
 use super::goal::{Goal, Target};
-use super::least_squares::{Fitting, Term};
+use super::least_squares::{Regression, Term};
 use super::numbers::Hunt;
 use super::polynomials::monomials;
 use super::shortlist::{Candidate, Match, ranked};
@@ -109,7 +109,7 @@ impl Hunt<'_> {
         let bits_max = (evidence - PIECE_PROOF_BITS).min(PIECE_BITS_MAX);
         let terms_max = if terms.len() > 12 { 2 } else { 3 };
         let fits =
-            Fitting { terms, goal: shown, stated: &self.stated, terms_max, bits_max: bits_max + 7.0 }.exact(rows);
+            Regression { terms, goal: shown, stated: &self.stated, terms_max, bits_max: bits_max + 7.0 }.exact(rows);
         let checked = fits.iter().filter_map(|fit| {
             let expr = fit.expr(terms)?;
             let matches: Vec<Match> = rows.iter().map(|row| self.list.agrees(*row, &expr)).collect::<Option<_>>()?;

@@ -20,7 +20,7 @@ pub struct Term {
     pub values: Vec<f64>,
 }
 
-pub struct Fit {
+pub struct LinearFit {
     /// Each term's index, with its constant.
     pub terms: Vec<(usize, Constant)>,
     pub bits: f64,
@@ -41,13 +41,13 @@ pub fn sum(start: Option<Expr>, terms: impl Iterator<Item = (Option<Expr>, Const
     })
 }
 
-impl Fit {
+impl LinearFit {
     pub fn expr(&self, terms: &[Term]) -> Option<Expr> {
         sum(None, self.terms.iter().map(|(term, constant)| (terms[*term].expr.clone(), *constant)))
     }
 }
 
-pub struct Fitting<'a> {
+pub struct Regression<'a> {
     pub terms: &'a [Term],
     pub goal: &'a Goal,
     pub stated: &'a [f64],
@@ -82,16 +82,16 @@ fn residual(vector: &[f64], columns: impl Iterator<Item = Vec<f64>>) -> Vec<f64>
     basis.pop().unwrap_or_default()
 }
 
-impl Fitting<'_> {
+impl Regression<'_> {
     /// Fits that hold in all of these rows.
-    pub fn exact(&self, rows: &[usize]) -> Vec<Fit> {
+    pub fn exact(&self, rows: &[usize]) -> Vec<LinearFit> {
         self.fits(rows, &|subset, bits_max| self.snapped(subset, rows, bits_max))
     }
 
     /// Fits that hold in all but a few of these rows.
-    pub fn tolerant(&self, rows: &[usize]) -> Vec<Fit> {
+    pub fn tolerant(&self, rows: &[usize]) -> Vec<LinearFit> {
         let allowed = misses_allowed(rows.len());
-        let mut found: Vec<Fit> = Vec::new();
+        let mut found: Vec<LinearFit> = Vec::new();
         for sample in (0..NOISE_SAMPLES).take_while(|_| allowed > 0) {
             let mut sampled = rows.to_vec();
             sampled.sort_by_key(|row| {
@@ -116,7 +116,7 @@ impl Fitting<'_> {
         found
     }
 
-    fn fits(&self, rows: &[usize], snap: &dyn Fn(&[usize], f64) -> Vec<Fit>) -> Vec<Fit> {
+    fn fits(&self, rows: &[usize], snap: &dyn Fn(&[usize], f64) -> Vec<LinearFit>) -> Vec<LinearFit> {
         let columns: Vec<Vec<f64>> = self.terms.iter().map(|term| pick(&term.values, rows)).collect();
         let (wanted, half) = (pick(&self.goal.middle, rows), pick(&self.goal.half, rows));
         let (mut found, mut bits_max) = (Vec::new(), self.bits_max);
@@ -158,11 +158,11 @@ impl Fitting<'_> {
         own.iter().map(|value| value / length).collect()
     }
 
-    fn snapped(&self, subset: &[usize], rows: &[usize], bits_max: f64) -> Vec<Fit> {
+    fn snapped(&self, subset: &[usize], rows: &[usize], bits_max: f64) -> Vec<LinearFit> {
         let bits = subset.iter().map(|term| self.terms[*term].bits + TERM_BITS).sum::<f64>() - TERM_BITS;
         let mut snap =
             Snap { fitting: self, rows, half: pick(&self.goal.half, rows), bits_max, steps: 0, found: Vec::new() };
-        snap.next(subset, &pick(&self.goal.middle, rows), Fit { terms: Vec::new(), bits });
+        snap.next(subset, &pick(&self.goal.middle, rows), LinearFit { terms: Vec::new(), bits });
         snap.found
     }
 }
@@ -204,16 +204,16 @@ impl Walk<'_> {
 
 /// Fixes one constant at a time, the plainest first. The last one's interval is exact.
 struct Snap<'a> {
-    fitting: &'a Fitting<'a>,
+    fitting: &'a Regression<'a>,
     rows: &'a [usize],
     half: Vec<f64>,
     bits_max: f64,
     steps: usize,
-    found: Vec<Fit>,
+    found: Vec<LinearFit>,
 }
 
 impl Snap<'_> {
-    fn next(&mut self, free: &[usize], wanted: &[f64], fit: Fit) {
+    fn next(&mut self, free: &[usize], wanted: &[f64], fit: LinearFit) {
         if free.is_empty() {
             self.bits_max = self.bits_max.min(fit.bits + RIVAL_BITS + 4.0);
             return self.found.push(fit);
@@ -236,13 +236,13 @@ impl Snap<'_> {
                 self.next(
                     &others,
                     &left,
-                    Fit { terms: [&fit.terms[..], &[(term, constant)]].concat(), bits: fit.bits + constant.bits },
+                    LinearFit { terms: [&fit.terms[..], &[(term, constant)]].concat(), bits: fit.bits + constant.bits },
                 );
             }
         }
     }
 
-    fn options(&self, term: usize, free: &[usize], wanted: &[f64], fit: &Fit) -> Vec<Constant> {
+    fn options(&self, term: usize, free: &[usize], wanted: &[f64], fit: &LinearFit) -> Vec<Constant> {
         let weights = self.fitting.weights(term, free, self.rows);
         let guess = dot(&weights, wanted);
         let reach: f64 = weights.iter().zip(&self.half).map(|(weight, half)| weight.abs() * half).sum();

@@ -20,7 +20,7 @@ pub use shortlist::Candidate;
 
 use crate::Expr;
 use crate::output::{Column, ColumnKind};
-use crate::program::Part;
+use crate::program::Subprogram;
 use crate::template::SlotKind;
 use habitus_method::Value;
 use habitus_method::stats::tally;
@@ -31,7 +31,7 @@ pub struct Problem<'a> {
     pub rows: &'a [Vec<Value>],
     pub kinds: &'a [SlotKind],
     /// Learned methods that may serve as pieces.
-    pub parts: &'a [Arc<Part>],
+    pub parts: &'a [Arc<Subprogram>],
 }
 
 impl Problem<'_> {

@@ -3,7 +3,7 @@
 use super::constants::Constant;
 use super::features::Feature;
 use super::goal::{Goal, Target};
-use super::least_squares::{Fit, Fitting, Term, sum};
+use super::least_squares::{LinearFit, Regression, Term, sum};
 use super::numbers::Hunt;
 use super::shortlist::{Candidate, Match};
 use crate::{Expr, Op};
@@ -79,9 +79,16 @@ fn affordable_size(terms: usize) -> usize {
 }
 
 impl Hunt<'_> {
-    pub fn fit(&self, terms: &[Term], goal: &Goal, terms_max: usize, extra_bits: f64, tolerant: bool) -> Vec<Fit> {
+    pub fn fit(
+        &self,
+        terms: &[Term],
+        goal: &Goal,
+        terms_max: usize,
+        extra_bits: f64,
+        tolerant: bool,
+    ) -> Vec<LinearFit> {
         let fitting =
-            Fitting { terms, goal, stated: &self.stated, terms_max, bits_max: self.list.bits_max() - extra_bits };
+            Regression { terms, goal, stated: &self.stated, terms_max, bits_max: self.list.bits_max() - extra_bits };
         if tolerant { fitting.tolerant(&self.answered) } else { fitting.exact(&self.answered) }
     }
 

@@ -18,7 +18,7 @@ const MARKS_MAX: usize = 5;
 /// Stands for the operand in a step, whose other arguments are the request's slots.
 const OPERAND: usize = usize::MAX;
 
-pub struct Entry {
+pub struct TextEntry {
     pub expr: Expr,
     pub bits: usize,
     /// The examples' rows, then the probes'.
@@ -173,7 +173,7 @@ fn digest(value: &Value, hasher: &mut DefaultHasher) -> usize {
 }
 
 /// Calls `visit` with each new expression. It returns the most bits that are still of use.
-pub fn enumerate(problem: &Problem, outputs: &[&str], mut visit: impl FnMut(&Entry) -> f64) {
+pub fn enumerate(problem: &Problem, outputs: &[&str], mut visit: impl FnMut(&TextEntry) -> f64) {
     let rows = problem.rows.len().min(ROWS_MAX);
     let probes =
         (0..PROBES).map(|probe| problem.rows[probe % rows].iter().map(|value| stretched(value, probe)).collect());
@@ -183,11 +183,11 @@ pub fn enumerate(problem: &Problem, outputs: &[&str], mut visit: impl FnMut(&Ent
     let numbered = |(step, bits): (Expr, usize)| (step.fill(|arg| Expr::Arg(arg.min(slots))), bits);
     let steps = steps(problem, outputs).map(|steps| steps.into_iter().map(numbered).collect::<Vec<_>>());
 
-    let (mut entries, mut seen, mut work, mut bits_max) = (Vec::<Entry>::new(), HashSet::new(), 0, f64::INFINITY);
+    let (mut entries, mut seen, mut work, mut bits_max) = (Vec::<TextEntry>::new(), HashSet::new(), 0, f64::INFINITY);
     let leaves = leaves(problem);
     for bits in 1..=BITS_MAX {
         let fresh = leaves.iter().filter(|(_, own)| *own == bits).map(|(leaf, _)| (None, leaf));
-        let of_entry = |(index, entry): (usize, &Entry)| {
+        let of_entry = |(index, entry): (usize, &TextEntry)| {
             let (own, steps) =
                 (entry.bits, &steps[usize::from(entry.values.iter().flatten().any(|value| value.list().is_some()))]);
             steps.iter().filter(move |(_, step_bits)| own + step_bits == bits).map(move |(step, _)| (Some(index), step))
@@ -213,7 +213,7 @@ pub fn enumerate(problem: &Problem, outputs: &[&str], mut visit: impl FnMut(&Ent
                 let expr = step.fill(|arg| {
                     operand.filter(|_| arg == slots).map_or(Expr::Arg(arg), |operand| entries[operand].expr.clone())
                 });
-                entries.push(Entry { expr, bits, values });
+                entries.push(TextEntry { expr, bits, values });
                 bits_max = visit(&entries[entries.len() - 1]);
             }
         }

@@ -11,7 +11,7 @@ mod slot;
 
 pub use filling::{DateOrder, Filling, Utterance};
 pub use pattern::{Item, Pattern, SlotKind};
-pub use slot::{Role, SlotType};
+pub use slot::{SlotRole, SlotType};
 
 use habitus_method::Value;
 use habitus_text::vocabulary::changes_meaning;
@@ -20,7 +20,7 @@ use std::collections::BTreeSet;
 
 /// How a request's slots become values.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Reading {
+pub struct SlotParser {
     pub pattern: Pattern,
     pub keeps_stop: bool,
     pub date_order: Option<DateOrder>,
@@ -28,7 +28,7 @@ pub struct Reading {
     pub as_text: bool,
 }
 
-impl Reading {
+impl SlotParser {
     pub fn fill<'a>(&self, request: &'a Utterance) -> Option<Vec<Filling<'a>>> {
         request.fill(&self.pattern, self.keeps_stop)
     }
@@ -42,22 +42,22 @@ impl Reading {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Template {
-    pub reading: Reading,
+    pub reading: SlotParser,
     pub slots: Vec<SlotType>,
     /// The text around the slots as one example has it, for display.
     between: Vec<String>,
-    links: Vec<Link>,
+    links: Vec<SlotLink>,
 }
 
 /// Two slots whose words go together in the examples, as the units in "3 cm by 4 cm".
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Link {
+struct SlotLink {
     slots: [usize; 2],
     /// `None` where the two were always the same word.
     pairs: Option<BTreeSet<[String; 2]>>,
 }
 
-impl Link {
+impl SlotLink {
     fn between(slots: [usize; 2], types: &[SlotType], examples: &[&[Filling]]) -> Option<Self> {
         let pairs: BTreeSet<[String; 2]> =
             examples.iter().map(|example| slots.map(|slot| example[slot].key())).collect();
@@ -83,7 +83,7 @@ impl Link {
 
 impl Template {
     /// The narrowest template that covers the examples, of which there is at least one.
-    pub fn covering(reading: Reading, examples: &[&[Filling]], roles: &[Role]) -> Self {
+    pub fn covering(reading: SlotParser, examples: &[&[Filling]], roles: &[SlotRole]) -> Self {
         let column = |slot: usize| examples.iter().map(|example| example[slot]).collect::<Vec<_>>();
         let slots: Vec<SlotType> = roles
             .iter()
@@ -91,7 +91,7 @@ impl Template {
             .map(|(slot, role)| SlotType::covering(&column(slot), *role, reading.as_text))
             .collect();
         let pairs = (0..slots.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
-        let links = pairs.filter_map(|pair| Link::between(pair, &slots, examples)).collect();
+        let links = pairs.filter_map(|pair| SlotLink::between(pair, &slots, examples)).collect();
         let shown =
             examples.iter().find(|example| example.iter().all(|filling| filling.key() != "1")).unwrap_or(&examples[0]);
         let (mut between, mut at) = (Vec::new(), 0);

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 
 /// What a method does with a slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum SlotRole {
     /// Computes with it, or copies it into the answer.
     Data,
     /// Computes with it, as other wordings have shown: it may vary though it has not yet.
@@ -142,16 +142,16 @@ fn is_capitalized(filling: &Filling) -> bool {
 
 impl SlotType {
     /// `as_text` is for a method that works on the characters of its slots.
-    pub fn covering(examples: &[Filling], role: Role, as_text: bool) -> Self {
+    pub fn covering(examples: &[Filling], role: SlotRole, as_text: bool) -> Self {
         let seen: BTreeSet<String> = examples.iter().map(Filling::key).collect();
         match (examples[0].kind, role) {
-            (SlotKind::Number | SlotKind::Ordinal | SlotKind::Term, Role::Argument) if !as_text => {
+            (SlotKind::Number | SlotKind::Ordinal | SlotKind::Term, SlotRole::Argument) if !as_text => {
                 Self::Number(NumberType::covering(examples))
             }
             _ if seen.len() == 1 => Self::OneOf(seen),
-            (_, Role::Key) | (SlotKind::Text, Role::Doubtful) => Self::OneOf(seen),
-            (SlotKind::Text, Role::Ignored) => Self::ignored(examples, seen),
-            (kind, Role::Data | Role::Argument) if as_text || kind == SlotKind::Text => {
+            (_, SlotRole::Key) | (SlotKind::Text, SlotRole::Doubtful) => Self::OneOf(seen),
+            (SlotKind::Text, SlotRole::Ignored) => Self::ignored(examples, seen),
+            (kind, SlotRole::Data | SlotRole::Argument) if as_text || kind == SlotKind::Text => {
                 Self::Text(FreeText::covering(examples))
             }
             (SlotKind::Date, _) => Self::Date,

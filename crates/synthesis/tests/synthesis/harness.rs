@@ -2,7 +2,7 @@
 
 use habitus_method::{Author, ExampleId, Value, Weight, Workbench};
 use habitus_synthesis::Attempt;
-use habitus_synthesis::learn::{Case, Known, learn};
+use habitus_synthesis::learn::{Case, KnownMethod, learn};
 use habitus_synthesis::template::Utterance;
 use proptest::test_runner::{Config, RngSeed};
 use std::collections::{BTreeMap, BTreeSet};
@@ -26,11 +26,11 @@ impl Workbench for NoSandbox {
     }
 }
 
-pub fn active_methods(rows: impl IntoIterator<Item = (String, String)>) -> Vec<Known> {
+pub fn active_methods(rows: impl IntoIterator<Item = (String, String)>) -> Vec<KnownMethod> {
     relearned(rows, &[])
 }
 
-pub fn relearned(rows: impl IntoIterator<Item = (String, String)>, known: &[Known]) -> Vec<Known> {
+pub fn relearned(rows: impl IntoIterator<Item = (String, String)>, known: &[KnownMethod]) -> Vec<KnownMethod> {
     let mut rows: Vec<_> = rows.into_iter().collect();
     let mut seen = BTreeSet::new();
     rows.retain(|(input, _)| seen.insert(input.clone()));
@@ -47,8 +47,8 @@ pub fn relearned(rows: impl IntoIterator<Item = (String, String)>, known: &[Know
     methods
 }
 
-pub fn answer(methods: &[Known], request: &str) -> Option<String> {
-    let attempt = |known: &Known| {
+pub fn answer(methods: &[KnownMethod], request: &str) -> Option<String> {
+    let attempt = |known: &KnownMethod| {
         let program = known.method.program.as_ref().unwrap();
         known.method.attempt(&Utterance::new(request), &mut |_, args| {
             let results = match &program[..] {
@@ -76,7 +76,7 @@ pub fn pick(row: u64, column: u64, range: Range<u64>) -> u64 {
 
 /// Asserts the answer to each request, where `None` is a decline.
 #[track_caller]
-pub fn expect(methods: &[Known], cases: &[(&str, Option<&str>)]) {
+pub fn expect(methods: &[KnownMethod], cases: &[(&str, Option<&str>)]) {
     let got = cases.iter().map(|(request, right)| (request, answer(methods, request), right));
     let wrong: Vec<_> = got.filter(|(_, got, right)| got.as_deref() != **right).collect();
     let code: Vec<_> = methods.iter().filter_map(|known| known.method.code.split("def solve").last()).collect();

@@ -1,7 +1,7 @@
 //! Ways of rounding that agree on the examples are rivals.
 
 use crate::harness::{active_methods, expect};
-use habitus_synthesis::learn::Known;
+use habitus_synthesis::learn::KnownMethod;
 
 /// In ten-thousandths, on both sides of half a cent.
 const POSITIVE: [i64; 12] =
@@ -14,7 +14,7 @@ fn away(amount: i64) -> i64 {
     amount.signum() * ((amount.abs() + 99) / 100)
 }
 
-fn taught(amounts: &[&[i64]], cents: fn(i64) -> i64) -> Vec<Known> {
+fn taught(amounts: &[&[i64]], cents: fn(i64) -> i64) -> Vec<KnownMethod> {
     active_methods(amounts.concat().into_iter().map(|amount| {
         (format!("Round {:.4} to cents", amount as f64 / 1e4), format!("{:.2}", cents(amount) as f64 / 100.0))
     }))

@@ -4,14 +4,14 @@ use crate::codes::phones;
 use crate::dates::short_dates;
 use crate::harness::{NoSandbox, expect, relearned};
 use habitus_method::{Author, ExampleId, MethodId, Standing, Weight};
-use habitus_synthesis::learn::{Case, Imitation, Known};
+use habitus_synthesis::learn::{Case, Imitation, KnownMethod};
 use habitus_synthesis::template::Utterance;
 use std::collections::BTreeSet;
 
-fn stored(json: &str, examples: i64) -> Vec<Known> {
+fn stored(json: &str, examples: i64) -> Vec<KnownMethod> {
     let cases = (1..=examples).map(ExampleId).collect();
     let standing = Standing { cases, seen_through: ExampleId(examples), ..Standing::default() };
-    vec![Known { id: Some(MethodId(7)), method: serde_json::from_str(json).unwrap(), standing }]
+    vec![KnownMethod { id: Some(MethodId(7)), method: serde_json::from_str(json).unwrap(), standing }]
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Act: asks for the actions that the owner's reactions name, and finds those that a crash cut off.
 
 use super::{Seen, View};
-use crate::cycle::{Features, Fingerprint, Subject, Thought};
+use crate::cycle::{Features, RepeatKey, Subject, Thought};
 use habitus_cognition::memory::words::words;
 use habitus_cognition::records::{ActionState, DeedKind, Line, Reaction};
 use serde_json::Value;
@@ -61,7 +61,7 @@ pub fn offer(view: &View) -> Vec<Thought> {
         for (number, _) in view.rules.reactions.iter().enumerate().filter(|(_, reaction)| fits(reaction, seen)) {
             let line = Line::new(format!("Reaction {} fits “{{}}”.", number + 1), [seen.observation.text]);
             let thought = Thought::new(Subject::Reaction(seen.observation.id, number), features).saying(line).binding();
-            thoughts.push(Thought { fingerprint: seen.sign.map(Fingerprint::Sign), ..thought });
+            thoughts.push(Thought { fingerprint: seen.sign.map(RepeatKey::Sign), ..thought });
         }
     }
     let cut_off = view

@@ -1,7 +1,7 @@
 //! Attend: offers what is new, by salience, trust and urgency.
 
 use super::{Seen, View};
-use crate::cycle::{Event, Features, Fingerprint, Subject, Thought};
+use crate::cycle::{Event, Features, RepeatKey, Subject, Thought};
 use habitus_cognition::memory::words::overlap;
 use habitus_cognition::records::Line;
 use habitus_method::EventId;
@@ -59,7 +59,7 @@ pub fn to_observations(view: &View) -> Vec<Thought> {
         };
         let thought =
             Thought::new(Subject::Observation(observation.id), features).saying(Line::new("{}", [observation.text]));
-        Thought { fingerprint: seen.sign.map(Fingerprint::Sign), is_binding: seen.is_an_alarm(), ..thought }
+        Thought { fingerprint: seen.sign.map(RepeatKey::Sign), is_binding: seen.is_an_alarm(), ..thought }
     };
     view.noticed.seen.iter().map(offer).collect()
 }

@@ -1,7 +1,7 @@
 //! Metacognition: warnings about the mind's own working. A warning's salience is its severity.
 
 use super::{HOUR, View};
-use crate::cycle::{Budget, Features, Fingerprint, Lapse, Subject, Thought, Warning};
+use crate::cycle::{Budget, Features, Lapse, RepeatKey, Subject, Thought, Warning};
 use habitus_cognition::records::{Doubt, Line, OPEN_MAX};
 
 /// From this severity on, the owner is notified.
@@ -72,7 +72,7 @@ pub fn offer(view: &View) -> Vec<Thought> {
         let salience = habitus_method::stats::rounded(severity.min(1.0));
         let features = Features { salience, urgency: 0.4, consequence: 0.7, confidence: 0.9, ..Features::default() };
         Thought {
-            fingerprint: Some(Fingerprint::Warning(warning)),
+            fingerprint: Some(RepeatKey::Warning(warning)),
             ..Thought::new(Subject::Warning(warning), features).saying(line).binding()
         }
     };

@@ -12,7 +12,7 @@ pub mod metacognition;
 use super::{Budget, Lapse, Process};
 use habitus_cognition::memory::belief::Belief;
 use habitus_cognition::memory::percept::Percept;
-use habitus_cognition::records::{Action, Goal, Observation, Prediction, Probe, Question, Rules};
+use habitus_cognition::records::{Action, Expectation, Goal, Observation, Probe, Question, Rules};
 use habitus_method::{BeliefId, MethodId, TextId};
 use std::collections::BTreeSet;
 
@@ -58,7 +58,7 @@ pub struct View {
     pub happenings: Vec<Observation>,
     /// Those that lead to or from what was seen.
     pub hypotheses: Vec<Belief>,
-    pub predictions: Vec<Prediction>,
+    pub predictions: Vec<Expectation>,
     /// Each with its terms.
     pub goals: Vec<(Goal, BTreeSet<String>)>,
     pub doubted: Vec<Belief>,

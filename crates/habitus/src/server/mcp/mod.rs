@@ -2,7 +2,7 @@
 
 mod methods;
 
-use super::{App, Mind, exchange, memory, routes, teaching};
+use super::{App, ServedMind, exchange, memory, routes, teaching};
 use axum::Extension;
 use axum::body::Body;
 use axum::extract::{Request, State};
@@ -26,7 +26,7 @@ const LIST_MILLIS: u64 = 5_000;
 #[derive(Clone)]
 struct Tools {
     app: Arc<App>,
-    mind: Arc<Mind>,
+    mind: Arc<ServedMind>,
 }
 
 fn tool(name: String, description: String, properties: Value, required: &[&str]) -> Tool {
@@ -173,7 +173,7 @@ impl ServerHandler for Tools {
     }
 }
 
-pub async fn over_stdio(app: Arc<App>, mind: Arc<Mind>) -> anyhow::Result<()> {
+pub async fn over_stdio(app: Arc<App>, mind: Arc<ServedMind>) -> anyhow::Result<()> {
     match (Tools { app, mind }).serve(rmcp::transport::stdio()).await {
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         running => Ok(running?.waiting().await.map(drop)?),
@@ -183,7 +183,7 @@ pub async fn over_stdio(app: Arc<App>, mind: Arc<Mind>) -> anyhow::Result<()> {
 /// No session is kept. `Host`, `Origin`, the key and the size have been checked.
 pub async fn over_http(
     State(app): State<Arc<App>>,
-    Extension(mind): Extension<Arc<Mind>>,
+    Extension(mind): Extension<Arc<ServedMind>>,
     request: Request,
 ) -> Response {
     let settings = StreamableHttpServerConfig::default()

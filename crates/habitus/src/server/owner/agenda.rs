@@ -1,7 +1,7 @@
 //! Beliefs, goals, and all that waits for the owner.
 
-use super::endpoint::Call;
-use super::query::{Latest, Limit};
+use super::endpoint::ApiCall;
+use super::query::{Latest, PageSize};
 use crate::clock::moment;
 use crate::report::inbox;
 use crate::report::lesson::{self, QuestionLesson};
@@ -11,16 +11,16 @@ use anyhow::{Result, ensure};
 use habitus_cognition::memory::belief::Belief;
 use habitus_cognition::memory::ranking::relevance_min;
 use habitus_cognition::records::{Goal, Notification};
-use habitus_core::cycle::{ActionMove, Event, GoalChange, Response};
+use habitus_core::cycle::{ActionMove, Event, GoalChange, QuestionResponse};
 use habitus_method::{ActionId, BeliefId, Error, GoalId, QuestionId};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub fn inbox(services: &mut Services, _: Call) -> Result<Vec<inbox::Item>> {
+pub fn inbox(services: &mut Services, _: ApiCall) -> Result<Vec<inbox::Item>> {
     inbox::everything(services)
 }
 
-pub fn notifications(services: &mut Services, call: Call<Latest>) -> Result<Vec<records::Notification>> {
+pub fn notifications(services: &mut Services, call: ApiCall<Latest>) -> Result<Vec<records::Notification>> {
     let latest = services.store.records().latest::<Notification>(call.query.limit.checked()?, false)?;
     latest.iter().rev().map(|own| records::Notification::of(&services.store, own)).collect()
 }
@@ -28,7 +28,7 @@ pub fn notifications(services: &mut Services, call: Call<Latest>) -> Result<Vec<
 #[derive(Deserialize, JsonSchema)]
 pub struct BeliefQuery {
     #[serde(default)]
-    limit: Limit,
+    limit: PageSize,
     /// Also those that are over.
     #[serde(default)]
     all: bool,
@@ -37,7 +37,7 @@ pub struct BeliefQuery {
 }
 
 /// A search finds those that have each of its words, or a word that holds it, and then those that are like it.
-pub fn beliefs(services: &mut Services, call: Call<BeliefQuery>) -> Result<Vec<records::Belief>> {
+pub fn beliefs(services: &mut Services, call: ApiCall<BeliefQuery>) -> Result<Vec<records::Belief>> {
     let (most, search) = (call.query.limit.checked()?, call.query.search.as_deref().unwrap_or_default().trim());
     let (mut found, words) = (Vec::new(), search.to_lowercase());
     let all =
@@ -61,13 +61,13 @@ pub fn beliefs(services: &mut Services, call: Call<BeliefQuery>) -> Result<Vec<r
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(tag = "action", rename_all = "snake_case")]
-pub enum Verdict {
+pub enum BeliefVerdict {
     Confirm,
     Reject,
 }
 
-pub fn judge_belief(services: &mut Services, call: Call, verdict: Verdict) -> Result<records::Belief> {
-    let is_true = matches!(verdict, Verdict::Confirm);
+pub fn judge_belief(services: &mut Services, call: ApiCall, verdict: BeliefVerdict) -> Result<records::Belief> {
+    let is_true = matches!(verdict, BeliefVerdict::Confirm);
     services.engine().command(|_| Ok(Event::BeliefJudged { belief: BeliefId(call.id), is_true }))?;
     viewed(&services.store, call.id, records::Belief::of)
 }
@@ -75,13 +75,13 @@ pub fn judge_belief(services: &mut Services, call: Call, verdict: Verdict) -> Re
 #[derive(Deserialize, JsonSchema)]
 pub struct GoalQuery {
     #[serde(default)]
-    limit: Limit,
+    limit: PageSize,
     /// Also those that are over.
     #[serde(default)]
     all: bool,
 }
 
-pub fn goals(services: &mut Services, call: Call<GoalQuery>) -> Result<Vec<records::Goal>> {
+pub fn goals(services: &mut Services, call: ApiCall<GoalQuery>) -> Result<Vec<records::Goal>> {
     let latest = services.store.records().latest::<Goal>(call.query.limit.checked()?, !call.query.all)?;
     latest.iter().rev().map(|own| records::Goal::of(&services.store, own)).collect()
 }
@@ -99,7 +99,7 @@ pub struct NewGoal {
 
 pub fn add_goal(
     services: &mut Services,
-    _: Call,
+    _: ApiCall,
     NewGoal { text, deadline, priority }: NewGoal,
 ) -> Result<records::Goal> {
     let id = services.life().set_goal(&text, deadline.as_deref(), priority)?;
@@ -108,7 +108,7 @@ pub fn add_goal(
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(tag = "action", rename_all = "snake_case", deny_unknown_fields)]
-pub enum Change {
+pub enum GoalEdit {
     Progress {
         #[schemars(range(max = 100))]
         percent: u8,
@@ -122,21 +122,21 @@ pub enum Change {
     Drop,
 }
 
-pub fn change_goal(services: &mut Services, call: Call, change: Change) -> Result<records::Goal> {
+pub fn change_goal(services: &mut Services, call: ApiCall, change: GoalEdit) -> Result<records::Goal> {
     let clock = services.clock;
     services.engine().command(|store| {
         let change = match change {
-            Change::Progress { percent } => {
+            GoalEdit::Progress { percent } => {
                 ensure!(percent <= 100, Error::refused("`percent` must be from 0 to 100"));
                 GoalChange::Progress(percent)
             }
-            Change::Block { text } => {
+            GoalEdit::Block { text } => {
                 GoalChange::Blocker(text.map(|text| store.texts().keep(checked(&text, "a blocker")?)).transpose()?)
             }
-            Change::Due { deadline } => {
+            GoalEdit::Due { deadline } => {
                 GoalChange::Deadline(deadline.map(|typed| clock.read(&typed).map(moment)).transpose()?)
             }
-            Change::Drop => GoalChange::Drop,
+            GoalEdit::Drop => GoalChange::Drop,
         };
         Ok(Event::GoalChanged { goal: GoalId(call.id), change })
     })?;
@@ -145,18 +145,22 @@ pub fn change_goal(services: &mut Services, call: Call, change: Change) -> Resul
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(tag = "action", rename_all = "snake_case")]
-pub enum Reply {
+pub enum QuestionReply {
     Answer { text: String },
     Dismiss,
     Pursue,
 }
 
-pub fn respond(services: &mut Services, call: Call, reply: Reply) -> Result<QuestionLesson> {
+pub fn respond(services: &mut Services, call: ApiCall, reply: QuestionReply) -> Result<QuestionLesson> {
     let question = QuestionId(call.id);
     let learned = match reply {
-        Reply::Answer { text } => services.teacher().answer_question(question, &text)?,
+        QuestionReply::Answer { text } => services.teacher().answer_question(question, &text)?,
         other => {
-            let response = if matches!(other, Reply::Pursue) { Response::Pursue } else { Response::Dismiss };
+            let response = if matches!(other, QuestionReply::Pursue) {
+                QuestionResponse::Pursue
+            } else {
+                QuestionResponse::Dismiss
+            };
             services.engine().command(|_| Ok(Event::Responded { question, response })).map(|_| Vec::new())?
         }
     };
@@ -165,16 +169,16 @@ pub fn respond(services: &mut Services, call: Call, reply: Reply) -> Result<Ques
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(tag = "action", rename_all = "snake_case")]
-pub enum Decision {
+pub enum ActionDecision {
     Approve,
     Deny,
 }
 
 /// The mind carries an approved action out a moment later.
-pub fn settle_action(services: &mut Services, call: Call, decision: Decision) -> Result<records::Action> {
+pub fn settle_action(services: &mut Services, call: ApiCall, decision: ActionDecision) -> Result<records::Action> {
     let step = match decision {
-        Decision::Approve => ActionMove::Approve,
-        Decision::Deny => ActionMove::Deny,
+        ActionDecision::Approve => ActionMove::Approve,
+        ActionDecision::Deny => ActionMove::Deny,
     };
     services.engine().command(|_| Ok(Event::ActionMoved { action: ActionId(call.id), step }))?;
     viewed(&services.store, call.id, records::Action::of)

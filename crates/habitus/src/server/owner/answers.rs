@@ -1,7 +1,7 @@
 //! The overview, requests and contexts.
 
-use super::endpoint::Call;
-use super::query::{Latest, Limit};
+use super::endpoint::ApiCall;
+use super::query::{Latest, PageSize};
 use crate::report::contexts::{self, ContextReport};
 use crate::report::overview::{self, Overview};
 use crate::report::requests::{self, Request, RequestDetails};
@@ -13,23 +13,23 @@ use habitus_method::{ContextId, RequestId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub fn overview(services: &mut Services, _: Call) -> Result<Overview> {
+pub fn overview(services: &mut Services, _: ApiCall) -> Result<Overview> {
     overview::overview(services)
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct RequestQuery {
     #[serde(default)]
-    limit: Limit,
+    limit: PageSize,
     /// The latest id to include.
     through: Option<i64>,
 }
 
-pub fn requests(services: &mut Services, Call { query, .. }: Call<RequestQuery>) -> Result<Vec<Request>> {
+pub fn requests(services: &mut Services, ApiCall { query, .. }: ApiCall<RequestQuery>) -> Result<Vec<Request>> {
     requests::list(&services.store, RequestId(query.through.unwrap_or(i64::MAX)), query.limit.checked()?)
 }
 
-pub fn request(services: &mut Services, call: Call) -> Result<RequestDetails> {
+pub fn request(services: &mut Services, call: ApiCall) -> Result<RequestDetails> {
     requests::details(&services.store, RequestId(call.id))
 }
 
@@ -41,7 +41,7 @@ pub struct Context {
     follows_default: bool,
 }
 
-pub fn contexts(services: &mut Services, call: Call<Latest>) -> Result<Vec<Context>> {
+pub fn contexts(services: &mut Services, call: ApiCall<Latest>) -> Result<Vec<Context>> {
     let contexts = contexts::report(services, &services.config.prices)?.contexts;
     let view = |report: ContextReport| {
         let follows_default = services.store.contexts().mode(ContextId(report.id.parse()?))?.is_none();
@@ -67,7 +67,7 @@ pub struct ContextMode {
     mode: Mode,
 }
 
-pub fn set_mode(services: &mut Services, call: Call, Setting { mode }: Setting) -> Result<ContextMode> {
+pub fn set_mode(services: &mut Services, call: ApiCall, Setting { mode }: Setting) -> Result<ContextMode> {
     services.steward().set_mode(ContextId(call.id), mode)?;
     Ok(ContextMode { id: call.id.to_string(), mode: mode.unwrap_or(services.config.learning.mode) })
 }

@@ -4,7 +4,7 @@ use super::query::{AnyQuery, NoQuery};
 use crate::server::relay::json_or_failure;
 use crate::server::routes::on_a_mind;
 use crate::server::teaching::failure;
-use crate::server::{App, Mind};
+use crate::server::{App, ServedMind};
 use crate::services::Services;
 use anyhow::Result;
 use axum::Extension;
@@ -24,12 +24,12 @@ use std::sync::Arc;
 pub type Describe = fn(&mut SchemaGenerator) -> Schema;
 
 /// A body's schema as JSON, and the other media types that it may have.
-pub struct Content {
+pub struct BodySchema {
     pub json: Describe,
     pub others: &'static [&'static str],
 }
 
-impl Content {
+impl BodySchema {
     pub fn of<T: JsonSchema>() -> Self {
         Self { json: SchemaGenerator::subschema_for::<T>, others: &[] }
     }
@@ -43,8 +43,8 @@ pub struct Endpoint {
     pub handler: MethodRouter<Arc<App>>,
     pub query: Describe,
     /// A POST has one, and a GET has none.
-    pub body: Option<Content>,
-    pub reply: Content,
+    pub body: Option<BodySchema>,
+    pub reply: BodySchema,
 }
 
 /// Which of the mind's lanes does the work, so that no control waits behind a search.
@@ -57,13 +57,13 @@ pub enum Lane {
 
 pub type PathId = Result<Option<Path<i64>>, PathRejection>;
 
-pub struct Call<Q = NoQuery> {
+pub struct ApiCall<Q = NoQuery> {
     /// 0 for a route that takes none.
     pub id: i64,
     pub query: Q,
 }
 
-impl<Q: DeserializeOwned> Call<Q> {
+impl<Q: DeserializeOwned> ApiCall<Q> {
     pub fn read(path: PathId, uri: &Uri) -> Result<Self, Failure> {
         let id = path.map_err(|_| Failure::new(404, "an id is a whole number"))?.map_or(0, |id| id.0);
         let query = Query::<AnyQuery>::try_from_uri(uri).and_then(|_| Query::try_from_uri(uri));
@@ -74,13 +74,13 @@ impl<Q: DeserializeOwned> Call<Q> {
 fn in_lane<Q: DeserializeOwned + Send + 'static>(
     verb: MethodFilter,
     lane: Lane,
-    work: impl Fn(&mut Services, Call<Q>, &[u8]) -> Result<Value> + Copy + Send + Sync + 'static,
+    work: impl Fn(&mut Services, ApiCall<Q>, &[u8]) -> Result<Value> + Copy + Send + Sync + 'static,
 ) -> MethodRouter<Arc<App>> {
     erased(
         verb,
         lane,
         Arc::new(move |path, uri, body| {
-            let call = Call::read(path, uri)?;
+            let call = ApiCall::read(path, uri)?;
             Ok(Box::new(move |services| work(services, call, &body)))
         }),
     )
@@ -91,7 +91,7 @@ type Prepare = Arc<dyn Fn(PathId, &Uri, Bytes) -> Result<Job, Failure> + Send + 
 
 /// It is not generic, so axum's and the lanes' code is compiled once for all routes.
 fn erased(verb: MethodFilter, lane: Lane, prepare: Prepare) -> MethodRouter<Arc<App>> {
-    on(verb, async move |Extension(mind): Extension<Arc<Mind>>, path: PathId, uri: Uri, body: Bytes| {
+    on(verb, async move |Extension(mind): Extension<Arc<ServedMind>>, path: PathId, uri: Uri, body: Bytes| {
         let done = async {
             let job = prepare(path, &uri, body)?;
             match lane {
@@ -105,16 +105,16 @@ fn erased(verb: MethodFilter, lane: Lane, prepare: Prepare) -> MethodRouter<Arc<
     })
 }
 
-pub fn get<Q, R>(work: fn(&mut Services, Call<Q>) -> Result<R>) -> Endpoint
+pub fn get<Q, R>(work: fn(&mut Services, ApiCall<Q>) -> Result<R>) -> Endpoint
 where
     Q: DeserializeOwned + JsonSchema + Send + 'static,
     R: Serialize + JsonSchema + 'static,
 {
     let handler = in_lane(MethodFilter::GET, Lane::Read, move |services, call, _| Ok(json!(work(services, call)?)));
-    Endpoint { handler, query: Q::json_schema, body: None, reply: Content::of::<R>() }
+    Endpoint { handler, query: Q::json_schema, body: None, reply: BodySchema::of::<R>() }
 }
 
-pub fn post<Q, B, R>(lane: Lane, work: fn(&mut Services, Call<Q>, B) -> Result<R>) -> Endpoint
+pub fn post<Q, B, R>(lane: Lane, work: fn(&mut Services, ApiCall<Q>, B) -> Result<R>) -> Endpoint
 where
     Q: DeserializeOwned + JsonSchema + Send + 'static,
     B: DeserializeOwned + JsonSchema + 'static,
@@ -125,11 +125,11 @@ where
             .map_err(|error| Error::refused(format!("the request does not fit this route: {error}")))?;
         Ok(json!(work(services, call, body)?))
     });
-    Endpoint { handler, query: Q::json_schema, body: Some(Content::of::<B>()), reply: Content::of::<R>() }
+    Endpoint { handler, query: Q::json_schema, body: Some(BodySchema::of::<B>()), reply: BodySchema::of::<R>() }
 }
 
 /// A POST whose work is also an MCP tool, and picks its own lane.
-pub fn shared<B, R, F>(work: fn(Arc<Mind>, B) -> F) -> Endpoint
+pub fn shared<B, R, F>(work: fn(Arc<ServedMind>, B) -> F) -> Endpoint
 where
     B: DeserializeOwned + JsonSchema + Send + 'static,
     R: Serialize + JsonSchema + 'static,
@@ -138,7 +138,7 @@ where
     Endpoint {
         handler: on_a_mind(work),
         query: NoQuery::json_schema,
-        body: Some(Content::of::<B>()),
-        reply: Content::of::<R>(),
+        body: Some(BodySchema::of::<B>()),
+        reply: BodySchema::of::<R>(),
     }
 }

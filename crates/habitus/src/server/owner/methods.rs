@@ -1,6 +1,6 @@
 //! Methods: see, try, steer and export.
 
-use super::endpoint::Call;
+use super::endpoint::ApiCall;
 use super::query::Latest;
 use crate::report::method::{Method, summaries};
 use crate::report::method_details::{Body, MethodDetails};
@@ -12,12 +12,12 @@ use habitus_method::{Error, MethodId};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub fn list(services: &mut Services, _: Call) -> Result<Vec<Method>> {
+pub fn list(services: &mut Services, _: ApiCall) -> Result<Vec<Method>> {
     Ok(summaries(&services.store.methods().methods(None)?, &services.catalog().all_fitted(None)?))
 }
 
 /// With the latest examples, as many as `limit`.
-pub fn show(services: &mut Services, call: Call<Latest>) -> Result<MethodDetails> {
+pub fn show(services: &mut Services, call: ApiCall<Latest>) -> Result<MethodDetails> {
     let id = MethodId(call.id);
     let mut details = match services.catalog().fitted(id)? {
         Some(stored) => MethodDetails::of_fitted(&services.store, &stored)?,
@@ -39,20 +39,20 @@ fn check_is_code(services: &Services, id: MethodId) -> Result<()> {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(tag = "action", rename_all = "snake_case")]
-pub enum Steering {
+pub enum MethodEdit {
     Approve,
     Disable,
     Edit { code: String },
 }
 
-pub fn steer(services: &mut Services, call: Call<Latest>, steering: Steering) -> Result<MethodDetails> {
+pub fn steer(services: &mut Services, call: ApiCall<Latest>, steering: MethodEdit) -> Result<MethodDetails> {
     let id = MethodId(call.id);
     match (steering, services.catalog().fitted(id)?.is_some()) {
-        (Steering::Approve, true) => drop(services.steward().approve_fitted(id)?),
-        (Steering::Approve, false) => drop(services.steward().approve(id)?),
-        (Steering::Disable, true) => drop(services.steward().disable_fitted(id)?),
-        (Steering::Disable, false) => drop(services.steward().disable(id)?),
-        (Steering::Edit { code }, _) => {
+        (MethodEdit::Approve, true) => drop(services.steward().approve_fitted(id)?),
+        (MethodEdit::Approve, false) => drop(services.steward().approve(id)?),
+        (MethodEdit::Disable, true) => drop(services.steward().disable_fitted(id)?),
+        (MethodEdit::Disable, false) => drop(services.steward().disable(id)?),
+        (MethodEdit::Edit { code }, _) => {
             check_is_code(services, id)?;
             if code != services.store.methods().method(id)?.method.code {
                 services.steward().edit(id, &code)?;
@@ -64,7 +64,7 @@ pub fn steer(services: &mut Services, call: Call<Latest>, steering: Steering) ->
 }
 
 #[derive(Deserialize, JsonSchema)]
-pub struct Trial {
+pub struct TryoutBody {
     text: String,
 }
 
@@ -76,7 +76,7 @@ pub struct Attempt {
 }
 
 /// What the method would answer, whatever its stage. Nothing is recorded.
-pub fn attempt(services: &mut Services, call: Call, Trial { text }: Trial) -> Result<Attempt> {
+pub fn attempt(services: &mut Services, call: ApiCall, TryoutBody { text }: TryoutBody) -> Result<Attempt> {
     Ok(match services.tryout().try_text(MethodId(call.id), checked(&text, "a request")?)? {
         Ok(answer) => Attempt { answer: Some(answer), reason: None },
         Err(why) => Attempt { answer: None, reason: Some(why) },
@@ -84,7 +84,7 @@ pub fn attempt(services: &mut Services, call: Call, Trial { text }: Trial) -> Re
 }
 
 #[derive(Deserialize, JsonSchema)]
-pub struct Export {
+pub struct ExportQuery {
     /// By default json, which `method import` reads.
     #[schemars(extend("enum" = ["json", "py", "wasm"]))]
     format: Option<String>,
@@ -92,7 +92,7 @@ pub struct Export {
 
 type Download = ([(HeaderName, String); 2], Vec<u8>);
 
-pub fn export(services: &Services, call: Call<Export>) -> Result<Download> {
+pub fn export(services: &Services, call: ApiCall<ExportQuery>) -> Result<Download> {
     let (id, format) = (MethodId(call.id), call.query.format.as_deref().unwrap_or("json"));
     check_is_code(services, id)?;
     let method = services.store.methods().method(id)?.method;

@@ -1,6 +1,6 @@
 //! Builds the OpenAPI 3.1 document from the route table.
 
-use super::endpoint::{Content, Describe};
+use super::endpoint::{BodySchema, Describe};
 use super::table::{Route, routes};
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, SchemaGenerator};
@@ -21,7 +21,7 @@ struct ErrorDetails {
     code: Option<String>,
 }
 
-fn content(content: &Content, generator: &mut SchemaGenerator) -> Value {
+fn content(content: &BodySchema, generator: &mut SchemaGenerator) -> Value {
     let mut types = json!({"application/json": {"schema": (content.json)(generator)}});
     for other in content.others {
         types[other] = json!({});
@@ -77,7 +77,7 @@ pub fn document() -> Value {
     }
     let error = json!({
         "description": "400 for a request that cannot be met, 401 for a wrong key, 404 for an unknown id",
-        "content": content(&Content::of::<Error>(), &mut replies),
+        "content": content(&BodySchema::of::<Error>(), &mut replies),
     });
     json!({
         "openapi": "3.1.0",

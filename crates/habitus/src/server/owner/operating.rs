@@ -1,6 +1,6 @@
 //! The mind's state, the operator's controls, the audit log and dreams.
 
-use super::endpoint::Call;
+use super::endpoint::ApiCall;
 use super::query::Latest;
 use crate::report::lesson::{self, DreamLesson};
 use crate::report::overview::{self, Dream};
@@ -13,7 +13,7 @@ use habitus_core::cycle::{Control, Feature};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub fn state(services: &mut Services, _: Call) -> Result<State> {
+pub fn state(services: &mut Services, _: ApiCall) -> Result<State> {
     state::state(services)
 }
 
@@ -36,7 +36,7 @@ pub enum Order {
     },
 }
 
-pub fn control(services: &mut Services, call: Call, order: Order) -> Result<State> {
+pub fn control(services: &mut Services, call: ApiCall, order: Order) -> Result<State> {
     match order {
         Order::Cycle => services.life().operate(Control::Cycle),
         Order::Pause => services.life().operate(Control::Pause),
@@ -50,12 +50,12 @@ pub fn control(services: &mut Services, call: Call, order: Order) -> Result<Stat
     state(services, call)
 }
 
-pub fn audit(services: &mut Services, call: Call<Latest>) -> Result<Vec<Episode>> {
+pub fn audit(services: &mut Services, call: ApiCall<Latest>) -> Result<Vec<Episode>> {
     let log = services.store.records().audit_log(call.query.limit.checked()?)?;
     log.iter().rev().map(|own| Episode::of(&services.store, own)).collect()
 }
 
-pub fn dreams(services: &mut Services, call: Call<Latest>) -> Result<Vec<Dream>> {
+pub fn dreams(services: &mut Services, call: ApiCall<Latest>) -> Result<Vec<Dream>> {
     Ok(services.store.dreams().dreams(call.query.limit.checked()?)?.iter().map(overview::dream).collect())
 }
 
@@ -67,7 +67,7 @@ pub struct NewDream {
     kind: DreamKind,
 }
 
-pub fn dream(services: &mut Services, _: Call, NewDream { kind }: NewDream) -> Result<DreamLesson> {
+pub fn dream(services: &mut Services, _: ApiCall, NewDream { kind }: NewDream) -> Result<DreamLesson> {
     let dream = services.dreamer().dream(kind, 0)?;
     lesson::of_dream(services, &dream)
 }

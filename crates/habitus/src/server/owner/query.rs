@@ -22,16 +22,16 @@ pub struct AnyQuery {
 
 /// How many at most.
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
-#[schemars(extend("minimum" = 1, "maximum" = LISTED_MAX, "default" = Limit::default().0))]
-pub struct Limit(u32);
+#[schemars(extend("minimum" = 1, "maximum" = LISTED_MAX, "default" = PageSize::default().0))]
+pub struct PageSize(u32);
 
-impl Default for Limit {
+impl Default for PageSize {
     fn default() -> Self {
         Self(100)
     }
 }
 
-impl Limit {
+impl PageSize {
     pub fn checked(self) -> Result<u32> {
         ensure!((1..=LISTED_MAX).contains(&self.0), Error::refused(format!("`limit` must be from 1 to {LISTED_MAX}")));
         Ok(self.0)
@@ -44,5 +44,5 @@ pub struct NoQuery {}
 #[derive(Deserialize, JsonSchema)]
 pub struct Latest {
     #[serde(default)]
-    pub limit: Limit,
+    pub limit: PageSize,
 }

@@ -1,15 +1,15 @@
 //! The endpoints whose bodies are not just JSON of one shape. Others parse those, so the types here only describe
 //! the usual form.
 
-use super::endpoint::{Call, Content, Endpoint, PathId};
-use super::methods::{self, Export};
+use super::endpoint::{ApiCall, BodySchema, Endpoint, PathId};
+use super::methods::{self, ExportQuery};
 use super::query::NoQuery;
 use crate::report::lesson::TeachingLesson;
 use crate::report::requests::Message;
 use crate::report::schema::Object;
 use crate::server::relay::{failed, json_or_failure};
 use crate::server::teaching::{self, FileOptions, failure};
-use crate::server::{Mind, routes};
+use crate::server::{ServedMind, routes};
 use axum::Extension;
 use axum::body::Bytes;
 use axum::extract::Query;
@@ -23,7 +23,7 @@ use std::sync::Arc;
 
 #[derive(JsonSchema)]
 #[expect(dead_code)]
-struct Chat {
+struct ChatBody {
     messages: Vec<Message>,
     model: Option<String>,
     stream: Option<bool>,
@@ -31,15 +31,15 @@ struct Chat {
 
 #[derive(JsonSchema)]
 #[expect(dead_code)]
-struct Examples {
-    examples: Vec<Example>,
+struct ExamplesBody {
+    examples: Vec<ExampleBody>,
     /// The instructions that they belong to.
     system: Option<String>,
 }
 
 #[derive(JsonSchema)]
 #[expect(dead_code)]
-struct Example {
+struct ExampleBody {
     input: String,
     output: String,
 }
@@ -48,13 +48,13 @@ pub fn chat() -> Endpoint {
     Endpoint {
         handler: routes::chat(Face::Chat, true),
         query: NoQuery::json_schema,
-        body: Some(Content::of::<Chat>()),
-        reply: Content::of::<Object>().or(&["text/event-stream"]),
+        body: Some(BodySchema::of::<ChatBody>()),
+        reply: BodySchema::of::<Object>().or(&["text/event-stream"]),
     }
 }
 
 pub fn teach() -> Endpoint {
-    let handler = post(async |Extension(mind): Extension<Arc<Mind>>, uri: Uri, body: Bytes| {
+    let handler = post(async |Extension(mind): Extension<Arc<ServedMind>>, uri: Uri, body: Bytes| {
         let options = Query::try_from_uri(&uri).map_or_else(|_| FileOptions::default(), |query| query.0);
         let lesson = teaching::teach(&mind, body, "HTTP", options).await;
         json_or_failure(Dialect::OpenAi, lesson.map(|lesson| json!(lesson)))
@@ -62,23 +62,23 @@ pub fn teach() -> Endpoint {
     Endpoint {
         handler,
         query: FileOptions::json_schema,
-        body: Some(Content::of::<Examples>().or(&["application/octet-stream"])),
-        reply: Content::of::<TeachingLesson>(),
+        body: Some(BodySchema::of::<ExamplesBody>().or(&["application/octet-stream"])),
+        reply: BodySchema::of::<TeachingLesson>(),
     }
 }
 
 pub fn export() -> Endpoint {
-    let handler = get(async |Extension(mind): Extension<Arc<Mind>>, path: PathId, uri: Uri| {
+    let handler = get(async |Extension(mind): Extension<Arc<ServedMind>>, path: PathId, uri: Uri| {
         let exported = async {
-            let call = Call::read(path, &uri)?;
+            let call = ApiCall::read(path, &uri)?;
             mind.look(move |services| methods::export(services, call)).await.map_err(failure)
         };
         exported.await.map_or_else(|failure| failed(Dialect::OpenAi, &failure), IntoResponse::into_response)
     });
     Endpoint {
         handler,
-        query: Export::json_schema,
+        query: ExportQuery::json_schema,
         body: None,
-        reply: Content::of::<Object>().or(&["text/x-python", "application/wasm"]),
+        reply: BodySchema::of::<Object>().or(&["text/x-python", "application/wasm"]),
     }
 }

@@ -1,13 +1,13 @@
 //! Spaces: their map, and what the owner does to them.
 
-use super::endpoint::Call;
-use super::query::Limit;
+use super::endpoint::ApiCall;
+use super::query::PageSize;
 use crate::report::schema;
 use crate::report::spaces::{self, SpaceDetails, SpaceMap};
 use crate::server::teaching::Id;
 use crate::services::{NewSpace, Services, SpaceChange};
 use anyhow::Result;
-use habitus_cognition::spaces::Standing;
+use habitus_cognition::spaces::SpaceStanding;
 use habitus_cognition::spaces::graph::EdgeKind;
 use habitus_method::{ContextId, SpaceId};
 use schemars::JsonSchema;
@@ -16,24 +16,24 @@ use serde::Deserialize;
 #[derive(Deserialize, JsonSchema)]
 pub struct SpaceQuery {
     #[serde(default)]
-    limit: Limit,
+    limit: PageSize,
     /// The archived ones instead.
     #[serde(default)]
     archived: bool,
 }
 
-pub fn map(services: &mut Services, Call { query, .. }: Call<SpaceQuery>) -> Result<SpaceMap> {
-    let standing = query.archived.then_some(Standing::Archived);
+pub fn map(services: &mut Services, ApiCall { query, .. }: ApiCall<SpaceQuery>) -> Result<SpaceMap> {
+    let standing = query.archived.then_some(SpaceStanding::Archived);
     spaces::map(services, &services.store.spaces().spaces(standing, query.limit.checked()?)?)
 }
 
-pub fn show(services: &mut Services, call: Call) -> Result<SpaceDetails> {
+pub fn show(services: &mut Services, call: ApiCall) -> Result<SpaceDetails> {
     spaces::details(services, SpaceId(call.id))
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Wanted {
+pub struct NewSpaceBody {
     name: String,
     about: Option<String>,
     parent: Option<Id>,
@@ -42,8 +42,8 @@ pub struct Wanted {
 
 pub fn create(
     services: &mut Services,
-    _: Call,
-    Wanted { name, about, parent, context }: Wanted,
+    _: ApiCall,
+    NewSpaceBody { name, about, parent, context }: NewSpaceBody,
 ) -> Result<SpaceDetails> {
     let (parent, context) = (parent.map(|id| SpaceId(id.0)), context.map(|id| ContextId(id.0)));
     let made =
@@ -53,7 +53,7 @@ pub fn create(
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(tag = "action", rename_all = "snake_case", deny_unknown_fields)]
-pub enum Change {
+pub enum SpaceEdit {
     Promote {
         name: Option<String>,
     },
@@ -76,15 +76,15 @@ pub enum Change {
     },
 }
 
-pub fn change(services: &mut Services, call: Call, change: Change) -> Result<SpaceDetails> {
+pub fn change(services: &mut Services, call: ApiCall, change: SpaceEdit) -> Result<SpaceDetails> {
     let change = match change {
-        Change::Promote { name } => SpaceChange::Promote(name),
-        Change::Dismiss => SpaceChange::Dismiss,
-        Change::Archive => SpaceChange::Archive,
-        Change::Restore => SpaceChange::Restore,
-        Change::Merge { to } => SpaceChange::MergeInto(SpaceId(to.0)),
-        Change::Link { kind, to, weight } => SpaceChange::Link(kind, SpaceId(to.0), weight.unwrap_or(1.0)),
-        Change::Unlink { kind, to } => SpaceChange::Unlink(kind, SpaceId(to.0)),
+        SpaceEdit::Promote { name } => SpaceChange::Promote(name),
+        SpaceEdit::Dismiss => SpaceChange::Dismiss,
+        SpaceEdit::Archive => SpaceChange::Archive,
+        SpaceEdit::Restore => SpaceChange::Restore,
+        SpaceEdit::Merge { to } => SpaceChange::MergeInto(SpaceId(to.0)),
+        SpaceEdit::Link { kind, to, weight } => SpaceChange::Link(kind, SpaceId(to.0), weight.unwrap_or(1.0)),
+        SpaceEdit::Unlink { kind, to } => SpaceChange::Unlink(kind, SpaceId(to.0)),
     };
     let changed = services.space_editor().change_space(SpaceId(call.id), &change)?;
     spaces::changed(services, changed)

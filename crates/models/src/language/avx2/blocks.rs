@@ -18,7 +18,7 @@ pub struct Weights {
 
 /// An input is `step × quant`.
 #[derive(Clone, Copy)]
-pub struct Inputs {
+pub struct QuantizedInputs {
     pub quants: [__m256i; 8],
     /// Of each 16 quants, in the order of [`Weights::scales`].
     pub sums: __m256i,
@@ -77,7 +77,7 @@ impl Weights {
     }
 }
 
-impl Inputs {
+impl QuantizedInputs {
     #[target_feature(enable = "avx2")]
     pub fn round(values: &[f32; BLOCK]) -> Self {
         let largest = values.iter().fold(0, |largest, value| largest.max(value.abs().to_bits()));

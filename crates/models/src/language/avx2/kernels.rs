@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::blocks::{Inputs, Q4K, Weights, spread, transposed};
+use super::blocks::{Q4K, QuantizedInputs, Weights, spread, transposed};
 
 /// How many outputs are computed together.
 pub const PANEL: usize = 16;
@@ -51,7 +51,11 @@ fn repeated(vectors: &[__m256i], word: usize) -> __m256i {
 
 #[inline(never)]
 #[target_feature(enable = "avx2,fma")]
-fn add_products<const BYTES: usize>(weights: &[Turned; 2], inputs: &[Inputs; ROWS], out: &mut [[f32; PANEL]; ROWS]) {
+fn add_products<const BYTES: usize>(
+    weights: &[Turned; 2],
+    inputs: &[QuantizedInputs; ROWS],
+    out: &mut [[f32; PANEL]; ROWS],
+) {
     // So many products of four can be added before 16 bits overflow.
     let run = if BYTES == Q4K { 8 } else { 2 };
     let zeros = [[_mm256_setzero_si256(); 2]; ROWS];
@@ -90,7 +94,7 @@ fn add_products<const BYTES: usize>(weights: &[Turned; 2], inputs: &[Inputs; ROW
 
 /// `inputs` has the first block of every row, then the second, and so on. `out` has a multiple of [`ROWS`] rows.
 #[target_feature(enable = "avx2,f16c,fma")]
-pub fn with_many<const BYTES: usize>(panel: &[[u8; BYTES]], inputs: &[Inputs], out: &mut [[f32; PANEL]]) {
+pub fn with_many<const BYTES: usize>(panel: &[[u8; BYTES]], inputs: &[QuantizedInputs], out: &mut [[f32; PANEL]]) {
     let blocks = panel.len() / PANEL;
     // SAFETY: it is plain numbers.
     let mut turned: [Turned; 2] = unsafe { std::mem::zeroed() };
@@ -106,7 +110,7 @@ pub fn with_many<const BYTES: usize>(panel: &[[u8; BYTES]], inputs: &[Inputs], o
 
 /// Reading the weights is most of the work here, so they are used as they lie.
 #[target_feature(enable = "avx2,f16c,fma")]
-pub fn with_one<const BYTES: usize>(panel: &[[u8; BYTES]], inputs: &[Inputs], out: &mut [[f32; PANEL]]) {
+pub fn with_one<const BYTES: usize>(panel: &[[u8; BYTES]], inputs: &[QuantizedInputs], out: &mut [[f32; PANEL]]) {
     for (blocks, out) in panel.chunks(inputs.len()).zip(&mut out[0]) {
         let mut total = _mm256_setzero_ps();
         for (block, inputs) in blocks.iter().zip(inputs) {

@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 
 use candle_core::quantized::{GgmlDType, QTensor};
 
-use blocks::{BLOCK, Inputs, Q4K, Q6K};
+use blocks::{BLOCK, Q4K, Q6K, QuantizedInputs};
 use kernels::{PANEL, ROWS};
 
 /// How many outputs a thread takes at a time.
@@ -39,8 +39,9 @@ fn multiply<const BYTES: usize>(weights: &[[u8; BYTES]], rows: &[f32], inputs: u
     let (count, blocks) = (rows.len() / inputs, inputs / BLOCK);
     // A short tile repeats the last row, whose extra sums are dropped.
     let padded = if count == 1 { 1 } else { count.next_multiple_of(ROWS) };
-    let rounded = |at: usize| Inputs::round(&rows.as_chunks().0[(at % padded).min(count - 1) * blocks + at / padded]);
-    let rounded: Vec<Inputs> = (0..blocks * padded).map(rounded).collect();
+    let rounded =
+        |at: usize| QuantizedInputs::round(&rows.as_chunks().0[(at % padded).min(count - 1) * blocks + at / padded]);
+    let rounded: Vec<QuantizedInputs> = (0..blocks * padded).map(rounded).collect();
     let strips: Vec<_> = weights.chunks(STRIP * blocks).map(|strip| (strip, OnceLock::new())).collect();
     candle_core::utils::barrier_pool().execute_chunked(strips.len(), |taken| {
         for (strip, result) in &strips[taken] {

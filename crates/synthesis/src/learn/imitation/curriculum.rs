@@ -2,7 +2,7 @@
 
 use super::super::group::{Group, groups};
 use super::super::revise::{assemble, attempt};
-use super::super::{Case, Known, Unlearned, needs};
+use super::super::{Case, KnownMethod, Unlearned, needs};
 use super::effort::Effort;
 use super::{Tried, compare};
 use crate::{Attempt, CodeMethod};
@@ -10,7 +10,7 @@ use habitus_method::agreement::{conclusion, is_prose};
 use habitus_method::conversation::tool_calls;
 use habitus_method::evidence::{ACTIVE_CASES, CANDIDATE_CASES};
 use habitus_method::stats::tally;
-use habitus_method::trial::Check;
+use habitus_method::trial::TrialCheck;
 use habitus_method::{ExampleId, Value, Workbench};
 use habitus_text::tokenize;
 use std::collections::{BTreeMap, BTreeSet};
@@ -95,7 +95,10 @@ fn latest<T>(mut all: Vec<T>, most: usize) -> Vec<T> {
     all.split_off(all.len().saturating_sub(most))
 }
 
-fn fitted(cases: impl Iterator<Item = impl std::borrow::Borrow<Case>>, workbench: &mut dyn Workbench) -> Vec<Known> {
+fn fitted(
+    cases: impl Iterator<Item = impl std::borrow::Borrow<Case>>,
+    workbench: &mut dyn Workbench,
+) -> Vec<KnownMethod> {
     let cases: BTreeMap<ExampleId, _> = cases.map(|case| (case.borrow().id, case)).collect();
     assemble(&cases.values().map(|case| case.borrow()).collect::<Vec<_>>(), &[], RUN, workbench).0
 }
@@ -120,14 +123,14 @@ impl Workbench for Apart<'_> {
 /// The replies that one program explains, if it explains most of those that it answers.
 fn consensus(replies: &[Case], workbench: &mut dyn Workbench) -> Option<Vec<Case>> {
     for run in replies.windows(RUN).rev().step_by(RUN / 2) {
-        for Known { mut method, .. } in fitted(run.iter(), workbench) {
+        for KnownMethod { mut method, .. } in fitted(run.iter(), workbench) {
             // Its doubts come from having seen so few. The replies that it then gets right settle them.
             for wording in &mut method.wordings {
                 wording.rivals.clear();
                 wording.limits.clear();
             }
             let mut agrees =
-                |reply: &&Case| compare(&method, reply, workbench).is_some_and(|(_, check)| check == Check::Same);
+                |reply: &&Case| compare(&method, reply, workbench).is_some_and(|(_, check)| check == TrialCheck::Same);
             let agreeing: Vec<Case> = replies.iter().filter(|reply| agrees(reply)).cloned().collect();
             if agreeing.len() >= ACTIVE_CASES && agreeing.len() * 2 >= replies.len() {
                 return Some(agreeing);
@@ -143,7 +146,7 @@ impl<'a> Curriculum<'a> {
         let unanswered = unanswered(replies, known);
         for tried in known {
             let own = &tried.known.standing.cases;
-            let with = |wanted: &dyn Fn(&Case, Option<Check>) -> bool| -> Vec<&Case> {
+            let with = |wanted: &dyn Fn(&Case, Option<TrialCheck>) -> bool| -> Vec<&Case> {
                 replies
                     .iter()
                     .zip(tried.checks())
@@ -151,20 +154,21 @@ impl<'a> Curriculum<'a> {
                     .map(|(reply, _)| *reply)
                     .collect()
             };
-            let is_distilled = with(&|_, check| check == Some(Check::Reworded)).len()
-                > with(&|_, check| check == Some(Check::Same)).len();
+            let is_distilled = with(&|_, check| check == Some(TrialCheck::Reworded)).len()
+                > with(&|_, check| check == Some(TrialCheck::Same)).len();
             if is_distilled {
                 continue;
             }
             // A method that came from another context was fitted to nothing here.
             let kept = match own.is_empty() {
-                true => latest(with(&|_, check| check == Some(Check::Same)), WORDING_MAX),
+                true => latest(with(&|_, check| check == Some(TrialCheck::Same)), WORDING_MAX),
                 false => latest(with(&|reply, _| own.binary_search(&reply.id).is_ok()), KEPT_MAX),
             };
             curriculum.kept.extend(kept.into_iter().cloned());
             let dissent =
-                with(&|reply, check| check == Some(Check::Different) && reply.output.len() <= COMPUTED_BYTES_MAX);
-            let confirmed = with(&|reply, check| check == Some(Check::Same) && own.binary_search(&reply.id).is_err());
+                with(&|reply, check| check == Some(TrialCheck::Different) && reply.output.len() <= COMPUTED_BYTES_MAX);
+            let confirmed =
+                with(&|reply, check| check == Some(TrialCheck::Same) && own.binary_search(&reply.id).is_err());
             let is_sloppy = dissent.len() * SLOPPY_ONE_IN > confirmed.len() && confirmed.len() >= WORDING_MAX;
             if is_sloppy && effort.spend_on(confirmed.iter().map(|reply| reply.id)) {
                 curriculum.confirmed.push(latest(confirmed, 2 * WORDING_MAX).into_iter().cloned().collect());
@@ -202,7 +206,7 @@ impl<'a> Curriculum<'a> {
     }
 
     /// Every method that some choice of the replies gives. Many overlap.
-    pub fn fit(&self, workbench: &mut dyn Workbench) -> Vec<Known> {
+    pub fn fit(&self, workbench: &mut dyn Workbench) -> Vec<KnownMethod> {
         let sampled: Vec<&Case> = self.open.iter().flat_map(|(sample, _)| sample).copied().collect();
         let computable = computable(&self.kept.iter().chain(sampled.iter().copied()).collect::<Vec<_>>());
         let plain = || self.kept.iter().chain(sampled.iter().copied().filter(|reply| computable.contains(&reply.id)));

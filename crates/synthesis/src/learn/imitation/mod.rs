@@ -7,10 +7,10 @@ mod effort;
 mod selection;
 
 use super::revise::attempt;
-use super::{Case, Known, Lesson};
+use super::{Case, KnownMethod, Revision};
 use crate::{Attempt, CodeMethod};
 use curriculum::Curriculum;
-use habitus_method::trial::Check;
+use habitus_method::trial::TrialCheck;
 use habitus_method::{ExampleId, Weight, Workbench};
 use std::collections::BTreeSet;
 
@@ -25,27 +25,27 @@ pub struct Imitation<'a> {
 
 /// A method, with its answer to each reply's request and how that compares. `None` where it declines.
 struct Tried {
-    known: Known,
-    answers: Vec<Option<(String, Check)>>,
+    known: KnownMethod,
+    answers: Vec<Option<(String, TrialCheck)>>,
 }
 
 impl Tried {
-    fn checks(&self) -> impl Iterator<Item = Option<Check>> {
+    fn checks(&self) -> impl Iterator<Item = Option<TrialCheck>> {
         self.answers.iter().map(|answer| answer.as_ref().map(|(_, check)| *check))
     }
 }
 
-fn compare(method: &CodeMethod, reply: &Case, workbench: &mut dyn Workbench) -> Option<(String, Check)> {
+fn compare(method: &CodeMethod, reply: &Case, workbench: &mut dyn Workbench) -> Option<(String, TrialCheck)> {
     let Attempt::Answer(answer) = attempt(method, reply, workbench) else { return None };
-    let check = Check::of(&reply.output, &answer);
+    let check = TrialCheck::of(&reply.output, &answer);
     Some((answer, check))
 }
 
 impl Imitation<'_> {
     /// Checks the known methods on the replies that they have not met.
-    pub fn check(&self, known: &[Known], workbench: &mut dyn Workbench) -> Lesson {
+    pub fn check(&self, known: &[KnownMethod], workbench: &mut dyn Workbench) -> Revision {
         let mut methods = known.to_vec();
-        for Known { method, standing, .. } in &mut methods {
+        for KnownMethod { method, standing, .. } in &mut methods {
             let Some(trial) = &mut standing.trial else { continue };
             for reply in &self.replies[self.replies.partition_point(|reply| reply.id <= trial.checked_through)..] {
                 compare(method, reply, workbench).into_iter().for_each(|(_, check)| trial.note(check));
@@ -53,7 +53,7 @@ impl Imitation<'_> {
             }
         }
         methods.iter_mut().for_each(|known| self.judge(known, workbench));
-        Lesson { methods, ..Lesson::default() }
+        Revision { methods, ..Revision::default() }
     }
 
     /// Also searches for methods that explain more of the replies.
@@ -61,24 +61,24 @@ impl Imitation<'_> {
     /// Takes and returns the replies that have had a search. Those count only if the lesson is kept.
     pub fn refit(
         &self,
-        known: &[Known],
+        known: &[KnownMethod],
         searched: &BTreeSet<ExampleId>,
         workbench: &mut dyn Workbench,
-    ) -> (Lesson, BTreeSet<ExampleId>) {
-        let is_refuted = |Known { standing, .. }: &Known| {
+    ) -> (Revision, BTreeSet<ExampleId>) {
+        let is_refuted = |KnownMethod { standing, .. }: &KnownMethod| {
             !standing.approved && !standing.disabled && standing.trial.as_ref().is_some_and(|trial| trial.is_refuted())
         };
-        let (refuted, known): (Vec<Known>, Vec<Known>) =
+        let (refuted, known): (Vec<KnownMethod>, Vec<KnownMethod>) =
             self.check(known, workbench).methods.into_iter().partition(is_refuted);
         // The replies that a refuted method explained follow a rule that the model has left.
         let mut is_outdated = |reply: &&Case| {
-            refuted
-                .iter()
-                .any(|old| compare(&old.method, reply, workbench).is_some_and(|(_, check)| check != Check::Different))
+            refuted.iter().any(|old| {
+                compare(&old.method, reply, workbench).is_some_and(|(_, check)| check != TrialCheck::Different)
+            })
         };
         let (outdated, replies): (Vec<&Case>, Vec<&Case>) = self.replies.iter().partition(|reply| is_outdated(reply));
 
-        let tried = |known: Known, workbench: &mut dyn Workbench| Tried {
+        let tried = |known: KnownMethod, workbench: &mut dyn Workbench| Tried {
             answers: replies.iter().map(|reply| compare(&known.method, reply, workbench)).collect(),
             known,
         };
@@ -89,7 +89,7 @@ impl Imitation<'_> {
         for known in curriculum.fit(workbench) {
             let wide = tried(known, workbench);
             // Where the model differs only beyond the examples, it follows another rule there.
-            let narrow = wide.checks().any(|check| check == Some(Check::Different)).then(|| {
+            let narrow = wide.checks().any(|check| check == Some(TrialCheck::Different)).then(|| {
                 let mut known = wide.known.clone();
                 known.method.wordings.iter_mut().for_each(|wording| wording.limits.extend(wording.usual.clone()));
                 tried(known, workbench)
@@ -98,19 +98,21 @@ impl Imitation<'_> {
         }
         let chosen = selection::choose(self.model, &replies, &curriculum.sampled, old, fresh);
         let unlearned = curriculum::unlearned(&replies, &chosen);
-        let mut methods: Vec<Known> = chosen.into_iter().map(|tried| tried.known).collect();
+        let mut methods: Vec<KnownMethod> = chosen.into_iter().map(|tried| tried.known).collect();
         methods.iter_mut().for_each(|known| self.judge(known, workbench));
-        (Lesson { methods, outdated: outdated.iter().map(|reply| reply.id).collect(), unlearned }, effort.searched())
+        (Revision { methods, outdated: outdated.iter().map(|reply| reply.id).collect(), unlearned }, effort.searched())
     }
 
-    fn judge(&self, Known { method, standing, .. }: &mut Known, workbench: &mut dyn Workbench) {
+    fn judge(&self, KnownMethod { method, standing, .. }: &mut KnownMethod, workbench: &mut dyn Workbench) {
         standing.trial.iter_mut().for_each(|trial| trial.judge(self.max_error));
         let mut since_approval = self.verified.iter().filter(|case| case.id > standing.seen_through);
         standing.suspended = since_approval.any(|case| {
             compare(method, case, workbench).is_some_and(|(answer, check)| match case.weight {
-                Weight::Rejected => check == Check::Same,
-                Weight::Binding => check != Check::Same,
-                Weight::Verified { .. } => check == Check::Different && Check::of(&answer, &case.output) == check,
+                Weight::Rejected => check == TrialCheck::Same,
+                Weight::Binding => check != TrialCheck::Same,
+                Weight::Verified { .. } => {
+                    check == TrialCheck::Different && TrialCheck::of(&answer, &case.output) == check
+                }
             })
         });
     }

@@ -5,16 +5,16 @@ use super::super::finish::tighten;
 use super::Tried;
 use crate::Origin;
 use habitus_method::ExampleId;
-use habitus_method::trial::{Check, Trial};
+use habitus_method::trial::{Trial, TrialCheck};
 use std::collections::BTreeSet;
 
 impl Tried {
     /// A method that agrees with a model in three cases of five breaks even.
     fn score(&self) -> i64 {
-        let points = |check: Check| match check {
-            Check::Same => 20,
-            Check::Reworded => 19,
-            Check::Different => -30,
+        let points = |check: TrialCheck| match check {
+            TrialCheck::Same => 20,
+            TrialCheck::Reworded => 19,
+            TrialCheck::Different => -30,
         };
         self.checks().flatten().map(points).sum()
     }
@@ -27,7 +27,7 @@ impl Tried {
     fn tighten(&mut self, replies: &[&Case]) {
         let explained = replies.iter().zip(&self.answers).filter_map(|(reply, answer)| {
             let (answer, check) = answer.as_ref()?;
-            (*check != Check::Different).then_some((&reply.input, answer.as_str()))
+            (*check != TrialCheck::Different).then_some((&reply.input, answer.as_str()))
         });
         if self.known.method.origin == Origin::Search {
             tighten(&mut self.known.method, &explained.collect::<Vec<_>>());
