@@ -51,8 +51,14 @@ pub(crate) const CLOCK: &str = "{clock}";
 /// A date or a time in a request's instructions.
 pub struct Stamp<'a> {
     pub text: &'a str,
+    /// With any weekday before it.
+    pub whole: &'a str,
     /// `None` for a time of day.
     pub date: Option<calendar::WrittenDate>,
+    /// Since midnight. `None` for a date.
+    pub minutes: Option<i128>,
+    /// The words before it say that it is the present.
+    pub is_now: bool,
 }
 
 impl<T> Conversation<T> {
@@ -106,6 +112,17 @@ fn weekday_length(tokens: &[Token]) -> Option<usize> {
     calendar::read_date(&tokens[length..]).map(|_| length)
 }
 
+habitus_text::word_lists! {
+    names_the_present: "today current currently now heute",
+    links_to_a_date: "is s ist der the date day time and datetime",
+}
+
+/// Whether these tokens end as "Today's date is" and "Current date:" do.
+fn introduces_the_present(before: &[Token]) -> bool {
+    let is_a_link = |key: &str| links_to_a_date(key) || [":", ",", "'", "’", "="].contains(&key);
+    before.iter().rev().find(|token| !is_a_link(&token.key)).is_some_and(|token| names_the_present(&token.key))
+}
+
 /// The text with its dates and times masked, and those dates and times.
 pub(crate) fn split_clock(text: &str) -> (String, Vec<Stamp<'_>>) {
     let tokens = tokenize(text);
@@ -119,7 +136,13 @@ pub(crate) fn split_clock(text: &str) -> (String, Vec<Stamp<'_>>) {
             masked += &text[copied..tokens[at].start];
             masked += CLOCK;
             copied = rest[length - 1].end;
-            clock.push(Stamp { text: &text[rest[0].start..copied], date });
+            clock.push(Stamp {
+                text: &text[rest[0].start..copied],
+                whole: &text[tokens[at].start..copied],
+                date,
+                minutes: calendar::read_time(rest).filter(|_| date.is_none()).map(|time| time.minutes),
+                is_now: introduces_the_present(&tokens[..at]),
+            });
         }
         at += weekday + length.unwrap_or(1);
     }

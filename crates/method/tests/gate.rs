@@ -144,6 +144,41 @@ fn a_new_date_must_be_the_clock_or_lie_among_those_seen() {
     assert_eq!(passes(100..160, -1, [131, -1, 50, 400]), [true, false, false, false]);
 }
 
+/// Whether a method that agreed under each of these instructions may answer under the last.
+fn holds(seen: impl Iterator<Item = String>, asked: &str, reads: &dyn Fn(Part) -> bool) -> bool {
+    let under = |system: &str| Conversation::single(Some(system), "Hi");
+    let parts: Vec<Fingerprint> = seen.map(|system| Fingerprint::of(&under(&system), false)).collect();
+    let coverage = Coverage::new(Trained::of(parts.iter().map(|parts| (parts, Outcome::Agreed))), []);
+    check(&coverage, under(asked), reads, None).is_ok()
+}
+
+#[test]
+fn a_date_that_is_called_today_may_run_ahead_of_this_machines() {
+    let runs_ahead = |opening: &str| {
+        let seen = (1..=28).map(|day| format!("{opening} 2026-02-{day:02}."));
+        holds(seen, &format!("{opening} 2031-07-09."), &|_| false)
+    };
+    assert!(["Today is", "Today's date is", "Current date:", "Heute ist der"].into_iter().all(runs_ahead));
+    assert!(!["It starts on", "Valid from today until", "Act now. Date:"].into_iter().any(runs_ahead));
+}
+
+#[test]
+fn the_clock_may_not_pass_a_deadline_unnoticed() {
+    let on = |day: u32| format!("Today is 2026-02-{day:02}. The offer ends on 2026-02-25.");
+    assert_eq!([24, 25, 26].map(|day| holds((1..=20).map(on), &on(day), &|_| false)), [true, false, false]);
+    assert!(!holds((1..=20).map(on), &on(26), &|part| part == Part::Date(0)));
+    assert!(holds((1..=20).map(on), &on(26), &|part| matches!(part, Part::Date(_))));
+    let at = |hour: u32| format!("It is {hour:02}:10, and we close at 17:00.");
+    assert_eq!([16, 18].map(|hour| holds((1..=15).map(at), &at(hour), &|_| false)), [true, false]);
+    assert!(holds((1..=22).map(at), &at(23), &|_| false));
+}
+
+#[test]
+fn a_weekday_is_part_of_its_date() {
+    let seen = std::iter::repeat_n("It is Monday, 2026-03-02.".to_owned(), 12);
+    assert!(!holds(seen, "It is Sunday, 2026-03-02.", &|_| false));
+}
+
 #[test]
 fn a_part_that_the_examples_had_may_not_be_missing() {
     let coverage = coverage(&[([0; PARTS], true); 12], &[]);

@@ -5,6 +5,7 @@
 
 mod convert;
 mod embedder;
+mod format;
 mod http;
 mod hub;
 mod language;

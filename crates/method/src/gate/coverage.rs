@@ -86,15 +86,15 @@ impl Spread {
         }
     }
 
-    /// A date may be a deadline, so it needs so many checks on each side of it. A calendar that has only shown
-    /// past days may move on as far as today: that is the clock.
-    fn spans(&self, date: Option<Date>, today: Date, checks: u32) -> bool {
-        let (Some(date), Some(last)) = (date, self.dates.last()) else { return false };
+    /// A date may be a deadline, so it needs so many checks on each side of it. Only the clock may move on: a date
+    /// that is called today's, or one that has only shown past days and has now come as far as today.
+    fn spans(&self, content: Content, today: Date, checks: u32) -> bool {
+        let (Some(date), Some(last)) = (content.date, self.dates.last()) else { return false };
         let days = |from: Date, to: Date| (to - from).get_days();
         let has_enough = |is_beside: &dyn Fn(Date) -> bool| {
             self.dates.iter().filter(|own| is_beside(**own)).count() >= checks as usize
         };
-        let is_the_clock = days(today, *last) <= 1 && days(today, date) <= 1;
+        let is_the_clock = content.is_today || days(today, *last) <= 1 && days(today, date) <= 1;
         has_enough(&|own| own <= date) && (is_the_clock || has_enough(&|own| days(own, date) <= DAYS_AHEAD_MAX))
     }
 }
@@ -174,7 +174,10 @@ impl Bar {
         if own.shows_a_loss(self.error_rate, self.max_error) {
             return false;
         }
-        let has_varied = if part.is_free_text() {
+        let has_varied = if matches!(part, Part::DateOrder | Part::TimeOrder) {
+            // Each order is a case of its own, and the others say nothing of it.
+            false
+        } else if part.is_free_text() {
             spread.varied.agreed >= CHECKS_NEEDED
                 && spread.by_content.values().filter(|tally| tally.agreed > 0).count() >= 6
         } else {
@@ -184,7 +187,7 @@ impl Bar {
         };
         let has_varied = has_varied && !spread.varied.shows_a_loss(self.error_rate, self.max_error);
         let is_in_range = !matches!(part, Part::Date(_))
-            || spread.spans(content.and_then(|content| content.date), self.today, self.checks);
+            || content.is_some_and(|content| spread.spans(content, self.today, self.checks));
         own.support() >= self.checks || has_varied && is_in_range
     }
 }
@@ -217,6 +220,10 @@ impl Coverage {
             })
         };
         let parts = request.0.iter().map(|(part, _)| *part).chain(self.trained.parts.iter().map(|(part, _)| *part));
-        parts.filter(|part| !reads(*part)).find(|part| !is_proven(*part))
+        let is_read = |part: Part| match part {
+            Part::DateOrder | Part::TimeOrder => parts.clone().filter(|own| part.orders(*own)).all(&reads),
+            _ => reads(part),
+        };
+        parts.clone().filter(|part| !is_read(*part)).find(|part| !is_proven(*part))
     }
 }

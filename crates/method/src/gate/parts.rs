@@ -1,11 +1,12 @@
 //! The parts of a request that lie outside its context and its last message.
 
-use crate::conversation::{Conversation, Role, SPEAKER, split_clock};
+use crate::conversation::{Conversation, Role, SPEAKER, Stamp, split_clock};
 use crate::folds::hash;
 use crate::home_assistant::{device_lines, identifies_a_device, mask_devices, room_lines};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use std::cmp::Ordering;
 
 /// Further dates and times count as one part, and so do further fields.
 const STAMPS_APART: usize = 8;
@@ -22,6 +23,9 @@ pub enum Part {
     /// By its place among the dates and times of the instructions.
     Date(u8),
     Time(u8),
+    /// Which of those dates come before which, so that the day on which a deadline passes is news.
+    DateOrder,
+    TimeOrder,
     /// The listed devices' names, kinds and places.
     Devices,
     /// All else in that list, such as states.
@@ -39,12 +43,19 @@ impl Part {
         matches!(self, Self::History | Self::LaterInstructions)
     }
 
+    /// Whether it follows from this other part and its like.
+    pub(super) fn orders(self, other: Self) -> bool {
+        matches!((self, other), (Self::DateOrder, Self::Date(_)) | (Self::TimeOrder, Self::Time(_)))
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::History => "the earlier turns",
             Self::LaterInstructions => "the later instructions",
             Self::Date(_) => "the date in the instructions",
             Self::Time(_) => "the time in the instructions",
+            Self::DateOrder => "which date in the instructions comes first",
+            Self::TimeOrder => "which time in the instructions comes first",
             Self::Devices => "the list of devices",
             Self::DeviceDetails => "the details in the list of devices",
             Self::Room => "the room",
@@ -56,11 +67,14 @@ impl Part {
 }
 
 /// What a request has in one part. It holds no text.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Content {
     pub digest: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub date: Option<Date>,
+    /// The instructions say that this date is today's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_today: bool,
 }
 
 /// The content of each part that a request has.
@@ -90,7 +104,7 @@ impl Fingerprint {
     fn add<'a>(&mut self, part: Part, texts: impl IntoIterator<Item = &'a str>) {
         let texts: Vec<&str> = texts.into_iter().collect();
         if !texts.is_empty() {
-            self.0.push((part, Content { digest: hash(&texts), date: None }));
+            self.0.push((part, Content { digest: hash(&texts), ..Content::default() }));
         }
     }
 
@@ -120,12 +134,19 @@ impl Fingerprint {
         }
         let without_devices: Vec<String> = texts().map(mask_devices).collect();
         let stamps: Vec<_> = without_devices.iter().flat_map(|text| split_clock(text).1).collect();
-        for (at, stamp) in (0..).zip(stamps.iter().take(STAMPS_APART)) {
+        self.add_stamps(&stamps);
+    }
+
+    fn add_stamps(&mut self, stamps: &[Stamp]) {
+        let (apart, rest) = stamps.split_at(stamps.len().min(STAMPS_APART));
+        let day = |stamp: &Stamp| stamp.date.and_then(|date| date.month_first.or(date.day_first));
+        for (at, stamp) in (0..).zip(apart) {
             let part = if stamp.date.is_some() { Part::Date(at) } else { Part::Time(at) };
-            let date = stamp.date.and_then(|date| date.month_first.or(date.day_first));
-            self.0.push((part, Content { digest: hash(&[stamp.text]), date }));
+            self.0.push((part, Content { digest: hash(&[stamp.whole]), date: day(stamp), is_today: stamp.is_now }));
         }
-        self.add(Part::Time(STAMPS_APART as u8), stamps.iter().skip(STAMPS_APART).map(|stamp| stamp.text));
+        self.add(Part::Time(STAMPS_APART as u8), rest.iter().map(|stamp| stamp.whole));
+        self.add(Part::DateOrder, comparisons(apart.iter().filter_map(day).collect()));
+        self.add(Part::TimeOrder, comparisons(apart.iter().filter_map(|stamp| stamp.minutes).collect()));
     }
 
     fn add_extras(&mut self, extras: &Map<String, Value>) {
@@ -135,4 +156,15 @@ impl Fingerprint {
         }
         self.add(Part::Field(0), fields.iter().skip(FIELDS_APART).flat_map(|(name, value)| [*name, value]));
     }
+}
+
+/// How each value compares with each later one.
+fn comparisons<T: Ord>(values: Vec<T>) -> Vec<&'static str> {
+    let sign = |one: &T, other: &T| match one.cmp(other) {
+        Ordering::Less => "<",
+        Ordering::Equal => "=",
+        Ordering::Greater => ">",
+    };
+    let pairs = values.iter().enumerate().flat_map(|(at, one)| values[at + 1..].iter().map(move |other| (one, other)));
+    pairs.map(|(one, other)| sign(one, other)).collect()
 }

@@ -7,8 +7,8 @@ use candle_core::quantized::gguf_file::Value;
 use serde_json::Value as Json;
 use tokenizers::Tokenizer;
 
+use crate::format::{EMBEDDED_TOKENIZER_KEY, Family, STOP_TOKENS_KEY};
 use crate::hub::HubClient;
-use crate::language::{EMBEDDED_TOKENIZER_KEY, Family, STOP_TOKENS_KEY};
 
 pub struct ModelMetadata {
     pub family: Family,

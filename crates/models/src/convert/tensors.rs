@@ -10,7 +10,7 @@ use candle_core::{Device, Tensor};
 use rayon::prelude::*;
 
 use super::metadata::ModelMetadata;
-use crate::language::Family;
+use crate::format::Family;
 use crate::progress;
 use crate::safetensors::Safetensors;
 

@@ -3,38 +3,10 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::gguf::Gguf;
+use crate::format::Family;
 
 /// At this length the default model's attention history takes 0.8 GB.
 const WINDOW_MAX: usize = 4096;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Family {
-    Llama,
-    Qwen,
-    Gemma,
-    Gemma2,
-    Gemma3,
-}
-
-impl Family {
-    pub fn named(architecture: &str) -> Result<Self> {
-        Ok(match architecture {
-            "llama" => Self::Llama,
-            "qwen2" | "qwen3" => Self::Qwen,
-            "gemma" => Self::Gemma,
-            "gemma2" => Self::Gemma2,
-            "gemma3" => Self::Gemma3,
-            _ => bail!(
-                "the architecture `{architecture}` is not supported; \
-                 choose a Llama, Qwen or Gemma model, or serve this one and use --backend"
-            ),
-        })
-    }
-
-    pub fn is_gemma(self) -> bool {
-        matches!(self, Self::Gemma | Self::Gemma2 | Self::Gemma3)
-    }
-}
 
 pub struct Architecture {
     pub family: Family,

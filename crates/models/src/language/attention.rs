@@ -5,7 +5,8 @@ use std::sync::OnceLock;
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 
-use super::architecture::{Architecture, Family};
+use super::architecture::Architecture;
+use crate::format::Family;
 use crate::math::{self, MatrixView};
 
 /// The history is widened to `f32` this many tokens at a time, to stay in the first-level cache.

@@ -32,7 +32,6 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::convert;
 use crate::hub::Hub;
-pub(crate) use architecture::Family;
 use decoder::{Decoder, History};
 use gguf::Gguf;
 use grammar::{Allowed, Constraint, Grammars};
@@ -43,7 +42,6 @@ use template::{ChatTemplate, Message};
 pub use tools::Call;
 use tools::Tool;
 use vocabulary::Vocabulary;
-pub(crate) use vocabulary::{EMBEDDED_TOKENIZER_KEY, STOP_TOKENS_KEY};
 
 /// A prompt with more bytes than this for each token of the window is refused untokenized.
 const TOKEN_BYTES_MAX: usize = 128;

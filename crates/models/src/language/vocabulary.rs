@@ -10,10 +10,7 @@ use tokenizers::pre_tokenizers::{byte_level::ByteLevel, digits::Digits, sequence
 use tokenizers::{AddedToken, Model, OffsetType, PreTokenizer, Tokenizer};
 
 use super::gguf::Gguf;
-
-/// Where GGUF keeps a whole `tokenizer.json`.
-pub const EMBEDDED_TOKENIZER_KEY: &str = "tokenizer.huggingface.json";
-pub const STOP_TOKENS_KEY: &str = "tokenizer.ggml.eos_token_ids";
+use crate::format::{EMBEDDED_TOKENIZER_KEY, STOP_TOKENS_KEY};
 
 /// Files often name only one of the tokens with which their model ends a turn.
 const TURN_ENDS: [&str; 5] = ["<|im_end|>", "<|endoftext|>", "<|eot_id|>", "<|eom_id|>", "<end_of_turn>"];
