@@ -28,8 +28,6 @@ mod outward;
 mod report;
 mod server;
 mod services;
-#[cfg(test)]
-mod simulation;
 mod training;
 
 pub use mind::{Answer, Error, Fact, Mind, Options};
@@ -48,4 +46,15 @@ pub fn serve_sandbox_if_asked() {
 #[doc(hidden)]
 pub fn command_line(learners: &[&'static dyn habitus_method::Learner]) -> std::process::ExitCode {
     cli::main(library::Learners(learners.into()))
+}
+
+/// For `tests/internals`. As unit tests, those would have all services compiled a second time.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::backend::{Completion, Models};
+    pub use crate::clock::{Clock, moment};
+    pub use crate::config::{Config, DEFAULT};
+    pub use crate::engine::{is_a_refusal, replay};
+    pub use crate::server::scheduler::{Job, Scheduler};
+    pub use crate::services::{Asking, Next, Prompting, SensorReport, Services, Setup, Telling};
 }

@@ -2,8 +2,6 @@
 
 mod pool;
 mod replay;
-#[cfg(test)]
-pub mod sabotage;
 mod tables;
 
 pub use pool::Pool;

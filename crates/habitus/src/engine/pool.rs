@@ -17,6 +17,8 @@ struct Worker {
 pub struct Pool {
     free: Vec<Worker>,
     late: Vec<Worker>,
+    /// The simulation makes jobs hang and panic with this.
+    pub intercept: Option<fn(Job) -> Job>,
 }
 
 impl Worker {
@@ -35,7 +37,7 @@ impl Pool {
     pub fn run(&mut self, jobs: Vec<Job>, limit: Duration) -> Vec<Result<Yield, Lapse>> {
         self.free.extend(self.late.extract_if(.., |worker| worker.results.try_recv().is_ok()));
         let (deadline, mut busy) = (Instant::now() + limit, Vec::new());
-        for job in jobs {
+        for job in jobs.into_iter().map(self.intercept.unwrap_or(std::convert::identity)) {
             let has_room = self.late.len() + busy.len() < THREADS_MAX;
             let worker = self.free.pop().or_else(|| has_room.then(Worker::start).flatten());
             busy.push(worker.filter(|worker| worker.jobs.send(job).is_ok()));

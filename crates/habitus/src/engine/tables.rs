@@ -133,8 +133,6 @@ impl Tables for Lookups<'_> {
     }
 
     fn pool(&mut self, jobs: Vec<Job>) -> Vec<Result<Yield, Lapse>> {
-        #[cfg(test)]
-        let jobs = super::sabotage::sabotaged(jobs);
         self.0
             .pool
             .borrow_mut()

@@ -17,7 +17,7 @@ mod owner;
 mod page;
 mod relay;
 mod routes;
-mod scheduler;
+pub mod scheduler;
 mod teaching;
 
 use crate::backend::{Models, RUNTIME};

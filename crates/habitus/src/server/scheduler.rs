@@ -100,26 +100,3 @@ impl Drop for Scheduler {
         self.stop();
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::services::Setup;
-    use std::sync::mpsc::channel;
-
-    #[test]
-    fn news_wakes_a_job_and_a_stop_ends_it_in_its_pause() -> Result<()> {
-        let (mut scheduler, (ran, runs), hour) = (Scheduler::default(), channel(), Duration::from_secs(3_600));
-        let work = move |_: &mut Services, has_news| Ok(ran.send(has_news)?);
-        scheduler.add(
-            Services::open(":memory:".as_ref(), &Setup::without_models())?,
-            Job { name: "test", pause: hour, patience: hour, work },
-        )?;
-        scheduler.tell_of_news();
-        assert!(runs.recv()?);
-        scheduler.stop();
-        // The job's end drops its sender.
-        assert!(runs.recv().is_err());
-        Ok(())
-    }
-}

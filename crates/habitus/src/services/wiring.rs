@@ -50,14 +50,6 @@ pub struct Setup {
     pub learners: Learners,
 }
 
-#[cfg(test)]
-impl Setup {
-    pub fn without_models() -> Self {
-        let (models, config, worker) = (Models::none().into(), Config::default().into(), PathBuf::new());
-        Self { models, worker, config, config_source: None, clock: Clock::default(), learners: Learners::default() }
-    }
-}
-
 /// One connection to a mind, with a sandbox and caches of its own. It is for one thread at a time.
 pub struct Services {
     pub store: Store,
@@ -67,6 +59,7 @@ pub struct Services {
     pub runner: Runner,
     pub warnings: Warnings,
     pub clients: Clients,
+    pub pool: RefCell<Pool>,
     /// Shows the progress of an expansion.
     pub on_step: fn(Strategy),
     config_source: Option<(Option<PathBuf>, PathBuf)>,
@@ -74,7 +67,6 @@ pub struct Services {
     refreshed: Option<(usize, Option<String>)>,
     models: Arc<Models>,
     learners: Learners,
-    pool: RefCell<Pool>,
     caches: Caches,
     schemas: SchemaCache,
     has_caught_up: Cell<bool>,

@@ -96,29 +96,3 @@ pub fn document() -> Value {
         },
     })
 }
-
-#[cfg(test)]
-mod tests {
-    use super::super::query::AnyQuery;
-    use super::*;
-
-    #[test]
-    fn no_route_has_a_parameter_that_would_be_refused_as_a_typo() {
-        let names = |query| {
-            let parameters = query_parameters(query, &mut SchemaGenerator::default());
-            parameters.into_iter().map(|parameter| parameter["name"].clone()).collect::<Vec<_>>()
-        };
-        let known = names(AnyQuery::json_schema);
-        for route in routes().iter().filter(|route| route.path.starts_with("/v1/mind/")) {
-            assert!(names(route.endpoint.query).iter().all(|name| known.contains(name)), "{}", route.path);
-        }
-    }
-
-    /// schemars would number them, and a generated client's names would then hang on the table's order.
-    #[test]
-    fn no_two_types_share_a_name() {
-        for name in document()["components"]["schemas"].as_object().unwrap().keys() {
-            assert!(!name.ends_with(|last: char| last.is_ascii_digit()), "{name}");
-        }
-    }
-}

@@ -166,6 +166,31 @@ fn the_schemas_say_what_is_required() {
     assert_eq!(required(&description["components"]["schemas"]["Edge"]), "from to kind weight by");
 }
 
+/// schemars would number them, and a generated client's names would then hang on the order of the routes.
+#[test]
+fn no_two_described_types_share_a_name() {
+    let description = Mind::new().serve().get("/openapi.json").json();
+    for name in description["components"]["schemas"].as_object().unwrap().keys() {
+        assert!(!name.ends_with(|last: char| last.is_ascii_digit()), "{name}");
+    }
+}
+
+#[test]
+fn no_described_parameter_is_refused_as_a_typo() {
+    let server = Mind::new().serve();
+    let is_a_typo = |name: &str| server.get(&format!("/v1/mind/overview?{name}=1")).body.contains("unknown field");
+    assert!(is_a_typo("limti"));
+    let description = server.get("/openapi.json").json();
+    let paths = description["paths"].as_object().unwrap().iter().filter(|(path, _)| path.starts_with("/v1/mind/"));
+    let names: BTreeSet<&str> = paths
+        .flat_map(|(_, operations)| operations.as_object().unwrap().values())
+        .flat_map(|operation| operation["parameters"].as_array().into_iter().flatten())
+        .filter(|parameter| parameter["in"] == "query")
+        .map(|parameter| text(&parameter["name"]))
+        .collect();
+    assert!(names.contains("limit") && !names.iter().any(|name| is_a_typo(name)), "{names:?}");
+}
+
 #[test]
 fn the_page_needs_no_key_and_each_key_sees_only_its_own_mind() {
     let mind = Mind::new().configured("[[keys]]\nkey = 'one'\n[[keys]]\nkey = 'two'\nmind = 'other'");

@@ -1,14 +1,13 @@
 //! A seeded simulator. It drives the real services and store through random lives, with bad model replies, hung and
 //! panicking processes, restarts and clock jumps, and then replays each.
 
-use crate::backend::{Completion, Models};
-use crate::clock::{Clock, moment};
-use crate::config::{Config, DEFAULT};
-use crate::engine::is_a_refusal;
-use crate::engine::sabotage::SABOTEUR;
-use crate::services::{Asking, Next, Prompting, SensorReport, Services, Setup, Telling};
+use crate::sabotage::{SABOTEUR, sabotaged};
 use anyhow::Result;
 use fastrand::Rng;
+use habitus::internals::{
+    Asking, Clock, Completion, Config, DEFAULT, Next, Prompting, SensorReport, Services, Setup, Telling, is_a_refusal,
+    moment, replay,
+};
 use habitus_cognition::expansion::{self, Findings, Thinking};
 use habitus_cognition::records::{Action, RecordQuery};
 use habitus_core::cycle::{
@@ -18,6 +17,7 @@ use habitus_method::conversation::Conversation;
 use habitus_method::{ActionId, BeliefId, GoalId, QuestionId, RequestId};
 use habitus_store::Durability;
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 const SEEDS: u64 = 1_000;
 const MOVES: usize = 40;
@@ -47,6 +47,12 @@ const SAYINGS: [&str; 8] = [
 ];
 const REPLIES: [&str; 5] =
     ["In the attic.", "", "{\"name\": \"close\", \"arguments\": ", "\0\u{202e}{}{}", "Quillwort"];
+
+fn open(path: &Path, setup: &Setup) -> Result<Services> {
+    let mut services = Services::open(path, setup)?;
+    services.pool.get_mut().intercept = Some(sabotaged);
+    Ok(services)
+}
 
 struct SimulatedLife {
     rng: Rng,
@@ -249,7 +255,7 @@ impl SimulatedLife {
             }
             23 => self.services.life().think(Prompting::Timer)?,
             // A restart: the jobs that were under way never report.
-            _ => (self.services, self.waiting) = (Services::open(&self.services.path, &self.setup)?, Vec::new()),
+            _ => (self.services, self.waiting) = (open(&self.services.path, &self.setup)?, Vec::new()),
         }
         Ok(())
     }
@@ -258,7 +264,7 @@ impl SimulatedLife {
 /// Returns the names of the steps that the life had.
 fn simulate(seed: u64, setup: &Setup) -> Result<BTreeSet<String>> {
     let path = format!("file:life-{seed}?mode=memory&cache=shared");
-    let (db, services) = (rusqlite::Connection::open(&path)?, Services::open(path.as_ref(), setup)?);
+    let (db, services) = (rusqlite::Connection::open(&path)?, open(path.as_ref(), setup)?);
     SABOTEUR.set(Some(Rng::with_seed(!seed)));
     let (rng, may_forget) = (Rng::with_seed(seed), seed.is_multiple_of(10));
     let mut life = SimulatedLife {
@@ -273,9 +279,12 @@ fn simulate(seed: u64, setup: &Setup) -> Result<BTreeSet<String>> {
     for _ in 0..MOVES {
         life.live_a_moment().or_else(|error| if is_a_refusal(&error) { Ok(()) } else { Err(error) })?;
     }
-    let (replay, cycles) =
-        (crate::engine::replay(life.services.engine())?, life.services.store.log().cycle_count()? as u64);
-    assert_eq!((replay.checked + replay.redacted, replay.redacted > 0 && !may_forget), (cycles, false), "seed {seed}");
+    let (replayed, cycles) = (replay(life.services.engine())?, life.services.store.log().cycle_count()? as u64);
+    assert_eq!(
+        (replayed.checked + replayed.redacted, replayed.redacted > 0 && !may_forget),
+        (cycles, false),
+        "seed {seed}"
+    );
     assert!(life.services.store.log().state()?.attention.workspace.len() <= 7);
     let names = "SELECT DISTINCT (value ->> 'step') || coalesce(' ' || coalesce(value ->> 'lapse', value ->> 'to'), '') FROM cycles, json_each(steps)";
     let names = db.prepare(names)?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
@@ -287,7 +296,7 @@ fn simulate(seed: u64, setup: &Setup) -> Result<BTreeSet<String>> {
             "steps = json_remove(steps, '$[0]')",
         ]);
         db.execute(&format!("UPDATE cycles SET {change} WHERE number = {altered}"), [])?;
-        let failure = crate::engine::replay(life.services.engine()).err().map(|error| error.to_string());
+        let failure = replay(life.services.engine()).err().map(|error| error.to_string());
         assert_eq!(failure, Some(format!("cycle {altered} did not come out the same")), "seed {seed}");
     }
     Ok(names)
@@ -297,15 +306,7 @@ fn simulate(seed: u64, setup: &Setup) -> Result<BTreeSet<String>> {
 fn a_thousand_troubled_lives_replay_exactly_and_fail_once_altered() {
     let mut config: Config = toml::from_str(&format!("{DEFAULT}\n{REACTIONS}\n[trust]\nrumour = 0.1")).unwrap();
     config.attention.process_timeout_millis = 20;
-    let (models, clock) = (Models::none().into(), Clock(Some(1_800_000_000_000)));
-    let setup = Setup {
-        models,
-        worker: "no sandbox is needed".into(),
-        config: config.into(),
-        config_source: None,
-        clock,
-        learners: Default::default(),
-    };
+    let setup = crate::setup(config);
     let lives = |first: u64| {
         (first..SEEDS)
             .step_by(4)

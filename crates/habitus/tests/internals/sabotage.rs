@@ -10,14 +10,13 @@ thread_local! {
     pub static SABOTEUR: RefCell<Option<Rng>> = const { RefCell::new(None) };
 }
 
-pub fn sabotaged(jobs: Vec<Job>) -> Vec<Job> {
-    let sabotage = |job: Job| match SABOTEUR.with_borrow_mut(|rng| rng.as_mut().map(|rng| rng.u32(..200))) {
+pub fn sabotaged(job: Job) -> Job {
+    match SABOTEUR.with_borrow_mut(|rng| rng.as_mut().map(|rng| rng.u32(..200))) {
         Some(0) => Box::new(|| {
             std::thread::sleep(Duration::from_millis(40));
             job()
-        }) as Job,
+        }),
         Some(1..4) => Box::new(|| std::panic::resume_unwind(Box::new("sabotage"))),
         _ => job,
-    };
-    jobs.into_iter().map(sabotage).collect()
+    }
 }
