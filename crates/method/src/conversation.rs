@@ -194,7 +194,7 @@ impl Conversation {
     }
 
     pub fn bytes(&self) -> usize {
-        self.turns.iter().map(|(_, text)| text.len()).sum()
+        self.turns.iter().map(|(_, text)| text).chain(&self.extras).map(String::len).sum()
     }
 
     pub fn options(&self) -> Value {

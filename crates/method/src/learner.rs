@@ -1,5 +1,6 @@
 //! A learner turns a context's examples into methods.
 
+use crate::gate::Outcome;
 use crate::{Example, ExampleId, FieldRules, Followed, Method, MethodId, Standing, Value};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -87,6 +88,8 @@ pub struct Lesson {
     pub is_exclusive: bool,
     /// All the methods of an incremental learner. One that was known and is missing was merged into another.
     pub known: Vec<Known>,
+    /// For each of those that imitate: how it did on the set's replies.
+    pub checks: Vec<Vec<(ExampleId, Outcome)>>,
     /// Some of those follow a rule that none did before, so old examples may speak against them.
     pub has_new_rules: bool,
     /// Examples of a rule that has since changed.

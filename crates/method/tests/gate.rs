@@ -126,6 +126,16 @@ proptest! {
         prop_assert_eq!(verdict(&coverage, usual), Ok(()));
         prop_assert!(is_unproven(verdict(&coverage, other), place));
     }
+
+    #[test]
+    fn a_later_check_refutes_content_that_the_examples_let_pass(usual in prop::array::uniform10(0..200u16), place in 0..PARTS) {
+        let varied = (1..=40).map(|at| (changed(usual, place, 2 * at), true));
+        let (examples, odd): (Vec<_>, _) = (varied.chain([(usual, true); 100]).collect(), changed(usual, place, 1));
+        prop_assert_eq!(verdict(&coverage(&examples, &[]), odd), Ok(()));
+        let refuted = coverage(&examples, &[(odd, false)]);
+        prop_assert!(is_unproven(verdict(&refuted, odd), place));
+        prop_assert_eq!(verdict(&refuted, changed(usual, place, 3)), Ok(()));
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! OpenAI chat requests, the form in which habitus reads every request.
 
 use crate::messages::IN_MESSAGES;
-use crate::{WireCall, items, text};
+use crate::{WireCall, credentials, items, text};
 use habitus_method::Guidance;
 use habitus_method::conversation::{Conversation, Role, SPEAKER, tool_calls};
 use serde_json::{Map, Value, json};
@@ -25,7 +25,7 @@ pub fn of_conversation(conversation: &Conversation) -> Value {
         if name == SPEAKER {
             let last = messages.iter_mut().rfind(|message| message["role"] == "user");
             last.into_iter().for_each(|message| message["name"] = value.clone());
-        } else if !name.starts_with(IN_MESSAGES) {
+        } else if !name.starts_with(IN_MESSAGES) && !credentials::is_masked(&value) {
             request[name] = value;
         }
     }

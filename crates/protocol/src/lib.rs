@@ -4,6 +4,7 @@
 //! client and the backend speak the same format, neither is rewritten from those.
 
 pub mod chat;
+mod credentials;
 mod failure;
 mod incoming;
 pub mod messages;

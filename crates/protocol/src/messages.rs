@@ -1,5 +1,6 @@
 //! Reads a chat request as a conversation. The server and the readers of files share this.
 
+use crate::credentials;
 use crate::raw_json::{self, Object};
 use anyhow::{Context, Result, bail};
 use habitus_method::Output;
@@ -98,7 +99,7 @@ impl<'a> Messages<'a> {
         }
         extras.extend(speaker.map(|name| (SPEAKER.to_owned(), name.into())));
         extras.sort_keys();
-        Ok((!extras.is_empty()).then(|| Value::from(extras).to_string()))
+        Ok((!extras.is_empty()).then(|| credentials::masked(extras.into()).to_string()))
     }
 }
 
@@ -197,6 +198,18 @@ mod tests {
             read(&format!(r#"{{"messages":[{{"role":"user","name":"{name}","content":"I am 9"}},{{"role":"user","name":"Bob","content":"My age?"}}]}}"#)).unwrap()
         };
         assert_ne!(after("Ann"), after("Bob"));
+    }
+
+    #[test]
+    fn credentials_tell_requests_apart_and_are_neither_kept_nor_sent_again() {
+        let with =
+            |key: &str| format!(r#""api_key":"{key}","data_sources":[{{"index":"shoes","auth":{{"Key":"{key}"}}}}],"#);
+        let kept = extras(&with("hunter2"), "").unwrap();
+        assert!(kept.contains("shoes") && !kept.contains("hunter2"), "{kept}");
+        assert_ne!(Some(&kept), extras(&with("hunter3"), "").as_ref());
+        let again =
+            crate::chat::of_conversation(&Conversation { extras: Some(kept), ..Conversation::single(None, "Hi") });
+        assert!(again["api_key"].is_null() && again["data_sources"].is_array());
     }
 
     #[test]

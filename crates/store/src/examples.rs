@@ -81,6 +81,12 @@ impl Examples<'_> {
         Ok(verified)
     }
 
+    /// The conversation and the output of each answer to this input that was marked wrong.
+    pub fn mistakes_on(&self, input: TextId) -> Result<Vec<(TextId, TextId)>> {
+        let sql = "SELECT conversation, output FROM examples WHERE input = ? AND +status = 'wrong'";
+        self.store.rows(sql, [input.0], |row| Ok((TextId(row.get(0)?), TextId(row.get(1)?))))
+    }
+
     /// Takes the conversation's verified answer out of play, and with it any verdict against `output`.
     pub fn make_room(&self, conversation: TextId, output: TextId) -> Result<()> {
         let displaced = "id IN (SELECT id FROM verified WHERE conversation = ?1) OR conversation = ?1 AND status = 'wrong' AND output = ?2";

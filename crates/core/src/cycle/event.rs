@@ -175,6 +175,9 @@ pub struct Submission {
     pub hears: Option<TextId>,
     #[serde(default, skip_serializing_if = "Thinking::is_off")]
     pub thinking: Thinking,
+    /// A method was called as a tool. The request is then its context and its arguments, with no other part.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_a_tool_call: bool,
 }
 
 /// A context that a request fits, and the text that its methods read.

@@ -9,7 +9,7 @@ use habitus_method::gate::{Coverage, Fingerprint, Outcome, Trained};
 use habitus_method::{ContextId, ExampleId, MethodId, TextId};
 use habitus_store::{Store, StoredCoverage};
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 /// The latest of each count.
@@ -65,52 +65,67 @@ impl GateEvidence<'_> {
         Ok(hold(&self.held_evidence.coverage, HELD_MAX, method, (revision, coverage.into())).1)
     }
 
-    /// Reads the requests behind a method's checks. It is the slow part of [`Self::save`], and needs no lock.
-    pub fn summarize(&self, context: ContextId, mut checks: Vec<(ExampleId, Outcome)>) -> Result<CheckSummary> {
-        checks.sort_by_key(|(id, _)| std::cmp::Reverse(*id));
-        let (mut conversations, mut found) = (Vec::new(), Vec::new());
-        for (example, outcome) in checks.into_iter().take(CHECKS_MAX) {
+    /// The requests behind the latest checks, the earliest first.
+    fn requests(&self, context: ContextId, mut checks: Vec<(ExampleId, Outcome)>, most: usize) -> Result<Vec<Checked>> {
+        checks.sort_by_key(|(id, _)| *id);
+        let mut found = Vec::new();
+        for &(example, outcome) in &checks[checks.len().saturating_sub(most)..] {
             // What has expired or was erased shows nothing.
             if let Some(conversation) = self.store.examples().conversation_of(example)?
                 && let Ok(request) = self.store.texts().outline(conversation)
             {
-                conversations.push(conversation);
-                found.push((self.fingerprint(request, context)?, outcome));
+                found.push((conversation, Fingerprint::clone(&*self.fingerprint(request, context)?), outcome));
             }
         }
-        let trained = Trained::of(found.iter().map(|(parts, outcome)| (&**parts, *outcome)));
-        Ok(CheckSummary { context, conversations, trained })
+        Ok(found)
     }
 
-    pub fn save(&self, method: MethodId, summary: &CheckSummary) -> Result<()> {
-        let mut trials = self.store.coverage().coverage_of(method)?.trials;
-        // A reply that has become an example must not count twice.
-        trials.retain(|(conversation, ..)| !summary.conversations.contains(conversation));
-        self.store.coverage().save_coverage(
-            method,
-            summary.context,
-            &StoredCoverage { trained: summary.trained.clone(), trials },
-        )
+    /// From all of a method's checks. It is slow and needs no lock, so call it before [`Self::save`].
+    pub fn of_all(&self, context: ContextId, checks: Vec<(ExampleId, Outcome)>) -> Result<NewEvidence> {
+        let found = self.requests(context, checks, CHECKS_MAX)?;
+        let trained = Trained::of(found.iter().rev().map(|(_, parts, outcome)| (parts, *outcome)));
+        Ok(NewEvidence::All(trained, found.iter().map(|(conversation, ..)| *conversation).collect()))
     }
 
-    /// Notes whether the model's reply came to a method's answer. A repeated request counts once.
+    /// From the checks that came since.
+    pub fn of_further(&self, context: ContextId, checks: Vec<(ExampleId, Outcome)>) -> Result<NewEvidence> {
+        self.requests(context, checks, TRIALS_MAX).map(NewEvidence::Further)
+    }
+
+    /// A request counts once, whether it is repeated or has become an example.
+    pub fn save(&self, method: MethodId, context: ContextId, evidence: &NewEvidence) -> Result<()> {
+        if matches!(evidence, NewEvidence::Further(checks) if checks.is_empty()) {
+            return Ok(());
+        }
+        let StoredCoverage { mut trained, mut trials } = self.store.coverage().coverage_of(method)?;
+        match evidence {
+            NewEvidence::All(summary, conversations) => {
+                trials.retain(|(own, ..)| !conversations.contains(own));
+                trained = summary.clone();
+            }
+            NewEvidence::Further(checks) => {
+                trials.retain(|(own, ..)| checks.iter().all(|(conversation, ..)| conversation != own));
+                trials.extend_from_slice(checks);
+                trials.drain(..trials.len().saturating_sub(TRIALS_MAX));
+            }
+        }
+        self.store.coverage().save_coverage(method, context, &StoredCoverage { trained, trials })
+    }
+
+    /// Notes whether the model's reply came to a method's answer.
     pub fn compare(&self, method: MethodId, conversation: TextId, answer: &str, reply: &str) -> Result<()> {
         let Some(entry) = self.catalog.entry(method, None)? else { return Ok(()) };
         let parts = self.fingerprint(self.store.texts().outline(conversation)?, entry.context)?;
-        let mut coverage = self.store.coverage().coverage_of(method)?;
-        coverage.trials.retain(|(own, ..)| *own != conversation);
-        coverage.trials.push((
-            conversation,
-            Fingerprint::clone(&parts),
-            Outcome::of(entry.method.agrees(reply, answer)),
-        ));
-        coverage.trials.drain(..coverage.trials.len().saturating_sub(TRIALS_MAX));
-        self.store.coverage().save_coverage(method, entry.context, &coverage)
+        let checked = (conversation, Fingerprint::clone(&parts), Outcome::of(entry.method.agrees(reply, answer)));
+        self.save(method, entry.context, &NewEvidence::Further(vec![checked]))
     }
 }
 
-pub struct CheckSummary {
-    context: ContextId,
-    conversations: Vec<TextId>,
-    trained: Trained,
+/// A conversation, its parts, and how a method did on it.
+type Checked = (TextId, Fingerprint, Outcome);
+
+pub enum NewEvidence {
+    /// With the conversations that it sums up.
+    All(Trained, HashSet<TextId>),
+    Further(Vec<Checked>),
 }

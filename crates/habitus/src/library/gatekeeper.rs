@@ -37,11 +37,26 @@ impl Gatekeeper<'_> {
         Ok(false)
     }
 
+    /// The answers that were marked wrong. For a method, also those to the same request from another speaker or
+    /// with other unknown fields, since it reads neither.
+    fn mistakes(&self, submission: &Submission, claimant: Claimant) -> Result<Vec<TextId>> {
+        let (examples, texts) = (self.store.examples(), self.store.texts());
+        let mut mistakes = examples.verified(submission.conversation)?.mistakes;
+        for reading in submission.readings.iter().filter(|_| claimant != Claimant::Taught) {
+            for (conversation, output) in examples.mistakes_on(reading.input)? {
+                let (own, other) = (texts.outline(submission.conversation)?, texts.outline(conversation)?);
+                if (own.turns, own.tools) == (other.turns, other.tools) {
+                    mistakes.push(output);
+                }
+            }
+        }
+        Ok(mistakes)
+    }
+
     pub fn check(&self, submission: &Submission, claimant: Claimant, answer: TextId) -> Result<Result<(), Refusal>> {
         let (store, request) = (self.store, self.pollster.request(submission)?);
         let output = Output::from_stored(&store.texts().text(answer)?, request.offers_tools());
-        let mistakes =
-            store.examples().verified(submission.conversation)?.mistakes.into_iter().map(|id| store.texts().text(id));
+        let mistakes = self.mistakes(submission, claimant)?.into_iter().map(|id| store.texts().text(id));
         let gate = Gate {
             policy: self.catalog.config.learning.policy(),
             schemas: self.schemas,
@@ -95,7 +110,8 @@ impl Gatekeeper<'_> {
             status: Some(&entry.status()),
             is_repeat,
             reads: &|part| {
-                reader.method.reads(part)
+                submission.is_a_tool_call
+                    || reader.method.reads(part)
                     || part == Part::Tools && is_for_any_tools
                     || is_timeless && matches!(part, Part::Time(_))
             },

@@ -10,7 +10,7 @@ mod schemas;
 
 pub use catalog::{Catalog, Learners, LoadedMethods};
 pub use entry::Entry;
-pub use evidence::{CheckSummary, GateEvidence, HeldEvidence};
+pub use evidence::{GateEvidence, HeldEvidence, NewEvidence};
 pub use gatekeeper::Gatekeeper;
 pub use polling::{LastRequest, Pollster};
 pub use runner::{Runner, WORKER_ARGUMENT, number_kinds};

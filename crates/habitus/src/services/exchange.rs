@@ -123,6 +123,7 @@ impl Asking {
             model: self.model.clone(),
             mode,
             permits: Permits { model: self.model.is_some(), methods: self.uses_methods },
+            is_a_tool_call: self.within.is_some(),
             max_tokens: self.max_tokens,
             stops: self.stops.iter().map(|stop| store.texts().keep(stop)).collect::<Result<_>>()?,
         })

@@ -53,6 +53,11 @@ impl Upgrade<'_> {
         if self.store.settings().setting(MUST_RELEARN)?.is_some() {
             for context in self.store.contexts().taught_contexts()? {
                 self.trainer.learn(context, &[])?;
+                for imitated in self.store.replies().imitations(context)? {
+                    if !self.store.methods().methods_of(context, Some(&imitated.model))?.is_empty() {
+                        self.trainer.search_imitations(&imitated)?;
+                    }
+                }
             }
             self.trainer.refit_all(None, AnswerSource::Verified, RetrainTrigger::Asked)?;
             self.trainer.refit_all(None, AnswerSource::Models, RetrainTrigger::Asked)?;

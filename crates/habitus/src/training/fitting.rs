@@ -2,7 +2,7 @@
 
 use super::workbench::{Bench, Searches};
 use super::{Lessons, RoundIo, Trainer};
-use crate::library::CheckSummary;
+use crate::library::NewEvidence;
 use anyhow::Result;
 use habitus_method::contexts::Frame;
 use habitus_method::conversation::{Conversation, Role};
@@ -23,7 +23,7 @@ pub struct Fitting<'a> {
     /// The input of each example.
     inputs: Vec<TextId>,
     sections: Vec<FitSection>,
-    methods: Vec<(Arc<dyn Method>, Arc<CheckSummary>)>,
+    methods: Vec<(Arc<dyn Method>, Arc<NewEvidence>)>,
 }
 
 impl<'a> Fitting<'a> {
@@ -153,7 +153,7 @@ impl RoundIo for Fitting<'_> {
             // The methods of one learner often share their checks.
             let summary = match last.take().filter(|(own, _)| *own == checks) {
                 Some((_, summary)) => summary,
-                None => Arc::new(self.trainer.evidence.summarize(self.progress.context, checks.clone())?),
+                None => Arc::new(self.trainer.evidence.of_all(self.progress.context, checks.clone())?),
             };
             self.methods.push((fitted.method, Arc::clone(&summary)));
             last = Some((checks, summary));
@@ -174,7 +174,9 @@ impl RoundIo for Fitting<'_> {
             keys: &self.methods.iter().map(|(method, _)| method.key()).collect::<Vec<_>>(),
         };
         let ids = store.fits().save_fit(self.progress, &fit)?.unwrap_or_default();
-        ids.iter().zip(&self.methods).try_for_each(|(id, (_, summary))| evidence.save(*id, summary))?;
+        ids.iter()
+            .zip(&self.methods)
+            .try_for_each(|(id, (_, summary))| evidence.save(*id, self.progress.context, summary))?;
         self.share_vectors(set).map(|()| Some(ids))
     }
 }

@@ -2,9 +2,10 @@
 
 use super::workbench::{Bench, Searches};
 use super::{Lessons, RoundIo, Trainer, stage, unlearned_in};
+use crate::library::NewEvidence;
 use anyhow::Result;
 use habitus_method::gate::Outcome;
-use habitus_method::{ContextId, Known, MethodId, Standing, TrainingSet};
+use habitus_method::{ContextId, ExampleId, Known, MethodId, Standing, TrainingSet};
 use habitus_store::{Durability, Imitated, StoredMethod, Stuck, search_key};
 use habitus_synthesis::learn::{Need, Unlearned};
 
@@ -29,6 +30,8 @@ pub struct Revising<'a> {
     outages: usize,
     revision: usize,
     before: Vec<StoredMethod>,
+    /// For each method of the lessons.
+    evidence: Vec<NewEvidence>,
 }
 
 fn stuck(unlearned: &[Unlearned]) -> Vec<Stuck> {
@@ -60,6 +63,7 @@ impl<'a> Revising<'a> {
             outages: trainer.runner.outages.get(),
             revision: 0,
             before: Vec::new(),
+            evidence: Vec::new(),
         })
     }
 
@@ -70,39 +74,42 @@ impl<'a> Revising<'a> {
         }
     }
 
-    fn save_coverage(&self, id: MethodId, standing: &Standing) -> Result<()> {
-        let right = standing.cases.iter().map(|id| (*id, Outcome::Agreed));
-        let checks = right.chain(standing.suspects.iter().map(|id| (*id, Outcome::Differed))).collect();
-        let evidence = self.trainer.evidence;
-        evidence.save(id, &evidence.summarize(self.context, checks)?)
+    /// What the gate is to learn of a method. `checks` are those of an imitation.
+    fn evidence_for(&self, new: &Known, set: &TrainingSet, checks: &[(ExampleId, Outcome)]) -> Result<NewEvidence> {
+        let (evidence, coverage) = (self.trainer.evidence, self.trainer.store.coverage());
+        let has_some = new.id.map(|id| coverage.coverage_revision(id)).transpose()?.flatten().is_some();
+        let checks = match self.teacher {
+            Supervision::AllReplies(_) => checks.to_vec(),
+            Supervision::NewReplies(_) if has_some => return evidence.of_further(self.context, checks.to_vec()),
+            Supervision::Owner if has_some && set.known.contains(new) => return Ok(NewEvidence::Further(Vec::new())),
+            _ => {
+                let right = new.standing.cases.iter().map(|id| (*id, Outcome::Agreed));
+                right.chain(new.standing.suspects.iter().map(|id| (*id, Outcome::Differed))).collect()
+            }
+        };
+        evidence.of_all(self.context, checks)
     }
 
-    /// Returns its id if it is new or changed. `old` is as it was read, and as it is stored.
-    fn save_known(&self, new: &Known, old: Option<(&Known, &StoredMethod)>) -> Result<Option<MethodId>> {
+    /// Returns its id, and whether it is new or changed. `old` is as it was read, and as it is stored.
+    fn save_known(&self, new: &Known, old: Option<(&Known, &StoredMethod)>) -> Result<(MethodId, bool)> {
         let (store, standing) = (self.trainer.store, &new.standing);
         if let Some((old, StoredMethod { listed, .. })) = old {
+            if old == new {
+                return Ok((listed.id, false));
+            }
             // Most rounds of imitation only add checks.
-            let only_adds_checks =
-                standing.trial.is_some() && old.body == new.body && old.standing.cases == standing.cases;
-            if old == new || only_adds_checks {
-                if store.coverage().coverage_revision(listed.id)?.is_none() {
-                    self.save_coverage(listed.id, standing)?;
-                }
-                if old == new {
-                    return Ok(None);
-                }
+            if standing.trial.is_some() && old.body == new.body && old.standing.cases == standing.cases {
                 store.methods().save_standing(listed.id, standing, standing.stage())?;
-                return Ok(Some(listed.id).filter(|_| listed.stage != standing.stage()));
+                return Ok((listed.id, listed.stage != standing.stage()));
             }
         }
         let method = serde_json::from_str(&new.body)?;
         let id = store.methods().save_method(new.id, self.context, &method, standing, stage(&method, standing))?;
-        self.save_coverage(id, standing)?;
         let has_only_seen_more = old.is_some_and(|(old, _)| {
             old.body == new.body
                 && old.standing == Standing { seen_through: old.standing.seen_through, ..standing.clone() }
         });
-        Ok(Some(id).filter(|_| !has_only_seen_more))
+        Ok((id, !has_only_seen_more))
     }
 }
 
@@ -148,13 +155,21 @@ impl RoundIo for Revising<'_> {
         Ok((set, searches))
     }
 
-    fn prepare(&mut self, _: &TrainingSet, lessons: &Lessons) -> Result<bool> {
+    fn prepare(&mut self, set: &TrainingSet, lessons: &Lessons) -> Result<bool> {
         // An old example may speak against a new rule or wording.
         let must_read_all = self.passed_over > 0 && lessons.iter().any(|(_, lesson)| lesson.has_new_rules);
         if must_read_all {
             self.passed_over = 0;
+            return Ok(false);
         }
-        Ok(!must_read_all)
+        let mut evidence = Vec::new();
+        for (_, lesson) in lessons {
+            for (at, new) in lesson.known.iter().enumerate() {
+                evidence.push(self.evidence_for(new, set, lesson.checks.get(at).map_or(&[], Vec::as_slice))?);
+            }
+        }
+        self.evidence = evidence;
+        Ok(true)
     }
 
     fn save(&self, set: &TrainingSet, lessons: &Lessons, bench: &Bench) -> Result<Option<Vec<MethodId>>> {
@@ -171,8 +186,13 @@ impl RoundIo for Revising<'_> {
         }
         let outdated: Vec<_> = lessons.iter().flat_map(|(_, lesson)| &lesson.outdated).collect();
         outdated.iter().try_for_each(|example| store.examples().outdate(**example))?;
-        for new in known() {
-            changed.extend(self.save_known(new, set.known.iter().zip(&self.before).find(|(old, _)| old.id == new.id))?);
+        for (new, evidence) in known().zip(&self.evidence) {
+            let old = set.known.iter().zip(&self.before).find(|(old, _)| old.id == new.id);
+            let (id, has_changed) = self.save_known(new, old)?;
+            self.trainer.evidence.save(id, context, evidence)?;
+            if has_changed {
+                changed.push(id);
+            }
         }
         match self.teacher {
             Supervision::Owner => {

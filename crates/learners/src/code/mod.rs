@@ -111,6 +111,7 @@ impl Learner for CodeLearner<'_> {
             has_new_rules: has_new_rules(&before, &lesson.methods),
             unlearned: serde_json::to_string(&lesson.unlearned).ok(),
             outdated: lesson.outdated,
+            checks: lesson.checks,
             notes,
             ..Lesson::default()
         }

@@ -165,14 +165,18 @@ struct Bar {
 }
 
 impl Bar {
+    /// Whether the method has done badly on this very content.
+    fn is_refuted(&self, spread: &Spread, content: Option<Content>) -> bool {
+        let digest = content.map_or(ABSENT, |content| content.digest);
+        let own = spread.by_content.get(&digest).filter(|_| digest != spread.usual);
+        own.is_some_and(|own| own.shows_a_loss(self.error_rate, self.max_error))
+    }
+
     fn is_met(&self, part: Part, spread: &Spread, content: Option<Content>) -> bool {
         let digest = content.map_or(ABSENT, |content| content.digest);
         let own = spread.by_content.get(&digest).copied().unwrap_or_default();
         if digest == spread.usual {
             return true;
-        }
-        if own.shows_a_loss(self.error_rate, self.max_error) {
-            return false;
         }
         let has_varied = if matches!(part, Part::DateOrder | Part::TimeOrder) {
             // Each order is a case of its own, and the others say nothing of it.
@@ -212,6 +216,9 @@ impl Coverage {
         let for_trials = Bar { checks: CHECKS_NEEDED, error_rate, max_error, today };
         let for_examples = Bar { checks: (all.support() / SHARE_NEEDED).clamp(1, CHECKS_NEEDED), ..for_trials };
         let is_proven = |part: Part| {
+            if self.with_trials.spread(part).is_some_and(|spread| for_trials.is_refuted(spread, request.get(part))) {
+                return false;
+            }
             [(&self.trained, for_examples), (&self.with_trials, for_trials)].iter().any(|(summary, bar)| match summary
                 .spread(part)
             {

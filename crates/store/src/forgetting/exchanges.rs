@@ -36,7 +36,7 @@ impl Eraser<'_> {
                     .filter(|(role, _)| *role != Role::System)
                     .map(|(_, text)| text)
                     .collect(),
-                own: own.map(|text| Ok(TextId(text?))).collect::<Result<_>>()?,
+                own: own.map(|text| Ok(TextId(text?))).chain(conversation.extras.map(Ok)).collect::<Result<_>>()?,
             })
         })
     }

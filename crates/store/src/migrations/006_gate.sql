@@ -14,5 +14,6 @@ ALTER TABLE fits ADD COLUMN learners TEXT NOT NULL DEFAULT ''; -- the names and 
 -- Slots are held to more of their examples' shape.
 DELETE FROM searches;
 DELETE FROM lessons;
+UPDATE imitations SET fitted = 0;
 
 INSERT OR REPLACE INTO settings SELECT 'must_relearn', 'yes' WHERE EXISTS (SELECT 1 FROM examples);

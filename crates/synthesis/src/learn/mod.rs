@@ -25,6 +25,7 @@ pub(crate) use finish::has_constants;
 
 use crate::CodeMethod;
 use crate::template::{Pattern, Utterance};
+use habitus_method::gate::Outcome;
 use habitus_method::{Author, ExampleId, MethodId, Standing, Weight};
 
 #[derive(Clone, Debug)]
@@ -59,4 +60,6 @@ pub struct Revision {
     /// Examples of a rule that has since changed.
     pub outdated: Vec<ExampleId>,
     pub unlearned: Vec<Unlearned>,
+    /// For each of the methods, if they imitate: how it did on each of the replies given that it answers.
+    pub checks: Vec<Vec<(ExampleId, Outcome)>>,
 }

@@ -1,7 +1,7 @@
 //! A method answers only if it has accounted for the whole request.
 
 use super::harness::{CHAT, Response, Server, chat, eventually, under, with};
-use crate::harness::{Mind, Row, assert_has, row, text};
+use crate::harness::{Mind, Row, assert_has, items, row, text};
 use crate::model::{Model, Prompt, say};
 use crate::support_desk::{QUEUES, message};
 use serde_json::{Value, json};
@@ -157,6 +157,75 @@ fn a_confirmed_answer_is_repeated_only_for_the_same_fields_and_speaker() {
     confirm(&server, &server.post("/v1/responses", &stored("Oslo")));
     assert!(server.post("/v1/responses", &stored("Oslo")).needed_no_model());
     assert!(!server.post("/v1/responses", &stored("Lima")).needed_no_model());
+}
+
+#[test]
+fn an_answer_that_was_marked_wrong_stays_so_under_a_field_that_does_not_matter() {
+    let mind = Mind::new().configured("[learning]\nmax_error = 0.05");
+    let server = mind.with(&Model::new(|prompt| say(queue_of(prompt.last())))).serve();
+    let ask = |number: usize, session: usize| {
+        server.post(CHAT, &with(under("Name the queue.", &message(number).0), json!({"session": session})))
+    };
+    (0..130).for_each(|number| drop(ask(number, number)));
+    mind.json(&["dream"]);
+    let mut answers = (130..150).map(|number| (number, ask(number, number)));
+    let (number, local) = answers.find(|(_, response)| response.needed_no_model()).unwrap();
+    assert!(ask(number, 1_000).needed_no_model());
+    server.post("/v1/feedback", &json!({"id": local.header("x-habitus-id"), "right": false})).json();
+    assert!(!ask(number, 1_001).needed_no_model());
+    assert!(answers.any(|(_, response)| response.needed_no_model()), "the method still answers others");
+}
+
+#[test]
+fn an_imitation_does_not_answer_a_speaker_on_whom_its_trial_differed() {
+    let is_staff = |prompt: &Prompt| prompt.0.to_string().contains("staff");
+    let model = Model::new(move |prompt| say(if is_staff(prompt) { 0 } else { 3 * count_in(prompt) + 4 }));
+    let mind = Mind::new().configured("[learning]\nmax_error = 0.1");
+    let server = mind.with(&model).serve();
+    let ask = |name: &str, at: usize| {
+        let said = format!("Cost of {} prints?", 2 + at * 389 % 997);
+        server.post(CHAT, &with(chat(""), json!({"messages": [{"role": "user", "name": name, "content": said}]})))
+    };
+    let guest = |at: usize| ["Ann", "Bob", "Cy"][at % 3];
+    for at in 0..110 {
+        ask(if [26, 31].contains(&at) { "staff" } else { guest(at) }, at);
+        if at == 24 {
+            mind.json(&["dream"]);
+        }
+    }
+    mind.json(&["dream"]);
+    assert!((110..120).any(|at| ask(guest(at), at).needed_no_model()));
+    assert_eq!(ask("staff", 120).content(), "0");
+}
+
+#[test]
+fn a_method_that_is_called_as_a_tool_has_no_other_part_to_account_for() {
+    let mind = Mind::new().under("Today is 2026-03-05.\n- names: print\n  price: 3\nAdd 4 for postage.");
+    mind.teach(&prints());
+    let server = mind.serve();
+    let call = |method: &str, params: Value| {
+        let headers = [("accept", "application/json, text/event-stream"), ("content-type", "application/json")];
+        let body = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params});
+        server.send("POST", "/mcp", &headers, &body.to_string()).json()["result"].clone()
+    };
+    let listed = call("tools/list", json!({}));
+    let tool = items(&listed["tools"]).iter().find(|tool| text(&tool["description"]).contains("prints")).unwrap();
+    let arguments = json!({text(&tool["inputSchema"]["required"][0]): 7});
+    let result = call("tools/call", json!({"name": tool["name"], "arguments": arguments}));
+    assert_eq!(result["structuredContent"]["answer"], "25", "{result}");
+}
+
+#[test]
+fn unknown_fields_are_bounded_and_forgotten_and_their_credentials_never_stored() {
+    let mind = Mind::new().with(&Model::saying(OWN));
+    let (server, fact) = (mind.serve(), mind.remember("The boat is called Quillwort")["id"].clone());
+    let fields = json!({"documents": ["The boat is called Quillwort"], "api_key": "sk-marigold"});
+    goes_to_the_model(&server, &with(chat("Name a colour."), fields));
+    let long = with(chat("Name a colour."), json!({"documents": ["larkspur ".repeat(10_000)]}));
+    assert_eq!(server.post(CHAT, &long).content(), OWN);
+    assert!(mind.files_with("marigold").is_empty() && mind.files_with("larkspur").is_empty());
+    mind.json(&["forget", text(&fact)]);
+    assert!(mind.files_with("quillwort").is_empty());
 }
 
 #[test]

@@ -10,6 +10,7 @@ use super::revise::attempt;
 use super::{Case, KnownMethod, Revision};
 use crate::{Attempt, CodeMethod};
 use curriculum::Curriculum;
+use habitus_method::gate::Outcome;
 use habitus_method::trial::TrialCheck;
 use habitus_method::{ExampleId, Weight, Workbench};
 use std::collections::BTreeSet;
@@ -41,19 +42,26 @@ fn compare(method: &CodeMethod, reply: &Case, workbench: &mut dyn Workbench) -> 
     Some((answer, check))
 }
 
+fn outcome(reply: &Case, check: TrialCheck) -> (ExampleId, Outcome) {
+    (reply.id, Outcome::of(check != TrialCheck::Different))
+}
+
 impl Imitation<'_> {
     /// Checks the known methods on the replies that they have not met.
     pub fn check(&self, known: &[KnownMethod], workbench: &mut dyn Workbench) -> Revision {
-        let mut methods = known.to_vec();
-        for KnownMethod { method, standing, .. } in &mut methods {
+        let (mut methods, mut checks) = (known.to_vec(), vec![Vec::new(); known.len()]);
+        for (KnownMethod { method, standing, .. }, own) in methods.iter_mut().zip(&mut checks) {
             let Some(trial) = &mut standing.trial else { continue };
             for reply in &self.replies[self.replies.partition_point(|reply| reply.id <= trial.checked_through)..] {
-                compare(method, reply, workbench).into_iter().for_each(|(_, check)| trial.note(check));
+                if let Some((_, check)) = compare(method, reply, workbench) {
+                    trial.note(check);
+                    own.push(outcome(reply, check));
+                }
                 trial.checked_through = reply.id;
             }
         }
         methods.iter_mut().for_each(|known| self.judge(known, workbench));
-        Revision { methods, ..Revision::default() }
+        Revision { methods, checks, ..Revision::default() }
     }
 
     /// Also searches for methods that explain more of the replies.
@@ -98,9 +106,14 @@ impl Imitation<'_> {
         }
         let chosen = selection::choose(self.model, &replies, &curriculum.sampled, old, fresh);
         let unlearned = curriculum::unlearned(&replies, &chosen);
+        let outcomes = |tried: &Tried| {
+            replies.iter().zip(tried.checks()).filter_map(|(reply, check)| Some(outcome(reply, check?))).collect()
+        };
+        let checks = chosen.iter().map(outcomes).collect();
         let mut methods: Vec<KnownMethod> = chosen.into_iter().map(|tried| tried.known).collect();
         methods.iter_mut().for_each(|known| self.judge(known, workbench));
-        (Revision { methods, outdated: outdated.iter().map(|reply| reply.id).collect(), unlearned }, effort.searched())
+        let outdated = outdated.iter().map(|reply| reply.id).collect();
+        (Revision { methods, outdated, unlearned, checks }, effort.searched())
     }
 
     fn judge(&self, KnownMethod { method, standing, .. }: &mut KnownMethod, workbench: &mut dyn Workbench) {
