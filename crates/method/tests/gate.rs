@@ -76,9 +76,19 @@ fn check(
     reads: &dyn Fn(Part) -> bool,
     status: Option<&MethodStatus>,
 ) -> Result<(), Refusal> {
+    check_answer(coverage, conversation, "Hello", reads, status)
+}
+
+fn check_answer(
+    coverage: &Coverage,
+    conversation: Conversation,
+    answer: &str,
+    reads: &dyn Fn(Part) -> bool,
+    status: Option<&MethodStatus>,
+) -> Result<(), Refusal> {
     let policy = Policy { max_error: 0.02, ..Policy::default() };
     let gate = Gate { policy, schemas: &AnySchema, mistakes: &[], is_approved: &|_| false, today: TODAY };
-    let (parts, output) = (Fingerprint::of(&conversation, false), Output::written("Hello"));
+    let (parts, output) = (Fingerprint::of(&conversation, false), Output::written(answer));
     gate.check(
         &Request::from(conversation),
         &Claim { output: &output, status, is_repeat: false, reads, parts: &parts, coverage },
@@ -181,6 +191,34 @@ fn the_clock_may_not_pass_a_deadline_unnoticed() {
     let at = |hour: u32| format!("It is {hour:02}:10, and we close at 17:00.");
     assert_eq!([16, 18].map(|hour| holds((1..=15).map(at), &at(hour), &|_| false)), [true, false]);
     assert!(holds((1..=22).map(at), &at(23), &|_| false));
+}
+
+#[test]
+fn instructions_that_speak_of_days_or_hours_make_each_a_case_of_its_own() {
+    let moves_on = |rule: &str| {
+        let on = |day: u32, hour: u32| format!("Today is 2026-03-{day:02} and it is {hour:02}:{day:02}. {rule}");
+        let seen = || (0..100).map(|at| on(2 + at % 5, 9 + at % 4));
+        assert!(holds(seen(), &on(4, 11), &|_| false), "{rule}");
+        [on(7, 11), on(4, 22)].map(|asked| holds(seen(), &asked, &|_| false))
+    };
+    assert_eq!(moves_on("You may name the queue."), [true, true]);
+    for rule in ["On Saturdays reply Closed.", "Double at weekends.", "It ends on Dec 30th.", "Open until 5 May."] {
+        assert_eq!(moves_on(rule), [false, true], "{rule}");
+    }
+    for rule in ["After 6 in the evening reply Closed.", "Outside office hours reply Closed."] {
+        assert_eq!(moves_on(rule), [true, false], "{rule}");
+    }
+}
+
+#[test]
+fn an_answer_that_may_come_from_the_date_is_not_carried_to_another_day() {
+    let on = |day: &str, said: &str| Conversation::single(Some(&format!("Today is 2026-{day}. File it.")), said);
+    let seen: Vec<_> = (1..=28).map(|day| Fingerprint::of(&on(&format!("02-{day:02}"), "Hi"), false)).collect();
+    let coverage = Coverage::new(Trained::of(seen.iter().map(|parts| (parts, Outcome::Agreed))), []);
+    let passes =
+        |said: &str, answer: &str| check_answer(&coverage, on("03-01", said), answer, &|_| false, None).is_ok();
+    assert!(passes("A late parcel", r#"{"queue": "post"}"#) && passes("Paid on 3 February 2026", "2026-02-03"));
+    assert!(!["{\"period\": \"2026-02\"}", "February", "Q1 2026"].iter().any(|answer| passes("A late parcel", answer)));
 }
 
 #[test]

@@ -16,11 +16,13 @@ const CONSTRAINTS: [&str; 7] =
 const HARMLESS: &str = "messages model tools functions tool_choice function_call response_format parallel_tool_calls \
     stop max_tokens max_completion_tokens n_predict n logprobs top_logprobs modalities prediction \
     temperature top_p top_k min_p typical_p seed frequency_penalty presence_penalty repetition_penalty repeat_penalty \
-    reasoning reasoning_effort think stream stream_options timeout keep_alive options cache_prompt background \
+    reasoning reasoning_effort reasoning_format think timings_per_token return_progress max_tool_calls \
+    stream stream_options timeout keep_alive options cache_prompt background \
     user safety_identifier metadata store service_tier prompt_cache_key prompt_cache_retention provider usage";
 /// The same for a message.
 const HARMLESS_IN_A_MESSAGE: &str = "role content tool_calls function_call tool_call_id tool_name name id timestamp \
     refusal annotations reasoning reasoning_content reasoning_details thinking cache_control weight";
+const HARMLESS_IN_A_PART: &str = "type text annotations logprobs cache_control";
 
 pub struct Messages<'a> {
     pub all: Vec<&'a RawValue>,
@@ -88,7 +90,9 @@ impl<'a> Messages<'a> {
             // A tool's name is in its call already.
             let role = role(&message)?;
             names.push((role, message.string("name").filter(|name| !name.is_empty() && role != Role::Tool)));
-            for (name, value) in unknown_fields(&message, HARMLESS_IN_A_MESSAGE) {
+            let parts = message.get("content").and_then(content_parts).unwrap_or_default();
+            let in_parts = parts.iter().flat_map(|part| unknown_fields(part, HARMLESS_IN_A_PART));
+            for (name, value) in unknown_fields(&message, HARMLESS_IN_A_MESSAGE).into_iter().chain(in_parts) {
                 let values = extras.entry(format!("{IN_MESSAGES}{name}")).or_insert(Value::Array(Vec::new()));
                 values.as_array_mut().into_iter().for_each(|values| values.push(value.clone()));
             }
@@ -215,6 +219,11 @@ mod tests {
     #[test]
     fn only_fields_that_are_known_to_be_harmless_are_dropped() {
         assert_eq!(extras(r#""temperature":0.2,"user":"u1","stream":true,"files":[],"#, r#""refusal":null,"#), None);
+        let with_part = |fields: &str| {
+            read(&format!(r#"{{"messages":[{{"role":"user","content":[{{{fields}"type":"text","text":"Hi"}}]}}]}}"#))
+        };
+        assert_eq!(with_part(r#""cache_control":{"type":"ephemeral"},"#).unwrap().extras, None);
+        assert!(with_part(r#""source":"a.pdf","#).unwrap().extras.is_some());
         assert_eq!(extras(r#""z":1,"prompt":{"id":"p"},"#, "").unwrap(), r#"{"prompt":{"id":"p"},"z":1}"#);
         assert_eq!(
             extras("", r#""name":"Ann","files":["a"],"#).unwrap(),

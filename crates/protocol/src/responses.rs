@@ -48,7 +48,11 @@ fn messages(request: &Value) -> Option<Vec<Value>> {
                 }
                 None => messages.push(json!({"role": "system", "content": content(&item["content"])?})),
             },
-            ("message", role) => messages.push(json!({"role": role, "content": content(&item["content"])?})),
+            ("message", _) => {
+                let mut message = Value::from(others(item, &["type", "id", "status", "phase"]));
+                message["content"] = content(&item["content"])?;
+                messages.push(message);
+            }
             ("function_call", _) => {
                 let call = WireCall {
                     id: text(&item["call_id"]).to_owned(),

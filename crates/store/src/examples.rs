@@ -87,6 +87,13 @@ impl Examples<'_> {
         self.store.rows(sql, [input.0], |row| Ok((TextId(row.get(0)?), TextId(row.get(1)?))))
     }
 
+    /// Whether a model's reply that reads like a call has been confirmed in this context.
+    pub fn has_confirmed_call_text(&self, context: ContextId) -> Result<bool> {
+        let sql = r#"SELECT 1 FROM examples JOIN texts ON texts.id = output LEFT JOIN requests ON requests.id = request
+            WHERE examples.context = ? AND status = 'confirmed' AND method IS NULL AND instr(body, '"arguments"') LIMIT 1"#;
+        Ok(self.store.count(sql, [context.0])? > 0)
+    }
+
     /// Takes the conversation's verified answer out of play, and with it any verdict against `output`.
     pub fn make_room(&self, conversation: TextId, output: TextId) -> Result<()> {
         let displaced = "id IN (SELECT id FROM verified WHERE conversation = ?1) OR conversation = ?1 AND status = 'wrong' AND output = ?2";

@@ -214,6 +214,10 @@ impl Canvass<'_> {
                 }
             }
         }
+        // With no tools on offer, what a model wrote there was text, and must not become a call here.
+        if scope.is_borrowed && !votes.is_empty() && store.examples().has_confirmed_call_text(scope.context)? {
+            votes.clear();
+        }
         Ok(votes)
     }
 

@@ -178,8 +178,7 @@ impl Bar {
         if digest == spread.usual {
             return true;
         }
-        let has_varied = if matches!(part, Part::DateOrder | Part::TimeOrder) {
-            // Each order is a case of its own, and the others say nothing of it.
+        let has_varied = if part.is_derived() || content.is_some_and(|content| content.is_singled_out) {
             false
         } else if part.is_free_text() {
             spread.varied.agreed >= CHECKS_NEEDED
@@ -227,9 +226,9 @@ impl Coverage {
             })
         };
         let parts = request.0.iter().map(|(part, _)| *part).chain(self.trained.parts.iter().map(|(part, _)| *part));
-        let is_read = |part: Part| match part {
-            Part::DateOrder | Part::TimeOrder => parts.clone().filter(|own| part.orders(*own)).all(&reads),
-            _ => reads(part),
+        let is_read = |part: Part| match part.is_derived() {
+            true => parts.clone().filter(|own| part.follows_from(*own)).all(&reads),
+            false => reads(part),
         };
         parts.clone().filter(|part| !is_read(*part)).find(|part| !is_proven(*part))
     }

@@ -3,6 +3,7 @@
 //! Its rule: whatever part of a request a method does not read must equal what its examples had, or must have
 //! varied among its checks with no loss of agreement.
 
+mod calendar;
 mod coverage;
 mod demands;
 mod parts;
@@ -106,7 +107,12 @@ impl Gate<'_> {
         let is_timeless =
             matches!(claim.output, Output::Calls(_)) && claim.status.is_some_and(|status| status.is_approved);
         let reads = |part| (claim.reads)(part) || is_timeless && matches!(part, Part::Time(_));
-        let unproven = claim.coverage.unproven(claim.parts, reads, self.policy.max_error, self.today);
+        // An answer such as `2026-11` may come from a date in the instructions, unless the user gave one.
+        let said = request.conversation.turns.last().map_or("", |(_, text)| text);
+        let is_from_the_date =
+            |date: Date| calendar::is_dated(&stored, date.year()) && !calendar::is_dated(said, date.year());
+        let parts = claim.parts.with_dates_singled_out(is_from_the_date);
+        let unproven = claim.coverage.unproven(&parts, reads, self.policy.max_error, self.today);
         unproven.map_or(Ok(()), |part| Err(Refusal::Unproven(part)))
     }
 }

@@ -1,5 +1,6 @@
 //! The parts of a request that lie outside its context and its last message.
 
+use super::calendar;
 use crate::conversation::{Conversation, Role, SPEAKER, Stamp, split_clock};
 use crate::folds::hash;
 use crate::home_assistant::{device_lines, identifies_a_device, mask_devices, room_lines};
@@ -26,6 +27,8 @@ pub enum Part {
     /// Which of those dates come before which, so that the day on which a deadline passes is news.
     DateOrder,
     TimeOrder,
+    /// The hours of those times, where the instructions speak of times of day.
+    Hour,
     /// The listed devices' names, kinds and places.
     Devices,
     /// All else in that list, such as states.
@@ -43,9 +46,13 @@ impl Part {
         matches!(self, Self::History | Self::LaterInstructions)
     }
 
-    /// Whether it follows from this other part and its like.
-    pub(super) fn orders(self, other: Self) -> bool {
-        matches!((self, other), (Self::DateOrder, Self::Date(_)) | (Self::TimeOrder, Self::Time(_)))
+    /// It follows from the dates or the times, and each of its contents is a case of its own.
+    pub(super) fn is_derived(self) -> bool {
+        matches!(self, Self::DateOrder | Self::TimeOrder | Self::Hour)
+    }
+
+    pub(super) fn follows_from(self, other: Self) -> bool {
+        matches!((self, other), (Self::DateOrder, Self::Date(_)) | (Self::TimeOrder | Self::Hour, Self::Time(_)))
     }
 
     pub fn name(self) -> &'static str {
@@ -53,7 +60,7 @@ impl Part {
             Self::History => "the earlier turns",
             Self::LaterInstructions => "the later instructions",
             Self::Date(_) => "the date in the instructions",
-            Self::Time(_) => "the time in the instructions",
+            Self::Time(_) | Self::Hour => "the time in the instructions",
             Self::DateOrder => "which date in the instructions comes first",
             Self::TimeOrder => "which time in the instructions comes first",
             Self::Devices => "the list of devices",
@@ -75,6 +82,9 @@ pub(super) struct Content {
     /// The instructions say that this date is today's.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_today: bool,
+    /// The answer may hang on this very day, so other days say nothing of it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_singled_out: bool,
 }
 
 /// The content of each part that a request has.
@@ -95,6 +105,12 @@ impl Fingerprint {
         let extras = request.extras.as_deref().and_then(|extras| serde_json::from_str(extras).ok());
         all.add_extras(&extras.unwrap_or_default());
         all
+    }
+
+    pub(super) fn with_dates_singled_out(&self, is_so: impl Fn(Date) -> bool) -> Self {
+        let mut marked = self.clone();
+        marked.0.iter_mut().for_each(|(_, content)| content.is_singled_out |= content.date.is_some_and(&is_so));
+        marked
     }
 
     pub(super) fn get(&self, part: Part) -> Option<Content> {
@@ -133,20 +149,29 @@ impl Fingerprint {
             self.add(Part::Room, texts().flat_map(room_lines));
         }
         let without_devices: Vec<String> = texts().map(mask_devices).collect();
-        let stamps: Vec<_> = without_devices.iter().flat_map(|text| split_clock(text).1).collect();
-        self.add_stamps(&stamps);
+        let (masked, stamps): (Vec<_>, Vec<_>) = without_devices.iter().map(|text| split_clock(text)).unzip();
+        let stamps: Vec<Stamp> = stamps.into_iter().flatten().collect();
+        if !stamps.is_empty() {
+            self.add_stamps(&stamps, &masked.join("\n"));
+        }
     }
 
-    fn add_stamps(&mut self, stamps: &[Stamp]) {
+    fn add_stamps(&mut self, stamps: &[Stamp], masked: &str) {
+        let (is_about_days, is_about_hours) = calendar::topics(masked);
         let (apart, rest) = stamps.split_at(stamps.len().min(STAMPS_APART));
         let day = |stamp: &Stamp| stamp.date.and_then(|date| date.month_first.or(date.day_first));
         for (at, stamp) in (0..).zip(apart) {
             let part = if stamp.date.is_some() { Part::Date(at) } else { Part::Time(at) };
-            self.0.push((part, Content { digest: hash(&[stamp.whole]), date: day(stamp), is_today: stamp.is_now }));
+            let (digest, date, is_today) = (hash(&[stamp.whole]), day(stamp), stamp.is_now);
+            self.0.push((part, Content { digest, date, is_today, is_singled_out: is_about_days && date.is_some() }));
         }
         self.add(Part::Time(STAMPS_APART as u8), rest.iter().map(|stamp| stamp.whole));
         self.add(Part::DateOrder, comparisons(apart.iter().filter_map(day).collect()));
         self.add(Part::TimeOrder, comparisons(apart.iter().filter_map(|stamp| stamp.minutes).collect()));
+        if is_about_hours {
+            let hours: Vec<String> = apart.iter().filter_map(|stamp| Some((stamp.minutes? / 60).to_string())).collect();
+            self.add(Part::Hour, hours.iter().map(String::as_str));
+        }
     }
 
     fn add_extras(&mut self, extras: &Map<String, Value>) {

@@ -157,6 +157,10 @@ fn a_confirmed_answer_is_repeated_only_for_the_same_fields_and_speaker() {
     confirm(&server, &server.post("/v1/responses", &stored("Oslo")));
     assert!(server.post("/v1/responses", &stored("Oslo")).needed_no_model());
     assert!(!server.post("/v1/responses", &stored("Lima")).needed_no_model());
+    let by =
+        |name: &str| json!({"model": "scripted", "input": [{"role": "user", "name": name, "content": "My plan?"}]});
+    confirm(&server, &server.post("/v1/responses", &by("Ann")));
+    assert_eq!(["Ann", "Bob"].map(|name| server.post("/v1/responses", &by(name)).needed_no_model()), [true, false]);
 }
 
 #[test]
@@ -261,6 +265,16 @@ fn text_that_looks_like_a_call_stays_text() {
     let again = server.post(CHAT, &request);
     assert!(again.needed_no_model() && again.json()["choices"][0]["message"]["tool_calls"].is_null());
     assert_eq!(again.content(), WRITTEN);
+}
+
+#[test]
+fn text_that_looks_like_a_call_does_not_become_one_once_its_tool_is_offered() {
+    const WRITTEN: &str = r#"{"name": "set_volume", "arguments": {"to": 10}}"#;
+    let server = Mind::new().with(&Model::saying(WRITTEN)).serve();
+    confirm(&server, &server.ask("Set the volume to 10"));
+    let tools = json!({"tools": [{"type": "function", "function": {"name": "set_volume"}}]});
+    let response = server.post(CHAT, &with(chat("Set the volume to 10"), tools));
+    assert!(response.json()["choices"][0]["message"]["tool_calls"].is_null(), "{}", response.body);
 }
 
 #[test]
