@@ -31,6 +31,9 @@ pub enum SlotType {
         each: NumberType,
         separators: BTreeSet<String>,
         length: (usize, usize),
+        /// The most digits in an example's number, if commas only ever parted items.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        widest: Option<u8>,
     },
     Date,
     Time {
@@ -124,6 +127,13 @@ fn separators(filling: &Filling) -> Vec<String> {
     found
 }
 
+fn widest_between_commas(examples: &[Filling]) -> Option<u8> {
+    let tokens = || examples.iter().flat_map(|example| example.tokens);
+    let numerals = || tokens().filter_map(|token| token.numeral());
+    let commas_only_part = tokens().any(|token| token.key == ",") && !numerals().any(|numeral| numeral.grouped);
+    numerals().map(|numeral| numeral.width).max().filter(|_| commas_only_part)
+}
+
 fn operators(filling: &Filling) -> BTreeSet<String> {
     expression::read_expression(filling.tokens).map(|read| read.features).unwrap_or_default()
 }
@@ -163,6 +173,7 @@ impl SlotType {
                 Self::Numbers {
                     each: NumberType::covering(examples),
                     separators: examples.iter().flat_map(separators).collect(),
+                    widest: widest_between_commas(examples),
                     length: only
                         .map_or((lengths.first().map_or(2, |least| 3.min(*least)), usize::from(u16::MAX)), |only| {
                             (*only, *only)
@@ -192,11 +203,16 @@ impl SlotType {
                 unless(seen.contains(&filling.key()), "is not among the values that examples had there")
             }
             Self::Number(number) => number.objection(filling),
-            Self::Numbers { each, separators: seen, length } => {
+            Self::Numbers { each, separators: seen, length, widest } => {
                 let found = separators(filling);
                 let is_alike =
                     (length.0..=length.1).contains(&(found.len() - 1)) && found.iter().all(|mark| seen.contains(mark));
-                unless(is_alike, "is a list unlike any example's").or_else(|| each.objection(filling))
+                let mut numerals = filling.tokens.iter().filter_map(|token| token.numeral());
+                let may_be_two =
+                    numerals.any(|numeral| numeral.grouped && widest.is_some_and(|most| numeral.width > most));
+                unless(is_alike, "is a list unlike any example's")
+                    .or(unless(!may_be_two, "has a comma that may part two numbers or mark thousands"))
+                    .or_else(|| each.objection(filling))
             }
             Self::Date => None,
             Self::Time { twelve_hour_only } => unless(!twelve_hour_only || is_twelve_hour(filling), "lacks am or pm"),
