@@ -12,9 +12,15 @@ pub enum Notation {
     DayFirst,
     MonthFirst,
     YearFirst,
+    /// `2024-03` or `03/2024`
+    YearAndMonth,
+    /// `0930`
+    CompactTime,
 }
 
 const LEAP_YEAR: i128 = 2000;
+/// Other numbers of four digits are seldom years.
+pub const YEARS: std::ops::Range<i128> = 1900..2200;
 
 impl Notation {
     pub const DATES: [Self; 3] = [Self::DayFirst, Self::MonthFirst, Self::YearFirst];
@@ -23,6 +29,8 @@ impl Notation {
     pub fn find(self, tokens: &[Token]) -> Vec<bool> {
         let exists = |at: usize| match self {
             Self::Time => time(tokens, at),
+            Self::CompactTime => bare(tokens, at, 3..=4).map(|digits| digits / 100 < 24 && digits % 100 < 60),
+            Self::YearAndMonth => year_and_month(tokens, at),
             _ => self
                 .in_digits(tokens, at)
                 .or_else(|| self.by_month_name(tokens, at))
@@ -84,12 +92,23 @@ impl Notation {
             Self::MonthFirst => (digits % 10_000, digits / 1_000_000, digits / 10_000 % 100),
             _ => (digits / 10_000, digits / 100 % 100, digits % 100),
         };
-        (1900..2200).contains(&year).then(|| date(year, month, day).is_some())
+        YEARS.contains(&year).then(|| date(year, month, day).is_some())
     }
 }
 
 fn year(tokens: &[Token], at: usize) -> Option<i128> {
     bare(tokens, at, 4..=4).or_else(|| Some(2000 + bare(tokens, at, 2..=2)?))
+}
+
+/// No part of a whole date counts.
+fn year_and_month(tokens: &[Token], at: usize) -> Option<bool> {
+    let mark = key(tokens, at + 1);
+    if !["-", "/"].contains(&mark) || follows(tokens, at, mark) || key(tokens, at + 3) == mark {
+        return None;
+    }
+    let year = |at: usize| bare(tokens, at, 4..=4).filter(|year| YEARS.contains(year));
+    let month = year(at).and(bare(tokens, at + 2, 2..=2)).or(year(at + 2).and(bare(tokens, at, 1..=2)))?;
+    Some((1..=12).contains(&month))
 }
 
 /// Whether a number and this mark come just before.
@@ -117,7 +136,7 @@ fn time(tokens: &[Token], at: usize) -> Option<bool> {
 
 #[cfg(test)]
 mod tests {
-    use super::Notation::{DayFirst, MonthFirst, Time, YearFirst};
+    use super::Notation::{CompactTime, DayFirst, MonthFirst, Time, YearAndMonth, YearFirst};
     use crate::tokenize;
 
     #[test]
@@ -127,6 +146,8 @@ mod tests {
             (DayFirst, "30-Feb-21 or the 30th of April", &[false, true]),
             (MonthFirst, "Sun Feb 29 14:21:09 2026", &[false]),
             (YearFirst, "20210230 21/02/28", &[false, true]),
+            (YearAndMonth, "2024-03, 13/2024, 2024-00, 2024-13-01, 1/13/2024, 5550-13", &[true, false, false]),
+            (CompactTime, "0930, 930, 1261, 2400, 61", &[true, true, false, false]),
             (DayFirst, "10.2.30.14 and 1.2.3", &[]),
             (Time, "23:59:59.5, 24:00, 9:60, 13pm, 9 am, 3:4, 5:", &[true, false, false, false, true]),
         ] {

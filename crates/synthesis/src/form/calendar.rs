@@ -61,5 +61,11 @@ pub fn shown_by(examples: &[Answered]) -> [Vec<Existing>; 2] {
     if has_date_slot || dates.iter().all(|side| !side.is_empty()) {
         dates = dates.map(Existing::any_of);
     }
-    [0, 1].map(|side| [dates[side].clone(), Existing::covering(&sides[side], &[Notation::Time])].concat())
+    let mut times = sides.each_ref().map(|texts| Existing::covering(texts, &[Notation::Time]));
+    // Bare digits are a time only if the answers make one of them.
+    if times[0].is_empty() && !times[1].is_empty() && !has_date_slot {
+        times[0] = Existing::covering(&sides[0], &[Notation::CompactTime]);
+    }
+    let months = sides.each_ref().map(|texts| Existing::covering(texts, &[Notation::YearAndMonth]));
+    [0, 1].map(|side| [&dates[side][..], &times[side], &months[side]].concat())
 }

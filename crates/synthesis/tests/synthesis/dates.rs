@@ -49,3 +49,25 @@ fn a_time_must_exist() {
     }));
     expect(&methods, &[("Seconds at 01:00:59", Some("3659")), ("Seconds at 01:00:75", None)]);
 }
+
+#[test]
+fn a_year_and_month_must_exist() {
+    let methods =
+        active_methods(dated(|year, month, _| (format!("Expiry {month:02}/{year}"), format!("20{year}-{month:02}"))));
+    expect(&methods, &[("Expiry 03/24", Some("2024-03")), ("Expiry 13/24", None), ("Expiry 00/24", None)]);
+}
+
+#[test]
+fn a_time_in_bare_digits_must_exist() {
+    let methods = active_methods((0..20).map(|row| {
+        let (hour, minute) = (pick(row, 0, 0..24), pick(row, 1, 0..60));
+        (format!("Time {hour:02}{minute:02}"), format!("{hour:02}:{minute:02}"))
+    }));
+    expect(&methods, &[("Time 0930", Some("09:30")), ("Time 1261", None), ("Time 2510", None)]);
+}
+
+#[test]
+fn a_century_is_supplied_only_near_the_examples_years() {
+    let methods = active_methods(short_dates());
+    expect(&methods, &[("7/4/35", Some("2035-07-04")), ("7/4/76", None), ("7/4/99", None)]);
+}
