@@ -27,11 +27,16 @@ pub struct NumberFormat {
 pub enum Ties {
     AwayFromZero,
     ToEven,
+    Up,
 }
 
 impl Ties {
     fn pick(self, below: i128) -> i128 {
-        let goes_up = if self == Self::ToEven { below % 2 != 0 } else { below >= 0 };
+        let goes_up = match self {
+            Self::AwayFromZero => below >= 0,
+            Self::ToEven => below % 2 != 0,
+            Self::Up => true,
+        };
         below + i128::from(goes_up)
     }
 }
@@ -95,12 +100,14 @@ impl NumberFormat {
             .iter()
             .filter_map(|(units, written)| if let Units::Tie(below) = units { Some((*below, *written)) } else { None })
             .collect();
-        let ways: Vec<Ties> = [Ties::AwayFromZero, Ties::ToEven]
-            .into_iter()
-            .filter(|way| {
-                ties.len() >= TIES_SEEN_MIN && ties.iter().all(|(below, written)| way.pick(*below) == *written)
-            })
-            .collect();
+        let fits = |way: &Ties| {
+            ties.len() >= TIES_SEEN_MIN && ties.iter().all(|(below, written)| way.pick(*below) == *written)
+        };
+        let mut ways: Vec<Ties> = [Ties::AwayFromZero, Ties::ToEven].into_iter().filter(fits).collect();
+        // Until a negative half shows it, this way is only a rival.
+        if ways.is_empty() && fits(&Ties::Up) {
+            ways.push(Ties::Up);
+        }
         let writes = |least: u8, numeral: &Numeral| {
             Units::written(numeral, decimals)
                 .is_some_and(|units| fraction(units, decimals, least).len() == usize::from(numeral.decimals))
@@ -185,6 +192,10 @@ impl NumberFormat {
     /// The decimals that it rounds to, if any example was rounded.
     pub fn rounds_to(&self) -> Option<u8> {
         self.rounds.then_some(self.decimals)
+    }
+
+    pub fn rounds_halves(&self) -> bool {
+        self.ties.is_some()
     }
 
     pub fn is_well_formed(&self) -> bool {

@@ -35,6 +35,35 @@ fn changed_on_one_side(expr: &Expr) -> Vec<Expr> {
     all.filter(|rival| rival != expr).collect()
 }
 
+fn by_sign(value: &Expr, below: Expr, above: Expr) -> Expr {
+    Expr::choose(Op::Less.of([value.clone(), Expr::number(0)]), below, above)
+}
+
+fn half_down(value: Expr) -> Expr {
+    Op::Negate.of([Op::RoundHalfUp.of([Op::Negate.of([value])])])
+}
+
+/// Halves on one side of zero do not show how those on the other side round: these go towards zero.
+fn halves_inwards(expr: &Expr, decimals: u8) -> [Expr; 2] {
+    let by_scale = |op: Op, expr: Expr| op.of([expr, Expr::number(scale(decimals))]);
+    let units = by_scale(Op::Multiply, expr.clone());
+    let [up, down] = [Op::RoundHalfUp.of([units.clone()]), half_down(units)].map(|units| by_scale(Op::Divide, units));
+    [by_sign(expr, up, expr.clone()), by_sign(expr, expr.clone(), down)]
+}
+
+/// The program with other conventions below zero: a remainder with the dividend's sign, and halves away from zero.
+fn mirrored(expr: &Expr) -> Option<Expr> {
+    let rival = expr.rewrite(&|part| match &part {
+        Expr::Apply(Op::Remainder, operands) => {
+            let size = Op::Remainder.of([0, 1].map(|at| Op::Abs.of([operands[at].clone()])));
+            by_sign(&operands[0], Op::Negate.of([size.clone()]), size)
+        }
+        Expr::Apply(Op::RoundHalfUp, operands) => by_sign(&operands[0], half_down(operands[0].clone()), part.clone()),
+        _ => part,
+    });
+    (rival != *expr).then_some(rival)
+}
+
 fn fits(program: &[Expr], rival: &[Expr], wording: &Wording, example: &Answered) -> Option<bool> {
     let slots = wording.template.reading.values(example.fillings)?;
     let args: Vec<Value> = wording.arguments.iter().map(|slot| slots[*slot].clone()).collect();
@@ -60,6 +89,9 @@ pub fn add_rivals(method: &mut CodeMethod, examples: &[Vec<Answered>]) {
             let mut rivals = format.rounds_to().map_or_else(Vec::new, |decimals| directed(expr, decimals, is_signed));
             if is_signed {
                 rivals.extend(changed_on_one_side(expr));
+                rivals.extend(mirrored(expr));
+                let decimals = format.rounds_to().filter(|_| format.rounds_halves());
+                rivals.extend(decimals.into_iter().flat_map(|decimals| halves_inwards(expr, decimals)));
             }
             rivals.retain(|rival| {
                 let mut theirs = program.clone();
