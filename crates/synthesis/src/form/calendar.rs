@@ -1,7 +1,6 @@
 //! Dates and times that a rule handles as plain numbers or text, and so cannot tell from impossible ones.
 
-use crate::output::Answered;
-use crate::template::SlotKind;
+use crate::template::{Answered, SlotKind};
 use habitus_text::existence::Notation;
 use habitus_text::{Token, tokenize};
 use serde::{Deserialize, Serialize};

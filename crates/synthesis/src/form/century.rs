@@ -1,6 +1,6 @@
 //! Years that a request gives in two digits and the answer in four. The examples show the century only nearby.
 
-use crate::output::Answered;
+use crate::template::Answered;
 use crate::template::codes::digit_runs;
 use habitus_text::existence::YEARS;
 

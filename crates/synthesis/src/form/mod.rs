@@ -4,8 +4,7 @@ mod calendar;
 mod century;
 mod zeros;
 
-use crate::output::Answered;
-use crate::template::Filling;
+use crate::template::{Answered, Filling};
 use calendar::Existing;
 use habitus_text::tokenize;
 use serde::{Deserialize, Serialize};

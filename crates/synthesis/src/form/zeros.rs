@@ -1,8 +1,7 @@
 //! Numbers that the examples copy, and that a rule may instead parse and write again.
 
-use crate::output::Answered;
 use crate::template::codes::digit_runs;
-use crate::template::{Filling, SlotKind};
+use crate::template::{Answered, Filling, SlotKind};
 
 fn text<'a>(fillings: &[Filling<'a>], [slot, token]: [usize; 2]) -> Option<&'a str> {
     let filling = fillings.get(slot)?;

@@ -1,8 +1,8 @@
 //! Groups of examples that share a pattern.
 
 use super::Case;
-use crate::output::{Answered, Layout, layouts};
-use crate::template::{DateOrder, Filling, Item, Pattern, SlotKind, SlotParser, induce};
+use crate::output::{Layout, layouts};
+use crate::template::{Answered, DateOrder, Filling, Item, Pattern, SlotKind, SlotParser, induce};
 use habitus_method::evidence::{ACTIVE_CASES, CANDIDATE_CASES};
 use habitus_method::stats::{commonest, tally};
 use habitus_method::{ExampleId, Value};

@@ -2,7 +2,7 @@
 
 use super::Piece;
 use super::number::{DECIMALS_MAX, Units};
-use crate::template::{Filling, SlotKind};
+use crate::template::{Answered, SlotKind};
 use habitus_method::evidence::misses_allowed;
 use habitus_method::stats::{commonest, tally};
 use habitus_text::{Numeral, Token, tokenize};
@@ -40,12 +40,6 @@ pub struct Column {
 pub struct Layout {
     pub pieces: Vec<Piece>,
     pub columns: Vec<Column>,
-}
-
-/// An answer with the request's slots.
-pub struct Answered<'a> {
-    pub output: &'a str,
-    pub fillings: &'a [Filling<'a>],
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -7,7 +7,7 @@ mod number;
 
 pub use bits::column_bits;
 pub use format::Format;
-pub use layout::{Answered, Cell, Column, ColumnKind, Layout, layouts};
+pub use layout::{Cell, Column, ColumnKind, Layout, layouts};
 pub use number::{Units, scale};
 
 use crate::template::Filling;

@@ -3,7 +3,7 @@
 //! One length in every example is not enough: a dozen prices may all have three digits.
 
 use super::SlotKind;
-use crate::output::Answered;
+use crate::template::Answered;
 use habitus_text::tokenize;
 use habitus_text::vocabulary::names_a_code;
 

@@ -7,6 +7,12 @@ use habitus_method::Value;
 use habitus_text::{Token, calendar, tokenize, without_final_stop};
 use serde::{Deserialize, Serialize};
 
+/// An answer with the request's slots.
+pub struct Answered<'a> {
+    pub output: &'a str,
+    pub fillings: &'a [Filling<'a>],
+}
+
 /// A request's text with its tokens, made once and matched many times.
 #[derive(Clone, Debug)]
 pub struct Utterance {

@@ -9,7 +9,7 @@ mod number_words;
 mod pattern;
 mod slot;
 
-pub use filling::{DateOrder, Filling, Utterance};
+pub use filling::{Answered, DateOrder, Filling, Utterance};
 pub use pattern::{Item, Pattern, SlotKind};
 pub use slot::{SlotRole, SlotType};
 

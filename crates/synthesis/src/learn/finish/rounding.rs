@@ -1,7 +1,8 @@
 //! Rivals that round in another way. Search drops them as too long, though no example may rule them out.
 
 use super::super::draft::over_slots;
-use crate::output::{Answered, Format, scale};
+use crate::output::{Format, scale};
+use crate::template::Answered;
 use crate::{CodeMethod, Expr, Op, Rival, Wording};
 use habitus_method::Value;
 

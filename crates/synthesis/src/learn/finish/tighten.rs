@@ -3,8 +3,7 @@
 use super::rounding;
 use crate::CodeMethod;
 use crate::form::Form;
-use crate::output::Answered;
-use crate::template::{Filling, SlotType, Utterance, codes};
+use crate::template::{Answered, Filling, SlotType, Utterance, codes};
 
 /// `examples` are requests with their answers.
 pub fn tighten(method: &mut CodeMethod, examples: &[(&Utterance, &str)]) {
