@@ -109,6 +109,10 @@ pub(super) fn handle(turn: &mut Turn, id: EventId, event: &Event) -> Result<(), 
             expanding::on_expanded(turn, *matter, *topic, decision, *report)?
         }
         Event::RanLow(budget) => turn.noticed.budgets.push(*budget),
+        Event::Warned { line } => {
+            turn.note(None, line.clone())?;
+            turn.notify(Occasion::Warning, line.clone())?;
+        }
     }
     turn.noticed.wants_thought |=
         matches!(event, Event::Tick { .. } | Event::Wondered(_) | Event::RanLow(_) | Event::Operated(Control::Cycle));

@@ -3,7 +3,7 @@
 use super::{Budget, Feature, MindMode, Purpose, Stock};
 use habitus_cognition::expansion::{Decision, Thinking};
 use habitus_cognition::memory::belief::Moment;
-use habitus_cognition::records::{Deed, Matter, Probe};
+use habitus_cognition::records::{Deed, Line, Matter, Probe};
 use habitus_method::contexts::Mode;
 use habitus_method::{
     ActionId, BeliefId, ContextId, GoalId, MethodId, ObservationId, QuestionId, RequestId, SpaceId, TextId,
@@ -100,6 +100,10 @@ pub enum Event {
     Reflected(Stock),
     Wondered(Probe),
     RanLow(Budget),
+    /// Work outside the cycle found something that the owner must be told.
+    Warned {
+        line: Line,
+    },
     /// A reflection has looked at the agenda. With its pick go the runs on that since there was news.
     Mused {
         pick: Option<(QuestionId, usize)>,

@@ -15,6 +15,13 @@ const MIGRATIONS: &[&str] = &[
     include_str!("004_spaces.sql"),
     include_str!("005_retention.sql"),
     include_str!("006_gate.sql"),
+    concat!(
+        include_str!("007_privacy.sql"),
+        include_str!("007_undo.sql"),
+        include_str!("007_facts.sql"),
+        include_str!("007_devices.sql"),
+        include_str!("007_spaces.sql"),
+    ),
 ];
 /// "habt"
 const APPLICATION_ID: i64 = 0x6861_6274;

@@ -13,7 +13,12 @@ const ALARM_TRUST_MIN: f64 = 0.3;
 /// `None` for the mind's own timers and jobs, which are nothing to think about.
 pub fn to_event(id: EventId, event: &Event) -> Option<Thought> {
     let (salience, consequence) = match event {
-        Event::Tick { .. } | Event::Job { .. } | Event::Wondered(_) | Event::RanLow(_) | Event::Mused { .. } => {
+        Event::Tick { .. }
+        | Event::Job { .. }
+        | Event::Wondered(_)
+        | Event::RanLow(_)
+        | Event::Warned { .. }
+        | Event::Mused { .. } => {
             return None;
         }
         Event::Asked(_) | Event::Passed { .. } | Event::Embedded { .. } | Event::Replied { .. } => (1.0, 0.9),

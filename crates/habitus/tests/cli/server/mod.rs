@@ -1,6 +1,7 @@
 //! `habitus serve`, through real connections. The official clients' tests are in `clients/`.
 
 mod backends;
+mod drift;
 mod expansion;
 mod faults;
 mod fits;
@@ -10,5 +11,7 @@ mod home_apps;
 mod imitation;
 mod memory;
 mod owner;
+mod privacy;
 mod safety;
 mod teaching;
+mod wire;
