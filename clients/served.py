@@ -49,7 +49,7 @@ def serving(*lessons):
         options = ["--home", home, "--backend", backend]
         server = subprocess.Popen(
             [BINARY, *options, "serve", "--port", "0"],
-            env={**os.environ, "HABITUS_API_KEY": KEY},
+            env={**os.environ, "HABITUS_OWNER_KEY": KEY},
             stdout=subprocess.PIPE,
             text=True,
         )

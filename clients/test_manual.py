@@ -60,7 +60,7 @@ class Reader:
 
     def __init__(self, folder, backend):
         self.folder, self.backend = folder, backend
-        self.environment = {name: value for name, value in os.environ.items() if name != "HABITUS_API_KEY"} | {
+        self.environment = {name: value for name, value in os.environ.items() if not name.endswith("_KEY")} | {
             "PATH": f"{Path(BINARY).parent}{os.pathsep}{os.environ['PATH']}",
             "HABITUS_HOME": str(folder / "home"),
             "HABITUS_BACKEND_URL": backend,

@@ -198,6 +198,9 @@ class Habitus:
     def inbox(self) -> list[Json]:
         return list(json.loads(self._run("inbox")))
 
+    def notifications(self) -> list[Json]:
+        return list(json.loads(self._run("notifications")))
+
     def approve(self, offer: Json) -> None:
         self._run("method", "approve", str(offer["id"]))
 

@@ -1,4 +1,5 @@
 //! The cognitive cycle, its tape and the router. It does no I/O.
 
+pub mod audit;
 pub mod cycle;
 pub mod router;

@@ -4,7 +4,7 @@ use crate::backend::Models;
 use crate::clock::Clock;
 use crate::config::{Config, Learning};
 use crate::filing::NewExample;
-use crate::services::{By, Services, Setup, Sink, Telling};
+use crate::services::{By, Consent, Services, Setup, Sink, TaughtRows, Telling, Unwanted};
 use habitus_core::cycle::Path;
 use habitus_method::RequestId;
 use habitus_method::conversation::{Conversation, MAX_TEXT_BYTES};
@@ -158,14 +158,25 @@ impl Mind {
             .collect()
     }
 
-    /// Erases a fact, and the answers, examples and methods that came from it.
+    /// Erases a fact, and the answers, examples and methods that came from it. If taught examples give the fact
+    /// away, it fails and names them: see [`Mind::forget_with_examples`].
     pub fn forget(&mut self, id: i64) -> Result<(), Error> {
-        self.0
-            .memory()
-            .beliefs_named(&id.to_string())
-            .and_then(|(beliefs, _)| self.0.memory().forget(&beliefs))
-            .map(drop)
-            .map_err(failed)
+        self.erase(Unwanted::Fact(id), None)
+    }
+
+    /// As [`Mind::forget`], and erases those taught examples too.
+    pub fn forget_with_examples(&mut self, id: i64) -> Result<(), Error> {
+        self.erase(Unwanted::Fact(id), Some(TaughtRows::Erase))
+    }
+
+    /// Erases a request, its answer, and what was learned from them.
+    pub fn forget_request(&mut self, id: i64) -> Result<(), Error> {
+        self.erase(Unwanted::Request(RequestId(id)), Some(TaughtRows::Keep))
+    }
+
+    fn erase(&self, unwanted: Unwanted, taught: Option<TaughtRows>) -> Result<(), Error> {
+        let erasure = self.0.eraser().forget(&unwanted, Consent { taught, ..Consent::default() }, false);
+        erasure.map_err(failed)?.doubt().map_or(Ok(()), |doubt| Err(Error(format!("{doubt}, so nothing is forgotten"))))
     }
 
     pub fn confirm(&mut self, id: i64) -> Result<(), Error> {

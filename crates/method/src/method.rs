@@ -33,6 +33,11 @@ pub trait Method: Send + Sync {
         false
     }
 
+    /// Whether a reply is among those that it gives. `None` if they are no closed set.
+    fn could_give(&self, _reply: &str) -> Option<bool> {
+        None
+    }
+
     /// The part of a text that it wants a vector for.
     fn embeds<'a>(&self, _text: &'a str) -> Option<&'a str> {
         None

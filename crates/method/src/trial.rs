@@ -43,6 +43,9 @@ pub struct Trial {
     pub checked_through: ExampleId,
     /// Whether it may answer unapproved.
     pub is_within_ceiling: bool,
+    /// Audits have shown that the model follows another rule now, for all requests or for some.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    has_drifted: bool,
 }
 
 /// How many clean checks bring the bound within the ceiling.
@@ -91,17 +94,24 @@ impl Trial {
 
     pub fn judge(&mut self, max_error: f64) {
         self.outcomes = self.latest(libm::ceil(ERRORS_IN_WINDOW / max_error) as usize).to_owned();
-        self.is_within_ceiling = self.error_bound() <= max_error && self.latest(LATEST).matches(['x', '~']).count() < 2;
+        self.is_within_ceiling =
+            !self.has_drifted && self.error_bound() <= max_error && self.latest(LATEST).matches(['x', '~']).count() < 2;
+    }
+
+    pub fn refute(&mut self) {
+        (self.has_drifted, self.is_within_ceiling) = (true, false);
     }
 
     pub fn is_worth_offering(&self) -> bool {
-        error_bound(self.checks() - self.agreed(), self.checks()) <= OFFERED_DISSENT_MAX
+        !self.has_drifted && error_bound(self.checks() - self.agreed(), self.checks()) <= OFFERED_DISSENT_MAX
     }
 
     /// Whether the model follows another rule now, or always did.
     pub fn is_refuted(&self) -> bool {
         let dissent = |count: usize| self.latest(count).matches('x').count();
-        dissent(REFUTED_IN_A_ROW) == REFUTED_IN_A_ROW || dissent(REFUTED_AMONG) * 5 > REFUTED_AMONG * 3
+        self.has_drifted
+            || dissent(REFUTED_IN_A_ROW) == REFUTED_IN_A_ROW
+            || dissent(REFUTED_AMONG) * 5 > REFUTED_AMONG * 3
     }
 }
 

@@ -3,6 +3,7 @@
 //! Every request is read as an OpenAI chat request, and every reply as a [`Reply`]. Where the
 //! client and the backend speak the same format, neither is rewritten from those.
 
+mod caller;
 pub mod chat;
 mod credentials;
 mod failure;

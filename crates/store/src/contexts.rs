@@ -119,6 +119,15 @@ impl Contexts<'_> {
         )
     }
 
+    pub fn note_unstored(&self, context: ContextId) -> Result<()> {
+        self.store.change("UPDATE contexts SET unstored = unstored + 1 WHERE id = ?", [context.0]).map(drop)
+    }
+
+    /// How many of its requests asked not to be stored.
+    pub fn unstored(&self, context: ContextId) -> Result<usize> {
+        self.store.count("SELECT unstored FROM contexts WHERE id = ?", [context.0])
+    }
+
     pub fn revision(&self, context: ContextId) -> Result<usize> {
         self.store.count("SELECT revision FROM contexts WHERE id = ?", [context.0])
     }

@@ -1,8 +1,9 @@
 //! Verified answers and known mistakes.
 
 use crate::Store;
+use crate::readers::is_shown_to;
 use anyhow::{Context, Result};
-use habitus_core::cycle::{Path, Verified};
+use habitus_core::cycle::{Path, Reader, Verified};
 use habitus_core::router::Neighbour;
 use habitus_method::conversation::Conversation;
 use habitus_method::{Author, ContextId, EventId, Example, ExampleId, RequestId, TextId, Weight};
@@ -66,11 +67,20 @@ pub struct Examples<'a> {
 }
 
 impl Examples<'_> {
+    /// With the answer that is for anyone.
     pub fn verified(&self, conversation: TextId) -> Result<Verified> {
+        self.verified_for(conversation, Reader::ANYONE)
+    }
+
+    /// The mistakes are everyone's, since they only keep an answer back.
+    pub fn verified_for(&self, conversation: TextId, reader: Reader) -> Result<Verified> {
         let mut verified = Verified::default();
-        let sql = "SELECT id, output, status FROM examples WHERE conversation = ? AND model IS NULL ORDER BY id";
+        let sql = format!(
+            "SELECT id, output, status FROM examples WHERE conversation = ?1 AND model IS NULL AND (status = 'wrong' OR {}) ORDER BY id",
+            is_shown_to("?2")
+        );
         for (id, output, status) in
-            self.store.rows(sql, [conversation.0], |row| Ok(<(i64, i64, String)>::try_from(row)?))?
+            self.store.rows(&sql, [conversation.0, reader.0], |row| Ok(<(i64, i64, String)>::try_from(row)?))?
         {
             match status.as_str() {
                 "wrong" => verified.mistakes.push(TextId(output)),
@@ -236,10 +246,11 @@ impl Examples<'_> {
         })
     }
 
-    /// `None` if the example is no longer verified.
-    pub fn as_neighbour(&self, id: ExampleId) -> Result<Option<Neighbour>> {
+    /// `None` if the example is no longer verified, or is not for this reader.
+    pub fn as_neighbour(&self, id: ExampleId, reader: Reader) -> Result<Option<Neighbour>> {
         let read = |row: &rusqlite::Row| Ok((id, TextId(row.get(0)?), TextId(row.get(1)?)));
-        Ok(self.store.rows("SELECT input, output FROM verified WHERE id = ?", [id.0], read)?.pop())
+        let sql = format!("SELECT input, output FROM verified examples WHERE id = ?1 AND {}", is_shown_to("?2"));
+        Ok(self.store.rows(&sql, [id.0, reader.0], read)?.pop())
     }
 
     /// `None` if the example has expired or was erased.

@@ -150,6 +150,11 @@ impl Replies<'_> {
             .map(drop)
     }
 
+    /// Has the next round of learning search this context again.
+    pub fn reopen(&self, context: ContextId) -> Result<()> {
+        self.store.change("UPDATE imitations SET fitted = 0 WHERE context = ?", [context.0]).map(drop)
+    }
+
     /// Nothing is learned from this reply any more.
     pub fn withdraw_reply(&self, conversation: TextId, reply: TextId) -> Result<()> {
         let sql = "UPDATE examples SET status = 'lapsed' WHERE conversation = ? AND output = ? AND status = 'observed'";

@@ -2,6 +2,7 @@
 //!
 //! A [`Store`] is the connection and its transactions. All else is in the repositories that it hands out.
 
+mod audits;
 mod contexts;
 mod copies;
 mod coverage;
@@ -19,6 +20,7 @@ mod migrations;
 mod model_work;
 mod outcomes;
 mod pruning;
+mod readers;
 mod recall;
 mod records;
 mod requests;
@@ -38,7 +40,7 @@ pub use dreams::DreamRecord;
 pub use examples::{ExampleRow, ExampleVerdict, StoredExample};
 pub use export::ExportedValue;
 pub use fits::{AnswerSource, FitSection, NewFit, Progress};
-pub use forgetting::Erased;
+pub use forgetting::{Erased, Target, TaughtRow};
 pub use imitation::{Imitated, ReplyRow, Stuck};
 pub use log::{CycleRecord, digest};
 pub use methods::{StoredMethod, search_key};
@@ -91,6 +93,7 @@ macro_rules! repositories {
 }
 
 repositories! {
+    audits: audits::Audits,
     beliefs: recall::Beliefs,
     contexts: contexts::Contexts,
     coverage: coverage::CoverageRows,
@@ -108,6 +111,7 @@ repositories! {
     owned_spaces: spaces::owning::OwnedSpaces,
     placement: spaces::placing::Placement,
     pruning: pruning::Pruning,
+    readers: readers::Readers,
     records: records::Records,
     replies: imitation::Replies,
     requests: requests::Requests,

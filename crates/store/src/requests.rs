@@ -62,10 +62,19 @@ impl Requests<'_> {
             estimated_tokens(reply.len()) as i64,
             shadow.map(|shadow| is_same_reply(&reply, &shadow)),
             confidence,
+            request.caller.text().map(|text| text.0),
+            request.caller.reader_of(*id).0,
         ];
-        self.store
-            .insert("INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)", row)
-            .map(drop)
+        let sql =
+            "INSERT INTO requests (id, conversation, input, context, path, text, result, method, model_calls, home,
+                model, prompt_tokens, completion_tokens, shadow_agreed, confidence, caller, reader)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+        self.store.insert(sql, row).map(drop)
+    }
+
+    /// For an answer that was never sent.
+    pub fn withdraw(&self, id: RequestId) -> Result<()> {
+        self.store.change("DELETE FROM requests WHERE id = ?", [id.0]).map(drop)
     }
 
     pub fn request(&self, id: RequestId) -> Result<Option<StoredRequest>> {

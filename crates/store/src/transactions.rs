@@ -5,7 +5,8 @@ use crate::{LOCK_WAIT_SECONDS, Store, WAL_PAGES, log};
 use anyhow::{Result, ensure};
 use rusqlite::types::FromSql;
 use rusqlite::{OptionalExtension, Params, Row};
-use std::time::Duration;
+use std::cell::Cell;
+use std::time::{Duration, Instant};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Durability {
@@ -18,8 +19,13 @@ pub enum Durability {
 /// SQLite's own handler soon sleeps for tens of milliseconds, and most transactions here take less than one.
 pub(super) fn waits<const SECONDS: i32>(tries: i32) -> bool {
     const QUICK_TRIES: i32 = 200;
+    thread_local!(static SINCE: Cell<Instant> = Cell::new(Instant::now()));
+    if tries == 0 {
+        SINCE.set(Instant::now());
+    }
     std::thread::sleep(Duration::from_micros(if tries < QUICK_TRIES { 50 } else { 1_000 }));
-    tries < QUICK_TRIES + SECONDS * 1_000
+    // By the clock, since a sleep on a busy machine takes longer than it was asked to.
+    tries < QUICK_TRIES || SINCE.get().elapsed().as_secs() < SECONDS as u64
 }
 
 impl Store {
@@ -127,6 +133,20 @@ impl Store {
     pub fn end_group(&self) -> Result<()> {
         self.is_in_a_group.set(false);
         self.end(Ok(()))
+    }
+
+    /// Undoes all the transactions of a group, so that nothing of them reaches the file.
+    pub fn abandon_group(&self) {
+        self.is_in_a_group.set(false);
+        let _: Result<()> = self.end(Err(anyhow::anyhow!("it is abandoned")));
+    }
+
+    /// Whether another connection has the write lock. It then waits `WAIT_SECONDS` again, as before.
+    pub fn is_locked<const WAIT_SECONDS: i32>(&mut self) -> Result<bool> {
+        self.db.busy_handler(Some(waits::<0>))?;
+        let tried = self.db.execute_batch("BEGIN IMMEDIATE; ROLLBACK");
+        self.db.busy_handler(Some(waits::<WAIT_SECONDS>))?;
+        Ok(tried.is_err_and(|error| error.sqlite_error_code() == Some(rusqlite::ErrorCode::DatabaseBusy)))
     }
 
     /// Moves what it can of the WAL into the file, so that no writer has to.

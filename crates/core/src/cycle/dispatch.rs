@@ -14,7 +14,7 @@ pub const HUNG_UP: &str = "the client hung up";
 fn note_call(turn: &mut Turn, reply: &ModelReply) -> Result<(), Fault> {
     let has_failed = match reply {
         ModelReply::Failed(why) if turn.inputs.text(*why)? == HUNG_UP => return Ok(()),
-        reply => matches!(reply, ModelReply::Failed(_)),
+        reply => matches!(reply, ModelReply::Failed(_) | ModelReply::Unavailable(_)),
     };
     turn.state.self_model.note_call(has_failed);
     if has_failed {
@@ -62,12 +62,15 @@ pub(super) fn handle(turn: &mut Turn, id: EventId, event: &Event) -> Result<(), 
         // The results of these five are in the tables, committed with this cycle.
         Event::Placed { .. } | Event::SpotChecked { agreed: true, .. } => {}
         Event::SpotChecked { request, .. } => note_error(turn, *request, 0)?,
+        Event::Withdrawn { .. } => turn.outcome.steps.push(Step::Withdrawn),
         Event::Learned { changed, .. } => {
             let ids: Vec<String> = changed.iter().take(20).map(ToString::to_string).collect();
             turn.note(None, Line::plain(format!("Learned or revised method {}.", ids.join(", "))))?;
         }
         Event::Steered { method, action } if action == "suspend" => {
-            turn.note(None, Line::plain(format!("Suspended method {method}, which was wrong too often.")))?;
+            let line = Line::plain(format!("Suspended method {method}, which was wrong too often."));
+            turn.note(None, line.clone())?;
+            turn.notify(Occasion::Warning, line)?;
         }
         Event::Steered { method, action } if action == "demote" || action == "retire" => {
             let why = if action == "demote" { "is mostly wrong" } else { "fails on its own examples" };

@@ -1,6 +1,6 @@
 //! What happens to a mind. Events are stored as JSON, so a name here is part of the store's format.
 
-use super::{Budget, Feature, MindMode, Purpose, Stock};
+use super::{Budget, Caller, Feature, MindMode, Purpose, Stock};
 use habitus_cognition::expansion::{Decision, Thinking};
 use habitus_cognition::memory::belief::Moment;
 use habitus_cognition::records::{Deed, Line, Matter, Probe};
@@ -60,6 +60,10 @@ pub enum Event {
     SpotChecked {
         request: RequestId,
         agreed: bool,
+    },
+    /// A method's answer waited for earlier audits, and was never sent.
+    Withdrawn {
+        request: RequestId,
     },
     Told {
         statements: Vec<Statement>,
@@ -126,6 +130,7 @@ impl Event {
             | Self::Replied { request, .. }
             | Self::Expanded { matter: Matter::Request(request), .. }
             | Self::Judged { request, .. }
+            | Self::Withdrawn { request }
             | Self::SpotChecked { request, .. } => Some(*request),
             _ => None,
         }
@@ -182,6 +187,8 @@ pub struct Submission {
     /// A method was called as a tool. The request is then its context and its arguments, with no other part.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_a_tool_call: bool,
+    #[serde(default, skip_serializing_if = "Caller::is_the_owner")]
+    pub caller: Caller,
 }
 
 /// A context that a request fits, and the text that its methods read.
@@ -205,6 +212,8 @@ pub enum ModelReply {
     /// Stopped by the token limit or by the caller. It is shown, and never learned.
     Cut(TextId),
     Failed(TextId),
+    /// The backend failed before anything reached the caller.
+    Unavailable(TextId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -232,6 +241,9 @@ pub struct Forgetting {
     pub contested: Vec<TextId>,
     /// Those that rest on them, and still wait for the model.
     pub requests: Vec<RequestId>,
+    /// How many requests were erased in all.
+    #[serde(default)]
+    pub erased: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,6 +1,7 @@
 //! The cycle's only view of the world. Each lookup is recorded, so that replay needs none of them.
 
-use super::{Claimant, Job, Lapse, Objection, Path, Remembered, Submission, Yield};
+use super::{Claimant, Job, Lapse, Objection, Path, Reader, Remembered, Submission, Yield};
+use crate::audit::{Finding, Watch};
 use crate::router::{Ballot, Poll};
 use habitus_cognition::records::RecordQuery;
 use habitus_cognition::spaces::Region;
@@ -116,7 +117,7 @@ pub trait Tables {
     fn method(&mut self, body: TextId) -> Result<Arc<CodeMethod>, Fault>;
 
     fn keep(&mut self, text: &str) -> Result<TextId, Fault>;
-    fn verified(&mut self, conversation: TextId) -> Result<Verified, Fault>;
+    fn verified(&mut self, conversation: TextId, reader: Reader) -> Result<Verified, Fault>;
     fn poll(&mut self, request: &Submission, poll: Poll) -> Result<Option<Ballot>, Fault>;
     /// Why the gate does not let this answer out.
     fn gate(&mut self, request: &Submission, claimant: Claimant, answer: TextId) -> Result<Option<Objection>, Fault>;
@@ -128,10 +129,18 @@ pub trait Tables {
     fn edges(&mut self, space: SpaceId) -> Result<Vec<Edge>, Fault>;
     fn forecast(&mut self, request: RequestId) -> Result<Option<Forecast>, Fault>;
     /// A space's examples, mistakes and methods that are most like an embedded input, the likest first.
-    fn recall(&mut self, space: SpaceId, input: TextId) -> Result<Vec<Standpoint>, Fault>;
+    fn recall(&mut self, space: SpaceId, input: TextId, reader: Reader) -> Result<Vec<Standpoint>, Fault>;
     /// The methods that a model may call, with the example of each that is most like an embedded input.
-    fn callable(&mut self, context: ContextId, input: TextId) -> Result<Vec<(Listed, TextId, f64)>, Fault>;
+    fn callable(
+        &mut self,
+        context: ContextId,
+        input: TextId,
+        reader: Reader,
+    ) -> Result<Vec<(Listed, TextId, f64)>, Fault>;
     fn past(&mut self, request: RequestId) -> Result<Option<Past>, Fault>;
+    /// `None` for a method that is not audited, since the owner has taught or approved it.
+    fn watch(&mut self, method: MethodId, answer: TextId, is_unusual: bool) -> Result<Option<Watch>, Fault>;
+    fn finding(&mut self, method: MethodId, answer: TextId, reply: TextId) -> Result<Finding, Fault>;
     /// A random number from 0 up to 1.
     fn draw(&mut self, request: &Submission) -> Result<f64, Fault>;
     fn records(&mut self, table: &str, query: RecordQuery) -> Result<Vec<serde_json::Value>, Fault>;

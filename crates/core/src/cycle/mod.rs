@@ -5,7 +5,9 @@
 mod acting;
 mod agenda;
 mod attention;
+mod auditing;
 mod believing;
+mod caller;
 mod deliberation;
 mod dispatch;
 mod event;
@@ -38,6 +40,7 @@ mod turn;
 
 pub use agenda::OWNER;
 pub use believing::Noted;
+pub use caller::{Caller, Reader};
 pub use dispatch::HUNG_UP;
 pub use event::{
     ActionMove, Control, Event, Forgetting, GoalChange, ModelReply, Permits, QuestionResponse, Reading, Statement,
@@ -95,6 +98,10 @@ impl State {
         self.pending.contains_key(&request)
     }
 
+    pub fn waiting(&self) -> impl Iterator<Item = RequestId> {
+        self.pending.keys().copied()
+    }
+
     pub fn wants_a_cycle(&self, now: i64) -> bool {
         self.has_news || !self.attention.loops(now).is_empty()
     }
@@ -113,6 +120,9 @@ struct Pending {
     /// A method's answer that the gate held back, because of a part that the method does not read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     withheld: Option<(habitus_method::MethodId, habitus_method::TextId)>,
+    /// It is passed on to see whether the model still agrees with this answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    audit: Option<auditing::Audit>,
     /// Its working memory.
     recalled: Vec<Recalled>,
     /// The methods that it may be a new wording of, the likeliest first, each with its nearest example.

@@ -67,7 +67,11 @@ pub(super) fn on_forgotten(turn: &mut Turn, forgetting: &Forgetting) -> Result<(
     agenda::close_lapsed_questions(turn)?;
     let ids: Vec<String> = forgetting.beliefs.iter().take(10).map(ToString::to_string).collect();
     let more = if forgetting.beliefs.len() > ids.len() { " and others" } else { "" };
-    operator_did(turn, Line::plain(format!("Forgot fact {}{more}.", ids.join(", "))))
+    let line = match ids.is_empty() {
+        true => format!("Erased {}.", habitus_text::display::counted(forgetting.erased, "request")),
+        false => format!("Forgot fact {}{more}.", ids.join(", ")),
+    };
+    operator_did(turn, Line::plain(line))
 }
 
 /// The narrative gets a line only when the mind has changed.

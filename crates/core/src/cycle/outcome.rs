@@ -100,6 +100,14 @@ pub enum Write {
         answer: TextId,
         reply: TextId,
     },
+    Watch(MethodId, crate::audit::Watch),
+    Audited {
+        request: RequestId,
+        method: MethodId,
+        answer: TextId,
+        reply: TextId,
+        agreed: bool,
+    },
     /// Queues spot checks of a method's latest answers.
     SecondOpinion(MethodId),
     Suspend(MethodId),
@@ -124,13 +132,15 @@ pub enum Write {
 pub enum Prompt {
     /// The request as it came, with these additions.
     Guided(Guidance),
+    /// The request as it came, in the place of this method's answer.
+    Audit(MethodId),
     Rewrite(Conversation),
 }
 
 impl Prompt {
     pub fn purpose(&self) -> Purpose {
         match self {
-            Self::Guided(_) => Purpose::Answer,
+            Self::Guided(_) | Self::Audit(_) => Purpose::Answer,
             Self::Rewrite(_) => Purpose::Rewrite,
         }
     }

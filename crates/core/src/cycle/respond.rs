@@ -2,8 +2,8 @@
 
 use super::routing::{self, Found};
 use super::{
-    Claimant, Effect, Fault, ModelReply, Path, Pending, Prompt, Purpose, Recalled, Step, Submission, Turn, Write, exit,
-    expanding, guidance, hearing, recalling, rewording,
+    Claimant, Effect, Fault, ModelReply, Path, Pending, Prompt, Purpose, Recalled, Step, Submission, Turn, Write,
+    auditing, exit, expanding, guidance, hearing, recalling, rewording,
 };
 use habitus_method::contexts::Mode;
 use habitus_method::{RequestId, TextId};
@@ -31,6 +31,7 @@ pub(super) fn on_embedded_for_a_method(turn: &mut Turn, id: RequestId, has_vecto
 
 fn act_on(turn: &mut Turn, id: RequestId, request: &Submission, found: Found) -> Result<(), Fault> {
     let (mut shadow, mut nearest, mut withheld, mut for_head) = (None, Vec::new(), None, None);
+    let mut audit = None;
     let why = match found {
         Found::Answer(cleared) if request.mode == Mode::Shadow => {
             turn.outcome.steps.push(Step::WouldAnswer { text: *shadow.insert(cleared.text()) });
@@ -40,12 +41,13 @@ fn act_on(turn: &mut Turn, id: RequestId, request: &Submission, found: Found) ->
             exit::deliver(turn, id, request, cleared);
             return Ok(());
         }
+        Found::Audit(due) => format!("it is an audit of method {}", audit.insert(due).by.method),
         Found::NeedsVector(text) => {
             for_head = Some(text);
             "it waits for its embedding".to_owned()
         }
         Found::Nothing { why, nearest: found, withheld: held } => {
-            let listens = request.mode != Mode::Shadow && request.permits.methods;
+            let listens = request.mode != Mode::Shadow && request.permits.methods && request.caller.is_the_owner();
             if listens && let Some(reply) = hearing::listen(turn, id, request, !found.is_empty())? {
                 let text = turn.inputs.keep(&reply)?;
                 if let Ok(cleared) = exit::clear(turn, request, Claimant::Talk, text, Path::Procedure)? {
@@ -65,6 +67,7 @@ fn act_on(turn: &mut Turn, id: RequestId, request: &Submission, found: Found) ->
         why: turn.inputs.keep(&why)?,
         shadow,
         withheld,
+        audit,
         recalled: Vec::new(),
         callable: Vec::new(),
         awaits_head: for_head.is_some(),
@@ -74,6 +77,10 @@ fn act_on(turn: &mut Turn, id: RequestId, request: &Submission, found: Found) ->
         trails: Vec::new(),
     };
     turn.state.pending.insert(id, pending);
+    if let Some(audit) = audit {
+        call_model(turn, id, Prompt::Audit(audit.by.method));
+        return Ok(());
+    }
     let for_recall = request.guided_by.map(|reading| reading.input).into_iter().chain(request.recalls);
     let mut inputs: Vec<TextId> = for_head.map_or_else(|| for_recall.collect(), |input| vec![input]);
     inputs.dedup();
@@ -117,8 +124,22 @@ pub(super) fn call_model(turn: &mut Turn, id: RequestId, prompt: Prompt) {
 
 pub(super) fn on_replied(turn: &mut Turn, id: RequestId, purpose: Purpose, reply: &ModelReply) -> Result<(), Fault> {
     let Some(pending) = turn.state.pending.get(&id).cloned() else { return Ok(()) };
+    match (pending.audit, reply) {
+        (None, _) => {}
+        (Some(audit), ModelReply::Unavailable(why)) => {
+            if let Some(cleared) = auditing::fall_back(turn, &pending.request, audit)? {
+                turn.outcome.steps.push(Step::ModelFailed { why: *why });
+                exit::deliver(turn, id, &pending.request, cleared);
+                return Ok(());
+            }
+        }
+        (Some(audit), ModelReply::Finished(text)) => {
+            auditing::conclude(turn, id, &pending.request, audit, Some(*text))?
+        }
+        (Some(audit), _) => auditing::conclude(turn, id, &pending.request, audit, None)?,
+    }
     match (purpose, reply) {
-        (_, ModelReply::Failed(why)) => {
+        (_, ModelReply::Failed(why) | ModelReply::Unavailable(why)) => {
             turn.state.pending.remove(&id);
             turn.outcome.steps.push(Step::ModelFailed { why: *why });
             turn.outcome.effects.push(Effect::Fail(turn.inputs.text(*why)?));

@@ -68,7 +68,7 @@ pub(super) fn retrieve(turn: &mut Turn, id: RequestId) -> Result<Vec<Thought>, F
         return Ok(Vec::new());
     };
     let Some(Reading { context, input }) = pending.request.guided_by else { return Ok(Vec::new()) };
-    let (permits, mode) = (pending.request.permits, pending.request.mode);
+    let (permits, mode, reader) = (pending.request.permits, pending.request.mode, pending.request.caller.reader());
     let nearby = turn.inputs.look(|tables| tables.nearby(context, input))?;
     let found = recognize(&nearby, turn.now);
     let home = found.first().filter(|(_, membership)| *membership >= MEMBERSHIP_MIN).map(|(near, _)| **near);
@@ -77,7 +77,7 @@ pub(super) fn retrieve(turn: &mut Turn, id: RequestId) -> Result<Vec<Thought>, F
     let mut result = if spaces.is_empty() { Recognition::Novel } else { Recognition::Familiar };
     let (mut thoughts, mut trails, step) = (Vec::new(), Vec::new(), turn.outcome.steps.len());
     for active in activate(turn, &spaces)? {
-        let held = turn.inputs.look(|tables| tables.recall(active.space, input))?;
+        let held = turn.inputs.look(|tables| tables.recall(active.space, input, reader))?;
         for (recalled, features) in offers(&held, &active) {
             match recalled {
                 Recalled::Method { .. } if home.is_some_and(|home| home.space == active.space) => {
@@ -94,7 +94,7 @@ pub(super) fn retrieve(turn: &mut Turn, id: RequestId) -> Result<Vec<Thought>, F
     turn.outcome.steps.insert(step, Step::Recognition { result, spaces });
     let mut callable = Vec::new();
     if permits.model && permits.methods {
-        callable = turn.inputs.look(|tables| tables.callable(context, input))?;
+        callable = turn.inputs.look(|tables| tables.callable(context, input, reader))?;
         callable.retain(|(method, ..)| mode == Mode::Auto || method.is_approved);
         let best = callable.first().map_or(0.0, |(.., similarity)| *similarity);
         callable.retain(|(.., similarity)| *similarity >= CALL_SIMILARITY_MIN.max(best - CALL_SIMILARITY_SPREAD));

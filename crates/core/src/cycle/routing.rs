@@ -1,17 +1,15 @@
 //! Looks for an answer without the model: a taught one, or the router's choice. Either must then pass the gate.
 
+use super::auditing::{self, Audit};
 use super::exit::{self, Cleared};
 use super::{Claimant, Fault, Inputs, Path, Recalled, Step, Submission, Turn, Write};
 use crate::router::{Ballot, Choice, Electorate, Offer, Opinion, Poll, Topic, Vote, route};
-use habitus_method::contexts::Mode;
 use habitus_method::json::is_same;
 use habitus_method::{MethodId, RequestId, TextId};
 
-const SPOT_CHECK_RATE: f64 = 0.02;
-const UNUSUAL_SPOT_CHECK_RATE: f64 = 0.1;
-
 pub(super) enum Found {
     Answer(Cleared),
+    Audit(Audit),
     NeedsVector(TextId),
     Nothing {
         why: String,
@@ -54,7 +52,7 @@ fn nearest_in(votes: &[Vote]) -> Vec<Recalled> {
 }
 
 pub(super) fn without_the_model(turn: &mut Turn, id: RequestId, request: &Submission) -> Result<Found, Fault> {
-    let verified = turn.inputs.look(|tables| tables.verified(request.conversation))?;
+    let verified = turn.inputs.look(|tables| tables.verified(request.conversation, request.caller.reader()))?;
     if let Some((example, text)) = verified.answer {
         return Ok(match exit::clear(turn, request, Claimant::Taught, text, Path::Procedure)? {
             Ok(cleared) => {
@@ -131,16 +129,14 @@ fn put_to_the_gate(
 ) -> Result<Found, Fault> {
     // A model words each confirmation anew, so its dissent would say nothing.
     let is_comparable = matches!(claimant, Claimant::Method { .. });
-    let path = if offer.is_compiled { Path::Compiled } else { Path::Procedure };
-    match exit::clear(turn, request, claimant, offer.text, path)? {
+    match exit::clear(turn, request, claimant, offer.text, offer.path())? {
         Ok(cleared) => {
-            turn.outcome.steps.push(Step::MethodAnswered { method });
-            let rate = if offer.is_unusual { UNUSUAL_SPOT_CHECK_RATE } else { SPOT_CHECK_RATE };
-            if is_comparable && request.mode != Mode::Shadow && turn.inputs.look(|tables| tables.draw(request))? < rate
+            if let Claimant::Method { by, .. } = claimant
+                && auditing::is_due(turn, id, request, Audit { by, offer })?
             {
-                turn.outcome.steps.push(Step::SpotCheckQueued);
-                turn.outcome.writes.push(Write::QueueSpotCheck(id, method));
+                return Ok(Found::Audit(Audit { by, offer }));
             }
+            turn.outcome.steps.push(Step::MethodAnswered { method });
             Ok(Found::Answer(cleared))
         }
         Err(refusal) => {

@@ -56,6 +56,14 @@ pub enum Step {
     MethodAnswered {
         method: MethodId,
     },
+    /// The model was asked in the method's place, and its reply held against this answer.
+    Audited {
+        method: MethodId,
+        text: TextId,
+        agreed: bool,
+    },
+    /// The answer was never sent, since the audits before it were slow or put its method in doubt.
+    Withdrawn,
     /// The context is in shadow, so the model answers all the same.
     WouldAnswer {
         text: TextId,

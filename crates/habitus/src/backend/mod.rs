@@ -41,6 +41,7 @@ pub struct Models {
 }
 
 /// What a model replied, as the mind keeps it.
+#[derive(Clone)]
 pub struct Completion {
     pub text: String,
     /// It ended by itself, and may be learned.

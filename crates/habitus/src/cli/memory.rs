@@ -1,25 +1,22 @@
-//! `remember`, `recall`, `forget`, `observe` and `belief`
+//! `remember`, `recall`, `observe` and `belief`
 
 use super::args::RowArgs;
 use super::life::{catch_up_on_life, listed, plain, time};
 use super::mind_args::{BeliefCommand, Recall, StatementArgs};
 use super::operator::noticed_after;
-use super::{Session, counted, excerpt, spinner};
+use super::{Session, counted, spinner};
 use crate::import::Wanted;
 use crate::import::notes::{self, Note};
 use crate::report::{memory, records};
 use crate::services::{SensorReport, Services, Telling};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result};
 use habitus_cognition::memory::belief::{Belief, Moment};
 use habitus_core::cycle::{Event, MindMode, OWNER};
-use habitus_method::{BeliefId, Error};
+use habitus_method::BeliefId;
 use habitus_protocol::items;
 use serde_json::{Value, json};
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
-
-const LISTED_MAX: usize = 20;
 
 fn belief_line(own: &Value) -> String {
     let confidence = own["confidence"].as_f64().unwrap_or_default();
@@ -159,43 +156,6 @@ pub fn recall(session: &Session, recall: &Recall) -> Result<()> {
             plain(&own["source"]),
             time(&own["said_at"])
         )
-    })
-}
-
-pub fn forget(session: &Session, name: &str, all: bool) -> Result<()> {
-    let (beliefs, is_exact) = session.services.memory().beliefs_named(name)?;
-    let can_ask = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
-    if !is_exact && !all && (can_ask || beliefs.len() > 1) {
-        for belief in beliefs.iter().take(LISTED_MAX) {
-            eprintln!("{}", belief_line(&json!(records::Belief::of(&session.services.store, belief)?)));
-        }
-        if !can_ask {
-            bail!(
-                Error::refused(format!("{} facts have these words, so none is forgotten", beliefs.len()))
-                    .hint("give an id, or --all")
-            );
-        }
-        eprint!("Forget {} for good? [y/N] ", counted(beliefs.len(), "fact"));
-        let answer = std::io::stdin().lines().next().transpose()?.unwrap_or_default();
-        ensure!(habitus_cognition::memory::message::yes_or_no(&answer) == Some(true), "nothing is forgotten");
-    }
-    let erased = {
-        let _spinner = spinner("Forgetting");
-        session.services.memory().forget(&beliefs)?
-    };
-    session.show_one(&memory::forgotten(&erased), |_| {
-        let kept: String = erased
-            .kept
-            .iter()
-            .take(LISTED_MAX)
-            .map(|text| format!("\nThis stays, and still mentions it: {}", excerpt(text)))
-            .collect();
-        let (requests, examples, methods) = (
-            counted(erased.requests.len(), "request"),
-            counted(erased.examples, "example"),
-            counted(erased.methods, "method"),
-        );
-        format!("Forgot {}, with {requests}, {examples} and {methods}.{kept}", counted(erased.beliefs.len(), "fact"))
     })
 }
 

@@ -10,15 +10,8 @@ pub enum LifeCommand {
     Remember(StatementArgs),
     /// Find the current facts and readings that bear on a text, the best first
     Recall(Recall),
-    /// Erase a fact, and the answers, examples and methods that came from it
-    Forget {
-        /// Its id, or its words
-        #[arg(required = true, value_name = "TEXT-OR-ID")]
-        text: Vec<String>,
-        /// Forget every fact that has these words, without asking
-        #[arg(short = 'y', long, visible_alias = "yes")]
-        all: bool,
-    },
+    /// Erase a fact or requests, and the answers, examples and methods that came from them
+    Forget(super::forget::ForgetArgs),
     /// Report something that a sensor or a person has seen
     Observe {
         #[command(flatten)]

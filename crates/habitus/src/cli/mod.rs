@@ -17,6 +17,7 @@ mod dream;
 mod eval;
 mod expansion;
 mod fitted;
+mod forget;
 mod inbox;
 mod life;
 mod memory;
@@ -169,7 +170,7 @@ fn run_life(session: &Session, command: LifeCommand) -> Result<()> {
     match command {
         LifeCommand::Remember(statements) => memory::remember(session, &statements),
         LifeCommand::Recall(recall) => memory::recall(session, &recall),
-        LifeCommand::Forget { text, all } => memory::forget(session, &text.join(" "), all),
+        LifeCommand::Forget(args) => forget::forget(session, &args),
         LifeCommand::Observe { statements, urgent, pin } => memory::observe(session, &statements, urgent, pin),
         LifeCommand::Belief(command) => memory::belief(session, command),
         LifeCommand::Goal(command) => agenda::goal(session, command),

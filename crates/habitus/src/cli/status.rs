@@ -73,7 +73,7 @@ pub fn status(session: &Session, file: &std::path::Path) -> Result<()> {
         say!("Forecasts off by {error:.2} on average, over {} judged answers", calibration.answers);
     }
     for (reason, count) in passes {
-        say!("Passed    {count} straight to the model: each {reason}");
+        say!("Passed    {count} without a record: each {reason}");
     }
     if waiting > 0 {
         say!("Inbox     {} to approve; see `habitus inbox`", counted(waiting, "method"));

@@ -1,7 +1,9 @@
 //! The configuration: `default.toml`, then the owner's file, then the environment.
 
+mod keys;
 mod mind;
 
+pub use keys::{Key, Scope};
 pub use mind::McpServer;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -64,6 +66,7 @@ pub struct Server {
     pub max_queue: usize,
     pub shutdown_seconds: u64,
     pub log: String,
+    pub callers_are_owner: bool,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -88,14 +91,6 @@ pub struct Learning {
 #[serde(deny_unknown_fields)]
 pub struct Retention {
     pub max_megabytes: u32,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Key {
-    pub key: Option<String>,
-    pub key_env: Option<String>,
-    pub mind: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -138,18 +133,6 @@ impl Learning {
             Some(kind) => bail!("`needs_approval` has “{kind}”, and takes only lock, cover and alarm"),
             None => Ok(()),
         }
-    }
-}
-
-impl Key {
-    pub fn secret(&self) -> Result<String> {
-        let secret = match (&self.key, &self.key_env) {
-            (Some(key), None) => key.clone(),
-            (None, Some(name)) => std::env::var(name).with_context(|| format!("a key is to be read from {name}"))?,
-            _ => bail!("each of [[keys]] needs either `key` or `key_env`"),
-        };
-        ensure!(!secret.trim().is_empty(), "an API key is empty");
-        Ok(secret.trim().to_owned())
     }
 }
 

@@ -10,7 +10,7 @@ pub use replay::replay;
 use crate::clock::Clock;
 use crate::config::Config;
 use crate::filing::{ExampleFiler, SceneCache};
-use crate::library::{Gatekeeper, HeldEvidence, LastRequest, LoadedMethods, Pollster};
+use crate::library::{Gatekeeper, HeldEvidence, LastRequest, LoadedMethods, Pollster, PrivateWords};
 use anyhow::{Result, anyhow};
 use habitus_core::cycle::{self, Effect, Event, Fault, Inputs, MindMode, Outcome, RULES, Write};
 use habitus_method::{Error, EventId};
@@ -26,12 +26,19 @@ pub struct Caches {
     pub loaded: LoadedMethods,
     pub held_evidence: HeldEvidence,
     pub last_request: LastRequest,
+    pub private_words: PrivateWords,
 }
 
 impl Caches {
     pub fn clear(&self) {
-        self.scenes.clear();
         self.loaded.clear();
+        self.private_words.clear();
+        self.clear_requests();
+    }
+
+    /// Only what is held by the ids of requests' texts.
+    pub fn clear_requests(&self) {
+        self.scenes.clear();
         self.held_evidence.clear();
         self.last_request.clear();
     }
@@ -150,6 +157,10 @@ impl Engine<'_> {
                 &self.store.texts().text(answer)?,
                 &self.store.texts().text(reply)?,
             ),
+            Write::Watch(method, ref watch) => self.store.audits().save_watch(method, watch),
+            Write::Audited { request, method, answer, reply, agreed } => {
+                self.store.audits().save(request, method, answer, reply, agreed)
+            }
             Write::SecondOpinion(method) => self.store.outcomes().queue_second_opinions(method),
             Write::Suspend(method) => self.store.methods().suspend(method),
             Write::QueueSpotCheck(request, method) => self.store.model_work().queue_spot_check(request, method),

@@ -4,9 +4,10 @@ use super::Engine;
 use habitus_cognition::memory::belief::{Belief, Kind};
 use habitus_cognition::records::RecordQuery;
 use habitus_cognition::spaces::graph::Edge;
+use habitus_core::audit::{Finding, Watch, weight_of_a_dissent};
 use habitus_core::cycle::{
-    Claimant, Fault, Forecast, Job, Lapse, Listed, Nearby, Objection, Past, Remembered, Standpoint, Submission, Tables,
-    Verified, Yield,
+    Claimant, Fault, Forecast, Job, Lapse, Listed, Nearby, Objection, Past, Reader, Remembered, Standpoint, Submission,
+    Tables, Verified, Yield,
 };
 use habitus_core::router::{Ballot, Poll};
 use habitus_method::folds::hash;
@@ -17,6 +18,8 @@ use std::sync::Arc;
 const REMEMBERED_MAX: usize = 8;
 /// A method's record is over this many of its latest answers.
 const RECORD_ANSWERS: i64 = 20;
+/// A reply that the method never gives is a new label if it comes twice in this many audits.
+const NOVEL_AUDITS: i64 = 300;
 
 fn fault(error: impl Into<anyhow::Error>) -> Fault {
     Fault::Store(format!("{:#}", error.into()))
@@ -44,6 +47,28 @@ impl Tables for Lookups<'_> {
         Ok(self.0.pollster.runner.run_for(method, &own, code, args).0)
     }
 
+    fn watch(&mut self, method: MethodId, answer: TextId, is_unusual: bool) -> Result<Option<Watch>, Fault> {
+        if !self.0.pollster.catalog.entry(method, None).map_err(fault)?.is_some_and(|entry| entry.is_audited()) {
+            return Ok(None);
+        }
+        let (answer, weight) = (self.text(answer)?, weight_of_a_dissent(self.0.config.learning.max_error));
+        self.0.store.audits().watch(method, &answer, is_unusual, weight).map(Some).map_err(fault)
+    }
+
+    fn finding(&mut self, method: MethodId, answer: TextId, reply: TextId) -> Result<Finding, Fault> {
+        let Some(entry) = self.0.pollster.catalog.entry(method, None).map_err(fault)? else {
+            return Ok(Finding::Novel);
+        };
+        let said = self.text(reply)?;
+        let is_again = || self.0.store.audits().has_dissented_with(method, reply, NOVEL_AUDITS).map_err(fault);
+        Ok(match entry.method.could_give(&said) {
+            _ if entry.method.agrees(&said, &self.0.store.texts().text(answer).map_err(fault)?) => Finding::Agreed,
+            Some(true) => Finding::Differed,
+            Some(false) if is_again()? => Finding::NovelAgain,
+            Some(false) | None => Finding::Novel,
+        })
+    }
+
     fn draw(&mut self, request: &Submission) -> Result<f64, Fault> {
         let mut random = match self.0.config.learning.seed {
             0 => fastrand::Rng::new(),
@@ -61,8 +86,8 @@ impl Tables for Lookups<'_> {
         self.0.store.texts().keep(text).map_err(fault)
     }
 
-    fn verified(&mut self, conversation: TextId) -> Result<Verified, Fault> {
-        self.0.store.examples().verified(conversation).map_err(fault)
+    fn verified(&mut self, conversation: TextId, reader: Reader) -> Result<Verified, Fault> {
+        self.0.store.examples().verified_for(conversation, reader).map_err(fault)
     }
 
     fn nearby(&mut self, context: ContextId, input: TextId) -> Result<Vec<Nearby>, Fault> {
@@ -77,12 +102,17 @@ impl Tables for Lookups<'_> {
         self.0.store.outcomes().forecast(request).map_err(fault)
     }
 
-    fn recall(&mut self, space: SpaceId, input: TextId) -> Result<Vec<Standpoint>, Fault> {
-        self.0.store.space_contents().recall(space, input).map_err(fault)
+    fn recall(&mut self, space: SpaceId, input: TextId, reader: Reader) -> Result<Vec<Standpoint>, Fault> {
+        self.0.store.space_contents().recall(space, input, reader).map_err(fault)
     }
 
-    fn callable(&mut self, context: ContextId, input: TextId) -> Result<Vec<(Listed, TextId, f64)>, Fault> {
-        self.0.store.space_contents().callable(context, input).map_err(fault)
+    fn callable(
+        &mut self,
+        context: ContextId,
+        input: TextId,
+        reader: Reader,
+    ) -> Result<Vec<(Listed, TextId, f64)>, Fault> {
+        self.0.store.space_contents().callable(context, input, reader).map_err(fault)
     }
 
     fn past(&mut self, request: RequestId) -> Result<Option<Past>, Fault> {

@@ -26,6 +26,11 @@ impl Entry {
         MethodStatus { stage, needs_approval, is_approved, imitates: self.imitates.clone() }
     }
 
+    /// It answers on a model's word alone, so the model has to keep agreeing.
+    pub fn is_audited(&self) -> bool {
+        self.imitates.is_some() && !self.steering.approved
+    }
+
     pub fn title(&self) -> String {
         format!("method {} ({})", self.id, excerpt(&self.description.name))
     }

@@ -1,9 +1,10 @@
 //! Brings an answer before the gate, with all that the store knows for and against it.
 
-use super::{Catalog, GateEvidence, Pollster, SchemaCache};
+use super::{Catalog, Entry, GateEvidence, Pollster, PrivateWords, SchemaCache};
 use crate::clock::{Clock, moment};
 use crate::filing::ContextFinder;
 use anyhow::Result;
+use habitus_cognition::memory::mention::whole_words;
 use habitus_core::cycle::{Claimant, Submission};
 use habitus_method::gate::{Claim, Coverage, Fingerprint, Gate, Part, Refusal};
 use habitus_method::{Output, Request, TextId};
@@ -17,6 +18,7 @@ pub struct Gatekeeper<'a> {
     pub pollster: Pollster<'a>,
     pub evidence: GateEvidence<'a>,
     pub schemas: &'a SchemaCache,
+    pub private_words: &'a PrivateWords,
 }
 
 impl Gatekeeper<'_> {
@@ -51,6 +53,26 @@ impl Gatekeeper<'_> {
             }
         }
         Ok(mistakes)
+    }
+
+    /// Whether the answer has another end user's word, which the method has not taken from this request.
+    fn gives_away(&self, submission: &Submission, request: &Request, by: &Entry, output: &Output) -> Result<bool> {
+        if submission.caller.is_the_owner() {
+            return Ok(false);
+        }
+        let mut words = self.private_words.in_answer(self.store, output, submission.caller.reader())?;
+        if words.is_empty() {
+            return Ok(false);
+        }
+        // What code writes and does not hold, it has computed.
+        if let Some(listed) = by.listed {
+            let held = whole_words(&self.store.texts().text(listed.body)?);
+            words.retain(|word| held.contains(word));
+        }
+        for said in request.conversation.clone().into_texts().map(|text| whole_words(&text)) {
+            words.retain(|word| !said.contains(word));
+        }
+        Ok(!words.is_empty())
     }
 
     pub fn check(&self, submission: &Submission, claimant: Claimant, answer: TextId) -> Result<Result<(), Refusal>> {
@@ -95,6 +117,9 @@ impl Gatekeeper<'_> {
         else {
             return Ok(Err(Refusal::NotInService));
         };
+        if self.gives_away(submission, &request, &entry, &output)? {
+            return Ok(Err(Refusal::Forbidden("has a word that only another end user has been given".to_owned())));
+        }
         let mut outline = store.texts().outline(submission.conversation)?;
         if matches!(claimant, Claimant::FollowUp { .. }) {
             // It has read the call and its result, and stands or falls with the command before them.

@@ -5,6 +5,7 @@ mod entry;
 mod evidence;
 mod gatekeeper;
 mod polling;
+mod private_words;
 mod runner;
 mod schemas;
 
@@ -13,5 +14,6 @@ pub use entry::Entry;
 pub use evidence::{GateEvidence, HeldEvidence, NewEvidence};
 pub use gatekeeper::Gatekeeper;
 pub use polling::{LastRequest, Pollster};
+pub use private_words::PrivateWords;
 pub use runner::{Runner, WORKER_ARGUMENT, number_kinds};
 pub use schemas::SchemaCache;

@@ -313,7 +313,9 @@ impl Canvass<'_> {
         Ok(match &guess.output {
             Some(output) if learner.matching() == Matching::Wording => Opinion::Suggest { text: kept(output)?, why },
             _ => {
-                let nearest = guess.nearest.iter().filter_map(|id| store.examples().as_neighbour(*id).transpose());
+                let reader = self.submission.caller.reader();
+                let nearest =
+                    guess.nearest.iter().filter_map(|id| store.examples().as_neighbour(*id, reader).transpose());
                 Opinion::Abstain { why, nearest: nearest.collect::<Result<_>>()? }
             }
         })

@@ -128,6 +128,11 @@ fn context_report(
             format!("“{}” ({}): {}", excerpt(&stuck.wording), counted(stuck.replies, "request"), stuck.why)
         }),
     );
+    if let unstored @ 1.. = store.contexts().unstored(context)? {
+        let requests = counted(unstored, "request");
+        blockers
+            .push(format!("nothing is learned from {requests} with \"store\": false, and no imitation answers those"));
+    }
     if cut > 0 {
         blockers.push(format!("nothing is learned from {}", counted(cut as usize, "cut-off or empty answer")));
     }

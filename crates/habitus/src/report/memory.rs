@@ -1,4 +1,4 @@
-//! What remembering, recalling and forgetting did.
+//! What remembering and recalling did.
 
 use super::records;
 use anyhow::Result;
@@ -6,7 +6,7 @@ use habitus_cognition::memory::belief::Belief;
 use habitus_cognition::memory::ranking::Similarity;
 use habitus_core::cycle::Noted;
 use habitus_method::{BeliefId, TextId};
-use habitus_store::{Erased, Store};
+use habitus_store::Store;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -34,16 +34,6 @@ pub struct NotedTotals {
     known: usize,
     replaced: usize,
     contested: usize,
-}
-
-/// It does not repeat what was forgotten.
-#[derive(Serialize, JsonSchema)]
-pub struct Forgotten {
-    forgotten: Vec<String>,
-    requests: usize,
-    examples: usize,
-    methods: usize,
-    still_mentioned_in: Vec<String>,
 }
 
 pub fn noted(store: &Store, noted: &Noted) -> Result<NotedFact> {
@@ -78,14 +68,4 @@ pub fn recalled(store: &Store, found: &[(Belief, Similarity)]) -> Result<Vec<Val
         Ok(fields)
     };
     found.iter().map(one).collect()
-}
-
-pub fn forgotten(erased: &Erased) -> Forgotten {
-    Forgotten {
-        forgotten: erased.beliefs.iter().map(ToString::to_string).collect(),
-        requests: erased.requests.len(),
-        examples: erased.examples,
-        methods: erased.methods,
-        still_mentioned_in: erased.kept.iter().map(|text| habitus_text::display::excerpt(text)).collect(),
-    }
 }

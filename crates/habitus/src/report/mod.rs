@@ -4,6 +4,7 @@ pub mod code;
 pub mod contexts;
 pub mod export;
 pub mod fitted;
+pub mod forgetting;
 pub mod inbox;
 pub mod lesson;
 pub mod memory;

@@ -3,6 +3,7 @@
 use super::schema;
 use super::steps::of_cycle;
 use crate::clock::written;
+use crate::services::Client;
 use anyhow::{Result, ensure};
 use habitus_core::cycle::Path;
 use habitus_method::conversation::{Role, tool_calls};
@@ -28,6 +29,8 @@ pub struct Request {
     path: Path,
     method: Option<String>,
     model: Option<String>,
+    /// The names that the client gave its end user.
+    user: Vec<String>,
     model_calls: u32,
     context: String,
     instructions: String,
@@ -90,7 +93,7 @@ fn summary(store: &Store, listing: &Listing, chars_max: usize) -> Result<Request
     let (text, is_declined) = (start(&store.texts().text(past.text)?), past.path == Path::Declined);
     let verified = store
         .examples()
-        .verified(past.conversation)?
+        .verified_for(past.conversation, store.readers().reader_of(listing.id)?)?
         .answer
         .filter(|(_, own)| is_declined || Some(*own) != past.result);
     Ok(Request {
@@ -102,6 +105,7 @@ fn summary(store: &Store, listing: &Listing, chars_max: usize) -> Result<Request
         path: past.path,
         method: past.method.map(|id| id.to_string()),
         model: request.model,
+        user: Client::of(store, listing.id)?.flatten().map(|client| client.user).unwrap_or_default(),
         model_calls: request.model_calls,
         context: request.home.to_string(),
         instructions: super::contexts::label(store, request.home)?,

@@ -1,7 +1,9 @@
 //! Who may ask, and how much: `Host`, `Origin`, the key and the size of a request.
 
+use super::grant::{Grant, scope_of};
 use super::relay::failed;
 use super::{App, ServedMind};
+use crate::config::Key;
 use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::http::uri::Authority;
@@ -20,12 +22,21 @@ const UPLOAD_LIMIT: Duration = Duration::from_secs(120);
 /// A client that is still sending does not read its refusal, so the rest is thrown away for this long.
 const DISCARD_LIMIT: Duration = Duration::from_secs(10);
 
-/// A mind, and the digest of the key to it if it needs one.
-pub struct Door(Option<[u8; 32]>, Arc<ServedMind>);
+/// A mind, the digest of the key to it if it needs one, and what that key may do.
+pub struct Door {
+    key: Option<[u8; 32]>,
+    mind: Arc<ServedMind>,
+    grant: Arc<Grant>,
+}
 
 impl Door {
-    pub fn new(key: Option<&str>, mind: Arc<ServedMind>) -> Self {
-        Self(key.map(|key| Sha256::digest(key).into()), mind)
+    pub fn locked(key: &Key, secret: &str, mind: Arc<ServedMind>) -> Self {
+        let digest = Sha256::digest(secret).into();
+        Self { key: Some(digest), mind, grant: Grant::of(key, &digest).into() }
+    }
+
+    pub fn open(callers_are_owner: bool, mind: Arc<ServedMind>) -> Self {
+        Self { key: None, mind, grant: Grant::without_a_key(callers_are_owner).into() }
     }
 }
 
@@ -60,16 +71,17 @@ fn check_host_and_origin(app: &App, headers: &HeaderMap) -> Result<(), Failure> 
     }
 }
 
-fn mind_behind(doors: &[Door], headers: &HeaderMap) -> Result<Arc<ServedMind>, Failure> {
+fn opened<'a>(doors: &'a [Door], headers: &HeaderMap, path: &str) -> Result<&'a Door, Failure> {
     let bearer = text(headers, header::AUTHORIZATION).and_then(|value| value.split_once(' '));
     let given = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map_or("", |(_, key)| key.trim());
     let given = Sha256::digest(given);
-    let opened = doors.iter().find(|Door(key, _)| key.is_none_or(|key| key.ct_eq(&given[..]).into()));
+    let opened = doors.iter().find(|door| door.key.is_none_or(|key| key.ct_eq(&given[..]).into()));
     let refusal = || {
         Failure::new(401, "the API key is missing or wrong; send it as `Authorization: Bearer KEY`")
             .coded("invalid_api_key")
     };
-    opened.map(|Door(_, mind)| mind.clone()).ok_or_else(refusal)
+    let door = opened.ok_or_else(refusal)?;
+    scope_of(path).map_or(Ok(()), |scope| door.grant.require(scope)).map(|()| door)
 }
 
 fn discard(mut body: axum::body::BodyDataStream) {
@@ -101,12 +113,13 @@ pub async fn check_sender(State(app): State<Arc<App>>, request: Request, next: N
     response
 }
 
-/// For the routes that reach a mind or the model. It hands the mind on as an extension.
+/// For the routes that reach a mind or the model. It hands the mind and the key's grant on as extensions.
 pub async fn admit(State((app, doors)): State<(Arc<App>, Arc<[Door]>)>, request: Request, next: Next) -> Response {
     let (mut parts, body) = request.into_parts();
-    let admitted = match mind_behind(&doors, &parts.headers) {
-        Ok(mind) => {
-            parts.extensions.insert(mind);
+    let admitted = match opened(&doors, &parts.headers, parts.uri.path()) {
+        Ok(Door { mind, grant, .. }) => {
+            parts.extensions.insert(mind.clone());
+            parts.extensions.insert(grant.clone());
             let read =
                 tokio::time::timeout(UPLOAD_LIMIT, within_limit(body, &parts.headers, app.settings.max_request_bytes));
             read.await.unwrap_or_else(|_| Err(Failure::new(408, "the request took too long to arrive")))

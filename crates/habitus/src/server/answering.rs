@@ -5,10 +5,12 @@
 use super::scheduler::log_warnings;
 use crate::services::Services;
 use anyhow::{Result, anyhow};
-use std::sync::mpsc::{Receiver, Sender, channel};
+use habitus_method::Error;
+use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
+use std::time::Instant;
 
-/// If another process holds the mind longer than this, the model answers alone.
-const LOCK_WAIT_SECONDS: i32 = 5;
+/// If other work holds the mind longer than this, the model answers alone until it is free.
+const LOCK_WAIT_SECONDS: i32 = 4;
 /// The first of a group waits for the last.
 const GROUP_MAX: usize = 8;
 
@@ -32,17 +34,44 @@ fn run_together(services: &mut Services, mut jobs: Vec<Job>) {
     done.into_iter().chain(jobs.into_iter().map(|job| job(None))).for_each(|deliver| deliver(&committed));
 }
 
+/// Turns all jobs away until the lock is free, so that only the first waits for it.
+fn wait_out_the_lock(services: &mut Services, jobs: &Receiver<(Commit, Job)>, mut refused: Vec<Job>) {
+    let locked = Err(Error::unusable("other work keeps the mind locked").into());
+    loop {
+        refused.drain(..).chain(jobs.try_iter().map(|(_, job)| job)).for_each(|job| job(None)(&locked));
+        if !is_locked(services) {
+            return;
+        }
+        match jobs.try_recv() {
+            Err(TryRecvError::Disconnected) => return,
+            next => refused.extend(next.map(|(_, job)| job)),
+        }
+    }
+}
+
+fn is_locked(services: &mut Services) -> bool {
+    services.store.is_locked::<LOCK_WAIT_SECONDS>().unwrap_or(false)
+}
+
 fn run(mut services: Services, jobs: &Receiver<(Commit, Job)>) {
+    let has_timed_out = |services: &mut Services, since: Instant| {
+        since.elapsed().as_secs() >= LOCK_WAIT_SECONDS as u64 && is_locked(services)
+    };
     while let Ok(first) = jobs.recv() {
-        let mut group = Vec::new();
+        let (started, mut rest) = (Instant::now(), Vec::new());
         for (commit, job) in [first].into_iter().chain(jobs.try_iter().take(GROUP_MAX - 1)) {
             match commit {
-                Commit::Together => group.push(job),
-                Commit::Alone => job(Some(&mut services))(&Ok(())),
+                Commit::Alone if !has_timed_out(&mut services, started) => job(Some(&mut services))(&Ok(())),
+                _ => rest.push((commit, job)),
             }
         }
-        if !group.is_empty() {
-            run_together(&mut services, group);
+        let can_be_grouped = rest.iter().all(|(commit, _)| *commit == Commit::Together);
+        let mut rest: Vec<Job> = rest.into_iter().map(|(_, job)| job).collect();
+        if !rest.is_empty() && can_be_grouped && !has_timed_out(&mut services, started) {
+            run_together(&mut services, std::mem::take(&mut rest));
+        }
+        if !rest.is_empty() || has_timed_out(&mut services, started) {
+            wait_out_the_lock(&mut services, jobs, rest);
         }
         log_warnings(&services);
     }
@@ -69,7 +98,7 @@ impl Answering {
             let done = services.map(|services| services.guarded(work));
             Box::new(move |outcome| {
                 let _ = sender.send(match outcome {
-                    Err(error) => Err(anyhow!("{error:#}")),
+                    Err(error) => Err(Error::unusable(format!("{error:#}")).into()),
                     Ok(()) => done.expect("a group that commits has done all its work").map(committed),
                 });
             })

@@ -1,56 +1,29 @@
 //! Takes a client's request through the mind, and on to the model if it must.
 
+use super::open_request::OpenRequest;
 use super::relay::{self, RelayedCall, failed};
 use super::{App, ServedMind, forward};
 use crate::backend::{Completion, RUNTIME, Sent};
-use crate::services::{Asking, Delivered, Next, Services, rewrite_request};
+use crate::services::{Asking, Client, Delivered, Glimpse, Next, Services, rewrite_request};
 use anyhow::Result;
 use axum::response::Response;
 use habitus_cognition::expansion::{Report, Thinking};
-use habitus_core::cycle::{HUNG_UP, Path, Prompt, Purpose};
+use habitus_core::cycle::{Path, Prompt, Purpose};
 use habitus_method::conversation::Conversation;
 use habitus_method::{Guidance, Output, RequestId};
 use habitus_protocol::{Face, Failure, Incoming, Outgoing, Reply, chat};
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Instant;
 
-/// A request that the mind waits to hear the end of. If this is dropped, the client has hung up.
-pub struct OpenRequest(Option<(Arc<ServedMind>, RequestId)>);
-
-impl OpenRequest {
-    /// Returns once the reply is stored, so that feedback on it can follow at once.
-    pub async fn close(mut self, reply: Result<Completion, String>) {
-        if let Some(task) = self.record(reply) {
-            let _ = task.await;
-        }
-    }
-
-    fn record(&mut self, reply: Result<Completion, String>) -> Option<tokio::task::JoinHandle<()>> {
-        let ((mind, id), has_failed) = (self.0.take()?, reply.is_err());
-        Some(RUNTIME.spawn(async move {
-            if let (Err(error), false) = (
-                mind.step(move |services| services.exchange().replied(id, Purpose::Answer, reply), drop).await,
-                has_failed,
-            ) {
-                tracing::warn!("the reply to request {id} was not recorded: {error:#}");
-            }
-        }))
-    }
-}
-
-impl Drop for OpenRequest {
-    fn drop(&mut self) {
-        self.record(Err(HUNG_UP.to_owned()));
-    }
-}
-
-/// What a client wants of the mind, beside its request.
-#[derive(Clone, Copy, Default)]
+/// Who asks, and what they want of the mind beside their request.
 pub struct Preferences {
+    /// `None` for the owner.
+    pub client: Option<Client>,
     /// Whether to think further. `None` leaves it to the configuration.
     pub thinking: Option<Thinking>,
-    /// It comes from the page, and is treated as `ask` treats one.
-    pub is_the_owners: bool,
+    /// It is treated as `ask` treats one.
+    pub is_from_the_page: bool,
 }
 
 enum Plan {
@@ -58,29 +31,16 @@ enum Plan {
     AskTheModel { id: Option<RequestId>, guidance: Guidance, open: OpenRequest },
 }
 
-impl Plan {
-    fn pass(id: Option<RequestId>) -> Self {
-        Self::AskTheModel { id, guidance: Guidance::default(), open: OpenRequest(None) }
-    }
+/// An answer was taken back before it was sent.
+struct Withdrawn {
+    /// Its audits have not ended in time.
+    is_late: bool,
 }
 
-/// One cycle. `Open` is made beside it, so that it exists even if the client leaves meanwhile.
-async fn step(
-    mind: &Arc<ServedMind>,
-    mut before: OpenRequest,
-    cycle: impl FnOnce(&mut Services) -> Result<Next> + Send + 'static,
-) -> Result<(Next, OpenRequest)> {
-    let owner = mind.clone();
-    let open = move |next: Next| {
-        before.0 = match next {
-            Next::Embed { request, .. } | Next::Call { request, .. } | Next::Expand(request, _) => {
-                Some((owner, request))
-            }
-            Next::Done(_) | Next::Pass(_) => None,
-        };
-        (next, before)
-    };
-    mind.step(cycle, open).await
+impl Plan {
+    fn pass(id: Option<RequestId>) -> Self {
+        Self::AskTheModel { id, guidance: Guidance::default(), open: OpenRequest::default() }
+    }
 }
 
 /// If this call fails the request still gets its own, and with it the backend's own error.
@@ -102,54 +62,116 @@ async fn rewritten(app: &App, prompt: &Conversation, model: &str) -> Completion 
     )
 }
 
-async fn plan(app: &Arc<App>, mind: &Arc<ServedMind>, request: &Incoming, preferences: Preferences) -> Result<Plan> {
+async fn unstored(app: &App, mind: &ServedMind, asking: Asking) -> Result<Plan> {
+    let (asking, mut vectors) = (Arc::new(Asking { thinking: Thinking::Off, ..asking }), HashMap::new());
+    loop {
+        let (own, known) = (asking.clone(), vectors.clone());
+        match mind.answer(move |services| services.unstored().glimpse(&own, &known)).await? {
+            Glimpse::Answer(answer) => return Ok(Plan::Answered(answer)),
+            Glimpse::Call(id, guidance) => {
+                return Ok(Plan::AskTheModel { id: Some(id), guidance, open: OpenRequest::default() });
+            }
+            Glimpse::Embed(texts) => {
+                let (models, wanted) = (app.models.clone(), texts.clone());
+                let mut found = RUNTIME.spawn_blocking(move || models.embed(&wanted)).await?.into_iter().flatten();
+                vectors.extend(texts.into_iter().map(|text| (text, found.next())));
+            }
+        }
+    }
+}
+
+async fn recorded(
+    app: &Arc<App>,
+    mind: &Arc<ServedMind>,
+    asking: Asking,
+    preferences: &Preferences,
+) -> Result<Result<Plan, Withdrawn>> {
+    let (&Preferences { thinking, is_from_the_page, .. }, model) = (preferences, asking.model.clone());
+    let begin = move |services: &mut Services| {
+        let (memory, expansion) = (&services.config.memory, &services.config.expansion);
+        let (is_heard, may_think) = match is_from_the_page {
+            true => (memory.pick_up_in_ask, expansion.in_ask),
+            false => (memory.pick_up_over_http, expansion.over_http),
+        };
+        let thinking = thinking.unwrap_or(Thinking::of(None, may_think));
+        services.exchange().begin(&Asking { is_heard, thinking, always_embeds: is_from_the_page, ..asking })
+    };
+    let (mut next, mut open, mut held) = OpenRequest::enter(mind).await?.step(mind, begin).await?;
+    let answer = loop {
+        (next, open, held) = match next {
+            Next::Done(answer) => break answer,
+            Next::Pass(id) => return Ok(Ok(Plan::pass(Some(id)))),
+            Next::Call { request, prompt: Prompt::Guided(guidance) } => {
+                return Ok(Ok(Plan::AskTheModel { id: Some(request), guidance, open }));
+            }
+            Next::Call { request, prompt: Prompt::Audit(_) } => {
+                return Ok(Ok(Plan::AskTheModel { id: Some(request), guidance: Guidance::default(), open }));
+            }
+            Next::Call { request, prompt: Prompt::Rewrite(prompt) } => {
+                let said = rewritten(app, &prompt, model.as_deref().unwrap_or_default()).await;
+                open.step(mind, move |services| services.exchange().replied(request, Purpose::Rewrite, Ok(said)))
+                    .await?
+            }
+            Next::Expand(_, brief) => {
+                let run = match app.join_queue() {
+                    Ok(_place) => mind.expand(brief.clone(), model.clone()).await?,
+                    Err(full) => Report::failure(full.message).into(),
+                };
+                open.step(mind, move |services| services.expander().expanded(&brief, run)).await?
+            }
+            Next::Embed { request, inputs, texts } => {
+                let models = app.models.clone();
+                let vector = RUNTIME.spawn_blocking(move || models.embed(&texts)).await?;
+                open.step(mind, move |services| services.exchange().embedded(request, &inputs, vector)).await?
+            }
+        };
+    };
+    drop(open);
+    let (Some(held), Some(id), Some(method)) = (held, answer.id, answer.method) else {
+        return Ok(Ok(Plan::Answered(answer)));
+    };
+    let (have_ended, text) = (held.wait().await, answer.text.clone());
+    let release = move |services: &mut Services| services.auditor().release(id, method, &text, have_ended);
+    Ok(if mind.step(release, |may| may).await? {
+        Ok(Plan::Answered(answer))
+    } else {
+        Err(Withdrawn { is_late: !have_ended })
+    })
+}
+
+async fn plan(app: &Arc<App>, mind: &Arc<ServedMind>, request: &Incoming, preferences: &Preferences) -> Result<Plan> {
     let (conversation, fields) = match (&request.conversation, &request.chat) {
-        (Ok(conversation), Some(fields)) => (conversation.clone(), fields),
+        (Ok(conversation), Some(fields)) => (conversation, fields),
         (reason, _) => {
             let reason = reason.as_ref().err().copied().unwrap_or_default();
             return Ok(Plan::pass(mind.step(move |services| services.exchange().pass(reason), Some).await?));
         }
     };
-    let model = app.models.name(request.model());
-    let asking =
-        Asking { max_tokens: chat::max_tokens(fields), stops: chat::stops(fields), ..Asking::new(conversation, model) };
-    let Preferences { thinking, is_the_owners } = preferences;
-    let begin = move |services: &mut Services| {
-        let (memory, expansion) = (&services.config.memory, &services.config.expansion);
-        let (is_heard, may_think) = match is_the_owners {
-            true => (memory.pick_up_in_ask, expansion.in_ask),
-            false => (memory.pick_up_over_http, expansion.over_http),
-        };
-        let thinking = thinking.unwrap_or(Thinking::of(None, may_think));
-        services.exchange().begin(&Asking { is_heard, thinking, always_embeds: is_the_owners, ..asking })
+    let asking = |uses_methods| Asking {
+        client: preferences.client.clone(),
+        max_tokens: chat::max_tokens(fields),
+        stops: chat::stops(fields),
+        uses_methods,
+        ..Asking::new(conversation.clone(), app.models.name(request.model()))
     };
-    let (mut next, mut open) = step(mind, OpenRequest(None), begin).await?;
-    loop {
-        (next, open) = match next {
-            Next::Done(answer) => return Ok(Plan::Answered(answer)),
-            Next::Pass(id) => return Ok(Plan::pass(Some(id))),
-            Next::Call { request, prompt: Prompt::Guided(guidance) } => {
-                return Ok(Plan::AskTheModel { id: Some(request), guidance, open });
-            }
-            Next::Call { request, prompt: Prompt::Rewrite(prompt) } => {
-                let said = rewritten(app, &prompt, model.unwrap_or_default()).await;
-                step(mind, open, move |services| services.exchange().replied(request, Purpose::Rewrite, Ok(said)))
-                    .await?
-            }
-            Next::Expand(_, brief) => {
-                let run = match app.join_queue() {
-                    Ok(_place) => mind.expand(brief.clone(), model.map(str::to_owned)).await?,
-                    Err(full) => Report::failure(full.message).into(),
-                };
-                step(mind, open, move |services| services.expander().expanded(&brief, run)).await?
-            }
-            Next::Embed { request, inputs, texts } => {
-                let models = app.models.clone();
-                let vector = RUNTIME.spawn_blocking(move || models.embed(&texts)).await?;
-                step(mind, open, move |services| services.exchange().embedded(request, &inputs, vector)).await?
-            }
-        };
+    if !request.may_be_stored() {
+        return unstored(app, mind, asking(true)).await;
     }
+    let (mut uses_methods, mut is_a_retry) = (true, false);
+    loop {
+        match recorded(app, mind, asking(uses_methods), preferences).await? {
+            Ok(plan) => return Ok(plan),
+            // After a dissent the second try is an audit. A third would have waited too long.
+            Err(Withdrawn { is_late }) => (uses_methods, is_a_retry) = (!is_late && !is_a_retry, true),
+        }
+    }
+}
+
+fn delivered(request: &Incoming, Delivered { path, text, .. }: &Delivered) -> Response {
+    if *path == Path::Declined {
+        return failed(request.face.dialect(), &Failure::new(422, format!("declined: {text}")).coded("declined"));
+    }
+    relay::written(request, &Output::from_stored(text, request.chat.as_ref().is_some_and(chat::offers_tools)).into())
 }
 
 /// With no mind, the request goes straight to the model and leaves no trace.
@@ -166,30 +188,23 @@ pub async fn answer(
         return relay::written(&request, &Reply { finish: Some(reason.to_owned()), ..Reply::default() });
     }
     let plan = match mind.filter(|_| !request.only_loads()) {
-        Some(mind) => plan(&app, &mind, &request, preferences).await.unwrap_or_else(|error| {
+        Some(mind) => plan(&app, &mind, &request, &preferences).await.unwrap_or_else(|error| {
             tracing::warn!("the mind failed, so the model answers alone: {error:#}");
             Plan::pass(None)
         }),
         None => Plan::pass(None),
     };
     let (id, path, mut response) = match plan {
-        Plan::Answered(Delivered { id, path: path @ Path::Declined, text, .. }) => {
-            (id, path, failed(dialect, &Failure::new(422, format!("declined: {text}")).coded("declined")))
-        }
-        Plan::Answered(Delivered { id, path, text, .. }) => (
-            id,
-            path,
-            relay::written(
-                &request,
-                &Output::from_stored(&text, request.chat.as_ref().is_some_and(chat::offers_tools)).into(),
-            ),
-        ),
+        Plan::Answered(answer) => (answer.id, answer.path, delivered(&request, &answer)),
         Plan::AskTheModel { id, .. } if request.chat.is_none() && request.face == Face::Responses && is_native => {
             (id, Path::Guided, forward::whole_request(&app, request).await)
         }
         Plan::AskTheModel { id, guidance, open } => {
             let path = if app.models.name(None).is_some() { Path::Guided } else { Path::Declined };
-            (id, path, RelayedCall::respond(&app, &request, &guidance, open).await)
+            match RelayedCall::respond(&app, &request, &guidance, open).await {
+                Ok(response) => (id, path, response),
+                Err(answer) => (id, answer.path, delivered(&request, &answer)),
+            }
         }
     };
     tracing::debug!(

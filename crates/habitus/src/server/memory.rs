@@ -1,9 +1,9 @@
-//! Remembering, recalling, forgetting and observing, for HTTP and MCP.
+//! Remembering, recalling and observing, for HTTP and MCP.
 
 use super::ServedMind;
-use super::teaching::{Id, Lenient, failure};
+use super::teaching::failure;
 use crate::import::notes::{self, NOTES_MAX, Note};
-use crate::report::memory::{self, Forgotten, NotedFact, NotedTotals};
+use crate::report::memory::{self, NotedFact, NotedTotals};
 use crate::services::{By, SensorReport, Services, Telling};
 use anyhow::{Result, ensure};
 use habitus_cognition::memory::belief::Moment;
@@ -85,38 +85,6 @@ pub async fn recall(mind: &ServedMind, request: Value) -> Result<Value, Failure>
         Ok(json!({"facts": memory::recalled(&services.store, &found)?}))
     };
     mind.remember(work).await.map_err(failure)
-}
-
-/// Give either `id` or `text`.
-#[derive(Deserialize, JsonSchema)]
-pub struct ForgetBody {
-    id: Option<Lenient<Id>>,
-    /// The fact's words.
-    text: Option<Lenient<String>>,
-    /// Whether to forget every fact that has these words.
-    all: Option<Lenient<bool>>,
-}
-
-pub async fn forget(mind: Arc<ServedMind>, request: ForgetBody) -> Result<Forgotten, Failure> {
-    let all = request.all.is_some_and(|all| all.0 == Some(true));
-    let name = match (request.id, request.text.and_then(|text| text.0)) {
-        (Some(Lenient(Some(id))), None) => id.0.to_string(),
-        // The stop keeps a number from being read as an id.
-        (None, Some(text)) => format!("{}.", text.trim_end_matches('.')),
-        _ => return Err(Failure::invalid("give either `id`, as recall gives it, or `text`")),
-    };
-    let work = move |services: &mut Services| {
-        let (beliefs, is_exact) = services.memory().beliefs_named(&name)?;
-        let ids: Vec<String> = beliefs.iter().take(20).map(|belief| belief.id.to_string()).collect();
-        let several = format!(
-            "{} facts have these words ({}); give an `id`, or set `all` to true",
-            beliefs.len(),
-            ids.join(", ")
-        );
-        ensure!(is_exact || beliefs.len() == 1 || all, Error::refused(several));
-        Ok(memory::forgotten(&services.memory().forget(&beliefs)?))
-    };
-    mind.teach(work).await.map_err(failure)
 }
 
 pub async fn observe(mind: &ServedMind, request: Value, face: &'static str) -> Result<Value, Failure> {

@@ -3,8 +3,9 @@
 //! Each has its own connection and sandbox, so an answer never waits behind a search.
 
 use super::answering::{Answering, Commit};
+use super::audits::{self, AuditsInFlight};
 use super::scheduler::{Scheduler, log_warnings};
-use super::{App, dreams, heartbeat};
+use super::{AUDITS_MAX, App, dreams, heartbeat};
 use crate::backend::RUNTIME;
 use crate::background::Clients;
 use crate::services::{Run, Services, Setup, Watcher};
@@ -13,7 +14,10 @@ use habitus_core::cycle::Brief;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, Semaphore};
+
+/// Beside those at the model, so many requests may be between their cycles.
+const PASSING_MAX: usize = 32;
 
 pub struct ServedMind {
     answering: Answering,
@@ -22,6 +26,10 @@ pub struct ServedMind {
     expanding: Arc<Mutex<Services>>,
     reporting: Arc<Mutex<Services>>,
     pub scheduler: Scheduler,
+    pub audits: AuditsInFlight,
+    /// A place for each request that the cycle waits to hear the end of. It remembers only so many, so a burst
+    /// queues here, and pushes none of them out.
+    pub entrance: Arc<Semaphore>,
 }
 
 async fn with<T: Send + 'static>(
@@ -47,6 +55,10 @@ impl ServedMind {
             stopping: scheduler.stopping.clone(),
         };
         teaching.clients = dreaming.clients.clone();
+        let mut checking = Services::open(path, setup)?;
+        checking.clients = dreaming.clients.clone();
+        scheduler.add(checking, audits::spot_checking(app.clone()))?;
+        scheduler.add(Services::open(path, setup)?, audits::reviewing())?;
         // Before any answer, since the ceiling may have been lowered.
         dreaming.imitator().review_imitations()?;
         let learning = dreams::job(&dreaming, app.clone());
@@ -62,6 +74,8 @@ impl ServedMind {
             expanding,
             reporting,
             scheduler,
+            audits: AuditsInFlight::default(),
+            entrance: Semaphore::new(app.settings.max_queue + AUDITS_MAX + PASSING_MAX).into(),
         }))
     }
 

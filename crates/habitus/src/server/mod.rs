@@ -2,17 +2,21 @@
 
 mod access;
 mod answering;
+mod audits;
 mod catalog;
 mod dreams;
 mod embeddings;
 mod events;
 mod exchange;
+mod forgetting;
 mod forward;
+mod grant;
 mod heartbeat;
 mod mcp;
 mod memory;
 mod metrics;
 mod mind;
+mod open_request;
 mod owner;
 mod page;
 mod relay;
@@ -21,7 +25,7 @@ pub mod scheduler;
 mod teaching;
 
 use crate::backend::{Models, RUNTIME};
-use crate::config::Config;
+use crate::config::{Config, Key, Scope};
 use crate::services::Setup;
 use anyhow::{Context, Result, ensure};
 use axum::serve::ListenerExt;
@@ -37,6 +41,8 @@ use std::time::Duration;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 const SUBSCRIBERS_MAX: usize = 32;
+/// Audits have this many places of their own at the model, so that other requests cannot crowd them out.
+const AUDITS_MAX: usize = 64;
 
 /// What every request can reach.
 struct App {
@@ -44,6 +50,7 @@ struct App {
     models: Arc<Models>,
     /// A place for each request that is at the model or waits for it.
     queue: Arc<Semaphore>,
+    audits: Arc<Semaphore>,
     subscribers: Arc<Semaphore>,
     /// Event streams end then, or a stop would wait for them.
     is_stopping: AtomicBool,
@@ -57,6 +64,7 @@ impl App {
             settings: config.server.clone(),
             models: setup.models.clone(),
             queue,
+            audits: Arc::new(Semaphore::new(AUDITS_MAX)),
             subscribers: Arc::new(Semaphore::new(SUBSCRIBERS_MAX)),
             is_stopping: AtomicBool::new(false),
             metrics: metrics::Metrics::new(),
@@ -106,21 +114,24 @@ fn stop_signal() -> Result<impl Future<Output = ()>> {
 
 /// Serves until SIGTERM or Ctrl-C. A dream that is under way is dropped, which loses nothing.
 pub fn serve(config: Config, setup: Setup, home: &Path, default_mind: &str) -> Result<()> {
-    let mut keys: Vec<(Option<String>, &str)> = config
-        .keys
-        .iter()
-        .map(|key| Ok((Some(key.secret()?), key.mind.as_deref().unwrap_or(default_mind))))
-        .collect::<Result<_>>()?;
-    keys.extend(
-        std::env::var("HABITUS_API_KEY")
-            .ok()
-            .filter(|key| !key.trim().is_empty())
-            .map(|key| (Some(key.trim().to_owned()), default_mind)),
-    );
-    ensure!(
-        keys.iter().all(|(key, mind)| keys.iter().all(|(other, its)| key != other || mind == its)),
-        "one API key is bound to two minds"
-    );
+    let callers_are_owner = config.server.callers_are_owner;
+    let keys = config.keys.iter().cloned().chain(Key::from_the_environment(callers_are_owner));
+    let mut keys: Vec<(String, Key)> = keys.map(|key| Ok((key.secret()?, key))).collect::<Result<_>>()?;
+    for (_, key) in &mut keys {
+        key.mind.get_or_insert(default_mind.to_owned());
+    }
+    for (at, (secret, key)) in keys.iter().enumerate() {
+        for (_, twin) in keys[..at].iter().filter(|(other, _)| other == secret) {
+            ensure!(twin.mind == key.mind, "one API key is bound to two minds");
+            // [[keys]] may give HABITUS_API_KEY its scopes.
+            let is_plain = key.scopes.is_empty() && !key.callers_are_owner;
+            let is_the_same = (&twin.scopes, twin.callers_are_owner) == (&key.scopes, key.callers_are_owner);
+            ensure!(
+                is_plain || is_the_same,
+                "one API key is given two sets of scopes; the owner needs a key of their own"
+            );
+        }
+    }
 
     let (host, port) = (config.server.host.as_str(), config.server.port);
     let address = (host, port)
@@ -133,23 +144,30 @@ pub fn serve(config: Config, setup: Setup, home: &Path, default_mind: &str) -> R
         Error::refused(format!("other machines could reach {host}, so it needs an API key"))
             .hint("set HABITUS_API_KEY, or add [[keys]] to the configuration")
     );
-    if keys.is_empty() {
-        keys.push((None, default_mind));
-    }
     start_logging(&config)?;
     RUNTIME.block_on(async {
         let stop = stop_signal()?;
         let listener =
             tokio::net::TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))?;
         let (app, mut minds) = (App::new(&config, &setup), BTreeMap::new());
-        for (_, name) in &keys {
+        let mut mind = |name: &str| {
             if !minds.contains_key(name) {
-                minds.insert(name, ServedMind::open(&crate::home::mind_path(home, name)?, &setup, &app)?);
+                minds.insert(name.to_owned(), ServedMind::open(&crate::home::mind_path(home, name)?, &setup, &app)?);
             }
+            anyhow::Ok(Arc::clone(&minds[name]))
+        };
+        let mut doors = Vec::new();
+        for (secret, key) in &keys {
+            doors.push(access::Door::locked(key, secret, mind(key.mind.as_deref().unwrap_or(default_mind))?));
         }
-        let doors = keys.iter().map(|(key, name)| access::Door::new(key.as_deref(), minds[name].clone())).collect();
+        if keys.is_empty() {
+            doors.push(access::Door::open(callers_are_owner, mind(default_mind)?));
+        }
         println!("Listening on http://{}", listener.local_addr()?);
-        eprintln!("Open that address in a browser to see and steer the mind.");
+        match keys.is_empty() || keys.iter().any(|(_, key)| key.scopes.contains(&Scope::Owner)) {
+            true => eprintln!("Open that address in a browser to see and steer the mind."),
+            false => eprintln!("No key opens the page: set HABITUS_OWNER_KEY to see and steer the mind in a browser."),
+        }
         match (app.models.remote(), app.models.name(None)) {
             (Some(remote), _) => eprintln!("The model is at {}.", remote.address()),
             (None, Some(name)) => eprintln!("The model is {name}, embedded. It loads when a request first needs it."),
@@ -158,11 +176,12 @@ pub fn serve(config: Config, setup: Setup, home: &Path, default_mind: &str) -> R
         let (stopping, stopped) = tokio::sync::oneshot::channel();
         // Without this a short reply can wait 40 ms for the client's acknowledgement.
         let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
-        let server = axum::serve(listener, routes::router(app.clone(), doors)?).with_graceful_shutdown(async move {
-            stop.await;
-            app.is_stopping.store(true, Ordering::Relaxed);
-            let _ = stopping.send(());
-        });
+        let server =
+            axum::serve(listener, routes::router(app.clone(), doors.into())?).with_graceful_shutdown(async move {
+                stop.await;
+                app.is_stopping.store(true, Ordering::Relaxed);
+                let _ = stopping.send(());
+            });
         let patience = async {
             let _ = stopped.await;
             tokio::time::sleep(Duration::from_secs(config.server.shutdown_seconds)).await;

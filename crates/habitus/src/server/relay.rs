@@ -1,8 +1,9 @@
 //! Turns answers, failures and the model's replies into HTTP responses.
 
 use super::App;
-use super::exchange::OpenRequest;
+use super::open_request::OpenRequest;
 use crate::backend::{Completion, Sent, Upstream};
+use crate::services::Delivered;
 use axum::Json;
 use axum::body::Body;
 use axum::http::{HeaderValue, StatusCode, header};
@@ -60,19 +61,31 @@ pub struct RelayedCall {
 }
 
 impl RelayedCall {
-    pub async fn respond(app: &Arc<App>, request: &Incoming, guidance: &Guidance, open: OpenRequest) -> Response {
+    /// If the backend fails on an audit, the error is its method's answer.
+    pub async fn respond(
+        app: &Arc<App>,
+        request: &Incoming,
+        guidance: &Guidance,
+        open: OpenRequest,
+    ) -> Result<Response, Delivered> {
         let sent =
             Sent::now(&request.body, request.conversation.as_ref().map_or(0, |conversation| conversation.bytes()));
         let (writer, dialect) = (Writer::new(request), request.face.dialect());
-        let begun = async {
-            let place = app.join_queue()?;
-            Ok::<_, Failure>((app.models.call(request.outgoing(app.models.dialect(), guidance)?).await?, place))
+        let own_place = open.is_an_audit().then(|| app.audits.clone().try_acquire_owned().ok()).flatten();
+        let place = match own_place.map_or_else(|| app.join_queue(), Ok) {
+            Ok(place) => place,
+            Err(full) => {
+                open.close(Err(full.message.clone())).await;
+                return Ok(failed(dialect, &full));
+            }
         };
-        let (upstream, place) = match begun.await {
-            Ok(begun) => begun,
+        let upstream = match async { app.models.call(request.outgoing(app.models.dialect(), guidance)?).await }.await {
+            Ok(upstream) => upstream,
             Err(failure) => {
-                open.close(Err(failure.message.clone())).await;
-                return failed(dialect, &failure);
+                return open
+                    .fall_back(failure.message.clone())
+                    .await
+                    .map_or_else(|| Ok(failed(dialect, &failure)), Err);
             }
         };
         let call = Self {
@@ -85,11 +98,10 @@ impl RelayedCall {
             sent,
             _place: place,
         };
-        if request.is_streamed() {
-            call.stream()
-        } else {
-            call.whole().await.unwrap_or_else(|failure| failed(dialect, &failure))
-        }
+        Ok(match request.is_streamed() {
+            true => call.stream(),
+            false => call.whole().await.unwrap_or_else(|failure| failed(dialect, &failure)),
+        })
     }
 
     /// The next of the backend's bytes. The last are returned only once the mind has the reply.

@@ -1,6 +1,7 @@
 //! Every route of the server.
 
 use super::access::{self, Door};
+use super::grant::Grant;
 use super::relay::{failed, json_or_failure};
 use super::{App, ServedMind, catalog, embeddings, events, exchange, forward, mcp, memory, owner, page};
 use anyhow::{Context, Result};
@@ -44,17 +45,21 @@ fn face(face: Face) -> MethodRouter<Arc<App>> {
     chat(face, false)
 }
 
-pub fn chat(face: Face, is_the_owners: bool) -> MethodRouter<Arc<App>> {
+pub fn chat(face: Face, is_from_the_page: bool) -> MethodRouter<Arc<App>> {
     post(
         async move |State(app): Shared,
                     Extension(mind): Extension<Arc<ServedMind>>,
+                    Extension(grant): Extension<Arc<Grant>>,
                     headers: HeaderMap,
                     body: Bytes| {
             let bypasses = headers.get("x-habitus-bypass").is_some_and(|value| {
                 !["0", "false", "no", "off"].iter().any(|no| value.as_bytes().eq_ignore_ascii_case(no.as_bytes()))
             });
             let read = |body| {
-                Ok((exchange::Preferences { thinking: thinking(&headers)?, is_the_owners }, Incoming::new(face, body)?))
+                let (thinking, request) = (thinking(&headers)?, Incoming::new(face, body)?);
+                let user = headers.get("x-openwebui-user-id").map(|id| String::from_utf8_lossy(id.as_bytes()));
+                let client = grant.client(request.end_user(user.as_deref())).filter(|_| !is_from_the_page);
+                Ok((exchange::Preferences { client, thinking, is_from_the_page }, request))
             };
             match parsed(&body).and_then(read) {
                 Ok((preferences, request)) => {

@@ -11,7 +11,7 @@ use crate::engine::Engine;
 use crate::training::Embeddings;
 use anyhow::{Context, Result, ensure};
 use habitus_cognition::expansion::Thinking;
-use habitus_core::cycle::{Path, Prompt};
+use habitus_core::cycle::{Path, Prompt, Reader};
 use habitus_method::conversation::{Conversation, MAX_TEXT_BYTES, Role};
 use habitus_method::{Error, Guidance, RequestId};
 use habitus_protocol::chat;
@@ -113,11 +113,15 @@ impl Dialogue<'_> {
                 Next::Call { request, prompt } => {
                     let said = match &prompt {
                         Prompt::Guided(guidance) => self.guided(conversation, guidance, sink),
+                        Prompt::Audit(_) => self.guided(conversation, &Guidance::default(), sink),
                         Prompt::Rewrite(prompt) => {
                             self.models.chat(rewrite_request(prompt), Some("rewrite"), &mut |_| true)
                         }
                     };
-                    self.exchange.replied(request, prompt.purpose(), said.map_err(|error| format!("{error:#}")))?
+                    match (said.map_err(|error| format!("{error:#}")), &prompt) {
+                        (Err(why), Prompt::Audit(_)) => self.exchange.unavailable(request, &why)?,
+                        (said, _) => self.exchange.replied(request, prompt.purpose(), said)?,
+                    }
                 }
                 Next::Expand(_, brief) => {
                     let run = self.expander.expand(&brief, &Watcher::none());
@@ -181,7 +185,8 @@ impl Dialogue<'_> {
         let past =
             self.store.requests().request(RequestId(id.parse()?))?.context("the last conversation is gone")?.past;
         let mut conversation = self.store.texts().conversation(past.conversation)?;
-        let verified = self.store.examples().verified(past.conversation)?.answer.map(|(_, text)| text);
+        let verified =
+            self.store.examples().verified_for(past.conversation, Reader::OWNER)?.answer.map(|(_, text)| text);
         if let Some(answer) = verified.or((past.path != Path::Declined).then_some(past.text)) {
             conversation.turns.push((Role::Assistant, self.store.texts().text(answer)?));
         }

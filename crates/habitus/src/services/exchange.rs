@@ -12,7 +12,7 @@ use habitus_cognition::expansion::Thinking;
 use habitus_cognition::memory::message::is_a_follow_up;
 use habitus_cognition::records::Matter;
 use habitus_core::cycle::{
-    self, Brief, Effect, Event, ModelReply, Path, Permits, Prompt, Purpose, Reading, Submission,
+    self, Brief, Caller, Effect, Event, ModelReply, Path, Permits, Prompt, Purpose, Reading, Submission,
 };
 use habitus_method::contexts::Mode;
 use habitus_method::conversation::{Conversation, Role};
@@ -20,6 +20,7 @@ use habitus_method::{ContextId, MethodId, RequestId, TextId};
 use habitus_store::{Durability, Store};
 use std::sync::Arc;
 
+const NO_METHOD: &str = "no method answers it; its trace says why";
 const PAUSED: &str = "came while the mind was paused";
 
 #[derive(Debug)]
@@ -38,7 +39,36 @@ pub struct Delivered {
     pub micros: u64,
 }
 
+/// A program that asks for its end users.
+#[derive(Clone)]
+pub struct Client {
+    /// A digest of its key, since two programs may give different people the same name.
+    pub key: String,
+    /// The names that it gives this request's user.
+    pub user: Vec<String>,
+}
+
+impl Client {
+    /// Whoever sent a request: `Some(None)` for the owner, and `None` if it has no record.
+    pub fn of(store: &Store, request: RequestId) -> Result<Option<Option<Self>>> {
+        let read = |caller: TextId| {
+            let text = store.texts().text(caller)?;
+            let mut lines = text.lines().map(str::to_owned);
+            Ok(Self { key: lines.next().unwrap_or_default(), user: lines.collect() })
+        };
+        store.readers().caller_of(request)?.map(|caller| caller.map(read).transpose()).transpose()
+    }
+
+    fn stored(&self, store: &Store) -> Result<Caller> {
+        let lines: Vec<&str> = [&self.key].into_iter().chain(&self.user).map(String::as_str).collect();
+        store.texts().keep(&lines.join("\n")).map(if self.user.is_empty() { Caller::Unnamed } else { Caller::Named })
+    }
+}
+
+#[derive(Clone)]
 pub struct Asking {
+    /// `None` for the owner. A client is told nothing of the owner's, and no facts are picked up from it.
+    pub client: Option<Client>,
     pub conversation: Conversation,
     /// `None` if no model may be called.
     pub model: Option<String>,
@@ -75,6 +105,7 @@ impl Asking {
     pub fn new(conversation: Conversation, model: Option<&str>) -> Self {
         let model = model.map(str::to_owned);
         Self {
+            client: None,
             conversation,
             model,
             uses_methods: true,
@@ -112,11 +143,13 @@ impl Asking {
             }
         }
         let ends_with_user = self.conversation.turns.last().is_some_and(|(role, _)| *role == Role::User);
-        let may_recall = mode != Mode::Shadow && self.within.is_none() && store.beliefs().has_beliefs()?;
+        let is_the_owners = self.client.is_none();
+        let may_recall =
+            is_the_owners && mode != Mode::Shadow && self.within.is_none() && store.beliefs().has_beliefs()?;
         Ok(Submission {
             recalls: may_recall.then(|| self.query()).flatten().map(|query| store.texts().keep(&query)).transpose()?,
-            hears: self.is_heard.then(|| store.texts().keep("conversation")).transpose()?,
-            thinking: if mode == Mode::Shadow { Thinking::Off } else { self.thinking },
+            hears: (self.is_heard && is_the_owners).then(|| store.texts().keep("conversation")).transpose()?,
+            thinking: if mode == Mode::Shadow || !is_the_owners { Thinking::Off } else { self.thinking },
             conversation: store.texts().keep_conversation(&self.conversation)?,
             guided_by: guided_by.filter(|_| mode != Mode::Shadow && ends_with_user && self.within.is_none()),
             readings,
@@ -124,6 +157,7 @@ impl Asking {
             mode,
             permits: Permits { model: self.model.is_some(), methods: self.uses_methods },
             is_a_tool_call: self.within.is_some(),
+            caller: self.client.as_ref().map_or(Ok(Caller::Owner), |client| client.stored(store))?,
             max_tokens: self.max_tokens,
             stops: self.stops.iter().map(|stop| store.texts().keep(stop)).collect::<Result<_>>()?,
         })
@@ -185,14 +219,27 @@ impl Exchange<'_> {
         })
     }
 
+    /// Its words must not come back after it, or a fact behind it, was forgotten.
+    fn check_that_it_waits(&self, request: RequestId) -> Result<()> {
+        let is_dropped = self.store.erasure().forgettings()? > 0 && !self.store.log().state()?.waits_for(request);
+        if is_dropped { bail!("the request was dropped while it waited") } else { Ok(()) }
+    }
+
+    /// The backend failed before the caller got anything. An audit is then answered by its method, and any other
+    /// request returns the failure.
+    pub fn unavailable(&self, request: RequestId, why: &str) -> Result<Next> {
+        self.advance(|store| {
+            self.check_that_it_waits(request)?;
+            let reply = ModelReply::Unavailable(store.texts().keep(why)?);
+            Ok(Event::Replied { request, purpose: Purpose::Answer, reply })
+        })
+    }
+
     /// A failure is recorded, and then returned.
     pub fn replied(&self, request: RequestId, purpose: Purpose, reply: Result<Completion, String>) -> Result<Next> {
         self.advance(|store| {
+            self.check_that_it_waits(request)?;
             let reply = match &reply {
-                // Its words must not come back after a fact behind them was forgotten.
-                Ok(_) if store.erasure().forgettings()? > 0 && !store.log().state()?.waits_for(request) => {
-                    bail!("the request was dropped while it waited")
-                }
                 Ok(said) => {
                     let name = if purpose == Purpose::Answer { "answer" } else { "rewrite" };
                     store.ledger().save_call(name, Some(request), store.log().home_of(request)?, &said.spent)?;
@@ -226,10 +273,14 @@ impl Exchange<'_> {
     }
 
     fn delivered(&self, answer: &cycle::Answer) -> Result<Delivered> {
+        // The reason names methods, and those are named after their examples' words.
+        let is_private = answer.path == Path::Declined
+            && !answer.request.caller.is_the_owner()
+            && self.store.readers().has_private_examples()?;
         Ok(Delivered {
             id: Some(answer.id),
             path: answer.path,
-            text: self.store.texts().text(answer.text)?,
+            text: if is_private { NO_METHOD.to_owned() } else { self.store.texts().text(answer.text)? },
             is_cut: answer.path == Path::Guided && answer.result.is_none(),
             is_from_memory: answer.path == Path::Procedure && answer.result.is_none(),
             method: answer.method,

@@ -1,5 +1,6 @@
 //! Learning with no feedback: finds contexts in past requests, gathers the model's replies, and imitates them.
 
+use super::audits::Auditor;
 use crate::engine::Engine;
 use crate::filing::{ContextFinder, ReplyFiler, SceneCache};
 use crate::training::{Learned, RetrainTrigger, Trainer};
@@ -36,6 +37,7 @@ fn number(store: &Store, setting: &str) -> Result<i64> {
 pub struct Imitator<'a> {
     pub store: &'a Store,
     pub scenes: &'a SceneCache,
+    pub auditor: Auditor<'a>,
     pub engine: Engine<'a>,
     pub trainer: Trainer<'a>,
 }
@@ -43,6 +45,7 @@ pub struct Imitator<'a> {
 impl Imitator<'_> {
     /// Checks methods on the new replies, and searches where that is due. Unless the mind is busy, any news makes it due.
     pub fn imitate(&self, trigger: RetrainTrigger) -> Result<Vec<Learned>> {
+        self.auditor.review()?;
         let (is_thorough, has_news) = (trigger != RetrainTrigger::Busy, self.gather_replies()?);
         let unsurveyed = number(self.store, UNSURVEYED)?;
         if is_due(unsurveyed, number(self.store, GATHERED)?) || is_thorough && unsurveyed > 0 {
@@ -97,6 +100,7 @@ impl Imitator<'_> {
 
     /// Keeps the frames that the latest requests share, and files those requests under them.
     fn find_contexts(&self) -> Result<()> {
+        let forgettings = self.store.erasure().forgettings()?;
         let latest = self.store.requests().latest_requests(SURVEYED_MAX)?;
         let distinct = latest.iter().map(|(_, text)| Ok((*text, self.store.texts().conversation(*text)?)));
         let distinct: BTreeMap<_, Conversation> = distinct.collect::<Result<_>>()?;
@@ -105,6 +109,10 @@ impl Imitator<'_> {
         masked.dedup();
         let (frames, mut has_new) = (discover(&masked, &self.store.contexts().frames()?), false);
         self.engine.submit(Durability::Logged, |store| {
+            // A frame may hold words that were erased meanwhile.
+            if store.erasure().forgettings()? != forgettings {
+                return Ok(None);
+            }
             for frame in &frames {
                 has_new |= store.contexts().keep_frame(frame)?;
             }

@@ -1,19 +1,18 @@
-//! Remembering, recalling and forgetting.
+//! Remembering and recalling.
 
-use super::actions::remove_note;
 use super::upgrade::Upgrade;
 use crate::backend::Models;
 use crate::background::Warnings;
-use crate::engine::{Caches, Engine};
-use crate::training::{Embeddings, RetrainTrigger, Trainer, check_embedder};
-use anyhow::{Result, bail, ensure};
+use crate::engine::Engine;
+use crate::training::{Embeddings, check_embedder};
+use anyhow::{Result, ensure};
 use habitus_cognition::memory::STATEMENT_BYTES_MAX;
 use habitus_cognition::memory::belief::{Belief, Moment};
 use habitus_cognition::memory::message::to_remember;
 use habitus_cognition::memory::ranking::Similarity;
-use habitus_core::cycle::{Effect, Event, Forgetting, Noted, OWNER, Statement};
+use habitus_core::cycle::{Effect, Event, Noted, OWNER, Statement};
 use habitus_method::Error;
-use habitus_store::{Durability, Erased, Store};
+use habitus_store::{Durability, Store};
 use std::sync::Arc;
 
 const SOURCE_BYTES_MAX: usize = 500;
@@ -55,11 +54,8 @@ pub struct Memory<'a> {
     pub store: &'a Store,
     pub models: &'a Arc<Models>,
     pub warnings: &'a Warnings,
-    pub path: &'a std::path::Path,
-    pub caches: &'a Caches,
     pub embeddings: Embeddings<'a>,
     pub engine: Engine<'a>,
-    pub trainer: Trainer<'a>,
     pub upgrade: Upgrade<'a>,
 }
 
@@ -115,56 +111,6 @@ impl Memory<'_> {
             self.store.beliefs().likest((by != By::Vectors).then_some(text), vector.as_deref(), most, |_| true)?;
         found.retain(|(_, likeness)| likeness.score() >= SCORE_MIN);
         Ok(found)
-    }
-
-    /// The beliefs that an id or a text names, and whether there is no doubt about which.
-    pub fn beliefs_named(&self, name: &str) -> Result<(Vec<Belief>, bool)> {
-        let name = checked(name, "what is to be forgotten")?;
-        if let Ok(id) = name.parse() {
-            let belief = self.store.records().get(id)?;
-            return belief.map(|belief| (vec![belief], true)).ok_or_else(|| {
-                Error::not_found(format!("fact {id}")).hint("`habitus recall` shows each fact's id").into()
-            });
-        }
-        let (found, is_exact) = self.store.erasure().beliefs_saying(name)?;
-        if found.is_empty() {
-            let missing = Error::not_found("fact with all of these words");
-            let Some((nearest, _)) = self.recall_beliefs(name, By::Both, 1)?.pop() else { bail!(missing) };
-            let text = habitus_text::display::excerpt(&self.store.texts().text(nearest.text)?);
-            bail!(missing.hint(format!("the nearest is {}: {text}", nearest.id)));
-        }
-        Ok((found, is_exact))
-    }
-
-    /// When this returns, the words are gone from the mind's files.
-    pub fn forget(&self, beliefs: &[Belief]) -> Result<Erased> {
-        // A word that the embedder has to spell in pieces is no common one.
-        let embedder = self.models.embedder().ok();
-        let pieces = |word: &str| embedder.as_ref().and_then(|embedder| embedder.token_count(word).ok());
-        let one_piece = pieces("a");
-        let mut erased = Erased::default();
-        self.engine.submit(Durability::Synced, |store| {
-            erased = store.erasure().erase(beliefs, &|word| one_piece.is_none() || pieces(word) > one_piece)?;
-            let pending = store.log().load_state()?;
-            let requests = erased.requests.iter().copied().filter(|request| pending.waits_for(*request)).collect();
-            Ok(Some(Event::Forgotten(Forgetting {
-                beliefs: erased.beliefs.clone(),
-                contested: erased.contested.clone(),
-                requests,
-            })))
-        })?;
-        self.caches.clear();
-        self.store.drop_caches();
-        erased.actions.iter().try_for_each(|action| remove_note(self.path, *action))?;
-        self.store.erasure().scrub()?;
-        for aside in habitus_store::replaced(self.path) {
-            self.warnings.add(format!("{}, which a restore set aside, is left as it was", aside.display()));
-        }
-        for context in &erased.contexts {
-            self.trainer.learn_all(*context, RetrainTrigger::Now)?;
-        }
-        self.embeddings.place_examples()?;
-        Ok(erased)
     }
 
     /// Embeds the beliefs that have no vector yet.

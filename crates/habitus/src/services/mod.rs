@@ -2,11 +2,13 @@
 
 mod actions;
 mod active_learning;
+mod audits;
 mod clustering;
 mod dialogue;
 mod dreams;
 mod exchange;
 mod expansion;
+mod forgetting;
 mod gathering;
 mod imitation;
 mod life;
@@ -21,13 +23,15 @@ mod teaching;
 mod transfer;
 mod tryout;
 mod tutor;
+mod unstored;
 mod upgrade;
 mod wiring;
 
 pub use dialogue::{Sink, rewrite_request};
 pub use dreams::{Dream, DreamKind};
-pub use exchange::{Asking, Delivered, Next};
+pub use exchange::{Asking, Client, Delivered, Next};
 pub use expansion::{Run, Watcher};
+pub use forgetting::{Consent, Erasure, Hesitation, TaughtRows, Unwanted};
 pub use life::{Priority, Prompting, SensorReport};
 pub use memory::{By, Telling, checked};
 pub use method_files::as_python;
@@ -35,4 +39,5 @@ pub use spaces::{NewSpace, SpaceChange};
 pub use steering::CODE_BYTES_MAX;
 pub use teaching::Teaching;
 pub use tutor::FAILURES_IN_A_ROW_MAX;
+pub use unstored::Glimpse;
 pub use wiring::{Services, Setup};

@@ -1,12 +1,13 @@
 //! Asks the model what a method has answered, to see whether they agree.
 
+use super::audits::Auditor;
 use super::own_calls::OwnCalls;
 use super::steering::Steward;
 use crate::backend::Completion;
 use crate::engine::Engine;
 use crate::filing::{ReplyFiler, SceneCache};
 use crate::library::{Catalog, GateEvidence};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use habitus_core::cycle::Event;
 use habitus_method::RequestId;
 use habitus_method::agreement::says;
@@ -17,6 +18,7 @@ use habitus_store::{Durability, Store};
 pub struct SpotChecker<'a> {
     pub store: &'a Store,
     pub scenes: &'a SceneCache,
+    pub auditor: Auditor<'a>,
     pub catalog: Catalog<'a>,
     pub engine: Engine<'a>,
     pub evidence: GateEvidence<'a>,
@@ -46,6 +48,7 @@ impl SpotChecker<'_> {
         let is_imitation = entry.is_some_and(|entry| entry.imitates.is_some());
         let is_imitated = is_imitation && request.model.as_ref() == Some(&said.spent.model);
         self.engine.submit(Durability::Logged, |store| {
+            ensure!(store.requests().request(id)?.is_some(), "request {id} was erased meanwhile");
             let reply = store.texts().keep(&said.text)?;
             store.model_work().save_spot_check(id, reply, agreed)?;
             if is_imitated && said.is_whole {
@@ -58,6 +61,6 @@ impl SpotChecker<'_> {
             Ok(Some(Event::SpotChecked { request: id, agreed }))
         })?;
         method.filter(|_| !agreed).map(|method| self.steward.watch(method)).transpose()?;
-        Ok(agreed)
+        self.auditor.review().map(|()| agreed)
     }
 }

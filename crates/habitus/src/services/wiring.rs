@@ -2,11 +2,13 @@
 
 use super::actions::ActionRunner;
 use super::active_learning::ActiveLearning;
+use super::audits::Auditor;
 use super::clustering::Organizer;
 use super::dialogue::Dialogue;
 use super::dreams::Dreamer;
 use super::exchange::Exchange;
 use super::expansion::Expander;
+use super::forgetting::Eraser;
 use super::gathering::Gatherer;
 use super::imitation::Imitator;
 use super::life::{Life, RELOADS};
@@ -21,6 +23,7 @@ use super::teaching::Teacher;
 use super::transfer::Transfer;
 use super::tryout::Tryout;
 use super::tutor::Tutor;
+use super::unstored::Unstored;
 use super::upgrade::Upgrade;
 use crate::backend::Models;
 use crate::background::{Clients, Warnings};
@@ -227,6 +230,14 @@ impl Services {
         GateEvidence { store: &self.store, catalog: self.catalog(), held_evidence: &self.caches.held_evidence }
     }
 
+    pub fn auditor(&self) -> Auditor<'_> {
+        Auditor { store: &self.store, config: &self.config, catalog: self.catalog(), engine: self.engine() }
+    }
+
+    pub fn unstored(&self) -> Unstored<'_> {
+        Unstored { store: &self.store, caches: &self.caches, catalog: self.catalog(), exchange: self.exchange() }
+    }
+
     pub fn exchange(&self) -> Exchange<'_> {
         Exchange {
             store: &self.store,
@@ -259,6 +270,7 @@ impl Services {
             pollster: self.pollster(),
             evidence: self.evidence(),
             schemas: &self.schemas,
+            private_words: &self.caches.private_words,
         }
     }
 
@@ -267,7 +279,13 @@ impl Services {
     }
 
     pub fn imitator(&self) -> Imitator<'_> {
-        Imitator { store: &self.store, scenes: &self.caches.scenes, engine: self.engine(), trainer: self.trainer() }
+        Imitator {
+            store: &self.store,
+            scenes: &self.caches.scenes,
+            auditor: self.auditor(),
+            engine: self.engine(),
+            trainer: self.trainer(),
+        }
     }
 
     pub fn life(&self) -> Life<'_> {
@@ -298,12 +316,23 @@ impl Services {
             store: &self.store,
             models: &self.models,
             warnings: &self.warnings,
+            embeddings: self.embeddings(),
+            engine: self.engine(),
+            upgrade: self.upgrade(),
+        }
+    }
+
+    pub fn eraser(&self) -> Eraser<'_> {
+        Eraser {
+            store: &self.store,
+            models: &self.models,
+            warnings: &self.warnings,
             path: &self.path,
             caches: &self.caches,
             embeddings: self.embeddings(),
             engine: self.engine(),
+            memory: self.memory(),
             trainer: self.trainer(),
-            upgrade: self.upgrade(),
         }
     }
 
@@ -344,6 +373,7 @@ impl Services {
         SpotChecker {
             store: &self.store,
             scenes: &self.caches.scenes,
+            auditor: self.auditor(),
             catalog: self.catalog(),
             engine: self.engine(),
             evidence: self.evidence(),

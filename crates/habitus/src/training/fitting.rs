@@ -9,7 +9,7 @@ use habitus_method::conversation::{Conversation, Role};
 use habitus_method::tools::Call;
 use habitus_method::{Example, Followed, Method, MethodId, Steering, TextId, TrainingSet, forces_a_tool};
 use habitus_store::{Durability, FitSection, NewFit, Progress, StoredExample};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 /// A longer text is no command, and needs no scene.
@@ -50,12 +50,27 @@ impl<'a> Fitting<'a> {
         Ok(all)
     }
 
+    /// After a drift, an earlier reply counts only once the model has given it again, so a renamed label goes.
+    fn without_lapsed_replies(&self, mut all: Vec<StoredExample>) -> Result<Vec<StoredExample>> {
+        let steerings = self.trainer.store.fits().steerings(self.progress.context, &self.progress.model)?;
+        let Some(drift) = steerings.iter().filter_map(|(_, own)| own.drifted_at).max() else { return Ok(all) };
+        let since = all.iter().map(|stored| &stored.example).filter(|example| example.id > drift);
+        let given: HashSet<String> = since.map(|example| example.output.clone()).collect();
+        // Commands share a fit, and one's drift says nothing of the others.
+        all.retain(|StoredExample { example, .. }| {
+            !example.is_observed || given.contains(&example.output) || !Call::all_in(&example.output).is_empty()
+        });
+        Ok(all)
+    }
+
     /// Without the model's calls that mostly failed.
     fn examples(&self, definition: &Conversation) -> Result<(Vec<Example>, Vec<TextId>)> {
         let (Trainer { store, scenes, .. }, results) = (self.trainer, self.tool_results()?);
         let (has_scenes, mut found) = (definition.tools.is_some() || !definition.turns.is_empty(), Vec::new());
         let stamps_max = Frame(definition.clone()).stamps_max();
-        for stored in store.examples().latest_examples(self.progress.context, &self.progress.model)? {
+        for stored in
+            self.without_lapsed_replies(store.examples().latest_examples(self.progress.context, &self.progress.model)?)?
+        {
             let StoredExample { example, input, conversation, is_a_reply, code_answers } = stored;
             let mut example = example.without_clock(stamps_max);
             let key = Call::only_in(&example.output).map(|call| (example.text.to_lowercase(), call.key()));

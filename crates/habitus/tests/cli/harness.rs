@@ -136,7 +136,9 @@ impl Mind {
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_habitus"));
         command.current_dir(self.folder.path()).env("HABITUS_HOME", self.folder.path());
-        for setting in ["VISUAL", "EDITOR", "HABITUS_BACKEND_KEY", "HABITUS_API_KEY", "HABITUS_CONFIG"] {
+        for setting in
+            ["VISUAL", "EDITOR", "HABITUS_BACKEND_KEY", "HABITUS_API_KEY", "HABITUS_OWNER_KEY", "HABITUS_CONFIG"]
+        {
             command.env_remove(setting);
         }
         command

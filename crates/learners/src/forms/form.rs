@@ -143,7 +143,12 @@ impl Form {
             [Field { filler: Filler::Label(label), .. }] if self.style.is_none() => {
                 label.values().any(|(value, _)| value == output)
             }
-            _ => object_in(output).is_some(),
+            fields => object_in(output).is_some_and(|record| {
+                fields.iter().filter(|_| self.style.is_some()).all(|field| match &field.filler {
+                    Filler::Label(label) => label.values().any(|(value, _)| value == value_at(&record, &field.path)),
+                    _ => true,
+                })
+            }),
         }
     }
 

@@ -102,6 +102,10 @@ impl Method for OneOf {
         self.unwrapped(text).is_some() && self.form().could_give(reply)
     }
 
+    fn could_give(&self, reply: &str) -> Option<bool> {
+        Some(self.form().could_give(reply))
+    }
+
     fn embeds<'a>(&self, text: &'a str) -> Option<&'a str> {
         self.unwrapped(text).filter(|_| self.form().needs_vector)
     }

@@ -6,6 +6,7 @@
 mod calendar;
 mod coverage;
 mod demands;
+mod history;
 mod parts;
 mod policy;
 
@@ -111,7 +112,14 @@ impl Gate<'_> {
         let said = request.conversation.turns.last().map_or("", |(_, text)| text);
         let is_from_the_date =
             |date: Date| calendar::is_dated(&stored, date.year()) && !calendar::is_dated(said, date.year());
-        let parts = claim.parts.with_dates_singled_out(is_from_the_date);
+        let mut parts = claim.parts.with_dates_singled_out(is_from_the_date);
+        // Commands follow one another on the same devices, and their learner tells those that stand alone.
+        if !matches!(claim.output, Output::Calls(_))
+            && parts.has_turns()
+            && history::bears_on_the_request(&request.conversation)
+        {
+            parts.single_out_turns();
+        }
         let unproven = claim.coverage.unproven(&parts, reads, self.policy.max_error, self.today);
         unproven.map_or(Ok(()), |part| Err(Refusal::Unproven(part)))
     }

@@ -1,6 +1,6 @@
 //! The parts of a request that lie outside its context and its last message.
 
-use super::calendar;
+use super::{calendar, history};
 use crate::conversation::{Conversation, Role, SPEAKER, Stamp, split_clock};
 use crate::folds::hash;
 use crate::home_assistant::{device_lines, identifies_a_device, mask_devices, room_lines};
@@ -19,6 +19,8 @@ const FIELDS_APART: usize = 24;
 pub enum Part {
     /// The earlier turns, unless the context holds them.
     History,
+    /// Those of the user's that have a number, and so may set a price or a rate.
+    EarlierNumbers,
     /// System messages among those turns.
     LaterInstructions,
     /// By its place among the dates and times of the instructions.
@@ -43,7 +45,7 @@ pub enum Part {
 impl Part {
     /// It can say anything, so it takes more checks to show that it does not matter.
     pub(super) fn is_free_text(self) -> bool {
-        matches!(self, Self::History | Self::LaterInstructions)
+        matches!(self, Self::History | Self::EarlierNumbers | Self::LaterInstructions)
     }
 
     /// It follows from the dates or the times, and each of its contents is a case of its own.
@@ -58,6 +60,7 @@ impl Part {
     pub fn name(self) -> &'static str {
         match self {
             Self::History => "the earlier turns",
+            Self::EarlierNumbers => "the numbers in the earlier turns",
             Self::LaterInstructions => "the later instructions",
             Self::Date(_) => "the date in the instructions",
             Self::Time(_) | Self::Hour => "the time in the instructions",
@@ -82,7 +85,7 @@ pub(super) struct Content {
     /// The instructions say that this date is today's.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_today: bool,
-    /// The answer may hang on this very day, so other days say nothing of it.
+    /// The answer may hang on this very day or these very turns, so others say nothing of it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_singled_out: bool,
 }
@@ -113,6 +116,14 @@ impl Fingerprint {
         marked
     }
 
+    pub(super) fn has_turns(&self) -> bool {
+        self.0.iter().any(|(part, _)| part.is_free_text())
+    }
+
+    pub(super) fn single_out_turns(&mut self) {
+        self.0.iter_mut().for_each(|(part, content)| content.is_singled_out |= part.is_free_text());
+    }
+
     pub(super) fn get(&self, part: Part) -> Option<Content> {
         self.0.iter().find(|(own, _)| *own == part).map(|(_, content)| *content)
     }
@@ -129,6 +140,8 @@ impl Fingerprint {
         let (instructions, said): (Vec<_>, Vec<_>) =
             earlier.unwrap_or_default().iter().partition(|(role, _)| *role == Role::System);
         self.add(Part::History, said.iter().flat_map(|(role, text)| [role.name(), text]));
+        let with_numbers = said.iter().filter(|(role, text)| *role == Role::User && history::has_a_number(text));
+        self.add(Part::EarlierNumbers, with_numbers.map(|(_, text)| text.as_str()));
         // Their dates and devices are parts of their own.
         let masked: Vec<String> = instructions.iter().map(|(_, text)| split_clock(&mask_devices(text)).0).collect();
         self.add(Part::LaterInstructions, masked.iter().map(String::as_str));

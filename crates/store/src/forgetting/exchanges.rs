@@ -1,184 +1,258 @@
-//! The requests and examples that came from a forgotten belief or give it away, and what was learned from them.
+//! The requests and examples that are asked for or give a secret away, and the methods that were learned from them.
 
-use super::Eraser;
-use anyhow::Result;
-use habitus_cognition::memory::mention::Secret;
+use super::{Progress, Suspects, Target, TaughtRow};
+use crate::Store;
+use anyhow::{Result, ensure};
+use habitus_cognition::memory::mention::Mention;
 use habitus_method::conversation::{Conversation, Role, tool_calls};
-use habitus_method::{ContextId, ExampleId, RequestId, TextId};
+use habitus_method::{ContextId, Error, ExampleId, MethodId, RequestId, TextId};
 use habitus_synthesis::Origin;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
+
+const SAMPLE_MAX: usize = 20;
+
+/// A request that failed or still waits has an event and no row. Its event has the texts that were made of it.
+const REQUESTS: &str = "SELECT events.id, coalesce(requests.context, body ->> '$.readings[0].context'), events.id,
+        body ->> 'conversation', iif(path = 'declined', NULL, text), coalesce(body ->> '$.caller.named', body ->> '$.caller.unnamed'),
+        result, input, body ->> 'recalls', body ->> '$.readings[0].input', body ->> '$.readings[1].input', body ->> '$.readings[2].input'
+    FROM events LEFT JOIN requests USING (id) WHERE events.request = events.id AND body ->> 'event' = 'asked'";
+const EXAMPLES: &str = "SELECT id, context, request, conversation, output, NULL, input FROM examples";
+const ROUNDS: &str = "SELECT id, context, NULL, conversation, reply, NULL, said, call FROM rounds";
 
 /// A request, an example or a round.
-struct StoredExchange {
+struct Exchange {
     id: i64,
     context: ContextId,
-    /// Without the instructions.
-    turns: Vec<TextId>,
-    /// The answer first, and then its other texts.
-    own: Vec<TextId>,
     request: Option<RequestId>,
+    conversation: TextId,
+    /// With the tools.
+    instructions: Vec<TextId>,
+    turns: Vec<TextId>,
+    answer: Option<TextId>,
+    caller: Option<TextId>,
+    others: Vec<TextId>,
 }
 
-impl Eraser<'_> {
-    /// Each row has its id, context, request, conversation and answer, and then any other texts.
-    fn read(&self, sql: &str) -> Result<Vec<StoredExchange>> {
-        self.store.rows(sql, [], |row| {
-            let conversation: Conversation<TextId> =
-                serde_json::from_str(&self.store.texts().text(TextId(row.get(3)?))?)?;
-            let own = (4..row.as_ref().column_count()).filter_map(|at| row.get::<_, Option<i64>>(at).transpose());
-            Ok(StoredExchange {
-                id: row.get(0)?,
-                context: ContextId(row.get(1)?),
-                request: row.get::<_, Option<i64>>(2)?.map(RequestId),
-                turns: conversation
-                    .turns
-                    .into_iter()
-                    .filter(|(role, _)| *role != Role::System)
-                    .map(|(_, text)| text)
-                    .collect(),
-                own: own.map(|text| Ok(TextId(text?))).chain(conversation.extras.map(Ok)).collect::<Result<_>>()?,
-            })
-        })
+impl Exchange {
+    fn said(&self) -> impl Iterator<Item = TextId> {
+        self.turns.iter().chain(&self.answer).chain(&self.others).copied()
+    }
+
+    fn texts(&self) -> impl Iterator<Item = TextId> {
+        self.said().chain(self.instructions.iter().copied()).chain(self.caller)
+    }
+}
+
+/// Each row has its id, context, request, conversation, answer and caller, and then any other texts.
+fn read(store: &Store, sql: &str) -> Result<Vec<Exchange>> {
+    let rows = store.rows(sql, [], |row| {
+        let text = |at: usize| row.get::<_, Option<i64>>(at).map(|id| id.map(TextId));
+        let conversation = TextId(row.get(3)?);
+        // The texts of a request may expire before its event does.
+        let Some(outline) = store.texts().text_unless_erased(conversation)? else { return Ok(None) };
+        let outline: Conversation<TextId> = serde_json::from_str(&outline)?;
+        let (instructions, turns): (Vec<_>, Vec<_>) = outline.turns.iter().partition(|(role, _)| *role == Role::System);
+        let others = (6..row.as_ref().column_count()).map(text).collect::<Result<Vec<_>, _>>()?;
+        Ok(Some(Exchange {
+            id: row.get(0)?,
+            context: ContextId(row.get(1)?),
+            request: row.get::<_, Option<i64>>(2)?.map(RequestId),
+            conversation,
+            instructions: instructions.into_iter().map(|(_, text)| text).chain(outline.tools).collect(),
+            turns: turns.into_iter().map(|(_, text)| text).collect(),
+            answer: text(4)?,
+            caller: text(5)?,
+            others: others.into_iter().flatten().chain(outline.extras).collect(),
+        }))
+    })?;
+    Ok(rows.into_iter().flatten().collect())
+}
+
+pub(super) struct Exchanges<'a> {
+    store: &'a Store,
+    suspects: &'a Suspects,
+    target: &'a Target,
+    requests: Vec<Exchange>,
+    examples: Vec<Exchange>,
+}
+
+impl<'a> Exchanges<'a> {
+    pub fn read(store: &'a Store, suspects: &'a Suspects, target: &'a Target) -> Result<Self> {
+        Ok(Self { store, suspects, target, requests: read(store, REQUESTS)?, examples: read(store, EXAMPLES)? })
     }
 
     /// "Open the door" shares its words with "The door is open", and says nothing of it. So words alone are not enough.
-    fn gives_away(&self, exchange: &StoredExchange) -> Result<bool> {
-        if exchange.turns.iter().chain(&exchange.own).any(|text| self.any(*text, Secret::is_quoted_in)) {
+    fn gives_away(&self, exchange: &Exchange) -> Result<bool> {
+        let is_quoted = |text: TextId| self.suspects.has(text, Mention::Quoted);
+        // A fact is forgotten whatever clients' instructions say. Words are looked for everywhere.
+        if if self.target.words.is_some() { exchange.texts().any(is_quoted) } else { exchange.said().any(is_quoted) } {
             return Ok(true);
         }
-        let (Some(question), Some(answer)) = (exchange.turns.last(), exchange.own.first()) else { return Ok(false) };
-        if !self.suspects.contains_key(question) && !self.suspects.contains_key(answer) {
+        let (Some(&question), Some(answer)) = (exchange.turns.last(), exchange.answer) else { return Ok(false) };
+        if !self.suspects.has(question, Mention::Hint) && !self.suspects.has(answer, Mention::Hint) {
             return Ok(false);
         }
-        let (question, answer) = (self.store.texts().text(*question)?, self.store.texts().text(*answer)?);
-        Ok(tool_calls(&answer).is_none() && self.secrets.iter().any(|secret| secret.is_the_answer(&question, &answer)))
+        let (question, answer) = (self.store.texts().text(question)?, self.store.texts().text(answer)?);
+        Ok(tool_calls(&answer).is_none() && self.suspects.secrets.is_the_answer(&question, &answer))
     }
 
-    fn release(&mut self, exchange: &StoredExchange) {
-        self.loose.extend(exchange.turns.iter().chain(&exchange.own));
+    /// The callers that have the target's user among their names.
+    fn callers(&self) -> Result<HashSet<TextId>> {
+        let (Some(user), mut found) = (&self.target.user, HashSet::new()) else { return Ok(HashSet::new()) };
+        for caller in BTreeSet::from_iter(self.requests.iter().filter_map(|request| request.caller)) {
+            if self.store.texts().text(caller)?.lines().skip(1).any(|name| name == user) {
+                found.insert(caller);
+            }
+        }
+        ensure!(!found.is_empty(), Error::not_found("request of this end user").hint("letter case counts"));
+        Ok(found)
     }
 
-    pub(super) fn exchanges(&mut self) -> Result<()> {
-        let store = self.store;
-        let requests = self.read(
-            "SELECT id, context, id, conversation, iif(path = 'declined', NULL, text), result, input FROM requests",
-        )?;
-        let examples = self.read("SELECT id, context, request, conversation, output, input FROM examples")?;
-        let learned_from: BTreeSet<RequestId> = examples.iter().filter_map(|example| example.request).collect();
-        let mut gone_examples = BTreeSet::new();
-        for example in &examples {
+    pub fn choose_requests(&self, Progress { erased, named, .. }: &mut Progress) -> Result<()> {
+        let learned_from: HashSet<RequestId> = self.examples.iter().filter_map(|example| example.request).collect();
+        let callers = self.callers()?;
+        for example in self.examples.iter().filter(|example| example.request.is_some()) {
             if self.gives_away(example)? {
-                gone_examples.insert(example.id);
-                self.erased.requests.extend(example.request);
+                erased.requests.extend(example.request);
             }
         }
-        for request in &requests {
-            let hints = || request.turns.iter().chain(&request.own).any(|text| self.tells(*text));
-            if self.gives_away(request)? || !learned_from.contains(&RequestId(request.id)) && hints() {
-                self.erased.requests.insert(RequestId(request.id));
+        for request in &self.requests {
+            let id = RequestId(request.id);
+            if self.target.request == Some(id) || request.caller.is_some_and(|caller| callers.contains(&caller)) {
+                named.push(id);
+                erased.requests.insert(id);
+            } else if self.gives_away(request)?
+                || !learned_from.contains(&id) && request.said().any(|text| self.suspects.tells(text))
+            {
+                erased.requests.insert(id);
             }
         }
-        // A later turn of the same chat has read the answer.
-        let is_gone = |erased: &super::Erased, exchange: &StoredExchange| {
-            exchange.request.is_some_and(|id| erased.requests.contains(&id))
-        };
-        let gone = requests.iter().filter(|request| is_gone(&self.erased, request));
-        let pairs: BTreeSet<[TextId; 2]> =
-            gone.filter_map(|request| Some([*request.turns.last()?, *request.own.first()?])).collect();
-        let follows =
-            |exchange: &StoredExchange| exchange.turns.windows(2).any(|pair| pairs.contains(&[pair[0], pair[1]]));
-        self.erased
-            .requests
-            .extend(requests.iter().filter(|request| follows(request)).filter_map(|request| request.request));
-
-        for example in &examples {
-            if gone_examples.contains(&example.id) || is_gone(&self.erased, example) {
-                self.release(example);
-                self.erased.contexts.insert(example.context);
-                self.example(ExampleId(example.id))?;
-            }
+        match self.target.request.filter(|id| !named.contains(id)) {
+            Some(id) => Err(Error::not_found(format!("request {id} whose text is kept")).into()),
+            None => Ok(()),
         }
-        for round in self.read("SELECT id, context, NULL, conversation, reply, said, call FROM rounds")? {
-            if self.gives_away(&round)? || follows(&round) {
-                self.release(&round);
-                self.erased.contexts.insert(round.context);
-                store.change("DELETE FROM rounds WHERE id = ?", [round.id])?;
-            }
-        }
-        for request in &requests {
-            if is_gone(&self.erased, request) {
-                self.release(request);
-                self.loose.extend(
-                    store
-                        .value::<Option<i64>>(
-                            "DELETE FROM spot_checks WHERE request = ? RETURNING reply",
-                            [request.id],
-                        )?
-                        .flatten()
-                        .map(TextId),
-                );
-                store.change("DELETE FROM requests WHERE id = ?", [request.id])?;
-            }
-        }
-        self.methods()
     }
 
-    fn example(&mut self, id: ExampleId) -> Result<()> {
-        let store = self.store;
-        let sources = store.rows("DELETE FROM method_sources WHERE example = ? RETURNING method", [id.0], |row| {
-            Ok(row.get::<_, i64>(0)?)
-        })?;
-        for method in sources {
+    /// The texts of the requests that stay, and still wait for the model.
+    pub fn waiting(&self, progress: &Progress) -> Result<Vec<TextId>> {
+        let waiting: BTreeSet<RequestId> = self.store.log().state()?.waiting().collect();
+        let stays = |id: RequestId| waiting.contains(&id) && !progress.erased.requests.contains(&id);
+        Ok(self.requests.iter().filter(|own| stays(RequestId(own.id))).flat_map(Exchange::texts).collect())
+    }
+
+    pub fn erase(&self, progress: &mut Progress) -> Result<()> {
+        let is_gone = |progress: &Progress, exchange: &Exchange| {
+            exchange.request.is_some_and(|id| progress.erased.requests.contains(&id))
+        };
+        // A later turn of the same chat has read the answer.
+        let gone = self.requests.iter().filter(|request| is_gone(progress, request));
+        let pairs: HashSet<_> = gone.filter_map(|own| Some((own.caller, *own.turns.last()?, own.answer?))).collect();
+        for request in &self.requests {
+            if request.turns.windows(2).any(|pair| pairs.contains(&(request.caller, pair[0], pair[1]))) {
+                progress.erased.requests.extend(request.request);
+            }
+        }
+        let (mut gone, mut kept) = (HashSet::new(), HashSet::new());
+        for example in &self.examples {
+            let is_taught = example.request.is_none();
+            if is_gone(progress, example) || is_taught && !self.target.keeps_taught && self.gives_away(example)? {
+                self.erase_example(example, progress)?;
+            } else if is_taught {
+                kept.insert(example.conversation);
+            }
+        }
+        for request in &self.requests {
+            if is_gone(progress, request) {
+                gone.insert(request.conversation);
+                self.erase_request(request, progress)?;
+            }
+        }
+        for round in read(self.store, ROUNDS)?.iter().filter(|round| !kept.contains(&round.conversation)) {
+            if gone.contains(&round.conversation) || self.gives_away(round)? {
+                progress.loose.extend(round.texts());
+                progress.erased.contexts.insert(round.context);
+                self.store.change("DELETE FROM rounds WHERE id = ?", [round.id])?;
+            }
+        }
+        self.erase_methods(progress)
+    }
+
+    fn erase_request(&self, request: &Exchange, progress: &mut Progress) -> Result<()> {
+        let (store, id) = (self.store, request.id);
+        if let Some(last) = request.turns.last().filter(|_| progress.erased.sample.len() < SAMPLE_MAX) {
+            progress.erased.sample.push((RequestId(id), store.texts().text(*last)?));
+        }
+        let read_it =
+            "SELECT (SELECT min(cursor) FROM cycles WHERE cursor >= events.id) FROM events WHERE request = ?1";
+        let made_of_it = format!(
+            "SELECT atom FROM events, json_tree(body) WHERE request = ?1 AND type = 'integer'
+                    AND (key IN ('finished', 'cut', 'wrong') OR path = '$.stops')
+                UNION SELECT atom FROM cycles, json_tree('[' || inputs || ',' || steps || ']')
+                    WHERE cursor IN ({read_it}) AND type = 'integer' AND key IN ('text', 'needs_vector')
+                UNION SELECT value FROM spot_checks, json_each(json_array(reply, answer)) WHERE request = ?1 AND value NOT NULL"
+        );
+        progress.loose.extend(store.ids(&made_of_it, [id])?.into_iter().map(TextId).chain(request.texts()));
+        let contexts = "SELECT value ->> 'context' FROM events, json_each(body, '$.readings') WHERE events.id = ?1
+            UNION SELECT home FROM requests WHERE id = ?1";
+        progress.touched.extend(store.ids(contexts, [id])?.into_iter().map(ContextId).chain([request.context]));
+        store.change("DELETE FROM spot_checks WHERE request = ?", [id])?;
+        store.change("DELETE FROM requests WHERE id = ?", [id]).map(drop)
+    }
+
+    fn erase_example(&self, example: &Exchange, progress: &mut Progress) -> Result<()> {
+        let (store, id) = (self.store, example.id);
+        if example.request.is_none() {
+            let shown = store.examples().example(ExampleId(id))?;
+            progress.erased.taught.push(TaughtRow { source: shown.source, text: shown.input });
+        }
+        progress.loose.extend(example.texts());
+        progress.erased.contexts.insert(example.context);
+        for method in store.ids("DELETE FROM method_sources WHERE example = ? RETURNING method", [id])? {
+            if progress.steered.contains(&MethodId(method)) {
+                continue;
+            }
             // What the owner wrote or steered stays. The rest is learned again from the examples that are left.
-            let stored = store.methods().method(habitus_method::MethodId(method))?;
-            let is_steered = stored.standing.approved
-                || stored.standing.disabled
-                || [Origin::Edited, Origin::Imported].contains(&stored.method.origin);
-            if !is_steered {
-                self.loose.insert(stored.listed.body);
-                self.erased.methods += 1;
+            let stored = store.methods().method(MethodId(method))?;
+            if stored.standing.approved || stored.standing.disabled || is_written(stored.method.origin) {
+                progress.steered.insert(stored.listed.id);
+            } else {
+                progress.code.insert(stored.listed.body);
+                progress.erased.methods += 1;
                 store.methods().remove_method(stored.listed.id)?;
             }
         }
         for sql in [
-            "DELETE FROM advice WHERE example = ? RETURNING text",
+            "DELETE FROM advice WHERE example = ? RETURNING coalesce(text, 0)",
             "DELETE FROM proposals WHERE example = ? RETURNING code",
         ] {
-            self.loose.extend(
-                store.rows(sql, [id.0], |row| Ok(row.get::<_, Option<i64>>(0)?))?.into_iter().flatten().map(TextId),
-            );
+            progress.code.extend(store.ids(sql, [id])?.into_iter().filter(|text| *text > 0).map(TextId));
         }
-        self.erased.examples += store.count("SELECT 1 FROM verified WHERE id = ?", [id.0])?;
-        store.change("DELETE FROM examples WHERE id = ?", [id.0]).map(drop)
+        progress.erased.examples += store.count("SELECT 1 FROM verified WHERE id = ?", [id])?;
+        store.change("DELETE FROM examples WHERE id = ?", [id]).map(drop)
     }
 
-    fn methods(&mut self) -> Result<()> {
+    /// Those that have a private name in their code or their wordings.
+    fn erase_methods(&self, Progress { erased, .. }: &mut Progress) -> Result<()> {
         let store = self.store;
-        for stored in store
-            .methods()
-            .methods(None)?
-            .iter()
-            .filter(|stored| self.any(stored.listed.body, Secret::is_named_in))
-            .collect::<Vec<_>>()
-        {
-            self.erased.contexts.insert(stored.listed.context);
-            self.erased.methods += 1;
-            store.methods().remove_method(stored.listed.id)?;
-        }
-        for name in self.secrets.iter().flat_map(|secret| &secret.names) {
-            store.change("DELETE FROM parts WHERE instr(lower(key || steering), ?)", [name])?;
-        }
-        for context in &self.erased.contexts {
-            for sql in [
-                "DELETE FROM fits",
-                "DELETE FROM coverage",
-                "DELETE FROM searches",
-                "UPDATE imitations SET unlearned = NULL, fitted = 0",
-            ] {
-                store.change(&format!("{sql} WHERE context = ?"), [context.0])?;
+        let bodies = store.rows("SELECT id, body FROM methods", [], |row| Ok((row.get(0)?, TextId(row.get(1)?))))?;
+        for (id, _) in bodies.into_iter().filter(|(_, body)| self.suspects.has(*body, Mention::Named)) {
+            let stored = store.methods().method(MethodId(id))?;
+            let is_written = is_written(stored.method.origin);
+            let sql = "SELECT 1 FROM method_sources JOIN examples ON id = example WHERE method = ? AND request IS NULL LIMIT 1";
+            if self.target.keeps_taught && (is_written || store.count(sql, [id])? > 0) {
+                continue;
             }
-            store.contexts().revise(*context)?;
+            if is_written {
+                erased.taught.push(TaughtRow { source: format!("method {id}"), text: stored.method.name });
+            }
+            erased.contexts.insert(stored.listed.context);
+            erased.methods += 1;
+            store.methods().remove_method(stored.listed.id)?;
         }
         Ok(())
     }
+}
+
+fn is_written(origin: Origin) -> bool {
+    [Origin::Edited, Origin::Imported].contains(&origin)
 }

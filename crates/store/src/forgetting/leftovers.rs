@@ -1,107 +1,168 @@
-//! Erases the texts that no row needs any more, with their vectors.
+//! Erases the texts that no row needs any more, with their vectors and all that was derived from their words.
+//!
+//! Reasons, arguments and old code quote requests and name no source. They are found by their orphans: the words
+//! that only erased texts had.
 
-use super::Eraser;
+use super::{Progress, Suspects, each_text, records};
+use crate::Store;
 use anyhow::Result;
 use habitus_cognition::memory::belief::Belief;
-use habitus_cognition::memory::mention::Secret;
+use habitus_cognition::memory::mention::{Mention, whole_words};
 use habitus_cognition::records::{Action, Goal, Observation};
-use habitus_method::TextId;
-use habitus_method::conversation::{Conversation, Role};
-use std::collections::BTreeSet;
+use habitus_method::{ContextId, TextId};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// Every column that refers to a text which its row cannot do without.
-const NEEDED: &str = "SELECT input FROM requests UNION SELECT text FROM requests UNION SELECT result FROM requests
-    UNION SELECT input FROM examples UNION SELECT output FROM examples UNION SELECT file FROM examples
-    UNION SELECT said FROM rounds UNION SELECT call FROM rounds UNION SELECT reply FROM rounds
-    UNION SELECT name FROM spaces WHERE standing IN ('explicit', 'archived') UNION SELECT input FROM space_sources WHERE is_seed";
+const NEEDED: &str = "SELECT input FROM requests UNION ALL SELECT text FROM requests UNION ALL SELECT result FROM requests
+    UNION ALL SELECT caller FROM requests UNION ALL SELECT reply FROM spot_checks UNION ALL SELECT answer FROM spot_checks
+    UNION ALL SELECT input FROM examples UNION ALL SELECT output FROM examples UNION ALL SELECT file FROM examples
+    UNION ALL SELECT said FROM rounds UNION ALL SELECT call FROM rounds UNION ALL SELECT reply FROM rounds
+    UNION ALL SELECT name FROM spaces WHERE standing IN ('explicit', 'archived') UNION ALL SELECT input FROM space_sources WHERE is_seed";
 /// These hold the mind's own working, and nothing to tell the owner of.
-const INTERNAL: &str =
-    "SELECT body FROM methods UNION SELECT unlearned FROM imitations UNION SELECT definition FROM contexts
+const INTERNAL: &str = "SELECT body FROM methods UNION SELECT definition FROM contexts
     UNION SELECT topic FROM beliefs UNION SELECT effect FROM beliefs UNION SELECT body ->> 'sign' FROM observations";
-const CONVERSATIONS: &str =
-    "SELECT conversation FROM requests UNION SELECT conversation FROM examples UNION SELECT conversation FROM rounds";
+/// Why a request was declined may quote another's words, by the name of a method.
+const REASONS: &str = "SELECT text FROM requests WHERE path = 'declined'";
+const CONVERSATIONS: &str = "SELECT conversation FROM requests UNION SELECT conversation FROM examples
+    UNION SELECT conversation FROM rounds UNION SELECT definition FROM contexts WHERE mode IS NOT NULL OR id IN (
+        SELECT context FROM examples UNION SELECT context FROM methods UNION SELECT context FROM rounds
+        UNION SELECT context FROM requests UNION SELECT home FROM requests)";
+/// A shorter word gives nothing away.
+const WORD_BYTES_MIN: usize = 3;
+/// A shorter number in a method is a bound or a constant, and nobody's.
+const CODE_DIGITS_MIN: usize = 6;
 
-pub fn texts_of(belief: &Belief) -> impl Iterator<Item = TextId> {
-    let evidence = belief.evidence.iter().filter(|own| own.weight > 0.0).map(|own| own.said);
-    [belief.text, belief.topic].into_iter().chain(belief.effect).chain(evidence)
+/// Each word with the first text that had it. Nothing older can be derived from that.
+type Orphans = HashMap<String, TextId>;
+
+pub(super) struct Leftovers<'a> {
+    pub store: &'a Store,
+    pub suspects: &'a Suspects,
+    pub is_rare: &'a dyn Fn(&str) -> bool,
 }
 
-impl Eraser<'_> {
-    fn column(&self, sql: &str) -> Result<BTreeSet<TextId>> {
-        Ok(self
-            .store
-            .rows(sql, [], |row| Ok(row.get::<_, Option<i64>>(0)?))?
-            .into_iter()
-            .flatten()
-            .map(TextId)
-            .collect())
+impl Leftovers<'_> {
+    fn column(&self, sql: &str) -> Result<HashSet<TextId>> {
+        let ids = self.store.rows(sql, [], |row| Ok(row.get::<_, Option<i64>>(0)?))?;
+        Ok(ids.into_iter().flatten().map(TextId).collect())
     }
 
-    fn turns(&self, conversation: TextId) -> Result<Conversation<TextId>> {
-        Ok(serde_json::from_str(&self.store.texts().text(conversation)?)?)
-    }
-
-    fn needed(&self) -> Result<BTreeSet<TextId>> {
-        let (store, mut needed) = (self.store, self.column(NEEDED)?);
-        let in_use = "SELECT definition FROM contexts WHERE id IN (SELECT context FROM examples UNION SELECT context FROM methods)";
-        for id in &self.column(CONVERSATIONS)? | &self.column(in_use)? {
-            let conversation = self.turns(id)?;
-            needed.extend(conversation.into_texts());
+    fn needed(&self) -> Result<HashSet<TextId>> {
+        let (records, mut needed) = (self.store.records(), &self.column(NEEDED)? - &self.column(REASONS)?);
+        for id in self.column(CONVERSATIONS)? {
+            needed.extend(self.store.texts().outline(id)?.into_texts().chain([id]));
         }
-        for id in self.column("SELECT definition FROM contexts")? {
-            let definition = self.turns(id)?;
-            needed.extend(
-                definition
-                    .turns
-                    .iter()
-                    .filter(|(role, _)| *role == Role::System)
-                    .map(|(_, text)| *text)
-                    .chain(definition.tools),
-            );
-        }
-        for belief in store.records().all_where::<Belief>("true", -1, [])? {
+        for belief in records.all_where::<Belief>("true", -1, [])? {
             needed.extend([belief.text].into_iter().chain(belief.evidence.iter().map(|own| own.source)));
         }
-        needed.extend(
-            store.records().all_where::<Observation>("true", -1, [])?.iter().flat_map(|own| [own.text, own.source]),
-        );
-        needed.extend(
-            store
-                .records()
-                .all_where::<Goal>("true", -1, [])?
-                .iter()
-                .flat_map(|own| [Some(own.text), own.blocker])
-                .flatten(),
-        );
-        needed.extend(store.records().all_where::<Action>("true", -1, [])?.iter().map(|own| own.deed.content));
+        needed.extend(records.all_where::<Observation>("true", -1, [])?.iter().flat_map(|own| [own.text, own.source]));
+        let goals = records.all_where::<Goal>("true", -1, [])?;
+        needed.extend(goals.iter().flat_map(|own| [Some(own.text), own.blocker]).flatten());
+        needed.extend(records.all_where::<Action>("true", -1, [])?.iter().map(|own| own.deed.content));
         Ok(needed)
     }
 
-    pub(super) fn leftovers(&mut self) -> Result<()> {
-        let store = self.store;
-        for (id, _) in self.suspects.iter().filter(|(id, _)| self.any(**id, Secret::is_named_in)) {
-            store.change("UPDATE imitations SET unlearned = NULL WHERE unlearned = ?", [id.0])?;
+    /// The words of the texts that go which no needed text has, and the other texts that have one.
+    fn orphans(&self, going: &BTreeSet<TextId>, needed: &HashSet<TextId>) -> Result<(Orphans, Vec<TextId>)> {
+        let (mut orphans, mut holders) = (Orphans::new(), Vec::new());
+        for text in going.iter().rev() {
+            let words = self.store.texts().text_unless_erased(*text)?.map(|text| whole_words(&text));
+            orphans.extend(
+                words.into_iter().flatten().filter(|word| word.len() >= WORD_BYTES_MIN).map(|word| (word, *text)),
+            );
         }
-        let (needed, internal) = (self.needed()?, &self.column(INTERNAL)? | &self.column(CONVERSATIONS)?);
-        let telling: BTreeSet<TextId> = self.suspects.keys().copied().filter(|text| self.tells(*text)).collect();
-        let is_worth_telling = |text: &&TextId| {
-            self.any(**text, Secret::is_quoted_in)
-                || store
-                    .records()
-                    .find_all::<Belief>(habitus_cognition::records::RecordQuery::Text(**text))
-                    .is_ok_and(|facts| !facts.is_empty())
-        };
-        self.erased.kept =
-            telling.intersection(&needed).filter(is_worth_telling).map(|text| self.suspects[text].clone()).collect();
-        for text in (&telling | &self.loose).iter().filter(|text| !needed.contains(text) && !internal.contains(text)) {
-            store.spaces().drop_from_spaces(*text)?;
-            for sql in [
-                "DELETE FROM vectors WHERE input = ?",
-                "DELETE FROM series WHERE topic = ?",
-                "UPDATE texts SET body = NULL, hash = NULL WHERE id = ?",
-            ] {
-                store.change(sql, [text.0])?;
+        each_text(self.store, |id, body| {
+            if !orphans.is_empty() && needed.contains(&id) {
+                for word in whole_words(body) {
+                    orphans.remove(&word);
+                }
             }
+        })?;
+        each_text(self.store, |id, body| {
+            let is_an_orphan = |word: &String| orphans.get(word).is_some_and(|first| *first <= id);
+            if !orphans.is_empty() && !needed.contains(&id) && whole_words(body).iter().any(is_an_orphan) {
+                holders.push(id);
+            }
+        })?;
+        Ok((orphans, holders))
+    }
+
+    /// What the owner has steered goes only for a rare word, since code and keys have common ones of their own.
+    fn erase_steered(&self, orphans: &Orphans, progress: &mut Progress) -> Result<()> {
+        let (store, Progress { erased, steered, .. }) = (self.store, progress);
+        let is_telling =
+            |word: &str| (word.len() >= CODE_DIGITS_MIN || word.contains(char::is_alphabetic)) && (self.is_rare)(word);
+        let has_one = |text: &str| whole_words(text).iter().any(|word| orphans.contains_key(word) && is_telling(word));
+        for id in &*steered {
+            let Some((listed, _)) = store.methods().listing(*id)? else { continue };
+            if has_one(&store.texts().text(listed.body)?) {
+                erased.methods += 1;
+                store.methods().remove_method(listed.id)?;
+            }
+        }
+        let parts: Vec<(i64, i64, String, String)> =
+            store.rows("SELECT method, context, key, steering FROM parts", [], |row| Ok(row.try_into()?))?;
+        for (method, context, key, steering) in parts {
+            let is_named = self.suspects.secrets.mention_in(&format!("{key} {steering}")) == Some(Mention::Named);
+            if is_named || erased.contexts.contains(&ContextId(context)) && has_one(&key) {
+                erased.contexts.insert(ContextId(context));
+                store.change("DELETE FROM parts WHERE method = ?", [method])?;
+            }
+        }
+        Ok(())
+    }
+
+    fn unlearn(&self, progress: &Progress) -> Result<()> {
+        for context in &progress.erased.contexts {
+            for sql in
+                ["DELETE FROM fits", "DELETE FROM searches", "UPDATE imitations SET unlearned = NULL, fitted = 0"]
+            {
+                self.store.change(&format!("{sql} WHERE context = ?"), [context.0])?;
+            }
+            self.store.change("DELETE FROM coverage WHERE context = ?", [context.0])?;
+            self.store.contexts().revise(*context)?;
+        }
+        // A digest of a short secret could be guessed.
+        let sql = "UPDATE coverage SET trials = '[]' WHERE context = ?";
+        progress.touched.iter().try_for_each(|context| self.store.change(sql, [context.0]).map(drop))
+    }
+
+    /// `waiting` has the texts of the requests that stay, and have no row yet.
+    pub fn erase(&self, waiting: &[TextId], progress: &mut Progress) -> Result<()> {
+        let (store, mut needed) = (self.store, self.needed()?);
+        needed.extend(waiting);
+        for context in progress.touched.union(&progress.erased.contexts) {
+            // A context may have expired before a request's event.
+            let definition = store.contexts().context_outline(*context).ok();
+            progress.loose.extend(definition.into_iter().flat_map(|definition| definition.into_texts()));
+        }
+        let telling: BTreeSet<TextId> =
+            self.suspects.mentions.keys().copied().filter(|text| self.suspects.tells(*text)).collect();
+        let facts = self.column("SELECT text FROM beliefs")?;
+        let is_worth_telling = |text: &&TextId| self.suspects.has(**text, Mention::Quoted) || facts.contains(text);
+        let kept = telling.iter().filter(|text| needed.contains(text)).filter(is_worth_telling);
+        progress.erased.kept = kept.map(|text| store.texts().text(*text)).collect::<Result<_>>()?;
+
+        progress.loose.retain(|text| !needed.contains(text));
+        let (orphans, holders) = self.orphans(&progress.loose, &needed)?;
+        self.erase_steered(&orphans, progress)?;
+        self.unlearn(progress)?;
+        let going = telling.iter().chain(&progress.loose).chain(&progress.code).chain(&holders);
+        let going: BTreeSet<TextId> = going.copied().filter(|text| !needed.contains(text)).collect();
+        records::erase_lines(store, &|text| going.contains(text) || telling.contains(text))?;
+        let internal = self.column(INTERNAL)?;
+        let going = Vec::from_iter(going.iter().filter(|text| !internal.contains(text)));
+        progress.erased.texts = going.len();
+        let going = serde_json::to_string(&going)?;
+        store.spaces().drop_from_spaces(&going)?;
+        for sql in [
+            "UPDATE imitations SET unlearned = NULL WHERE unlearned",
+            "UPDATE methods SET last_failure = NULL WHERE last_failure",
+            "DELETE FROM vectors WHERE input",
+            "DELETE FROM series WHERE topic",
+            "UPDATE texts SET body = NULL, hash = NULL WHERE id",
+        ] {
+            store.change(&format!("{sql} IN (SELECT value FROM json_each(?))"), [&going])?;
         }
         Ok(())
     }

@@ -1,25 +1,46 @@
-//! Erases beliefs with all that came from them.
+//! Erases beliefs and requests, with all that came from them.
 //!
 //! Rows go first. A text is shared by all that say it, so it goes only if no row that stays refers to it.
+//! Each table is read once, however much is erased.
 
 mod exchanges;
 mod leftovers;
+mod records;
 
 use crate::Store;
 use anyhow::{Result, ensure};
-use habitus_cognition::memory::belief::{Belief, Kind, Status};
+use habitus_cognition::memory::belief::Belief;
 use habitus_cognition::memory::claim::wording;
-use habitus_cognition::memory::mention::Secret;
+use habitus_cognition::memory::mention::{Mention, Secret, Secrets, whole_words};
 use habitus_cognition::memory::words::terms;
-use habitus_cognition::records::{Action, Doubt, Expansion, Matter, Notification, Observation, Question, Record};
 use habitus_method::conversation::Role;
 use habitus_method::{ActionId, BeliefId, ContextId, Error, RequestId, TextId};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 const MUST_SCRUB: &str = "must_scrub";
 const FORGETTINGS: &str = "forgettings";
 const CHECKPOINT_WAIT: Duration = Duration::from_secs(30);
+
+/// What is to be erased: all that any of these names.
+#[derive(Default)]
+pub struct Target {
+    pub beliefs: Vec<Belief>,
+    /// Whatever has these words, in this order.
+    pub words: Option<String>,
+    pub request: Option<RequestId>,
+    /// The requests of this end user, under any key.
+    pub user: Option<String>,
+    /// Rows from files stay, and so do methods that the owner wrote.
+    pub keeps_taught: bool,
+}
+
+/// Something that the owner brought, and that no request can bring back.
+pub struct TaughtRow {
+    /// A file and a line, or a method.
+    pub source: String,
+    pub text: String,
+}
 
 #[derive(Default)]
 pub struct Erased {
@@ -27,8 +48,13 @@ pub struct Erased {
     /// The topics of those that were contested.
     pub contested: Vec<TextId>,
     pub requests: BTreeSet<RequestId>,
+    /// The last message of the first few.
+    pub sample: Vec<(RequestId, String)>,
     pub examples: usize,
+    pub taught: Vec<TaughtRow>,
     pub methods: usize,
+    /// Also those that no request or record holds any more.
+    pub texts: usize,
     pub actions: Vec<ActionId>,
     /// Those that must learn again.
     pub contexts: BTreeSet<ContextId>,
@@ -36,106 +62,56 @@ pub struct Erased {
     pub kept: Vec<String>,
 }
 
-struct Eraser<'a> {
-    store: &'a Store,
-    secrets: Vec<Secret>,
-    /// The texts that have a clue to a secret.
-    suspects: BTreeMap<TextId, String>,
-    /// The texts that go, unless a row that stays refers to them.
-    loose: BTreeSet<TextId>,
-    erased: Erased,
+impl Erased {
+    pub fn is_empty(&self) -> bool {
+        self.beliefs.is_empty() && self.requests.is_empty() && self.methods + self.taught.len() + self.texts == 0
+    }
 }
 
-impl Eraser<'_> {
-    fn any(&self, text: TextId, test: fn(&Secret, &str) -> bool) -> bool {
-        self.suspects.get(&text).is_some_and(|text| self.secrets.iter().any(|secret| test(secret, text)))
+/// Which texts give a secret away.
+struct Suspects {
+    secrets: Secrets,
+    mentions: HashMap<TextId, Mention>,
+}
+
+impl Suspects {
+    fn find(store: &Store, secrets: Secrets) -> Result<Self> {
+        let mut mentions = HashMap::new();
+        if !secrets.is_empty() {
+            each_text(store, |id, body| mentions.extend(secrets.mention_in(body).map(|mention| (id, mention))))?;
+        }
+        Ok(Self { secrets, mentions })
+    }
+
+    fn has(&self, text: TextId, least: Mention) -> bool {
+        self.mentions.get(&text).is_some_and(|own| *own >= least)
     }
 
     fn tells(&self, text: TextId) -> bool {
-        self.any(text, Secret::is_given_away_by)
+        self.has(text, Mention::Told)
     }
+}
 
-    fn delete<T: Record>(&self, record: &T) -> Result<()> {
-        self.store.change(&format!("DELETE FROM {} WHERE id = ?", T::TABLE), [record.id()]).map(drop)
-    }
+/// Without conversations, which hold only ids.
+fn each_text(store: &Store, mut read: impl FnMut(TextId, &str)) -> Result<()> {
+    let sql = r#"SELECT id, body FROM texts WHERE body IS NOT NULL AND body NOT GLOB '{"turns":[[][[]"[a-z]*",[0-9]*'"#;
+    store.rows(sql, [], |row| Ok(read(TextId(row.get(0)?), row.get_ref(1)?.as_str()?))).map(drop)
+}
 
-    /// Another fact is the owner's own statement, and stays. What the mind made of this one goes.
-    fn beliefs(&mut self, chosen: &[Belief]) -> Result<()> {
-        let (ids, texts): (BTreeSet<BeliefId>, BTreeSet<TextId>) = chosen.iter().map(|own| (own.id, own.text)).unzip();
-        for belief in self.store.records().all_where::<Belief>("true", -1, [])? {
-            let is_derived = texts.contains(&belief.text) || belief.kind != Kind::Fact && self.tells(belief.text);
-            if ids.contains(&belief.id) || is_derived {
-                let sql = "SELECT request FROM belief_uses WHERE belief = ?";
-                self.erased.requests.extend(self.store.rows(sql, [belief.id.0], |row| Ok(RequestId(row.get(0)?)))?);
-                self.loose.extend(leftovers::texts_of(&belief));
-                self.erased.beliefs.push(belief.id);
-                if belief.status == Status::Contested {
-                    self.erased.contested.push(belief.topic);
-                }
-                self.delete(&belief)?;
-                let rival = belief.rival.map(|id| self.store.records().get::<Belief>(id.0)).transpose()?.flatten();
-                self.erased.contested.extend(rival.map(|rival| rival.topic));
-            }
-        }
-        Ok(())
-    }
-
-    /// The model may have put anything that a run read into what the run kept. Says whether any belief went with one.
-    fn expansions(&mut self) -> Result<bool> {
-        let mut supposed = Vec::new();
-        for run in self.store.records().all_where::<Expansion>("true", -1, [])? {
-            let is_for_one_gone = matches!(run.matter, Matter::Request(id) if self.erased.requests.contains(&id));
-            if is_for_one_gone || self.tells(run.report) || run.read.iter().any(|id| self.erased.beliefs.contains(id)) {
-                for (id, _) in &run.kept.hypotheses {
-                    supposed.extend(self.store.records().get::<Belief>(id.0)?);
-                }
-                for id in &run.kept.agenda_items {
-                    let question = self.store.records().get::<Question>(id.0)?;
-                    question
-                        .filter(|own| matches!(own.doubt, Doubt::Open(_)))
-                        .map(|own| self.delete(&own))
-                        .transpose()?;
-                }
-                self.loose.extend([run.report, run.topic].iter().chain(&run.kept.texts));
-                if let Matter::Request(id) = run.matter {
-                    self.erased.requests.insert(id);
-                }
-                self.delete(&run)?;
-            }
-        }
-        self.beliefs(&supposed).map(|()| !supposed.is_empty())
-    }
-
-    fn records(&mut self) -> Result<()> {
-        let mut gone = BTreeSet::new();
-        for observation in
-            self.store.records().all_where::<Observation>("true", -1, [])?.iter().filter(|own| self.tells(own.text))
-        {
-            gone.extend([observation.text].into_iter().chain(observation.sign));
-            self.delete(observation)?;
-        }
-        for action in self.store.records().all_where::<Action>("true", -1, [])? {
-            if self.tells(action.deed.content)
-                || action.cause.into_iter().chain(action.result).any(|text| self.tells(text))
-            {
-                gone.extend([action.deed.content].into_iter().chain(action.result));
-                self.erased.actions.push(action.id);
-                self.delete(&action)?;
-            }
-        }
-        for notification in self.store.records().all_where::<Notification>("true", -1, [])? {
-            if notification.line.texts.iter().any(|text| self.tells(*text)) {
-                self.delete(&notification)?;
-            }
-        }
-        for question in self.store.records().all_where::<Question>("true", -1, [])? {
-            if matches!(question.doubt, Doubt::Method(_)) && question.line.texts.iter().any(|text| self.tells(*text)) {
-                self.delete(&question)?;
-            }
-        }
-        self.loose.extend(gone);
-        Ok(())
-    }
+/// What has gone so far.
+#[derive(Default)]
+struct Progress {
+    erased: Erased,
+    /// The requests that were asked for by id or by user.
+    named: Vec<RequestId>,
+    /// The texts that go, unless a row that stays refers to them.
+    loose: BTreeSet<TextId>,
+    /// Code and advice that go as well. Their words are not the requests', and say nothing of other texts.
+    code: BTreeSet<TextId>,
+    /// The contexts that an erased request was read in.
+    touched: BTreeSet<ContextId>,
+    /// The methods that stay, though an example behind them went.
+    steered: BTreeSet<habitus_method::MethodId>,
 }
 
 #[derive(Clone, Copy)]
@@ -159,57 +135,61 @@ impl Erasure<'_> {
         Ok(if exact.is_empty() { (holding, false) } else { (exact, true) })
     }
 
-    /// All that others have a right to say: the clients' instructions and tools, and the facts that stay.
-    fn texts_of_others(&self, chosen: &[Belief]) -> Result<String> {
-        let mut texts = String::new();
-        for context in self.store.rows("SELECT id FROM contexts", [], |row| Ok(ContextId(row.get(0)?)))? {
-            let definition = self.store.contexts().context(context)?;
+    /// The names that others have a right to say, in the clients' instructions and tools and the facts that stay.
+    fn said_by_others(&self, names: &[String], chosen: &[Belief]) -> Result<HashSet<String>> {
+        let mut texts = Vec::new();
+        for context in self.store.ids("SELECT id FROM contexts", [])? {
+            let definition = self.store.contexts().context_outline(ContextId(context))?;
             let instructions = definition.turns.into_iter().filter(|(role, _)| *role == Role::System);
-            texts.extend(instructions.map(|(_, text)| text + "\n").chain(definition.tools));
+            texts.extend(instructions.map(|(_, text)| text).chain(definition.tools));
         }
         let chosen: BTreeSet<TextId> = chosen.iter().map(|own| own.text).collect();
-        for fact in self
-            .store
-            .records()
-            .all_where::<Belief>("body ->> 'kind' = 'fact'", -1, [])?
-            .iter()
-            .filter(|own| !chosen.contains(&own.text))
-        {
-            texts += &(self.store.texts().text(fact.text)? + "\n");
+        let facts = self.store.ids("SELECT text FROM beliefs WHERE body ->> 'kind' = 'fact'", [])?;
+        texts.extend(facts.into_iter().map(TextId).filter(|text| !chosen.contains(text)));
+        let wanted: HashMap<Vec<String>, &String> = names.iter().map(|name| (whole_words(name), name)).collect();
+        let (lengths, mut said) = (BTreeSet::from_iter(wanted.keys().map(Vec::len).filter(|n| *n > 0)), HashSet::new());
+        for text in texts {
+            let words = whole_words(&self.store.texts().text(text)?);
+            let runs = lengths.iter().flat_map(|length| words.windows(*length));
+            said.extend(runs.filter_map(|run| wanted.get(run)).map(|name| (*name).clone()));
         }
-        Ok(texts.to_lowercase())
+        Ok(said)
+    }
+
+    fn secrets(&self, target: &Target, is_rare: &dyn Fn(&str) -> bool) -> Result<Secrets> {
+        let texts = target.beliefs.iter().map(|belief| self.store.texts().text(belief.text));
+        let (texts, mut names) = (texts.collect::<Result<Vec<_>>>()?, Vec::new());
+        for text in &texts {
+            Secret::new(text, &mut |name| {
+                names.push(name.to_owned());
+                false
+            });
+        }
+        let public = if names.is_empty() { HashSet::new() } else { self.said_by_others(&names, &target.beliefs)? };
+        let facts = texts.iter().map(|text| Secret::new(text, &mut |name| is_rare(name) && !public.contains(name)));
+        Ok(Secrets::new(facts.chain(target.words.as_deref().map(Secret::phrase)).collect()))
     }
 
     /// `is_rare` says whether a word is no part of the common vocabulary.
-    pub fn erase(&self, chosen: &[Belief], is_rare: &dyn Fn(&str) -> bool) -> Result<Erased> {
-        let others = self.texts_of_others(chosen)?;
-        let secret = |belief: &Belief| {
-            Ok(Secret::new(&self.store.texts().text(belief.text)?, &mut |name| is_rare(name) && !others.contains(name)))
-        };
-        let secrets: Vec<Secret> = chosen.iter().map(secret).collect::<Result<_>>()?;
-        let (clues, mut suspects) = (BTreeSet::from_iter(secrets.iter().flat_map(Secret::clues)), BTreeMap::new());
-        self.store.rows("SELECT id, body FROM texts WHERE body IS NOT NULL", [], |row| {
-            let (body, lower) = (row.get_ref(1)?.as_str()?, row.get_ref(1)?.as_str()?.to_lowercase());
-            if clues.iter().any(|clue| lower.contains(clue)) {
-                suspects.insert(TextId(row.get(0)?), body.to_owned());
-            }
-            Ok(())
-        })?;
-        let mut eraser =
-            Eraser { store: self.store, secrets, suspects, loose: BTreeSet::new(), erased: Erased::default() };
-        eraser.beliefs(chosen)?;
-        while eraser.expansions()? {}
-        eraser.records()?;
-        eraser.exchanges()?;
-        eraser.leftovers()?;
-        self.store.just_kept.take();
-        self.store.change("DELETE FROM lessons", [])?;
-        // A digest of a short secret could be guessed.
-        self.store.change("UPDATE coverage SET trials = '[]'", [])?;
-        self.store.beliefs().index_words_again()?;
-        self.store.settings().set(MUST_SCRUB, "yes")?;
-        self.store.settings().set(FORGETTINGS, &(self.forgettings()? + 1).to_string())?;
-        Ok(eraser.erased)
+    pub fn erase(&self, target: &Target, is_rare: &dyn Fn(&str) -> bool) -> Result<Erased> {
+        let store = self.store;
+        let (suspects, mut progress) = (&Suspects::find(store, self.secrets(target, is_rare)?)?, Progress::default());
+        let (exchanges, records) =
+            (exchanges::Exchanges::read(store, suspects, target)?, records::Records { store, suspects });
+        records.erase_beliefs(&target.beliefs, &mut progress)?;
+        exchanges.choose_requests(&mut progress)?;
+        while records.erase_what_came_of_requests(&mut progress)? {}
+        records.erase_the_agenda(&mut progress)?;
+        exchanges.erase(&mut progress)?;
+        leftovers::Leftovers { store, suspects, is_rare }.erase(&exchanges.waiting(&progress)?, &mut progress)?;
+        store.just_kept.take();
+        store.change("DELETE FROM lessons", [])?;
+        if !progress.erased.beliefs.is_empty() {
+            store.beliefs().index_words_again()?;
+        }
+        store.settings().set(MUST_SCRUB, "yes")?;
+        store.settings().set(FORGETTINGS, &(self.forgettings()? + 1).to_string())?;
+        Ok(progress.erased)
     }
 
     /// Work that began before this changed may hold forgotten words.

@@ -162,16 +162,18 @@ impl Spaces<'_> {
         self.save_space(&space)
     }
 
-    /// For a text that is being forgotten. A model may have named the space after it.
-    pub(super) fn drop_from_spaces(&self, text: TextId) -> Result<()> {
-        let sql = "UPDATE spaces SET name = NULL WHERE standing NOT IN ('explicit', 'archived')
-            AND (name = ?1 OR id IN (SELECT space FROM space_sources WHERE input = ?1))";
-        self.store.change(sql, [text.0])?;
+    /// For texts that are being forgotten, as a JSON array. A model may have named a space after one.
+    pub(super) fn drop_from_spaces(&self, texts: &str) -> Result<()> {
+        let these = "IN (SELECT value FROM json_each(?1))";
+        let sql = format!(
+            "UPDATE spaces SET name = NULL WHERE standing NOT IN ('explicit', 'archived')
+                AND (name {these} OR id IN (SELECT space FROM space_sources WHERE input {these}))"
+        );
+        self.store.change(&sql, [texts])?;
         self.store.reshaping().note_reshaping()?;
-        let left = self
-            .store
-            .rows("DELETE FROM space_sources WHERE input = ? RETURNING space", [text.0], |row| Ok(row.get(0)?))?;
-        left.into_iter().try_for_each(|id| self.refit_space(SpaceId(id)))
+        let left =
+            self.store.ids(&format!("DELETE FROM space_sources WHERE input {these} RETURNING space"), [texts])?;
+        std::collections::BTreeSet::from_iter(left).into_iter().try_for_each(|id| self.refit_space(SpaceId(id)))
     }
 
     /// The spaces that have lost their centroid to a change of embedder, each with its members.

@@ -1,6 +1,6 @@
 //! Active methods as tools. A call is put into the method's own wording and asked, so every guard applies.
 
-use crate::services::{Asking, Next, Services};
+use crate::services::{Asking, Client, Next, Services};
 use anyhow::{Result, bail};
 use habitus_core::cycle::Path;
 use habitus_method::Error;
@@ -78,7 +78,7 @@ fn as_typed(value: &Value) -> Option<String> {
 }
 
 /// `None` if no active method has this name.
-pub fn call(services: &mut Services, name: &str, arguments: &Value) -> Result<Option<Value>> {
+pub fn call(services: &mut Services, name: &str, arguments: &Value, client: Option<Client>) -> Result<Option<Value>> {
     let stored = name
         .rsplit('_')
         .next()
@@ -97,10 +97,11 @@ pub fn call(services: &mut Services, name: &str, arguments: &Value) -> Result<Op
     );
     let mut conversation = services.store.contexts().context(stored.listed.context)?;
     conversation.turns.extend(Conversation::single(None, &text).turns);
-    match services
-        .exchange()
-        .begin(&Asking { within: Some(stored.listed.context), ..Asking::new(conversation, None) })?
-    {
+    match services.exchange().begin(&Asking {
+        client,
+        within: Some(stored.listed.context),
+        ..Asking::new(conversation, None)
+    })? {
         Next::Done(answer) if answer.path == Path::Declined => {
             bail!(Error::refused(format!("declined: {}", answer.text)))
         }

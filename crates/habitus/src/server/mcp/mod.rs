@@ -2,7 +2,9 @@
 
 mod methods;
 
-use super::{App, ServedMind, exchange, memory, routes, teaching};
+use super::grant::Grant;
+use super::{App, ServedMind, exchange, forgetting, memory, routes, teaching};
+use crate::config::Scope;
 use axum::Extension;
 use axum::body::Body;
 use axum::extract::{Request, State};
@@ -27,6 +29,18 @@ const LIST_MILLIS: u64 = 5_000;
 struct Tools {
     app: Arc<App>,
     mind: Arc<ServedMind>,
+    grant: Arc<Grant>,
+}
+
+/// Methods show their wordings and instructions, as the reply to teaching does.
+fn scope_of(tool: &str) -> Option<Scope> {
+    match tool {
+        "ask" | "feedback" => None,
+        "remember" | "recall" => Some(Scope::Memory),
+        "forget" => Some(Scope::Forget),
+        "observe" => Some(Scope::Observe),
+        _ => Some(Scope::Teach),
+    }
 }
 
 fn tool(name: String, description: String, properties: Value, required: &[&str]) -> Tool {
@@ -75,8 +89,14 @@ fn fixed_tools() -> [Tool; 7] {
         ),
         (
             "forget",
-            "Erases a fact for good, with the answers and examples that came from it. Give its id or its words.",
-            json!({"id": text("The id that recall gave"), "text": text("The fact's words")}),
+            "Erases a fact or requests for good, with the answers and examples that came from them. Give one of id, text, request and user.",
+            json!({
+                "id": text("The id that recall gave"), "text": text("Words that the fact or the requests have"),
+                "request": text("The id that came with an answer"), "user": text("An end user, all of whose requests go"),
+                "all": {"type": "boolean", "description": "Whether to erase all that has the words"},
+                "preview": {"type": "boolean", "description": "Whether only to show what would go"},
+                "taught": {"type": "string", "enum": ["erase", "keep"], "description": "What becomes of taught rows that give it away"},
+            }),
             &[],
         ),
         (
@@ -101,7 +121,8 @@ impl Tools {
         let messages: Value = messages.map(|(role, content)| json!({"role": role, "content": content})).collect();
         let thinking = arguments["think"].as_bool().map(|think| Thinking::of(Some(think), false));
         let request = Incoming::new(Face::Chat, json!({"messages": messages}))?;
-        let preferences = exchange::Preferences { thinking, is_the_owners: false };
+        let preferences =
+            exchange::Preferences { client: self.grant.client(Vec::new()), thinking, is_from_the_page: false };
         let (head, body) =
             exchange::answer(self.app.clone(), Some(self.mind.clone()), request, preferences).await.into_parts();
         let body = axum::body::to_bytes(body, usize::MAX).await.map_err(|error| Failure::new(500, error))?;
@@ -119,6 +140,9 @@ impl Tools {
 
     /// `None` if there is no such tool.
     async fn call(&self, name: &str, arguments: Value) -> Option<Result<Value, Failure>> {
+        if let Some(Err(refusal)) = scope_of(name).map(|scope| self.grant.require(scope)) {
+            return Some(Err(refusal));
+        }
         Some(match name {
             "ask" => self.ask(&arguments).await,
             "teach" => teaching::teach(&self.mind, format!("{arguments:#}").into(), "MCP", Default::default())
@@ -127,11 +151,11 @@ impl Tools {
             "feedback" => routes::with_json(teaching::feedback, self.mind.clone(), arguments).await,
             "remember" => routes::with_json(memory::remember, self.mind.clone(), arguments).await,
             "recall" => memory::recall(&self.mind, arguments).await,
-            "forget" => routes::with_json(memory::forget, self.mind.clone(), arguments).await,
+            "forget" => routes::with_json(forgetting::forget, self.mind.clone(), arguments).await,
             "observe" => memory::observe(&self.mind, arguments, "MCP").await,
             _ => {
-                let name = name.to_owned();
-                let called = self.mind.answer(move |services| methods::call(services, &name, &arguments)).await;
+                let (name, client) = (name.to_owned(), self.grant.client(Vec::new()));
+                let called = self.mind.answer(move |services| methods::call(services, &name, &arguments, client)).await;
                 called.map_err(teaching::failure).transpose()?
             }
         })
@@ -154,7 +178,8 @@ impl ServerHandler for Tools {
             .answer(|services| methods::tools(services))
             .await
             .map_err(|error| ErrorData::internal_error(format!("{error:#}"), None))?;
-        let tools = fixed_tools().into_iter().chain(learned).collect();
+        let is_granted = |tool: &Tool| scope_of(&tool.name).is_none_or(|scope| self.grant.has(scope));
+        let tools = fixed_tools().into_iter().chain(learned).filter(is_granted).collect();
         Ok(ListToolsResult::with_all_items(tools).with_ttl_ms(LIST_MILLIS).with_cache_scope(CacheScope::Private))
     }
 
@@ -174,7 +199,7 @@ impl ServerHandler for Tools {
 }
 
 pub async fn over_stdio(app: Arc<App>, mind: Arc<ServedMind>) -> anyhow::Result<()> {
-    match (Tools { app, mind }).serve(rmcp::transport::stdio()).await {
+    match (Tools { app, mind, grant: Grant::without_a_key(true).into() }).serve(rmcp::transport::stdio()).await {
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         running => Ok(running?.waiting().await.map(drop)?),
     }
@@ -184,6 +209,7 @@ pub async fn over_stdio(app: Arc<App>, mind: Arc<ServedMind>) -> anyhow::Result<
 pub async fn over_http(
     State(app): State<Arc<App>>,
     Extension(mind): Extension<Arc<ServedMind>>,
+    Extension(grant): Extension<Arc<Grant>>,
     request: Request,
 ) -> Response {
     let settings = StreamableHttpServerConfig::default()
@@ -192,7 +218,7 @@ pub async fn over_http(
         .with_max_request_body_bytes(app.settings.max_request_bytes)
         .disable_allowed_hosts()
         .disable_allowed_origins();
-    let tools = Tools { app, mind };
+    let tools = Tools { app, mind, grant };
     let service =
         StreamableHttpService::new(move || Ok(tools.clone()), Arc::new(NeverSessionManager::default()), settings);
     service.handle(request).await.map(Body::new)

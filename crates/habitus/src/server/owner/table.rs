@@ -3,7 +3,7 @@
 use super::endpoint::Lane::{Quick, Slow};
 use super::endpoint::{Endpoint, get, post, shared};
 use super::{agenda, answers, methods, operating, raw, spaces};
-use crate::server::{memory, teaching};
+use crate::server::{forgetting, memory, teaching};
 
 pub struct Route {
     pub path: &'static str,
@@ -74,8 +74,8 @@ pub fn routes() -> Vec<Route> {
             "Say that a belief is true or false"),
         route("/v1/remember", "remember", shared(memory::remember),
             "Store a fact"),
-        route("/v1/forget", "forget", shared(memory::forget),
-            "Erase a belief, and all that came from it"),
+        route("/v1/forget", "forget", shared(forgetting::forget),
+            "Erase a belief, a request, an end user's requests or all that has some words, with what came from them"),
         route("/v1/mind/goals", "listGoals", get(agenda::goals),
             "The goals, the latest first"),
         route("/v1/mind/goals", "addGoal", post(Quick, agenda::add_goal),

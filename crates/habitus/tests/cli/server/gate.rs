@@ -72,6 +72,12 @@ fn history_stops_mattering_once_the_model_has_shown_that_and_not_if_it_differs()
             assert_eq!(response.content(), (price_after_a_chat * (n + 2) + 4).to_string());
             assert_eq!(response.needed_no_model(), price_after_a_chat == 3);
         }
+        for news in
+            ["Prints have gone up to 5 each.", "From now on every print is half price.", "All costs are in yen."]
+        {
+            let told = after(&[("user", news), ("assistant", "Understood.")], "Cost of 7 prints?");
+            assert!(!server.post(CHAT, &told).needed_no_model(), "{news}");
+        }
         let instructed = after(&[("user", "Hi"), ("assistant", "Hello."), ("system", "Add tax.")], "Cost of 7 prints?");
         assert!(!server.post(CHAT, &instructed).needed_no_model(), "nothing was shown of later instructions");
     }

@@ -1,6 +1,7 @@
 //! `habitus serve`, through real connections. The official clients' tests are in `clients/`.
 
 mod backends;
+mod crowding;
 mod drift;
 mod expansion;
 mod faults;

@@ -1,0 +1,56 @@
+//! The server's keys, and what each may do.
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+
+/// What a key may do beside chatting and judging its own requests.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scope {
+    Teach,
+    Observe,
+    Memory,
+    Forget,
+    /// All of these, with the page and its API.
+    Owner,
+}
+
+impl Scope {
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Key {
+    pub key: Option<String>,
+    pub key_env: Option<String>,
+    pub mind: Option<String>,
+    #[serde(default)]
+    pub scopes: Vec<Scope>,
+    #[serde(default)]
+    pub callers_are_owner: bool,
+}
+
+impl Key {
+    pub fn secret(&self) -> Result<String> {
+        let secret = match (&self.key, &self.key_env) {
+            (Some(key), None) => key.clone(),
+            (None, Some(name)) => std::env::var(name).with_context(|| format!("a key is to be read from {name}"))?,
+            _ => bail!("each of [[keys]] needs either `key` or `key_env`"),
+        };
+        ensure!(!secret.trim().is_empty(), "an API key is empty");
+        Ok(secret.trim().to_owned())
+    }
+
+    /// The keys that the environment gives: a client's, and the owner's.
+    pub fn from_the_environment(callers_are_owner: bool) -> impl Iterator<Item = Self> {
+        let kinds =
+            [("HABITUS_API_KEY", Vec::new(), callers_are_owner), ("HABITUS_OWNER_KEY", vec![Scope::Owner], false)];
+        kinds.into_iter().filter_map(|(variable, scopes, callers_are_owner)| {
+            let key = std::env::var(variable).ok().filter(|key| !key.trim().is_empty())?;
+            Some(Self { key: Some(key), key_env: None, mind: None, scopes, callers_are_owner })
+        })
+    }
+}

@@ -1,0 +1,133 @@
+//! Acts on what audits and spot checks have found: stops an imitation whose model has changed, and tells the owner.
+
+use crate::config::Config;
+use crate::engine::Engine;
+use crate::library::{Catalog, Entry};
+use anyhow::Result;
+use habitus_cognition::records::Line;
+use habitus_core::audit::{has_changed, probation, weight_of_a_dissent};
+use habitus_core::cycle::Event;
+use habitus_method::{MethodId, RequestId, Steering};
+use habitus_store::{Durability, Store};
+use habitus_text::display::counted;
+
+const LISTED_MAX: usize = 100;
+/// The owner hears of so many dissents in a row against what they have vouched for, if the model used to agree.
+const DISSENTS_IN_A_ROW: usize = 3;
+const CHECKS_BEFORE: usize = 20;
+
+fn listed(requests: &[RequestId]) -> String {
+    let ids: Vec<String> = requests.iter().take(LISTED_MAX).map(ToString::to_string).collect();
+    ids.join(", ") + if requests.len() > LISTED_MAX { " and later ones" } else { "" }
+}
+
+enum Verdict {
+    /// Audits go on.
+    Open,
+    /// Clean ones have paid it off.
+    Noise,
+    Stop(Entry),
+    /// Its trial or a refit has taken it out of service already.
+    HasStopped,
+    /// It answers on the owner's word.
+    Tell,
+}
+
+#[derive(Clone, Copy)]
+pub struct Auditor<'a> {
+    pub store: &'a Store,
+    pub config: &'a Config,
+    pub catalog: Catalog<'a>,
+    pub engine: Engine<'a>,
+}
+
+impl Auditor<'_> {
+    fn weight(&self) -> u32 {
+        weight_of_a_dissent(self.config.learning.max_error)
+    }
+
+    /// `dissents` is how many are not reviewed yet.
+    fn verdict(&self, method: MethodId, dissents: usize) -> Result<Verdict> {
+        let (owed, most) = self.store.audits().debts(method)?;
+        Ok(match self.catalog.entry(method, None)? {
+            Some(entry) if !entry.is_audited() => {
+                let latest = self.store.audits().latest(method, (DISSENTS_IN_A_ROW + CHECKS_BEFORE) as i64)?;
+                let (run, before) = latest.split_at(latest.iter().take_while(|agreed| !**agreed).count());
+                let used_to_agree = 5 * before.iter().filter(|agreed| **agreed).count() > 4 * before.len();
+                match run.len() {
+                    0 => Verdict::Noise,
+                    ..DISSENTS_IN_A_ROW => Verdict::Open,
+                    _ if used_to_agree && dissents >= run.len() => Verdict::Tell,
+                    _ => Verdict::Noise,
+                }
+            }
+            Some(entry) if has_changed(owed, most, self.weight()) => Verdict::Stop(entry),
+            _ if owed + most == 0 => Verdict::Noise,
+            Some(entry) if entry.stage.answers() => Verdict::Open,
+            _ => Verdict::HasStopped,
+        })
+    }
+
+    /// It has to be proven anew, on replies that come after this.
+    fn stop(&self, entry: &Entry) -> Result<()> {
+        let store = self.store;
+        if entry.listed.is_some() {
+            let mut standing = store.methods().method(entry.id)?.standing;
+            standing.trial.iter_mut().for_each(|trial| trial.refute());
+            store.methods().save_standing(entry.id, &standing, standing.stage())?;
+            store.contexts().revise(entry.context)?;
+        } else {
+            let (drifted_at, watched_from) = (Some(store.examples().last_example()?), store.log().next_event_id()?.0);
+            store.fits().steer_part(entry.id, &Steering { drifted_at, watched_from, ..entry.steering.clone() })?;
+        }
+        store.replies().reopen(entry.context)?;
+        store.audits().start_again(entry.id, probation(self.weight()))
+    }
+
+    /// It holds ids and no texts, since those are end users'.
+    fn warning(&self, method: MethodId, dissents: &[RequestId], outcome: &str) -> Result<Event> {
+        let answered = self.store.audits().answered_since_clean(method, dissents[0])?;
+        let which = if answered.is_empty() { String::new() } else { format!(": {}", listed(&answered)) };
+        Ok(Event::Warned {
+            line: Line::plain(format!(
+                "The model now differs from method {method}, on request {}. {outcome} Since its last clean check it answered {}{which}.",
+                listed(dissents),
+                counted(answered.len(), "request"),
+            )),
+        })
+    }
+
+    pub fn review(&self) -> Result<()> {
+        for (method, dissents) in self.store.audits().open_dissents()? {
+            if matches!(self.verdict(method, dissents.len())?, Verdict::Open) {
+                continue;
+            }
+            self.engine.submit(Durability::Logged, |store| {
+                const STOPPED: &str = "The method has stopped, and its requests go to the model.";
+                let outcome = match self.verdict(method, dissents.len())? {
+                    Verdict::Open => return Ok(None),
+                    Verdict::Noise => None,
+                    Verdict::Stop(entry) => self.stop(&entry).map(|()| Some(STOPPED))?,
+                    Verdict::HasStopped => Some(STOPPED),
+                    Verdict::Tell => Some("It goes on answering as it was taught or approved: correct or disable it if that is out of date."),
+                };
+                let warning = outcome.map(|outcome| self.warning(method, &dissents, outcome)).transpose()?;
+                store.audits().close_dissents(method).map(|()| warning)
+            })?;
+        }
+        Ok(())
+    }
+
+    /// For an answer that has waited for the audits before it. It is taken back if they have put it in doubt, or
+    /// have not ended. Says whether it may be sent.
+    pub fn release(&self, request: RequestId, method: MethodId, answer: &str, have_ended: bool) -> Result<bool> {
+        let is_in_doubt = self.store.audits().watch(method, answer, false, self.weight())?.is_in_doubt();
+        if have_ended && !is_in_doubt {
+            return Ok(true);
+        }
+        self.engine.submit(Durability::Logged, |store| {
+            store.requests().withdraw(request).map(|()| Some(Event::Withdrawn { request }))
+        })?;
+        Ok(false)
+    }
+}
