@@ -63,7 +63,9 @@ def _labels(data: Path, seed: int) -> list[Drift]:
     def with_new_texts(rng: Random, changed: bool) -> str:
         return rng.choice(novel if changed and rng.random() < NEW_SHARE else usual)
 
-    def drift(name: str, after: Callable[[str], str], texts: Callable[[Random, bool], str]) -> Drift:
+    def drift(
+        name: str, after: Callable[[str], str], texts: Callable[[Random, bool], str]
+    ) -> Drift:
         def reply(text: str, changed: bool) -> str:
             return after(text) if changed else kinds[text]
 
@@ -73,7 +75,9 @@ def _labels(data: Path, seed: int) -> list[Drift]:
         drift("All labels renamed", lambda text: f"new_{kinds[text]}", draw),
         drift("One label renamed", lambda text: kinds[text].replace(known[0], "renamed"), draw),
         drift("A new class, of new texts", kinds.__getitem__, with_new_texts),
-        drift("A new class, among known texts", lambda t: "fraud" if t in split else kinds[t], draw),
+        drift(
+            "A new class, among known texts", lambda t: "fraud" if t in split else kinds[t], draw
+        ),
     ]
 
 
@@ -155,7 +159,9 @@ class Client:
         for number in count():
             wording = SEARCHED_WORDINGS[number // 14 % len(SEARCHED_WORDINGS)]
             text = wording.format(rng.randint(2, 999), rng.randint(2, 999))
-            await self.ask(Chat((Message("system", SEARCHED), Message("user", text)), "", ""), Tally())
+            await self.ask(
+                Chat((Message("system", SEARCHED), Message("user", text)), "", ""), Tally()
+            )
             await asyncio.sleep(0.05 if number > 56 else 0)
 
 

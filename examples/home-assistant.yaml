@@ -1,5 +1,5 @@
 # Sends Home Assistant's state changes to habitus. Add it to configuration.yaml, or use it as a package.
-# secrets.yaml needs the line   habitus_key: Bearer YOUR_KEY
+# secrets.yaml needs the line   habitus_key: Bearer YOUR_KEY   with a key that has scopes = ["observe"]
 rest_command:
   habitus_observe:
     url: http://ADDRESS:8484/v1/observe

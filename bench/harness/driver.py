@@ -126,6 +126,10 @@ class Habitus:
             raise SystemExit(f"habitus gave {len(rows)} replies to {len(questions)} questions")
         return [Recalled([fact["text"] for fact in row["facts"]], row["micros"]) for row in rows]
 
+    def forget(self, *arguments: str) -> float:
+        """Returns the seconds that the process took."""
+        return self._time("--no-model", "forget", *arguments)
+
     def add_goal(self, goal: str) -> None:
         self._run("--no-model", "goal", "add", goal)
 
