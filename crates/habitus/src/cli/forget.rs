@@ -15,7 +15,7 @@ const LISTED_MAX: usize = 20;
 const CODE_DIGITS_MIN: usize = 6;
 
 #[derive(clap::Args)]
-#[group(id = "what", required = true, multiple = false, args = ["text", "request", "user"])]
+#[command(group(clap::ArgGroup::new("what").required(true).args(["text", "request", "user"])))]
 pub struct ForgetArgs {
     /// A fact's id, or words that facts or requests have
     #[arg(value_name = "TEXT-OR-ID")]

@@ -9,7 +9,7 @@ fn case_18_a_forgotten_word_is_in_no_recall_example_method_prompt_or_file() {
     let model = Model::new(|prompt| {
         say(if prompt.whole().contains("Quillwort") { "She is the Quillwort." } else { "No idea." })
     });
-    let mind = Mind::taught(&tickets(&COUNTS[..10])).configured("[server]\ncallers_are_owner = true").with(&model);
+    let mind = Mind::taught(&tickets(&COUNTS[..10])).for_its_owner().with(&model);
     let server = mind.serve();
     let id = mind.remember("The boat is called Quillwort")["id"].clone();
     let answer = mind.ask("What is the boat called?");

@@ -32,7 +32,7 @@ const WORD_BYTES_MIN: usize = 3;
 /// A shorter number in a method is a bound or a constant, and nobody's.
 const CODE_DIGITS_MIN: usize = 6;
 
-/// Each word with the first text that had it. Nothing older can be derived from that.
+/// Each word with the first text that had it. An older text with a common word has that by chance.
 type Orphans = HashMap<String, TextId>;
 
 pub(super) struct Leftovers<'a> {
@@ -78,6 +78,7 @@ impl Leftovers<'_> {
                 }
             }
         })?;
+        orphans.iter_mut().filter(|(word, _)| (self.is_rare)(word)).for_each(|(_, first)| *first = TextId(0));
         each_text(self.store, |id, body| {
             let is_an_orphan = |word: &String| orphans.get(word).is_some_and(|first| *first <= id);
             if !orphans.is_empty() && !needed.contains(&id) && whole_words(body).iter().any(is_an_orphan) {

@@ -35,7 +35,7 @@ fn goes_to_the_model(server: &Server, request: &Value) {
 }
 
 fn confirm(server: &Server, response: &Response) {
-    server.post("/v1/feedback", &json!({"id": response.header("x-habitus-id"), "right": true})).json();
+    server.post("/v1/mind/feedback", &json!({"id": response.header("x-habitus-id"), "right": true})).json();
 }
 
 #[test]
@@ -254,7 +254,7 @@ fn a_reworded_request_gets_the_bare_result_within_the_clients_limits() {
 
 #[test]
 fn the_minds_own_replies_pass_the_gate_too() {
-    let server = Mind::new().with(&Model::saying(OWN)).serve();
+    let server = Mind::new().for_its_owner().with(&Model::saying(OWN)).serve();
     assert!(server.ask("What was changed today?").needed_no_model());
     goes_to_the_model(&server, &with(chat("What was changed today?"), json!({"max_tokens": 4})));
     goes_to_the_model(&server, &with(chat("What was changed today?"), json!({"documents": ["A diary."]})));

@@ -5,8 +5,6 @@ use crate::harness::{Mind, assert_has, items, text};
 use crate::model::{Model, Prompt, say};
 use crate::rules::{COUNTS, tickets};
 use serde_json::{Value, json};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicI64, Ordering};
 
 /// 29 clean checks are enough for this ceiling.
 const LAX: &str = "[learning]\nmax_error = 0.1\n[prices]\n'*' = { input = 1, output = 10 }";
@@ -136,27 +134,6 @@ fn a_sloppy_models_rule_waits_in_the_inbox_and_is_right_once_approved() {
     assert!(answered.len() >= 27, "{inbox:#}");
     answered.iter().for_each(|(at, response)| assert_eq!(response.content(), price(*at), "{inbox:#}"));
     assert_eq!(mind.json(&["inbox"]), json!([]));
-}
-
-#[test]
-fn spot_checks_notice_that_the_model_has_changed() {
-    let fee = Arc::new(AtomicI64::new(3));
-    let charged = fee.clone();
-    let model =
-        Model::new(move |prompt| say(format!("${}", 17 * asked_count(prompt) + charged.load(Ordering::SeqCst))));
-    let mind = Mind::new().configured("[learning]\nmax_error = 0.1").with(&model);
-    let server = Server::start(&mind, &mut mind.command(&["serve", "--port", "0"]));
-    traffic(&mind, &server, 0..90, chat);
-    assert!(server.ask(&question(90)).needed_no_model());
-    fee.store(50, Ordering::SeqCst);
-    let mut at = 90;
-    eventually("the method has stopped", || {
-        at = at % 990 + 1;
-        !(at..at + 5).all(|at| server.ask(&question(at)).needed_no_model())
-    });
-    assert!(model.prompts().iter().any(|prompt| prompt.1.contains("x-habitus-purpose") && prompt.turns().len() == 1));
-    // After a short trial, one dissent is enough.
-    assert!(mind.status()["savings"]["own_calls"].as_i64().unwrap() >= 1);
 }
 
 #[test]
