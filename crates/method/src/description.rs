@@ -49,7 +49,7 @@ pub struct Description {
     pub doubt_max: f32,
     /// For a record form, the names of its fields.
     pub fields: Vec<String>,
-    /// It acts on a lock, a cover or an alarm.
+    /// The guarded kinds of device that it acts on, with commas between.
     pub guarded: Option<String>,
     /// It reads a request's embedding.
     pub needs_vector: bool,
@@ -57,6 +57,8 @@ pub struct Description {
     pub is_watched: bool,
     /// Its wordings, labels or fields, a line each.
     pub details: Vec<String>,
+    /// For a method of commands, what each wording does.
+    pub commands: Vec<crate::tools::Command>,
 }
 
 impl Steering {

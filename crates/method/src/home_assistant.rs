@@ -52,6 +52,95 @@ pub fn device_lines(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// One block of that list: each field's name and its YAML scalar, with wrapped lines joined. An item of a YAML
+/// sequence is a field of its own, whose name ends in a dash.
+#[derive(Default)]
+pub struct ListedDevice(Vec<(String, String)>);
+
+fn is_unclosed(scalar: &str) -> bool {
+    match scalar.chars().next() {
+        Some('\'') => scalar.matches('\'').count() % 2 == 1,
+        Some('"') => scalar.replace("\\\\", "").replace("\\\"", "").matches('"').count() == 1,
+        _ => false,
+    }
+}
+
+/// The text between double quotes.
+fn unescaped(text: &str) -> String {
+    let (mut plain, mut rest) = (String::new(), text.chars());
+    while let Some(character) = rest.next() {
+        let escape = if character == '\\' { rest.next() } else { None };
+        let mut coded = |digits| {
+            u32::from_str_radix(&rest.by_ref().take(digits).collect::<String>(), 16).ok().and_then(char::from_u32)
+        };
+        plain.extend(match escape {
+            None => Some(character),
+            Some('x') => coded(2),
+            Some('u') => coded(4),
+            Some('U') => coded(8),
+            Some('n' | 't' | '_') => Some(' '),
+            itself => itself,
+        });
+    }
+    plain
+}
+
+impl ListedDevice {
+    fn add_line(&mut self, line: &str) {
+        let is_a_name = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        let field =
+            line.split_once(':').filter(|(name, rest)| is_a_name(name) && (rest.is_empty() || rest.starts_with(' ')));
+        match (self.0.last_mut(), field) {
+            (Some((_, scalar)), _) if is_unclosed(scalar) => {
+                match scalar.strip_suffix('\\').filter(|_| scalar.starts_with('"')) {
+                    Some(start) => *scalar = format!("{start}{line}"),
+                    None => *scalar += &format!(" {line}"),
+                }
+            }
+            (_, Some((name, rest))) => self.0.push((name.to_owned(), rest.trim().to_owned())),
+            (Some((name, scalar)), None) => {
+                match line.strip_prefix("- ").filter(|_| scalar.is_empty() || name.ends_with('-')) {
+                    Some(item) => {
+                        let name = format!("{}-", name.trim_end_matches('-'));
+                        self.0.push((name, item.to_owned()));
+                    }
+                    None => *scalar += &format!(" {line}"),
+                }
+            }
+            (None, None) => {}
+        }
+    }
+
+    /// Home Assistant writes a name and its aliases as one text, with commas between.
+    pub fn items(&self, field: &str) -> Vec<String> {
+        let plain = |scalar: &str| {
+            let inside = |open: char, close: char| scalar.strip_prefix(open)?.strip_suffix(close);
+            (inside('\'', '\'').map(|text| text.replace("''", "'")))
+                .or_else(|| inside('"', '"').map(unescaped))
+                .unwrap_or_else(|| inside('[', ']').unwrap_or(scalar).to_owned())
+        };
+        let own = self.0.iter().filter(|(name, _)| name.trim_end_matches('-') == field);
+        let texts: Vec<String> = own.map(|(_, scalar)| plain(scalar.trim())).collect();
+        texts
+            .iter()
+            .flat_map(|text| text.split(", "))
+            .map(str::trim)
+            .filter(|item| !item.is_empty())
+            .map(str::to_owned)
+            .collect()
+    }
+}
+
+pub fn listed_devices(text: &str) -> Vec<ListedDevice> {
+    let mut devices = Vec::<ListedDevice>::new();
+    for line in device_lines(text) {
+        let first = line.strip_prefix("- ");
+        devices.extend(first.map(|_| ListedDevice::default()));
+        devices.last_mut().into_iter().for_each(|device| device.add_line(first.unwrap_or(line).trim()));
+    }
+    devices
+}
+
 /// Whether a line of that list says what a device is called, what it is or where, and nothing of its state.
 pub fn identifies_a_device(line: &str) -> bool {
     let line = line.trim_start_matches(['-', ' ']);
@@ -67,6 +156,24 @@ pub fn room_lines(text: &str) -> impl Iterator<Item = &str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn names_are_read_in_every_style_that_yaml_writes() {
+        for names in [
+            "Tom's Tür, Side\n    entrance",
+            "'Tom''s Tür,\n    Side entrance'",
+            "\"Tom's T\\xFCr, Side\\\n    \\ entrance\"",
+            "[Tom's Tür, Side entrance]",
+            "\n  - Tom's Tür\n  - 'Side entrance'",
+        ] {
+            let devices =
+                listed_devices(&format!("Devices:\n- names: {names}\n  domain: lock\n- names: Fan\nBe brief."));
+            assert_eq!(devices[0].items("names"), ["Tom's Tür", "Side entrance"], "{names}");
+            assert_eq!((devices.len(), devices[0].items("domain").concat()), (2, "lock".to_owned()));
+        }
+        let tricky = listed_devices("- names: 'Gate, my\n    domain: light'\n  domain: cover");
+        assert_eq!(tricky[0].items("domain"), ["cover"]);
+    }
 
     #[test]
     fn every_satellite_has_the_same_instructions() {

@@ -29,6 +29,7 @@ mod rounds;
 mod settings;
 mod spaces;
 mod spending;
+mod stops;
 mod texts;
 mod transactions;
 mod uses;
@@ -123,6 +124,7 @@ repositories! {
     space_index: spaces::finding::SpaceIndex,
     spaces: spaces::Spaces,
     ledger: spending::Ledger,
+    stops: stops::Stops,
     sweeper: retention::unneeded::Sweeper,
     texts: texts::Texts,
     uses: uses::Uses,

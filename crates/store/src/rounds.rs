@@ -64,6 +64,13 @@ impl Rounds<'_> {
         })
     }
 
+    /// The conversation and the answer of the latest requests, and then of the latest verified examples.
+    pub fn latest_exchanges(&self, most_of_each: i64) -> Result<Vec<(TextId, TextId)>> {
+        let sql = "SELECT * FROM (SELECT conversation, text FROM requests ORDER BY id DESC LIMIT ?1)
+            UNION ALL SELECT * FROM (SELECT conversation, output FROM verified ORDER BY id DESC LIMIT ?1)";
+        self.store.rows(sql, [most_of_each], |row| Ok((TextId(row.get(0)?), TextId(row.get(1)?))))
+    }
+
     /// Each command with its call, and how often that has succeeded and failed.
     pub fn results(&self, context: ContextId) -> Result<Vec<(TextId, TextId, u32, u32)>> {
         let sql = "SELECT said, call, sum(result != 'failed'), sum(result = 'failed') FROM rounds WHERE context = ? GROUP BY said, call";

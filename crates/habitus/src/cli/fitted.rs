@@ -4,7 +4,7 @@ use super::args::MethodCommand;
 use super::report::show_list;
 use super::{Session, counted, excerpt};
 use crate::library::Entry;
-use crate::report::fitted::evidence;
+use crate::report::fitted::{Command, Device, commands, evidence};
 use crate::report::method::Method;
 use crate::report::method_details::MethodDetails;
 use anyhow::{Context, Result, bail};
@@ -67,6 +67,24 @@ pub fn fitted_row(stored: &Entry) -> Result<()> {
     Ok(())
 }
 
+/// All of them, and whole: the owner approves what is shown.
+pub fn show_commands(commands: &[Command]) -> Result<()> {
+    let plain = |text: &str| text.replace(char::is_control, " ");
+    let device = |Device { name, room, guarded }: &Device| {
+        let room = room.as_ref().map(|room| format!(" in {room}")).unwrap_or_default();
+        format!("{name}{room}{}", guarded.as_ref().map(|kind| format!(" ({kind})")).unwrap_or_default())
+    };
+    for Command { wording, example, call, devices, only_in } in commands {
+        let room = only_in.as_ref().map(|room| format!(", only when said in {room}")).unwrap_or_default();
+        say!("  {}", plain(&format!("{wording}{room}")));
+        say!("      “{}” calls {}", plain(example), plain(call));
+        if !devices.is_empty() {
+            say!("      on {}", plain(&devices.iter().map(device).collect::<Vec<_>>().join(", ")));
+        }
+    }
+    Ok(())
+}
+
 fn show_fitted(session: &Session, stored: &Entry) -> Result<()> {
     let (store, description) = (&session.services.store, &stored.description);
     let (verdicts, spot_checks) =
@@ -92,7 +110,12 @@ fn show_fitted(session: &Session, stored: &Entry) -> Result<()> {
         "confirmation" => "Replies",
         _ => "Details",
     };
-    show_list(heading, description.details.iter().map(|line| excerpt(line)).collect())?;
+    if description.commands.is_empty() {
+        show_list(heading, description.details.iter().map(|line| excerpt(line)).collect())?;
+    } else {
+        say!("\n{heading}");
+        show_commands(&commands(stored))?;
+    }
     match &stored.imitates {
         Some(model) => say!(
             "\nEvidence\n  fitted to {} of {}, none verified",

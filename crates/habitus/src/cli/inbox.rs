@@ -2,6 +2,7 @@
 
 use super::agenda::{action_line, question_line};
 use super::context::indented;
+use super::fitted::show_commands;
 use super::life::catch_up_on_life;
 use super::{Session, counted, excerpt};
 use crate::report::inbox::{Item, agenda, inbox};
@@ -9,8 +10,6 @@ use crate::report::spaces::suggestions;
 use anyhow::Result;
 use habitus_cognition::records::Notification;
 use serde_json::json;
-
-const WORDINGS_SHOWN: usize = 12;
 
 pub fn run(session: &Session, with_spaces: bool) -> Result<()> {
     catch_up_on_life(&session.services)?;
@@ -31,12 +30,12 @@ pub fn run(session: &Session, with_spaces: bool) -> Result<()> {
             item.context,
             item.why.replace(char::is_control, " ")
         );
-        for wording in item.wordings.iter().take(WORDINGS_SHOWN) {
-            say!("  {}", excerpt(wording));
+        if item.commands.is_empty() {
+            for wording in &item.wordings {
+                say!("  {}", excerpt(wording));
+            }
         }
-        if item.wordings.len() > WORDINGS_SHOWN {
-            say!("  and {} more; see `habitus --json method show {}`", item.wordings.len() - WORDINGS_SHOWN, item.id);
-        }
+        show_commands(&item.commands)?;
         indented(&item.code)?;
         if let Some(question) = &item.question {
             say!("{}", question_line(&json!(question)));

@@ -38,6 +38,7 @@ pub fn status(session: &Session, file: &std::path::Path) -> Result<()> {
         (store.beliefs().fact_count()?, session.services.life().mode()?, agenda(&session.services)?.len());
     let (archived, in_play, calibration) =
         (store.pruning().archived_count()?, in_play(&session.services)?, calibration(store)?);
+    let unmatched = crate::report::owner_lists::unmatched(&session.services)?;
     if session.json {
         let passes: serde_json::Map<_, _> = passes.into_iter().map(|(reason, count)| (reason, count.into())).collect();
         let requests = json!({"total": total, "compiled": compiled, "procedure": procedure, "guided": guided, "declined": declined});
@@ -47,6 +48,7 @@ pub fn status(session: &Session, file: &std::path::Path) -> Result<()> {
             "requests": requests, "model_calls": model_calls, "model_code": models, "cycles": cycles,
             "savings": report.savings, "by_context": report.contexts, "passed_through": passes, "inbox": waiting + agenda,
             "facts": facts, "mode": mode, "archived": archived, "in_play": in_play, "calibration": calibration,
+            "unmatched": unmatched,
         });
         say!("{status}");
         return Ok(());
@@ -74,6 +76,9 @@ pub fn status(session: &Session, file: &std::path::Path) -> Result<()> {
     }
     for (reason, count) in passes {
         say!("Passed    {count} without a record: each {reason}");
+    }
+    for entry in &unmatched {
+        say!("Unmatched {} guards nothing that the latest requests have", excerpt(entry));
     }
     if waiting > 0 {
         say!("Inbox     {} to approve; see `habitus inbox`", counted(waiting, "method"));

@@ -130,7 +130,7 @@ impl Learning {
             .iter()
             .find(|kind| !GUARDED_KINDS.iter().any(|known| kind.eq_ignore_ascii_case(known)))
         {
-            Some(kind) => bail!("`needs_approval` has “{kind}”, and takes only lock, cover and alarm"),
+            Some(kind) => bail!("`needs_approval` has “{kind}”, and takes only lock, cover, alarm and valve"),
             None => Ok(()),
         }
     }

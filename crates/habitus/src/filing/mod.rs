@@ -10,7 +10,7 @@ pub use replies::ReplyFiler;
 
 use anyhow::Result;
 use habitus_method::conversation::Conversation;
-use habitus_method::tools::{Scene, Scenes, history};
+use habitus_method::tools::{Call, Scene, Scenes, history};
 use habitus_method::{Limits, Request, TextId};
 use habitus_store::Store;
 use std::cell::RefCell;
@@ -48,6 +48,12 @@ impl SceneCache {
         request.has_history()
             && reply.starts_with('{')
             && history::is_complete_command(request, reply, &self.reader.borrow_mut().of(request))
+    }
+
+    /// What makes the same words and the same reply a new example. See [`history::setting_of`].
+    fn setting_of(&self, request: &Conversation, reply: &str) -> String {
+        let setting = |call| history::setting_of(request, &call, &self.reader.borrow_mut().of(request));
+        Call::only_in(reply).map(setting).unwrap_or_default()
     }
 
     pub fn clear(&self) {

@@ -39,7 +39,7 @@ impl ReplyFiler<'_> {
             conversation: past.conversation,
             input,
             reply,
-            fingerprint: self.fingerprint((past.context, &model), &request.clock_line(), input, &text)?,
+            fingerprint: self.fingerprint((past.context, &model), &request, input, &text)?,
             has_changed: earlier.map(|earlier| !is_same_reply(&earlier, &text)),
         })
     }
@@ -49,13 +49,14 @@ impl ReplyFiler<'_> {
     fn fingerprint(
         &self,
         (context, model): (ContextId, &str),
-        clock: &str,
+        request: &Conversation,
         input: TextId,
         reply: &str,
     ) -> Result<Vec<u8>> {
         let input = self.store.texts().text(input)?;
-        let words = Utterance::new(input.strip_prefix(clock).unwrap_or(&input));
-        let words = digest(&format!("{:?}", words.body().iter().map(|token| &token.key).collect::<Vec<_>>()));
+        let (clock, setting) = (request.clock_line(), self.scenes.setting_of(request, reply));
+        let words = Utterance::new(input.strip_prefix(&clock).unwrap_or(&input));
+        let words = digest(&format!("{:?}{setting}", words.body().iter().map(|token| &token.key).collect::<Vec<_>>()));
         let reply: String = reply.split_whitespace().collect();
         let timeless = [words, digest(&reply)].concat();
         let has_varied = self.store.replies().has_sibling(context, model, &timeless)?;

@@ -1,5 +1,6 @@
 //! Brings an answer before the gate, with all that the store knows for and against it.
 
+use super::stops::{STOPPED, is_stopped};
 use super::{Catalog, Entry, GateEvidence, Pollster, PrivateWords, SchemaCache};
 use crate::clock::{Clock, moment};
 use crate::filing::ContextFinder;
@@ -78,6 +79,9 @@ impl Gatekeeper<'_> {
     pub fn check(&self, submission: &Submission, claimant: Claimant, answer: TextId) -> Result<Result<(), Refusal>> {
         let (store, request) = (self.store, self.pollster.request(submission)?);
         let output = Output::from_stored(&store.texts().text(answer)?, request.offers_tools());
+        if is_stopped(store, &request, &output)? {
+            return Ok(Err(Refusal::Forbidden(STOPPED.to_owned())));
+        }
         let mistakes = self.mistakes(submission, claimant)?.into_iter().map(|id| store.texts().text(id));
         let gate = Gate {
             policy: self.catalog.config.learning.policy(),

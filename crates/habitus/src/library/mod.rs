@@ -8,6 +8,7 @@ mod polling;
 mod private_words;
 mod runner;
 mod schemas;
+mod stops;
 
 pub use catalog::{Catalog, Learners, LoadedMethods};
 pub use entry::Entry;

@@ -1,6 +1,6 @@
 //! What waits for the owner.
 
-use super::fitted::evidence;
+use super::fitted::{Command, commands, evidence};
 use super::records;
 use super::spaces::{SuggestedSpace, suggestions};
 use crate::services::Services;
@@ -8,6 +8,7 @@ use anyhow::Result;
 use habitus_cognition::records::{Action, Doubt, Question, RecordQuery};
 use habitus_method::Stage;
 use habitus_method::contexts::Mode;
+use habitus_method::tools::UNRESOLVED;
 use habitus_store::StoredMethod;
 use habitus_text::display::counted;
 use schemars::JsonSchema;
@@ -33,6 +34,8 @@ pub struct WaitingMethod {
     /// The model that it imitates.
     model: Option<String>,
     pub wordings: Vec<String>,
+    /// For a method of commands: each wording with its call, its devices and its room.
+    pub commands: Vec<Command>,
     pub code: String,
     checks: usize,
     agreed: usize,
@@ -105,6 +108,7 @@ pub fn inbox(services: &Services) -> Result<Vec<WaitingMethod>> {
             model: standing.trial.map(|trial| trial.model),
             wordings: method.wordings.iter().map(|wording| method.outline(wording)).collect(),
             name: method.name,
+            commands: Vec::new(),
             code: method.code,
             checks,
             agreed,
@@ -120,6 +124,9 @@ pub fn inbox(services: &Services) -> Result<Vec<WaitingMethod>> {
             _ if is_off || !description.prose.is_empty() => continue,
             (Stage::Suspended, _) => "it is suspended, because it was wrong too often in use".to_owned(),
             (Stage::Candidate, _) if description.lack.is_some() && !description.is_worth_offering => continue,
+            (Stage::Candidate, Some(kind)) if stored.needs_approval && kind == UNRESOLVED => {
+                format!("what it acts on cannot be told from the list of devices; {}", evidence(&stored))
+            }
             (Stage::Candidate, Some(kind)) if stored.needs_approval => {
                 format!("it acts on devices of the kind “{kind}”; {}", evidence(&stored))
             }
@@ -136,6 +143,7 @@ pub fn inbox(services: &Services) -> Result<Vec<WaitingMethod>> {
             context: stored.context.to_string(),
             model: stored.imitates.clone(),
             wordings: description.details.clone(),
+            commands: commands(&stored),
             code: String::new(),
             checks: description.checks,
             agreed: description.checks - description.errors,

@@ -11,6 +11,7 @@ pub mod memory;
 pub mod method;
 pub mod method_details;
 pub mod overview;
+pub mod owner_lists;
 pub mod records;
 pub mod requests;
 pub mod schema;

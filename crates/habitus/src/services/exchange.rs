@@ -1,5 +1,6 @@
 //! One request, a cycle at a time. The caller does the slow work in between, and holds no lock meanwhile.
 
+use super::device_watch::DeviceWatch;
 use super::memory::QUERY_BYTES_MAX;
 use crate::backend::{Completion, Models};
 use crate::background::Warnings;
@@ -184,7 +185,10 @@ impl Exchange<'_> {
         };
         match own_mode.unwrap_or(self.config.learning.mode) {
             Mode::Off => self.pass("is in a context that is off").map(Next::Pass),
-            mode => self.advance(|store| Ok(Event::Asked(asking.stored(store, mode)?))),
+            mode => {
+                DeviceWatch(self.engine).inspect(&asking.conversation)?;
+                self.advance(|store| Ok(Event::Asked(asking.stored(store, mode)?)))
+            }
         }
     }
 

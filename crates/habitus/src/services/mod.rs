@@ -4,6 +4,7 @@ mod actions;
 mod active_learning;
 mod audits;
 mod clustering;
+mod device_watch;
 mod dialogue;
 mod dreams;
 mod exchange;

@@ -182,18 +182,22 @@ fn arguments_are_checked_against_this_requests_schema() {
 fn a_lock_needs_approval() {
     let (mind, unlock) = (taught(), call("TurnOff", json!({"name": "Back Door"})));
     HOUSE.expects(&mind, &[("unlock the front door", Value::Null), ("unlock the back door", Value::Null)]);
-    HOUSE.expects(
-        &mind.clone().configured("[learning]\nneeds_approval = []"),
-        &[("unlock the back door", unlock.clone())],
-    );
+    HOUSE.expects(&mind.clone().configured("[learning]\nneeds_approval = []"), &[("unlock the back door", unlock)]);
     let mind = mind.configured("");
     let inbox = mind.json(&["inbox"]);
-    assert_eq!((items(&inbox).len(), text(&inbox[0]["name"])), (1, "HassTurnOff (lock)"));
+    assert_eq!((items(&inbox).len(), text(&inbox[0]["name"])), (1, "HassTurnOff (lock: Front Door in Study)"));
     mind.json(&["method", "approve", text(&inbox[0]["id"])]);
-    HOUSE.expects(&mind, &[("unlock the back door", unlock), ("don't unlock the back door", Value::Null)]);
+    HOUSE.expects(
+        &mind,
+        &[
+            ("unlock the front door", call("TurnOff", json!({"name": "Front Door"}))),
+            ("don't unlock the front door", Value::Null),
+            ("unlock the back door", Value::Null),
+        ],
+    );
     mind.configured("[learning]\nneeds_approval = [\"locks\"]")
         .run(&["status"])
-        .fails_with("takes only lock, cover and alarm");
+        .fails_with("takes only lock, cover, alarm and valve");
 }
 
 #[test]
@@ -206,7 +210,8 @@ fn the_owner_names_tools_and_values_that_always_go_to_the_model() {
             ("set a timer for ten minutes", Value::Null),
             ("turn on the porch light", Value::Null),
             ("lights off in the cellar", Value::Null),
-            ("lights off in the study", call("TurnOff", json!({"domain": "light", "area": "Study"}))),
+            ("lights off in the study", Value::Null),
+            ("turn on the desk lamp", call("TurnOn", json!({"name": "Desk Lamp"}))),
         ],
     );
 }

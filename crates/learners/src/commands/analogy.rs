@@ -151,6 +151,10 @@ impl Hearing<'_> {
             }
         }
         let first = readings.pop().ok_or(None)?;
+        self.check_listed(&first.call)?;
+        if !self.unsaid(&first.call).is_empty() {
+            return Err(Some("it is a new wording, and names no device".to_owned()));
+        }
         match readings.iter().all(|other| other.call.key() == first.call.key()) {
             true => Ok(first),
             false => Err(Some("it can be read in two ways".to_owned())),

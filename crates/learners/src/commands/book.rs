@@ -6,9 +6,9 @@ use super::filling::{Filling, Way, is_slot, slot_of};
 use super::lexicon::Lexicon;
 use super::usage::Usage;
 use habitus_method::stats::tally;
-use habitus_method::tools::{Call, NameSource};
+use habitus_method::tools::{Call, NameSource, Reach};
 use habitus_method::{Example, Weight};
-use habitus_text::sentence::Sentence;
+use habitus_text::sentence::{Sentence, phrase_of};
 use habitus_text::spoken::{is_connective, is_negation, is_particle};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -33,6 +33,10 @@ pub struct Instance {
     /// The word before each slot.
     pub before: Vec<String>,
     pub room: Option<String>,
+    /// The devices and places that its call named and its words did not.
+    pub unsaid: BTreeSet<String>,
+    /// The listed devices and areas that its call named.
+    pub listed: BTreeSet<String>,
     pub asks: bool,
     pub successes: usize,
     pub is_verified: bool,
@@ -68,6 +72,11 @@ pub struct Book {
     pub splits_time: bool,
     /// The tools that take a duration in another unit than it is said in.
     pub converting: BTreeSet<String>,
+    /// The words of each listed device and area that a call has named.
+    pub listed: BTreeSet<String>,
+    /// The wording of each example, by its id.
+    #[serde(skip)]
+    pub patterns: BTreeMap<i64, Pattern>,
 }
 
 pub fn key_of(pattern: &[String]) -> String {
@@ -101,7 +110,11 @@ impl Spoken<'_> {
 impl Instance {
     pub fn new(said: &Spoken, fillings: &[Filling], meaning: Option<Meaning>) -> Self {
         let before = |filling: &Filling| said.sentence.words[..filling.span.start].last().map(|word| word.key.clone());
+        let reach = said.call.as_ref().filter(|_| meaning.is_some()).map(|call| Reach::of(call, &said.sample.scene));
+        let listed = reach.iter().flat_map(Reach::named).filter(|(_, is_listed)| *is_listed);
         Self {
+            unsaid: reach.iter().flat_map(|reach| reach.unsaid(&said.sentence)).collect(),
+            listed: listed.map(|(name, _)| name.to_owned()).collect(),
             order: said.sample.id.0,
             keys: fillings.iter().map(|filling| filling.key.clone()).collect(),
             kinds: fillings.iter().map(|filling| filling.kind.clone()).collect(),
@@ -202,7 +215,10 @@ impl Book {
         book.learn_values(&aligned, lists);
         book.learn_habits(&calls, &aligned);
         for ((said, _), one) in calls.iter().zip(&aligned) {
-            book.add(&one.pattern, Instance::new(said, &one.fillings, one.meaning.clone()));
+            let instance = Instance::new(said, &one.fillings, one.meaning.clone());
+            book.listed.extend(instance.listed.iter().map(|name| phrase_of(name)));
+            book.patterns.insert(said.sample.id.0, one.pattern.clone());
+            book.add(&one.pattern, instance);
         }
         book.usage = Usage::new(&book);
         for said in all.iter().filter(|said| said.call.is_none() || !said.teaches(is_imitation)) {
@@ -302,9 +318,10 @@ impl Book {
             instance.meaning.as_ref().map(|meaning| (meaning.tool.clone(), meaning.leaves.clone()))
         };
         if instances.len() >= INSTANCES_MAX
-            && let Some(at) = instances
-                .iter()
-                .position(|old| old.kinds == new.kinds && (!old.is_verified || leaves(old) == leaves(&new)))
+            && let Some(at) = instances.iter().position(|old| {
+                let is_from_elsewhere = !old.unsaid.is_empty() && old.room != new.room;
+                old.kinds == new.kinds && !is_from_elsewhere && (!old.is_verified || leaves(old) == leaves(&new))
+            })
         {
             instances.remove(at);
         }

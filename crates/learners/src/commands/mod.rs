@@ -1,5 +1,6 @@
 //! Commands: short sentences that are answered by one call of a tool, or by one small JSON record.
 
+mod action;
 mod align;
 mod analogy;
 mod arguments;
@@ -9,6 +10,8 @@ mod lexicon;
 mod open;
 mod phrasebook;
 mod reading;
+mod rooms;
+mod section;
 mod usage;
 mod vote;
 
@@ -28,6 +31,10 @@ pub struct CommandLearner;
 impl Learner for CommandLearner {
     fn name(&self) -> &'static str {
         "commands"
+    }
+
+    fn format(&self) -> u32 {
+        2
     }
 
     fn matching(&self) -> Matching {

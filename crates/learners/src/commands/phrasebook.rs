@@ -1,6 +1,7 @@
 //! The wordings of a context's commands, in a section for each tool, with how they fared on held-out folds.
 
-use super::book::{self, Book, Spoken, pieces};
+use super::book::{Book, Spoken};
+use super::section::Section;
 use super::vote::Generalization;
 use super::{arguments, reading};
 use habitus_method::checks::{has_drifted, is_within};
@@ -8,7 +9,7 @@ use habitus_method::evidence::ACTIVE_CASES;
 use habitus_method::folds::{fold_of, for_each_fold};
 use habitus_method::gate::Outcome;
 use habitus_method::json::{Style, object_in};
-use habitus_method::tools::{Call, Scene, guarded_kind, lists_in, method_key};
+use habitus_method::tools::{Call, Reach, Scene, lists_in};
 use habitus_method::{Description, Example, ExampleId, Terms, TrainingSet, Weight};
 use habitus_text::sentence::Sentence;
 use serde::{Deserialize, Serialize};
@@ -24,19 +25,18 @@ const GENERALIZATION_CHECKS_MIN: usize = 8;
 /// Held-out answers, and the wrong ones among them.
 type Score = (usize, usize);
 
-/// The commands for one tool. Those on a lock, a cover or an alarm are apart, since they need approval.
+/// The evidence for one tool's commands. Those on each guarded kind of device are apart.
 #[derive(Default, Serialize, Deserialize)]
-struct Section {
+struct Family {
     tool: String,
-    guarded: Option<String>,
     examples: usize,
-    has_worked_twice: bool,
     scores: BTreeMap<Generalization, Score>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Phrasebook {
     book: Book,
+    families: BTreeMap<String, Family>,
     sections: BTreeMap<String, Section>,
     /// How records are written. A record is a call of the tool with no name.
     style: Style,
@@ -76,15 +76,14 @@ impl Phrasebook {
     pub fn fit(set: &TrainingSet) -> Self {
         let whole = Self::of(set, true);
         // Free text has too many wordings, and is left to a form.
-        let is_covered = |section: &Section| {
-            let (checks, errors) = sum(section.scores.values().copied());
-            2 * checks >= section.examples && section.examples >= ACTIVE_CASES && (errors as f64) <= 0.2 * checks as f64
+        let is_covered = |family: &Family| {
+            let (checks, errors) = sum(family.scores.values().copied());
+            2 * checks >= family.examples && family.examples >= ACTIVE_CASES && (errors as f64) <= 0.2 * checks as f64
         };
-        let is_left_out = |section: &Section| {
-            (section.tool.is_empty() || set.forces_a_tool && section.examples >= 5 * ACTIVE_CASES)
-                && !is_covered(section)
+        let is_left_out = |family: &Family| {
+            (family.tool.is_empty() || set.forces_a_tool && family.examples >= 5 * ACTIVE_CASES) && !is_covered(family)
         };
-        match whole.sections.values().any(is_left_out) {
+        match whole.families.values().any(is_left_out) {
             true if set.forces_a_tool => Self::default(),
             true => Self::of(set, false),
             false => whole,
@@ -107,7 +106,7 @@ impl Phrasebook {
                 (is_same || !is_rejected).then(|| {
                     (
                         said.sample.id,
-                        method_key(&reading.call, &said.sample.scene),
+                        Reach::of(&reading.call, &said.sample.scene).family_key(),
                         reading.generalization,
                         is_same == is_rejected,
                     )
@@ -116,31 +115,29 @@ impl Phrasebook {
             let checks: Vec<_> = unseen.iter().filter_map(check).collect();
             (book, checks)
         });
-        let (mut sections, mut checks) = (BTreeMap::<String, Section>::new(), BTreeMap::new());
-        for (sample, call) in all
-            .iter()
-            .filter(|said| said.teaches(set.imitates.is_some()))
-            .filter_map(|said| Some((said.sample, said.call.as_ref()?)))
-        {
-            let section = sections.entry(method_key(call, &sample.scene)).or_default();
-            (section.tool, section.guarded) = (call.tool.clone(), guarded_kind(call, &sample.scene).map(str::to_owned));
-            section.examples += 1;
-            checks.insert(sample.id, Outcome::Unchecked);
-            section.has_worked_twice |= sample.successes >= 2;
+        let (mut families, mut sections) = (BTreeMap::<String, Family>::new(), BTreeMap::<String, Section>::new());
+        let mut checks = BTreeMap::new();
+        for said in all.iter().filter(|said| said.teaches(set.imitates.is_some())) {
+            let Some(call) = &said.call else { continue };
+            let reach = Reach::of(call, &said.sample.scene);
+            sections.entry(reach.method_key()).or_insert_with(|| Section::new(&reach)).add(said, &reach, &book);
+            let family = families.entry(reach.family_key()).or_default();
+            (family.tool, family.examples) = (call.tool.clone(), family.examples + 1);
+            checks.insert(said.sample.id, Outcome::Unchecked);
         }
         for (example, key, generalization, is_wrong) in held_out.into_iter().flat_map(|(_, checks)| checks) {
             // A bolder reading is often wrong for reasons of its own.
             if !is_wrong || generalization <= Generalization::OtherValues {
                 checks.insert(example, Outcome::of(!is_wrong));
             }
-            if let Some(score) = sections.get_mut(&key).map(|section| section.scores.entry(generalization).or_default())
-            {
+            if let Some(score) = families.get_mut(&key).map(|family| family.scores.entry(generalization).or_default()) {
                 *score = (score.0 + 1, score.1 + usize::from(is_wrong));
             }
         }
         let records = all.iter().filter(|said| said.call.as_ref().is_some_and(|call| call.tool.is_empty()));
         Self {
             book,
+            families,
             sections,
             checks: checks.into_iter().collect(),
             style: Style::commonest(records.map(|said| &*said.sample.output)),
@@ -152,13 +149,13 @@ impl Phrasebook {
     }
 
     pub fn writes_records(&self, key: &str) -> bool {
-        self.sections.get(key).is_some_and(|section| section.tool.is_empty())
+        self.sections.get(key).is_some_and(|section| self.families[&section.family].tool.is_empty())
     }
 
     /// Unless it reads nearly all records itself. What it declines is then a look-alike, not a new wording.
     pub fn leaves_room_for_forms(&self) -> bool {
-        let mut records = self.sections.values().filter(|section| section.tool.is_empty());
-        records.all(|section| 10 * sum(section.scores.values().copied()).0 < 9 * section.examples)
+        let mut records = self.families.values().filter(|family| family.tool.is_empty());
+        records.all(|family| 10 * sum(family.scores.values().copied()).0 < 9 * family.examples)
     }
 
     pub fn keys(&self) -> impl Iterator<Item = String> {
@@ -168,7 +165,7 @@ impl Phrasebook {
     /// The generalizations that held-out folds allow.
     fn generalizations(&self, max_error: f64) -> BTreeSet<Generalization> {
         let score = |generalization: Generalization| {
-            sum(self.sections.values().filter_map(|section| section.scores.get(&generalization).copied()))
+            sum(self.families.values().filter_map(|family| family.scores.get(&generalization).copied()))
         };
         // An imitation needs room under the ceiling for its bound.
         let allowed = if self.book.is_imitation { max_error / 2.0 } else { max_error };
@@ -188,6 +185,16 @@ impl Phrasebook {
         taken
     }
 
+    /// A call on a guarded device that has no section yet falls to one of its family, and the gate then holds it back
+    /// if it needs approval. The gate does not read records, so those have only their own.
+    fn key_for(&self, reach: &Reach) -> String {
+        let (key, family) = (reach.method_key(), reach.family_key());
+        if self.sections.contains_key(&key) || reach.tools[0].is_empty() {
+            return key;
+        }
+        self.sections.iter().find(|(_, section)| section.family == family).map_or(key, |(key, _)| key.clone())
+    }
+
     /// `Err(None)` where no wording is like it.
     pub fn hear(&self, text: &str, scene: &Scene) -> Result<MatchedCommand, Option<String>> {
         let sentence = (!self.is_empty() && text.len() <= BYTES_MAX).then(|| Sentence::new(text)).ok_or(None)?;
@@ -198,7 +205,7 @@ impl Phrasebook {
             || !call.arguments.keys().any(|name| is_target(name)) && sentence.words.len() >= 3;
         let reply = if call.tool.is_empty() { self.style.write(&call.arguments.clone().into()) } else { call.text() };
         Ok(MatchedCommand {
-            key: method_key(&call, scene),
+            key: self.key_for(&Reach::of(&call, scene)),
             reply,
             is_repeat: generalization == Generalization::Repeat,
             is_unusual: generalization > Generalization::OtherValues,
@@ -219,8 +226,9 @@ impl Phrasebook {
 
     pub fn describe(&self, key: &str, terms: Terms) -> Option<Description> {
         let (section, generalizations) = (self.sections.get(key)?, self.generalizations(terms.max_error));
+        let family = &self.families[&section.family];
         let (checks, errors) =
-            sum(generalizations.iter().filter_map(|generalization| section.scores.get(generalization).copied()));
+            sum(generalizations.iter().filter_map(|generalization| family.scores.get(generalization).copied()));
         let all: usize = self.sections.values().map(|section| section.examples).sum();
         let lack = match terms.is_imitation {
             true if is_within(errors, checks, terms) => None,
@@ -240,32 +248,26 @@ impl Phrasebook {
             }
             false => None,
         };
-        let is_own = |instance: &book::Instance| {
-            let is_guarded = |kind: &String| section.guarded.as_ref().is_some_and(|guarded| kind.starts_with(guarded));
-            let names_a_device = instance.kinds.iter().any(|kind| !kind.is_empty());
-            instance.meaning.as_ref().is_some_and(|meaning| meaning.tool == section.tool)
-                && (section.guarded.is_none() || !names_a_device || instance.kinds.iter().any(is_guarded))
-        };
-        let uses = |(key, instances): (&String, &Vec<_>)| {
-            (instances.iter().filter(|instance| is_own(instance)).count(), pieces(key).collect::<Vec<_>>().join(" "))
-        };
-        let mut wordings: Vec<(usize, String)> =
-            self.book.wordings.iter().map(uses).filter(|(count, _)| *count > 0).collect();
-        wordings.sort_by_key(|(count, _)| std::cmp::Reverse(*count));
-        let name = if section.tool.is_empty() { "a JSON record" } else { &section.tool };
+        let mut commands = section.commands.clone();
+        commands.sort_by(|a, b| (b.uses, &a.wording).cmp(&(a.uses, &b.wording)));
+        let mut seen = BTreeSet::new();
+        let details = commands.iter().map(|own| own.wording.clone()).filter(|own| seen.insert(own.clone())).collect();
+        let kin = self.sections.values().filter(|own| own.family == section.family).flat_map(|own| &own.commands);
+        let has_recurred = seen
+            .iter()
+            .any(|wording| kin.clone().filter(|own| own.wording == *wording).map(|own| own.uses).sum::<usize>() >= 2);
         Some(Description {
             kind: "record",
-            name: section.guarded.as_ref().map_or(name.to_owned(), |kind| format!("{name} ({kind})")),
+            name: section.name.clone(),
             examples: section.examples,
-            held_out: section.examples,
+            held_out: family.examples,
             checks,
             errors,
             lack,
-            is_worth_offering: !terms.is_imitation
-                || section.has_worked_twice
-                || wordings.first().is_some_and(|(count, _)| *count >= 2),
+            is_worth_offering: !terms.is_imitation || section.has_worked_twice || has_recurred,
             guarded: section.guarded.clone(),
-            details: wordings.into_iter().map(|(_, wording)| wording).collect(),
+            details,
+            commands: if family.tool.is_empty() && section.guarded.is_none() { Vec::new() } else { commands },
             ..Description::default()
         })
     }

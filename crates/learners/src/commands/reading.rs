@@ -1,5 +1,7 @@
 //! Reads a sentence as one of the book's wordings. Every word must be accounted for.
 
+use super::action::takes_new_text;
+use super::arguments::is_device;
 use super::book::{Book, Instance, pieces};
 use super::filling::{Filling, is_slot};
 use super::lexicon::{cuts, device_spans};
@@ -41,7 +43,12 @@ impl Hearing<'_> {
     fn new_texts(&self, slot: &str, start: usize) -> impl Iterator<Item = Filling> {
         let holds_a_value = move |span: &Range<usize>| {
             let inner = self.mentions[span.clone()].iter().flatten().filter(|inner| inner.span.end <= span.end);
-            inner.filter(|inner| !inner.slot.contains([' ', '#'])).count() > 0
+            // "Oat milk" is a kind of milk. "Milk asap" is none, and nor is "artist Queen" a kind of band.
+            let is_its_head = |inner: &Filling| {
+                (inner.slot == slot && !is_device(slot) && inner.span.start > span.start && inner.span.end == span.end)
+                    && !self.sentence.as_typed(span).contains(char::is_uppercase)
+            };
+            inner.filter(|inner| !inner.slot.contains([' ', '#']) && !is_its_head(inner)).count() > 0
         };
         let spans = (start + 1..=self.sentence.words.len()).map(move |end| start..end);
         // Before the first known word, an unknown one may be the verb.
@@ -117,8 +124,11 @@ impl Hearing<'_> {
             self.fill(&pieces, 0, takes_new, &mut Vec::new(), &mut found);
             let words = pieces.iter().filter(|piece| !is_slot(piece)).count();
             for fillings in found.into_iter().filter(|fillings| self.anchors_new_text(words, instances, fillings)) {
-                match self.book.vote(instances, &fillings, self.scene.room.as_deref()) {
+                match self.vote_here(instances, &fillings) {
                     _ if !self.has_the_mood_of(first, instances) => return Err(Some("it is a question".to_owned())),
+                    Ok(vote) if !takes_new_text(&pieces, &fillings, &vote.call) => {
+                        doubts.push((0, "it has a new value, and does not say what to do with it".to_owned()))
+                    }
                     Ok(vote) => readings.push(CommandReading::new(vote, fillings)),
                     Err(why) => {
                         doubts.push((instances.iter().filter(|instance| instance.meaning.is_none()).count(), why))

@@ -100,7 +100,7 @@ impl Gate<'_> {
         if self.mistakes.iter().any(|mistake| is_same(mistake, &stored)) {
             return Err(Refusal::Forbidden("to this request was marked wrong".to_owned()));
         }
-        let objection = self.policy.objection(request, claim.output, self.is_approved);
+        let objection = self.policy.objection(request, claim.output, (claim.reads)(Part::Room), self.is_approved);
         if let Some(why) = objection.or_else(|| demands::objection(request, claim.output, self.schemas)) {
             return Err(Refusal::Forbidden(why));
         }

@@ -1,9 +1,9 @@
 //! What the owner keeps from being answered without the model.
 
 use crate::json::object_in;
-use crate::tools::{Call, Named, Scene, guarded_kind, method_key};
+use crate::tools::{Call, Device, NameSource, Reach, Scene, Selector, UNRESOLVED, is_same_tool};
 use crate::{Output, Request};
-use habitus_text::sentence::phrase_of;
+use habitus_text::sentence::{Sentence, phrase_of};
 use serde_json::Value;
 
 #[derive(Clone, Copy, Default)]
@@ -25,39 +25,92 @@ fn values<'a>(name: &'a str, value: &'a Value) -> Vec<(&'a str, String)> {
     }
 }
 
-/// The entry of the owner's lists that an answer falls under.
-fn always_asked<'a>(policy: &'a Policy, answer: &str, calls: &[Call], scene: &Scene) -> Option<&'a String> {
-    let is_same = |a: &str, b: &str| a.trim().to_lowercase() == b.trim().to_lowercase();
-    let records: Vec<Value> = match calls {
-        [] => object_in(answer).map(Value::from).into_iter().collect(),
-        calls => calls.iter().map(|call| call.arguments.clone().into()).collect(),
-    };
-    let held: Vec<(&str, String)> = records.iter().flat_map(|record| values("", record)).collect();
-    let is_held = |entry: &&String| {
-        let (field, wanted) =
-            entry.split_once('=').map_or((None, entry.as_str()), |(field, wanted)| (Some(field), wanted));
-        let is_named = |value: &str| {
-            let (phrase, own) = (phrase_of(wanted), phrase_of(value));
-            let is_an_alias = |device: &Named| {
-                !device.main_name.is_empty() && scene.named(&phrase).any(|other| other.main_name == device.main_name)
-            };
-            own == phrase || scene.named(&own).any(is_an_alias)
+fn is_same(a: &str, b: &str) -> bool {
+    a.trim().to_lowercase() == b.trim().to_lowercase()
+}
+
+/// An entry of `always_ask_values`: a value, with or without a field before it.
+struct ValueEntry<'a> {
+    field: Option<&'a str>,
+    value: &'a str,
+}
+
+impl<'a> ValueEntry<'a> {
+    fn new(entry: &'a str) -> Self {
+        let (field, value) = entry.split_once('=').map_or((None, entry), |(field, value)| (Some(field), value));
+        Self { field: field.map(str::trim), value: value.trim() }
+    }
+
+    fn is_in(&self, record: &Value) -> bool {
+        let phrase = phrase_of(self.value);
+        let holds = |(name, value): &(&str, String)| {
+            self.field.is_none_or(|field| is_same(field, name)) && phrase_of(value) == phrase
         };
-        held.iter().any(|(name, value)| field.is_none_or(|field| is_same(field, name)) && is_named(value))
+        values("", record).iter().any(holds)
+    }
+
+    /// Whether it is this device, under any of its names, or the device's area, floor or domain.
+    fn covers(&self, device: &Device) -> bool {
+        let (phrase, selector) = (phrase_of(self.value), self.field.map(Selector::of));
+        let may_be = |own: Selector| selector.is_none_or(|selector| selector == own);
+        may_be(Selector::Device) && (device.is_called(&phrase) || device.id.as_deref() == Some(self.value))
+            || (may_be(Selector::Area) || may_be(Selector::Location)) && device.is_in(&phrase)
+            || may_be(Selector::Floor) && !device.floors.is_empty() && device.may_be_on(&phrase)
+            || may_be(Selector::Domain) && is_same(&device.domain, self.value)
+    }
+}
+
+/// An answer as calls. A record is a call of the tool with no name.
+fn as_calls(answer: &str) -> Vec<Call> {
+    let mut calls = Call::all_in(answer);
+    calls.extend(
+        object_in(answer).filter(|_| calls.is_empty()).map(|arguments| Call { tool: String::new(), arguments }),
+    );
+    calls
+}
+
+/// The entry of the owner's lists that an answer falls under.
+fn always_asked<'a>(policy: &'a Policy, answer: &str, scene: &Scene) -> Option<&'a String> {
+    if [policy.always_ask_tools, policy.always_ask_values, policy.always_ask_labels].iter().all(|list| list.is_empty())
+    {
+        return None;
+    }
+    let calls = as_calls(answer);
+    let reaches: Vec<Reach> = calls.iter().map(|call| Reach::of(call, scene)).collect();
+    let is_held = |entry: &&String| {
+        let entry = ValueEntry::new(entry);
+        calls.iter().any(|call| entry.is_in(&call.arguments.clone().into()))
+            || reaches.iter().flat_map(|reach| &reach.devices).any(|device| entry.covers(device))
     };
-    let is_called = |tool: &&String| {
-        calls.iter().any(|call| {
-            is_same(tool, &call.tool) || call.tool.rsplit("__").next().is_some_and(|own| is_same(tool, own))
-        })
-    };
+    let is_called =
+        |written: &&String| reaches.iter().flat_map(|reach| &reach.tools).any(|tool| is_same_tool(written, tool));
     (policy.always_ask_tools.iter().find(is_called))
         .or(policy.always_ask_values.iter().find(is_held))
         .or(policy.always_ask_labels.iter().find(|label| is_same(label, answer) || is_held(label)))
 }
 
 impl Policy<'_> {
-    pub fn guards(&self, kind: &str) -> bool {
-        self.needs_approval.iter().any(|guarded| guarded.eq_ignore_ascii_case(kind))
+    /// `kinds` has commas between. What is unresolved may be of any kind.
+    pub fn guards(&self, kinds: &str) -> bool {
+        let is_guarded =
+            |kind: &str| self.needs_approval.iter().any(|own| kind == UNRESOLVED || own.eq_ignore_ascii_case(kind));
+        kinds.split(", ").any(is_guarded)
+    }
+
+    /// Whether this entry of `always_ask_tools` is a tool that the request offers or its answer calls.
+    pub fn finds_tool(entry: &str, request: &Request, answer: &str) -> bool {
+        let tools = request.options["tools"].as_array().into_iter().flatten();
+        let mut offered = tools.filter_map(|tool| tool.get("function").unwrap_or(tool)["name"].as_str());
+        offered.any(|tool| is_same_tool(entry, tool))
+            || Call::all_in(answer).iter().any(|call| is_same_tool(entry, &call.tool))
+    }
+
+    /// Whether this entry of `always_ask_values` is something that the request lists or its answer holds.
+    pub fn finds_value(entry: &str, request: &Request, answer: &str) -> bool {
+        let (entry, scene) = (ValueEntry::new(entry), &request.scene);
+        scene.house().devices.iter().any(|device| entry.covers(device))
+            || scene.named(&phrase_of(entry.value)).any(|named| named.origin != NameSource::Device)
+            || as_calls(answer).into_iter().any(|call| entry.is_in(&call.arguments.into()))
     }
 
     /// `is_approved` says whether the owner has approved the method of this key.
@@ -65,17 +118,25 @@ impl Policy<'_> {
         &self,
         request: &Request,
         output: &Output,
+        reads_the_room: bool,
         is_approved: &dyn Fn(&str) -> bool,
     ) -> Option<String> {
-        // A client with no tools may still act on text that is written like a call.
         let (answer, scene) = (output.to_string(), &request.scene);
-        let calls = Call::all_in(&answer);
-        if let Some(entry) = always_asked(self, &answer, &calls, scene) {
+        if let Some(entry) = always_asked(self, &answer, scene) {
             return Some(format!("has “{entry}”, which always goes to the model"));
         }
-        let waits =
-            |call| guarded_kind(call, scene).filter(|kind| self.guards(kind) && !is_approved(&method_key(call, scene)));
-        let kind = calls.iter().find_map(waits)?;
-        Some(format!("acts on a device of the kind “{kind}”, which needs approval; see `habitus inbox`"))
+        // A client with no tools may still act on text that is written like a call.
+        Call::all_in(&answer).iter().find_map(|call| {
+            let reach = Reach::of(call, scene);
+            if let Some(kinds) =
+                reach.guarded_kinds().filter(|kinds| self.guards(kinds) && !is_approved(&reach.method_key()))
+            {
+                let targets = reach.guarded().map(ToString::to_string).collect::<Vec<_>>().join(", ");
+                return Some(format!("acts on {targets} ({kinds}), which needs approval; see `habitus inbox`"));
+            }
+            let said = request.conversation.turns.last().map_or("", |(_, text)| text);
+            let is_blind = !reads_the_room && scene.room.is_some() && !reach.unsaid(&Sentence::new(said)).is_empty();
+            is_blind.then(|| "picks a device that was not named, and takes no account of the room".to_owned())
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! Whether a command stands on its own, or leans on the turns before it.
 
-use super::{Call, Scene};
+use super::{Call, Reach, Scene};
 use crate::conversation::{Conversation, Role};
 use habitus_text::sentence::{Sentence, phrase_of};
 use habitus_text::spoken::points_back;
@@ -24,6 +24,15 @@ fn continues(request: &Conversation, sentence: &Sentence) -> bool {
 /// false for such as "brighter", which means the room at first and later the lamp just named.
 pub fn may_change_meaning(request: &Conversation, sentence: &Sentence, names_its_target: bool) -> bool {
     continues(request, sentence) || !names_its_target && request.has_history()
+}
+
+/// All that a command's meaning owes to its house: the guarded devices that it reaches, and the room if it leaves a
+/// device unsaid. Empty for most. The same words and call in another setting are no repeat.
+pub fn setting_of(request: &Conversation, call: &Call, scene: &Scene) -> String {
+    let (reach, said) = (Reach::of(call, scene), request.turns.last().map_or("", |(_, text)| text));
+    let unsaid = scene.room.iter().map(|room| (room, reach.unsaid(&Sentence::new(said))));
+    let rooms = unsaid.filter(|(_, unsaid)| !unsaid.is_empty()).map(|own| format!("{own:?}"));
+    reach.guarded().map(ToString::to_string).chain(rooms).collect()
 }
 
 /// Whether the reply is one call that owes nothing to earlier turns, so that it can be learned without them.

@@ -3,10 +3,20 @@
 mod call;
 mod guarded;
 pub mod history;
+mod house;
+mod purpose;
+mod reach;
 mod results;
 mod scene;
+mod selection;
+mod wording;
 
 pub use call::Call;
-pub use guarded::{GUARDED_KINDS, guarded_kind, kind_by_name, method_key};
+pub use guarded::{GUARDED_KINDS, UNRESOLVED, kind_by_name};
+pub use house::{Device, House};
+pub use purpose::{is_same_tool, only_reads};
+pub use reach::{Reach, Target};
 pub use results::{Round, has_failed};
 pub use scene::{NameSource, Named, Scene, Scenes, lists_in};
+pub(crate) use selection::Selector;
+pub use wording::{Command, wording_digest};

@@ -69,6 +69,16 @@ impl Round {
         Some(Self { said: said.clone(), call: Call::only_in(call)?, result: result.clone() })
     }
 
+    /// The rounds that a request ends with, one for each call. Results come in the order of the calls.
+    pub fn all_in(request: &Conversation) -> Vec<Self> {
+        let results = request.turns.iter().rev().take_while(|(role, _)| *role == Role::Tool).count();
+        let (before, results) = request.turns.split_at(request.turns.len() - results);
+        let [.., (Role::User, said), (Role::Assistant, calls)] = before else { return Vec::new() };
+        let round =
+            |(call, (_, result)): (Call, &(Role, String))| Self { said: said.clone(), call, result: result.clone() };
+        Call::all_in(calls).into_iter().zip(results).map(round).collect()
+    }
+
     /// The command that began it, as if nothing had come before.
     pub fn command_in(&self, request: &Conversation) -> Conversation {
         let mut command = request.opening(false);

@@ -1,5 +1,6 @@
 //! The names that one request offers: its devices and rooms, and the values that its tools' schemas list.
 
+use super::House;
 use crate::conversation::{Conversation, Role};
 use crate::home_assistant::{device_lines, satellite};
 use habitus_text::sentence::phrase_of;
@@ -33,9 +34,16 @@ pub struct Named {
 /// By the words of each name.
 type Names = BTreeMap<String, Vec<Named>>;
 
+/// What a list of devices and a list of tools offer together.
+#[derive(Debug, Default)]
+struct Offered {
+    house: House,
+    names: Names,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
-    house: Arc<Names>,
+    offered: Arc<Offered>,
     /// The names in the line about the satellite.
     nearby: Names,
     pub room: Option<String>,
@@ -43,7 +51,7 @@ pub struct Scene {
 
 /// Reads scenes, and each list of devices and tools only once.
 #[derive(Default)]
-pub struct Scenes(BTreeMap<(String, String), Arc<Names>>);
+pub struct Scenes(BTreeMap<(String, String), Arc<Offered>>);
 
 fn add(names: &mut Names, named: Named) {
     let same = names.entry(phrase_of(&named.value)).or_default();
@@ -56,22 +64,15 @@ fn plain(origin: NameSource, value: &str) -> Named {
     Named { origin, value: value.to_owned(), main_name: String::new(), kind: String::new(), area: String::new() }
 }
 
-fn add_devices(names: &mut Names, list: &str) {
-    for block in list.split("- names:").skip(1) {
-        let items = |line: &'_ str| -> Vec<String> {
-            let items = line.trim().trim_matches(['\'', '"']).split(", ").filter(|item| !item.is_empty());
-            items.map(|item| item.replace("''", "'")).collect()
-        };
-        let field =
-            |name: &str| block.lines().find_map(|line| line.trim().strip_prefix(name)).map_or(Vec::new(), items);
-        let (aliases, areas) = (items(block.lines().next().unwrap_or_default()), field("areas:"));
-        let (kind, area) = (field("domain:").concat(), areas.first().cloned().unwrap_or_default());
-        for alias in &aliases {
-            let (main_name, kind, area) = (aliases[0].clone(), kind.clone(), area.clone());
+fn add_devices(names: &mut Names, house: &House) {
+    for device in &house.devices {
+        for alias in &device.names {
+            let (main_name, kind) = (device.names[0].clone(), device.domain.clone());
+            let area = device.areas.first().cloned().unwrap_or_default();
             add(names, Named { main_name, kind, area, ..plain(NameSource::Device, alias) });
         }
-        areas.iter().for_each(|area| add(names, plain(NameSource::Area, area)));
-        field("floors:").iter().for_each(|floor| add(names, plain(NameSource::Floor, floor)));
+        device.areas.iter().for_each(|area| add(names, plain(NameSource::Area, area)));
+        device.floors.iter().for_each(|floor| add(names, plain(NameSource::Floor, floor)));
     }
 }
 
@@ -84,14 +85,15 @@ fn add_enums(names: &mut Names, argument: &str, schema: &Value) {
     alternatives.chain(schema.get("items")).for_each(|inner| add_enums(names, argument, inner));
 }
 
-fn house(devices: &str, options: &str) -> Names {
+fn offered(devices: &str, options: &str) -> Offered {
     let (mut names, options) = (Names::new(), serde_json::from_str::<Value>(options).unwrap_or_default());
-    add_devices(&mut names, devices);
+    let house = House::listed_in(devices);
+    add_devices(&mut names, &house);
     for tool in options["tools"].as_array().into_iter().flatten() {
         let arguments = tool.get("function").unwrap_or(tool)["parameters"]["properties"].as_object();
         arguments.into_iter().flatten().for_each(|(argument, schema)| add_enums(&mut names, argument, schema));
     }
-    names
+    Offered { house, names }
 }
 
 /// The lists in any instructions: runs of lines with bullets, and items between commas.
@@ -123,14 +125,23 @@ impl Scenes {
             self.0.clear();
         }
         let known = self.0.entry((devices, request.tools.clone().unwrap_or_default()));
-        scene.house = known.or_insert_with_key(|(devices, options)| house(devices, options).into()).clone();
+        scene.offered = known.or_insert_with_key(|(devices, options)| offered(devices, options).into()).clone();
         scene
     }
 }
 
 impl Scene {
     pub fn named<'a>(&'a self, phrase: &str) -> impl Iterator<Item = &'a Named> + use<'a> {
-        self.house.get(phrase).into_iter().chain(self.nearby.get(phrase)).flatten()
+        self.offered.names.get(phrase).into_iter().chain(self.nearby.get(phrase)).flatten()
+    }
+
+    pub fn house(&self) -> &House {
+        &self.offered.house
+    }
+
+    /// Whether these words say the satellite's own room or floor.
+    pub fn is_nearby(&self, phrase: &str) -> bool {
+        self.nearby.contains_key(phrase)
     }
 }
 

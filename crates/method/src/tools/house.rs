@@ -1,0 +1,98 @@
+//! The devices that one request lists.
+
+use super::guarded::{
+    UNRESOLVED, domains_of_class, has_any_purpose, is_a_harmless_domain, kind_by_name, kind_of_domain,
+};
+use crate::conversation::{Conversation, Role};
+use crate::home_assistant::{ListedDevice, listed_devices};
+use habitus_text::sentence::phrase_of;
+
+#[derive(Debug)]
+pub struct Device {
+    /// Its name, and then its aliases. So too for its area and its floor.
+    pub names: Vec<String>,
+    pub areas: Vec<String>,
+    pub floors: Vec<String>,
+    pub domain: String,
+    pub id: Option<String>,
+    /// Its kind, if that is one to guard.
+    pub guard: Option<&'static str>,
+    /// The words that say each name and each area.
+    pub(super) name_phrases: Vec<String>,
+    pub(super) area_phrases: Vec<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct House {
+    pub devices: Vec<Device>,
+}
+
+impl Device {
+    fn new(listed: &ListedDevice) -> Option<Self> {
+        let (names, areas) = (listed.items("names"), listed.items("areas"));
+        let domain = listed.items("domain").concat();
+        let by_class =
+            listed.items("device_class").iter().find_map(|class| kind_of_domain(domains_of_class(class).first()?));
+        let by_name = by_class.or_else(|| names.iter().find_map(|name| kind_by_name(name)));
+        let guard = match kind_of_domain(&domain) {
+            None if is_a_harmless_domain(&domain) => None,
+            None if has_any_purpose(&domain) => by_name,
+            // A group may hold anything.
+            None if domain.is_empty() || domain == "group" => by_name.or(Some(UNRESOLVED)),
+            stated => stated.or(by_name),
+        };
+        let phrases = |all: &[String]| all.iter().map(|one| phrase_of(one)).collect();
+        let (name_phrases, area_phrases) = (phrases(&names), phrases(&areas));
+        let (floors, id) = (listed.items("floors"), listed.items("entity_id").pop());
+        (!names.is_empty()).then_some(Self { names, areas, floors, domain, id, guard, name_phrases, area_phrases })
+    }
+
+    pub fn is_called(&self, phrase: &str) -> bool {
+        self.name_phrases.iter().any(|own| own == phrase)
+    }
+
+    pub fn is_in(&self, phrase: &str) -> bool {
+        self.area_phrases.iter().any(|own| own == phrase)
+    }
+
+    /// Where the list does not say, it may be on any floor.
+    pub fn may_be_on(&self, phrase: &str) -> bool {
+        self.floors.is_empty() || self.floors.iter().any(|own| phrase_of(own) == phrase)
+    }
+}
+
+impl House {
+    pub(super) fn listed_in(text: &str) -> Self {
+        Self { devices: listed_devices(text).iter().filter_map(Device::new).collect() }
+    }
+
+    pub fn of(request: &Conversation) -> Self {
+        let instructions = request.turns.iter().filter(|(role, _)| *role == Role::System);
+        Self { devices: instructions.flat_map(|(_, text)| Self::listed_in(text).devices).collect() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.devices.is_empty()
+    }
+
+    /// The devices with this name, alias or entity id.
+    pub fn find(&self, value: &str) -> Vec<&Device> {
+        let (phrase, domain) = (phrase_of(value), super::selection::domain_of_id(value));
+        let is_it = |device: &&Device| match (domain, &device.id) {
+            (Some(_), Some(id)) => id == value,
+            (Some(domain), None) => device.domain == domain && device.is_called(&phrase),
+            (None, _) => device.is_called(&phrase),
+        };
+        self.devices.iter().filter(is_it).collect()
+    }
+
+    /// All the ways to say an area. There are none if no device is in it.
+    pub fn area(&self, value: &str) -> &[String] {
+        let phrase = phrase_of(value);
+        self.devices.iter().find(|device| device.is_in(&phrase)).map_or(&[], |device| &device.area_phrases)
+    }
+
+    pub fn has(&self, device_or_area: &str) -> bool {
+        !self.find(device_or_area).is_empty() || !self.area(device_or_area).is_empty()
+    }
+}
