@@ -81,7 +81,7 @@ impl Mind {
             let Config { backend, learning, .. } = defaults.clone();
             let learning = Learning {
                 max_error: options.max_error.unwrap_or(learning.max_error),
-                embedder: options.embedder.clone().map_or_else(|| Store::open(&path)?.vectors().embedder(), Ok)?,
+                embedder: options.embedder.clone().map_or_else(|| Store::open(&path)?.vectors().embedder_name(), Ok)?,
                 always_ask_tools: options.always_ask.clone(),
                 always_ask_labels: options.always_ask.clone(),
                 ..learning

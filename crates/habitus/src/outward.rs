@@ -10,12 +10,21 @@ use rmcp::transport::StreamableHttpClientTransport;
 use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
 use rmcp::{ServiceError, ServiceExt};
 use serde_json::{Map, Value};
+use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
+use tokio::process::Command;
 use tokio::time::timeout;
 
 const WEBHOOK_LIMIT: Duration = Duration::from_secs(10);
 const ACTION_LIMIT: Duration = Duration::from_millis(ACTION_MILLIS_MAX as u64);
+/// What a program needs to start, on Unix and on Windows. Any other variable may hold a secret.
+const BASIC_VARIABLES: &str = "HOME LANG LC_ALL LC_CTYPE LOGNAME PATH SHELL TERM TMPDIR TZ USER \
+    XDG_CACHE_HOME XDG_CONFIG_HOME XDG_DATA_HOME \
+    APPDATA COMSPEC HOMEDRIVE HOMEPATH LOCALAPPDATA PATHEXT PROCESSOR_ARCHITECTURE PROGRAMFILES SYSTEMDRIVE \
+    SYSTEMROOT TEMP TMP USERNAME USERPROFILE";
+/// Without these, a second habitus would keep its mind in another place than the owner's commands do.
+const OWN_FOLDERS: [&str; 2] = ["HABITUS_HOME", "HABITUS_CACHE"];
 
 pub enum Trouble {
     Failed(anyhow::Error),
@@ -48,23 +57,37 @@ pub fn post(url: &str, body: &Value) -> Result<()> {
     Ok(())
 }
 
+fn command(server: &McpServer) -> Result<Command> {
+    let mut command = Command::new(&server.command[0]);
+    command.args(&server.command[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    let is_habitus = Path::new(&server.command[0]).file_stem().is_some_and(|name| name == "habitus");
+    let inherited = BASIC_VARIABLES.split(' ').chain(OWN_FOLDERS.into_iter().filter(|_| is_habitus));
+    let inherited = inherited.chain(server.pass_env.iter().map(String::as_str));
+    command.env_clear().envs(inherited.filter_map(|name| Some((name, std::env::var_os(name)?))));
+    if let Some(name) = &server.key_env {
+        command.env(name, key(name)?);
+    }
+    command.envs(&server.env).kill_on_drop(true);
+    Ok(command)
+}
+
+fn key(variable: &str) -> Result<String> {
+    std::env::var(variable).with_context(|| format!("its key is to be read from {variable}"))
+}
+
 async fn call(server: McpServer, request: CallToolRequestParams) -> Result<String, Trouble> {
     let mut child = None;
     let connect = async {
         let Some(url) = &server.url else {
-            let mut command = tokio::process::Command::new(&server.command[0]);
-            command.args(&server.command[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-            let started = child.insert(
-                command.kill_on_drop(true).spawn().with_context(|| format!("cannot start {}", server.command[0]))?,
-            );
+            let started =
+                child.insert(command(&server)?.spawn().with_context(|| format!("cannot start {}", server.command[0]))?);
             return Ok(().serve(started.stdout.take().zip(started.stdin.take()).context("it has no pipes")?).await?);
         };
         let mut settings = StreamableHttpClientTransportConfig::with_uri(url.as_str());
         // A new session would send the call a second time.
         settings.reinit_on_expired_session = false;
         if let Some(name) = &server.key_env {
-            settings = settings
-                .auth_header(std::env::var(name).with_context(|| format!("its key is to be read from {name}"))?);
+            settings = settings.auth_header(key(name)?);
         }
         anyhow::Ok(
             ().serve(StreamableHttpClientTransport::with_client(
@@ -89,6 +112,7 @@ async fn call(server: McpServer, request: CallToolRequestParams) -> Result<Strin
     };
     let text =
         result.content.iter().filter_map(|block| Some(block.as_text()?.text.as_str())).collect::<Vec<_>>().join("\n");
+    let text = result.structured_content.filter(|_| text.is_empty()).map_or(text, |content| content.to_string());
     if result.is_error == Some(true) { Err(anyhow!("the tool reported an error: {text}").into()) } else { Ok(text) }
 }
 

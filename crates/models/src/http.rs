@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ureq::Agent;
-use ureq::config::RedirectAuthHeaders;
 use ureq::tls::{RootCerts, TlsConfig};
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(15);
@@ -20,8 +19,8 @@ pub fn agent(stall_limit: Duration) -> Agent {
         .tls_config(tls)
         .user_agent(concat!("habitus/", env!("CARGO_PKG_VERSION")))
         .http_status_as_error(false)
-        // The hub redirects large files to other hosts, which must not see the token.
-        .redirect_auth_headers(RedirectAuthHeaders::SameHost)
+        // The hub publishes a file's digest in the redirect to it.
+        .max_redirects(0)
         .timeout_resolve(Some(CONNECT_LIMIT))
         .timeout_connect(Some(CONNECT_LIMIT))
         .timeout_per_read(Some(stall_limit))

@@ -52,6 +52,30 @@ impl Vectors<'_> {
         Ok(self.store.settings().setting("embedder")?.unwrap_or_else(|| UNNAMED_EMBEDDER.to_owned()))
     }
 
+    /// The same, without the mark of a later revision.
+    pub fn embedder_name(&self) -> Result<String> {
+        Ok(self.embedder()?.split('@').next().unwrap_or_default().to_owned())
+    }
+
+    /// Of that embedder's files. A mind from an older release has none.
+    pub fn fingerprint(&self) -> Result<Option<String>> {
+        self.store.settings().setting("embedder_fingerprint")
+    }
+
+    pub fn set_fingerprint(&self, fingerprint: &str) -> Result<()> {
+        self.store.settings().set("embedder_fingerprint", fingerprint)
+    }
+
+    pub fn has_vectors(&self) -> Result<bool> {
+        Ok(self.store.count("SELECT 1 FROM vectors UNION ALL SELECT 1 FROM belief_vectors LIMIT 1", [])? > 0)
+    }
+
+    /// The latest requests that have a vector, each with it.
+    pub fn latest(&self, most: u32) -> Result<Vec<(String, Vec<f32>)>> {
+        let sql = "SELECT body, vector FROM vectors JOIN texts ON id = input WHERE body IS NOT NULL ORDER BY input DESC LIMIT ?";
+        self.store.rows(sql, [most], |row| Ok((row.get(0)?, vector_in(row, "vector")?)))
+    }
+
     /// Drops all that the old embedder made. The owner's spaces keep their members, and wait for their vectors.
     pub fn change_embedder(&self, name: &str) -> Result<()> {
         self.store.db.execute_batch(

@@ -96,6 +96,10 @@ fn start(turn: &mut Turn, action: Action) -> Result<(), Fault> {
         _ if [MindMode::Paused, MindMode::Dreaming].contains(&modes::current(turn)) => {
             return turn.refuse(Error::refused("the mind is paused or dreams"));
         }
+        // The owner would go on believing that it has run.
+        Permission::Deny if action.is_approved => {
+            save_and_notify(turn, action, ActionState::Denied, Actor::Policy, "was denied by policy")?
+        }
         Permission::Deny => save_action(turn, action, ActionState::Denied, Actor::Policy, "was denied by policy")?.0,
         Permission::Ask if !action.is_approved => {
             save_and_notify(turn, action, ActionState::Waiting, Actor::Policy, "waits for your approval")?

@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 use std::time::Duration;
 
 const THOUGHTS_SHOWN: usize = 14;
+const RELOADED: &str = "Servers of this mind will read the configuration again. Keys, [backend], [server] and the embedder need a restart.";
 
 pub fn thought_lines(thoughts: &[Value]) -> String {
     let line = |own: &Value| {
@@ -144,6 +145,7 @@ fn episodes(session: &Session, episodes: &[Episode], with_actors: bool) -> Resul
 
 pub fn run(session: &Session, command: MindCommand) -> Result<()> {
     let before = session.services.store.log().cycle_count()? as u64;
+    let done = if matches!(command, MindCommand::Reload) { RELOADED } else { "Done." };
     match command {
         MindCommand::Show => return session.show_one(&state(&session.services)?, described),
         MindCommand::Story(latest) => {
@@ -157,7 +159,7 @@ pub fn run(session: &Session, command: MindCommand) -> Result<()> {
         MindCommand::Cycle => session.services.life().operate(Control::Cycle)?,
         MindCommand::Pause => session.services.life().operate(Control::Pause)?,
         MindCommand::Resume => session.services.life().operate(Control::Resume)?,
-        MindCommand::Reload => session.services.life().operate(Control::Reload)?,
+        MindCommand::Reload => session.services.reloader().reload()?,
         MindCommand::Reset { what: Resettable::Workspace } => {
             session.services.life().operate(Control::ResetWorkspace)?
         }
@@ -174,6 +176,6 @@ pub fn run(session: &Session, command: MindCommand) -> Result<()> {
     catch_up_on_life(&session.services)?;
     let noticed = noticed_after(&session.services, before)?;
     session.show_one(&json!({"mode": session.services.life().mode()?, "noticed": noticed}), |own| {
-        format!("Done. The mind is {}.{}", plain(&own["mode"]), thought_lines(&noticed))
+        format!("{done} The mind is {}.{}", plain(&own["mode"]), thought_lines(&noticed))
     })
 }

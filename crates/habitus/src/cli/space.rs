@@ -132,16 +132,25 @@ pub fn run(session: &Session, command: SpaceCommand) -> Result<()> {
         SpaceCommand::Archive { space } => (id(&space)?, SpaceChange::Archive),
         SpaceCommand::Restore { space } => (id(&space)?, SpaceChange::Restore),
         SpaceCommand::Merge { space, into } => (id(&space)?, SpaceChange::MergeInto(id(&into)?)),
+        SpaceCommand::Unmerge { space } => (id(&space)?, SpaceChange::Unmerge),
         SpaceCommand::Link { from, kind, to, weight } => (id(&from)?, SpaceChange::Link(kind.into(), id(&to)?, weight)),
         SpaceCommand::Unlink { from, to, kind } => (id(&from)?, SpaceChange::Unlink(kind.map(Into::into), id(&to)?)),
     };
     let left = session.services.space_editor().change_space(space, &change)?;
-    show_change(session, left)
+    show_change(session, (left, false))
 }
 
 fn show_change(session: &Session, (id, has_returned): (SpaceId, bool)) -> Result<()> {
     session.show_one(&changed(&session.services, (id, has_returned))?, |own| {
-        let note = if has_returned { "An archived space like it has returned, with what it knew.\n" } else { "" };
-        edge_lines(own).iter().fold(format!("{note}{}", heading(own)), |text, line| format!("{text}\n  {line}"))
+        let note = if has_returned { "The archived space of that name has returned, with what it knew.\n" } else { "" };
+        let edges: String = edge_lines(own).iter().map(|line| format!("\n  {line}")).collect();
+        let offer = own.get("like_archived").map_or(String::new(), |like| {
+            let (other, name) = (plain(&like["id"]), plain(&like["name"]));
+            format!(
+                "\nSpace {other}, {name}, is like it and stays archived. To have what it knew: \
+                 `habitus space restore {other}`, or `habitus space merge {other} {id}`"
+            )
+        });
+        format!("{note}{}{edges}{offer}", heading(own))
     })
 }

@@ -41,7 +41,7 @@ pub enum SpaceCommand {
         #[command(flatten)]
         rows: RowArgs,
     },
-    /// Make a space of your own. An archived one like it returns instead
+    /// Make a space of your own. An archived one of that name returns instead
     #[command(visible_alias = "add")]
     Create {
         #[arg(required = true)]
@@ -77,6 +77,8 @@ pub enum SpaceCommand {
     Restore { space: String },
     /// Move all of one space into another, which becomes your own
     Merge { space: String, into: String },
+    /// Undo the last merge into a space
+    Unmerge { space: String },
     /// Draw an edge, as in `link baking feeds conversions`
     Link {
         from: String,

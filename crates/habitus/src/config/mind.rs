@@ -33,6 +33,11 @@ pub struct McpServer {
     pub command: Vec<String>,
     pub url: Option<String>,
     pub key_env: Option<String>,
+    /// Variables for a `command`, and the names of those that it inherits.
+    #[serde(default)]
+    pub env: BTreeMap<String, String>,
+    #[serde(default)]
+    pub pass_env: Vec<String>,
 }
 
 fn check_url(url: &str, name: &str) -> Result<()> {
@@ -56,6 +61,10 @@ impl super::Config {
             ensure!(
                 server.command.is_empty() == server.url.is_some(),
                 "[mcp_servers.{name}] needs either `command` or `url`"
+            );
+            ensure!(
+                server.url.is_none() || server.env.is_empty() && server.pass_env.is_empty(),
+                "[mcp_servers.{name}] starts no program, so it takes no `env` or `pass_env`"
             );
             server.url.as_ref().map(|url| check_url(url, &format!("the `url` of [mcp_servers.{name}]"))).transpose()?;
         }

@@ -54,6 +54,12 @@ pub struct SpaceDetails {
     /// After a change, whether an archived space has come back in it.
     #[serde(skip_serializing_if = "Option::is_none")]
     returned: Option<bool>,
+    /// For a space of the owner's, an archived one like it, which may be restored or merged into it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    like_archived: Option<Space>,
+    /// The id of the space that `unmerge` would bring back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    last_merged: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -124,8 +130,12 @@ pub fn details(services: &Services, id: SpaceId) -> Result<SpaceDetails> {
     };
     let mistake =
         |id| store.examples().example(id).map(|example| Mistake { input: example.input, output: example.output });
+    let (space, owned) = (store.spaces().space(id)?, store.owned_spaces());
+    let like = if space.standing == SpaceStanding::Explicit { owned.archived_like(&space)? } else { None };
     Ok(SpaceDetails {
-        summary: summary(services, &store.spaces().space(id)?)?,
+        like_archived: like.map(|like| summary(services, &like)).transpose()?,
+        last_merged: owned.merges().last_merged(id)?.map(|id| id.to_string()),
+        summary: summary(services, &space)?,
         latest: store.spaces().member_texts(id, SHOWN)?,
         latest_mistakes: store.spaces().mistakes_in(id, SHOWN)?.into_iter().map(mistake).collect::<Result<_>>()?,
         edges: store.edges().edges_of(id)?.iter().map(with_name).collect::<Result<_>>()?,

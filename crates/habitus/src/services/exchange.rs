@@ -205,15 +205,14 @@ impl Exchange<'_> {
 
     /// Without a vector the request is still answered, though with no examples.
     pub fn embedded(&self, request: RequestId, inputs: &[TextId], vector: Result<Vec<Vec<f32>>>) -> Result<Next> {
-        let own = self.models.embedder_name.clone();
-        let vector = vector.and_then(|vector| check_embedder(self.store, &own).map(|()| vector));
+        let vector = vector.and_then(|vector| check_embedder(self.store, self.models).map(|()| vector));
         let vector = vector
             .inspect_err(|error| {
                 self.warnings.add(format!("no examples are recalled, and facts only by their words: {error:#}"))
             })
             .ok();
         self.advance(|store| {
-            let vector = vector.filter(|_| check_embedder(store, &own).is_ok());
+            let vector = vector.filter(|_| check_embedder(store, self.models).is_ok());
             vector
                 .iter()
                 .flatten()

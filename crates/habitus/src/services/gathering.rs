@@ -37,7 +37,7 @@ pub struct Gatherer<'a> {
 
 impl Gatherer<'_> {
     fn vector_of(&self, text: &str) -> Option<Vec<f32>> {
-        check_embedder(self.store, &self.models.embedder_name).ok()?;
+        check_embedder(self.store, self.models).ok()?;
         self.models.embed_statements(&[text.to_owned()]).ok()?.pop()
     }
 

@@ -99,9 +99,7 @@ impl Memory<'_> {
         let mut vector = None;
         if by != By::Words && self.store.beliefs().has_beliefs()? {
             self.embed_news()?;
-            match check_embedder(self.store, &self.models.embedder_name)
-                .and_then(|()| self.models.embed(&[text.to_owned()]))
-            {
+            match check_embedder(self.store, self.models).and_then(|()| self.models.embed(&[text.to_owned()])) {
                 Ok(mut vectors) => vector = vectors.pop(),
                 Err(error) if by == By::Vectors => return Err(error),
                 Err(error) => self.warnings.add(format!("facts are recalled by their words alone: {error:#}")),

@@ -17,6 +17,7 @@ mod maintenance;
 mod memory;
 mod method_files;
 mod own_calls;
+mod reloading;
 mod spaces;
 mod spot_checks;
 mod steering;

@@ -25,6 +25,8 @@ pub enum SpaceChange {
     Archive,
     Restore,
     MergeInto(SpaceId),
+    /// Undoes the last merge into it.
+    Unmerge,
     Link(EdgeKind, SpaceId, f64),
     Unlink(Option<EdgeKind>, SpaceId),
 }
@@ -102,7 +104,7 @@ impl SpaceEditor<'_> {
         }
     }
 
-    /// Says whether an archived space has returned in its place.
+    /// Says whether an archived space of that name has returned in its place.
     pub fn create_space(&self, new: &NewSpace) -> Result<(SpaceId, bool)> {
         let (name, now) = (checked_name(new.name)?, self.clock.now());
         let about = new.about.filter(|about| !about.trim().is_empty()).map(|about| checked(about, "a description"));
@@ -124,28 +126,22 @@ impl SpaceEditor<'_> {
         Ok(made)
     }
 
-    /// Returns the space that is left, and whether an archived one has returned into it.
-    pub fn change_space(&self, id: SpaceId, change: &SpaceChange) -> Result<(SpaceId, bool)> {
+    /// Returns the space that is left, or that has come back.
+    pub fn change_space(&self, id: SpaceId, change: &SpaceChange) -> Result<SpaceId> {
         self.upgrade.catch_up()?;
-        let (kept, now) = (if let SpaceChange::MergeInto(heir) = change { *heir } else { id }, self.clock.now());
+        let (mut kept, now) = (if let SpaceChange::MergeInto(heir) = change { *heir } else { id }, self.clock.now());
         let space = self.store.spaces().space(kept)?;
         // A space must be the owner's, or the next dream might undo the change.
         let name = match change {
             SpaceChange::Promote(Some(name)) => Some(checked_name(name)?.to_owned()),
             SpaceChange::Promote(None) | SpaceChange::Restore | SpaceChange::MergeInto(_) => {
                 let own = self.store.spaces().label(&space)?;
-                let is_taken = self
-                    .store
-                    .owned_spaces()
-                    .spaces_named(&own)?
-                    .iter()
-                    .any(|other| other.id != kept && other.standing == SpaceStanding::Explicit);
+                let is_taken = self.store.owned_spaces().namesake(kept, &own)?.is_some();
                 Some(if is_taken { format!("{own} ({kept})") } else { own })
             }
             _ => None,
         };
         name.as_ref().map(|name| self.embeddings.vectors(&[name])).transpose()?;
-        let mut has_returned = false;
         self.engine.command(|store| {
             let standing = store.spaces().space(id)?.standing;
             let (action, done) = match *change {
@@ -164,7 +160,8 @@ impl SpaceEditor<'_> {
                 SpaceChange::Restore => ("restore", Ok(())),
                 SpaceChange::Dismiss => ("dismiss", store.owned_spaces().set_standing(id, SpaceStanding::Dismissed)),
                 SpaceChange::Archive => ("archive", store.owned_spaces().set_standing(id, SpaceStanding::Archived)),
-                SpaceChange::MergeInto(heir) => ("merge", store.owned_spaces().merge_spaces(id, heir)),
+                SpaceChange::MergeInto(heir) => ("merge", store.owned_spaces().merges().merge(id, heir)),
+                SpaceChange::Unmerge => ("unmerge", store.owned_spaces().merges().undo(id).map(|back| kept = back)),
                 SpaceChange::Link(kind, to, weight) => ("link", link(store, id, kind, to, weight)),
                 SpaceChange::Unlink(kind, to) if store.edges().unlink(id, to, kind)? > 0 => ("unlink", Ok(())),
                 SpaceChange::Unlink(_, to) => {
@@ -172,8 +169,7 @@ impl SpaceEditor<'_> {
                 }
             };
             done?;
-            has_returned =
-                name.as_ref().map(|name| store.owned_spaces().name_space(kept, name, now)).transpose()? == Some(true);
+            name.as_ref().map(|name| store.owned_spaces().name_space(kept, name, now)).transpose()?;
             let action = match change {
                 SpaceChange::MergeInto(to) => format!("{action} into {to}"),
                 SpaceChange::Link(_, to, _) | SpaceChange::Unlink(_, to) => format!("{action} with {to}"),
@@ -181,13 +177,13 @@ impl SpaceEditor<'_> {
             };
             Ok(Event::SpaceSteered { space: id, action })
         })?;
-        Ok((kept, has_returned))
+        Ok(kept)
     }
 
     /// The spaces that a request would be recognized in, with its memberships. Nothing is stored.
     pub fn find_spaces(&self, request: &Conversation) -> Result<Vec<(SpaceId, f64)>> {
         self.upgrade.catch_up()?;
-        check_embedder(self.store, &self.models.embedder_name)?;
+        check_embedder(self.store, self.models)?;
         let Some((context, input)) = ContextFinder(self.store).known_reading(request)? else { return Ok(Vec::new()) };
         let nearby = self.store.space_index().near_vector(context, &self.models.embed(&[input])?.concat())?;
         Ok(recognize(&nearby, self.clock.now())

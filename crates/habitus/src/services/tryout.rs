@@ -45,7 +45,7 @@ impl Tryout<'_> {
             Prediction::NeedsVector(text) => text,
             prediction => return Ok(prediction),
         };
-        check_embedder(self.store, &self.models.embedder_name)?;
+        check_embedder(self.store, self.models)?;
         means.vector =
             match self.store.texts().find(&text)?.map(|id| self.store.vectors().vector(id)).transpose()?.flatten() {
                 None => self.models.embed(&[text])?.pop(),

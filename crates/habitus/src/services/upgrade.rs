@@ -1,20 +1,17 @@
 //! Brings a mind up to date after an upgrade, or a change of its embedder.
 
-use crate::backend::Models;
 use crate::background::Warnings;
 use crate::engine::Engine;
 use crate::training::{Embeddings, RetrainTrigger, Trainer};
 use anyhow::Result;
 use habitus_store::{AnswerSource, Durability, Store};
 use std::cell::Cell;
-use std::sync::Arc;
 
 const MUST_RELEARN: &str = "must_relearn";
 
 #[derive(Clone, Copy)]
 pub struct Upgrade<'a> {
     pub store: &'a Store,
-    pub models: &'a Arc<Models>,
     pub warnings: &'a Warnings,
     pub has_caught_up: &'a Cell<bool>,
     pub embeddings: Embeddings<'a>,
@@ -36,19 +33,8 @@ impl Upgrade<'_> {
         if let Err(error) = self.store.erasure().scrub() {
             self.warnings.add(format!("{error:#}"));
         }
-        let own = self.models.embedder_name.clone();
-        if self.store.vectors().embedder()? != own {
-            // Nothing is dropped for an embedder that does not load.
-            if let Err(error) = self.models.embedder() {
-                self.warnings.add(format!("cannot change the embedder to {own}: {error:#}"));
-                return Ok(());
-            }
-            self.engine.submit(Durability::Synced, |store| {
-                if store.vectors().embedder()? != own {
-                    store.vectors().change_embedder(&own)?;
-                }
-                store.settings().set(MUST_RELEARN, "yes").map(|()| None)
-            })?;
+        if !self.embeddings.follow_embedder(|store| store.settings().set(MUST_RELEARN, "yes"))? {
+            return Ok(());
         }
         if self.store.settings().setting(MUST_RELEARN)?.is_some() {
             for context in self.store.contexts().taught_contexts()? {

@@ -16,6 +16,7 @@ use super::maintenance::Maintenance;
 use super::memory::Memory;
 use super::method_files::MethodFiles;
 use super::own_calls::OwnCalls;
+use super::reloading::Reloader;
 use super::spaces::SpaceEditor;
 use super::spot_checks::SpotChecker;
 use super::steering::Steward;
@@ -112,13 +113,13 @@ impl Services {
         let Some(before) = self.refreshed.replace(now.clone()).filter(|before| *before != now) else { return Ok(()) };
         self.caches.clear();
         self.store.drop_caches();
-        if let Some((named, home)) = self.config_source.clone().filter(|_| before.1 != now.1) {
-            match crate::config::Config::load(named.as_deref(), &home) {
+        if let Some(source) = self.config_source.as_ref().filter(|_| before.1 != now.1) {
+            match super::reloading::read(source) {
                 Ok(mut config) => {
                     config.learning.embedder.clone_from(&self.config.learning.embedder);
                     self.config = config.into();
                 }
-                Err(error) => self.warnings.add(format!("the old configuration stays: {error:#}")),
+                Err(error) => self.reloader().report(&error),
             }
         }
         Ok(())
@@ -358,6 +359,11 @@ impl Services {
         }
     }
 
+    pub fn reloader(&self) -> Reloader<'_> {
+        let (source, warnings) = (self.config_source.as_ref(), &self.warnings);
+        Reloader { source, warnings, engine: self.engine(), life: self.life() }
+    }
+
     pub fn space_editor(&self) -> SpaceEditor<'_> {
         SpaceEditor {
             store: &self.store,
@@ -457,7 +463,6 @@ impl Services {
     pub fn upgrade(&self) -> Upgrade<'_> {
         Upgrade {
             store: &self.store,
-            models: &self.models,
             warnings: &self.warnings,
             has_caught_up: &self.has_caught_up,
             embeddings: self.embeddings(),

@@ -6,6 +6,8 @@ use crate::clock::Clock;
 use crate::engine::Engine;
 use anyhow::{Result, ensure};
 use habitus_core::cycle::Event;
+use habitus_method::stats::dot;
+use habitus_models::Embedder;
 use habitus_store::{Durability, Store, Unplaced};
 use std::sync::Arc;
 
@@ -13,11 +15,26 @@ use std::sync::Arc;
 const AT_ONCE: usize = 512;
 const BELIEFS_AT_ONCE: usize = 200;
 const BETWEEN_PAUSES: usize = 128;
+/// A stored vector may be that of a text within its own, so several are tried.
+const SAMPLES: u32 = 16;
+/// Processors round differently.
+const SAME_VECTOR: f64 = 0.9999;
 
-/// Another process may have moved the mind to its own embedder.
-pub fn check_embedder(store: &Store, own: &str) -> Result<()> {
-    let held = store.vectors().embedder()?;
-    ensure!(held == own, "this mind's vectors are from {held}, and the configured embedder is {own}");
+fn check_name(store: &Store, models: &Models) -> Result<()> {
+    let (held, own) = (store.vectors().embedder_name()?, &models.embedder_name);
+    ensure!(held == *own, "this mind's vectors are from {held}, and the configured embedder is {own}");
+    Ok(())
+}
+
+/// Another process may have moved the mind to its own embedder, or to another revision. This loads the embedder.
+pub fn check_embedder(store: &Store, models: &Models) -> Result<()> {
+    check_name(store, models)?;
+    let embedder = models.embedder()?;
+    ensure!(
+        store.vectors().fingerprint()?.is_none_or(|held| held == embedder.fingerprint()),
+        "this mind's vectors are from another revision of {}; a restart embeds them again",
+        models.embedder_name
+    );
     Ok(())
 }
 
@@ -32,11 +49,85 @@ pub struct Embeddings<'a> {
 }
 
 impl Embeddings<'_> {
+    /// Whether the embedder gives the vectors that are stored, for a mind that has not recorded its revision.
+    fn reproduces_vectors(&self) -> Result<bool> {
+        let samples = self.store.vectors().latest(SAMPLES)?;
+        for (text, stored) in &samples {
+            let fresh = self.models.embed(std::slice::from_ref(text))?.concat();
+            if fresh.len() == stored.len() && dot(&fresh, stored) >= SAME_VECTOR {
+                return Ok(true);
+            }
+        }
+        Ok(samples.is_empty())
+    }
+
+    fn record_fingerprint(&self, fingerprint: &str) -> Result<()> {
+        let record = |store: &Store| {
+            if check_name(store, self.models).is_ok() && store.vectors().fingerprint()?.is_none() {
+                store.vectors().set_fingerprint(fingerprint)?;
+            }
+            Ok(None)
+        };
+        self.engine.submit(Durability::Logged, record).map(drop)
+    }
+
+    /// The configured embedder, if the mind's vectors are another's or another revision's. Nothing is loaded where
+    /// the fingerprints settle it.
+    fn successor(&self) -> Result<Option<Arc<Embedder>>> {
+        let (name, held) = (&self.models.embedder_name, self.store.vectors().fingerprint()?);
+        if check_name(self.store, self.models).is_err() {
+            return self.models.embedder().map(Some);
+        }
+        match (&held, Embedder::known_fingerprint(name)) {
+            (Some(held), Some(known)) if *held == known => return Ok(None),
+            (None, Some(known)) if !self.store.vectors().has_vectors()? || !Embedder::is_at_hand(name) => {
+                return self.record_fingerprint(&known).map(|()| None);
+            }
+            _ => {}
+        }
+        // Whatever needs the embedder will say that it is missing.
+        let Ok(embedder) = self.models.embedder() else { return Ok(None) };
+        match held {
+            Some(held) => Ok((held != embedder.fingerprint()).then_some(embedder)),
+            None if self.reproduces_vectors()? => self.record_fingerprint(embedder.fingerprint()).map(|()| None),
+            None => Ok(Some(embedder)),
+        }
+    }
+
+    /// Drops the vectors if the embedder has changed, and runs `then` in the same transaction.
+    /// Says whether the mind is now with the configured embedder.
+    pub fn follow_embedder(&self, then: impl FnOnce(&Store) -> Result<()>) -> Result<bool> {
+        let name = &self.models.embedder_name;
+        let embedder = match self.successor() {
+            Ok(Some(embedder)) => embedder,
+            Ok(None) => return Ok(true),
+            // Nothing is dropped for an embedder that does not load.
+            Err(error) => {
+                let has_the_name = check_name(self.store, self.models).is_ok();
+                let task = if has_the_name { "check the revision of" } else { "change the embedder to" };
+                self.warnings.add(format!("cannot {task} {name}: {error:#}"));
+                return Ok(has_the_name);
+            }
+        };
+        let fingerprint = embedder.fingerprint();
+        self.engine.submit(Durability::Synced, |store| {
+            if check_name(store, self.models).is_err() {
+                store.vectors().change_embedder(name)?;
+            } else if store.vectors().fingerprint()?.is_none_or(|held| held != fingerprint) {
+                // What was fitted to the old vectors is known by this name, so it must differ.
+                store.vectors().change_embedder(&format!("{name}@{fingerprint}"))?;
+            }
+            store.vectors().set_fingerprint(fingerprint)?;
+            then(store).map(|()| None)
+        })?;
+        Ok(true)
+    }
+
     /// Each text's vector. Those that are new are stored.
     pub fn vectors(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
-        let (own, mut all) = (self.models.embedder_name.clone(), Vec::new());
+        let mut all = Vec::new();
         for some in texts.chunks(AT_ONCE) {
-            check_embedder(self.store, &own)?;
+            check_name(self.store, self.models)?;
             let stored = |text: &&str| {
                 Ok(self.store.texts().find(text)?.map(|id| self.store.vectors().vector(id)).transpose()?.flatten())
             };
@@ -47,7 +138,7 @@ impl Embeddings<'_> {
             if !missing.is_empty() {
                 fresh = self.models.embed(&missing)?;
                 self.engine.submit(Durability::Logged, |store| {
-                    check_embedder(store, &own)?;
+                    check_embedder(store, self.models)?;
                     missing
                         .iter()
                         .zip(&fresh)
@@ -109,20 +200,20 @@ impl Embeddings<'_> {
 
     /// Without the embedder, beliefs are found by their words until a later try.
     pub fn embed_beliefs(&self) -> Result<()> {
-        let own = self.models.embedder_name.clone();
         while let (ids, texts) =
             self.store.beliefs().unembedded_beliefs(BELIEFS_AT_ONCE)?.into_iter().unzip::<_, _, Vec<_>, Vec<_>>()
             && !ids.is_empty()
         {
-            let vectors = match check_embedder(self.store, &own).and_then(|()| self.models.embed_statements(&texts)) {
-                Ok(vectors) => vectors,
-                Err(error) => {
-                    self.warnings.add(format!("facts are recalled by their words alone: {error:#}"));
-                    break;
-                }
-            };
+            let vectors =
+                match check_embedder(self.store, self.models).and_then(|()| self.models.embed_statements(&texts)) {
+                    Ok(vectors) => vectors,
+                    Err(error) => {
+                        self.warnings.add(format!("facts are recalled by their words alone: {error:#}"));
+                        break;
+                    }
+                };
             self.engine.submit(Durability::Logged, |store| {
-                check_embedder(store, &own)?;
+                check_embedder(store, self.models)?;
                 ids.iter()
                     .zip(&vectors)
                     .try_for_each(|(id, vector)| store.beliefs().save_belief_vector(*id, vector))

@@ -1,6 +1,6 @@
 //! Actions go through policy, run once, and are never repeated unasked. A second mind is their MCP server.
 
-use crate::harness::{Mind, assert_has, text};
+use crate::harness::{Mind, assert_has, assert_lacks, text};
 use crate::model::{Model, Reply};
 use crate::server::harness::eventually;
 use serde_json::json;
@@ -35,10 +35,9 @@ fn policy_allows_and_denies_and_is_asked_again_before_an_approved_action_runs() 
     mind.run(&["action", "tool", "shop", "buy"]).fails_with("no [mcp_servers.shop]");
     let mind = mind.configured("[[policy]]\naction = 'note'\ndecision = 'ask'");
     let id = mind.json(&["action", "note", "Buy ice"])["id"].clone();
-    assert_eq!(
-        mind.configured("[[policy]]\ndecision = 'deny'").json(&["action", "approve", text(&id)])["state"],
-        "denied"
-    );
+    let mind = mind.configured("[[policy]]\ndecision = 'deny'");
+    assert_eq!(mind.json(&["action", "approve", text(&id)])["state"], "denied");
+    assert_eq!(mind.notices().iter().filter(|notice| notice.contains("was denied by policy")).count(), 1);
 }
 
 #[test]
@@ -104,11 +103,26 @@ fn the_webhook_gets_each_notification_once_is_tried_again_and_makes_notifying_ou
 }
 
 #[test]
+fn a_program_gets_only_basic_variables_and_those_that_are_configured() {
+    let mind = Mind::new().configured(
+        "[mcp_servers.lister]\ncommand = ['sh', '-c', 'env > seen']\nenv = { LEVEL = 'warn' }\npass_env = ['SHARED', 'UNSET']\n\
+         key_env = 'LISTER_KEY'\n[[policy]]\ndecision = 'allow'",
+    );
+    let secrets = ["HABITUS_BACKEND_KEY", "HABITUS_API_KEY", "HF_TOKEN", "ANY_OTHER"].map(|name| (name, "made-up"));
+    let mut command = mind.command(&["action", "tool", "lister", "list"]);
+    command.envs(secrets).envs([("SHARED", "yes"), ("LISTER_KEY", "its-own")]).output().unwrap();
+    let seen = std::fs::read_to_string(mind.path("seen")).unwrap();
+    ["PATH=", "LEVEL=warn", "SHARED=yes", "LISTER_KEY=its-own"].iter().for_each(|part| assert_has(&seen, part));
+    ["made-up", "HABITUS_", "UNSET"].iter().for_each(|part| assert_lacks(&seen, part));
+}
+
+#[test]
 fn a_misspelled_rule_is_an_error() {
     let faults = [
         ("[[policy]]\nserver = 'hom'\ndecision = 'deny'", "no [mcp_servers.hom]"),
         ("[[policy]]\ntools = 'x'\ndecision = 'deny'", "unknown field `tools`"),
         ("[[reactions]]\nwhen = 'x'\naction = 'tool'", "needs `server` and `tool`"),
+        ("[mcp_servers.home]\nurl = 'http://localhost'\npass_env = ['A']", "starts no program"),
         ("[notifications]\nwebhook = 'example.org'", "http or https"),
     ];
     for (settings, cause) in faults {

@@ -3,6 +3,7 @@
 use crate::harness::{Mind, assert_has, assert_lacks, text};
 use crate::model::Model;
 use crate::rules::{COUNTS, tickets};
+use crate::server::harness::{Server, eventually};
 use serde_json::json;
 
 #[test]
@@ -57,4 +58,41 @@ fn a_dream_and_a_reflection_have_their_modes_and_add_to_the_story() {
         ["dreaming", "awake", "reflecting", "awake"]
     );
     assert_has(&mind.texts(&["mind", "story"]).join("\n"), "methods that answer went from 0 to 1");
+}
+
+#[test]
+fn a_reload_of_a_broken_configuration_fails_with_its_cause_and_is_not_audited() {
+    let mind = Mind::new();
+    let server = mind.serve();
+    let reload = || server.post("/v1/mind/control", &json!({"action": "reload"}));
+    let faults = [
+        ("[[policy]]\ndecision = 'denny'", "unknown variant `denny`"),
+        ("[[policy]]\ndecision = deny", "line 2"),
+        ("[[policy]]\nserver = 'hom'\ndecision = 'deny'", "no [mcp_servers.hom]"),
+        ("[[keys]]\nkey = 'made-up", "line 2"),
+    ];
+    for (settings, cause) in faults {
+        mind.write("config.toml", settings);
+        reload().fails_with(400, cause);
+        assert_lacks(&reload().body, "made-up");
+        mind.run(&["mind", "reload"]).fails_with(cause);
+    }
+    assert_eq!(server.get("/v1/mind/audit").json(), json!([]));
+    mind.write("config.toml", "[[policy]]\ndecision = 'deny'");
+    reload().json();
+    assert_eq!(mind.texts(&["mind", "audit"]), ["Reloaded the configuration."]);
+}
+
+#[test]
+fn a_server_that_cannot_follow_a_reload_from_elsewhere_tells_the_owner_once() {
+    let mind = Mind::new();
+    let file = mind.write("served.toml", "");
+    let server = Server::start(&mind, &mut mind.command(&["serve", "--port", "0", "--config", file]));
+    mind.write(file, "[[policy]]\ndecision = 'denny'");
+    mind.json(&["mind", "reload"]);
+    eventually("the owner is told", || server.get("/v1/mind/notifications").body.contains("denny"));
+    server.ask("Hello");
+    server.post("/v1/remember", &json!({"text": "The shed is green."})).json();
+    assert_eq!(mind.notices().len(), 1);
+    mind.replays();
 }

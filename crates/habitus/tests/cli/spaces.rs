@@ -99,11 +99,72 @@ fn an_archived_space_matches_nothing_and_returns_with_what_it_knew() {
     mind.answers(&cycling());
     assert_eq!(mind.json(&["space", "list", "--archived"])[0]["examples"], 6);
 
-    assert_eq!(mind.json(&["space", "create", "Tax returns"])["returned"], false);
-    let back = mind.json(&["space", "create", "Bike chain and brake repair"]);
-    assert_eq!((&back["returned"], &back["id"], &back["examples"]), (&json!(true), &id, &json!(6)));
+    assert!(mind.json(&["space", "create", "Tax returns"])["like_archived"].is_null());
+    let back = mind.json(&["space", "create", "cycling"]);
+    assert_eq!(
+        [&back["returned"], &back["id"], &back["examples"], &back["name"]],
+        [&json!(true), &id, &json!(6), &json!("Cycling")]
+    );
     assert_has(&mind.prompt_for("Why does my bike chain squeak?"), "It is worn.");
     mind.run(&["space", "restore", text(&id)]).fails_with("not archived");
+    mind.replays();
+}
+
+#[test]
+fn an_archived_space_stays_as_it_is_beside_a_like_one_until_the_owner_merges_it() {
+    let mind = named();
+    let id = mind.json(&["space", "archive", "Cycling"])["id"].clone();
+    let archive = || mind.json(&["space", "list", "--archived"]);
+    let before = archive();
+    mind.teach(&[row("Why does my bike chain rust?", "Oil it.")]);
+    let emergent = mind.space_of("Why does my bike chain rust?");
+    mind.run(&["space", "promote", &emergent, "CYCLING"]).fails_with("which is archived, has that name");
+    let promoted = mind.json(&["space", "promote", &emergent, "Chains"]);
+    assert_eq!([&promoted["like_archived"]["id"], &promoted["examples"]], [&id, &json!(1)]);
+    assert_has(
+        &mind.run(&["space", "create", "Bike chain and brake repair"]).success(),
+        "Cycling, is like it and stays archived",
+    );
+    mind.json(&["space", "merge", "Bike chain and brake repair", "Chains"]);
+    mind.with(&Model::saying("Bicycles")).json(&["dream"]);
+    assert_eq!(archive(), before);
+
+    assert_eq!(mind.json(&["space", "merge", "Cycling", "Chains"])["examples"], 7);
+    mind.json(&["space", "unmerge", "Chains"]);
+    assert_eq!(archive()[0]["name"], "Cycling");
+    assert_eq!([&archive()[0]["examples"], &mind.space("Chains")["examples"]], [6, 1]);
+    mind.replays();
+}
+
+#[test]
+fn merges_are_undone_one_by_one_with_names_members_and_edges() {
+    let mind = named();
+    for name in ["Taxes", "Hobbies"] {
+        mind.json(&["space", "create", name]);
+    }
+    mind.json(&["space", "link", "Cycling", "feeds", "Taxes"]);
+    mind.json(&["space", "link", "Baking", "inhibits", "Cycling"]);
+    let shape = |name: &str| {
+        let space = mind.space(name);
+        let edges = items(&space["edges"]).iter().filter(|edge| edge["by"] == "owner");
+        let mut edges: Vec<String> = edges.map(Value::to_string).collect();
+        edges.sort();
+        (edges, ["id", "kind", "members", "examples", "latest", "confidence"].map(|field| space[field].clone()))
+    };
+    let names = ["Baking", "Cycling", "Taxes", "Hobbies"];
+    let before = names.map(shape);
+    mind.json(&["space", "merge", "Cycling", "Baking"]);
+    assert_eq!(mind.json(&["space", "merge", "Baking", "Hobbies"])["members"], 17);
+    mind.json(&["dream"]);
+    assert_eq!(mind.json(&["space", "unmerge", "Hobbies"])["members"], 17);
+
+    mind.json(&["space", "rename", "Taxes", "Cycling"]);
+    mind.run(&["space", "unmerge", "Baking"]).fails_with("has that name already");
+    mind.json(&["space", "rename", "Cycling", "Taxes"]);
+    assert_eq!(mind.json(&["space", "unmerge", "Baking"])["name"], "Cycling");
+    assert_eq!(names.map(shape), before);
+    assert_eq!(mind.space_of(ON_CYCLING), mind.space("Cycling")["id"]);
+    mind.run(&["space", "unmerge", "Baking"]).fails_with("nothing was merged");
     mind.replays();
 }
 

@@ -53,9 +53,13 @@ pub struct Scene {
 #[derive(Default)]
 pub struct Scenes(BTreeMap<(String, String), Arc<Offered>>);
 
+/// A value that more arguments list names none of them in particular.
+const ARGUMENTS_A_VALUE_MAX: usize = 200;
+
 fn add(names: &mut Names, named: Named) {
     let same = names.entry(phrase_of(&named.value)).or_default();
-    if !same.contains(&named) {
+    let is_one_too_many = matches!(named.origin, NameSource::Schema(_)) && same.len() >= ARGUMENTS_A_VALUE_MAX;
+    if !is_one_too_many && !same.contains(&named) {
         same.push(named);
     }
 }

@@ -20,15 +20,26 @@ pub const GGUF_NAME: &str = "model.gguf";
 pub fn cached_gguf(hub: &Hub, name: &str) -> Result<PathBuf> {
     let folder = hub.folder(name)?;
     let gguf = folder.join(GGUF_NAME);
-    if gguf.exists() {
-        return Ok(gguf);
+    if !gguf.exists() {
+        convert(hub, name, &folder)?;
     }
+    // Gigabytes are not fetched again unasked.
+    ensure!(
+        hub::intact_sha256(&gguf, None).is_some(),
+        "{name} is damaged in the cache; delete {} to download it again",
+        gguf.display()
+    );
+    Ok(gguf)
+}
+
+fn convert(hub: &Hub, name: &str, folder: &Path) -> Result<()> {
+    let gguf = folder.join(GGUF_NAME);
     // The small files come first: a model that cannot run is refused before gigabytes arrive.
     let remote = HubClient::new(hub, name);
     let description = ModelMetadata::fetch(&remote, name)?;
-    let _lock = hub::lock(&folder, name)?;
+    let _lock = hub::lock(folder, name)?;
     if gguf.exists() {
-        return Ok(gguf);
+        return Ok(());
     }
     let downloads = folder.join("download");
     let shards = download_shards(&remote, &downloads)?;
@@ -41,11 +52,9 @@ pub fn cached_gguf(hub: &Hub, name: &str) -> Result<PathBuf> {
         gguf_file::write(&mut writer, &metadata, &tensors).with_context(|| hub::cannot_write(path))?;
         writer.flush().with_context(|| hub::cannot_write(path))
     })?;
-    fs::remove_dir_all(&downloads).with_context(|| format!("cannot delete {}", downloads.display()))?;
-    Ok(gguf)
+    fs::remove_dir_all(&downloads).with_context(|| format!("cannot delete {}", downloads.display()))
 }
 
-/// Keeps the shards that an earlier attempt finished.
 fn download_shards(remote: &HubClient, folder: &Path) -> Result<Vec<PathBuf>> {
     let index = remote.json("model.safetensors.index.json")?.unwrap_or_default();
     let files: BTreeSet<&str> = match index["weight_map"].as_object() {
@@ -56,10 +65,7 @@ fn download_shards(remote: &HubClient, folder: &Path) -> Result<Vec<PathBuf>> {
     let download = |file: &str| {
         ensure!(hub::is_plain_name(file), "the model's index has a bad file name, `{file}`");
         let path = folder.join(file);
-        if !path.exists() {
-            remote.download_weights(file, &path)?;
-        }
-        Ok(path)
+        remote.download_weights(file, &path).map(|()| path)
     };
     files.into_iter().map(download).collect()
 }

@@ -1,10 +1,10 @@
 //! Turns texts into vectors with a sentence-transformers model of the BERT kind.
 
 mod bert;
+mod files;
 mod linear;
 
 use std::fs;
-use std::io::Write;
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -12,13 +12,9 @@ use anyhow::{Context, Error, Result, ensure};
 use rayon::prelude::*;
 use tokenizers::{Tokenizer, TruncationParams};
 
-use crate::hub::{self, Hub, HubClient};
+use crate::hub::Hub;
 use bert::{Bert, BertConfig};
-
-const CONFIG: &str = "config.json";
-const TOKENIZER: &str = "tokenizer.json";
-/// Written last, so that its presence means the model is all there.
-const WEIGHTS: &str = "model.safetensors";
+use files::{CONFIG, TOKENIZER, WEIGHTS};
 
 /// Enough rows to keep the matrix products busy, and few enough to stay in cache.
 const BATCH_TOKENS: usize = 384;
@@ -32,6 +28,7 @@ pub struct Embedder {
     counter: OnceLock<Tokenizer>,
     bert: Bert,
     window: usize,
+    fingerprint: String,
 }
 
 impl Embedder {
@@ -42,14 +39,27 @@ impl Embedder {
 
     pub fn load_from(hub: &Hub, name: &str) -> Result<Self> {
         let folder = hub.folder(name)?;
-        if !folder.join(WEIGHTS).exists() {
-            download(hub, name, &folder)?;
-        }
-        Self::read(&folder)
+        let fingerprint = files::fetch(hub, name, &folder)?;
+        Self::read(&folder, fingerprint)
             .with_context(|| format!("cannot load {name}; delete {} to download it again", folder.display()))
     }
 
-    fn read(folder: &Path) -> Result<Self> {
+    /// Whether it has been downloaded.
+    pub fn is_at_hand(name: &str) -> bool {
+        Hub::from_env().and_then(|hub| hub.folder(name)).is_ok_and(|folder| folder.join(WEIGHTS).exists())
+    }
+
+    /// Differs between two revisions of a model, whose vectors must not be compared.
+    pub fn fingerprint(&self) -> &str {
+        &self.fingerprint
+    }
+
+    /// The fingerprint that it would have once loaded, if that can be told without reading it.
+    pub fn known_fingerprint(name: &str) -> Option<String> {
+        files::known_fingerprint(name, &Hub::from_env().and_then(|hub| hub.folder(name)).ok()?)
+    }
+
+    fn read(folder: &Path, fingerprint: String) -> Result<Self> {
         let config: BertConfig = serde_json::from_slice(&fs::read(folder.join(CONFIG))?)?;
         let (tokenizer, bert) =
             rayon::join(|| Tokenizer::from_file(folder.join(TOKENIZER)), || Bert::read(&folder.join(WEIGHTS), &config));
@@ -58,7 +68,7 @@ impl Embedder {
         let truncation = TruncationParams { max_length: window, ..Default::default() };
         tokenizer.with_padding(None).with_truncation(Some(truncation)).map_err(Error::from_boxed)?;
         tokenizer.set_encode_special_tokens(true);
-        Ok(Self { tokenizer, counter: OnceLock::new(), bert: bert?, window })
+        Ok(Self { tokenizer, counter: OnceLock::new(), bert: bert?, window, fingerprint })
     }
 
     /// One mean-pooled vector of unit length for each text. Long text is cut to the model's window.
@@ -142,27 +152,4 @@ fn batches(mut texts: &[Vec<u32>]) -> Vec<&[Vec<u32>]> {
         texts = rest;
     }
     batches
-}
-
-fn download(hub: &Hub, name: &str, folder: &Path) -> Result<()> {
-    let remote = HubClient::new(hub, name);
-    let mut config = remote.config()?;
-    ensure!(
-        config["model_type"] == "bert" && config["hidden_act"] == "gelu",
-        "{name} is not a BERT model; choose an embedder such as {}",
-        crate::DEFAULT_EMBEDDER
-    );
-    let _lock = hub::lock(folder, name)?;
-    if folder.join(WEIGHTS).exists() {
-        return Ok(());
-    }
-    if let Some(trained) = remote.json("sentence_bert_config.json")? {
-        config["max_seq_length"] = trained["max_seq_length"].clone();
-    }
-    for (file, text) in [(CONFIG, config.to_string()), (TOKENIZER, remote.tokenizer()?)] {
-        hub::write_atomically(&folder.join(file), |draft, path| {
-            draft.write_all(text.as_bytes()).with_context(|| hub::cannot_write(path))
-        })?;
-    }
-    remote.download_weights(WEIGHTS, &folder.join(WEIGHTS))
 }

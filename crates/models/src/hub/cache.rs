@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use super::receipt;
 use crate::progress;
 
 /// Whether `name` is one path component that means nothing special in a path or a URL.
@@ -43,7 +44,13 @@ pub fn write_atomically(path: &Path, write: impl FnOnce(&mut File, &Path) -> Res
         let _ = fs::remove_file(&draft);
         return written;
     }
-    fs::rename(&draft, path).with_context(|| cannot_write(path))
+    publish(&draft, path)
+}
+
+/// Puts a finished draft in the place of any file before it, whose receipt is then void.
+pub fn publish(draft: &Path, path: &Path) -> Result<()> {
+    receipt::discard(path);
+    fs::rename(draft, path).with_context(|| cannot_write(path))
 }
 
 pub fn cannot_write(path: &Path) -> String {

@@ -1,7 +1,11 @@
 //! Where models come from, and where they are kept.
 
 mod cache;
+mod digest;
+mod pins;
+mod receipt;
 mod remote;
+mod transport;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -9,6 +13,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 pub(crate) use cache::{cannot_write, is_plain_name, lock, write_atomically};
+pub(crate) use digest::sha256_of;
+pub(crate) use pins::pinned_sha256;
+pub(crate) use receipt::{intact_sha256, recorded_sha256};
 pub(crate) use remote::HubClient;
 
 /// A model hub, and the cache in front of it.

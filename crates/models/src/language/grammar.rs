@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::tools::{CALLS_CLOSE, CALLS_OPEN, Tool};
 use super::vocabulary::Vocabulary;
-use super::{GenerationOptions, ToolChoice, Unsupported, schema};
+use super::{GenerationOptions, ToolChoice, Unsupported, schema, schema_size};
 
 /// Keeps a small model from repeating calls until the window is full.
 const CALLS_MAX: usize = 8;
@@ -68,6 +68,7 @@ impl Grammars {
             _ => bail!(Unsupported(format!("cannot use {owner}: a schema must be an object"))),
         };
         let tried = |mut schema: Value| -> Result<GrammarWithLexer> {
+            schema_size::check(&schema)?;
             // With no choice of whitespace, a model cannot loop on it, and more tokens are forced.
             schema["x-guidance"] = json!({
                 "whitespace_flexible": false, "item_separator": ", ", "key_separator": ": ", "coerce_one_of": true,

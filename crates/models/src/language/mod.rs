@@ -18,6 +18,7 @@ mod options;
 mod reply;
 mod sampling;
 mod schema;
+mod schema_size;
 mod stops;
 mod template;
 mod tools;

@@ -1,7 +1,9 @@
+use std::fs;
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
-use habitus_models::{Embedder, LanguageModel};
+use habitus_models::{DEFAULT_EMBEDDER, Embedder, Hub, LanguageModel};
 
 use crate::loopback::{Loopback, NAME, Reply};
 use crate::tiny::SHARDS;
@@ -16,7 +18,7 @@ fn load(server: &Loopback) -> Result<LanguageModel> {
 }
 
 fn cached(server: &Loopback, folder: &str) -> Vec<String> {
-    let entries = std::fs::read_dir(server.hub.cache.join(folder)).unwrap();
+    let entries = fs::read_dir(server.hub.cache.join(folder)).unwrap();
     let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     names.sort();
     names
@@ -26,7 +28,7 @@ fn cached(server: &Loopback, folder: &str) -> Vec<String> {
 fn a_cached_model_is_one_file_and_needs_no_network() {
     let server = server();
     load(&server).unwrap();
-    assert_eq!(cached(&server, NAME), [".lock", "model.gguf"]);
+    assert_eq!(cached(&server, NAME), [".lock", "model.gguf", "model.gguf.receipt"]);
     let requests = server.requests_with("GET");
     load(&server).unwrap();
     assert_eq!(server.requests_with("GET"), requests);
@@ -34,10 +36,10 @@ fn a_cached_model_is_one_file_and_needs_no_network() {
 
 #[test]
 fn a_cached_embedder_needs_no_network() {
-    Embedder::load(habitus_models::DEFAULT_EMBEDDER).unwrap();
+    Embedder::load(DEFAULT_EMBEDDER).unwrap();
     let mut server = Loopback::serve([].into());
-    server.hub.cache = habitus_models::Hub::from_env().unwrap().cache;
-    Embedder::load_from(&server.hub, habitus_models::DEFAULT_EMBEDDER).unwrap();
+    server.hub.cache = Hub::from_env().unwrap().cache;
+    Embedder::load_from(&server.hub, DEFAULT_EMBEDDER).unwrap();
     assert_eq!(server.requests_with("GET"), 0);
 }
 
@@ -52,18 +54,123 @@ fn first_uses_at_once_download_once() {
     assert_eq!(server.requests_with(SHARDS[0]), 1);
 }
 
+fn converted(server: &Loopback) -> Vec<u8> {
+    load(server).unwrap();
+    fs::read(server.hub.cache.join(NAME).join("model.gguf")).unwrap()
+}
+
+fn damage(file: &Path) {
+    let mut content = fs::read(file).unwrap();
+    *content.last_mut().unwrap() ^= 1;
+    fs::write(file, content).unwrap();
+}
+
 #[test]
-fn a_cut_download_is_not_kept_and_a_retry_works() {
-    let server = server();
-    let body = server.body(SHARDS[1]);
-    for fault in [Reply::Cut, Reply::CutUnannounced] {
-        server.set(SHARDS[1], fault(body.clone()));
-        assert_fails(load(&server), "is incomplete; check the network and try again");
-        assert_eq!(cached(&server, &format!("{NAME}/download")), [SHARDS[0]]);
+fn passing_faults_are_retried_and_leave_the_same_model() {
+    let right = converted(&server());
+    let busy = |_| Reply::Head("503 Service Unavailable");
+    let faults: [fn(Vec<u8>) -> Reply; 4] = [Reply::Cut, Reply::CutUnannounced, Reply::Damaged, busy];
+    for (fault, then) in faults.into_iter().flat_map(|fault| [Reply::Whole, Reply::Rangeless].map(|then| (fault, then)))
+    {
+        let server = server();
+        for file in [SHARDS[1], "chat_template.jinja"] {
+            let body = server.body(file);
+            // Nothing shows that a text without a length or a digest is cut.
+            if file == SHARDS[1] || !matches!(fault(Vec::new()), Reply::CutUnannounced(_)) {
+                server.set(file, Reply::InTurn(vec![fault(body.clone()), then(body)]));
+            }
+        }
+        assert!(converted(&server) == right);
     }
+}
+
+#[test]
+fn a_download_that_stays_damaged_is_not_kept() {
+    for file in [SHARDS[1], "config.json", "tokenizer.json"] {
+        let server = server();
+        server.set(file, Reply::Damaged(server.body(file)));
+        assert_fails(load(&server), "does not match its checksum");
+        assert_eq!(server.requests_with(file), 3);
+        assert!(!server.hub.cache.join(NAME).join("model.gguf").exists());
+        assert!(!server.hub.cache.join(NAME).join("download").join(file).exists());
+    }
+}
+
+#[test]
+fn a_later_run_goes_on_where_a_cut_download_ended() {
+    let (right, server) = (converted(&server()), server());
+    let body = server.body(SHARDS[1]);
+    server.set(SHARDS[1], Reply::Cut(body.clone()));
+    assert_fails(load(&server), "is incomplete; check the network and try again");
+    let rest = format!("range: bytes={}-", body.len() / 2 - 1);
+    let before = server.requests_with(&rest);
     server.set(SHARDS[1], Reply::Whole(body));
+    assert!(converted(&server) == right);
+    assert_eq!(server.requests_with(&rest), before + 1);
+    assert_eq!(server.requests_with(&format!("range: bytes={}-", server.body(SHARDS[0]).len() - 1)), 1);
+}
+
+#[test]
+fn files_of_two_revisions_are_never_put_together() {
+    let (right, server) = (converted(&server()), server());
+    let bodies = SHARDS.map(|shard| server.body(shard));
+    let mut older = bodies[0].clone();
+    let middle = older.len() - 100;
+    older[middle] ^= 1;
+    server.set(SHARDS[0], Reply::Whole(older));
+    server.set(SHARDS[1], Reply::Later(bodies[1].clone()));
+    assert_fails(load(&server), "changed on the hub during its download");
+    SHARDS.into_iter().zip(bodies).for_each(|(shard, body)| server.set(shard, Reply::Whole(body)));
+    assert!(converted(&server) == right);
+}
+
+#[test]
+fn a_redirected_file_is_held_to_the_hubs_digest_and_its_host_gets_no_token() {
+    let (mut server, storage) = (server(), Loopback::serve([].into()));
+    server.hub.token = Some("made-up".into());
+    let (body, url) = (server.body(SHARDS[0]), format!("{}/resolve/main/blob", storage.hub.endpoint));
+    server.set(SHARDS[0], Reply::Moved(body.clone(), url));
+    server.set("moved", Reply::Stored(server.body("tokenizer.json")));
+    server.set("tokenizer.json", Reply::Moved(server.body("tokenizer.json"), "/resolve/main/moved".into()));
+    storage.set("blob", Reply::Stored([&body[..body.len() - 1], &[!body[body.len() - 1]]].concat()));
+    assert_fails(load(&server), "does not match its checksum");
+    storage.set("blob", Reply::Stored(body));
     load(&server).unwrap();
-    assert_eq!(server.requests_with(SHARDS[0]), 1);
+    assert_eq!((storage.requests_with("GET"), storage.requests_with("made-up")), (4, 0));
+    assert_eq!(server.requests_with("Bearer made-up"), server.requests_with("GET"));
+}
+
+#[test]
+fn a_model_that_is_damaged_in_the_cache_is_refused_and_one_that_was_copied_is_not() {
+    let server = server();
+    let (content, file) = (converted(&server), server.hub.cache.join(NAME).join("model.gguf"));
+    damage(&file);
+    assert_fails(load(&server), "is damaged in the cache");
+    fs::write(&file, content).unwrap();
+    load(&server).unwrap();
+}
+
+#[test]
+fn the_default_embedder_is_pinned_and_a_damaged_cache_of_it_is_not_used() {
+    let fingerprint = Embedder::load(DEFAULT_EMBEDDER).unwrap().fingerprint().to_owned();
+    assert_eq!(Embedder::known_fingerprint(DEFAULT_EMBEDDER), Some(fingerprint.clone()));
+    let server = Loopback::serve([].into());
+    let [theirs, ours] = [&Hub::from_env().unwrap(), &server.hub].map(|hub| hub.cache.join(DEFAULT_EMBEDDER));
+    fs::create_dir_all(&ours).unwrap();
+    // As an older release left it, with no receipts.
+    for file in ["config.json", "tokenizer.json", "model.safetensors"] {
+        fs::copy(theirs.join(file), ours.join(file)).unwrap();
+    }
+    let load = || Embedder::load_from(&server.hub, DEFAULT_EMBEDDER);
+    assert_eq!((load().unwrap().fingerprint(), server.requests_with("GET")), (&*fingerprint, 0));
+
+    damage(&ours.join("model.safetensors"));
+    fs::remove_file(ours.join("model.safetensors.receipt")).unwrap();
+    // The main branch has moved on, and publishes the digest of its new file.
+    server.set("config.json", Reply::Whole(br#"{"model_type": "bert", "hidden_act": "gelu"}"#.into()));
+    assert_fails(load(), "is damaged in");
+    assert_fails(load(), "config.json of sentence-transformers/all-MiniLM-L6-v2 does not match its checksum");
+    assert_eq!(server.requests_with("/resolve/1110a243"), 2);
 }
 
 #[test]

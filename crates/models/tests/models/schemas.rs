@@ -73,7 +73,59 @@ fn a_schema_that_cannot_be_kept_is_refused() {
         json!({"$ref": "#/$defs/missing"}),
         json!({"$ref": "other.json"}),
         json!({"$ref": "#"}),
+        json!({"type": "integer", "multipleOf": 1_000_003}),
     ] {
         assert_unsupported(&fitting(schema), "cannot use the reply's schema");
+    }
+}
+
+/// Each level uses the one below it twice.
+fn doubling(levels: usize, level: impl Fn(Value) -> Value) -> Value {
+    let mut definitions = json!({"0": {"type": "object"}});
+    for number in 1..=levels {
+        definitions[number.to_string()] = level(json!({"$ref": format!("#/$defs/{}", number - 1)}));
+    }
+    json!({"$ref": format!("#/$defs/{levels}"), "$defs": definitions})
+}
+
+#[test]
+fn a_schema_that_would_unfold_without_bound_is_refused() {
+    let typed = |below: &Value| json!({"type": "object", "$ref": below["$ref"]});
+    let levels: [&dyn Fn(Value) -> Value; 4] = [
+        &|below| json!({"allOf": [below, below]}),
+        &|below| json!({"type": "object", "anyOf": [below, below]}),
+        &|below| json!({"oneOf": [typed(&below), typed(&below)]}),
+        &|below| json!({"properties": {"a": typed(&below), "b": typed(&below)}}),
+    ];
+    for level in levels {
+        assert_unsupported(&fitting(doubling(28, level)), "too large once its references");
+    }
+}
+
+#[test]
+fn references_that_need_no_unfolding_are_followed_however_many() {
+    let levels: [&dyn Fn(Value) -> Value; 2] = [
+        &|below| json!({"anyOf": [below, below]}),
+        &|below| json!({"type": "object", "title": "A", "properties": {"a": below, "b": {"anyOf": [below, {"type": "null"}]}}}),
+    ];
+    for level in levels {
+        let options = GenerationOptions { max_tokens: Some(3), explains_schema: true, ..fitting(doubling(28, level)) };
+        assert!(respond(&[user("Hello")], &options).text.starts_with('{'));
+    }
+}
+
+#[test]
+fn huge_counts_in_a_schema_end_in_a_refusal_or_at_the_token_limit() {
+    for schema in [
+        json!({"type": "array", "items": {"const": 1}, "minItems": 4_000_000_000_u64}),
+        json!({"type": "string", "pattern": "^((a{1000}){1000}){1000}$"}),
+        json!({"type": "string", "minLength": 4_000_000_000_u64}),
+        json!({"type": "object", "minProperties": 4_000_000_000_u64}),
+    ] {
+        let options = GenerationOptions { max_tokens: Some(3), ..fitting(schema) };
+        match crate::model().respond(&[user("Hello")], &options, &mut |_| true) {
+            Ok(reply) => assert!(!reply.finished, "{reply:?}"),
+            Err(error) => assert!(error.is::<habitus_models::Unsupported>(), "{error:#}"),
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Tiny models with arbitrary weights, and candle's unquantized models as their reference.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use anyhow::Result;
@@ -50,7 +50,7 @@ pub fn model(config: &Value) -> Result<(Files, Reference)> {
 
     let shard_of = |name: &str| SHARDS[usize::from(name.contains("mlp"))];
     let index: HashMap<_, _> = weights.keys().map(|name| (name, shard_of(name))).collect();
-    let vocabulary: HashMap<_, _> = (0..WORDS).map(|id| (id.to_string(), id)).collect();
+    let vocabulary: BTreeMap<_, _> = (0..WORDS).map(|id| (id.to_string(), id)).collect();
     let tokenizer = json!({
         "version": "1.0", "pre_tokenizer": {"type": "WhitespaceSplit"},
         "model": {"type": "WordLevel", "vocab": vocabulary, "unk_token": "0"},

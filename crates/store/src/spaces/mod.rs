@@ -2,6 +2,7 @@
 
 pub mod edges;
 pub mod finding;
+pub mod merging;
 pub mod owning;
 pub mod placing;
 pub mod recalling;
@@ -165,11 +166,14 @@ impl Spaces<'_> {
     /// For texts that are being forgotten, as a JSON array. A model may have named a space after one.
     pub(super) fn drop_from_spaces(&self, texts: &str) -> Result<()> {
         let these = "IN (SELECT value FROM json_each(?1))";
+        // The owner's name for a space comes with a seed.
         let sql = format!(
-            "UPDATE spaces SET name = NULL WHERE standing NOT IN ('explicit', 'archived')
+            "UPDATE spaces SET name = NULL WHERE standing != 'explicit'
+                AND NOT (standing = 'archived' AND EXISTS (SELECT 1 FROM space_sources WHERE space = id AND is_seed))
                 AND (name {these} OR id IN (SELECT space FROM space_sources WHERE input {these}))"
         );
         self.store.change(&sql, [texts])?;
+        self.store.change(&format!("UPDATE merged_spaces SET name = NULL WHERE name {these}"), [texts])?;
         self.store.reshaping().note_reshaping()?;
         let left =
             self.store.ids(&format!("DELETE FROM space_sources WHERE input {these} RETURNING space"), [texts])?;

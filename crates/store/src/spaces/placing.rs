@@ -36,7 +36,7 @@ impl Placement<'_> {
         let before: Option<f64> = self
             .store
             .value("SELECT weight FROM space_sources WHERE space = ? AND input = ?", [space.id.0, input.0])?;
-        let sql = "INSERT INTO space_sources VALUES (?1, ?2, ?3, 0, ?4) ON CONFLICT DO UPDATE SET weight = max(weight, ?3), at = ?4";
+        let sql = "INSERT INTO space_sources VALUES (?1, ?2, ?3, 0, ?4, NULL) ON CONFLICT DO UPDATE SET weight = max(weight, ?3), at = ?4";
         self.store.change(sql, (space.id.0, input.0, weight, now))?;
         space.centroid.absorb(&self.store.vectors().known_vector(input)?, (weight - before.unwrap_or(0.0)).max(0.0));
         space.has_news |= before.is_none();

@@ -41,7 +41,7 @@ pub fn control(services: &mut Services, call: ApiCall, order: Order) -> Result<S
         Order::Cycle => services.life().operate(Control::Cycle),
         Order::Pause => services.life().operate(Control::Pause),
         Order::Resume => services.life().operate(Control::Resume),
-        Order::Reload => services.life().operate(Control::Reload),
+        Order::Reload => services.reloader().reload(),
         Order::ResetWorkspace => services.life().operate(Control::ResetWorkspace),
         Order::ResetMotivation => services.life().operate(Control::ResetMotivation),
         Order::Focus { text } => services.life().focus(&text),

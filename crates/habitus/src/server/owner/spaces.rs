@@ -63,6 +63,8 @@ pub enum SpaceEdit {
     Merge {
         to: Id,
     },
+    /// Undoes the last merge into it.
+    Unmerge,
     Link {
         #[schemars(with = "schema::EdgeKind")]
         kind: EdgeKind,
@@ -83,9 +85,10 @@ pub fn change(services: &mut Services, call: ApiCall, change: SpaceEdit) -> Resu
         SpaceEdit::Archive => SpaceChange::Archive,
         SpaceEdit::Restore => SpaceChange::Restore,
         SpaceEdit::Merge { to } => SpaceChange::MergeInto(SpaceId(to.0)),
+        SpaceEdit::Unmerge => SpaceChange::Unmerge,
         SpaceEdit::Link { kind, to, weight } => SpaceChange::Link(kind, SpaceId(to.0), weight.unwrap_or(1.0)),
         SpaceEdit::Unlink { kind, to } => SpaceChange::Unlink(kind, SpaceId(to.0)),
     };
     let changed = services.space_editor().change_space(SpaceId(call.id), &change)?;
-    spaces::changed(services, changed)
+    spaces::changed(services, (changed, false))
 }

@@ -40,7 +40,10 @@ export async function get(path) {
 
 /** @param {string} path @param {Json} body @returns {Promise<Json>} */
 export async function post(path, body) {
-  const reply = await (await send(path, body instanceof Blob ? body : JSON.stringify(body))).json();
+  const response = await send(path, body instanceof Blob ? body : JSON.stringify(body));
+  const reply = await response.json();
+  // Only a chat shows a decline as an answer.
+  if (!response.ok) throw new Refusal(response.status, reply.error.message);
   dispatchEvent(new Event("changed"));
   return reply;
 }

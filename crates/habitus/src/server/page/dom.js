@@ -6,12 +6,59 @@
 
 const NOTICE_MILLIS = 4000;
 const FAILURE_MILLIS = 10000;
+const SHIELD_MILLIS = 500;
+const SHIELD_PIXELS = 32;
+
+/** Where a mouse or a finger last was. @type {{x: number, y: number} | undefined} */
+let pointer;
+
+/** For a moment, clicks where the pointer is reach nothing. A move to another control is not held up. */
+function shield() {
+  if (!pointer) return;
+  const [size, [left, top]] = [`${SHIELD_PIXELS}px`, [pointer.x, pointer.y].map((middle) => `${middle - SHIELD_PIXELS / 2}px`)];
+  // An open dialog lies above all else, and this click may close it.
+  for (const layer of document.querySelectorAll("body, dialog[open]")) {
+    const element = layer.appendChild(document.createElement("div"));
+    Object.assign(element.style, { position: "fixed", zIndex: "100", left, top, width: size, height: size, cursor: "pointer" });
+    element.onmousedown = (event) => event.preventDefault();
+    setTimeout(() => element.remove(), SHIELD_MILLIS);
+  }
+}
+
+function buttonAtPointer() {
+  return pointer && document.elementsFromPoint(pointer.x, pointer.y).find((element) => element instanceof HTMLButtonElement);
+}
+
+/** A button that this brings under the pointer does not get the click that was meant for another. @param {Element} element @param {() => void} change */
+function rearrange(element, change) {
+  if (!element.isConnected) return change();
+  const before = buttonAtPointer();
+  change();
+  const after = buttonAtPointer();
+  if (after && after !== before) shield();
+}
+
+/** Makes a double click on a button one action, whatever the first click has moved. @param {Element} exempt It may be clicked fast. */
+export function guardClicks(exempt) {
+  const follow = (/** @type {MouseEvent} */ event) => (pointer = { x: event.clientX, y: event.clientY });
+  addEventListener("pointermove", follow, true);
+  addEventListener("pointerdown", follow, true);
+  /** @param {MouseEvent} event Its `detail` counts the clicks in a row, and is 0 from a keyboard. */
+  const onClick = (event) => {
+    const target = event.target instanceof Element && event.target.closest("button");
+    if (!target || target === exempt || event.detail === 0) return;
+    if (event.detail === 1) return shield();
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener("click", onClick, true);
+}
 
 /** @template {Element} T @param {T} element @param {Child[]} children */
 export function fill(element, ...children) {
   const shown = children.flat(2).filter((child) => child !== false && child !== null && child !== undefined);
   const hadFocus = element.contains(document.activeElement);
-  element.replaceChildren(...shown.map((child) => (child instanceof Node ? child : String(child))));
+  rearrange(element, () => element.replaceChildren(...shown.map((child) => (child instanceof Node ? child : String(child)))));
   // Someone at a keyboard would otherwise be thrown back to the top of the page.
   if (hadFocus && !element.contains(document.activeElement) && element instanceof HTMLElement) {
     element.tabIndex = -1;
@@ -138,7 +185,7 @@ export function confirmed(question, detail, verb) {
   const dialog = h("dialog", { "aria-label": question });
   const choices = [button("Cancel", () => dialog.close()), button(verb, () => dialog.close("yes"), "danger")];
   document.body.append(fill(dialog, h("div", "stack", h("h2", {}, question), h("p", "said", detail), h("div", "row", choices))));
-  dialog.showModal();
+  rearrange(dialog, () => dialog.showModal());
   return new Promise((resolve) => {
     dialog.onclose = () => {
       dialog.remove();
@@ -169,8 +216,10 @@ export function liveList(draw, ifEmpty, keyOf = (item) => JSON.stringify(item)) 
     const hadFocus = element.contains(document.activeElement);
     known = new Map(items.map((item) => [keyOf(item), known.get(keyOf(item)) ?? draw(item)]));
     const wanted = items.length ? [...known.values()] : [ifEmpty];
-    [...element.childNodes].filter((node) => !wanted.includes(node)).forEach((node) => node.remove());
-    wanted.forEach((node, at) => element.childNodes[at] === node || element.insertBefore(node, element.childNodes[at] ?? null));
+    rearrange(element, () => {
+      [...element.childNodes].filter((node) => !wanted.includes(node)).forEach((node) => node.remove());
+      wanted.forEach((node, at) => element.childNodes[at] === node || element.insertBefore(node, element.childNodes[at] ?? null));
+    });
     if (hadFocus && !element.contains(document.activeElement)) element.focus({ preventScroll: true });
   };
   return { element, show };

@@ -2,7 +2,7 @@
 
 import { Refusal, get, hasKey, useKey } from "./api.js";
 import { endConversation } from "./conversation.js";
-import { button, card, faint, field, fill, form, h, messageOf, poll, view } from "./dom.js";
+import { button, card, faint, field, fill, form, guardClicks, h, messageOf, poll, view } from "./dom.js";
 import { chat } from "./views/chat.js";
 import { contexts } from "./views/contexts.js";
 import { inbox } from "./views/inbox.js";
@@ -31,8 +31,8 @@ function keyForm() {
     endConversation();
     return show();
   };
-  const hint = faint("It is HABITUS_API_KEY, or one of the keys in the server's configuration. Only this tab keeps it.");
-  const refusal = hasKey() && h("p", { class: "error", role: "alert" }, "That key opens no mind.");
+  const hint = faint("It is HABITUS_OWNER_KEY, or a key with the scope “owner” in the server's configuration. Only this tab keeps it.");
+  const refusal = hasKey() && h("p", { class: "error", role: "alert" }, "That key opens no mind for its owner.");
   return h("div", "narrow", view("Open a mind", card("This server needs a key", hint, refusal, form("Open", field("API key", key), open))));
 }
 
@@ -42,7 +42,7 @@ async function updateHeader() {
     Object.assign(mode, { textContent: state.mode, className: state.mode === "paused" ? "badge warn" : "badge", hidden: false });
     fill(/** @type {HTMLElement} */ (links.get("inbox")), "Inbox", waiting.length > 0 && [" ", h("span", "badge warn", waiting.length)]);
   } catch (error) {
-    Object.assign(mode, { textContent: "offline", className: "badge warn", hidden: error instanceof Refusal && error.status === 401 });
+    Object.assign(mode, { textContent: "offline", className: "badge warn", hidden: error instanceof Refusal && [401, 403].includes(error.status) });
   }
 }
 
@@ -53,7 +53,7 @@ async function show() {
   document.title = `${sentence(name)} · habitus`;
   updateHeader();
   const content = await VIEWS.get(name)?.(id).catch((error) => {
-    if (error instanceof Refusal && error.status === 401) return keyForm();
+    if (error instanceof Refusal && [401, 403].includes(error.status)) return keyForm();
     return view(sentence(name), h("p", { class: "error", role: "alert" }, messageOf(error)), h("div", {}, button("Try again", show)));
   });
   if (visit !== visits) return;
@@ -90,6 +90,7 @@ fill(find("nav"), [...links.values()]);
 find("#skip").onclick = () => main.focus();
 find("#theme").onclick = () => useTheme(THEMES[(THEMES.indexOf(document.documentElement.dataset.theme ?? "") + 1) % THEMES.length]);
 useTheme(localStorage.getItem("habitus-theme") ?? "auto");
+guardClicks(find("#theme"));
 addEventListener("hashchange", show);
 addEventListener("changed", updateHeader);
 addEventListener("dragover", onDrag);

@@ -1,10 +1,10 @@
 import { get, post } from "../api.js";
-import { mayApprove } from "../approval.js";
+import { mayApprove, wordingList } from "../approval.js";
 import { badge, button, card, facts, faint, field, form, h, liveList, poll, table, tell, view } from "../dom.js";
 import { counted, sentence, when } from "../words.js";
 
 /** @import { Json } from "../api.js" */
-/** @typedef {(path: string, body: Json, done: string) => Promise<void>} Settle */
+/** @typedef {(path: string, body: Json, done: string | ((reply: Json) => string)) => Promise<void>} Settle */
 
 /** @param {Json} question @param {Settle} settle */
 function questionFields(question, settle) {
@@ -26,7 +26,7 @@ const BODIES = {
     return [
       h("h2", {}, h("a", { href: `#/methods/${method.id}` }, method.name)),
       h("p", {}, `${sentence(method.why)}.`),
-      h("ul", {}, method.wordings.slice(0, 6).map((/** @type {string} */ wording) => h("li", {}, wording))),
+      wordingList(method),
       method.code && h("pre", {}, method.code),
       h("div", "row", button("Approve", async () => (await mayApprove(method.id)) && steer("approve"), "primary"), button("Disable", () => steer("disable"))),
       method.question && questionFields(method.question, settle),
@@ -44,10 +44,11 @@ const BODIES = {
   space(space, settle) {
     const [path, name] = [`mind/spaces/${space.id}`, h("input", { required: true, value: space.name })];
     const dismiss = button("Dismiss", () => settle(path, { action: "dismiss" }, "Dismissed."));
+    const kept = (/** @type {Json} */ { like_archived: like }) => `The space is yours.${like ? ` “${like.name}” is like it, and stays archived.` : ""}`;
     return [
       h("p", {}, h("a", { href: `#/spaces/${space.id}` }, "A space"), ` has formed around ${counted(space.members, "request")}, such as:`),
       h("ul", {}, space.latest.map((/** @type {string} */ text) => h("li", {}, text))),
-      form("Keep it", field("Its name", name), () => settle(path, { action: "promote", name: name.value }, "The space is yours."), dismiss),
+      form("Keep it", field("Its name", name), () => settle(path, { action: "promote", name: name.value }, kept), dismiss),
     ];
   },
 };
@@ -56,8 +57,8 @@ const BODIES = {
 export async function inbox() {
   /** @type {Settle} */
   const settle = async (path, body, done) => {
-    await post(path, body);
-    tell(done);
+    const reply = await post(path, body);
+    tell(typeof done === "string" ? done : done(reply));
     await load();
   };
   const draw = (/** @type {Json} */ item) =>

@@ -9,8 +9,11 @@ import { counted, percent, when } from "../words.js";
 function beliefItem(belief, reload) {
   const judge = (/** @type {string} */ action) => post(`mind/beliefs/${belief.id}`, { action }).then(reload);
   const forget = async () => {
-    if (!(await confirmed("Forget this for good?", `“${belief.text}”\nThe answers, examples and methods that came from it go too, and the open chat ends.`, "Forget it"))) return;
-    const { requests, examples, methods, still_mentioned_in: kept } = await post("forget", { id: belief.id });
+    const { preview, taught } = await post("forget", { id: belief.id, preview: true });
+    const rows = preview.taught.map((/** @type {Json} */ row) => `\n${row.id}: ${row.text}`).join("");
+    const also = taught > 0 ? `\nSo do ${counted(taught, "taught row")}, such as:${rows}` : "";
+    if (!(await confirmed("Forget this for good?", `“${belief.text}”\nThe answers, examples and methods that came from it go too, and the open chat ends.${also}`, "Forget it"))) return;
+    const { requests, examples, methods, still_mentioned_in: kept } = await post("forget", { id: belief.id, taught: taught > 0 ? "erase" : undefined });
     endConversation();
     const mentions = kept.length ? `\nStill mentioned in: ${kept.slice(0, 3).join("; ")}` : "";
     tell(`Forgotten, with ${counted(requests, "request")}, ${counted(examples, "example")} and ${counted(methods, "method")}.${mentions}`);

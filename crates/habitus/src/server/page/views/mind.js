@@ -4,7 +4,12 @@ import { counted, sentence, spaced, when } from "../words.js";
 
 /** @import { Json } from "../api.js" */
 
-const ORDERS = [["cycle", "Run a cycle"], ["reset_workspace", "Empty the workspace"], ["reset_motivation", "Rest drives and affect"], ["reload", "Reload the configuration"]];
+const ORDERS = [
+  ["cycle", "Run a cycle", "Done."],
+  ["reset_workspace", "Empty the workspace", "Done."],
+  ["reset_motivation", "Rest drives and affect", "Done."],
+  ["reload", "Reload the configuration", "Reloaded for this mind. Keys, [backend], [server] and the embedder need a restart."],
+];
 
 /** @param {Record<string, number>} levels */
 function meters(levels) {
@@ -67,7 +72,7 @@ export async function mind() {
   const controls = card(
     "Controls",
     status,
-    h("div", "row", pause, unfocus, ORDERS.map(([action, label]) => button(label, () => order({ action }, "Done.")))),
+    h("div", "row", pause, unfocus, ORDERS.map(([action, label, done]) => button(label, () => order({ action }, done)))),
     fold(
       "Focus and weights",
       form("Focus", field("For an hour, attend only to", focus), () => order({ action: "focus", text: focus.value }, "Focused.")),

@@ -28,14 +28,21 @@ function steering(space, all, change) {
   const [relation, to] = [select(RELATIONS), select(options(others))];
   const relate = async () => {
     if (relation.value !== "merge") return change({ action: "link", kind: relation.value, to: to.value });
-    const detail = `All of “${space.name}” moves into “${to.selectedOptions[0].text}”. No dream will part them again.`;
+    const detail = `All of “${space.name}” moves into “${to.selectedOptions[0].text}”. No dream will part them again, but you can undo it.`;
     if (await confirmed("Merge these spaces?", detail, "Merge them")) await change({ action: "merge", to: to.value });
   };
   const archive = button("Archive", () => change({ action: "archive" }), "danger");
   return [
     form(space.kind === "explicit" ? "Rename" : "Make it yours", field("Name", name), () => change({ action: "promote", name: name.value }), archive),
     others.length > 0 && form("Apply", [field("This space", relation), field("The other space", to)], relate),
+    space.last_merged && h("div", {}, button("Undo the last merge", () => change({ action: "unmerge" }))),
   ];
+}
+
+/** @param {Json} space @param {(id: string, change: Json) => Promise<void>} change */
+function archivedOffer({ id, like_archived: like }, change) {
+  const choices = [button("Restore it", () => change(like.id, { action: "restore" })), button("Merge it into this one", () => change(like.id, { action: "merge", to: id }))];
+  return h("div", "row", h("p", "grow", "An archived space is like this one: ", link(like)), choices);
 }
 
 /** @param {Json} space @param {Json[]} all @param {(id: string, change: Json) => Promise<void>} change */
@@ -60,6 +67,7 @@ function details(space, all, change) {
     h("div", "columns", figures, h("ul", {}, space.latest.map((/** @type {string} */ text) => h("li", {}, text)))),
     space.latest_mistakes.length > 0 && table(["Request", "Wrong answer"], space.latest_mistakes.map((/** @type {Json} */ own) => [own.input, own.output])),
     space.edges.length > 0 && table(["From", "Edge", "To", "Weight", "Drawn by", ""], space.edges.map(edgeRow)),
+    space.like_archived && archivedOffer(space, change),
     steering(space, all, (wanted) => change(space.id, wanted)),
   );
 }
@@ -69,7 +77,7 @@ function creation(all) {
   const [name, about, parent] = [h("input", { required: true }), h("input", {}), select([["", "None"], ...options(all)])];
   const create = async () => {
     const space = await post("mind/spaces", { name: name.value, about: about.value, parent: parent.value || null });
-    if (space.returned) tell("An archived space like it has returned, with what it knew.");
+    if (space.returned) tell("The archived space of that name has returned, with what it knew.");
     location.hash = `#/spaces/${space.id}`;
     dispatchEvent(new Event("hashchange"));
   };
@@ -81,7 +89,7 @@ export async function spaces(id) {
   const element = h("div", {});
   const change = async (/** @type {string} */ target, /** @type {Json} */ wanted) => {
     const left = await post(`mind/spaces/${target}`, wanted);
-    if (wanted.action === "merge") location.hash = `#/spaces/${left.id}`;
+    if (wanted.action === "merge" && left.id !== id) location.hash = `#/spaces/${left.id}`;
     else await draw();
   };
   async function draw() {
