@@ -30,7 +30,7 @@ mod server;
 mod services;
 mod training;
 
-pub use mind::{Answer, Error, Fact, Mind, Options};
+pub use mind::{Answer, Error, Fact, Mind, Options, Version};
 
 /// Call this first in `main`, unless [`Options::worker`] names a `habitus` binary.
 ///

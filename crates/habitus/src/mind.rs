@@ -4,10 +4,11 @@ use crate::backend::Models;
 use crate::clock::Clock;
 use crate::config::{Config, Learning};
 use crate::filing::NewExample;
+use crate::report::versions::{self, MethodVersion};
 use crate::services::{By, Consent, Services, Setup, Sink, TaughtRows, Telling, Unwanted};
 use habitus_core::cycle::Path;
-use habitus_method::RequestId;
 use habitus_method::conversation::{Conversation, MAX_TEXT_BYTES};
+use habitus_method::{MethodId, RequestId};
 use habitus_store::Store;
 use std::path::PathBuf;
 
@@ -50,13 +51,27 @@ pub struct Options {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Answer {
-    /// For [`Mind::confirm`] and [`Mind::correct`]. `None` if the mind could not record the request.
+    /// For [`Mind::confirm`], [`Mind::correct`] and [`Mind::undo`]. `None` if the mind could not record the request.
     pub id: Option<i64>,
     /// `None` if the request was declined.
     pub text: Option<String>,
     /// Why it was declined.
     pub reason: Option<String>,
     pub model_calls: u32,
+    /// The method that gave it, for [`Mind::edit`] and [`Mind::versions`].
+    pub method: Option<i64>,
+}
+
+/// A method as it is now, or as it was before a change.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Version {
+    /// For [`Mind::restore`].
+    pub number: u32,
+    /// Where its code is from, or what the owner has said of its fields.
+    pub summary: String,
+    /// Python, for a code method.
+    pub code: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -133,7 +148,8 @@ impl Mind {
             .map_err(failed)?;
         let (text, reason) =
             if answer.path == Path::Declined { (None, Some(answer.text)) } else { (Some(answer.text), None) };
-        Ok(Answer { id: answer.id.map(|id| id.0), text, reason, model_calls: answer.model_calls })
+        let method = answer.method.map(|id| id.0);
+        Ok(Answer { id: answer.id.map(|id| id.0), text, reason, model_calls: answer.model_calls, method })
     }
 
     /// Stores a fact for the model's later answers, and returns its id. A changed fact supersedes the old one.
@@ -190,6 +206,27 @@ impl Mind {
             .feedback(RequestId(id), false, right_answer.map(within_limits).transpose()?)
             .map(drop)
             .map_err(failed)
+    }
+
+    /// Takes back the latest verdict on an answer, and all that it changed. The one before it holds again.
+    pub fn undo(&mut self, id: i64) -> Result<(), Error> {
+        self.0.teacher().take_back(RequestId(id)).map(drop).map_err(failed)
+    }
+
+    /// Gives a code method other Python, which the examples then check. What it was is kept as a version.
+    pub fn edit(&mut self, method: i64, code: &str) -> Result<(), Error> {
+        self.0.steward().edit(MethodId(method), code).map(drop).map_err(failed)
+    }
+
+    /// The earliest first. The last is the method as it is now.
+    pub fn versions(&mut self, method: i64) -> Result<Vec<Version>, Error> {
+        let all = versions::list(&self.0, MethodId(method)).map_err(failed)?.into_iter();
+        Ok(all.map(|MethodVersion { version, summary, code, .. }| Version { number: version, summary, code }).collect())
+    }
+
+    /// Puts a version back whole. With `None`, the one before the latest change.
+    pub fn restore(&mut self, method: i64, version: Option<u32>) -> Result<(), Error> {
+        self.0.method_versions().restore(MethodId(method), version).map(drop).map_err(failed)
     }
 }
 

@@ -104,13 +104,18 @@ impl Examples<'_> {
         Ok(self.store.count(sql, [context.0])? > 0)
     }
 
-    /// Takes the conversation's verified answer out of play, and with it any verdict against `output`.
-    pub fn make_room(&self, conversation: TextId, output: TextId) -> Result<()> {
-        let displaced = "id IN (SELECT id FROM verified WHERE conversation = ?1) OR conversation = ?1 AND status = 'wrong' AND output = ?2";
+    /// Takes the conversation's verified answer out of play, and with it any verdict against `output`. An end user's
+    /// answer takes the place of their own alone.
+    pub fn make_room(&self, conversation: TextId, output: TextId, reader: Reader) -> Result<()> {
+        let whose = match reader {
+            Reader::ANYONE | Reader::OWNER => format!("(status = 'wrong' OR {})", is_shown_to("?3")),
+            _ => "EXISTS (SELECT 1 FROM requests WHERE requests.id = request AND reader = ?3 AND NOT is_shared)"
+                .to_owned(),
+        };
+        let displaced = "conversation = ?1 AND (+status IN ('taught', 'confirmed', 'corrected') OR +status = 'wrong' AND output = ?2)";
         self.store.change("UPDATE contexts SET revision = revision + 1 WHERE id IN (SELECT context FROM examples WHERE conversation = ?)", [conversation.0])?;
-        self.store
-            .change(&format!("UPDATE examples SET status = 'replaced' WHERE {displaced}"), [conversation.0, output.0])
-            .map(drop)
+        let sql = format!("UPDATE examples SET status = 'replaced' WHERE {displaced} AND {whose}");
+        self.store.change(&sql, [conversation.0, output.0, reader.0]).map(drop)
     }
 
     pub fn outdate(&self, example: ExampleId) -> Result<()> {

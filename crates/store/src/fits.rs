@@ -2,7 +2,7 @@
 
 use crate::Store;
 use anyhow::{Context, Result};
-use habitus_method::{ContextId, MethodId, Steering};
+use habitus_method::{ContextId, ExampleId, MethodId, Steering};
 
 /// The layout of a fit's body. Each learner's own format is inside it.
 const FORMAT: u32 = 3;
@@ -80,7 +80,7 @@ impl Fits<'_> {
     /// Of one context or of all. An imitation learns from the verified examples too.
     pub fn progress(&self, context: Option<ContextId>, source: AnswerSource, learners: &str) -> Result<Vec<Progress>> {
         let rounds = "(SELECT count(*) FROM rounds WHERE context = own.context AND (model = own.model OR is_wrong))";
-        let verified = "(SELECT count(*) FROM examples WHERE context = own.context AND status IN ('taught', 'confirmed', 'corrected', 'wrong', 'replaced', 'outdated'))";
+        let verified = "(SELECT count(*) FROM examples WHERE context = own.context AND status IN ('taught', 'confirmed', 'corrected', 'wrong', 'replaced', 'outdated', 'undone'))";
         let own = match source {
             AnswerSource::Models => {
                 "SELECT context, model, max(observed) AS observed FROM (SELECT context, model, observed FROM imitations WHERE observed > 0
@@ -147,6 +147,31 @@ impl Fits<'_> {
         self.store
             .change("UPDATE parts SET steering = ? WHERE method = ?", (serde_json::to_string(steering)?, id.0))
             .map(drop)
+    }
+
+    /// `before` is what it had until verdicts suspended it.
+    pub fn note_suspension(&self, id: MethodId, before: &Steering) -> Result<()> {
+        let row = (id.0, before.approved, before.drifted_at.map(|id| id.0), before.watched_from);
+        self.store.insert("INSERT INTO suspensions VALUES (NULL, ?, ?, ?, ?)", row).map(drop)
+    }
+
+    /// Its steering as it would be without its latest suspension.
+    pub fn unsuspended(&self, id: MethodId, now: &Steering) -> Result<Option<Steering>> {
+        let sql = "SELECT approved, drifted_at, watched_from FROM suspensions WHERE part = ? ORDER BY id DESC LIMIT 1";
+        let read = |row: &rusqlite::Row| {
+            let (approved, drifted_at, watched_from): (_, Option<i64>, _) = row.try_into()?;
+            Ok(Steering { approved, drifted_at: drifted_at.map(ExampleId), watched_from, ..now.clone() })
+        };
+        Ok(self.store.rows(sql, [id.0], read)?.pop())
+    }
+
+    pub fn drop_latest_suspension(&self, id: MethodId) -> Result<()> {
+        let sql = "DELETE FROM suspensions WHERE id = (SELECT max(id) FROM suspensions WHERE part = ?)";
+        self.store.change(sql, [id.0]).map(drop)
+    }
+
+    pub fn drop_suspensions(&self, id: MethodId) -> Result<()> {
+        self.store.change("DELETE FROM suspensions WHERE part = ?", [id.0]).map(drop)
     }
 
     /// A method's answers after this request, the latest first: whether each was marked wrong, and whether the

@@ -157,7 +157,8 @@ impl Replies<'_> {
 
     /// Nothing is learned from this reply any more.
     pub fn withdraw_reply(&self, conversation: TextId, reply: TextId) -> Result<()> {
-        let sql = "UPDATE examples SET status = 'lapsed' WHERE conversation = ? AND output = ? AND status = 'observed'";
+        let sql =
+            "UPDATE examples SET status = 'withdrawn' WHERE conversation = ? AND output = ? AND status = 'observed'";
         self.store.change(sql, [conversation.0, reply.0]).map(drop)
     }
 }

@@ -23,6 +23,7 @@ mod pruning;
 mod readers;
 mod recall;
 mod records;
+mod relearnings;
 mod requests;
 mod retention;
 mod rounds;
@@ -34,6 +35,8 @@ mod texts;
 mod transactions;
 mod uses;
 mod vectors;
+mod verdicts;
+mod versions;
 
 pub use copies::{back_up, check_place, draft_for, replaced, restore};
 pub use coverage::StoredCoverage;
@@ -51,6 +54,8 @@ pub use rounds::{RoundRow, ToolResult};
 pub use spaces::{Reshaped, Space, Unplaced};
 pub use spending::Spent;
 pub use transactions::Durability;
+pub use verdicts::{Claim, StoredVerdict};
+pub use versions::{Change, StoredVersion, VersionContent};
 
 use anyhow::{Context, Result};
 use faults::explained;
@@ -114,6 +119,7 @@ repositories! {
     pruning: pruning::Pruning,
     readers: readers::Readers,
     records: records::Records,
+    relearnings: relearnings::Relearnings,
     replies: imitation::Replies,
     requests: requests::Requests,
     reshaping: spaces::reshaping::Reshaping,
@@ -129,6 +135,8 @@ repositories! {
     texts: texts::Texts,
     uses: uses::Uses,
     vectors: vectors::Vectors,
+    verdicts: verdicts::VerdictRows,
+    versions: versions::Versions,
 }
 
 impl Store {

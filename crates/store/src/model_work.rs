@@ -102,7 +102,7 @@ impl ModelWork<'_> {
     pub fn spot_checks(&self, method: MethodId) -> Result<SpotChecks> {
         let open =
             "SELECT request FROM spot_checks JOIN requests ON id = request WHERE spot_checks.method = ? AND NOT agreed
-            AND NOT EXISTS (SELECT 1 FROM examples WHERE conversation = requests.conversation AND examples.model IS NULL) ORDER BY request";
+            AND NOT EXISTS (SELECT 1 FROM examples WHERE conversation = requests.conversation AND examples.model IS NULL AND +status != 'undone') ORDER BY request";
         Ok(SpotChecks {
             agreed: self.store.count("SELECT count(*) FROM spot_checks WHERE method = ? AND agreed", [method.0])?,
             dissents: self.store.rows(open, [method.0], |row| Ok(RequestId(row.get(0)?)))?,

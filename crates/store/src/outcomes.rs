@@ -2,11 +2,19 @@
 
 use crate::Store;
 use anyhow::Result;
+use habitus_cognition::spaces::Region;
 use habitus_core::cycle::Forecast;
+use habitus_method::stats::rounded;
 use habitus_method::{MethodId, RequestId, SpaceId};
 use serde::Serialize;
 
 const SECOND_OPINIONS: i64 = 2;
+/// Weights are stored rounded, so a credit that is taken back can leave this much.
+const EDGE_WEIGHT_MIN: f64 = 1e-3;
+/// The examples that count as outcomes of their spaces.
+const OUTCOMES: &str =
+    "examples JOIN requests ON requests.id = request WHERE examples.model IS NULL AND +status != 'undone'
+    AND path = 'guided' AND method IS NULL AND output = result AND requests.confidence IS NOT NULL";
 
 /// The judged answers whose forecast lay in one tenth of the range.
 #[derive(Serialize)]
@@ -32,17 +40,45 @@ impl Outcomes<'_> {
     pub fn forecast(&self, request: RequestId) -> Result<Option<Forecast>> {
         let spaces = "SELECT space FROM requests JOIN space_sources USING (input) JOIN spaces ON spaces.id = space
             WHERE requests.id = ?1 AND spaces.context = requests.context UNION SELECT target FROM draws WHERE request = ?1";
-        let sql = "SELECT confidence, is_right FROM requests WHERE id = ? AND confidence IS NOT NULL";
+        let sql = "SELECT confidence FROM requests WHERE id = ? AND confidence IS NOT NULL";
         let read = |row: &rusqlite::Row| {
             let spaces = self.store.rows(spaces, [request.0], |row| Ok(SpaceId(row.get(0)?)))?;
-            Ok(Forecast { confidence: row.get(0)?, was_right: row.get(1)?, spaces })
+            Ok(Forecast { confidence: row.get(0)?, spaces })
         };
         Ok(self.store.rows(sql, [request.0], read)?.pop())
     }
 
-    pub fn judge(&self, request: RequestId, is_right: bool, error: f64) -> Result<()> {
-        self.store.change("UPDATE requests SET is_right = ? WHERE id = ?", (is_right, request.0))?;
-        self.store.edges().credit_draws(request, error)
+    /// The outcome less its forecast flows back along the paths that the request drew by.
+    pub fn judge(&self, request: RequestId, is_right: bool) -> Result<()> {
+        let sql =
+            "UPDATE requests SET is_right = ? WHERE id = ? AND confidence IS NOT NULL RETURNING is_right - confidence";
+        let error = self.store.value(sql, (is_right, request.0))?;
+        error.map_or(Ok(()), |error| self.store.edges().credit_draws(request, rounded(error)))
+    }
+
+    /// The inverse of [`Self::judge`], and of what its example did to a space's confidence.
+    pub fn take_back(&self, request: RequestId) -> Result<()> {
+        let sql = "SELECT is_right, is_right - confidence FROM requests WHERE id = ? AND is_right IS NOT NULL";
+        let judged = self.store.rows(sql, [request.0], |row| Ok(<(bool, f64)>::try_from(row)?))?.pop();
+        let Some((was_right, error)) = judged else { return Ok(()) };
+        self.store.change("UPDATE requests SET is_right = NULL WHERE id = ?", [request.0])?;
+        self.store.edges().credit_draws(request, -rounded(error))?;
+        let sql = "DELETE FROM edges WHERE author = 'feedback' AND weight < ?
+            AND (source, target) IN (SELECT source, target FROM draws WHERE request = ?)";
+        self.store.change(sql, (EDGE_WEIGHT_MIN, request.0))?;
+        let sql = format!("SELECT space FROM {OUTCOMES} AND request = ? AND space IS NOT NULL");
+        for space in self.store.ids(&sql, [request.0])? {
+            let others = self.store.count(
+                &format!("SELECT count(*) FROM {OUTCOMES} AND space = ? AND request != ?"),
+                [space, request.0],
+            )?;
+            let Region { confidence, outcomes, .. } = self.store.spaces().space(SpaceId(space))?.region;
+            let left = if others == 0 { 0.0 } else { (outcomes - 1.0).max(0.0) };
+            let confidence = if left > 0.0 { (confidence * outcomes - f64::from(was_right)) / left } else { 0.0 };
+            let sql = "UPDATE spaces SET confidence = ?, outcomes = ? WHERE id = ?";
+            self.store.change(sql, (confidence.clamp(0.0, 1.0), left, space))?;
+        }
+        Ok(())
     }
 
     pub fn queue_second_opinions(&self, method: MethodId) -> Result<()> {

@@ -92,21 +92,35 @@ impl CodeMethod {
             return Err("the sandbox and the search disagree on the result".to_owned());
         }
         wording.form.check(fillings, &answer)?;
-        for rival in &wording.rivals {
-            let theirs = match rival {
-                Rival::Code(code) => run(code, &args).ok().map(|returned| as_results(returned, count)),
-                Rival::Result(part, expr) => expr.eval(slots).map(|value| {
-                    results
-                        .iter()
-                        .enumerate()
-                        .map(|(at, ours)| if at == *part { value.clone() } else { ours.clone() })
-                        .collect()
-                }),
-            };
-            if theirs.is_some_and(|theirs| !wording.output.shows_alike(&results, &theirs)) {
-                return Err("the examples also fit another rule, which answers this request differently".to_owned());
-            }
+        if has_a_rival(wording, slots, &args, results, run) {
+            return Err("the examples also fit another rule, which answers this request differently".to_owned());
         }
         Ok(answer)
     }
+}
+
+/// An edit leaves the doubts of the learned code, except where it changes an answer between the examples.
+fn has_a_rival(wording: &Wording, slots: &[Value], args: &[Value], mut results: Vec<Value>, run: Run) -> bool {
+    let count = wording.output.formats.len();
+    if let Some(code) = wording.learned_code.as_ref().filter(|_| !wording.rivals.is_empty()) {
+        let Ok(learned) = run(code, args).map(|returned| as_results(returned, count)) else { return true };
+        let is_between = !wording.usual.is_empty() && wording.usual.iter().all(|range| range.holds(slots));
+        if is_between && !wording.output.shows_alike(&results, &learned) {
+            return false;
+        }
+        results = learned;
+    }
+    wording.rivals.iter().any(|rival| {
+        let theirs = match rival {
+            Rival::Code(code) => run(code, args).ok().map(|returned| as_results(returned, count)),
+            Rival::Result(part, expr) => expr.eval(slots).map(|value| {
+                results
+                    .iter()
+                    .enumerate()
+                    .map(|(at, ours)| if at == *part { value.clone() } else { ours.clone() })
+                    .collect()
+            }),
+        };
+        theirs.is_some_and(|theirs| !wording.output.shows_alike(&results, &theirs))
+    })
 }

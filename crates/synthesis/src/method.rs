@@ -42,6 +42,9 @@ pub struct Wording {
     pub usual: Vec<Limit>,
     #[serde(default, skip_serializing_if = "Form::is_empty")]
     pub(crate) form: Form,
+    /// After an edit, the code that the rivals are rivals of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) learned_code: Option<String>,
 }
 
 /// Another program that the examples allow. Where it gives another answer, the method declines.
@@ -63,6 +66,27 @@ pub struct Limit {
 }
 
 impl CodeMethod {
+    /// With the owner's code, and all its guards.
+    pub fn edited(&self, code: &str) -> Self {
+        let origin = if self.origin == Origin::Imported { Origin::Imported } else { Origin::Edited };
+        let mut edited = Self { origin, code: code.to_owned(), program: None, ..self.clone() };
+        for wording in &mut edited.wordings {
+            wording.learned_code.get_or_insert_with(|| self.code.clone());
+        }
+        edited
+    }
+
+    /// Whether its code is the owner's or a file's, which learning never changes.
+    pub fn is_supplied(&self) -> bool {
+        matches!(self.origin, Origin::Edited | Origin::Imported)
+    }
+
+    /// Without its ranges and rivals, to see what its code alone makes of a request.
+    pub fn unguarded(&self) -> Self {
+        let bare = |wording: &Wording| Wording { rivals: Vec::new(), limits: Vec::new(), ..wording.clone() };
+        Self { wordings: self.wordings.iter().map(bare).collect(), ..self.clone() }
+    }
+
     /// A wording with each slot's name and type, such as `gcd of {a: whole number} and …`.
     pub fn show_wording(&self, wording: &Wording) -> String {
         wording.template.display(|slot| match self.parameter_at(wording, slot) {

@@ -222,6 +222,8 @@ pub enum Verdict {
     Right,
     /// With the right answer, if it was given.
     Wrong(Option<TextId>),
+    /// The request's latest verdict is taken back, and the one before it holds again.
+    TakenBack,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

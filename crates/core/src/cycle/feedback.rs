@@ -1,30 +1,63 @@
-//! Turns a person's verdict on an answer into evidence.
+//! Turns a person's verdict on an answer into evidence, and takes it back.
 
-use super::{Effect, Fault, Forecast, Past, Path, Step, Turn, Verdict, Write, dispatch};
+use super::{Effect, Fault, Forecast, Past, Path, Step, Turn, Verdict, Verdicts, Write, dispatch};
 use habitus_cognition::records::{Actor, Line};
 use habitus_method::stats::rounded;
 use habitus_method::{Error, EventId, RequestId};
+use serde::{Deserialize, Serialize};
 
 /// A method's error that surprises this much casts doubt on its other answers.
 const SECOND_OPINION_SURPRISE: f64 = 0.8;
 
-/// The same verdict again teaches nothing.
-fn learn_from_outcome(turn: &mut Turn, request: RequestId, past: &Past, is_right: bool) -> Result<(), Fault> {
-    let forecast = turn.inputs.look(|tables| tables.forecast(request))?;
-    let Some(Forecast { confidence, spaces, .. }) = forecast.filter(|own| own.was_right != Some(is_right)) else {
+/// The verdict that holds for a request.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Judgement {
+    pub verdict: Verdict,
+    /// Nothing has been taught or said of the same conversation since.
+    pub is_the_last_word: bool,
+    /// The record of answers like this one, without it.
+    pub others: Verdicts,
+    /// The same, with the verdict that the request had before.
+    pub once_taken_back: Verdicts,
+}
+
+impl Judgement {
+    fn is_repeated_by(self, verdict: Verdict) -> bool {
+        let says_less = matches!((self.verdict, verdict), (Verdict::Wrong(_), Verdict::Wrong(None)));
+        self.is_the_last_word && (self.verdict == verdict || says_less)
+    }
+}
+
+/// A request counts once, with its latest verdict.
+fn learn_from_outcome(
+    turn: &mut Turn,
+    request: RequestId,
+    past: &Past,
+    verdict: Verdict,
+    earlier: Option<Judgement>,
+) -> Result<(), Fault> {
+    let Some(Forecast { confidence, spaces }) = turn.inputs.look(|tables| tables.forecast(request))? else {
         return Ok(());
     };
-    let (error, &Past { method, path, .. }) = (rounded(f64::from(is_right) - confidence), past);
-    turn.state.self_model.note_verdict(path == Path::Guided && method.is_none(), is_right);
-    let reward = if is_right { 1 } else { -1 };
+    let (is_right, &Past { method, path, .. }) = (verdict == Verdict::Right, past);
+    let record = turn.state.self_model.verdicts(path == Path::Guided && method.is_none());
+    *record = match earlier {
+        Some(earlier) if verdict == Verdict::TakenBack => earlier.once_taken_back,
+        Some(earlier) => earlier.others.and(is_right),
+        None => record.and(is_right),
+    };
+    if verdict == Verdict::TakenBack || earlier.is_some_and(|own| (own.verdict == Verdict::Right) == is_right) {
+        return Ok(());
+    }
+    let (error, reward) = (rounded(f64::from(is_right) - confidence), if is_right { 1 } else { -1 });
     turn.outcome.steps.push(Step::Outcome { reward, surprise: error.abs(), spaces, method, path });
-    turn.outcome.writes.push(Write::Judge { request, is_right, error });
     let doubted = method.filter(|_| path != Path::Guided && -error >= SECOND_OPINION_SURPRISE);
     turn.outcome.writes.extend(doubted.map(Write::SecondOpinion));
     Ok(())
 }
 
 pub(super) fn on_judged(turn: &mut Turn, batch: EventId, request: RequestId, verdict: Verdict) -> Result<(), Fault> {
+    let earlier = turn.inputs.look(|tables| tables.judgement(request))?;
     let past = turn.inputs.look(|tables| tables.past(request))?;
     let mut refuse = |why: Error| turn.refuse(why);
     let Some(past) = past else {
@@ -32,6 +65,10 @@ pub(super) fn on_judged(turn: &mut Turn, batch: EventId, request: RequestId, ver
     };
     let hint = format!("give the right one with `habitus feedback {request} --wrong --answer TEXT`");
     let (wrong, right) = match (verdict, past.path, past.result) {
+        (Verdict::TakenBack, ..) if earlier.is_none() => {
+            return refuse(Error::refused(format!("request {request} has no verdict to take back")));
+        }
+        (Verdict::TakenBack, ..) => (None, None),
         (Verdict::Right | Verdict::Wrong(None), Path::Declined, _) => {
             return refuse(
                 Error::refused(format!("request {request} was declined, so it has no answer to judge")).hint(hint),
@@ -63,7 +100,12 @@ pub(super) fn on_judged(turn: &mut Turn, batch: EventId, request: RequestId, ver
         (Verdict::Right, _, given) => (None, given),
         (Verdict::Wrong(right), _, given) => (given, right),
     };
-    learn_from_outcome(turn, request, &past, verdict == Verdict::Right)?;
+    turn.outcome.effects.push(Effect::Learn(past.context));
+    if earlier.is_some_and(|earlier| earlier.is_repeated_by(verdict)) {
+        return Ok(());
+    }
+    turn.outcome.writes.push(Write::Judge { request, verdict, batch });
+    learn_from_outcome(turn, request, &past, verdict, earlier)?;
     if let Some(output) = wrong {
         turn.outcome.steps.push(Step::Quarantined { text: output });
         turn.outcome.writes.push(Write::Quarantine { request, output, batch });
@@ -79,10 +121,14 @@ pub(super) fn on_judged(turn: &mut Turn, batch: EventId, request: RequestId, ver
         turn.outcome.steps.push(if is_correction { Step::Corrected { text: output } } else { Step::Confirmed });
         turn.outcome.writes.push(Write::Verify { request, output, is_correction, batch });
     }
-    if verdict != Verdict::Right {
-        let ending = if right.is_some() { ", and gave the right one" } else { "" };
-        turn.note(Some(Actor::Owner), Line::plain(format!("Marked the answer to request {request} wrong{ending}.")))?;
-    }
-    turn.outcome.effects.push(Effect::Learn(past.context));
-    Ok(())
+    let line = match verdict {
+        Verdict::Right => return Ok(()),
+        Verdict::Wrong(None) => format!("Marked the answer to request {request} wrong."),
+        Verdict::Wrong(Some(_)) => format!("Marked the answer to request {request} wrong, and gave the right one."),
+        Verdict::TakenBack => {
+            turn.outcome.steps.push(Step::VerdictTakenBack);
+            format!("Took back the verdict on request {request}.")
+        }
+    };
+    turn.note(Some(Actor::Owner), Line::plain(line))
 }

@@ -1,6 +1,6 @@
 //! The cycle's only view of the world. Each lookup is recorded, so that replay needs none of them.
 
-use super::{Claimant, Job, Lapse, Objection, Path, Reader, Remembered, Submission, Yield};
+use super::{Claimant, Job, Judgement, Lapse, Objection, Path, Reader, Remembered, Submission, Yield};
 use crate::audit::{Finding, Watch};
 use crate::router::{Ballot, Poll};
 use habitus_cognition::records::RecordQuery;
@@ -106,8 +106,6 @@ pub struct Past {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Forecast {
     pub confidence: f64,
-    /// An earlier verdict on it.
-    pub was_right: Option<bool>,
     pub spaces: Vec<SpaceId>,
 }
 
@@ -128,6 +126,8 @@ pub trait Tables {
     /// The strongest edges from a space.
     fn edges(&mut self, space: SpaceId) -> Result<Vec<Edge>, Fault>;
     fn forecast(&mut self, request: RequestId) -> Result<Option<Forecast>, Fault>;
+    /// The verdict that holds for a request.
+    fn judgement(&mut self, request: RequestId) -> Result<Option<Judgement>, Fault>;
     /// A space's examples, mistakes and methods that are most like an embedded input, the likest first.
     fn recall(&mut self, space: SpaceId, input: TextId, reader: Reader) -> Result<Vec<Standpoint>, Fault>;
     /// The methods that a model may call, with the example of each that is most like an embedded input.

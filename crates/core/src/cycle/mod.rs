@@ -49,6 +49,7 @@ pub use event::{
 pub use exit::{Claimant, Objection};
 pub use expanding::{Brief, Persisted};
 pub use features::{Feature, Features};
+pub use feedback::Judgement;
 pub use inputs::{Fault, Forecast, Inputs, Listed, Nearby, Past, Recalled, Standpoint, Tables, Verified};
 pub use modes::MindMode;
 pub use motivation::{AFFECTS, DRIVES};
@@ -57,7 +58,7 @@ pub use pool::{Job, Lapse, Process, Yield};
 pub use processes::act::ACTION_MILLIS_MAX;
 pub use recalling::Remembered;
 pub use retrieve::recognize;
-pub use self_model::Stock;
+pub use self_model::{Stock, Verdicts};
 pub use step::{RecalledBelief, Recognition, Step};
 pub use thought::{Budget, RepeatKey, Subject, Thought, Warning};
 

@@ -1,6 +1,6 @@
 //! What a cycle produces: steps for the log, changes to the tables, and work for the driver.
 
-use super::{Noted, Reading, Step, Submission};
+use super::{Noted, Reading, Step, Submission, Verdict};
 use habitus_cognition::records::Action;
 use habitus_method::conversation::Conversation;
 use habitus_method::{BeliefId, ContextId, EventId, Guidance, MethodId, RequestId, SpaceId, TextId};
@@ -87,11 +87,11 @@ pub enum Write {
     },
     /// The request got an example by this path of spaces.
     Draw(RequestId, Vec<SpaceId>),
-    /// `error` is the outcome less its forecast. It flows back along the paths that the request drew by.
+    /// Records a verdict and its outcome, and undoes all that the request's last one did.
     Judge {
         request: RequestId,
-        is_right: bool,
-        error: f64,
+        verdict: Verdict,
+        batch: EventId,
     },
     /// The gate held this answer back, and the model has now given its own.
     Compare {

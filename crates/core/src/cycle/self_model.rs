@@ -30,17 +30,23 @@ pub struct SelfModel {
 
 /// Both counts fade, so that they follow a change of model.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Verdicts {
+pub struct Verdicts {
     right: f64,
     all: f64,
 }
 
 const VERDICT_FADING: f64 = 0.99;
 
+impl Verdicts {
+    pub fn and(self, is_right: bool) -> Self {
+        let Self { right, all } = self;
+        Self { right: rounded(right * VERDICT_FADING + f64::from(is_right)), all: rounded(all * VERDICT_FADING + 1.0) }
+    }
+}
+
 impl SelfModel {
-    pub fn note_verdict(&mut self, is_the_models: bool, is_right: bool) {
-        let Verdicts { right, all } = &mut self.verdicts[usize::from(!is_the_models)];
-        (*right, *all) = (rounded(*right * VERDICT_FADING + f64::from(is_right)), rounded(*all * VERDICT_FADING + 1.0));
+    pub fn verdicts(&mut self, is_the_models: bool) -> &mut Verdicts {
+        &mut self.verdicts[usize::from(!is_the_models)]
     }
 
     /// The chance that an answer is right. A model starts at even odds, and a method at its usual ceiling.

@@ -140,6 +140,7 @@ pub enum Step {
         why: TextId,
     },
     Confirmed,
+    VerdictTakenBack,
     Corrected {
         text: TextId,
     },

@@ -51,8 +51,8 @@ pub enum Command {
     },
     /// Answer a request. Exits with 3 if it is declined
     Ask(Ask),
-    /// Confirm or correct an answer
-    #[command(group(ArgGroup::new("verdict").required(true).args(["right", "wrong"])))]
+    /// Confirm or correct an answer, or take that back
+    #[command(group(ArgGroup::new("verdict").required(true).args(["right", "wrong", "undo"])))]
     Feedback {
         /// The request's id, as `ask` shows it
         id: i64,
@@ -62,8 +62,11 @@ pub enum Command {
         /// The answer was wrong, or missing
         #[arg(long)]
         wrong: bool,
+        /// Take back the latest verdict on it, and all that it changed
+        #[arg(long)]
+        undo: bool,
         /// The right answer
-        #[arg(long, value_name = "TEXT", conflicts_with = "right", allow_hyphen_values = true)]
+        #[arg(long, value_name = "TEXT", conflicts_with_all = ["right", "undo"], allow_hyphen_values = true)]
         answer: Option<String>,
     },
     /// Score a file of examples, and learn nothing from it
@@ -243,6 +246,15 @@ pub enum MethodCommand {
         #[arg(long)]
         learn: bool,
     },
+    /// List what a method was before each edit, import, restore and change of a field
+    Versions(MethodArg),
+    /// Put an earlier version of a method back, with its guards and its evidence
+    Restore {
+        #[command(flatten)]
+        method: MethodArg,
+        /// A number from `method versions` [default: the one before the latest change]
+        version: Option<u32>,
+    },
     /// Write a method to a file, without its examples
     Export {
         #[command(flatten)]
@@ -265,11 +277,12 @@ pub enum MethodCommand {
 }
 
 impl MethodCommand {
+    /// The method, if the command differs with its kind.
     pub fn named(&self) -> Option<&MethodArg> {
         match self {
             Self::Show(method) | Self::Approve(method) | Self::Disable(method) => Some(method),
             Self::Edit { method, .. } | Self::Field { method, .. } | Self::Export { method, .. } => Some(method),
-            Self::List | Self::Import { .. } => None,
+            Self::List | Self::Import { .. } | Self::Versions(_) | Self::Restore { .. } => None,
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::args::{MethodArg, MethodCommand};
 use super::fitted::{self, fitted_row};
 use super::report::show_list;
-use super::{Session, counted, excerpt, method_files};
+use super::{Session, counted, excerpt, method_files, versions};
 use crate::library::Entry;
 use crate::report::code::{advice, answer_of, origin, what_it_needs};
 use crate::report::method::{Method, summaries};
@@ -25,6 +25,7 @@ pub fn run(session: &Session, command: MethodCommand) -> Result<()> {
     {
         return fitted::run(session, command, &stored);
     }
+    let makes_a_version = matches!(command, MethodCommand::Edit { .. } | MethodCommand::Import { .. });
     let steered = match command {
         MethodCommand::Field { method, .. } => {
             bail!(
@@ -35,6 +36,10 @@ pub fn run(session: &Session, command: MethodCommand) -> Result<()> {
         MethodCommand::List => return list_methods(session),
         MethodCommand::Show(named) => {
             return show_method(session, &services.store.methods().method(find(services, &named)?)?);
+        }
+        MethodCommand::Versions(named) => return versions::list(session, find(services, &named)?),
+        MethodCommand::Restore { method, version } => {
+            return versions::restore(session, find(services, &method)?, version);
         }
         MethodCommand::Export { method, output, format, with_examples } => {
             return method_files::export(services, find(services, &method)?, output.as_deref(), format, with_examples);
@@ -63,6 +68,11 @@ pub fn run(session: &Session, command: MethodCommand) -> Result<()> {
     );
     if let Some(need) = what_it_needs(&steered).filter(|_| listed.stage != Stage::Disabled) {
         say!("Not answering yet: {need}.");
+    }
+    if let version @ 2.. = services.store.versions().current_number(listed.id)?
+        && makes_a_version
+    {
+        say!("This is version {version}. `habitus method restore {}` goes back.", listed.id);
     }
     Ok(())
 }

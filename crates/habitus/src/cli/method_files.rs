@@ -35,9 +35,6 @@ pub fn edit(services: &Services, id: MethodId, file: Option<&Path>) -> Result<St
         run_editor(&draft)?;
     }
     let code = read_text(file.unwrap_or(&draft), CODE_BYTES_MAX)?;
-    if code == stored.method.code {
-        return Ok(stored);
-    }
     services.steward().edit(id, &code).with_context(|| {
         draft.disable_cleanup(file.is_none());
         format!("method {id} is unchanged, and your code is still in {}", file.unwrap_or(&draft).display())

@@ -33,6 +33,7 @@ mod space_args;
 mod status;
 mod teach;
 mod trace;
+mod versions;
 
 use crate::backend::Models;
 use crate::config::Config;
@@ -135,6 +136,7 @@ fn run_on_a_mind(mut session: Session, command: Command, path: &Path) -> Result<
         Command::Life(command) => run_life(&session, command),
         Command::Teach { files, rows } => teach::teach(&session, &files, &rows),
         Command::Ask(ask) => ask::run(&mut session, &ask).map(|code| status = code),
+        Command::Feedback { id, undo: true, .. } => teach::take_back(&session, RequestId(id)),
         Command::Feedback { id, right, answer, .. } => {
             teach::feedback(&session, RequestId(id), right, answer.as_deref())
         }

@@ -2,12 +2,13 @@
 
 use super::args::RowArgs;
 use super::report::{show_lesson, show_list};
-use super::{Session, counted, spinner};
+use super::{Session, counted, excerpt, spinner};
 use crate::filing::NewExample;
 use crate::import::Wanted;
 use crate::report::lesson;
 use crate::services::Teaching;
 use anyhow::Result;
+use habitus_core::cycle::Verdict;
 use habitus_method::RequestId;
 use serde_json::json;
 use std::path::PathBuf;
@@ -39,13 +40,15 @@ pub fn teach_examples(session: &Session, examples: &[NewExample]) -> Result<()> 
     say!("Read {}: {} new{replaced}, {} already known.", counted(examples.len(), "row"), taken.added, taken.known);
     let disputes = taken.disputes.iter().map(|rows| rows.join(", "));
     show_list("These rows give one input different answers, so none of them is used:", disputes.collect())?;
+    let kept = taken.kept.iter().map(|(input, output)| format!("{}  →  {}", excerpt(input), excerpt(output)));
+    show_list("The earlier answers to those inputs stay:", kept.collect())?;
     show_lesson(&session.services, &learned)
 }
 
 pub fn feedback(session: &Session, id: RequestId, is_right: bool, answer: Option<&str>) -> Result<()> {
     let learned = session.services.teacher().feedback(id, is_right, answer)?;
     if session.json {
-        say!("{}", json!(lesson::of_feedback(&session.services, id, is_right, &learned)?));
+        say!("{}", json!(lesson::of_feedback(&session.services, id, &learned)?));
         return Ok(());
     }
     match answer {
@@ -53,5 +56,23 @@ pub fn feedback(session: &Session, id: RequestId, is_right: bool, answer: Option
         Some(_) => say!("Corrected. The same request now gets your answer without the model."),
         None => say!("Marked wrong. That answer is in quarantine."),
     }
+    show_lesson(&session.services, &learned)
+}
+
+pub fn take_back(session: &Session, id: RequestId) -> Result<()> {
+    let (learned, store) = (session.services.teacher().take_back(id)?, &session.services.store);
+    if session.json {
+        say!("{}", json!(lesson::of_feedback(&session.services, id, &learned)?));
+        return Ok(());
+    }
+    let now = match store.verdicts().verdict_on(id)?.map(|own| own.verdict) {
+        Some(Verdict::Right) => "is confirmed again".to_owned(),
+        Some(Verdict::Wrong(Some(right))) => {
+            format!("is corrected to “{}” again", excerpt(&store.texts().text(right)?))
+        }
+        Some(Verdict::Wrong(None)) => "is marked wrong again".to_owned(),
+        Some(Verdict::TakenBack) | None => "has no verdict now".to_owned(),
+    };
+    say!("Taken back. Request {id} {now}.");
     show_lesson(&session.services, &learned)
 }

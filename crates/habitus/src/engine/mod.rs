@@ -9,7 +9,7 @@ pub use replay::replay;
 
 use crate::clock::Clock;
 use crate::config::Config;
-use crate::filing::{ExampleFiler, SceneCache};
+use crate::filing::{ExampleFiler, SceneCache, VerdictFiler};
 use crate::library::{Gatekeeper, HeldEvidence, LastRequest, LoadedMethods, Pollster, PrivateWords};
 use anyhow::{Result, anyhow};
 use habitus_core::cycle::{self, Effect, Event, Fault, Inputs, MindMode, Outcome, RULES, Write};
@@ -150,7 +150,7 @@ impl Engine<'_> {
             ),
             Write::Quarantine { request, output, batch } => filer.quarantine(request, output, batch),
             Write::Draw(request, ref path) => self.store.edges().note_draw(request, path),
-            Write::Judge { request, is_right, error } => self.store.outcomes().judge(request, is_right, error),
+            Write::Judge { request, verdict, batch } => VerdictFiler(filer).judge(request, verdict, batch),
             Write::Compare { method, conversation, answer, reply } => self.gatekeeper.evidence.compare(
                 method,
                 conversation,

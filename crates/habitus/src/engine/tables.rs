@@ -6,8 +6,8 @@ use habitus_cognition::records::RecordQuery;
 use habitus_cognition::spaces::graph::Edge;
 use habitus_core::audit::{Finding, Watch, weight_of_a_dissent};
 use habitus_core::cycle::{
-    Claimant, Fault, Forecast, Job, Lapse, Listed, Nearby, Objection, Past, Reader, Remembered, Standpoint, Submission,
-    Tables, Verified, Yield,
+    Claimant, Fault, Forecast, Job, Judgement, Lapse, Listed, Nearby, Objection, Past, Reader, Remembered, Standpoint,
+    Submission, Tables, Verified, Yield,
 };
 use habitus_core::router::{Ballot, Poll};
 use habitus_method::folds::hash;
@@ -100,6 +100,10 @@ impl Tables for Lookups<'_> {
 
     fn forecast(&mut self, request: RequestId) -> Result<Option<Forecast>, Fault> {
         self.0.store.outcomes().forecast(request).map_err(fault)
+    }
+
+    fn judgement(&mut self, request: RequestId) -> Result<Option<Judgement>, Fault> {
+        self.0.store.verdicts().judgement(request).map_err(fault)
     }
 
     fn recall(&mut self, space: SpaceId, input: TextId, reader: Reader) -> Result<Vec<Standpoint>, Fault> {

@@ -2,6 +2,7 @@
 
 use super::{ReplyFiler, SceneCache};
 use anyhow::{Context, Result};
+use habitus_core::cycle::Reader;
 use habitus_method::conversation::Conversation;
 use habitus_method::{ContextId, EventId, RequestId, TextId};
 use habitus_store::{ExampleRow, ExampleVerdict, Store, StoredRequest};
@@ -24,6 +25,8 @@ pub struct Taken {
     pub replaced: usize,
     /// The rows of each input that was given different answers at once. None of them is used.
     pub disputes: Vec<Vec<String>>,
+    /// The inputs among those that had an answer already, each with that answer. It stays.
+    pub kept: Vec<(String, String)>,
     pub has_changes: bool,
 }
 
@@ -43,7 +46,7 @@ pub struct ExampleFiler<'a> {
 }
 
 impl ExampleFiler<'_> {
-    fn reply_filer(&self) -> ReplyFiler<'_> {
+    pub(super) fn reply_filer(&self) -> ReplyFiler<'_> {
         ReplyFiler { store: self.store, scenes: self.scenes }
     }
 
@@ -77,30 +80,29 @@ impl ExampleFiler<'_> {
             if is_disputed && same_input[0] == at {
                 let sources = same_input.iter().map(|other| &rows[*other].2.source);
                 taken.disputes.push(sources.map(|(file, line)| format!("{file}:{line}")).collect());
+                if let Some((_, answer)) = earlier {
+                    taken.kept.push((example.conversation.input(), store.texts().text(answer)?));
+                }
             }
+            let is_known = earlier.is_some_and(|(_, known)| known == output);
             // A file that is taught again must not undo the corrections and the changes of rule since.
-            if store.examples().is_settled(conversation, output, is_disputed)?
-                || !is_disputed && earlier.is_some_and(|(_, known)| known == output)
-            {
-                taken.known += usize::from(!is_disputed);
+            let is_settled = store.examples().is_settled(conversation, output, is_disputed)?;
+            taken.known += usize::from(!is_disputed && (is_known || is_settled));
+            if is_settled || is_known && (is_disputed || self.was_last_taught(conversation, output)?) {
                 continue;
             }
-            store.examples().make_room(conversation, output)?;
+            if !is_disputed && !is_known {
+                store.examples().make_room(conversation, output, Reader::ANYONE)?;
+            }
             let (input, file) =
                 (store.texts().keep(&input)?, Some((store.texts().keep(&example.source.0)?, example.source.1)));
             let verdict = if is_disputed { ExampleVerdict::Disputed } else { ExampleVerdict::Taught };
-            store.examples().add_example(&ExampleRow {
-                context,
-                conversation,
-                input,
-                output,
-                verdict,
-                batch,
-                request: None,
-                file,
-            })?;
+            let row = ExampleRow { context, conversation, input, output, verdict, batch, request: None, file };
+            let id = store.examples().add_example(&row)?;
             taken.has_changes = true;
-            if !is_disputed {
+            if is_known {
+                store.verdicts().hold_in_reserve(id)?;
+            } else if !is_disputed {
                 taken.contexts.extend(self.reply_filer().note_round(
                     conversation,
                     &example.conversation,
@@ -115,7 +117,19 @@ impl ExampleFiler<'_> {
         Ok(taken)
     }
 
-    fn add_from_request(&self, id: RequestId, output: TextId, verdict: ExampleVerdict, batch: EventId) -> Result<()> {
+    /// An answer that only a verdict gave would go if that were taken back.
+    fn was_last_taught(&self, conversation: TextId, output: TextId) -> Result<bool> {
+        let claims = self.store.verdicts().claims(conversation)?;
+        Ok(claims.iter().rfind(|claim| claim.request.is_none()).is_some_and(|claim| claim.output == output))
+    }
+
+    pub(super) fn add_from_request(
+        &self,
+        id: RequestId,
+        output: TextId,
+        verdict: ExampleVerdict,
+        batch: EventId,
+    ) -> Result<()> {
         let store = self.store;
         let StoredRequest { past, input, .. } =
             store.requests().request(id)?.with_context(|| format!("request {id} is missing"))?;
@@ -149,17 +163,24 @@ impl ExampleFiler<'_> {
     /// Makes this the request's verified answer, in place of any other.
     pub fn verify(&self, id: RequestId, output: TextId, verdict: ExampleVerdict, batch: EventId) -> Result<()> {
         let Some(StoredRequest { past, .. }) = self.store.requests().request(id)? else { return Ok(()) };
-        if self.store.examples().verified(past.conversation)?.answer.is_some_and(|(_, known)| known == output) {
+        let reader = self.store.readers().reader_of(id)?;
+        if self
+            .store
+            .examples()
+            .verified_for(past.conversation, reader)?
+            .answer
+            .is_some_and(|(_, known)| known == output)
+        {
             return Ok(());
         }
-        self.store.examples().make_room(past.conversation, output)?;
+        self.store.examples().make_room(past.conversation, output, reader)?;
         self.add_from_request(id, output, verdict, batch)
     }
 
     /// Records a known mistake, and withdraws it if it was a verified answer.
     pub fn quarantine(&self, id: RequestId, output: TextId, batch: EventId) -> Result<()> {
         let Some(StoredRequest { past, .. }) = self.store.requests().request(id)? else { return Ok(()) };
-        let verified = self.store.examples().verified(past.conversation)?;
+        let verified = self.store.examples().verified_for(past.conversation, self.store.readers().reader_of(id)?)?;
         self.store.replies().withdraw_reply(past.conversation, output)?;
         if let Some((example, _)) = verified.answer.filter(|(_, known)| *known == output) {
             self.store.examples().mark_wrong(example)?;

@@ -3,10 +3,12 @@
 mod contexts;
 mod examples;
 mod replies;
+mod verdicts;
 
 pub use contexts::ContextFinder;
 pub use examples::{ExampleFiler, NewExample, Taken};
 pub use replies::ReplyFiler;
+pub use verdicts::VerdictFiler;
 
 use anyhow::Result;
 use habitus_method::conversation::Conversation;

@@ -6,6 +6,7 @@ use crate::library::Entry;
 use crate::services::{Dream, Services, Teaching};
 use crate::training::Learned;
 use anyhow::Result;
+use habitus_core::cycle::Verdict;
 use habitus_method::{QuestionId, RequestId};
 use habitus_store::StoredMethod;
 use habitus_synthesis::Attempt;
@@ -16,7 +17,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 /// What was learned, and what is still needed.
-#[derive(Serialize, JsonSchema)]
+#[derive(Default, Serialize, JsonSchema)]
 pub struct Lesson {
     methods: Vec<Method>,
     suspects: Vec<Suspect>,
@@ -40,16 +41,31 @@ pub struct TeachingLesson {
     replaced: usize,
     /// The sets of rows that give one input different answers.
     disputes: Vec<Vec<String>>,
+    /// The earlier answers to those inputs, which stay.
+    kept: Vec<KeptAnswer>,
     #[serde(flatten)]
     lesson: Lesson,
 }
 
 #[derive(Serialize, JsonSchema)]
+struct KeptAnswer {
+    input: String,
+    output: String,
+}
+
+#[derive(Serialize, JsonSchema)]
 pub struct FeedbackLesson {
     id: String,
-    right: bool,
+    /// The verdict that now holds. Null once all are taken back.
+    right: Option<bool>,
     #[serde(flatten)]
     lesson: Lesson,
+}
+
+impl FeedbackLesson {
+    pub fn withhold(&mut self) {
+        self.lesson = Lesson::default();
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -152,12 +168,14 @@ pub fn of_teaching(services: &Services, rows: usize, Teaching { taken, learned }
         known: taken.known,
         replaced: taken.replaced,
         disputes: taken.disputes.clone(),
+        kept: taken.kept.iter().cloned().map(|(input, output)| KeptAnswer { input, output }).collect(),
         lesson: lesson(services, learned)?,
     })
 }
 
-pub fn of_feedback(services: &Services, id: RequestId, is_right: bool, learned: &[Learned]) -> Result<FeedbackLesson> {
-    Ok(FeedbackLesson { id: id.to_string(), right: is_right, lesson: lesson(services, learned)? })
+pub fn of_feedback(services: &Services, id: RequestId, learned: &[Learned]) -> Result<FeedbackLesson> {
+    let right = services.store.verdicts().verdict_on(id)?.map(|own| own.verdict == Verdict::Right);
+    Ok(FeedbackLesson { id: id.to_string(), right, lesson: lesson(services, learned)? })
 }
 
 pub fn of_question(services: &Services, id: QuestionId, learned: &[Learned]) -> Result<QuestionLesson> {

@@ -3,7 +3,9 @@
 use super::code::what_it_needs;
 use super::schema;
 use crate::library::Entry;
-use habitus_method::Stage;
+use crate::services::Services;
+use anyhow::Result;
+use habitus_method::{MethodId, Stage};
 use habitus_store::StoredMethod;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -38,6 +40,13 @@ struct Fit {
 }
 
 impl Method {
+    pub fn of(services: &Services, id: MethodId) -> Result<Self> {
+        Ok(match services.catalog().fitted(id)? {
+            Some(stored) => Self::of_fitted(&stored),
+            None => Self::of_code(&services.store.methods().method(id)?),
+        })
+    }
+
     pub fn of_code(stored: &StoredMethod) -> Self {
         let StoredMethod { listed, method, standing, .. } = stored;
         Self {

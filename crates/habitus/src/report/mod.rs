@@ -18,3 +18,4 @@ pub mod schema;
 pub mod spaces;
 pub mod state;
 pub mod steps;
+pub mod versions;

@@ -39,6 +39,8 @@ pub struct Request {
     /// The latest verdict.
     right: Option<bool>,
     can_confirm: bool,
+    /// It has a verdict that can be taken back.
+    can_undo: bool,
     /// The verified answer, if it is another.
     correction: Option<String>,
 }
@@ -112,6 +114,7 @@ fn summary(store: &Store, listing: &Listing, chars_max: usize) -> Result<Request
         confidence: listing.confidence,
         right: listing.is_right,
         can_confirm: past.result.is_some() && !past.is_stale,
+        can_undo: store.verdicts().verdict_on(listing.id)?.is_some(),
         correction: verified.map(|(_, own)| store.texts().text(own)).transpose()?.map(|own| start(&own)),
     })
 }

@@ -8,6 +8,7 @@ mod dreams;
 mod embeddings;
 mod events;
 mod exchange;
+mod feedback;
 mod forgetting;
 mod forward;
 mod grant;

@@ -1,17 +1,16 @@
-//! Teaching and feedback, for HTTP and MCP.
+//! Teaching, for HTTP and MCP.
 
 use super::ServedMind;
 use crate::filing::NewExample;
 use crate::import::{self, Columns, Wanted};
-use crate::report::lesson::{self, FeedbackLesson, TeachingLesson};
+use crate::report::lesson::{self, TeachingLesson};
 use axum::body::Bytes;
-use habitus_method::{Error, RequestId};
+use habitus_method::Error;
 use habitus_protocol::Failure;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
-use std::sync::Arc;
 
 /// A typed error has its own status. Any other is the server's fault.
 pub fn failure(error: anyhow::Error) -> Failure {
@@ -90,32 +89,6 @@ pub async fn teach(
         let examples = examples.map_err(|error| Failure::invalid(format!("{error:#}")))?;
         let teaching = services.teacher().teach(&examples)?;
         lesson::of_teaching(services, examples.len(), &teaching)
-    };
-    mind.teach(work).await.map_err(failure)
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub struct Feedback {
-    id: Lenient<Id>,
-    right: Lenient<bool>,
-    /// The right answer: a text, or a call as {"name", "arguments"}.
-    #[serde(default)]
-    answer: Value,
-}
-
-pub async fn feedback(mind: Arc<ServedMind>, request: Feedback) -> Result<FeedbackLesson, Failure> {
-    let id = request.id.0.map(|id| RequestId(id.0));
-    let id = id.ok_or_else(|| Failure::invalid("`id` must be a request's id, as the header x-habitus-id gives it"))?;
-    let is_right = request.right.0.ok_or_else(|| Failure::invalid("`right` must be true or false"))?;
-    let answer = match request.answer {
-        Value::Null => None,
-        _ if is_right => return Err(Failure::invalid("`answer` is a correction, so it needs `right` to be false")),
-        Value::String(text) => Some(text),
-        json => Some(json.to_string()),
-    };
-    let work = move |services: &mut crate::services::Services| {
-        let learned = services.teacher().feedback(id, is_right, answer.as_deref())?;
-        lesson::of_feedback(services, id, is_right, &learned)
     };
     mind.teach(work).await.map_err(failure)
 }

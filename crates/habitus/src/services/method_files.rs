@@ -9,7 +9,7 @@ use habitus_core::cycle::Event;
 use habitus_method::contexts::Frame;
 use habitus_method::conversation::Conversation;
 use habitus_method::{Error, MethodId, Standing};
-use habitus_store::{Durability, Store, StoredMethod};
+use habitus_store::{Change, Durability, Store, StoredMethod};
 use habitus_synthesis::{CodeMethod, Origin, Wording};
 use serde::{Deserialize, Serialize};
 
@@ -44,6 +44,18 @@ pub fn as_python(method: &CodeMethod) -> String {
     format!("# A method from habitus, without its guards.\n\n{comments}\n{}", method.code)
 }
 
+fn is_a_version_of(known: &CodeMethod, new: &CodeMethod) -> bool {
+    let is_shared =
+        |own: &Wording| new.wordings.iter().any(|other| own.template.reading.pattern == other.template.reading.pattern);
+    known.name == new.name && known.wordings.iter().any(is_shared)
+}
+
+/// An export leaves a little out, and ends its lines in its own way.
+fn is_the_same(known: &CodeMethod, new: &CodeMethod) -> bool {
+    let [guards, new_guards] = [known, new].map(|method| method.clone().without_traces_of_examples().wordings);
+    known.code.lines().eq(new.code.lines()) && guards == new_guards
+}
+
 #[derive(Clone, Copy)]
 pub struct MethodFiles<'a> {
     pub store: &'a Store,
@@ -71,7 +83,8 @@ impl MethodFiles<'_> {
         })
     }
 
-    /// Examples in the file are no evidence: only those verified here are.
+    /// Examples in the file are no evidence: only those verified here are. It takes the place of a method with its
+    /// name and one of its wordings, which is kept as a version.
     pub fn import(&self, export: MethodFile) -> Result<StoredMethod> {
         ensure!(
             export.habitus_method <= EXPORT_FORMAT,
@@ -98,18 +111,21 @@ impl MethodFiles<'_> {
                 store.contexts().keep_frame(&frame)?;
             }
             let context = store.contexts().keep_context(&export.context)?;
-            id = store
-                .methods()
-                .methods(Some(context))?
-                .iter()
-                .find(|known| known.method == method)
-                .map(|known| known.listed.id);
-            if id.is_some() {
-                return Ok(None);
+            let mut known = store.methods().methods_of(context, None)?;
+            known.retain(|known| is_a_version_of(&known.method, &method));
+            let known =
+                known.into_iter().max_by_key(|known| (is_the_same(&known.method, &method), known.method.is_supplied()));
+            let mut standing = Standing { seen_through: store.examples().last_example()?, ..Standing::default() };
+            if let Some(known) = known {
+                id = Some(known.listed.id);
+                if is_the_same(&known.method, &method) {
+                    return Ok(None);
+                }
+                store.versions().keep_code(known.listed.id, Change::Import, self.engine.clock.now())?;
+                standing.disabled = known.standing.disabled;
             }
-            let standing = Standing { seen_through: store.examples().last_example()?, ..Standing::default() };
-            let method =
-                *id.insert(store.methods().save_method(None, context, &method, &standing, standing.stage())?);
+            let method = store.methods().save_method(id, context, &method, &standing, standing.stage())?;
+            id = Some(method);
             Ok(Some(Event::Steered { method, action: "import".to_owned() }))
         })?;
         let id = id.context("the method was not stored")?;

@@ -2,6 +2,7 @@
 
 mod actions;
 mod active_learning;
+mod answerability;
 mod audits;
 mod clustering;
 mod device_watch;
@@ -18,6 +19,7 @@ mod memory;
 mod method_files;
 mod own_calls;
 mod reloading;
+mod retraction;
 mod spaces;
 mod spot_checks;
 mod steering;
@@ -27,6 +29,7 @@ mod tryout;
 mod tutor;
 mod unstored;
 mod upgrade;
+mod versions;
 mod wiring;
 
 pub use dialogue::{Sink, rewrite_request};
@@ -39,7 +42,7 @@ pub use memory::{By, Telling, checked};
 pub use method_files::as_python;
 pub use spaces::{NewSpace, SpaceChange};
 pub use steering::CODE_BYTES_MAX;
-pub use teaching::Teaching;
+pub use teaching::{Teacher, Teaching};
 pub use tutor::FAILURES_IN_A_ROW_MAX;
 pub use unstored::Glimpse;
 pub use wiring::{Services, Setup};

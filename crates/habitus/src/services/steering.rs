@@ -1,5 +1,6 @@
 //! What the owner does to a method: approve, disable and edit it. Also the watch on its error in use.
 
+use super::answerability::Answerability;
 use crate::config::Config;
 use crate::engine::Engine;
 use crate::library::{Catalog, Entry, Runner};
@@ -9,8 +10,8 @@ use habitus_core::cycle::Event;
 use habitus_method::checks::has_drifted;
 use habitus_method::contexts::Mode;
 use habitus_method::{ContextId, Error, MethodId, Stage, Standing, Steering};
-use habitus_store::{AnswerSource, Durability, Store, StoredMethod};
-use habitus_synthesis::{CodeMethod, Origin};
+use habitus_store::{AnswerSource, Change, Durability, Store, StoredMethod};
+use habitus_synthesis::CodeMethod;
 
 pub const CODE_BYTES_MAX: usize = 64 * 1024;
 /// The latest answers, and how many times the ceiling their error must surely exceed. Short runs are tested often.
@@ -27,7 +28,11 @@ pub struct Steward<'a> {
 }
 
 impl Steward<'_> {
-    /// Changes a method, and then has its context learn again, which checks the change.
+    pub(super) fn answerability(&self) -> Answerability<'_> {
+        Answerability { store: self.store, runner: self.runner, schemas: self.engine.gatekeeper.schemas }
+    }
+
+    /// Changes a method, and then has its context learn again, which checks the change. Other code keeps a version.
     fn steer(
         &self,
         id: MethodId,
@@ -36,7 +41,11 @@ impl Steward<'_> {
     ) -> Result<StoredMethod> {
         self.engine.submit(Durability::Synced, |store| {
             let StoredMethod { listed, mut method, mut standing, .. } = store.methods().method(id)?;
+            let before = method.clone();
             change(&mut method, &mut standing);
+            if method != before {
+                store.versions().keep_code(id, Change::Edit, self.engine.clock.now())?;
+            }
             store.methods().save_method(Some(id), listed.context, &method, &standing, stage(&method, &standing))?;
             Ok(Some(Event::Steered { method: id, action: action.to_owned() }))
         })?;
@@ -46,6 +55,12 @@ impl Steward<'_> {
 
     /// Lets a method answer. For a suspended one, this overrules what contradicted it.
     pub fn approve(&self, id: MethodId) -> Result<StoredMethod> {
+        if let Some(why) = self.answerability().of_code(&self.store.methods().method(id)?)? {
+            let hint = format!(
+                "change its code with `habitus method edit {id}`, or go back with `habitus method restore {id}`"
+            );
+            bail!(Error::refused(format!("method {id} cannot answer: {why}")).hint(hint));
+        }
         let seen_through = self.store.examples().last_example()?;
         let stored = self.steer(id, "approve", |_, standing| {
             *standing = Standing { approved: true, disabled: false, suspended: false, seen_through, ..standing.clone() }
@@ -75,17 +90,19 @@ impl Steward<'_> {
             .map(drop)
     }
 
-    /// The owner's code says where thresholds lie, so the method's rivals and ranges go.
     pub fn edit(&self, id: MethodId, code: &str) -> Result<StoredMethod> {
+        ensure!(
+            self.store.fits().place_of_part(id)?.is_none(),
+            Error::refused(format!("method {id} has no code: it changes with its examples"))
+        );
+        let stored = self.store.methods().method(id)?;
+        if stored.method.code == code {
+            return Ok(stored);
+        }
         check_syntax(self.runner, code)?;
         let latest = self.store.examples().last_example()?;
         self.steer(id, "edit", |method, standing| {
-            let origin = if method.origin == Origin::Imported { Origin::Imported } else { Origin::Edited };
-            *method = CodeMethod { origin, code: code.to_owned(), program: None, ..method.clone() };
-            for wording in &mut method.wordings {
-                wording.rivals.clear();
-                wording.limits.clear();
-            }
+            *method = method.edited(code);
             *standing = Standing {
                 approved: false,
                 suspended: true,
@@ -97,12 +114,17 @@ impl Steward<'_> {
         })
     }
 
-    fn steer_fitted(&self, id: MethodId, action: &str, change: impl FnOnce(&mut Steering)) -> Result<Entry> {
+    fn steer_fitted(
+        &self,
+        id: MethodId,
+        action: &str,
+        change: impl FnOnce(&mut Steering) -> Result<()>,
+    ) -> Result<Entry> {
         let missing = || Error::not_found(format!("method {id}"));
         self.engine.submit(Durability::Synced, |store| {
             let (context, model, key) = store.fits().place_of_part(id)?.ok_or_else(missing)?;
             let (_, mut steering) = store.fits().part(context, &model, &key)?.ok_or_else(missing)?;
-            change(&mut steering);
+            change(&mut steering)?;
             store
                 .fits()
                 .steer_part(id, &steering)
@@ -117,14 +139,24 @@ impl Steward<'_> {
         {
             bail!(Error::refused(format!("method {id} cannot answer: {}", stored.need().unwrap_or_default())));
         }
+        if let Some(stored) = self.catalog.fitted(id)?.filter(|own| own.description.prose.is_empty())
+            && let Some(why) = self.answerability().of_fitted(&stored, self.config.learning.max_error)?
+        {
+            bail!(Error::refused(format!("method {id} cannot answer: {why}")));
+        }
         let watched_from = self.store.log().next_event_id()?.0;
         self.steer_fitted(id, "approve", |steering| {
-            *steering = Steering { approved: true, disabled: false, drifted_at: None, watched_from, ..steering.clone() }
+            *steering =
+                Steering { approved: true, disabled: false, drifted_at: None, watched_from, ..steering.clone() };
+            self.store.fits().drop_suspensions(id)
         })
     }
 
     pub fn disable_fitted(&self, id: MethodId) -> Result<Entry> {
-        self.steer_fitted(id, "disable", |steering| steering.disabled = true)
+        self.steer_fitted(id, "disable", |steering| {
+            steering.disabled = true;
+            Ok(())
+        })
     }
 
     /// `rule` is the field's JSON, or `Some(None)` to drop it, or `None` to have it learned again.
@@ -135,9 +167,26 @@ impl Steward<'_> {
             fields.iter().any(|own| own == field),
             Error::refused(format!("method {id} has no field `{field}`")).hint(format!("it has {}", fields.join(", ")))
         );
-        self.steer_fitted(id, "field", |steering| match rule {
-            Some(rule) => drop(steering.fields.insert(field.to_owned(), rule)),
-            None => drop(steering.fields.remove(field)),
+        let proposed = rule.iter().map(|rule| (field.to_owned(), rule.clone())).collect();
+        if let Some(why) = self.answerability().of_fields(stored, &proposed)? {
+            bail!(
+                Error::refused(format!("with that rule for `{field}`, method {id} could answer nothing: {why}"))
+                    .hint("give the field a constant that the schema allows, with --constant or --json-constant")
+            );
+        }
+        self.steer_fitted(id, "field", |steering| {
+            if steering.fields.get(field) != rule.as_ref() {
+                self.store.versions().keep_fitted(
+                    id,
+                    steering,
+                    stored.stage,
+                    Change::Field,
+                    self.engine.clock.now(),
+                )?;
+            }
+            steering.fields.remove(field);
+            steering.fields.extend(proposed);
+            Ok(())
         })?;
         let model = stored.imitates.as_deref().unwrap_or_default();
         for progress in self
@@ -154,19 +203,14 @@ impl Steward<'_> {
         self.catalog.fitted(id)
     }
 
-    /// Suspends a method whose answers have surely been wrong more often than the ceiling allows.
-    pub fn watch(&self, method: MethodId) -> Result<bool> {
-        let Some(stored) =
-            self.catalog.fitted(method)?.filter(|stored| stored.stage.answers() && stored.description.is_watched)
-        else {
-            return Ok(false);
-        };
-        let verdicts = self.store.fits().verdicts(method, stored.steering.watched_from, 20_000)?;
+    /// Whether, under this steering, its answers have surely been wrong more often than the ceiling allows.
+    fn is_over_the_ceiling(&self, stored: &Entry, steering: &Steering) -> Result<bool> {
+        let verdicts = self.store.fits().verdicts(stored.id, steering.watched_from, 20_000)?;
         let marked: Vec<bool> = verdicts.iter().map(|(is_wrong, _)| *is_wrong).collect();
         // A model's dissent counts only against its own imitation.
         let dissents: Vec<bool> =
             verdicts.iter().filter_map(|(_, differs)| differs.filter(|_| stored.imitates.is_some())).collect();
-        let approved = if stored.steering.approved {
+        let approved = if steering.approved {
             stored.description.errors as f64 / stored.description.checks.max(1) as f64
         } else {
             0.0
@@ -182,15 +226,43 @@ impl Steward<'_> {
                 )
             })
         };
-        if ![marked, dissents].iter().any(is_over) {
+        Ok([marked, dissents].iter().any(is_over))
+    }
+
+    /// Suspends a method that is wrong too often.
+    pub fn watch(&self, method: MethodId) -> Result<bool> {
+        let Some(stored) =
+            self.catalog.fitted(method)?.filter(|stored| stored.stage.answers() && stored.description.is_watched)
+        else {
+            return Ok(false);
+        };
+        if !self.is_over_the_ceiling(&stored, &stored.steering)? {
             return Ok(false);
         }
         let (drifted_at, watched_from) =
             (Some(self.store.examples().last_example()?), self.store.log().next_event_id()?.0);
         self.steer_fitted(method, "suspend", |steering| {
-            *steering = Steering { approved: false, drifted_at, watched_from, ..steering.clone() }
+            self.store.fits().note_suspension(method, steering)?;
+            *steering = Steering { approved: false, drifted_at, watched_from, ..steering.clone() };
+            Ok(())
         })
         .map(|_| true)
+    }
+
+    /// Lifts those that the verdicts which still hold would not have caused. Says whether there was one.
+    pub fn lift_suspensions(&self, method: MethodId) -> Result<bool> {
+        let mut has_lifted = false;
+        while let Some(stored) = self.catalog.fitted(method)?
+            && let Some(before) = self.store.fits().unsuspended(method, &stored.steering)?
+            && !self.is_over_the_ceiling(&stored, &before)?
+        {
+            self.steer_fitted(method, "resume", |steering| {
+                *steering = before;
+                self.store.fits().drop_latest_suspension(method)
+            })?;
+            has_lifted = true;
+        }
+        Ok(has_lifted)
     }
 }
 

@@ -3,6 +3,7 @@
 use super::active_learning::{ActiveLearning, probe_of};
 use super::imitation::SURVEYED_MAX;
 use super::memory::checked;
+use super::retraction::Retraction;
 use super::steering::Steward;
 use super::tutor::Tutor;
 use super::upgrade::Upgrade;
@@ -13,10 +14,10 @@ use crate::training::{Embeddings, Learned, RetrainTrigger, Trainer};
 use anyhow::{Result, bail};
 use habitus_cognition::memory::message::yes_or_no;
 use habitus_cognition::records::Question;
-use habitus_core::cycle::{Effect, Event, QuestionResponse, Verdict};
+use habitus_core::cycle::{Event, QuestionResponse, Verdict};
 use habitus_method::contexts::discover;
 use habitus_method::conversation::{Conversation, MAX_TEXT_BYTES};
-use habitus_method::{Error, QuestionId, RequestId};
+use habitus_method::{ContextId, Error, QuestionId, RequestId};
 use habitus_store::{Durability, Store};
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -42,6 +43,8 @@ fn keep_frames_of(store: &Store, examples: &[NewExample]) -> Result<()> {
 
 #[derive(Clone, Copy)]
 pub struct Teacher<'a> {
+    /// Otherwise its verdicts are those of whoever asked, and hold for them alone.
+    pub is_the_owner: bool,
     pub store: &'a Store,
     pub models: &'a Arc<Models>,
     pub scenes: &'a SceneCache,
@@ -91,28 +94,73 @@ impl Teacher<'_> {
             };
             bail!(Error::refused(format!("the answer {fault}")));
         }
-        let effects = self.engine.submit(Durability::Synced, |store| {
-            let verdict = if is_right {
-                Verdict::Right
-            } else {
-                Verdict::Wrong(correction.map(|text| store.texts().keep(text)).transpose()?)
-            };
+        if let (Some(answer), Some(stored)) = (correction, self.store.requests().request(request)?)
+            && let Some(why) = self.steward.answerability().of_correction(stored.past.conversation, answer)?
+        {
+            bail!(Error::refused(format!("the answer {why}")));
+        }
+        self.judge(request, |store| {
+            let correction = correction.map(|text| store.texts().keep(text)).transpose()?;
+            Ok(if is_right { Verdict::Right } else { Verdict::Wrong(correction) })
+        })
+    }
+
+    /// Undoes a request's latest verdict. The one before it, if any, holds again.
+    pub fn take_back(&self, request: RequestId) -> Result<Vec<Learned>> {
+        self.judge(request, |_| Ok(Verdict::TakenBack))
+    }
+
+    /// Only an answer that the owner stands behind is for all. An end user's earlier verdict may hold again after an undo.
+    fn set_readers(&self, request: RequestId, verdict: Verdict) -> Result<()> {
+        let readers = self.store.readers();
+        let is_a_clients = readers.caller_of(request)?.flatten().is_some();
+        match verdict {
+            _ if is_a_clients && !self.is_the_owner => readers.share(request, false),
+            Verdict::Right | Verdict::Wrong(Some(_)) => readers.share(request, true),
+            Verdict::TakenBack if is_a_clients => readers.share(request, false),
+            Verdict::TakenBack | Verdict::Wrong(None) => Ok(()),
+        }
+    }
+
+    fn judge(&self, request: RequestId, verdict: impl FnOnce(&Store) -> Result<Verdict>) -> Result<Vec<Learned>> {
+        let holding = || anyhow::Ok(self.store.verdicts().verdict_on(request)?.map(|own| own.verdict));
+        let (mut earlier, mut contexts, mut before) = (None, BTreeSet::<ContextId>::new(), Vec::new());
+        self.engine.submit(Durability::Synced, |store| {
+            earlier = holding()?;
+            if let Some(stored) = store.requests().request(request)?.filter(|_| earlier.is_some()) {
+                contexts.extend(store.verdicts().contexts_of(stored.past.conversation)?);
+            }
+            for context in &contexts {
+                before.extend(store.methods().methods_of(*context, None)?);
+            }
+            let verdict = verdict(store)?;
+            self.set_readers(request, verdict)?;
             Ok(Some(Event::Judged { request, verdict }))
         })?;
-        let contexts =
-            effects.iter().filter_map(|effect| if let Effect::Learn(context) = effect { Some(*context) } else { None });
-        let (past, mut learned) = (self.store.requests().request(request)?.map(|request| request.past), Vec::new());
-        let of_round =
-            past.as_ref().map(|past| self.store.rounds().context_of_round(past.conversation)).transpose()?.flatten();
+        let Some(past) = self.store.requests().request(request)?.map(|own| own.past) else { return Ok(Vec::new()) };
+        contexts.extend(self.store.rounds().context_of_round(past.conversation)?.into_iter().chain([past.context]));
+        let (now, mut learned) = (holding()?, Vec::new());
+        let only_adds = earlier == Some(Verdict::Wrong(None)) && matches!(now, Some(Verdict::Wrong(_)));
+        let is_withdrawn = earlier.is_some() && now != earlier && !only_adds;
+        let trigger = match now {
+            // No fit may go on answering from it.
+            _ if is_withdrawn => RetrainTrigger::Now,
+            Some(Verdict::Right) => RetrainTrigger::Confirmed,
+            _ => RetrainTrigger::Corrected,
+        };
         self.upgrade.catch_up()?;
-        for context in contexts.chain(of_round).collect::<BTreeSet<_>>() {
-            let trigger = if is_right { RetrainTrigger::Confirmed } else { RetrainTrigger::Corrected };
-            learned.push(Learned { unlearned: Vec::new(), ..self.trainer.learn_all(context, trigger)? });
+        for context in contexts {
+            let of_code = self.trainer.learn(context, &[])?;
+            if earlier.is_some() {
+                Retraction { store: self.store, engine: self.engine }.tidy(context, &before)?;
+            }
+            learned.push(Learned { unlearned: Vec::new(), ..self.trainer.fit_after(of_code, trigger)? });
         }
-        if let Some(method) = past.and_then(|past| past.method).filter(|_| !is_right)
-            && self.steward.watch(method)?
-        {
-            learned.iter_mut().take(1).for_each(|learned| learned.changed.push(method));
+        if let Some(method) = past.method {
+            let has_returned = is_withdrawn && self.steward.lift_suspensions(method)?;
+            if matches!(now, Some(Verdict::Wrong(_))) && self.steward.watch(method)? || has_returned {
+                learned.iter_mut().take(1).for_each(|learned| learned.changed.push(method));
+            }
         }
         self.embeddings.place_examples()?;
         self.active_learning.question_candidates()?;

@@ -26,6 +26,7 @@ use super::tryout::Tryout;
 use super::tutor::Tutor;
 use super::unstored::Unstored;
 use super::upgrade::Upgrade;
+use super::versions::MethodVersions;
 use crate::backend::Models;
 use crate::background::{Clients, Warnings};
 use crate::clock::Clock;
@@ -341,6 +342,16 @@ impl Services {
         MethodFiles { runner: &self.runner, store: &self.store, engine: self.engine(), trainer: self.trainer() }
     }
 
+    pub fn method_versions(&self) -> MethodVersions<'_> {
+        MethodVersions {
+            store: &self.store,
+            runner: &self.runner,
+            catalog: self.catalog(),
+            engine: self.engine(),
+            trainer: self.trainer(),
+        }
+    }
+
     fn organizer(&self) -> Organizer<'_> {
         Organizer { store: &self.store, models: &self.models, engine: self.engine(), own_calls: self.own_calls() }
     }
@@ -401,6 +412,7 @@ impl Services {
 
     pub fn teacher(&self) -> Teacher<'_> {
         Teacher {
+            is_the_owner: true,
             store: &self.store,
             models: &self.models,
             scenes: &self.caches.scenes,

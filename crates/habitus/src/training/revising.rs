@@ -7,6 +7,7 @@ use anyhow::Result;
 use habitus_method::gate::Outcome;
 use habitus_method::{ContextId, ExampleId, Known, MethodId, Standing, TrainingSet};
 use habitus_store::{Durability, Imitated, StoredMethod, Stuck, search_key};
+use habitus_synthesis::CodeMethod;
 use habitus_synthesis::learn::{Need, Unlearned};
 
 /// A learner's notes are stored among the searches' outcomes, under this name.
@@ -188,6 +189,11 @@ impl RoundIo for Revising<'_> {
         outdated.iter().try_for_each(|example| store.examples().outdate(**example))?;
         for (new, evidence) in known().zip(&self.evidence) {
             let old = set.known.iter().zip(&self.before).find(|(old, _)| old.id == new.id);
+            if let Some((_, old)) = old.filter(|(old, _)| self.model().is_none() && old.body != new.body)
+                && serde_json::from_str::<CodeMethod>(&new.body)?.code != old.method.code
+            {
+                store.relearnings().note(old, &outdated)?;
+            }
             let (id, has_changed) = self.save_known(new, old)?;
             self.trainer.evidence.save(id, context, evidence)?;
             if has_changed {

@@ -50,4 +50,5 @@ mod support_desk;
 mod topics;
 mod undo;
 mod upgrade;
+mod versions;
 mod week;

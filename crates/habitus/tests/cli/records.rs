@@ -59,6 +59,32 @@ fn a_prose_field_blocks_takeover_until_the_owner_settles_it() {
     let given = answered(&mind, &unseen);
     assert!(!given.is_empty() && given.iter().all(|(answer, right)| answer == right), "{given:#?}");
     assert_eq!(mind.json(&["method", "field", &id, "summary", "--learn"])["prose"], json!(["summary"]));
+
+    assert_eq!(mind.restore(&["2"])["stage"], "active");
+    assert_eq!(text(&answered(&mind, &unseen)[0].0["summary"]), "See the \"ticket\"");
+    assert_eq!(mind.changes(), json!(["field", "field", "field", "restore", null]));
+}
+
+#[test]
+fn a_rule_for_a_field_that_the_schema_forbids_is_refused() {
+    let mind = Mind::new();
+    let schema = json!({"$ref": "#/$defs/ticket", "$defs": {"ticket": {"required": ["summary"], "properties": {"summary": {"type": "string"}}}}});
+    let format = json!({"type": "json_schema", "json_schema": {"name": "ticket", "schema": schema}});
+    let logged = |(input, output): &Row| {
+        let messages = json!([{"role": "user", "content": input}, {"role": "assistant", "content": output}]);
+        json!({"messages": messages, "response_format": format}).to_string() + "\n"
+    };
+    mind.json(&["teach", mind.write("log.jsonl", tickets(0..180, true).iter().map(logged).collect::<String>())]);
+    let id = mind.method_id();
+    mind.run(&["method", "field", &id, "summary", "--drop"]).fails_with("\"summary\" is a required property");
+    mind.run(&["method", "field", &id, "summary", "--json-constant", "null"]).fails_with("could answer nothing");
+    assert_eq!(mind.changes(), json!([null]));
+    mind.json(&["method", "field", &id, "channel", "--drop"]);
+    assert_eq!(mind.json(&["method", "field", &id, "summary", "--constant", "none"])["stage"], "active");
+
+    // An earlier release let it be dropped.
+    mind.alter("UPDATE parts SET steering = json_set(steering, '$.fields.summary', NULL)");
+    mind.run(&["method", "approve", &id]).fails_with("is a required property");
 }
 
 #[test]

@@ -29,7 +29,8 @@ fn fault_of_call(schemas: &dyn Schemas, call: &Call, options: &Value) -> Option<
     }
 }
 
-pub(super) fn objection(request: &Request, output: &Output, schemas: &dyn Schemas) -> Option<String> {
+/// How an answer fails what the request demands. It reads on from “the answer”.
+pub fn objection(request: &Request, output: &Output, schemas: &dyn Schemas) -> Option<String> {
     let (answer, options) = (output.to_string(), &request.options);
     if request.limits.stops.iter().any(|stop| answer.contains(stop)) {
         return Some("holds a stop sequence".to_owned());

@@ -11,7 +11,7 @@ mod parts;
 mod policy;
 
 pub use coverage::{CHECKS_NEEDED, Coverage, Outcome, Trained};
-pub use demands::Schemas;
+pub use demands::{Schemas, objection as unmet_demand};
 pub use parts::{Fingerprint, Part};
 pub use policy::Policy;
 

@@ -213,7 +213,9 @@ impl<'a> Exchanges<'a> {
             }
             // What the owner wrote or steered stays. The rest is learned again from the examples that are left.
             let stored = store.methods().method(MethodId(method))?;
-            if stored.standing.approved || stored.standing.disabled || is_written(stored.method.origin) {
+            let has_versions = store.versions().current_number(stored.listed.id)? > 1;
+            if has_versions || stored.standing.approved || stored.standing.disabled || is_written(stored.method.origin)
+            {
                 progress.steered.insert(stored.listed.id);
             } else {
                 progress.code.insert(stored.listed.body);

@@ -14,13 +14,15 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// Every column that refers to a text which its row cannot do without.
 const NEEDED: &str = "SELECT input FROM requests UNION ALL SELECT text FROM requests UNION ALL SELECT result FROM requests
-    UNION ALL SELECT caller FROM requests UNION ALL SELECT reply FROM spot_checks UNION ALL SELECT answer FROM spot_checks
+    UNION ALL SELECT correction FROM verdicts UNION ALL SELECT caller FROM requests UNION ALL SELECT reply FROM spot_checks UNION ALL SELECT answer FROM spot_checks
     UNION ALL SELECT input FROM examples UNION ALL SELECT output FROM examples UNION ALL SELECT file FROM examples
     UNION ALL SELECT said FROM rounds UNION ALL SELECT call FROM rounds UNION ALL SELECT reply FROM rounds
     UNION ALL SELECT name FROM spaces WHERE standing = 'explicit' OR id IN (SELECT space FROM space_sources WHERE is_seed)
     UNION ALL SELECT name FROM merged_spaces UNION ALL SELECT input FROM space_sources WHERE is_seed";
 /// These hold the mind's own working, and nothing to tell the owner of.
-const INTERNAL: &str = "SELECT body FROM methods UNION SELECT definition FROM contexts
+const INTERNAL: &str =
+    "SELECT body FROM methods UNION SELECT body FROM method_versions UNION SELECT body FROM relearnings
+    UNION SELECT definition FROM contexts
     UNION SELECT topic FROM beliefs UNION SELECT effect FROM beliefs UNION SELECT body ->> 'sign' FROM observations";
 /// Why a request was declined may quote another's words, by the name of a method.
 const REASONS: &str = "SELECT text FROM requests WHERE path = 'declined'";
@@ -91,7 +93,7 @@ impl Leftovers<'_> {
 
     /// What the owner has steered goes only for a rare word, since code and keys have common ones of their own.
     fn erase_steered(&self, orphans: &Orphans, progress: &mut Progress) -> Result<()> {
-        let (store, Progress { erased, steered, .. }) = (self.store, progress);
+        let (store, Progress { erased, steered, code, .. }) = (self.store, progress);
         let is_telling =
             |word: &str| (word.len() >= CODE_DIGITS_MIN || word.contains(char::is_alphabetic)) && (self.is_rare)(word);
         let has_one = |text: &str| whole_words(text).iter().any(|word| orphans.contains_key(word) && is_telling(word));
@@ -102,6 +104,11 @@ impl Leftovers<'_> {
                 store.methods().remove_method(listed.id)?;
             }
         }
+        // Earlier code may hold what the present code no longer does.
+        let must_go = |body: TextId| {
+            self.suspects.has(body, Mention::Named) || store.texts().text(body).is_ok_and(|text| has_one(&text))
+        };
+        code.extend(store.versions().forget(&Vec::from_iter(erased.contexts.iter().copied()), must_go)?);
         let parts: Vec<(i64, i64, String, String)> =
             store.rows("SELECT method, context, key, steering FROM parts", [], |row| Ok(row.try_into()?))?;
         for (method, context, key, steering) in parts {

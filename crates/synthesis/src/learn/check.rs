@@ -195,15 +195,17 @@ impl Checked {
     /// Keeps a quantity within `reach` times the size that the examples show.
     pub fn limit(&self, group: &Group, of: Expr, reach: f64) -> Option<Limit> {
         let (low, high) = self.range(group, &of)?;
-        if reach == 1.0 {
-            return Some(Limit { of, low: Some(low), high: Some(high) });
-        }
-        // One digit is enough, and gives no example away.
-        let far = reach * low.abs().max(high.abs()).max(1.0);
-        let unit = libm::exp10(libm::floor(libm::log10(far)));
-        let far = libm::ceil(far / unit) * unit;
-        // Values in a narrow band, such as years, say nothing of small ones.
-        let near = if low > high / 2.0 { libm::exp10(libm::floor(libm::log10(low / reach))) } else { -far };
-        Some(Limit { of, low: Some(near), high: Some(far) })
+        Some(if reach == 1.0 { Limit { of, low: Some(low), high: Some(high) } } else { around(of, (low, high), reach) })
     }
+}
+
+/// `reach` times the size of a range.
+pub fn around(of: Expr, (low, high): (f64, f64), reach: f64) -> Limit {
+    // One digit is enough, and gives no example away.
+    let far = reach * low.abs().max(high.abs()).max(1.0);
+    let unit = libm::exp10(libm::floor(libm::log10(far)));
+    let far = libm::ceil(far / unit) * unit;
+    // Values in a narrow band, such as years, say nothing of small ones.
+    let near = if low > high / 2.0 { libm::exp10(libm::floor(libm::log10(low / reach))) } else { -far };
+    Limit { of, low: Some(near), high: Some(far) }
 }

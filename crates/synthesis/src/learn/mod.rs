@@ -8,6 +8,7 @@ mod check;
 mod draft;
 mod finish;
 mod group;
+mod guarding;
 mod imitation;
 mod joining;
 mod names;

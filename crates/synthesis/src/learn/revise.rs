@@ -1,7 +1,7 @@
 //! Revises the known methods in the light of the examples: keeps, suspends, relearns and replaces.
 
 use super::assemble::{Assembly, SEARCHED_MIN};
-use super::{Case, KnownMethod, Proposal, Revision, Unlearned, group, needs, supplied};
+use super::{Case, KnownMethod, Proposal, Revision, Unlearned, group, guarding, needs, supplied};
 use crate::{Attempt, CodeMethod, Origin};
 use habitus_method::agreement::{conclusion, is_prose, says};
 use habitus_method::{Author, ExampleId, Standing, Value, Weight, Workbench};
@@ -54,7 +54,7 @@ fn contest<'a>(known: &'a KnownMethod, cases: &[Case], workbench: &mut dyn Workb
 }
 
 fn is_supplied(known: &KnownMethod) -> bool {
-    matches!(known.method.origin, Origin::Edited | Origin::Imported)
+    known.method.is_supplied()
 }
 
 pub(super) fn assemble(
@@ -139,6 +139,7 @@ pub fn learn(cases: &[Case], known: &[KnownMethod], proposals: &[Proposal], work
 
     let mut lesson = Revision::default();
     for known in known.iter().filter(|known| is_supplied(known)) {
+        let known = &guarding::refitted(known, &verified, workbench);
         let mut standing = supplied::reviewed(known, &verified, workbench);
         standing.suspended |= contest_of(known).is_some();
         if !standing.suspended {

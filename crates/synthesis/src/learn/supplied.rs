@@ -87,7 +87,7 @@ pub fn constant_rivals(draft: &Draft, code: &str, workbench: &mut dyn Workbench)
     rivals
 }
 
-/// What the examples here say of an edited or imported method, whose code and wordings stay as they are.
+/// What the examples here say of an edited or imported method, whose code stays as it is.
 pub fn reviewed(known: &KnownMethod, cases: &[Case], workbench: &mut dyn Workbench) -> Standing {
     let mut standing = Standing { cases: Vec::new(), suspects: Vec::new(), ..known.standing.clone() };
     let mut failures = 0;

@@ -1,9 +1,10 @@
 //! MCP: ask, teach, feedback, memory, and each active method as a tool.
 
 mod methods;
+mod versions;
 
 use super::grant::Grant;
-use super::{App, ServedMind, exchange, forgetting, memory, routes, teaching};
+use super::{App, ServedMind, exchange, feedback, forgetting, memory, routes, teaching};
 use crate::config::Scope;
 use axum::Extension;
 use axum::body::Body;
@@ -39,6 +40,7 @@ fn scope_of(tool: &str) -> Option<Scope> {
         "remember" | "recall" => Some(Scope::Memory),
         "forget" => Some(Scope::Forget),
         "observe" => Some(Scope::Observe),
+        "method_versions" | "restore_method" => Some(Scope::Owner),
         _ => Some(Scope::Teach),
     }
 }
@@ -71,9 +73,9 @@ fn fixed_tools() -> [Tool; 7] {
         ),
         (
             "feedback",
-            "Confirms or corrects an earlier answer.",
-            json!({"id": text("The id that came with the answer"), "right": {"type": "boolean"}, "answer": text("The right answer, if it was wrong")}),
-            &["id", "right"],
+            "Confirms or corrects an earlier answer, or takes the latest verdict on it back. Give `right` or `undo`.",
+            json!({"id": text("The id that came with the answer"), "right": {"type": "boolean"}, "answer": text("The right answer, if it was wrong"), "undo": {"type": "boolean"}}),
+            &["id"],
         ),
         (
             "remember",
@@ -148,7 +150,9 @@ impl Tools {
             "teach" => teaching::teach(&self.mind, format!("{arguments:#}").into(), "MCP", Default::default())
                 .await
                 .map(|lesson| json!(lesson)),
-            "feedback" => routes::with_json(teaching::feedback, self.mind.clone(), arguments).await,
+            "feedback" => feedback::of_an_asker(&self.mind, self.grant.clone(), arguments).await,
+            "method_versions" => routes::with_json(versions::list, self.mind.clone(), arguments).await,
+            "restore_method" => routes::with_json(versions::restore, self.mind.clone(), arguments).await,
             "remember" => routes::with_json(memory::remember, self.mind.clone(), arguments).await,
             "recall" => memory::recall(&self.mind, arguments).await,
             "forget" => routes::with_json(forgetting::forget, self.mind.clone(), arguments).await,
@@ -179,7 +183,7 @@ impl ServerHandler for Tools {
             .await
             .map_err(|error| ErrorData::internal_error(format!("{error:#}"), None))?;
         let is_granted = |tool: &Tool| scope_of(&tool.name).is_none_or(|scope| self.grant.has(scope));
-        let tools = fixed_tools().into_iter().chain(learned).filter(is_granted).collect();
+        let tools = fixed_tools().into_iter().chain(versions::tools()).chain(learned).filter(is_granted).collect();
         Ok(ListToolsResult::with_all_items(tools).with_ttl_ms(LIST_MILLIS).with_cache_scope(CacheScope::Private))
     }
 

@@ -4,6 +4,7 @@ use super::endpoint::ApiCall;
 use super::query::Latest;
 use crate::report::method::{Method, summaries};
 use crate::report::method_details::{Body, MethodDetails};
+use crate::report::versions::{self, MethodVersion};
 use crate::services::{Services, as_python, checked};
 use crate::training::as_wasm;
 use anyhow::{Context, Result, bail, ensure};
@@ -29,6 +30,10 @@ pub fn show(services: &mut Services, call: ApiCall<Latest>) -> Result<MethodDeta
     Ok(details)
 }
 
+pub fn versions(services: &mut Services, call: ApiCall) -> Result<Vec<MethodVersion>> {
+    versions::list(services, MethodId(call.id))
+}
+
 fn check_is_code(services: &Services, id: MethodId) -> Result<()> {
     ensure!(
         services.catalog().fitted(id)?.is_none(),
@@ -42,7 +47,13 @@ fn check_is_code(services: &Services, id: MethodId) -> Result<()> {
 pub enum MethodEdit {
     Approve,
     Disable,
-    Edit { code: String },
+    Edit {
+        code: String,
+    },
+    Restore {
+        /// By default the one before the latest change.
+        version: Option<u32>,
+    },
 }
 
 pub fn steer(services: &mut Services, call: ApiCall<Latest>, steering: MethodEdit) -> Result<MethodDetails> {
@@ -52,12 +63,8 @@ pub fn steer(services: &mut Services, call: ApiCall<Latest>, steering: MethodEdi
         (MethodEdit::Approve, false) => drop(services.steward().approve(id)?),
         (MethodEdit::Disable, true) => drop(services.steward().disable_fitted(id)?),
         (MethodEdit::Disable, false) => drop(services.steward().disable(id)?),
-        (MethodEdit::Edit { code }, _) => {
-            check_is_code(services, id)?;
-            if code != services.store.methods().method(id)?.method.code {
-                services.steward().edit(id, &code)?;
-            }
-        }
+        (MethodEdit::Edit { code }, _) => drop(services.steward().edit(id, &code)?),
+        (MethodEdit::Restore { version }, _) => drop(services.method_versions().restore(id, version)?),
     }
     services.active_learning().question_candidates()?;
     show(services, call)

@@ -1,12 +1,14 @@
-//! The endpoints whose bodies are not just JSON of one shape. Others parse those, so the types here only describe
-//! the usual form.
+//! The endpoints that need more than a mind and JSON of one shape. Others parse their bodies, so the types here only
+//! describe the usual form.
 
 use super::endpoint::{ApiCall, BodySchema, Endpoint, PathId};
 use super::methods::{self, ExportQuery};
 use super::query::NoQuery;
-use crate::report::lesson::TeachingLesson;
+use crate::report::lesson::{FeedbackLesson, TeachingLesson};
 use crate::report::requests::Message;
 use crate::report::schema::Object;
+use crate::server::feedback::{self, Feedback};
+use crate::server::grant::Grant;
 use crate::server::relay::{failed, json_or_failure};
 use crate::server::teaching::{self, FileOptions, failure};
 use crate::server::{ServedMind, routes};
@@ -65,6 +67,17 @@ pub fn teach() -> Endpoint {
         body: Some(BodySchema::of::<ExamplesBody>().or(&["application/octet-stream"])),
         reply: BodySchema::of::<TeachingLesson>(),
     }
+}
+
+pub fn feedback() -> Endpoint {
+    let handler = post(
+        async |Extension(mind): Extension<Arc<ServedMind>>, Extension(grant): Extension<Arc<Grant>>, body: Bytes| {
+            let judged = async { feedback::of_an_asker(&mind, grant, routes::parsed(&body)?).await };
+            json_or_failure(Dialect::OpenAi, judged.await)
+        },
+    );
+    let (body, reply) = (Some(BodySchema::of::<Feedback>()), BodySchema::of::<FeedbackLesson>());
+    Endpoint { handler, query: NoQuery::json_schema, body, reply }
 }
 
 pub fn export() -> Endpoint {

@@ -3,7 +3,7 @@
 use super::endpoint::Lane::{Quick, Slow};
 use super::endpoint::{Endpoint, get, post, shared};
 use super::{agenda, answers, methods, operating, raw, spaces};
-use crate::server::{forgetting, memory, teaching};
+use crate::server::{feedback, forgetting, memory};
 
 pub struct Route {
     pub path: &'static str,
@@ -24,8 +24,10 @@ pub fn routes() -> Vec<Route> {
             "The requests of every client, the latest first. Texts are cut at 600 characters"),
         route("/v1/mind/requests/{id}", "getRequest", get(answers::request),
             "A request with its messages, tools and trace"),
-        route("/v1/feedback", "giveFeedback", shared(teaching::feedback),
-            "Confirm or correct an answer"),
+        route("/v1/feedback", "giveFeedback", raw::feedback(),
+            "Confirm or correct an answer for whoever asked, or take that back. Any key may, on its own requests. What was learned is left out unless the request is the owner's"),
+        route("/v1/mind/feedback", "giveOwnersFeedback", shared(feedback::of_the_owner),
+            "The same as the owner. A confirmed or corrected answer is then for everyone"),
         route("/v1/teach", "teach", raw::teach(),
             "Learn from a file of examples: CSV, TSV, JSON or JSON Lines"),
         route("/v1/mind/contexts", "listContexts", get(answers::contexts),
@@ -37,7 +39,9 @@ pub fn routes() -> Vec<Route> {
         route("/v1/mind/methods/{id}", "getMethod", get(methods::show),
             "A method with its code, evidence and latest examples"),
         route("/v1/mind/methods/{id}", "steerMethod", post(Slow, methods::steer),
-            "Approve, disable or edit a method"),
+            "Approve, disable or edit a method, or restore a version of it"),
+        route("/v1/mind/methods/{id}/versions", "listMethodVersions", get(methods::versions),
+            "What a method was before each edit, import, restore and change of a field. The last is the current one"),
         route("/v1/mind/methods/{id}/try", "tryMethod", post(Slow, methods::attempt),
             "What a method would answer, whatever its stage. Nothing is recorded"),
         route("/v1/mind/methods/{id}/export", "exportMethod", raw::export(),

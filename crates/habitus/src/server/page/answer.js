@@ -2,7 +2,7 @@
 
 import { get, post } from "./api.js";
 import { correctionForm } from "./correction.js";
-import { badge, button, facts, faint, fill, fold, h, messageOf } from "./dom.js";
+import { badge, button, facts, faint, fill, fold, h, messageOf, tell } from "./dom.js";
 import { percent, sentence, spaced, when, withoutCommands } from "./words.js";
 
 /** @import { Json } from "./api.js" */
@@ -65,8 +65,14 @@ function trace(id) {
 export function answerCard(first) {
   const element = h("article", { class: "card", "aria-label": `Request ${first.id}` });
   const judge = async (/** @type {boolean} */ right, /** @type {string} [answer] */ answer = "") => {
-    await post("feedback", { id: first.id, right, answer: answer || undefined });
+    await post("mind/feedback", { id: first.id, right, answer: answer || undefined });
     draw(await get(`mind/requests/${first.id}`), !right && !answer);
+    const method = !right && first.method && (await get("mind/methods")).find((/** @type {Json} */ own) => own.id === first.method);
+    if (method?.stage === "suspended") tell(`Method ${method.id} is now suspended. Undo takes that back.`);
+  };
+  const undo = async () => {
+    await post("mind/feedback", { id: first.id, undo: true });
+    draw(await get(`mind/requests/${first.id}`));
   };
   /** @param {Json} request */
   function draw(request, isCorrecting = false) {
@@ -93,6 +99,7 @@ export function answerCard(first) {
           request.can_confirm && request.right !== true && button("Right", () => judge(true)),
           isJudgeable && request.right !== false && button("Wrong", () => judge(false)),
           !isCorrecting && (request.right === false || !isJudgeable) && request.right !== true && button("Give the answer", correct),
+          request.can_undo && button("Undo", undo),
         ),
       ),
       form,

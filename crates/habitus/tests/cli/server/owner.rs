@@ -68,6 +68,9 @@ impl Api {
         let method = format!("methods/{}", self.waiting("method"));
         assert_eq!(self.post(&format!("{method}/try"), json!({"text": "What do 14 tickets cost?"}))["answer"], "$241");
         assert_eq!(self.post(&method, json!({"action": "approve"}))["stage"], "active");
+        self.post(&method, json!({"action": "edit", "code": "def solve(n):\n    return n\n"}));
+        assert_eq!(self.post(&method, json!({"action": "restore"}))["stage"], "active");
+        assert_eq!(self.get(&format!("{method}/versions"))[1]["replaced_by"], "restore");
         assert_eq!(self.get("methods")[0]["name"], self.get(&method)["name"]);
         assert_has(&self.get(&format!("{method}/export")).to_string(), "def solve");
         assert_eq!(self.post("chat", chat("What do 14 tickets cost?"))["choices"][0]["message"]["content"], "$241");
@@ -76,6 +79,8 @@ impl Api {
         let requests = self.get("requests");
         assert_eq!([&requests[0]["path"], &requests[1]["path"]], ["guided", "procedure"]);
         self.call("feedback", Some(json!({"id": requests[0]["id"], "right": false, "answer": "Cacti."})));
+        self.call("feedback", Some(json!({"id": requests[0]["id"], "right": true})));
+        assert_eq!(self.call("feedback", Some(json!({"id": requests[0]["id"], "undo": true})))["right"], false);
         assert_eq!(self.get(&format!("requests/{}", text(&requests[0]["id"])))["correction"], "Cacti.");
         assert_eq!(self.get(&format!("requests?through={}", text(&requests[1]["id"]))), json!([requests[1]]));
         let overview = self.get("overview");
@@ -158,7 +163,7 @@ fn the_schemas_say_what_is_required() {
     let description = Mind::new().serve().get("/openapi.json").json();
     let required = |schema: &Value| items(&schema["required"]).iter().map(text).collect::<Vec<_>>().join(" ");
     let body = |path: &str| &description["paths"][path]["post"]["requestBody"]["content"]["application/json"]["schema"];
-    assert_eq!(required(body("/v1/feedback")), "id right");
+    assert_eq!(required(body("/v1/feedback")), "id");
     assert_eq!(required(body("/v1/mind/goals")), "text");
     assert_eq!(required(body("/v1/mind/contexts/{id}")), "mode");
     // `actor` may be null, and `other_name` may be absent.

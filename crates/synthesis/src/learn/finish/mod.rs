@@ -19,7 +19,7 @@ use habitus_method::{ExampleId, Standing, Value, Workbench};
 use std::collections::BTreeSet;
 
 /// A rule with constants is trusted up to about ten times the largest value that it has seen.
-const REACH: f64 = 10.0;
+pub(super) const REACH: f64 = 10.0;
 
 pub(crate) fn has_constants(expr: &Expr) -> bool {
     expr.contains(&|expr| matches!(expr, Expr::Call(..)) || matches!(expr, Expr::Const(value) if value.float().is_some_and(|number| ![0.0, 1.0, 2.0, 4.0, 100.0, std::f64::consts::PI].contains(&number))))
@@ -163,6 +163,7 @@ impl Draft<'_> {
         Wording {
             usual,
             form: Form::default(),
+            learned_code: None,
             template: self.template(joined),
             arguments: arguments.clone(),
             output: self.output(joined),

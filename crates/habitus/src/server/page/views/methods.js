@@ -1,8 +1,8 @@
 import { get, post, send } from "../api.js";
 import { mayApprove } from "../approval.js";
-import { badge, button, card, facts, faint, field, fill, form, h, table, tell, view } from "../dom.js";
+import { badge, button, card, facts, faint, field, fill, fold, form, h, table, tell, view } from "../dom.js";
 import { teachingZone } from "../teaching.js";
-import { counted, percent, sentence, withoutCommands } from "../words.js";
+import { counted, percent, sentence, when, withoutCommands } from "../words.js";
 
 /** @import { Json } from "../api.js" */
 
@@ -51,12 +51,24 @@ function codeCard(method, steer) {
   const edit = () => {
     const code = h("textarea", { class: "code", rows: Math.min(24, method.code.split("\n").length + 2), spellcheck: "false" }, method.code);
     const save = () => steer({ action: "edit", code: code.value });
-    fill(body, faint("The examples check your code. If they contradict it, the method is suspended."), form("Save the code", h("div", "stack grow", field("Code", code, "")), save, button("Cancel", read)));
+    fill(body, faint("The examples check your code. If they contradict it, the method is suspended. The present code is kept as a version."), form("Save the code", h("div", "stack grow", field("Code", code, "")), save, button("Cancel", read)));
     code.focus();
   };
   const exports = [["json", "Export"], ["py", "As Python"], ["wasm", "As WebAssembly"]].map(([format, label]) => button(label, () => download(method.id, format)));
   const read = () => fill(body, h("pre", {}, method.code), h("div", "row", button("Edit", edit), exports));
   return card("Code", read());
+}
+
+/** @param {Json[]} earlier @param {(change: Json) => Promise<void>} steer */
+function versionsCard(earlier, steer) {
+  const item = (/** @type {Json} */ own) => {
+    const body = h("div", "stack");
+    const element = fold(`Version ${own.version}: ${own.summary}`, body);
+    const restore = button(`Restore version ${own.version}`, () => steer({ action: "restore", version: own.version }));
+    element.ontoggle = () => fill(body, faint(`It was ${own.stage} until ${when(own.replaced_at)}.`), own.code && h("pre", {}, own.code), h("div", {}, restore));
+    return element;
+  };
+  return earlier.length > 0 && card("Earlier versions", earlier.map(item).reverse());
 }
 
 /** @param {Json} method */
@@ -81,19 +93,21 @@ function evidence(method) {
 
 /** @param {string} id */
 async function details(id) {
-  const [element, first] = [h("div", {}), await get(`mind/methods/${id}?limit=10`)];
+  const element = h("div", {});
   const steer = async (/** @type {Json} */ change) => {
     const method = await post(`mind/methods/${id}?limit=10`, change);
-    draw(method);
+    await draw(method);
     tell(`Method ${id} is ${method.stage}.`);
   };
   const examples = (/** @type {string} */ title, /** @type {Json[] | undefined} */ rows) =>
     Boolean(rows?.length) && card(title, table(["Request", "Answer", "Source"], (rows ?? []).map((own) => [own.input, own.output, own.source])));
   /** @param {Json} method */
-  function draw(method) {
+  async function draw(method) {
+    const earlier = (await get(`mind/methods/${id}/versions`)).slice(0, -1);
+    const last = earlier.at(-1);
     const controls = [
       method.needs && button("Approve", async () => (await mayApprove(id)) && steer({ action: "approve" }), "primary"),
-      method.code !== first.code && button("Undo the edit", () => steer({ action: "edit", code: first.code })),
+      last?.replaced_by === "edit" && button("Undo the edit", () => steer({ action: "restore", version: last.version })),
       method.stage !== "disabled" && button("Disable", () => steer({ action: "disable" })),
     ];
     const wordings = method.wordings.map((/** @type {string} */ text, /** @type {number} */ at) => h("li", {}, text, method.answers && faint(`answers ${method.answers[at]}`)));
@@ -104,13 +118,13 @@ async function details(id) {
         method.name,
         h("div", "row", stage(method), h("span", "faint", `Method ${id} · ${method.kind} · context ${method.context}`), h("div", "row push", controls)),
         method.needs && h("p", {}, `${sentence(withoutCommands(method.needs))}.`),
-        h("div", "columns", left, h("div", "stack view", trial(id), evidence(method))),
+        h("div", "columns", left, h("div", "stack view", trial(id), evidence(method), versionsCard(earlier, steer))),
         examples("Suspect rows, left out of the rule", method.suspects),
         examples("Latest examples", method.examples),
       ),
     );
   }
-  draw(first);
+  await draw(await get(`mind/methods/${id}?limit=10`));
   return element;
 }
 
