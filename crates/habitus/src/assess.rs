@@ -3,15 +3,14 @@
 use crate::backend::{Completion, Models};
 use crate::config::{Learning, Prices};
 use crate::import::Row;
-use crate::report::contexts::{ContextReport, Savings, report};
+use crate::report::contexts::{ContextReport, Savings, report_of};
 use crate::services::{Asking, Next, Services, Setup};
 use crate::training::RetrainTrigger;
 use anyhow::{Result, anyhow};
-use habitus_core::cycle::Purpose;
+use habitus_core::cycle::{Path, Purpose};
 use habitus_method::contexts::Mode;
 use habitus_method::conversation::{Conversation, estimated_tokens};
-use habitus_protocol::is_a_clients_own_task;
-use habitus_store::Spent;
+use habitus_store::{Spending, Spent};
 use serde::Serialize;
 
 pub const CEILINGS: [f64; 3] = [0.01, 0.02, 0.05];
@@ -28,19 +27,12 @@ pub struct Assessment {
 }
 
 fn said(row: &Row, request: &Conversation, model: &str) -> Completion {
-    let reply = habitus_protocol::Reply {
-        text: row.output.clone().unwrap_or_default(),
-        finish: Some("stop".to_owned()),
-        ..Default::default()
-    };
-    let (output, is_whole) = reply.output();
-    // A row holds its reply as that is stored, which tells calls from text. Only reasoning is taken out here.
-    let text = if reply.text.trim() == output.to_string() { reply.text } else { output.to_string() };
+    let text = row.output.clone().unwrap_or_default();
     let (prompt_tokens, completion_tokens) =
         row.logged.usage.unwrap_or((estimated_tokens(request.bytes()), estimated_tokens(text.len())));
     Completion {
         text,
-        is_whole,
+        is_whole: true,
         spent: Spent {
             model: model.to_owned(),
             prompt_tokens,
@@ -50,19 +42,37 @@ fn said(row: &Row, request: &Conversation, model: &str) -> Completion {
     }
 }
 
-/// Whether the mind answered it alone, and differently.
-fn play(services: &mut Services, models: &Models, row: &Row, request: &Conversation) -> Result<bool> {
-    if request.turns.is_empty() || is_a_clients_own_task(request) {
+/// Whether the mind answered it alone, and differently. A call that is spared is worth what the log says it cost.
+fn play(
+    services: &mut Services,
+    models: &Models,
+    row: &Row,
+    request: &Conversation,
+    spared: &mut Vec<Spending>,
+) -> Result<bool> {
+    if row.turns.is_empty() {
         return services.exchange().pass("cannot be learned from").map(|_| false);
     }
     let model = row.logged.model.as_deref().unwrap_or("the model");
     let said = said(row, request, model);
-    let mut next = services.exchange().begin(&Asking::new(request.clone(), Some(model)))?;
+    let (max_tokens, stops) = (row.logged.max_tokens, row.logged.stops.clone());
+    let mut next =
+        services.exchange().begin(&Asking { max_tokens, stops, ..Asking::new(request.clone(), Some(model)) })?;
     while let Next::Embed { request, inputs, texts } = next {
         next = services.exchange().embedded(request, &inputs, models.embed(&texts))?;
     }
     match next {
         Next::Done(answer) => {
+            if let Some(id) = answer.id.filter(|_| answer.path != Path::Declined) {
+                spared.push(Spending {
+                    context: services.store.log().home_of(id)?,
+                    model: model.to_owned(),
+                    count: 1,
+                    prompt_tokens: said.spent.prompt_tokens as f64,
+                    completion_tokens: said.spent.completion_tokens as f64,
+                    micros: said.spent.micros as f64,
+                });
+            }
             if let Some(id) = services.store.model_work().queued_spot_checks(1)?.pop() {
                 services.store.ledger().save_call(
                     "spot_check",
@@ -80,19 +90,36 @@ fn play(services: &mut Services, models: &Models, row: &Row, request: &Conversat
     }
 }
 
+/// One for each context and model.
+fn summed(mut calls: Vec<Spending>) -> Vec<Spending> {
+    calls.sort_by(|a, b| (a.context, &a.model).cmp(&(b.context, &b.model)));
+    calls.dedup_by(|call, sum| {
+        let is_alike = (call.context, &call.model) == (sum.context, &sum.model);
+        if is_alike {
+            sum.count += call.count;
+            sum.prompt_tokens += call.prompt_tokens;
+            sum.completion_tokens += call.completion_tokens;
+            sum.micros += call.micros;
+        }
+        is_alike
+    });
+    calls
+}
+
 fn assess_at(max_error: f64, log: &[(Row, Conversation)], setup: &Setup, prices: &Prices) -> Result<Assessment> {
     let learning = Learning { max_error, mode: Mode::Auto, ..setup.config.learning.clone() };
     let config = crate::config::Config { learning, ..(*setup.config).clone() }.into();
     let (mut services, mut wrong) = (Services::open(":memory:".as_ref(), &Setup { config, ..setup.clone() })?, 0);
     services.upgrade().catch_up()?;
+    let mut spared = Vec::new();
     for round in log.chunks(ROUND) {
         for (row, request) in round {
-            wrong += usize::from(play(&mut services, &setup.models, row, request)?);
+            wrong += usize::from(play(&mut services, &setup.models, row, request, &mut spared)?);
         }
         services.imitator().imitate(RetrainTrigger::Busy)?;
     }
     services.imitator().imitate(RetrainTrigger::Asked)?;
-    let report = report(&services, prices)?;
+    let report = report_of(&services, prices, summed(spared))?;
     Ok(Assessment { max_error, wrong, savings: report.savings, contexts: report.contexts })
 }
 

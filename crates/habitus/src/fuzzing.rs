@@ -12,7 +12,7 @@ use habitus_cognition::memory::{dates, message, percept};
 use habitus_method::agreement;
 use habitus_method::conversation::{Conversation, tool_calls};
 use habitus_method::tools::{Call, Round, Scenes};
-use habitus_protocol::{Dialect, Face, Incoming, Reply};
+use habitus_protocol::{Dialect, Face, Incoming, PromptSize, Reply, Secrets, Writer, exact};
 use habitus_sandbox::NumberKind;
 use habitus_synthesis::template::{SlotParser, Utterance, induce};
 use habitus_synthesis::{prompts, rewrite};
@@ -170,6 +170,8 @@ fn files() {
         for wanted in [Wanted::Examples, Wanted::Requests, Wanted::Log] {
             let _ = import::parse(name.as_ref(), bytes, &Columns::default(), wanted);
         }
+        let _ = exact::parse(bytes).map(|value| exact::text(&value));
+        let _ = Secrets::new(["input-output-1234".to_owned()]).mask_reply(bytes.clone(), b"");
         let _ = import::notes::parse(name.as_ref(), bytes, true);
     });
 }
@@ -224,11 +226,23 @@ fn clients_requests_and_backends_replies() {
         "done": true, "usage": {"prompt_tokens": 1, "completion_tokens": 1}, "eval_count": 1,
     });
     let read = |body: &Value| {
+        for row in [
+            json!({"request": body, "response": body}),
+            json!({"call_type": "", "messages": body["messages"], "model_parameters": body, "response": body["message"]}),
+            json!({"type": "GENERATION", "input": body["input"], "output": body["choices"], "metadata": body}),
+            json!({"run_type": "llm", "inputs": body, "outputs": {"generations": [body]}}),
+            json!({"custom_id": "1", "params": body, "result": {"type": "succeeded", "message": body["message"]}}),
+            body.clone(),
+        ] {
+            let _ =
+                import::parse("a.jsonl".as_ref(), row.to_string().as_bytes(), &Columns::default(), Wanted::Examples);
+        }
         for face in [Face::Chat, Face::Responses, Face::OllamaChat, Face::OllamaGenerate] {
             let mut reply = Reply::default();
             (0..2).for_each(|_| reply.absorb(face, body));
-            let _ = reply.output();
+            let _ = (reply.output(), reply.finish_reason(), PromptSize::of(body).may_be_cut(None, reply.usage));
             let Some(Ok(request)) = body.is_object().then(|| Incoming::new(face, body.clone())) else { continue };
+            let _ = (Writer::new(&request).whole(&reply), Writer::new(&request).closing(&reply));
             let _ = request.conversation.as_ref().map(Round::last_in);
             for backend in [None, Some(Dialect::OpenAi), Some(Dialect::Ollama)] {
                 let _ = request.outgoing(backend, &Default::default());

@@ -1,14 +1,17 @@
 //! OpenAI chat requests, the form in which habitus reads every request.
 
 use crate::messages::IN_MESSAGES;
-use crate::{WireCall, credentials, items, text};
+use crate::reply::CALLS_MAX;
+use crate::{WireCall, credentials, exact, items, others, text};
 use habitus_method::Guidance;
 use habitus_method::conversation::{Conversation, Role, SPEAKER, tool_calls};
-use serde_json::{Map, Value, json};
-use std::collections::VecDeque;
+use serde_json::{Value, json};
+use std::borrow::Cow;
 
 pub fn of_conversation(conversation: &Conversation) -> Value {
-    let options = conversation.options();
+    let parsed =
+        |json: &Option<String>| exact::parse(json.as_deref().unwrap_or_default().as_bytes()).unwrap_or_default();
+    let options = parsed(&conversation.tools);
     let message = |(role, content): &(Role, String)| match tool_calls(content) {
         Some(calls) if *role == Role::Assistant && options.get("tools").is_some() => {
             let calls: Value =
@@ -20,8 +23,7 @@ pub fn of_conversation(conversation: &Conversation) -> Value {
     let mut messages: Vec<Value> = conversation.turns.iter().map(message).collect();
     link_results(&mut messages);
     let mut request = options;
-    let extras = conversation.extras.as_deref().and_then(|extras| serde_json::from_str::<Map<_, _>>(extras).ok());
-    for (name, value) in extras.unwrap_or_default() {
+    for (name, value) in others(&parsed(&conversation.extras), &[]) {
         if name == SPEAKER {
             let last = messages.iter_mut().rfind(|message| message["role"] == "user");
             last.into_iter().for_each(|message| message["name"] = value.clone());
@@ -33,16 +35,62 @@ pub fn of_conversation(conversation: &Conversation) -> Value {
     request
 }
 
-/// Gives each tool's result that lacks one the id of its call, by their order.
-pub(super) fn link_results(messages: &mut [Value]) {
-    let mut open = VecDeque::new();
-    for message in messages {
-        if message["role"] != "tool" {
-            open = items(&message["tool_calls"]).iter().map(|call| call["id"].clone()).collect();
-        } else if let Some(id) = open.pop_front().filter(|_| message["tool_call_id"].is_null()) {
-            message["tool_call_id"] = id;
+/// Each message with the tools' results that follow it.
+fn rounds(messages: &mut [Value]) -> impl Iterator<Item = (&mut Value, &mut [Value])> {
+    messages.chunk_by_mut(|_, next| next["role"] == "tool").filter_map(<[Value]>::split_first_mut)
+}
+
+/// The place of each result's call: by its id, or else by its tool's name, or else by their order.
+fn calls_of(results: &[Value], calls: &[Value]) -> Vec<Option<usize>> {
+    let rules: [fn(&Value, &Value) -> bool; 3] = [
+        |result, call| !text(&call["id"]).is_empty() && result["tool_call_id"] == call["id"],
+        |result, call| {
+            let name = result["tool_name"].as_str().or(result["name"].as_str());
+            name.is_some_and(|name| call["function"]["name"] == name)
+        },
+        |_, _| true,
+    ];
+    let (mut places, mut open) = (vec![None; results.len()], Vec::from_iter(0..calls.len().min(CALLS_MAX)));
+    for fits in rules {
+        for (result, place) in results.iter().zip(&mut places).filter(|(_, place)| place.is_none()) {
+            *place = open.iter().position(|at| fits(result, &calls[*at])).map(|at| open.remove(at));
         }
     }
+    places
+}
+
+/// Gives each tool's result that lacks one the id of its call.
+pub(super) fn link_results(messages: &mut [Value]) {
+    for (message, results) in rounds(messages) {
+        let calls = items(&message["tool_calls"]);
+        for (place, result) in calls_of(results, calls).into_iter().zip(results) {
+            if let Some(at) = place.filter(|_| text(&result["tool_call_id"]).is_empty()) {
+                result["tool_call_id"] = calls[at]["id"].clone();
+            }
+        }
+    }
+}
+
+/// Puts results in the order of their calls, since a conversation keeps no ids. False if a gap makes that misleading.
+fn order_results(messages: &mut [Value]) -> bool {
+    rounds(messages).all(|(message, results)| {
+        let places = calls_of(results, items(&message["tool_calls"]));
+        let mut placed: Vec<_> = places.into_iter().zip(results.iter_mut().map(Value::take)).collect();
+        placed.sort_by_key(|(place, _)| place.unwrap_or(usize::MAX));
+        let has_no_gap = placed.iter().enumerate().all(|(at, (place, _))| place.is_none_or(|place| place == at));
+        results.iter_mut().zip(placed).for_each(|(slot, (_, result))| *slot = result);
+        has_no_gap
+    })
+}
+
+/// What the mind reads of a chat request, whether a client sent it or a log holds it.
+pub fn conversation(request: &Value) -> anyhow::Result<Conversation> {
+    let mut request = Cow::Borrowed(request);
+    if items(&request["messages"]).iter().any(|message| message["role"] == "tool") {
+        let is_ordered = request.to_mut()["messages"].as_array_mut().is_some_and(|messages| order_results(messages));
+        anyhow::ensure!(is_ordered, "a tool call has no result, though a later one has");
+    }
+    crate::messages::read(&exact::text(&request))
 }
 
 /// Works on Ollama's messages too.

@@ -7,7 +7,7 @@ const NAME_ENDINGS: [&str; 8] =
     ["key", "key_id", "token", "secret", "password", "authorization", "credentials", "connection_string"];
 const MASK: &str = "[masked ";
 
-fn names_a_credential(name: &str) -> bool {
+pub fn names_a_credential(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     NAME_ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
@@ -15,7 +15,7 @@ fn names_a_credential(name: &str) -> bool {
 /// A digest takes each one's place, so that requests with different ones still differ.
 pub fn masked(value: Value) -> Value {
     let field = |(name, value): (String, Value)| {
-        let digest = || format!("{MASK}{:016x}]", hash(&[&value.to_string()])).into();
+        let digest = || format!("{MASK}{:016x}]", hash(&[&crate::exact::text(&value)])).into();
         let value = if names_a_credential(&name) { digest() } else { masked(value) };
         (name, value)
     };

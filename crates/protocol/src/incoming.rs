@@ -24,7 +24,7 @@ pub fn is_a_clients_own_task(conversation: &Conversation) -> bool {
     conversation.turns.iter().any(|(_, text)| text.starts_with("### Task:"))
 }
 
-fn is_set(value: &Value) -> bool {
+pub(super) fn is_set(value: &Value) -> bool {
     !(value.is_null() || value == false || value == "" || value.as_array().is_some_and(Vec::is_empty))
 }
 
@@ -68,12 +68,12 @@ fn check(face: Face, body: &Value) -> Result<(), &'static str> {
     faults.into_iter().find(|(is_so, _)| *is_so).map_or(Ok(()), |(_, fault)| Err(fault))
 }
 
-fn readable(chat: &Value) -> Result<Conversation, &'static str> {
+pub(super) fn readable(chat: &Value) -> Result<Conversation, &'static str> {
     let is_several = chat["n"].as_u64().is_some_and(|count| count > 1) || is_set(&chat["logprobs"]);
     if is_several || is_set(&chat["audio"]) || is_set(&chat["functions"]) || chat::stops(chat).len() > STOPS_MAX {
         return Err("asks for more than a plain reply");
     }
-    let conversation = crate::messages::read(&chat.to_string()).map_err(|_| "has content other than text")?;
+    let conversation = chat::conversation(chat).map_err(|_| "has content other than text")?;
     match conversation.turns.last() {
         _ if conversation.bytes() > habitus_method::conversation::MAX_TEXT_BYTES => Err("has over 64 KB of text"),
         _ if is_a_clients_own_task(&conversation) => Err("is one of Open WebUI's own tasks"),
@@ -86,17 +86,20 @@ fn readable(chat: &Value) -> Result<Conversation, &'static str> {
     }
 }
 
+/// `None` if a chat request cannot say all of it.
+pub(super) fn to_chat(face: Face, body: &Value) -> Option<Value> {
+    match face {
+        Face::Chat => Some(body.clone()),
+        Face::Responses => responses::to_chat(body),
+        Face::OllamaGenerate if ["raw", "suffix", "template", "context"].iter().any(|name| is_set(&body[name])) => None,
+        Face::OllamaChat | Face::OllamaGenerate => Some(ollama::to_chat(body)),
+    }
+}
+
 impl Incoming {
     pub fn new(face: Face, body: Value) -> Result<Self, Failure> {
         check(face, &body).map_err(Failure::invalid)?;
-        let chat = match face {
-            Face::Chat => Some(body.clone()),
-            Face::Responses => responses::to_chat(&body),
-            Face::OllamaGenerate if ["raw", "suffix", "template", "context"].iter().any(|name| is_set(&body[name])) => {
-                None
-            }
-            Face::OllamaChat | Face::OllamaGenerate => Some(ollama::to_chat(&body)),
-        };
+        let chat = to_chat(face, &body);
         let conversation = chat.as_ref().map_or(Err("has fields that a chat request lacks"), readable);
         Ok(Self { face, body, chat, conversation })
     }

@@ -3,21 +3,29 @@
 //! Every request is read as an OpenAI chat request, and every reply as a [`Reply`]. Where the
 //! client and the backend speak the same format, neither is rewritten from those.
 
+pub mod anthropic;
 mod caller;
 pub mod chat;
 mod credentials;
+pub mod exact;
 mod failure;
 mod incoming;
+pub mod logged;
 pub mod messages;
 pub mod ollama;
 pub mod raw_json;
 mod reply;
 mod responses;
+mod secrets;
+mod truncation;
 mod writer;
 
+pub use credentials::names_a_credential;
 pub use failure::Failure;
 pub use incoming::{Incoming, is_a_clients_own_task};
-pub use reply::{Reply, WireCall};
+pub use reply::{Reply, WireCall, finish_reason};
+pub use secrets::Secrets;
+pub use truncation::PromptSize;
 pub use writer::Writer;
 
 use serde_json::{Map, Value};

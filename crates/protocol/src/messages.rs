@@ -1,16 +1,15 @@
 //! Reads a chat request as a conversation. The server and the readers of files share this.
 
-use crate::credentials;
 use crate::raw_json::{self, Object};
+use crate::{credentials, exact};
 use anyhow::{Context, Result, bail};
-use habitus_method::Output;
 use habitus_method::conversation::{Conversation, Role, SPEAKER};
 use habitus_text::tidy::tidy;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 /// The fields with which llama-server and vLLM constrain a reply.
-const CONSTRAINTS: [&str; 7] =
+pub const CONSTRAINTS: [&str; 7] =
     ["grammar", "json_schema", "structured_outputs", "guided_json", "guided_choice", "guided_regex", "guided_grammar"];
 /// Fields that are read here, or that say how a reply is sampled, sent, billed or logged, and not what it should say.
 const HARMLESS: &str = "messages model tools functions tool_choice function_call response_format parallel_tool_calls \
@@ -24,8 +23,8 @@ const HARMLESS_IN_A_MESSAGE: &str = "role content tool_calls function_call tool_
     refusal annotations reasoning reasoning_content reasoning_details thinking cache_control weight";
 const HARMLESS_IN_A_PART: &str = "type text annotations logprobs cache_control";
 
-pub struct Messages<'a> {
-    pub all: Vec<&'a RawValue>,
+struct Messages<'a> {
+    all: Vec<&'a RawValue>,
     /// The fields beside the messages that change what a reply may be.
     options: Vec<(&'static str, &'a RawValue)>,
     /// Those that may change it in ways that nobody here knows.
@@ -36,21 +35,16 @@ pub struct Messages<'a> {
 fn unknown_fields(object: &Object, known: &str) -> Map<String, Value> {
     let is_known = |name: &str| known.split_whitespace().any(|own| own.eq_ignore_ascii_case(name));
     let fields = object.0.iter().filter(|(name, _)| !is_known(name) && !CONSTRAINTS.contains(&name.as_str()));
-    let parsed = fields
-        .map(|(name, value)| (name.clone(), serde_json::from_str(value.get()).unwrap_or_else(|_| value.get().into())));
+    let parsed = fields.map(|(name, value)| {
+        (name.clone(), exact::parse(value.get().as_bytes()).unwrap_or_else(|_| value.get().into()))
+    });
     let is_empty = |value: &Value| value.is_null() || value.as_array().is_some_and(Vec::is_empty);
     parsed.filter(|(_, value)| !is_empty(value)).collect()
 }
 
 impl<'a> Messages<'a> {
-    /// For an object that is a request and nothing else.
-    pub fn of_request(request: &Object<'a>) -> Option<Self> {
-        Some(Self { unknown: unknown_fields(request, HARMLESS), ..Self::in_row(request, "messages")? })
-    }
-
-    /// For a row of a file, whose other fields are its own.
-    pub fn in_row(request: &Object<'a>, messages_field: &str) -> Option<Self> {
-        let messages = request.array(messages_field)?;
+    fn of_request(request: &Object<'a>) -> Option<Self> {
+        let messages = request.array("messages")?;
         let has_role = |message| Object::of(message).is_some_and(|m| m.get("role").is_some());
         if !messages.iter().copied().any(has_role) {
             return None;
@@ -67,11 +61,11 @@ impl<'a> Messages<'a> {
             .chain(CONSTRAINTS.map(|name| (name, request.get(name))))
             .filter_map(|(name, value)| Some((name, value?)))
             .collect();
-        Some(Self { all: messages, options, unknown: Map::new() })
+        Some(Self { all: messages, options, unknown: unknown_fields(request, HARMLESS) })
     }
 
     /// Every message as a turn, whichever comes last.
-    pub fn conversation(&self) -> Result<Conversation> {
+    fn conversation(&self) -> Result<Conversation> {
         let turns = self.all.iter().copied().map(turn).collect::<Result<_>>()?;
         Ok(Conversation { turns, tools: self.options_json()?, extras: self.extras()? })
     }
@@ -103,7 +97,7 @@ impl<'a> Messages<'a> {
         }
         extras.extend(speaker.map(|name| (SPEAKER.to_owned(), name.into())));
         extras.sort_keys();
-        Ok((!extras.is_empty()).then(|| credentials::masked(extras.into()).to_string()))
+        Ok((!extras.is_empty()).then(|| exact::text(&credentials::masked(extras.into()))))
     }
 }
 
@@ -118,14 +112,6 @@ pub fn read(json: &str) -> Result<Conversation> {
 fn turn(value: &RawValue) -> Result<(Role, String)> {
     let message = object(value)?;
     Ok((role(&message)?, tidy(&content(&message)?)))
-}
-
-/// An assistant's message as a stored reply. Its text stays text, whatever it looks like.
-pub fn reply(message: &Object, offers_tools: bool) -> Result<String> {
-    let content = tidy(&content(message)?);
-    let has_calls =
-        message.array("tool_calls").is_some_and(|calls| !calls.is_empty()) || message.get("function_call").is_some();
-    Ok(if has_calls { content } else { Output::written(&content).to_stored(offers_tools) })
 }
 
 fn role(message: &Object) -> Result<Role> {

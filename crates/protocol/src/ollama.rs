@@ -44,7 +44,7 @@ fn image_part(base64: &Value) -> Value {
 }
 
 fn message_to_chat(message: &Value) -> Value {
-    let mut translated = Value::from(others(message, &["images", "tool_calls", "thinking", "tool_name"]));
+    let mut translated = Value::from(others(message, &["images", "tool_calls", "thinking"]));
     translated["content"] = match (message["content"].is_null(), items(&message["images"])) {
         (true, []) => "".into(),
         (false, []) => message["content"].clone(),
@@ -73,6 +73,9 @@ pub(super) fn to_chat(request: &Value) -> Value {
             .push(message_to_chat(&json!({"role": "user", "content": request["prompt"], "images": request["images"]})));
     }
     chat::link_results(&mut messages);
+    for message in messages.iter_mut().filter_map(Value::as_object_mut) {
+        message.shift_remove("tool_name");
+    }
     let (mut translated, options) = (Value::from(others(request, &OLLAMA_ONLY)), &request["options"]);
     translated["messages"] = messages.into();
     translated["stream"] = (request["stream"] != false).into();
@@ -97,7 +100,7 @@ pub(super) fn to_chat(request: &Value) -> Value {
     translated
 }
 
-fn message_from_chat(message: &Value, all: &[Value]) -> Result<Value, Failure> {
+fn message_from_chat(message: &Value, earlier: &[Value]) -> Result<Value, Failure> {
     let mut translated = Value::from(others(message, &["tool_calls"]));
     if message["role"] == "developer" {
         translated["role"] = "system".into();
@@ -129,7 +132,8 @@ fn message_from_chat(message: &Value, all: &[Value]) -> Result<Value, Failure> {
     if let calls @ [_, ..] = items(&message["tool_calls"]) {
         translated["tool_calls"] = calls.iter().map(call).collect::<Result<_, Failure>>()?;
     }
-    let mut calls = all.iter().flat_map(|earlier| items(&earlier["tool_calls"]));
+    // Some servers number their calls anew in each reply.
+    let mut calls = earlier.iter().rev().flat_map(|earlier| items(&earlier["tool_calls"]));
     if let Some(call) = message.get("tool_call_id").and_then(|id| calls.find(|call| call["id"] == *id)) {
         translated["tool_name"] = call["function"]["name"].clone();
     }
@@ -144,8 +148,11 @@ pub fn from_chat(request: &Value) -> Result<Value, Failure> {
     let (mut translated, mut options) =
         (Value::from(others(request, &[&OPENAI_ONLY[..], &SHARED_OPTIONS].concat())), json!({}));
     let messages = items(&request["messages"]);
-    translated["messages"] =
-        messages.iter().map(|message| message_from_chat(message, messages)).collect::<Result<_, _>>()?;
+    translated["messages"] = messages
+        .iter()
+        .enumerate()
+        .map(|(at, message)| message_from_chat(message, &messages[..at]))
+        .collect::<Result<_, _>>()?;
     translated["stream"] = (request["stream"] == true).into();
     SHARED_OPTIONS.iter().for_each(|name| carry(&mut options, name, &request[name]));
     if request["stop"].is_string() {
@@ -173,14 +180,25 @@ pub fn from_chat(request: &Value) -> Result<Value, Failure> {
     Ok(translated)
 }
 
-/// Left to itself, Ollama drops what does not fit a small window, and still answers 200.
-pub fn forbid_truncation(request: &mut Value, window: u32) {
-    for name in ["truncate", "shift"] {
-        if request[name].is_null() {
-            request[name] = false.into();
-        }
+/// The settings of a request that say how its model is loaded and run. A call with others would reload it.
+pub fn model_settings(request: &Value) -> Value {
+    let mut settings = json!({"options": {}});
+    for name in ["keep_alive", "think", "shift"] {
+        carry(&mut settings, name, &request[name]);
     }
-    if request["options"]["num_ctx"].is_null() {
-        request["options"]["num_ctx"] = window.into();
+    for name in ["num_ctx", "num_batch", "num_gpu", "main_gpu", "num_thread", "use_mmap"] {
+        carry(&mut settings["options"], name, &request["options"][name]);
+    }
+    settings
+}
+
+/// Gives a request those of these settings that it lacks.
+pub fn fill_in(request: &mut Value, settings: &Value) {
+    for (name, setting) in settings.as_object().into_iter().flatten() {
+        if setting.is_object() {
+            fill_in(&mut request[name], setting);
+        } else if request[name].is_null() {
+            request[name] = setting.clone();
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! OpenAI's Responses format: its requests as chat requests, and a reply as its object and events.
 
-use crate::{Reply, WireCall, carry, fresh_id, items, others, text};
+use crate::{Reply, WireCall, carry, exact, fresh_id, items, others, text};
 use serde_json::{Value, json};
 
 /// Fields that are translated, or that only a server with stored responses can use.
@@ -117,6 +117,10 @@ fn text_part(text: &str) -> Value {
     json!({"type": "output_text", "text": text, "annotations": [], "logprobs": []})
 }
 
+fn refusal_part(refusal: &str) -> Value {
+    json!({"type": "refusal", "refusal": refusal})
+}
+
 fn call_item(call: &WireCall) -> Value {
     json!({
         "type": "function_call", "id": format!("fc_{}", call.id), "call_id": call.id, "name": call.name,
@@ -152,14 +156,21 @@ impl Response {
     }
 
     pub fn whole(&self, reply: &Reply, (input, output): (usize, usize)) -> Value {
-        let cut_by = match reply.finish_reason() {
-            "length" => Some("max_output_tokens"),
-            "content_filter" => Some("content_filter"),
-            _ => None,
+        let (status, cut_by) = match reply.finish_reason() {
+            "stop" | "tool_calls" => ("completed", None),
+            "length" => ("incomplete", Some("max_output_tokens")),
+            "content_filter" => ("incomplete", Some("content_filter")),
+            _ => ("incomplete", None),
         };
-        let (mut object, status) = (self.object.clone(), if cut_by.is_some() { "incomplete" } else { "completed" });
+        let mut object = self.object.clone();
+        let refusal = (!reply.refusal.is_empty()).then(|| {
+            let mut message = self.message(vec![refusal_part(&reply.refusal)], status);
+            message["id"] = fresh_id("msg_").into();
+            message
+        });
         let message = (!reply.text.is_empty()).then(|| self.message(vec![text_part(&reply.text)], status));
-        object["output"] = message.into_iter().chain(reply.calls.iter().map(call_item)).collect();
+        object["output"] =
+            message.into_iter().chain(refusal).chain(reply.whole_calls().into_iter().map(call_item)).collect();
         object["status"] = status.into();
         object["incomplete_details"] = cut_by.map(|reason| json!({"reason": reason})).into();
         object["usage"] = json!({
@@ -174,7 +185,7 @@ impl Response {
         fields["type"] = kind.into();
         fields["sequence_number"] = self.events.into();
         self.events += 1;
-        format!("event: {kind}\ndata: {fields}\n\n")
+        format!("event: {kind}\ndata: {}\n\n", exact::text(&fields))
     }
 
     fn text_event(&mut self, kind: &str, name: &str, value: Value) -> String {
@@ -200,10 +211,28 @@ impl Response {
         events + &self.text_event("response.output_text.delta", "delta", piece.into())
     }
 
+    fn refusal(&mut self, item: &Value, index: usize, refusal: &str) -> String {
+        let mut opened = item.clone();
+        (opened["content"], opened["status"]) = (json!([]), "in_progress".into());
+        let mut events = self.event("response.output_item.added", json!({"output_index": index, "item": opened}));
+        for (kind, name, value) in [
+            ("content_part.added", "part", refusal_part("")),
+            ("refusal.delta", "delta", refusal.into()),
+            ("refusal.done", "refusal", refusal.into()),
+            ("content_part.done", "part", refusal_part(refusal)),
+        ] {
+            let fields = json!({"item_id": item["id"], "output_index": index, "content_index": 0, name: value});
+            events += &self.event(&format!("response.{kind}"), fields);
+        }
+        events
+    }
+
     pub fn closing(&mut self, reply: &Reply, usage: (usize, usize)) -> String {
         let (whole, mut events) = (self.whole(reply, usage), String::new());
         for (index, item) in items(&whole["output"]).iter().enumerate() {
-            if item["type"] == "message" {
+            if item["content"][0]["type"] == "refusal" {
+                events += &self.refusal(item, index, &reply.refusal);
+            } else if item["type"] == "message" {
                 events += &self.text_event("response.output_text.done", "text", reply.text.as_str().into());
                 events += &self.text_event("response.content_part.done", "part", text_part(&reply.text));
             } else {

@@ -1,8 +1,9 @@
 //! Writes a reply in the format that its client asked for, whole or as a stream.
 
 use crate::responses::Response;
-use crate::{Face, Failure, Incoming, Reply, WireCall, fresh_id};
+use crate::{Face, Failure, Incoming, Reply, WireCall, exact, fresh_id};
 use habitus_method::conversation::estimated_tokens;
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use std::time::Instant;
 
@@ -20,8 +21,9 @@ pub struct Writer {
     written: (usize, usize),
 }
 
-fn ollama_call(call: &WireCall) -> Value {
-    json!({"id": call.id, "function": {"name": call.name, "arguments": call.parsed_arguments().unwrap_or(json!({}))}})
+/// Open WebUI merges calls that have the same index.
+fn ollama_call((index, call): (usize, &&WireCall)) -> Value {
+    json!({"id": call.id, "function": {"index": index, "name": call.name, "arguments": call.parsed_arguments()}})
 }
 
 impl Writer {
@@ -72,7 +74,7 @@ impl Writer {
         format!("data: {chunk}\n\n")
     }
 
-    fn ollama_line(&self, text: &str, reasoning: &str, calls: &[WireCall]) -> Value {
+    fn ollama_line(&self, text: &str, reasoning: &str, calls: &[&WireCall]) -> Value {
         let mut line = json!({"model": self.model, "created_at": jiff::Timestamp::now().to_string(), "done": false});
         let said = match self.face {
             Face::OllamaGenerate => {
@@ -88,14 +90,18 @@ impl Writer {
             said["thinking"] = reasoning.into();
         }
         if !calls.is_empty() {
-            said["tool_calls"] = calls.iter().map(ollama_call).collect();
+            said["tool_calls"] = calls.iter().enumerate().map(ollama_call).collect();
         }
         line
     }
 
     fn ollama_end(&self, mut line: Value, reply: &Reply) -> Value {
         let ((prompt, completion), nanos) = (self.usage(reply), self.started.elapsed().as_nanos().max(1) as u64);
-        let reason = reply.finish.as_deref().filter(|reason| *reason != "tool_calls").unwrap_or("stop");
+        let reason = match reply.finish_reason() {
+            _ if !reply.refusal.is_empty() => "refusal",
+            "tool_calls" => "stop",
+            reason => reason,
+        };
         let counts = [("prompt_eval_count", prompt as u64), ("eval_count", completion as u64), ("load_duration", 0)];
         // Clients divide by these durations.
         let durations = [("total_duration", nanos), ("prompt_eval_duration", 1), ("eval_duration", nanos)];
@@ -104,20 +110,30 @@ impl Writer {
         with_unknown(line, reply)
     }
 
-    pub fn whole(&self, reply: &Reply) -> Value {
+    pub fn whole(&self, reply: &Reply) -> Box<RawValue> {
+        let body = reply.unless_failed().map_or_else(|failure| failure.body(self.face.dialect()), |_| self.body(reply));
+        RawValue::from_string(exact::text(&body)).expect("it was written as JSON")
+    }
+
+    fn body(&self, reply: &Reply) -> Value {
+        let calls = reply.whole_calls();
         if let Some(response) = &self.response {
             return with_unknown(response.whole(reply, self.usage(reply)), reply);
         }
         if self.face != Face::Chat {
-            return self.ollama_end(self.ollama_line(&reply.text, &reply.reasoning, &reply.calls), reply);
+            let text = [reply.text.as_str(), &reply.refusal].concat();
+            return self.ollama_end(self.ollama_line(&text, &reply.reasoning, &calls), reply);
         }
-        let content = (!reply.text.is_empty() || reply.calls.is_empty()).then_some(&reply.text);
+        let content = (!reply.text.is_empty() || calls.is_empty() && reply.refusal.is_empty()).then_some(&reply.text);
         let mut message = json!({"role": "assistant", "content": content});
         if !reply.reasoning.is_empty() {
             message["reasoning"] = reply.reasoning.as_str().into();
         }
-        if !reply.calls.is_empty() {
-            message["tool_calls"] = reply.calls.iter().map(WireCall::as_openai).collect();
+        if !reply.refusal.is_empty() {
+            message["refusal"] = reply.refusal.as_str().into();
+        }
+        if !calls.is_empty() {
+            message["tool_calls"] = calls.into_iter().map(WireCall::as_openai).collect();
         }
         let choice = json!({"index": 0, "message": message, "logprobs": null, "finish_reason": reply.finish_reason()});
         let mut completion = self.completion("chat.completion", json!([choice]));
@@ -153,16 +169,23 @@ impl Writer {
 
     pub fn closing(&mut self, reply: &Reply) -> String {
         let (mut events, usage) = (self.progress(reply), self.usage(reply));
+        if let Err(failure) = reply.unless_failed() {
+            return events + &self.failure(&failure);
+        }
+        let calls = reply.whole_calls();
         if let Some(response) = &mut self.response {
             return events + &response.closing(reply, usage);
         }
         if self.face != Face::Chat {
-            if !reply.calls.is_empty() {
-                events += &format!("{}\n", self.ollama_line("", "", &reply.calls));
+            if !calls.is_empty() || !reply.refusal.is_empty() {
+                events += &format!("{}\n", exact::text(&self.ollama_line(&reply.refusal, "", &calls)));
             }
-            return format!("{events}{}\n", self.ollama_end(self.ollama_line("", "", &[]), reply));
+            return format!("{events}{}\n", exact::text(&self.ollama_end(self.ollama_line("", "", &[]), reply)));
         }
-        for (index, call) in reply.calls.iter().enumerate() {
+        if !reply.refusal.is_empty() {
+            events += &self.chunk(json!({"refusal": reply.refusal}), None);
+        }
+        for (index, call) in calls.iter().enumerate() {
             let opened = json!({"index": index, "id": call.id, "type": "function", "function": {"name": call.name, "arguments": ""}});
             let arguments = json!({"index": index, "function": {"arguments": call.arguments_text()}});
             events.extend([opened, arguments].map(|piece| self.chunk(json!({"tool_calls": [piece]}), None)));

@@ -52,7 +52,7 @@ pub use outcomes::{Bin, Period};
 pub use requests::{Listing, StoredRequest};
 pub use rounds::{RoundRow, ToolResult};
 pub use spaces::{Reshaped, Space, Unplaced};
-pub use spending::Spent;
+pub use spending::{Spending, Spent};
 pub use transactions::Durability;
 pub use verdicts::{Claim, StoredVerdict};
 pub use versions::{Change, StoredVersion, VersionContent};

@@ -37,17 +37,23 @@ fn own(which_calls: &str) -> String {
     )
 }
 
-/// Each is priced as the mean of the calls behind its method's examples, or else by its size and the mean time of
-/// its context's calls.
+/// Each is priced as the mean of the calls behind its method's examples, and a fitted method's as the mean of its
+/// context's calls. Any other is priced by its size and the mean time of those.
 fn spared(which_requests: &str) -> String {
+    let is_fitted = "method NOT IN (SELECT method FROM method_sources) AND method IS NOT NULL";
     format!(
         "WITH by_method AS (
                 SELECT method, avg(prompt_tokens) AS prompt, avg(completion_tokens) AS completion, avg(micros) AS micros
                 FROM method_sources JOIN examples ON examples.id = example JOIN calls USING (request)
                 WHERE purpose = 'answer' GROUP BY method
-            ), by_context AS (SELECT context AS home, avg(micros) AS micros FROM calls WHERE purpose = 'answer' GROUP BY context)
-            SELECT home, coalesce(model, ''), count(*), total(coalesce(prompt, prompt_tokens)),
-                total(coalesce(completion, completion_tokens)), total(coalesce(by_method.micros, by_context.micros))
+            ), by_context AS (
+                SELECT context AS home, avg(prompt_tokens) AS prompt, avg(completion_tokens) AS completion, avg(micros) AS micros
+                FROM calls WHERE purpose = 'answer' GROUP BY context
+            )
+            SELECT home, coalesce(model, ''), count(*),
+                total(coalesce(by_method.prompt, iif({is_fitted}, by_context.prompt, NULL), prompt_tokens)),
+                total(coalesce(by_method.completion, iif({is_fitted}, by_context.completion, NULL), completion_tokens)),
+                total(coalesce(by_method.micros, by_context.micros))
             FROM requests LEFT JOIN by_method USING (method) LEFT JOIN by_context USING (home)
             WHERE (path IN ('procedure', 'compiled') OR method IS NOT NULL) AND {which_requests} GROUP BY home, model"
     )

@@ -3,7 +3,7 @@
 use super::Upstream;
 use habitus_method::conversation::Conversation;
 use habitus_models::{GenerationOptions, LanguageModel, TooLong, ToolChoice, Turn, Unsupported};
-use habitus_protocol::{Failure, Reply, WireCall, chat, items};
+use habitus_protocol::{Failure, Reply, WireCall, chat, exact, items};
 use serde_json::{Value, json};
 use std::sync::{Arc, Mutex, PoisonError};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
@@ -69,9 +69,11 @@ impl Embedded {
         if request["n"].as_u64().is_some_and(|count| count > 1) {
             return Err(Failure::invalid("the embedded model writes one reply, so `n` must be 1"));
         }
-        let prompt = habitus_protocol::messages::read(&request.to_string())
+        let prompt = chat::conversation(request)
             .map_err(|error| Failure::invalid(format!("the embedded model cannot take this request: {error}")))?;
-        let (embedded, options, (sender, mut receiver)) = (self.clone(), options(request), unbounded_channel());
+        // The decoder reads a schema's bounds as floats.
+        let request: Value = serde_json::from_str(&exact::text(request)).map_err(Failure::invalid)?;
+        let (embedded, options, (sender, mut receiver)) = (self.clone(), options(&request), unbounded_channel());
         std::thread::spawn(move || {
             sender.send(Piece::End(embedded.write(&prompt, &options, &sender).map_err(failure))).is_ok()
         });

@@ -1,6 +1,8 @@
 //! The language model, wherever it runs, and the embedder. Each is loaded when something first needs it.
 
 mod embedded;
+mod ollama;
+mod received;
 mod remote;
 mod upstream;
 

@@ -1,12 +1,17 @@
 //! A model behind an OpenAI-compatible server or Ollama.
 
 use super::Upstream;
+use super::ollama::{LoadedModels, WindowCheck};
+use super::received::{Received, broken};
 use anyhow::{Context, Result, ensure};
-use habitus_protocol::{Dialect, Face, Failure, Outgoing, items, ollama};
-use reqwest::header::{CONTENT_TYPE, RETRY_AFTER};
-use reqwest::{Client, Method, RequestBuilder, Response, Url};
-use serde_json::Value;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use habitus_protocol::{
+    Dialect, Face, Failure, Outgoing, PromptSize, Secrets, exact, items, names_a_credential, ollama,
+};
+use reqwest::header::CONTENT_TYPE;
+use reqwest::{Client, Method, RequestBuilder, Url};
+use serde_json::{Value, json};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 /// Stands for whichever model the backend lists first.
@@ -14,7 +19,6 @@ pub const UNNAMED: &str = "default";
 const CONNECT_LIMIT: Duration = Duration::from_secs(15);
 /// Home Assistant waits five seconds for the list of models.
 const LIST_LIMIT: Duration = Duration::from_secs(3);
-pub(super) const REPLY_BYTES_MAX: usize = 256 << 20;
 
 pub struct Remote {
     pub dialect: Dialect,
@@ -22,16 +26,29 @@ pub struct Remote {
     pub model: Option<String>,
     base: Url,
     key: Option<String>,
-    window: u32,
+    secrets: Arc<Secrets>,
+    /// The window that the owner wants of Ollama.
+    window: Option<u32>,
+    loaded: Arc<LoadedModels>,
     silence_limit: Duration,
     /// Made on first use: reading the system's certificates takes longer than a procedure's answer.
     client: OnceLock<reqwest::Result<Client>>,
     last_list: Mutex<Option<Value>>,
 }
 
-pub(super) fn broken(error: reqwest::Error, what: &str) -> Failure {
-    let status = if error.is_timeout() { 504 } else { 502 };
-    Failure::new(status, format!("{what}: {:#}", anyhow::Error::from(error.without_url())))
+/// A URL's password and the long values of its query, also as they are sent and as a server would read them.
+fn secrets_in(url: &Url) -> Vec<String> {
+    let decoded = |text: &str| {
+        let mut url = url.clone();
+        url.set_query(Some(&format!("={}", text.replace('+', "%2B").replace('&', "%26"))));
+        url.query_pairs().map(|(_, value)| value).collect::<String>()
+    };
+    let (user, password) = (decoded(url.username()), url.password().map(decoded));
+    let login = format!("{user}:{}", password.as_deref().unwrap_or_default());
+    let header = (login != ":").then(|| BASE64_STANDARD.encode(login));
+    // A short one is a setting, such as a version.
+    let values = url.query_pairs().filter(|(name, value)| value.len() > 20 || names_a_credential(name));
+    values.map(|(_, value)| value.into_owned()).chain([password.unwrap_or(user)]).chain(header).collect()
 }
 
 pub fn client_for(url: &Url, silence_limit: Duration) -> reqwest::Result<Client> {
@@ -58,12 +75,15 @@ impl Remote {
             !base.path().ends_with("/chat/completions") && !base.path().ends_with("/api/chat"),
             "the backend's URL names a route\n{hint}"
         );
+        let key = std::env::var(&settings.key_env).ok().filter(|key| !key.is_empty());
         Ok(Self {
             dialect: if base.path() == "/" { Dialect::Ollama } else { Dialect::OpenAi },
             model: Some(settings.model.clone()).filter(|model| !model.is_empty()),
+            secrets: Secrets::new(key.iter().cloned().chain(secrets_in(&base))).into(),
             base,
-            key: std::env::var(&settings.key_env).ok().filter(|key| !key.is_empty()),
-            window: settings.context_window,
+            key,
+            window: Some(settings.context_window).filter(|window| *window > 0),
+            loaded: Arc::default(),
             silence_limit: Duration::from_secs(settings.timeout_seconds),
             client: OnceLock::new(),
             last_list: Mutex::default(),
@@ -72,17 +92,21 @@ impl Remote {
 
     /// Without any password or query, since clients see it in errors.
     pub fn address(&self) -> String {
-        self.base.origin().ascii_serialization() + self.base.path().trim_end_matches('/')
+        self.base.origin().ascii_serialization() + &self.secrets.mask_text(self.base.path().trim_end_matches('/'), b"")
     }
 
     pub fn request(&self, method: Method, route: &str) -> Result<RequestBuilder, Failure> {
+        self.request_at(method, &format!("{}/{route}", self.base.path().trim_end_matches('/')))
+    }
+
+    fn request_at(&self, method: Method, path: &str) -> Result<RequestBuilder, Failure> {
         let client = self
             .client
             .get_or_init(|| client_for(&self.base, self.silence_limit))
             .as_ref()
             .map_err(|error| Failure::new(500, error))?;
         let mut url = self.base.clone();
-        url.set_path(&format!("{}/{route}", self.base.path().trim_end_matches('/')));
+        url.set_path(path);
         let request = client.request(method, url);
         Ok(match &self.key {
             Some(key) => request.bearer_auth(key),
@@ -91,39 +115,28 @@ impl Remote {
     }
 
     pub fn post(&self, route: &str, body: &Value) -> Result<RequestBuilder, Failure> {
-        Ok(self.request(Method::POST, route)?.header(CONTENT_TYPE, "application/json").body(body.to_string()))
+        Ok(self.request(Method::POST, route)?.header(CONTENT_TYPE, "application/json").body(exact::text(body)))
     }
 
     /// Any status but a success is a failure.
-    pub async fn send(&self, request: RequestBuilder) -> Result<Response, Failure> {
-        let response = request
-            .send()
+    pub async fn send(&self, request: RequestBuilder) -> Result<Received, Failure> {
+        let response = Received::after(request, self.secrets.clone())
             .await
             .map_err(|error| broken(error, &format!("the backend at {} does not answer", self.address())))?;
         let status = response.status();
         if status.is_success() {
             return Ok(response);
         }
-        let retry_after = response.headers().get(RETRY_AFTER).and_then(|value| Some(value.to_str().ok()?.to_owned()));
         let guess = if status == 404 && self.dialect == Dialect::Ollama {
             " (taken for Ollama; an OpenAI base ends in /v1)"
         } else {
             ""
         };
-        let what = format!("the backend at {}{guess} answered {status}", self.address());
-        let mut failure = Failure::of_backend(
-            if status.is_redirection() { 502 } else { status.as_u16() },
-            &what,
-            &whole_body(response).await?,
-        );
-        failure.retry_after = retry_after;
-        Err(failure)
+        Err(response.failure(&format!("the backend at {}{guess} answered {status}", self.address())).await)
     }
 
     pub async fn json(&self, request: RequestBuilder) -> Result<Value, Failure> {
-        let body = whole_body(self.send(request).await?).await?;
-        let object = serde_json::from_slice(&body).ok().filter(Value::is_object);
-        object.ok_or_else(|| Failure::of_backend(502, "the backend sent no JSON", &body))
+        self.send(request).await?.json().await
     }
 
     /// The backend's list of models in its own format, or the last that it gave.
@@ -153,37 +166,39 @@ impl Remote {
 
     pub(super) async fn call(&self, Outgoing { mut face, mut body, purpose }: Outgoing) -> Result<Upstream, Failure> {
         self.choose_model(&mut body).await;
+        let model = body["model"].as_str().unwrap_or_default().trim_end_matches(":latest").to_owned();
         if self.dialect == Dialect::Ollama {
             if face == Face::Chat {
                 (face, body) = (Face::OllamaChat, ollama::from_chat(&body)?);
             }
-            ollama::forbid_truncation(&mut body, self.window);
+            if purpose.is_some() {
+                ollama::fill_in(&mut body, &self.loaded.settings_for(&model));
+            }
+            if let Some(window) = self.window {
+                ollama::fill_in(&mut body, &json!({"options": {"num_ctx": window}}));
+            }
         }
         let mut request = self.post(face.route(), &body)?;
         if let Some(purpose) = purpose {
             request = request.header("x-habitus-purpose", purpose);
         }
         let response = self.send(request).await?;
-        let kind = response.headers().get(CONTENT_TYPE).and_then(|kind| kind.to_str().ok()).unwrap_or_default();
+        if self.dialect == Dialect::Ollama && purpose.is_none() {
+            self.loaded.note_request(&model, &body);
+        }
+        let kind = response.content_type().unwrap_or_default();
         let is_stream = match self.dialect {
             Dialect::OpenAi => kind.starts_with("text/event-stream"),
             Dialect::Ollama => body["stream"] != false || kind.contains("ndjson"),
         };
-        Ok(Upstream::remote(response, face, is_stream))
+        let root = self.base.path().trim_end_matches('/').trim_end_matches("/v1");
+        let check = WindowCheck {
+            size: PromptSize::of(&body),
+            model,
+            dialect: self.dialect,
+            running: self.request_at(Method::GET, &format!("{root}/api/ps"))?,
+            loaded: self.loaded.clone(),
+        };
+        Ok(Upstream::remote(response, face, is_stream, check))
     }
-}
-
-pub(super) async fn whole_body(mut response: Response) -> Result<Vec<u8>, Failure> {
-    let mut body = Vec::new();
-    while let Some(chunk) = response.chunk().await.map_err(|error| broken(error, "the backend's reply broke off"))? {
-        body.extend_from_slice(&chunk);
-        if body.len() > REPLY_BYTES_MAX {
-            return Err(too_large());
-        }
-    }
-    Ok(body)
-}
-
-pub(super) fn too_large() -> Failure {
-    Failure::new(502, format!("the backend's reply is over the limit of {} MB", REPLY_BYTES_MAX >> 20))
 }

@@ -1,8 +1,9 @@
 //! A reply as it arrives from the model.
 
 use super::embedded::Piece;
-use super::remote::{REPLY_BYTES_MAX, broken, too_large, whole_body};
-use habitus_protocol::{Dialect, Face, Failure, Reply};
+use super::ollama::WindowCheck;
+use super::received::Received;
+use habitus_protocol::{Dialect, Face, Failure, Reply, exact};
 use serde_json::Value;
 use tokio::sync::mpsc::UnboundedReceiver;
 
@@ -12,10 +13,11 @@ pub struct Upstream {
     /// The format of the bytes that `advance` returns, and whether they are a stream's.
     pub format: Option<(Face, bool)>,
     source: UpstreamBody,
+    window_check: Option<Box<WindowCheck>>,
 }
 
 enum UpstreamBody {
-    Whole(reqwest::Response, Face),
+    Whole(Received, Face),
     Lines(LineStream),
     Embedded(Option<Piece>, UnboundedReceiver<Piece>),
     /// It failed, and what came before the failure has yet to be passed on.
@@ -24,14 +26,12 @@ enum UpstreamBody {
 }
 
 struct LineStream {
-    response: reqwest::Response,
+    response: Received,
     face: Face,
-    unread: Vec<u8>,
-    received: usize,
 }
 
 fn absorb(reply: &mut Reply, face: Face, json: &[u8]) -> Result<(), Failure> {
-    let piece = serde_json::from_slice::<Value>(json).ok().filter(Value::is_object);
+    let piece = exact::parse(json).ok().filter(Value::is_object);
     let piece = piece.ok_or_else(|| Failure::of_backend(502, "the backend sent no JSON", json))?;
     if !piece["error"].is_null() || piece["object"] == "error" {
         return Err(Failure::of_backend(502, "the backend failed", json));
@@ -58,16 +58,8 @@ impl LineStream {
 
     /// Adds the next whole lines to `raw`, and says whether they end the stream.
     async fn read(&mut self, reply: &mut Reply, raw: &mut Vec<u8>) -> Result<bool, Failure> {
-        let chunk = self.response.chunk().await.map_err(|error| broken(error, "the backend's reply broke off"))?;
-        let arrived = chunk.as_deref().unwrap_or(b"\n");
-        self.received += arrived.len();
-        if self.received > REPLY_BYTES_MAX {
-            return Err(too_large());
-        }
-        let whole = arrived.iter().rposition(|byte| *byte == b'\n').map_or(0, |at| self.unread.len() + at + 1);
-        self.unread.extend_from_slice(arrived);
-        let lines: Vec<u8> = self.unread.drain(..whole).collect();
-        for line in lines.split_inclusive(|byte| *byte == b'\n') {
+        let lines = self.response.lines().await?;
+        for line in lines.iter().flat_map(|lines| lines.split_inclusive(|byte| *byte == b'\n')) {
             let is_last = self.read_line(reply, line)?;
             raw.extend_from_slice(line);
             if is_last {
@@ -77,21 +69,26 @@ impl LineStream {
                 return Ok(true);
             }
         }
-        if chunk.is_none() { ensure_finished(reply).map(|()| true) } else { Ok(false) }
+        if lines.is_none() { ensure_finished(reply).map(|()| true) } else { Ok(false) }
     }
 }
 
 impl Upstream {
-    pub(super) fn remote(response: reqwest::Response, face: Face, is_stream: bool) -> Self {
+    pub(super) fn remote(response: Received, face: Face, is_stream: bool, check: WindowCheck) -> Self {
         let source = match is_stream {
-            true => UpstreamBody::Lines(LineStream { response, face, unread: Vec::new(), received: 0 }),
+            true => UpstreamBody::Lines(LineStream { response, face }),
             false => UpstreamBody::Whole(response, face),
         };
-        Self { reply: Reply::default(), format: Some((face, is_stream)), source }
+        Self { reply: Reply::default(), format: Some((face, is_stream)), source, window_check: Some(check.into()) }
     }
 
     pub(super) fn embedded(first: Piece, rest: UnboundedReceiver<Piece>) -> Self {
-        Self { reply: Reply::default(), format: None, source: UpstreamBody::Embedded(Some(first), rest) }
+        Self {
+            reply: Reply::default(),
+            format: None,
+            source: UpstreamBody::Embedded(Some(first), rest),
+            window_check: None,
+        }
     }
 
     pub fn has_ended(&self) -> bool {
@@ -104,10 +101,10 @@ impl Upstream {
         self.source = match std::mem::replace(&mut self.source, UpstreamBody::Ended) {
             UpstreamBody::Ended => UpstreamBody::Ended,
             UpstreamBody::Failed(failure) => return Err(failure),
-            UpstreamBody::Whole(response, face) => {
-                raw = whole_body(response).await?;
+            UpstreamBody::Whole(mut response, face) => {
+                raw = response.whole().await?;
                 absorb(&mut self.reply, face, &raw)?;
-                if self.reply.text.is_empty() && self.reply.calls.is_empty() {
+                if self.reply.text.is_empty() && self.reply.calls.is_empty() && self.reply.refusal.is_empty() {
                     ensure_finished(&self.reply)?;
                 }
                 UpstreamBody::Ended
@@ -129,6 +126,10 @@ impl Upstream {
                 None => return Err(super::embedded::crashed()),
             },
         };
+        let has_ended = self.has_ended();
+        if let Some(check) = self.window_check.take_if(|_| has_ended) {
+            self.reply.is_prompt_cut = check.may_be_cut(&self.reply).await;
+        }
         Ok(raw)
     }
 }

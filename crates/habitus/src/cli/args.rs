@@ -88,7 +88,8 @@ pub enum Command {
     /// Say what habitus would have saved on a log of past requests and replies. No mind or model is used
     Assess {
         /// A file as for `teach`, such as JSON Lines of {"request", "response"}
-        log: PathBuf,
+        #[arg(required = true)]
+        log: Vec<PathBuf>,
         #[command(flatten)]
         rows: RowArgs,
     },
@@ -161,6 +162,9 @@ pub struct RowArgs {
     /// The column or field that holds the answer, if it has no usual name
     #[arg(long, value_name = "NAME")]
     pub output_column: Option<String>,
+    /// The output file of a batch, whose requests are in the file that is read
+    #[arg(long, value_name = "FILE")]
+    pub results: Vec<PathBuf>,
 }
 
 #[derive(Args)]

@@ -106,7 +106,10 @@ fn run(command: Command, global: &GlobalArgs, learners: Learners) -> Result<Exit
             crate::server::serve(Config { server, ..config }, setup, &home, &global.mind)
         }
         Command::Mcp => crate::server::serve_stdio(config, setup, &home, &global.mind),
-        Command::Assess { log, rows } => savings::assess(&log, &rows, &setup, &config.prices, global.json),
+        Command::Assess { mut log, mut rows } => {
+            rows.take_results(&mut log);
+            savings::assess(&log, &rows, &setup, &config.prices, global.json)
+        }
         Command::Backup { file, force } => copies::backup(&mind_path()?, &file, force, global.json),
         Command::Restore { file } => copies::restore(&mind_path()?, &file, global.json),
         command => {
@@ -134,7 +137,10 @@ fn run_on_a_mind(mut session: Session, command: Command, path: &Path) -> Result<
     let notifies = !matches!(command, Command::Eval(_));
     let done = match command {
         Command::Life(command) => run_life(&session, command),
-        Command::Teach { files, rows } => teach::teach(&session, &files, &rows),
+        Command::Teach { mut files, mut rows } => {
+            rows.take_results(&mut files);
+            teach::teach(&session, &files, &rows)
+        }
         Command::Ask(ask) => ask::run(&mut session, &ask).map(|code| status = code),
         Command::Feedback { id, undo: true, .. } => teach::take_back(&session, RequestId(id)),
         Command::Feedback { id, right, answer, .. } => {
@@ -189,9 +195,21 @@ impl RowArgs {
         self.system.as_deref().map(str::trim).filter(|system| !system.is_empty())
     }
 
+    /// Takes a batch's output files from among the files, if its requests are there too.
+    fn take_results(&mut self, files: &mut Vec<std::path::PathBuf>) {
+        let (results, others): (Vec<_>, Vec<_>) =
+            files.iter().cloned().partition(|file| files.len() > 1 && import::holds_results(file));
+        if !others.is_empty() {
+            self.results.extend(results);
+            *files = others;
+        }
+    }
+
     fn read(&self, path: &Path, wanted: Wanted) -> Result<Vec<(Row, Conversation)>> {
         let columns = Columns { input: self.input_column.clone(), output: self.output_column.clone() };
-        import::read(path, &columns, wanted)?
+        let imported = import::read(path, &self.results, &columns, wanted)?;
+        imported.left_out.iter().for_each(|cause| eprintln!("warning: {cause}"));
+        (imported.rows)
             .into_iter()
             .map(|row| row.conversation(self.instructions()).map(|conversation| (row, conversation)))
             .collect()

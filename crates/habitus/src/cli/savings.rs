@@ -10,7 +10,7 @@ use crate::services::Setup;
 use anyhow::{Result, ensure};
 use habitus_method::Error;
 use serde_json::json;
-use std::path::Path;
+use std::path::PathBuf;
 
 const CONTEXTS_SHOWN: usize = 10;
 const BLOCKERS_SHOWN: usize = 5;
@@ -57,12 +57,12 @@ pub fn show_contexts(contexts: &[ContextReport]) -> Result<()> {
     Ok(())
 }
 
-pub fn assess(log: &Path, rows: &RowArgs, setup: &Setup, prices: &Prices, as_json: bool) -> Result<()> {
-    let calls = rows.read(log, Wanted::Log)?;
+pub fn assess(log: &[PathBuf], rows: &RowArgs, setup: &Setup, prices: &Prices, as_json: bool) -> Result<()> {
+    let calls = log.iter().map(|file| rows.read(file, Wanted::Log)).collect::<Result<Vec<_>>>()?.concat();
     let (requests, unusable) = (calls.len(), calls.iter().filter(|(row, _)| row.turns.is_empty()).count());
     ensure!(
         unusable < requests,
-        Error::refused(format!("no row of {} has a text request with a whole reply", log.display()))
+        Error::refused(format!("no row of {} has a text request with a whole reply", log[0].display()))
             .hint("log each call as {\"request\": …, \"response\": …}")
     );
     let ceilings = {

@@ -76,7 +76,9 @@ impl Side {
                 None => key(names[at]) == self.own_name(),
             })
             .collect();
-        if best.is_empty() { fitting } else { best }
+        // Beside another column for the input, an instruction is an instruction.
+        let others: Vec<usize> = fitting.iter().copied().filter(|&at| key(names[at]) != "instruction").collect();
+        [best, others].into_iter().find(|found| !found.is_empty()).unwrap_or(fitting)
     }
 
     fn choose(self, names: &[&str], columns: &Columns) -> Result<usize> {

@@ -1,14 +1,13 @@
-//! JSON and JSON Lines: finds the records in a file, then makes a row of each.
+//! JSON and JSON Lines: finds the records in a file.
 
-use std::collections::HashSet;
-
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 use serde_json::value::RawValue;
 
-use super::chat::ChatRow;
-use super::columns::{self, Side, key};
+use super::columns::{self, Side};
+use super::record::Record;
+use super::records::holds_a_call;
 use super::rows::Rows;
-use super::{Columns, Logged, Row, Wanted};
+use super::{Columns, Row, Wanted};
 use habitus_protocol::raw_json::{self, Object};
 use habitus_text::tidy::is_padding;
 
@@ -21,43 +20,32 @@ pub fn starts_like_json(text: &str) -> bool {
     matches!((visible.next(), visible.next()), (Some('{'), Some('"' | '\'')) | (Some('['), Some('{' | '"' | ']')))
 }
 
-pub fn read(text: &str, columns: &Columns, wanted: Wanted, rows: &mut Rows) {
+pub fn records<'a>(text: &'a str, columns: &Columns, wanted: Wanted, rows: &mut Rows) -> Vec<Record<'a>> {
     let values = top_level_values(text, rows);
     let mut lines = LineCounter::new(text);
     let mut records = Vec::new();
     for &value in &values {
         // Among many objects each is a row, whatever lists it holds.
         let wrappers = if values.len() == 1 { MAX_WRAPPERS } else { 0 };
-        match unwrap(value, columns, wrappers) {
-            Ok(items) => records.extend(items.into_iter().map(|item| {
-                let line = lines.line_of(item.get());
-                (line, item)
-            })),
-            Err(fault) => rows.refuse(lines.line_of(value.get()), &fault),
+        let items = unwrap(value, columns, wrappers).unwrap_or_else(|fault| {
+            rows.refuse(lines.line_of(value.get()), &fault);
+            Vec::new()
+        });
+        if items.first().is_some_and(|first| !std::ptr::eq(*first, value)) {
+            let wrapper = Object::of(value);
+            let names = ["system", "system_prompt", "instructions", "instruction"];
+            rows.instructions = names.iter().find_map(|name| wrapper.as_ref()?.string(name));
+        }
+        for item in items {
+            let line = lines.line_of(item.get());
+            match Object::of(item) {
+                Some(object) if object.0.is_empty() => {}
+                Some(object) => records.push(Record::of_object(line, &object)),
+                None => rows.add_or_refuse(line, bare_request(line, item, wanted)),
+            }
         }
     }
-    let mut plain = Vec::new();
-    let mut made = Vec::new();
-    for (line, value) in records {
-        match Object::of(value) {
-            Some(object) if object.0.is_empty() => {}
-            Some(object) => match ChatRow::find(&object, columns) {
-                Some(chat) => made.push((line, chat.to_row(line, &object, columns, wanted))),
-                None => plain.push((line, object)),
-            },
-            None => made.push((line, bare_request(line, value, wanted))),
-        }
-    }
-    if let Some((first_line, _)) = plain.first() {
-        match Fields::choose(&plain, columns, wanted) {
-            Ok(fields) => made.extend(plain.iter().map(|(at, row)| (*at, fields.read(*at, row)))),
-            Err(fault) => rows.refuse(*first_line, &fault),
-        }
-    }
-    made.sort_by_key(|(line, _)| *line);
-    for (line, row) in made {
-        rows.add_or_refuse(line, row);
-    }
+    records
 }
 
 /// The file's one value, or the many of JSON Lines, however they are laid out.
@@ -123,7 +111,7 @@ fn wrapped_lists<'a>(value: &'a RawValue, columns: &Columns, wrappers: usize) ->
     let object = (wrappers > 0).then(|| Object::of(value)).flatten();
     let Some(wrapper) = object.filter(|object| {
         let example = has(object, Side::Input, columns) && has(object, Side::Output, columns);
-        !example && ChatRow::find(object, columns).is_none()
+        !example && !holds_a_call(&Record::of_object(0, object), columns)
     }) else {
         return Vec::new();
     };
@@ -136,7 +124,7 @@ fn wrapped_lists<'a>(value: &'a RawValue, columns: &Columns, wrappers: usize) ->
 
 fn holds_rows(items: &[&RawValue], columns: &Columns) -> bool {
     let first = items.first().and_then(|item| Object::of(item));
-    first.is_some_and(|row| has(&row, Side::Input, columns) || ChatRow::find(&row, columns).is_some())
+    first.is_some_and(|row| has(&row, Side::Input, columns) || holds_a_call(&Record::of_object(0, &row), columns))
 }
 
 fn has(object: &Object, side: Side, columns: &Columns) -> bool {
@@ -148,39 +136,7 @@ fn bare_request(line: u64, value: &RawValue, wanted: Wanted) -> Result<Row> {
         wanted == Wanted::Requests && raw_json::is_string(value),
         r#"the row is not an object; write it as {{"input": "…", "output": "…"}}"#
     );
-    Ok(Row::plain(line, &raw_json::text(value)?, None))
-}
-
-/// The fields to read. They are chosen once for the whole file, so that a row
-/// that lacks its `output` is reported, and its `label` is not taken in its place.
-struct Fields {
-    input: String,
-    output: Option<String>,
-}
-
-impl Fields {
-    fn choose(objects: &[(u64, Object)], columns: &Columns, wanted: Wanted) -> Result<Self> {
-        let mut seen = HashSet::new();
-        let names: Vec<&str> =
-            (objects.iter()).flat_map(|(_, object)| object.names()).filter(|name| seen.insert(key(name))).collect();
-        let choice = columns::choose(&names, columns, wanted)?;
-        Ok(Self { input: key(names[choice.input]), output: choice.output.map(|at| key(names[at])) })
-    }
-
-    fn read(&self, line: u64, object: &Object) -> Result<Row> {
-        let input = field_text(object, &self.input)?;
-        let output = self.output.as_ref().map(|name| field_text(object, name));
-        Ok(Row { logged: Logged::of(object), ..Row::plain(line, &input, output.transpose()?.as_deref()) })
-    }
-}
-
-fn field_text(object: &Object, wanted_key: &str) -> Result<String> {
-    let mut found = object.0.iter().filter(|(name, _)| key(name) == wanted_key);
-    match (found.next(), found.next()) {
-        (Some((_, value)), None) => raw_json::text(value),
-        (Some((name, _)), Some(_)) => bail!("the field {name:?} is given twice; keep one"),
-        (None, _) => bail!("the field {wanted_key:?} is missing; add it or delete the row"),
-    }
+    Ok(Row::request(line, &raw_json::text(value)?))
 }
 
 /// Gives the lines of slices of one text, asked for in order.

@@ -1,12 +1,21 @@
 //! Reads examples and requests from files as people have them.
 //!
-//! A file is taken whole or refused whole. `docs/files.md` describes the formats.
+//! A file with a faulty row is refused whole. `docs/files.md` describes the formats.
 
-mod chat;
+mod batch;
+mod calls;
 mod columns;
+mod exports;
 mod json;
+mod langchain;
+#[cfg(test)]
+mod log_tests;
 mod logged;
+mod marks;
 pub mod notes;
+mod record;
+mod records;
+mod requests;
 mod rows;
 mod source;
 mod table;
@@ -14,9 +23,9 @@ mod table;
 mod tests;
 
 use habitus_text::tidy;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use habitus_method::conversation::{Conversation, Role};
 
 pub use logged::Logged;
@@ -78,8 +87,8 @@ impl Row {
         Ok(conversation)
     }
 
-    fn plain(line: u64, input: &str, output: Option<&str>) -> Self {
-        Self { line, turns: vec![RowTurn::new("user", input)], output: output.map(tidy::tidy), ..Self::default() }
+    fn request(line: u64, input: &str) -> Self {
+        Self { line, turns: vec![RowTurn::new("user", input)], ..Self::default() }
     }
 }
 
@@ -97,32 +106,81 @@ pub enum Wanted {
     Examples,
     /// Outputs are never read, and plain text with one request a line is accepted.
     Requests,
-    /// As examples, but a chat row that failed, was cut off or cannot be read is kept, with no turns.
+    /// As examples, but a row that failed, was cut off or cannot be read is kept, with no turns.
     Log,
 }
 
-/// Reads every row of `path`, or of standard input if it is `-`.
+/// What a file gave.
+#[derive(Debug)]
+pub struct Imported {
+    pub rows: Vec<Row>,
+    /// A line for each cause for which rows are not used.
+    pub left_out: Vec<String>,
+}
+
+/// Reads every row of `path`, or of standard input if it is `-`. If it holds a batch's requests, `results` are
+/// the batch's output files.
 ///
 /// # Errors
 ///
 /// If the file cannot be read, has no rows, or has any bad row. The message
 /// names the first several bad rows as `file:line`.
-pub fn read(path: &Path, columns: &Columns, wanted: Wanted) -> Result<Vec<Row>> {
-    parse(path, &source::load(path)?, columns, wanted)
+pub fn read(path: &Path, results: &[PathBuf], columns: &Columns, wanted: Wanted) -> Result<Imported> {
+    let texts: Vec<String> = results.iter().map(|path| text_of(path, &source::load(path)?)).collect::<Result<_>>()?;
+    let mut all = Vec::new();
+    for (path, text) in results.iter().zip(&texts) {
+        let mut faults = Rows::new(source::name(path), wanted);
+        let records = json::records(text, &Columns::default(), wanted, &mut faults);
+        faults.ensure_no_faults()?;
+        ensure!(records.iter().all(batch::is_a_result), "{} is not the output file of a batch", source::name(path));
+        all.extend(records);
+    }
+    import(path, &text_of(path, &source::load(path)?)?, all, columns, wanted)
 }
 
 /// Like [`read`], for bytes that are already in memory.
+pub fn read_bytes(path: &Path, bytes: &[u8], columns: &Columns, wanted: Wanted) -> Result<Imported> {
+    import(path, &text_of(path, bytes)?, Vec::new(), columns, wanted)
+}
+
+/// The same, where nobody needs to hear of rows that are left out.
 pub fn parse(path: &Path, bytes: &[u8], columns: &Columns, wanted: Wanted) -> Result<Vec<Row>> {
+    read_bytes(path, bytes, columns, wanted).map(|imported| imported.rows)
+}
+
+/// Whether it is the output file of a batch. A pipe is not looked into, since it can be read only once.
+pub fn holds_results(path: &Path) -> bool {
+    let text = path.is_file().then(|| text_of(path, &source::load(path)?)).and_then(Result::ok);
+    text.filter(|text| json::starts_like_json(text) && text.contains("custom_id")).is_some_and(|text| {
+        let records =
+            json::records(&text, &Columns::default(), Wanted::Log, &mut Rows::new(String::new(), Wanted::Log));
+        !records.is_empty() && records.iter().all(batch::is_a_result)
+    })
+}
+
+fn text_of(path: &Path, bytes: &[u8]) -> Result<String> {
     let name = source::name(path);
-    let bytes = source::unzipped(&name, bytes)?;
-    let decoded = source::decode(&name, &bytes)?;
-    let text = source::without_fence(&decoded);
-    let mut rows = Rows::new(name, wanted);
-    match format_of(path, text, columns, wanted) {
-        FileFormat::Json => json::read(text, columns, wanted, &mut rows),
-        FileFormat::Table => table::read(text, columns, wanted, &mut rows),
-        FileFormat::Lines => read_lines(text, &mut rows),
-    }
+    source::decode(&name, &source::unzipped(&name, bytes)?)
+}
+
+fn import<'a>(
+    path: &Path,
+    text: &'a str,
+    results: Vec<record::Record<'a>>,
+    columns: &Columns,
+    wanted: Wanted,
+) -> Result<Imported> {
+    let text = source::without_fence(text);
+    let mut rows = Rows::new(source::name(path), wanted);
+    let records = match format_of(path, text, columns, wanted) {
+        FileFormat::Json => json::records(text, columns, wanted, &mut rows),
+        FileFormat::Table => table::records(text, columns, wanted, &mut rows),
+        FileFormat::Lines => {
+            read_lines(text, &mut rows);
+            Vec::new()
+        }
+    };
+    records::read(records, results, columns, wanted, &mut rows);
     rows.finish()
 }
 
@@ -150,7 +208,7 @@ fn format_of(path: &Path, text: &str, columns: &Columns, wanted: Wanted) -> File
 fn read_lines(text: &str, rows: &mut Rows) {
     for (line, request) in (1..).zip(text.lines()) {
         if !tidy::trim(request).is_empty() {
-            rows.add(Row::plain(line, request, None));
+            rows.add(Row::request(line, request));
         }
     }
 }

@@ -5,8 +5,11 @@ use std::cmp::Reverse;
 use anyhow::{Result, anyhow, bail, ensure};
 
 use super::columns::{self, ColumnChoice, Side};
+use super::record::{Cell, Field, Record};
+use super::records::holds_a_call;
+use super::requests::names_a_request;
 use super::rows::Rows;
-use super::{Columns, Row, Wanted};
+use super::{Columns, Wanted};
 use habitus_text::tidy::trim;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -20,30 +23,47 @@ const MAX_FULL_TITLE_ROWS: usize = 2;
 const SPREADSHEET_ERRORS: &str = "#DIV/0! #N/A #NAME? #NULL! #NUM! #REF! #VALUE! #SPILL! #CALC! \
     #ERROR! #WERT! #BEZUG! #ZAHL! #NV #VALEUR! #NOM? #¡VALOR! #¡DIV/0! #¡REF! #N/D";
 
-pub fn read(text: &str, columns: &Columns, wanted: Wanted, rows: &mut Rows) {
+pub fn records(text: &str, columns: &Columns, wanted: Wanted, rows: &mut Rows) -> Vec<Record<'static>> {
     let Some(header) = Header::find(text, columns) else {
-        return;
-    };
-    let choice = match columns::choose(&header.names(), columns, wanted) {
-        Ok(choice) => choice,
-        Err(fault) => return rows.refuse(header.record.line, &fault),
+        return Vec::new();
     };
     let body = || {
-        records(text, header.delimiter)
+        table_records(text, header.delimiter)
             .filter(|record| record.line > header.record.line && !header.is_repeated_by(record))
     };
+    let (names, holds_calls) =
+        (header.names(), |record: TableRecord| holds_a_call(&record.named(&header.names()), columns));
+    let choice = match columns::choose(&names, columns, wanted) {
+        Ok(choice) => Some(choice),
+        Err(_) if body().any(holds_calls) => None,
+        Err(fault) => {
+            rows.refuse(header.record.line, &fault);
+            return Vec::new();
+        }
+    };
+    // A flag can tell apart two columns whose names differ only in case.
+    let chosen: Vec<usize> = choice.iter().flat_map(|choice| choice.output.into_iter().chain([choice.input])).collect();
+    let is_a_rival =
+        |at: usize| chosen.iter().any(|own| *own != at && columns::key(names[*own]) == columns::key(names[at]));
+    let names: Vec<&str> = (0..names.len()).map(|at| if is_a_rival(at) { "" } else { names[at] }).collect();
     // Some programs end every row but the header with a delimiter.
     let narrowest = body().map(|record| record.cells.len()).min().unwrap_or(0);
     let width = narrowest.max(header.record.cells.len());
-    let mut body = body().peekable();
+    let (mut body, mut records) = (body().peekable(), Vec::new());
     while let Some(record) = body.next() {
-        if body.peek().is_none() && record.is_total(choice) {
-            let fault = anyhow!("the last row is a total of the rows above; delete it");
-            return rows.refuse(record.line, &fault);
+        let checked = if body.peek().is_none() && choice.is_some_and(|choice| record.is_total(choice)) {
+            Err(anyhow!("the last row is a total of the rows above; delete it"))
+        } else {
+            header
+                .check_shape(&record, choice, width)
+                .and_then(|()| chosen.iter().try_for_each(|at| record.check_cell(*at)))
+        };
+        match checked {
+            Ok(()) => records.push(record.named(&names)),
+            Err(fault) => rows.refuse(record.line, &fault),
         }
-        let row = header.check_shape(&record, choice, width).and_then(|()| record.to_row(choice));
-        rows.add_or_refuse(record.line, row);
     }
+    records
 }
 
 /// Whether text that could be one request a line is a table after all.
@@ -73,7 +93,8 @@ impl Header {
             (delimiters.into_iter()).flat_map(|delimiter| Self::candidates(text, delimiter)).min_by_key(|header| {
                 let names = header.names();
                 let has = |side: Side| names.iter().any(|name| side.fits(name, columns));
-                let known = u8::from(has(Side::Input)) + u8::from(has(Side::Output));
+                let has_input = has(Side::Input) || names.iter().any(|name| names_a_request(name));
+                let known = u8::from(has_input) + u8::from(has(Side::Output));
                 let filled = header.record.filled();
                 let line = header.record.line;
                 (Reverse(known), filled < 2, line, Reverse(names.len()))
@@ -86,7 +107,7 @@ impl Header {
 
     fn candidates(text: &str, delimiter: u8) -> Vec<Self> {
         let mut found: Vec<Self> = (0..HEADER_SEARCH_ROWS)
-            .zip(records(text, delimiter))
+            .zip(table_records(text, delimiter))
             .map(|(titles, record)| Self { record, delimiter, titles })
             .collect();
         let filled: Vec<usize> = found.iter().map(|header| header.record.filled()).collect();
@@ -106,7 +127,7 @@ impl Header {
         names.all(|(at, name)| record.cell(at).eq_ignore_ascii_case(name))
     }
 
-    fn check_shape(&self, record: &TableRecord, choice: ColumnChoice, width: usize) -> Result<()> {
+    fn check_shape(&self, record: &TableRecord, choice: Option<ColumnChoice>, width: usize) -> Result<()> {
         ensure!(
             record.quotes_close,
             "a quote is not closed, or text follows it; put quotes around the whole cell, \
@@ -115,7 +136,7 @@ impl Header {
         let named = self.record.used_width();
         let spills = record.cells.len() > self.record.cells.len() && record.used_width() > named;
         // An empty last column hides a spill, since the extra cell is then empty too.
-        let reads_last_column = choice.output.unwrap_or(choice.input).max(choice.input) + 1 == named;
+        let reads_last_column = choice.is_some_and(|choice| choice.output.unwrap_or(0).max(choice.input) + 1 == named);
         if spills || (record.cells.len() > width && !reads_last_column) {
             let delimiter = match self.delimiter {
                 b',' => "comma",
@@ -189,21 +210,24 @@ impl TableRecord {
     fn is_total(&self, choice: ColumnChoice) -> bool {
         let label = columns::key(self.cell(0));
         let value = choice.output.map_or("", |at| self.cell(at));
-        matches!(label.as_str(), "total" | "totals" | "grandtotal") && value.contains(|c: char| c.is_ascii_digit())
+        let is_a_sum = |cell: &str| cell.contains(|c: char| c.is_ascii_digit());
+        matches!(label.as_str(), "total" | "totals" | "grandtotal")
+            && (is_a_sum(value) || choice.output.is_some() && value.is_empty())
     }
 
-    fn to_row(&self, choice: ColumnChoice) -> Result<Row> {
-        let input = self.value(choice.input)?;
-        let output = choice.output.map(|at| self.value(at)).transpose()?;
-        Ok(Row::plain(self.line, input, output))
-    }
-
-    fn value(&self, at: usize) -> Result<&str> {
+    fn check_cell(&self, at: usize) -> Result<()> {
         let cell = self.cell(at);
         ensure!(!is_spreadsheet_error(cell), "{cell} is a spreadsheet error; fix the formula or delete the row");
-        // ="007" is how exports stop a spreadsheet from dropping leading zeros.
-        let guarded = cell.strip_prefix('=').and_then(between_quotes);
-        Ok(guarded.unwrap_or(cell))
+        Ok(())
+    }
+
+    fn named(&self, names: &[&str]) -> Record<'static> {
+        let field = |(at, name): (usize, &&str)| {
+            // ="007" is how exports stop a spreadsheet from dropping leading zeros.
+            let guarded = self.cell(at).strip_prefix('=').and_then(between_quotes);
+            Field::new(name, Cell::Text(guarded.unwrap_or(self.cell(at)).to_owned()))
+        };
+        Record { line: self.line, fields: names.iter().enumerate().map(field).collect() }
     }
 }
 
@@ -226,7 +250,7 @@ fn is_spreadsheet_error(cell: &str) -> bool {
 }
 
 /// The rows that hold something, without the `sep=` line.
-fn records(text: &str, delimiter: u8) -> impl Iterator<Item = TableRecord> {
+fn table_records(text: &str, delimiter: u8) -> impl Iterator<Item = TableRecord> {
     let mut reader =
         csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let mut parsed = csv::StringRecord::new();

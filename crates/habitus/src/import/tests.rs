@@ -113,6 +113,7 @@ fn a_stray_quote_or_comma_never_moves_text_silently() {
 #[test]
 fn a_total_is_not_an_example() {
     assert_refused("t.csv", "input,output\na,1\nTotal:,1\n", &[":3: the last row is a total"]);
+    assert_refused("t.csv", "input,output,rating\na,b,5\nc,d,4\nTotal,,9\n", &[":4: the last row is a total"]);
     assert_eq!(examples("t.csv", "input,output\ntotal,totale\n"), ["total => totale"]);
 }
 
@@ -188,7 +189,7 @@ fn a_chat_row_keeps_its_turns_and_tools() {
         turns: vec![RowTurn::new("system", "Be brief."), RowTurn::new("user", "Dim it")],
         tools: Some(r#"{"tools":[{"type":"function"}],"response_format":{"type":"json_object"}}"#.into()),
         logged: super::Logged::default(),
-        output: Some(r#"{"name":"dim","arguments":{"to":0.50}}"#.into()),
+        output: Some(r#"{"name":"dim","arguments":{"to":0.5}}"#.into()),
     };
     let read = |wanted| parse_as(wanted, "t.jsonl", row.to_string()).unwrap();
     assert_eq!(read(Wanted::Examples), [expected.clone()]);
@@ -241,7 +242,7 @@ fn limits_are_enforced() {
 
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len(MAX_FILE_BYTES + 1).unwrap();
-    let refusal = read(file.path(), &Columns::default(), Wanted::Examples).unwrap_err();
+    let refusal = read(file.path(), &[], &Columns::default(), Wanted::Examples).unwrap_err();
     assert!(refusal.to_string().contains("limit of 256 MB"));
 }
 

@@ -9,7 +9,7 @@ use anyhow::Result;
 use habitus_method::contexts::{Frame, Mode};
 use habitus_method::trial::clean_checks_needed;
 use habitus_method::{ContextId, Stage};
-use habitus_store::Store;
+use habitus_store::{Spending, Store};
 use habitus_text::display::{counted, excerpt};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -144,13 +144,18 @@ fn context_report(
 }
 
 pub fn report(services: &Services, prices: &Prices) -> Result<Report> {
+    report_of(services, prices, services.store.ledger().spared_calls()?)
+}
+
+/// For where it is known what the spared calls would have cost.
+pub fn report_of(services: &Services, prices: &Prices, spared: Vec<Spending>) -> Result<Report> {
     let store = &services.store;
     let idle = store.contexts().taught_contexts()?.into_iter().chain(store.contexts().steered_contexts()?);
     let mut all: BTreeMap<ContextId, (Savings, [i64; 3])> = idle.map(|context| (context, Default::default())).collect();
     for (context, [requests, without_model, rest @ ..]) in store.ledger().traffic()? {
         all.insert(context, (Savings { requests, without_model, ..Savings::default() }, rest));
     }
-    for (spendings, sign) in [(store.ledger().spared_calls()?, 1), (store.ledger().own_calls()?, -1)] {
+    for (spendings, sign) in [(spared, 1), (store.ledger().own_calls()?, -1)] {
         for spending in spendings {
             all.entry(spending.context).or_default().0 += Savings {
                 own_calls: if sign < 0 { spending.count } else { 0 },

@@ -43,8 +43,17 @@ pub struct TeachingLesson {
     disputes: Vec<Vec<String>>,
     /// The earlier answers to those inputs, which stay.
     kept: Vec<KeptAnswer>,
+    /// Why rows of the file were not used.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    left_out: Vec<String>,
     #[serde(flatten)]
     lesson: Lesson,
+}
+
+impl TeachingLesson {
+    pub fn leaving_out(self, left_out: Vec<String>) -> Self {
+        Self { left_out, ..self }
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -169,6 +178,7 @@ pub fn of_teaching(services: &Services, rows: usize, Teaching { taken, learned }
         replaced: taken.replaced,
         disputes: taken.disputes.clone(),
         kept: taken.kept.iter().cloned().map(|(input, output)| KeptAnswer { input, output }).collect(),
+        left_out: Vec::new(),
         lesson: lesson(services, learned)?,
     })
 }

@@ -57,6 +57,7 @@ async fn translated(remote: &Remote, texts: Vec<String>, request: &Value) -> Res
         body["dimensions"] = dimensions.clone();
     }
     let (vectors, tokens): (Vec<Value>, _) = if remote.dialect == Dialect::Ollama {
+        // OpenAI's clients expect an error for a text that is too long.
         body["truncate"] = false.into();
         let reply = remote.json(remote.post("api/embed", &body)?).await?;
         (items(&reply["embeddings"]).to_vec(), reply["prompt_eval_count"].as_u64())
@@ -86,7 +87,7 @@ fn written(route: EmbeddingRoute, (vectors, tokens): Embedded, model: &Value) ->
     }
 }
 
-pub async fn embed(app: &App, route: EmbeddingRoute, mut request: Value) -> Result<Value, Failure> {
+pub async fn embed(app: &App, route: EmbeddingRoute, request: Value) -> Result<Value, Failure> {
     let _place = app.join_queue()?;
     let ours = app.models.embedder_name.as_str();
     let name = request["model"].as_str().unwrap_or(ours).trim_end_matches(":latest");
@@ -104,7 +105,6 @@ pub async fn embed(app: &App, route: EmbeddingRoute, mut request: Value) -> Resu
             remote.json(remote.post("api/embeddings", &request)?).await?
         }
         (Some(remote), EmbeddingRoute::Ollama) if remote.dialect == Dialect::Ollama => {
-            request["truncate"] = (request["truncate"] == true).into();
             remote.json(remote.post("api/embed", &request)?).await?
         }
         (Some(remote), _) => written(route, translated(remote, texts(input)?, &request).await?, &request["model"]),

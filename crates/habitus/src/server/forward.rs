@@ -26,9 +26,9 @@ const ROUTES: [&str; 9] = [
 async fn pass(app: &App, remote: &Remote, request: reqwest::RequestBuilder) -> Result<Response, Failure> {
     let place = app.join_queue()?;
     let response = remote.send(request).await?;
-    let (status, kind) = (response.status(), response.headers().get(header::CONTENT_TYPE).cloned());
+    let (status, kind) = (response.status(), response.content_type().and_then(|kind| kind.parse().ok()));
     let chunks = futures_util::stream::try_unfold((response, place), async |(mut response, place)| {
-        Ok::<_, reqwest::Error>(response.chunk().await?.map(|chunk| (chunk, (response, place))))
+        Ok::<_, Failure>(response.next_piece().await?.map(|chunk| (chunk, (response, place))))
     });
     let mut passed = Response::new(Body::from_stream(chunks));
     *passed.status_mut() = status;

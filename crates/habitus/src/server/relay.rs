@@ -122,7 +122,7 @@ impl RelayedCall {
         }
         Ok(match self.is_verbatim {
             true => ([(header::CONTENT_TYPE, "application/json")], raw).into_response(),
-            false => Json(self.writer.whole(&self.upstream.reply)).into_response(),
+            false => Json(self.writer.whole(self.upstream.reply.unless_failed()?)).into_response(),
         })
     }
 

@@ -61,7 +61,7 @@ pub fn chat(face: Face, is_from_the_page: bool) -> MethodRouter<Arc<App>> {
                 let client = grant.client(request.end_user(user.as_deref())).filter(|_| !is_from_the_page);
                 Ok((exchange::Preferences { client, thinking, is_from_the_page }, request))
             };
-            match parsed(&body).and_then(read) {
+            match habitus_protocol::exact::request(&body).and_then(read) {
                 Ok((preferences, request)) => {
                     exchange::answer(app, (!bypasses).then_some(mind), request, preferences).await
                 }

@@ -77,7 +77,9 @@ pub async fn teach(
             .or(options.system);
         let columns = Columns { input: options.input_column, output: options.output_column };
         let name = options.name.map(|name| habitus_text::display::excerpt(&name));
-        let rows = import::parse(name.as_deref().unwrap_or("request").as_ref(), &body, &columns, Wanted::Examples);
+        let read = import::read_bytes(name.as_deref().unwrap_or("request").as_ref(), &body, &columns, Wanted::Examples);
+        let left_out = read.as_ref().map(|read| read.left_out.clone()).unwrap_or_default();
+        let rows = read.map(|read| read.rows);
         let example = |row: import::Row| {
             Ok(NewExample {
                 conversation: row.conversation(system.as_deref())?,
@@ -88,7 +90,7 @@ pub async fn teach(
         let examples: anyhow::Result<Vec<NewExample>> = rows.and_then(|rows| rows.into_iter().map(example).collect());
         let examples = examples.map_err(|error| Failure::invalid(format!("{error:#}")))?;
         let teaching = services.teacher().teach(&examples)?;
-        lesson::of_teaching(services, examples.len(), &teaching)
+        lesson::of_teaching(services, examples.len(), &teaching).map(|lesson| lesson.leaving_out(left_out))
     };
     mind.teach(work).await.map_err(failure)
 }

@@ -1,6 +1,6 @@
 //! What a backend gets, and what comes back from it.
 
-use super::harness::{CHAT, Server, chat, under, with};
+use super::harness::{CHAT, Server, chat, under};
 use crate::harness::{Mind, assert_has, assert_lacks, items, text};
 use crate::model::{Model, Reply};
 use crate::rules::{COUNTS, tickets};
@@ -36,7 +36,7 @@ fn images_options_and_formats_cross_between_the_dialects() {
     assert_eq!(Mind::new().with(&model.as_ollama()).serve().post(CHAT, &sent).content(), "{}");
     let back = model.last_prompt().0;
     assert_eq!([&back["messages"][0], &back["format"]], [&message, &schema]);
-    assert_eq!(back["options"], with(options, json!({"num_ctx": 8192})));
+    assert_eq!(back["options"], options);
 }
 
 #[test]

@@ -87,21 +87,6 @@ fn long_chat() -> Value {
 }
 
 #[test]
-fn ollama_is_never_left_to_drop_part_of_a_long_chat() {
-    // As Ollama does, it guesses from what is left unless it is told not to.
-    let model = Model::new(|prompt| match prompt.0["truncate"] == false && prompt.0["shift"] == false {
-        true => Reply::Exactly(400, json!({"error": "the prompt is longer than the context length"}).to_string()),
-        false => say("Red."),
-    });
-    let server = Mind::new().with(&model.as_ollama()).configured("[backend]\ncontext_window = 2048").serve();
-    for face in [CHAT, "/api/chat"] {
-        server.post(face, &long_chat()).fails_with(400, "longer than the context");
-        let sent = model.last_prompt();
-        assert_eq!((sent.turns().len(), &sent.0["options"]["num_ctx"]), (202, &json!(2048)));
-    }
-}
-
-#[test]
 fn a_chat_that_overflows_llama_server_or_the_embedded_model_is_a_clear_error() {
     let error =
         json!({"error": {"message": "the request exceeds the context size", "type": "exceed_context_size_error"}});
