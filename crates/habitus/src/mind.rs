@@ -82,6 +82,9 @@ pub struct Fact {
     pub text: String,
     /// How well it fits, up to 1.
     pub score: f64,
+    /// Who said it, and when, in RFC 3339.
+    pub source: String,
+    pub said_at: String,
 }
 
 pub struct Mind(Services);
@@ -152,15 +155,20 @@ impl Mind {
         Ok(Answer { id: answer.id.map(|id| id.0), text, reason, model_calls: answer.model_calls, method })
     }
 
-    /// Stores a fact for the model's later answers, and returns its id. A changed fact supersedes the old one.
+    /// Stores a fact for the model's later answers, and returns its id. Earlier facts on the same thing stay.
     pub fn remember(&mut self, fact: &str) -> Result<i64, Error> {
-        let telling =
-            Telling { text: fact.to_owned(), when: crate::clock::moment(self.0.clock.now()), source: None, file: None };
+        let telling = Telling {
+            text: fact.to_owned(),
+            when: crate::clock::moment(self.0.clock.now()),
+            source: None,
+            file: None,
+            replaces: None,
+        };
         let noted = self.0.memory().remember(&[telling]).map_err(failed)?;
         self.0.memory().embed_news().map(|()| noted[0].belief.0).map_err(failed)
     }
 
-    /// The current facts that bear on a text, the best first.
+    /// The facts that bear on a text, the best first, each with the facts that are linked to it.
     pub fn recall(&mut self, text: &str, most: usize) -> Result<Vec<Fact>, Error> {
         let found = self.0.memory().recall_beliefs(text, By::Both, most).map_err(failed)?.into_iter();
         found
@@ -169,6 +177,8 @@ impl Mind {
                     id: belief.id.0,
                     text: self.0.store.texts().text(belief.text).map_err(failed)?,
                     score: likeness.score(),
+                    source: self.0.store.texts().text(belief.source).map_err(failed)?,
+                    said_at: crate::clock::written_as_said(belief.when),
                 })
             })
             .collect()

@@ -6,8 +6,10 @@ use anyhow::Result;
 use habitus_cognition::memory::belief::{Belief, Kind};
 use habitus_cognition::memory::ranking::{CROWDED_MIN, SHORTLIST, Similarity, contrasted, rarity};
 use habitus_cognition::memory::words::terms;
+use habitus_cognition::records::RecordQuery;
+use habitus_method::BeliefId;
 use habitus_method::stats::dot;
-use habitus_method::{BeliefId, TextId};
+use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
 const TERMS_MAX: usize = 64;
@@ -38,7 +40,7 @@ impl Beliefs<'_> {
             self.store.change(sql, (id, belief.kind == Kind::Fact))?;
         }
         match (was_recallable, belief.is_recallable()) {
-            (false, true) => self.index_words(belief.id, belief.text),
+            (false, true) => self.index_words(belief),
             (true, false) => {
                 self.store.change("DELETE FROM recallable WHERE belief = ?", [id])?;
                 self.store.change("DELETE FROM belief_words WHERE rowid = ?", [id]).map(drop)
@@ -47,17 +49,25 @@ impl Beliefs<'_> {
         }
     }
 
-    fn index_words(&self, belief: BeliefId, text: TextId) -> Result<()> {
-        let terms = Vec::from_iter(terms(&self.store.texts().text(text)?)).join(" ");
-        self.store.change("INSERT INTO belief_words (rowid, terms) VALUES (?, ?)", (belief.0, terms)).map(drop)
+    /// Anna's "I live in Porto" has to be found by her name.
+    fn indexed_text(&self, belief: &Belief) -> Result<String> {
+        let text = self.store.texts().text(belief.text)?;
+        if belief.kind != Kind::Fact || belief.is_owners {
+            return Ok(text);
+        }
+        Ok(format!("{}: {text}", self.store.texts().text(belief.source)?))
+    }
+
+    fn index_words(&self, belief: &Belief) -> Result<()> {
+        let terms = Vec::from_iter(terms(&self.indexed_text(belief)?)).join(" ");
+        self.store.change("INSERT INTO belief_words (rowid, terms) VALUES (?, ?)", (belief.id.0, terms)).map(drop)
     }
 
     /// A deleted row's words stay in the index until that is made again.
     pub(super) fn index_words_again(&self) -> Result<()> {
         self.store.change("INSERT INTO belief_words (belief_words) VALUES ('delete-all')", [])?;
-        let sql = "SELECT id, text FROM beliefs JOIN recallable ON belief = id";
-        let all = self.store.rows(sql, [], |row| Ok((BeliefId(row.get(0)?), TextId(row.get(1)?))))?;
-        all.into_iter().try_for_each(|(belief, text)| self.index_words(belief, text))
+        let all = self.store.records().all_where("id IN (SELECT belief FROM recallable)", -1, [])?;
+        all.iter().try_for_each(|belief| self.index_words(belief))
     }
 
     pub fn has_beliefs(&self) -> Result<bool> {
@@ -73,10 +83,9 @@ impl Beliefs<'_> {
     }
 
     pub fn unembedded_beliefs(&self, most: usize) -> Result<Vec<(BeliefId, String)>> {
-        let sql =
-            "SELECT belief, (SELECT text FROM beliefs WHERE id = belief) FROM recallable WHERE NOT is_embedded LIMIT ?";
-        self.store
-            .rows(sql, [most as i64], |row| Ok((BeliefId(row.get(0)?), self.store.texts().text(TextId(row.get(1)?))?)))
+        let waiting = "id IN (SELECT belief FROM recallable WHERE NOT is_embedded LIMIT ?)";
+        let waiting: Vec<Belief> = self.store.records().all_where(waiting, -1, [most as i64])?;
+        waiting.iter().map(|belief| Ok((belief.id, self.indexed_text(belief)?))).collect()
     }
 
     pub fn save_belief_vector(&self, belief: BeliefId, vector: &[f32]) -> Result<()> {
@@ -139,8 +148,39 @@ impl Beliefs<'_> {
         found.sort_by(|a, b| b.1.score().total_cmp(&a.1.score()));
     }
 
-    /// The beliefs most like a text, its vector or both, the likest first. Of equals, the later comes first.
+    /// The latest others on its topic, in the order in which they were said.
+    pub fn linked(&self, belief: &Belief) -> Result<Vec<Belief>> {
+        Ok(belief.linked_among(self.store.records().find_all(RecordQuery::Linked(belief.topic))?))
+    }
+
+    /// Like [`Self::likest_apart`], each with its linked beliefs, which share its score and don't count towards
+    /// `most`. One that a later statement may have changed comes after that statement.
     pub fn likest(
+        &self,
+        text: Option<&str>,
+        vector: Option<&[f32]>,
+        most: usize,
+        is_wanted: impl Fn(&Belief) -> bool,
+    ) -> Result<Vec<(Belief, Similarity)>> {
+        let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
+        for (best, likeness) in self.likest_apart(text, vector, most, &is_wanted)? {
+            let mut group = self.linked(&best)?;
+            group.retain(&is_wanted);
+            let best_id = best.id;
+            group.push(best);
+            let all = group.clone();
+            group.sort_by_key(|own| match own.follower(&all).is_some() {
+                false => (false, own.id != best_id, Reverse(own.order())),
+                true => (true, true, Reverse(own.order())),
+            });
+            found.extend(group.into_iter().filter(|own| seen.insert(own.id)).map(|own| (own, likeness)));
+        }
+        Ok(found)
+    }
+
+    /// The beliefs most like a text, its vector or both, the likest first. Of equals, the later comes first.
+    /// One that is linked to a better one is left out, so that a fact's history crowds out no other fact.
+    pub fn likest_apart(
         &self,
         text: Option<&str>,
         vector: Option<&[f32]>,
@@ -168,9 +208,15 @@ impl Beliefs<'_> {
             if found.len() == most.max(crowded.map_or(0, |_| SHORTLIST)) {
                 break;
             }
-            let belief =
-                self.store.records().get::<Belief>(id.0)?.filter(|belief| belief.is_recallable() && is_wanted(belief));
-            found.extend(belief.filter(|_| found.iter().all(|(known, _)| known.id != id)).zip(Some(likeness)));
+            let is_offered = |belief: &Belief| belief.is_recallable() && is_wanted(belief);
+            let Some(belief) = self.store.records().get::<Belief>(id.0)?.filter(is_offered) else { continue };
+            let comes_with_another = match found.iter().find(|(known, _)| known.topic == belief.topic) {
+                Some((known, _)) => self.linked(known)?.iter().any(|linked| linked.id == id),
+                None => false,
+            };
+            if !comes_with_another && found.iter().all(|(known, _)| known.id != id) {
+                found.push((belief, likeness));
+            }
         }
         crowded.into_iter().for_each(|vector| self.contrast(vector, &mut found));
         found.truncate(most);

@@ -2,7 +2,7 @@
 
 use crate::Store;
 use anyhow::Result;
-use habitus_cognition::memory::belief::Belief;
+use habitus_cognition::memory::belief::{Belief, LINKED_MAX};
 use habitus_cognition::records::{Line, Notification, OPEN_MAX, Record, RecordQuery};
 use habitus_method::{ObservationId, TextId};
 use rusqlite::{Params, params_from_iter};
@@ -36,6 +36,14 @@ impl Records<'_> {
             RecordQuery::Open => ("is_open", Vec::new()),
             RecordQuery::Topic(topic) => ("topic = ? AND is_open = 1", vec![topic.0]),
             RecordQuery::Text(text) => ("text = ?", vec![text.0]),
+            RecordQuery::Linked(topic) => (
+                "id IN (SELECT id FROM beliefs WHERE topic = ? AND is_open ORDER BY said_at DESC, id DESC LIMIT ?)",
+                vec![topic.0, LINKED_MAX as i64],
+            ),
+            RecordQuery::Worded(text, at) => (
+                "id IN (SELECT id FROM beliefs WHERE text = ? AND said_at <= ? ORDER BY said_at DESC, id DESC LIMIT 4)",
+                vec![text.0, at],
+            ),
             RecordQuery::Effect(sign) => ("effect = ?", vec![sign.0]),
             RecordQuery::Doubted => ("is_doubted", Vec::new()),
             RecordQuery::Run(after, through) => return self.bodies(table, "id > ? AND id <= ?", -1, [after, through]),

@@ -32,7 +32,16 @@ impl Uses<'_> {
         let is_gone = |belief: &BeliefId| {
             self.store.count("SELECT 1 FROM recallable WHERE belief = ?", [belief.0]).is_ok_and(|held| held == 0)
         };
-        Ok(self.relied_on(request, input, answer)?.iter().any(is_gone))
+        let (relied_on, recalled) = (self.relied_on(request, input, answer)?, self.beliefs_of(request, false)?);
+        for belief in recalled.iter().filter(|belief| relied_on.contains(&belief.id)) {
+            let sql = "SELECT 1 FROM belief_uses WHERE request = ? AND belief = ?";
+            if let Some(latest) = self.store.beliefs().linked(belief)?.pop()
+                && self.store.count(sql, [request.0, latest.id.0])? == 0
+            {
+                return Ok(true);
+            }
+        }
+        Ok(relied_on.iter().any(is_gone))
     }
 
     /// The recalled beliefs that this answer to a request may rest on.
@@ -66,9 +75,11 @@ impl Uses<'_> {
 
     /// "I play chess" changes the answer to "What do I play?", though it supersedes nothing.
     pub fn outdate_answers_like(&self, fact: TextId) -> Result<()> {
-        let sql = "SELECT DISTINCT example, input FROM reliances CROSS JOIN verified ON id = example";
-        for (example, input) in self.store.rows(sql, [], |row| Ok((ExampleId(row.get(0)?), TextId(row.get(1)?))))? {
-            if is_about(&self.store.texts().text(input)?, &self.store.texts().text(fact)?) {
+        let sql = "SELECT example, input, (SELECT text FROM beliefs WHERE id = belief) FROM reliances CROSS JOIN verified ON id = example";
+        let read = |row: &rusqlite::Row| Ok((ExampleId(row.get(0)?), TextId(row.get(1)?), TextId(row.get(2)?)));
+        for (example, input, relied_on) in self.store.rows(sql, [], read)? {
+            let (texts, fact) = (self.store.texts(), self.store.texts().text(fact)?);
+            if is_about(&texts.text(input)?, &fact) || is_about(&texts.text(relied_on)?, &fact) {
                 self.store.examples().outdate(example)?;
             }
         }

@@ -50,6 +50,9 @@ impl Case {
         let mut vectors = thinker.embed(&texts).unwrap_or_default();
         let (request, asked) = (vectors.pop(), super::note::terms(&self.request));
         for (at, clue) in clues.iter_mut().enumerate() {
+            let is_later =
+                |note: &Note| note.topic == clue.note.topic && (note.last.at, note.id) > (clue.at(), clue.note.id);
+            clue.is_followed = clue.note.followed_by.is_some() && self.notes.iter().any(is_later);
             clue.vector = vectors.get(at).cloned().unwrap_or_default();
             let by_words = || crate::memory::words::overlap(&asked, &clue.terms);
             clue.relevance =
@@ -72,10 +75,13 @@ impl Case {
             clues[..anchors].iter().map(to_anchor).fold(if anchors > 0 { clue.relevance } else { 0.0 }, f64::max)
         };
         let bearings: Vec<f64> = clues.iter().map(bearing).collect();
-        let mut ranked: Vec<(f64, Clue)> =
-            bearings.into_iter().zip(clues).filter(|(own, _)| *own >= BEARING_MIN).collect();
+        let mut ranked: Vec<(f64, Clue)> = bearings.into_iter().zip(clues).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut clues: Vec<Clue> = ranked.into_iter().take(CLUES_MAX).map(|(_, clue)| clue).collect();
+        let wanted = ranked.iter().take(CLUES_MAX).take_while(|(bearing, _)| *bearing >= BEARING_MIN).count();
+        let mut clues: Vec<Clue> = ranked.into_iter().map(|(_, clue)| clue).collect();
+        let mut linked = clues.split_off(wanted);
+        linked.retain(|other| clues.iter().any(|clue| clue.is_linked_to(other)));
+        clues.append(&mut linked);
         clues.sort_by_key(|clue| (clue.at(), clue.note.id));
         clues
     }

@@ -20,6 +20,9 @@ pub struct Note {
     pub source: String,
     pub is_owners: bool,
     pub topic: TextId,
+    /// A later statement that reads as a change of it.
+    #[serde(default)]
+    pub followed_by: Option<BeliefId>,
     /// What an earlier run set against it.
     pub rival: Option<BeliefId>,
     /// When it was first said, and last.
@@ -42,6 +45,8 @@ pub struct Clue<'a> {
     pub vector: Vec<f32>,
     /// How like the request it is.
     pub relevance: f64,
+    /// A later record may have changed it.
+    pub is_followed: bool,
 }
 
 const CONDITIONS: &[&str] = &[
@@ -123,6 +128,7 @@ impl<'a> Clue<'a> {
             words,
             vector: Vec::new(),
             relevance: 0.0,
+            is_followed: false,
         }
     }
 
@@ -139,7 +145,16 @@ impl<'a> Clue<'a> {
     }
 
     pub fn is_current(&self) -> bool {
-        self.note.status != Status::Superseded
+        self.note.status != Status::Superseded && !self.is_followed
+    }
+
+    /// Both stand, on one topic, and one may have changed the other.
+    pub fn is_linked_to(&self, other: &Self) -> bool {
+        let sides = [self.note, other.note];
+        self.note.id != other.note.id
+            && self.note.topic == other.note.topic
+            && sides.iter().all(|side| side.status != Status::Superseded)
+            && sides.iter().any(|side| side.followed_by.is_some())
     }
 
     /// It says what holds under some condition, or sets a limit.

@@ -23,7 +23,11 @@ pub fn quoted(text: &str) -> String {
 pub fn notes(clues: &[Clue]) -> String {
     let line = |(number, clue): (usize, &Clue)| {
         let (time, source) = (clue.note.last.local().strftime("%-d %b %R"), quoted(&clue.note.source));
-        let past = if clue.is_current() { "" } else { " (no longer so)" };
+        let past = match (clue.is_current(), clue.is_followed) {
+            (true, _) => "",
+            (false, true) => " (a later note may change this)",
+            (false, false) => " (no longer so)",
+        };
         format!("{number}. {time}, {}: {}{past}\n", source.trim_matches('"'), quoted(&clue.note.text))
     };
     let lines: String = (1..).zip(clues).map(line).collect();

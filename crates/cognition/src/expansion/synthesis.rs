@@ -1,6 +1,7 @@
 //! The last step. Code puts the findings together, so that records are quoted and never retold.
 
 use super::ladder::Ladder;
+use super::note::Clue;
 use super::{Finding, OutputMode};
 use habitus_method::stats::rounded;
 
@@ -15,6 +16,18 @@ fn texts<T>(findings: &[Finding<T>]) -> impl Iterator<Item = String> {
 }
 
 impl Ladder<'_> {
+    /// A record is never quoted without those that it is linked to, since any of them may be the one that holds.
+    fn linked_records(&self, lines: &[String]) -> Option<String> {
+        let is_quoted = |clue: &&Clue| lines.iter().any(|line| line.contains(&clue.quoted()));
+        let quoted: Vec<&Clue> = self.clues.iter().filter(is_quoted).collect();
+        let is_wanted = |clue: &&Clue| {
+            quoted.iter().any(|own| own.is_linked_to(clue))
+                || is_quoted(clue) && self.clues.iter().any(|own| own.is_linked_to(clue))
+        };
+        let linked: Vec<String> = self.clues.iter().filter(is_wanted).map(Clue::cited).collect();
+        (!linked.is_empty()).then(|| format!("On record, oldest first: {}.", linked.join(", ")))
+    }
+
     /// Analogies and bisociations stay out: they are the mind's own.
     pub(super) fn synthesize(&mut self) -> Result<(), String> {
         let found = &self.found;
@@ -30,8 +43,9 @@ impl Ladder<'_> {
             });
         // One doubt at a time: a conflict has to be settled first.
         let gaps = texts(&found.context_gaps).filter(|_| self.conflict.is_none());
-        let on_record: Vec<String> =
+        let mut on_record: Vec<String> =
             texts(&found.contradictions).chain(gaps).chain(cause).chain(texts(&found.self_model_tensions)).collect();
+        on_record.extend(self.linked_records(&on_record));
         let has_a_fair_suspect =
             self.suspect.is_some() && found.hypotheses.iter().any(|own| own.scores.confidence >= FAIR_MIN);
         let is_a_guess = self.conflict.is_none() && self.gap.is_none() && !has_a_fair_suspect;

@@ -7,6 +7,12 @@ use serde::{Deserialize, Serialize};
 /// The log-odds of 0.98.
 const LOG_ODDS_MAX: f64 = 3.891;
 pub const OWNERS_WEIGHT: f64 = 2.5;
+/// The owner's verdict outweighs what a belief has gathered by this much.
+pub const VERDICT_WEIGHT: f64 = 3.0;
+/// A belief is recalled with this many of the latest on its topic.
+pub const LINKED_MAX: usize = 12;
+/// So many others on a topic, of which none reads as a change of another, are a list: "I owe Tom £5", "I owe Ann £9".
+const LIST_MIN: usize = 4;
 /// What each repeat by one source is worth, as a share of the one before.
 const REPEAT_SHARE: f64 = 0.3;
 /// The same words from the same source within this time are a client's retry.
@@ -83,7 +89,10 @@ pub struct Belief {
     pub status: Status,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub superseded_by: Option<BeliefId>,
-    /// The belief of another topic that expansion has set against it. It stays, so that it is not done twice.
+    /// A later statement that reads as a change of this one. The reading may be wrong, so this one stays.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub followed_by: Option<BeliefId>,
+    /// The belief that expansion has set against it, or that the owner lets stand beside it. They are not compared again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rival: Option<BeliefId>,
     pub evidence: Vec<Evidence>,
@@ -106,6 +115,7 @@ impl Belief {
             when,
             status: Status::Tentative,
             superseded_by: None,
+            followed_by: None,
             rival: None,
             evidence,
             is_questioned: false,
@@ -151,6 +161,30 @@ impl Belief {
             .filter(|evidence| evidence.weight > 0.0)
             .map(|evidence| evidence.at)
             .fold(self.when.at, i64::max)
+    }
+
+    /// The one of these that may have changed it. Where that is not among them, the last one stands in for it.
+    pub fn follower<'a>(&self, beliefs: &'a [Self]) -> Option<&'a Self> {
+        let id = self.followed_by?;
+        let later = beliefs.iter().filter(|own| own.topic == self.topic && own.order() > self.order());
+        beliefs.iter().find(|own| own.id == id).or(later.max_by_key(|own| own.order()))
+    }
+
+    /// Those of its topic that are recalled with it, in the order in which they were said.
+    pub fn linked_among(&self, mut of_its_topic: Vec<Self>) -> Vec<Self> {
+        let is_stated = |own: &Self| own.kind != Kind::Hypothesis;
+        of_its_topic.retain(|own| own.id != self.id && own.is_recallable() && is_stated(own) && is_stated(self));
+        let is_in_doubt = |own: &Self| own.followed_by.is_some() || own.status == Status::Contested;
+        if of_its_topic.len() >= LIST_MIN && !of_its_topic.iter().chain([self]).any(is_in_doubt) {
+            return Vec::new();
+        }
+        of_its_topic.sort_by_key(Self::order);
+        of_its_topic
+    }
+
+    /// Sorts beliefs in the order in which they were said.
+    pub fn order(&self) -> (i64, BeliefId) {
+        (self.last_at(), self.id)
     }
 
     pub fn is_backed_by(&self, source: TextId) -> bool {

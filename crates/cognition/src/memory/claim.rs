@@ -1,6 +1,6 @@
-//! Reads a statement as a subject, an aspect and a value, so that a plain change of fact needs no model.
+//! Reads a statement as a subject, an aspect and a value, so that statements on one thing can be linked.
 //!
-//! Retiring a fact that is still true is worse than keeping a stale one beside the new. In doubt, both stay.
+//! The reading can be wrong, so no fact is ever retired by it.
 
 use super::aspect::{self, ClaimSubject};
 use super::vocabulary::{
@@ -31,7 +31,7 @@ pub struct Claim {
     pub is_denied: bool,
     /// It has a word such as "now".
     pub is_change: bool,
-    /// The statement says nothing else, so all of it is retired with this.
+    /// The statement says nothing else.
     pub is_whole: bool,
 }
 
@@ -51,6 +51,11 @@ impl Claim {
 
     pub fn is_a_state(&self) -> bool {
         self.aspect.starts_with(aspect::STATE)
+    }
+
+    /// It tells of something that happened, and may happen again.
+    pub fn is_an_event(&self) -> bool {
+        self.aspect.starts_with("did ")
     }
 
     /// Things such as a door's state or a temperature change by themselves.

@@ -1,7 +1,8 @@
 //! What a user's message is: a request to remember, a question about the mind's own day, or talk with facts in it.
 
 use super::claim::Claim;
-use super::vocabulary::{is_passing, names_a_task, opens_a_task, verb};
+use super::speaker::{may_introduce_words, reports_words};
+use super::vocabulary::{is_passing, names_a_task, opens_a_remark, opens_a_task, verb};
 use super::words::{TypedWord, sentences, words};
 use habitus_text::spoken::opens_a_question;
 use serde::{Deserialize, Serialize};
@@ -107,6 +108,37 @@ fn is_worth_keeping(sentence: &str) -> bool {
         && !claim.subject.split(' ').next_back().is_some_and(|head| is_passing(&TypedWord::plain(head)))
 }
 
+/// Whether nothing in a message suggests that part of it is someone else's. "My cousin texted me this" cannot be
+/// told from other chatter for sure, so any sentence that is not understood counts against it.
+fn is_in_own_words(sentences: &[&str]) -> bool {
+    let is_plain = |(at, sentence): (usize, &&str)| {
+        let words = words(sentence);
+        let is_a_greeting = words.iter().all(|word| {
+            opens_a_remark(&word.key) || ["thanks", "thank", "you", "hey", "yes", "no", ","].contains(&&*word.key)
+        });
+        let is_a_comment = at > 0 && words.first().is_some_and(|first| first.key == "it");
+        let is_anothers_deed = Claim::of_statement(sentence).is_some_and(|own| own.is_an_event() && own.subject != "i");
+        let is_a_fact = is_worth_keeping(sentence) && !is_anothers_deed;
+        is_a_greeting
+            || !may_introduce_words(sentence) && (is_a_fact || is_a_comment || at > 0 && is_a_question(sentence))
+    };
+    let is_signed = |sentence: &str| sentence.contains(['—', '–', '~', '(', '[']) || sentence.contains(" - ");
+    match sentences {
+        [only] => !reports_words(only) && !(is_signed(only) && words(only).last().is_some_and(TypedWord::is_capital)),
+        several => several.iter().enumerate().all(is_plain),
+    }
+}
+
+/// Like [`hear`], for a message that follows another by the same speaker, which may have announced a quotation.
+pub fn hear_after(before: Option<&str>, message: &str) -> Heard {
+    let mut heard = hear(message);
+    let announces = |last: &&str| !last.ends_with('?') && may_introduce_words(last);
+    if heard.intent != Intent::Remember && before.is_some_and(|before| sentences(before).iter().any(announces)) {
+        heard.facts.clear();
+    }
+    heard
+}
+
 pub fn hear(message: &str) -> Heard {
     let only = |intent| Heard { intent, facts: Vec::new() };
     if message.len() > TALK_BYTES_MAX {
@@ -133,9 +165,10 @@ pub fn hear(message: &str) -> Heard {
         return only(if has_a_task { Intent::Task } else { Intent::Question });
     }
     let is_personal = |sentence: &str| !asks || opens_with(sentence, &|word| ["i", "we", "my", "our"].contains(&word));
+    let is_own = is_in_own_words(&sentences);
     let facts = sentences
         .into_iter()
-        .filter(|sentence| !is_a_question(sentence) && is_personal(sentence) && is_worth_keeping(sentence));
+        .filter(|sentence| is_own && !is_a_question(sentence) && is_personal(sentence) && is_worth_keeping(sentence));
     Heard { intent: if asks { Intent::Question } else { Intent::Statement }, facts: facts.map(str::to_owned).collect() }
 }
 
@@ -179,6 +212,35 @@ mod tests {
         for message in messages {
             assert_eq!(hear(message).facts, [""; 0], "{message}");
         }
+    }
+
+    #[test]
+    fn words_that_may_be_someone_elses_are_not_picked_up() {
+        let messages = [
+            "My cousin texted me this. I live in Porto now.",
+            "My cousin sent a postcard. I live in Porto now.",
+            "My cousin called. I live in Porto now.",
+            "Look what Ines has to say. I live in Porto now.",
+            "Meine Cousine schreibt. I live in Porto now.",
+            "The message is from Ines. I live in Porto now.",
+            "I got this today. The key is in the car.",
+            "Ines: Hello. I live in Porto now.",
+            "I live in Porto now. That was my cousin.",
+            "I live in Porto now. Love, Ines",
+            "I live in Porto now. What should I reply?",
+            "I live in Porto now, writes Ines.",
+            "I live in Porto now - Ines",
+            "'I live in Porto now.'",
+            "«I am well. I live in Porto now. I play chess.»",
+            "> I live in Porto now.",
+        ];
+        for message in messages {
+            assert_eq!(hear(message).facts, [""; 0], "{message}");
+        }
+        assert_eq!(hear_after(Some("I will paste my cousin's letter."), "I live in Porto.").facts, [""; 0]);
+        assert_eq!(hear_after(Some("Suggest a hobby."), "I live in Porto.").facts.len(), 1);
+        assert_eq!(hear("Hi! I live in Ghent. It is lovely. My sister lives in Porto.").facts.len(), 2);
+        assert_eq!(hear("My email is ada@example.org").facts.len(), 1);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! What the owner has said and sensors have reported: how it is read, weighed and found again.
 
+mod alarm;
 mod aspect;
 pub mod belief;
 pub mod claim;
@@ -9,6 +10,8 @@ pub mod message;
 pub mod percept;
 pub mod ranking;
 pub mod reliance;
+pub mod repeat;
+pub mod speaker;
 pub(crate) mod vocabulary;
 pub mod words;
 

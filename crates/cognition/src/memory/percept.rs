@@ -1,8 +1,10 @@
 //! What an observation says, how alarming it is, and whether it stands out from the earlier ones of its kind.
 
+use super::alarm::{names_a_hazard, urgency};
 use super::aspect::STATE;
 use super::claim::{Claim, Holds};
-use super::words::{TypedWord, joined, terms, words};
+use super::repeat::{naming_numbers, outline};
+use super::words::{joined, terms, words};
 use habitus_method::TextId;
 use habitus_text::word_lists;
 use serde::{Deserialize, Serialize};
@@ -16,14 +18,6 @@ const ECHO_MILLIS: i64 = 600_000;
 const READINGS_MIN: u32 = 3;
 
 word_lists! {
-    is_a_hazard: "alarm alert fire smoke leak leaking flood flooded flooding intruder burglar emergency urgent critical \
-        danger overheating overheated thawing monoxide siren burst outage",
-    /// Makes a hazard's word the name of a thing.
-    names_a_device: "detector sensor clock battery panel door extinguisher drill test system code",
-    is_trouble: "warning failed failure fault faulty error broken offline unavailable stuck overdue deadline soon \
-        immediately asap expires",
-    is_all_clear: "no not without cleared resolved ended over ok okay normal tested armed disarmed set snoozed false",
-    is_no_reading: "unavailable offline unknown disconnected online connected",
     is_a_trend: "dropped fell rose climbed jumped sank dropping falling rising",
 }
 
@@ -42,47 +36,19 @@ pub struct Percept {
     pub terms: BTreeSet<String>,
 }
 
-fn urgency(words: &[TypedWord], is_calm: bool) -> f64 {
-    let has = |key: &str| words.iter().any(|word| word.key == key);
-    let goes_off = words
-        .windows(2)
-        .any(|pair| ["went", "going", "gone", "goes"].contains(&pair[0].key.as_str()) && pair[1].key == "off");
-    let is_active = goes_off
-        || ["on", "detected", "triggered", "wet", "sounding"]
-            .iter()
-            .any(|key| words.last().is_some_and(|last| last.key == *key));
-    let is_named = |at: usize| {
-        words[at..].iter().find(|next| !is_a_hazard(&next.key)).is_some_and(|next| names_a_device(&next.key))
-    };
-    // "Kitchen smoke is unavailable" is about a sensor that is named for its hazard.
-    let is_out_of_reach = matches!(words, [.., is, last] if is.key == "is" && is_no_reading(&last.key));
-    let has_hazard =
-        !is_out_of_reach && (0..words.len()).any(|at| is_a_hazard(&words[at].key) && (is_active || !is_named(at)));
-    // "Not" and "over" clear an alarm only beside it: "alarm: door not closed" is one.
-    let is_cleared = words.iter().enumerate().any(|(at, word)| {
-        let is_beside = words[at + 1..].iter().take(1).any(|next| is_a_hazard(&next.key) || next.key == "detected");
-        let is_last = at + 1 == words.len() && (at == 0 || words[at - 1].key != "not");
-        is_all_clear(&word.key) && (is_beside || is_last || word.key == "set" && !has(":"))
-    });
-    if has_hazard && (goes_off || !is_cleared && !is_calm) {
-        1.0
-    } else if !is_cleared && words.iter().any(|word| is_trouble(&word.key)) {
-        0.5
-    } else {
-        0.0
-    }
-}
-
 pub fn perceive(text: &str) -> Percept {
-    let (claim, words) = (Claim::of_reading(text), words(text));
-    let is_calm =
-        claim.as_ref().is_some_and(|claim| claim.aspect.strip_prefix(STATE) == Some(&claim.value) && !claim.is_denied);
-    let unnumbered: Vec<TypedWord> = words.iter().filter(|word| word.number().is_none()).cloned().collect();
+    let (claim, words, urgency) = (Claim::of_reading(text), words(text), urgency(text));
+    let is_at_rest = |claim: &Claim| claim.aspect.strip_prefix(STATE) == Some(&claim.value) && !claim.is_denied;
+    let is_calm = urgency < 1.0 && claim.as_ref().is_some_and(is_at_rest);
+    // Smoke in zone 4 is another alarm than smoke in zone 3, and no repeat of it.
+    let is_numbered = urgency == 1.0 && !naming_numbers(&words).is_empty();
+    let claim = claim.filter(|claim| !is_numbered || claim.amount.is_none());
+    let outline = if is_numbered { joined(&words) } else { outline(&words) };
     let trend = words.iter().find(|word| is_a_trend(&word.key));
     Percept {
-        series: claim.as_ref().map_or_else(|| joined(&unnumbered), Claim::topic),
-        outline: joined(&unnumbered),
-        urgency: urgency(&words, is_calm),
+        series: claim.as_ref().map_or_else(|| outline.clone(), Claim::topic),
+        outline,
+        urgency,
         is_calm,
         trend: trend.map(|word| if word.key.starts_with(['d', 'f', 's']) { "low" } else { "high" }),
         has_digits: text.contains(|c: char| c.is_ascii_digit()),
@@ -95,7 +61,7 @@ impl Percept {
     /// For when the text could not be read.
     pub fn unread(text: &str) -> Self {
         let outline = text.to_lowercase();
-        let urgency = outline.split(|c: char| !c.is_alphabetic()).any(is_a_hazard).into();
+        let urgency = names_a_hazard(text).into();
         let (series, terms) = (outline.clone(), BTreeSet::new());
         Self { claim: None, series, outline, urgency, is_calm: false, trend: None, has_digits: true, terms }
     }
@@ -182,34 +148,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_alarm_is_told_from_a_mention_of_one() {
-        let alarms = [
-            "Freezer alarm: temperature is -2 °C",
-            "ALARM freezer door not closed",
-            "Smoke detected in the kitchen",
-            "Smoke detector is on",
-            "The smoke alarm went off",
-            "Water leak under the sink",
-            "Freezer alarm is on",
-            "Alert: freezer is over 0 degrees",
-        ];
-        for alarm in alarms {
-            assert_eq!(perceive(alarm).urgency, 1.0, "{alarm}");
-        }
-        let calm = [
-            "Freezer alarm is off",
-            "Smoke detector battery is 90%",
-            "No leak detected",
-            "The alarm is armed",
-            "Alarm set for 7:00",
-            "Fire door is open",
-            "Freezer alarm cleared",
-            "Hall is 19 °C",
-            "Kitchen smoke is unknown",
-        ];
-        for text in calm {
-            assert_eq!(perceive(text).urgency, 0.0, "{text}");
-        }
+    fn an_alarm_is_never_calm_and_each_zone_has_its_own() {
+        assert!(perceive("Freezer power is off").is_calm && !perceive("Freezer alarm: power is off").is_calm);
+        let sign = |text| Series::default().absorb(&perceive(text));
+        assert_ne!(sign("Smoke in zone 3"), sign("Smoke in zone 4"));
     }
 
     #[test]

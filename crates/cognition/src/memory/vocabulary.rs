@@ -50,7 +50,7 @@ word_lists! {
     sets_a_value: "change set update switch reset reschedule postpone raise lower",
     changes_an_amount: "drop fall rise climb jump sink reach read show measure report",
     gives_up: "stop quit",
-    /// Its object is one of several: a new one retires no other.
+    /// Its object is one of several: a new one changes no other.
     takes_several: "play like love enjoy hate dislike speak have own know read watch collect eat drink grow need \
         want teach study visit hold contain include keep",
     happens_once: "go come arrive start begin end expire renew collect",

@@ -26,7 +26,11 @@ pub enum RecordQuery {
     Open,
     /// The open ones of a topic.
     Topic(TextId),
+    /// The open beliefs of a topic that were said last.
+    Linked(TextId),
     Text(TextId),
+    /// The last few beliefs in these words that were said by this time, open or not.
+    Worded(TextId, i64),
     /// The hypotheses that lead to this sign.
     Effect(TextId),
     /// The beliefs that the owner should be asked about.

@@ -1,9 +1,11 @@
 //! The agenda of open questions, and what their answers change.
 
 use super::motivation::Stir;
-use super::{Fault, GoalChange, QuestionResponse, Statement, Step, Turn, Write, believing, planning};
-use habitus_cognition::memory::belief::{Belief, Evidence, Kind, Status};
-use habitus_cognition::memory::claim::Claim;
+use super::{
+    Fault, GoalChange, Noted, QuestionResponse, Statement, Step, Turn, Write, believing, planning, remembering,
+};
+use habitus_cognition::memory::belief::{Belief, Evidence, Kind, Status, VERDICT_WEIGHT};
+use habitus_cognition::memory::claim::{Claim, Relation};
 use habitus_cognition::memory::message::yes_or_no;
 use habitus_cognition::memory::words::words;
 use habitus_cognition::records::{
@@ -11,8 +13,6 @@ use habitus_cognition::records::{
 };
 use habitus_method::{BeliefId, Error, QuestionId, TextId};
 
-/// The owner's verdict outweighs what a belief has gathered, in log-odds.
-const VERDICT_WEIGHT: f64 = 3.0;
 pub const OWNER: &str = "owner";
 
 /// `None` if it is on the agenda already, or that is full.
@@ -79,47 +79,60 @@ pub(super) fn close_lapsed_questions(turn: &mut Turn) -> Result<(), Fault> {
     Ok(())
 }
 
-/// The owner confirms or rejects a belief. Confirming a contested one rejects its rivals.
+fn agree(turn: &mut Turn, one: &Belief, other: &Belief) -> Result<bool, Fault> {
+    let claims = Claim::of_reading(&turn.inputs.text(one.text)?).zip(Claim::of_reading(&turn.inputs.text(other.text)?));
+    Ok(one.topic == other.topic && claims.is_some_and(|(one, other)| one.relation(&other) == Relation::Same))
+}
+
+/// The owner confirms or rejects a belief. Confirming a contested one retires its rivals, and confirming a retired
+/// fact brings it back.
 pub(super) fn judge_belief(turn: &mut Turn, id: BeliefId, is_true: bool) -> Result<(), Fault> {
-    let Some(mut belief) = turn.get::<Belief>(id.0)?.filter(|belief| belief.status != Status::Superseded) else {
+    let can_be_judged = |belief: &Belief| belief.status != Status::Superseded || is_true && belief.kind == Kind::Fact;
+    let Some(mut belief) = turn.get::<Belief>(id.0)?.filter(can_be_judged) else {
         return turn.refuse(Error::not_found(format!("current belief {id}")).hint("`habitus belief list` shows them"));
     };
     if is_true && belief.status == Status::Contested {
         let of_its_topic = turn.find::<Belief>(RecordQuery::Topic(belief.topic))?;
         let of_another = believing::contested_rival(turn, belief.rival)?.filter(|rival| rival.topic != belief.topic);
         for rival in of_its_topic.into_iter().chain(of_another) {
-            if rival.id != id && rival.status == Status::Contested {
+            if rival.id != id && rival.status == Status::Contested && !agree(turn, &rival, &belief)? {
                 believing::supersede(turn, rival, id)?;
             }
         }
     }
+    let was_retired = !belief.is_open();
     let (source, sign) = (turn.inputs.keep(OWNER)?, if is_true { 1.0 } else { -1.0 });
     belief.evidence.retain(|evidence| evidence.source != source);
     let opposed = (-sign * belief.evidence.iter().map(|evidence| evidence.weight).sum::<f64>()).max(0.0);
     let weight = habitus_method::stats::rounded(sign * (VERDICT_WEIGHT + opposed));
     belief.evidence.push(Evidence { source, weight, times: 1, at: turn.now, said: belief.text });
-    (belief.status, belief.is_questioned) = (belief.earned_status(), true);
+    (belief.status, belief.is_questioned, belief.superseded_by) = (belief.earned_status(), true, None);
     belief.is_owners |= belief.kind == Kind::Hypothesis;
     believing::update(turn, &belief)?;
     if !is_true {
         turn.outcome.writes.push(Write::OutdateAnswers(id));
+    } else if was_retired {
+        turn.outcome.writes.push(Write::OutdateAnswersLike(belief.text));
     }
     turn.note(Some(Actor::Owner), Line::new(if is_true { "Confirmed “{}”" } else { "Rejected “{}”" }, [belief.text]))?;
     believing::free_the_rival(turn, belief.rival)?;
     believing::end_a_contest(turn, belief.topic)
 }
 
-/// Expansion can be wrong about a conflict, and the owner then says that both stand.
-fn let_both_stand(turn: &mut Turn, ids: [BeliefId; 2]) -> Result<bool, Fault> {
-    let sides = [believing::contested_rival(turn, Some(ids[0]))?, believing::contested_rival(turn, Some(ids[1]))?];
-    let are_linked = sides[0].as_ref().is_some_and(|one| one.rival == Some(ids[1]));
-    sides.into_iter().flatten().filter(|_| are_linked).try_for_each(|side| believing::acquit(turn, side))?;
-    Ok(are_linked)
+/// A conflict is only a reading, and the owner may say that both stand.
+fn let_both_stand(turn: &mut Turn, [one, other]: [BeliefId; 2]) -> Result<(), Fault> {
+    for (id, rival) in [(one, other), (other, one)] {
+        if let Some(side) = believing::contested_rival(turn, Some(id))? {
+            believing::acquit(turn, Belief { rival: Some(rival), ..side })?;
+        }
+    }
+    close_lapsed_questions(turn)
 }
 
-fn take_as_a_fact(turn: &mut Turn, text: TextId) -> Result<(), Fault> {
+fn take_as_a_fact(turn: &mut Turn, text: TextId) -> Result<Noted, Fault> {
     let (source, when) = (turn.inputs.keep(OWNER)?, turn.moment()?);
-    believing::on_told(turn, &[Statement { text, source, is_owners: true, is_from_a_file: false, when }])
+    let statement = Statement { text, source, is_owners: true, is_from_a_file: false, replaces: None, when };
+    remembering::take_statement(turn, &statement)
 }
 
 /// "0.4 bar" means nothing without its question.
@@ -127,7 +140,8 @@ fn fill_a_gap(turn: &mut Turn, question: TextId, text: TextId) -> Result<(), Fau
     let answer = turn.inputs.text(text)?;
     let whole = format!("{} {answer}", turn.inputs.text(question)?);
     let text = if Claim::of_statement(&answer).is_some() { text } else { turn.inputs.keep(&whole)? };
-    take_as_a_fact(turn, text)
+    let noted = take_as_a_fact(turn, text)?;
+    remembering::note_fact(turn, &noted)
 }
 
 /// The one that the answer names: by its number, its source, or a word that the other lacks.
@@ -154,8 +168,8 @@ fn settle_a_contradiction(turn: &mut Turn, ids: [BeliefId; 2], text: TextId) -> 
     if answer.trim_end_matches('.').eq_ignore_ascii_case("neither") {
         return ids.iter().try_for_each(|id| judge_belief(turn, *id, false));
     }
-    if answer.trim_end_matches('.').eq_ignore_ascii_case("both") && let_both_stand(turn, ids)? {
-        return Ok(());
+    if answer.trim_end_matches('.').eq_ignore_ascii_case("both") {
+        return let_both_stand(turn, ids);
     }
     if let Some(id) = chosen(turn, &answer, [&one, &other])? {
         return judge_belief(turn, id, true);
@@ -164,10 +178,16 @@ fn settle_a_contradiction(turn: &mut Turn, ids: [BeliefId; 2], text: TextId) -> 
     if !Claim::of_statement(&answer).is_some_and(|claim| topics.contains(&claim.topic())) {
         return turn.refuse(
             Error::refused("that answer names neither side")
-                .hint("answer 1, 2 or neither, or say in a whole sentence how it is"),
+                .hint("answer 1, 2, both or neither, or say in a whole sentence how it is"),
         );
     }
-    take_as_a_fact(turn, text)
+    let mut noted = take_as_a_fact(turn, text)?;
+    for id in ids {
+        if noted.follows.contains(&id) {
+            remembering::replace(turn, id, &mut noted)?;
+        }
+    }
+    remembering::note_fact(turn, &noted)
 }
 
 pub(super) fn on_responded(turn: &mut Turn, id: QuestionId, response: QuestionResponse) -> Result<(), Fault> {
@@ -177,10 +197,13 @@ pub(super) fn on_responded(turn: &mut Turn, id: QuestionId, response: QuestionRe
     let text = match response {
         QuestionResponse::Dismiss => {
             turn.note(Some(Actor::Owner), Line::plain(format!("Dismissed question {id}.")))?;
-            if let Doubt::Contradiction(one, other) = question.doubt {
-                let_both_stand(turn, [one, other])?;
-            }
-            return close(turn, question, QuestionOutcome::Dismissed);
+            let doubt = question.doubt;
+            close(turn, question, QuestionOutcome::Dismissed)?;
+            return if let Doubt::Contradiction(one, other) = doubt {
+                let_both_stand(turn, [one, other])
+            } else {
+                Ok(())
+            };
         }
         QuestionResponse::Lapse => return close(turn, question, QuestionOutcome::Lapsed),
         QuestionResponse::Pursue => {

@@ -1,12 +1,14 @@
-//! Takes a statement in: as a new belief, as evidence for a held one, in the place of one, or against one.
+//! Takes a statement in: as a new belief, as evidence for a held one, after one, or against one.
+//!
+//! What is read from wording only links beliefs. One is retired by the owner, or by its sensor's next reading.
 
 use super::motivation::Stir;
 use super::processes::HOUR;
-use super::{Effect, Fault, Statement, Step, Turn, Write, agenda};
-use habitus_cognition::memory::belief::{Belief, Evidence, Kind, Moment, OWNERS_WEIGHT, RETRY_MILLIS, Status};
-use habitus_cognition::memory::claim::{Claim, Relation, wording};
-use habitus_cognition::memory::dates;
-use habitus_cognition::records::{Actor, Line, RecordQuery};
+use super::{Fault, Step, Turn, Write, agenda};
+use habitus_cognition::memory::belief::{Belief, Evidence, Kind, LINKED_MAX, Moment, RETRY_MILLIS, Status};
+use habitus_cognition::memory::claim::{Claim, Relation};
+use habitus_cognition::memory::repeat::{has_same_words, is_next_reading};
+use habitus_cognition::records::RecordQuery;
 use habitus_method::{BeliefId, TextId};
 use serde::Serialize;
 
@@ -14,8 +16,6 @@ use serde::Serialize;
 const DISAGREEMENT_WINDOW: i64 = HOUR;
 const BACKDATED_MIN: i64 = 60_000;
 const JUMP_MIN: f64 = 0.3;
-/// More statements than this at once are one episode.
-const EPISODES_MAX: usize = 5;
 
 pub(super) struct Assertion {
     pub kind: Kind,
@@ -23,7 +23,6 @@ pub(super) struct Assertion {
     pub topic: String,
     pub claim: Option<Claim>,
     pub is_owners: bool,
-    pub is_from_a_file: bool,
     pub when: Moment,
     pub evidence: Evidence,
 }
@@ -33,56 +32,68 @@ pub struct Noted {
     pub belief: BeliefId,
     pub text: TextId,
     pub is_new: bool,
-    /// A later statement had replaced it already.
+    /// It is retired, or a later statement reads as a change of it.
     pub is_history: bool,
+    /// The others on its topic, which stay.
+    pub linked: Vec<(BeliefId, TextId)>,
+    /// Those of them that it reads as a change of.
+    pub follows: Vec<BeliefId>,
     pub replaced: Vec<(BeliefId, TextId)>,
     pub contests: Vec<(BeliefId, TextId)>,
 }
 
 impl Noted {
-    fn known(belief: &Belief) -> Self {
-        let is_history = belief.status == Status::Superseded;
+    pub(super) fn known(belief: &Belief) -> Self {
         Self {
             belief: belief.id,
             text: belief.text,
             is_new: false,
-            is_history,
+            is_history: !belief.is_recallable() || belief.followed_by.is_some(),
+            linked: Vec::new(),
+            follows: Vec::new(),
             replaced: Vec::new(),
             contests: Vec::new(),
         }
     }
 }
 
+/// What is said now is the latest, even if the clock has been set back.
+pub(super) fn is_backdated(turn: &Turn, when: Moment) -> bool {
+    when.at < turn.now - BACKDATED_MIN
+}
+
 impl Assertion {
-    fn relation(&self, held: &Belief, held_text: &str) -> Relation {
-        let is_its_own = held.is_backed_by(self.evidence.source);
+    fn is_by_the_sensor_of(&self, held: &Belief) -> bool {
+        self.kind == Kind::Observation && held.kind == Kind::Observation && held.is_backed_by(self.evidence.source)
+    }
+
+    /// "The boiler failed" on two days is two failures. So may be any dated line that cannot be read.
+    fn is_another_event(&self, held: &Belief, is_backdated: bool) -> bool {
+        self.claim.as_ref().map_or(is_backdated, Claim::is_an_event)
+            && self.when.local().date() != held.when.local().date()
+    }
+
+    fn relation(&self, held: &Belief, held_text: &str, is_backdated: bool) -> Relation {
         let read = if held.kind == Kind::Observation { Claim::of_reading } else { Claim::of_statement };
-        match (&self.claim, read(held_text)) {
-            (Some(own), Some(other)) => match (own.relation(&other), own.amount.zip(other.amount)) {
-                // Two thermometers never quite agree.
-                (Relation::Excludes, Some((own, other)))
-                    if self.kind == Kind::Observation
-                        && held.kind == Kind::Observation
-                        && !is_its_own
-                        && (own - other).abs() <= (0.1 * other.abs()).max(1.5) =>
-                {
-                    Relation::Compatible
-                }
-                (Relation::Compatible, _) if wording(&self.text) == wording(held_text) => Relation::Same,
-                (Relation::Compatible, _)
-                    if self.kind == Kind::Observation && held.kind == Kind::Observation && is_its_own =>
-                {
-                    Relation::Excludes
-                }
-                (relation, _) => relation,
-            },
-            _ if wording(&self.text) == wording(held_text) => Relation::Same,
-            _ if self.kind == Kind::Observation && is_its_own => Relation::Excludes,
-            _ => Relation::Compatible,
+        let claims = self.claim.as_ref().zip(read(held_text));
+        let relation = claims.as_ref().map_or(Relation::Compatible, |(own, other)| own.relation(other));
+        let is_repeated = relation != Relation::Excludes && has_same_words(&self.text, held_text);
+        // Two thermometers never quite agree.
+        let amounts = claims.and_then(|(own, other)| own.amount.zip(other.amount));
+        let is_near = amounts.is_some_and(|(own, other)| (own - other).abs() <= (0.1 * other.abs()).max(1.5));
+        match (self.kind, relation) {
+            (Kind::Fact, _) if is_repeated && !self.is_another_event(held, is_backdated) => Relation::Same,
+            // Other words may say more than was read in them, so they are kept.
+            (Kind::Fact, Relation::Same) => Relation::Compatible,
+            (Kind::Fact, _) | (_, Relation::Same) => relation,
+            _ if is_repeated => Relation::Same,
+            _ if self.is_by_the_sensor_of(held) => Relation::Excludes,
+            _ if is_near && held.kind == Kind::Observation => Relation::Compatible,
+            _ => relation,
         }
     }
 
-    /// Whether the later of two statements that exclude each other simply wins.
+    /// Whether two statements that exclude each other tell of a change, and of no dispute.
     fn is_a_change_from(&self, held: &Belief) -> bool {
         let is_fleeting = self.kind == Kind::Observation
             && self
@@ -116,7 +127,19 @@ pub(super) fn supersede(turn: &mut Turn, old: Belief, by: BeliefId) -> Result<()
     turn.outcome.steps.push(Step::BeliefSuperseded { belief: old.id, by, text: old.text });
     turn.outcome.writes.push(Write::OutdateAnswers(old.id));
     let rival = old.rival;
-    turn.file(&Belief { status: Status::Superseded, superseded_by: Some(by), ..old })?;
+    turn.file(&Belief { status: Status::Superseded, superseded_by: Some(by), followed_by: None, ..old })?;
+    free_the_rival(turn, rival)
+}
+
+/// The earlier belief stays, and is no longer a side in any dispute.
+fn follow(turn: &mut Turn, earlier: Belief, by: BeliefId) -> Result<(), Fault> {
+    let earlier = Belief { followed_by: Some(by), ..earlier };
+    turn.outcome.writes.push(Write::OutdateAnswers(earlier.id));
+    if earlier.status != Status::Contested {
+        return update(turn, &earlier);
+    }
+    let rival = earlier.rival;
+    acquit(turn, earlier)?;
     free_the_rival(turn, rival)
 }
 
@@ -171,8 +194,12 @@ fn support(turn: &mut Turn, mut belief: Belief, said: &Assertion) -> Result<Beli
     // The owner is one source, by whichever way the words come.
     let is_a_retry = said.is_owners && belief.is_owners && (said.when.at - belief.last_at()).abs() < RETRY_MILLIS;
     if !is_a_retry && belief.weigh(said.evidence.clone(), false) {
+        // Once someone has stated it, no sensor retires it.
+        if said.kind == Kind::Fact {
+            belief.kind = Kind::Fact;
+        }
         if said.is_owners {
-            (belief.kind, belief.is_owners) = (Kind::Fact, true);
+            belief.is_owners = true;
         } else if belief.confidence() - before >= JUMP_MIN && belief.status != Status::Contested {
             turn.noticed.jumps.push((belief.id, belief.text, before, belief.confidence()));
         }
@@ -181,39 +208,63 @@ fn support(turn: &mut Turn, mut belief: Belief, said: &Assertion) -> Result<Beli
     Ok(belief)
 }
 
-/// A file that is read again must not undo what has been said since, nor repeat its own history.
-fn read_before(turn: &mut Turn, said: &Assertion, text: TextId, rivals: &[Belief]) -> Result<Option<Belief>, Fault> {
-    if !said.is_from_a_file || rivals.is_empty() {
+/// The owner has ruled against these words, and their sensor has said nothing else since.
+fn overruled(turn: &mut Turn, said: &Assertion, text: TextId, held: &[Belief]) -> Result<Option<Belief>, Fault> {
+    let source = said.evidence.source;
+    if said.kind != Kind::Observation || held.is_empty() || held.iter().any(|own| own.is_backed_by(source)) {
         return Ok(None);
     }
-    let source = said.evidence.source;
-    let is_overruled = |old: &Belief| {
-        old.when == said.when && rivals.iter().all(|rival| rival.when != said.when)
-            || rivals.iter().all(|rival| !rival.is_backed_by(source))
-    };
-    Ok(turn
-        .find::<Belief>(RecordQuery::Text(text))?
-        .into_iter()
-        .find(|old| old.is_backed_by(source) && is_overruled(old)))
+    let lost = |old: &Belief| old.is_backed_by(source) && held.iter().any(|own| old.superseded_by == Some(own.id));
+    Ok(turn.find::<Belief>(RecordQuery::Worded(text, i64::MAX))?.into_iter().find(lost))
+}
+
+/// The held beliefs of a topic, by what a statement does to them.
+#[derive(Default)]
+struct Sorted {
+    same: Option<Belief>,
+    /// Its sensor's other readings of the same quantity.
+    readings: Vec<Belief>,
+    /// Those that it excludes, and that nothing has followed yet.
+    rivals: Vec<Belief>,
+}
+
+fn sort(turn: &mut Turn, said: &Assertion, held: &[Belief]) -> Result<Sorted, Fault> {
+    let (mut sorted, is_backdated) = (Sorted::default(), is_backdated(turn, said.when));
+    // A source that goes on and on in one wording is a sensor, even if its quantity cannot be read.
+    let reports: Vec<&Belief> = held.iter().filter(|own| said.is_by_the_sensor_of(own)).collect();
+    let oldest = reports.first().filter(|_| reports.len() >= LINKED_MAX).map(|own| own.id);
+    for own in held {
+        let words = turn.inputs.text(own.text)?;
+        let follower = held.iter().find(|later| own.followed_by == Some(later.id));
+        // Reading a claim is the cost here, and a fact's past matters only if it is repeated.
+        if said.kind == Kind::Fact && follower.is_some() && !has_same_words(&said.text, &words) {
+            continue;
+        }
+        let stood_then = follower.is_none_or(|later| is_backdated && said.when.at < later.when.at);
+        match said.relation(own, &words, is_backdated) {
+            Relation::Same if stood_then => sorted.same = Some(own.clone()),
+            _ if said.is_by_the_sensor_of(own) && (oldest == Some(own.id) || is_next_reading(&words, &said.text)) => {
+                sorted.readings.push(own.clone());
+            }
+            Relation::Excludes if follower.is_none() => sorted.rivals.push(own.clone()),
+            _ => {}
+        }
+    }
+    Ok(sorted)
 }
 
 pub(super) fn believe(turn: &mut Turn, said: &Assertion) -> Result<Noted, Fault> {
     let (text, topic) = (turn.inputs.keep(&said.text)?, turn.inputs.keep(&said.topic)?);
-    let (mut same, mut rivals, mut was_in_doubt) = (None, Vec::new(), false);
-    for held in turn.find::<Belief>(RecordQuery::Topic(topic))?.into_iter().filter(|held| held.effect.is_none()) {
-        was_in_doubt |= [Status::Contested, Status::Tentative].contains(&held.status);
-        match said.relation(&held, &turn.inputs.text(held.text)?) {
-            Relation::Same => same = Some(held),
-            Relation::Excludes => rivals.push(held),
-            Relation::Compatible => {}
-        }
-    }
-    if same.is_none()
-        && let Some(old) = read_before(turn, said, text, &rivals)?
-    {
+    let &Assertion { kind, is_owners, when, .. } = said;
+    // A sensor has to find its own last reading, however many others report.
+    let query = if kind == Kind::Observation { RecordQuery::Topic(topic) } else { RecordQuery::Linked(topic) };
+    let mut held: Vec<Belief> = turn.find(query)?;
+    held.retain(|own| own.effect.is_none());
+    if let Some(old) = overruled(turn, said, text, &held)? {
         return Ok(Noted::known(&old));
     }
-    let (is_new, &Assertion { kind, is_owners, when, .. }) = (same.is_none(), said);
+    let Sorted { same, readings, rivals } = sort(turn, said, &held)?;
+    let is_new = same.is_none();
     let mut belief = match same {
         Some(held) => support(turn, held, said)?,
         None => form(
@@ -225,62 +276,47 @@ pub(super) fn believe(turn: &mut Turn, said: &Assertion) -> Result<Noted, Fault>
             },
         )?,
     };
-    let mut noted = Noted { is_new, ..Noted::known(&belief) };
-    // What is said now is the latest, even if the clock has been set back.
-    let is_backdated = when.at < turn.now - BACKDATED_MIN;
-    if let Some(later) =
-        rivals.iter().find(|rival| is_new && is_backdated && said.is_a_change_from(rival) && rival.last_at() > when.at)
-    {
+    let mut noted = Noted { is_new, is_history: belief.follower(&held).is_some(), ..Noted::known(&belief) };
+    let (is_backdated, last_at) = (is_backdated(turn, when), belief.last_at());
+    let is_later = |other: &Belief| is_backdated && other.last_at() > last_at;
+    if let Some(later) = readings.iter().find(|reading| is_new && is_later(reading)) {
         return supersede(turn, belief, later.id).map(|()| Noted { is_history: true, ..noted });
     }
+    for reading in readings.into_iter().filter(|reading| !is_later(reading)) {
+        noted.replaced.push((reading.id, reading.text));
+        supersede(turn, reading, belief.id)?;
+    }
+    let later = rivals.iter().find(|rival| said.is_a_change_from(rival) && is_later(rival)).map(|rival| rival.id);
     for mut rival in rivals {
         if said.is_a_change_from(&rival) {
-            noted.replaced.push((rival.id, rival.text));
-            supersede(turn, rival, belief.id)?;
-        } else if is_new || rival.status != Status::Contested {
+            if !is_later(&rival) {
+                noted.follows.push(rival.id);
+                follow(turn, rival, belief.id)?;
+            }
+        } else if later.is_none() && (is_new || rival.status != Status::Contested && rival.rival != Some(belief.id)) {
             noted.contests.push((rival.id, rival.text));
             contest(turn, &mut rival, &mut belief)?;
         }
     }
-    if was_in_doubt {
+    if let Some(later) = later.filter(|_| !noted.is_history) {
+        noted.is_history = true;
+        follow(turn, belief.clone(), later)?;
+    }
+    if held.iter().any(|own| [Status::Contested, Status::Tentative].contains(&own.status)) {
         end_a_contest(turn, topic)?;
+    }
+    held.retain(|own| noted.replaced.iter().all(|(id, _)| *id != own.id));
+    for own in held.iter_mut().filter(|own| noted.follows.contains(&own.id)) {
+        own.followed_by = Some(belief.id);
+    }
+    let held = belief.linked_among(held);
+    noted.linked = held.iter().map(|own| (own.id, own.text)).collect();
+    if is_new {
+        turn.outcome.writes.extend(held.iter().map(|own| Write::OutdateAnswers(own.id)));
     }
     if is_new && kind == Kind::Fact {
         turn.outcome.writes.push(Write::OutdateAnswersLike(text));
     }
     turn.noticed.wants_thought |= belief.wants_a_question() || !turn.noticed.jumps.is_empty();
     Ok(noted)
-}
-
-pub(super) fn take_statement(turn: &mut Turn, statement: &Statement) -> Result<Noted, Fault> {
-    let Statement { text: said, source, is_owners, is_from_a_file, when } = *statement;
-    let text = dates::resolved(&turn.inputs.text(said)?, when.local().date());
-    let claim = Claim::of_statement(&text);
-    let topic = claim.as_ref().map_or_else(|| wording(&text), Claim::topic);
-    let weight = if is_owners { OWNERS_WEIGHT } else { 1.5 };
-    let evidence = Evidence { source, weight, times: 1, at: when.at, said };
-    believe(turn, &Assertion { kind: Kind::Fact, text, topic, claim, is_owners, is_from_a_file, when, evidence })
-}
-
-pub(super) fn note_fact(turn: &mut Turn, noted: &Noted) -> Result<(), Fault> {
-    let line = match noted.replaced.first() {
-        Some((_, old)) => Line::new("“{}” replaced “{}”", [noted.text, *old]),
-        None if noted.is_new => Line::new("Remembered “{}”", [noted.text]),
-        None => return Ok(()),
-    };
-    turn.note(Some(Actor::Owner), line)
-}
-
-pub(super) fn on_told(turn: &mut Turn, statements: &[Statement]) -> Result<(), Fault> {
-    let noted: Vec<Noted> =
-        statements.iter().map(|statement| take_statement(turn, statement)).collect::<Result<_, _>>()?;
-    match noted.iter().filter(|noted| noted.is_new).count() {
-        ..=EPISODES_MAX => noted.iter().try_for_each(|noted| note_fact(turn, noted))?,
-        new => turn.note(
-            Some(Actor::Owner),
-            Line::new(format!("Remembered {new} facts from {{}}."), [statements[0].source]),
-        )?,
-    }
-    turn.outcome.effects.extend(noted.into_iter().map(Effect::Noted));
-    Ok(())
 }

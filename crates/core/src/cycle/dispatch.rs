@@ -2,8 +2,8 @@
 
 use super::motivation::Stir;
 use super::{
-    Control, Effect, Event, Fault, MindMode, ModelReply, Step, Turn, acting, agenda, believing, expanding, feedback,
-    modes, observing, operating, planning, respond,
+    Control, Effect, Event, Fault, MindMode, ModelReply, Step, Turn, acting, agenda, expanding, feedback, modes,
+    observing, operating, planning, remembering, respond,
 };
 use habitus_cognition::records::{Actor, Line, Occasion};
 use habitus_method::{EventId, RequestId};
@@ -93,7 +93,7 @@ pub(super) fn handle(turn: &mut Turn, id: EventId, event: &Event) -> Result<(), 
                 )),
             )?;
         }
-        Event::Told { statements } => believing::on_told(turn, statements)?,
+        Event::Told { statements } => remembering::on_told(turn, statements)?,
         Event::Forgotten(forgetting) => operating::on_forgotten(turn, forgetting)?,
         Event::BeliefJudged { belief, is_true } => agenda::judge_belief(turn, *belief, *is_true)?,
         Event::GoalSet { text, priority, deadline } => drop(planning::add_goal(turn, *text, *priority, *deadline)?),

@@ -233,6 +233,9 @@ pub struct Statement {
     /// It names no one else as its source.
     pub is_owners: bool,
     pub is_from_a_file: bool,
+    /// The belief that the owner retires with it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replaces: Option<BeliefId>,
     pub when: Moment,
 }
 

@@ -3,12 +3,12 @@
 use super::modes::{self, CONVERSATION_MILLIS};
 use super::motivation::Stir;
 use super::processes::HOUR;
-use super::{Fault, Statement, Step, Submission, Turn, Write, believing};
+use super::{Fault, OWNER, Statement, Step, Submission, Turn, Write, remembering};
 use habitus_cognition::memory::belief::Moment;
-use habitus_cognition::memory::message::{Intent, hear, sets_a_task};
+use habitus_cognition::memory::message::{Intent, hear_after, sets_a_task};
 use habitus_cognition::records::{Episode, RecordQuery};
 use habitus_method::RequestId;
-use habitus_method::conversation::Role;
+use habitus_method::conversation::{Conversation, Role, SPEAKER};
 
 /// Of each kind of episode, an answer names the latest few.
 const ALIKE_MAX: usize = 8;
@@ -49,6 +49,12 @@ fn recount(turn: &mut Turn, first_day: u8, last_day: u8) -> Result<String, Fault
     })
 }
 
+/// Who sent the last message, if it names someone other than the owner.
+fn named_speaker(conversation: &Conversation) -> Option<String> {
+    let extras: serde_json::Value = serde_json::from_str(conversation.extras.as_ref()?).ok()?;
+    extras[SPEAKER].as_str().filter(|name| !name.eq_ignore_ascii_case(OWNER)).map(str::to_owned)
+}
+
 /// The mind's own reply, if the request is one for it.
 pub(super) fn listen(
     turn: &mut Turn,
@@ -71,7 +77,9 @@ pub(super) fn listen(
         // Another program's instructions or history may give the words another meaning.
         None => conversation.turns.len() == 1 && conversation.tools.is_none(),
     };
-    let Some(heard) = is_talk.then(|| turn.perceive(move || hear(&message))).transpose()?.flatten() else {
+    let before = conversation.turns.iter().rev().filter(|(role, _)| *role == Role::User).nth(1).cloned();
+    let hear = move || hear_after(before.as_ref().map(|(_, text)| text.as_str()), &message);
+    let Some(heard) = is_talk.then(|| turn.perceive(hear)).transpose()?.flatten() else {
         return Ok(None);
     };
     turn.outcome.steps.push(Step::Perceived { intent: heard.intent, claims: heard.facts.len() });
@@ -81,17 +89,20 @@ pub(super) fn listen(
     let Some(source) = request.hears.filter(|_| heard.intent == Intent::Remember || !resembles_a_task) else {
         return Ok(None);
     };
+    let speaker = named_speaker(&conversation).filter(|_| !heard.facts.is_empty());
+    let speaker = speaker.map(|name| turn.inputs.keep(&name)).transpose()?;
     let mut reply = None;
     for fact in heard.facts {
         let statement = Statement {
             text: turn.inputs.keep(&fact)?,
-            source,
-            is_owners: true,
+            source: speaker.unwrap_or(source),
+            is_owners: speaker.is_none(),
             is_from_a_file: false,
+            replaces: None,
             when: turn.moment()?,
         };
-        let noted = believing::take_statement(turn, &statement)?;
-        believing::note_fact(turn, &noted)?;
+        let noted = remembering::take_statement(turn, &statement)?;
+        remembering::note_fact(turn, &noted)?;
         turn.outcome.writes.push(Write::Use { request: id, belief: noted.belief, is_origin: true });
         reply = (heard.intent == Intent::Remember).then(|| turn.inputs.text(noted.text)).transpose()?;
     }

@@ -29,6 +29,7 @@ mod pool;
 mod predicting;
 mod processes;
 mod recalling;
+mod remembering;
 mod respond;
 mod retrieve;
 mod rewording;

@@ -43,6 +43,9 @@ fn read_observation(
     text: String,
     percept: Percept,
 ) -> Result<Seen, Fault> {
+    // Sensors give their times in any zone, and the owner reads them in the local one.
+    let at = observation.when.at;
+    observation.when.offset = turn.inputs.look(|tables| Ok(tables.offset(at)))?;
     let (topic, when) = (turn.inputs.keep(&percept.series)?, observation.when);
     let mut series = turn.find(RecordQuery::Topic(topic))?.pop().unwrap_or_else(|| Series::new(topic));
     let is_flagged = observation.is_urgent || observation.is_pinned;
@@ -61,16 +64,7 @@ fn read_observation(
     turn.outcome.steps.push(Step::Observed { observation: id, text: said, source, is_notable: sign.is_some() });
     let evidence = Evidence { source, weight: rounded((REPORT_WEIGHT * trust).max(0.01)), times: 1, at: when.at, said };
     let (topic, claim) = (percept.series.clone(), percept.claim.clone());
-    let said = Assertion {
-        kind: Kind::Observation,
-        text,
-        topic,
-        claim,
-        is_owners: false,
-        is_from_a_file: false,
-        when,
-        evidence,
-    };
+    let said = Assertion { kind: Kind::Observation, text, topic, claim, is_owners: false, when, evidence };
     let is_contested = !believing::believe(turn, &said)?.contests.is_empty();
     Ok(Seen {
         observation,

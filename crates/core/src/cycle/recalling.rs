@@ -5,7 +5,7 @@ use super::processes::View;
 use super::{Fault, Features, Recalled, RecalledBelief, Step, Subject, Thought, Turn, Write};
 use habitus_cognition::memory::belief::{Belief, Kind, Moment, Status};
 use habitus_cognition::memory::ranking::{RELEVANCE_SPREAD, Similarity, relevance_min};
-use habitus_cognition::records::Line;
+use habitus_cognition::records::{Line, RecordQuery};
 use habitus_method::stats::rounded;
 use habitus_method::{BeliefId, RequestId};
 use serde::{Deserialize, Serialize};
@@ -51,6 +51,28 @@ pub(super) fn retrieve_beliefs(turn: &mut Turn, id: RequestId) -> Result<Vec<Tho
         .collect())
 }
 
+/// No belief is given without the others on its topic: any of them may be the one that holds.
+fn with_linked(turn: &mut Turn, mut beliefs: Vec<Belief>) -> Result<Vec<Belief>, Fault> {
+    for belief in beliefs.clone() {
+        let mut linked = belief.linked_among(turn.find(RecordQuery::Linked(belief.topic))?);
+        linked.retain(|own| beliefs.iter().all(|known| known.id != own.id));
+        beliefs.append(&mut linked);
+    }
+    Ok(beliefs)
+}
+
+fn last_said(belief: &Belief) -> Moment {
+    Moment { at: belief.last_at(), ..belief.when }
+}
+
+fn reminder(fact: &Belief) -> Line {
+    let day = last_said(fact).local().date();
+    match fact.is_owners {
+        true => Line::new(format!("You said on {day}: “{{}}”"), [fact.text]),
+        false => Line::new(format!("{{}} said on {day}: “{{}}”"), [fact.source, fact.text]),
+    }
+}
+
 pub(super) fn reminders(turn: &mut Turn, view: &View) -> Result<Vec<Thought>, Fault> {
     let mut thoughts = Vec::new();
     for seen in
@@ -61,19 +83,28 @@ pub(super) fn reminders(turn: &mut Turn, view: &View) -> Result<Vec<Thought>, Fa
             let Some(belief) = turn.get::<Belief>(one.belief.0)? else { continue };
             let features = Features { urgency: 0.5, ..one.features() };
             let thought = Thought::new(Subject::Reminder(seen.observation.id, belief.id), features);
-            thoughts.push(thought.saying(Line::new("You once said: “{}”", [belief.text])));
+            let facts = with_linked(turn, vec![belief])?.into_iter().filter(|own| own.kind == Kind::Fact);
+            let mut facts: Vec<Belief> = facts.collect();
+            facts.sort_by_key(Belief::order);
+            thoughts.extend(facts.iter().map(reminder).reduce(Line::and).map(|line| thought.saying(line)));
         }
     }
     Ok(thoughts)
 }
 
-fn worded(turn: &mut Turn, belief: &Belief) -> Result<String, Fault> {
+fn worded(turn: &mut Turn, belief: &Belief, all: &[Belief]) -> Result<String, Fault> {
     let (text, source) = (quoted(&turn.inputs.text(belief.text)?), quoted(&turn.inputs.text(belief.source)?));
-    let last = Moment { at: belief.last_at(), ..belief.when };
-    let doubt = if belief.status == Status::Contested { ", disputed" } else { "" };
+    let (last, is_linked) = (last_said(belief), all.iter().any(|own| own.id != belief.id && own.topic == belief.topic));
+    let (day, today) = (last.local().date(), Moment { at: turn.now, ..last }.local().date());
+    let doubt = match belief.status {
+        Status::Contested => ", disputed",
+        _ if belief.follower(all).is_some() => ", a later note may change this",
+        _ => "",
+    };
     Ok(match belief.kind {
-        Kind::Fact if belief.is_owners && doubt.is_empty() => format!("- {text}"),
-        Kind::Fact => format!("- {text} (from {source} on {}{doubt})", last.local().date()),
+        Kind::Fact if belief.is_owners && doubt.is_empty() && !is_linked && day == today => format!("- {text}"),
+        Kind::Fact if belief.is_owners => format!("- {text} (I said this on {day}{doubt})"),
+        Kind::Fact => format!("- {source} said: {text} (on {day}{doubt})"),
         Kind::Observation => format!("- {text} (reported by {source} at {}{doubt})", last.to_the_minute()),
         Kind::Hypothesis if belief.effect.is_none() => format!("- {text} (I confirmed this)"),
         Kind::Hypothesis => format!("- {text} (a pattern in past reports)"),
@@ -90,11 +121,12 @@ pub(super) fn use_beliefs(turn: &mut Turn, request: RequestId, recalled: &[Recal
     if beliefs.is_empty() {
         return Ok(None);
     }
+    let mut beliefs = with_linked(turn, beliefs)?;
     let facts =
         beliefs.iter().map(|own| RecalledBelief { belief: own.id, text: own.text, source: own.source }).collect();
     turn.outcome.steps.push(Step::FactsRecalled { facts });
     turn.outcome.writes.extend(beliefs.iter().map(|own| Write::Use { request, belief: own.id, is_origin: false }));
-    beliefs.sort_by_key(|belief| (belief.last_at(), belief.id));
-    let lines: Vec<String> = beliefs.iter().map(|belief| worded(turn, belief)).collect::<Result<_, _>>()?;
+    beliefs.sort_by_key(Belief::order);
+    let lines: Vec<String> = beliefs.iter().map(|belief| worded(turn, belief, &beliefs)).collect::<Result<_, _>>()?;
     Ok(Some(format!("Notes that I made earlier, oldest first. Use them if they help:\n{}\n\n", lines.join("\n"))))
 }

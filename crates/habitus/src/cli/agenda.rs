@@ -4,7 +4,6 @@ use super::Session;
 use super::life::{catch_up_on_life, listed, plain, time};
 use super::mind_args::{ActionCommand, GoalCommand, QuestionCommand};
 use super::report::show_lesson;
-use crate::clock::moment;
 use crate::report::{lesson, records};
 use crate::services::{Services, checked};
 use anyhow::{Context, Result};
@@ -54,7 +53,7 @@ pub fn action_line(own: &Value) -> String {
 
 pub fn goal(session: &Session, command: GoalCommand) -> Result<()> {
     let clock = session.services.clock;
-    let deadline = |typed: Option<&str>| typed.map(|typed| clock.read(typed).map(moment)).transpose();
+    let deadline = |typed: Option<&str>| typed.map(|typed| clock.read_moment(typed)).transpose();
     let change = |id: i64, change: &dyn Fn(&Store) -> Result<GoalChange>| {
         session
             .services

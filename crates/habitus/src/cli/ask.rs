@@ -121,9 +121,10 @@ pub fn run(session: &mut Session, ask: &Ask) -> Result<ExitCode> {
             "declined: {}\nhint: give the answer with `habitus feedback {id} --wrong --answer TEXT`, or leave out --no-model",
             answer.text
         );
-        recalled
-            .iter()
-            .for_each(|fact| eprintln!("note: fact {} may bear on it: {}", plain(&fact["id"]), plain(&fact["text"])));
+        recalled.iter().for_each(|fact| {
+            let [id, text, source, day] = ["id", "text", "source", "said_on"].map(|name| plain(&fact[name]));
+            eprintln!("note: fact {id} may bear on it: {text} ({source}, {day})");
+        });
     } else {
         if !has_streamed {
             say!("{}", answer.text);
@@ -142,7 +143,12 @@ pub fn run(session: &mut Session, ask: &Ask) -> Result<ExitCode> {
 fn beliefs_of(services: &Services, answer: &Delivered, are_origins: bool) -> Result<Vec<serde_json::Value>> {
     let store = &services.store;
     let beliefs = answer.id.map(|id| store.uses().beliefs_of(id, are_origins)).transpose()?.unwrap_or_default();
-    beliefs.iter().map(|own| Ok(json!({"id": own.id.to_string(), "text": store.texts().text(own.text)?}))).collect()
+    let shown = |own: &habitus_cognition::memory::belief::Belief| {
+        let (text, source) = (store.texts().text(own.text)?, store.texts().text(own.source)?);
+        let day = own.when.local().date().to_string();
+        Ok(json!({"id": own.id.to_string(), "text": text, "source": source, "said_on": day}))
+    };
+    beliefs.iter().map(shown).collect()
 }
 
 fn conversation(services: &mut Services, ask: &Ask) -> Result<Conversation> {

@@ -71,8 +71,11 @@ fn statements(
     Ok(all)
 }
 
-pub fn remember(session: &Session, given: &StatementArgs) -> Result<()> {
-    let telling = |(note, when, file): (Note, Moment, _)| Telling { text: note.text, when, source: note.source, file };
+pub fn remember(session: &Session, given: &StatementArgs, replaces: Option<i64>) -> Result<()> {
+    ensure!(replaces.is_none() || given.files().is_empty(), Error::refused("--replaces takes one fact, and no file"));
+    let replaces = replaces.map(BeliefId);
+    let telling =
+        |(note, when, file): (Note, Moment, _)| Telling { text: note.text, when, source: note.source, file, replaces };
     let tellings: Vec<Telling> = statements(&session.services, given, true)?.into_iter().map(telling).collect();
     let noted = {
         let _spinner = spinner("Remembering");
@@ -83,11 +86,11 @@ pub fn remember(session: &Session, given: &StatementArgs) -> Result<()> {
         return session.show_one(&memory::totals(&noted), |totals| {
             let Value::Object(count) = totals else { return String::new() };
             format!(
-                "Read {}: {} new, {} already known. {} superseded, {} contested.",
+                "Read {}: {} new, {} already known. {} linked, {} contested.",
                 counted(noted.len(), "fact"),
                 count["added"],
                 count["known"],
-                count["replaced"],
+                count["linked"],
                 count["contested"]
             )
         });
@@ -95,7 +98,7 @@ pub fn remember(session: &Session, given: &StatementArgs) -> Result<()> {
     session.show_one(&memory::noted(&session.services.store, &noted[0])?, |own| {
         let opening = match (own["new"] == true, own["current"] == true) {
             (true, true) => "Remembered as",
-            (true, false) => "A later fact has replaced this already, so it is history. Kept as",
+            (true, false) => "A later fact may have changed this. Remembered as",
             (false, _) => "Already known as",
         };
         let others = |name: &str, verb: &str| {
@@ -105,9 +108,10 @@ pub fn remember(session: &Session, given: &StatementArgs) -> Result<()> {
                 .collect::<String>()
         };
         format!(
-            "{opening} fact {}: {}{}{}",
+            "{opening} fact {}: {}{}{}{}",
             plain(&own["id"]),
             plain(&own["text"]),
+            others("linked", "stays beside"),
             others("replaced", "supersedes"),
             others("contests", "contradicts")
         )
@@ -148,6 +152,7 @@ pub fn recall(session: &Session, recall: &Recall) -> Result<()> {
             format!("\n{:>5}  was:  {}  ({})", plain(&old["id"]), plain(&old["text"]), time(&old["said_at"]))
         });
         let doubt = if own["status"] == "contested" { ", contested" } else { "" };
+        let doubt = own["followed_by"].as_str().map_or(doubt.to_owned(), |id| format!(", {id} may have changed it"));
         let (score, earlier) = (own["score"].as_f64().unwrap_or_default(), earlier.collect::<String>());
         format!(
             "{:>5}  {score:.2}  {}  ({}, {}{doubt}){earlier}",

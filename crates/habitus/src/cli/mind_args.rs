@@ -6,9 +6,15 @@ use std::path::PathBuf;
 
 #[derive(Subcommand)]
 pub enum LifeCommand {
-    /// Store a fact, or the facts in text, Markdown or JSON notes. A changed fact supersedes the old one
-    Remember(StatementArgs),
-    /// Find the current facts and readings that bear on a text, the best first
+    /// Store a fact, or the facts in text, Markdown or JSON notes. Earlier facts on the same thing stay
+    Remember {
+        #[command(flatten)]
+        statements: StatementArgs,
+        /// Retire this fact, which no longer holds
+        #[arg(long, value_name = "ID", conflicts_with = "file")]
+        replaces: Option<i64>,
+    },
+    /// Find the facts and readings that bear on a text, the best first
     Recall(Recall),
     /// Erase a fact or requests, and the answers, examples and methods that came from them
     Forget(super::forget::ForgetArgs),

@@ -176,7 +176,7 @@ fn run_on_a_mind(mut session: Session, command: Command, path: &Path) -> Result<
 
 fn run_life(session: &Session, command: LifeCommand) -> Result<()> {
     match command {
-        LifeCommand::Remember(statements) => memory::remember(session, &statements),
+        LifeCommand::Remember { statements, replaces } => memory::remember(session, &statements, replaces),
         LifeCommand::Recall(recall) => memory::recall(session, &recall),
         LifeCommand::Forget(args) => forget::forget(session, &args),
         LifeCommand::Observe { statements, urgent, pin } => memory::observe(session, &statements, urgent, pin),

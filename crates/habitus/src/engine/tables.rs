@@ -138,7 +138,7 @@ impl Tables for Lookups<'_> {
             let is_wanted = |belief: &Belief| {
                 own.iter().all(|own| own.id != belief.id) && (request.is_some() || belief.kind == Kind::Fact)
             };
-            store.beliefs().likest(Some(&store.texts().text(text)?), vector.as_deref(), REMEMBERED_MAX, is_wanted)
+            store.beliefs().likest_apart(Some(&store.texts().text(text)?), vector.as_deref(), REMEMBERED_MAX, is_wanted)
         });
         let remembered = |(belief, likeness): (Belief, _)| Remembered {
             belief: belief.id,

@@ -16,8 +16,11 @@ pub struct NotedFact {
     id: String,
     text: String,
     new: bool,
-    /// False if a later fact has replaced it already.
+    /// False if it is retired, or a later fact may have changed it.
     current: bool,
+    /// The other facts on the same thing. They stay.
+    linked: Vec<NamedFact>,
+    /// The one that `replaces` named.
     replaced: Vec<NamedFact>,
     contests: Vec<NamedFact>,
 }
@@ -32,6 +35,8 @@ struct NamedFact {
 pub struct NotedTotals {
     added: usize,
     known: usize,
+    /// How many of the new ones are on the same thing as another.
+    linked: usize,
     replaced: usize,
     contested: usize,
 }
@@ -44,6 +49,7 @@ pub fn noted(store: &Store, noted: &Noted) -> Result<NotedFact> {
         text: store.texts().text(noted.text)?,
         new: noted.is_new,
         current: !noted.is_history,
+        linked: noted.linked.iter().map(named).collect::<Result<_>>()?,
         replaced: noted.replaced.iter().map(named).collect::<Result<_>>()?,
         contests: noted.contests.iter().map(named).collect::<Result<_>>()?,
     })
@@ -54,7 +60,8 @@ pub fn totals(noted: &[Noted]) -> NotedTotals {
     NotedTotals {
         added,
         known: noted.len() - added,
-        replaced: noted.iter().map(|own| own.replaced.len() + usize::from(own.is_new && own.is_history)).sum(),
+        linked: noted.iter().filter(|own| own.is_new && !own.linked.is_empty()).count(),
+        replaced: noted.iter().map(|own| own.replaced.len()).sum(),
         contested: noted.iter().map(|own| own.contests.len()).sum(),
     }
 }

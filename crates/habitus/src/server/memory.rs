@@ -40,6 +40,8 @@ struct Statement {
     source: Option<String>,
     /// When it was said, if not now.
     time: Option<String>,
+    /// The id of a fact that no longer holds.
+    replaces: Option<String>,
 }
 
 /// One statement gives its fact, and a list gives totals.
@@ -55,7 +57,13 @@ pub async fn remember(
     StatementsBody(request): StatementsBody,
 ) -> Result<RememberReply, Failure> {
     let work = move |services: &mut Services| {
-        let telling = |(note, when): (Note, Moment)| Telling { text: note.text, when, source: note.source, file: None };
+        let telling = |(note, when): (Note, Moment)| Telling {
+            text: note.text,
+            when,
+            source: note.source,
+            file: None,
+            replaces: note.replaces,
+        };
         let noted =
             services.memory().remember(&dated(services, &request)?.into_iter().map(telling).collect::<Vec<_>>())?;
         // Many at once are left to the next dream, and are found by their words until then.

@@ -82,6 +82,7 @@ impl Gatherer<'_> {
             source: self.store.texts().text(belief.source)?,
             is_owners: belief.is_owners,
             topic: belief.topic,
+            followed_by: belief.followed_by,
             rival: belief.rival,
             first_at: belief.when.at,
             last: Moment { at: belief.last_at(), ..belief.when },

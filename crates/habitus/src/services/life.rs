@@ -61,7 +61,7 @@ pub struct Life<'a> {
 impl Life<'_> {
     /// `deadline` is a time as people type it. Returns the goal's id.
     pub fn set_goal(&self, text: &str, deadline: Option<&str>, priority: Priority) -> Result<i64> {
-        let deadline = deadline.map(|typed| self.clock.read(typed).map(crate::clock::moment)).transpose()?;
+        let deadline = deadline.map(|typed| self.clock.read_moment(typed)).transpose()?;
         let priority = match priority {
             Priority::Low => 0.3,
             Priority::Normal => 0.6,

@@ -29,6 +29,7 @@ pub struct Telling {
     /// Someone other than the owner.
     pub source: Option<String>,
     pub file: Option<String>,
+    pub replaces: Option<habitus_method::BeliefId>,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -69,12 +70,13 @@ impl Memory<'_> {
         let mut noted = Vec::new();
         for some in tellings.chunks(AT_ONCE) {
             let effects = self.engine.submit(Durability::Synced, |store| {
-                let statement = |Telling { text, when, source, file }: &Telling| {
+                let statement = |Telling { text, when, source, file, replaces }: &Telling| {
                     anyhow::Ok(Statement {
                         text: store.texts().keep(to_remember(text).unwrap_or(text.trim()))?,
                         source: store.texts().keep(source.as_deref().or(file.as_deref()).unwrap_or(OWNER).trim())?,
                         is_owners: source.as_ref().is_none_or(|source| source.trim().eq_ignore_ascii_case(OWNER)),
                         is_from_a_file: file.is_some(),
+                        replaces: *replaces,
                         when: *when,
                     })
                 };

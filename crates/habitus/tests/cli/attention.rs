@@ -111,3 +111,23 @@ fn a_sensor_is_in_one_condition_at_a_time() {
     readings.retain(|belief| !belief.contains("may lead"));
     assert_eq!(readings, ["Freezer is OK", "Washer is rinsing"]);
 }
+
+#[test]
+fn a_calm_word_about_something_else_is_no_all_clear_and_an_alarm_quotes_linked_facts_with_their_dates() {
+    let mind = Mind::new().at("2026-03-09T08:00");
+    mind.json(&["remember", "--at", "2026-03-01", "The freezer power switch is in the cellar."]);
+    mind.json(&["remember", "--at", "2026-03-02", "--source", "Tom", "The sump pump is under the stairs."]);
+    mind.json(&["remember", "--at", "2026-03-05", "The freezer power switch is in the garage."]);
+    for report in
+        ["Freezer alarm: power is off", "Leak alarm: sump pump stopped", "Smoke alarm is off", "Alarme : four éteint"]
+    {
+        mind.observe("hub", report);
+    }
+    let alarms = mind.notices();
+    assert_eq!(alarms.len(), 3, "{alarms:#?}");
+    assert_has(
+        &alarms[0],
+        "You said on 2026-03-01: “The freezer power switch is in the cellar.” You said on 2026-03-05: “The freezer power switch is in the garage.”",
+    );
+    assert_has(&alarms[1], "Tom said on 2026-03-02: “The sump pump");
+}

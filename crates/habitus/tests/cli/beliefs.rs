@@ -21,12 +21,17 @@ fn a_sensors_change_supersedes_and_a_second_source_adds_more_than_a_repeat() {
 }
 
 #[test]
-fn a_contradiction_reaches_the_model_as_one_and_ends_in_any_of_four_ways() {
-    let endings: [(&[&str], &[&str]); 4] = [
-        (&["question", "answer", "1", "the drawer"], &["The spare key is in the drawer."]),
+fn a_contradiction_reaches_the_model_as_one_and_only_the_owner_retires_a_side() {
+    let [drawer, car] = ["The spare key is in the drawer.", "The spare key is in the car."];
+    let denial = "The spare key is not in the drawer.";
+    let endings: [(&[&str], &[&str]); 7] = [
+        (&["question", "answer", "1", "the drawer"], &[drawer]),
         (&["question", "answer", "1", "The spare key is in my coat."], &["The spare key is in my coat."]),
+        (&["question", "answer", "1", denial], &[car, denial]),
         (&["question", "answer", "1", "neither"], &[]),
-        (&["remember", "--source", "Anna", "The spare key is in the car."], &["The spare key is in the car."]),
+        (&["question", "answer", "1", "both"], &[drawer, car]),
+        (&["remember", "--source", "Anna", car], &[drawer, car]),
+        (&["remember", "The spare key is in my coat."], &[drawer, car, "The spare key is in my coat."]),
     ];
     for (ending, believed) in endings {
         let model = Model::saying("OK");
@@ -43,6 +48,39 @@ fn a_contradiction_reaches_the_model_as_one_and_ends_in_any_of_four_ways() {
         assert_eq!(mind.json(&["inbox"]), json!([]));
         mind.replays();
     }
+}
+
+#[test]
+fn a_sensor_retires_only_its_own_reading_of_the_same_quantity() {
+    let mind = Mind::new();
+    mind.at("2026-03-02T08:00").remember("The gate is locked.");
+    let reports = [
+        ("10", "lock", "The gate is locked"),
+        ("12", "lock", "The gate is unlocked"),
+        ("14", "camera", "The gate is locked now"),
+        ("16", "porch", "Parcel 12 delivered"),
+        ("18", "porch", "Parcel 34 delivered"),
+        ("20", "lock", "Gate locked"),
+    ];
+    for (hour, source, report) in reports {
+        mind.at(&format!("2026-03-02T{hour}:00")).observe(source, report);
+    }
+    let kept = ["The gate is locked.", "The gate is locked now", "Parcel 12 delivered", "Parcel 34 delivered"];
+    assert_eq!(mind.beliefs(), kept);
+    mind.replays();
+}
+
+#[test]
+fn a_settled_question_stays_settled_while_a_stuck_sensor_repeats_itself() {
+    let mind = Mind::new();
+    let at = |minute: u8| mind.at(&format!("2026-03-02T08:{minute:02}"));
+    at(0).observe("contact", "The garage is closed");
+    at(1).observe("camera", "The garage is open");
+    at(2).json(&["question", "answer", "1", "camera"]);
+    at(30).observe("contact", "The garage is closed");
+    assert_eq!((at(31).json(&["inbox"]), at(31).beliefs()), (json!([]), vec!["The garage is open".to_owned()]));
+    at(40).observe("camera", "The garage is closed");
+    assert_eq!(at(41).beliefs(), ["The garage is closed"]);
 }
 
 #[test]

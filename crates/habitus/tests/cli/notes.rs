@@ -1,6 +1,7 @@
 //! Notes as people keep them.
 
-use crate::harness::Mind;
+use crate::harness::{Mind, items, text};
+use serde_json::json;
 
 const FACTS: [&str; 3] = ["The ladder is in the shed.", "Anna lives in Leeds.", "The gate code is 4821."];
 
@@ -53,7 +54,81 @@ fn reading_a_file_again_adds_nothing_and_undoes_nothing() {
     mind.json(&["remember", mind.write("notes.txt", FACTS.join("\n"))]);
     mind.remember("The ladder is in the attic.");
     assert_eq!(mind.json(&["remember", "notes.txt"])["added"], 0);
-    assert_eq!(mind.beliefs(), [FACTS[1], FACTS[2], "The ladder is in the attic."]);
+    assert_eq!(mind.texts(&["recall", "ladder"])[..2], ["The ladder is in the attic.", FACTS[0]]);
+    mind.json(&["belief", "reject", "2"]);
+    assert_eq!(mind.json(&["remember", "notes.txt"])["added"], 0);
+}
+
+#[test]
+fn a_file_with_its_own_history_is_read_once_and_a_line_that_is_changed_back_counts() {
+    let mind = Mind::new();
+    let read = |day: u8, name, content: &str| {
+        mind.at(&format!("2026-03-{day}T08:00")).json(&["remember", mind.write(name, content)])["added"].clone()
+    };
+    let diary = "2026-03-02 The boiler failed.\n2026-03-05 The boiler failed.\n2026-03-10 Fed the cat.";
+    assert_eq!([10, 11].map(|day| read(day, "diary.txt", diary)), [3, 0]);
+    let both = "Gran is on warfarin.\nGran is on metformin.";
+    assert_eq!([(12, &both[..20]), (13, both), (14, both)].map(|(day, own)| read(day, "gran.txt", own)), [1, 1, 0]);
+    let moves = [(15, "shed"), (16, "attic"), (17, "shed")];
+    assert_eq!(moves.map(|(day, place)| read(day, "tools.txt", &format!("The ladder is in the {place}."))), [1; 3]);
+}
+
+#[test]
+fn a_diarys_lines_stay_whole_and_count_from_their_dates() {
+    let [licence, vet] = ["TV licence is due in May.", "The vet came yesterday."];
+    let diaries = [
+        ("diary.txt", format!("2026-03-02 {licence}\n2026-03-02 {vet}")),
+        ("entries.txt", format!("Mon 2 March 2026, 08:15 - {licence}\n{vet}")),
+        ("days.txt", format!("Monday, March 2nd, 2026\n{licence}\n{vet}")),
+        ("lead-in.txt", format!("2026-03-02:\n{licence}\nOther things:\n{vet}")),
+        ("list.md", format!("- **2026-03-02** {licence}\n- 02.03.2026: {vet}")),
+        ("heading.md", format!("## 2026-03-02 {licence}\n{vet}")),
+        ("pasted.md", format!("- 2026-03-02 {licence}\n- 2026-03-02 {vet}").replace(' ', "\u{a0}")),
+        ("coloured.txt", format!("\u{1b}[1;32m2026-03-02\u{1b}[0m {licence}\n{vet}")),
+        ("months.md", format!("# 2026\n## March\n### Mon 2nd\n{licence}\n{vet}")),
+        ("year.md", format!("# 2026\n## 2 March\n{licence}\n{vet}")),
+    ];
+    for (name, content) in diaries {
+        let mind = Mind::new().at("2027-06-01T08:00");
+        mind.json(&["remember", mind.write(name, content)]);
+        assert_eq!(mind.beliefs(), [licence, "The vet came on 2026-03-01."], "{name}");
+    }
+}
+
+#[test]
+fn in_a_chat_or_a_letter_i_is_whoever_speaks() {
+    let [porto, leeds] = ["I live in Porto now.", "I live in Leeds."];
+    let turn = |name, content| json!({"role": "user", "name": name, "content": content});
+    let authored = |name, content| json!({"author": {"name": name}, "content": content});
+    let files = [
+        ("named.jsonl", json!({"source": "export", "messages": [turn("Ines", porto), turn("Tom", leeds)]}).to_string()),
+        (
+            "authors.json",
+            json!({"name": "Family", "messages": [authored("Ines", porto), authored("Tom", leeds)]}).to_string(),
+        ),
+        (
+            "rows.jsonl",
+            format!("{}\n{}", json!({"speaker": "Ines", "text": porto}), json!({"role": "Tom", "text": leeds})),
+        ),
+        ("chat.txt", format!("Ines: {porto}\nTom: {leeds}")),
+        ("phone.txt", format!("[14.02.2026, 08:15:02] Ines: {porto}\n14/02/2026, 08:16 - Tom: {leeds}")),
+        ("chat.md", format!("**Ines:** {porto}\n\nTom wrote:\n\n> {leeds}")),
+        ("mail.txt", format!("From: Ines\n{porto}\nFrom: Tom\n{leeds}")),
+    ];
+    for (name, content) in files {
+        let mind = Mind::new();
+        mind.remember("I live in Ghent.");
+        mind.json(&["remember", mind.write(name, content)]);
+        let facts = mind.json(&["belief", "list"]);
+        let homes = items(&facts).iter().filter(|fact| text(&fact["text"]).contains("I live"));
+        let speakers: Vec<&str> = homes.map(|fact| text(&fact["source"]).trim_end_matches(" wrote")).collect();
+        assert_eq!(speakers, ["owner", "Ines", "Tom"], "{name}");
+        assert!(items(&facts).iter().all(|fact| fact["linked"] == json!([])), "{name}: {facts}");
+    }
+    let mind = Mind::new();
+    let reported = format!("Ines texted me this. {porto}");
+    mind.json(&["remember", mind.write("notes.txt", &reported)]);
+    assert_eq!(mind.beliefs(), [reported]);
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn a_paused_mind_passes_requests_on_and_holds_observations_and_actions() {
 fn each_control_is_an_event_an_audit_entry_and_a_memory_of_its_day() {
     let mind = Mind::new().at("2026-03-02T09:00");
     mind.at("2026-03-01T23:00").remember("The ladder is in the shed.");
-    mind.remember("The ladder is in the attic.");
+    mind.json(&["remember", "--replaces", "1", "The ladder is in the attic."]);
     let controls: [&[&str]; 6] =
         [&["cycle"], &["pause"], &["resume"], &["reset", "workspace"], &["reset", "motivation"], &["reload"]];
     for control in controls {

@@ -240,6 +240,7 @@ impl SimulatedLife {
                     when: moment(self.services.clock.now()),
                     source,
                     file: None,
+                    replaces: None,
                 }])?;
             }
             22 => {

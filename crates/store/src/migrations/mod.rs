@@ -1,5 +1,6 @@
 //! Brings a mind of any released format up to the present one.
 
+mod retired_facts;
 mod rooms;
 
 use crate::{Durability, Store};
@@ -26,6 +27,7 @@ const MIGRATIONS: &[&str] = &[
 /// "habt"
 const APPLICATION_ID: i64 = 0x6861_6274;
 const ROOMS_MERGED_IN: usize = 6;
+const FACTS_RESTORED_IN: usize = 7;
 
 pub fn version(store: &Store) -> Result<usize> {
     let marks = "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version, pragma_application_id";
@@ -62,6 +64,9 @@ pub fn migrate(store: &Store) -> Result<()> {
             store.db.execute_batch(migration)?;
             if before + 1 == ROOMS_MERGED_IN {
                 rooms::merge(store)?;
+            }
+            if before + 1 == FACTS_RESTORED_IN {
+                retired_facts::restore(store)?;
             }
             store.db.pragma_update(None, "user_version", before as i64 + 1)?;
         }

@@ -1,5 +1,6 @@
 //! Takes plain text and Markdown apart into headings and lines of text, each with its line's number.
 
+use super::dates::dated_line;
 use habitus_cognition::memory::claim::Claim;
 use habitus_text::tidy;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
@@ -9,11 +10,15 @@ const WRAPPED_BYTES_MIN: usize = 50;
 const NEVER_LAST: [&str; 16] =
     ["the", "a", "an", "of", "to", "and", "or", "but", "with", "from", "is", "are", "my", "our", "their", "at"];
 
+/// The level of a line that ends in a colon, below those of headings.
+pub const LEAD_IN: usize = 7;
+
 pub enum Block {
     Heading(usize, String),
     /// The date of the whole file.
     Date(String),
     Text(String),
+    Quote(String),
 }
 
 /// A line goes on from the one before if that stops in mid-sentence.
@@ -21,15 +26,23 @@ fn continues(before: &str, line: &str) -> bool {
     let goes_on = line.starts_with(char::is_lowercase) && !before.starts_with(char::is_lowercase);
     let ends_a_sentence = line.ends_with(['.', '!', '?']);
     let dangles = before.ends_with(',') || before.rsplit(' ').next().is_some_and(|last| NEVER_LAST.contains(&last));
+    let stands_alone =
+        |line: &str| dated_line(line).is_ok_and(|dated| dated.is_some()) || super::speakers::label(line).is_some();
+    let is_a_date = dated_line(before).is_ok_and(|dated| dated.is_some_and(|(_, rest)| rest.is_empty()));
     !before.ends_with(['.', '!', '?', ':'])
+        && !is_a_date
+        && !stands_alone(line)
         && (dangles || goes_on && (ends_a_sentence || before.len() >= WRAPPED_BYTES_MIN))
 }
 
 fn push_line(blocks: &mut Vec<(usize, Block)>, number: usize, line: &str, may_continue: bool) {
     match blocks.last_mut() {
         _ if !line.contains(char::is_alphanumeric) => {}
+        _ if line.starts_with("> ") => blocks.push((number, Block::Quote(line[2..].trim().to_owned()))),
         Some((_, Block::Text(before))) if may_continue && continues(before, line) => *before += &format!(" {line}"),
-        _ if line.ends_with(':') => blocks.push((number, Block::Heading(7, line.trim_end_matches(':').to_owned()))),
+        _ if line.ends_with(':') => {
+            blocks.push((number, Block::Heading(LEAD_IN, line.trim_end_matches(':').to_owned())))
+        }
         _ => blocks.push((number, Block::Text(line.to_owned()))),
     }
 }
@@ -43,6 +56,7 @@ pub fn plain_blocks(text: &str) -> Vec<(usize, Block)> {
         let is_a_title = is_set_off
             && !line.is_empty()
             && !line.ends_with('.')
+            && dated_line(line).is_ok_and(|dated| dated.is_none())
             && Claim::of_statement(line).is_none()
             && lines[at + 1..].iter().any(|line| !line.is_empty());
         let numbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -69,7 +83,7 @@ pub fn markdown_blocks(text: &str) -> Vec<(usize, Block)> {
         | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
     let starts: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
     let (mut blocks, mut words, mut cells, mut header) = (Vec::new(), String::new(), Vec::new(), Vec::new());
-    let (mut is_skipped, mut is_within) = (false, false);
+    let (mut is_skipped, mut is_within, mut quote_starts) = (false, false, Vec::new());
     for (event, span) in Parser::new_ext(text, options).into_offset_iter() {
         let line = starts.partition_point(|at| *at < span.start) + 1;
         let mut take = || std::mem::take(&mut words).trim().to_owned();
@@ -83,6 +97,14 @@ pub fn markdown_blocks(text: &str) -> Vec<(usize, Block)> {
                 blocks.extend(date.map(|date| (line, Block::Date(date))));
             }
             Event::End(TagEnd::Heading(level)) => blocks.push((line, Block::Heading(level as usize, take()))),
+            Event::Start(Tag::BlockQuote(_)) => quote_starts.push(blocks.len()),
+            Event::End(TagEnd::BlockQuote(_)) => {
+                for (_, block) in &mut blocks[quote_starts.pop().unwrap_or_default()..] {
+                    if let Block::Text(text) = block {
+                        *block = Block::Quote(std::mem::take(text));
+                    }
+                }
+            }
             Event::End(TagEnd::TableCell) => cells.push(take()),
             Event::End(TagEnd::TableHead) => header = std::mem::take(&mut cells),
             Event::End(TagEnd::TableRow) => {

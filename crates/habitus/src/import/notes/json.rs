@@ -2,9 +2,18 @@
 
 use super::Note;
 use anyhow::{Context, Result, ensure};
-use habitus_cognition::memory::message::{hear, yes_or_no};
+use habitus_cognition::memory::message::{hear_after, yes_or_no};
+use habitus_method::BeliefId;
 use habitus_text::tidy;
 use serde_json::Value;
+
+const OWN_ROLES: [&str; 2] = ["user", "human"];
+/// Any other role is someone's name.
+const MACHINE_ROLES: [&str; 11] =
+    ["assistant", "system", "developer", "tool", "function", "model", "ai", "bot", "chatbot", "gpt", "ipython"];
+const SPEAKER_FIELDS: [&str; 5] = ["speaker", "author", "sender", "sender_name", "from"];
+/// These may name something else, so a `source` beside them wins.
+const NAME_FIELDS: [&str; 6] = ["name", "user_name", "username", "user", "who", "person"];
 
 fn field<'a>(row: &'a Value, names: &[&str]) -> Option<&'a Value> {
     let fields = row.as_object()?;
@@ -21,8 +30,24 @@ fn as_text(value: &Value) -> String {
     }
 }
 
+/// Who a row says is speaking. It may be an object with a name.
+fn name_in(row: &Value, fields: &[&str]) -> Option<String> {
+    let value = field(row, fields)?;
+    let name = field(value, &["name", "display_name", "username", "role", "id"]).unwrap_or(value);
+    Some(as_text(name)).filter(|name| !name.is_empty())
+}
+
+fn is_one_of(roles: &[&str], name: &str) -> bool {
+    roles.iter().any(|role| role.eq_ignore_ascii_case(name))
+}
+
 /// `within` gives the time and the source where the row has none.
 pub fn of_json(row: &Value, within: &Note) -> Result<Vec<Note>> {
+    of_row(row, within, &mut None)
+}
+
+/// `before` is the last turn of a chat that a person wrote.
+fn of_row(row: &Value, within: &Note, before: &mut Option<String>) -> Result<Vec<Note>> {
     let own = |names: &[&str]| field(row, names).map(as_text).filter(|text| !text.is_empty());
     let is_urgent = own(&["urgent"]).map_or(Some(within.is_urgent), |typed| match typed.to_lowercase().as_str() {
         "1" | "true" | "on" => Some(true),
@@ -36,27 +61,41 @@ pub fn of_json(row: &Value, within: &Note) -> Result<Vec<Note>> {
         ..within.clone()
     };
     if let Some(rows) = field(row, &["messages", "observations", "facts"]).unwrap_or(row).as_array() {
-        return Ok(rows.iter().map(|row| of_json(row, &note)).collect::<Result<Vec<_>>>()?.concat());
+        let mut before = None;
+        return Ok(rows.iter().map(|row| of_row(row, &note, &mut before)).collect::<Result<Vec<_>>>()?.concat());
     }
-    let role = own(&["role"]).map(|role| role.to_lowercase());
-    if role.as_ref().is_some_and(|role| !["user", "human"].contains(&role.as_str())) {
+    let (role, speaker) = (own(&["role"]), name_in(row, &SPEAKER_FIELDS));
+    if role.iter().chain(&speaker).any(|name| is_one_of(&MACHINE_ROLES, name)) {
         return Ok(Vec::new());
     }
+    let is_a_turn = role.is_some() || speaker.as_ref().is_some_and(|name| is_one_of(&OWN_ROLES, name));
+    let name = name_in(row, &NAME_FIELDS).filter(|_| is_a_turn || own(&["source"]).is_none());
+    let speaker = [speaker, name, role].into_iter().flatten().find(|name| !is_one_of(&OWN_ROLES, name));
     let text = field(row, &["text", "content", "fact", "message", "input"]).unwrap_or(row);
     ensure!(text.is_string() || text.is_array(), "`text` must hold the words");
+    let replaces = own(&["replaces"]).map(|id| id.parse().map(BeliefId)).transpose();
+    let note = Note {
+        source: speaker.or(note.source),
+        replaces: replaces.ok().context("`replaces` must be a fact's id")?,
+        ..note
+    };
+    let mut texts = vec![as_text(text)];
     // A turn of a chat is heard as it would have been then: most of it is no fact.
-    let texts = if role.is_some() { hear(&as_text(text)).facts } else { vec![as_text(text)] };
+    if is_a_turn {
+        texts = hear_after(before.replace(as_text(text)).as_deref(), &texts[0]).facts;
+    }
     Ok(texts.into_iter().map(|text| Note { text, ..note.clone() }).collect())
 }
 
 pub fn json_notes(text: &str) -> Result<Vec<Note>> {
     let (mut rows, mut notes, mut line, mut read) =
         (serde_json::Deserializer::from_str(text).into_iter::<Value>(), Vec::new(), 1, 0);
+    let mut before = None;
     while let Some(row) = rows.next() {
         line += text[read..rows.byte_offset()].matches('\n').count();
         read = rows.byte_offset();
         notes.extend(
-            of_json(&row.context("it is not valid JSON")?, &Note { line, ..Note::default() })
+            of_row(&row.context("it is not valid JSON")?, &Note { line, ..Note::default() }, &mut before)
                 .with_context(|| format!("line {line}"))?,
         );
     }

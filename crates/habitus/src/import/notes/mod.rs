@@ -1,20 +1,25 @@
 //! Reads facts and observations from notes: plain text, Markdown, or JSON with a text, a time and a source.
 
 mod blocks;
+mod dates;
 mod json;
+mod outline;
+mod speakers;
 
 pub use json::of_json;
 
 use super::source;
-use crate::clock::leading_date;
 use anyhow::{Context, Result, bail, ensure};
-use blocks::{Block, markdown_blocks, plain_blocks};
+use blocks::{Block, LEAD_IN, markdown_blocks, plain_blocks};
+use dates::{dated_line, yearless_day};
 use habitus_cognition::memory::STATEMENT_BYTES_MAX;
 use habitus_cognition::memory::claim::Claim;
+use habitus_cognition::memory::speaker::{depends_on_the_speaker, may_introduce_words};
 use habitus_cognition::memory::words::sentences;
-use habitus_method::Error;
+use habitus_method::{BeliefId, Error};
 use habitus_text::tidy;
 use json::json_notes;
+use outline::Outline;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
@@ -26,33 +31,12 @@ pub struct Note {
     pub time: Option<String>,
     pub source: Option<String>,
     pub is_urgent: bool,
+    /// The fact that it takes the place of.
+    pub replaces: Option<BeliefId>,
     pub line: usize,
     heading: Option<String>,
-}
-
-fn date_in(text: &str) -> Result<Option<String>> {
-    let starts = text.char_indices().filter(|(at, _)| !text[..*at].ends_with(char::is_alphanumeric)).take(40);
-    starts
-        .map(|(at, _)| leading_date(&text[at..]))
-        .find_map(Result::transpose)
-        .transpose()
-        .map(|found| found.map(|(day, _)| day.to_string()))
-}
-
-/// A line may open with its own date: "2025-03-10: …" or "[2025-03-10 08:15] …".
-fn dated_line(line: &str) -> Result<(Option<String>, &str)> {
-    let start = line.trim_start_matches('[');
-    let Some((day, end)) = leading_date(start)? else { return Ok((None, line)) };
-    let rest = start[end..].trim_start_matches([' ', 'T']);
-    let time = rest
-        .split([' ', ']'])
-        .next()
-        .filter(|time| time.starts_with(|c: char| c.is_ascii_digit()) && time.contains(':'))
-        .unwrap_or_default();
-    let text = rest[time.len()..].trim_start_matches([']', ':', '-', '–', '—', ' ', '\t']);
-    // "2025-03-10 is the deadline" is about its date.
-    let is_a_prefix = text.len() < rest.len() || !text.starts_with(char::is_lowercase);
-    Ok(if is_a_prefix { (Some(format!("{day} {}", time.trim_end_matches(':'))), text) } else { (None, line) })
+    /// Whose "I" it would hold, if not the writer's.
+    quoted_from: Option<String>,
 }
 
 fn points_back(sentence: &str) -> bool {
@@ -61,53 +45,74 @@ fn points_back(sentence: &str) -> bool {
         .contains(&first.as_str())
 }
 
-fn text_notes(blocks: Vec<(usize, Block)>, mut file_date: Option<String>, are_facts: bool) -> Result<Vec<Note>> {
-    // Each heading with its level and its date.
-    let mut headings: Vec<(usize, String, Option<String>)> = Vec::new();
-    let mut notes: Vec<Note> = Vec::new();
-    for (line, block) in blocks {
-        let at_line = || format!("line {line}");
-        let text = match block {
-            Block::Text(text) if leading_date(&text).with_context(at_line)?.is_none_or(|(_, end)| end < text.len()) => {
-                text
+/// The facts of a line. It stays in one piece if one sentence may say whose words another is.
+fn statements(text: &str) -> Vec<String> {
+    let (label, sentences) = (speakers::label(text), sentences(text));
+    let is_framed = |(at, frame): (usize, &&str)| {
+        may_introduce_words(frame)
+            && sentences.iter().enumerate().any(|(other, sentence)| other != at && depends_on_the_speaker(sentence))
+    };
+    if sentences.iter().enumerate().any(is_framed) {
+        return vec![text.to_owned()];
+    }
+    let mut statements: Vec<String> = Vec::new();
+    for sentence in sentences {
+        match (statements.last_mut(), label) {
+            (Some(last), _) if points_back(sentence) || sentence.starts_with(char::is_lowercase) => {
+                *last += &format!(" {sentence}")
             }
-            Block::Date(date) => {
-                file_date = Some(date);
-                continue;
-            }
-            Block::Heading(_, ref heading) | Block::Text(ref heading) => {
-                let level = if let Block::Heading(level, _) = block { level } else { 6 };
-                headings.retain(|(outer, ..)| *outer < level);
-                headings.push((level, heading.clone(), date_in(heading).with_context(at_line)?));
-                continue;
-            }
-        };
-        let (own_date, text) = dated_line(&text).with_context(at_line)?;
-        let time = own_date.or_else(|| headings.iter().rev().find_map(|(.., date)| date.clone())).or(file_date.clone());
-        let heading = headings
-            .iter()
-            .rev()
-            .find(|(level, _, date)| *level > 0 && date.is_none())
-            .map(|(_, heading, _)| heading.clone());
-        for (at, sentence) in (if are_facts { sentences(text) } else { vec![text] }).into_iter().enumerate() {
-            match notes.last_mut() {
-                Some(last) if at > 0 && (points_back(sentence) || sentence.starts_with(char::is_lowercase)) => {
-                    last.text += &format!(" {sentence}")
-                }
-                _ => notes.push(Note {
-                    text: sentence.to_owned(),
-                    time: time.clone(),
-                    line,
-                    heading: heading.clone(),
-                    ..Note::default()
-                }),
-            }
+            (Some(_), Some((name, _))) => statements.push(format!("{name}: {sentence}")),
+            _ => statements.push(sentence.to_owned()),
         }
+    }
+    statements
+}
+
+fn text_notes(blocks: Vec<(usize, Block)>, file_name: &str, are_facts: bool) -> Result<Vec<Note>> {
+    let (mut outline, mut notes) = (Outline::new(file_name), Vec::new());
+    let mut read = |line: usize, block: Block| {
+        let (text, is_quoted) = match block {
+            Block::Date(date) => {
+                outline.date_the_file(date);
+                return Ok(());
+            }
+            Block::Heading(level, heading) => {
+                outline.enter(level, &heading)?;
+                // The words after a heading's date are an entry too.
+                if !are_facts || level == LEAD_IN || dated_line(&heading)?.is_none() {
+                    return Ok(());
+                }
+                (heading, false)
+            }
+            Block::Text(text) if is_only_a_date(&text)? => return outline.enter(LEAD_IN - 1, &text),
+            Block::Text(text) => (text, false),
+            Block::Quote(text) => (text, true),
+        };
+        if let Some(sender) = text.strip_prefix("From: ") {
+            outline.hand_over_to(sender);
+        }
+        let (time, text) = outline.date(&text)?;
+        let quoted_from = outline.speaker().or(is_quoted.then(|| speakers::QUOTED.to_owned()));
+        let note = Note { time, line, heading: outline.subject(), quoted_from, ..Note::default() };
+        let texts = if are_facts { statements(text) } else { vec![text.to_owned()] };
+        notes.extend(texts.into_iter().map(|text| Note { text, ..note.clone() }));
+        anyhow::Ok(())
+    };
+    for (line, block) in blocks {
+        read(line, block).with_context(|| format!("line {line}"))?;
+    }
+    if are_facts {
+        speakers::attribute(&mut notes);
     }
     Ok(notes)
 }
 
-/// Puts the heading before a note that means little without it, or that would retire one under another heading.
+fn is_only_a_date(text: &str) -> Result<bool> {
+    Ok(dated_line(text)?
+        .map_or_else(|| yearless_day(text).is_some_and(|day| text.ends_with(day)), |(_, rest)| rest.is_empty()))
+}
+
+/// Puts the heading before a note that means little without it, or that would be linked to one under another heading.
 fn put_in_context(notes: &mut [Note]) {
     let claims: Vec<Option<Claim>> = notes.iter().map(|note| Claim::of_statement(&note.text)).collect();
     let mut headings: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
@@ -128,6 +133,16 @@ fn put_in_context(notes: &mut [Note]) {
     }
 }
 
+/// Without the no-break spaces of pasted text and the colours of a terminal's log, which would hide a date or a bullet.
+fn plain(text: &str) -> String {
+    let mut pieces = text.split("\u{1b}[");
+    let first = pieces.next().unwrap_or_default();
+    let uncoloured = pieces.map(|piece| piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';'));
+    let text: String =
+        [first].into_iter().chain(uncoloured.map(|piece| piece.strip_prefix(['m', 'K']).unwrap_or(piece))).collect();
+    text.replace(['\u{a0}', '\u{202f}'], " ")
+}
+
 /// Facts are split into sentences. An observation is a whole line.
 pub fn read(path: &Path, are_facts: bool) -> Result<(String, Vec<Note>)> {
     parse(path, &source::load(path)?, are_facts)
@@ -136,11 +151,11 @@ pub fn read(path: &Path, are_facts: bool) -> Result<(String, Vec<Note>)> {
 /// Like [`read`], for bytes that are already in memory.
 pub fn parse(path: &Path, bytes: &[u8], are_facts: bool) -> Result<(String, Vec<Note>)> {
     let name = source::name(path);
-    let decoded = source::decode(&name, bytes)?;
+    let decoded = plain(&source::decode(&name, bytes)?);
     let (text, extension) =
         (source::without_fence(&decoded), path.extension().unwrap_or_default().to_ascii_lowercase());
     let parse = || {
-        let file_date = date_in(&path.file_stem().unwrap_or_default().to_string_lossy()).ok().flatten();
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let opening: String = tidy::trim(text).chars().filter(|c| !c.is_whitespace()).take(2).collect();
         let mut notes = match extension.to_str() {
             Some("json" | "jsonl" | "ndjson") => json_notes(tidy::trim(text))?,
@@ -149,8 +164,8 @@ pub fn parse(path: &Path, bytes: &[u8], are_facts: bool) -> Result<(String, Vec<
                 Error::refused("a table is not read here")
                     .hint("give one statement a line, or JSON Lines with `text`, `time` and `source`")
             ),
-            Some("md" | "markdown") => text_notes(markdown_blocks(text), file_date, are_facts)?,
-            _ => text_notes(plain_blocks(text), file_date, are_facts)?,
+            Some("md" | "markdown") => text_notes(markdown_blocks(text), &stem, are_facts)?,
+            _ => text_notes(plain_blocks(text), &stem, are_facts)?,
         };
         notes.retain(|note| !note.text.is_empty());
         ensure!(!notes.is_empty(), "it holds no statement");

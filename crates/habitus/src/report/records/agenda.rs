@@ -1,6 +1,6 @@
 //! Goals, questions and actions.
 
-use crate::clock::written;
+use crate::clock::{written, written_as_said};
 use crate::report::schema;
 use anyhow::Result;
 use habitus_cognition::memory::belief::Belief;
@@ -74,7 +74,7 @@ impl Goal {
             text: store.texts().text(goal.text)?,
             status: goal.status,
             priority: goal.priority,
-            deadline: goal.deadline.map(|deadline| written(deadline.at)),
+            deadline: goal.deadline.map(written_as_said),
             percent: goal.percent,
             blocker: optional(store, goal.blocker)?,
             progressed_at: written(goal.progressed_at),
@@ -92,7 +92,7 @@ impl Question {
             {
                 ("contradiction", "1, 2, neither or both")
             }
-            Doubt::Contradiction(..) => ("contradiction", "1, 2, neither, or a sentence that says how it is"),
+            Doubt::Contradiction(..) => ("contradiction", "1, 2, both, neither, or a sentence that says how it is"),
             Doubt::Belief(_) => ("belief", "yes or no"),
             Doubt::Seed(_) => ("hypothesis_seed", "yes or no"),
             Doubt::Open(_) => ("open_question", "the missing fact"),

@@ -1,6 +1,6 @@
 //! A belief with its evidence.
 
-use crate::clock::written;
+use crate::clock::{written, written_as_said};
 use crate::report::schema;
 use anyhow::Result;
 use habitus_cognition::memory::belief::{self, Kind, Status};
@@ -22,6 +22,10 @@ pub struct Belief {
     said_at: String,
     times_said: u32,
     superseded_by: Option<String>,
+    /// The latest others on the same thing, oldest first. Any of them may hold.
+    linked: Vec<String>,
+    /// A later one that may have changed it.
+    followed_by: Option<String>,
     evidence: Vec<Evidence>,
 }
 
@@ -46,6 +50,7 @@ impl Belief {
                 said: store.texts().text(own.said)?,
             })
         };
+        let linked = store.beliefs().linked(belief)?;
         Ok(Self {
             id: belief.id.to_string(),
             text: store.texts().text(belief.text)?,
@@ -53,9 +58,11 @@ impl Belief {
             status: belief.status,
             confidence: belief.confidence(),
             source: store.texts().text(belief.source)?,
-            said_at: written(belief.when.at),
+            said_at: written_as_said(belief.when),
             times_said: belief.evidence.iter().filter(|own| own.weight > 0.0).map(|own| own.times).sum(),
             superseded_by: belief.superseded_by.map(|id| id.to_string()),
+            linked: linked.iter().map(|own| own.id.to_string()).collect(),
+            followed_by: belief.follower(&linked).map(|later| later.id.to_string()),
             evidence: belief.evidence.iter().map(evidence).collect::<Result<_>>()?,
         })
     }

@@ -79,13 +79,13 @@ fn fixed_tools() -> [Tool; 7] {
         ),
         (
             "remember",
-            "Stores one fact that the user has stated. A changed fact supersedes the old one.",
-            json!({"text": text("The fact, as a whole sentence"), "source": text("Who says so, if not the user"), "time": text("When it was said, if not now")}),
+            "Stores one fact that the user has stated. Earlier facts on the same thing stay, unless `replaces` names one.",
+            json!({"text": text("The fact, as a whole sentence"), "source": text("Who says so, if not the user"), "time": text("When it was said, if not now"), "replaces": text("The id of a fact that the user says no longer holds")}),
             &["text"],
         ),
         (
             "recall",
-            "Finds the current facts that bear on a question, the best first.",
+            "Finds the facts that bear on a question, the best first. Linked facts come together: judge by their dates and sources which still hold.",
             json!({"text": text("A question, or some words"), "limit": {"type": "integer", "minimum": 1, "maximum": 100}}),
             &["text"],
         ),

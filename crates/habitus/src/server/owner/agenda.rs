@@ -2,7 +2,6 @@
 
 use super::endpoint::ApiCall;
 use super::query::{Latest, PageSize};
-use crate::clock::moment;
 use crate::report::inbox;
 use crate::report::lesson::{self, QuestionLesson};
 use crate::report::records::{self, viewed};
@@ -134,7 +133,7 @@ pub fn change_goal(services: &mut Services, call: ApiCall, change: GoalEdit) -> 
                 GoalChange::Blocker(text.map(|text| store.texts().keep(checked(&text, "a blocker")?)).transpose()?)
             }
             GoalEdit::Due { deadline } => {
-                GoalChange::Deadline(deadline.map(|typed| clock.read(&typed).map(moment)).transpose()?)
+                GoalChange::Deadline(deadline.map(|typed| clock.read_moment(&typed)).transpose()?)
             }
             GoalEdit::Drop => GoalChange::Drop,
         };

@@ -9,13 +9,14 @@ import { counted, withoutCommands } from "./words.js";
 const LISTED_MAX = 12;
 
 /** @param {string} name @param {Json} lesson */
-function report(name, { rows, added, known, methods, suspects, unlearned, disputes, kept }) {
+function report(name, { rows, added, known, methods, suspects, unlearned, disputes, kept, left_out = [] }) {
   const some = (/** @type {Json[]} */ all, /** @type {string[]} */ header, /** @type {(one: Json) => import("./dom.js").Child[]} */ row) =>
     all.length > 0 && [table(header, all.slice(0, LISTED_MAX).map(row)), all.length > LISTED_MAX && faint(`And ${all.length - LISTED_MAX} more.`)];
   return h(
     "div",
     "stack",
     h("p", {}, `Read ${counted(rows, "row")} of ${name}: ${added} new, ${known} already known.`),
+    some(left_out, ["Left out"], (why) => [why]),
     some(methods, ["Method", "Stage", "Needs"], (own) => [
       h("a", { href: `#/methods/${own.id}` }, own.name),
       badge(own.stage, own.needs ? "warn" : "good"),

@@ -164,3 +164,17 @@ fn leaps_need_their_level_and_the_codes_approval_and_stay_internal() {
     assert_eq!(ask("level = 9\ndraft_notes = true", json!({})), (1, 1, 1));
     assert_has(&mind.texts(&["action", "list", "--all"])[0], "Draft: Like geese");
 }
+
+#[test]
+fn a_fact_is_not_quoted_without_the_one_that_it_is_linked_to() {
+    let model = thinker(json!({}));
+    let (earlier, later) = ("The boiler pressure limit is 1 bar.", "The boiler pressure limit is 2 bar.");
+    let unknown = ("03T09:00", "Tom", "Nobody has checked the boiler pressure since we moved in");
+    let mind = told(&[("01T18:00", "", earlier), ("02T18:00", "", later), unknown, TROUBLE]).with(&model);
+    let answer = mind.ask(WHY);
+    assert_has(text(&mind.expansion_of(&answer)["notes"]), "(a later note may change this)");
+    assert_has(
+        text(&answer["answer"]),
+        "oldest first: “The boiler pressure limit is 1 bar” (you, 1 Mar 18:00), “The boiler pressure limit is 2 bar” (you, 2 Mar",
+    );
+}

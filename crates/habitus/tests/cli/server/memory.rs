@@ -66,6 +66,12 @@ fn facts_are_picked_up_over_http_only_after_the_owner_turns_that_on() {
     mind.json(&["mind", "reload"]);
     server.ask("My kayak is green.");
     assert_eq!(mind.beliefs(), ["My kayak is green."]);
+    let named = json!({"role": "user", "name": "Ines", "content": "My kayak is red."});
+    server.post("/v1/chat/completions", &json!({"model": "scripted", "messages": [named]})).json();
+    let hers = mind.json(&["belief", "show", "2"]);
+    assert_eq!((&hers["source"], &hers["linked"]), (&json!("Ines"), &json!([])));
+    server.post("/v1/remember", &json!({"text": "My kayak is blue.", "replaces": "1"})).json();
+    assert_eq!(mind.beliefs(), ["My kayak is red.", "My kayak is blue."]);
 }
 
 #[test]
