@@ -30,6 +30,7 @@ function beliefItem(belief, reload) {
     "article",
     { class: "stack", "aria-label": `Belief ${belief.id}` },
     h("p", "said", belief.text),
+    isCurrent && belief.followed_by && faint("A later fact may have changed this. If it has, mark this one false."),
     h("div", "row", badge(belief.kind), badge(`${belief.status}, ${percent(belief.confidence)}`, ["accepted", "likely"].includes(belief.status) ? "good" : "warn"), h("div", "row push", controls)),
     fold(`${belief.source}, ${when(belief.said_at)}`, facts(pieces)),
   );
@@ -57,6 +58,14 @@ function goalItem(goal, reload) {
   );
 }
 
+/** The server may stand in another zone than the browser. @param {string} time */
+function inThisZone(time) {
+  if (!time || /(\dZ|[+-]\d\d:\d\d)$/i.test(time)) return time || null;
+  const ahead = -new Date().getTimezoneOffset();
+  const [hours, minutes] = [Math.trunc(Math.abs(ahead) / 60), Math.abs(ahead) % 60].map((part) => String(part).padStart(2, "0"));
+  return `${time} ${ahead < 0 ? "-" : "+"}${hours}:${minutes}`;
+}
+
 /** @returns {Promise<HTMLElement>} */
 export async function memory() {
   const [search, withPast] = [h("input", { type: "search" }), h("input", { type: "checkbox" })];
@@ -72,13 +81,13 @@ export async function memory() {
   const [fact, goal, deadline] = [h("input", { required: true }), h("input", { required: true }), h("input", { placeholder: "Friday, or 2027-03-05" })];
   const priority = select([["low", "Low"], ["normal", "Normal"], ["high", "High"]], "normal");
   const remember = async () => {
-    const { replaced } = await post("remember", { text: fact.value });
-    tell(replaced.length ? `Remembered. It replaces: ${replaced[0].text}` : "Remembered.");
+    const { linked } = await post("remember", { text: fact.value });
+    tell(linked.length ? `Remembered. This stays beside it: ${linked.at(-1).text}` : "Remembered.");
     fact.value = search.value = "";
     await load();
   };
   const setGoal = async () => {
-    await post("mind/goals", { text: goal.value, deadline: deadline.value.trim() || null, priority: priority.value });
+    await post("mind/goals", { text: goal.value, deadline: inThisZone(deadline.value.trim()), priority: priority.value });
     goal.value = deadline.value = search.value = "";
     await load();
   };
