@@ -16,6 +16,9 @@ pub struct Steering {
     pub disabled: bool,
     /// It was wrong too often in use, so only examples after this one count as checks.
     pub drifted_at: Option<ExampleId>,
+    /// Audits showed that the model had changed by this example. Unlike `drifted_at`, it outlasts an approval.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changed_at: Option<ExampleId>,
     /// Its answers to requests up to this one are accounted for.
     pub watched_from: i64,
     pub fields: FieldRules,

@@ -3,7 +3,7 @@
 use crate::Store;
 use anyhow::Result;
 use habitus_core::cycle::Reader;
-use habitus_method::{ExampleId, RequestId, TextId};
+use habitus_method::{MethodId, RequestId, TextId};
 
 /// No method writes a longer reply than this.
 const REPLY_BYTES_MAX: i64 = 2_000;
@@ -19,9 +19,15 @@ pub(crate) fn is_shown_to(parameter: &str) -> String {
 
 /// An answer that learners have had, and the one end user whom it was for. `None` if it was for anyone.
 pub struct GivenAnswer {
-    pub example: ExampleId,
+    /// Its example's, or its round's.
+    pub id: i64,
     pub text: String,
     pub reader: Option<Reader>,
+}
+
+fn given(row: &rusqlite::Row) -> Result<GivenAnswer> {
+    let (id, text, reader): (_, _, Option<i64>) = row.try_into()?;
+    Ok(GivenAnswer { id, text, reader: reader.map(Reader) })
 }
 
 #[derive(Clone, Copy)]
@@ -54,15 +60,35 @@ impl Readers<'_> {
         Ok(self.store.count(sql, [])? > 0)
     }
 
+    /// Gives the round that was just noted this request's caller.
+    pub fn claim_round(&self, request: RequestId) -> Result<()> {
+        let sql = "UPDATE rounds SET (caller, reader) = (SELECT caller, iif(reader > 0, reader, NULL) FROM requests WHERE id = ?)
+            WHERE id = (SELECT max(id) FROM rounds)";
+        self.store.change(sql, [request.0]).map(drop)
+    }
+
+    /// Whether a reader may be shown every example that a method has its wordings and its name from.
+    pub(crate) fn may_see(&self, method: MethodId, reader: Reader) -> Result<bool> {
+        let sql = format!(
+            "SELECT 1 FROM method_sources CROSS JOIN examples ON id = example WHERE method = ?1 AND NOT {} LIMIT 1",
+            is_shown_to("?2")
+        );
+        Ok(self.store.count(&sql, [method.0, reader.0])? == 0)
+    }
+
+    /// The model's replies in the rounds after this one.
+    pub fn confirmations_after(&self, round: i64) -> Result<Vec<GivenAnswer>> {
+        let sql = "SELECT rounds.id, iif(octet_length(body) <= ?2 AND model != '', body, ''), reader
+            FROM rounds CROSS JOIN texts ON texts.id = reply WHERE rounds.id > ?1 ORDER BY rounds.id";
+        self.store.rows(sql, [round, REPLY_BYTES_MAX], given)
+    }
+
     /// Those after this example. What the model told a caller with no name, it would tell anyone.
-    pub fn answers_after(&self, example: ExampleId) -> Result<Vec<GivenAnswer>> {
+    pub fn answers_after(&self, example: i64) -> Result<Vec<GivenAnswer>> {
         let sql = "SELECT examples.id, iif(octet_length(body) <= ?2 AND status IN ('taught', 'confirmed', 'corrected', 'observed'), body, ''),
                 iif(caller IS NOT NULL AND NOT is_shared AND (reader > 0 OR status != 'observed'), reader, NULL)
             FROM examples CROSS JOIN texts ON texts.id = output LEFT JOIN requests ON requests.id = request
             WHERE examples.id > ?1 ORDER BY examples.id";
-        self.store.rows(sql, [example.0, REPLY_BYTES_MAX], |row| {
-            let (id, text, reader): (_, _, Option<i64>) = row.try_into()?;
-            Ok(GivenAnswer { example: ExampleId(id), text, reader: reader.map(Reader) })
-        })
+        self.store.rows(sql, [example, REPLY_BYTES_MAX], given)
     }
 }

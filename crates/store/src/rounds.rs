@@ -37,7 +37,7 @@ impl Rounds<'_> {
         let sql = "UPDATE rounds SET result = 'data' WHERE ?1 = '' AND model = '' AND conversation = ?2 AND result = 'bare' AND (reply = ?3 OR NOT is_wrong AND NOT ?4)";
         self.store.change(sql, (model, conversation.0, reply.0, is_wrong))?;
         let row = params![context.0, model, conversation.0, command.0, call.0, name_of(result), reply.0, is_wrong];
-        self.store.insert("INSERT INTO rounds VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", row).map(drop)
+        self.store.insert("INSERT INTO rounds VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)", row).map(drop)
     }
 
     /// The context of the command that a stored request follows up, if it does.

@@ -24,7 +24,8 @@ impl Offer {
     }
 }
 
-/// Whether the model answers in the method's place. What the owner has vouched for is answered, and checked later.
+/// Whether the model has to answer in the method's place. What the owner has vouched for is answered, and checked
+/// later.
 pub(super) fn is_due(turn: &mut Turn, id: RequestId, request: &Submission, audit: Audit) -> Result<bool, Fault> {
     let Audit { by: Voter { method, .. }, offer } = audit;
     if request.mode == Mode::Shadow {
@@ -37,6 +38,7 @@ pub(super) fn is_due(turn: &mut Turn, id: RequestId, request: &Submission, audit
             turn.outcome.writes.push(Write::Watch(method, watch));
             Ok(is_due)
         }
+        Some(watch) if watch.is_in_doubt() => Ok(true),
         _ => {
             if draw < if offer.is_unusual { UNUSUAL_SPOT_CHECK_RATE } else { SPOT_CHECK_RATE } {
                 turn.outcome.steps.push(Step::SpotCheckQueued);
@@ -47,7 +49,7 @@ pub(super) fn is_due(turn: &mut Turn, id: RequestId, request: &Submission, audit
     }
 }
 
-/// `reply` is `None` if the model's was cut off or abandoned.
+/// `reply` is `None` if the model's failed, or was cut off or abandoned.
 pub(super) fn conclude(
     turn: &mut Turn,
     id: RequestId,

@@ -127,6 +127,7 @@ pub(super) fn on_replied(turn: &mut Turn, id: RequestId, purpose: Purpose, reply
     match (pending.audit, reply) {
         (None, _) => {}
         (Some(audit), ModelReply::Unavailable(why)) => {
+            auditing::conclude(turn, id, &pending.request, audit, None)?;
             if let Some(cleared) = auditing::fall_back(turn, &pending.request, audit)? {
                 turn.outcome.steps.push(Step::ModelFailed { why: *why });
                 exit::deliver(turn, id, &pending.request, cleared);

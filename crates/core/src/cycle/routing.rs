@@ -134,7 +134,12 @@ fn put_to_the_gate(
             if let Claimant::Method { by, .. } = claimant
                 && auditing::is_due(turn, id, request, Audit { by, offer })?
             {
-                return Ok(Found::Audit(Audit { by, offer }));
+                return Ok(match request.permits.model {
+                    true => Found::Audit(Audit { by, offer }),
+                    false => {
+                        Found::nothing(format!("an audit has put method {method} in doubt, and it waits for more"))
+                    }
+                });
             }
             turn.outcome.steps.push(Step::MethodAnswered { method });
             Ok(Found::Answer(cleared))

@@ -69,7 +69,8 @@ impl ReplyFiler<'_> {
             return Ok(());
         };
         let request = self.store.texts().conversation(past.conversation)?;
-        self.note_round(past.conversation, &request, &model, reply, ExampleVerdict::Confirmed).map(drop)
+        let noted = self.note_round(past.conversation, &request, &model, reply, ExampleVerdict::Confirmed)?;
+        noted.map_or(Ok(()), |_| self.store.readers().claim_round(id))
     }
 
     /// Returns the context of the round's command, if the request ends with a round. `model` is empty for the owner.

@@ -6,17 +6,18 @@
 use anyhow::Result;
 use habitus_cognition::memory::mention::whole_words;
 use habitus_core::cycle::Reader;
+use habitus_method::Output;
 use habitus_method::folds::hash;
-use habitus_method::{ExampleId, Output};
 use habitus_store::Store;
 use std::cell::RefCell;
 use std::collections::HashMap;
 
 const WORD_BYTES_MIN: usize = 3;
 
-/// By each word's digest, the one reader who has had it, or `None` if several have.
+/// By each word's digest, the one reader who has had it, or `None` if several have. The ids are of the last
+/// example and the last round that were read.
 #[derive(Default)]
-pub struct PrivateWords(RefCell<(ExampleId, HashMap<u64, Option<Reader>>)>);
+pub struct PrivateWords(RefCell<([i64; 2], HashMap<u64, Option<Reader>>)>);
 
 /// Without the names of calls' fields, which are no one's.
 fn words_of(output: &Output) -> Vec<String> {
@@ -34,8 +35,9 @@ impl PrivateWords {
     /// The words of an answer that are another reader's.
     pub fn in_answer(&self, store: &Store, answer: &Output, reader: Reader) -> Result<Vec<String>> {
         let (through, holders) = &mut *self.0.borrow_mut();
-        for given in store.readers().answers_after(*through)? {
-            *through = given.example;
+        let news = [store.readers().answers_after(through[0])?, store.readers().confirmations_after(through[1])?];
+        *through = [0, 1].map(|at| news[at].last().map_or(through[at], |last| last.id));
+        for given in news.iter().flatten() {
             for word in whole_words(&given.text) {
                 let holder = holders.entry(hash(&[&word])).or_insert(given.reader);
                 holder.take_if(|own| Some(*own) != given.reader);

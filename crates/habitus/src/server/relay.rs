@@ -61,7 +61,7 @@ pub struct RelayedCall {
 }
 
 impl RelayedCall {
-    /// If the backend fails on an audit, the error is its method's answer.
+    /// If the backend is down or overloaded for an audit, the error is its method's answer.
     pub async fn respond(
         app: &Arc<App>,
         request: &Incoming,
@@ -81,6 +81,10 @@ impl RelayedCall {
         };
         let upstream = match async { app.models.call(request.outgoing(app.models.dialect(), guidance)?).await }.await {
             Ok(upstream) => upstream,
+            Err(refusal) if refusal.status < 500 && refusal.status != 429 => {
+                open.close(Err(refusal.message.clone())).await;
+                return Ok(failed(dialect, &refusal));
+            }
             Err(failure) => {
                 return open
                     .fall_back(failure.message.clone())

@@ -78,7 +78,12 @@ impl Auditor<'_> {
             store.contexts().revise(entry.context)?;
         } else {
             let (drifted_at, watched_from) = (Some(store.examples().last_example()?), store.log().next_event_id()?.0);
-            store.fits().steer_part(entry.id, &Steering { drifted_at, watched_from, ..entry.steering.clone() })?;
+            store.fits().steer_part(
+                entry.id,
+                &Steering { drifted_at, changed_at: drifted_at, watched_from, ..entry.steering.clone() },
+            )?;
+            // Taking an old verdict back must not lift this.
+            store.fits().drop_suspensions(entry.id)?;
         }
         store.replies().reopen(entry.context)?;
         store.audits().start_again(entry.id, probation(self.weight()))

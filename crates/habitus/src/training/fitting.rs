@@ -53,7 +53,7 @@ impl<'a> Fitting<'a> {
     /// After a drift, an earlier reply counts only once the model has given it again, so a renamed label goes.
     fn without_lapsed_replies(&self, mut all: Vec<StoredExample>) -> Result<Vec<StoredExample>> {
         let steerings = self.trainer.store.fits().steerings(self.progress.context, &self.progress.model)?;
-        let Some(drift) = steerings.iter().filter_map(|(_, own)| own.drifted_at).max() else { return Ok(all) };
+        let Some(drift) = steerings.iter().filter_map(|(_, own)| own.changed_at).max() else { return Ok(all) };
         let since = all.iter().map(|stored| &stored.example).filter(|example| example.id > drift);
         let given: HashSet<String> = since.map(|example| example.output.clone()).collect();
         // Commands share a fit, and one's drift says nothing of the others.

@@ -17,7 +17,7 @@ const REQUESTS: &str = "SELECT events.id, coalesce(requests.context, body ->> '$
         result, input, body ->> 'recalls', body ->> '$.readings[0].input', body ->> '$.readings[1].input', body ->> '$.readings[2].input'
     FROM events LEFT JOIN requests USING (id) WHERE events.request = events.id AND body ->> 'event' = 'asked'";
 const EXAMPLES: &str = "SELECT id, context, request, conversation, output, NULL, input FROM examples";
-const ROUNDS: &str = "SELECT id, context, NULL, conversation, reply, NULL, said, call FROM rounds";
+const ROUNDS: &str = "SELECT id, context, NULL, conversation, reply, caller, said, call FROM rounds";
 
 /// A request, an example or a round.
 struct Exchange {
@@ -74,11 +74,19 @@ pub(super) struct Exchanges<'a> {
     target: &'a Target,
     requests: Vec<Exchange>,
     examples: Vec<Exchange>,
+    rounds: Vec<Exchange>,
 }
 
 impl<'a> Exchanges<'a> {
     pub fn read(store: &'a Store, suspects: &'a Suspects, target: &'a Target) -> Result<Self> {
-        Ok(Self { store, suspects, target, requests: read(store, REQUESTS)?, examples: read(store, EXAMPLES)? })
+        Ok(Self {
+            store,
+            suspects,
+            target,
+            requests: read(store, REQUESTS)?,
+            examples: read(store, EXAMPLES)?,
+            rounds: read(store, ROUNDS)?,
+        })
     }
 
     /// "Open the door" shares its words with "The door is open", and says nothing of it. So words alone are not enough.
@@ -99,7 +107,7 @@ impl<'a> Exchanges<'a> {
     /// The callers that have the target's user among their names.
     fn callers(&self) -> Result<HashSet<TextId>> {
         let (Some(user), mut found) = (&self.target.user, HashSet::new()) else { return Ok(HashSet::new()) };
-        for caller in BTreeSet::from_iter(self.requests.iter().filter_map(|request| request.caller)) {
+        for caller in BTreeSet::from_iter(self.requests.iter().chain(&self.rounds).filter_map(|own| own.caller)) {
             if self.store.texts().text(caller)?.lines().skip(1).any(|name| name == user) {
                 found.insert(caller);
             }
@@ -133,11 +141,20 @@ impl<'a> Exchanges<'a> {
         }
     }
 
-    /// The texts of the requests that stay, and still wait for the model.
-    pub fn waiting(&self, progress: &Progress) -> Result<Vec<TextId>> {
-        let waiting: BTreeSet<RequestId> = self.store.log().state()?.waiting().collect();
-        let stays = |id: RequestId| waiting.contains(&id) && !progress.erased.requests.contains(&id);
-        Ok(self.requests.iter().filter(|own| stays(RequestId(own.id))).flat_map(Exchange::texts).collect())
+    /// What the requests that stay need, and no row holds: all of one that still waits, and the caller of one that
+    /// failed, by which it can be erased later.
+    pub fn needed(&self, progress: &Progress) -> Result<Vec<TextId>> {
+        let (waiting, mut needed) = (BTreeSet::from_iter(self.store.log().state()?.waiting()), Vec::new());
+        for request in self.requests.iter().filter(|own| !progress.erased.requests.contains(&RequestId(own.id))) {
+            if waiting.contains(&RequestId(request.id)) {
+                needed.extend(request.texts());
+            } else if let (None, Some(last)) = (request.answer, request.turns.last())
+                && self.store.texts().text_unless_erased(*last)?.is_some()
+            {
+                needed.extend(request.caller);
+            }
+        }
+        Ok(needed)
     }
 
     pub fn erase(&self, progress: &mut Progress) -> Result<()> {
@@ -167,14 +184,18 @@ impl<'a> Exchanges<'a> {
                 self.erase_request(request, progress)?;
             }
         }
-        for round in read(self.store, ROUNDS)?.iter().filter(|round| !kept.contains(&round.conversation)) {
-            if gone.contains(&round.conversation) || self.gives_away(round)? {
+        let callers = self.callers()?;
+        for round in &self.rounds {
+            let is_the_users = round.caller.is_some_and(|caller| callers.contains(&caller));
+            let is_taught = round.caller.is_none() && kept.contains(&round.conversation);
+            if is_the_users || !is_taught && (gone.contains(&round.conversation) || self.gives_away(round)?) {
                 progress.loose.extend(round.texts());
                 progress.erased.contexts.insert(round.context);
                 self.store.change("DELETE FROM rounds WHERE id = ?", [round.id])?;
             }
         }
-        self.erase_methods(progress)
+        self.erase_methods(progress)?;
+        self.erase_heirs(progress)
     }
 
     fn erase_request(&self, request: &Exchange, progress: &mut Progress) -> Result<()> {
@@ -231,6 +252,24 @@ impl<'a> Exchanges<'a> {
         }
         progress.erased.examples += store.count("SELECT 1 FROM verified WHERE id = ?", [id])?;
         store.change("DELETE FROM examples WHERE id = ?", [id]).map(drop)
+    }
+
+    /// A method that a context has inherited rests on no example. It goes with its forerunner, or with all of that
+    /// context's requests.
+    fn erase_heirs(&self, progress: &mut Progress) -> Result<()> {
+        let sql = "SELECT id, context, body FROM methods WHERE imitates IS NOT NULL AND NOT is_approved
+            AND NOT EXISTS (SELECT 1 FROM method_sources WHERE method = id)";
+        let heirs: Vec<(i64, i64, i64)> = self.store.rows(sql, [], |row| Ok(row.try_into()?))?;
+        for (id, context, body) in heirs {
+            let is_abandoned = progress.touched.contains(&ContextId(context))
+                && self.store.count("SELECT 1 FROM examples WHERE context = ? LIMIT 1", [context])? == 0;
+            if is_abandoned || progress.code.contains(&TextId(body)) {
+                progress.erased.methods += 1;
+                self.store.methods().remove_method(MethodId(id))?;
+                self.store.contexts().revise(ContextId(context))?;
+            }
+        }
+        Ok(())
     }
 
     /// Those that have a private name in their code or their wordings.

@@ -16,7 +16,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 const NEEDED: &str = "SELECT input FROM requests UNION ALL SELECT text FROM requests UNION ALL SELECT result FROM requests
     UNION ALL SELECT correction FROM verdicts UNION ALL SELECT caller FROM requests UNION ALL SELECT reply FROM spot_checks UNION ALL SELECT answer FROM spot_checks
     UNION ALL SELECT input FROM examples UNION ALL SELECT output FROM examples UNION ALL SELECT file FROM examples
-    UNION ALL SELECT said FROM rounds UNION ALL SELECT call FROM rounds UNION ALL SELECT reply FROM rounds
+    UNION ALL SELECT caller FROM rounds UNION ALL SELECT said FROM rounds UNION ALL SELECT call FROM rounds UNION ALL SELECT reply FROM rounds
     UNION ALL SELECT name FROM spaces WHERE standing = 'explicit' OR id IN (SELECT space FROM space_sources WHERE is_seed)
     UNION ALL SELECT name FROM merged_spaces UNION ALL SELECT input FROM space_sources WHERE is_seed";
 /// These hold the mind's own working, and nothing to tell the owner of.
@@ -136,10 +136,10 @@ impl Leftovers<'_> {
         progress.touched.iter().try_for_each(|context| self.store.change(sql, [context.0]).map(drop))
     }
 
-    /// `waiting` has the texts of the requests that stay, and have no row yet.
-    pub fn erase(&self, waiting: &[TextId], progress: &mut Progress) -> Result<()> {
+    /// `without_a_row` has the needed texts that no row refers to.
+    pub fn erase(&self, without_a_row: &[TextId], progress: &mut Progress) -> Result<()> {
         let (store, mut needed) = (self.store, self.needed()?);
-        needed.extend(waiting);
+        needed.extend(without_a_row);
         for context in progress.touched.union(&progress.erased.contexts) {
             // A context may have expired before a request's event.
             let definition = store.contexts().context_outline(*context).ok();
@@ -167,6 +167,7 @@ impl Leftovers<'_> {
         for sql in [
             "UPDATE imitations SET unlearned = NULL WHERE unlearned",
             "UPDATE methods SET last_failure = NULL WHERE last_failure",
+            "DELETE FROM advice WHERE text",
             "DELETE FROM vectors WHERE input",
             "DELETE FROM series WHERE topic",
             "UPDATE texts SET body = NULL, hash = NULL WHERE id",

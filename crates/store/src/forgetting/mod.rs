@@ -181,7 +181,7 @@ impl Erasure<'_> {
         while records.erase_what_came_of_requests(&mut progress)? {}
         records.erase_the_agenda(&mut progress)?;
         exchanges.erase(&mut progress)?;
-        leftovers::Leftovers { store, suspects, is_rare }.erase(&exchanges.waiting(&progress)?, &mut progress)?;
+        leftovers::Leftovers { store, suspects, is_rare }.erase(&exchanges.needed(&progress)?, &mut progress)?;
         store.just_kept.take();
         store.change("DELETE FROM lessons", [])?;
         if !progress.erased.beliefs.is_empty() {

@@ -7,6 +7,10 @@ UPDATE requests SET is_shared = 1 WHERE id IN (SELECT request FROM verified)
     AND id NOT IN (SELECT request FROM belief_uses)
     AND (SELECT body ->> 'hears' FROM events WHERE events.id = requests.id) IS NOT NULL;
 
+-- A model's reply after a tool may outlast its request, so it names the caller too.
+ALTER TABLE rounds ADD COLUMN caller INTEGER REFERENCES texts;
+ALTER TABLE rounds ADD COLUMN reader INTEGER; -- a named end user
+
 ALTER TABLE contexts ADD COLUMN unstored INTEGER NOT NULL DEFAULT 0; -- requests that asked not to be stored
 
 -- The counts by which an imitation's requests become audits. `crates/core/src/audit.rs` describes them.

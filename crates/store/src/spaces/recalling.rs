@@ -78,7 +78,9 @@ impl SpaceContents<'_> {
                 "SELECT advice.text FROM advice JOIN verified examples ON id = example
                 WHERE space = ?1 AND advice.text IS NOT NULL AND {shown} ORDER BY abs(id - ?2) LIMIT 1"
             );
-            if let Some(method) = self.store.rows(sql, [id.0], listed)?.pop() {
+            if let Some(method) = self.store.rows(sql, [id.0], listed)?.pop()
+                && self.store.readers().may_see(method.id, reader)?
+            {
                 offer(similarity, Recalled::Method { method, example });
             } else if let Some(text) = self.store.value(&advice, [space.0, id.0, reader.0])? {
                 offer(similarity, Recalled::Advice { text: TextId(text) });
@@ -104,6 +106,7 @@ impl SpaceContents<'_> {
         }
         found.sort_by(|a, b| b.2.total_cmp(&a.2));
         let mut seen = BTreeSet::new();
-        Ok(found.into_iter().filter(|(method, ..)| seen.insert(method.id)).take(NEARBY_MAX).collect())
+        let may_see = |(method, ..): &(Listed, _, _)| self.store.readers().may_see(method.id, reader).unwrap_or(false);
+        Ok(found.into_iter().filter(|(method, ..)| seen.insert(method.id)).filter(may_see).take(NEARBY_MAX).collect())
     }
 }
