@@ -11,6 +11,7 @@ use std::time::Instant;
 
 /// If other work holds the mind longer than this, the model answers alone until it is free.
 const LOCK_WAIT_SECONDS: i32 = 4;
+pub const LOCKED: &str = "other work keeps the mind locked";
 /// The first of a group waits for the last.
 const GROUP_MAX: usize = 8;
 
@@ -36,7 +37,8 @@ fn run_together(services: &mut Services, mut jobs: Vec<Job>) {
 
 /// Turns all jobs away until the lock is free, so that only the first waits for it.
 fn wait_out_the_lock(services: &mut Services, jobs: &Receiver<(Commit, Job)>, mut refused: Vec<Job>) {
-    let locked = Err(Error::unusable("other work keeps the mind locked").into());
+    tracing::warn!("{LOCKED}, so the model answers alone until it is free");
+    let locked = Err(Error::unusable(LOCKED).into());
     loop {
         refused.drain(..).chain(jobs.try_iter().map(|(_, job)| job)).for_each(|job| job(None)(&locked));
         if !is_locked(services) {

@@ -189,7 +189,10 @@ pub async fn answer(
     }
     let plan = match mind.filter(|_| !request.only_loads()) {
         Some(mind) => plan(&app, &mind, &request, &preferences).await.unwrap_or_else(|error| {
-            tracing::warn!("the mind failed, so the model answers alone: {error:#}");
+            // That is logged once, and not for each request.
+            if error.to_string() != super::answering::LOCKED {
+                tracing::warn!("the mind failed, so the model answers alone: {error:#}");
+            }
             Plan::pass(None)
         }),
         None => Plan::pass(None),

@@ -169,6 +169,15 @@ pub fn serve(config: Config, setup: Setup, home: &Path, default_mind: &str) -> R
             true => eprintln!("Open that address in a browser to see and steer the mind."),
             false => eprintln!("No key opens the page: set HABITUS_OWNER_KEY to see and steer the mind in a browser."),
         }
+        let speaks_for_the_owner = |(_, key): &(_, Key)| key.callers_are_owner || key.scopes.contains(&Scope::Owner);
+        if (config.memory.pick_up_over_http || config.expansion.over_http)
+            && !callers_are_owner
+            && !keys.iter().any(speaks_for_the_owner)
+        {
+            tracing::warn!(
+                "`pick_up_over_http` and `over_http` are for your own requests, and none is: set `callers_are_owner`"
+            );
+        }
         match (app.models.remote(), app.models.name(None)) {
             (Some(remote), _) => eprintln!("The model is at {}.", remote.address()),
             (None, Some(name)) => eprintln!("The model is {name}, embedded. It loads when a request first needs it."),

@@ -42,7 +42,7 @@ fn policy_allows_and_denies_and_is_asked_again_before_an_approved_action_runs() 
 
 #[test]
 fn a_tool_is_called_over_http_with_its_key() {
-    let errands = Mind::new().configured("[[keys]]\nkey = 'secret'");
+    let errands = Mind::new().configured("[[keys]]\nkey = 'secret'\nscopes = ['owner']");
     let server = errands.serve();
     let mind = Mind::new()
         .configured(&format!("[mcp_servers.errands]\nurl = 'http://{}/mcp'\nkey_env = 'ERRANDS_KEY'", server.address));

@@ -22,6 +22,7 @@ pub struct Mind {
     model_flags: Vec<String>,
     system: Option<String>,
     now: Option<String>,
+    callers_are_owner: bool,
 }
 
 #[derive(Debug)]
@@ -80,7 +81,14 @@ impl Mind {
     /// An empty mind with no language model.
     pub fn new() -> Self {
         let folder = Arc::new(TempDir::new().unwrap());
-        Self { folder, name: "default".to_owned(), model_flags: vec!["--no-model".to_owned()], system: None, now: None }
+        Self {
+            folder,
+            name: "default".to_owned(),
+            model_flags: vec!["--no-model".to_owned()],
+            system: None,
+            now: None,
+            callers_are_owner: false,
+        }
     }
 
     #[track_caller]
@@ -107,6 +115,11 @@ impl Mind {
     /// The same mind, with its clock stopped at a time in UTC.
     pub fn at(&self, time: &str) -> Self {
         Self { now: Some(time.to_owned()), ..self.clone() }
+    }
+
+    /// The same mind, behind a server on which all who chat are the owner.
+    pub fn for_its_owner(&self) -> Self {
+        Self { callers_are_owner: true, ..self.clone() }
     }
 
     /// Another mind in the same home.
@@ -145,6 +158,7 @@ impl Mind {
             .env("TZ", "UTC")
             .env("HABITUS_LEARNING_SEED", "1")
             .env("HABITUS_NOW", self.now.as_deref().unwrap_or_default());
+        command.envs(self.callers_are_owner.then_some(("HABITUS_SERVER_CALLERS_ARE_OWNER", "true")));
         command.args(["--mind", &self.name]).args(&self.model_flags).args(args);
         if let Some(system) = self.system.as_ref().filter(|_| ["teach", "ask", "eval"].contains(&args[0])) {
             command.args(["--system", system]);

@@ -22,10 +22,11 @@ fn a_mind_of_format_1_keeps_its_methods_and_log_and_learns_its_labels() {
 }
 
 /// Each was made by `minds/make.sh` with the release that wrote its format.
-const LIVED_IN: [&str; 3] = [
+const LIVED_IN: [&str; 4] = [
     include_str!("../minds/format_4.sql"),
     include_str!("../minds/format_5.sql"),
     include_str!("../minds/format_6.sql"),
+    include_str!("../minds/format_7.sql"),
 ];
 
 #[test]
@@ -50,4 +51,16 @@ fn the_present_format_has_a_stored_mind() {
     let db = rusqlite::Connection::open(mind.store_path()).unwrap();
     let format: i64 = db.query_row("PRAGMA user_version", [], |row| row.get(0)).unwrap();
     assert!(LIVED_IN.iter().any(|stored| stored.contains(&format!("user_version = {format};"))), "run minds/make.sh");
+}
+
+#[test]
+fn an_answer_that_was_confirmed_before_callers_were_named_is_shared_only_if_it_came_from_the_owners_talk() {
+    let mind = Mind::new();
+    std::fs::create_dir(mind.path("minds")).unwrap();
+    mind.alter(include_str!("../minds/format_6.sql"));
+    let over_http = mind.sibling("served");
+    over_http.alter(include_str!("../minds/format_6.sql"));
+    over_http.alter("UPDATE events SET body = json_remove(body, '$.hears')");
+    assert_eq!([&mind, &over_http].map(|own| own.serve().ask("Colour of coal?").status), [200, 422]);
+    over_http.answers(&[("Colour of coal?", "black")]);
 }

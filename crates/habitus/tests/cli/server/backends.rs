@@ -64,7 +64,7 @@ fn examples_go_after_the_clients_instructions() {
 
 #[test]
 fn reasoning_reaches_the_client_and_is_never_the_answer() {
-    let mind = Mind::new();
+    let mind = Mind::new().for_its_owner();
     let server = mind.with(&Model::saying("<think>Latin, so -i.</think>\nCacti.")).serve();
     let response = server.ask("Plural of cactus?");
     assert_has(&response.content(), "Latin");

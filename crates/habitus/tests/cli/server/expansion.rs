@@ -9,7 +9,7 @@ use serde_json::json;
 #[test]
 fn it_is_off_until_the_request_or_the_configuration_turns_it_on() {
     let model = thinker(json!({}));
-    let mind = with_a_conflict().with(&model);
+    let mind = with_a_conflict().for_its_owner().with(&model);
     let server = mind.serve();
     let ask = |think: &str| server.send("POST", CHAT, &[("x-habitus-think", think)], &chat(WHY).to_string());
     assert_eq!((server.ask(WHY).content().as_str(), model.calls()), (DIRECT, 1));
@@ -25,7 +25,7 @@ fn it_is_off_until_the_request_or_the_configuration_turns_it_on() {
 #[test]
 fn tools_and_structured_replies_are_never_touched_and_instructions_are_kept() {
     let model = thinker(json!({}));
-    let mind = with_a_conflict().with(&model);
+    let mind = with_a_conflict().for_its_owner().with(&model);
     let server = mind.serve();
     let force =
         |request: serde_json::Value| server.send("POST", CHAT, &[("x-habitus-think", "on")], &request.to_string());
@@ -46,7 +46,11 @@ fn tools_and_structured_replies_are_never_touched_and_instructions_are_kept() {
 fn a_client_that_hangs_up_stops_the_run() {
     let ((closed, has_closed), (began, has_begun)) = (std::sync::mpsc::channel(), std::sync::mpsc::channel());
     let model = Model::new(move |_| began.send(()).map_or(Reply::Error(500), |()| Reply::Silent(closed.clone())));
-    let server = with_a_conflict().with(&model).configured("[expansion]\nover_http = true\nmax_seconds = 600").serve();
+    let server = with_a_conflict()
+        .for_its_owner()
+        .with(&model)
+        .configured("[expansion]\nover_http = true\nmax_seconds = 600")
+        .serve();
     let client = server.begin(&chat(WHY));
     has_begun.recv_timeout(PATIENCE).unwrap();
     drop(client);

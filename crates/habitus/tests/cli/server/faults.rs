@@ -51,7 +51,7 @@ fn a_cut_reply_says_so_and_cannot_be_learned() {
 
     let whole = server.ask("List the twelve months");
     assert_eq!(whole.content(), all);
-    server.post("/v1/feedback", &json!({"id": whole.header("x-habitus-id"), "right": true})).json();
+    server.post("/v1/mind/feedback", &json!({"id": whole.header("x-habitus-id"), "right": true})).json();
     assert!(server.ask("List the twelve months").needed_no_model());
     assert!(!server.post(CHAT, &limited).needed_no_model(), "the confirmed answer is over this limit");
 }

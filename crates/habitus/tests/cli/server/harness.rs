@@ -55,11 +55,6 @@ impl Mind {
         Server::start(self, &mut self.command(&["serve", "--port", "0"]))
     }
 
-    /// All who chat are the owner.
-    pub fn for_its_owner(self) -> Self {
-        self.configured("[server]\ncallers_are_owner = true")
-    }
-
     pub fn configured(self, settings: &str) -> Self {
         self.write("config.toml", settings);
         self

@@ -42,8 +42,10 @@ fn the_ollama_integration_runs_a_tool_round_against_either_backend() {
         let mut turns = vec![user("How full is the rain barrel?")];
         let lines = server.post("/api/chat", &with(spoken("08:10:05", &turns), settings.clone())).pieces();
         let called = &lines.iter().find(|line| line["message"]["tool_calls"].is_array()).unwrap()["message"];
-        let function = json!({"index": 0, "name": "GetLiveContext", "arguments": {}});
-        assert_eq!((&called["tool_calls"][0]["function"], &lines.last().unwrap()["done"]), (&function, &json!(true)));
+        let function = json!({"name": "GetLiveContext", "arguments": {}});
+        let mut made = called["tool_calls"][0]["function"].clone();
+        made.as_object_mut().unwrap().remove("index");
+        assert_eq!((&made, &lines.last().unwrap()["done"]), (&function, &json!(true)));
 
         turns.push(json!({"role": "assistant", "content": "", "tool_calls": [{"function": function}]}));
         turns.push(json!({"role": "tool", "content": "62%"}));

@@ -30,7 +30,7 @@ impl Server {
 #[test]
 fn a_fact_reaches_the_model_on_every_face_until_it_is_forgotten() {
     let model = Model::saying("OK");
-    let mind = Mind::new().with(&model);
+    let mind = Mind::new().for_its_owner().with(&model);
     let server = mind.serve();
     let id = server.post("/v1/remember", &json!({"text": "My kayak is green"})).json()["id"].clone();
     assert_eq!(server.post("/v1/recall", &json!({"text": "What colour is my boat?"})).json()["facts"][0]["id"], id);
@@ -57,7 +57,7 @@ fn a_fact_reaches_the_model_on_every_face_until_it_is_forgotten() {
 
 #[test]
 fn facts_are_picked_up_over_http_only_after_the_owner_turns_that_on() {
-    let mind = Mind::new().with(&Model::saying("OK"));
+    let mind = Mind::new().for_its_owner().with(&Model::saying("OK"));
     let server = mind.serve();
     server.ask("My order number is 4821.");
     server.ask("Remember: the bins go out on Thursday");
@@ -76,7 +76,7 @@ fn facts_are_picked_up_over_http_only_after_the_owner_turns_that_on() {
 
 #[test]
 fn case_14_a_clients_retries_make_one_fact_said_once() {
-    let mind = Mind::new().configured(PICK_UP);
+    let mind = Mind::new().for_its_owner().configured(PICK_UP);
     let (server, request) = (mind.serve(), "Remember: the bins go out on Thursday");
     for sent in 1..=2 {
         let connection = server.begin(&chat(request));
@@ -124,7 +124,7 @@ fn case_21_processes_that_share_a_mind_lose_no_fact() {
 fn a_reply_that_arrives_after_its_fact_was_forgotten_is_not_kept() {
     let (release, wait) = std::sync::mpsc::channel();
     let model = Model::replying([Reply::Paused("It is ", wait, "Quillwort")]);
-    let mind = Mind::new().with(&model);
+    let mind = Mind::new().for_its_owner().with(&model);
     mind.remember("The boat is called Quillwort");
     let server = mind.serve();
     let mut connection = server.begin(&super::harness::with(chat("What is the boat called?"), json!({"stream": true})));

@@ -79,7 +79,7 @@ impl Api {
         let requests = self.get("requests");
         assert_eq!([&requests[0]["path"], &requests[1]["path"]], ["guided", "procedure"]);
         self.call("feedback", Some(json!({"id": requests[0]["id"], "right": false, "answer": "Cacti."})));
-        self.call("feedback", Some(json!({"id": requests[0]["id"], "right": true})));
+        self.call("mind/feedback", Some(json!({"id": requests[0]["id"], "right": true})));
         assert_eq!(self.call("feedback", Some(json!({"id": requests[0]["id"], "undo": true})))["right"], false);
         assert_eq!(self.get(&format!("requests/{}", text(&requests[0]["id"])))["correction"], "Cacti.");
         assert_eq!(self.get(&format!("requests?through={}", text(&requests[1]["id"]))), json!([requests[1]]));
@@ -198,7 +198,9 @@ fn no_described_parameter_is_refused_as_a_typo() {
 
 #[test]
 fn the_page_needs_no_key_and_each_key_sees_only_its_own_mind() {
-    let mind = Mind::new().configured("[[keys]]\nkey = 'one'\n[[keys]]\nkey = 'two'\nmind = 'other'");
+    let mind = Mind::new().configured(
+        "[[keys]]\nkey = 'one'\nscopes = ['owner']\n[[keys]]\nkey = 'two'\nscopes = ['owner']\nmind = 'other'",
+    );
     let server = mind.serve();
     let with_key = |key, verb, path, body: &str| server.send(verb, path, &[("authorization", key)], body).json();
     with_key("Bearer one", "POST", "/v1/teach?name=prices.jsonl", &json_lines(&tickets(&COUNTS)));

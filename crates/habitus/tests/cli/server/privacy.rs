@@ -322,3 +322,47 @@ fn a_reply_that_comes_after_its_user_was_erased_is_not_kept() {
     std::io::Read::read_to_end(&mut connection, &mut Vec::new()).unwrap();
     assert_eq!(mind.files_with("Quillwort").len(), 0);
 }
+
+#[test]
+fn a_name_that_the_model_confirms_commands_with_is_said_to_its_user_alone_and_is_erased() {
+    use crate::commands::{HOUSE, calling, lessons, taught, user};
+    const DONE: &str =
+        r#"{"speech":{},"response_type":"action_done","data":{"targets":[],"success":[{"name":"x"}],"failed":[]}}"#;
+    let model = Model::new(|prompt| say(if prompt.0["user"] == "a" { "Done, Quillwort." } else { "Done." }));
+    let mind = taught();
+    let server = mind.with(&model).serve();
+    let round = |at: usize, name: &str| {
+        let (_, said, call) = &lessons()[at % 2];
+        let turns = [user(said), calling(call), json!({"role": "tool", "tool_call_id": "call_1", "content": DONE})];
+        server.post(CHAT, &with(HOUSE.request(&turns), json!({"user": name})))
+    };
+    (0..8).for_each(|at| drop(round(at, "a")));
+    mind.json(&["dream"]);
+    assert!(round(0, "a").needed_no_model());
+    assert_eq!(round(0, "b").content(), "Done.");
+    mind.json(&["forget", "--user", "a"]);
+    assert_eq!(mind.files_with("Quillwort").len(), 0);
+}
+
+#[test]
+fn a_users_instructions_go_with_the_methods_that_they_inherited_and_a_failed_request_can_still_be_erased() {
+    let desk = |name: &str| {
+        format!("You work at the ticket desk of a small cinema, and you are brief and kind. You serve {name}.")
+    };
+    let mind = Mind::new();
+    mind.under(&desk("guests")).teach(&tickets(&COUNTS[..10]));
+    let model = Model::new(|prompt| if prompt.last().contains("Fail") { Reply::Error(500) } else { say("$1") });
+    let server = mind.with(&model).serve();
+    let ask = |name: &str, said: &str| server.post(CHAT, &with(under(&desk(name), said), json!({"user": name})));
+    (20..24).for_each(|count| drop(ask("Quillwort", &format!("What do {count} tickets cost?"))));
+    mind.json(&["dream"]);
+    assert_eq!(mind.methods().len(), 2);
+    mind.json(&["forget", "--user", "Quillwort"]);
+    assert_eq!((mind.files_with("Quillwort").len(), mind.methods().len()), (0, 1));
+
+    let ask = |said: &str| server.post(CHAT, &from("ann", said));
+    let (answered, _failed) = (ask("Hello"), ask("Fail, says Blenkinsop"));
+    mind.json(&["forget", "--request", answered.header("x-habitus-id")]);
+    mind.json(&["forget", "--user", "ann"]);
+    assert_eq!(mind.files_with("Blenkinsop").len(), 0);
+}

@@ -8,7 +8,7 @@ use serde_json::json;
 
 #[test]
 fn what_is_taught_over_http_answers_at_once_and_a_correction_stops_it() {
-    let mind = Mind::new();
+    let mind = Mind::new().for_its_owner();
     let server = mind.serve();
     server.ask("What do 14 tickets cost?").fails_with(422, "declined");
     assert_eq!(server.teach(&tickets(&COUNTS[..10]))["methods"][0]["stage"], "active");
