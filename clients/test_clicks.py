@@ -1,25 +1,17 @@
 """In Chromium: a double click is one action, and the page claims nothing that was not done."""
 
-import os
-import shutil
 import subprocess
-import unittest
 from pathlib import Path
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from browser import InBrowser
 from served import BINARY, KEY, serving
 
 expect.set_options(timeout=30_000)
 
 
-class Clicks(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        playwright = cls.enterClassContext(sync_playwright())
-        options = {"executable_path": shutil.which("chromium"), "chromium_sandbox": os.geteuid() != 0}
-        cls.browser = cls.enterClassContext(playwright.chromium.launch(**options))
-
+class Clicks(InBrowser):
     def setUp(self):
         self.url, self.options = self.enterContext(serving())
         self.page = self.enterContext(self.browser.new_context()).new_page()

@@ -9,7 +9,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from served import BINARY, LEARNED, ROOT, scripted_backend
+from served import BINARY, LEARNED, ROOT, scripted_backend, user
 
 # These build, install or measure, or change the machine. The week has a test of its own.
 NOT_RUN = (
@@ -128,6 +128,15 @@ class Reader:
             self.write_table("records.csv", zip((text for text, _ in TICKETS), records, strict=True))
             self.run("habitus teach records.csv --system 'Reply in JSON'")
             return {"field 3": f"field {self.json('method list')[0]['id']}"}
+        if page == "privacy.md":
+            server, url = self.serve("habitus serve")
+            try:
+                for name, text in (("alice", "Where is my parcel?"), ("bob", "Write to Alice Meyer.")):
+                    body = json.dumps({"model": "any", "user": name, "messages": user(text)})
+                    self.run(f"curl {url}/v1/chat/completions -d '{body}'")
+            finally:
+                stop(server)
+            return {"--request 12": "--request 1"}
         if page == "actions.md":
             server = '[mcp_servers.home]\ncommand = ["habitus", "--mind", "house", "mcp"]\n'
             (self.folder / "home").mkdir()

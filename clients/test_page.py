@@ -1,13 +1,11 @@
 """The page, in Chromium. Each test has a server of its own, with an empty mind."""
 
 import json
-import os
-import shutil
-import unittest
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from backend import PROSE
+from browser import InBrowser
 from served import KEY, serving, user
 
 SECTIONS = ["Chat", "Requests", "Inbox", "Overview", "Methods", "Spaces", "Contexts", "Memory", "Mind"]
@@ -21,14 +19,7 @@ def tickets(count):
     return "input;output\n" + "".join(f"What do {n} tickets cost?;${17 * n + 3}\n" for n in COUNTS[:count])
 
 
-class Page(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        playwright = cls.enterClassContext(sync_playwright())
-        # Chromium's sandbox refuses to run as root. With no Chromium on the path, Playwright takes its own.
-        options = {"executable_path": shutil.which("chromium"), "chromium_sandbox": os.geteuid() != 0}
-        cls.browser = cls.enterClassContext(playwright.chromium.launch(**options))
-
+class Page(InBrowser):
     def setUp(self):
         self.url, _ = self.enterContext(serving())
         self.page = self.enterContext(self.browser.new_context()).new_page()

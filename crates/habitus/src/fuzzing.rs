@@ -7,7 +7,7 @@ use crate::import::{self, Columns, Wanted};
 use fastrand::Rng;
 use habitus_cognition::expansion::Cues;
 use habitus_cognition::memory::claim::Claim;
-use habitus_cognition::memory::mention::{Secret, Secrets};
+use habitus_cognition::memory::mention::{self, Secret};
 use habitus_cognition::memory::{dates, message, percept};
 use habitus_method::agreement;
 use habitus_method::conversation::{Conversation, tool_calls};
@@ -141,7 +141,7 @@ fn statements_observations_and_times() {
     let read = |text: &String| {
         let _ = (Claim::of_statement(text), message::hear(text), percept::perceive(text), Cues::read(text, true));
         let _ = (dates::resolved(text, jiff::civil::date(2026, 1, 31)), Clock(Some(1_770_000_000_000)).read(text));
-        let _ = Secrets::new(vec![Secret::new(text, &mut |_| true), Secret::phrase(text)]).mention_in(text);
+        let _ = mention::Secrets::new(vec![Secret::new(text, &mut |_| true), Secret::phrase(text)]).mention_in(text);
     };
     survives(|random| mutated(SENTENCES, random), read);
 }

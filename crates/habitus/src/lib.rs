@@ -56,5 +56,5 @@ pub mod internals {
     pub use crate::config::{Config, DEFAULT};
     pub use crate::engine::{is_a_refusal, replay};
     pub use crate::server::scheduler::{Job, Scheduler};
-    pub use crate::services::{Asking, Next, Prompting, SensorReport, Services, Setup, Telling};
+    pub use crate::services::{Asking, Consent, Next, Prompting, SensorReport, Services, Setup, Telling, Unwanted};
 }

@@ -87,6 +87,8 @@ fn a_guarded_device_is_found_however_it_is_addressed() {
             ("run", json!({"steps": [{"name": "HassTurnOff", "arguments": {"name": "Main entrance"}}]}), door),
             ("operate", json!({"what": "Old Fritz"}), door),
             ("unlock", json!({}), door),
+            ("control_home", json!({"text": "unlock the front door"}), door),
+            ("set_item_state", json!({"item": "Front Door", "state": "OFF"}), door),
             ("intent__schedule_command", json!({"command": "Unlock the front door", "minutes": 5}), door),
             ("HassStartTimer", json!({"conversation_command": "lights on, then open old fritz"}), door),
             ("conversation_process", json!({"text": "turn off the main entrance"}), door),
@@ -165,11 +167,13 @@ fn with_no_list_the_names_decide() {
             ("book_room", json!({"room": "Garage"}), ""),
             ("estimate", json!({"doors": 4}), ""),
             ("run_shell", json!({"command": "ls"}), ""),
+            ("toggle_dark_mode", json!({}), ""),
             ("turn_on", json!({"name": "Desk lamp"}), ""),
             ("turn_on", json!({"entity_id": "switch.coffee"}), ""),
             ("set_lock_status", json!({"door": "front door"}), "lock front door"),
             ("unlock", json!({"which": "back", "code": "1234"}), "lock back"),
             ("unlock", json!({"lock_id": 3}), "lock 3"),
+            ("unlock_door", json!({"number": 2}), "lock number 2"),
             ("control", json!({"door": "front", "state": "open"}), "lock front"),
             ("control", json!({"name": "Fritz", "action": "unlock"}), "lock Fritz"),
             ("lights_off_and_lock_up", json!({}), "lock whatever lights_off_and_lock_up works"),
@@ -224,8 +228,12 @@ impl Schemas for AnySchema {
 }
 
 fn passes(policy: Policy, said: &str, call: Call, reads: &dyn Fn(Part) -> bool) -> bool {
+    lets_through(policy, said, &Output::Calls(vec![call]), reads)
+}
+
+fn lets_through(policy: Policy, said: &str, output: &Output, reads: &dyn Fn(Part) -> bool) -> bool {
     let gate = Gate { policy, schemas: &AnySchema, mistakes: &[], is_approved: &|_| false, today: Default::default() };
-    let (output, parts, coverage) = (&Output::Calls(vec![call]), &Fingerprint::default(), &Coverage::default());
+    let (parts, coverage) = (&Fingerprint::default(), &Coverage::default());
     let claim = Claim { output, status: None, is_repeat: false, reads, parts, coverage };
     gate.check(&Request::from(Conversation::single(Some(HOUSE), said)), &claim).is_ok()
 }
@@ -250,6 +258,20 @@ fn the_owners_values_hold_by_alias_and_through_areas() {
             is_held,
             "{entry} {arguments}"
         );
+    }
+}
+
+#[test]
+fn a_record_that_names_a_guarded_device_waits_like_a_call() {
+    for (record, is_held) in [
+        (json!({"device": "Front Door", "state": "open"}), true),
+        (json!({"entity_id": "lock.shed", "action": "unlock"}), true),
+        (json!({"device": "Hall Light", "state": "on"}), false),
+        (json!({"product": "door lock", "quantity": 2}), false),
+    ] {
+        let output = Output::written(&record.to_string());
+        let is_let_through = lets_through(Policy::default(), "Front door, shed and hall light", &output, &|_| true);
+        assert_eq!(!is_let_through, is_held, "{record}");
     }
 }
 

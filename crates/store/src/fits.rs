@@ -119,7 +119,13 @@ impl Fits<'_> {
             let sql = "INSERT INTO methods (context, stage, body, standing, is_approved) SELECT id, '', definition, '', 0 FROM contexts WHERE id = ?";
             let id = MethodId(self.store.insert(sql, [context])?);
             self.store.methods().remove_method(id)?;
-            self.store.insert("INSERT INTO parts VALUES (?, ?, ?, ?, '{}')", (id.0, context, model, key)).map(MethodId)
+            // A key that goes on from another names a share of that method's work, so the owner's "no" holds for it.
+            let sql = "SELECT 1 FROM parts WHERE context = ?1 AND model = ?2 AND steering ->> 'disabled' AND instr(?3, key || ' ') = 1";
+            let disabled = self.store.count(sql, (context, model, key))? > 0;
+            let steering = serde_json::to_string(&Steering { disabled, ..Steering::default() })?;
+            self.store
+                .insert("INSERT INTO parts VALUES (?, ?, ?, ?, ?)", (id.0, context, model, key, steering))
+                .map(MethodId)
         };
         keys.iter().map(method).collect::<Result<_>>().map(Some)
     }

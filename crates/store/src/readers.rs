@@ -3,7 +3,7 @@
 use crate::Store;
 use anyhow::Result;
 use habitus_core::cycle::Reader;
-use habitus_method::{MethodId, RequestId, TextId};
+use habitus_method::{EventId, MethodId, RequestId, TextId};
 
 /// No method writes a longer reply than this.
 const REPLY_BYTES_MAX: i64 = 2_000;
@@ -52,6 +52,18 @@ impl Readers<'_> {
     pub fn share(&self, request: RequestId, is_shared: bool) -> Result<()> {
         let sql = "UPDATE requests SET is_shared = ?2 AND NOT EXISTS (SELECT 1 FROM belief_uses WHERE request = ?1) WHERE id = ?1";
         self.store.change(sql, (request.0, is_shared)).map(drop)
+    }
+
+    pub fn note_owners_verdict(&self, request: RequestId, batch: EventId) -> Result<()> {
+        let sql = "INSERT OR IGNORE INTO owners_verdicts SELECT id, ? FROM requests WHERE id = ?";
+        self.store.change(sql, [batch.0, request.0]).map(drop)
+    }
+
+    /// The verdict that holds, or one so many before it, if it is the owner's. Says whether it gives a right answer.
+    pub fn owners_verdict(&self, request: RequestId, back: i64) -> Result<Option<bool>> {
+        let sql = "SELECT is_right OR correction IS NOT NULL
+            FROM (SELECT * FROM verdicts WHERE request = ? ORDER BY batch DESC LIMIT 1 OFFSET ?) JOIN owners_verdicts USING (request, batch)";
+        self.store.value(sql, [request.0, back])
     }
 
     /// Whether methods may hold words of an end user's request.

@@ -50,7 +50,7 @@ impl Beliefs<'_> {
     }
 
     /// Anna's "I live in Porto" has to be found by her name.
-    fn indexed_text(&self, belief: &Belief) -> Result<String> {
+    pub(super) fn indexed_text(&self, belief: &Belief) -> Result<String> {
         let text = self.store.texts().text(belief.text)?;
         if belief.kind != Kind::Fact || belief.is_owners {
             return Ok(text);

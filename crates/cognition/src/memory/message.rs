@@ -124,7 +124,7 @@ fn is_in_own_words(sentences: &[&str]) -> bool {
     };
     let is_signed = |sentence: &str| sentence.contains(['—', '–', '~', '(', '[']) || sentence.contains(" - ");
     match sentences {
-        [only] => !reports_words(only) && !(is_signed(only) && words(only).last().is_some_and(TypedWord::is_capital)),
+        [only] => !(reports_words(only) || is_signed(only) && words(only).last().is_some_and(TypedWord::is_capital)),
         several => several.iter().enumerate().all(is_plain),
     }
 }

@@ -19,7 +19,7 @@ pub struct Embedded {
 pub enum Piece {
     Text(String),
     /// All of the reply but its text.
-    End(Result<Reply, Failure>),
+    End(Result<Box<Reply>, Failure>),
 }
 
 pub fn crashed() -> Failure {
@@ -75,7 +75,7 @@ impl Embedded {
         let request: Value = serde_json::from_str(&exact::text(request)).map_err(Failure::invalid)?;
         let (embedded, options, (sender, mut receiver)) = (self.clone(), options(&request), unbounded_channel());
         std::thread::spawn(move || {
-            sender.send(Piece::End(embedded.write(&prompt, &options, &sender).map_err(failure))).is_ok()
+            sender.send(Piece::End(embedded.write(&prompt, &options, &sender).map(Box::new).map_err(failure))).is_ok()
         });
         match receiver.recv().await.ok_or_else(crashed)? {
             Piece::End(Err(failure)) => Err(failure),

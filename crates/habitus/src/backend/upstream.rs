@@ -120,7 +120,7 @@ impl Upstream {
                     UpstreamBody::Embedded(None, rest)
                 }
                 Some(Piece::End(end)) => {
-                    self.reply = Reply { text: std::mem::take(&mut self.reply.text), ..end? };
+                    self.reply = Reply { text: std::mem::take(&mut self.reply.text), ..*end? };
                     UpstreamBody::Ended
                 }
                 None => return Err(super::embedded::crashed()),

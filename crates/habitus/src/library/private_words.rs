@@ -14,10 +14,16 @@ use std::collections::HashMap;
 
 const WORD_BYTES_MIN: usize = 3;
 
-/// By each word's digest, the one reader who has had it, or `None` if several have. The ids are of the last
-/// example and the last round that were read.
 #[derive(Default)]
-pub struct PrivateWords(RefCell<([i64; 2], HashMap<u64, Option<Reader>>)>);
+pub struct PrivateWords(RefCell<Given>);
+
+#[derive(Default)]
+struct Given {
+    /// The ids of the last example and the last round that were read.
+    through: [i64; 2],
+    /// By each word's digest, the one reader who has had it, or `None` if several have.
+    holders: HashMap<u64, Option<Reader>>,
+}
 
 /// Without the names of calls' fields, which are no one's.
 fn words_of(output: &Output) -> Vec<String> {
@@ -34,7 +40,7 @@ impl PrivateWords {
 
     /// The words of an answer that are another reader's.
     pub fn in_answer(&self, store: &Store, answer: &Output, reader: Reader) -> Result<Vec<String>> {
-        let (through, holders) = &mut *self.0.borrow_mut();
+        let Given { through, holders } = &mut *self.0.borrow_mut();
         let news = [store.readers().answers_after(through[0])?, store.readers().confirmations_after(through[1])?];
         *through = [0, 1].map(|at| news[at].last().map_or(through[at], |last| last.id));
         for given in news.iter().flatten() {

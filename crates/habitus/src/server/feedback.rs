@@ -7,7 +7,6 @@ use crate::config::Scope;
 use crate::report::lesson::{self, FeedbackLesson};
 use crate::services::{Client, Services, Teacher};
 use anyhow::ensure;
-use habitus_core::cycle::Reader;
 use habitus_method::RequestId;
 use habitus_protocol::Failure;
 use schemars::JsonSchema;
@@ -30,9 +29,9 @@ pub struct Feedback {
 fn check(services: &Services, id: RequestId, grant: &Grant) -> anyhow::Result<()> {
     // The cycle says that there is no such request.
     let Some(caller) = Client::of(&services.store, id)? else { return Ok(()) };
-    let is_shared = caller.is_some() && services.store.readers().reader_of(id)? == Reader::ANYONE;
+    let is_settled = caller.is_some() && services.store.readers().owners_verdict(id, 0)?.is_some();
     ensure!(grant.may_judge(caller.as_ref()), Failure::new(403, "a key judges only its own requests"));
-    ensure!(!is_shared || grant.has(Scope::Owner), Failure::new(403, "the owner has judged this request"));
+    ensure!(!is_settled || grant.has(Scope::Owner), Failure::new(403, "the owner has judged this request"));
     Ok(())
 }
 

@@ -56,7 +56,7 @@ impl Auditor<'_> {
                 let used_to_agree = 5 * before.iter().filter(|agreed| **agreed).count() > 4 * before.len();
                 match run.len() {
                     0 => Verdict::Noise,
-                    ..DISSENTS_IN_A_ROW => Verdict::Open,
+                    1..DISSENTS_IN_A_ROW => Verdict::Open,
                     _ if used_to_agree && dissents >= run.len() => Verdict::Tell,
                     _ => Verdict::Noise,
                 }

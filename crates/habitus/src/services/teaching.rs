@@ -114,10 +114,18 @@ impl Teacher<'_> {
     fn set_readers(&self, request: RequestId, verdict: Verdict) -> Result<()> {
         let readers = self.store.readers();
         let is_a_clients = readers.caller_of(request)?.flatten().is_some();
+        if self.is_the_owner && verdict != Verdict::TakenBack {
+            // A verdict that only repeats the one that holds gets no row of its own.
+            let repeated = self.store.verdicts().verdict_on(request)?.filter(|own| own.verdict == verdict);
+            let mut batches = repeated.map(|own| own.batch).into_iter().chain([self.store.log().next_event_id()?]);
+            batches.try_for_each(|batch| readers.note_owners_verdict(request, batch))?;
+        }
         match verdict {
+            Verdict::TakenBack if is_a_clients => {
+                readers.share(request, readers.owners_verdict(request, 1)? == Some(true))
+            }
             _ if is_a_clients && !self.is_the_owner => readers.share(request, false),
             Verdict::Right | Verdict::Wrong(Some(_)) => readers.share(request, true),
-            Verdict::TakenBack if is_a_clients => readers.share(request, false),
             Verdict::TakenBack | Verdict::Wrong(None) => Ok(()),
         }
     }

@@ -142,3 +142,13 @@ fn a_request_goes_by_its_id_with_its_chat_its_correction_and_the_facts_from_it()
     mind.run(&["forget", "--request", "9999"]).fails_with("there is no request 9999");
     mind.run(&["forget", "--user", "nobody"]).fails_with("no request of this end user");
 }
+
+#[test]
+fn a_speaker_is_forgotten_by_name_with_all_that_they_said() {
+    let mind = Mind::new();
+    mind.remember("The boiler is in the attic.");
+    mind.json(&["remember", "--source", "Philippa", "I live in Porto."]);
+    mind.json(&["forget", "--all", "Philippa"]);
+    assert_eq!(mind.beliefs(), ["The boiler is in the attic."]);
+    assert_eq!(mind.files_with("Philippa").len() + mind.files_with("Porto").len(), 0);
+}

@@ -5,8 +5,8 @@ use crate::sabotage::{SABOTEUR, sabotaged};
 use anyhow::Result;
 use fastrand::Rng;
 use habitus::internals::{
-    Asking, Clock, Completion, Config, DEFAULT, Next, Prompting, SensorReport, Services, Setup, Telling, is_a_refusal,
-    moment, replay,
+    Asking, Clock, Completion, Config, Consent, DEFAULT, Next, Prompting, SensorReport, Services, Setup, Telling,
+    Unwanted, is_a_refusal, moment, replay,
 };
 use habitus_cognition::expansion::{self, Findings, Thinking};
 use habitus_cognition::records::{Action, RecordQuery};
@@ -251,8 +251,10 @@ impl SimulatedLife {
                     .transpose()?;
             }
             23 if self.may_forget => {
-                let (beliefs, _) = self.services.memory().beliefs_named(&self.rng.i64(1..6).to_string())?;
-                self.services.memory().forget(&beliefs)?;
+                let request = self.rng.choice(self.asked.clone()).filter(|_| self.rng.bool());
+                let unwanted = request.map_or(Unwanted::Fact(self.rng.i64(1..6)), Unwanted::Request);
+                let consent = Consent { has_seen_a_preview: true, ..Consent::default() };
+                self.services.eraser().forget(&unwanted, consent, false)?;
             }
             23 => self.services.life().think(Prompting::Timer)?,
             // A restart: the jobs that were under way never report.

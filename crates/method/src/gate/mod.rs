@@ -15,6 +15,7 @@ pub use demands::{Schemas, objection as unmet_demand};
 pub use parts::{Fingerprint, Part};
 pub use policy::Policy;
 
+use crate::conversation::tool_calls;
 use crate::json::is_same;
 use crate::{Output, Request, Stage};
 use jiff::civil::Date;
@@ -100,7 +101,11 @@ impl Gate<'_> {
         if self.mistakes.iter().any(|mistake| is_same(mistake, &stored)) {
             return Err(Refusal::Forbidden("to this request was marked wrong".to_owned()));
         }
-        let objection = self.policy.objection(request, claim.output, (claim.reads)(Part::Room), self.is_approved);
+        // Code or a form that writes records has no key for each device, and is approved as a whole.
+        let is_an_approved_record =
+            claim.status.is_some_and(|own| own.is_approved) && tool_calls(stored.trim()).is_none();
+        let is_approved = |key: &str| is_an_approved_record || (self.is_approved)(key);
+        let objection = self.policy.objection(request, claim.output, (claim.reads)(Part::Room), &is_approved);
         if let Some(why) = objection.or_else(|| demands::objection(request, claim.output, self.schemas)) {
             return Err(Refusal::Forbidden(why));
         }

@@ -125,9 +125,12 @@ impl Policy<'_> {
         if let Some(entry) = always_asked(self, &answer, scene) {
             return Some(format!("has “{entry}”, which always goes to the model"));
         }
-        // A client with no tools may still act on text that is written like a call.
-        Call::all_in(&answer).iter().find_map(|call| {
+        // A client with no tools may still act on text that is written like a call, or on a record of a known device.
+        as_calls(&answer).iter().find_map(|call| {
             let reach = Reach::of(call, scene);
+            if call.tool.is_empty() && !reach.names_a_guarded_device() {
+                return None;
+            }
             if let Some(kinds) =
                 reach.guarded_kinds().filter(|kinds| self.guards(kinds) && !is_approved(&reach.method_key()))
             {

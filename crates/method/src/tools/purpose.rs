@@ -87,7 +87,7 @@ impl Purpose {
         } else if has("timer timers") && guard.is_none() {
             Action::Times
         } else if has("on off") && has("turn switch power")
-            || has("toggle")
+            || has("toggle") && (words.len() == 1 || has("switch relay power plug outlet"))
             || has("call") && has("service services")
             || any(changes) && has("device devices entity entities")
         {

@@ -153,6 +153,9 @@ impl<'a> Reach<'a> {
             }
             has_chosen |= is_listed;
         }
+        for text in selection.prose.iter().filter(|_| !clause.keeps_to(is_a_harmless_domain)) {
+            self.add_mentioned(text, |device| device.guard.is_some());
+        }
         let is_narrowed = has_chosen;
         for inner in &selection.nested {
             has_chosen |= self.add_object(tool, purpose, inner, (domains, clause.guard), false);
@@ -238,8 +241,10 @@ impl<'a> Reach<'a> {
             return;
         }
         // What a lock's tool is told in words of its own may be which lock it is.
-        let words: Vec<&str> = (others.iter().map(String::as_str))
-            .filter(|text| clause.guard.is_some() && !text.contains(char::is_numeric))
+        // A lock has no position, so with no list a number may say that too.
+        let is_numbered = clause.guard == Some("lock") && house.is_empty();
+        let words: Vec<&str> = (others.iter().chain(&clause.selection.numbers).map(String::as_str))
+            .filter(|text| clause.guard.is_some() && (is_numbered || !text.contains(char::is_numeric)))
             .collect();
         let is_of_its_kind =
             |device: &Device| !clause.domains.is_empty() || clause.guard.is_none_or(|kind| device.guard == Some(kind));
@@ -327,6 +332,12 @@ impl<'a> Reach<'a> {
 
     pub fn guarded(&self) -> impl Iterator<Item = &Target> {
         self.targets.iter().filter(|target| target.guard.is_some())
+    }
+
+    /// Whether one of them is in the list or has an entity id, and is not just worded like a lock.
+    pub fn names_a_guarded_device(&self) -> bool {
+        self.devices.iter().any(|device| device.guard.is_some())
+            || self.guarded().any(|target| domain_of_id(&target.name).is_some())
     }
 
     /// Its guarded kinds, with commas between.

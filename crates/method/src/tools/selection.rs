@@ -75,6 +75,10 @@ pub struct Selection {
     pub commands: Vec<String>,
     /// The other texts, but for prose.
     pub others: Vec<String>,
+    /// Free text for a tool that may do anything with it.
+    pub prose: Vec<String>,
+    /// Each with its argument's name.
+    pub numbers: Vec<String>,
     /// An argument is called a device or an entity.
     pub speaks_of_devices: bool,
     /// The kind that an argument's name suggests, as `door` does.
@@ -110,6 +114,9 @@ impl Selection {
             Value::Object(fields) => self.nested.push(fields.clone()),
             Value::Array(items) => items.iter().for_each(|item| self.add(argument, item, purpose, house)),
             Value::Number(number) if Selector::of(argument) == Selector::Device => self.names.push(number.to_string()),
+            Value::Number(number) if Selector::of(argument) == Selector::Other => {
+                self.numbers.push(format!("{argument} {number}"))
+            }
             Value::String(text) => match text.trim().starts_with(['{', '[']).then(|| serde_json::from_str(text)) {
                 Some(Ok(inner)) => self.add(argument, &inner, purpose, house),
                 _ if text.trim().is_empty() => {}
@@ -125,6 +132,11 @@ impl Selection {
         let pieces = || text.split(',').map(str::trim);
         match selector {
             Selector::Prose if purpose.action == Action::Relays && !is_a_secret(argument) => self.commands.push(owned),
+            Selector::Prose
+                if matches!(purpose.action, Action::Unknown | Action::Switches) && !is_a_secret(argument) =>
+            {
+                self.prose.push(owned)
+            }
             Selector::Prose => {}
             // `lock.unlock` is a service, and no device.
             _ if ["service", "action"].contains(&argument) && domain_of_id(text).is_some() => {

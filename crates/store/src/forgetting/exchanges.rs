@@ -217,7 +217,21 @@ impl<'a> Exchanges<'a> {
             UNION SELECT home FROM requests WHERE id = ?1";
         progress.touched.extend(store.ids(contexts, [id])?.into_iter().map(ContextId).chain([request.context]));
         store.change("DELETE FROM spot_checks WHERE request = ?", [id])?;
-        store.change("DELETE FROM requests WHERE id = ?", [id]).map(drop)
+        let is_a_clients_verdict = request.caller.is_some()
+            && store.verdicts().verdict_on(RequestId(id))?.is_some()
+            && store.readers().owners_verdict(RequestId(id), 0)?.is_none();
+        store.change("DELETE FROM requests WHERE id = ?", [id])?;
+        if is_a_clients_verdict { self.reinstate_taught(request.conversation, progress) } else { Ok(()) }
+    }
+
+    /// A taught answer that only an erased end user had called wrong holds again, since nobody could undo that now.
+    fn reinstate_taught(&self, conversation: TextId, progress: &mut Progress) -> Result<()> {
+        let sql = "UPDATE examples SET status = 'taught' WHERE +status = 'wrong'
+            AND id = (SELECT max(id) FROM examples WHERE conversation = ?1 AND request IS NULL AND +status != 'disputed')
+            AND NOT EXISTS (SELECT 1 FROM verdicts CROSS JOIN requests ON requests.id = verdicts.request
+                WHERE requests.conversation = ?1 AND NOT verdicts.is_right) RETURNING context";
+        progress.erased.contexts.extend(self.store.ids(sql, [conversation.0])?.into_iter().map(ContextId));
+        Ok(())
     }
 
     fn erase_example(&self, example: &Exchange, progress: &mut Progress) -> Result<()> {

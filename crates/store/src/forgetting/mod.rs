@@ -95,7 +95,11 @@ impl Suspects {
 /// Without conversations, which hold only ids.
 fn each_text(store: &Store, mut read: impl FnMut(TextId, &str)) -> Result<()> {
     let sql = r#"SELECT id, body FROM texts WHERE body IS NOT NULL AND body NOT GLOB '{"turns":[[][[]"[a-z]*",[0-9]*'"#;
-    store.rows(sql, [], |row| Ok(read(TextId(row.get(0)?), row.get_ref(1)?.as_str()?))).map(drop)
+    store.rows(sql, [], |row| {
+        read(TextId(row.get(0)?), row.get_ref(1)?.as_str()?);
+        Ok(())
+    })?;
+    Ok(())
 }
 
 /// What has gone so far.
@@ -128,7 +132,7 @@ impl Erasure<'_> {
             let as_said = belief.evidence.first().map(|first| self.store.texts().text(first.said)).transpose()?;
             if wording(&own) == words || as_said.is_some_and(|said| said != own && wording(&said) == words) {
                 exact.push(belief);
-            } else if !wanted.is_empty() && wanted.is_subset(&terms(&own)) {
+            } else if !wanted.is_empty() && wanted.is_subset(&terms(&self.store.beliefs().indexed_text(&belief)?)) {
                 holding.push(belief);
             }
         }

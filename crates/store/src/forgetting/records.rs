@@ -44,6 +44,8 @@ impl Records<'_> {
                 erased.requests.extend(requests.into_iter().map(RequestId));
                 let evidence = belief.evidence.iter().filter(|own| own.weight > 0.0).map(|own| own.said);
                 loose.extend([belief.text, belief.topic].into_iter().chain(belief.effect).chain(evidence));
+                // A speaker's name goes with their last fact.
+                loose.extend((!belief.is_owners).then_some(belief.source));
                 erased.beliefs.push(belief.id);
                 if belief.status == Status::Contested {
                     erased.contested.push(belief.topic);

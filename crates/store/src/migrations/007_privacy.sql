@@ -27,3 +27,10 @@ ALTER TABLE spot_checks ADD COLUMN is_reviewed INTEGER NOT NULL DEFAULT 0; -- a 
 UPDATE spot_checks SET is_reviewed = 1 WHERE NOT agreed;
 CREATE INDEX spot_checks_by_method ON spot_checks (method, request);
 CREATE INDEX open_dissents ON spot_checks (method) WHERE NOT agreed AND NOT is_reviewed;
+
+-- The verdicts on a request that the owner gave, by their events. A client cannot take those back.
+CREATE TABLE owners_verdicts (
+    request INTEGER NOT NULL REFERENCES requests ON DELETE CASCADE,
+    batch INTEGER NOT NULL,
+    PRIMARY KEY (request, batch)
+) STRICT, WITHOUT ROWID;

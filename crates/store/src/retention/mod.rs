@@ -114,7 +114,7 @@ impl Retention<'_> {
             let span = [after_event, mark.event];
             let sql = "SELECT id FROM requests WHERE id > ? AND id <= ? AND is_right IS NULL
                 AND NOT EXISTS (SELECT 1 FROM examples WHERE request = requests.id)
-                AND NOT EXISTS (SELECT 1 FROM spot_checks WHERE request = requests.id AND NOT agreed)";
+                AND NOT EXISTS (SELECT 1 FROM spot_checks WHERE request = requests.id AND NOT agreed AND (answer IS NULL OR NOT is_reviewed))";
             let ids = serde_json::to_string(&self.store.ids(sql, span)?)?;
             self.store.ledger().total_requests(&ids)?;
             for (table, column) in [("spot_checks", "request"), ("requests", "id")] {

@@ -64,7 +64,7 @@ pub fn steer(services: &mut Services, call: ApiCall<Latest>, steering: MethodEdi
         (MethodEdit::Disable, true) => drop(services.steward().disable_fitted(id)?),
         (MethodEdit::Disable, false) => drop(services.steward().disable(id)?),
         (MethodEdit::Edit { code }, _) => drop(services.steward().edit(id, &code)?),
-        (MethodEdit::Restore { version }, _) => drop(services.method_versions().restore(id, version)?),
+        (MethodEdit::Restore { version }, _) => _ = services.method_versions().restore(id, version)?,
     }
     services.active_learning().question_candidates()?;
     show(services, call)

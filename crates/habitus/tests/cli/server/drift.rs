@@ -35,18 +35,20 @@ fn labels(reply: fn(&str, bool) -> String) -> Job {
     Job { request: |at| message(at % 1134).0, reply, lessons: 260 }
 }
 
+/// What the model does in place of replying.
+type Fault = fn() -> Reply;
+
 struct Shop {
     job: Job,
     mind: Mind,
     server: Server,
     has_changed: Arc<AtomicBool>,
-    /// What the model does in place of replying.
-    fault: Arc<Mutex<Option<fn() -> Reply>>>,
+    fault: Arc<Mutex<Option<Fault>>>,
 }
 
 impl Shop {
     fn after_a_takeover(job: Job) -> Self {
-        let (has_changed, fault) = (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new(None::<fn() -> Reply>)));
+        let (has_changed, fault) = (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new(None::<Fault>)));
         let (changed, faulty, reply) = (has_changed.clone(), fault.clone(), job.reply);
         let model = Model::new(move |prompt| {
             faulty.lock().unwrap().map_or_else(|| say(reply(prompt.last(), changed.load(SeqCst))), |fault| fault())

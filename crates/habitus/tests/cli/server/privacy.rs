@@ -27,7 +27,8 @@ fn verdict(response: &Response, correction: Option<&str>) -> Value {
 #[test]
 fn a_confirmed_reply_is_repeated_and_shown_only_to_its_own_user_however_that_is_named() {
     let asked = "My IBAN is DE89 3704. What is my card number?";
-    let ways: [&dyn Fn(&str, &str) -> (Value, String); 5] = [
+    type Naming<'a> = &'a dyn Fn(&str, &str) -> (Value, String);
+    let ways: [Naming; 5] = [
         &|user, said| (from(user, said), String::new()),
         &|user, said| (with(chat(said), json!({"safety_identifier": user})), String::new()),
         &|user, said| (with(chat(said), json!({"metadata": {"user_id": user}})), String::new()),
@@ -365,4 +366,23 @@ fn a_users_instructions_go_with_the_methods_that_they_inherited_and_a_failed_req
     mind.json(&["forget", "--request", answered.header("x-habitus-id")]);
     mind.json(&["forget", "--user", "ann"]);
     assert_eq!(mind.files_with("Blenkinsop").len(), 0);
+}
+
+#[test]
+fn the_owners_verdict_outlasts_a_slip_and_a_client_and_a_users_goes_with_that_user() {
+    let mind = Mind::taught(&[row("When do you open?", "At nine.")]).configured(KEYS).with(&Model::saying("No idea."));
+    let server = mind.serve();
+    let ask = |user: &str, said: &str| server.post_as("shop", CHAT, &from(user, said));
+    let parking = ask("ann", "Where do I park?");
+    let id = parking.header("x-habitus-id");
+    for verdict in [&["--wrong", "--answer", "Behind the shop."][..], &["--right"], &["--undo"]] {
+        mind.json(&[&["feedback", id], verdict].concat());
+    }
+    server.post_as("shop", "/v1/feedback", &json!({"id": id, "undo": true})).fails_with(403, "the owner has judged");
+    assert_eq!(ask("tom", "Where do I park?").content(), "Behind the shop.");
+
+    server.post_as("shop", "/v1/feedback", &verdict(&ask("bob", "When do you open?"), Some("Never."))).json();
+    assert_eq!(ask("tom", "When do you open?").content(), "No idea.");
+    mind.json(&["forget", "--user", "bob"]);
+    assert_eq!(ask("tom", "When do you open?").content(), "At nine.");
 }
