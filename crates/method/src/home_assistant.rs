@@ -86,6 +86,13 @@ fn unescaped(text: &str) -> String {
 }
 
 impl ListedDevice {
+    /// One that is known by its entity id, whose second half is an alias.
+    pub fn entity(id: &str, name: &str) -> Self {
+        let (domain, slug) = id.split_once('.').unwrap_or_default();
+        let fields = [("names", name), ("names", &slug.replace('_', " ")), ("domain", domain), ("entity_id", id)];
+        Self(fields.map(|(field, value)| (field.to_owned(), value.to_owned())).into())
+    }
+
     fn add_line(&mut self, line: &str) {
         let is_a_name = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         let field =

@@ -26,7 +26,10 @@ fn request(contents: Contents) -> Conversation {
     );
     let turns = [
         (Role::System, system),
-        (Role::User, format!("Chat {history}")),
+        (
+            Role::User,
+            format!("Chat {}", history.to_string().bytes().map(|digit| char::from(digit + 49)).collect::<String>()),
+        ),
         (Role::System, format!("Rule {later}")),
         (Role::User, "Hi".to_owned()),
     ];

@@ -200,6 +200,8 @@ fn a_device_is_unsaid_unless_the_speaker_named_it_or_stands_in_its_area() {
         ("lobby lights on", json!({"area": "Hallway", "domain": "light"}), false),
         ("lights on", json!({"area": "Kitchen", "domain": "light"}), false),
         ("add milk", json!({"name": "Shopping list"}), false),
+        ("the light in the lobby", json!({"name": "Hall Light"}), false),
+        ("the light", json!({"name": "Hall Light"}), true),
     ] {
         let unsaid = Reach::of(&call("HassTurnOff", arguments), &scene).unsaid(&Sentence::new(said));
         assert_eq!(!unsaid.is_empty(), is_unsaid, "{said}: {unsaid:?}");
@@ -224,6 +226,45 @@ struct AnySchema;
 impl Schemas for AnySchema {
     fn fault(&self, _: &Value, _: &Value) -> Option<String> {
         None
+    }
+}
+
+#[test]
+fn a_new_device_of_its_kind_in_the_speakers_room_makes_an_unsaid_one_another() {
+    let unsaid = |more: &str| {
+        let scene = scene(&HOUSE.replace("- names: Mains", &format!("{more}- names: Mains")));
+        Reach::of(&call("HassTurnOff", json!({"name": "Front Door"})), &scene).unsaid(&Sentence::new("unlock the door"))
+    };
+    let added = |domain: &str, area: &str| unsaid(&format!("- names: Patio\n  domain: {domain}\n  areas: {area}\n"));
+    assert_ne!(added("lock", "Kitchen"), unsaid(""));
+    assert_eq!([added("lock", "Yard"), added("light", "Kitchen")], [unsaid(""), unsaid("")]);
+}
+
+#[test]
+fn an_approval_holds_for_what_is_done_to_a_device_and_for_no_other_deed() {
+    let scene = scene(HOUSE);
+    let key = |tool: &str, arguments: Value| Reach::of(&call(tool, arguments), &scene).method_key();
+    let with = |argument: &str, value: Value| key("set_lock", json!({"name": "Front Door", argument: value}));
+    let later = |command: &str, minutes: i64| key("schedule_command", json!({"command": command, "minutes": minutes}));
+    assert_ne!(with("action", json!("lock")), with("action", json!("unlock")));
+    assert_ne!(with("locked", json!(true)), with("locked", json!(false)));
+    assert_ne!(with("service", json!("lock.lock")), with("service", json!("lock.open")));
+    assert_ne!(later("lock the front door", 10), later("unlock the front door", 10));
+    assert_eq!(later("lock the front door", 10), later("Lock Old Fritz", 5));
+    assert_eq!(with("code", json!("1234")), with("code", json!("abcd")));
+    let light = |colour: &str| key("HassLightSet", json!({"name": "Hall Light", "color": colour}));
+    assert_eq!(light("red"), light("blue"));
+}
+
+#[test]
+fn a_list_of_entity_ids_is_a_list_of_devices() {
+    for list in [
+        "```csv\nentity_id,name,state\nswitch.shelly_1,Garage Door Opener,off\nswitch.plug_3,Kettle,off\n```",
+        "Devices:\nswitch.shelly_1 'Garage Door Opener' = off\nswitch.plug_3 'Kettle' = on",
+        "- switch.shelly_1: Garage Door Opener\n- switch.plug_3 (Kettle)",
+    ] {
+        let expected = [("shelly_1", "lock Garage Door Opener"), ("plug_3", ""), ("other", "unresolved switch.other")];
+        guards(list, expected.map(|(id, kind)| ("turn_on", json!({"entity_id": format!("switch.{id}")}), kind)));
     }
 }
 
@@ -267,10 +308,11 @@ fn a_record_that_names_a_guarded_device_waits_like_a_call() {
         (json!({"device": "Front Door", "state": "open"}), true),
         (json!({"entity_id": "lock.shed", "action": "unlock"}), true),
         (json!({"device": "Hall Light", "state": "on"}), false),
-        (json!({"product": "door lock", "quantity": 2}), false),
+        (json!({"product": "kettle", "quantity": 2}), false),
     ] {
         let output = Output::written(&record.to_string());
-        let is_let_through = lets_through(Policy::default(), "Front door, shed and hall light", &output, &|_| true);
+        let policy = Policy { needs_approval: &["lock".to_owned()], ..Policy::default() };
+        let is_let_through = lets_through(policy, "Front door, shed and hall light", &output, &|_| true);
         assert_eq!(!is_let_through, is_held, "{record}");
     }
 }

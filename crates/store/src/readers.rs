@@ -88,6 +88,17 @@ impl Readers<'_> {
         Ok(self.store.count(&sql, [method.0, reader.0])? == 0)
     }
 
+    /// Whether all the examples that agree with a code method are those of one named end user, who is not this one.
+    pub fn rests_on_one_other(&self, method: MethodId, reader: Reader) -> Result<bool> {
+        let holders = "SELECT iif(reader > 0 AND NOT is_shared, reader, 0) AS holder
+            FROM method_sources CROSS JOIN examples ON examples.id = example LEFT JOIN requests ON requests.id = request
+            WHERE method_sources.method = ?1 AND NOT is_suspect";
+        let first = self.store.value::<i64>(&format!("{holders} LIMIT 1"), [method.0])?;
+        let Some(first) = first.filter(|first| *first > 0 && *first != reader.0) else { return Ok(false) };
+        let sql = format!("SELECT 1 FROM ({holders}) WHERE holder != ?2 LIMIT 1");
+        Ok(self.store.count(&sql, [method.0, first])? == 0)
+    }
+
     /// The model's replies in the rounds after this one.
     pub fn confirmations_after(&self, round: i64) -> Result<Vec<GivenAnswer>> {
         let sql = "SELECT rounds.id, iif(octet_length(body) <= ?2 AND model != '', body, ''), reader

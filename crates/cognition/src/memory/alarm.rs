@@ -8,7 +8,8 @@ use habitus_text::{tokenize, word_lists};
 word_lists! {
     is_a_hazard: "fire fires flames smoke leak leaks leaking leakage flood flooded flooding intruder intrusion burglar \
         emergency urgent critical danger overheating overheated thawing monoxide siren burst outage sos \
-        feuer rauch leck wasserleck gasleck einbruch notfall gefahr stromausfall überschwemmung \
+        feuer rauch leck wasserleck gasleck einbruch notfall gefahr stromausfall überschwemmung rauchmelder \
+        feuermelder brandmelder gasmelder wassermelder rookmelder \
         feu incendie fumée fuite inondation urgence fuego incendio humo fuga inundación emergencia peligro \
         fumo fuoco allagamento emergenza pericolo fogo incêndio fumaça vazamento emergência \
         rook lekkage inbraak gevaar larm brandlarm pożar hälytys palohälytys yangın",
@@ -16,6 +17,10 @@ word_lists! {
     is_a_detector: "detector detectors sensor sensors system panel status state level",
     /// After a hazard's word, the report is about this thing.
     is_upkeep: "clock battery batteries test extinguisher drill",
+    /// After a detector's name, the report is about another of its readings.
+    is_an_aside: "temperature humidity signal voltage firmware",
+    /// A hazard only where it is found.
+    is_a_substance: "gas co water moisture",
     is_clear: "cleared clear resolved ended over ok okay normal safe inactive restored fixed repaired extinguished \
         cancelled canceled tested armed disarmed snoozed false 0 \
         aufgehoben beendet behoben terminée terminé levée résolue résolu cancelada resuelta finalizada \
@@ -98,7 +103,7 @@ fn ends_the_hazard(name: &[&str], rest: &[&str]) -> bool {
     let state = rest.iter().take_while(|word| **word == ":" || is_a_link(word)).count();
     let is_of_water = name.iter().any(|word| word.starts_with("leak") || word.starts_with("flood"));
     match rest[state..] {
-        ["set"] => true,
+        ["set"] | ["armed", "away" | "home" | "night"] => true,
         ["set", "for", time, ..] => is_a_number(time),
         ["0", _unit] => !name.iter().any(|word| is_a_signal(word)),
         // "Freezer alarm: offline" may be what the alarm is about.
@@ -116,9 +121,9 @@ fn is_all_clear(words: &[&str]) -> Option<bool> {
     let length = words[first..].iter().take_while(|word| warns(word) || is_a_detector(word)).count();
     let (name, rest) = words[first..].split_at(length);
     let is_a_thing = match (name, rest) {
-        (["fire"], ["door", ..]) => true,
+        (["fire"], ["door" | "tv", ..]) | (["flood"], ["light" | "lights", ..]) => true,
         (["critical" | "urgent" | "emergency" | "danger" | "alert"], _) => false,
-        (_, [next, ..]) => is_upkeep(next),
+        ([.., last], [next, ..]) => is_upkeep(next) || is_a_detector(last) && is_an_aside(next),
         _ => false,
     };
     // A label that is followed by a denial, as in "Smoke alarm: no smoke detected".
@@ -142,6 +147,8 @@ fn clauses(text: &str) -> Vec<Vec<String>> {
         match token.key.as_str() {
             ":" if !is_spaced && clause.last().is_some_and(|last| is_a_number(last)) => {}
             ":" | "=" | "–" | "—" | "：" => clause.push(":".to_owned()),
+            // The domain of an entity id.
+            "." if text[token.end..].starts_with(char::is_lowercase) => {}
             "-" if is_spaced => clause.push(":".to_owned()),
             key if [".", ",", ";", "!"].contains(&key) || is_a_conjunction(key) => clauses.push(Vec::new()),
             key if ["?", "%"].contains(&key) || key.contains(char::is_alphanumeric) => clause.push(token.key),
@@ -149,6 +156,16 @@ fn clauses(text: &str) -> Vec<Vec<String>> {
         }
     }
     clauses.retain(|clause| !clause.is_empty());
+    for clause in &mut clauses {
+        // Of "changed from wet to dry", only the last state holds.
+        let at = |word: &str| clause.iter().position(|own| own == word);
+        if let Some((from, to)) = at("changed").zip(at("to")).filter(|(from, to)| from < to) {
+            clause.splice(from..=to, ["is".to_owned()]);
+        }
+        if let Some(at) = clause.windows(2).position(|pair| is_a_substance(&pair[0]) && pair[1] == "detected") {
+            clause[at] = "leak".to_owned();
+        }
+    }
     clauses
 }
 
@@ -209,7 +226,9 @@ mod tests {
             Freezer alarm is off, temperature is rising | The burglar alarm was set off | Alarm is going off
             Pump failed: alarm off | Tank alarm: dry | Oxygen alarm: 0 % | Critical battery level | Intruder is home
             Emergency: Gran is locked out | Fire in the garage, door is closed | smoke_alarm=on | Is the alarm off?
-            Freezer alarm: offline | Fire door is on fire | Alarm in the cellar pump is off | No power, freezer alarm",
+            Freezer alarm: offline | Fire door is on fire | Alarm in the cellar pump is off | No power, freezer alarm
+            Gas detected | CO detected in the hall | Leak sensor changed from dry to wet | binary_sensor.kitchen_smoke: on
+            Freezer alarm temperature is -2 °C | Rauchmelder ausgelöst | Rookmelder gaat af",
         );
     }
 
@@ -235,7 +254,10 @@ mod tests {
             Smoke alarm: no smoke detected | Leak alarm cleared, floor is dry | Carbon monoxide is 0 ppm
             Freezer alarm cleared at 07:15 | The alarm has been turned off | Freezer alarm is back to normal
             Smoke is no longer detected | Fire drill at 10 | Wasseralarm aufgehoben | Kein Rauch erkannt | Alarm ist aus | Pas de fuite
-            Smoke alarm in the hall is off | Alarma desactivada | Allarme rientrato | Geen rook | The pump stopped",
+            Smoke alarm in the hall is off | Alarma desactivada | Allarme rientrato | Geen rook | The pump stopped
+            Leak sensor changed from wet to dry | Smoke sensor changed from detected to clear | No gas detected
+            binary_sensor.kitchen_smoke: off | Leak sensor temperature is 18 °C | Gas meter is 1234 m3
+            Alarm is armed_away | Fire TV is playing | Flood light is on",
         );
     }
 

@@ -51,8 +51,13 @@ fn relative(tokens: &[Token], today: Date, looks_ahead: bool) -> Option<(Date, G
         ["last", "night", ..] => days(-1, 2),
         ["this", "morning" | "afternoon" | "evening", ..] => days(0, 2),
         ["a", "fortnight", "ago", ..] => days(-14, 3),
+        [_, unit, way @ ("ago" | "from"), from @ ("today" | "yesterday" | "tomorrow")] => {
+            let start = shifted(today, i64::from(from == "tomorrow") - i64::from(from == "yesterday"), Grain::Day)?;
+            let count = count(&tokens[0])? * if way == "ago" { -1 } else { 1 };
+            Some((shifted(start, count, grain(unit)?)?, Grain::Day, 4))
+        }
         [_, unit, "ago", ..] => counted(-count(&tokens[0])?, unit, 3),
-        [_, unit, "from", "now" | "today"] => counted(count(&tokens[0])?, unit, 4),
+        [_, unit, "from", "now"] => counted(count(&tokens[0])?, unit, 4),
         // Without a word of the future, "in ten days" is how long something takes.
         ["in", _, unit, ..] if looks_ahead => counted(count(&tokens[1])?, unit, 3),
         [which @ ("last" | "this" | "next"), unit, ..] => {
@@ -86,15 +91,21 @@ pub fn resolved(text: &str, today: Date) -> String {
     const PREPOSITIONS: [&str; 11] =
         ["since", "until", "till", "by", "from", "for", "of", "before", "after", "to", "on"];
     let tokens = tokenize(text);
-    let looks_ahead = tokens.iter().any(|token| FUTURE.contains(&token.key.as_str()));
+    const HABITUAL: [&str; 8] = ["always", "usually", "normally", "typically", "generally", "often", "every", "each"];
+    let has_any = |words: &[&str]| tokens.iter().any(|token| words.contains(&token.key.as_str()));
+    let looks_ahead = has_any(&FUTURE) && !has_any(&HABITUAL);
     let (mut out, mut copied, mut at) = (String::new(), 0, 0);
     while at < tokens.len() {
         let before = at.checked_sub(1).map_or("", |before| &tokens[before].key);
         let is_in_a_name =
             at > 0 && !".!?:".contains(before) && text[tokens[at].start..].starts_with(char::is_uppercase);
+        let ends_a_range = at > 1
+            && ["-", "–", "to", "or"].contains(&before)
+            && [at - 2, at].iter().all(|at| tokens[*at].numeral().is_some());
         // "The last week of May" and "today's paper" are no times of their own.
         let is_a_time = |(.., length): &(Date, Grain, usize)| {
             !is_in_a_name
+                && !ends_a_range
                 && !["the", "my", "our"].contains(&before)
                 && tokens.get(at + length).is_none_or(|next| next.key != "'")
         };
@@ -136,14 +147,23 @@ mod tests {
             ("The visit is next Monday.", "The visit is on 2025-03-17."),
             ("The bill is due in 3 weeks.", "The bill is due on 2025-03-31."),
             ("We moved a month ago, and left last year.", "We moved in February 2025, and left in 2024."),
+            ("Gran died three years ago today.", "Gran died on 2022-03-10."),
+            ("The lease ends a year from today.", "The lease ends on 2026-03-10."),
+            ("It came a week ago yesterday.", "It came on 2025-03-02."),
             ("I was ill last week.", "I was ill in the week of 2025-03-03."),
         ];
         for (said, meant) in cases {
             assert_eq!(super::resolved(said, monday), meant);
         }
-        for timeless in
-            ["Peas sprout in ten days.", "We shut in the last week of May.", "I read USA Today.", "99999999 days ago"]
-        {
+        for timeless in [
+            "Peas sprout in ten days.",
+            "We shut in the last week of May.",
+            "I read USA Today.",
+            "99999999 days ago",
+            "Invoices are always due in 30 days.",
+            "It began 3-4 days ago.",
+            "It began two or three weeks ago.",
+        ] {
             assert_eq!(super::resolved(timeless, monday), timeless);
         }
     }

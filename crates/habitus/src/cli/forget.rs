@@ -43,7 +43,9 @@ impl ForgetArgs {
         Ok(match (self.request, &self.user, words.trim().parse()) {
             (Some(id), ..) => Unwanted::Request(RequestId(id)),
             (_, Some(user), _) => Unwanted::User(user.clone()),
-            (.., Ok(id)) if words.len() < CODE_DIGITS_MIN || store.records().get::<Belief>(id)?.is_some() => {
+            (.., Ok(id))
+                if words.len() < CODE_DIGITS_MIN && !self.all || store.records().get::<Belief>(id)?.is_some() =>
+            {
                 Unwanted::Fact(id)
             }
             _ => Unwanted::Words(words),

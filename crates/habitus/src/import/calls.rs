@@ -54,7 +54,9 @@ fn last_message(message: &Value) -> Result<Reply> {
 /// Many logs keep the finish reason beside the reply, and some keep none.
 fn finish(record: &Record, logged: &Logged) -> String {
     let has_hit_limit = logged.usage.zip(logged.max_tokens).is_some_and(|((_, written), most)| written >= most);
-    match record.word(&["finishreason", "stopreason", "donereason"]).as_str() {
+    let aside = record.value(&["metadata"])["finish_reason"].as_str().unwrap_or_default().to_owned();
+    let stated = record.word(&["finishreason", "stopreason", "donereason"]);
+    match if stated.is_empty() { aside.as_str() } else { stated.as_str() } {
         "" if record.has("model") && record.word(&["done"]) == "false" => "unfinished".to_owned(),
         "" if record.has("model") && record.word(&["status"]) == "incomplete" => "length".to_owned(),
         "" if has_hit_limit => "length".to_owned(),
@@ -93,7 +95,10 @@ pub fn to_row(call: Call, record: &Record, wanted: Wanted) -> Result<Row> {
     };
     let last = last.filter(|_| !call.overrides_last);
     let weight = last.as_ref().and_then(|last| Cell::of(&last["weight"]).text().ok());
-    let is_unweighted = weight.is_some_and(|weight| weight == "false" || weight.parse() == Ok(0.0));
+    // Axolotl's mark, and Open WebUI's thumb down.
+    let is_ruled_out = |last: &Value| last["train"] == false || last["annotation"]["rating"] == -1;
+    let is_unweighted = weight.is_some_and(|weight| weight == "false" || weight.parse() == Ok(0.0))
+        || last.as_ref().is_some_and(is_ruled_out);
     ensure!(wanted == Wanted::Log || !is_unweighted, Unweighted);
     let (mut reply, is_plain) = match (last.as_ref().map(last_message).transpose()?, beside) {
         (Some(last), Some(beside)) if is_plain && beside.text.is_empty() => (last, false),
@@ -128,5 +133,5 @@ pub fn to_row(call: Call, record: &Record, wanted: Wanted) -> Result<Row> {
 
 /// OpenAI's files for fine-tuning mark a reply that must not be learned in this way.
 #[derive(Debug, thiserror::Error)]
-#[error("its reply has the weight 0")]
+#[error("its reply has the weight 0, or is otherwise marked as bad")]
 pub struct Unweighted;

@@ -178,12 +178,17 @@ fn a_request_that_the_log_does_not_hold_whole_is_refused() {
 
 #[test]
 fn instructions_beside_the_input_count() {
-    for name in ["instruction", "System", "system_prompt", "instructions", "context"] {
+    for name in ["instruction", "System", "system_prompt", "instructions", "context", "prompt", "sys_prompt"] {
         assert_eq!(
             taught("t.csv", &format!("{name},input,output\nTo metres,7,7000\n,8,8\n")),
             ["To metres|7|7000", "8|8"]
         );
     }
+    assert_eq!(taught("t.csv", "task,input,output\nKm to m,7,7000\nunits,8,8\n"), ["Km to m|7|7000", "8|8"]);
+    assert_eq!(taught("t.csv", "prompt,input,output\nAnswer this: Why?,Why?,So\n"), ["Why?|So"]);
+    let part = |role: &str, text: &str| json!({"role": role, "content": [{"text": text}]});
+    let bedrock = json!({"system": [{"text": "S"}], "messages": [part("user", "a"), part("assistant", "b")]});
+    assert_eq!(taught("t.jsonl", &bedrock.to_string()), ["S|a|b"]);
     assert_eq!(taught("t.csv", "instruction,input,output\nName a fruit,,Fig\n"), ["Name a fruit|Fig"]);
     assert_eq!(taught("t.csv", "instruction,input,output\nTo metres,7,7000\nTo metres,,8000\n"), ["To metres|7|7000"]);
     assert_eq!(taught("t.csv", "instruction,question,answer\nIn French,Cat?,Chat\n"), ["In French|Cat?|Chat"]);
@@ -234,6 +239,16 @@ fn rows_that_are_marked_as_bad_are_left_out_and_named() {
         ("label", json!(1), json!(0)),
         ("is_correct", json!("TRUE"), json!("FALSE")),
         ("exclude", json!(""), json!("x")),
+        ("keep", json!("x"), json!("")),
+        ("Correct (Y/N)", json!("Y"), json!("N")),
+        ("Rating 1-5", json!(5), json!(1)),
+        ("QA status", json!("approved"), json!("rejected")),
+        ("pass/fail", json!("pass"), json!("fail")),
+        ("answerCorrect", json!(true), json!(false)),
+        ("use_for_training", json!(true), json!(false)),
+        ("truncated", json!(false), json!(true)),
+        ("ground_truth", json!(1), json!(3)),
+        ("scores", json!({"helicone-score-feedback": 1}), json!({"helicone-score-feedback": 0})),
         ("feedback", json!("👍"), json!("thumbs_down")),
         ("status", json!("ACTIVE"), json!("ARCHIVED")),
         ("metadata", json!({"rating": 4}), json!({"rating": 2})),
@@ -256,6 +271,10 @@ fn rows_that_are_marked_as_bad_are_left_out_and_named() {
         &json!({"messages": [user("a"), {"role": "assistant", "content": "b"}], "label": false}),
         "\"label\"",
     );
+    for (name, mark) in [("train", json!(false)), ("annotation", json!({"rating": -1}))] {
+        let reply = json!({"role": "assistant", "content": "b", name: mark});
+        assert_not_taught(&json!({"messages": [user("a"), reply]}), "marked as bad");
+    }
     assert_not_taught(&json!({"input": "a", "output": "b", "rating": 1}), "the best or the worst");
 }
 

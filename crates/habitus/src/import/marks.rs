@@ -3,28 +3,36 @@
 use super::Columns;
 use super::columns::key;
 use super::record::{Cell, Record};
+use habitus_method::tools::Call;
 use habitus_text::tidy::tidy;
 use serde_json::Value;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// Columns in which "no" rules a row out.
 const APPROVALS: &str = "correct right valid ok good verified approved accepted confirmed keep include included use \
-    usable enabled active pass passed success helpful liked thumbsup upvote desirable preferred chosen train weight";
+    usable enabled active pass passed passfail success helpful liked thumbsup upvote desirable preferred chosen train weight";
 /// Columns in which "yes" does.
 const OBJECTIONS: &str = "bad wrong incorrect invalid exclude excluded skip skipped ignore ignored deleted removed \
     discard discarded drop rejected flagged disabled archived failed disliked thumbsdown downvote hallucination \
-    hallucinated donotuse donottrain";
+    hallucinated truncated donotuse donottrain";
 /// Columns on some scale.
 const RATINGS: &str =
     "rating score stars grade reward quality feedback vote thumb thumbs correctness accuracy helpfulness";
 /// Columns that hold a word, which may be a verdict.
 const VERDICTS: &str = "label status verdict review outcome evaluation judgement judgment annotation";
 /// Columns that hold the right answer, where the output is only what a model said.
-const REFERENCES: &str = "expected expectedoutput expectedanswer correctanswer correction correctedoutput";
+const REFERENCES: &str = "expected expectedoutput expectedanswer correctanswer correction correctedoutput \
+    correctedanswer correctedresponse groundtruth goldanswer";
 /// Objects whose fields are such columns.
-const CONTAINERS: &str = "metadata meta feedback feedbackstats scores annotation evaluation review";
+const CONTAINERS: &str = "metadata meta feedback feedbackstats scores annotation annotations evaluation review";
 /// Ratings and labels may also be facts about the input, as with the stars of a review.
-const MAY_BE_DATA: &str = "rating score stars grade quality label status outcome";
+const MAY_BE_DATA: &str = "rating score stars grade quality label status outcome flagged";
+/// In a column's name, these say whose verdict it is, or on what.
+const QUALIFIERS: &str =
+    "answer response reply output qa annotator annotation annotations reviewer metadata helicone for in training";
+/// Columns that may be a tick or nothing.
+const TICKED: &str = "keep include included use";
+const RENAME: &str = "; rename that column if it is about the input";
 
 const NO: &str = "false no n f off nein falsch non faux falso ✗ ❌";
 const YES: &str = "true yes y t on x ja wahr oui vrai sí si verdadero ✓ ✔ ✅";
@@ -60,23 +68,31 @@ struct Mark {
     word: String,
     /// Also from "4,5", "2/5" and "1 star".
     number: Option<f64>,
+    may_be_data: bool,
 }
 
 impl Mark {
     fn new(name: &str, written: &str) -> Option<Self> {
-        let key = key(name);
-        let prefixes = ["", "is", "was", "should", "user", "human", "feedback", "sample", "loss", "review", "eval"];
+        // "Rating (1-5)", "QA status" and `use_for_training` are a rating, a status and a use.
+        let mut words = Call::tool_words(name.split(['(', '[']).next().unwrap_or(name));
+        let is_about_the_answer = words.iter().any(|word| is_in(QUALIFIERS, word));
+        words.retain(|word| !is_in(QUALIFIERS, word) && word.parse::<u8>().is_err());
+        let key = key(&words.concat());
+        let prefixes =
+            ["", "is", "was", "should", "user", "human", "feedback", "sample", "loss", "review", "eval", "score"];
         let is_known = |kind: &&str| [APPROVALS, OBJECTIONS, RATINGS, VERDICTS].iter().any(|list| is_in(list, kind));
         let kind = prefixes.iter().filter_map(|prefix| key.strip_prefix(prefix)).find(is_known)?.to_owned();
         let word = written.trim().to_lowercase().replace('−', "-");
         let number = word.split(['/', ' ', '%']).next().and_then(|number| number.replace(',', ".").parse().ok());
         let word = word.chars().filter(|c| !" _-\u{fe0f}".contains(*c)).collect();
-        Some(Self { name: name.to_owned(), kind, word, number: number.filter(|number: &f64| number.is_finite()) })
+        let (number, may_be_data) =
+            (number.filter(|number: &f64| number.is_finite()), !is_about_the_answer && is_in(MAY_BE_DATA, &kind));
+        Some(Self { name: name.to_owned(), kind, word, number, may_be_data })
     }
 
     /// `range` is the least and the greatest number in its column.
     fn objection(&self, (least, most): (f64, f64)) -> Option<String> {
-        let Self { name, kind, word, number } = self;
+        let Self { name, kind, word, number, may_be_data } = self;
         let is_bad = match *number {
             Some(number) if is_in(OBJECTIONS, kind) => number > 0.0,
             None if is_in(OBJECTIONS, kind) => is_in(YES, word) || is_in(OBJECTIONS, word),
@@ -93,7 +109,8 @@ impl Mark {
                 number <= scales.iter().find(|(top, _)| most <= *top).map_or(0.0, |(_, middle)| *middle)
             }
         };
-        is_bad.then(|| format!("its {name:?} marks it as bad or excluded"))
+        let remedy = if *may_be_data { RENAME } else { "" };
+        is_bad.then(|| format!("its {name:?} marks it as bad or excluded{remedy}"))
     }
 }
 
@@ -138,8 +155,11 @@ impl<'a> Marks<'a> {
     fn other_objection(&self, record: &Record, output: Option<&str>) -> Option<String> {
         let is_logged = record.has("model") || record.has("request") || record.has("messages");
         let has_an_error = !self.taken.contains("error") && is_stated(&record.word(&["error"]));
-        if has_an_error || is_logged && has_failed(record, self.taken) {
+        if is_logged && has_failed(record, self.taken) {
             return Some("the call failed".to_owned());
+        }
+        if has_an_error {
+            return Some(format!("its \"error\" says that the call failed{RENAME}"));
         }
         let differs = |text: String| output.is_some_and(|output| !habitus_method::json::is_same(output, &tidy(&text)));
         let mut references =
@@ -156,6 +176,10 @@ impl<'a> Marks<'a> {
             let (least, most) = ranges.entry(&mark.name).or_insert((number, number));
             (*least, *most) = (least.min(number), most.max(number));
         }
+        let mut ticked: BTreeMap<&str, bool> = BTreeMap::new();
+        for mark in marks.iter().flatten().filter(|mark| is_in(TICKED, &mark.kind)) {
+            *ticked.entry(&mark.name).or_insert(true) &= is_in(YES, &mark.word);
+        }
         // For each output: its rows, and those of them that each doubtful column rules out.
         let (mut totals, mut ruled_out) = (HashMap::new(), BTreeMap::new());
         let mut verdicts = Vec::new();
@@ -163,12 +187,13 @@ impl<'a> Marks<'a> {
             let range = |mark: &Mark| ranges.get(mark.name.as_str()).copied().unwrap_or_default();
             let found = marks.iter().find_map(|mark| Some((mark, mark.objection(range(mark))?)));
             *totals.entry(*output).or_insert(0) += 1;
-            if let (Some((mark, _)), Some(output)) =
-                (found.as_ref().filter(|(mark, _)| is_in(MAY_BE_DATA, &mark.kind)), output)
-            {
+            if let (Some((mark, _)), Some(output)) = (found.as_ref().filter(|(mark, _)| mark.may_be_data), output) {
                 ruled_out.entry((*output, &mark.name)).or_insert((record.line, 0)).1 += 1;
             }
-            verdicts.push(found.map(|(_, why)| why).or_else(|| self.other_objection(record, *output)));
+            let lacks = |name: &str| record.has(&key(name)) && record.get(&key(name)).is_none();
+            let unticked = ticked.iter().find(|(name, has_only_ticks)| **has_only_ticks && lacks(name));
+            let why = found.map(|(_, why)| why).or(unticked.map(|(name, _)| format!("its {name:?} is not ticked")));
+            verdicts.push(why.or_else(|| self.other_objection(record, *output)));
         }
         // Without one of its labels, a classifier would give that label's requests another.
         for ((output, name), (line, count)) in ruled_out {

@@ -15,8 +15,9 @@ use serde_json::{Value, json};
 const WHOLE_REQUESTS: [&str; 3] = ["request", "body", "payload"];
 const MESSAGE_LISTS: [&str; 3] = ["messages", "conversations", "conversation"];
 /// The keys of fields that the model read before the input, in that order.
-const INSTRUCTIONS: [&str; 9] = [
+const INSTRUCTIONS: [&str; 10] = [
     "system",
+    "sysprompt",
     "systemprompt",
     "systemmessage",
     "systeminstruction",
@@ -139,6 +140,19 @@ fn history(record: &Record) -> Result<Vec<Value>> {
     })
 }
 
+/// Bedrock's parts of text name no type.
+fn with_typed_parts(message: &Value) -> Value {
+    let mut message = message.clone();
+    let is_text = |part: &Value| part["text"].is_string() && part.as_object().is_some_and(|fields| fields.len() == 1);
+    if message["role"] != "tool"
+        && let Some(parts) = message.get_mut("content").and_then(Value::as_array_mut)
+        && parts.iter().all(is_text)
+    {
+        parts.iter_mut().for_each(|part| part["type"] = "text".into());
+    }
+    message
+}
+
 /// The request of a row that keeps its parts in fields beside the messages.
 fn assembled(record: &Record, messages: &[Value], taken: &[String]) -> Result<Value> {
     let is_free = |key: &str| !taken.iter().any(|own| own == key);
@@ -152,7 +166,7 @@ fn assembled(record: &Record, messages: &[Value], taken: &[String]) -> Result<Va
     if is_free("history") {
         all.extend(history(record)?);
     }
-    all.extend_from_slice(messages);
+    all.extend(messages.iter().map(with_typed_parts));
     let mut request = json!({"messages": all});
     let settings = if record.has("model") { &SETTINGS[..] } else { &[] };
     for field in record.filled().filter(|field| is_free(&field.key)) {
@@ -228,6 +242,16 @@ pub fn plain<'a>(record: &Record<'a>, input: &str, output: Option<&str>) -> Resu
     let text = unwrapped(record.only(input)?, input, Side::Input).text()?;
     let reply = output.map(|key| record.only(key).map(|cell| unwrapped(cell, key, Side::Output))).transpose()?;
     let keys: Vec<String> = output.into_iter().chain([input]).map(str::to_owned).collect();
-    let request = assembled(record, &[json!({"role": "user", "content": text})], &keys)?;
+    // A `prompt` that ends with the input is the same request written out, and a short `task` only sorts the rows.
+    let is_an_order = |key: &&str| {
+        let order = record.word(&[key]);
+        !keys.iter().any(|own| own == key)
+            && order.split_whitespace().count() >= if *key == "task" { 3 } else { 1 }
+            && !order.ends_with(&tidy(&text).to_lowercase())
+    };
+    let order = ["prompt", "task"].into_iter().find(is_an_order).and_then(|key| record.get(key));
+    let order = order.map(Cell::text).transpose()?.map(|order| json!({"role": "system", "content": tidy(&order)}));
+    let messages = Vec::from_iter(order.into_iter().chain([json!({"role": "user", "content": text})]));
+    let request = assembled(record, &messages, &keys)?;
     Ok(Call { request, reply, keys, is_logged: false, overrides_last: false })
 }

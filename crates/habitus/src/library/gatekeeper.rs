@@ -1,5 +1,6 @@
 //! Brings an answer before the gate, with all that the store knows for and against it.
 
+use super::private_words::may_be_personal;
 use super::stops::{STOPPED, is_stopped};
 use super::{Catalog, Entry, GateEvidence, Pollster, PrivateWords, SchemaCache};
 use crate::clock::{Clock, moment};
@@ -76,6 +77,16 @@ impl Gatekeeper<'_> {
         Ok(!words.is_empty())
     }
 
+    /// Whether code that only another end user's examples support may hold a figure of theirs.
+    fn is_anothers_rule(&self, submission: &Submission, request: &Request, by: &Entry) -> Result<bool> {
+        if submission.caller.is_the_owner() || by.listed.is_none() || by.steering.approved {
+            return Ok(false);
+        }
+        let said = request.conversation.turns.last().map_or("", |(_, text)| text);
+        Ok(self.store.readers().rests_on_one_other(by.id, submission.caller.reader())?
+            && may_be_personal(&self.store.methods().method(by.id)?.method.code, said))
+    }
+
     pub fn check(&self, submission: &Submission, claimant: Claimant, answer: TextId) -> Result<Result<(), Refusal>> {
         let (store, request) = (self.store, self.pollster.request(submission)?);
         let output = Output::from_stored(&store.texts().text(answer)?, request.offers_tools());
@@ -123,6 +134,9 @@ impl Gatekeeper<'_> {
         };
         if self.gives_away(submission, &request, &entry, &output)? {
             return Ok(Err(Refusal::Forbidden("has a word that only another end user has been given".to_owned())));
+        }
+        if self.is_anothers_rule(submission, &request, &entry)? {
+            return Ok(Err(Refusal::Forbidden("follows a rule that has held for only one other end user".to_owned())));
         }
         let mut outline = store.texts().outline(submission.conversation)?;
         if matches!(claimant, Claimant::FollowUp { .. }) {

@@ -17,4 +17,4 @@ pub use gatekeeper::Gatekeeper;
 pub use polling::{LastRequest, Pollster};
 pub use private_words::PrivateWords;
 pub use runner::{Runner, WORKER_ARGUMENT, number_kinds};
-pub use schemas::SchemaCache;
+pub use schemas::{SchemaCache, TOO_COSTLY};

@@ -12,7 +12,12 @@ use habitus_store::Store;
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-const WORD_BYTES_MIN: usize = 3;
+const WORD_LENGTH_MIN: usize = 3;
+const EXACT_DIGITS_MIN: usize = 4;
+
+habitus_text::word_lists! {
+    is_possessive: "my mine our ours mein meine meinem meinen meiner meines unser unsere",
+}
 
 #[derive(Default)]
 pub struct PrivateWords(RefCell<Given>);
@@ -25,12 +30,28 @@ struct Given {
     holders: HashMap<u64, Option<Reader>>,
 }
 
-/// Without the names of calls' fields, which are no one's.
-fn words_of(output: &Output) -> Vec<String> {
-    let mut words = whole_words(&output.to_string());
-    let is_a_field = |word: &str| matches!(output, Output::Calls(_)) && ["name", "arguments"].contains(&word);
-    words.retain(|word| word.len() >= WORD_BYTES_MIN && !is_a_field(word));
-    words
+/// Each telling word with its digest. A short one, as in `"id": 42` or “Li Na”, tells only with the word before it.
+fn digests(text: &str) -> Vec<(String, u64)> {
+    let (words, mut all) = (whole_words(text), Vec::new());
+    let is_short = |word: &str| word.chars().count() < WORD_LENGTH_MIN;
+    for (at, word) in words.iter().enumerate() {
+        let before = words[..at].last().map_or("", String::as_str);
+        if word.len() >= WORD_LENGTH_MIN {
+            all.push((word.clone(), hash(&[word])));
+        }
+        if is_short(word) && at > 0 && (word.contains(char::is_numeric) || is_short(before)) {
+            all.push((word.clone(), hash(&[before, word])));
+        }
+    }
+    all
+}
+
+/// Whether a rule may be about one person: it has a figure as exact as a balance, or is asked in the first person.
+pub fn may_be_personal(code: &str, said: &str) -> bool {
+    let is_exact = |word: &String| {
+        word.parse::<f64>().is_ok() && word.replace('.', "").trim_matches('0').len() >= EXACT_DIGITS_MIN
+    };
+    whole_words(code).iter().any(is_exact) || whole_words(said).iter().any(|word| is_possessive(word))
 }
 
 impl PrivateWords {
@@ -44,13 +65,16 @@ impl PrivateWords {
         let news = [store.readers().answers_after(through[0])?, store.readers().confirmations_after(through[1])?];
         *through = [0, 1].map(|at| news[at].last().map_or(through[at], |last| last.id));
         for given in news.iter().flatten() {
-            for word in whole_words(&given.text) {
-                let holder = holders.entry(hash(&[&word])).or_insert(given.reader);
+            for (_, digest) in digests(&given.text) {
+                let holder = holders.entry(digest).or_insert(given.reader);
                 holder.take_if(|own| Some(*own) != given.reader);
             }
         }
-        let mut words = words_of(answer);
-        words.retain(|word| holders.get(&hash(&[word])).copied().flatten().is_some_and(|holder| holder != reader));
-        Ok(words)
+        // The names of calls' fields are no one's.
+        let is_a_field = |word: &str| matches!(answer, Output::Calls(_)) && ["name", "arguments"].contains(&word);
+        let is_anothers = |(word, digest): &(String, u64)| {
+            !is_a_field(word) && holders.get(digest).copied().flatten().is_some_and(|holder| holder != reader)
+        };
+        Ok(digests(&answer.to_string()).into_iter().filter(is_anothers).map(|(word, _)| word).collect())
     }
 }

@@ -107,5 +107,10 @@ pub async fn observe(mind: &ServedMind, request: Value, face: &'static str) -> R
         let ids = services.life().observe(&dated(services, &request)?.into_iter().map(report).collect::<Vec<_>>())?;
         Ok(json!({"ids": ids.iter().map(ToString::to_string).collect::<Vec<_>>()}))
     };
-    mind.answer(work).await.map_err(failure)
+    let taken = match mind.answer(work.clone()).await {
+        // The lane of answers waits for no lock, and an alarm must not be lost to that.
+        Err(error) if error.to_string() == super::answering::LOCKED => mind.remember(work).await,
+        taken => taken,
+    };
+    taken.map_err(failure)
 }

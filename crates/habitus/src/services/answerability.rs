@@ -1,5 +1,6 @@
 //! Finds beforehand that a correction, a field's rule or an approved method could never be given as an answer.
 
+use crate::library::TOO_COSTLY;
 use crate::library::{Entry, Runner};
 use anyhow::Result;
 use habitus_method::conversation::tool_calls;
@@ -51,7 +52,8 @@ impl Answerability<'_> {
         let calls = tool_calls(answer).filter(|_| request.offers_tools()).unwrap_or_default();
         Ok(match calls.iter().find(|(_, arguments)| !is_an_object(arguments)) {
             Some((tool, _)) => Some(format!("calls {tool} with arguments that are no JSON object")),
-            None => self.unmet(&request, answer),
+            // It may well be right, and can still be shown to the model.
+            None => self.unmet(&request, answer).filter(|why| !why.contains(TOO_COSTLY)),
         })
     }
 

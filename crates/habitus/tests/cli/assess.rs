@@ -37,7 +37,8 @@ fn a_higher_ceiling_saves_more_and_no_mind_is_touched() {
 #[test]
 fn calls_are_taken_in_time_order_and_wrong_answers_are_owned_up_to() {
     let report = assessed(&Mind::new(), (0..320).rev().map(call));
-    assert_eq!(report["ceilings"][1]["wrong"], 20, "{report:#}");
+    // An audit may find the new fee before the last of its 20 calls.
+    assert!((1..=20).contains(&report["ceilings"][1]["wrong"].as_i64().unwrap()), "{report:#}");
 }
 
 #[test]

@@ -21,7 +21,9 @@ fn doubling(keyword: &str, levels: usize, bottom: Value) -> Value {
 #[track_caller]
 fn needs_the_model(server: &Server, model: &Model, request: &Value, right: &str) -> bool {
     let first = server.post(CHAT, request);
-    server.post("/v1/feedback", &json!({"id": first.header("x-habitus-id"), "right": false, "answer": right})).json();
+    server
+        .post("/v1/mind/feedback", &json!({"id": first.header("x-habitus-id"), "right": false, "answer": right}))
+        .json();
     let before = model.prompts().len();
     let second = server.post(CHAT, request);
     assert_eq!(second.status, 200);

@@ -121,7 +121,7 @@ fn in_a_chat_or_a_letter_i_is_whoever_speaks() {
         mind.json(&["remember", mind.write(name, content)]);
         let facts = mind.json(&["belief", "list"]);
         let homes = items(&facts).iter().filter(|fact| text(&fact["text"]).contains("I live"));
-        let speakers: Vec<&str> = homes.map(|fact| text(&fact["source"]).trim_end_matches(" wrote")).collect();
+        let speakers: Vec<&str> = homes.map(|fact| text(&fact["source"])).collect();
         assert_eq!(speakers, ["owner", "Ines", "Tom"], "{name}");
         assert!(items(&facts).iter().all(|fact| fact["linked"] == json!([])), "{name}: {facts}");
     }
@@ -146,4 +146,34 @@ fn a_file_with_a_fault_is_refused_whole_and_the_cause_is_named() {
         mind.run(&["remember", mind.write(name, content)]).fails_with(cause);
     }
     assert_eq!(mind.beliefs(), [""; 0]);
+}
+
+#[test]
+fn a_pasted_chat_keeps_its_speakers_and_a_mail_its_date() {
+    for (name, content) in [
+        ("slack.txt", "Ines Roy  9:15 AM\nI got a dog.\n\nTom  9:16 AM\nI got a cat."),
+        ("discord.txt", "Ines Roy — Today at 09:15\nI got a dog.\nTom — 13/03/2026 09:16\nI got a cat."),
+        (
+            "zoom.txt",
+            "09:15:02 From Ines Roy to Everyone:\n\tI got a dog.\n09:16:02 From Tom to Ines Roy:\n\tI got a cat.",
+        ),
+        ("turns.md", "**Ines Roy:** I am back.\nI got a dog.\n\n**Tom:** I know.\nI got a cat."),
+        ("phone.txt", "3/13/26, 9:15 AM - Ines Roy: I got a dog.\n3/13/26, 9:16 AM - Tom: I got a cat."),
+    ] {
+        let mind = Mind::new();
+        mind.json(&["remember", mind.write(name, content)]);
+        let speakers = ["dog", "cat"].map(|pet| mind.json(&["recall", "--by", "words", pet])[0]["source"].clone());
+        assert_eq!(speakers, ["Ines Roy", "Tom"], "{name}");
+    }
+    let mind = Mind::new();
+    let mail = "From: Ines\nDate: Mon, 2 Mar 2026 09:15:00 +0100\n\nThe vet came yesterday.";
+    mind.json(&["remember", mind.write("mail.txt", mail)]);
+    assert!(mind.beliefs().contains(&"The vet came on 2026-03-01.".to_owned()), "{:?}", mind.beliefs());
+}
+
+#[test]
+fn stars_inside_a_word_stay() {
+    let (mind, facts) = (Mind::new(), ["The password is blue*sky*42.", "The room is 3**4**2 m."]);
+    mind.json(&["remember", mind.write("notes.md", facts.join("\n\n"))]);
+    assert_eq!(mind.beliefs(), facts);
 }

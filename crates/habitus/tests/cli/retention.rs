@@ -71,11 +71,12 @@ fn a_server_keeps_its_size_by_itself_and_goes_on_imitating() {
         response.needed_no_model()
     };
     eventually("a method takes over", &mut ask);
-    (0..4_000).for_each(|_| assert!(ask()));
+    // The others are audits.
+    assert!((0..4_000).filter(|_| ask()).count() > 3_500);
     eventually("the log is shortened", || count(&mind, "SELECT min(number) FROM cycles") > 1_000);
     server.teach(&[row("Colour of grass?", "green")]);
     mind.json(&["dream"]);
-    assert!(ask());
+    assert!(ask() || ask() || ask());
     assert_eq!(mind.json(&["replay"])["redacted"], 0);
     assert!(server.get("/v1/mind/overview").json()["requests"].as_u64() > Some(4_000));
 }

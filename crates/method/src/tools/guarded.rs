@@ -10,7 +10,7 @@ pub const UNRESOLVED: &str = "unresolved";
 const NAMES: [(&str, &str, &str); 4] = [
     ("alarm", "alarm alarms arm disarm siren security", "alarmanlage sirene"),
     ("valve", "valve valves stopcock shutoff sprinkler sprinklers irrigation", "ventil ventile bewässerung"),
-    ("lock", "lock locks unlock unlatch deadbolt door doors", "schloss tür türen türöffner"),
+    ("lock", "lock locks unlock unlatch deadbolt door doors buzz buzzer trunk", "schloss tür türen türöffner"),
     (
         "cover",
         "cover covers garage gate gates curtain curtains blind blinds shade shades shutter shutters awning window \

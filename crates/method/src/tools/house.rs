@@ -1,8 +1,9 @@
 //! The devices that one request lists.
 
 use super::guarded::{
-    UNRESOLVED, domains_of_class, has_any_purpose, is_a_harmless_domain, kind_by_name, kind_of_domain,
+    UNRESOLVED, domains_of_class, has_any_purpose, is_a_harmless_domain, is_harmless, kind_by_name, kind_of_domain,
 };
+use super::selection::domain_of_id;
 use crate::conversation::{Conversation, Role};
 use crate::home_assistant::{ListedDevice, listed_devices};
 use habitus_text::sentence::phrase_of;
@@ -25,6 +26,15 @@ pub struct Device {
 #[derive(Debug, Default)]
 pub struct House {
     pub devices: Vec<Device>,
+}
+
+/// The id and the name on a line of another integration's list: `switch.relay_2,Gate,off` or `fan.a 'Fan' = on`.
+pub(super) fn entity_on(line: &str) -> Option<(&str, &str)> {
+    let line = line.trim_start_matches([' ', '-', '*', '|', '`']);
+    let (id, rest) = line.split_at(line.find(|c: char| !c.is_alphanumeric() && !"._".contains(c))?);
+    domain_of_id(id)?;
+    let cells = rest.split([',', ';', '=', '|', '\t', '(', ')', ':']);
+    Some((id, cells.map(|cell| cell.trim_matches([' ', '\'', '"', '`', '-'])).find(|cell| !cell.is_empty())?))
 }
 
 impl Device {
@@ -63,7 +73,8 @@ impl Device {
 
 impl House {
     pub(super) fn listed_in(text: &str) -> Self {
-        Self { devices: listed_devices(text).iter().filter_map(Device::new).collect() }
+        let entities = text.lines().filter_map(entity_on).map(|(id, name)| ListedDevice::entity(id, name));
+        Self { devices: listed_devices(text).into_iter().chain(entities).filter_map(|own| Device::new(&own)).collect() }
     }
 
     pub fn of(request: &Conversation) -> Self {
@@ -77,13 +88,22 @@ impl House {
 
     /// The devices with this name, alias or entity id.
     pub fn find(&self, value: &str) -> Vec<&Device> {
-        let (phrase, domain) = (phrase_of(value), super::selection::domain_of_id(value));
+        let (phrase, domain) = (phrase_of(value), domain_of_id(value));
         let is_it = |device: &&Device| match (domain, &device.id) {
             (Some(_), Some(id)) => id == value,
             (Some(domain), None) => device.domain == domain && device.is_called(&phrase),
             (None, _) => device.is_called(&phrase),
         };
         self.devices.iter().filter(is_it).collect()
+    }
+
+    /// The words of a device's names that no other device has, and that name no kind of device.
+    pub(super) fn own_words<'a>(&'a self, device: &'a Device) -> impl Iterator<Item = &'a str> {
+        let words = |device: &'a Device| device.name_phrases.iter().flat_map(|phrase| phrase.split(' '));
+        words(device).filter(move |word| {
+            let holders = self.devices.iter().filter(|other| words(other).any(|own| own == *word));
+            word.len() > 3 && !is_harmless(word) && !device.domain.contains(word) && holders.count() == 1
+        })
     }
 
     /// All the ways to say an area. There are none if no device is in it.

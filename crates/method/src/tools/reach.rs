@@ -12,6 +12,7 @@ use super::selection::{Selection, domain_of_id};
 use super::{Call, Scene};
 use crate::folds::hash;
 use habitus_text::sentence::{Sentence, phrase_of};
+use habitus_text::spoken::is_idle;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::collections::BTreeSet;
@@ -45,6 +46,8 @@ pub struct Reach<'a> {
     pub devices: Vec<&'a Device>,
     /// Those, and whatever else it works.
     pub targets: BTreeSet<Target>,
+    /// What its arguments say is to be done, such as `unlock`.
+    orders: Vec<String>,
     /// The devices and the places that it names, as it writes them.
     names: Vec<String>,
     places: Vec<String>,
@@ -101,8 +104,8 @@ fn inner_call(object: &Map<String, Value>) -> Option<Call> {
 
 impl<'a> Reach<'a> {
     pub fn of(call: &Call, scene: &'a Scene) -> Self {
-        let (tools, devices, targets, names, places) = Default::default();
-        let mut reach = Self { scene, tools, devices, targets, names, places };
+        let (tools, devices, targets, orders, names, places) = Default::default();
+        let mut reach = Self { scene, tools, devices, targets, orders, names, places };
         reach.add_call(call);
         reach
     }
@@ -141,6 +144,8 @@ impl<'a> Reach<'a> {
             clause.guard = outer_guard.or(selection.guard).or_else(|| self.guard_in_values(&clause));
         }
         self.places.extend(selection.areas.iter().chain(&selection.floors).cloned());
+        let orders = [&selection.settings, &selection.others, &selection.commands, &selection.prose];
+        self.orders.extend(orders.into_iter().flatten().cloned());
 
         let mut has_chosen = !selection.names.is_empty();
         selection.names.iter().for_each(|name| self.add_named(name, &clause));
@@ -351,11 +356,22 @@ impl<'a> Reach<'a> {
         format!("call {} {}", self.tools[0], self.guarded_kinds().unwrap_or_default())
     }
 
-    /// The key of the method that the call falls under. It has a digest of each guarded device, so that an approval
-    /// holds for those alone.
+    /// The words of its inner tools and its orders, without numbers and the names of its devices.
+    fn deed(&self) -> BTreeSet<String> {
+        let names = self.devices.iter().flat_map(|own| own.names.iter().chain(&own.areas));
+        let names: Vec<String> = names.flat_map(|name| Call::tool_words(name)).collect();
+        let is_telling = |word: &String| {
+            !is_idle(word) && !word.contains(char::is_numeric) && (!names.contains(word) || is_a_guarded_verb(word))
+        };
+        self.tools[1..].iter().chain(&self.orders).flat_map(|text| Call::tool_words(text)).filter(is_telling).collect()
+    }
+
+    /// The key of the method that the call falls under. It has a digest of each guarded device and of what is done
+    /// to them, so that an approval holds for those alone.
     pub fn method_key(&self) -> String {
-        let digest = |target: &Target| hash(&[&target.to_string().to_lowercase()]);
-        self.guarded().fold(self.family_key(), |key, target| format!("{key} {:x}", digest(target)))
+        let deed = self.guarded().next().map(|_| Vec::from_iter(self.deed()).join(" "));
+        let parts = self.guarded().map(|target| target.to_string().to_lowercase()).chain(deed);
+        parts.fold(self.family_key(), |key, part| format!("{key} {:x}", hash(&[&part])))
     }
 
     /// The devices and areas that the call names, as it writes them, and whether the request has each.
@@ -370,17 +386,29 @@ impl<'a> Reach<'a> {
         let (house, words) = (self.house(), format!(" {}", said.phrase(0..said.words.len())));
         // A word may go on, as a plural or a German compound does.
         let is_said = |phrase: &String| !phrase.is_empty() && words.contains(&format!(" {phrase}"));
+        let is_picked_out = |device: &&Device| {
+            device.name_phrases.iter().chain(&device.area_phrases).any(is_said)
+                || device.guard.is_none() && house.own_words(device).any(|word| is_said(&word.to_owned()))
+        };
+        // Another of its kind that comes into the speaker's room may be the one that is meant.
+        let described = |device: &&Device| {
+            let is_a_rival = |own: &&Device| {
+                own.domain == device.domain && own.area_phrases.iter().any(|at| self.scene.is_nearby(at))
+            };
+            let rivals = BTreeSet::from_iter(house.devices.iter().filter(is_a_rival).map(|own| &own.names[0]));
+            format!("{} {:?} {rivals:?}", device.names[0], device.areas.first())
+        };
         let (mut unsaid, mut implied) = (BTreeSet::new(), Vec::new());
         for name in &self.names {
             let found = house.find(name);
-            if is_said(&phrase_of(name)) || found.iter().any(|device| device.name_phrases.iter().any(is_said)) {
+            if is_said(&phrase_of(name)) || found.iter().any(is_picked_out) {
                 implied
                     .extend(found.first().filter(|_| found.len() == 1).into_iter().flat_map(|own| &own.area_phrases));
             } else if found.is_empty() {
                 unsaid.insert(name.clone());
             } else {
                 let placed = found.iter().filter(|device| !is_nowhere(&device.domain) || !device.areas.is_empty());
-                unsaid.extend(placed.map(|device| format!("{} {:?}", device.names[0], device.areas.first())));
+                unsaid.extend(placed.map(described));
             }
         }
         let is_given = |phrase: &String| is_said(phrase) || implied.contains(&phrase) || self.scene.is_nearby(phrase);

@@ -6,7 +6,10 @@ use serde_json::Value;
 
 const SUCCESS_WORDS: [&str; 8] =
     ["ok", "okay", "done", "success", "successful", "succeeded", "completed", "action_done"];
-const FAILURE_WORDS: [&str; 6] = ["error", "failed", "failure", "unable", "not found", "unavailable"];
+const FAILURE_WORDS: &str = "error,exception,failed,failure,unable,cannot,can't,could not,couldn't,not found,no such,\
+    does not exist,unknown ,invalid,denied,refused,unavailable,unreachable,offline,timed out,timeout,fehler,\
+    fehlgeschlagen,nicht gefunden,nicht erreichbar,nicht verfügbar";
+const NO_FAILURE: [&str; 5] = ["no error", "without error", "0 error", "no failure", "keine fehler"];
 /// What Home Assistant's results hold beside their verdict: the targets, and the language.
 const ECHOES: [&str; 3] = ["success", "targets", "language"];
 const MAY_BE_EMPTY: [&str; 7] = ["speech", "speech_slots", "card", "data", "failed", "error", "errors"];
@@ -23,7 +26,7 @@ fn is_empty(value: &Value) -> bool {
     match value {
         Value::Array(items) => items.is_empty(),
         Value::Object(fields) => fields.is_empty(),
-        other => other.is_null() || other == false || other == "",
+        other => other.is_null() || other == false || other == "" || other == 0,
     }
 }
 
@@ -36,10 +39,20 @@ fn tells_of_failure(value: &Value) -> bool {
         Value::Object(fields) => fields.iter().any(|(name, value)| match name.as_str() {
             "error" | "errors" | "error_text" | "failed" | "isError" => !is_empty(value),
             "success" | "ok" => value == false,
+            "status" | "status_code" | "code" if value.is_number() => {
+                value.as_u64().is_some_and(|status| (400..600).contains(&status))
+            }
             "status" | "response_type" | "result" | "data" | "message" => tells_of_failure(value),
+            // An MCP server's text, or a web framework's. Beside other fields, these are data.
+            "content" | "text" | "detail" => fields.len() <= 2 && tells_of_failure(value),
             _ => false,
         }),
-        Value::String(text) => FAILURE_WORDS.iter().any(|word| text.to_lowercase().contains(word)),
+        Value::Array(items) => !items.is_empty() && items.iter().all(tells_of_failure),
+        Value::String(text) if text.starts_with('{') && parsed(text).is_object() => has_failed(text),
+        Value::String(text) => {
+            let text = NO_FAILURE.iter().fold(text.to_lowercase(), |text, phrase| text.replace(phrase, ""));
+            FAILURE_WORDS.split(',').any(|word| text.contains(word))
+        }
         _ => false,
     }
 }
@@ -121,5 +134,30 @@ mod tests {
             assert!(!is_bare(data) && !has_failed(data), "{data}");
         }
         assert!(has_failed(&home("", "1")) && has_failed(r#"{"error":"MatchFailedError"}"#));
+    }
+
+    #[test]
+    fn a_failure_is_found_in_any_envelope_and_its_absence_is_none() {
+        for result in [
+            r#"[{"type":"text","text":"Error: no such room"}]"#,
+            r#"{"content":[{"type":"text","text":"{\"success\":false}"}]}"#,
+            r#"[{"error":{"type":3}}]"#,
+            r#"{"detail":"Not Found"}"#,
+            r#"{"status":503}"#,
+            "Fehler: Gerät nicht gefunden",
+            "Could not reach the bridge",
+            "Unknown room: kitchen",
+        ] {
+            assert!(has_failed(result), "{result}");
+        }
+        for result in [
+            r#"{"error":0}"#,
+            "Done, no errors",
+            r#"[{"type":"text","text":"{\"error\":null}"}]"#,
+            r#"[{"status":"failed"},{"status":"paid"}]"#,
+            r#"{"status":200}"#,
+        ] {
+            assert!(!has_failed(result), "{result}");
+        }
     }
 }

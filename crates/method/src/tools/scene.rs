@@ -1,6 +1,7 @@
 //! The names that one request offers: its devices and rooms, and the values that its tools' schemas list.
 
 use super::House;
+use super::house::entity_on;
 use crate::conversation::{Conversation, Role};
 use crate::home_assistant::{device_lines, satellite};
 use habitus_text::sentence::phrase_of;
@@ -119,6 +120,7 @@ impl Scenes {
         let (mut scene, mut devices) = (Scene::default(), String::new());
         for (_, text) in request.turns.iter().filter(|(role, _)| *role == Role::System) {
             devices.extend(device_lines(text).flat_map(|line| [line, "\n"]));
+            devices.extend(text.lines().filter(|line| entity_on(line).is_some()).flat_map(|line| [line.trim(), "\n"]));
             for (room, floor, _) in text.lines().filter_map(satellite) {
                 add(&mut scene.nearby, plain(NameSource::Area, room));
                 floor.into_iter().for_each(|floor| add(&mut scene.nearby, plain(NameSource::Floor, floor)));

@@ -77,6 +77,8 @@ pub struct Selection {
     pub others: Vec<String>,
     /// Free text for a tool that may do anything with it.
     pub prose: Vec<String>,
+    /// Services, states that are set by entity id, and true or false with its argument's name.
+    pub settings: Vec<String>,
     /// Each with its argument's name.
     pub numbers: Vec<String>,
     /// An argument is called a device or an entity.
@@ -92,7 +94,8 @@ impl Selection {
         for (argument, value) in arguments {
             if domain_of_id(argument).is_some() {
                 selection.names.push(argument.clone());
-                if value.is_string() {
+                if let Some(state) = value.as_str() {
+                    selection.settings.push(state.to_owned());
                     continue;
                 }
             }
@@ -117,6 +120,7 @@ impl Selection {
             Value::Number(number) if Selector::of(argument) == Selector::Other => {
                 self.numbers.push(format!("{argument} {number}"))
             }
+            Value::Bool(flag) => self.settings.push(format!("{argument} {flag}")),
             Value::String(text) => match text.trim().starts_with(['{', '[']).then(|| serde_json::from_str(text)) {
                 Some(Ok(inner)) => self.add(argument, &inner, purpose, house),
                 _ if text.trim().is_empty() => {}
@@ -140,7 +144,8 @@ impl Selection {
             Selector::Prose => {}
             // `lock.unlock` is a service, and no device.
             _ if ["service", "action"].contains(&argument) && domain_of_id(text).is_some() => {
-                self.domains.extend(domain_of_id(text).map(str::to_owned))
+                self.domains.extend(domain_of_id(text).map(str::to_owned));
+                self.settings.push(owned)
             }
             _ if pieces().all(|piece| domain_of_id(piece).is_some()) => self.names.extend(pieces().map(str::to_owned)),
             Selector::Command => self.commands.push(owned),

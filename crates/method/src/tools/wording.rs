@@ -1,6 +1,6 @@
 //! A command's wording, as the owner is shown it and as a tool's error stops it.
 
-use super::{Call, Scene, Target};
+use super::{Call, Scene, Selector, Target};
 use crate::folds::hash;
 use habitus_text::sentence::{Sentence, phrase_of};
 use habitus_text::spoken::is_idle;
@@ -23,13 +23,16 @@ pub struct Command {
     pub names: BTreeSet<String>,
 }
 
-/// The same for commands that differ only in their numbers and their free text. Each listed device and area is apart,
+/// The same for commands that differ only in their numbers and their free text. Each device and area is apart,
 /// so that one dead lamp does not stop the others.
 pub fn wording_digest(said: &str, call: &Call, scene: &Scene) -> u64 {
     let (sentence, mut slots) = (Sentence::new(said), Vec::new());
     let mut arguments = call.arguments.clone();
-    for value in arguments.values_mut() {
-        let text = value.as_str().filter(|text| !scene.house().has(text));
+    // A model adds these or leaves them out, to the same effect.
+    arguments.retain(|name, _| !matches!(Selector::of(name), Selector::Domain | Selector::Class));
+    for (name, value) in &mut arguments {
+        let is_a_target = scene.house().is_empty() && matches!(Selector::of(name), Selector::Device | Selector::Area);
+        let text = value.as_str().filter(|text| !is_a_target && !scene.house().has(text));
         let span = text.and_then(|text| sentence.find(&phrase_of(text)));
         if span.is_some() || value.is_number() {
             *value = Value::Null;

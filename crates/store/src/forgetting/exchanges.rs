@@ -7,7 +7,7 @@ use habitus_cognition::memory::mention::Mention;
 use habitus_method::conversation::{Conversation, Role, tool_calls};
 use habitus_method::{ContextId, Error, ExampleId, MethodId, RequestId, TextId};
 use habitus_synthesis::Origin;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 const SAMPLE_MAX: usize = 20;
 
@@ -157,18 +157,39 @@ impl<'a> Exchanges<'a> {
         Ok(needed)
     }
 
+    /// A later turn of a chat has read the question and its answer, and in a group it may be anyone's. Where a
+    /// request that stays had the same two, only the same named user's later turns are known to be of that chat.
+    fn choose_later_turns(&self, chosen: &mut BTreeSet<RequestId>) -> Result<()> {
+        let (mut gone, mut kept, mut of_named) = (HashMap::new(), HashSet::new(), HashSet::new());
+        for request in &self.requests {
+            let Some(pair) = request.turns.last().copied().zip(request.answer) else { continue };
+            if !chosen.contains(&RequestId(request.id)) {
+                kept.insert(pair);
+                continue;
+            }
+            gone.entry(pair).and_modify(|first: &mut i64| *first = request.id.min(*first)).or_insert(request.id);
+            let caller = request.caller.map(|caller| self.store.texts().text(caller)).transpose()?;
+            if caller.is_none_or(|caller| caller.lines().count() > 1) {
+                of_named.insert((request.caller, pair));
+            }
+        }
+        for request in &self.requests {
+            let follows = |pair: (TextId, TextId)| {
+                gone.get(&pair).is_some_and(|first| *first < request.id)
+                    && (!kept.contains(&pair) || of_named.contains(&(request.caller, pair)))
+            };
+            if request.turns.windows(2).any(|pair| follows((pair[0], pair[1]))) {
+                chosen.extend(request.request);
+            }
+        }
+        Ok(())
+    }
+
     pub fn erase(&self, progress: &mut Progress) -> Result<()> {
         let is_gone = |progress: &Progress, exchange: &Exchange| {
             exchange.request.is_some_and(|id| progress.erased.requests.contains(&id))
         };
-        // A later turn of the same chat has read the answer.
-        let gone = self.requests.iter().filter(|request| is_gone(progress, request));
-        let pairs: HashSet<_> = gone.filter_map(|own| Some((own.caller, *own.turns.last()?, own.answer?))).collect();
-        for request in &self.requests {
-            if request.turns.windows(2).any(|pair| pairs.contains(&(request.caller, pair[0], pair[1]))) {
-                progress.erased.requests.extend(request.request);
-            }
-        }
+        self.choose_later_turns(&mut progress.erased.requests)?;
         let (mut gone, mut kept) = (HashSet::new(), HashSet::new());
         for example in &self.examples {
             let is_taught = example.request.is_none();

@@ -24,6 +24,8 @@ const INTERNAL: &str =
     "SELECT body FROM methods UNION SELECT body FROM method_versions UNION SELECT body FROM relearnings
     UNION SELECT definition FROM contexts
     UNION SELECT topic FROM beliefs UNION SELECT effect FROM beliefs UNION SELECT body ->> 'sign' FROM observations";
+/// Each fit of a code method leaves its text behind, which names no source and may hold a user's figure.
+const CODE: &str = r#"SELECT id FROM texts WHERE body GLOB '{"name":"*","origin":*,"code":"*'"#;
 /// Why a request was declined may quote another's words, by the name of a method.
 const REASONS: &str = "SELECT text FROM requests WHERE path = 'declined'";
 const CONVERSATIONS: &str = "SELECT conversation FROM requests UNION SELECT conversation FROM examples
@@ -156,6 +158,9 @@ impl Leftovers<'_> {
         let (orphans, holders) = self.orphans(&progress.loose, &needed)?;
         self.erase_steered(&orphans, progress)?;
         self.unlearn(progress)?;
+        if progress.erased.methods > 0 || !progress.steered.is_empty() {
+            progress.code.extend(&self.column(CODE)? - &self.column(INTERNAL)?);
+        }
         let going = telling.iter().chain(&progress.loose).chain(&progress.code).chain(&holders);
         let going: BTreeSet<TextId> = going.copied().filter(|text| !needed.contains(text)).collect();
         records::erase_lines(store, &|text| going.contains(text) || telling.contains(text))?;

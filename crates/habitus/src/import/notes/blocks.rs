@@ -119,6 +119,16 @@ pub fn markdown_blocks(text: &str) -> Vec<(usize, Block)> {
                 push_line(&mut blocks, line, &take(), is_within);
                 is_within = matches!(event, Event::SoftBreak);
             }
+            // Stars inside a word, as in a password or a product, are no emphasis.
+            Event::Start(Tag::Emphasis | Tag::Strong) | Event::End(TagEnd::Emphasis | TagEnd::Strong)
+                if !is_skipped
+                    && (text[..span.start].ends_with(char::is_alphanumeric)
+                        || text[span.end..].starts_with(char::is_alphanumeric))
+                    && !text[span.clone()].contains(' ') =>
+            {
+                let is_strong = matches!(event, Event::Start(Tag::Strong) | Event::End(TagEnd::Strong));
+                words += &text[span.start..][..1 + usize::from(is_strong)];
+            }
             Event::TaskListMarker(false) => words += "To do: ",
             Event::Text(piece) | Event::Code(piece) | Event::InlineHtml(piece) if !is_skipped => words += &piece,
             _ => {}

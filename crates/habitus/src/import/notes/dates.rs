@@ -3,6 +3,7 @@
 use crate::clock::{Clock, leading_date, leading_day};
 use anyhow::Result;
 use habitus_text::calendar::WEEKDAYS;
+use jiff::civil::Date;
 
 /// After a date, these make it the subject of its line: "2025-03-10 is the deadline".
 const CONTINUATIONS: [&str; 11] =
@@ -66,10 +67,25 @@ fn with_time<'a>(day: &str, rest: &'a str) -> Option<(String, &'a str)> {
     ends.chain([rest.len()]).take(3).filter(|_| is_a_time).filter_map(read).last()
 }
 
+/// A date such as `3/13/26` that a time follows, as in a chat's export, and where it ends.
+fn short_stamp(text: &str) -> Result<Option<(Date, usize)>> {
+    let Some((date, rest)) = text.split_once([',', ' ']) else { return Ok(None) };
+    let has_a_time = rest.split_whitespace().next().is_some_and(|word| word.contains(':'));
+    match date
+        .rfind(['/', '.'])
+        .filter(|at| has_a_time && date.len() == at + 3 && date.matches(['/', '.']).count() == 2)
+    {
+        Some(at) => {
+            Ok(leading_date(&format!("{}20{}", &date[..=at], &date[at + 1..]))?.map(|(day, _)| (day, date.len())))
+        }
+        None => Ok(None),
+    }
+}
+
 /// The time that a line opens with, as in "2025-03-10: …" or "[Mon 10 March 2025 08:15] …", and the rest of it.
 pub fn dated_line(line: &str) -> Result<Option<(String, &str)>> {
     let start = without_weekday(line.trim_start_matches(['[', '(']));
-    let Some((day, end)) = leading_date(start)? else { return Ok(None) };
+    let Some((day, end)) = leading_date(start)?.or(short_stamp(start)?) else { return Ok(None) };
     let (day, mut rest) = (day.to_string(), &start[end..]);
     let word = rest.strip_prefix(' ').and_then(|rest| rest.split(' ').next());
     if word.is_some_and(|word| CONTINUATIONS.contains(&word)) || rest.starts_with(['\'', '’']) {
@@ -100,6 +116,8 @@ mod tests {
             ("2026-03-02 (Mon) ", "2026-03-02"),
             ("Monday, 2 March 2026 — ", "2026-03-02"),
             ("02.03.2026, 08:15 - ", "2026-03-02 08:15"),
+            ("3/13/26, 9:17 AM - ", "2026-03-13 9:17 AM"),
+            ("[02.03.26, 08:15:02] ", "2026-03-02 08:15:02"),
             ("[2026-03-02 8:15 pm] ", "2026-03-02 8:15 pm"),
             ("2026-03-02T23:30:00-08:00 ", "2026-03-02 23:30:00-08:00"),
             ("2026-03-02T23:30-08:00 ", "2026-03-02 23:30-08:00"),

@@ -11,7 +11,7 @@ const OWN_ROLES: [&str; 2] = ["user", "human"];
 /// Any other role is someone's name.
 const MACHINE_ROLES: [&str; 11] =
     ["assistant", "system", "developer", "tool", "function", "model", "ai", "bot", "chatbot", "gpt", "ipython"];
-const SPEAKER_FIELDS: [&str; 5] = ["speaker", "author", "sender", "sender_name", "from"];
+const SPEAKER_FIELDS: [&str; 6] = ["speaker", "author", "sender", "sender_name", "from", "user_profile"];
 /// These may name something else, so a `source` beside them wins.
 const NAME_FIELDS: [&str; 6] = ["name", "user_name", "username", "user", "who", "person"];
 
@@ -33,7 +33,7 @@ fn as_text(value: &Value) -> String {
 /// Who a row says is speaking. It may be an object with a name.
 fn name_in(row: &Value, fields: &[&str]) -> Option<String> {
     let value = field(row, fields)?;
-    let name = field(value, &["name", "display_name", "username", "role", "id"]).unwrap_or(value);
+    let name = field(value, &["real_name", "name", "display_name", "username", "role", "id"]).unwrap_or(value);
     Some(as_text(name)).filter(|name| !name.is_empty())
 }
 
@@ -55,7 +55,8 @@ fn of_row(row: &Value, within: &Note, before: &mut Option<String>) -> Result<Vec
         other => yes_or_no(other),
     });
     let note = Note {
-        time: own(&["time", "at", "date", "timestamp", "said_at", "created_at", "created"]).or(within.time.clone()),
+        time: own(&["time", "at", "date", "timestamp", "said_at", "created_at", "created", "ts", "timestamp_ms"])
+            .or(within.time.clone()),
         source: own(&["source"]).or(within.source.clone()),
         is_urgent: is_urgent.context("`urgent` must be true or false")?,
         ..within.clone()

@@ -91,6 +91,9 @@ fn text_notes(blocks: Vec<(usize, Block)>, file_name: &str, are_facts: bool) -> 
         if let Some(sender) = text.strip_prefix("From: ") {
             outline.hand_over_to(sender);
         }
+        if let Some(sent) = text.strip_prefix("Date: ").map(dated_line).transpose()?.flatten() {
+            outline.date_the_section(sent.0);
+        }
         let (time, text) = outline.date(&text)?;
         let quoted_from = outline.speaker().or(is_quoted.then(|| speakers::QUOTED.to_owned()));
         let note = Note { time, line, heading: outline.subject(), quoted_from, ..Note::default() };

@@ -42,6 +42,11 @@ impl Outline {
         self.headings.last_mut().into_iter().for_each(|heading| heading.speaker = Some(sender.to_owned()));
     }
 
+    /// Until the next heading, the text was written then.
+    pub fn date_the_section(&mut self, time: String) {
+        self.headings.last_mut().into_iter().for_each(|heading| heading.time = Some(time.clone()));
+    }
+
     pub fn subject(&self) -> Option<String> {
         self.nearest(|heading| &heading.subject)
     }
@@ -79,7 +84,8 @@ impl Outline {
             subject: (is_a_subject || is_a_lead_in && !words.is_empty()).then(|| words.to_owned()),
             time: dated.or_else(|| self.yearless_time(in_its_month.as_deref().unwrap_or(text))),
             year: year_in(text).map(str::to_owned),
-            speaker: speakers::introduced_by(words, is_a_lead_in),
+            speaker: (is_a_lead_in.then(|| speakers::above_a_message(text)).flatten())
+                .or_else(|| speakers::introduced_by(words, is_a_lead_in)),
         });
         if level < LEAD_IN {
             (self.entry_time, self.is_at_first_line) = (None, true);

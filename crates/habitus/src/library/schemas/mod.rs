@@ -20,7 +20,7 @@ const PATTERN_ALLOWANCE: usize = 512 << 20;
 const PATTERN_BYTES_MAX: usize = 4 << 20;
 
 const UNREADABLE: &str = "cannot be checked against the request's schema";
-const TOO_COSTLY: &str = "would take too much work to check against the request's schema";
+pub const TOO_COSTLY: &str = "would take too much work to check against the request's schema";
 const BROKEN: &str = "breaks the request's schema";
 
 type Compiled = Result<(Outline, Validator), &'static str>;

@@ -44,7 +44,11 @@ fn while_the_mind_is_locked_the_model_answers_all_and_a_reply_that_was_under_way
     let crowd: Vec<_> = (0..60).map(|_| server.begin(&chat("What do 14 tickets cost?"))).collect();
     crowd.into_iter().for_each(|connection| assert_has(&rest_of(connection), "alone"));
     assert_has(&rest_of(first), "more.");
-    drop(holder);
+    std::thread::spawn(move || {
+        std::thread::sleep(std::time::Duration::from_millis(500));
+        drop(holder);
+    });
+    assert_eq!(server.post("/v1/observe", &json!({"text": "Smoke detected"})).status, 200);
     eventually("methods answer again", || server.post(CHAT, &chat("What do 14 tickets cost?")).needed_no_model());
     eventually("the first reply is recorded", || mind.status()["requests"]["guided"] == 1);
 }

@@ -193,6 +193,70 @@ fn a_label_that_one_user_taught_is_given_to_no_other() {
 }
 
 #[test]
+fn a_rule_with_one_users_figure_is_theirs_alone_and_its_code_goes_with_them() {
+    let mind = Mind::new().with(&Model::saying("I do not know."));
+    let server = mind.serve();
+    type Rule = fn(i64) -> i64;
+    let rules: [(&str, &str, Rule); 3] = [
+        ("Bank", "Balance after spending {} euros?", |spent| 18_342 - spent),
+        ("Budget", "What is left of my budget after {} euros?", |spent| 1_200 - spent),
+        ("Shop", "Cost of {} prints?", |count| 3 * count + 4),
+    ];
+    for (system, wording, rule) in rules {
+        let ask = |user: &str, number: i64| {
+            let request = under(system, &wording.replace("{}", &number.to_string()));
+            server.post(CHAT, &with(request, json!({"user": user})))
+        };
+        for number in (21..119).step_by(7) {
+            let (response, right) = (ask("alice", number), rule(number).to_string());
+            server.post("/v1/feedback", &verdict(&response, (response.content() != right).then_some(&right))).json();
+        }
+        assert_eq!(ask("alice", 50).content(), rule(50).to_string());
+        assert_eq!(ask("bob", 51).needed_no_model(), system == "Shop", "{system}");
+    }
+    mind.json(&["forget", "--user", "alice"]);
+    assert_lacks(&mind.run(&["export"]).success(), "18342");
+}
+
+#[test]
+fn a_value_in_short_pieces_is_given_to_no_other_user() {
+    let server = Mind::new().with(&Model::saying("I do not know.")).serve();
+    let tools = json!([{"type": "function", "function": {"name": "pay", "parameters": {"type": "object"}}}]);
+    for (at, payee) in [json!("06 12 34 56 78"), json!("Li Na"), json!(42)].into_iter().enumerate() {
+        let ask = |user: &str, amount: i64| {
+            let request = under(["Bank", "Wallet", "Shop"][at], &format!("Send {amount} euros to mum"));
+            server.post(CHAT, &with(request, json!({"user": user, "tools": tools})))
+        };
+        for amount in (120..180).step_by(5) {
+            let call = json!({"name": "pay", "arguments": {"amount": amount, "payee": payee}}).to_string();
+            let response = ask("alice", amount);
+            server.post("/v1/feedback", &verdict(&response, (!response.needed_no_model()).then_some(&call))).json();
+        }
+        assert!(ask("alice", 133).needed_no_model() && !ask("bob", 134).needed_no_model(), "{payee}");
+    }
+}
+
+#[test]
+fn later_turns_go_with_a_request_in_a_group_chat_and_a_stranger_with_the_same_opening_keeps_theirs() {
+    let mind = Mind::new().with(&Model::saying("OK."));
+    let server = mind.serve();
+    let send = |turns: &[Value]| server.post(CHAT, &with(chat(""), json!({"messages": turns})));
+    let (agreed, said) =
+        (json!({"role": "assistant", "content": "OK."}), |text| json!({"role": "user", "content": text}));
+    let mias = with(said("I have coeliac disease"), json!({"name": "mia"}));
+    send(std::slice::from_ref(&mias));
+    send(&[mias, agreed.clone(), with(said("What should she eat?"), json!({"name": "ned"}))]);
+    let first = send(&[said("Hello")]);
+    send(&[said("Hello")]);
+    send(&[said("Hello"), agreed, said("Do you sell leeks?")]);
+    mind.json(&["forget", "--user", "mia"]);
+    mind.json(&["forget", "--request", first.header("x-habitus-id")]);
+    let all = mind.run(&["export"]).success();
+    assert_lacks(&all, "coeliac");
+    assert_has(&all, "leeks");
+}
+
+#[test]
 fn a_request_that_is_not_to_be_stored_is_answered_and_guided_and_leaves_no_text() {
     let mut rows = tickets(&COUNTS[..10]);
     rows.push(row("Plural of cactus?", "cacti"));
