@@ -102,7 +102,7 @@ class Backend:
                 await asyncio.sleep(self.seconds)
                 head = "HTTP/1.1 200 OK\r\ncontent-type: application/json\r\ncontent-length"
                 writer.write(f"{head}: {len(body)}\r\n\r\n".encode() + body)
-        except (asyncio.IncompleteReadError, ConnectionError):
+        except (asyncio.IncompleteReadError, ConnectionError, asyncio.CancelledError):
             writer.close()
 
     def _reply(self, turns: Sequence[Message]) -> str:

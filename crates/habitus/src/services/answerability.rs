@@ -1,7 +1,6 @@
 //! Finds beforehand that a correction, a field's rule or an approved method could never be given as an answer.
 
-use crate::library::TOO_COSTLY;
-use crate::library::{Entry, Runner};
+use crate::library::{Entry, Runner, TOO_COSTLY};
 use anyhow::Result;
 use habitus_method::conversation::tool_calls;
 use habitus_method::gate::{Schemas, unmet_demand};

@@ -261,8 +261,8 @@ impl<'a> Reach<'a> {
         if is_resolved || clause.purpose.action == Action::Reads {
             return;
         }
-        let may_be_anything =
-            !clause.keeps_to(is_a_harmless_domain) && (!house.is_empty() || clause.purpose.action == Action::Switches);
+        let switches_blindly = clause.purpose.action == Action::Switches && !clause.selection.speaks_of_a_room;
+        let may_be_anything = !clause.keeps_to(is_a_harmless_domain) && (!house.is_empty() || switches_blindly);
         if let Some(guard) = clause.stated_guard().or(may_be_anything.then_some(UNRESOLVED)) {
             let name = match (words.is_empty(), clause.domains.is_empty()) {
                 (false, _) => words.join(", "),

@@ -81,6 +81,8 @@ pub struct Selection {
     pub settings: Vec<String>,
     /// Each with its argument's name.
     pub numbers: Vec<String>,
+    /// It has a `room`, which is a program's own word. Home Assistant's is `area`, and its areas hold locks too.
+    pub speaks_of_a_room: bool,
     /// An argument is called a device or an entity.
     pub speaks_of_devices: bool,
     /// The kind that an argument's name suggests, as `door` does.
@@ -104,6 +106,10 @@ impl Selection {
                 kind_by_name(argument).filter(|kind| ["lock", "valve"].contains(kind) || argument == "garage");
             let is_a_count = value.is_number() && argument.ends_with('s');
             selection.speaks_of_devices |= argument.starts_with("device") || argument.starts_with("entit");
+            selection.speaks_of_a_room |= argument.starts_with("room");
+            if house.is_empty() && !value.is_null() && ["light", "lamp"].contains(&singular(argument)) {
+                selection.class_domains.push("light".to_owned());
+            }
             if purpose.action != Action::Files && !value.is_null() && !is_a_count {
                 selection.guard = selection.guard.or(by_name).or((argument == "locked").then_some("lock"));
             }
