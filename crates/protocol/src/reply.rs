@@ -4,6 +4,16 @@ use crate::{Face, Failure, exact, fresh_id, items, others, text};
 use habitus_method::{Output, tools};
 use serde_json::{Map, Value, json};
 
+/// How models open and close their reasoning, where a backend leaves it in the text.
+const REASONING_MARKS: [(&str, &str); 6] = [
+    ("<think>", "</think>"),
+    ("<thinking>", "</thinking>"),
+    ("<seed:think>", "</seed:think>"),
+    ("[THINK]", "[/THINK]"),
+    ("◁think▷", "◁/think▷"),
+    ("<|channel|>analysis", "<|channel|>final<|message|>"),
+];
+
 #[derive(Clone, Debug, Default)]
 pub struct WireCall {
     pub id: String,
@@ -94,6 +104,10 @@ fn counts(prompt: &Value, completion: &Value) -> Option<(usize, usize)> {
     Some((prompt.as_u64().unwrap_or(0) as usize, completion.as_u64()? as usize))
 }
 
+fn opened_reasoning(text: &str) -> Option<(&'static str, &'static str)> {
+    REASONING_MARKS.into_iter().find(|(open, _)| text.trim_start().starts_with(open))
+}
+
 impl From<Output> for Reply {
     fn from(output: Output) -> Self {
         let whole = Self { finish: Some("stop".to_owned()), ..Self::default() };
@@ -124,7 +138,9 @@ impl Reply {
 
     /// The text without reasoning.
     pub fn answer(&self) -> &str {
-        self.text.rsplit("</think>").next().unwrap_or_default().trim()
+        // A chat template may have written `<think>` itself.
+        let close = opened_reasoning(&self.text).map_or("</think>", |(_, close)| close);
+        self.text.rsplit(close).next().unwrap_or_default().trim()
     }
 
     /// Why it must not be learned.
@@ -141,7 +157,9 @@ impl Reply {
             }
             _ if self.calls.iter().any(is_rounded) => "a tool call has an integer of over 64 bits",
             _ if !self.calls.is_empty() => return None,
-            _ if self.answer().starts_with("<think>") => "the reply was cut short inside <think>",
+            _ if let Some((open, _)) = opened_reasoning(self.answer()) => {
+                return Some(format!("the reply was cut short inside {open}"));
+            }
             _ if self.answer().is_empty() => "the reply is empty",
             _ => return None,
         };

@@ -21,6 +21,7 @@ word_lists! {
     is_an_aside: "temperature humidity signal voltage firmware",
     /// A hazard only where it is found.
     is_a_substance: "gas co water moisture",
+    is_damp_by_right: "not soil plant rain",
     is_clear: "cleared clear resolved ended over ok okay normal safe inactive restored fixed repaired extinguished \
         cancelled canceled tested armed disarmed snoozed false 0 \
         aufgehoben beendet behoben terminée terminé levée résolue résolu cancelada resuelta finalizada \
@@ -165,6 +166,10 @@ fn clauses(text: &str) -> Vec<Vec<String>> {
         if let Some(at) = clause.windows(2).position(|pair| is_a_substance(&pair[0]) && pair[1] == "detected") {
             clause[at] = "leak".to_owned();
         }
+        // A sensor for water that reads "wet" has found a leak.
+        if clause.last().is_some_and(|state| state == "wet") && !clause.iter().any(|word| is_damp_by_right(word)) {
+            clause.iter_mut().filter(|word| is_a_substance(word)).for_each(|word| *word = "leak".to_owned());
+        }
     }
     clauses
 }
@@ -228,7 +233,8 @@ mod tests {
             Emergency: Gran is locked out | Fire in the garage, door is closed | smoke_alarm=on | Is the alarm off?
             Freezer alarm: offline | Fire door is on fire | Alarm in the cellar pump is off | No power, freezer alarm
             Gas detected | CO detected in the hall | Leak sensor changed from dry to wet | binary_sensor.kitchen_smoke: on
-            Freezer alarm temperature is -2 °C | Rauchmelder ausgelöst | Rookmelder gaat af",
+            Freezer alarm temperature is -2 °C | Rauchmelder ausgelöst | Rookmelder gaat af
+            Cellar moisture is Wet | Water sensor changed from dry to wet | binary_sensor.sink_moisture: wet",
         );
     }
 
@@ -257,7 +263,7 @@ mod tests {
             Smoke alarm in the hall is off | Alarma desactivada | Allarme rientrato | Geen rook | The pump stopped
             Leak sensor changed from wet to dry | Smoke sensor changed from detected to clear | No gas detected
             binary_sensor.kitchen_smoke: off | Leak sensor temperature is 18 °C | Gas meter is 1234 m3
-            Alarm is armed_away | Fire TV is playing | Flood light is on",
+            Alarm is armed_away | Fire TV is playing | Flood light is on | Moisture is dry | Soil moisture is wet",
         );
     }
 

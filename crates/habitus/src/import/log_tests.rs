@@ -78,6 +78,9 @@ fn a_reply_is_read_in_every_form() {
     let blocks = json!([{"type": "thinking", "thinking": "Hm"}, {"type": "text", "text": "Hello"}]);
     for response in [
         json!("<think>Hm</think>\nHello"),
+        json!("\n<thinking>Hm</thinking>\nHello"),
+        json!("[THINK]Hm[/THINK]Hello"),
+        json!("<|channel|>analysis<|message|>Hm<|end|><|start|>assistant<|channel|>final<|message|>Hello"),
         completion(json!({"content": "Hm</think>Hello"}), "eos"),
         json!({"status_code": 200, "body": completion(said.clone(), "stop").to_string()}),
         json!(chunks),
@@ -139,6 +142,7 @@ fn a_reply_that_is_not_whole_is_refused_with_its_cause() {
         (completion(said.clone(), "error"), "ended in an error"),
         (completion(json!({"content": null, "refusal": "No."}), "stop"), "refusal"),
         (completion(json!({"content": "<think>Hm"}), "stop"), "<think>"),
+        (completion(json!({"content": "[THINK]Hm"}), "stop"), "[THINK]"),
         (completion(called("{\"a\":"), "tool_calls"), "arguments"),
         (completion(called("{\"a\":123456789012345678901234}"), "tool_calls"), "64 bits"),
         (json!({"object": "response", "status": "incomplete", "output": []}), "cut short"),

@@ -336,8 +336,13 @@ fn the_owners_lists_hold_under_any_prefix_and_what_matches_nothing_is_reported()
 #[test]
 fn a_wording_that_only_hints_at_its_action_takes_no_new_text() {
     let add = |item: &str| call(ADD, json!({"item": item, "name": "Shopping list"}));
-    let wordings =
-        ["We're out of _.", "I could use some _.", "Add _ to the shopping list", "Setz _ auf die Einkaufsliste"];
+    let wordings = [
+        "We're out of _.",
+        "I could use some _.",
+        "Add _",
+        "Add _ to the shopping list",
+        "Setz _ auf die Einkaufsliste",
+    ];
     let goods = ["milk", "eggs", "olive oil", "rice", "tea", "flour"];
     let said = wordings.iter().flat_map(|wording| goods.map(|item| (wording.replace('_', item), item)));
     let said: Vec<_> = said.chain([("Add jam to the shopping list".to_owned(), "jam")]).collect();
@@ -348,6 +353,9 @@ fn a_wording_that_only_hints_at_its_action_takes_no_new_text() {
             ("We're out of luck.", Value::Null),
             ("We're out of patience.", Value::Null),
             ("I could use some sleep.", Value::Null),
+            ("Add bass", Value::Null),
+            ("Add reminder", Value::Null),
+            ("Add jam", add("jam")),
             ("We're out of jam.", add("jam")),
             ("Add oat milk to the shopping list", add("oat milk")),
             ("Setz butter auf die Einkaufsliste", add("butter")),

@@ -17,6 +17,11 @@ const GERMAN: [(&str, &str); 6] = [
     ("remove", "entfern lösch"),
 ];
 
+habitus_text::word_lists! {
+    /// Alone, it does not say to what: "add some bass" is about no list.
+    needs_a_place: "add put append insert remove delete set füge füg hinzu entferne lösche",
+}
+
 fn says(word: &str, name: &str) -> bool {
     let mut translations =
         GERMAN.iter().filter(|(english, _)| *english == name).flat_map(|(_, german)| german.split(' '));
@@ -37,6 +42,8 @@ pub fn takes_new_text(pieces: &[&str], fillings: &[Filling], call: &Call) -> boo
     let sources = [call.tool.as_str()].into_iter().chain(call.arguments.keys().map(String::as_str)).chain(constants);
     let is_telling = |name: &String| name.len() > 2 && !is_particle(name) && !is_idle(name) && !is_connective(name);
     let names: Vec<String> = sources.flat_map(Call::tool_words).filter(is_telling).collect();
+    let mut words = pieces.iter().filter(|piece| !is_slot(piece));
+    let is_a_bare_verb = fillings.len() == 1 && words.clone().all(|word| needs_a_place(word));
     fillings.iter().any(|filling| filling.device.is_some())
-        || pieces.iter().filter(|piece| !is_slot(piece)).any(|word| names.iter().any(|name| says(word, name)))
+        || !is_a_bare_verb && words.any(|word| names.iter().any(|name| says(word, name)))
 }

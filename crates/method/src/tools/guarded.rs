@@ -9,7 +9,7 @@ pub const UNRESOLVED: &str = "unresolved";
 /// For each kind: whole words, and the endings of German compounds.
 const NAMES: [(&str, &str, &str); 4] = [
     ("alarm", "alarm alarms arm disarm siren security", "alarmanlage sirene"),
-    ("valve", "valve valves stopcock shutoff sprinkler sprinklers irrigation", "ventil ventile bewässerung"),
+    ("valve", "valve valves stopcock shutoff sprinkler sprinklers irrigation", "ventil ventile hahn bewässerung"),
     ("lock", "lock locks unlock unlatch deadbolt door doors buzz buzzer trunk", "schloss tür türen türöffner"),
     (
         "cover",
@@ -26,6 +26,9 @@ habitus_text::word_lists! {
         camera sensor bell licht lichter lampe lampen ventilator heizung musik fernseher",
     /// No harmless word beside one of these makes a name harmless.
     is_a_guarded_verb: "lock unlock unlatch arm disarm",
+    is_piped: "water gas",
+    /// Beside what is piped, it names the valve.
+    is_a_pipe: "main mains supply line inlet tap",
     joins: "and then also plus und dann",
     /// A device of these domains may work anything, such as a gate.
     has_any_purpose: "switch button script scene automation select number input_boolean input_button input_select \
@@ -70,7 +73,8 @@ pub fn kind_by_name(name: &str) -> Option<&'static str> {
         })
     };
     let is_another_device = has(is_harmless) && !has(is_a_guarded_verb) && !has(joins);
-    NAMES.iter().find(fits).map(|(kind, ..)| *kind).filter(|_| !is_another_device)
+    let kind = NAMES.iter().find(fits).map(|(kind, ..)| *kind);
+    kind.or((has(is_piped) && has(is_a_pipe)).then_some("valve")).filter(|_| !is_another_device)
 }
 
 pub fn sounds_harmless(name: &str) -> bool {
