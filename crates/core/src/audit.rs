@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
 /// How many requests lie from one audit to the next. It varies, so that no rhythm in the traffic can hide between them.
-const APART: RangeInclusive<u32> = 12..=28;
+/// One in 14 gives a change that is spread thinly a 1% chance of costing 60 answers.
+const APART: RangeInclusive<u32> = 9..=19;
 const APART_FOR_ONE_ANSWER: RangeInclusive<u32> = 16..=32;
 const APART_IF_UNUSUAL: RangeInclusive<u32> = 6..=14;
 /// So many dissents, less what clean audits have paid off, show a change.
@@ -162,7 +163,7 @@ mod tests {
         for (seed, labels) in (0..200).zip([1, 3, 10, 77].into_iter().cycle()) {
             for finding in [Finding::Differed, Finding::Novel] {
                 let whole = run(seed, labels, 20_000, |_, _| finding);
-                assert!(whole.has_stopped && whole.wrong < 28, "seed {seed}: {}", whole.wrong);
+                assert!(whole.has_stopped && whole.wrong < 19, "seed {seed}: {}", whole.wrong);
                 let one = run(seed, labels, 20_000, |label, _| if_so(label == 0, finding));
                 assert!(one.has_stopped && one.wrong < 32, "seed {seed}: {}", one.wrong);
             }
@@ -173,9 +174,9 @@ mod tests {
     fn a_new_class_that_hides_among_all_labels_seldom_costs_sixty_answers() {
         for labels in [3, 77] {
             let runs =
-                (0..500).map(|seed| run(seed, labels, 20_000, |_, luck| if_so(luck.f64() < 0.09, Finding::Novel)));
+                (0..2000).map(|seed| run(seed, labels, 20_000, |_, luck| if_so(luck.f64() < 0.09, Finding::Novel)));
             let late = runs.filter(|run| !run.has_stopped || run.wrong > 60).count();
-            assert!(late <= 20, "{late} of 500 with {labels} labels");
+            assert!(late <= 30, "{late} of 2,000 with {labels} labels");
         }
     }
 
@@ -184,7 +185,7 @@ mod tests {
         let runs: Vec<Run> =
             (0..100).map(|seed| run(seed, 77, 10_000, |_, luck| if_so(luck.f64() < 0.01, Finding::Differed))).collect();
         assert!(runs.iter().filter(|run| run.has_stopped).count() <= 3);
-        assert!(runs.iter().map(|run| run.audits).sum::<usize>() < 100 * 1_000);
+        assert!(runs.iter().map(|run| run.audits).sum::<usize>() < 100 * 1_100);
     }
 
     #[test]

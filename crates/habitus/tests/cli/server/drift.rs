@@ -133,7 +133,7 @@ fn with_the_model_down_an_imitation_answers_its_audits_and_with_replies_cut_off_
     assert!((400..480).all(|at| shop.ask(at).content() == (PRICES.reply)(&(PRICES.request)(at), false)));
     *shop.fault.lock().unwrap() = Some(|| Reply::Cut("$"));
     let alone = (480..560).filter(|at| shop.ask(*at).needed_no_model()).count();
-    assert!(alone < 28, "{alone} answers had no audit");
+    assert!(alone < 19, "{alone} answers had no audit");
     let unstored = with(under("Reply in one word.", &(PRICES.request)(7)), json!({"store": false}));
     *shop.fault.lock().unwrap() = None;
     assert!((0..3).any(|at| shop.ask(at).needed_no_model()) && !shop.server.post(CHAT, &unstored).needed_no_model());
@@ -150,7 +150,7 @@ fn answers_wait_for_an_audit_that_is_slow_and_are_taken_back_if_it_stays_out() {
     let events = || shop.mind.run(&["mind", "events", "--after", "0", "--only", "withdrawn"]).success();
     eventually("the late ones are taken back", || events().lines().count() >= 40);
     eventually("few are counted as answered", || {
-        shop.mind.status()["savings"]["without_model"].as_u64().unwrap() - before <= 28 + 16
+        shop.mind.status()["savings"]["without_model"].as_u64().unwrap() - before <= 19 + 16
     });
 }
 
