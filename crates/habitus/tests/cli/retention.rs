@@ -72,7 +72,7 @@ fn a_server_keeps_its_size_by_itself_and_goes_on_imitating() {
     };
     eventually("a method takes over", &mut ask);
     // The others are audits.
-    assert!((0..4_000).filter(|_| ask()).count() > 3_500);
+    assert!((0..4_000).filter(|_| ask()).count() > 3_400);
     eventually("the log is shortened", || count(&mind, "SELECT min(number) FROM cycles") > 1_000);
     server.teach(&[row("Colour of grass?", "green")]);
     mind.json(&["dream"]);

@@ -173,16 +173,16 @@ fn a_confirmed_answer_is_repeated_only_for_the_same_fields_and_speaker() {
 fn an_answer_that_was_marked_wrong_stays_so_under_a_field_that_does_not_matter() {
     let mind = Mind::new().configured("[learning]\nmax_error = 0.05");
     let server = mind.with(&Model::new(|prompt| say(queue_of(prompt.last())))).serve();
-    let ask = |number: usize, session: usize| {
-        server.post(CHAT, &with(under("Name the queue.", &message(number).0), json!({"session": session})))
-    };
-    (0..130).for_each(|number| drop(ask(number, number)));
+    let request =
+        |number: usize, session: usize| with(under("Name the queue.", &message(number).0), json!({"session": session}));
+    let ask = |number: usize| server.post(CHAT, &request(number, number));
+    (0..130).for_each(|number| drop(ask(number)));
     mind.json(&["dream"]);
-    let mut answers = (130..150).map(|number| (number, ask(number, number)));
+    let mut answers = (130..150).map(|number| (number, ask(number)));
     let (number, local) = answers.find(|(_, response)| response.needed_no_model()).unwrap();
-    assert!(ask(number, 1_000).needed_no_model());
+    assert!(server.past_an_audit(&request(number, 1_000)).needed_no_model());
     server.post("/v1/feedback", &json!({"id": local.header("x-habitus-id"), "right": false})).json();
-    assert!(!ask(number, 1_001).needed_no_model());
+    assert!(!server.past_an_audit(&request(number, 1_001)).needed_no_model());
     assert!(answers.any(|(_, response)| response.needed_no_model()), "the method still answers others");
 }
 

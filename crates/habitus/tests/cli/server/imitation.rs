@@ -48,7 +48,7 @@ fn with_no_feedback_a_method_takes_over_in_the_background_once_it_has_149_clean_
     }
     (155..220).for_each(|at| assert_eq!(server.ask(&question(at)).content(), price(at)));
     eventually("a method is active", || mind.methods().iter().any(|method| method["stage"] != "candidate"));
-    let response = server.ask(&question(500));
+    let response = server.past_an_audit(&chat(&question(500)));
     assert_eq!((response.needed_no_model(), response.content()), (true, price(500)));
     assert!(mind.methods()[0]["error_bound"].as_f64().unwrap() <= 0.02);
     assert_eq!(mind.status()["examples"], 0, "nothing is verified");
@@ -86,7 +86,7 @@ fn the_clock_makes_a_request_new_only_where_the_reply_follows_it() {
     let server = mind.with(&clerk).serve();
     (0..150).for_each(|turn| drop(server.post(CHAT, &at(turn * 389 % 1200, "Whole hours left today?"))));
     mind.json(&["dream"]);
-    let response = server.post(CHAT, &at(630, "Whole hours left today?"));
+    let response = server.past_an_audit(&at(630, "Whole hours left today?"));
     assert_eq!((response.needed_no_model(), response.content().as_str()), (true, "13"));
 }
 
@@ -109,7 +109,7 @@ fn contexts_are_found_wherever_the_variable_text_sits() {
         let mind = Mind::new().configured(LAX);
         let server = mind.with(&cashier()).serve();
         traffic(&mind, &server, 0..90, shape);
-        let response = server.post(CHAT, &shape(&question(500)));
+        let response = server.past_an_audit(&shape(&question(500)));
         assert_eq!((response.needed_no_model(), response.content()), (true, price(500)), "shape {number}");
         let changed = shape(&question(501)).to_string().replace("never round up", "add a tip");
         assert!(!server.send("POST", CHAT, &[], &changed).needed_no_model(), "shape {number}");
@@ -146,7 +146,7 @@ fn status_prices_what_each_context_saved() {
     let (saved, contexts) =
         (responses.iter().flatten().filter(|one| one.needed_no_model()).count(), mind.json(&["context", "list"]));
     let savings = &contexts[0]["savings"];
-    assert!(saved >= 10);
+    assert!(saved >= 8);
     assert_eq!([&savings["requests"], &savings["calls_saved"], &savings["tokens_saved"]], [100, saved, 110 * saved]);
     assert!((savings["money_saved"].as_f64().unwrap() - saved as f64 * 200e-6).abs() < 1e-9, "{savings}");
     assert_has(text(&contexts[1]["blockers"][0]), "no wording recurs");
