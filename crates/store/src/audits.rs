@@ -45,6 +45,12 @@ impl Audits<'_> {
         Ok((self.stratum(method, ALL)?.owed, most as u32))
     }
 
+    /// Has a method owe at least this many audits.
+    pub fn charge(&self, method: MethodId, owed: u32) -> Result<()> {
+        let all = self.stratum(method, ALL)?;
+        self.save_stratum(method, ALL, Stratum { owed: all.owed.max(owed), ..all })
+    }
+
     /// Forgets a method's counts, and has it owe this many audits.
     pub fn start_again(&self, method: MethodId, owed: u32) -> Result<()> {
         self.store.change("DELETE FROM strata WHERE method = ?", [method.0])?;

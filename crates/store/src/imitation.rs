@@ -40,6 +40,14 @@ pub struct ObservedReply {
     pub reply: TextId,
 }
 
+/// A reply that a model has only now begun to give.
+pub struct NewReply {
+    pub context: ContextId,
+    pub model: String,
+    pub reply: TextId,
+    pub requests: Vec<RequestId>,
+}
+
 pub struct ReplyRow<'a> {
     pub context: ContextId,
     pub model: &'a str,
@@ -131,6 +139,26 @@ impl Replies<'_> {
         let sql = "SELECT 1 FROM examples WHERE status = 'observed' AND context = ? AND model = ?
             AND fingerprint BETWEEN ? AND ? AND fingerprint != ? LIMIT 1";
         Ok(self.store.count(sql, params![context.0, model, first, last, fingerprint])? > 0)
+    }
+
+    /// The reply to this request, if that was the model's `times`th of it ever, all in so many of its latest replies.
+    pub fn new_reply(&self, request: RequestId, times: usize, latest: i64) -> Result<Option<NewReply>> {
+        let sql = "SELECT id, context, model, output FROM examples WHERE request = ? AND +status = 'observed'";
+        let own: Option<(i64, i64, String, i64)> = self.store.rows(sql, [request.0], |row| Ok(row.try_into()?))?.pop();
+        let Some((id, context, model, reply)) = own else { return Ok(None) };
+        let alike = |latest: i64| {
+            let sql = "SELECT request FROM (SELECT request, output FROM examples INDEXED BY examples_by_context
+                    WHERE context = ? AND status = 'observed' AND model = ? AND id <= ? ORDER BY id DESC LIMIT ?)
+                WHERE output = ? LIMIT ?";
+            let values = (context, &model, id, latest, reply, times as i64 + 1);
+            self.store.rows(sql, values, |row| Ok(row.get::<_, Option<i64>>(0)?))
+        };
+        let lately = alike(latest)?;
+        if lately.len() != times || alike(REPLIES_MAX)?.len() != times {
+            return Ok(None);
+        }
+        let requests = lately.into_iter().rev().flatten().map(RequestId).collect();
+        Ok(Some(NewReply { context: ContextId(context), model, reply: TextId(reply), requests }))
     }
 
     /// A repeat is only counted.

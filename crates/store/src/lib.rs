@@ -45,7 +45,7 @@ pub use examples::{ExampleRow, ExampleVerdict, StoredExample};
 pub use export::ExportedValue;
 pub use fits::{AnswerSource, FitSection, NewFit, Progress};
 pub use forgetting::{Erased, Target, TaughtRow};
-pub use imitation::{Imitated, ReplyRow, Stuck};
+pub use imitation::{Imitated, NewReply, ReplyRow, Stuck};
 pub use log::{CycleRecord, digest};
 pub use methods::{StoredMethod, search_key};
 pub use outcomes::{Bin, Period};

@@ -196,7 +196,7 @@ impl Catalog<'_> {
         }))
     }
 
-    fn mode_of(&self, context: ContextId) -> Result<Mode> {
+    pub fn mode_of(&self, context: ContextId) -> Result<Mode> {
         Ok(self.store.contexts().mode(context)?.unwrap_or(self.config.learning.mode))
     }
 

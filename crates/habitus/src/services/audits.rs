@@ -7,6 +7,7 @@ use anyhow::Result;
 use habitus_cognition::records::Line;
 use habitus_core::audit::{has_changed, probation, weight_of_a_dissent};
 use habitus_core::cycle::Event;
+use habitus_method::contexts::Mode;
 use habitus_method::{MethodId, RequestId, Steering};
 use habitus_store::{Durability, Store};
 use habitus_text::display::counted;
@@ -15,6 +16,9 @@ const LISTED_MAX: usize = 100;
 /// The owner hears of so many dissents in a row against what they have vouched for, if the model used to agree.
 const DISSENTS_IN_A_ROW: usize = 3;
 const CHECKS_BEFORE: usize = 20;
+/// A label is a new class if the model's first five uses of it fall within a hundred of its replies.
+const NEW_CLASS_REPLIES: usize = 5;
+const NEW_CLASS_WITHIN: i64 = 100;
 
 fn listed(requests: &[RequestId]) -> String {
     let ids: Vec<String> = requests.iter().take(LISTED_MAX).map(ToString::to_string).collect();
@@ -118,6 +122,34 @@ impl Auditor<'_> {
                 };
                 let warning = outcome.map(|outcome| self.warning(method, &dissents, outcome)).transpose()?;
                 store.audits().close_dissents(method).map(|()| warning)
+            })?;
+        }
+        Ok(())
+    }
+
+    /// A method declines most of a new class, so the model's replies show one long before an audit meets it.
+    pub fn look_for_a_new_class(&self, request: RequestId) -> Result<()> {
+        const AUDITED: &str = "That is a label which it never gave before, so the method's next requests are audits.";
+        let Some(new) = self.store.replies().new_reply(request, NEW_CLASS_REPLIES, NEW_CLASS_WITHIN)? else {
+            return Ok(());
+        };
+        let Some(reply) = self.store.texts().text_unless_erased(new.reply)? else { return Ok(()) };
+        if self.catalog.mode_of(new.context)? == Mode::Shadow {
+            return Ok(());
+        }
+        let is_at_risk = |entry: Entry| {
+            let has_labels = entry.method.could_give(&reply).is_some();
+            has_labels && entry.stage.answers() && entry.is_audited() && entry.imitates.as_ref() == Some(&new.model)
+        };
+        for Entry { id, .. } in self.catalog.all_fitted(Some(new.context))? {
+            self.engine.submit(Durability::Logged, |store| {
+                let (owed, most) = store.audits().debts(id)?;
+                // A stop tells the owner by itself.
+                if has_changed(owed, most, self.weight()) || !self.catalog.entry(id, None)?.is_some_and(is_at_risk) {
+                    return Ok(None);
+                }
+                store.audits().charge(id, probation(self.weight()))?;
+                self.warning(id, &new.requests, AUDITED).map(Some)
             })?;
         }
         Ok(())

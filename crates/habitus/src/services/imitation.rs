@@ -80,8 +80,9 @@ impl Imitator<'_> {
     fn gather_replies(&self) -> Result<bool> {
         let before = number(self.store, GATHERED)?;
         while !self.store.replies().replies_after(number(self.store, GATHERED)?, 1)?.is_empty() {
+            let mut replies = Vec::new();
             self.engine.submit(Durability::Logged, |store| {
-                let replies = store.replies().replies_after(number(store, GATHERED)?, GATHERED_AT_ONCE)?;
+                replies = store.replies().replies_after(number(store, GATHERED)?, GATHERED_AT_ONCE)?;
                 replies.iter().try_for_each(|reply| {
                     ReplyFiler { store, scenes: self.scenes }.observe(reply.request, reply.reply)
                 })?;
@@ -94,6 +95,7 @@ impl Imitator<'_> {
                     .set(UNSURVEYED, &(number(store, UNSURVEYED)? + replies.len() as i64).to_string())
                     .map(|()| None)
             })?;
+            replies.iter().try_for_each(|reply| self.auditor.look_for_a_new_class(reply.request))?;
         }
         Ok(number(self.store, GATHERED)? > before)
     }

@@ -122,8 +122,31 @@ fn renamed_labels_and_a_new_class_cost_few_answers_and_the_owner_is_told() {
         let shop = Shop::after_a_takeover(labels(change));
         let wrong = shop.wrong_after_the_change(500, 1).len();
         assert!(wrong <= WRONG_MAX, "change {number}: {wrong}");
-        assert_has(&shop.warning(), "has stopped");
+        // A refit may learn a new class before audits have stopped the method.
+        assert_has(&shop.warning(), if number == 2 { "last clean check" } else { "has stopped" });
     }
+}
+
+#[test]
+fn a_new_class_that_the_method_declines_is_told_of_once_and_stops_nothing() {
+    let shop = Shop::after_a_takeover(labels(|asked, _| {
+        if asked.contains("gift") { "gifts" } else { queue_of(asked) }.into()
+    }));
+    let gift = |what: &str| {
+        let response = shop.server.post(CHAT, &under("Reply in one word.", &format!("Do you wrap {what} as a gift?")));
+        assert!(!response.needed_no_model());
+        response.header("x-habitus-id").to_owned()
+    };
+    let told = || items(&shop.server.get("/v1/mind/notifications").json()).len();
+    let mut asked = ["socks", "a kettle", "books", "tulips"].map(gift).to_vec();
+    shop.mind.json(&["dream"]);
+    assert_eq!(told(), 0);
+    asked.push(gift("a scarf"));
+    assert_has(&shop.warning(), &format!("{}. That is a label which it never gave before", asked.join(", ")));
+    assert!((400..440).all(|at| !shop.ask(at).needed_no_model()), "the next requests are audits");
+    gift("candles");
+    assert!((440..520).any(|at| shop.ask(at).needed_no_model()) && told() == 1);
+    shop.mind.replays();
 }
 
 #[test]
