@@ -10,7 +10,7 @@ from harness.chat import Json
 from harness.driver import Habitus, Reply, fresh_mind
 from harness.exchanges import Exchange, ask_all, calling
 from harness.options import add_listings, common_options, positive
-from harness.relay import Relay, relay
+from harness.relay import Again, Relay, relay
 from harness.report import print_declined, print_details, print_tallies, print_wrong
 from harness.scoring import same_answer
 from house import protocol
@@ -41,7 +41,7 @@ class Run:
     def served(self, title: str, *, right: float, confirm: bool) -> None:
         house, options = self._house, self._options
         assistant, done = house.assistant("results"), 0
-        replies: dict[Hashable, Json] = {}
+        replies: dict[Hashable, Again] = {}
         with fresh_mind(options.binary) as mind:
             for after in options.after if confirm else options.after[-1:]:
                 with relay(mind, protocol.deciding_part, replies) as server:

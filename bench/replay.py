@@ -1,62 +1,76 @@
 """Real models' logged traffic through `habitus serve`, with the logged replies as the backend."""
 
+import sys
 import time
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from harness.cases import seeded, shuffled
 from harness.driver import fresh_mind
-from harness.logs import Logged, means_the_same, read_log, request_key
+from harness.logs import SUFFIX, Logged, means_the_same, read_log
 from harness.options import common_options, fraction, positive
-from harness.relay import Relayed, relay
-from harness.report import print_table, share
+from harness.playing import SAVING_HEADER, Played, Turn, play, scores
+from harness.processes import COST_HEADER
+from harness.report import print_table
+from harness.stream_report import SERVER_MAX_ERROR
 
-SUFFIX = ".jsonl.gz"
-HEADER = (
-    "Log", "Requests", "Answered locally", "Own calls", "Net calls saved", "Last fifth answered",
-    "First local answer", "Unlike the log", "Seconds",
-)  # fmt: skip
+LABEL_LOG = "banking77-deepseek"
+HEADER = ("Log", "Order", "System", *SAVING_HEADER, "Unlike the log", *COST_HEADER)
 
 
-def scores(log: Sequence[Logged], outcomes: Sequence[Relayed], own_calls: int) -> list[object]:
-    local = [at for at, outcome in enumerate(outcomes) if outcome.without_backend]
-    last_fifth = len(log) // 5
-    unlike = sum(not means_the_same(outcomes[at].answer, log[at].reply) for at in local)
-    return [
-        len(log),
-        len(local),
-        own_calls,
-        share(len(local) - own_calls, len(log)),
-        share(sum(at >= len(log) - last_fifth for at in local), last_fifth),
-        local[0] + 1 if local else "never",
-        share(unlike, len(local)),
+def in_order(log: Sequence[Logged], order: int, seed: int) -> list[Logged]:
+    return list(log) if order == 1 else shuffled(log, seeded(seed, "order", str(order)))
+
+
+def _scored(
+    names: Sequence[object], log: Sequence[Logged], played: Played, *, verbose: bool
+) -> list[object]:
+    answers = ((log[at], played.outcomes[at].answer) for at in played.local)
+    unlike = [
+        [row.request["messages"][-1]["content"], row.reply, answer]
+        for row, answer in answers
+        if not means_the_same(answer, row.reply)
     ]
+    if verbose:
+        title = f"{', '.join(map(str, names))}: unlike the log"
+        print_table(title, ["Request", "Logged", "Answer"], unlike)
+    return [*names, *scores(played, len(unlike))]
 
 
-def _replay(file: Path, options: Namespace) -> list[object]:
-    log, started, outcomes = read_log(file)[: options.requests], time.perf_counter(), []
-    with (
-        fresh_mind(options.binary, options.max_error) as mind,
-        relay(mind, request_key) as server,
-    ):
-        learns_at = 50
-        for count, row in enumerate(log, 1):
-            request = row.request | ({"model": options.model} if options.model else {})
-            outcomes.append(server.ask(request, row.reply))
-            # The server learns in the background, and an instant backend would outrun it.
-            if count == learns_at and count < len(log):
-                mind.finish_learning()
-                learns_at += max(50, count // options.rounds)
-        own_calls = server.own_calls()
-    if options.verbose:
-        unlike = (
-            [row.request["messages"][-1]["content"], row.reply, outcome.answer]
-            for row, outcome in zip(log, outcomes, strict=True)
-            if outcome.without_backend and not means_the_same(outcome.answer, row.reply)
-        )
-        print_table(f"{file.name}: unlike the log", ["Request", "Logged", "Answer"], unlike)
-    seconds = f"{time.perf_counter() - started:.0f}"
-    return [file.name.removesuffix(SUFFIX), *scores(log, outcomes, own_calls), seconds]
+def _habitus(name: str, logs: Sequence[list[Logged]], options: Namespace) -> Iterator[list[object]]:
+    model = {"model": options.model} if options.model else {}
+    for order, log in enumerate(logs, 1):
+        turns = [Turn(row.request | model, row.reply) for row in log]
+        with fresh_mind(options.binary, options.max_error) as mind:
+            rounds = options.rounds if options.dreams else None
+            played, cost = play(mind, turns, dream_rounds=rounds)
+        yield _scored((name, order, "habitus"), log, played, verbose=options.verbose) + cost.cells()
+
+
+def _peers(logs: Sequence[list[Logged]], options: Namespace) -> Iterator[list[object]]:
+    try:
+        from harness.label_peers import Peers
+    except ImportError as error:
+        raise SystemExit(f"{error}; install bench/requirements-label-peers.txt") from error
+    max_error = SERVER_MAX_ERROR if options.max_error is None else options.max_error
+    peers = Peers(logs[0], max_error, options.rounds, trees=options.tracer_trees)
+    for peer in Peers.NAMES:
+        for order, log in enumerate(logs, 1):
+            started = time.perf_counter()
+            played = peers.play(peer, log)
+            row = _scored((LABEL_LOG, order, peer), log, played, verbose=options.verbose)
+            yield [*row, "", "", f"{time.perf_counter() - started:.0f}"]
+
+
+def _rows(files: Sequence[Path], options: Namespace) -> Iterator[list[object]]:
+    for file in files:
+        name, log = file.name.removesuffix(SUFFIX), read_log(file)[: options.requests]
+        logs = [in_order(log, order, options.seed) for order in range(1, options.orders + 1)]
+        if name == LABEL_LOG and (options.peers or options.peers_only):
+            yield from _peers(logs, options)
+        if not options.peers_only:
+            yield from _habitus(name, logs, options)
 
 
 def main() -> None:
@@ -65,17 +79,29 @@ def main() -> None:
     add("data", type=Path, metavar="DATA_DIR", help=f"holds traffic/NAME{SUFFIX}")
     add("--logs", nargs="+", metavar="NAME", help="default: all")
     add("--requests", type=positive, help="only the first N of each log")
+    add("--orders", type=positive, default=1, metavar="N", help="the log, then N - 1 shuffles")
     add("--max-error", type=fraction, help="default: habitus's own")
     add("--model", help="name this model in every request, which hides a change of model")
-    description = "learning catches up each time the log has grown by one part in N; default: 4"
+    add("--dreams", action="store_true", help="run `dream` beside the server, and never wait")
+    description = "--dreams and TRACER refit at each growth by one part in N; default: 4"
     add("--rounds", type=positive, default=4, metavar="N", help=description)
+    add("--peers", action="store_true", help=f"also play {LABEL_LOG} to Jevstiller and TRACER")
+    add("--peers-only", action="store_true", help="the same, without habitus")
+    add("--tracer-trees", action="store_true", help="TRACER also tries its trees, which is slow")
     options = parser.parse_args()
     folder = options.data / "traffic"
     files = [folder / f"{name}{SUFFIX}" for name in options.logs or []]
     files = files or sorted(folder.glob(f"*{SUFFIX}"))
     if not files or not all(file.is_file() for file in files):
         raise SystemExit(f"{folder} lacks the logs")
-    print_table("Real traffic", HEADER, [_replay(file, options) for file in files])
+    if (options.peers or options.peers_only) and folder / f"{LABEL_LOG}{SUFFIX}" not in files:
+        parser.error(f"the peers play only {LABEL_LOG}")
+    rows = []
+    for row in _rows(files, options):
+        # A whole run is long, so show each row as it comes.
+        print(*row, sep=" | ", file=sys.stderr)
+        rows.append(row)
+    print_table("Real traffic", HEADER, rows)
 
 
 if __name__ == "__main__":

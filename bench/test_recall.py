@@ -8,12 +8,12 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-import idle
 import recall
 from facts import data, values
 from facts.generator import ONE_OFF, Fact, generate, to_ask
 from facts.scoring import contains_answer
 from harness.driver import Recalled
+from harness.processes import cpu_ticks
 
 FACTS = generate(1)
 RELATIONS = [relation for half in data.HALVES for relation in data.relations(half)]
@@ -136,4 +136,4 @@ class Scores(unittest.TestCase):
 
     def test_processor_time_is_read_after_the_name(self) -> None:
         stat = "7 (a) b (c) S 1 7 7 0 -1 4194304 900 0 0 0 120 30 4 1 20 0 9 0 5555"
-        self.assertEqual(idle.cpu_ticks(stat), 155)
+        self.assertEqual(cpu_ticks(stat), 155)

@@ -1,9 +1,10 @@
 import unittest
 
 from harness.exchanges import calling, saying
-from harness.logs import Logged, means_the_same, with_tools
-from harness.relay import Relayed
-from replay import scores
+from harness.logs import Logged, means_the_same, request_key, with_tools
+from harness.playing import Played, scores
+from harness.relay import Relayed, _Backend, _turns
+from replay import in_order
 
 
 class MeaningTest(unittest.TestCase):
@@ -29,9 +30,29 @@ class ReplayTest(unittest.TestCase):
         self.assertEqual(kept, [])
 
     def test_own_calls_count_against_the_saving(self) -> None:
-        log = [Logged({}, saying("a"))] * 10
         outcomes = [Relayed(None, "a", without_backend=False)] * 6 + [
             Relayed(None, answer, without_backend=True) for answer in "aaab"
         ]
-        expected = [10, 4, 1, "3 (30.0%)", "2 (100.0%)", 7, "1 (25.0%)"]
-        self.assertEqual(scores(log, outcomes, own_calls=1), expected)
+        played = Played(outcomes, own_calls=[0, 0, 0, 0, 0, 0, 0, 2, 2, 3])
+        expected = [10, 4, 3, "1 (10.0%)", "2 (100.0%)", "1 (50.0%)", 7, "1 (25.0%)"]
+        self.assertEqual(scores(played, unlike=1), expected)
+
+    def test_a_run_too_short_for_a_last_fifth(self) -> None:
+        played = Played([Relayed(None, "a", without_backend=False)], own_calls=[1])
+        self.assertEqual(scores(played, 0), [1, 0, 1, "-1 (-100.0%)", "0", "0", "never", "0"])
+
+    def test_the_first_order_is_the_log_and_the_others_follow_the_seed(self) -> None:
+        log = [Logged({"n": n}, {}) for n in range(20)]
+        self.assertEqual(in_order(log, 1, seed=5), log)
+        self.assertEqual(in_order(log, 2, seed=5), in_order(log, 2, seed=5))
+        self.assertNotEqual(in_order(log, 2, seed=5), in_order(log, 3, seed=5))
+        self.assertCountEqual(in_order(log, 2, seed=5), log)
+
+    def test_a_request_asked_again_gets_its_own_reply_drawn_afresh(self) -> None:
+        one, other = ({"messages": [saying(text) for text in turns]} for turns in ("abz", "acz"))
+        draws = map(saying, "12")
+        with _Backend(request_key) as backend:
+            backend.by_turns[_turns(one)] = lambda: next(draws)
+            backend.earlier[request_key(other)] = saying("other")
+            said = [backend.reply(request, own=True)["content"] for request in (one, one, other)]
+        self.assertEqual(said, ["1", "2", "other"])

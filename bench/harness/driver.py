@@ -15,6 +15,7 @@ from typing import Any, Literal
 
 from harness.cases import Case, write_cases, write_lines
 from harness.chat import Json
+from harness.processes import Cost, run_measured
 from harness.server import Server, running_server
 
 # The same for every condition.
@@ -229,6 +230,11 @@ class Habitus:
         write_lines(self._file, log)
         ceilings = json.loads(self._run("assess", str(self._file)))["ceilings"]
         return {ceiling["max_error"]: ceiling for ceiling in ceilings}
+
+    def cost_of_assess(self, log: Iterable[Json]) -> Cost:
+        write_lines(self._file, log)
+        command = [*self._command, "--json", "assess", str(self._file)]
+        return run_measured(command, self._environment)
 
     def _time(self, *arguments: str) -> float:
         started = time.perf_counter()

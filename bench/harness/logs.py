@@ -3,7 +3,7 @@
 import gzip
 import json
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from harness.chat import Json
 from harness.exchanges import answer_text
 from harness.scoring import same_answer
 
+SUFFIX = ".jsonl.gz"
 FENCE = re.compile(r"^```\w*\s*|\s*```$")
 BRACKETED_VERDICT = re.compile(r"\[(yes|no)\]", re.IGNORECASE)
 
@@ -23,11 +24,14 @@ class Logged:
 
 
 def read_log(file: Path) -> list[Logged]:
-    with gzip.open(file, "rt", encoding="utf-8") as lines:
-        rows = [json.loads(line) for line in lines if line.strip()]
     return with_tools(
-        [Logged(row["request"], row["response"]["choices"][0]["message"]) for row in rows]
+        [Logged(row["request"], row["response"]["choices"][0]["message"]) for row in log_rows(file)]
     )
+
+
+def log_rows(file: Path) -> Iterator[Json]:
+    with gzip.open(file, "rt", encoding="utf-8") as lines:
+        yield from (json.loads(line) for line in lines if line.strip())
 
 
 def with_tools(log: Sequence[Logged]) -> list[Logged]:
@@ -59,9 +63,9 @@ def means_the_same(answer: str, logged: Json) -> bool:
     ours, theirs = (FENCE.sub("", text.strip()) for text in (answer, answer_text(logged)))
     if ours.startswith("{") or theirs.startswith("{"):
         return same_answer(ours, theirs)
-    return _gist(ours) == _gist(theirs)
+    return gist(ours) == gist(theirs)
 
 
-def _gist(text: str) -> str:
+def gist(text: str) -> str:
     verdicts = BRACKETED_VERDICT.findall(text)
     return str(verdicts[-1] if verdicts else text).lower().removesuffix(".")

@@ -1,12 +1,12 @@
 """Both ends of `habitus serve`: a client, and a backend that says what the client tells it to."""
 
 import json
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPMessage
 from http.server import ThreadingHTTPServer
-from threading import Thread
+from threading import Lock, Thread
 from urllib.parse import urlsplit
 
 from harness.backend import UNSCRIPTED_ANSWER, ChatHandler
@@ -14,9 +14,12 @@ from harness.chat import Json, chunk, envelope
 from harness.client import TIMEOUT_SECONDS
 from harness.driver import PATHS_WITHOUT_MODEL, Habitus
 from harness.exchanges import answer_text, saying
+from harness.server import Server
 
 # The part of a request that decides its reply.
 Key = Callable[[Json], Hashable]
+# What the backend says when habitus asks a request again. A function is called each time.
+Again = Json | Callable[[], Json]
 
 
 @dataclass(frozen=True)
@@ -33,17 +36,26 @@ class _Backend(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.key = key
         self.current: Json = {}
-        self.earlier: dict[Hashable, Json] = {}
+        self.earlier: dict[Hashable, Again] = {}
+        self.by_turns: dict[Hashable, Again] = {}
         self.forwarded = 0
         self.own_calls = 0
+        self._lock = Lock()
 
     def reply(self, request: Json, *, own: bool) -> Json:
-        if own:
+        with self._lock:
+            if not own:
+                self.forwarded += 1
+                return self.current
             self.own_calls += 1
-            # A spot check may come long after its request.
-            return self.earlier.get(self.key(request), saying(UNSCRIPTED_ANSWER))
-        self.forwarded += 1
-        return self.current
+            # A spot check may come long after its request, and after others with the same key.
+            again = self.by_turns.get(_turns(request)) or self.earlier.get(self.key(request))
+            return again() if callable(again) else again or saying(UNSCRIPTED_ANSWER)
+
+
+def _turns(request: Json) -> Hashable:
+    texts = (str(message.get("content") or "").strip() for message in request["messages"])
+    return request.get("model"), *texts
 
 
 class _Handler(ChatHandler):
@@ -62,14 +74,17 @@ class _Handler(ChatHandler):
 
 
 class Relay:
-    def __init__(self, url: str, backend: _Backend) -> None:
-        self._host, self._backend = urlsplit(url).netloc, backend
+    def __init__(self, process: Server, backend: _Backend) -> None:
+        self.process = process
+        self.headers: Mapping[str, str] = {}
+        self._host, self._backend = urlsplit(process.url).netloc, backend
 
-    def ask(self, request: Json, backend_reply: Json, again: Json | None = None) -> Relayed:
+    def ask(self, request: Json, backend_reply: Json, again: Again | None = None) -> Relayed:
         """`again` is for a backend that may say something else to a spot check."""
         backend = self._backend
         backend.current = backend_reply
         backend.earlier[backend.key(request)] = again or backend_reply
+        backend.by_turns[_turns(request)] = again or backend_reply
         before = backend.forwarded
         headers, body = self._post("/v1/chat/completions", request)
         # The header tells a spot check that the client waited for from one made later.
@@ -89,8 +104,9 @@ class Relay:
     def _post(self, path: str, body: Json) -> tuple[HTTPMessage, Json]:
         # A kept connection could time out during a dream.
         connection = HTTPConnection(self._host, timeout=TIMEOUT_SECONDS)
+        headers = {"content-type": "application/json", **self.headers}
         try:
-            connection.request("POST", path, json.dumps(body), {"content-type": "application/json"})
+            connection.request("POST", path, json.dumps(body), headers)
             response = connection.getresponse()
             text = response.read().decode()
         finally:
@@ -101,14 +117,14 @@ class Relay:
 
 
 @contextmanager
-def relay(mind: Habitus, key: Key, earlier: dict[Hashable, Json] | None = None) -> Iterator[Relay]:
+def relay(mind: Habitus, key: Key, earlier: dict[Hashable, Again] | None = None) -> Iterator[Relay]:
     """`earlier` carries the backend's replies over from one start of the server to the next."""
     with _Backend(key) as backend:
         if earlier is not None:
             backend.earlier = earlier
         Thread(target=backend.serve_forever, args=(0.05,), daemon=True).start()
         try:
-            with mind.serve(f"http://127.0.0.1:{backend.server_port}/v1") as url:
-                yield Relay(url, backend)
+            with mind.server(f"http://127.0.0.1:{backend.server_port}/v1") as process:
+                yield Relay(process, backend)
         finally:
             backend.shutdown()
