@@ -96,6 +96,17 @@ impl Watch {
         self.answer.since = *APART_FOR_ONE_ANSWER.end();
     }
 
+    /// The model, asked again, took a dissent back. `standing` is how many others are not reviewed yet.
+    pub fn acquit(&mut self, standing: u32) {
+        let is_saturated = has_changed(self.all.owed, self.answer.owed, self.weight);
+        for (stratum, weight) in [(&mut self.all, self.weight), (&mut self.answer, weight_for_one_answer(self.weight))]
+        {
+            let paid = if standing == 0 { 2 * weight } else { weight };
+            stratum.owed =
+                if is_saturated { stratum.owed.min(standing * weight) } else { stratum.owed.saturating_sub(paid) };
+        }
+    }
+
     pub fn note(&mut self, finding: Finding) {
         // Audits that one doubtful answer has drawn are no fair sample of the whole method.
         let is_a_sample = self.all.owed > 0 || self.answer.owed == 0;
@@ -186,6 +197,19 @@ mod tests {
             (0..100).map(|seed| run(seed, 77, 10_000, |_, luck| if_so(luck.f64() < 0.01, Finding::Differed))).collect();
         assert!(runs.iter().filter(|run| run.has_stopped).count() <= 3);
         assert!(runs.iter().map(|run| run.audits).sum::<usize>() < 100 * 1_100);
+    }
+
+    #[test]
+    fn slips_that_the_model_takes_back_leave_no_debt_even_in_a_burst() {
+        let fresh = Stratum::default();
+        for slips in [1, 3, 7] {
+            let mut watch = Watch { all: fresh, bucket: 0, answer: fresh, unusual: None, weight: 20 };
+            (0..slips).for_each(|_| watch.note(Finding::Differed));
+            (1..slips).rev().for_each(|standing| watch.acquit(standing));
+            assert!(watch.is_in_doubt());
+            watch.acquit(0);
+            assert!(!watch.is_in_doubt());
+        }
     }
 
     #[test]

@@ -36,8 +36,9 @@ impl Learner for ShoutLearner {
 
     fn train(&self, set: &TrainingSet, _: &mut dyn Workbench) -> Lesson {
         let own = set.examples.iter().filter(|example| example.is_observed == set.imitates.is_some());
-        let checks: Vec<Check> =
-            own.map(|own| Check { example: own.id, doubt: 0.0, is_right: own.output == shouted(&own.text) }).collect();
+        let checks: Vec<Check> = own
+            .map(|own| Check { example: own.id, doubt: 0.0, is_right: own.output == shouted(&own.text), answer: 0 })
+            .collect();
         let fit =
             if checks.iter().any(|check| check.is_right) { serde_json::to_vec(&checks).unwrap() } else { Vec::new() };
         Lesson { fit, ..Lesson::default() }

@@ -238,6 +238,10 @@ impl Learner for ConfirmationLearner {
         true
     }
 
+    fn needs_proof(&self) -> bool {
+        false
+    }
+
     fn train(&self, set: &TrainingSet, _: &mut dyn Workbench) -> Lesson {
         let all = Confirmations::fit(&set.followed, set.imitates.is_some());
         if all.is_empty() {

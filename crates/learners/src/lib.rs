@@ -4,6 +4,9 @@ pub mod code;
 mod commands;
 mod confirmations;
 mod forms;
+mod repeats;
+
+pub use repeats::REPEATS_MIN;
 
 use habitus_method::Learner;
 
@@ -14,4 +17,6 @@ pub const ALL: &[&dyn Learner] = &[
     &commands::CommandLearner,
     &confirmations::ConfirmationLearner,
     &forms::FormLearner,
+    // Last, since a wording that declines keeps a request from the resemblances after it.
+    &repeats::RepeatLearner,
 ];

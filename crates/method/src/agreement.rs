@@ -1,6 +1,8 @@
-//! Compares a model's prose with a short answer.
+//! Compares replies by meaning, and a model's prose with a short answer.
 
+use crate::stats::tally;
 use habitus_text::{Token, tokenize};
+use std::collections::BTreeMap;
 
 /// A reply with fewer words than this is an answer as it stands.
 const PROSE_WORDS_MIN: usize = 5;
@@ -13,10 +15,39 @@ pub fn is_prose(reply: &str) -> bool {
     reply.split_whitespace().count() >= PROSE_WORDS_MIN
 }
 
-/// JSON is compared parsed, and other text as it stands.
+/// A label without its case and its final stop.
+pub fn plain_label(label: &str) -> String {
+    let label = label.trim();
+    let bare =
+        label.strip_suffix(['.', '。']).filter(|bare| bare.contains(char::is_alphanumeric) && !bare.ends_with('.'));
+    bare.unwrap_or(label).to_lowercase()
+}
+
+/// The same for replies that mean the same: JSON in any layout, a label in any spelling, and prose as it stands.
+pub fn meaning(reply: &str) -> String {
+    match crate::json::parsed(reply) {
+        Some(value) => value.to_string(),
+        None if is_prose(reply) => reply.trim().to_owned(),
+        None => plain_label(reply),
+    }
+}
+
 pub fn is_same_reply(a: &str, b: &str) -> bool {
-    let parsed = |text: &str| serde_json::from_str::<serde_json::Value>(text).ok();
-    a == b || a.starts_with(['{', '[']) && parsed(a).is_some_and(|a| parsed(b) == Some(a))
+    a == b || meaning(a) == meaning(b)
+}
+
+/// By each `key`, the commonest of the spellings that have it, and how many have it in all.
+pub fn usual_spellings<'a>(
+    spellings: impl Iterator<Item = &'a str>,
+    key: impl Fn(&str) -> String,
+) -> BTreeMap<String, (&'a str, usize)> {
+    let mut counted = Vec::from_iter(tally(spellings));
+    counted.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    let mut usual = BTreeMap::new();
+    for (spelling, count) in counted {
+        usual.entry(key(spelling)).or_insert((spelling, 0)).1 += count;
+    }
+    usual
 }
 
 /// Whether a reply gives the expected answer: as its last numbers, as its yes or no, or word for word.
@@ -57,6 +88,18 @@ mod tests {
         assert!(says("That comes to 1,200.50 dollars", "$1200.5"));
         assert!(says("Yes, it has no other factor.", "yes"));
         assert!(!says("The Vistula", "Danube"));
+    }
+
+    #[test]
+    fn layout_and_spelling_are_no_meaning() {
+        assert!(
+            is_same_reply("Ham.", "ham") && is_same_reply("```json\n{\"a\": 1.0, \"b\": 2}\n```", r#"{"b":2,"a":1}"#)
+        );
+        for (one, other) in
+            [("ham", "spam"), ("C", "C++"), ("1.5", "15"), (".", ""), (r#"{"id":"ab"}"#, r#"{"id":"AB"}"#)]
+        {
+            assert!(!is_same_reply(one, other), "{one}");
+        }
     }
 
     #[test]

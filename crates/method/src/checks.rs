@@ -1,4 +1,4 @@
-//! Sets a threshold from held-out answers, so that those above it meet the error ceiling.
+//! Sets a threshold from held-out answers to verified examples. An imitation gets its own from its [`crate::proof`].
 
 use crate::evidence::error_bound;
 use crate::gate::Outcome;
@@ -17,6 +17,8 @@ pub struct Check {
     /// The estimated chance of being wrong. Infinite where a guard declined.
     pub doubt: f32,
     pub is_right: bool,
+    /// The digest of the meaning of its answer.
+    pub answer: u64,
 }
 
 /// The answers with at most this doubt.
@@ -27,14 +29,9 @@ pub struct Threshold {
     pub errors: usize,
 }
 
-/// Verified examples are held to their error rate plus one standard deviation, and a model's replies to the 95% bound.
-pub fn is_within(errors: usize, checks: usize, terms: Terms) -> bool {
-    let (spread, allowed) = ((errors as f64).sqrt(), terms.max_error * checks as f64);
-    match terms.is_imitation {
-        // The best of many thresholds is taken, so the bound alone would pass too often by luck.
-        true => errors as f64 + 2.5 * spread <= allowed && error_bound(errors, checks) <= terms.max_error,
-        false => errors as f64 + spread + 1.0 <= allowed,
-    }
+/// The error rate plus one standard deviation has to be within the ceiling.
+fn is_within(errors: usize, checks: usize, max_error: f64) -> bool {
+    errors as f64 + (errors as f64).sqrt() + 1.0 <= max_error * checks as f64
 }
 
 /// Every threshold that the checks can tell apart, the strictest first. The checks are sorted by doubt.
@@ -54,7 +51,7 @@ fn thresholds(checks: &[Check], after: ExampleId) -> Vec<Threshold> {
 
 /// The most generous threshold that meets the terms.
 fn proven(checks: &[Check], terms: Terms) -> Option<Threshold> {
-    thresholds(checks, terms.checks_after).into_iter().rfind(|at| is_within(at.errors, at.checks, terms))
+    thresholds(checks, terms.checks_after).into_iter().rfind(|at| is_within(at.errors, at.checks, terms.max_error))
 }
 
 /// The threshold for a method that the owner wants to answer without proof.
@@ -71,7 +68,8 @@ fn best_effort(checks: &[Check], after: ExampleId) -> Option<Threshold> {
 /// The checks are sorted by doubt. No threshold above `doubt_max` counts as proven.
 pub fn prove(all: &[Check], doubt_max: f32, terms: Terms) -> Description {
     let held_out = all.iter().filter(|check| check.example > terms.checks_after).count();
-    let proven = proven(&all[..all.partition_point(|check| check.doubt <= doubt_max)], terms);
+    let proven =
+        proven(&all[..all.partition_point(|check| check.doubt <= doubt_max)], terms).filter(|_| !terms.is_imitation);
     let approved = || best_effort(all, ExampleId::default()).filter(|_| terms.is_approved);
     let shown = proven.or_else(|| best_effort(all, terms.checks_after));
     let (checks, errors) = shown.map_or((0, 0), |threshold| (threshold.checks, threshold.errors));
@@ -83,7 +81,7 @@ pub fn prove(all: &[Check], doubt_max: f32, terms: Terms) -> Description {
         held_out,
         checks,
         errors,
-        lack: proven.is_none().then_some(lack),
+        lack: (proven.is_none() && !terms.is_imitation).then_some(lack),
         is_worth_offering: 2 * checks >= held_out.max(1) && errors as f64 <= OFFERED_ERROR_MAX * checks as f64,
         doubt_max: proven.or_else(approved).map_or(-1.0, |threshold| threshold.doubt),
         is_watched: true,
@@ -108,14 +106,13 @@ mod tests {
     use super::*;
     use proptest::prelude::*;
 
-    fn terms(max_error: f64, is_imitation: bool) -> Terms {
-        Terms { max_error, is_imitation, is_approved: false, checks_after: ExampleId(0) }
+    fn terms(max_error: f64) -> Terms {
+        Terms { max_error, is_imitation: false, is_approved: false, checks_after: ExampleId(0) }
     }
 
     #[test]
-    fn two_percent_takes_50_verified_checks_or_149_imitated_ones() {
-        assert!(is_within(0, 50, terms(0.02, false)) && !is_within(0, 49, terms(0.02, false)));
-        assert!(is_within(0, 149, terms(0.02, true)) && !is_within(0, 148, terms(0.02, true)));
+    fn two_percent_takes_50_checks() {
+        assert!(is_within(0, 50, 0.02) && !is_within(0, 49, 0.02));
     }
 
     #[test]
@@ -127,12 +124,12 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(5), cases: 64, ..Default::default() })]
         #[test]
         fn the_answers_under_a_threshold_meet_the_ceiling(
-            drawn in prop::collection::vec((0..40u8, 0..200u8), 0..600), max_error in 0.01..0.2, is_imitation: bool,
+            drawn in prop::collection::vec((0..40u8, 0..200u8), 0..600), max_error in 0.01..0.2,
         ) {
-            let check = |(doubt, luck): (u8, u8)| Check { example: ExampleId(1), doubt: doubt.into(), is_right: luck >= doubt };
+            let check = |(doubt, luck): (u8, u8)| Check { example: ExampleId(1), doubt: doubt.into(), is_right: luck >= doubt, answer: 0 };
             let mut checks: Vec<Check> = drawn.into_iter().map(check).collect();
             checks.sort_by(|a, b| a.doubt.total_cmp(&b.doubt));
-            if let Some(threshold) = proven(&checks, terms(max_error, is_imitation)) {
+            if let Some(threshold) = proven(&checks, terms(max_error)) {
                 checks.retain(|check| check.doubt <= threshold.doubt);
                 let wrong = checks.iter().filter(|check| !check.is_right).count();
                 prop_assert!(wrong as f64 <= max_error * checks.len() as f64);

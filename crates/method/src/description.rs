@@ -22,6 +22,9 @@ pub struct Steering {
     /// Its answers to requests up to this one are accounted for.
     pub watched_from: i64,
     pub fields: FieldRules,
+    /// The parts of a reply that only the model can write may be filled with stand-ins.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_waived: bool,
 }
 
 /// What the evidence is held to.
@@ -45,11 +48,17 @@ pub struct Description {
     pub errors: usize,
     /// What the evidence lacks. Approval overrules it.
     pub lack: Option<String>,
-    /// The fields that nothing but the model can write. Approval does not help.
+    /// About how many more requests would prove it, if that can be told.
+    pub requests_needed: Option<usize>,
+    /// The fields that nothing but the model can write, unless they are waived. Approval does not help.
     pub prose: Vec<String>,
+    /// Those of them that only explain the decision, such as a reason or a confidence.
+    pub reasons: Vec<String>,
     pub is_worth_offering: bool,
     /// The most doubt that its held-out examples allow in an answer.
     pub doubt_max: f32,
+    /// The same for a request that the model has had before, where that has a proof of its own.
+    pub seen_doubt_max: Option<f32>,
     /// For a record form, the names of its fields.
     pub fields: Vec<String>,
     /// The guarded kinds of device that it acts on, with commas between.
@@ -78,7 +87,7 @@ impl Description {
     pub fn stage(&self, steering: &Steering, needs_approval: bool) -> Stage {
         if steering.disabled {
             Stage::Disabled
-        } else if !self.prose.is_empty() {
+        } else if !self.prose.is_empty() && !steering.is_waived {
             Stage::Candidate
         } else if steering.approved || self.lack.is_none() && !needs_approval {
             Stage::Active

@@ -39,9 +39,14 @@ pub fn canonical(value: &Value) -> Value {
     }
 }
 
+/// The canonical object or list in a reply, whatever its fence.
+pub fn parsed(reply: &str) -> Option<Value> {
+    let bare = Some(unfenced(reply)).filter(|bare| bare.starts_with(['{', '[']))?;
+    serde_json::from_str(bare).ok().map(|value| canonical(&value))
+}
+
 pub fn is_same(a: &str, b: &str) -> bool {
-    let parsed = |reply: &str| serde_json::from_str(unfenced(reply)).ok().map(|value: Value| canonical(&value));
-    a == b || unfenced(a).starts_with(['{', '[']) && parsed(a).is_some_and(|a| parsed(b) == Some(a))
+    a == b || parsed(a).is_some_and(|a| parsed(b) == Some(a))
 }
 
 fn spaced(value: &Value) -> String {

@@ -1,6 +1,7 @@
 //! A learner turns a context's examples into methods.
 
 use crate::gate::Outcome;
+use crate::proof::Settlement;
 use crate::{Example, ExampleId, FieldRules, Followed, Method, MethodId, Standing, Value};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -24,6 +25,11 @@ pub trait Learner: Sync {
     /// if they were taught without a list of tools, under any list.
     fn is_portable(&self) -> bool {
         false
+    }
+
+    /// Whether its imitations have to be [proven](crate::proof). If not, they only follow another method's answer.
+    fn needs_proof(&self) -> bool {
+        true
     }
 
     /// The same examples must give the same lesson.
@@ -58,7 +64,13 @@ pub struct TrainingSet {
     pub followed: Vec<Followed>,
     /// The model whose replies are to be imitated.
     pub imitates: Option<String>,
+    /// How many requests that model has had again.
+    pub repeats: usize,
+    /// What asking it again made of the replies that known methods dispute.
+    pub settled: BTreeMap<ExampleId, Settlement>,
     pub instructions: String,
+    /// All the context's fixed text, and then a paragraph for each `enum` and description in its schemas.
+    pub prompt: String,
     /// The client makes the model call one tool, so a call is a form to fill and no command.
     pub forces_a_tool: bool,
     pub max_error: f64,

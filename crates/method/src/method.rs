@@ -1,7 +1,9 @@
 //! A method predicts, says how sure it is, says which parts of a request it reads, and describes itself.
 
+use crate::checks::Check;
 use crate::gate::{Outcome, Part};
-use crate::tools::Round;
+use crate::proof::Label;
+use crate::tools::{Round, Scene};
 use crate::{Description, ExampleId, Output, Request, Terms, Value};
 use std::any::Any;
 use std::cell::RefCell;
@@ -23,9 +25,30 @@ pub trait Method: Send + Sync {
     /// How it fared on each of its examples when that was held out. The gate learns from these which parts matter.
     fn checks(&self, terms: Terms) -> Vec<(ExampleId, Outcome)>;
 
+    /// Its best guess at each example that was held out from it, if it keeps those. They take the place of its
+    /// earlier checks, and show whether a refit is worse.
+    fn held_out(&self) -> &[Check] {
+        &[]
+    }
+
+    /// The same for replies that mean the same.
+    fn meaning(&self, reply: &str, _scene: &Scene) -> String {
+        crate::agreement::meaning(reply)
+    }
+
     /// Whether a reply comes to the same as its own answer.
     fn agrees(&self, reply: &str, answer: &str) -> bool {
-        crate::json::is_same(reply, answer)
+        reply == answer || self.meaning(reply, &Scene::default()) == self.meaning(answer, &Scene::default())
+    }
+
+    /// The values of its closed sets. Its proof has to be fair to each.
+    fn labels(&self) -> Vec<Label> {
+        Vec::new()
+    }
+
+    /// What a reply has in the place of those.
+    fn labels_in(&self, _reply: &str) -> Vec<Label> {
+        Vec::new()
     }
 
     /// Whether such a reply to such a text is its to give, so that no rule needs to be found for it.
@@ -50,6 +73,22 @@ pub trait Runtime {
     fn run(&mut self, code: &str, args: &[Value]) -> Result<Value, String>;
     /// `None` if the text has not been embedded yet.
     fn vector(&mut self, text: &str) -> Option<Vec<f32>>;
+
+    /// What the model last replied to this very request from this caller, unless that has expired.
+    fn earlier_reply(&mut self) -> Option<EarlierReply> {
+        None
+    }
+}
+
+pub struct EarlierReply {
+    /// As it is stored.
+    pub text: String,
+    /// The request sets a temperature of 0.
+    pub is_greedy: bool,
+    /// The reply before it was another.
+    pub has_varied: bool,
+    /// The owner wants it repeated, whatever it is.
+    pub is_approved: bool,
 }
 
 /// A request, as one of its contexts reads it.

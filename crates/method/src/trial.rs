@@ -1,14 +1,18 @@
 //! How a method that imitates a model fares against that model on fresh requests.
 
 use crate::ExampleId;
-use crate::agreement::{is_same_reply, says};
+use crate::agreement::{meaning, says};
 use crate::evidence::error_bound;
+use crate::folds::hash;
+use crate::proof::{Settlement, Tally};
 use serde::{Deserialize, Serialize};
 
-/// The checks that count are the latest, as many as would hold this many errors at the ceiling.
-const ERRORS_IN_WINDOW: f64 = 12.0;
-/// Two differences among this many of the latest checks mean that the model may have changed.
+/// So many of the latest outcomes are kept one by one.
+const OUTCOMES_MAX: usize = 600;
+/// With two differences among this many of the latest checks, the model may have changed, and no takeover begins.
 const LATEST: usize = 10;
+/// Older dissents stand.
+const DISPUTES_MAX: usize = 64;
 /// A method is offered once it is sure to explain clearly more than half of the model's answers.
 const OFFERED_DISSENT_MAX: f64 = 0.45;
 const REFUTED_IN_A_ROW: usize = 12;
@@ -24,7 +28,7 @@ pub enum TrialCheck {
 
 impl TrialCheck {
     pub fn of(reply: &str, answer: &str) -> Self {
-        if is_same_reply(reply, answer) {
+        if crate::json::is_same(reply, answer) {
             Self::Same
         } else if says(reply, answer) {
             Self::Reworded
@@ -32,6 +36,23 @@ impl TrialCheck {
             Self::Different
         }
     }
+
+    /// For a model's reply. Case and a final stop count only in words from the request, where they may be the job.
+    pub fn by_meaning(request: &str, reply: &str, answer: &str) -> Self {
+        let (check, meant) = (Self::of(reply, answer), meaning(answer));
+        let is_copied = || meant.contains(char::is_alphabetic) && request.to_lowercase().contains(&meant);
+        if check != Self::Same && meaning(reply) == meant && !is_copied() { Self::Same } else { check }
+    }
+}
+
+/// A dissent that counts until the model, asked again, takes it back.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Dispute {
+    pub example: ExampleId,
+    /// The digest of the meaning of the method's answer.
+    pub answer: u64,
+    /// How many checks have come since.
+    age: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -39,18 +60,21 @@ pub struct Trial {
     pub model: String,
     /// One character for each check, the latest last: `=` same, `~` reworded, `x` different.
     outcomes: String,
+    /// All checks, also those that have left `outcomes`.
+    #[serde(default)]
+    tally: Tally,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub disputes: Vec<Dispute>,
     /// The model's replies up to this one are accounted for.
     pub checked_through: ExampleId,
     /// Whether it may answer unapproved.
     pub is_within_ceiling: bool,
+    /// The ceiling that it was proven for.
+    #[serde(default)]
+    ceiling: f64,
     /// Audits have shown that the model follows another rule now, for all requests or for some.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     has_drifted: bool,
-}
-
-/// How many clean checks bring the bound within the ceiling.
-pub fn clean_checks_needed(max_error: f64) -> usize {
-    libm::ceil(libm::log(0.05) / libm::log(1.0 - max_error)) as usize
 }
 
 impl Trial {
@@ -58,16 +82,55 @@ impl Trial {
         Self { model: model.to_owned(), checked_through, ..Self::default() }
     }
 
-    pub fn note(&mut self, check: TrialCheck) {
-        self.outcomes.push(match check {
-            TrialCheck::Same => '=',
-            TrialCheck::Reworded => '~',
-            TrialCheck::Different => 'x',
-        });
+    pub fn tally(&self) -> Tally {
+        // Up to store format 7, a trial has only its outcomes.
+        let kept = Tally { checks: self.checks() as f64, errors: (self.checks() - self.same()) as f64 };
+        if self.tally.checks < kept.checks { kept } else { self.tally }
     }
 
+    fn add(&mut self, outcomes: &str, tally: Tally) {
+        self.tally = self.tally();
+        self.tally += tally;
+        self.outcomes += outcomes;
+        self.disputes.iter_mut().for_each(|dispute| dispute.age += outcomes.len());
+    }
+
+    pub fn note(&mut self, example: ExampleId, answer: &str, check: TrialCheck) {
+        match check {
+            TrialCheck::Same => self.add("=", Tally::one(0.0)),
+            TrialCheck::Reworded => self.add("~", Tally::one(1.0)),
+            TrialCheck::Different => {
+                self.add("x", Tally::one(1.0));
+                self.disputes.push(Dispute { example, answer: hash(&[&meaning(answer)]), age: 0 });
+            }
+        }
+    }
+
+    pub fn settle(&mut self, settled: impl Fn(ExampleId) -> Option<Settlement>) {
+        for dispute in std::mem::take(&mut self.disputes) {
+            let Some(Settlement { answer, errors }) = settled(dispute.example) else {
+                self.disputes.push(dispute);
+                continue;
+            };
+            if answer == dispute.answer {
+                self.tally.errors += errors - 1.0;
+                let at = self.outcomes.len().checked_sub(dispute.age + 1).filter(|_| errors == 0.0);
+                at.into_iter().for_each(|at| self.outcomes.replace_range(at..=at, "="));
+            }
+        }
+    }
+
+    /// The heir answers as `earlier` did, so it has its checks and its proof.
     pub fn take_over_from(&mut self, earlier: &Self) {
-        self.outcomes += &earlier.outcomes;
+        self.add(&earlier.outcomes, earlier.tally());
+        self.disputes.extend(&earlier.disputes);
+        if earlier.is_within_ceiling {
+            (self.is_within_ceiling, self.ceiling) = (true, earlier.proven_for());
+        }
+    }
+
+    fn proven_for(&self) -> f64 {
+        if self.ceiling > 0.0 { self.ceiling } else { self.error_bound() }
     }
 
     fn latest(&self, count: usize) -> &str {
@@ -78,7 +141,7 @@ impl Trial {
         self.outcomes.len()
     }
 
-    /// The checks in which the model wrote the very same reply.
+    /// The checks in which the model wrote the same reply.
     pub fn same(&self) -> usize {
         self.outcomes.matches('=').count()
     }
@@ -92,10 +155,21 @@ impl Trial {
         error_bound(self.checks() - self.same(), self.checks())
     }
 
+    /// A proof holds until dissents refute it, or the ceiling is lowered.
     pub fn judge(&mut self, max_error: f64) {
-        self.outcomes = self.latest(libm::ceil(ERRORS_IN_WINDOW / max_error) as usize).to_owned();
-        self.is_within_ceiling =
-            !self.has_drifted && self.error_bound() <= max_error && self.latest(LATEST).matches(['x', '~']).count() < 2;
+        self.tally = self.tally();
+        let holds = self.is_within_ceiling && self.proven_for() <= max_error && !self.tally.exceeds(max_error, 1.5);
+        let begins = self.tally.proves(max_error) && self.latest(LATEST).matches(['x', '~']).count() < 2;
+        self.outcomes = self.latest(OUTCOMES_MAX).to_owned();
+        self.disputes.drain(..self.disputes.len().saturating_sub(DISPUTES_MAX));
+        self.ceiling = if begins {
+            max_error
+        } else if holds {
+            self.proven_for()
+        } else {
+            0.0
+        };
+        self.is_within_ceiling = !self.is_refuted() && (holds || begins);
     }
 
     pub fn refute(&mut self) {
@@ -119,23 +193,54 @@ impl Trial {
 mod tests {
     use super::*;
 
-    fn is_within(outcomes: String) -> bool {
-        let mut trial = Trial { outcomes, ..Trial::default() };
+    fn tried(mut trial: Trial, outcomes: &str) -> Trial {
+        for (at, outcome) in (1..).zip(outcomes.chars()) {
+            let check = [TrialCheck::Same, TrialCheck::Reworded, TrialCheck::Different]["=~x".find(outcome).unwrap()];
+            trial.note(ExampleId(at), "7", check);
+        }
         trial.judge(0.02);
-        trial.is_within_ceiling
+        trial
+    }
+
+    fn is_within(outcomes: String) -> bool {
+        tried(Trial::default(), &outcomes).is_within_ceiling
     }
 
     #[test]
-    fn takeover_needs_the_bound_and_the_very_same_replies() {
-        assert_eq!(clean_checks_needed(0.02), 149);
-        assert!(is_within("=".repeat(149)));
-        assert!(!is_within("=".repeat(148)));
-        assert!(!is_within("~".to_owned() + &"=".repeat(149)));
+    fn takeover_needs_the_proof_and_the_same_replies() {
+        assert!(is_within("=".repeat(173)) && !is_within("=".repeat(172)));
+        assert!(!is_within("~".to_owned() + &"=".repeat(173)));
+        assert!(is_within("=".repeat(5000) + "x") && !is_within("=".repeat(5000) + "x=x"));
     }
 
     #[test]
-    fn a_long_clean_record_does_not_hide_a_change() {
-        assert!(is_within("=".repeat(5000) + "x"));
-        assert!(!is_within("=".repeat(5000) + "x=x"));
+    fn a_proof_outlasts_a_dissent_and_not_a_change_or_a_lower_ceiling() {
+        let mut proven = tried(Trial::default(), &"=".repeat(173));
+        assert!(
+            tried(proven.clone(), "x").is_within_ceiling && !tried(proven.clone(), &"x".repeat(7)).is_within_ceiling
+        );
+        proven.judge(0.01);
+        assert!(!proven.is_within_ceiling);
+    }
+
+    #[test]
+    fn a_slip_that_the_model_takes_back_is_no_dissent() {
+        let mut trial = tried(Trial::default(), &("x".to_owned() + &"=".repeat(172)));
+        let answer = trial.disputes[0].answer;
+        trial.settle(|_| Some(Settlement { answer, errors: 0.0 }));
+        trial.judge(0.02);
+        assert!(trial.is_within_ceiling && trial.same() == 173 && trial.disputes.is_empty());
+    }
+
+    #[test]
+    fn a_trial_that_was_proven_in_format_7_still_is() {
+        let stored = serde_json::json!({"model": "m", "outcomes": "=".repeat(149), "checked_through": 9, "is_within_ceiling": true});
+        assert!(tried(serde_json::from_value(stored).unwrap(), "=").is_within_ceiling);
+    }
+
+    #[test]
+    fn case_counts_only_where_the_words_are_the_requests() {
+        assert_eq!(TrialCheck::by_meaning("Is 7 prime?", "Yes.", "yes"), TrialCheck::Same);
+        assert_ne!(TrialCheck::by_meaning("In capitals: ada", "Ada", "ADA"), TrialCheck::Same);
     }
 }

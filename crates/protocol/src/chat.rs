@@ -113,6 +113,17 @@ pub fn max_tokens(request: &Value) -> Option<usize> {
     request["max_completion_tokens"].as_u64().or(request["max_tokens"].as_u64()).map(|most| most as usize)
 }
 
+/// The fields that say how a reply is sampled, as JSON. Stop sequences are text, and are left out.
+pub fn sampling(request: &Value) -> Option<String> {
+    const FIELDS: &str = "temperature top_p top_k min_p typical_p seed frequency_penalty presence_penalty \
+        repetition_penalty repeat_penalty reasoning reasoning_effort think max_tokens max_completion_tokens";
+    const VALUE_BYTES_MAX: usize = 64;
+    let set = FIELDS.split_whitespace().filter_map(|name| Some((name.to_owned(), request.get(name)?.clone())));
+    let set: serde_json::Map<_, _> =
+        set.filter(|(_, value)| !value.is_null() && value.to_string().len() <= VALUE_BYTES_MAX).collect();
+    (!set.is_empty()).then(|| Value::from(set).to_string())
+}
+
 pub fn stops(request: &Value) -> Vec<String> {
     let stops =
         if request["stop"].is_string() { std::slice::from_ref(&request["stop"]) } else { items(&request["stop"]) };

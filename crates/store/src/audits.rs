@@ -69,6 +69,25 @@ impl Audits<'_> {
         self.store.insert(sql, (request.0, method.0, answer.0, reply.0, agreed)).map(drop)
     }
 
+    /// What a method would have said, if this request was an audit of it.
+    pub fn answer_of(&self, request: RequestId, method: MethodId) -> Result<Option<TextId>> {
+        let sql = "SELECT answer FROM spot_checks WHERE request = ? AND method = ? AND answer NOT NULL";
+        Ok(self.store.value(sql, [request.0, method.0])?.map(TextId))
+    }
+
+    /// Makes an audit's dissent an agreement, and takes its debt back, unless it has been acted on.
+    pub fn acquit(&self, request: RequestId, method: MethodId, weight: u32) -> Result<()> {
+        let Some(answer) = self.answer_of(request, method)? else { return Ok(()) };
+        let sql = "UPDATE spot_checks SET agreed = 1 WHERE request = ? AND NOT agreed RETURNING is_reviewed";
+        if self.store.value(sql, [request.0])? != Some(false) {
+            return Ok(());
+        }
+        let sql = "SELECT count(*) FROM spot_checks INDEXED BY open_dissents WHERE method = ? AND NOT agreed AND NOT is_reviewed";
+        let mut watch = self.watch(method, &self.store.texts().text(answer)?, false, weight)?;
+        watch.acquit(self.store.count(sql, [method.0])? as u32);
+        self.save_watch(method, &watch)
+    }
+
     /// Whether the model gave this reply against the method in one of so many of its latest checks.
     pub fn has_dissented_with(&self, method: MethodId, reply: TextId, latest: i64) -> Result<bool> {
         let sql = "SELECT 1 FROM (SELECT reply, agreed FROM spot_checks WHERE method = ? ORDER BY request DESC LIMIT ?)

@@ -31,6 +31,20 @@ impl Contexts<'_> {
         self.store.settings().set("has_modes", "yes")
     }
 
+    pub fn max_error(&self, context: ContextId) -> Result<Option<f64>> {
+        Ok(self.store.value("SELECT max_error FROM contexts WHERE id = ?", [context.0])?.flatten())
+    }
+
+    /// `None` gives the context the configured one again.
+    pub fn set_max_error(&self, context: ContextId, max_error: Option<f64>) -> Result<()> {
+        let changed = self.store.change("UPDATE contexts SET max_error = ? WHERE id = ?", (max_error, context.0))?;
+        ensure!(
+            changed > 0,
+            Error::not_found(format!("context {context}")).hint("`habitus context list` shows them all")
+        );
+        self.revise(context)
+    }
+
     fn read_new_frames(&self) -> Result<()> {
         let last = self.store.frames.borrow().last().map_or(0, |(id, _)| id.0);
         for id in self.store.rows("SELECT id FROM contexts WHERE is_frame AND id > ? ORDER BY id", [last], |row| {
@@ -79,9 +93,11 @@ impl Contexts<'_> {
         Ok(self.store.count(sql, [context.0])? > 0)
     }
 
-    /// The contexts that the owner has set a mode for.
+    /// The contexts that the owner has set a mode or a ceiling for.
     pub fn steered_contexts(&self) -> Result<Vec<ContextId>> {
-        self.store.rows("SELECT id FROM contexts WHERE mode IS NOT NULL", [], |row| Ok(ContextId(row.get(0)?)))
+        self.store.rows("SELECT id FROM contexts WHERE mode IS NOT NULL OR max_error IS NOT NULL", [], |row| {
+            Ok(ContextId(row.get(0)?))
+        })
     }
 
     pub fn find_context(&self, definition: &Conversation) -> Result<Option<ContextId>> {

@@ -6,10 +6,11 @@ use habitus_method::TextId;
 use rusqlite::types::ValueRef;
 use serde_json::Value;
 
-const DERIVED: [&str; 9] = [
+const DERIVED: [&str; 10] = [
     "anchors",
     "belief_vectors",
     "fits",
+    "ledgers",
     "lessons",
     "recallable",
     "searches",

@@ -38,7 +38,11 @@ pub enum AnswerSource {
     Models,
 }
 
+/// A smaller fit holds nothing of its examples.
+const BODY_BYTES_MIN: i64 = 64;
+
 /// How much there is to fit to, and how much there was at the last fit.
+#[derive(Clone)]
 pub struct Progress {
     pub context: ContextId,
     pub model: String,
@@ -46,6 +50,8 @@ pub struct Progress {
     pub seen: i64,
     /// It was made by other learners, or with another embedder.
     pub is_stale: bool,
+    /// The last fit learned nothing from the examples.
+    pub is_barren: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -77,26 +83,37 @@ impl Fits<'_> {
         self.store.rows("SELECT DISTINCT context FROM parts ORDER BY context", [], |row| Ok(ContextId(row.get(0)?)))
     }
 
-    /// Of one context or of all. An imitation learns from the verified examples too.
-    pub fn progress(&self, context: Option<ContextId>, source: AnswerSource, learners: &str) -> Result<Vec<Progress>> {
+    /// Of one context or of all. An imitation learns from the verified examples too, and from its first repeats.
+    pub fn progress(
+        &self,
+        context: Option<ContextId>,
+        source: AnswerSource,
+        learners: &str,
+        repeats_max: usize,
+    ) -> Result<Vec<Progress>> {
         let rounds = "(SELECT count(*) FROM rounds WHERE context = own.context AND (model = own.model OR is_wrong))";
         let verified = "(SELECT count(*) FROM examples WHERE context = own.context AND status IN ('taught', 'confirmed', 'corrected', 'wrong', 'replaced', 'outdated', 'undone'))";
         let own = match source {
             AnswerSource::Models => {
-                "SELECT context, model, max(observed) AS observed FROM (SELECT context, model, observed FROM imitations WHERE observed > 0
+                "SELECT context, model, max(observed) AS observed FROM (SELECT context, model, observed + min(repeats, ?6) AS observed FROM imitations WHERE observed > 0
                     UNION SELECT context, model, 0 FROM rounds WHERE model != '') WHERE context BETWEEN ?1 AND ?2 GROUP BY context, model"
             }
-            AnswerSource::Verified => "SELECT id AS context, '' AS model, 0 AS observed FROM contexts WHERE id BETWEEN ?1 AND ?2",
+            AnswerSource::Verified => "SELECT id AS context, '' AS model, min(0, ?6) AS observed FROM contexts WHERE id BETWEEN ?1 AND ?2",
         };
         let sql = format!(
-            "SELECT own.context, own.model, observed + {verified} + {rounds} AS count, coalesce(seen, 0), coalesce(format != ?3 OR embedder != ?4 OR learners != ?5, 0)
+            "SELECT own.context, own.model, observed + {verified} + {rounds} AS count, coalesce(seen, 0), coalesce(format != ?3 OR embedder != ?4 OR learners != ?5, 0),
+                    coalesce(length(body), 0) < {BODY_BYTES_MIN}
                 FROM ({own}) own LEFT JOIN fits USING (context, model) WHERE count > 0"
         );
         let (first, last) = context.map_or((0, i64::MAX), |context| (context.0, context.0));
-        self.store.rows(&sql, (first, last, FORMAT, self.store.vectors().embedder()?, learners), |row| {
-            let (context, model, all, seen, is_stale) = row.try_into()?;
-            Ok(Progress { context: ContextId(context), model, all, seen, is_stale })
-        })
+        self.store.rows(
+            &sql,
+            (first, last, FORMAT, self.store.vectors().embedder()?, learners, repeats_max as i64),
+            |row| {
+                let (context, model, all, seen, is_stale, is_barren) = row.try_into()?;
+                Ok(Progress { context: ContextId(context), model, all, seen, is_stale, is_barren })
+            },
+        )
     }
 
     /// Returns the fit's methods, or `None` if one that has seen more is stored already.
@@ -128,6 +145,12 @@ impl Fits<'_> {
                 .map(MethodId)
         };
         keys.iter().map(method).collect::<Result<_>>().map(Some)
+    }
+
+    /// The fit stays as it is, though a refit has read this much.
+    pub fn keep_fit(&self, progress: &Progress) -> Result<()> {
+        let sql = "UPDATE fits SET seen = max(seen, ?) WHERE context = ? AND model = ?";
+        self.store.change(sql, (progress.all, progress.context.0, &progress.model)).map(drop)
     }
 
     pub fn part(&self, context: ContextId, model: &str, key: &str) -> Result<Option<(MethodId, Steering)>> {

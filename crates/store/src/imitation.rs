@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 /// Learning reads this many of the latest replies, and those that its methods were fitted to.
 pub(super) const REPLIES_MAX: i64 = 3_000;
 
+const GATHERED: &str = "gathered_through_call";
+
 /// One model in one context.
 #[derive(Clone, Debug)]
 pub struct Imitated {
@@ -22,6 +24,8 @@ pub struct Imitated {
     pub repeats: i64,
     pub changes: i64,
     pub stuck: Vec<Stuck>,
+    /// How many replies there were when it last had a code method.
+    pub fruitful: i64,
 }
 
 /// A wording that recurs and has no method.
@@ -67,6 +71,15 @@ pub struct Replies<'a> {
 }
 
 impl Replies<'_> {
+    /// The last call whose reply has been filed.
+    pub fn gathered(&self) -> Result<i64> {
+        self.store.settings().number(GATHERED)
+    }
+
+    pub fn note_gathered(&self, call: i64) -> Result<()> {
+        self.store.settings().set(GATHERED, &call.to_string())
+    }
+
     /// The replies to clients from the calls after this one. Calls are numbered as they end, so none is missed.
     pub fn replies_after(&self, call: i64, most: usize) -> Result<Vec<ObservedReply>> {
         let sql = "SELECT calls.id, request, result FROM calls JOIN requests ON requests.id = request
@@ -77,13 +90,32 @@ impl Replies<'_> {
     }
 
     fn imitated(&self, row: &rusqlite::Row) -> Result<Imitated> {
-        let (context, model, observed, checked, fitted, repeats, changes, stuck): (_, _, _, _, _, _, _, Option<i64>) =
-            row.try_into()?;
+        let (context, model, observed, checked, fitted, repeats, changes, stuck, fruitful): (
+            _,
+            _,
+            _,
+            _,
+            _,
+            _,
+            _,
+            Option<i64>,
+            _,
+        ) = row.try_into()?;
         let stuck = stuck
             .map(|id| anyhow::Ok(serde_json::from_str(&self.store.texts().text(TextId(id))?)?))
             .transpose()?
             .unwrap_or_default();
-        Ok(Imitated { context: ContextId(context), model, observed, checked, fitted, repeats, changes, stuck })
+        Ok(Imitated {
+            context: ContextId(context),
+            model,
+            observed,
+            checked,
+            fitted,
+            repeats,
+            changes,
+            stuck,
+            fruitful,
+        })
     }
 
     pub fn imitations(&self, context: ContextId) -> Result<Vec<Imitated>> {
@@ -101,7 +133,8 @@ impl Replies<'_> {
     pub fn save_progress(&self, imitated: &Imitated, stuck: Option<&[Stuck]>) -> Result<()> {
         let stuck =
             stuck.map(|stuck| self.store.texts().keep(&serde_json::to_string(stuck)?)).transpose()?.map(|id| id.0);
-        let sql = "UPDATE imitations SET checked = ?1, fitted = iif(?2 IS NULL, fitted, ?1), unlearned = coalesce(?2, unlearned)
+        let sql = "UPDATE imitations SET checked = ?1, fitted = iif(?2 IS NULL, fitted, ?1), unlearned = coalesce(?2, unlearned),
+                fruitful = iif(EXISTS (SELECT 1 FROM methods WHERE context = ?3 AND imitates = ?4), ?1, fruitful)
             WHERE context = ?3 AND model = ?4";
         self.store.change(sql, (imitated.observed, stuck, imitated.context.0, &imitated.model)).map(drop)
     }
@@ -128,6 +161,13 @@ impl Replies<'_> {
         self.store.rows(sql, [most as i64], |row| Ok(ContextId(row.get(0)?)))
     }
 
+    /// The texts of the latest replies that can be learned from, of any model.
+    pub fn latest_replies(&self, context: ContextId, most: i64) -> Result<Vec<String>> {
+        let sql = "SELECT body FROM examples INDEXED BY examples_by_context CROSS JOIN texts ON texts.id = output
+            WHERE context = ? AND status = 'observed' AND body NOT NULL ORDER BY examples.id DESC LIMIT ?";
+        self.store.rows(sql, [context.0, most], |row| Ok(row.get(0)?))
+    }
+
     pub fn latest_reply(&self, conversation: TextId, model: &str) -> Result<Option<TextId>> {
         let sql = "SELECT output FROM examples WHERE conversation = ? AND model = ? AND +status = 'observed' ORDER BY id DESC";
         Ok(self.store.value(sql, (conversation.0, model))?.map(TextId))
@@ -141,9 +181,27 @@ impl Replies<'_> {
         Ok(self.store.count(sql, params![context.0, model, first, last, fingerprint])? > 0)
     }
 
-    /// The reply to this request, if that was the model's `times`th of it ever, all in so many of its latest replies.
+    /// Whether a request before this one got a reply whose fingerprint starts with these bytes.
+    pub fn had_before(&self, context: ContextId, model: &str, words: [u8; 16], request: RequestId) -> Result<bool> {
+        let [first, last] = [[0; 16], [u8::MAX; 16]].map(|rest| [words, rest].concat());
+        let sql = "SELECT 1 FROM examples WHERE status = 'observed' AND context = ? AND model = ?
+            AND fingerprint BETWEEN ? AND ? AND +request < ? LIMIT 1";
+        Ok(self.store.count(sql, params![context.0, model, first, last, request.0])? > 0)
+    }
+
+    /// The model's first reply to this request was a slip, and this is its usual one.
+    pub fn correct_reply(&self, request: RequestId, usual: TextId) -> Result<()> {
+        let sql = "UPDATE imitations SET observed = observed + 1 WHERE (context, model) IN (SELECT context, model FROM examples WHERE request = ?)";
+        self.store.change(sql, [request.0])?;
+        self.store
+            .change("UPDATE examples SET output = ? WHERE request = ? AND +status = 'observed'", [usual.0, request.0])
+            .map(drop)
+    }
+
+    /// The reply to this request, if the model has given it `times` in its `latest` replies, and in no other that is read.
     pub fn new_reply(&self, request: RequestId, times: usize, latest: i64) -> Result<Option<NewReply>> {
-        let sql = "SELECT id, context, model, output FROM examples WHERE request = ? AND +status = 'observed'";
+        let sql = "SELECT id, context, model, output FROM examples WHERE request = ? AND +status = 'observed'
+            AND EXISTS (SELECT 1 FROM parts WHERE context = examples.context AND model = examples.model)";
         let own: Option<(i64, i64, String, i64)> = self.store.rows(sql, [request.0], |row| Ok(row.try_into()?))?.pop();
         let Some((id, context, model, reply)) = own else { return Ok(None) };
         let alike = |latest: i64| {

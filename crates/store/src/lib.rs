@@ -2,10 +2,12 @@
 //!
 //! A [`Store`] is the connection and its transactions. All else is in the repositories that it hands out.
 
+mod announcements;
 mod audits;
 mod contexts;
 mod copies;
 mod coverage;
+mod disputes;
 mod dreams;
 mod examples;
 mod export;
@@ -13,6 +15,7 @@ mod faults;
 mod fits;
 mod forgetting;
 mod imitation;
+mod ledgers;
 mod lessons;
 mod log;
 mod methods;
@@ -38,18 +41,21 @@ mod vectors;
 mod verdicts;
 mod versions;
 
+pub use announcements::Announced;
 pub use copies::{back_up, check_place, draft_for, replaced, restore};
 pub use coverage::StoredCoverage;
+pub use disputes::OpenDispute;
 pub use dreams::DreamRecord;
 pub use examples::{ExampleRow, ExampleVerdict, StoredExample};
 pub use export::ExportedValue;
 pub use fits::{AnswerSource, FitSection, NewFit, Progress};
 pub use forgetting::{Erased, Target, TaughtRow};
 pub use imitation::{Imitated, NewReply, ReplyRow, Stuck};
+pub use ledgers::StoredLedger;
 pub use log::{CycleRecord, digest};
 pub use methods::{StoredMethod, search_key};
 pub use outcomes::{Bin, Period};
-pub use requests::{Listing, StoredRequest};
+pub use requests::{Listing, SameRequest, StoredRequest};
 pub use rounds::{RoundRow, ToolResult};
 pub use spaces::{Reshaped, Space, Unplaced};
 pub use spending::{Spending, Spent};
@@ -99,16 +105,19 @@ macro_rules! repositories {
 }
 
 repositories! {
+    announcements: announcements::Announcements,
     audits: audits::Audits,
     beliefs: recall::Beliefs,
     contexts: contexts::Contexts,
     coverage: coverage::CoverageRows,
+    disputes: disputes::Disputes,
     dreams: dreams::Dreams,
     edges: spaces::edges::Edges,
     erasure: forgetting::Erasure,
     examples: examples::Examples,
     export: export::Export,
     fits: fits::Fits,
+    ledgers: ledgers::Ledgers,
     lessons: lessons::Lessons,
     log: log::Log,
     methods: methods::Methods,

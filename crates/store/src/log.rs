@@ -112,6 +112,13 @@ impl Log<'_> {
         ))
     }
 
+    /// The conversation of a request, which may still wait for its answer.
+    pub fn conversation_of(&self, request: RequestId) -> Result<habitus_method::TextId> {
+        Ok(habitus_method::TextId(
+            self.store.count("SELECT body ->> '$.conversation' FROM events WHERE id = ?", [request.0])? as i64,
+        ))
+    }
+
     pub fn events(&self, after: EventId, through: EventId) -> Result<Vec<(EventId, Event)>> {
         self.store.rows(
             "SELECT id, body FROM events WHERE id > ? AND id <= ? ORDER BY id",

@@ -2,7 +2,7 @@
 
 use crate::{Store, named};
 use anyhow::Result;
-use habitus_core::cycle::{Answer, Past, Reading};
+use habitus_core::cycle::{Answer, Past, Reading, Submission};
 use habitus_method::agreement::is_same_reply;
 use habitus_method::conversation::{Conversation, estimated_tokens};
 use habitus_method::{ContextId, MethodId, RequestId, TextId};
@@ -14,7 +14,39 @@ pub struct StoredRequest {
     pub model_calls: u32,
     pub home: ContextId,
     pub model: Option<String>,
+    /// As JSON, with the ids of its stop sequences.
+    pub sampling: Option<String>,
 }
+
+/// All that two requests have in common if one is a repeat of the other.
+pub struct SameRequest {
+    conversation: TextId,
+    model: Option<String>,
+    /// The client's key and end user, or `None` for the owner.
+    caller: Option<TextId>,
+    pub sampling: Option<String>,
+    /// Only requests before this one count.
+    before: RequestId,
+}
+
+impl SameRequest {
+    pub fn of(request: &Submission) -> Self {
+        let (conversation, model, caller) = (request.conversation, request.model.clone(), request.caller.text());
+        Self { conversation, model, caller, sampling: sampling(request), before: RequestId(i64::MAX) }
+    }
+}
+
+fn sampling(request: &Submission) -> Option<String> {
+    if request.stops.is_empty() {
+        return request.sampling.clone();
+    }
+    let mut fields = request.sampling.as_deref().and_then(habitus_method::json::object_in).unwrap_or_default();
+    fields.insert("stop".to_owned(), serde_json::json!(request.stops));
+    Some(serde_json::Value::from(fields).to_string())
+}
+
+const CAME_AT: &str =
+    "coalesce(came_at, (SELECT at FROM cycles WHERE cursor >= requests.id ORDER BY cursor LIMIT 1), 0)";
 
 /// When a request came, and what became of its forecast.
 pub struct Listing {
@@ -64,11 +96,12 @@ impl Requests<'_> {
             confidence,
             request.caller.text().map(|text| text.0),
             request.caller.reader_of(*id).0,
+            sampling(request),
         ];
         let sql =
             "INSERT INTO requests (id, conversation, input, context, path, text, result, method, model_calls, home,
-                model, prompt_tokens, completion_tokens, shadow_agreed, confidence, caller, reader)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+                model, prompt_tokens, completion_tokens, shadow_agreed, confidence, caller, reader, sampling)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
         self.store.insert(sql, row).map(drop)
     }
 
@@ -93,9 +126,59 @@ impl Requests<'_> {
                 )?,
             };
             let (input, home) = (TextId(row.get("input")?), ContextId(row.get("home")?));
-            Ok(StoredRequest { past, input, model_calls: row.get("model_calls")?, home, model: row.get("model")? })
+            Ok(StoredRequest {
+                past,
+                input,
+                model_calls: row.get("model_calls")?,
+                home,
+                model: row.get("model")?,
+                sampling: row.get("sampling")?,
+            })
         };
         Ok(self.store.rows("SELECT * FROM requests WHERE id = ?", [id.0], read)?.pop())
+    }
+
+    /// A stored request as a repeat of earlier ones, and when it came.
+    pub fn as_repeat(&self, id: RequestId) -> Result<Option<(SameRequest, i64)>> {
+        let read = |row: &rusqlite::Row| {
+            let (conversation, model, caller, sampling, at): (_, _, Option<i64>, _, _) = row.try_into()?;
+            Ok((
+                SameRequest {
+                    conversation: TextId(conversation),
+                    model,
+                    caller: caller.map(TextId),
+                    sampling,
+                    before: id,
+                },
+                at,
+            ))
+        };
+        let sql = format!("SELECT conversation, model, caller, sampling, {CAME_AT} FROM requests WHERE id = ?");
+        Ok(self.store.rows(&sql, [id.0], read)?.pop())
+    }
+
+    /// The model's last two whole replies to it, the latest first, each with its time. Left out are those that facts
+    /// had a part in, and those from before its context was last taught or corrected.
+    pub fn latest_replies(&self, request: &SameRequest) -> Result<Vec<(TextId, i64)>> {
+        let since = |status| {
+            format!(
+                "id > coalesce((SELECT batch FROM examples WHERE context = home AND status = '{status}' ORDER BY id DESC LIMIT 1), 0)"
+            )
+        };
+        let sql = format!(
+            "SELECT result, {CAME_AT} FROM requests WHERE conversation = ? AND path = 'guided' AND id < ? AND model IS ? AND caller IS ?
+                AND sampling IS ? AND result NOT NULL AND method IS NULL AND {} AND {}
+                AND NOT EXISTS (SELECT 1 FROM belief_uses WHERE request = requests.id) ORDER BY id DESC LIMIT 2",
+            since("taught"),
+            since("corrected")
+        );
+        let SameRequest { conversation, model, caller, sampling, before } = request;
+        let values = (conversation.0, before.0, model, caller.map(|id| id.0), sampling);
+        self.store.rows(&sql, values, |row| Ok((TextId(row.get(0)?), row.get(1)?)))
+    }
+
+    pub fn answered_by(&self, method: MethodId) -> Result<usize> {
+        self.store.count("SELECT count(*) FROM requests WHERE method = ?", [method.0])
     }
 
     /// The latest requests, the earliest of them first, each with its conversation.
@@ -111,8 +194,11 @@ impl Requests<'_> {
         self.store.rows(sql, [context.0, most as i64], |row| Ok(TextId(row.get(0)?)))
     }
 
-    /// Files a request under a context that was found after it came.
+    /// Files a request under a context that was found after it came. That takes the ceiling of the one that it was in.
     pub fn move_request(&self, id: RequestId, home: Reading) -> Result<()> {
+        let sql = "UPDATE contexts SET max_error = (SELECT max_error FROM requests JOIN contexts old ON old.id = home WHERE requests.id = ?)
+            WHERE id = ? AND max_error IS NULL";
+        self.store.change(sql, [id.0, home.context.0])?;
         let sql = "UPDATE requests SET home = ?1, context = iif(method IS NULL, ?1, context), input = iif(method IS NULL, ?2, input) WHERE id = ?3";
         self.store.change(sql, [home.context.0, home.input.0, id.0])?;
         self.store.change("UPDATE calls SET context = ? WHERE request = ?", [home.context.0, id.0])?;

@@ -13,6 +13,11 @@ impl Settings<'_> {
         self.store.value("SELECT value FROM settings WHERE name = ?", [name])
     }
 
+    /// 0 if it is not set.
+    pub fn number(&self, name: &str) -> Result<i64> {
+        Ok(self.setting(name)?.map(|number| number.parse()).transpose()?.unwrap_or(0))
+    }
+
     pub fn set(&self, name: &str, value: &str) -> Result<()> {
         self.store.change("INSERT OR REPLACE INTO settings VALUES (?, ?)", [name, value]).map(drop)
     }

@@ -3,7 +3,7 @@
 use crate::Store;
 use anyhow::Result;
 use habitus_core::cycle::Path;
-use habitus_method::{ContextId, RequestId};
+use habitus_method::{ContextId, EventId, RequestId};
 use rusqlite::params;
 
 /// One call.
@@ -113,6 +113,35 @@ impl Ledger<'_> {
     /// The requests that the model did not have to answer.
     pub fn spared_calls(&self) -> Result<Vec<Spending>> {
         self.spending(false, &spared("true"))
+    }
+
+    /// The spared calls and its own, from this event on, as far as they are still in the log.
+    pub fn since(&self, event: EventId) -> Result<[Vec<Spending>; 2]> {
+        let later = "id >= coalesce((SELECT min(id) FROM calls WHERE request >= ?1), (SELECT max(id) FROM calls WHERE request < ?1) + 1, 0)";
+        let spared = self.store.rows(&spared("requests.id >= ?"), [event.0], spending)?;
+        Ok([spared, self.store.rows(&own(later), [event.0], spending)?])
+    }
+
+    /// For each context: its requests from this event on, and those answered without the model.
+    pub fn traffic_since(&self, event: EventId) -> Result<Vec<(ContextId, i64, i64)>> {
+        let sql =
+            "SELECT home, count(*), sum(path IN ('procedure', 'compiled')) FROM requests WHERE id >= ? GROUP BY home";
+        self.store.rows(sql, [event.0], |row| Ok((ContextId(row.get(0)?), row.get(1)?, row.get(2)?)))
+    }
+
+    /// The first event of the log that came at this time or later. Cycles are too large to scan, so it bisects.
+    pub fn first_event_since(&self, at: i64) -> Result<EventId> {
+        let (mut low, mut high, mut event) =
+            (0, self.store.log().cycle_count()? as i64 + 1, self.store.log().next_event_id()?);
+        while low < high {
+            let (middle, sql) =
+                (i64::midpoint(low, high), "SELECT at, cursor FROM cycles WHERE number >= ? ORDER BY number LIMIT 1");
+            match self.store.rows(sql, [middle], |row| Ok(<(i64, i64)>::try_from(row)?))?.pop() {
+                Some((own, _)) if own < at => low = middle + 1,
+                found => (high, event) = (middle, found.map_or(event, |(_, cursor)| EventId(cursor))),
+            }
+        }
+        Ok(event)
     }
 
     /// For each context: its requests, those answered without the model, those held back in shadow,

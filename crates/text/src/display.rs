@@ -10,3 +10,8 @@ pub fn excerpt(text: &str) -> String {
     let line: String = text.chars().take(CHARS_MAX).map(|c| if c.is_control() { ' ' } else { c }).collect();
     if text.chars().nth(CHARS_MAX).is_some() { line + "…" } else { line }
 }
+
+/// A share as `2%` or `0.5%`.
+pub fn percent(share: f64) -> String {
+    format!("{}%", format!("{:.1}", 100.0 * share).trim_end_matches(".0"))
+}

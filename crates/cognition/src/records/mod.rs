@@ -198,6 +198,7 @@ pub enum Occasion {
     Question(QuestionId),
     Warning,
     Action(ActionId),
+    Method(habitus_method::MethodId),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -60,7 +60,7 @@ pub(super) fn conclude(
     let Some(mut watch) = turn.inputs.look(|tables| tables.watch(method, offer.text, false))? else { return Ok(()) };
     let answer = offer.text;
     if let Some(reply) = reply {
-        let finding = turn.inputs.look(|tables| tables.finding(method, answer, reply))?;
+        let finding = turn.inputs.look(|tables| tables.finding(request, method, answer, reply))?;
         let agreed = finding == Finding::Agreed;
         watch.note(finding);
         turn.outcome.steps.push(Step::Audited { method, text: answer, agreed });

@@ -93,6 +93,14 @@ pub(super) fn handle(turn: &mut Turn, id: EventId, event: &Event) -> Result<(), 
                 )),
             )?;
         }
+        Event::CeilingSet { context, max_error } => {
+            let ceiling = max_error.map_or("the configured one".to_owned(), |ceiling| ceiling.to_string());
+            operating::operator_did(turn, Line::plain(format!("Set max_error of context {context} to {ceiling}.")))?;
+        }
+        Event::Announced { method, line } => {
+            turn.note(None, line.clone())?;
+            turn.notify(Occasion::Method(*method), line.clone())?;
+        }
         Event::Told { statements } => remembering::on_told(turn, statements)?,
         Event::Forgotten(forgetting) => operating::on_forgotten(turn, forgetting)?,
         Event::BeliefJudged { belief, is_true } => agenda::judge_belief(turn, *belief, *is_true)?,

@@ -57,6 +57,16 @@ pub enum Event {
         context: ContextId,
         mode: Option<Mode>,
     },
+    /// The owner set a context's `max_error`, or gave it the configured one again.
+    CeilingSet {
+        context: ContextId,
+        max_error: Option<f64>,
+    },
+    /// An imitation has taken over, or waits for the owner.
+    Announced {
+        method: MethodId,
+        line: Line,
+    },
     SpotChecked {
         request: RequestId,
         agreed: bool,
@@ -145,6 +155,7 @@ impl Event {
             | Self::Steered { .. }
             | Self::SpaceSteered { .. }
             | Self::ModeSet { .. }
+            | Self::CeilingSet { .. }
             | Self::Told { .. }
             | Self::Forgotten(_)
             | Self::BeliefJudged { .. }
@@ -176,6 +187,12 @@ pub struct Submission {
     /// The client wants a reply to end before any of these.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub stops: Vec<TextId>,
+    /// How the model is to sample: a JSON object of numbers and short words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sampling: Option<String>,
+    /// The parts of a reply that the client can do without, with commas between.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub waives: Option<TextId>,
     /// The text that beliefs are recalled by.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub recalls: Option<TextId>,

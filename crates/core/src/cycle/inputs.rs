@@ -140,7 +140,13 @@ pub trait Tables {
     fn past(&mut self, request: RequestId) -> Result<Option<Past>, Fault>;
     /// `None` for a method that is not audited, since the owner has taught or approved it.
     fn watch(&mut self, method: MethodId, answer: TextId, is_unusual: bool) -> Result<Option<Watch>, Fault>;
-    fn finding(&mut self, method: MethodId, answer: TextId, reply: TextId) -> Result<Finding, Fault>;
+    fn finding(
+        &mut self,
+        request: &Submission,
+        method: MethodId,
+        answer: TextId,
+        reply: TextId,
+    ) -> Result<Finding, Fault>;
     /// A random number from 0 up to 1.
     fn draw(&mut self, request: &Submission) -> Result<f64, Fault>;
     fn records(&mut self, table: &str, query: RecordQuery) -> Result<Vec<serde_json::Value>, Fault>;

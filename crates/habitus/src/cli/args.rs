@@ -250,6 +250,14 @@ pub enum MethodCommand {
         #[arg(long)]
         learn: bool,
     },
+    /// Do without the parts of a reply that only the model can write, such as a reason. They get stand-ins
+    Waive {
+        #[command(flatten)]
+        method: MethodArg,
+        /// Ask for those parts again
+        #[arg(long)]
+        undo: bool,
+    },
     /// List what a method was before each edit, import, restore and change of a field
     Versions(MethodArg),
     /// Put an earlier version of a method back, with its guards and its evidence
@@ -286,6 +294,7 @@ impl MethodCommand {
         match self {
             Self::Show(method) | Self::Approve(method) | Self::Disable(method) => Some(method),
             Self::Edit { method, .. } | Self::Field { method, .. } | Self::Export { method, .. } => Some(method),
+            Self::Waive { method, .. } => Some(method),
             Self::List | Self::Import { .. } | Self::Versions(_) | Self::Restore { .. } => None,
         }
     }
@@ -306,6 +315,13 @@ pub enum ContextCommand {
         id: i64,
         #[arg(ignore_case = true)]
         mode: ModeChoice,
+    },
+    /// Set the share of a context's answers without the model that may be wrong
+    MaxError {
+        /// The context's id
+        id: i64,
+        /// Such as 0.05 or 5%, or `default` for the configured one
+        share: String,
     },
 }
 

@@ -3,10 +3,12 @@
 use super::Session;
 use super::args::{ContextCommand, ModeChoice};
 use super::savings::show_context;
+use crate::config::MAX_ERROR_LIMITS;
 use crate::report::contexts::report;
 use anyhow::{Context, Result};
 use habitus_method::contexts::{Frame, Mode};
 use habitus_method::{ContextId, Error};
+use habitus_text::display::percent;
 use serde_json::json;
 
 pub fn indented(text: &str) -> Result<()> {
@@ -20,6 +22,7 @@ pub fn run(session: &Session, command: ContextCommand) -> Result<()> {
     match command {
         ContextCommand::List => list(session),
         ContextCommand::Show { id } => show(session, ContextId(id)),
+        ContextCommand::MaxError { id, share } => set_max_error(session, ContextId(id), &share),
         ContextCommand::Mode { id, mode } => {
             let mode = match mode {
                 ModeChoice::Off => Some(Mode::Off),
@@ -36,6 +39,17 @@ pub fn run(session: &Session, command: ContextCommand) -> Result<()> {
             Ok(())
         }
     }
+}
+
+fn set_max_error(session: &Session, id: ContextId, share: &str) -> Result<()> {
+    let (number, unit) = share.strip_suffix('%').map_or((share, 1.0), |percent| (percent, 100.0));
+    let read = || number.trim().parse().map(|own: f64| own / unit).map_err(|_| Error::refused(MAX_ERROR_LIMITS));
+    session.services.steward().set_max_error(id, (!share.eq_ignore_ascii_case("default")).then(read).transpose()?)?;
+    match session.services.catalog().max_error_of(id)? {
+        max_error if session.json => say!("{}", json!({"id": id.to_string(), "max_error": max_error})),
+        max_error => say!("Context {id} now has a max_error of {}.", percent(max_error)),
+    }
+    Ok(())
 }
 
 fn list(session: &Session) -> Result<()> {
@@ -80,10 +94,10 @@ fn show(session: &Session, id: ContextId) -> Result<()> {
     }
     show_context(&context, usize::MAX)?;
     say!(
-        "  repeats: the model changed its reply on {} of {}; max_error is {}%",
+        "  repeats: the model changed its reply on {} of {}; max_error is {}",
         context.repeats_changed,
         context.repeats,
-        session.services.config.learning.max_error * 100.0
+        percent(context.max_error)
     );
     for (role, text) in turns {
         say!("\n  {role}:");

@@ -29,6 +29,7 @@ pub fn run(session: &Session, command: MethodCommand, stored: &Entry) -> Result<
                 format!("the other fields of method {id} follow no rule yet; the setting is kept for when they do")
             })?
         }
+        MethodCommand::Waive { undo, .. } => session.services.steward().waive(id, !undo)?,
         MethodCommand::Show(_) => return show_fitted(session, stored),
         _ => bail!(
             Error::refused(format!("method {id} is a {} method, and has no code", stored.description.kind))
@@ -50,7 +51,7 @@ pub fn fitted_row(stored: &Entry) -> Result<()> {
     let description = &stored.description;
     let verified = if stored.imitates.is_some() { 0 } else { description.examples };
     let scope = match (description.kind, description.fields.is_empty()) {
-        ("confirmation", _) => String::new(),
+        ("confirmation" | "repeat", _) => String::new(),
         ("record", true) => format!("  ({})", counted(description.details.len(), "wording")),
         _ => format!(
             "  (answers {:.0}% of held-out examples)",
@@ -129,7 +130,7 @@ fn show_fitted(session: &Session, stored: &Entry) -> Result<()> {
         say!(
             "  error bound: {:.1}% at 95% confidence; max_error is {}%",
             100.0 * description.error_bound(),
-            100.0 * session.services.config.learning.max_error
+            100.0 * session.services.catalog().max_error_of(stored.context)?
         );
     }
     let (agreed, dissents) = (spot_checks.agreed, spot_checks.dissents);

@@ -27,7 +27,7 @@ pub fn run(session: &Session, command: MethodCommand) -> Result<()> {
     }
     let makes_a_version = matches!(command, MethodCommand::Edit { .. } | MethodCommand::Import { .. });
     let steered = match command {
-        MethodCommand::Field { method, .. } => {
+        MethodCommand::Field { method, .. } | MethodCommand::Waive { method, .. } => {
             bail!(
                 "method {} is code, and has no fields",
                 services.store.methods().method(find(services, &method)?)?.listed.id

@@ -5,10 +5,12 @@ use super::{counted, spinner};
 use crate::assess::Assessment;
 use crate::config::Prices;
 use crate::import::Wanted;
-use crate::report::contexts::{ContextReport, Savings};
+use crate::report::contexts::{ContextReport, Recent, Savings};
+use crate::report::outlook::Outlook;
 use crate::services::Setup;
 use anyhow::{Result, ensure};
 use habitus_method::Error;
+use habitus_text::display::percent;
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -34,7 +36,30 @@ pub fn describe(savings: &Savings) -> String {
 pub fn show_context(context: &ContextReport, blockers_shown: usize) -> Result<()> {
     say!("Context {} ({}): {}", context.id, context.mode.name(), context.label);
     say!("  saved:   {}", describe(&context.savings));
-    for blocker in context.blockers.iter().take(blockers_shown) {
+    let Recent { day, week, month } = &context.recent;
+    // A period that holds all the requests says nothing new.
+    for (name, own, longer) in [("30 days", month, &context.savings), ("7 days", week, month), ("24 hours", day, week)]
+    {
+        if (1..longer.requests).contains(&own.requests) {
+            say!("    in the last {name}: {}", describe(own));
+        }
+    }
+    let Outlook { state, cause, calls_needed, next_step, ceilings, .. } = &context.outlook;
+    let cause_said =
+        cause.as_ref().map(|cause| format!(": {}", cause.replace(char::is_control, " "))).unwrap_or_default();
+    say!("  state:   {}{cause_said}", super::life::plain(&json!(state)));
+    if let Some(calls) = calls_needed {
+        say!("  needs:   about {}", counted(*calls, "more call"));
+    }
+    if ceilings.iter().any(|own| own.share > 0.0) {
+        let shares: Vec<_> =
+            ceilings.iter().map(|own| format!("{} at {}", percent(own.share), percent(own.max_error))).collect();
+        say!("  ceiling: {}; once proven, it could answer {}", percent(context.max_error), shares.join(", "));
+    }
+    if let Some(step) = next_step {
+        say!("  next:    {}", step.replace(char::is_control, " "));
+    }
+    for blocker in context.blockers.iter().take(blockers_shown).filter(|blocker| Some(*blocker) != cause.as_ref()) {
         say!("  blocked: {blocker}");
     }
     if context.blockers.len() > blockers_shown {
@@ -66,23 +91,28 @@ pub fn assess(log: &[PathBuf], rows: &RowArgs, setup: &Setup, prices: &Prices, a
             .hint("log each call as {\"request\": …, \"response\": …}")
     );
     let ceilings = {
-        let _spinner = spinner("Playing the log");
-        crate::assess::assess(calls, setup, prices)?
+        let spinner = spinner("Playing the log");
+        crate::assess::assess(calls, setup, prices, &|done| {
+            spinner.set_message(format!("Playing the log: {done} of {requests}"))
+        })?
     };
     if as_json {
         say!("{}", json!({"requests": requests, "unusable": unusable, "ceilings": ceilings}));
         return Ok(());
     }
     say!("{}, of which {unusable} failed, were cut off or are not text.\n", counted(requests, "request"));
-    for Assessment { max_error, wrong, savings, .. } in &ceilings {
-        say!("At a ceiling of {}%, it saves {}.", max_error * 100.0, describe(savings));
+    for Assessment { max_error, is_estimate, wrong, savings, last_fifth, .. } in &ceilings {
+        let verb = if *is_estimate { "would save about" } else { "saves" };
+        say!("At a ceiling of {}, it {verb} {}.", percent(*max_error), describe(savings));
+        say!("  After warm-up, in the last fifth of the log, it answers {}.", percent(*last_fifth));
         say!(
             "  Of its {} without the model, {wrong} differ from the log.",
             counted(savings.without_model as usize, "answer")
         );
     }
-    let usual =
-        ceilings.iter().find(|ceiling| ceiling.max_error == setup.config.learning.max_error).unwrap_or(&ceilings[1]);
-    say!("\nBy context, at {}%:", usual.max_error * 100.0);
-    show_contexts(&usual.contexts)
+    for played in ceilings.iter().filter(|ceiling| !ceiling.is_estimate) {
+        say!("\nBy context, at {}:", percent(played.max_error));
+        show_contexts(&played.contexts)?;
+    }
+    Ok(())
 }

@@ -80,6 +80,8 @@ pub struct Learning {
     pub needs_approval: Vec<String>,
     pub embedder: String,
     pub spot_checks_per_hour: u32,
+    pub ask_again: bool,
+    pub repeat_hours: u32,
     /// 0 for a fresh draw each time.
     pub seed: u64,
     pub light_dream_seconds: u64,
@@ -111,6 +113,9 @@ impl Prices {
     }
 }
 
+pub const MAX_ERRORS: std::ops::RangeInclusive<f64> = 0.001..=0.5;
+pub const MAX_ERROR_LIMITS: &str = "`max_error` must be from 0.001 to 0.5, such as 0.02 for 2%";
+
 impl Learning {
     pub fn policy(&self) -> Policy<'_> {
         Policy {
@@ -123,7 +128,7 @@ impl Learning {
     }
 
     pub fn check(&self) -> Result<()> {
-        ensure!((0.001..=0.5).contains(&self.max_error), "`max_error` must be from 0.001 to 0.5, such as 0.02 for 2%");
+        ensure!(MAX_ERRORS.contains(&self.max_error), MAX_ERROR_LIMITS);
         ensure!(!self.embedder.trim().is_empty(), "`embedder` must name a model");
         match self
             .needs_approval

@@ -13,7 +13,10 @@ use crate::filing::{ExampleFiler, SceneCache, VerdictFiler};
 use crate::library::{Gatekeeper, HeldEvidence, LastRequest, LoadedMethods, Pollster, PrivateWords};
 use anyhow::{Result, anyhow};
 use habitus_core::cycle::{self, Effect, Event, Fault, Inputs, MindMode, Outcome, RULES, Write};
+use habitus_method::folds::hash;
 use habitus_method::{Error, EventId};
+use habitus_method::{MethodId, RequestId, TextId};
+use habitus_store::OpenDispute;
 use habitus_store::{CycleRecord, Durability, ExampleVerdict, Store, digest};
 use std::cell::RefCell;
 use std::time::Instant;
@@ -137,6 +140,15 @@ impl Engine<'_> {
         Ok(outcome.effects)
     }
 
+    /// Has an audit's request put to the model again.
+    fn dispute(&self, request: RequestId, method: MethodId, answer: TextId) -> Result<()> {
+        let Some(entry) = self.pollster.catalog.entry(method, None)? else { return Ok(()) };
+        let conversation = self.store.log().conversation_of(request)?;
+        let scene = self.pollster.scenes.of_stored(self.store, conversation)?;
+        let answer = hash(&[&entry.method.meaning(&self.store.texts().text(answer)?, &scene)]);
+        self.store.disputes().open(OpenDispute { request, context: entry.context, method, answer })
+    }
+
     fn apply(&self, write: &Write, now: i64) -> Result<()> {
         let filer = ExampleFiler { store: self.store, scenes: self.pollster.scenes };
         match *write {
@@ -159,7 +171,8 @@ impl Engine<'_> {
             ),
             Write::Watch(method, ref watch) => self.store.audits().save_watch(method, watch),
             Write::Audited { request, method, answer, reply, agreed } => {
-                self.store.audits().save(request, method, answer, reply, agreed)
+                self.store.audits().save(request, method, answer, reply, agreed)?;
+                if agreed { Ok(()) } else { self.dispute(request, method, answer) }
             }
             Write::SecondOpinion(method) => self.store.outcomes().queue_second_opinions(method),
             Write::Suspend(method) => self.store.methods().suspend(method),

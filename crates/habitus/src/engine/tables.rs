@@ -48,21 +48,31 @@ impl Tables for Lookups<'_> {
     }
 
     fn watch(&mut self, method: MethodId, answer: TextId, is_unusual: bool) -> Result<Option<Watch>, Fault> {
-        if !self.0.pollster.catalog.entry(method, None).map_err(fault)?.is_some_and(|entry| entry.is_audited()) {
+        let catalog = self.0.pollster.catalog;
+        let Some(entry) = catalog.entry(method, None).map_err(fault)?.filter(|entry| entry.is_audited()) else {
             return Ok(None);
-        }
-        let (answer, weight) = (self.text(answer)?, weight_of_a_dissent(self.0.config.learning.max_error));
+        };
+        let (answer, weight) =
+            (self.text(answer)?, weight_of_a_dissent(catalog.max_error_of(entry.context).map_err(fault)?));
         self.0.store.audits().watch(method, &answer, is_unusual, weight).map(Some).map_err(fault)
     }
 
-    fn finding(&mut self, method: MethodId, answer: TextId, reply: TextId) -> Result<Finding, Fault> {
+    fn finding(
+        &mut self,
+        request: &Submission,
+        method: MethodId,
+        answer: TextId,
+        reply: TextId,
+    ) -> Result<Finding, Fault> {
         let Some(entry) = self.0.pollster.catalog.entry(method, None).map_err(fault)? else {
             return Ok(Finding::Novel);
         };
-        let said = self.text(reply)?;
+        let (said, answer, request) =
+            (self.text(reply)?, self.text(answer)?, self.0.pollster.request(request).map_err(fault)?);
+        let meant = |text: &str| entry.method.meaning(text, &request.scene);
         let is_again = || self.0.store.audits().has_dissented_with(method, reply, NOVEL_AUDITS).map_err(fault);
         Ok(match entry.method.could_give(&said) {
-            _ if entry.method.agrees(&said, &self.0.store.texts().text(answer).map_err(fault)?) => Finding::Agreed,
+            _ if entry.method.agrees(&said, &answer) || meant(&said) == meant(&answer) => Finding::Agreed,
             Some(true) => Finding::Differed,
             Some(false) if is_again()? => Finding::NovelAgain,
             Some(false) | None => Finding::Novel,

@@ -2,11 +2,13 @@
 
 mod contexts;
 mod examples;
+mod gathering;
 mod replies;
 mod verdicts;
 
 pub use contexts::ContextFinder;
 pub use examples::{ExampleFiler, NewExample, Taken};
+pub use gathering::{FILED_AT_ONCE, ReplyGatherer};
 pub use replies::ReplyFiler;
 pub use verdicts::VerdictFiler;
 

@@ -44,6 +44,24 @@ impl ReplyFiler<'_> {
         })
     }
 
+    fn words(&self, request: &Conversation, input: &str, reply: &str) -> [u8; 16] {
+        let (clock, setting) = (request.clock_line(), self.scenes.setting_of(request, reply));
+        let words = Utterance::new(input.strip_prefix(&clock).unwrap_or(input));
+        digest(&format!("{:?}{setting}", words.body().iter().map(|token| &token.key).collect::<Vec<_>>()))
+    }
+
+    /// Whether the model replied to these words before request `id`, in a setting where `answer` would mean the same.
+    pub fn had_before(
+        &self,
+        (context, model): (ContextId, &str),
+        request: &Conversation,
+        input: &str,
+        answer: &str,
+        id: RequestId,
+    ) -> Result<bool> {
+        self.store.replies().had_before(context, model, self.words(request, input, answer), id)
+    }
+
     /// A digest of a request's words, then one of its reply. Case and spacing make no new request,
     /// and nor does the clock, unless the same words have had other replies.
     fn fingerprint(
@@ -53,10 +71,7 @@ impl ReplyFiler<'_> {
         input: TextId,
         reply: &str,
     ) -> Result<Vec<u8>> {
-        let input = self.store.texts().text(input)?;
-        let (clock, setting) = (request.clock_line(), self.scenes.setting_of(request, reply));
-        let words = Utterance::new(input.strip_prefix(&clock).unwrap_or(&input));
-        let words = digest(&format!("{:?}{setting}", words.body().iter().map(|token| &token.key).collect::<Vec<_>>()));
+        let (clock, words) = (request.clock_line(), self.words(request, &self.store.texts().text(input)?, reply));
         let reply: String = reply.split_whitespace().collect();
         let timeless = [words, digest(&reply)].concat();
         let has_varied = self.store.replies().has_sibling(context, model, &timeless)?;

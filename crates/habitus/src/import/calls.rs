@@ -113,7 +113,8 @@ pub fn to_row(call: Call, record: &Record, wanted: Wanted) -> Result<Row> {
     let response = if is_plain { Value::Null } else { without_envelope(response) };
     let logged = Logged::of(record, &[&request, &response]);
     let (max_tokens, stops) = (chat::max_tokens(&chat), chat::stops(&chat));
-    row.logged = Logged { usage: reply.usage.or(logged.usage), max_tokens, stops, ..logged };
+    row.logged =
+        Logged { usage: reply.usage.or(logged.usage), max_tokens, stops, sampling: chat::sampling(&chat), ..logged };
     reply.finish = reply.finish.or_else(|| Some(finish(record, &row.logged)));
     // A log does not say which window Ollama had, so only its counts or a window in the request can show a cut.
     let size = (format == Some(Format::Ollama)).then(|| PromptSize::of(&request));

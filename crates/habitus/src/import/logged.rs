@@ -24,6 +24,8 @@ pub struct Logged {
     /// The limits that the request set.
     pub max_tokens: Option<usize>,
     pub stops: Vec<String>,
+    /// See [`habitus_protocol::chat::sampling`].
+    pub sampling: Option<String>,
 }
 
 /// A table's numbers are text.

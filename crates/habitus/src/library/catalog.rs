@@ -1,10 +1,11 @@
 //! Loads the methods that learners have stored, and lists them.
 
-use super::Entry;
+use super::{Entry, proven};
 use crate::config::Config;
 use anyhow::{Context, Result};
 use habitus_core::cycle::Listed;
 use habitus_method::contexts::Mode;
+use habitus_method::proof::{Ledger, Prover};
 use habitus_method::{ContextId, Description, Learner, Method, MethodId, Stage, Steering, TextId, Training};
 use habitus_store::{FitSection, Store};
 use habitus_synthesis::CodeMethod;
@@ -45,6 +46,8 @@ impl Learners {
                 let methods = learner.load(bytes).with_context(|| format!("a fit of {name} is damaged"))?;
                 all.extend(methods.into_iter().map(|method| Fitted {
                     learner: learner.name(),
+                    needs_proof: learner.needs_proof(),
+                    goes_by_resemblance: learner.matching() == habitus_method::Matching::Resemblance,
                     key: method.key(),
                     method,
                 }));
@@ -56,8 +59,16 @@ impl Learners {
 
 pub struct Fitted {
     pub learner: &'static str,
+    pub needs_proof: bool,
+    pub goes_by_resemblance: bool,
     pub key: String,
     pub method: Arc<dyn Method>,
+}
+
+impl Fitted {
+    pub fn prover(&self, steering: &Steering) -> Prover<'_> {
+        Prover { learner: self.learner, key: &self.key, since: steering.drifted_at }
+    }
 }
 
 /// The methods of one context, from its verified examples or from one model's replies.
@@ -70,15 +81,18 @@ pub struct Fit {
     pub methods: Vec<Fitted>,
 }
 
-type FitAndSteering = (i64, Steering);
+/// All that a description follows from: the fit, the ledger, the ceiling and the steering.
+type Grounds = (i64, i64, f64, Steering);
+type Revised<T> = (i64, Arc<T>);
 type Described = (Arc<dyn Method>, Arc<Description>);
 
 /// What has been parsed. Each entry is checked against the store, or never changes.
 #[derive(Default)]
 pub struct LoadedMethods {
     fits: RefCell<HashMap<(ContextId, String), Arc<Fit>>>,
-    /// Thresholds are slow to find, and hold while the fit and the steering do.
-    descriptions: RefCell<HashMap<MethodId, (FitAndSteering, Arc<Description>)>>,
+    ledgers: RefCell<HashMap<(ContextId, String), Revised<Ledger>>>,
+    /// Thresholds are slow to find.
+    descriptions: RefCell<HashMap<MethodId, (Grounds, Arc<Description>)>>,
     by_body: RefCell<HashMap<TextId, Described>>,
     code: RefCell<HashMap<TextId, Arc<CodeMethod>>>,
 }
@@ -86,6 +100,7 @@ pub struct LoadedMethods {
 impl LoadedMethods {
     pub fn clear(&self) {
         self.fits.take();
+        self.ledgers.take();
         self.descriptions.take();
         self.by_body.take();
         self.code.take();
@@ -169,17 +184,25 @@ impl Catalog<'_> {
         })
     }
 
-    pub(super) fn fitted_entry(&self, fit: &Fit, fitted: &Fitted, mode: Mode) -> Result<Option<Entry>> {
+    pub fn fitted_entry(&self, fit: &Fit, fitted: &Fitted, mode: Mode) -> Result<Option<Entry>> {
         let Some((id, steering)) = self.store.fits().part(fit.context, &fit.model, &fitted.key)? else {
             return Ok(None);
         };
-        let (mut cache, learning) = (self.loaded.descriptions.borrow_mut(), &self.config.learning);
-        let imitates = Some(fit.model.clone()).filter(|model| !model.is_empty());
-        let description = match cache.get(&id).filter(|((of, known), _)| *of == fit.id && *known == steering) {
-            Some((.., description)) => description.clone(),
-            None => fitted.method.describe(steering.terms(learning.max_error, imitates.is_some())).into(),
-        };
-        cache.insert(id, ((fit.id, steering.clone()), description.clone()));
+        let (learning, imitates) = (&self.config.learning, Some(fit.model.clone()).filter(|model| !model.is_empty()));
+        let terms = steering.terms(self.max_error_of(fit.context)?, imitates.is_some());
+        let ledger =
+            (terms.is_imitation && fitted.needs_proof).then(|| self.ledger(fit.context, &fit.model)).transpose()?;
+        let grounds = (fit.id, ledger.as_ref().map_or(0, |(revision, _)| *revision), terms.max_error, steering.clone());
+        let known = self.loaded.descriptions.borrow().get(&id).filter(|(own, _)| *own == grounds).cloned();
+        let (_, description) = known.unwrap_or_else(|| {
+            let mut description = fitted.method.describe(terms);
+            if let Some((_, ledger)) = ledger {
+                let is_alone = fit.methods.iter().filter(|other| other.learner == fitted.learner).count() == 1;
+                let verdict = ledger.verdict(fitted.prover(&steering), is_alone, terms.max_error);
+                description = proven::described(description, &verdict, terms);
+            }
+            hold(&self.loaded.descriptions, METHODS_MAX, id, (grounds, description.into()))
+        });
         let needs_approval =
             mode == Mode::Approve || description.guarded.as_ref().is_some_and(|kind| learning.policy().guards(kind));
         let (stage, method) = (description.stage(&steering, needs_approval), fitted.method.clone());
@@ -194,6 +217,30 @@ impl Catalog<'_> {
             method,
             listed: None,
         }))
+    }
+
+    pub fn ledger(&self, context: ContextId, model: &str) -> Result<Revised<Ledger>> {
+        let (key, revision) = ((context, model.to_owned()), self.store.ledgers().revision(context, model)?);
+        if let Some(known) = self.loaded.ledgers.borrow().get(&key).filter(|(own, _)| *own == revision) {
+            return Ok(known.clone());
+        }
+        let stored = self.store.ledgers().read(context, model)?;
+        Ok(hold(&self.loaded.ledgers, FITS_MAX, key, (stored.revision, stored.ledger.into())))
+    }
+
+    /// How many of a fitted imitation's requests so far could be answered under a ceiling, once that is proven.
+    pub fn answerable(&self, entry: &Entry, max_error: f64) -> Result<f64> {
+        let Some(fit) = entry.imitates.as_ref().map(|model| self.fit(entry.context, model)).transpose()?.flatten()
+        else {
+            return Ok(0.0);
+        };
+        let (key, (_, ledger)) = (entry.method.key(), self.ledger(entry.context, &fit.model)?);
+        let fitted = fit.methods.iter().find(|own| own.key == key);
+        Ok(fitted.map_or(0.0, |fitted| ledger.answerable(fitted.prover(&entry.steering), max_error)))
+    }
+
+    pub fn max_error_of(&self, context: ContextId) -> Result<f64> {
+        Ok(self.store.contexts().max_error(context)?.unwrap_or(self.config.learning.max_error))
     }
 
     pub fn mode_of(&self, context: ContextId) -> Result<Mode> {
@@ -249,7 +296,7 @@ impl Catalog<'_> {
     pub fn are_alike(&self, method: Option<MethodId>, reply: &str, answer: &str) -> Result<bool> {
         Ok(match method.map(|method| self.fitted(method)).transpose()?.flatten() {
             Some(entry) => entry.method.agrees(reply, answer),
-            None => habitus_method::json::is_same(reply, answer),
+            None => habitus_method::agreement::is_same_reply(reply, answer),
         })
     }
 }

@@ -31,6 +31,29 @@ impl Entry {
         self.imitates.is_some() && !self.steering.approved
     }
 
+    pub fn needs_a_waiver(&self) -> bool {
+        !self.description.prose.is_empty() && !self.steering.is_waived
+    }
+
+    /// As it stands for a client that can do without these parts of a reply. The word `reasons` names all of those.
+    pub fn waiving(mut self, parts: &str) -> Self {
+        let is_named = |name: &str| parts.split(',').any(|part| part.trim().eq_ignore_ascii_case(name));
+        let is_waived =
+            |field: &String| is_named(field) || is_named("reasons") && self.description.reasons.contains(field);
+        if self.needs_a_waiver() && self.description.prose.iter().all(is_waived) {
+            self.steering.is_waived = true;
+            self.stage = self.description.stage(&self.steering, self.needs_approval);
+        }
+        self
+    }
+
+    /// Whether it answers any client, if only one that waives all that it cannot write.
+    pub fn may_answer(&self) -> bool {
+        let waived =
+            || self.description.stage(&Steering { is_waived: true, ..self.steering.clone() }, self.needs_approval);
+        self.stage.answers() || self.needs_a_waiver() && waived().answers()
+    }
+
     pub fn title(&self) -> String {
         format!("method {} ({})", self.id, excerpt(&self.description.name))
     }
@@ -42,11 +65,16 @@ impl Entry {
         if self.listed.is_some() {
             return self.need_of_code(&approve);
         }
-        Some(match (self.stage, part.prose.first(), &part.lack) {
+        Some(match (self.stage, part.prose.first().filter(|_| self.needs_a_waiver()), &part.lack) {
             (Stage::Active | Stage::Compiled, ..) => return None,
             (Stage::Disabled, ..) => format!("disabled; {approve} turns it on again"),
+            (_, Some(_), _) if part.fields.is_empty() => {
+                format!(
+                    "only the model can write the reason beside its label; `habitus method waive {id}` does without it"
+                )
+            }
             (_, Some(field), _) => format!(
-                "its field `{field}` is prose, or follows no rule that was found, so only the model can write it; give it a constant with `habitus method field {id} {field} --constant TEXT`, or drop it with --drop"
+                "its field `{field}` is prose, or follows no rule that was found, so only the model can write it; do without it with `habitus method waive {id}`, give it a constant with `habitus method field {id} {field} --constant TEXT`, or drop it with --drop"
             ),
             (Stage::Suspended, ..) => {
                 format!("it was wrong too often in use; it answers again once new examples prove it, or with {approve}")

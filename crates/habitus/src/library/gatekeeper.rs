@@ -8,7 +8,7 @@ use crate::filing::ContextFinder;
 use anyhow::Result;
 use habitus_cognition::memory::mention::whole_words;
 use habitus_core::cycle::{Claimant, Submission};
-use habitus_method::gate::{Claim, Coverage, Fingerprint, Gate, Part, Refusal};
+use habitus_method::gate::{Claim, Coverage, Fingerprint, Gate, Part, Policy, Refusal};
 use habitus_method::{Output, Request, TextId};
 use habitus_store::Store;
 
@@ -95,7 +95,10 @@ impl Gatekeeper<'_> {
         }
         let mistakes = self.mistakes(submission, claimant)?.into_iter().map(|id| store.texts().text(id));
         let gate = Gate {
-            policy: self.catalog.config.learning.policy(),
+            policy: Policy {
+                max_error: self.catalog.max_error_of(submission.readings[0].context)?,
+                ..self.catalog.config.learning.policy()
+            },
             schemas: self.schemas,
             mistakes: &mistakes.collect::<Result<Vec<_>>>()?,
             is_approved: &|key| self.is_approved(submission, &request, key).unwrap_or(false),
@@ -132,6 +135,7 @@ impl Gatekeeper<'_> {
         else {
             return Ok(Err(Refusal::NotInService));
         };
+        let entry = self.pollster.waiving(entry, submission)?;
         if self.gives_away(submission, &request, &entry, &output)? {
             return Ok(Err(Refusal::Forbidden("has a word that only another end user has been given".to_owned())));
         }

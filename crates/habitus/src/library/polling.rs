@@ -1,17 +1,18 @@
 //! Puts a request to the methods of its contexts, one tier at a time, for the router.
 
 use super::catalog::Fit;
-use super::{Catalog, Entry, Runner};
-use crate::filing::{ContextFinder, SceneCache};
+use super::{Catalog, Entry, Runner, earlier_reply};
+use crate::clock::Clock;
+use crate::filing::{ContextFinder, ReplyFiler, SceneCache};
 use anyhow::Result;
 use habitus_core::cycle::{Listed, Reading, Submission};
 use habitus_core::router::{Ballot, Offer, Opinion, Poll, Topic, Vote, Voter};
 use habitus_method::tools::{Call, Round};
 use habitus_method::{
-    ContextId, Guess, Learner, Limits, Matching, Output, Prediction, Query, Request, Runtime, Stage, TextId, Training,
-    Value,
+    ContextId, EarlierReply, Guess, Learner, Limits, Matching, Output, Prediction, Query, Request, RequestId, Runtime,
+    Stage, TextId, Training, Value,
 };
-use habitus_store::Store;
+use habitus_store::{SameRequest, Store};
 use habitus_synthesis::template::Utterance;
 use habitus_synthesis::{CodeMethod, Origin};
 use std::cell::RefCell;
@@ -47,6 +48,7 @@ struct PollRuntime<'a> {
     code: Option<(Listed, Arc<CodeMethod>)>,
     /// The input that takes the vector of the text inside it. `None` if the vectors are another embedder's.
     input: Option<TextId>,
+    earlier: Option<&'a dyn Fn() -> Result<Option<EarlierReply>>>,
     is_compiled: bool,
     failure: Option<String>,
     error: Option<anyhow::Error>,
@@ -77,11 +79,19 @@ impl Runtime for PollRuntime<'_> {
             None
         })
     }
+
+    fn earlier_reply(&mut self) -> Option<EarlierReply> {
+        self.earlier?().unwrap_or_else(|error| {
+            self.error = Some(error);
+            None
+        })
+    }
 }
 
 #[derive(Clone, Copy)]
 pub struct Pollster<'a> {
     pub store: &'a Store,
+    pub clock: Clock,
     pub catalog: Catalog<'a>,
     pub runner: &'a Runner,
     pub scenes: &'a SceneCache,
@@ -107,6 +117,14 @@ impl Pollster<'_> {
         let limits = Limits { model: submission.model.clone(), max_tokens: submission.max_tokens, stops };
         let request = self.scenes.request(self.store.texts().conversation(submission.conversation)?, limits);
         Ok(last.insert((submission.clone(), request.into())).1.clone())
+    }
+
+    /// A method as it stands for this request.
+    pub fn waiving(&self, entry: Entry, submission: &Submission) -> Result<Entry> {
+        Ok(match submission.waives {
+            Some(parts) => entry.waiving(&self.store.texts().text(parts)?),
+            None => entry,
+        })
     }
 
     fn scopes(&self, request: &Request, readings: &[Reading]) -> Result<Vec<Scope>> {
@@ -175,12 +193,12 @@ impl Scope {
 impl Canvass<'_> {
     fn means(&self, code: Option<(Listed, Arc<CodeMethod>)>, input: Option<TextId>) -> PollRuntime<'_> {
         let Pollster { store, runner, .. } = self.pollster;
-        PollRuntime { store, runner, code, input, is_compiled: false, failure: None, error: None }
+        PollRuntime { store, runner, code, input, earlier: None, is_compiled: false, failure: None, error: None }
     }
 
     fn votes_in(&self, scope: &Scope, learner: &dyn Learner, imitating: bool) -> Result<Vec<Vote>> {
         let (Pollster { store, catalog, .. }, mode) = (self.pollster, self.submission.mode);
-        let mut query = Query::new(self.request, &scope.text, catalog.config.learning.max_error);
+        let mut query = Query::new(self.request, &scope.text, catalog.max_error_of(scope.context)?);
         query.knows_history = scope.knows_history;
         query.follows = self.round.filter(|_| self.topic != Topic::Command);
         let mut votes = Vec::new();
@@ -197,20 +215,30 @@ impl Canvass<'_> {
                 let code = catalog.code(listed.body)?.filter(|_| entry.stage.answers());
                 let mut means = self.means(code.map(|code| (listed, code)), None);
                 let prediction = entry.method.predict(&query, &mut means);
-                votes.extend(self.vote(&entry, learner, prediction, means)?);
+                votes.extend(self.vote(&entry, scope, learner, prediction, means)?);
             }
         }
         for fit in scope.fits.iter().filter(|fit| fit.model.is_empty() != imitating) {
             for fitted in fit.methods.iter().filter(|fitted| fitted.learner == learner.name()) {
                 let is_readable =
                     learner.matching() == Matching::Wording || fit.embedder == store.vectors().embedder()?;
-                let mut means = self.means(None, Some(scope.input).filter(|_| is_readable));
+                let earlier = || self.earlier_reply(fit, &fitted.key);
+                let mut means = PollRuntime {
+                    earlier: Some(&earlier),
+                    ..self.means(None, Some(scope.input).filter(|_| is_readable))
+                };
                 let prediction = fitted.method.predict(&query, &mut means);
                 if self.is_to_the_point(&prediction, scope)
                     && let Some(entry) = catalog.fitted_entry(fit, fitted, mode)?
                     && self.may_speak(&entry)
                 {
-                    votes.extend(self.vote(&entry, learner, prediction, means)?);
+                    votes.extend(self.vote(
+                        &self.pollster.waiving(entry, self.submission)?,
+                        scope,
+                        learner,
+                        prediction,
+                        means,
+                    )?);
                 }
             }
         }
@@ -219,6 +247,41 @@ impl Canvass<'_> {
             votes.clear();
         }
         Ok(votes)
+    }
+
+    fn earlier_reply(&self, fit: &Fit, key: &str) -> Result<Option<EarlierReply>> {
+        let Pollster { store, catalog, clock, .. } = self.pollster;
+        // The owner's facts may have changed since.
+        if self.topic != Topic::Request
+            || self.submission.recalls.is_some()
+            || self.submission.model.as_ref() != Some(&fit.model)
+        {
+            return Ok(None);
+        }
+        let is_approved = store.fits().part(fit.context, &fit.model, key)?.is_some_and(|(_, own)| own.approved);
+        earlier_reply(
+            store,
+            &SameRequest::of(self.submission),
+            clock.now(),
+            catalog.config.learning.repeat_hours,
+            is_approved,
+        )
+    }
+
+    /// A request that the model has had before may have a looser threshold than a new one.
+    fn doubt_max(&self, entry: &Entry, scope: &Scope, guess: &Guess) -> Result<f32> {
+        let (Pollster { store, scenes, .. }, new) = (self.pollster, entry.description.doubt_max);
+        let seen = entry.description.seen_doubt_max.filter(|seen| *seen > new && guess.doubt > new);
+        let (Some(seen), Some(model), Some(output)) = (seen, &entry.imitates, &guess.output) else { return Ok(new) };
+        let (filer, answer) = (ReplyFiler { store, scenes }, output.to_stored(self.request.offers_tools()));
+        let is_seen = filer.had_before(
+            (entry.context, model),
+            &self.request.conversation,
+            &scope.text,
+            &answer,
+            RequestId(i64::MAX),
+        )?;
+        Ok(if is_seen { seen } else { new })
     }
 
     fn is_to_the_point(&self, prediction: &Prediction, scope: &Scope) -> bool {
@@ -246,6 +309,7 @@ impl Canvass<'_> {
     fn vote(
         &self,
         entry: &Entry,
+        scope: &Scope,
         learner: &dyn Learner,
         prediction: Prediction,
         mut means: PollRuntime,
@@ -260,7 +324,7 @@ impl Canvass<'_> {
                 abstains(store.texts().keep(&format!("it is worded like {}, but {why}", entry.title()))?)
             }
             (_, Some(need)) if self.stands_in_the_way(entry)? => Opinion::Veto { why: declines(&need)? },
-            (Prediction::Guess(guess), need) => self.opinion_of(entry, learner, &guess, need, &means)?,
+            (Prediction::Guess(guess), need) => self.opinion_of(entry, scope, learner, &guess, need, &means)?,
             (Prediction::Veto(_), Some(need)) if entry.listed.is_some() => abstains(declines(&need)?),
             (Prediction::Veto(why), _) => Opinion::Veto { why: declines(&why)? },
             // One that may not answer still finds examples for the model, if it has verified ones.
@@ -291,12 +355,13 @@ impl Canvass<'_> {
     fn opinion_of(
         &self,
         entry: &Entry,
+        scope: &Scope,
         learner: &dyn Learner,
         guess: &Guess,
         need: Option<String>,
         means: &PollRuntime,
     ) -> Result<Opinion> {
-        let (store, doubt_max) = (self.pollster.store, entry.description.doubt_max);
+        let (store, doubt_max) = (self.pollster.store, self.doubt_max(entry, scope, guess)?);
         let kept = |output: &Output| store.texts().keep(&output.to_stored(self.request.offers_tools()));
         let why = match (need.filter(|_| !entry.status().may_answer(guess.is_repeat)), guess.within(doubt_max)) {
             (None, Ok(output)) => {
@@ -307,6 +372,12 @@ impl Canvass<'_> {
                     is_unusual,
                     is_compiled,
                 }));
+            }
+            (None, Err(_)) if doubt_max < 0.0 && guess.objection.is_none() && entry.imitates.is_some() => {
+                store.texts().keep(&format!(
+                    "{} declines: it is proven only for requests that the model has had before",
+                    entry.title()
+                ))?
             }
             (Some(why), _) | (None, Err(why)) => store.texts().keep(&format!("{} declines: {why}", entry.title()))?,
         };

@@ -17,10 +17,9 @@ pub fn what_it_needs(stored: &StoredMethod) -> Option<String> {
             format!("feedback or a taught example contradicts it; overrule that with {approve}")
         }
         Stage::Candidate if let Some(trial) = &standing.trial => format!(
-            "the model gave the same reply in {} of {}, so the bound on their disagreement is {:.1}%; it answers once that is within max_error, or with {approve}",
+            "the model gave the same reply in {} of {}, which does not prove max_error; it answers once they do, or with {approve}",
             trial.same(),
             counted(trial.checks(), "check"),
-            trial.error_bound() * 100.0
         ),
         Stage::Suspended if is_own_code => {
             format!("its code fails, or examples contradict it; edit it, or overrule them with {approve}")

@@ -1,13 +1,14 @@
 //! What each context has saved, and what keeps it from saving more.
 
 use super::code::what_it_needs;
+use super::outlook::{Outlook, outlook};
 use super::schema;
 use crate::config::Prices;
 use crate::library::Entry;
 use crate::services::Services;
 use anyhow::Result;
 use habitus_method::contexts::{Frame, Mode};
-use habitus_method::trial::clean_checks_needed;
+use habitus_method::proof::betting::clean_checks_needed;
 use habitus_method::{ContextId, Stage};
 use habitus_store::{Spending, Store};
 use habitus_text::display::{counted, excerpt};
@@ -28,6 +29,14 @@ pub struct Savings {
     pub money_saved: Option<f64>,
 }
 
+/// The savings of the last 24 hours, 7 days and 30 days, as far as their requests are still in the log.
+#[derive(Clone, Copy, Default, Serialize, JsonSchema)]
+pub struct Recent {
+    pub day: Savings,
+    pub week: Savings,
+    pub month: Savings,
+}
+
 #[derive(Serialize, JsonSchema)]
 pub struct ContextReport {
     pub id: String,
@@ -35,7 +44,11 @@ pub struct ContextReport {
     pub mode: Mode,
     /// The start of its fixed text.
     pub label: String,
+    pub max_error: f64,
     pub savings: Savings,
+    pub recent: Recent,
+    #[serde(flatten)]
+    pub outlook: Outlook,
     /// In shadow mode, the answers held back.
     pub held_back: i64,
     /// Those of them that were the model's too.
@@ -77,10 +90,10 @@ pub fn label(store: &Store, context: ContextId) -> Result<String> {
 fn context_report(
     services: &Services,
     context: ContextId,
-    savings: Savings,
+    (savings, recent): (Savings, Recent),
     [held_back, held_back_agreed, cut]: [i64; 3],
 ) -> Result<ContextReport> {
-    let (store, max_error) = (&services.store, services.config.learning.max_error);
+    let (store, max_error) = (&services.store, services.catalog().max_error_of(context)?);
     let (mode, imitations, methods) = (
         store.contexts().mode(context)?.unwrap_or(services.config.learning.mode),
         store.replies().imitations(context)?,
@@ -97,7 +110,7 @@ fn context_report(
     });
     if repeats_changed as f64 > max_error * repeats as f64 {
         blockers.push(format!(
-            "the model disagrees with itself on {repeats_changed} of {}, and max_error is {}%; lower its temperature, or teach or approve",
+            "the model disagrees with itself on {repeats_changed} of {}, and max_error is {}%; a lower temperature would help",
             counted(repeats as usize, "repeated request"),
             max_error * 100.0
         ));
@@ -136,48 +149,106 @@ fn context_report(
     if cut > 0 {
         blockers.push(format!("nothing is learned from {}", counted(cut as usize, "cut-off or empty answer")));
     }
-    if blockers.is_empty() && methods.is_empty() && fitted.is_empty() && savings.requests > savings.without_model {
-        blockers.push("no wording recurs yet with replies that a program could write".to_owned());
+    let outlook = outlook(services, context, savings.requests, savings.without_model)?;
+    if blockers.is_empty() && savings.requests > savings.without_model {
+        blockers.extend(outlook.cause.clone());
     }
     let (id, label) = (context.to_string(), label(store, context)?);
-    Ok(ContextReport { id, mode, label, savings, held_back, held_back_agreed, repeats, repeats_changed, blockers })
+    Ok(ContextReport {
+        id,
+        mode,
+        label,
+        max_error,
+        savings,
+        recent,
+        outlook,
+        held_back,
+        held_back_agreed,
+        repeats,
+        repeats_changed,
+        blockers,
+    })
 }
 
-pub fn report(services: &Services, prices: &Prices) -> Result<Report> {
-    report_of(services, prices, services.store.ledger().spared_calls()?)
+/// What calls are worth. `sign` is 1 for those that were spared, and -1 for the mind's own.
+pub fn worth(spending: &Spending, sign: i64, prices: &Prices) -> Savings {
+    Savings {
+        own_calls: if sign < 0 { spending.count } else { 0 },
+        calls_saved: sign * spending.count,
+        tokens_saved: sign * (spending.prompt_tokens + spending.completion_tokens).round() as i64,
+        seconds_saved: sign as f64 * spending.micros / 1e6,
+        money_saved: prices
+            .of(&spending.model, spending.prompt_tokens, spending.completion_tokens)
+            .map(|money| sign as f64 * money),
+        ..Savings::default()
+    }
 }
 
-/// For where it is known what the spared calls would have cost.
-pub fn report_of(services: &Services, prices: &Prices, spared: Vec<Spending>) -> Result<Report> {
-    let store = &services.store;
-    let idle = store.contexts().taught_contexts()?.into_iter().chain(store.contexts().steered_contexts()?);
-    let mut all: BTreeMap<ContextId, (Savings, [i64; 3])> = idle.map(|context| (context, Default::default())).collect();
-    for (context, [requests, without_model, rest @ ..]) in store.ledger().traffic()? {
-        all.insert(context, (Savings { requests, without_model, ..Savings::default() }, rest));
+type ByContext = BTreeMap<ContextId, Savings>;
+
+/// From each context's requests and those that needed no model, and from the spared calls and the mind's own.
+fn summed(traffic: Vec<(ContextId, i64, i64)>, spendings: [Vec<Spending>; 2], prices: &Prices) -> ByContext {
+    let counted =
+        |(context, requests, without_model)| (context, Savings { requests, without_model, ..Savings::default() });
+    let mut all: ByContext = traffic.into_iter().map(counted).collect();
+    for (spendings, sign) in spendings.iter().zip([1, -1]) {
+        spendings.iter().for_each(|own| *all.entry(own.context).or_default() += worth(own, sign, prices));
     }
-    for (spendings, sign) in [(spared, 1), (store.ledger().own_calls()?, -1)] {
-        for spending in spendings {
-            all.entry(spending.context).or_default().0 += Savings {
-                own_calls: if sign < 0 { spending.count } else { 0 },
-                calls_saved: sign * spending.count,
-                tokens_saved: sign * (spending.prompt_tokens + spending.completion_tokens).round() as i64,
-                seconds_saved: sign as f64 * spending.micros / 1e6,
-                money_saved: prices
-                    .of(&spending.model, spending.prompt_tokens, spending.completion_tokens)
-                    .map(|money| sign as f64 * money),
-                ..Savings::default()
-            };
-        }
-    }
-    let mut savings = Savings {
+    all
+}
+
+fn of_last_days(services: &Services, days: i64, prices: &Prices) -> Result<ByContext> {
+    let ledger = services.store.ledger();
+    let first = ledger.first_event_since(services.clock.now() - days * 86_400_000)?;
+    Ok(summed(ledger.traffic_since(first)?, ledger.since(first)?, prices))
+}
+
+fn by_context(store: &Store, prices: &Prices, spared: Vec<Spending>) -> Result<(Savings, ByContext)> {
+    let traffic =
+        store.ledger().traffic()?.into_iter().map(|(context, [requests, local, ..])| (context, requests, local));
+    let all = summed(traffic.collect(), [spared, store.ledger().own_calls()?], prices);
+    let mut total = Savings {
         requests: store.requests().passes()?.iter().map(|(_, requests)| requests).sum(),
         ..Savings::default()
     };
-    all.values().for_each(|(own, _)| savings += *own);
+    all.values().for_each(|own| total += *own);
+    Ok((total, all))
+}
+
+pub fn total_savings(store: &Store, prices: &Prices) -> Result<Savings> {
+    Ok(by_context(store, prices, store.ledger().spared_calls()?)?.0)
+}
+
+pub fn report(services: &Services, prices: &Prices) -> Result<Report> {
+    let [day, week, month] = [1, 7, 30].map(|days| of_last_days(services, days, prices));
+    report_of(services, prices, services.store.ledger().spared_calls()?, &[day?, week?, month?])
+}
+
+/// For where it is known what the spared calls would have cost.
+pub fn report_of(
+    services: &Services,
+    prices: &Prices,
+    spared: Vec<Spending>,
+    recent: &[ByContext; 3],
+) -> Result<Report> {
+    let (store, (savings, mut all)) = (&services.store, by_context(&services.store, prices, spared)?);
+    for context in store.contexts().taught_contexts()?.into_iter().chain(store.contexts().steered_contexts()?) {
+        all.entry(context).or_default();
+    }
     // The contexts that have expired count only in the total.
     all.remove(&ContextId(0));
-    let contexts = all.into_iter().map(|(context, (savings, rest))| context_report(services, context, savings, rest));
-    let mut contexts: Vec<ContextReport> = contexts.collect::<Result<_>>()?;
+    let traffic: BTreeMap<_, _> =
+        store.ledger().traffic()?.into_iter().map(|(context, [_, _, rest @ ..])| (context, rest)).collect();
+    let of_context = |(context, savings): (ContextId, Savings)| {
+        let [day, week, month] = recent.each_ref().map(|period| period.get(&context).copied().unwrap_or_default());
+        context_report(
+            services,
+            context,
+            (savings, Recent { day, week, month }),
+            traffic.get(&context).copied().unwrap_or_default(),
+        )
+    };
+    let mut contexts: Vec<ContextReport> = all.into_iter().map(of_context).collect::<Result<_>>()?;
     contexts.sort_by_key(|context| std::cmp::Reverse(context.savings.requests));
     Ok(Report { savings, contexts })
 }

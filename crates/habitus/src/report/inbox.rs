@@ -121,7 +121,7 @@ pub fn inbox(services: &Services) -> Result<Vec<WaitingMethod>> {
             services.store.contexts().mode(stored.context)?.unwrap_or(services.config.learning.mode) == Mode::Off,
         );
         let why = match (stored.stage, &description.guarded) {
-            _ if is_off || !description.prose.is_empty() => continue,
+            _ if is_off || stored.needs_a_waiver() => continue,
             (Stage::Suspended, _) => "it is suspended, because it was wrong too often in use".to_owned(),
             (Stage::Candidate, _) if description.lack.is_some() && !description.is_worth_offering => continue,
             (Stage::Candidate, Some(kind)) if stored.needs_approval && kind == UNRESOLVED => {

@@ -36,7 +36,10 @@ struct Fit {
     held_out: usize,
     checks: usize,
     errors: usize,
+    /// The parts of a reply that only the model can write.
     prose: Vec<String>,
+    /// Those are filled with stand-ins.
+    waived: bool,
 }
 
 impl Method {
@@ -82,6 +85,7 @@ impl Method {
                 checks: description.checks,
                 errors: description.errors,
                 prose: description.prose.clone(),
+                waived: stored.steering.is_waived,
             }),
         }
     }

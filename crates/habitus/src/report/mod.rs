@@ -10,6 +10,7 @@ pub mod lesson;
 pub mod memory;
 pub mod method;
 pub mod method_details;
+pub mod outlook;
 pub mod overview;
 pub mod owner_lists;
 pub mod records;

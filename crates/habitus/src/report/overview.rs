@@ -1,6 +1,6 @@
 //! How the mind is doing: its need of the model, its errors, its forecasts and its dreams.
 
-use super::contexts::{Savings, report};
+use super::contexts::{Savings, total_savings};
 use super::{inbox, schema};
 use crate::clock::written;
 use crate::services::Services;
@@ -125,7 +125,7 @@ pub fn overview(services: &Services) -> Result<Overview> {
         spaces: store.spaces().space_count()?,
         in_play: in_play(services)?,
         inbox: inbox::everything(services)?.len(),
-        savings: report(services, &services.config.prices)?.savings,
+        savings: total_savings(store, &services.config.prices)?,
         periods: periods.iter().map(period).collect(),
         max_error: services.config.learning.max_error,
         errors: Errors {

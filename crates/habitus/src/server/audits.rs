@@ -92,6 +92,24 @@ pub fn reviewing() -> Job<impl FnMut(&mut Services, bool) -> Result<()> + Send> 
     Job { name: "reviewing audits", pause: POLL, patience: QUIET, work }
 }
 
+/// An audit's dissent holds up its method until the model has been asked again, so this job hardly pauses.
+pub fn asking_again(app: Arc<App>) -> Job<impl FnMut(&mut Services, bool) -> Result<()> + Send> {
+    let work = move |services: &mut Services, has_news: bool| {
+        while services.store.disputes().latest_open()?.is_some()
+            && !services.clients.is_stopping()
+            && !services.store.log().is_paused()?
+        {
+            // The embedded model writes one reply at a time, and clients come first.
+            if !app.models.is_at_hand() || app.models.remote().is_none() && (has_news || app.queued() > 0) {
+                break;
+            }
+            services.arbiter().settle_one()?;
+        }
+        Ok(())
+    };
+    Job { name: "asking again", pause: POLL / 10, patience: QUIET, work }
+}
+
 /// For the methods that the owner has taught or approved, within the hour's budget.
 pub fn spot_checking(app: Arc<App>) -> Job<impl FnMut(&mut Services, bool) -> Result<()> + Send> {
     // How many the budget allows, and when that was counted.

@@ -22,6 +22,8 @@ pub struct Preferences {
     pub client: Option<Client>,
     /// Whether to think further. `None` leaves it to the configuration.
     pub thinking: Option<Thinking>,
+    /// The parts of a reply that the client can do without, with commas between.
+    pub waives: Option<String>,
     /// It is treated as `ask` treats one.
     pub is_from_the_page: bool,
 }
@@ -151,6 +153,8 @@ async fn plan(app: &Arc<App>, mind: &Arc<ServedMind>, request: &Incoming, prefer
         client: preferences.client.clone(),
         max_tokens: chat::max_tokens(fields),
         stops: chat::stops(fields),
+        sampling: chat::sampling(fields),
+        waives: preferences.waives.clone(),
         uses_methods,
         ..Asking::new(conversation.clone(), app.models.name(request.model()))
     };

@@ -58,6 +58,9 @@ impl ServedMind {
         let mut checking = Services::open(path, setup)?;
         checking.clients = dreaming.clients.clone();
         scheduler.add(checking, audits::spot_checking(app.clone()))?;
+        let mut asking = Services::open(path, setup)?;
+        asking.clients = dreaming.clients.clone();
+        scheduler.add(asking, audits::asking_again(app.clone()))?;
         scheduler.add(Services::open(path, setup)?, audits::reviewing())?;
         // Before any answer, since the ceiling may have been lowered.
         dreaming.imitator().review_imitations()?;

@@ -41,6 +41,17 @@ fn thinking(headers: &HeaderMap) -> Result<Option<Thinking>, Failure> {
     headers.get("x-habitus-think").map(read).transpose()
 }
 
+fn waives(headers: &HeaderMap) -> Result<Option<String>, Failure> {
+    const BYTES_MAX: usize = 500;
+    let read = |value: &HeaderValue| match std::str::from_utf8(value.as_bytes()) {
+        Ok(parts) if parts.len() <= BYTES_MAX => Ok(parts.to_owned()),
+        _ => Err(Failure::invalid(format!(
+            "`x-habitus-waive` takes `reasons`, or up to {BYTES_MAX} bytes of field names with commas between"
+        ))),
+    };
+    headers.get("x-habitus-waive").map(read).transpose()
+}
+
 fn face(face: Face) -> MethodRouter<Arc<App>> {
     chat(face, false)
 }
@@ -59,7 +70,7 @@ pub fn chat(face: Face, is_from_the_page: bool) -> MethodRouter<Arc<App>> {
                 let (thinking, request) = (thinking(&headers)?, Incoming::new(face, body)?);
                 let user = headers.get("x-openwebui-user-id").map(|id| String::from_utf8_lossy(id.as_bytes()));
                 let client = grant.client(request.end_user(user.as_deref())).filter(|_| !is_from_the_page);
-                Ok((exchange::Preferences { client, thinking, is_from_the_page }, request))
+                Ok((exchange::Preferences { client, thinking, waives: waives(&headers)?, is_from_the_page }, request))
             };
             match habitus_protocol::exact::request(&body).and_then(read) {
                 Ok((preferences, request)) => {

@@ -61,8 +61,11 @@ impl Answerability<'_> {
         if rules.is_empty() {
             return Ok(None);
         }
-        let examples =
-            self.store.examples().latest_examples(entry.context, entry.imitates.as_deref().unwrap_or_default())?;
+        let examples = self.store.examples().latest_examples(
+            entry.context,
+            entry.imitates.as_deref().unwrap_or_default(),
+            self.store.examples().last_example()?,
+        )?;
         let its_own = examples.iter().rev().filter(|own| {
             own.example.weight != Weight::Rejected && entry.method.covers(&own.example.text, &own.example.output)
         });

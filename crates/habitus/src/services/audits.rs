@@ -9,10 +9,12 @@ use habitus_core::audit::{has_changed, probation, weight_of_a_dissent};
 use habitus_core::cycle::Event;
 use habitus_method::contexts::Mode;
 use habitus_method::{MethodId, RequestId, Steering};
-use habitus_store::{Durability, Store};
+use habitus_store::{Announced, Durability, Store};
 use habitus_text::display::counted;
 
 const LISTED_MAX: usize = 100;
+/// With this many dissents, a verdict does not wait for the model to be asked again.
+const DISPUTED_MAX: usize = 15;
 /// The owner hears of so many dissents in a row against what they have vouched for, if the model used to agree.
 const DISSENTS_IN_A_ROW: usize = 3;
 const CHECKS_BEFORE: usize = 20;
@@ -46,12 +48,20 @@ pub struct Auditor<'a> {
 }
 
 impl Auditor<'_> {
-    fn weight(&self) -> u32 {
-        weight_of_a_dissent(self.config.learning.max_error)
+    fn weight(&self, method: MethodId) -> Result<u32> {
+        let own =
+            self.catalog.entry(method, None)?.map(|entry| self.catalog.max_error_of(entry.context)).transpose()?;
+        Ok(weight_of_a_dissent(own.unwrap_or(self.config.learning.max_error)))
     }
 
-    /// `dissents` is how many are not reviewed yet.
-    fn verdict(&self, method: MethodId, dissents: usize) -> Result<Verdict> {
+    /// `dissents` are those that are not reviewed yet.
+    fn verdict(&self, method: MethodId, dissents: &[RequestId]) -> Result<Verdict> {
+        // The model may yet take them back. Meanwhile their debt sends the method's requests to it.
+        for request in dissents.iter().filter(|_| dissents.len() < DISPUTED_MAX) {
+            if self.store.disputes().is_open(*request)? {
+                return Ok(Verdict::Open);
+            }
+        }
         let (owed, most) = self.store.audits().debts(method)?;
         Ok(match self.catalog.entry(method, None)? {
             Some(entry) if !entry.is_audited() => {
@@ -61,13 +71,13 @@ impl Auditor<'_> {
                 match run.len() {
                     0 => Verdict::Noise,
                     1..DISSENTS_IN_A_ROW => Verdict::Open,
-                    _ if used_to_agree && dissents >= run.len() => Verdict::Tell,
+                    _ if used_to_agree && dissents.len() >= run.len() => Verdict::Tell,
                     _ => Verdict::Noise,
                 }
             }
-            Some(entry) if has_changed(owed, most, self.weight()) => Verdict::Stop(entry),
+            Some(entry) if has_changed(owed, most, self.weight(method)?) => Verdict::Stop(entry),
             _ if owed + most == 0 => Verdict::Noise,
-            Some(entry) if entry.stage.answers() => Verdict::Open,
+            Some(entry) if entry.may_answer() => Verdict::Open,
             _ => Verdict::HasStopped,
         })
     }
@@ -90,7 +100,7 @@ impl Auditor<'_> {
             store.fits().drop_suspensions(entry.id)?;
         }
         store.replies().reopen(entry.context)?;
-        store.audits().start_again(entry.id, probation(self.weight()))
+        store.audits().start_again(entry.id, probation(self.weight(entry.id)?))
     }
 
     /// It holds ids and no texts, since those are end users'.
@@ -108,18 +118,21 @@ impl Auditor<'_> {
 
     pub fn review(&self) -> Result<()> {
         for (method, dissents) in self.store.audits().open_dissents()? {
-            if matches!(self.verdict(method, dissents.len())?, Verdict::Open) {
+            if matches!(self.verdict(method, &dissents)?, Verdict::Open) {
                 continue;
             }
             self.engine.submit(Durability::Logged, |store| {
                 const STOPPED: &str = "The method has stopped, and its requests go to the model.";
-                let outcome = match self.verdict(method, dissents.len())? {
+                let outcome = match self.verdict(method, &dissents)? {
                     Verdict::Open => return Ok(None),
                     Verdict::Noise => None,
                     Verdict::Stop(entry) => self.stop(&entry).map(|()| Some(STOPPED))?,
                     Verdict::HasStopped => Some(STOPPED),
                     Verdict::Tell => Some("It goes on answering as it was taught or approved: correct or disable it if that is out of date."),
                 };
+                if outcome == Some(STOPPED) {
+                    store.announcements().note(method, Announced::Stopped)?;
+                }
                 let warning = outcome.map(|outcome| self.warning(method, &dissents, outcome)).transpose()?;
                 store.audits().close_dissents(method).map(|()| warning)
             })?;
@@ -139,16 +152,16 @@ impl Auditor<'_> {
         }
         let is_at_risk = |entry: Entry| {
             let has_labels = entry.method.could_give(&reply).is_some();
-            has_labels && entry.stage.answers() && entry.is_audited() && entry.imitates.as_ref() == Some(&new.model)
+            has_labels && entry.may_answer() && entry.is_audited() && entry.imitates.as_ref() == Some(&new.model)
         };
         for Entry { id, .. } in self.catalog.all_fitted(Some(new.context))? {
             self.engine.submit(Durability::Logged, |store| {
                 let (owed, most) = store.audits().debts(id)?;
                 // A stop tells the owner by itself.
-                if has_changed(owed, most, self.weight()) || !self.catalog.entry(id, None)?.is_some_and(is_at_risk) {
+                if has_changed(owed, most, self.weight(id)?) || !self.catalog.entry(id, None)?.is_some_and(is_at_risk) {
                     return Ok(None);
                 }
-                store.audits().charge(id, probation(self.weight()))?;
+                store.audits().charge(id, probation(self.weight(id)?))?;
                 self.warning(id, &new.requests, AUDITED).map(Some)
             })?;
         }
@@ -158,7 +171,7 @@ impl Auditor<'_> {
     /// For an answer that has waited for the audits before it. It is taken back if they have put it in doubt, or
     /// have not ended. Says whether it may be sent.
     pub fn release(&self, request: RequestId, method: MethodId, answer: &str, have_ended: bool) -> Result<bool> {
-        let is_in_doubt = self.store.audits().watch(method, answer, false, self.weight())?.is_in_doubt();
+        let is_in_doubt = self.store.audits().watch(method, answer, false, self.weight(method)?)?.is_in_doubt();
         if have_ended && !is_in_doubt {
             return Ok(true);
         }

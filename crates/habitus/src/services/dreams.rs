@@ -3,6 +3,7 @@
 //! Each phase works outside any transaction and commits in small pieces, so a dream that is cut off loses nothing.
 
 use super::clustering::Organizer;
+use super::disputes::Arbiter;
 use super::imitation::Imitator;
 use super::life::Life;
 use super::maintenance::Maintenance;
@@ -78,6 +79,7 @@ pub struct Dreamer<'a> {
     pub models: &'a Arc<Models>,
     pub clock: Clock,
     pub clients: &'a Clients,
+    pub arbiter: Arbiter<'a>,
     pub embeddings: Embeddings<'a>,
     pub engine: Engine<'a>,
     pub imitator: Imitator<'a>,
@@ -178,6 +180,7 @@ impl Dreamer<'_> {
         if self.models.is_at_hand() {
             dream.proposals = self.tutor.ask_for_code(&mut dream.learned, PROPOSALS_MAX)?;
             dream.advice = self.tutor.ask_for_advice(&dream.learned, ADVICE_MAX)?;
+            while !self.clients.are_waiting() && self.arbiter.settle_one()? {}
             while dream.spot_checks < spot_checks_max
                 && let Some(agreed) = self.spot_checker.spot_check()?
             {

@@ -78,6 +78,10 @@ pub struct Asking {
     pub always_embeds: bool,
     pub max_tokens: Option<usize>,
     pub stops: Vec<String>,
+    /// See [`habitus_protocol::chat::sampling`].
+    pub sampling: Option<String>,
+    /// The parts of a reply that the client can do without, with commas between.
+    pub waives: Option<String>,
     /// Reads its last message in this context alone.
     pub within: Option<ContextId>,
     /// Facts may be picked up from it.
@@ -113,6 +117,8 @@ impl Asking {
             always_embeds: false,
             max_tokens: None,
             stops: Vec::new(),
+            sampling: None,
+            waives: None,
             within: None,
             is_heard: false,
             thinking: Thinking::Off,
@@ -160,6 +166,8 @@ impl Asking {
             is_a_tool_call: self.within.is_some(),
             caller: self.client.as_ref().map_or(Ok(Caller::Owner), |client| client.stored(store))?,
             max_tokens: self.max_tokens,
+            sampling: self.sampling.clone(),
+            waives: self.waives.as_ref().map(|parts| store.texts().keep(parts)).transpose()?,
             stops: self.stops.iter().map(|stop| store.texts().keep(stop)).collect::<Result<_>>()?,
         })
     }

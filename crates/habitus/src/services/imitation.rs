@@ -1,8 +1,9 @@
 //! Learning with no feedback: finds contexts in past requests, gathers the model's replies, and imitates them.
 
+use super::announcements::Announcer;
 use super::audits::Auditor;
 use crate::engine::Engine;
-use crate::filing::{ContextFinder, ReplyFiler, SceneCache};
+use crate::filing::{ContextFinder, FILED_AT_ONCE, ReplyFiler, ReplyGatherer, SceneCache};
 use crate::training::{Learned, RetrainTrigger, Trainer};
 use anyhow::Result;
 use habitus_core::cycle::Event;
@@ -11,97 +12,98 @@ use habitus_method::contexts::{discover, likeness};
 use habitus_method::conversation::Conversation;
 use habitus_method::trial::Trial;
 use habitus_store::{AnswerSource, Durability, Imitated, Store};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Contexts are looked for in this many of the latest requests.
 pub const SURVEYED_MAX: usize = 1_000;
-/// Replies are gathered this many to a transaction, so that no request waits long for the lock.
-const GATHERED_AT_ONCE: usize = 16;
 /// A new context takes the methods of one that shares this much of its words.
 const KINSHIP_MIN: f64 = 0.6;
 const KIN_MAX: usize = 200;
 /// The settings that say how far each part has come.
-const GATHERED: &str = "gathered_through_call";
-const UNSURVEYED: &str = "replies_since_survey";
+const LEARNED: &str = "learned_through_call";
+const SURVEYED: &str = "surveyed_through_call";
+/// The call at which a survey last found a context.
+const FOUND: &str = "context_found_at_call";
+/// Work that finds nothing waits at most for this many more replies.
+const FRUITLESS_WAIT_MAX: i64 = 2_000;
+/// Up to this many, a mind that is not busy does it whenever there is news.
+const FRUITLESS_MIN: i64 = 300;
 
 /// Slow work is due each time that there is a quarter more to learn from, so its cost follows what is new.
-fn is_due(new: i64, all: i64) -> bool {
-    new >= (all / 4).clamp(10, 200)
-}
-
-fn number(store: &Store, setting: &str) -> Result<i64> {
-    Ok(store.settings().setting(setting)?.map(|number| number.parse()).transpose()?.unwrap_or(0))
+/// `fruitless` is how many have come since it last found anything, and spaces it out further.
+fn is_due(new: i64, all: i64, fruitless: i64, trigger: RetrainTrigger) -> bool {
+    let wait = (fruitless / 3).min(FRUITLESS_WAIT_MAX);
+    match trigger {
+        RetrainTrigger::Busy => new >= (all / 4).clamp(10, 200).max(wait),
+        RetrainTrigger::Idle | RetrainTrigger::Routine if fruitless > FRUITLESS_MIN => new >= wait,
+        _ => new > 0,
+    }
 }
 
 #[derive(Clone, Copy)]
 pub struct Imitator<'a> {
     pub store: &'a Store,
     pub scenes: &'a SceneCache,
+    pub announcer: Announcer<'a>,
     pub auditor: Auditor<'a>,
     pub engine: Engine<'a>,
+    pub gatherer: ReplyGatherer<'a>,
     pub trainer: Trainer<'a>,
 }
 
 impl Imitator<'_> {
-    /// Checks methods on the new replies, and searches where that is due. Unless the mind is busy, any news makes it due.
+    /// Checks methods on the new replies, and searches and refits where that is due.
     pub fn imitate(&self, trigger: RetrainTrigger) -> Result<Vec<Learned>> {
+        let (store, settings, is_thorough) = (self.store, self.store.settings(), trigger != RetrainTrigger::Busy);
         self.auditor.review()?;
-        let (is_thorough, has_news) = (trigger != RetrainTrigger::Busy, self.gather_replies()?);
-        let unsurveyed = number(self.store, UNSURVEYED)?;
-        if is_due(unsurveyed, number(self.store, GATHERED)?) || is_thorough && unsurveyed > 0 {
-            self.find_contexts()?;
+        self.gatherer.gather()?;
+        let (before, gathered) = (settings.number(LEARNED)?, store.replies().gathered()?);
+        let latest = store.replies().replies_after(before.max(gathered - SURVEYED_MAX as i64), SURVEYED_MAX)?;
+        latest
+            .iter()
+            .filter(|reply| reply.call <= gathered)
+            .try_for_each(|reply| self.auditor.look_for_a_new_class(reply.request))?;
+        // A new client must not wait long for its context, however long the mind has run.
+        let fruitless = (gathered - settings.number(FOUND)?).min(3 * SURVEYED_MAX as i64 / 2);
+        if is_due(gathered - settings.number(SURVEYED)?, gathered, fruitless, trigger) {
+            self.find_contexts(gathered)?;
         }
         let mut learned = Vec::new();
-        for imitated in self.store.replies().imitations_with_news(2)? {
+        for imitated in store.replies().imitations_with_news(2)? {
             if imitated.checked == 0 {
                 self.inherit(&imitated)?;
             }
-            let refits = is_thorough || is_due(imitated.observed - imitated.fitted, imitated.observed);
-            if refits || imitated.observed > imitated.checked {
-                learned.push(if refits {
-                    self.trainer.search_imitations(&imitated)?
-                } else {
-                    self.trainer.check_imitations(&imitated)?
-                });
+            let Imitated { observed, fitted, fruitful, checked, .. } = imitated;
+            if is_due(observed - fitted, observed, observed - fruitful, trigger) {
+                learned.push(self.trainer.search_imitations(&imitated)?);
+            } else if observed > checked || is_thorough {
+                learned.push(self.trainer.check_imitations(&imitated)?);
             }
         }
-        for progress in
-            if is_thorough || has_news { self.trainer.backlog(None, AnswerSource::Models)? } else { Vec::new() }
-        {
-            let changed = self.trainer.refit(&progress, trigger)?;
-            if !changed.is_empty() {
-                learned.push(Learned::only(progress.context, changed));
+        let contexts = match is_thorough {
+            true => vec![None],
+            false if gathered == before => Vec::new(),
+            false => store.ledgers().contexts_with_news(before)?.into_iter().map(Some).collect(),
+        };
+        for context in contexts {
+            for progress in self.trainer.backlog(context, AnswerSource::Models)? {
+                let changed = self.trainer.refit(&progress, trigger)?;
+                learned.extend((!changed.is_empty()).then(|| Learned::only(progress.context, changed)));
             }
         }
+        if gathered > before {
+            self.engine.submit(Durability::Logged, |store| {
+                store.settings().set(LEARNED, &gathered.to_string()).map(|()| None)
+            })?;
+        }
+        let changed: BTreeSet<_> =
+            learned.iter().filter(|own| !own.changed.is_empty()).map(|own| own.context).collect();
+        changed.into_iter().try_for_each(|context| self.announcer.announce(context))?;
         Ok(learned)
     }
 
-    /// Whether there were any.
-    fn gather_replies(&self) -> Result<bool> {
-        let before = number(self.store, GATHERED)?;
-        while !self.store.replies().replies_after(number(self.store, GATHERED)?, 1)?.is_empty() {
-            let mut replies = Vec::new();
-            self.engine.submit(Durability::Logged, |store| {
-                replies = store.replies().replies_after(number(store, GATHERED)?, GATHERED_AT_ONCE)?;
-                replies.iter().try_for_each(|reply| {
-                    ReplyFiler { store, scenes: self.scenes }.observe(reply.request, reply.reply)
-                })?;
-                replies.iter().try_for_each(|reply| {
-                    ReplyFiler { store, scenes: self.scenes }.observe_round(reply.request, reply.reply)
-                })?;
-                replies.last().map(|last| store.settings().set(GATHERED, &last.call.to_string())).transpose()?;
-                store
-                    .settings()
-                    .set(UNSURVEYED, &(number(store, UNSURVEYED)? + replies.len() as i64).to_string())
-                    .map(|()| None)
-            })?;
-            replies.iter().try_for_each(|reply| self.auditor.look_for_a_new_class(reply.request))?;
-        }
-        Ok(number(self.store, GATHERED)? > before)
-    }
-
     /// Keeps the frames that the latest requests share, and files those requests under them.
-    fn find_contexts(&self) -> Result<()> {
+    fn find_contexts(&self, gathered: i64) -> Result<()> {
         let forgettings = self.store.erasure().forgettings()?;
         let latest = self.store.requests().latest_requests(SURVEYED_MAX)?;
         let distinct = latest.iter().map(|(_, text)| Ok((*text, self.store.texts().conversation(*text)?)));
@@ -118,11 +120,12 @@ impl Imitator<'_> {
             for frame in &frames {
                 has_new |= store.contexts().keep_frame(frame)?;
             }
-            store.settings().set(UNSURVEYED, "0").map(|()| None)
+            has_new.then(|| store.settings().set(FOUND, &gathered.to_string())).transpose()?;
+            store.settings().set(SURVEYED, &gathered.to_string()).map(|()| None)
         })?;
         // Read again, since more came during the survey.
         let moving = if has_new { self.store.requests().latest_requests(SURVEYED_MAX)? } else { Vec::new() };
-        for some in moving.chunks(GATHERED_AT_ONCE) {
+        for some in moving.chunks(FILED_AT_ONCE) {
             self.engine.submit(Durability::Logged, |store| {
                 for (id, text) in some {
                     let (Some(request), home) = (

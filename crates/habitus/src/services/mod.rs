@@ -2,11 +2,13 @@
 
 mod actions;
 mod active_learning;
+mod announcements;
 mod answerability;
 mod audits;
 mod clustering;
 mod device_watch;
 mod dialogue;
+mod disputes;
 mod dreams;
 mod exchange;
 mod expansion;

@@ -1,7 +1,7 @@
 //! What the owner does to a method: approve, disable and edit it. Also the watch on its error in use.
 
 use super::answerability::Answerability;
-use crate::config::Config;
+use crate::config::{MAX_ERROR_LIMITS, MAX_ERRORS};
 use crate::engine::Engine;
 use crate::library::{Catalog, Entry, Runner};
 use crate::training::{RetrainTrigger, Trainer, stage};
@@ -20,7 +20,6 @@ const WATCHES: [(usize, f64); 3] = [(30, 3.0), (200, 2.0), (usize::MAX, 1.25)];
 #[derive(Clone, Copy)]
 pub struct Steward<'a> {
     pub store: &'a Store,
-    pub config: &'a Config,
     pub runner: &'a Runner,
     pub catalog: Catalog<'a>,
     pub engine: Engine<'a>,
@@ -90,6 +89,19 @@ impl Steward<'_> {
             .map(drop)
     }
 
+    /// `None` gives the context the configured ceiling again.
+    pub fn set_max_error(&self, context: ContextId, max_error: Option<f64>) -> Result<()> {
+        ensure!(max_error.is_none_or(|own| MAX_ERRORS.contains(&own)), Error::refused(MAX_ERROR_LIMITS));
+        self.engine.submit(Durability::Synced, |store| {
+            store.contexts().set_max_error(context, max_error).map(|()| Some(Event::CeilingSet { context, max_error }))
+        })?;
+        self.store
+            .replies()
+            .imitations(context)?
+            .iter()
+            .try_for_each(|own| self.trainer.check_imitations(own).map(drop))
+    }
+
     pub fn edit(&self, id: MethodId, code: &str) -> Result<StoredMethod> {
         ensure!(
             self.store.fits().place_of_part(id)?.is_none(),
@@ -135,12 +147,12 @@ impl Steward<'_> {
 
     pub fn approve_fitted(&self, id: MethodId) -> Result<Entry> {
         if let Some(stored) =
-            self.catalog.fitted(id)?.filter(|own| !own.description.prose.is_empty() && own.stage != Stage::Disabled)
+            self.catalog.fitted(id)?.filter(|own| own.needs_a_waiver() && own.stage != Stage::Disabled)
         {
             bail!(Error::refused(format!("method {id} cannot answer: {}", stored.need().unwrap_or_default())));
         }
-        if let Some(stored) = self.catalog.fitted(id)?.filter(|own| own.description.prose.is_empty())
-            && let Some(why) = self.answerability().of_fitted(&stored, self.config.learning.max_error)?
+        if let Some(stored) = self.catalog.fitted(id)?.filter(|own| !own.needs_a_waiver())
+            && let Some(why) = self.answerability().of_fitted(&stored, self.catalog.max_error_of(stored.context)?)?
         {
             bail!(Error::refused(format!("method {id} cannot answer: {why}")));
         }
@@ -155,6 +167,17 @@ impl Steward<'_> {
     pub fn disable_fitted(&self, id: MethodId) -> Result<Entry> {
         self.steer_fitted(id, "disable", |steering| {
             steering.disabled = true;
+            Ok(())
+        })
+    }
+
+    /// Lets a method fill the parts that only the model can write with stand-ins, or takes that back.
+    pub fn waive(&self, id: MethodId, is_waived: bool) -> Result<Entry> {
+        let has_prose =
+            self.catalog.fitted(id)?.is_some_and(|own| !own.description.prose.is_empty() || own.steering.is_waived);
+        ensure!(has_prose, Error::refused(format!("method {id} has no part that only the model can write")));
+        self.steer_fitted(id, if is_waived { "waive" } else { "unwaive" }, |steering| {
+            steering.is_waived = is_waived;
             Ok(())
         })
     }
@@ -215,7 +238,7 @@ impl Steward<'_> {
         } else {
             0.0
         };
-        let ceiling = self.config.learning.max_error.max(approved);
+        let ceiling = self.catalog.max_error_of(stored.context)?.max(approved);
         let is_over = |errors: &Vec<bool>| {
             WATCHES.iter().any(|(latest, times)| {
                 let latest = &errors[..errors.len().min(*latest)];
@@ -232,7 +255,7 @@ impl Steward<'_> {
     /// Suspends a method that is wrong too often.
     pub fn watch(&self, method: MethodId) -> Result<bool> {
         let Some(stored) =
-            self.catalog.fitted(method)?.filter(|stored| stored.stage.answers() && stored.description.is_watched)
+            self.catalog.fitted(method)?.filter(|stored| stored.may_answer() && stored.description.is_watched)
         else {
             return Ok(false);
         };

@@ -1,7 +1,6 @@
 //! What a method would answer, whatever its stage. No answer is given, so none of this passes the gate.
 
 use crate::backend::Models;
-use crate::config::Config;
 use crate::filing::ContextFinder;
 use crate::library::{Catalog, Learners, Runner};
 use crate::training::{Embeddings, check_embedder};
@@ -29,7 +28,6 @@ impl Runtime for TryoutRuntime<'_> {
 #[derive(Clone, Copy)]
 pub struct Tryout<'a> {
     pub store: &'a Store,
-    pub config: &'a Config,
     pub models: &'a Arc<Models>,
     pub runner: &'a Runner,
     pub learners: &'a Learners,
@@ -69,11 +67,17 @@ impl Tryout<'_> {
         let mut conversation = latest.map_or(Conversation::of(Vec::new()), |latest| latest.opening(false));
         conversation.turns.push((Role::User, text.to_owned()));
         let request = Request::from(conversation);
-        Ok(match self.predict(&*entry.method, &Query::new(&request, text, self.config.learning.max_error))? {
-            Prediction::Guess(guess) => guess.within(entry.description.doubt_max).map(ToString::to_string),
-            Prediction::Abstain(why) | Prediction::Veto(why) => Err(why),
-            Prediction::Unlike | Prediction::NeedsVector(_) => Err("it is in none of the method's wordings".to_owned()),
-        })
+        Ok(
+            match self
+                .predict(&*entry.method, &Query::new(&request, text, self.catalog.max_error_of(entry.context)?))?
+            {
+                Prediction::Guess(guess) => guess.within(entry.description.doubt_max).map(ToString::to_string),
+                Prediction::Abstain(why) | Prediction::Veto(why) => Err(why),
+                Prediction::Unlike | Prediction::NeedsVector(_) => {
+                    Err("it is in none of the method's wordings".to_owned())
+                }
+            },
+        )
     }
 
     /// The best reply of the first method that goes by resemblance, however unsure. It writes to the mind, as `eval` may.
@@ -96,8 +100,8 @@ impl Tryout<'_> {
                 if let Some(text) = fitted.method.embeds(input.strip_prefix(&request.clock).unwrap_or(&input)) {
                     self.embeddings.vectors(&[text])?;
                 }
-                if let Prediction::Guess(guess) =
-                    self.predict(&*fitted.method, &Query::new(&request, &input, self.config.learning.max_error))?
+                if let Prediction::Guess(guess) = self
+                    .predict(&*fitted.method, &Query::new(&request, &input, self.catalog.max_error_of(fit.context)?))?
                 {
                     return Ok(self
                         .store

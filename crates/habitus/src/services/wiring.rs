@@ -2,9 +2,11 @@
 
 use super::actions::ActionRunner;
 use super::active_learning::ActiveLearning;
+use super::announcements::Announcer;
 use super::audits::Auditor;
 use super::clustering::Organizer;
 use super::dialogue::Dialogue;
+use super::disputes::Arbiter;
 use super::dreams::Dreamer;
 use super::exchange::Exchange;
 use super::expansion::Expander;
@@ -32,6 +34,7 @@ use crate::background::{Clients, Warnings};
 use crate::clock::Clock;
 use crate::config::Config;
 use crate::engine::{Caches, Engine, Pool};
+use crate::filing::ReplyGatherer;
 use crate::library::{Catalog, GateEvidence, Gatekeeper, Learners, Pollster, Runner, SchemaCache};
 use crate::training::{Embeddings, Trainer};
 use anyhow::Result;
@@ -191,6 +194,7 @@ impl Services {
             models: &self.models,
             clock: self.clock,
             clients: &self.clients,
+            arbiter: self.arbiter(),
             embeddings: self.embeddings(),
             engine: self.engine(),
             imitator: self.imitator(),
@@ -284,9 +288,27 @@ impl Services {
         Imitator {
             store: &self.store,
             scenes: &self.caches.scenes,
+            announcer: Announcer { store: &self.store, catalog: self.catalog(), engine: self.engine() },
             auditor: self.auditor(),
             engine: self.engine(),
+            gatherer: self.reply_gatherer(),
             trainer: self.trainer(),
+        }
+    }
+
+    fn reply_gatherer(&self) -> ReplyGatherer<'_> {
+        ReplyGatherer { store: &self.store, scenes: &self.caches.scenes }
+    }
+
+    pub fn arbiter(&self) -> Arbiter<'_> {
+        Arbiter {
+            store: &self.store,
+            config: &self.config,
+            scenes: &self.caches.scenes,
+            catalog: self.catalog(),
+            engine: self.engine(),
+            gatherer: self.reply_gatherer(),
+            own_calls: self.own_calls(),
         }
     }
 
@@ -363,6 +385,7 @@ impl Services {
     fn pollster(&self) -> Pollster<'_> {
         Pollster {
             store: &self.store,
+            clock: self.clock,
             catalog: self.catalog(),
             runner: &self.runner,
             scenes: &self.caches.scenes,
@@ -402,7 +425,6 @@ impl Services {
     pub fn steward(&self) -> Steward<'_> {
         Steward {
             store: &self.store,
-            config: &self.config,
             runner: &self.runner,
             catalog: self.catalog(),
             engine: self.engine(),
@@ -452,7 +474,6 @@ impl Services {
     pub fn tryout(&self) -> Tryout<'_> {
         Tryout {
             store: &self.store,
-            config: &self.config,
             models: &self.models,
             runner: &self.runner,
             learners: &self.learners,

@@ -1,13 +1,13 @@
 //! The job of the learners that train from scratch: all their methods of a context are stored as one fit.
 
 use super::workbench::{Bench, Searches};
-use super::{Lessons, RoundIo, Trainer};
-use crate::library::NewEvidence;
+use super::{Lessons, RoundIo, Trainer, champion, rechecking};
+use crate::library::{Fitted, NewEvidence};
 use anyhow::Result;
 use habitus_method::contexts::Frame;
 use habitus_method::conversation::{Conversation, Role};
 use habitus_method::tools::Call;
-use habitus_method::{Example, Followed, Method, MethodId, Steering, TextId, TrainingSet, forces_a_tool};
+use habitus_method::{Example, ExampleId, Followed, MethodId, Steering, TextId, TrainingSet, forces_a_tool};
 use habitus_store::{Durability, FitSection, NewFit, Progress, StoredExample};
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -18,24 +18,70 @@ const COMMAND_BYTES_MAX: usize = 400;
 pub struct Fitting<'a> {
     trainer: Trainer<'a>,
     progress: &'a Progress,
+    /// The last of a model's replies that may be read.
+    through: ExampleId,
+    /// The present fit may stay, if the new one is worse.
+    is_a_challenge: bool,
+    has_lost: bool,
     forgettings: usize,
     embedder: String,
     /// The input of each example.
     inputs: Vec<TextId>,
     sections: Vec<FitSection>,
-    methods: Vec<(Arc<dyn Method>, Arc<NewEvidence>)>,
+    methods: Vec<Fitted>,
+    /// For each of those.
+    evidence: Vec<Arc<NewEvidence>>,
+}
+
+/// The texts in a schema that say what a reply may be, a paragraph for each.
+fn choices(schema: &serde_json::Value) -> Vec<String> {
+    use serde_json::Value;
+    let of_field = |(name, value): (&String, &Value)| match (name.as_str(), value) {
+        ("description", Value::String(text)) => vec![text.clone()],
+        ("enum" | "guided_choice", Value::Array(all)) => {
+            vec![all.iter().filter_map(Value::as_str).collect::<Vec<_>>().join("\n")]
+        }
+        _ => choices(value),
+    };
+    match schema {
+        Value::Object(fields) => fields.iter().flat_map(of_field).collect(),
+        Value::Array(items) => items.iter().flat_map(choices).collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn prompt(definition: &Conversation) -> String {
+    let turns = definition.turns.iter().map(|(_, text)| text.clone());
+    choices(&definition.options()).into_iter().chain(turns).collect::<Vec<_>>().join("\n\n")
 }
 
 impl<'a> Fitting<'a> {
-    pub fn new(trainer: Trainer<'a>, progress: &'a Progress) -> Self {
+    fn champion_stays(&self, set: &TrainingSet, challengers: &[Fitted]) -> Result<bool> {
+        let (catalog, Progress { context, model, .. }) = (self.trainer.catalog, self.progress);
+        let Some(fit) = catalog.fit(*context, model)?.filter(|_| self.is_a_challenge) else { return Ok(false) };
+        let last = fit.methods.iter().flat_map(|own| own.method.held_out()).map(|check| check.example).max();
+        let is_overruled = set.examples.iter().any(|example| !example.is_observed && Some(example.id) > last);
+        let answers = |own: &Fitted| {
+            catalog
+                .fitted_entry(&fit, own, habitus_method::contexts::Mode::Auto)
+                .is_ok_and(|entry| entry.is_some_and(|entry| entry.may_answer()))
+        };
+        Ok(!is_overruled && champion::stays(&fit, answers, challengers))
+    }
+
+    pub fn new(trainer: Trainer<'a>, progress: &'a Progress, through: ExampleId, is_a_challenge: bool) -> Self {
         Self {
             trainer,
             progress,
+            through,
+            is_a_challenge,
+            has_lost: false,
             forgettings: 0,
             embedder: String::new(),
             inputs: Vec::new(),
             sections: Vec::new(),
             methods: Vec::new(),
+            evidence: Vec::new(),
         }
     }
 
@@ -68,9 +114,11 @@ impl<'a> Fitting<'a> {
         let (Trainer { store, scenes, .. }, results) = (self.trainer, self.tool_results()?);
         let (has_scenes, mut found) = (definition.tools.is_some() || !definition.turns.is_empty(), Vec::new());
         let stamps_max = Frame(definition.clone()).stamps_max();
-        for stored in
-            self.without_lapsed_replies(store.examples().latest_examples(self.progress.context, &self.progress.model)?)?
-        {
+        for stored in self.without_lapsed_replies(store.examples().latest_examples(
+            self.progress.context,
+            &self.progress.model,
+            self.through,
+        )?)? {
             let StoredExample { example, input, conversation, is_a_reply, code_answers } = stored;
             let mut example = example.without_clock(stamps_max);
             let key = Call::only_in(&example.output).map(|call| (example.text.to_lowercase(), call.key()));
@@ -114,7 +162,7 @@ impl<'a> Fitting<'a> {
     fn share_vectors(&self, set: &TrainingSet) -> Result<()> {
         let store = self.trainer.store;
         for (example, input) in set.examples.iter().zip(&self.inputs).filter(|(example, _)| !example.is_observed) {
-            if let Some(inner) = self.methods.iter().find_map(|(method, _)| method.embeds(&example.text)) {
+            if let Some(inner) = self.methods.iter().find_map(|own| own.method.embeds(&example.text)) {
                 store.texts().find(inner)?.map(|inner| store.vectors().share_vector(inner, *input)).transpose()?;
             }
         }
@@ -140,7 +188,15 @@ impl RoundIo for Fitting<'_> {
             imitates: Some(model.clone()).filter(|model| !model.is_empty()),
             instructions: instructions.map(|(_, text)| format!("{text}\n")).collect(),
             forces_a_tool: forces_a_tool(&definition.options()),
-            max_error: self.trainer.catalog.config.learning.max_error,
+            prompt: prompt(&definition),
+            repeats: store
+                .replies()
+                .imitations(*context)?
+                .iter()
+                .filter(|own| own.model == *model)
+                .map(|own| own.repeats as usize)
+                .sum(),
+            max_error: self.trainer.catalog.max_error_of(*context)?,
             rules: store
                 .fits()
                 .steerings(*context, model)?
@@ -162,15 +218,17 @@ impl RoundIo for Fitting<'_> {
             })
             .collect();
         let (terms, mut last) = (Steering::default().terms(set.max_error, set.imitates.is_some()), None);
-        self.methods.clear();
-        for fitted in self.trainer.catalog.learners.load(&self.sections)? {
+        self.evidence.clear();
+        self.methods = self.trainer.catalog.learners.load(&self.sections)?;
+        self.has_lost = self.champion_stays(set, &self.methods)?;
+        for fitted in &self.methods {
             let checks = fitted.method.checks(terms);
             // The methods of one learner often share their checks.
             let summary = match last.take().filter(|(own, _)| *own == checks) {
                 Some((_, summary)) => summary,
                 None => Arc::new(self.trainer.evidence.of_all(self.progress.context, checks.clone())?),
             };
-            self.methods.push((fitted.method, Arc::clone(&summary)));
+            self.evidence.push(Arc::clone(&summary));
             last = Some((checks, summary));
         }
         Ok(true)
@@ -182,16 +240,20 @@ impl RoundIo for Fitting<'_> {
         if store.erasure().forgettings()? != self.forgettings {
             return Ok(None);
         }
+        if self.has_lost {
+            return store.fits().keep_fit(self.progress).map(|()| Some(Vec::new()));
+        }
         let fit = NewFit {
             learners: &catalog.learners.signature(),
             embedder: if bench.lacked_the_embedder { "" } else { &self.embedder },
             sections: &self.sections,
-            keys: &self.methods.iter().map(|(method, _)| method.key()).collect::<Vec<_>>(),
+            keys: &self.methods.iter().map(|own| own.key.clone()).collect::<Vec<_>>(),
         };
-        let ids = store.fits().save_fit(self.progress, &fit)?.unwrap_or_default();
+        let Some(ids) = store.fits().save_fit(self.progress, &fit)? else { return Ok(Some(Vec::new())) };
         ids.iter()
-            .zip(&self.methods)
-            .try_for_each(|(id, (_, summary))| evidence.save(*id, self.progress.context, summary))?;
+            .zip(&self.evidence)
+            .try_for_each(|(id, summary)| evidence.save(*id, self.progress.context, summary))?;
+        rechecking::recheck(store, self.progress, set, &self.methods)?;
         self.share_vectors(set).map(|()| Some(ids))
     }
 }

@@ -1,14 +1,18 @@
 //! The one training loop, for all learners, and when it runs.
 
+mod champion;
 mod compiling;
 mod embeddings;
+mod examining;
 mod fitting;
+mod rechecking;
 mod revising;
 mod trigger;
 mod workbench;
 
 pub use compiling::{as_wasm, stage};
 pub use embeddings::{Embeddings, check_embedder};
+pub use examining::Examiner;
 pub use trigger::RetrainTrigger;
 
 use crate::engine::Engine;
@@ -17,9 +21,10 @@ use crate::library::{Catalog, GateEvidence, Runner};
 use anyhow::{Result, bail};
 use fitting::Fitting;
 use habitus_core::cycle::Event;
+use habitus_learners::REPEATS_MIN;
 use habitus_learners::code::CodeLearner;
 use habitus_method::conversation::without_clock;
-use habitus_method::{ContextId, Error, Learner, Lesson, Matching, MethodId, Training, TrainingSet};
+use habitus_method::{ContextId, Error, ExampleId, Learner, Lesson, Matching, MethodId, Training, TrainingSet};
 use habitus_store::{AnswerSource, Durability, Imitated, Progress, Store};
 use habitus_synthesis::learn::{Proposal, Unlearned};
 use revising::{Revising, Supervision};
@@ -145,24 +150,56 @@ impl Trainer<'_> {
         self.revise_imitations(imitated, Supervision::AllReplies(imitated))
     }
 
-    /// Has the other learners train from scratch, if that is due. Returns their methods.
+    /// Has the other learners train from scratch, if that is due. Returns the methods that are new or changed.
+    ///
+    /// An imitation is first checked on the replies that it is about to learn from.
     pub fn refit(&self, progress: &Progress, trigger: RetrainTrigger) -> Result<Vec<MethodId>> {
+        if progress.model.is_empty() {
+            return self.refit_through(progress, ExampleId(i64::MAX), trigger);
+        }
+        let (job, mut now, mut changed) = ((progress.context, progress.model.as_str()), progress.clone(), Vec::new());
+        loop {
+            let examined = examining::examine(*self, progress.context, &progress.model)?;
+            changed.extend(examined.changed);
+            now.all = progress.all - self.store.ledgers().replies_after(job, examined.through)? as i64;
+            let fitted = self.refit_through(
+                &now,
+                examined.through,
+                if examined.is_behind { RetrainTrigger::Busy } else { trigger },
+            )?;
+            changed.extend(fitted);
+            if !examined.is_behind {
+                changed.sort();
+                changed.dedup();
+                return Ok(changed);
+            }
+            let later = self.backlog(Some(progress.context), AnswerSource::Models)?;
+            now = later.into_iter().find(|own| own.model == progress.model).unwrap_or(now);
+        }
+    }
+
+    /// From a model's replies up to `through`.
+    fn refit_through(&self, progress: &Progress, through: ExampleId, trigger: RetrainTrigger) -> Result<Vec<MethodId>> {
         let learners = self.catalog.learners.that_train(Training::FromScratch);
         let goes_by_wording = || {
-            let is_by_wording =
-                |name| learners.iter().any(|own| own.name() == name && own.matching() == Matching::Wording);
             let fit = self.catalog.fit(progress.context, &progress.model)?;
-            Ok(fit.is_some_and(|fit| fit.methods.iter().any(|method| is_by_wording(method.learner))))
+            Ok(fit.is_some_and(|fit| fit.methods.iter().any(|method| !method.goes_by_resemblance)))
         };
         if !trigger.is_due(progress, goes_by_wording)? {
             return Ok(Vec::new());
         }
-        Ok(self.train(progress.context, &learners, &mut Fitting::new(*self, progress))?.changed)
+        // What the owner has said or changed overrules the champion.
+        let is_a_challenge = !progress.model.is_empty()
+            && !progress.is_stale
+            && ![RetrainTrigger::Now, RetrainTrigger::Corrected].contains(&trigger);
+        Ok(self
+            .train(progress.context, &learners, &mut Fitting::new(*self, progress, through, is_a_challenge))?
+            .changed)
     }
 
     /// How much there is to fit to, in one context or in all.
     pub fn backlog(&self, context: Option<ContextId>, source: AnswerSource) -> Result<Vec<Progress>> {
-        self.store.fits().progress(context, source, &self.catalog.learners.signature())
+        self.store.fits().progress(context, source, &self.catalog.learners.signature(), 2 * REPEATS_MIN)
     }
 
     pub fn refit_all(

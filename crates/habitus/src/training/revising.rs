@@ -5,10 +5,13 @@ use super::{Lessons, RoundIo, Trainer, stage, unlearned_in};
 use crate::library::NewEvidence;
 use anyhow::Result;
 use habitus_method::gate::Outcome;
+use habitus_method::proof::Settlement;
+use habitus_method::trial::Dispute;
 use habitus_method::{ContextId, ExampleId, Known, MethodId, Standing, TrainingSet};
-use habitus_store::{Durability, Imitated, StoredMethod, Stuck, search_key};
+use habitus_store::{Durability, Imitated, OpenDispute, StoredMethod, Stuck, search_key};
 use habitus_synthesis::CodeMethod;
 use habitus_synthesis::learn::{Need, Unlearned};
+use std::collections::BTreeMap;
 
 /// A learner's notes are stored among the searches' outcomes, under this name.
 const NOTES: &str = "searched replies";
@@ -73,6 +76,29 @@ impl<'a> Revising<'a> {
             Supervision::Owner => None,
             Supervision::NewReplies(imitated) | Supervision::AllReplies(imitated) => Some(&imitated.model),
         }
+    }
+
+    /// What asking the model again has made of the known methods' disputes.
+    fn settled(&self) -> Result<BTreeMap<ExampleId, Settlement>> {
+        let (disputes, mut all) = (self.trainer.store.disputes(), BTreeMap::new());
+        for dispute in self.before.iter().flat_map(|old| &old.standing.trial).flat_map(|trial| &trial.disputes) {
+            let settlement =
+                disputes.request_of(dispute.example)?.map(|request| disputes.settlement(request)).transpose()?;
+            all.extend(settlement.flatten().map(|settlement| (dispute.example, settlement)));
+        }
+        Ok(all)
+    }
+
+    /// Only a method that is mostly right could gain from asking the model again.
+    fn open_disputes(&self, method: MethodId, standing: &Standing) -> Result<()> {
+        let disputes = self.trainer.store.disputes();
+        let trial =
+            standing.trial.iter().filter(|trial| trial.is_worth_offering() && !standing.disabled && !standing.approved);
+        for Dispute { example, answer, .. } in trial.flat_map(|trial| &trial.disputes) {
+            let open = |request| disputes.open(OpenDispute { request, context: self.context, method, answer: *answer });
+            disputes.request_of(*example)?.map(open).transpose()?;
+        }
+        Ok(())
     }
 
     /// What the gate is to learn of a method. `checks` are those of an imitation.
@@ -147,7 +173,8 @@ impl RoundIo for Revising<'_> {
         let set = TrainingSet {
             examples,
             imitates: model.map(str::to_owned),
-            max_error: self.trainer.catalog.config.learning.max_error,
+            max_error: self.trainer.catalog.max_error_of(context)?,
+            settled: self.settled()?,
             known: self.before.iter().map(known).collect::<Result<_>>()?,
             notes: searches.get(&search_key(NOTES)).cloned(),
             only_checks,
@@ -196,6 +223,7 @@ impl RoundIo for Revising<'_> {
             }
             let (id, has_changed) = self.save_known(new, old)?;
             self.trainer.evidence.save(id, context, evidence)?;
+            self.open_disputes(id, &new.standing)?;
             if has_changed {
                 changed.push(id);
             }

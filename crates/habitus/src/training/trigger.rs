@@ -6,6 +6,7 @@ use habitus_store::Progress;
 /// A fit of at most this many examples takes a few seconds at worst.
 const QUICK_MAX: i64 = 2_000;
 const INSTANT_MAX: i64 = 200;
+const BARREN_NEW_MAX: i64 = 5_000;
 
 /// How much has to be new for a fit to be made again. The cost of fitting then follows what is new.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,8 +36,13 @@ impl RetrainTrigger {
                 progress.model.is_empty() && (all <= INSTANT_MAX || 20 * new >= all)
                     || self == Self::Corrected && goes_by_wording()?
             }
+            // What has taught nothing so far is tried ever more seldom.
+            _ if progress.is_barren && !progress.model.is_empty() && all > INSTANT_MAX => {
+                new >= (all / 3).min(BARREN_NEW_MAX)
+            }
+            Self::Idle | Self::Routine if !progress.model.is_empty() => all <= INSTANT_MAX || 12 * new >= all,
             Self::Idle | Self::Routine => all <= QUICK_MAX || 50 * new >= all,
-            Self::Busy => new >= (all / 4).max(10),
+            Self::Busy => new >= (all / 6).max(10),
         })
     }
 }

@@ -2,10 +2,12 @@
 
 mod free_text;
 
-use habitus_method::agreement::says;
+use habitus_method::agreement::{meaning, says, usual_spellings};
 use habitus_method::conversation::tool_calls;
+use habitus_method::evidence::CANDIDATE_CASES;
 use habitus_method::gate::{Outcome, Part};
 use habitus_method::json::object_in;
+use habitus_method::trial::TrialCheck;
 use habitus_method::{
     Description, Example, ExampleId, Guess, Known, Learner, Lesson, Matching, Method, Output, Prediction, Query,
     Runtime, Terms, Training, TrainingSet, Weight, Workbench,
@@ -51,6 +53,20 @@ fn verified_cases(set: &TrainingSet) -> Vec<Case> {
     cases
 }
 
+/// Gives a reply that recurs its commonest spelling, so that search sees one `yes` and not three.
+fn respell(replies: &mut [Case]) {
+    let spellings: Vec<String> = replies.iter().map(|reply| reply.output.clone()).collect();
+    let usual = usual_spellings(spellings.iter().map(String::as_str), meaning);
+    for reply in replies {
+        let (spelling, count) = usual[&meaning(&reply.output)];
+        if count >= CANDIDATE_CASES
+            && TrialCheck::by_meaning(&reply.input.text, &reply.output, spelling) == TrialCheck::Same
+        {
+            spelling.clone_into(&mut reply.output);
+        }
+    }
+}
+
 fn has_new_rules(before: &[learn::KnownMethod], after: &[learn::KnownMethod]) -> bool {
     let is_known = |new: &learn::KnownMethod| {
         let Some(old) = before.iter().find(|old| old.id == new.id) else { return false };
@@ -89,9 +105,16 @@ impl Learner for CodeLearner<'_> {
                 let mut replies: Vec<Case> = set.examples.iter().filter(|own| own.is_observed).map(case).collect();
                 // Every fresh reply is a check, whatever it is like.
                 if !set.only_checks {
+                    respell(&mut replies);
                     free_text::keep_for_code(&mut replies, &in_use);
                 }
-                let imitation = Imitation { model, replies: &replies, verified: &verified, max_error: set.max_error };
+                let imitation = Imitation {
+                    model,
+                    replies: &replies,
+                    verified: &verified,
+                    settled: &set.settled,
+                    max_error: set.max_error,
+                };
                 if set.only_checks {
                     imitation.check(&before, workbench)
                 } else {
@@ -176,6 +199,6 @@ impl Method for CodeBacked {
     }
 
     fn agrees(&self, reply: &str, answer: &str) -> bool {
-        says(reply, answer)
+        says(reply, answer) || meaning(reply) == meaning(answer)
     }
 }

@@ -15,9 +15,11 @@ mod section;
 mod usage;
 mod vote;
 
+use habitus_method::agreement::meaning;
 use habitus_method::gate::{Outcome, Part};
 use habitus_method::json::object_in;
 use habitus_method::tools::history::may_change_meaning;
+use habitus_method::tools::{Call, Scene};
 use habitus_method::{
     Description, ExampleId, Guess, Learner, Lesson, Matching, Method, Output, Prediction, Query, Runtime, Terms,
     TrainingSet, Workbench,
@@ -109,6 +111,10 @@ impl Method for CommandMethod {
 
     fn checks(&self, _: Terms) -> Vec<(ExampleId, Outcome)> {
         self.book.checks.clone()
+    }
+
+    fn meaning(&self, reply: &str, scene: &Scene) -> String {
+        Call::only_in(reply).map_or_else(|| meaning(reply), |call| call.effect(scene))
     }
 
     fn covers(&self, _: &str, reply: &str) -> bool {

@@ -4,7 +4,7 @@ use super::book::{Book, Spoken};
 use super::section::Section;
 use super::vote::Generalization;
 use super::{arguments, reading};
-use habitus_method::checks::{has_drifted, is_within};
+use habitus_method::checks::has_drifted;
 use habitus_method::evidence::ACTIVE_CASES;
 use habitus_method::folds::{fold_of, for_each_fold};
 use habitus_method::gate::Outcome;
@@ -230,23 +230,12 @@ impl Phrasebook {
         let (checks, errors) =
             sum(generalizations.iter().filter_map(|generalization| family.scores.get(generalization).copied()));
         let all: usize = self.sections.values().map(|section| section.examples).sum();
-        let lack = match terms.is_imitation {
-            true if is_within(errors, checks, terms) => None,
-            true => Some(format!(
-                "the model gave the same reply in {} of {checks} checks, which does not prove max_error",
-                checks - errors
-            )),
-            false if all < ACTIVE_CASES => Some(format!(
-                "it answers only the very same commands until this context has {} more",
-                ACTIVE_CASES - all
-            )),
-            false
-                if has_drifted(errors, checks, terms.max_error)
-                    || errors >= 2 && errors as f64 > GENERALIZATION_ERROR_MAX.max(terms.max_error) * checks as f64 =>
-            {
-                Some(format!("it got {errors} of {checks} held-out examples wrong"))
-            }
-            false => None,
+        let is_often_wrong = has_drifted(errors, checks, terms.max_error)
+            || errors >= 2 && errors as f64 > GENERALIZATION_ERROR_MAX.max(terms.max_error) * checks as f64;
+        let lack = if all < ACTIVE_CASES && !terms.is_imitation {
+            Some(format!("it answers only the very same commands until this context has {} more", ACTIVE_CASES - all))
+        } else {
+            is_often_wrong.then(|| format!("it got {errors} of {checks} held-out examples wrong"))
         };
         let mut commands = section.commands.clone();
         commands.sort_by(|a, b| (b.uses, &a.wording).cmp(&(a.uses, &b.wording)));

@@ -1,5 +1,6 @@
 //! Picks one of a closed set of values: a linear model, helped by the nearest examples of its likeliest classes.
 
+use super::calibration::{Calibration, Evidence};
 use super::features::{Features, Packed};
 use super::softmax::{FeatureRow, Softmax, probabilities};
 use super::votes::votes;
@@ -7,7 +8,7 @@ use habitus_method::ExampleId;
 use habitus_method::folds::{FOLDS, for_each_fold};
 use serde::{Deserialize, Serialize};
 
-const SHORTLIST: usize = 8;
+const SHORTLIST: usize = 6;
 const EXEMPLARS_MAX: usize = 300;
 const NEIGHBOURS: usize = 3;
 /// So many of the nearest examples of each likely class vote.
@@ -18,6 +19,10 @@ const DOCUMENT_FREEDOM: f32 = 10.0;
 const NEIGHBOUR_WEIGHTS: [f32; 3] = [0.0, 4.0, 10.0];
 const VOTE_WEIGHTS: [f32; 3] = [0.0, 5.0, 10.0];
 const SHARPNESS: [f32; 7] = [0.25, 0.35, 0.5, 0.7, 1.0, 1.4, 2.0];
+/// How fast an example's say about its neighbourhood falls with its distance.
+const LOCALITY: f32 = 8.0;
+/// Calibration knows only requests that are in scope, so it may take no more than the rest off the doubt.
+const DOUBT_KEPT: f32 = 0.25;
 /// A request must be nearer to its class than this share of held-out examples were to theirs.
 const STRANGE_SHARE: f32 = 0.02;
 /// Examples that are near copies of each other must not make everything else strange.
@@ -40,6 +45,9 @@ pub struct Classifier {
     exemplars: Vec<Vec<Exemplar>>,
     mix: Mix,
     nearness_min: f32,
+    /// For each class, the embeddings of its name and its description.
+    names: Vec<Vec<Packed>>,
+    calibration: Calibration,
 }
 
 /// What the nearest examples add to the linear model's score, and how sharply scores become chances.
@@ -53,7 +61,7 @@ struct Mix {
 pub struct Lesson<'a> {
     pub features: &'a Features,
     pub class: usize,
-    /// `FOLDS` for one that is never held out.
+    /// `FOLDS` for a label's name or description, which is never held out.
     pub fold: usize,
     pub verified: Option<ExampleId>,
 }
@@ -65,6 +73,10 @@ pub struct Contender {
     vote: f32,
     /// The similarity of its nearest examples, the nearest first.
     pub neighbours: Vec<(f32, Option<ExampleId>)>,
+    /// How much of the neighbourhood its examples make up, on no fixed scale.
+    presence: f32,
+    /// The similarity of its name.
+    naming: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -142,7 +154,9 @@ impl Classifier {
             .collect();
         classifier.model = Softmax::train(&rows, classes, terms, if is_document { DOCUMENT_FREEDOM } else { FREEDOM });
         classifier.exemplars.resize_with(classes, Vec::new);
+        classifier.names.resize_with(classes, Vec::new);
         for lesson in lessons.iter().rev().filter(|lesson| !lesson.features.vector.is_empty()) {
+            classifier.names[lesson.class].extend((lesson.fold == FOLDS).then(|| lesson.features.packed.clone()));
             let same = &mut classifier.exemplars[lesson.class];
             let exemplar = || Exemplar { example: lesson.verified, vector: lesson.features.packed.clone() };
             same.extend((same.len() < EXEMPLARS_MAX).then(exemplar));
@@ -177,7 +191,18 @@ impl Classifier {
         nearness.sort_by(f32::total_cmp);
         let strange = (STRANGE_SHARE * nearness.len() as f32) as usize;
         classifier.nearness_min = nearness.get(strange).map_or(NEAR_ENOUGH, |nearness| nearness.min(NEAR_ENOUGH));
-        let picks = held_out.iter().map(|(_, contenders)| classifier.pick(contenders)).collect();
+        let judged = |(at, contenders): &(usize, Vec<Contender>)| {
+            (classifier.evidence(contenders), classifier.best(contenders).0.class != lessons[*at].class)
+        };
+        let judged: Vec<_> = held_out.iter().map(judged).collect();
+        let calibration = |fold: usize| {
+            let others = judged.iter().zip(&held_out).filter(|(_, (at, _))| lessons[*at].fold != fold);
+            Calibration::fit(&others.map(|(own, _)| own).collect::<Vec<_>>())
+        };
+        let calibrations: Vec<Calibration> = (0..FOLDS).map(calibration).collect();
+        let picks =
+            held_out.iter().map(|(at, own)| classifier.pick_by(&calibrations[lessons[*at].fold], own)).collect();
+        classifier.calibration = calibration(FOLDS);
         (classifier, picks)
     }
 
@@ -196,7 +221,9 @@ impl Classifier {
             if neighbours.is_empty() && !features.vector.is_empty() {
                 neighbours.push((0.0, None));
             }
-            Contender { class, score, vote: votes.by_ref().take(nearest.len()).sum(), neighbours }
+            let presence = nearest.iter().map(|(similarity, _)| libm::expf(LOCALITY * similarity)).sum();
+            let naming = self.names[class].iter().map(|name| name.similarity(&features.packed)).fold(0.0, f32::max);
+            Contender { class, score, vote: votes.by_ref().take(nearest.len()).sum(), neighbours, presence, naming }
         };
         scores.into_iter().zip(&nearest).map(contender).collect()
     }
@@ -216,8 +243,25 @@ impl Classifier {
         (&contenders[best], chances.iter().enumerate().filter(|(at, _)| *at != best).map(|(_, chance)| chance).sum())
     }
 
-    pub fn pick(&self, contenders: &[Contender]) -> Pick {
+    /// What speaks for and against the best class, beside its chance.
+    fn evidence(&self, contenders: &[Contender]) -> Evidence {
         let (best, doubt) = self.best(contenders);
+        let rivals = || contenders.iter().filter(|rival| rival.class != best.class);
+        let measures: [fn(&Contender) -> f32; 4] =
+            [|own| own.score, |own| own.vote, |own| own.naming, Contender::nearness];
+        let compared = |of: fn(&Contender) -> f32| [of(best), rivals().map(of).reduce(f32::max).unwrap_or(0.0)];
+        let others: f32 = rivals().map(|rival| rival.presence).sum();
+        let others = others / (others + best.presence).max(f32::MIN_POSITIVE);
+        Evidence { doubt, signs: measures.into_iter().flat_map(compared).chain([others]).collect() }
+    }
+
+    pub fn pick(&self, contenders: &[Contender]) -> Pick {
+        self.pick_by(&self.calibration, contenders)
+    }
+
+    fn pick_by(&self, calibration: &Calibration, contenders: &[Contender]) -> Pick {
+        let (best, own_doubt) = self.best(contenders);
+        let doubt = calibration.doubt(&self.evidence(contenders)).max(own_doubt * DOUBT_KEPT);
         Pick { class: best.class, doubt, is_strange: best.nearness() < self.nearness_min }
     }
 }

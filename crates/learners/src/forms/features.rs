@@ -1,5 +1,6 @@
 //! What a classifier reads of a text: its words and their parts, and its embedding.
 
+use super::pairs::{Comparison, compare};
 use habitus_method::folds::hash;
 use habitus_text::spoken::is_negation;
 use habitus_text::{Token, tokenize};
@@ -20,6 +21,24 @@ pub struct Text<'a> {
     pub raw: &'a str,
     pub tokens: Vec<Token>,
     terms: Vec<u64>,
+}
+
+/// How a form reads its texts.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub enum Reading {
+    Short,
+    Document,
+    /// With what stands between the two.
+    Pair(String),
+}
+
+impl Reading {
+    pub fn of<'a>(&self, raw: &'a str) -> Text<'a> {
+        match self {
+            Self::Pair(marker) => Text::of_pair(raw, marker),
+            _ => Text::new(raw, *self == Self::Document),
+        }
+    }
 }
 
 /// The terms that at least two examples have.
@@ -67,6 +86,17 @@ impl<'a> Text<'a> {
         terms.sort_unstable();
         terms.dedup();
         Self { raw, tokens, terms }
+    }
+
+    /// Two texts with `marker` between them. They are read by how they compare.
+    pub fn of_pair(raw: &'a str, marker: &str) -> Self {
+        let (one, other) = raw.split_once(marker).unwrap_or((raw, ""));
+        let Comparison { words, findings } = compare(one, other);
+        let words = words.iter().map(|(word, is_shared)| hash(&[word, &is_shared.to_string()]) << 2 | WORD);
+        let mut terms: Vec<u64> = words.chain(findings.iter().map(|own| hash(&[own]) << 2 | WORD_PART)).collect();
+        terms.sort_unstable();
+        terms.dedup();
+        Self { raw, tokens: tokenize(raw), terms }
     }
 
     pub fn has_negation(&self) -> bool {

@@ -3,8 +3,10 @@
 use super::extractor::{Extractor, Menu};
 use super::features::{Features, Text};
 use super::form::{Corpus, FieldPrediction};
-use super::label::{Label, closed_set};
+use super::label::{Label, Name, closed_set};
+use super::reasons::{are_sentences, stand_in};
 use habitus_method::ExampleId;
+use habitus_method::agreement::plain_label;
 use habitus_method::json::canonical;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -19,7 +21,12 @@ pub enum Filler {
     Label(Label),
     Extracted(Extractor),
     /// Only the model can write it.
-    Prose,
+    Prose {
+        /// What it is once it is waived.
+        stand_in: String,
+        /// It explains the decision, and is no part of it.
+        is_a_reason: bool,
+    },
     /// The owner's constant, which is right by definition.
     Given(String),
 }
@@ -52,6 +59,14 @@ pub fn value_at(record: &Map<String, Value>, path: &[String]) -> String {
     value.map_or(ABSENT.to_owned(), |value| canonical(value).to_string())
 }
 
+/// A label's value, which may be JSON, without its case and its final stop.
+pub fn plain_value(value: &str) -> String {
+    match serde_json::from_str::<String>(value) {
+        Ok(text) => Value::from(plain_label(&text)).to_string(),
+        Err(_) => plain_label(value),
+    }
+}
+
 pub fn assemble<'a>(values: impl Iterator<Item = (&'a [String], &'a str)>) -> Value {
     let mut record = Value::Object(Map::new());
     for (path, value) in values.filter(|(_, value)| *value != ABSENT) {
@@ -62,7 +77,7 @@ pub fn assemble<'a>(values: impl Iterator<Item = (&'a [String], &'a str)>) -> Va
 }
 
 /// Whether nearly all values are among a few that recur.
-fn is_closed(values: &[Option<&str>]) -> bool {
+pub fn is_closed(values: &[Option<&str>]) -> bool {
     let (closed, given) = (closed_set(values), values.iter().flatten());
     let stated = given.filter(|value| ![ABSENT, "null"].contains(value));
     10 * stated.clone().filter(|value| closed.contains(value)).count() + 20 >= 8 * stated.count() && !closed.is_empty()
@@ -78,8 +93,14 @@ fn is_guesswork(values: &[Option<&str>], findings: &[FieldPrediction]) -> bool {
 }
 
 impl Filler {
+    pub fn prose(values: &[Option<&str>], is_a_reason: bool) -> (Self, Vec<FieldPrediction>) {
+        let (stand_in, is_a_reason) = (stand_in(values), is_a_reason || are_sentences(values));
+        let findings = values.iter().map(|_| FieldPrediction::sure(&stand_in)).collect();
+        (Self::Prose { stand_in, is_a_reason }, findings)
+    }
+
     /// `values` has `None` for an example that is no such record. The findings are from held-out folds.
-    pub fn fit(corpus: &Corpus, values: &[Option<&str>], names: &[(&str, Features)]) -> (Self, Vec<FieldPrediction>) {
+    pub fn fit(corpus: &Corpus, values: &[Option<&str>], names: &[Name]) -> (Self, Vec<FieldPrediction>) {
         let everywhere = |value: &str| values.iter().map(|_| FieldPrediction::sure(value)).collect();
         if let [Some(first), rest @ ..] = values
             && rest.iter().all(|value| value == &Some(*first))
@@ -95,25 +116,26 @@ impl Filler {
             None if is_closed => {
                 let (label, findings) = Label::fit(corpus, values, names);
                 if is_guesswork(values, &findings) {
-                    (Self::Prose, everywhere(ABSENT))
+                    Self::prose(values, false)
                 } else {
                     (Self::Label(label), findings)
                 }
             }
-            None => (Self::Prose, everywhere(ABSENT)),
+            None => Self::prose(values, false),
         }
     }
 
     pub fn is_checked(&self) -> bool {
-        !matches!(self, Self::Prose | Self::Given(_))
+        !matches!(self, Self::Prose { .. } | Self::Given(_))
     }
 
     pub fn read(&self, text: &Text, features: &Features) -> (FieldPrediction, Vec<ExampleId>) {
         match self {
             Self::Label(label) => label.read(text, features),
             Self::Extracted(extractor) => (extractor.read(text), Vec::new()),
-            Self::Constant(value) | Self::Given(value) => (FieldPrediction::sure(value), Vec::new()),
-            Self::Prose => (FieldPrediction::sure(ABSENT), Vec::new()),
+            Self::Constant(value) | Self::Given(value) | Self::Prose { stand_in: value, .. } => {
+                (FieldPrediction::sure(value), Vec::new())
+            }
         }
     }
 }
@@ -129,7 +151,7 @@ impl Field {
             Filler::Given(value) if value == ABSENT => "dropped by the owner".to_owned(),
             Filler::Given(value) => format!("{value}, set by the owner"),
             Filler::Extracted(extractor) => format!("taken from the text, {}", extractor.menu.conversion.describe()),
-            Filler::Prose => "prose or guesswork, which only the model can write".to_owned(),
+            Filler::Prose { .. } => "prose or guesswork, which only the model can write".to_owned(),
             Filler::Label(label) => {
                 let values = label.values().map(|(value, _)| if value == ABSENT { "(left out)" } else { value });
                 format!("one of {}", values.collect::<Vec<_>>().join(", "))

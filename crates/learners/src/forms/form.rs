@@ -1,22 +1,19 @@
 //! One form: its fields, and how their findings make a reply.
 
-use super::features::{Features, TermWeights, Text};
-use super::fields::{Field, Filler, assemble, value_at};
+use super::features::{Features, Reading, TermWeights, Text};
+use super::fields::{Field, Filler, assemble, plain_value, value_at};
+use super::reasons::{Joint, REASON};
 use super::wrapper::{Wrapper, has_heading};
+use habitus_method::agreement::meaning;
 use habitus_method::checks::{self, Check};
 use habitus_method::folds::hash;
 use habitus_method::gate::Outcome;
 use habitus_method::json::{Style, object_in};
+use habitus_method::proof::{Label, doubt_cap};
 use habitus_method::{Description, ExampleId, Guess, Output, Terms};
 use habitus_text::spoken::{is_connective, is_negation};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
-
-/// Held-out examples are all in scope, and cannot show that the requests which are not get the doubtful answers.
-/// So whatever the folds allow, doubt is at most this many times the ceiling, within these limits.
-const DOUBT_TIMES: f32 = 6.0;
-const DOUBT_MIN: f32 = 0.12;
-pub const DOUBT_MAX: f32 = 0.35;
 
 /// The examples of one form, as its fields learn from them.
 pub struct Corpus<'a> {
@@ -50,9 +47,11 @@ pub struct Form {
     pub wrapper: Wrapper,
     /// `None` for a label.
     pub style: Option<Style>,
+    /// For a label that comes with a reason.
+    pub joint: Option<Joint>,
     pub fields: Vec<Field>,
     pub vocabulary: TermWeights,
-    pub is_document: bool,
+    pub reading: Reading,
     pub needs_vector: bool,
     pub manner: Manner,
     pub examples: usize,
@@ -103,11 +102,16 @@ impl Form {
         self.fields.iter().filter(|_| self.style.is_some()).map(Field::name).collect()
     }
 
+    /// Whether it copies nothing from the text.
+    pub fn only_picks(&self) -> bool {
+        !self.fields.iter().any(|field| matches!(field.filler, Filler::Extracted(_)))
+    }
+
     pub fn combine(&self, text: &Text, features: &Features, findings: &[&FieldPrediction]) -> Guess {
         let values: Option<Vec<&str>> = findings.iter().map(|finding| finding.value.as_deref()).collect();
         let reply = values.map(|values| match self.style {
             Some(style) => style.write(&assemble(self.fields.iter().map(|field| &field.path[..]).zip(values))),
-            None => values.concat(),
+            None => self.joint.as_ref().map_or(values.concat(), |joint| joint.waived(&values.concat())),
         });
         let of_a_field = self.fields.iter().zip(findings).find_map(|(field, finding)| {
             let why = finding.objection?;
@@ -125,7 +129,7 @@ impl Form {
 
     /// The output is as it would be stored. `text` is unwrapped, and `vector` is its embedding if the form needs one.
     pub fn guess(&self, text: &str, vector: &[f32]) -> Guess {
-        let text = Text::new(text, self.is_document);
+        let text = self.reading.of(text);
         let features = self.vocabulary.features(&text, vector);
         let read: Vec<_> = self.fields.iter().map(|field| field.filler.read(&text, &features)).collect();
         // The field in most doubt is the one that the model needs help with.
@@ -138,35 +142,60 @@ impl Form {
         }
     }
 
-    pub fn could_give(&self, output: &str) -> bool {
-        match &self.fields[..] {
-            [Field { filler: Filler::Label(label), .. }] if self.style.is_none() => {
-                label.values().any(|(value, _)| value == output)
-            }
-            fields => object_in(output).is_some_and(|record| {
-                fields.iter().filter(|_| self.style.is_some()).all(|field| match &field.filler {
-                    Filler::Label(label) => label.values().any(|(value, _)| value == value_at(&record, &field.path)),
-                    _ => true,
-                })
-            }),
-        }
-    }
-
-    /// Whether two replies are the same, apart from prose and from the fields that the owner has set.
-    pub fn agrees(&self, one: &str, other: &str) -> bool {
-        let (Some(_), Some(one), Some(other)) = (self.style, object_in(one), object_in(other)) else {
-            return one == other;
+    /// What a reply has for each field that is checked, with labels in one spelling. `None` if it is no such record.
+    fn values(&self, reply: &str) -> Option<Vec<(&Field, String)>> {
+        let record = if self.style.is_some() { Some(object_in(reply)?) } else { None };
+        let label = self.joint.as_ref().map_or(reply, |joint| joint.label(reply));
+        let value = |field: &Field| {
+            let value = record.as_ref().map_or_else(|| label.to_owned(), |record| value_at(record, &field.path));
+            if matches!(field.filler, Filler::Label(_)) { plain_value(&value) } else { value }
         };
-        let mut checked = self.fields.iter().filter(|field| field.filler.is_checked());
-        checked.all(|field| value_at(&one, &field.path) == value_at(&other, &field.path))
+        Some(self.fields.iter().filter(|field| field.filler.is_checked()).map(|field| (field, value(field))).collect())
     }
 
-    fn doubt_max(terms: Terms) -> f32 {
-        (DOUBT_TIMES * terms.max_error as f32).clamp(DOUBT_MIN, DOUBT_MAX)
+    /// It leaves out prose, and the fields that the owner has set.
+    pub fn meaning(&self, reply: &str) -> String {
+        let Some(values) = self.values(reply) else { return meaning(reply) };
+        format!("{:?}", values.iter().map(|(_, value)| value).collect::<Vec<_>>())
+    }
+
+    fn label(&self, field: &Field, plain_value: &str) -> Label {
+        Label { field: hash(&[&self.wrapper.before, &self.wrapper.after, &field.name()]), value: hash(&[plain_value]) }
+    }
+
+    pub fn labels(&self) -> Vec<Label> {
+        let of_field = |field: &Field| match &field.filler {
+            Filler::Label(label) => label.values().map(|(value, _)| self.label(field, &plain_value(value))).collect(),
+            _ => Vec::new(),
+        };
+        self.fields.iter().flat_map(of_field).collect()
+    }
+
+    pub fn labels_in(&self, reply: &str) -> Vec<Label> {
+        let values = self.values(reply).into_iter().flatten();
+        let labels = values.filter(|(field, _)| matches!(field.filler, Filler::Label(_)));
+        labels.map(|(field, value)| self.label(field, &value)).collect()
+    }
+
+    pub fn could_give(&self, reply: &str) -> bool {
+        let known = self.labels();
+        self.values(reply).is_some() && self.labels_in(reply).iter().all(|label| known.contains(label))
+    }
+
+    /// The parts that only the model can write: all, or those that are reasons.
+    fn prose(&self, only_reasons: bool) -> Vec<String> {
+        let is_one =
+            |field: &&Field| matches!(field.filler, Filler::Prose { is_a_reason, .. } if is_a_reason || !only_reasons);
+        self.fields
+            .iter()
+            .filter(is_one)
+            .map(Field::name)
+            .chain(self.joint.as_ref().map(|_| REASON.to_owned()))
+            .collect()
     }
 
     pub fn outcomes(&self, terms: Terms) -> Vec<(ExampleId, Outcome)> {
-        checks::outcomes(&self.checks, Self::doubt_max(terms), terms)
+        checks::outcomes(&self.checks, doubt_cap(terms.max_error), terms)
     }
 
     pub fn describe(&self, terms: Terms) -> Description {
@@ -181,6 +210,9 @@ impl Form {
                 fields.iter().map(Field::describe).collect(),
             ),
         };
+        if matches!(self.reading, Reading::Pair(_)) {
+            name += " for two texts";
+        }
         if self.wrapper != Wrapper::default() {
             name += format!(" for {} {{…}} {}", self.wrapper.before.trim(), self.wrapper.after.trim()).trim_end();
         }
@@ -188,11 +220,12 @@ impl Form {
             kind,
             name,
             examples: self.examples,
-            prose: self.fields.iter().filter(|field| matches!(field.filler, Filler::Prose)).map(Field::name).collect(),
+            prose: self.prose(false),
+            reasons: self.prose(true),
             fields: self.field_names(),
             details,
             needs_vector: self.needs_vector,
-            ..checks::prove(&self.checks, Self::doubt_max(terms), terms)
+            ..checks::prove(&self.checks, doubt_cap(terms.max_error), terms)
         }
     }
 }

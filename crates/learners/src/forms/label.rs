@@ -8,11 +8,12 @@ use habitus_method::ExampleId;
 use habitus_method::evidence::CANDIDATE_CASES;
 use habitus_method::folds::FOLDS;
 use habitus_method::stats::tally;
-use habitus_method::tools::Call;
 use habitus_text::tokenize;
 use serde::{Deserialize, Serialize};
 
 const CLASSES_MAX: usize = 1_000;
+/// A label that the prompt lists is no slip, and needs only this many examples.
+const LISTED_MIN: usize = 2;
 const GUIDES_MAX: usize = 6;
 /// A class with no negation among this many examples is taken to have none.
 const NEGATION_EVIDENCE: usize = 8;
@@ -46,17 +47,21 @@ fn words_of(value: &str) -> Vec<String> {
     tokenize(value.trim_matches('"')).into_iter().map(|token| token.key).collect()
 }
 
-/// A label such as `card_arrival` is one more example of itself.
-pub fn spoken_name(value: &str) -> Option<String> {
-    let words = Call::tool_words(value);
-    let is_telling = words.concat().chars().filter(|c| c.is_alphabetic()).count() >= 3;
-    (is_telling && words.len() <= 10 && !["true", "false", "null", "yes"].contains(&value)).then(|| words.join(" "))
+/// What is known of a label apart from its examples.
+pub struct Name<'a> {
+    /// `None` for one that the prompt lists and no example has.
+    pub value: Option<&'a str>,
+    pub is_listed: bool,
+    /// Of its name and its description.
+    pub features: Vec<Features>,
 }
 
 impl Label {
-    /// `names` has the features of some values' own names.
-    pub fn fit(corpus: &Corpus, values: &[Option<&str>], names: &[(&str, Features)]) -> (Self, Vec<FieldPrediction>) {
-        let closed = closed_set(values);
+    pub fn fit(corpus: &Corpus, values: &[Option<&str>], names: &[Name]) -> (Self, Vec<FieldPrediction>) {
+        let (mut closed, given) = (closed_set(values), tally(values.iter().flatten().copied()));
+        let listed = names.iter().filter(|name| name.is_listed).filter_map(|name| name.value);
+        let few: Vec<&str> = listed.filter(|value| (LISTED_MIN..CANDIDATE_CASES).contains(&given[value])).collect();
+        closed.extend(few);
         let class_of =
             |value: Option<&str>| closed.iter().position(|known| Some(*known) == value).unwrap_or(closed.len());
         let mut lessons: Vec<Lesson> = (0..values.len())
@@ -86,18 +91,17 @@ impl Label {
                 quoted: if 20 * quotes >= 19 * members.len() { words } else { Vec::new() },
             }
         };
-        let mut classes: Vec<Class> = (0..=closed.len()).map(class).filter(|class| class.examples > 0).collect();
+        let has_others = lessons.iter().any(|lesson| lesson.class == closed.len())
+            || names.iter().any(|name| class_of(name.value) == closed.len() && !name.features.is_empty());
+        let mut classes: Vec<Class> = (0..closed.len() + usize::from(has_others)).map(class).collect();
         // Only where most values are copied from the text is a missing one a sign.
         if 2 * classes.iter().filter(|class| !class.quoted.is_empty()).count() < classes.len() {
             classes.iter_mut().for_each(|class| class.quoted.clear());
         }
-        let named = names.iter().filter(|(value, _)| closed.contains(value));
-        lessons.extend(named.map(|(value, features)| Lesson {
-            features,
-            class: class_of(Some(value)),
-            fold: FOLDS,
-            verified: None,
-        }));
+        for name in names {
+            let lesson = |features| Lesson { features, class: class_of(name.value), fold: FOLDS, verified: None };
+            lessons.extend(name.features.iter().map(lesson));
+        }
         let (classifier, picks) =
             Classifier::fit(&lessons, classes.len(), corpus.vocabulary.size(), corpus.is_document);
         let label = Self { classes, classifier };

@@ -1,5 +1,6 @@
 //! Forms: a classifier for a label, or classifiers and extractors for the fields of a JSON record.
 
+mod calibration;
 mod classifier;
 mod extractable;
 mod extractor;
@@ -8,7 +9,11 @@ mod fields;
 mod form;
 mod label;
 mod learn;
+mod names;
+mod pairs;
 mod polarity;
+mod reasons;
+mod replies;
 mod softmax;
 mod spans;
 mod votes;
@@ -18,7 +23,10 @@ pub use extractable::are_extractable;
 pub use spans::shape;
 
 use form::Form;
+use habitus_method::checks::Check;
 use habitus_method::gate::Outcome;
+use habitus_method::proof::Label;
+use habitus_method::tools::Scene;
 use habitus_method::{
     Description, ExampleId, Guess, Learner, Lesson, Matching, Method, Output, Prediction, Query, Runtime, Terms,
     TrainingSet, Workbench,
@@ -30,6 +38,10 @@ pub struct FormLearner;
 impl Learner for FormLearner {
     fn name(&self) -> &'static str {
         "forms"
+    }
+
+    fn format(&self) -> u32 {
+        2
     }
 
     fn matching(&self) -> Matching {
@@ -94,8 +106,20 @@ impl Method for OneOf {
         self.form().outcomes(terms)
     }
 
-    fn agrees(&self, reply: &str, answer: &str) -> bool {
-        self.form().agrees(reply, answer) || habitus_method::json::is_same(reply, answer)
+    fn held_out(&self) -> &[Check] {
+        &self.form().checks
+    }
+
+    fn meaning(&self, reply: &str, _: &Scene) -> String {
+        self.form().meaning(reply)
+    }
+
+    fn labels(&self) -> Vec<Label> {
+        self.form().labels()
+    }
+
+    fn labels_in(&self, reply: &str) -> Vec<Label> {
+        self.form().labels_in(reply)
     }
 
     fn covers(&self, text: &str, reply: &str) -> bool {

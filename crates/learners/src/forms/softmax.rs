@@ -4,7 +4,10 @@ use habitus_method::folds::shuffled;
 use habitus_method::stats::dot;
 use serde::{Deserialize, Serialize};
 
-const EPOCHS_MAX: usize = 12;
+const EPOCHS_MAX: usize = 10;
+/// These score every class. The others score only those that had this chance in the last.
+const EPOCHS_IN_FULL: [usize; 4] = [0, 1, 3, 7];
+const CHANCE_MIN: f32 = 0.001;
 /// A change of a score by less than this is not made.
 const TOLERANCE: f32 = 0.02;
 /// A class this far behind the best has no chance worth computing.
@@ -70,27 +73,43 @@ impl Softmax {
             (0..width).map(|at| rows.iter().map(|row| row.vector[at]).sum::<f32>() / rows.len() as f32).collect();
         let mut model = Self { mean, by_class: vec![vec![0.0; width + 1]; classes], by_term: Vec::new() };
         let (mut by_term, mut duals) = (vec![0.0f32; terms * classes], vec![0.0f32; rows.len() * classes]);
+        let mut contenders: Vec<Vec<usize>> = vec![Vec::new(); rows.len()];
         for epoch in 0..EPOCHS_MAX {
             let mut largest = 0.0f32;
             for at in shuffled(rows.len(), epoch) {
                 let (row, duals) = (&rows[at], &mut duals[at * classes..][..classes]);
                 let vector = model.centred(row.vector);
-                let mut scores: Vec<f32> = model.by_class.iter().map(|weights| dot(weights, &vector) as f32).collect();
-                for (term, value) in &row.terms {
-                    let weights = &by_term[*term as usize * classes..][..classes];
-                    scores.iter_mut().zip(weights).for_each(|(score, weight)| *score += value * weight);
+                let score = |class: &usize| {
+                    let words = row.terms.iter().map(|(term, value)| value * by_term[*term as usize * classes + class]);
+                    dot(&model.by_class[*class], &vector) as f32 + words.sum::<f32>()
+                };
+                let mut scores = vec![f32::MIN; classes];
+                if EPOCHS_IN_FULL.contains(&epoch) {
+                    scores = model.by_class.iter().map(|weights| dot(weights, &vector) as f32).collect();
+                    for (term, value) in &row.terms {
+                        let weights = &by_term[*term as usize * classes..][..classes];
+                        scores.iter_mut().zip(weights).for_each(|(score, weight)| *score += value * weight);
+                    }
+                } else {
+                    contenders[at].iter().for_each(|class| scores[*class] = score(class));
                 }
                 let stiffness = freedom
                     * (dot(&vector, &vector) as f32 + row.terms.iter().map(|(_, value)| value * value).sum::<f32>());
                 let floor = scores.iter().copied().fold(f32::MIN, f32::max) - HOPELESS;
                 let live: Vec<usize> = (0..classes)
-                    .filter(|class| scores[*class] > floor || duals[*class] != 0.0 || *class == row.class)
+                    .filter(|class| {
+                        scores[*class] > floor
+                            || scores[*class] > f32::MIN && duals[*class] != 0.0
+                            || *class == row.class
+                    })
                     .collect();
                 let truth = |class: usize| f32::from(class == row.class);
                 let targets: Vec<f32> =
                     live.iter().map(|class| scores[*class] + stiffness * (truth(*class) - duals[*class])).collect();
                 let chances = settled(live.iter().map(|class| scores[*class]).collect(), &targets, stiffness);
+                contenders[at].clear();
                 for (class, chance) in live.into_iter().zip(chances) {
+                    contenders[at].extend((chance >= CHANCE_MIN || class == row.class).then_some(class));
                     let change = truth(class) - chance - duals[class];
                     largest = largest.max(change.abs() * stiffness);
                     if change.abs() * stiffness > TOLERANCE {

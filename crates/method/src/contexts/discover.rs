@@ -18,6 +18,13 @@ const FIRST_WORDS_MIN: usize = 2;
 const LONG_WORDS: usize = 60;
 const LONG_GAIN_WORDS_MIN: usize = 40;
 
+/// A heading that has this many different texts after it marks a variable, such as a query that comes with many passages.
+const SLOT_VALUES_MIN: usize = 10;
+
+fn heading(segment: &str) -> Option<&str> {
+    segment.split_once(": ").map(|(heading, _)| heading).filter(|heading| heading.split_whitespace().count() <= 3)
+}
+
 /// Lines and sentences, each with the spacing after it.
 fn segments(text: &str) -> Vec<&str> {
     let (mut found, mut start, mut previous, mut has_ended) = (Vec::new(), 0, ' ', false);
@@ -111,13 +118,27 @@ pub fn discover(requests: &[Conversation], known: &[Frame]) -> Vec<Frame> {
         let layout = (request.turns.len(), request.instructions(), &request.tools);
         keys[at].iter().for_each(|key| holders.entry((*key, layout)).or_default().push(at));
     }
+    let spread = tally(keys.iter().flatten());
+    let is_own = |key: &Key, members: &[usize]| spread[&key] < 2 * members.len();
     let families: BTreeSet<_> =
         holders.into_values().filter(|all| all.len() >= MEMBERS_MIN).map(|all| (Reverse(all.len()), all)).collect();
+
+    let mut values: BTreeMap<(usize, &str), BTreeSet<&str>> = BTreeMap::new();
+    for (turn, part, _) in keys.iter().flatten() {
+        heading(part).into_iter().for_each(|own| _ = values.entry((*turn, own)).or_default().insert(*part));
+    }
 
     let mut found = Vec::new();
     for (_, members) in families {
         let mut fixed = keys[members[0]].clone();
         fixed.retain(|key| members.iter().all(|member| keys[*member].contains(key)));
+        let is_a_value = |key: &Key| heading(key.1).is_some_and(|own| values[&(key.0, own)].len() >= SLOT_VALUES_MIN);
+        // One of a pair recurs only in a few requests. A few-shot example under the same heading is in most.
+        if SLOT_VALUES_MIN * members.len() <= 2 * requests.len()
+            && fixed.iter().filter(|key| is_own(key, &members)).any(is_a_value)
+        {
+            continue;
+        }
         let most: usize = fixed.iter().map(|(_, part, _)| part.split_whitespace().count()).sum();
         let gains =
             |words: usize, before: Option<usize>| words >= before.map_or(FIRST_WORDS_MIN, |n| n + GAIN_WORDS_MIN);
@@ -205,6 +226,16 @@ mod tests {
         let few_shot: Vec<_> = (1..9).map(|n| chat("Ready.".to_owned(), n)).collect();
         assert_eq!(only_frame(&few_shot).without_holes(), Some(few_shot[0].context(true)));
         assert_eq!(discover(&(1..9).map(|n| chat(format!("Reply {n}"), n)).collect::<Vec<_>>(), &[]), []);
+    }
+
+    #[test]
+    fn a_text_that_is_paired_with_several_others_is_no_context() {
+        let pair = |n: u8| {
+            let query =
+                format!("Query: how do I keep plant number {} alive through a long and very dry winter indoors", n / 6);
+            Conversation::single(Some(RULES), &format!("{query}\nPassage: water it {n} times"))
+        };
+        assert_eq!(discover(&(0..90).map(pair).collect::<Vec<_>>(), &[]), []);
     }
 
     #[test]

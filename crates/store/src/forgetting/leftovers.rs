@@ -134,6 +134,7 @@ impl Leftovers<'_> {
             self.store.contexts().revise(*context)?;
         }
         // A digest of a short secret could be guessed.
+        progress.touched.iter().try_for_each(|context| self.store.ledgers().forget_strays(*context))?;
         let sql = "UPDATE coverage SET trials = '[]' WHERE context = ?";
         progress.touched.iter().try_for_each(|context| self.store.change(sql, [context.0]).map(drop))
     }

@@ -9,7 +9,7 @@ use habitus_method::conversation::Conversation;
 use std::collections::BTreeSet;
 
 /// These go with their context, and don't keep it.
-const OF_A_CONTEXT: [&str; 5] = ["coverage", "fits", "imitations", "lessons", "searches"];
+const OF_A_CONTEXT: [&str; 6] = ["coverage", "fits", "imitations", "ledgers", "lessons", "searches"];
 
 /// Any whole number in a state or a record may be an id.
 fn numbers_in(table: &str, column: &str) -> String {
@@ -45,7 +45,7 @@ impl Sweeper<'_> {
         uses.push(numbers_in("mind", "state"));
         let unused: String = uses.iter().map(|ids| format!(" AND id NOT IN ({ids})")).collect();
         let sql = format!(
-            "SELECT id FROM contexts WHERE NOT is_frame AND mode IS NULL AND (SELECT era FROM texts WHERE id = definition) < ?{unused}"
+            "SELECT id FROM contexts WHERE NOT is_frame AND mode IS NULL AND max_error IS NULL AND (SELECT era FROM texts WHERE id = definition) < ?{unused}"
         );
         if self.store.ids(&sql, [era])?.is_empty() {
             return Ok(());

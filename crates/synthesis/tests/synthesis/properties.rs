@@ -48,7 +48,7 @@ proptest! {
             author: Author::Model,
         };
         let replies: Vec<Case> = (1..).zip(&counts).map(reply).collect();
-        let imitation = Imitation { model: "clerk", replies: &replies, verified: &[], max_error: 0.1 };
+        let imitation = Imitation { model: "clerk", replies: &replies, verified: &[], settled: &Default::default(), max_error: 0.1 };
         let mut workbench = NoSandbox::default();
         let (discarded, searched) = imitation.refit(&[], &BTreeSet::new(), &mut workbench);
         prop_assert_eq!(answer(&discarded.methods, "Total for 400 items?"), Some((400 * price + 3).to_string()));

@@ -37,7 +37,8 @@ fn a_stored_imitation_gains_its_guards_at_a_refit() {
         author: Author::Model,
     };
     let replies: Vec<Case> = (1..).zip(phones()).map(reply).collect();
-    let imitation = Imitation { model: "clerk", replies: &replies, verified: &[], max_error: 0.1 };
+    let imitation =
+        Imitation { model: "clerk", replies: &replies, verified: &[], settled: &Default::default(), max_error: 0.1 };
     let old = stored(include_str!("stored/phones.json"), 16);
     let (lesson, _) = imitation.refit(&old, &BTreeSet::new(), &mut NoSandbox::default());
     expect(&lesson.methods, &[("404-261-366", None), ("404-261-3662", Some("+14042613662"))]);

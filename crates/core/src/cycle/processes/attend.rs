@@ -18,6 +18,7 @@ pub fn to_event(id: EventId, event: &Event) -> Option<Thought> {
         | Event::Wondered(_)
         | Event::RanLow(_)
         | Event::Warned { .. }
+        | Event::Announced { .. }
         | Event::Mused { .. } => {
             return None;
         }

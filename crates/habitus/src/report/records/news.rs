@@ -25,6 +25,7 @@ pub struct Notification {
 enum NotificationKind {
     Alarm,
     Warning,
+    Method,
     Goal,
     Question,
     Action,
@@ -45,6 +46,7 @@ impl Notification {
         let (kind, about) = match notification.occasion {
             Occasion::Alarm => (NotificationKind::Alarm, None),
             Occasion::Warning => (NotificationKind::Warning, None),
+            Occasion::Method(id) => (NotificationKind::Method, Some(id.to_string())),
             Occasion::Goal(id) => (NotificationKind::Goal, Some(id.to_string())),
             Occasion::Question(id) => (NotificationKind::Question, Some(id.to_string())),
             Occasion::Action(id) => (NotificationKind::Action, Some(id.to_string())),

@@ -123,8 +123,12 @@ impl Tools {
         let messages: Value = messages.map(|(role, content)| json!({"role": role, "content": content})).collect();
         let thinking = arguments["think"].as_bool().map(|think| Thinking::of(Some(think), false));
         let request = Incoming::new(Face::Chat, json!({"messages": messages}))?;
-        let preferences =
-            exchange::Preferences { client: self.grant.client(Vec::new()), thinking, is_from_the_page: false };
+        let preferences = exchange::Preferences {
+            client: self.grant.client(Vec::new()),
+            thinking,
+            waives: None,
+            is_from_the_page: false,
+        };
         let (head, body) =
             exchange::answer(self.app.clone(), Some(self.mind.clone()), request, preferences).await.into_parts();
         let body = axum::body::to_bytes(body, usize::MAX).await.map_err(|error| Failure::new(500, error))?;

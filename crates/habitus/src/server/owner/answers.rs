@@ -71,3 +71,24 @@ pub fn set_mode(services: &mut Services, call: ApiCall, Setting { mode }: Settin
     services.steward().set_mode(ContextId(call.id), mode)?;
     Ok(ContextMode { id: call.id.to_string(), mode: mode.unwrap_or(services.config.learning.mode) })
 }
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(extend("required" = ["max_error"]))]
+pub struct CeilingSetting {
+    /// From 0.001 to 0.5.
+    #[serde(deserialize_with = "Option::deserialize")]
+    #[schemars(with = "Option<f64>")]
+    max_error: Option<f64>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ContextCeiling {
+    id: String,
+    max_error: f64,
+}
+
+pub fn set_max_error(services: &mut Services, call: ApiCall, setting: CeilingSetting) -> Result<ContextCeiling> {
+    services.steward().set_max_error(ContextId(call.id), setting.max_error)?;
+    Ok(ContextCeiling { id: call.id.to_string(), max_error: services.catalog().max_error_of(ContextId(call.id))? })
+}

@@ -47,6 +47,9 @@ fn check_is_code(services: &Services, id: MethodId) -> Result<()> {
 pub enum MethodEdit {
     Approve,
     Disable,
+    /// Fill the parts that only the model can write with stand-ins.
+    Waive,
+    Unwaive,
     Edit {
         code: String,
     },
@@ -63,6 +66,8 @@ pub fn steer(services: &mut Services, call: ApiCall<Latest>, steering: MethodEdi
         (MethodEdit::Approve, false) => drop(services.steward().approve(id)?),
         (MethodEdit::Disable, true) => drop(services.steward().disable_fitted(id)?),
         (MethodEdit::Disable, false) => drop(services.steward().disable(id)?),
+        (MethodEdit::Waive, _) => drop(services.steward().waive(id, true)?),
+        (MethodEdit::Unwaive, _) => drop(services.steward().waive(id, false)?),
         (MethodEdit::Edit { code }, _) => drop(services.steward().edit(id, &code)?),
         (MethodEdit::Restore { version }, _) => _ = services.method_versions().restore(id, version)?,
     }

@@ -11,9 +11,10 @@ use super::{Case, KnownMethod, Revision};
 use crate::{Attempt, CodeMethod};
 use curriculum::Curriculum;
 use habitus_method::gate::Outcome;
+use habitus_method::proof::Settlement;
 use habitus_method::trial::TrialCheck;
-use habitus_method::{ExampleId, Weight, Workbench};
-use std::collections::BTreeSet;
+use habitus_method::{Author, ExampleId, Weight, Workbench};
+use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Imitation<'a> {
     pub model: &'a str,
@@ -21,6 +22,8 @@ pub struct Imitation<'a> {
     pub replies: &'a [Case],
     /// What the owner has verified. It overrules the model.
     pub verified: &'a [Case],
+    /// What asking the model again made of disputed replies.
+    pub settled: &'a BTreeMap<ExampleId, Settlement>,
     pub max_error: f64,
 }
 
@@ -38,7 +41,10 @@ impl Tried {
 
 fn compare(method: &CodeMethod, reply: &Case, workbench: &mut dyn Workbench) -> Option<(String, TrialCheck)> {
     let Attempt::Answer(answer) = attempt(method, reply, workbench) else { return None };
-    let check = TrialCheck::of(&reply.output, &answer);
+    let check = match (reply.author, reply.weight) {
+        (Author::Model, Weight::Verified { .. }) => TrialCheck::by_meaning(&reply.input.text, &reply.output, &answer),
+        _ => TrialCheck::of(&reply.output, &answer),
+    };
     Some((answer, check))
 }
 
@@ -53,12 +59,13 @@ impl Imitation<'_> {
         for (KnownMethod { method, standing, .. }, own) in methods.iter_mut().zip(&mut checks) {
             let Some(trial) = &mut standing.trial else { continue };
             for reply in &self.replies[self.replies.partition_point(|reply| reply.id <= trial.checked_through)..] {
-                if let Some((_, check)) = compare(method, reply, workbench) {
-                    trial.note(check);
+                if let Some((answer, check)) = compare(method, reply, workbench) {
+                    trial.note(reply.id, &answer, check);
                     own.push(outcome(reply, check));
                 }
                 trial.checked_through = reply.id;
             }
+            trial.settle(|example| self.settled.get(&example).copied());
         }
         methods.iter_mut().for_each(|known| self.judge(known, workbench));
         Revision { methods, checks, ..Revision::default() }

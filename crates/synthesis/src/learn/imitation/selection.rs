@@ -55,11 +55,11 @@ fn trial(model: &str, heir: &Tried, forerunners: &[&Tried], replies: &[&Case], s
     let mut trial = Trial::new(model, replies.last().map(|reply| reply.id).unwrap_or_default());
     let alike: Vec<&&Tried> = forerunners.iter().filter(|old| heir.never_differs_from(old)).collect();
     alike.iter().filter_map(|old| old.known.standing.trial.as_ref()).for_each(|earlier| trial.take_over_from(earlier));
-    for ((at, reply), check) in replies.iter().enumerate().zip(heir.checks()) {
+    for ((at, reply), answer) in replies.iter().enumerate().zip(&heir.answers) {
         let is_fresh = !sampled.contains(&reply.id)
             && heir.known.standing.cases.binary_search(&reply.id).is_err()
             && alike.iter().all(|old| old.answers[at].is_none());
-        check.filter(|_| is_fresh).into_iter().for_each(|check| trial.note(check));
+        answer.iter().filter(|_| is_fresh).for_each(|(answer, check)| trial.note(reply.id, answer, *check));
     }
     trial
 }

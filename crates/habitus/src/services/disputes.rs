@@ -1,0 +1,110 @@
+//! Asks the model again where it differed from an imitation, to tell a slip from its usual answer.
+
+use super::own_calls::OwnCalls;
+use crate::config::Config;
+use crate::engine::Engine;
+use crate::filing::{ReplyGatherer, SceneCache};
+use crate::library::Catalog;
+use anyhow::Result;
+use habitus_core::audit::weight_of_a_dissent;
+use habitus_method::TextId;
+use habitus_method::folds::hash;
+use habitus_method::proof::usual_answer;
+use habitus_protocol::chat;
+use habitus_store::{Durability, OpenDispute, Store, StoredRequest};
+use serde_json::Value;
+
+/// So many disputes are always put to the model, to see whether it varies.
+const TRIED_FIRST: usize = 8;
+/// It varies if it took back two of so many of its latest replies. Otherwise one dispute in so many is tried.
+const LATEST: usize = 20;
+/// A proof may cost this many calls, divided by the ceiling: 400 at 2%.
+const CALLS_MAX: f64 = 8.0;
+
+#[derive(Clone, Copy)]
+pub struct Arbiter<'a> {
+    pub store: &'a Store,
+    pub config: &'a Config,
+    pub scenes: &'a SceneCache,
+    pub catalog: Catalog<'a>,
+    pub engine: Engine<'a>,
+    pub gatherer: ReplyGatherer<'a>,
+    pub own_calls: OwnCalls<'a>,
+}
+
+impl Arbiter<'_> {
+    fn is_worth_asking(&self, dispute: OpenDispute) -> Result<bool> {
+        let record = self.store.disputes().record(dispute.context, LATEST)?;
+        let varies = record.overturned.iter().filter(|is_overturned| **is_overturned).count() >= 2;
+        // An audit's dispute is paid for by the answers around it.
+        let is_affordable = (record.calls as f64) < CALLS_MAX / self.catalog.max_error_of(dispute.context)?
+            || self.store.audits().answer_of(dispute.request, dispute.method)?.is_some();
+        let is_due = varies || record.overturned.len() < TRIED_FIRST || record.passed_over >= LATEST;
+        Ok(self.config.learning.ask_again && is_affordable && is_due)
+    }
+
+    /// The client's request, with its own sampling and stops.
+    fn body(&self, request: &StoredRequest) -> Result<Value> {
+        let texts = self.store.texts();
+        let mut body = chat::of_conversation(&texts.conversation(request.past.conversation)?);
+        let sampling: Option<serde_json::Map<String, Value>> =
+            serde_json::from_str(request.sampling.as_deref().unwrap_or("{}"))?;
+        sampling.into_iter().flatten().for_each(|(name, value)| body[name] = value);
+        if let Some(stops) = body.get_mut("stop") {
+            let ids: Vec<TextId> = serde_json::from_value(stops.take())?;
+            *stops = ids.into_iter().filter_map(|id| texts.text(id).ok()).collect();
+        }
+        body["model"] = request.model.clone().into();
+        Ok(body)
+    }
+
+    /// The calls that it took, what the check counts as, and the usual reply. `None` lets the dissent stand unasked.
+    fn asked(&self, dispute: OpenDispute) -> Result<Option<(usize, f64, String)>> {
+        let (request, entry) =
+            (self.store.requests().request(dispute.request)?, self.catalog.entry(dispute.method, None)?);
+        let (Some(request), Some(entry), true) = (request, entry, self.is_worth_asking(dispute)?) else {
+            return Ok(None);
+        };
+        let scene = self.scenes.of_stored(self.store, request.past.conversation)?;
+        let meant = |reply: &String| hash(&[&entry.method.meaning(reply, &scene)]);
+        let mut replies = vec![self.store.texts().text(request.past.text)?];
+        // They differ in spelling alone, where that is the job.
+        if meant(&replies[0]) == dispute.answer {
+            return Ok(None);
+        }
+        loop {
+            if let Some((usual, errors)) = usual_answer(&dispute.answer, &replies.iter().map(meant).collect::<Vec<_>>())
+            {
+                return Ok(Some((replies.len() - 1, errors, replies.swap_remove(usual))));
+            }
+            match self.own_calls.ask_aside("ask_again", request.home, self.body(&request)?)? {
+                Some(said) if said.is_whole => replies.push(said.text),
+                _ => return Ok(Some((replies.len(), 1.0, String::new()))),
+            }
+        }
+    }
+
+    /// Settles the latest open dispute. Says whether there was one.
+    pub fn settle_one(&self) -> Result<bool> {
+        let Some(dispute) = self.store.disputes().latest_open()? else { return Ok(false) };
+        let (calls, errors, usual) = self.asked(dispute)?.unwrap_or((0, 1.0, String::new()));
+        if errors == 0.0 {
+            // The first reply has to be an example before the usual one can take its place.
+            self.gatherer.gather()?;
+        }
+        let weight = weight_of_a_dissent(self.catalog.max_error_of(dispute.context)?);
+        self.engine.submit(Durability::Logged, |store| {
+            // It may have been erased meanwhile, or settled by another process.
+            if !store.disputes().is_open(dispute.request)? {
+                return Ok(None);
+            }
+            store.disputes().settle(dispute.request, calls, errors)?;
+            if errors == 0.0 {
+                store.replies().correct_reply(dispute.request, store.texts().keep(&usual)?)?;
+                store.audits().acquit(dispute.request, dispute.method, weight)?;
+            }
+            Ok(None)
+        })?;
+        Ok(true)
+    }
+}

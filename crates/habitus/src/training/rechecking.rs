@@ -1,0 +1,56 @@
+//! Renews an imitation's checks from the examples that a refit held out.
+//!
+//! A classifier of 3,000 examples would otherwise answer for the mistakes that it made with 300.
+
+use crate::library::Fitted;
+use anyhow::Result;
+use habitus_method::proof::{Band, Check};
+use habitus_method::{ExampleId, TrainingSet};
+use habitus_store::{OpenDispute, Progress, Store};
+use std::collections::HashMap;
+
+/// So many of its latest mistakes may be put to the model again.
+const DISPUTES_MAX: usize = 50;
+
+/// It runs in the transaction that stores the fit.
+pub fn recheck(store: &Store, progress: &Progress, set: &TrainingSet, methods: &[Fitted]) -> Result<()> {
+    let Progress { context, model, .. } = progress;
+    let rechecked = || methods.iter().filter(|own| own.needs_proof && !own.method.held_out().is_empty());
+    if set.imitates.is_none() || rechecked().next().is_none() {
+        return Ok(());
+    }
+    let mut stored = store.ledgers().read(*context, model)?;
+    let split: HashMap<ExampleId, f64> = store.disputes().split_examples(*context)?.into_iter().collect();
+    for fitted @ Fitted { method, .. } in rechecked() {
+        let Some((id, steering)) = store.fits().part(*context, model, &fitted.key)? else { continue };
+        let mut held_out =
+            Vec::from_iter(method.held_out().iter().filter(|own| Some(own.example) > steering.drifted_at));
+        let check = |own: &&habitus_method::checks::Check| {
+            let at = set.examples.binary_search_by_key(&own.example, |example| example.id).ok()?;
+            let said = method.labels_in(&set.examples[at].output);
+            let errors = if own.is_right { 0.0 } else { split.get(&own.example).copied().unwrap_or(1.0) };
+            // Which labels of a wrong record were right is not kept, so all count as lost.
+            Some(Check {
+                band: Band::of(own.doubt),
+                errors,
+                predicted: if own.is_right { said.clone() } else { Vec::new() },
+                said,
+            })
+        };
+        stored.ledger.recheck(
+            fitted.prover(&steering),
+            &held_out.iter().filter_map(check).collect::<Vec<_>>(),
+            &method.labels(),
+        );
+        held_out.retain(|own| !own.is_right && Band::of(own.doubt) < Band::DECLINED);
+        held_out.sort_by_key(|own| std::cmp::Reverse(own.example));
+        for own in held_out.into_iter().take(DISPUTES_MAX) {
+            let open = |request| {
+                store.disputes().open(OpenDispute { request, context: *context, method: id, answer: own.answer })
+            };
+            store.disputes().request_of(own.example)?.map(open).transpose()?;
+        }
+    }
+    stored.ledger.earn(set.max_error);
+    store.ledgers().save(*context, model, &stored)
+}
