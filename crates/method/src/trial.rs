@@ -208,16 +208,16 @@ mod tests {
 
     #[test]
     fn takeover_needs_the_proof_and_the_same_replies() {
-        assert!(is_within("=".repeat(173)) && !is_within("=".repeat(172)));
-        assert!(!is_within("~".to_owned() + &"=".repeat(173)));
+        assert!(is_within("=".repeat(198)) && !is_within("=".repeat(197)));
+        assert!(!is_within("~".to_owned() + &"=".repeat(198)));
         assert!(is_within("=".repeat(5000) + "x") && !is_within("=".repeat(5000) + "x=x"));
     }
 
     #[test]
     fn a_proof_outlasts_a_dissent_and_not_a_change_or_a_lower_ceiling() {
-        let mut proven = tried(Trial::default(), &"=".repeat(173));
+        let mut proven = tried(Trial::default(), &"=".repeat(198));
         assert!(
-            tried(proven.clone(), "x").is_within_ceiling && !tried(proven.clone(), &"x".repeat(7)).is_within_ceiling
+            tried(proven.clone(), "x").is_within_ceiling && !tried(proven.clone(), &"x".repeat(9)).is_within_ceiling
         );
         proven.judge(0.01);
         assert!(!proven.is_within_ceiling);
@@ -225,11 +225,11 @@ mod tests {
 
     #[test]
     fn a_slip_that_the_model_takes_back_is_no_dissent() {
-        let mut trial = tried(Trial::default(), &("x".to_owned() + &"=".repeat(172)));
+        let mut trial = tried(Trial::default(), &("x".to_owned() + &"=".repeat(197)));
         let answer = trial.disputes[0].answer;
         trial.settle(|_| Some(Settlement { answer, errors: 0.0 }));
         trial.judge(0.02);
-        assert!(trial.is_within_ceiling && trial.same() == 173 && trial.disputes.is_empty());
+        assert!(trial.is_within_ceiling && trial.same() == 198 && trial.disputes.is_empty());
     }
 
     #[test]

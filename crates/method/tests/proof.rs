@@ -14,7 +14,8 @@ const AUDITED: f64 = 0.09;
 type Stream<'a> = &'a dyn Fn(&mut Rng) -> Check;
 
 fn check(doubt: f64, errors: f64) -> Check {
-    Check { band: Band::of(doubt as f32), errors, said: Vec::new(), predicted: Vec::new() }
+    let band = Band::of(doubt as f32);
+    Check { band, drawn: band, errors, said: Vec::new(), predicted: Vec::new() }
 }
 
 /// From 0.001 to 0.1.
@@ -86,11 +87,16 @@ fn refitted(seed: u64, requests: usize, error_at: fn(f64) -> f64) -> (usize, usi
             (answers, wrong) = (answers + 1, wrong + check.errors as usize);
         } else {
             stratum.count(&check, 1.0);
-            examples.push(example);
+            examples.push((example, check.band));
         }
         if examples.len() - fitted >= (examples.len() / 6).max(10) {
             fitted = examples.len();
-            stratum.recheck(&examples.iter().map(|example| ranked(*example, &mut luck)).collect::<Vec<_>>());
+            stratum.recheck(
+                &examples
+                    .iter()
+                    .map(|(example, drawn)| Check { drawn: *drawn, ..ranked(*example, &mut luck) })
+                    .collect::<Vec<_>>(),
+            );
         }
         if at % 20 == 0 {
             proven = stratum.proven(proven, CEILING);

@@ -2,7 +2,7 @@
 
 use crate::Store;
 use anyhow::{Context, Result};
-use habitus_method::proof::Ledger;
+use habitus_method::proof::{Band, Ledger};
 use habitus_method::{ContextId, ExampleId, RequestId};
 
 #[derive(Clone, Default)]
@@ -95,6 +95,17 @@ impl Ledgers<'_> {
     ) -> Result<Vec<RequestId>> {
         let sql = "SELECT id FROM requests WHERE id > ? AND id <= ? AND home = ? AND model = ? AND +method IS NOT NULL AND path != 'guided'";
         self.store.rows(sql, (after.0, through.0, context.0, model), |row| Ok(RequestId(row.get(0)?)))
+    }
+
+    pub fn note_band(&self, request: RequestId, band: Band) -> Result<()> {
+        self.store.change("UPDATE examples SET band = ? WHERE request = ?", (band.number(), request.0)).map(drop)
+    }
+
+    /// The band that each of a model's replies was in when its request came, if it was in one.
+    pub fn bands(&self, (context, model): (ContextId, &str)) -> Result<Vec<(ExampleId, Band)>> {
+        let sql =
+            "SELECT id, band FROM examples WHERE context = ? AND status = 'observed' AND model = ? AND band NOT NULL";
+        self.store.rows(sql, (context.0, model), |row| Ok((ExampleId(row.get(0)?), Band::numbered(row.get(1)?))))
     }
 
     /// How many of a model's replies come after this one.

@@ -92,7 +92,13 @@ impl Estimator {
         for StoredMethod { listed, method, .. } in &self.code[job] {
             let Attempt::Answer(answer) = services.runner.attempt(method, &Utterance::new(&input)) else { continue };
             let errors = f64::from(TrialCheck::by_meaning(&input, reply, &answer) != TrialCheck::Same);
-            let check = Check { band: Band::default(), errors, said: Vec::new(), predicted: Vec::new() };
+            let check = Check {
+                band: Band::default(),
+                drawn: Band::default(),
+                errors,
+                said: Vec::new(),
+                predicted: Vec::new(),
+            };
             let is_seen = crate::filing::ReplyFiler { store, scenes: services.trainer().scenes }.had_before(
                 (job.0, &job.1),
                 &store.texts().conversation(stored.past.conversation)?,

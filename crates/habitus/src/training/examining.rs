@@ -32,6 +32,13 @@ pub struct Examined {
     pub changed: Vec<MethodId>,
 }
 
+/// What is stored beside the ledger.
+#[derive(Default)]
+struct Findings {
+    disputes: Vec<OpenDispute>,
+    bands: Vec<(RequestId, Band)>,
+}
+
 struct ExamRuntime<'a> {
     trainer: Trainer<'a>,
     id: RequestId,
@@ -142,7 +149,7 @@ impl<'a> Examiner<'a> {
         let meant = method.meaning(&forecast.answer, &request.scene);
         let errors = f64::from(method.meaning(reply, &request.scene) != meant);
         let (said, predicted) = (method.labels_in(reply), method.labels_in(&forecast.answer));
-        (Check { band: forecast.band, errors, said, predicted }, hash(&[&meant]))
+        (Check { band: forecast.band, drawn: forecast.band, errors, said, predicted }, hash(&[&meant]))
     }
 
     pub fn note_labels(&self, ledger: &mut Ledger) {
@@ -151,7 +158,7 @@ impl<'a> Examiner<'a> {
             .for_each(|(fitted, _, steering)| ledger.know(fitted.prover(steering), &fitted.method.labels()));
     }
 
-    fn count(&self, id: RequestId, ledger: &mut Ledger, disputes: &mut Vec<OpenDispute>) -> Result<()> {
+    fn count(&self, id: RequestId, ledger: &mut Ledger, found: &mut Findings) -> Result<()> {
         let store = self.trainer.store;
         let Some(stored) = store.requests().request(id)? else { return Ok(()) };
         let reply =
@@ -165,8 +172,15 @@ impl<'a> Examiner<'a> {
             };
             let (check, answer) = self.check(&forecast, &request, reply);
             ledger.stratum(prover, forecast.is_seen).count(&check, 1.0);
+            let is_rechecked = !self.method(forecast.method).0.method.held_out().is_empty();
+            found.bands.extend(is_rechecked.then_some((id, check.band)));
             if check.errors > 0.0 && check.band < Band::DECLINED {
-                disputes.push(OpenDispute { request: id, context: self.fit.context, method: forecast.method, answer });
+                found.disputes.push(OpenDispute {
+                    request: id,
+                    context: self.fit.context,
+                    method: forecast.method,
+                    answer,
+                });
                 ledger.dispute(prover, forecast.is_seen, id, answer, check);
             }
         }
@@ -177,7 +191,7 @@ impl<'a> Examiner<'a> {
 /// Goes through the requests that are new since the last time, up to the next fit that they make due.
 pub fn examine(trainer: Trainer, context: ContextId, model: &str) -> Result<Examined> {
     /// A backlog is taken in steps, so that it gives the checks that it would have given one request at a time.
-    const STEP_MIN: usize = 16;
+    const STEP_MIN: usize = 10;
     let (store, job) = (trainer.store, (context, model));
     let (mut stored, replies, step, last_example) = store.reading(|| {
         let stored = store.ledgers().read(context, model)?;
@@ -188,7 +202,7 @@ pub fn examine(trainer: Trainer, context: ContextId, model: &str) -> Result<Exam
     let (is_behind, replies) = (replies.len() > step, &replies[..step.min(replies.len())]);
     let examples = replies.iter().filter_map(|(.., example)| *example).chain([stored.through_example]);
     let through = if is_behind { examples.max().unwrap_or_default() } else { last_example };
-    let (before, mut disputes, mut methods) = (stored.ledger.clone(), Vec::new(), Vec::new());
+    let (before, mut found, mut methods) = (stored.ledger.clone(), Findings::default(), Vec::new());
     let last_request = replies.iter().map(|(_, request, _)| *request).fold(stored.through_request, Ord::max);
     stored.requests += replies.len();
     if let Some(fit) = trainer.catalog.fit(context, model)? {
@@ -198,7 +212,7 @@ pub fn examine(trainer: Trainer, context: ContextId, model: &str) -> Result<Exam
         examiner.embed_ahead(replies.iter().map(|(_, request, _)| *request))?;
         examiner.note_labels(&mut stored.ledger);
         for id in replies.iter().map(|(_, request, _)| *request).chain(answers) {
-            examiner.count(id, &mut stored.ledger, &mut disputes)?;
+            examiner.count(id, &mut stored.ledger, &mut found)?;
         }
         for request in stored.ledger.disputed() {
             store
@@ -216,7 +230,8 @@ pub fn examine(trainer: Trainer, context: ContextId, model: &str) -> Result<Exam
         (stored.through_request, stored.through_example) = (last_request, through);
         stored.through_call = replies.last().map_or(stored.through_call, |(call, ..)| *call);
         trainer.engine.submit(Durability::Logged, |store| {
-            disputes.iter().try_for_each(|dispute| store.disputes().open(*dispute))?;
+            found.bands.iter().try_for_each(|(request, band)| store.ledgers().note_band(*request, *band))?;
+            found.disputes.iter().try_for_each(|dispute| store.disputes().open(*dispute))?;
             store.ledgers().save(context, model, &stored).map(|()| None)
         })?;
     }

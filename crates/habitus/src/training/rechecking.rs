@@ -21,6 +21,7 @@ pub fn recheck(store: &Store, progress: &Progress, set: &TrainingSet, methods: &
     }
     let mut stored = store.ledgers().read(*context, model)?;
     let split: HashMap<ExampleId, f64> = store.disputes().split_examples(*context)?.into_iter().collect();
+    let drawn: HashMap<ExampleId, Band> = store.ledgers().bands((*context, model))?.into_iter().collect();
     for fitted @ Fitted { method, .. } in rechecked() {
         let Some((id, steering)) = store.fits().part(*context, model, &fitted.key)? else { continue };
         let mut held_out =
@@ -32,6 +33,7 @@ pub fn recheck(store: &Store, progress: &Progress, set: &TrainingSet, methods: &
             // Which labels of a wrong record were right is not kept, so all count as lost.
             Some(Check {
                 band: Band::of(own.doubt),
+                drawn: drawn.get(&own.example).copied().unwrap_or(Band::DECLINED),
                 errors,
                 predicted: if own.is_right { said.clone() } else { Vec::new() },
                 said,

@@ -42,7 +42,7 @@ impl RetrainTrigger {
             }
             Self::Idle | Self::Routine if !progress.model.is_empty() => all <= INSTANT_MAX || 12 * new >= all,
             Self::Idle | Self::Routine => all <= QUICK_MAX || 50 * new >= all,
-            Self::Busy => new >= (all / 6).max(10),
+            Self::Busy => new >= (all / 5).max(10),
         })
     }
 }

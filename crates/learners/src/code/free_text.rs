@@ -18,6 +18,8 @@ const EXTRACTED_MIN: usize = 80;
 /// Expressions and moves have endless wordings, and fewer different words than this.
 const VOCABULARY_MIN: usize = 60;
 const DOCUMENT_TOKENS: usize = 80;
+/// A text with more words that few others have is a description, and its numbers are no operands.
+const OWN_WORDS_MAX: usize = 10;
 
 fn words(case: &Case) -> impl Iterator<Item = &str> {
     case.input.body().iter().filter(|token| token.is_word()).map(|token| token.key.as_str())
@@ -62,8 +64,10 @@ impl<'a> ReplyClass<'a> {
         let is_templated =
             are_most(&|case| outline(case, is_common).is_some_and(|own| outlines[&own] >= CANDIDATE_CASES));
         let may_compute = are_most(&|case| {
-            let tokens = case.input.body();
-            tokens.len() < DOCUMENT_TOKENS && tokens.iter().any(|token| token.numeral().is_some())
+            let (tokens, own_words) = (case.input.body(), words(case).filter(|word| !is_common(word)).count());
+            tokens.len() < DOCUMENT_TOKENS
+                && own_words <= OWN_WORDS_MAX
+                && tokens.iter().any(|token| token.numeral().is_some())
         });
         Self {
             label,

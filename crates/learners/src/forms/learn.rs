@@ -23,8 +23,8 @@ pub type Embed<'a> = &'a mut dyn FnMut(&[&str]) -> Option<Vec<Vec<f32>>>;
 pub const DOCUMENT_WORDS: usize = 60;
 /// Embedding a document is slow, so it is tried only where words alone get fewer than this share right.
 const WORDS_SUFFICE: f64 = 0.85;
-/// So many of the latest examples show whether two texts are better compared than read.
-const PAIRS_TRIED_MAX: usize = 400;
+/// So many of the first examples show whether two texts are better compared than read. Only these are embedded.
+const PAIRS_TRIED_MAX: usize = 600;
 
 fn manner(corpus: &Corpus, is_record: bool, is_pair: bool) -> Manner {
     let mut shares: Vec<f32> = corpus.features.iter().map(|features| features.known_share).collect();
@@ -238,8 +238,8 @@ pub fn fit(set: &TrainingSet, embed: Embed) -> Vec<Form> {
         let long = examples.iter().filter(|example| example.text.len() > 6 * DOCUMENT_WORDS).count();
         let is_document = 2 * long > examples.len();
         let prompt = format!("{}\n\n{}\n\n{}", set.prompt, wrapper.before, wrapper.after);
-        let task = |from: usize, reading: Reading| {
-            let (examples, is_pair) = (&examples[from..], matches!(reading, Reading::Pair(_)));
+        let task = |count: usize, reading: Reading| {
+            let (examples, is_pair) = (&examples[..count], matches!(reading, Reading::Pair(_)));
             let columns = columns(examples, set.forces_a_tool || is_document, is_pair)?;
             let (rules, is_imitation) = (set.rules.get(&Form::key_of(wrapper)), set.imitates.is_some());
             Some(FormTask { wrapper, examples, columns, rules, prompt: &prompt, reading, is_imitation })
@@ -247,13 +247,13 @@ pub fn fit(set: &TrainingSet, embed: Embed) -> Vec<Form> {
         let plain = if is_document { Reading::Document } else { Reading::Short };
         let marker = pairs::marker(&examples.iter().map(|example| example.text).collect::<Vec<_>>());
         let is_better = |pair: &Reading| {
-            let from = examples.len().saturating_sub(PAIRS_TRIED_MAX);
+            let count = examples.len().min(PAIRS_TRIED_MAX);
             let mut score =
-                |reading: &Reading| Some(task(from, reading.clone())?.form(*reading == Reading::Short, embed));
+                |reading: &Reading| Some(task(count, reading.clone())?.form(*reading == Reading::Short, embed));
             let Some((_, compared)) = score(pair).filter(|(form, _)| form.only_picks()) else { return false };
             score(&plain).is_none_or(|(_, read)| compared.cost() < read.cost())
         };
-        task(0, marker.map(Reading::Pair).filter(is_better).unwrap_or(plain.clone()))?.best_form(embed)
+        task(examples.len(), marker.map(Reading::Pair).filter(is_better).unwrap_or(plain.clone()))?.best_form(embed)
     };
     groups.into_iter().filter_map(form).collect()
 }

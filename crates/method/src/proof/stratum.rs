@@ -7,6 +7,7 @@
 use super::betting::{PROOF, Tally};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 /// Each band's doubt goes this many times as far as that of the one before.
 const STEP: f64 = 1.25;
@@ -41,8 +42,21 @@ impl Band {
         (0..Self::DECLINED.0).map(Self).find(|band| doubt <= band.doubt_max()).unwrap_or(Self::DECLINED)
     }
 
+    /// As it is stored beside an example.
+    pub fn number(self) -> u8 {
+        self.0
+    }
+
+    pub fn numbered(number: u8) -> Self {
+        Self(number).min(Self::DECLINED)
+    }
+
     pub fn doubt_max(self) -> f32 {
-        (DOUBT_MAX * libm::pow(STEP, f64::from(self.0) - f64::from(Self::DECLINED.0 - 1))) as f32
+        static EDGES: LazyLock<Vec<f32>> = LazyLock::new(|| {
+            let edge = |band: u8| DOUBT_MAX * libm::pow(STEP, f64::from(band) - f64::from(Band::DECLINED.0 - 1));
+            (0..=Band::DECLINED.0).map(|band| edge(band) as f32).collect()
+        });
+        EDGES[usize::from(self.0)]
     }
 
     fn loosest(ceiling: f64) -> Self {
@@ -66,6 +80,8 @@ pub struct Label {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Check {
     pub band: Band,
+    /// The band that it had when its request came, which decided how likely it was to be checked.
+    pub drawn: Band,
     /// 0 if they agree.
     pub errors: f64,
     /// The labels in the model's reply, and those in the prediction.
@@ -94,17 +110,14 @@ pub enum Lack {
     RareLabel { checks: usize, requests: Option<usize> },
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Cell {
+/// The checks of one band, each counted for all the requests that it stands for.
+#[derive(Clone, Copy, Default)]
+struct Weighted {
     tally: Tally,
-    /// The answers that the model was not asked about.
-    unchecked: f64,
-}
-
-impl Cell {
-    fn requests(&self) -> f64 {
-        self.tally.checks + self.unchecked
-    }
+    checks: f64,
+    /// The expected number of errors and its variance, up to a common factor.
+    mean: f64,
+    variance: f64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -116,14 +129,17 @@ struct LabelChecks {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Stratum {
-    bands: BTreeMap<Band, Cell>,
+    /// By band, and by the band that they were drawn from.
+    checks: BTreeMap<(Band, Band), Tally>,
+    /// The answers that the model was not asked about.
+    unchecked: BTreeMap<Band, f64>,
     labels: BTreeMap<Label, LabelChecks>,
 }
 
 impl Stratum {
     /// `times` is -1 to take a check back.
     pub fn count(&mut self, check: &Check, times: f64) {
-        self.bands.entry(check.band).or_default().tally += Tally::one(check.errors).times(times);
+        *self.checks.entry((check.band, check.drawn)).or_default() += Tally::one(check.errors).times(times);
         for label in &check.said {
             let errors = if check.predicted.contains(label) { 0.0 } else { check.errors };
             let own = self.labels.entry(*label).or_default().by_band.entry(check.band).or_default();
@@ -133,18 +149,16 @@ impl Stratum {
 
     /// Puts a refit's held-out checks in the place of all so far.
     pub fn recheck(&mut self, checks: &[Check]) {
-        let before: f64 = self.bands.values().map(|cell| cell.tally.checks).sum();
+        let before: f64 = std::mem::take(&mut self.checks).values().map(|tally| tally.checks).sum();
         // A fit reads only the latest replies, and the answers beside them have to be as few.
         let share = (checks.len() as f64 / before.max(1.0)).min(1.0);
-        self.bands
-            .values_mut()
-            .for_each(|cell| *cell = Cell { tally: Tally::default(), unchecked: share * cell.unchecked });
+        self.unchecked.values_mut().for_each(|count| *count *= share);
         self.labels.clear();
         checks.iter().for_each(|check| self.count(check, 1.0));
     }
 
     pub fn count_unchecked(&mut self, band: Band) {
-        self.bands.entry(band).or_default().unchecked += 1.0;
+        *self.unchecked.entry(band).or_default() += 1.0;
     }
 
     /// Notes the labels that the method can give. One that it could and no longer can was renamed or erased.
@@ -158,11 +172,8 @@ impl Stratum {
     }
 
     pub fn absorb(&mut self, other: &Self) {
-        for (band, cell) in &other.bands {
-            let own = self.bands.entry(*band).or_default();
-            own.tally += cell.tally;
-            own.unchecked += cell.unchecked;
-        }
+        other.checks.iter().for_each(|(bands, tally)| *self.checks.entry(*bands).or_default() += *tally);
+        other.unchecked.iter().for_each(|(band, count)| *self.unchecked.entry(*band).or_default() += count);
         for (label, checks) in &other.labels {
             let own = self.labels.entry(*label).or_default();
             own.is_known |= checks.is_known;
@@ -170,52 +181,66 @@ impl Stratum {
         }
     }
 
-    /// Checked or not, up to this band.
-    pub fn requests(&self, through: Band) -> f64 {
-        self.bands.range(..=through).map(|(_, cell)| cell.requests()).sum()
-    }
-
-    /// How many requests each check of a band stands for.
-    fn weights(&self, through: Band) -> BTreeMap<Band, f64> {
-        let mut groups: Vec<(Vec<Band>, f64, f64)> = Vec::new();
-        let is_thinned = self.bands.iter().rfind(|(_, cell)| cell.unchecked > 0.0).map(|(band, _)| *band);
-        for (band, cell) in self.bands.range(..=through).filter(|(band, _)| Some(**band) <= is_thinned) {
+    /// By the band that a check was drawn from, how many requests it stands for. 1 where that is missing.
+    fn weights(&self) -> BTreeMap<Band, f64> {
+        let Some(thinned) = self.unchecked.keys().next_back() else { return BTreeMap::new() };
+        let (mut drawn, mut groups) = ([0.0; Band::DECLINED.0 as usize + 1], Vec::<(Vec<Band>, f64, f64)>::new());
+        self.checks.iter().for_each(|((_, band), tally)| drawn[usize::from(band.0)] += tally.checks);
+        for band in (0..=thinned.0).map(Band) {
             if groups.last().is_none_or(|(_, checks, _)| *checks >= WEIGHED_MIN) {
                 groups.push(Default::default());
             }
-            let (bands, checks, requests) = groups.last_mut().expect("one was just added");
-            bands.push(*band);
-            (*checks, *requests) = (*checks + cell.tally.checks, *requests + cell.requests());
+            let (bands, checks, unchecked) = groups.last_mut().expect("one was just added");
+            bands.push(band);
+            *checks += drawn[usize::from(band.0)];
+            *unchecked += self.unchecked.get(&band).unwrap_or(&0.0);
         }
-        let of_group = |(bands, checks, requests): (Vec<Band>, f64, f64)| {
-            bands.into_iter().map(move |band| (band, requests / checks.max(1.0)))
+        let of_group = |(bands, checks, unchecked): (Vec<Band>, f64, f64)| {
+            bands.into_iter().map(move |band| (band, 1.0 + unchecked / checks.max(1.0)))
         };
         groups.into_iter().flat_map(of_group).collect()
+    }
+
+    fn weighted(&self) -> BTreeMap<Band, Weighted> {
+        let (weights, mut bands) = (self.weights(), BTreeMap::<Band, Weighted>::new());
+        for ((band, drawn), tally) in self.checks.iter().filter(|(_, tally)| tally.checks > 0.0) {
+            let (weight, own) = (weights.get(drawn).copied().unwrap_or(1.0), bands.entry(*band).or_default());
+            let expected = tally.checks * (f64::from(band.doubt_max()) + RISK_MIN);
+            own.tally += tally.times(weight);
+            own.checks += tally.checks;
+            own.mean += expected * weight;
+            own.variance += expected * weight * weight;
+        }
+        bands
+    }
+
+    /// Checked or not, up to this band.
+    pub fn requests(&self, through: Band) -> f64 {
+        self.weighted().range(..=through).map(|(_, own)| own.tally.checks).sum()
     }
 
     /// The checks up to a band, as so many unweighted ones would be that are as telling. Errors are expected where the
     /// doubt is, so thin checks of the surest requests cost less than Kish's effective size would say.
     pub fn tally(&self, through: Band) -> Tally {
-        let (weights, mut weighted, mut mean, mut variance) = (self.weights(through), Tally::default(), 0.0, 0.0);
-        for (band, cell) in self.bands.range(..=through) {
-            let (weight, risk) = (weights.get(band).copied().unwrap_or(1.0), f64::from(band.doubt_max()) + RISK_MIN);
-            weighted += cell.tally.times(weight);
-            mean += cell.tally.checks * risk * weight;
-            variance += cell.tally.checks * risk * weight * weight;
+        let (mut all, mut mean, mut variance) = (Tally::default(), 0.0, 0.0);
+        for (_, own) in self.weighted().range(..=through) {
+            all += own.tally;
+            (mean, variance) = (mean + own.mean, variance + own.variance);
         }
-        if variance > 0.0 { weighted.times(mean / variance) } else { Tally::default() }
+        if variance > 0.0 { all.times(mean / variance) } else { Tally::default() }
     }
 
     /// For each field, its labels from the rarest up: how many checks each has had, and how many a threshold loses.
     fn losses(&self, through: Band) -> Vec<Vec<Tally>> {
-        let (weights, checks) = (self.weights(Band::DECLINED), self.tally(through).checks);
+        let (bands, checks) = (self.weighted(), self.tally(through).checks);
         let thinning = if checks > 0.0 { checks / self.requests(through) } else { 1.0 };
         let mut fields: BTreeMap<u64, Vec<Tally>> = BTreeMap::new();
         for (label, LabelChecks { is_known, by_band }) in &self.labels {
             let mut own = Tally::default();
             for (band, tally) in by_band {
                 let errors = if *band <= through { tally.errors } else { 0.0 };
-                own += Tally { errors, ..*tally }.times(weights.get(band).copied().unwrap_or(1.0));
+                own +=
+                    Tally { errors, ..*tally }.times(bands.get(band).map_or(1.0, |own| own.tally.checks / own.checks));
             }
             if *is_known || by_band.values().map(|tally| tally.checks).sum::<f64>() >= LABEL_CHECKS_MIN {
                 fields.entry(label.field).or_default().push(own.times(thinning));
@@ -267,9 +292,9 @@ impl Stratum {
             LABELS_TIMES * ceiling * count * (count - 1.0).max(1.0) / losses
         };
         let fair_errors = self.losses(loosest).iter().map(fair_errors).fold(f64::INFINITY, f64::min);
-        for (band, cell) in self.bands.range(..=loosest).filter(|(_, cell)| cell.requests() > 0.0) {
-            requests += cell.requests();
-            doubt += cell.requests() * f64::from(band.doubt_max()) / libm::sqrt(STEP);
+        for (band, own) in self.weighted().range(..=loosest) {
+            requests += own.tally.checks;
+            doubt += own.tally.checks * f64::from(band.doubt_max()) / libm::sqrt(STEP);
             surest = surest.or((requests >= SUREST_SHARE * all).then_some(*band));
             forecast = (doubt <= FIRST_FORECAST * fair_errors.min(ceiling * requests)).then_some(*band).or(forecast);
         }

@@ -7,6 +7,9 @@ UPDATE requests SET sampling = 'null' WHERE path = 'guided';
 CREATE INDEX replies_by_conversation ON requests (conversation) WHERE path = 'guided';
 CREATE INDEX calls_by_context ON calls (context) WHERE purpose = 'answer';
 
+-- For a model's reply, the band of doubt that its request was in when it came. NULL if no method had a guess.
+ALTER TABLE examples ADD COLUMN band INTEGER;
+
 ALTER TABLE imitations ADD COLUMN fruitful INTEGER NOT NULL DEFAULT 0; -- `observed` when it last had a code method
 
 -- The checks of one model's fitted imitations in one context. Without its row, they are made again from the requests.

@@ -72,7 +72,9 @@ impl Placement<'_> {
     }
 
     /// The latest requests that went to the model without being embedded, and the last request of all.
-    /// Older ones are passed over, so that a busy server does not fall ever further behind.
+    /// Older ones are passed over, so that a busy server does not fall ever further behind. So are six in seven from a
+    /// context whose last thousand replies have taught no code, and that has no verified example,
+    /// since embedding them would be most of its cost.
     pub fn unplaced_requests(&self, most: usize) -> Result<(Vec<Unplaced>, RequestId)> {
         let through = self.store.count("SELECT max(id) FROM requests", [])? as i64;
         let after =
@@ -80,6 +82,8 @@ impl Placement<'_> {
         let sql = "SELECT * FROM (SELECT max(requests.id) AS latest, context, input FROM requests JOIN texts ON texts.id = conversation
             WHERE requests.id > ? AND requests.id <= ? AND path IN ('guided', 'declined') AND body ->> '$.turns[#-1][0]' = 'user'
               AND NOT EXISTS (SELECT 1 FROM space_sources WHERE input = requests.input)
+              AND (input % 7 = 0 OR context NOT IN (SELECT context FROM imitations WHERE observed > fruitful + 1000
+                AND NOT EXISTS (SELECT 1 FROM verified WHERE context = imitations.context)))
             GROUP BY context, input ORDER BY latest DESC LIMIT ?) ORDER BY latest";
         let requests = self.store.rows(sql, [after, through, most as i64], |row| {
             let (context, input) = (ContextId(row.get(1)?), TextId(row.get(2)?));

@@ -13,6 +13,8 @@ mod imitation;
 mod memory;
 mod owner;
 mod privacy;
+mod proof;
+mod repeats;
 mod safety;
 mod teaching;
 mod wire;

@@ -107,6 +107,7 @@ async function details(id) {
     const last = earlier.at(-1);
     const controls = [
       method.needs && button("Approve", async () => (await mayApprove(id)) && steer({ action: "approve" }), "primary"),
+      method.prose?.length > 0 && button(method.waived ? "Ask for all parts again" : `Do without ${method.prose.join(" and ")}`, () => steer({ action: method.waived ? "unwaive" : "waive" })),
       last?.replaced_by === "edit" && button("Undo the edit", () => steer({ action: "restore", version: last.version })),
       method.stage !== "disabled" && button("Disable", () => steer({ action: "disable" })),
     ];
