@@ -68,6 +68,10 @@ impl Method for Repeats {
         Prediction::Guess(Guess { objection, ..Guess::sure(output) })
     }
 
+    fn only_repeats(&self) -> bool {
+        true
+    }
+
     /// The earlier request had all the same parts.
     fn reads(&self, _: Part) -> bool {
         true

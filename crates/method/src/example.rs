@@ -21,6 +21,8 @@ pub struct Example {
     pub is_computed: bool,
     /// How often the tool then reported success.
     pub successes: usize,
+    /// How likely the model was to give this very reply, if the backend said.
+    pub probability: Option<f32>,
     pub scene: Scene,
 }
 
@@ -37,6 +39,7 @@ impl Example {
             is_observed: false,
             is_computed: false,
             successes: 0,
+            probability: None,
             scene: Scene::default(),
         }
     }

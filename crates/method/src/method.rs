@@ -31,6 +31,11 @@ pub trait Method: Send + Sync {
         &[]
     }
 
+    /// Whether it answers only requests that the model has had before, so that none of its checks is of a new one.
+    fn only_repeats(&self) -> bool {
+        false
+    }
+
     /// The same for replies that mean the same.
     fn meaning(&self, reply: &str, _scene: &Scene) -> String {
         crate::agreement::meaning(reply)

@@ -39,6 +39,8 @@ pub struct Reply {
     pub is_prompt_cut: bool,
     /// The prompt's tokens and the reply's.
     pub usage: Option<(usize, usize)>,
+    /// Of all its tokens, if the backend gave them.
+    pub log_probability: Option<f64>,
     /// The backend's fields that no format knows.
     pub unknown: Map<String, Value>,
 }
@@ -205,6 +207,9 @@ impl Reply {
             return;
         };
         self.text += text(&choice["text"]);
+        for token in items(&choice["logprobs"]["content"]).iter().filter_map(|token| token["logprob"].as_f64()) {
+            *self.log_probability.get_or_insert(0.0) += token.min(0.0);
+        }
         self.absorb_message(choice.get("delta").unwrap_or(&choice["message"]), choice.get("delta").is_some());
         if let Some(reason) = choice["finish_reason"].as_str().filter(|reason| !reason.is_empty()) {
             self.end(reason);

@@ -224,25 +224,28 @@ impl Examples<'_> {
     /// The latest verified examples, and the latest replies of this model up to `through`.
     pub fn latest_examples(&self, context: ContextId, model: &str, through: ExampleId) -> Result<Vec<StoredExample>> {
         let sql = "SELECT own.id, input, inputs.body, outputs.body, status, batch, conversation,
-                (SELECT max(stage != 'candidate') FROM method_sources JOIN methods ON methods.id = method WHERE example = own.id)
+                (SELECT max(stage != 'candidate') FROM method_sources JOIN methods ON methods.id = method WHERE example = own.id),
+                (SELECT probability FROM calls CROSS JOIN requests ON requests.id = calls.request
+                    WHERE calls.request = own.request AND own.status = 'observed' AND probability NOT NULL AND result = own.output)
             FROM (SELECT * FROM (SELECT * FROM examples WHERE context = ?1 AND status IN ('taught', 'confirmed', 'corrected', 'wrong') ORDER BY id DESC LIMIT ?3)
                 UNION ALL SELECT * FROM (SELECT * FROM examples WHERE context = ?1 AND status = 'observed' AND model = ?2 AND id <= ?5 ORDER BY id DESC LIMIT ?4)) own
             JOIN texts inputs ON inputs.id = input JOIN texts outputs ON outputs.id = output
             WHERE inputs.body IS NOT NULL AND outputs.body IS NOT NULL AND own.id NOT IN (SELECT example FROM reliances) ORDER BY own.id";
         self.store.rows(sql, (context.0, model, VERIFIED_MAX, OBSERVED_MAX, through.0), |row| {
-            let (id, input, text, output, status, batch, conversation, code_answers): (
+            let (id, input, text, output, status, batch, conversation, code_answers, probability): (
                 _,
                 _,
                 String,
                 String,
                 String,
+                _,
                 _,
                 _,
                 _,
             ) = row.try_into()?;
             let (weight, is_observed) = (weight(&status, batch), status == "observed");
             Ok(StoredExample {
-                example: Example { weight, is_observed, ..Example::new(ExampleId(id), &text, &output) },
+                example: Example { weight, is_observed, probability, ..Example::new(ExampleId(id), &text, &output) },
                 input: TextId(input),
                 conversation: TextId(conversation),
                 is_a_reply: is_observed || status == "confirmed",

@@ -13,6 +13,8 @@ pub struct Spent {
     pub prompt_tokens: usize,
     pub completion_tokens: usize,
     pub micros: u64,
+    /// How likely the model was to give this very reply, if the backend said.
+    pub probability: Option<f64>,
 }
 
 /// Some calls or requests of one context and model, added up.
@@ -80,7 +82,7 @@ impl Ledger<'_> {
         context: ContextId,
         spent: &Spent,
     ) -> Result<()> {
-        let Spent { model, prompt_tokens, completion_tokens, micros } = spent;
+        let Spent { model, prompt_tokens, completion_tokens, micros, probability } = spent;
         let row = params![
             purpose,
             request.map(|id| id.0),
@@ -88,9 +90,18 @@ impl Ledger<'_> {
             model,
             *prompt_tokens as i64,
             *completion_tokens as i64,
-            *micros as i64
+            *micros as i64,
+            probability
         ];
-        self.store.insert("INSERT INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row).map(drop)
+        self.store.insert("INSERT INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", row).map(drop)
+    }
+
+    /// How likely the model was to give its reply to this request, if the backend said.
+    pub fn probability_of(&self, request: RequestId) -> Result<Option<f64>> {
+        self.store.value(
+            "SELECT probability FROM calls WHERE request = ? AND +purpose = 'answer' AND probability NOT NULL",
+            [request.0],
+        )
     }
 
     pub fn tokens_written_for(&self, request: RequestId) -> Result<usize> {

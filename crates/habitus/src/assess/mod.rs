@@ -54,6 +54,7 @@ fn said(row: &Row, request: &Conversation, model: &str) -> Completion {
             prompt_tokens,
             completion_tokens,
             micros: row.logged.micros.unwrap_or(0),
+            probability: None,
         },
     }
 }

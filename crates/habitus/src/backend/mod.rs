@@ -76,6 +76,7 @@ impl Completion {
             prompt_tokens,
             completion_tokens,
             micros: started.elapsed().as_micros() as u64,
+            probability: reply.log_probability.map(f64::exp),
         };
         Self { text, is_whole, spent }
     }

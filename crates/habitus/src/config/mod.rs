@@ -53,6 +53,7 @@ pub struct Backend {
     pub key_env: String,
     pub context_window: u32,
     pub timeout_seconds: u64,
+    pub logprobs: bool,
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -274,13 +274,14 @@ impl Canvass<'_> {
         let seen = entry.description.seen_doubt_max.filter(|seen| *seen > new && guess.doubt > new);
         let (Some(seen), Some(model), Some(output)) = (seen, &entry.imitates, &guess.output) else { return Ok(new) };
         let (filer, answer) = (ReplyFiler { store, scenes }, output.to_stored(self.request.offers_tools()));
-        let is_seen = filer.had_before(
-            (entry.context, model),
-            &self.request.conversation,
-            &scope.text,
-            &answer,
-            RequestId(i64::MAX),
-        )?;
+        let is_seen = entry.method.only_repeats()
+            || filer.had_before(
+                (entry.context, model),
+                &self.request.conversation,
+                &scope.text,
+                &answer,
+                RequestId(i64::MAX),
+            )?;
         Ok(if is_seen { seen } else { new })
     }
 

@@ -111,7 +111,7 @@ fn prospects(services: &Services, context: ContextId, ceilings: &[f64], requests
 }
 
 /// The cause and the step, where the model's replies have given no method.
-fn without_a_method(services: &Services, context: ContextId) -> Result<(State, String, Option<String>)> {
+fn without_a_method(services: &Services, context: ContextId, requests: f64) -> Result<(State, String, Option<String>)> {
     let store = &services.store;
     let imitations = store.replies().imitations(context)?;
     let replies: i64 = imitations.iter().map(|own| own.observed).sum();
@@ -124,13 +124,15 @@ fn without_a_method(services: &Services, context: ContextId) -> Result<(State, S
             let cause = "its requests set \"store\": false, so nothing is learned from them";
             (State::Waiting, cause.to_owned(), Some("have the client leave out \"store\": false".to_owned()))
         }
-        0 => (State::Stuck, "no whole reply of the model has stood without earlier turns or facts".to_owned(), teach()),
+        0 if requests >= 20.0 => {
+            (State::Stuck, "no whole reply of the model has stood without earlier turns or facts".to_owned(), teach())
+        }
         _ if 2 * prose > latest.len() && latest.len() >= 20 => {
             let cause = "the replies are prose, which only the model can write, and too few requests repeat";
             (State::Stuck, cause.to_owned(), Some("ask for a label or a JSON record, if the job allows it".to_owned()))
         }
         ..REPLIES_MIN => {
-            let cause = format!("it has had only {}", counted(replies as usize, "different request"));
+            let cause = format!("it has had only {}", counted(replies.max(1) as usize, "different request"));
             (State::Learning, cause, None)
         }
         _ if 10 * commonest >= 9 * latest.len() => {
@@ -188,7 +190,7 @@ pub fn outlook(services: &Services, context: ContextId, requests: i64, saved: i6
         (_, Some(best)) if best.entry.needs_a_waiver() && !is_all_disabled => (State::Waiting, cause_of(best), waive),
         (_, Some(best)) if best.is_proven || is_all_disabled => (State::Waiting, cause_of(best), approve(best)),
         _ if let Some(nearest) = nearest => (State::Learning, cause_of(nearest), higher),
-        (_, Some(best)) if best.entry.description.kind == "repeat" => {
+        (_, Some(best)) if best.entry.method.only_repeats() => {
             let step = format!(
                 "send a temperature of 0, or have replies repeated all the same: `habitus method approve {}`",
                 best.entry.id
@@ -204,7 +206,9 @@ pub fn outlook(services: &Services, context: ContextId, requests: i64, saved: i6
         }
         // Only taught answers are given.
         (_, None) if saved > 0 => (State::Saving, None, None),
-        (_, None) => without_a_method(services, context).map(|(state, cause, step)| (state, Some(cause), step))?,
+        (_, None) => {
+            without_a_method(services, context, requests).map(|(state, cause, step)| (state, Some(cause), step))?
+        }
     };
     let unproven = (state == State::Learning && all.is_empty())
         .then(|| habitus_method::proof::betting::clean_checks_needed(max_error) + 32);

@@ -14,6 +14,7 @@ use habitus_method::{Guidance, Output, RequestId};
 use habitus_protocol::{Face, Failure, Incoming, Outgoing, Reply, chat};
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 /// Who asks, and what they want of the mind beside their request.
@@ -89,7 +90,10 @@ async fn recorded(
     preferences: &Preferences,
 ) -> Result<Result<Plan, Withdrawn>> {
     let (&Preferences { thinking, is_from_the_page, .. }, model) = (preferences, asking.model.clone());
+    let wants_logprobs = Arc::new(AtomicBool::new(false));
+    let wish = wants_logprobs.clone();
     let begin = move |services: &mut Services| {
+        wish.store(services.exchange().wants_logprobs(&asking)?, Ordering::Relaxed);
         let (memory, expansion) = (&services.config.memory, &services.config.expansion);
         let (is_heard, may_think) = match is_from_the_page {
             true => (memory.pick_up_in_ask, expansion.in_ask),
@@ -99,6 +103,7 @@ async fn recorded(
         services.exchange().begin(&Asking { is_heard, thinking, always_embeds: is_from_the_page, ..asking })
     };
     let (mut next, mut open, mut held) = OpenRequest::enter(mind).await?.step(mind, begin).await?;
+    open.wants_logprobs = wants_logprobs.load(Ordering::Relaxed);
     let answer = loop {
         (next, open, held) = match next {
             Next::Done(answer) => break answer,

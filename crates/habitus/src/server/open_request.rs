@@ -27,11 +27,18 @@ pub struct OpenRequest {
     waiting: Option<(Arc<ServedMind>, RequestId)>,
     audit: Option<AuditInFlight>,
     place: Option<OwnedSemaphorePermit>,
+    /// The mind wants to know how sure the model is of its reply.
+    pub wants_logprobs: bool,
 }
 
 impl OpenRequest {
     pub async fn enter(mind: &ServedMind) -> Result<Self> {
-        Ok(Self { waiting: None, audit: None, place: Some(mind.entrance.clone().acquire_owned().await?) })
+        Ok(Self {
+            waiting: None,
+            audit: None,
+            place: Some(mind.entrance.clone().acquire_owned().await?),
+            wants_logprobs: false,
+        })
     }
 
     pub fn is_an_audit(&self) -> bool {

@@ -79,7 +79,13 @@ impl RelayedCall {
                 return Ok(failed(dialect, &full));
             }
         };
-        let upstream = match async { app.models.call(request.outgoing(app.models.dialect(), guidance)?).await }.await {
+        let outgoing = request.outgoing(app.models.dialect(), guidance).map(|mut outgoing| {
+            if open.wants_logprobs && app.models.dialect() == Some(Dialect::OpenAi) {
+                outgoing.body["logprobs"] = true.into();
+            }
+            outgoing
+        });
+        let upstream = match async { app.models.call(outgoing?).await }.await {
             Ok(upstream) => upstream,
             Err(refusal) if refusal.status < 500 && refusal.status != 429 => {
                 open.close(Err(refusal.message.clone())).await;

@@ -40,7 +40,8 @@ impl Arbiter<'_> {
         let is_affordable = (record.calls as f64) < CALLS_MAX / self.catalog.max_error_of(dispute.context)?
             || self.store.audits().answer_of(dispute.request, dispute.method)?.is_some();
         let is_due = varies || record.overturned.len() < TRIED_FIRST || record.passed_over >= LATEST;
-        Ok(self.config.learning.ask_again && is_affordable && is_due)
+        let is_usual = self.store.ledger().probability_of(dispute.request)? > Some(0.5);
+        Ok(self.config.learning.ask_again && !is_usual && is_affordable && is_due)
     }
 
     /// The client's request, with its own sampling and stops.

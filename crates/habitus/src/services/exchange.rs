@@ -200,6 +200,16 @@ impl Exchange<'_> {
         }
     }
 
+    /// Whether the backend is to be asked how sure it is of its reply. In shadow, a request is never changed.
+    pub fn wants_logprobs(&self, asking: &Asking) -> Result<bool> {
+        let mode = || {
+            ContextFinder(self.store).mode_for(&asking.conversation).map(|own| own.unwrap_or(self.config.learning.mode))
+        };
+        Ok(self.config.backend.logprobs
+            && !asking.conversation.offers_tools()
+            && matches!(mode()?, Mode::Auto | Mode::Approve))
+    }
+
     /// Notes that a request went straight to the model.
     pub fn pass(&self, reason: &str) -> Result<RequestId> {
         let mut id = RequestId::default();

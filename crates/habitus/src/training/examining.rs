@@ -130,13 +130,14 @@ impl<'a> Examiner<'a> {
             let Prediction::Guess(guess) = prediction else { continue };
             let band = guess.output.as_ref().map_or(Band::DECLINED, |_| Band::of(guess.rank()));
             let answer = guess.output.map(|output| output.to_stored(request.offers_tools())).unwrap_or_default();
-            let is_seen = ReplyFiler { store, scenes }.had_before(
-                (*context, model),
-                &request.conversation,
-                &input,
-                &answer,
-                id,
-            )?;
+            let is_seen = fitted.method.only_repeats()
+                || ReplyFiler { store, scenes }.had_before(
+                    (*context, model),
+                    &request.conversation,
+                    &input,
+                    &answer,
+                    id,
+                )?;
             all.push(Forecast { method: *method, band, answer, is_seen });
         }
         drop(query);

@@ -24,9 +24,14 @@ fn a_higher_ceiling_saves_more_and_no_mind_is_touched() {
     let report = assessed(&mind, (0..300).map(call));
     let saved = |ceiling: &Value| ceiling["savings"]["without_model"].as_i64().unwrap();
     let saved: Vec<i64> = items(&report["ceilings"]).iter().map(saved).collect();
-    // The ceilings need 299, 149 and 59 clean checks.
-    assert!(saved[0] == 0 && (90..=141).contains(&saved[1]) && (180..=231).contains(&saved[2]), "{saved:?}");
+    // The ceilings need 398, 198 and 78 clean checks.
+    assert!(saved[0] == 0 && (55..=90).contains(&saved[1]) && (165..=210).contains(&saved[2]), "{saved:?}");
     let usual = &report["ceilings"][1];
+    assert!(
+        usual["is_estimate"] == false
+            && report["ceilings"][2]["is_estimate"] == true
+            && usual["last_fifth"].as_f64() > Some(0.8)
+    );
     let calls = usual["savings"]["calls_saved"].as_i64().unwrap();
     assert_eq!([&usual["wrong"], &usual["savings"]["tokens_saved"]], [0, 110 * calls]);
     assert_eq!(usual["savings"]["seconds_saved"], calls as f64 / 2.0);

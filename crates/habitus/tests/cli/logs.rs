@@ -187,9 +187,9 @@ fn logs(mind: &Mind, count: i64) -> Vec<Vec<&'static str>> {
 
 #[test]
 fn the_same_calls_save_the_same_in_every_format() {
-    let mind = Mind::new();
+    let mind = Mind::new().configured("[learning]\nmax_error = 0.05");
     let mut first = None;
-    for files in logs(&mind, 120) {
+    for files in logs(&mind, 140) {
         let report = mind.json(&[&["assess"], &files[..]].concat());
         let loosest = &report["ceilings"][2];
         let (calls, seconds) =
@@ -198,7 +198,7 @@ fn the_same_calls_save_the_same_in_every_format() {
         assert_eq!(*seconds, if files.len() == 1 { calls as f64 / 2.0 } else { 0.0 }, "{files:?}");
         let found =
             json!([report["requests"], report["unusable"], loosest["wrong"], calls, loosest["contexts"][0]["label"]]);
-        assert_eq!(&found, first.get_or_insert(json!([120, 0, 0, calls, SYSTEM])), "{files:?}");
+        assert_eq!(&found, first.get_or_insert(json!([140, 0, 0, calls, SYSTEM])), "{files:?}");
     }
 }
 

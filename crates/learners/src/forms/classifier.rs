@@ -64,6 +64,7 @@ pub struct Lesson<'a> {
     /// `FOLDS` for a label's name or description, which is never held out.
     pub fold: usize,
     pub verified: Option<ExampleId>,
+    pub weight: f32,
 }
 
 /// One of the likeliest classes.
@@ -150,6 +151,7 @@ impl Classifier {
                 vector: &lesson.features.vector,
                 terms: classifier.terms(lesson.features),
                 class: lesson.class,
+                weight: lesson.weight,
             })
             .collect();
         classifier.model = Softmax::train(&rows, classes, terms, if is_document { DOCUMENT_FREEDOM } else { FREEDOM });

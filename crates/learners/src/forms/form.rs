@@ -21,6 +21,8 @@ pub struct Corpus<'a> {
     pub features: Vec<Features>,
     pub folds: Vec<usize>,
     pub verified: Vec<Option<ExampleId>>,
+    /// How much each counts in training, up to 1.
+    pub weights: Vec<f32>,
     pub vocabulary: TermWeights,
     pub is_document: bool,
 }

@@ -70,6 +70,7 @@ impl Label {
                 class: class_of(values[at]),
                 fold: corpus.folds[at],
                 verified: corpus.verified[at],
+                weight: corpus.weights[at],
             })
             .collect();
         let everywhere = counts(corpus.texts.iter());
@@ -99,7 +100,8 @@ impl Label {
             classes.iter_mut().for_each(|class| class.quoted.clear());
         }
         for name in names {
-            let lesson = |features| Lesson { features, class: class_of(name.value), fold: FOLDS, verified: None };
+            let lesson =
+                |features| Lesson { features, class: class_of(name.value), fold: FOLDS, verified: None, weight: 1.0 };
             lessons.extend(name.features.iter().map(lesson));
         }
         let (classifier, picks) =

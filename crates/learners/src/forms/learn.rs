@@ -23,6 +23,8 @@ pub type Embed<'a> = &'a mut dyn FnMut(&[&str]) -> Option<Vec<Vec<f32>>>;
 pub const DOCUMENT_WORDS: usize = 60;
 /// Embedding a document is slow, so it is tried only where words alone get fewer than this share right.
 const WORDS_SUFFICE: f64 = 0.85;
+/// However unsure the model was of a label, it counts this much.
+const WEIGHT_MIN: f32 = 0.05;
 /// So many of the first examples show whether two texts are better compared than read. Only these are embedded.
 const PAIRS_TRIED_MAX: usize = 600;
 
@@ -106,6 +108,10 @@ impl FormTask<'_> {
         let texts: Vec<Text> = self.examples.iter().map(|example| self.reading.of(example.text)).collect();
         let vocabulary = TermWeights::new(&texts);
         let vector = |at: usize| vectors.get(at).map_or(&[][..], Vec::as_slice);
+        // The probability of a longer reply is mostly that of its other words.
+        let is_bare = self.columns.style.is_none() && self.columns.joint.is_none();
+        let weight =
+            |example: &SampleRow| example.sample.probability.filter(|_| is_bare).map_or(1.0, |own| own.max(WEIGHT_MIN));
         Corpus {
             features: texts.iter().enumerate().map(|(at, text)| vocabulary.features(text, vector(at))).collect(),
             folds: self.examples.iter().map(|example| fold_of(&example.key)).collect(),
@@ -114,6 +120,7 @@ impl FormTask<'_> {
                 .iter()
                 .map(|example| (!example.sample.is_observed).then_some(example.sample.id))
                 .collect(),
+            weights: self.examples.iter().map(weight).collect(),
             is_document: self.is_document(),
             texts,
             vocabulary,

@@ -20,6 +20,7 @@ pub struct FeatureRow<'a> {
     pub vector: &'a [f32],
     pub terms: Vec<(u32, f32)>,
     pub class: usize,
+    pub weight: f32,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -78,7 +79,7 @@ impl Softmax {
             let mut largest = 0.0f32;
             for at in shuffled(rows.len(), epoch) {
                 let (row, duals) = (&rows[at], &mut duals[at * classes..][..classes]);
-                let vector = model.centred(row.vector);
+                let (vector, freedom) = (model.centred(row.vector), freedom * row.weight);
                 let score = |class: &usize| {
                     let words = row.terms.iter().map(|(term, value)| value * by_term[*term as usize * classes + class]);
                     dot(&model.by_class[*class], &vector) as f32 + words.sum::<f32>()
@@ -153,11 +154,25 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_few_sure_rows_outweigh_many_unsure_ones() {
+        let row = |n: u32| FeatureRow {
+            vector: &[],
+            terms: vec![(0, 1.0)],
+            class: usize::from(n < 30),
+            weight: if n < 30 { 1.0 } else { 0.1 },
+        };
+        let model = Softmax::train(&(0..130).map(row).collect::<Vec<_>>(), 2, 1, 0.5);
+        let chance = probabilities(&model.scores(&[], &[(0, 1.0)]))[1];
+        assert!((chance - 0.75).abs() < 0.05, "{chance}");
+    }
+
+    #[test]
     fn it_learns_the_odds_of_noisy_classes() {
         let row = |n: u32| FeatureRow {
             vector: &[],
             terms: vec![(n % 2, 1.0)],
             class: usize::from(n % 2 == 1 && n % 8 != 1),
+            weight: 1.0,
         };
         let model = Softmax::train(&(0..400).map(row).collect::<Vec<_>>(), 2, 2, 0.5);
         let chance = |term: u32| probabilities(&model.scores(&[], &[(term, 1.0)]))[1];

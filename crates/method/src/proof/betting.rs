@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 pub const PROOF: f64 = 20.0;
 /// The share of the ceiling that each bet is on, and its part of the stake.
 const BETS: [(f64, f64); 3] = [(0.0, 0.3), (0.45, 0.25), (0.7, 0.45)];
-/// No forecast goes further.
+/// A forecast is exact up to this many checks, and goes no further than the next.
+const EXACT_MAX: f64 = 500.0;
 const CHECKS_MAX: f64 = 100_000.0;
 
 /// Weights make both fractional.
@@ -62,7 +63,7 @@ impl Tally {
     pub fn checks_needed(self, ceiling: f64, goal: f64) -> Option<f64> {
         let mut more = 0.0;
         while (Self { checks: self.checks + more, errors: self.errors + self.rate() * more }).capital(ceiling) < goal {
-            more += libm::ceil((more / 200.0).max(1.0));
+            more += if more < EXACT_MAX { 1.0 } else { libm::ceil(more / 20.0) };
             if more > CHECKS_MAX {
                 return None;
             }

@@ -5,6 +5,7 @@ ALTER TABLE requests ADD COLUMN sampling TEXT;
 -- Earlier formats did not keep it, so those replies are never repeated.
 UPDATE requests SET sampling = 'null' WHERE path = 'guided';
 CREATE INDEX replies_by_conversation ON requests (conversation) WHERE path = 'guided';
+ALTER TABLE calls ADD COLUMN probability REAL; -- of the reply, where the backend gave log probabilities
 CREATE INDEX calls_by_context ON calls (context) WHERE purpose = 'answer';
 
 -- For a model's reply, the band of doubt that its request was in when it came. NULL if no method had a guess.

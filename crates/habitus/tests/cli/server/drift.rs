@@ -24,7 +24,7 @@ const PRICES: Job = Job {
         let count: usize = asked.split(' ').nth(2).and_then(|count| count.parse().ok()).unwrap_or(0);
         format!("${}", if has_changed { 19 } else { 17 } * count + 3)
     },
-    lessons: 220,
+    lessons: 290,
 };
 
 fn queue_of(asked: &str) -> &'static str {
@@ -84,9 +84,14 @@ impl Shop {
     }
 
     fn warning(&self) -> String {
-        let all = || self.server.get("/v1/mind/notifications").json();
-        eventually("the owner is told", || !items(&all()).is_empty());
-        text(&items(&all()).last().unwrap()["text"]).to_owned()
+        eventually("the owner is told", || !self.warnings().is_empty());
+        self.warnings().pop().unwrap()
+    }
+
+    /// The latest first.
+    fn warnings(&self) -> Vec<String> {
+        let all = self.server.get("/v1/mind/notifications").json();
+        items(&all).iter().filter(|own| own["kind"] == "warning").map(|own| text(&own["text"]).to_owned()).collect()
     }
 }
 
@@ -100,9 +105,9 @@ fn a_new_price_costs_few_answers_and_the_owner_is_told_which_and_it_is_learned()
     let listed: Vec<&str> = warning.rsplit(": ").next().unwrap().trim_end_matches('.').split(", ").collect();
     assert!(wrong.iter().all(|id| listed.contains(&id.as_str())), "{wrong:?} in {warning}");
     shop.mind.json(&["dream"]);
-    (700..950).for_each(|at| drop(shop.ask(at)));
+    (700..1000).for_each(|at| drop(shop.ask(at)));
     shop.mind.json(&["dream"]);
-    let alone: Vec<usize> = (950..990).filter(|at| shop.ask(*at).needed_no_model()).collect();
+    let alone: Vec<usize> = (1000..1040).filter(|at| shop.ask(*at).needed_no_model()).collect();
     assert!(alone.len() >= 25, "{}", shop.mind.run(&["status"]).stdout);
     assert_eq!(shop.ask(alone[0]).content(), (PRICES.reply)(&(PRICES.request)(alone[0]), true));
     shop.mind.replays();
@@ -137,7 +142,7 @@ fn a_new_class_that_the_method_declines_is_told_of_once_and_stops_nothing() {
         assert!(!response.needed_no_model());
         response.header("x-habitus-id").to_owned()
     };
-    let told = || items(&shop.server.get("/v1/mind/notifications").json()).len();
+    let told = || shop.warnings().len();
     let mut asked = ["socks", "a kettle", "books", "tulips"].map(gift).to_vec();
     shop.mind.json(&["dream"]);
     assert_eq!(told(), 0);

@@ -197,15 +197,15 @@ fn an_imitation_does_not_answer_a_speaker_on_whom_its_trial_differed() {
         server.post(CHAT, &with(chat(""), json!({"messages": [{"role": "user", "name": name, "content": said}]})))
     };
     let guest = |at: usize| ["Ann", "Bob", "Cy"][at % 3];
-    for at in 0..110 {
+    for at in 0..160 {
         ask(if [26, 31].contains(&at) { "staff" } else { guest(at) }, at);
         if at == 24 {
             mind.json(&["dream"]);
         }
     }
     mind.json(&["dream"]);
-    assert!((110..120).any(|at| ask(guest(at), at).needed_no_model()));
-    assert_eq!(ask("staff", 120).content(), "0");
+    assert!((160..170).any(|at| ask(guest(at), at).needed_no_model()));
+    assert_eq!(ask("staff", 170).content(), "0");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use crate::model::{Model, Prompt, say};
 use crate::rules::{COUNTS, tickets};
 use serde_json::{Value, json};
 
-/// 29 clean checks are enough for this ceiling.
+/// 38 clean checks are enough for this ceiling.
 const LAX: &str = "[learning]\nmax_error = 0.1\n[prices]\n'*' = { input = 1, output = 10 }";
 const RULES: &str = "You work out prices for a small cinema. Never explain, and never round up.";
 
@@ -40,13 +40,13 @@ fn traffic(mind: &Mind, server: &Server, range: std::ops::Range<i64>, shape: imp
 }
 
 #[test]
-fn with_no_feedback_a_method_takes_over_in_the_background_once_it_has_149_clean_checks() {
+fn with_no_feedback_a_method_takes_over_in_the_background_once_it_has_198_clean_checks() {
     let (mind, model) = (Mind::new(), cashier());
     let server = mind.with(&model).serve();
-    for at in 0..155 {
+    for at in 0..205 {
         assert!(!server.ask(&question(at)).needed_no_model());
     }
-    (155..220).for_each(|at| assert_eq!(server.ask(&question(at)).content(), price(at)));
+    (205..290).for_each(|at| assert_eq!(server.ask(&question(at)).content(), price(at)));
     eventually("a method is active", || mind.methods().iter().any(|method| method["stage"] != "candidate"));
     let response = server.past_an_audit(&chat(&question(500)));
     assert_eq!((response.needed_no_model(), response.content()), (true, price(500)));
@@ -62,13 +62,13 @@ fn with_no_feedback_a_method_takes_over_in_the_background_once_it_has_149_clean_
 }
 
 #[test]
-fn repeats_of_a_few_requests_prove_nothing() {
+fn repeats_of_a_few_requests_prove_nothing_about_new_ones() {
     let mind = Mind::new().configured(LAX);
     let server = mind.with(&cashier()).serve();
-    for _ in 0..6 {
-        assert!(!traffic(&mind, &server, 0..20, chat).iter().any(Response::needed_no_model));
-    }
-    assert_has(&mind.run(&["status"]).success(), "of the 29 clean checks");
+    (0..6).for_each(|_| drop(traffic(&mind, &server, 0..20, chat)));
+    assert_has(&mind.run(&["status"]).success(), "of the 38 clean checks");
+    assert!(server.past_an_audit(&chat(&question(7))).needed_no_model());
+    assert!(!(20..25).any(|at| server.ask(&question(at)).needed_no_model()));
 }
 
 #[test]
@@ -149,7 +149,7 @@ fn status_prices_what_each_context_saved() {
     assert!(saved >= 8);
     assert_eq!([&savings["requests"], &savings["calls_saved"], &savings["tokens_saved"]], [100, saved, 110 * saved]);
     assert!((savings["money_saved"].as_f64().unwrap() - saved as f64 * 200e-6).abs() < 1e-9, "{savings}");
-    assert_has(text(&contexts[1]["blockers"][0]), "no wording recurs");
+    assert_has(text(&contexts[1]["blockers"][0]), "only 1 different request");
 }
 
 #[test]

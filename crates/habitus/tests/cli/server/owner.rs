@@ -88,6 +88,7 @@ impl Api {
         assert_eq!(overview["calibration"]["error"], 0.5);
 
         self.post(&format!("contexts/{}", text(&self.get("contexts")[0]["id"])), json!({"mode": "shadow"}));
+        self.post(&format!("contexts/{}/max-error", text(&self.get("contexts")[0]["id"])), json!({"max_error": 0.03}));
         assert_eq!(self.server.ask("What do 16 tickets cost?").content(), "Cactuses.");
     }
 

@@ -2,7 +2,7 @@
 
 use super::harness::{CHAT, Response, Server, eventually, under};
 use crate::harness::{Mind, assert_has, items, text};
-use crate::model::{Model, say};
+use crate::model::{Model, Reply, say};
 use crate::support_desk::{QUEUES, message};
 use serde_json::{Value, json};
 
@@ -61,7 +61,7 @@ fn a_model_that_slips_and_varies_its_spelling_is_taken_over_at_its_usual_answers
 fn a_rule_is_taken_over_from_a_model_that_slips_and_is_asked_again_as_the_client_asked() {
     let mut luck = fastrand::Rng::with_seed(2);
     let model = Model::new(move |prompt| {
-        let count: i64 = prompt.last().split(' ').nth(2).unwrap().parse().unwrap();
+        let count: i64 = prompt.last().split(' ').nth(2).and_then(|count| count.parse().ok()).unwrap_or(0);
         say(format!("${}", 17 * count + 3 + if luck.u8(..100) < 8 { luck.i64(1..99) } else { 0 }))
     });
     let mind = Mind::new().configured(LAX);
@@ -77,6 +77,26 @@ fn a_rule_is_taken_over_from_a_model_that_slips_and_is_asked_again_as_the_client
     eventually("the rule answers", || server.post(CHAT, &request(fastrand::i64(400..900))).needed_no_model());
     let again = model.prompts().into_iter().find(|prompt| prompt.1.contains("x-habitus-purpose: ask_again")).unwrap().0;
     assert_eq!([&again["temperature"], &again["stop"]], [&json!(0.7), &json!(["END"])]);
+}
+
+#[test]
+fn a_reply_that_the_model_was_sure_of_is_not_asked_again() {
+    let model = Model::new(|prompt| {
+        // It always files these under another queue, and is in doubt only about the first kind.
+        let (is_torn, is_odd) = (prompt.last().len().is_multiple_of(23), prompt.last().len().is_multiple_of(19));
+        let queue = if is_torn || is_odd { "billing" } else { queue_of(prompt.last()) };
+        let token = json!({"token": queue, "logprob": if is_torn { -1.2 } else { -0.05 }});
+        let logprobs = (prompt.0["logprobs"] == true).then(|| json!({"content": [token]}));
+        let choice =
+            json!({"message": {"role": "assistant", "content": queue}, "finish_reason": "stop", "logprobs": logprobs});
+        Reply::Exactly(200, json!({"choices": [choice]}).to_string())
+    });
+    let mind = Mind::new().configured("[backend]\nlogprobs = true");
+    traffic(&mind, &mind.with(&model).serve(), 0..200);
+    mind.with(&model).json(&["dream"]);
+    let again: Vec<_> =
+        model.prompts().into_iter().filter(|own| own.1.contains("x-habitus-purpose: ask_again")).collect();
+    assert!(!again.is_empty() && again.iter().all(|own| own.last().len().is_multiple_of(23)), "{again:#?}");
 }
 
 #[test]
