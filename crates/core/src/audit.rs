@@ -96,14 +96,12 @@ impl Watch {
         self.answer.since = *APART_FOR_ONE_ANSWER.end();
     }
 
-    /// The model, asked again, took a dissent back. `standing` is how many others are not reviewed yet.
-    pub fn acquit(&mut self, standing: u32) {
-        let is_saturated = has_changed(self.all.owed, self.answer.owed, self.weight);
-        for (stratum, weight) in [(&mut self.all, self.weight), (&mut self.answer, weight_for_one_answer(self.weight))]
-        {
-            let paid = if standing == 0 { 2 * weight } else { weight };
-            stratum.owed =
-                if is_saturated { stratum.owed.min(standing * weight) } else { stratum.owed.saturating_sub(paid) };
+    /// The model, asked again, took a dissent back. `before` is what the method and the answer owed until then, and
+    /// the other pair how many audits have agreed after it, and how many other dissents stand.
+    pub fn acquit(&mut self, before: [u32; 2], [agreed, differed]: [u32; 2]) {
+        let strata = [(&mut self.all, self.weight), (&mut self.answer, weight_for_one_answer(self.weight))];
+        for ((stratum, weight), before) in strata.into_iter().zip(before) {
+            stratum.owed = stratum.owed.min(before.saturating_sub(agreed) + 2 * differed * weight);
         }
     }
 
@@ -200,15 +198,25 @@ mod tests {
     }
 
     #[test]
-    fn slips_that_the_model_takes_back_leave_no_debt_even_in_a_burst() {
-        let fresh = Stratum::default();
-        for slips in [1, 3, 7] {
-            let mut watch = Watch { all: fresh, bucket: 0, answer: fresh, unusual: None, weight: 20 };
-            (0..slips).for_each(|_| watch.note(Finding::Differed));
-            (1..slips).rev().for_each(|standing| watch.acquit(standing));
-            assert!(watch.is_in_doubt());
-            watch.acquit(0);
-            assert!(!watch.is_in_doubt());
+    fn slips_that_the_model_takes_back_leave_the_debt_as_it_was_even_in_a_burst() {
+        for (slips, owed) in [(1, 0), (3, 0), (7, 0), (1, 60), (3, 60)] {
+            let mut watch = Watch {
+                all: Stratum { since: 0, owed },
+                bucket: 0,
+                answer: Stratum::default(),
+                unusual: None,
+                weight: 20,
+            };
+            let slip = |_| {
+                let before = [watch.all.owed, watch.answer.owed];
+                watch.note(Finding::Novel);
+                before
+            };
+            for (later, before) in (0..).zip(Vec::from_iter((0..slips).map(slip)).into_iter().rev()) {
+                assert!(watch.is_in_doubt());
+                watch.acquit(before, [later, 0]);
+            }
+            assert_eq!([watch.all.owed, watch.answer.owed], [owed.saturating_sub(slips - 1), 0]);
         }
     }
 

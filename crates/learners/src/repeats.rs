@@ -1,6 +1,5 @@
 //! Repeats: an identical request gets the model's earlier reply, where the model has shown that it repeats itself.
 
-use habitus_method::agreement::is_prose;
 use habitus_method::gate::{Outcome, Part};
 use habitus_method::{
     Description, EarlierReply, ExampleId, Guess, Learner, Lesson, Matching, Method, Output, Prediction, Query, Runtime,
@@ -36,6 +35,12 @@ impl Learner for RepeatLearner {
 
 struct Repeats;
 
+/// Its length tells it in scripts that have no spaces.
+fn is_prose(text: &str) -> bool {
+    const LABEL_BYTES_MAX: usize = 48;
+    habitus_method::agreement::is_prose(text) || text.len() > LABEL_BYTES_MAX && !text.is_ascii()
+}
+
 fn has_prose(output: &Output) -> bool {
     fn in_value(value: &serde_json::Value) -> bool {
         match value {
@@ -62,7 +67,12 @@ impl Method for Repeats {
             EarlierReply { is_approved: true, .. } => None,
             // Whoever asks for prose again at a temperature above 0 wants other prose.
             EarlierReply { is_greedy: false, .. } if has_prose(&output) => Some(SAMPLED_PROSE.to_owned()),
-            EarlierReply { has_varied: true, .. } => Some("the model's last two replies to it differ".to_owned()),
+            EarlierReply { is_greedy: false, has_recurred: None, .. } => {
+                Some("it sets no temperature of 0, and the model has replied to it only once".to_owned())
+            }
+            EarlierReply { has_recurred: Some(false), .. } => {
+                Some("the model's last two replies to it differ".to_owned())
+            }
             _ => None,
         };
         Prediction::Guess(Guess { objection, ..Guess::sure(output) })

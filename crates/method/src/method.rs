@@ -90,8 +90,8 @@ pub struct EarlierReply {
     pub text: String,
     /// The request sets a temperature of 0.
     pub is_greedy: bool,
-    /// The reply before it was another.
-    pub has_varied: bool,
+    /// Whether the reply before it was the same, if there was one.
+    pub has_recurred: Option<bool>,
     /// The owner wants it repeated, whatever it is.
     pub is_approved: bool,
 }

@@ -114,7 +114,7 @@ impl Trial {
             };
             if answer == dispute.answer {
                 self.tally.errors += errors - 1.0;
-                let at = self.outcomes.len().checked_sub(dispute.age + 1).filter(|_| errors == 0.0);
+                let at = self.outcomes.len().checked_sub(dispute.age + 1).filter(|_| errors < 1.0);
                 at.into_iter().for_each(|at| self.outcomes.replace_range(at..=at, "="));
             }
         }
@@ -225,11 +225,12 @@ mod tests {
 
     #[test]
     fn a_slip_that_the_model_takes_back_is_no_dissent() {
-        let mut trial = tried(Trial::default(), &("x".to_owned() + &"=".repeat(197)));
+        let mut trial = tried(Trial::default(), &("x".to_owned() + &"=".repeat(399)));
         let answer = trial.disputes[0].answer;
-        trial.settle(|_| Some(Settlement { answer, errors: 0.0 }));
+        assert!(!trial.is_within_ceiling);
+        trial.settle(|_| Some(Settlement { answer, errors: crate::proof::SLIP }));
         trial.judge(0.02);
-        assert!(trial.is_within_ceiling && trial.same() == 198 && trial.disputes.is_empty());
+        assert!(trial.is_within_ceiling && trial.same() == 400 && trial.disputes.is_empty());
     }
 
     #[test]

@@ -3,7 +3,7 @@
 //! `cargo test --release -p habitus-method --test proof -- --nocapture` prints the counts.
 
 use fastrand::Rng;
-use habitus_method::proof::{Band, Check, Label, Ledger, Prover, Stratum, usual_answer};
+use habitus_method::proof::{Band, Check, Label, Ledger, Prover, Stratum, settled};
 
 const CEILING: f64 = 0.02;
 const JUST_OVER: f64 = 0.021;
@@ -28,7 +28,7 @@ fn asked_again(answer: u8, slips: f64, others: u8, luck: &mut Rng) -> f64 {
     let mut reply = || if luck.f64() < slips { luck.u8(1..=others) } else { 0 };
     let mut replies = vec![reply()];
     while replies[0] != answer {
-        if let Some((_, errors)) = usual_answer(&answer, &replies) {
+        if let Some(errors) = settled(&answer, &replies) {
             return errors;
         }
         replies.push(reply());
@@ -68,7 +68,8 @@ fn a_method_that_is_just_over_the_ceiling_seldom_takes_over() {
         }),
     ];
     for (kind, next) in kinds {
-        assert_seldom(kind, STREAMS, |seed| takes_over(seed, next));
+        // The torn model comes within chance of 5%, so a thousand streams cannot tell.
+        assert_seldom(kind, if kind.contains("torn") { 10 * STREAMS } else { STREAMS }, |seed| takes_over(seed, next));
     }
 }
 
@@ -122,8 +123,10 @@ fn a_threshold_that_widens_on_thin_audits_keeps_the_answers_within_the_ceiling()
 
 #[test]
 fn a_right_method_takes_over_from_a_model_that_slips() {
-    let next = |luck: &mut Rng| check(0.0, asked_again(0, 0.06, 6, luck));
-    assert!((0..50).all(|seed| takes_over(seed, &next)));
+    for others in [1, 6] {
+        let next = |luck: &mut Rng| check(0.0, asked_again(0, 0.06, others, luck));
+        assert!((0..50).all(|seed| takes_over(seed, &next)), "{others} other labels");
+    }
 }
 
 /// One request in 80 has the rare label, and the method misses this share of those.

@@ -57,6 +57,7 @@ impl Audits<'_> {
         self.save_stratum(method, ALL, Stratum { since: 0, owed })
     }
 
+    /// Before its outcome is noted in the watch.
     pub fn save(
         &self,
         request: RequestId,
@@ -65,8 +66,9 @@ impl Audits<'_> {
         reply: TextId,
         agreed: bool,
     ) -> Result<()> {
-        let sql = "INSERT INTO spot_checks (request, method, answer, reply, agreed) VALUES (?, ?, ?, ?, ?)";
-        self.store.insert(sql, (request.0, method.0, answer.0, reply.0, agreed)).map(drop)
+        let Watch { all, answer: own, .. } = self.watch(method, &self.store.texts().text(answer)?, false, 0)?;
+        let sql = "INSERT INTO spot_checks (request, method, answer, reply, agreed, owed, answer_owed) VALUES (?, ?, ?, ?, ?, ?, ?)";
+        self.store.insert(sql, (request.0, method.0, answer.0, reply.0, agreed, all.owed, own.owed)).map(drop)
     }
 
     /// What a method would have said, if this request was an audit of it.
@@ -78,13 +80,17 @@ impl Audits<'_> {
     /// Makes an audit's dissent an agreement, and takes its debt back, unless it has been acted on.
     pub fn acquit(&self, request: RequestId, method: MethodId, weight: u32) -> Result<()> {
         let Some(answer) = self.answer_of(request, method)? else { return Ok(()) };
-        let sql = "UPDATE spot_checks SET agreed = 1 WHERE request = ? AND NOT agreed RETURNING is_reviewed";
-        if self.store.value(sql, [request.0])? != Some(false) {
+        let sql = "UPDATE spot_checks SET agreed = 1 WHERE request = ? AND NOT agreed RETURNING is_reviewed, owed, answer_owed";
+        let Some((false, owed, answer_owed)) = self.store.rows(sql, [request.0], |row| Ok(row.try_into()?))?.pop()
+        else {
             return Ok(());
-        }
-        let sql = "SELECT count(*) FROM spot_checks INDEXED BY open_dissents WHERE method = ? AND NOT agreed AND NOT is_reviewed";
+        };
+        // Audits end in any order, so an earlier request's dissent may have come after this one.
+        let sql = "SELECT (SELECT count(*) FROM spot_checks WHERE method = ?1 AND request > ?2 AND agreed),
+            (SELECT count(*) FROM spot_checks INDEXED BY open_dissents WHERE method = ?1 AND NOT agreed AND NOT is_reviewed)";
+        let (agreed, differed) = self.store.rows(sql, [method.0, request.0], |row| Ok(row.try_into()?))?[0];
         let mut watch = self.watch(method, &self.store.texts().text(answer)?, false, weight)?;
-        watch.acquit(self.store.count(sql, [method.0])? as u32);
+        watch.acquit([owed, answer_owed], [agreed, differed]);
         self.save_watch(method, &watch)
     }
 

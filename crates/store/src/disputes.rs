@@ -19,8 +19,8 @@ pub struct DisputeRecord {
     pub calls: usize,
     /// For the latest that were put to the model, whether it took its reply back.
     pub overturned: Vec<bool>,
-    /// How many have been let stand since the last of those.
-    pub passed_over: usize,
+    /// How many are settled, asked or not.
+    pub settled: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -74,20 +74,19 @@ impl Disputes<'_> {
             .pop())
     }
 
-    /// The examples on which the model was split, each with what a dissent on it counts as.
+    /// The examples on which the model varied, each with what its dispute counts as.
     pub fn split_examples(&self, context: ContextId) -> Result<Vec<(ExampleId, f64)>> {
-        let sql = "SELECT id, errors FROM disputes CROSS JOIN examples USING (request) WHERE disputes.context = ? AND errors > 1";
+        let sql = "SELECT id, errors FROM disputes CROSS JOIN examples USING (request) WHERE disputes.context = ? AND errors != 1";
         self.store.rows(sql, [context.0], |row| Ok((ExampleId(row.get(0)?), row.get(1)?)))
     }
 
     pub fn record(&self, context: ContextId, latest: usize) -> Result<DisputeRecord> {
         let sql =
-            "SELECT request, errors = 0 FROM disputes WHERE context = ? AND calls > 0 ORDER BY request DESC LIMIT ?";
+            "SELECT request, errors < 1 FROM disputes WHERE context = ? AND calls > 0 ORDER BY request DESC LIMIT ?";
         let asked: Vec<(i64, bool)> = self.store.rows(sql, [context.0, latest as i64], |row| Ok(row.try_into()?))?;
-        let sql = "SELECT count(errors) FROM disputes WHERE context = ? AND request > ?";
         Ok(DisputeRecord {
             calls: self.store.count("SELECT sum(calls) FROM disputes WHERE context = ?", [context.0])?,
-            passed_over: self.store.count(sql, [context.0, asked.first().map_or(0, |(request, _)| *request)])?,
+            settled: self.store.count("SELECT count(errors) FROM disputes WHERE context = ?", [context.0])?,
             overturned: asked.into_iter().map(|(_, is_overturned)| is_overturned).collect(),
         })
     }

@@ -12,6 +12,11 @@ pub struct Uses<'a> {
 }
 
 impl Uses<'_> {
+    /// Whether any belief had a part in a request.
+    pub fn has_used(&self, request: RequestId) -> Result<bool> {
+        Ok(self.store.count("SELECT 1 FROM belief_uses WHERE request = ? LIMIT 1", [request.0])? > 0)
+    }
+
     pub fn note_use(&self, request: RequestId, belief: BeliefId, is_origin: bool) -> Result<()> {
         self.store
             .change("INSERT OR IGNORE INTO belief_uses VALUES (?, ?, ?)", (request.0, belief.0, is_origin))

@@ -25,7 +25,7 @@ pub fn earlier_reply(
     let sampling: serde_json::Value = serde_json::from_str(request.sampling.as_deref().unwrap_or("{}"))?;
     Ok(Some(EarlierReply {
         is_greedy: sampling["temperature"].as_f64() == Some(0.0),
-        has_varied: before.is_some_and(|before| !is_same_reply(&before, &text)),
+        has_recurred: before.map(|before| is_same_reply(&before, &text)),
         is_approved,
         text,
     }))

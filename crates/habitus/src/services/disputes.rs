@@ -4,12 +4,13 @@ use super::own_calls::OwnCalls;
 use crate::config::Config;
 use crate::engine::Engine;
 use crate::filing::{ReplyGatherer, SceneCache};
-use crate::library::Catalog;
+use crate::library::{Catalog, Entry};
 use anyhow::Result;
 use habitus_core::audit::weight_of_a_dissent;
-use habitus_method::TextId;
+use habitus_method::contexts::Mode;
 use habitus_method::folds::hash;
-use habitus_method::proof::usual_answer;
+use habitus_method::proof::settled;
+use habitus_method::{Stage, TextId};
 use habitus_protocol::chat;
 use habitus_store::{Durability, OpenDispute, Store, StoredRequest};
 use serde_json::Value;
@@ -33,15 +34,27 @@ pub struct Arbiter<'a> {
 }
 
 impl Arbiter<'_> {
+    /// Whether asking again would put the same question, and the owner has not ruled it out.
+    fn may_ask(&self, request: &StoredRequest, dispute: OpenDispute, entry: &Entry) -> Result<bool> {
+        let is_an_audit = self.store.audits().answer_of(dispute.request, dispute.method)?.is_some();
+        // Examples and facts that went with the request are not kept, and nor was its sampling before format 8.
+        let was_guided =
+            self.store.contexts().has_examples(request.home)? || self.store.uses().has_used(dispute.request)?;
+        let is_known = request.sampling.as_deref() != Some("null") && (is_an_audit || !was_guided);
+        let is_wanted =
+            matches!(self.catalog.mode_of(request.home)?, Mode::Auto | Mode::Approve) && entry.stage != Stage::Disabled;
+        Ok(self.config.learning.ask_again && is_known && is_wanted)
+    }
+
     fn is_worth_asking(&self, dispute: OpenDispute) -> Result<bool> {
         let record = self.store.disputes().record(dispute.context, LATEST)?;
         let varies = record.overturned.iter().filter(|is_overturned| **is_overturned).count() >= 2;
         // An audit's dispute is paid for by the answers around it.
         let is_affordable = (record.calls as f64) < CALLS_MAX / self.catalog.max_error_of(dispute.context)?
             || self.store.audits().answer_of(dispute.request, dispute.method)?.is_some();
-        let is_due = varies || record.overturned.len() < TRIED_FIRST || record.passed_over >= LATEST;
+        let is_due = varies || record.overturned.len() < TRIED_FIRST || record.settled.is_multiple_of(LATEST);
         let is_usual = self.store.ledger().probability_of(dispute.request)? > Some(0.5);
-        Ok(self.config.learning.ask_again && !is_usual && is_affordable && is_due)
+        Ok(!is_usual && is_affordable && is_due)
     }
 
     /// The client's request, with its own sampling and stops.
@@ -66,6 +79,9 @@ impl Arbiter<'_> {
         let (Some(request), Some(entry), true) = (request, entry, self.is_worth_asking(dispute)?) else {
             return Ok(None);
         };
+        if !self.may_ask(&request, dispute, &entry)? {
+            return Ok(None);
+        }
         let scene = self.scenes.of_stored(self.store, request.past.conversation)?;
         let meant = |reply: &String| hash(&[&entry.method.meaning(reply, &scene)]);
         let mut replies = vec![self.store.texts().text(request.past.text)?];
@@ -74,13 +90,14 @@ impl Arbiter<'_> {
             return Ok(None);
         }
         loop {
-            if let Some((usual, errors)) = usual_answer(&dispute.answer, &replies.iter().map(meant).collect::<Vec<_>>())
-            {
-                return Ok(Some((replies.len() - 1, errors, replies.swap_remove(usual))));
+            if let Some(errors) = settled(&dispute.answer, &replies.iter().map(meant).collect::<Vec<_>>()) {
+                return Ok(Some((replies.len() - 1, errors, replies.pop().unwrap_or_default())));
             }
             match self.own_calls.ask_aside("ask_again", request.home, self.body(&request)?)? {
                 Some(said) if said.is_whole => replies.push(said.text),
-                _ => return Ok(Some((replies.len(), 1.0, String::new()))),
+                Some(_) => return Ok(Some((replies.len(), 1.0, String::new()))),
+                // A call that failed says nothing of whether the model varies.
+                None => return Ok(None),
             }
         }
     }
@@ -89,7 +106,7 @@ impl Arbiter<'_> {
     pub fn settle_one(&self) -> Result<bool> {
         let Some(dispute) = self.store.disputes().latest_open()? else { return Ok(false) };
         let (calls, errors, usual) = self.asked(dispute)?.unwrap_or((0, 1.0, String::new()));
-        if errors == 0.0 {
+        if errors < 1.0 {
             // The first reply has to be an example before the usual one can take its place.
             self.gatherer.gather()?;
         }
@@ -100,7 +117,7 @@ impl Arbiter<'_> {
                 return Ok(None);
             }
             store.disputes().settle(dispute.request, calls, errors)?;
-            if errors == 0.0 {
+            if errors < 1.0 {
                 store.replies().correct_reply(dispute.request, store.texts().keep(&usual)?)?;
                 store.audits().acquit(dispute.request, dispute.method, weight)?;
             }

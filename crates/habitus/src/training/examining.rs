@@ -119,6 +119,8 @@ impl<'a> Examiner<'a> {
         let mut query = Query::new(&request, &input, self.max_error);
         query.knows_history = ContextFinder(store).knows_history(*context, &request.conversation)?;
         let asked = self.methods.iter().filter(|own| stored.past.method.is_none_or(|method| method == own.1));
+        // What came before a stop proves nothing of the model as it is now.
+        let asked = asked.filter(|(.., steering)| steering.drifted_at.is_none() || id.0 >= steering.watched_from);
         for (fitted, method, steering) in asked.filter(|_| request.conversation.ends_with_user()) {
             // The gate holds back what may lean on earlier turns, and has checks of its own for that.
             if !query.knows_history && fitted.goes_by_resemblance {

@@ -16,10 +16,11 @@ const DISPUTES_MAX: usize = 50;
 pub fn recheck(store: &Store, progress: &Progress, set: &TrainingSet, methods: &[Fitted]) -> Result<()> {
     let Progress { context, model, .. } = progress;
     let rechecked = || methods.iter().filter(|own| own.needs_proof && !own.method.held_out().is_empty());
-    if set.imitates.is_none() || rechecked().next().is_none() {
+    if set.imitates.is_none() {
         return Ok(());
     }
     let mut stored = store.ledgers().read(*context, model)?;
+    stored.ledger.keep_only(&methods.iter().map(|own| own.prover(&Default::default())).collect::<Vec<_>>());
     let split: HashMap<ExampleId, f64> = store.disputes().split_examples(*context)?.into_iter().collect();
     let drawn: HashMap<ExampleId, Band> = store.ledgers().bands((*context, model))?.into_iter().collect();
     for fitted @ Fitted { method, .. } in rechecked() {
@@ -29,7 +30,12 @@ pub fn recheck(store: &Store, progress: &Progress, set: &TrainingSet, methods: &
         let check = |own: &&habitus_method::checks::Check| {
             let at = set.examples.binary_search_by_key(&own.example, |example| example.id).ok()?;
             let said = method.labels_in(&set.examples[at].output);
-            let errors = if own.is_right { 0.0 } else { split.get(&own.example).copied().unwrap_or(1.0) };
+            let asked = split.get(&own.example).copied();
+            let errors = if own.is_right {
+                asked.filter(|errors| *errors < 1.0).unwrap_or(0.0)
+            } else {
+                asked.unwrap_or(1.0).max(1.0)
+            };
             // Which labels of a wrong record were right is not kept, so all count as lost.
             Some(Check {
                 band: Band::of(own.doubt),

@@ -161,13 +161,13 @@ impl Form {
         format!("{:?}", values.iter().map(|(_, value)| value).collect::<Vec<_>>())
     }
 
-    fn label(&self, field: &Field, plain_value: &str) -> Label {
-        Label { field: hash(&[&self.wrapper.before, &self.wrapper.after, &field.name()]), value: hash(&[plain_value]) }
+    fn label(field: &Field, plain_value: &str) -> Label {
+        Label { field: hash(&[&field.name()]), value: hash(&[plain_value]) }
     }
 
     pub fn labels(&self) -> Vec<Label> {
         let of_field = |field: &Field| match &field.filler {
-            Filler::Label(label) => label.values().map(|(value, _)| self.label(field, &plain_value(value))).collect(),
+            Filler::Label(label) => label.values().map(|(value, _)| Self::label(field, &plain_value(value))).collect(),
             _ => Vec::new(),
         };
         self.fields.iter().flat_map(of_field).collect()
@@ -176,7 +176,7 @@ impl Form {
     pub fn labels_in(&self, reply: &str) -> Vec<Label> {
         let values = self.values(reply).into_iter().flatten();
         let labels = values.filter(|(field, _)| matches!(field.filler, Filler::Label(_)));
-        labels.map(|(field, value)| self.label(field, &value)).collect()
+        labels.map(|(field, value)| Self::label(field, &value)).collect()
     }
 
     pub fn could_give(&self, reply: &str) -> bool {

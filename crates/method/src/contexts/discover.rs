@@ -15,6 +15,7 @@ const GAIN_WORDS_MIN: usize = 12;
 /// Requests whose instructions all differ have no context to speak of, so little is enough.
 const FIRST_WORDS_MIN: usize = 2;
 /// Around this much variable text, a frame that few requests have must be the first, and fix this many words.
+/// Under instructions that say what the job is, a third as much text is enough.
 const LONG_WORDS: usize = 60;
 const LONG_GAIN_WORDS_MIN: usize = 40;
 
@@ -156,7 +157,8 @@ pub fn discover(requests: &[Conversation], known: &[Frame]) -> Vec<Frame> {
             let joins = |member: &usize| {
                 let (before, text) = (explained[*member], shape.variable_text(requests[*member]).unwrap_or_default());
                 // Long texts share stock sentences, such as a greeting, and those make no context.
-                let is_stock = text.split_whitespace().count() >= LONG_WORDS
+                let is_stock = text.split_whitespace().count()
+                    >= if before > Some(0) { LONG_WORDS / 3 } else { LONG_WORDS }
                     && 2 * members.len() < explained.iter().filter(|other| **other == before).count()
                     && (words < before.unwrap_or(0) + LONG_GAIN_WORDS_MIN || before > Some(0));
                 gains(words, before) && !text.is_empty() && !is_stock

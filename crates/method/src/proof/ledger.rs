@@ -98,6 +98,11 @@ impl Ledger {
         self.know(prover, labels);
     }
 
+    /// Drops the checks of methods that a refit no longer has. Their requests are now others', and would count twice.
+    pub fn keep_only(&mut self, provers: &[Prover]) {
+        self.records.retain(|id, _| provers.iter().any(|prover| prover.id() == *id));
+    }
+
     /// Takes a method's checks on new requests from another ledger.
     pub fn adopt(&mut self, prover: Prover, other: &Self) {
         if let Some(record) = other.records.get(&prover.id()) {

@@ -11,4 +11,4 @@ mod usual;
 pub use betting::Tally;
 pub use ledger::{Ledger, Prover, Verdict};
 pub use stratum::{Band, Check, Label, Lack, Stratum, doubt_cap};
-pub use usual::{Settlement, usual_answer};
+pub use usual::{SLIP, Settlement, settled};

@@ -18,6 +18,7 @@ const DOUBT_TIMES: f64 = 6.0;
 const DOUBT_MIN: f64 = 0.12;
 /// Testing starts where the doubts forecast this share of the ceiling, since a rate near it takes long to prove.
 const FIRST_FORECAST: f64 = 0.5;
+const FIRST_SHARE_MAX: f64 = 0.8;
 /// In case that they forecast too little, it also starts at the surest requests. The two share the 5%.
 const SUREST_SHARE: f64 = 0.25;
 const GOALS: [f64; 2] = [30.0, 60.0];
@@ -92,7 +93,7 @@ pub struct Check {
 impl Check {
     /// The same check, once the model has been asked again.
     pub fn settled(&self, errors: f64) -> Self {
-        let said = if errors == 0.0 { &self.predicted } else { &self.said };
+        let said = if errors < 1.0 { &self.predicted } else { &self.said };
         Self { errors, said: said.clone(), ..self.clone() }
     }
 }
@@ -296,7 +297,11 @@ impl Stratum {
             requests += own.tally.checks;
             doubt += own.tally.checks * f64::from(band.doubt_max()) / libm::sqrt(STEP);
             surest = surest.or((requests >= SUREST_SHARE * all).then_some(*band));
-            forecast = (doubt <= FIRST_FORECAST * fair_errors.min(ceiling * requests)).then_some(*band).or(forecast);
+            // Doubts are least reliable at their upper end.
+            let is_sure = requests <= FIRST_SHARE_MAX * all;
+            forecast = (is_sure && doubt <= FIRST_FORECAST * fair_errors.min(ceiling * requests))
+                .then_some(*band)
+                .or(forecast);
         }
         match surest {
             Some(surest) if forecast > Some(surest) => forecast.into_iter().chain([surest]).zip(GOALS).collect(),

@@ -135,6 +135,8 @@ impl Leftovers<'_> {
         }
         // A digest of a short secret could be guessed.
         progress.touched.iter().try_for_each(|context| self.store.ledgers().forget_strays(*context))?;
+        let sql = "UPDATE methods SET standing = json_remove(standing, '$.trial.disputes') WHERE context = ? AND imitates NOT NULL";
+        progress.touched.iter().try_for_each(|context| self.store.change(sql, [context.0]).map(drop))?;
         let sql = "UPDATE coverage SET trials = '[]' WHERE context = ?";
         progress.touched.iter().try_for_each(|context| self.store.change(sql, [context.0]).map(drop))
     }

@@ -11,6 +11,10 @@ CREATE INDEX calls_by_context ON calls (context) WHERE purpose = 'answer';
 -- For a model's reply, the band of doubt that its request was in when it came. NULL if no method had a guess.
 ALTER TABLE examples ADD COLUMN band INTEGER;
 
+-- What an audit's method and its answer owed before it, so that a slip's debt can be taken back.
+ALTER TABLE spot_checks ADD COLUMN owed INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE spot_checks ADD COLUMN answer_owed INTEGER NOT NULL DEFAULT 0;
+
 ALTER TABLE imitations ADD COLUMN fruitful INTEGER NOT NULL DEFAULT 0; -- `observed` when it last had a code method
 
 -- The checks of one model's fitted imitations in one context. Without its row, they are made again from the requests.

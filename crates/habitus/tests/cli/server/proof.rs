@@ -44,13 +44,13 @@ fn a_model_that_slips_and_varies_its_spelling_is_taken_over_at_its_usual_answers
     });
     let mind = Mind::new().configured(LAX);
     let (watched, server) = (mind.with(&model), mind.with(&model).serve());
-    traffic(&watched, &server, 0..350);
+    traffic(&watched, &server, 0..450);
     let local: Vec<_> =
-        (350..450).map(|number| (number, ask(&server, number))).filter(|(_, own)| own.needed_no_model()).collect();
+        (450..550).map(|number| (number, ask(&server, number))).filter(|(_, own)| own.needed_no_model()).collect();
     assert!(local.len() >= 50, "{} of 100: {:#}", local.len(), context(&mind));
     local.iter().for_each(|(number, own)| assert_eq!(own.content(), message(*number).1));
     let again = model.prompts().iter().filter(|prompt| prompt.1.contains("x-habitus-purpose: ask_again")).count();
-    assert!((20..150).contains(&again), "{again}");
+    assert!((20..250).contains(&again), "{again}");
     assert!(context(&mind)["savings"]["own_calls"].as_u64().unwrap() >= 20);
     assert_has(&notifications(&mind), "now answers without the model");
     drop(server);
