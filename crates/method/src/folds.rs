@@ -32,11 +32,17 @@ pub fn for_each_fold<T: Send>(examples: usize, train: impl Fn(usize) -> T + Sync
     if examples < THREADED_MIN {
         return ((0..FOLDS).map(&train).collect(), train(FOLDS));
     }
-    std::thread::scope(|scope| {
-        let train = &train;
-        let running: Vec<_> = (0..FOLDS).map(|fold| scope.spawn(move || train(fold))).collect();
-        let whole = train(FOLDS);
-        let ended = running.into_iter().map(|run| run.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        (ended.collect(), whole)
-    })
+    // More threads than cores would only hold more memory at once.
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(FOLDS + 1);
+    let share = |thread: usize| (thread..=FOLDS).step_by(threads).map(|fold| (fold, train(fold))).collect::<Vec<_>>();
+    let mut all = std::thread::scope(|scope| {
+        let running: Vec<_> = (1..threads).map(|thread| scope.spawn(move || share(thread))).collect();
+        let own = share(0);
+        let ended =
+            running.into_iter().flat_map(|run| run.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        ended.chain(own).collect::<Vec<_>>()
+    });
+    all.sort_by_key(|(fold, _)| *fold);
+    let (_, whole) = all.pop().expect("the last fold leaves nothing out");
+    (all.into_iter().map(|(_, trained)| trained).collect(), whole)
 }

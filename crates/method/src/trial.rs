@@ -208,14 +208,14 @@ mod tests {
 
     #[test]
     fn takeover_needs_the_proof_and_the_same_replies() {
-        assert!(is_within("=".repeat(198)) && !is_within("=".repeat(197)));
-        assert!(!is_within("~".to_owned() + &"=".repeat(198)));
+        assert!(is_within("=".repeat(192)) && !is_within("=".repeat(191)));
+        assert!(!is_within("~".to_owned() + &"=".repeat(192)));
         assert!(is_within("=".repeat(5000) + "x") && !is_within("=".repeat(5000) + "x=x"));
     }
 
     #[test]
     fn a_proof_outlasts_a_dissent_and_not_a_change_or_a_lower_ceiling() {
-        let mut proven = tried(Trial::default(), &"=".repeat(198));
+        let mut proven = tried(Trial::default(), &"=".repeat(192));
         assert!(
             tried(proven.clone(), "x").is_within_ceiling && !tried(proven.clone(), &"x".repeat(9)).is_within_ceiling
         );

@@ -157,7 +157,7 @@ impl Requests<'_> {
         Ok(self.store.rows(&sql, [id.0], read)?.pop())
     }
 
-    /// The model's last two whole replies to it, the latest first, each with its time. Left out are slips, those that facts
+    /// The model's last two whole replies to it, the latest first, each with its time. Left out are those that the model did not stand by, those that facts
     /// had a part in, and those from before its context was last taught or corrected.
     pub fn latest_replies(&self, request: &SameRequest) -> Result<Vec<(TextId, i64)>> {
         let since = |status| {
@@ -168,7 +168,7 @@ impl Requests<'_> {
         let sql = format!(
             "SELECT result, {CAME_AT} FROM requests WHERE conversation = ? AND path = 'guided' AND id < ? AND model IS ? AND caller IS ?
                 AND sampling IS ? AND result NOT NULL AND method IS NULL AND {} AND {}
-                AND NOT EXISTS (SELECT 1 FROM disputes WHERE request = requests.id AND errors < 1)
+                AND NOT EXISTS (SELECT 1 FROM disputes WHERE request = requests.id AND (errors < 1 OR calls > 1))
                 AND NOT EXISTS (SELECT 1 FROM belief_uses WHERE request = requests.id) ORDER BY id DESC LIMIT 2",
             since("taught"),
             since("corrected")

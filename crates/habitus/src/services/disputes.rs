@@ -22,6 +22,17 @@ const LATEST: usize = 20;
 /// A proof may cost this many calls, divided by the ceiling: 400 at 2%.
 const CALLS_MAX: f64 = 8.0;
 
+/// What asking again has found.
+struct Hearing {
+    calls: usize,
+    /// What the check counts as.
+    errors: f64,
+    /// The model's usual reply, if its first was a slip.
+    usual: Option<String>,
+}
+
+const UNHEARD: Hearing = Hearing { calls: 0, errors: 1.0, usual: None };
+
 #[derive(Clone, Copy)]
 pub struct Arbiter<'a> {
     pub store: &'a Store,
@@ -72,8 +83,8 @@ impl Arbiter<'_> {
         Ok(body)
     }
 
-    /// The calls that it took, what the check counts as, and the usual reply. `None` lets the dissent stand unasked.
-    fn asked(&self, dispute: OpenDispute) -> Result<Option<(usize, f64, String)>> {
+    /// `None` lets the dissent stand unasked.
+    fn asked(&self, dispute: OpenDispute) -> Result<Option<Hearing>> {
         let (request, entry) =
             (self.store.requests().request(dispute.request)?, self.catalog.entry(dispute.method, None)?);
         let (Some(request), Some(entry), true) = (request, entry, self.is_worth_asking(dispute)?) else {
@@ -91,11 +102,17 @@ impl Arbiter<'_> {
         }
         loop {
             if let Some(errors) = settled(&dispute.answer, &replies.iter().map(meant).collect::<Vec<_>>()) {
-                return Ok(Some((replies.len() - 1, errors, replies.pop().unwrap_or_default())));
+                let (calls, last) = (replies.len() - 1, replies.pop().unwrap_or_default());
+                // The method and the first reply may both be off.
+                let has_recurred = replies[1..].iter().any(|reply| meant(reply) == meant(&last));
+                let is_another_label =
+                    has_recurred && meant(&last) != meant(&replies[0]) && entry.method.could_give(&last) == Some(true);
+                let is_usual = errors < 1.0 || errors == 1.0 && is_another_label;
+                return Ok(Some(Hearing { calls, errors, usual: is_usual.then_some(last) }));
             }
             match self.own_calls.ask_aside("ask_again", request.home, self.body(&request)?)? {
                 Some(said) if said.is_whole => replies.push(said.text),
-                Some(_) => return Ok(Some((replies.len(), 1.0, String::new()))),
+                Some(_) => return Ok(Some(Hearing { calls: replies.len(), ..UNHEARD })),
                 // A call that failed says nothing of whether the model varies.
                 None => return Ok(None),
             }
@@ -105,8 +122,8 @@ impl Arbiter<'_> {
     /// Settles the latest open dispute. Says whether there was one.
     pub fn settle_one(&self) -> Result<bool> {
         let Some(dispute) = self.store.disputes().latest_open()? else { return Ok(false) };
-        let (calls, errors, usual) = self.asked(dispute)?.unwrap_or((0, 1.0, String::new()));
-        if errors < 1.0 {
+        let Hearing { calls, errors, usual } = self.asked(dispute)?.unwrap_or(UNHEARD);
+        if usual.is_some() {
             // The first reply has to be an example before the usual one can take its place.
             self.gatherer.gather()?;
         }
@@ -117,8 +134,10 @@ impl Arbiter<'_> {
                 return Ok(None);
             }
             store.disputes().settle(dispute.request, calls, errors)?;
+            if let Some(usual) = &usual {
+                store.replies().correct_reply(dispute.request, store.texts().keep(usual)?)?;
+            }
             if errors < 1.0 {
-                store.replies().correct_reply(dispute.request, store.texts().keep(&usual)?)?;
                 store.audits().acquit(dispute.request, dispute.method, weight)?;
             }
             Ok(None)

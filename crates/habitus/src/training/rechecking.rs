@@ -27,7 +27,7 @@ pub fn recheck(store: &Store, progress: &Progress, set: &TrainingSet, methods: &
         let Some((id, steering)) = store.fits().part(*context, model, &fitted.key)? else { continue };
         let mut held_out =
             Vec::from_iter(method.held_out().iter().filter(|own| Some(own.example) > steering.drifted_at));
-        let check = |own: &&habitus_method::checks::Check| {
+        let check = |own: &habitus_method::checks::Check| {
             let at = set.examples.binary_search_by_key(&own.example, |example| example.id).ok()?;
             let said = method.labels_in(&set.examples[at].output);
             let asked = split.get(&own.example).copied();
@@ -47,16 +47,17 @@ pub fn recheck(store: &Store, progress: &Progress, set: &TrainingSet, methods: &
         };
         stored.ledger.recheck(
             fitted.prover(&steering),
-            &held_out.iter().filter_map(check).collect::<Vec<_>>(),
+            &held_out.iter().filter_map(|own| check(own)).collect::<Vec<_>>(),
             &method.labels(),
         );
         held_out.retain(|own| !own.is_right && Band::of(own.doubt) < Band::DECLINED);
         held_out.sort_by_key(|own| std::cmp::Reverse(own.example));
         for own in held_out.into_iter().take(DISPUTES_MAX) {
-            let open = |request| {
-                store.disputes().open(OpenDispute { request, context: *context, method: id, answer: own.answer })
+            let (Some(request), Some(check)) = (store.disputes().request_of(own.example)?, check(own)) else {
+                continue;
             };
-            store.disputes().request_of(own.example)?.map(open).transpose()?;
+            store.disputes().open(OpenDispute { request, context: *context, method: id, answer: own.answer })?;
+            stored.ledger.dispute(fitted.prover(&steering), false, request, own.answer, check);
         }
     }
     stored.ledger.earn(set.max_error);

@@ -24,8 +24,8 @@ fn a_higher_ceiling_saves_more_and_no_mind_is_touched() {
     let report = assessed(&mind, (0..300).map(call));
     let saved = |ceiling: &Value| ceiling["savings"]["without_model"].as_i64().unwrap();
     let saved: Vec<i64> = items(&report["ceilings"]).iter().map(saved).collect();
-    // The ceilings need 398, 198 and 78 clean checks.
-    assert!(saved[0] == 0 && (55..=90).contains(&saved[1]) && (165..=210).contains(&saved[2]), "{saved:?}");
+    // The ceilings need 385, 192 and 76 clean checks.
+    assert!(saved[0] == 0 && (55..=100).contains(&saved[1]) && (165..=210).contains(&saved[2]), "{saved:?}");
     let usual = &report["ceilings"][1];
     assert!(
         usual["is_estimate"] == false

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 /// The capital that is proof at 95% confidence.
 pub const PROOF: f64 = 20.0;
 /// The share of the ceiling that each bet is on, and its part of the stake.
-const BETS: [(f64, f64); 3] = [(0.0, 0.3), (0.45, 0.25), (0.7, 0.45)];
+const BETS: [(f64, f64); 3] = [(0.0, 0.35), (0.45, 0.25), (0.7, 0.4)];
 /// A forecast is exact up to this many checks, and goes no further than the next.
 const EXACT_MAX: f64 = 500.0;
 const CHECKS_MAX: f64 = 100_000.0;
@@ -82,7 +82,7 @@ mod tests {
 
     #[test]
     fn a_lower_ceiling_takes_more_clean_checks() {
-        assert_eq!([0.01, 0.02, 0.05].map(clean_checks_needed), [398, 198, 78]);
+        assert_eq!([0.01, 0.02, 0.05].map(clean_checks_needed), [385, 192, 76]);
     }
 
     #[test]

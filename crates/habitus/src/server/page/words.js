@@ -19,7 +19,7 @@ export function when(time) {
 
 /** @param {number} seconds */
 export function duration(seconds) {
-  if (Math.abs(seconds) < 120) return `${seconds.toFixed(1)} s`;
+  if (Math.abs(seconds) < 120) return `${(Math.round(10 * seconds) / 10 + 0).toFixed(1)} s`;
   return Math.abs(seconds) < 7200 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
@@ -35,5 +35,5 @@ export function sentence(text) {
 
 /** The server names commands where the page has buttons. @param {string} text */
 export function withoutCommands(text) {
-  return text.replace(/`habitus method approve \d+`/g, "your approval").replaceAll("`habitus dream`", "a dream");
+  return text.replace(/; (do without it with )?`habitus method waive.*/, "").replace(/`habitus method approve \d+`/g, "your approval").replaceAll("`habitus dream`", "a dream");
 }

@@ -6,7 +6,7 @@ use crate::model::{Model, Prompt, say};
 use crate::rules::{COUNTS, tickets};
 use serde_json::{Value, json};
 
-/// 38 clean checks are enough for this ceiling.
+/// 37 clean checks are enough for this ceiling.
 const LAX: &str = "[learning]\nmax_error = 0.1\n[prices]\n'*' = { input = 1, output = 10 }";
 const RULES: &str = "You work out prices for a small cinema. Never explain, and never round up.";
 
@@ -40,13 +40,13 @@ fn traffic(mind: &Mind, server: &Server, range: std::ops::Range<i64>, shape: imp
 }
 
 #[test]
-fn with_no_feedback_a_method_takes_over_in_the_background_once_it_has_198_clean_checks() {
+fn with_no_feedback_a_method_takes_over_in_the_background_once_it_has_192_clean_checks() {
     let (mind, model) = (Mind::new(), cashier());
     let server = mind.with(&model).serve();
-    for at in 0..205 {
+    for at in 0..199 {
         assert!(!server.ask(&question(at)).needed_no_model());
     }
-    (205..290).for_each(|at| assert_eq!(server.ask(&question(at)).content(), price(at)));
+    (199..290).for_each(|at| assert_eq!(server.ask(&question(at)).content(), price(at)));
     eventually("a method is active", || mind.methods().iter().any(|method| method["stage"] != "candidate"));
     let response = server.past_an_audit(&chat(&question(500)));
     assert_eq!((response.needed_no_model(), response.content()), (true, price(500)));
@@ -66,7 +66,7 @@ fn repeats_of_a_few_requests_prove_nothing_about_new_ones() {
     let mind = Mind::new().configured(LAX);
     let server = mind.with(&cashier()).serve();
     (0..6).for_each(|_| drop(traffic(&mind, &server, 0..20, chat)));
-    assert_has(&mind.run(&["status"]).success(), "of the 38 clean checks");
+    assert_has(&mind.run(&["status"]).success(), "of the 37 clean checks");
     assert!(server.past_an_audit(&chat(&question(7))).needed_no_model());
     assert!(!(20..25).any(|at| server.ask(&question(at)).needed_no_model()));
 }
