@@ -43,6 +43,18 @@ pub enum Finding {
     NovelAgain,
 }
 
+/// An audit's dissent that the model has taken back.
+#[derive(Clone, Copy)]
+pub struct Slip {
+    /// It was a reply that the method never gives.
+    pub was_novel: bool,
+    /// What the method and the answer owed until then.
+    pub owed_before: [u32; 2],
+    /// The later audits.
+    pub agreed_since: u32,
+    pub differed_since: u32,
+}
+
 /// The strata that one answer of a method falls in.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Watch {
@@ -96,12 +108,17 @@ impl Watch {
         self.answer.since = *APART_FOR_ONE_ANSWER.end();
     }
 
-    /// The model, asked again, took a dissent back. `before` is what the method and the answer owed until then, and
-    /// the other pair how many audits have agreed after it, and how many other dissents stand.
-    pub fn acquit(&mut self, before: [u32; 2], [agreed, differed]: [u32; 2]) {
+    /// The model, asked again, took a dissent back. Other debts stay, such as those of a probation.
+    pub fn acquit(&mut self, slip: Slip) {
+        let is_saturated = has_changed(self.all.owed, self.answer.owed, self.weight);
         let strata = [(&mut self.all, self.weight), (&mut self.answer, weight_for_one_answer(self.weight))];
-        for ((stratum, weight), before) in strata.into_iter().zip(before) {
-            stratum.owed = stratum.owed.min(before.saturating_sub(agreed) + 2 * differed * weight);
+        for ((stratum, weight), before) in strata.into_iter().zip(slip.owed_before) {
+            let left = before.saturating_sub(slip.agreed_since);
+            let owed = match is_saturated {
+                true => left + 2 * slip.differed_since * weight,
+                false => left.max(stratum.owed.saturating_sub(weight * (1 + u32::from(slip.was_novel)))),
+            };
+            stratum.owed = stratum.owed.min(owed);
         }
     }
 
@@ -214,10 +231,27 @@ mod tests {
             };
             for (later, before) in (0..).zip(Vec::from_iter((0..slips).map(slip)).into_iter().rev()) {
                 assert!(watch.is_in_doubt());
-                watch.acquit(before, [later, 0]);
+                watch.acquit(Slip { was_novel: true, owed_before: before, agreed_since: later, differed_since: 0 });
             }
-            assert_eq!([watch.all.owed, watch.answer.owed], [owed.saturating_sub(slips - 1), 0]);
+            assert!(
+                (owed.saturating_sub(slips)..=owed).contains(&watch.all.owed) && watch.answer.owed == 0,
+                "{slips}: {watch:?}"
+            );
         }
+    }
+
+    #[test]
+    fn slips_do_not_add_up_to_a_stop_while_a_real_dissent_is_paid_off() {
+        let fresh = Stratum::default();
+        let mut watch = Watch { all: fresh, bucket: 0, answer: fresh, unusual: None, weight: 20 };
+        watch.note(Finding::Differed);
+        for _ in 0..10 {
+            let owed_before = [watch.all.owed, watch.answer.owed];
+            watch.note(Finding::Differed);
+            watch.note(Finding::Agreed);
+            watch.acquit(Slip { was_novel: false, owed_before, agreed_since: 1, differed_since: 0 });
+        }
+        assert_eq!(watch.all.owed, 10);
     }
 
     #[test]

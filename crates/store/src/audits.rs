@@ -2,7 +2,7 @@
 
 use crate::Store;
 use anyhow::Result;
-use habitus_core::audit::{Stratum, Watch};
+use habitus_core::audit::{Slip, Stratum, Watch};
 use habitus_method::{MethodId, RequestId, TextId};
 
 const ALL: i64 = -1;
@@ -78,19 +78,17 @@ impl Audits<'_> {
     }
 
     /// Makes an audit's dissent an agreement, and takes its debt back, unless it has been acted on.
-    pub fn acquit(&self, request: RequestId, method: MethodId, weight: u32) -> Result<()> {
+    pub fn acquit(&self, request: RequestId, method: MethodId, was_novel: bool, weight: u32) -> Result<()> {
         let Some(answer) = self.answer_of(request, method)? else { return Ok(()) };
         let sql = "UPDATE spot_checks SET agreed = 1 WHERE request = ? AND NOT agreed RETURNING is_reviewed, owed, answer_owed";
         let Some((false, owed, answer_owed)) = self.store.rows(sql, [request.0], |row| Ok(row.try_into()?))?.pop()
         else {
             return Ok(());
         };
-        // Audits end in any order, so an earlier request's dissent may have come after this one.
-        let sql = "SELECT (SELECT count(*) FROM spot_checks WHERE method = ?1 AND request > ?2 AND agreed),
-            (SELECT count(*) FROM spot_checks INDEXED BY open_dissents WHERE method = ?1 AND NOT agreed AND NOT is_reviewed)";
-        let (agreed, differed) = self.store.rows(sql, [method.0, request.0], |row| Ok(row.try_into()?))?[0];
+        let sql = "SELECT count(*) FILTER (WHERE agreed), count(*) FILTER (WHERE NOT agreed) FROM spot_checks WHERE method = ? AND request > ?";
+        let (agreed_since, differed_since) = self.store.rows(sql, [method.0, request.0], |row| Ok(row.try_into()?))?[0];
         let mut watch = self.watch(method, &self.store.texts().text(answer)?, false, weight)?;
-        watch.acquit([owed, answer_owed], [agreed, differed]);
+        watch.acquit(Slip { was_novel, owed_before: [owed, answer_owed], agreed_since, differed_since });
         self.save_watch(method, &watch)
     }
 

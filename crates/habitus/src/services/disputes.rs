@@ -29,9 +29,11 @@ struct Hearing {
     errors: f64,
     /// The model's usual reply, if its first was a slip.
     usual: Option<String>,
+    /// The first reply is none that the method is known to give.
+    was_novel: bool,
 }
 
-const UNHEARD: Hearing = Hearing { calls: 0, errors: 1.0, usual: None };
+const UNHEARD: Hearing = Hearing { calls: 0, errors: 1.0, usual: None, was_novel: false };
 
 #[derive(Clone, Copy)]
 pub struct Arbiter<'a> {
@@ -108,7 +110,8 @@ impl Arbiter<'_> {
                 let is_another_label =
                     has_recurred && meant(&last) != meant(&replies[0]) && entry.method.could_give(&last) == Some(true);
                 let is_usual = errors < 1.0 || errors == 1.0 && is_another_label;
-                return Ok(Some(Hearing { calls, errors, usual: is_usual.then_some(last) }));
+                let was_novel = entry.method.could_give(&replies[0]) != Some(true);
+                return Ok(Some(Hearing { calls, errors, usual: is_usual.then_some(last), was_novel }));
             }
             match self.own_calls.ask_aside("ask_again", request.home, self.body(&request)?)? {
                 Some(said) if said.is_whole => replies.push(said.text),
@@ -122,7 +125,7 @@ impl Arbiter<'_> {
     /// Settles the latest open dispute. Says whether there was one.
     pub fn settle_one(&self) -> Result<bool> {
         let Some(dispute) = self.store.disputes().latest_open()? else { return Ok(false) };
-        let Hearing { calls, errors, usual } = self.asked(dispute)?.unwrap_or(UNHEARD);
+        let Hearing { calls, errors, usual, was_novel } = self.asked(dispute)?.unwrap_or(UNHEARD);
         if usual.is_some() {
             // The first reply has to be an example before the usual one can take its place.
             self.gatherer.gather()?;
@@ -138,7 +141,7 @@ impl Arbiter<'_> {
                 store.replies().correct_reply(dispute.request, store.texts().keep(usual)?)?;
             }
             if errors < 1.0 {
-                store.audits().acquit(dispute.request, dispute.method, weight)?;
+                store.audits().acquit(dispute.request, dispute.method, was_novel, weight)?;
             }
             Ok(None)
         })?;
