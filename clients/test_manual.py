@@ -118,7 +118,7 @@ class Reader:
                 "methods/4": f"methods/{method}",
                 "approve 7": f"approve {method}",
             }
-        if page in ("imitation.md", "spaces.md", "store.md"):
+        if page in ("imitation.md", "proof.md", "spaces.md", "store.md"):
             self.teach_everyday()
             self.run("habitus space create Conversions")
             return {" 3": " 1", "promote 7": "promote 1"}
