@@ -3,7 +3,7 @@
 from argparse import Namespace
 from collections.abc import Mapping, Sequence
 
-from harness.cases import save
+from harness.cases import Case, save
 from harness.driver import Reply, fresh_mind, teach_then_ask
 from harness.options import common_options, positive
 from harness.report import print_details, print_table, share
@@ -58,11 +58,21 @@ def beside_the_model(options: Namespace) -> None:
     _print_conditions(f"Unseen problems, {len(taught)} taught", conditions, options.verbose)
 
 
+def untaught(set_name: str, seed: int, count: int) -> tuple[list[Case], list[Case]]:
+    """`count` problems in new wordings, and all the look-alikes."""
+    if set_name == "fresh":
+        # Imported only here, so that not even a traceback shows one while tuning.
+        from problems.maths_fresh import TWISTS, WORDINGS
+
+        return maths.reworded(seed, count, WORDINGS), lookalikes(seed, TWISTS)
+    return maths.reworded(seed, count), lookalikes(seed)
+
+
 def new_wordings(options: Namespace) -> None:
     taught = maths.taught(options.seed, TAUGHT_BESIDE_MODEL)
-    reworded = maths.reworded(options.seed, options.new_wordings)
+    reworded, twisted = untaught(options.wordings, options.seed, options.new_wordings)
     # Prose can be scored only against a true answer.
-    answerable = [case for case in lookalikes(options.seed) if case.output is not None]
+    answerable = [case for case in twisted if case.output is not None]
     alike = answerable[: options.lookalikes or options.new_wordings]
     save(options.write, "new-wordings-teach", taught)
     save(options.write, "new-wordings-test", reworded)
@@ -74,7 +84,8 @@ def new_wordings(options: Namespace) -> None:
             "Look-alikes: habitus": mind.ask(alike, model=True),
             "Look-alikes: the model alone": mind.evaluate(alike, "--bare"),
         }
-    _print_conditions(f"Wordings never taught, {len(taught)} taught", conditions, options.verbose)
+    title = f"{'Fresh wordings' if options.wordings == 'fresh' else 'Wordings'} never taught"
+    _print_conditions(f"{title}, {len(taught)} taught", conditions, options.verbose)
 
 
 def _print_conditions(title: str, conditions: Mapping[str, Sequence[Reply]], verbose: bool) -> None:
@@ -99,7 +110,11 @@ def main() -> None:
     add("--model-rows", type=positive, metavar="N", help="compare with the model on N problems")
     add("--new-wordings", type=positive, metavar="N", help="ask N new wordings and N look-alikes")
     add("--lookalikes", type=positive, metavar="N", help="another number of look-alikes")
+    description = "the set that --new-wordings asks; default: tuning"
+    add("--wordings", choices=("tuning", "fresh"), default="tuning", help=description)
     options = parser.parse_args()
+    if options.wordings == "fresh" and not options.new_wordings:
+        parser.error("--wordings needs --new-wordings")
     if options.seeds > 0:
         learning_curve(options)
     if options.model_rows:

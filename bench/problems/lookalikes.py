@@ -1,5 +1,6 @@
 """Requests that resemble a kind of maths problem but ask something else."""
 
+from collections.abc import Mapping, Sequence
 from random import Random
 
 from harness.cases import Case, distinct, seeded, shuffled
@@ -10,9 +11,9 @@ PER_TWIST = 3
 TRIES_FOR_ANOTHER_ANSWER = 20
 
 
-def lookalikes(seed: int) -> list[Case]:
+def lookalikes(seed: int, by_kind: Mapping[str, Sequence[Twist]] = TWISTS) -> list[Case]:
     """Every twist comes once before any comes again, so a prefix is a varied sample."""
-    twists = [(kind, twist) for kind in KINDS for twist in TWISTS[kind.name]]
+    twists = [(kind, twist) for kind in KINDS for twist in by_kind[kind.name]]
     mixed = shuffled(twists, seeded(seed, "twists"))
     per_twist = [_cases(kind, twist, seeded(seed, twist.wording)) for kind, twist in mixed]
     return [case for one_of_each in zip(*per_twist, strict=True) for case in one_of_each]

@@ -1,7 +1,7 @@
 """Ten kinds of maths problem, after Morphee's experiment."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from random import Random
@@ -10,6 +10,8 @@ from string import Formatter
 from harness.cases import Case, distinct, seeded, shuffled
 
 Numbers = tuple[int, ...]
+Wordings = Mapping[str, Sequence[str]]
+"""By the name of the kind."""
 
 MOST_TAUGHT = 200
 UNSEEN = 200
@@ -214,17 +216,20 @@ KINDS = (
 )
 
 
-def _cases(seed: int, start: int, count: int, *, untaught: bool = False) -> list[Case]:
+TAUGHT_WORDINGS: Wordings = {kind.name: kind.wordings for kind in KINDS}
+UNTAUGHT_WORDINGS: Wordings = {kind.name: kind.untaught_wordings for kind in KINDS}
+
+
+def _cases(seed: int, start: int, count: int, wordings: Wordings = TAUGHT_WORDINGS) -> list[Case]:
     """The kinds in turn. Each has one list of different numbers, so slices share no problem."""
-    per_kind = [_slice(kind, seed, start, count, untaught) for kind in KINDS]
+    per_kind = [_slice(kind, seed, start, count, wordings[kind.name]) for kind in KINDS]
     return [case for one_of_each in zip(*per_kind, strict=True) for case in one_of_each][:count]
 
 
-def _slice(kind: Kind, seed: int, start: int, count: int, untaught: bool) -> list[Case]:
+def _slice(kind: Kind, seed: int, start: int, count: int, wordings: Sequence[str]) -> list[Case]:
     skipped, needed = start // len(KINDS), math.ceil(count / len(KINDS))
     rng = seeded(seed, "maths", kind.name)
     problems = distinct(lambda: kind.draw(rng), skipped + needed, key=lambda numbers: numbers)
-    wordings: Sequence[str] = kind.untaught_wordings if untaught else kind.wordings
     choose = seeded(seed, "wording", kind.name, str(start)).choice
     return [
         Case(phrase(choose(wordings), numbers), as_text(kind.solve(*numbers)), kind.name)
@@ -244,6 +249,6 @@ def unseen(seed: int) -> list[Case]:
     return _cases(seed, MOST_TAUGHT, UNSEEN)
 
 
-def reworded(seed: int, count: int) -> list[Case]:
+def reworded(seed: int, count: int, wordings: Wordings = UNTAUGHT_WORDINGS) -> list[Case]:
     """New numbers in wordings that are never taught."""
-    return _cases(seed, MOST_TAUGHT + UNSEEN, count, untaught=True)
+    return _cases(seed, MOST_TAUGHT + UNSEEN, count, wordings)
