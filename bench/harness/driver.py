@@ -231,6 +231,11 @@ class Habitus:
         ceilings = json.loads(self._run("assess", str(self._file)))["ceilings"]
         return {ceiling["max_error"]: ceiling for ceiling in ceilings}
 
+    def cost_of_teach(self, cases: Iterable[Case]) -> Cost:
+        write_lines(self._file, ({"input": case.input, "output": case.output} for case in cases))
+        command = [*self._command, "--json", "--no-model", "teach", str(self._file)]
+        return run_measured(command, self._environment)
+
     def cost_of_assess(self, log: Iterable[Json]) -> Cost:
         write_lines(self._file, log)
         command = [*self._command, "--json", "assess", str(self._file)]
