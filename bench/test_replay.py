@@ -1,10 +1,13 @@
+import io
 import unittest
+from argparse import Namespace
+from contextlib import redirect_stdout
 
 from harness.exchanges import calling, saying
 from harness.logs import Logged, means_the_same, request_key, with_tools
 from harness.playing import Played, scores
 from harness.relay import Relayed, _Backend, _turns
-from replay import in_order
+from replay import LAYOUT_LOG, _scored, held_out_last, held_out_scores, in_order
 
 
 class MeaningTest(unittest.TestCase):
@@ -56,3 +59,31 @@ class ReplayTest(unittest.TestCase):
             backend.earlier[request_key(other)] = saying("other")
             said = [backend.reply(request, own=True)["content"] for request in (one, one, other)]
         self.assertEqual(said, ["1", "2", "other"])
+
+
+class HeldOutTest(unittest.TestCase):
+    def setUp(self) -> None:
+        self.log = [
+            Logged({"messages": [saying(f"text {layout}{at}")]}, saying("right"), layout)
+            for at, layout in enumerate("abbabb")
+        ]
+        answers = ("wrong", "wrong", "right", "right", "right", "wrong")
+        outcomes = [Relayed(None, a, without_backend=at < 4) for at, a in enumerate(answers)]
+        self.played = Played(outcomes, own_calls=[0] * 6)
+
+    def test_they_go_last_and_both_parts_keep_their_order(self) -> None:
+        expected = [self.log[at] for at in (1, 2, 4, 5, 0, 3)]
+        self.assertEqual(held_out_last(self.log, ["a"]), expected)
+        self.assertEqual(held_out_last(self.log, []), self.log)
+
+    def test_shares_are_of_all_their_requests(self) -> None:
+        expected = [4, "2 (50.0%)", "1 (25.0%)"]
+        self.assertEqual(held_out_scores(self.log, self.played, ["b"]), expected)
+
+    def test_their_texts_are_counted_and_never_listed(self) -> None:
+        options = Namespace(verbose=True, held_out_layouts=["b"])
+        with redirect_stdout(io.StringIO()) as printed:
+            row = _scored([LAYOUT_LOG], self.log, self.played, options)
+        self.assertEqual(row[-1], "2 (50.0%)")
+        self.assertIn("text a0", printed.getvalue())
+        self.assertNotIn("text b", printed.getvalue())

@@ -4,7 +4,7 @@ import gzip
 import json
 import re
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.chat import Json
@@ -21,11 +21,16 @@ class Logged:
     request: Json
     reply: Json
     """The assistant's message."""
+    layout: str | None = None
+    """What the request was made from. For scoring only."""
 
 
 def read_log(file: Path) -> list[Logged]:
     return with_tools(
-        [Logged(row["request"], row["response"]["choices"][0]["message"]) for row in log_rows(file)]
+        [
+            Logged(row["request"], row["response"]["choices"][0]["message"], row.get("layout"))
+            for row in log_rows(file)
+        ]
     )
 
 
@@ -44,7 +49,7 @@ def with_tools(log: Sequence[Logged]) -> list[Logged]:
     if not arguments:
         return list(log)
     tools = [_tool(name, sorted(own)) for name, own in sorted(arguments.items())]
-    return [Logged({"tools": tools} | row.request, row.reply) for row in log]
+    return [replace(row, request={"tools": tools} | row.request) for row in log]
 
 
 def _tool(name: str, arguments: Sequence[str]) -> Json:
