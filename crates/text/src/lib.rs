@@ -1,10 +1,13 @@
 //! Reading text as people type it: tokens, numbers, dates and times.
 
 pub mod calendar;
+pub mod decimal;
 pub mod display;
 pub mod existence;
+pub mod moment;
 mod number;
 mod numerals;
+pub mod pieces;
 pub mod scripts;
 pub mod sentence;
 pub mod spoken;
