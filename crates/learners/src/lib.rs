@@ -5,6 +5,9 @@ mod commands;
 mod confirmations;
 mod forms;
 mod repeats;
+mod rewordings;
+mod tagger;
+mod transforms;
 
 pub use repeats::REPEATS_MIN;
 
@@ -16,7 +19,9 @@ pub const ALL: &[&dyn Learner] = &[
     &code::CodeLearner::SEARCHING,
     &commands::CommandLearner,
     &confirmations::ConfirmationLearner,
+    &rewordings::RewordingLearner,
     &forms::FormLearner,
-    // Last, since a wording that declines keeps a request from the resemblances after it.
+    // These come last, since a wording that declines keeps a request from the resemblances after it.
+    &transforms::TransformLearner,
     &repeats::RepeatLearner,
 ];

@@ -67,6 +67,14 @@ pub fn says(reply: &str, expected: &str) -> bool {
     }
 }
 
+/// What a reply comes to: the yes or no that it opens with, the last number of prose, or the numbers of a short one.
+pub fn result_of(reply: &str) -> Option<String> {
+    let tokens = tokenize(reply);
+    let verdict = tokens.first().filter(|own| ["yes", "no"].contains(&own.key.as_str())).map(|own| own.key.clone());
+    let last: Vec<f64> = numbers(&tokens).rev().take(if is_prose(reply) { 1 } else { usize::MAX }).collect();
+    verdict.or((!last.is_empty()).then(|| format!("{last:?}")))
+}
+
 /// The result of a worked answer: the one number in its last sentence that the request lacks.
 pub fn conclusion<'a>(request: &str, reply: &'a str) -> Option<&'a str> {
     let sentence = reply.trim_end().rsplit('\n').next()?.rsplit(". ").next()?;

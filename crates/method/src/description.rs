@@ -69,6 +69,8 @@ pub struct Description {
     pub is_watched: bool,
     /// Its wordings, labels or fields, a line each.
     pub details: Vec<String>,
+    /// A few inputs whose answers would settle its doubts.
+    pub settling: Vec<String>,
     /// For a method of commands, what each wording does.
     pub commands: Vec<crate::tools::Command>,
 }

@@ -19,6 +19,8 @@ pub struct Example {
     pub is_observed: bool,
     /// A code method has its wording.
     pub is_computed: bool,
+    /// That method is past being a candidate.
+    pub is_answered: bool,
     /// How often the tool then reported success.
     pub successes: usize,
     /// How likely the model was to give this very reply, if the backend said.
@@ -38,6 +40,7 @@ impl Example {
             author: Author::Owner,
             is_observed: false,
             is_computed: false,
+            is_answered: false,
             successes: 0,
             probability: None,
             scene: Scene::default(),

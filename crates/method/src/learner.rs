@@ -2,7 +2,7 @@
 
 use crate::gate::Outcome;
 use crate::proof::Settlement;
-use crate::{Example, ExampleId, FieldRules, Followed, Method, MethodId, Standing, Value};
+use crate::{Example, ExampleId, FieldRules, Followed, Method, MethodId, Standing, Value, WordVectors};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -76,7 +76,8 @@ pub struct TrainingSet {
     pub max_error: f64,
     /// The owner's rules for the fields of each method, by its key.
     pub rules: BTreeMap<String, FieldRules>,
-    /// For an incremental learner: its methods so far, and its [`Lesson::notes`].
+    /// For an incremental learner: its methods so far, and its [`Lesson::notes`]. The others get the verified code
+    /// methods that answer.
     pub known: Vec<Known>,
     pub notes: Option<String>,
     /// The known methods are only to be checked on the new examples.
@@ -122,6 +123,11 @@ pub trait Workbench {
 
     /// A vector for each text, or `None` if there is no embedder.
     fn embed(&mut self, _texts: &[&str]) -> Option<Vec<Vec<f32>>> {
+        None
+    }
+
+    /// The same for each token of each text.
+    fn embed_words(&mut self, _texts: &[&str]) -> Option<Vec<WordVectors>> {
         None
     }
 }

@@ -31,7 +31,7 @@ pub use example::{Author, Example, Followed, Weight};
 pub use guidance::Guidance;
 pub use ids::*;
 pub use learner::{Known, Learner, Lesson, Matching, Training, TrainingSet, Workbench};
-pub use method::{EarlierReply, Guess, Method, Prediction, Query, Runtime};
+pub use method::{EarlierReply, Guess, Method, Prediction, Query, Runtime, WordVectors};
 pub use output::Output;
 pub use request::{Limits, Request, forces_a_tool};
 pub use standing::{Stage, Standing};

@@ -8,6 +8,7 @@ use crate::{Description, ExampleId, Output, Request, Terms, Value};
 use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 pub trait Method: Send + Sync {
     /// Names it among the methods of its context. The owner's approval goes by this, and outlasts training.
@@ -79,10 +80,30 @@ pub trait Runtime {
     /// `None` if the text has not been embedded yet.
     fn vector(&mut self, text: &str) -> Option<Vec<f32>>;
 
+    /// `None` if its tokens have not been embedded yet.
+    fn word_vectors(&mut self, _text: &str) -> Option<Arc<WordVectors>> {
+        None
+    }
+
+    /// What the context's verified code methods now answer to another text, if they may and agree.
+    fn computed(&mut self, _text: &str) -> Option<String> {
+        None
+    }
+
     /// What the model last replied to this very request from this caller, unless that has expired.
     fn earlier_reply(&mut self) -> Option<EarlierReply> {
         None
     }
+}
+
+/// The embedder's vector for each of its tokens in one text.
+#[derive(Default)]
+pub struct WordVectors {
+    /// The bytes of each token, in order.
+    pub spans: Vec<std::ops::Range<usize>>,
+    pub width: usize,
+    /// A row for each token, all on one scale.
+    pub values: Vec<i8>,
 }
 
 pub struct EarlierReply {

@@ -13,7 +13,7 @@ mod math;
 mod progress;
 mod safetensors;
 
-pub use embedder::Embedder;
+pub use embedder::{Embedder, TokenStates};
 pub use hub::Hub;
 pub use language::{Call, Completion, GenerationOptions, LanguageModel, TooLong, ToolChoice, Turn, Unsupported};
 

@@ -61,6 +61,33 @@ impl CodeMethod {
         outcome
     }
 
+    /// What a searched method and a rival give, if they differ here. It needs no sandbox.
+    pub fn rival_answers(&self, request: &str) -> Option<Vec<String>> {
+        let (request, program) = (Utterance::new(request), self.program.as_ref()?);
+        self.wordings.iter().find_map(|wording| {
+            let fillings = wording.template.reading.fill(&request)?;
+            let slots = wording
+                .template
+                .accept(&fillings)
+                .ok()
+                .filter(|own| wording.limits.iter().all(|limit| limit.holds(own)))?;
+            let args: Vec<Value> = wording.arguments.iter().map(|slot| slots[*slot].clone()).collect();
+            let results: Vec<Value> = program.iter().map(|result| result.eval(&args)).collect::<Option<_>>()?;
+            let ours = wording
+                .output
+                .write(&results, &fillings)
+                .ok()
+                .filter(|own| wording.form.check(&fillings, own).is_ok())?;
+            let theirs = wording.rivals.iter().find_map(|rival| {
+                let Rival::Result(part, expr) = rival else { return None };
+                let mut theirs = results.clone();
+                *theirs.get_mut(*part)? = expr.eval(&slots)?;
+                wording.output.write(&theirs, &fillings).ok().filter(|own| *own != ours)
+            })?;
+            Some(vec![ours, theirs])
+        })
+    }
+
     /// Whether the request's numbers lie within those of some wording's examples.
     pub fn is_usual(&self, request: &Utterance) -> bool {
         self.wordings.iter().any(|wording| {

@@ -10,6 +10,7 @@ pub mod prompts;
 pub mod rewrite;
 mod search;
 pub mod template;
+pub mod transform;
 pub mod variation;
 
 pub use guard::{Attempt, Run};

@@ -1,6 +1,14 @@
 //! Makes new inputs that are like a method's examples. Its guard then says which of them it takes.
 
+use habitus_text::calendar::is_calendar_word;
+use habitus_text::pieces::{Kind, Piece, pieces, shape};
 use habitus_text::{Token, tokenize};
+use std::collections::BTreeSet;
+
+/// Probes are made from so many examples.
+pub const PROBED_MAX: usize = 6;
+const PROBES_MAX: usize = 200;
+const SETTLING_MAX: usize = 3;
 
 fn with(text: &str, token: &Token, other: &str) -> String {
     format!("{}{other}{}", &text[..token.start], &text[token.end..])
@@ -32,4 +40,63 @@ pub fn variants(inputs: &[String]) -> Vec<String> {
         }
     }
     nudged.into_iter().chain(mixed).filter(|variant| !inputs.contains(variant)).collect()
+}
+
+/// Other ways to write one piece: at the edges of dates, times and roundings, and longer or shorter.
+fn others(piece: &Piece) -> Vec<String> {
+    let text = piece.text;
+    match piece.kind {
+        Kind::Digits => {
+            let (most, width) = (&text[..text.len() - 1], text.len());
+            let mut all = vec![format!("{most}5"), format!("{most}0"), format!("0{}", &text[1..]), format!("{text}7")];
+            all.extend([most.to_owned(), format!("{}{}", &text[..1], "0".repeat(width - 1)), format!("{text}{text}")]);
+            all.extend(["1", "4", "12", "31"].into_iter().filter(|_| width <= 2).map(str::to_owned));
+            all
+        }
+        Kind::Letters if is_calendar_word(&text.to_lowercase()) => Vec::new(),
+        Kind::Letters => vec![format!("{text} {text}"), text[..text.ceil_char_boundary(2)].to_owned()],
+        Kind::Mark => Vec::new(),
+    }
+}
+
+/// Inputs on which rules that fit the same examples are likely to differ. Each is an example with one piece changed.
+pub fn probes(inputs: &[&str]) -> Vec<String> {
+    let read: Vec<Vec<Piece>> = inputs.iter().take(PROBED_MAX).map(|input| pieces(input)).collect();
+    let mut all = Vec::new();
+    for (input, own) in inputs.iter().zip(&read) {
+        for (place, piece) in own.iter().enumerate() {
+            let theirs = read.iter().filter_map(|other| other.get(place)).filter(|other| other.text != piece.text);
+            let theirs: Vec<String> =
+                theirs.filter(|other| other.kind == piece.kind).map(|other| other.text.to_owned()).collect();
+            // What all examples share is wording.
+            let changed =
+                others(piece).into_iter().filter(|_| !theirs.is_empty()).chain(theirs.iter().take(1).cloned());
+            all.extend(
+                changed
+                    .filter(|own| !own.is_empty())
+                    .map(|own| format!("{}{own}{}", &input[..piece.start], &input[piece.end()..])),
+            );
+        }
+    }
+    all.retain(|probe| !inputs.contains(&probe.as_str()));
+    all.truncate(PROBES_MAX);
+    all
+}
+
+/// The few probes that are in doubt in different ways. `doubt` gives the rival answers, or whatever else tells
+/// one doubt from another.
+pub fn settling(probes: Vec<String>, mut doubt: impl FnMut(&str) -> Option<Vec<String>>) -> Vec<String> {
+    let (mut kinds, mut chosen) = (BTreeSet::new(), Vec::new());
+    for probe in probes {
+        let kind = doubt(&probe).map(|answers| {
+            BTreeSet::from_iter(answers.iter().map(|own| (shape(own), own.len().cmp(&answers[0].len()).is_eq())))
+        });
+        if kind.is_some_and(|kind| kinds.insert(kind)) && !chosen.contains(&probe) {
+            chosen.push(probe);
+        }
+        if chosen.len() == SETTLING_MAX {
+            break;
+        }
+    }
+    chosen
 }

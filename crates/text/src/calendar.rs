@@ -41,6 +41,12 @@ pub(crate) fn month(word: &str) -> Option<i128> {
     MONTHS.iter().position(names).map(|index| index as i128 + 1).or((word == "sept").then_some(9))
 }
 
+/// Whether a word in lower case may be a part of a date or a time.
+pub fn is_calendar_word(word: &str) -> bool {
+    let is_a_weekday = |name: &&str| name.eq_ignore_ascii_case(word) || name[..3].eq_ignore_ascii_case(word);
+    month(word).is_some() || WEEKDAYS.iter().any(is_a_weekday) || ["am", "pm", "st", "nd", "rd", "th"].contains(&word)
+}
+
 pub(crate) fn date(year: i128, month: i128, day: i128) -> Option<Date> {
     Date::new(year.try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?).ok()
 }

@@ -6,10 +6,11 @@ use std::cmp::Ordering;
 
 /// With more, a product could overflow.
 const DIGITS_MAX: usize = 20;
-const CURRENCIES: [&str; 5] = ["$", "€", "£", "¥", "₹"];
+pub const CURRENCIES: [&str; 5] = ["$", "€", "£", "¥", "₹"];
 
-/// `units` times ten to the power of minus `scale`, with no zero at the end of its fraction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+/// `units` times ten to the power of minus `scale`, with no zero at the end of its fraction. Its `Ord` is
+/// only for sets; [`Self::compare`] goes by size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Decimal {
     units: i128,
     scale: u32,

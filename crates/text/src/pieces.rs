@@ -81,7 +81,8 @@ mod tests {
 
     #[test]
     fn a_sign_a_digit_and_a_letter_are_apart() {
-        let texts: Vec<&str> = pieces(" A-32984 at 6ish)) ----- Ku\u{308}che 東京").iter().map(|own| own.text).collect();
+        let texts: Vec<&str> =
+            pieces(" A-32984 at 6ish)) ----- Ku\u{308}che 東京").iter().map(|own| own.text).collect();
         assert_eq!(texts.join("|"), "A|-|32984|at|6|ish|)|)|-----|Ku\u{308}che|東|京");
     }
 }

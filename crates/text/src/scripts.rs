@@ -24,3 +24,7 @@ pub fn foreign_digit(character: char) -> Option<char> {
 pub fn composed(word: &str) -> String {
     if word.is_ascii() { word.to_owned() } else { word.nfc().collect() }
 }
+
+pub fn without_accents(text: &str) -> String {
+    text.nfd().filter(|own| !is_combining_mark(*own)).collect()
+}

@@ -13,11 +13,12 @@ const FILLER: &str = "a about all also am and any are as at be been between by c
 const NEGATIONS: &str = "not no never none neither nor nobody nothing without except excluding t \
     cannot unless instead ignore ignoring skip omit";
 
-const MODIFIERS: &str = "but then only twice double doubled triple tripled half halved quarter dozen \
+const QUALIFIERS: &str = "but then only free extra less more fewer before after next previous";
+
+const MODIFIERS: &str = "twice double doubled triple tripled half halved quarter dozen \
     dozens pair pairs hundred hundreds thousand thousands million millions billion plus minus times \
     divided multiplied add added subtract squared cubed negative reverse reversed backwards descending \
-    ascending rounded percent free extra less more fewer before after next previous second third \
-    uppercase lowercase binary hex hexadecimal roman words";
+    ascending rounded percent second third uppercase lowercase binary hex hexadecimal roman words";
 
 const DIRECTIVES: &str = "but then only reverse reversed backwards descending ascending uppercase lowercase \
     longest shortest length order duplicates";
@@ -28,12 +29,13 @@ const POINTERS: &str = "who whom what which it that this these those them him he
 /// Their letter case tells milli from mega, and bits from bytes.
 const CASED_UNITS: &str = "mw mwh mv mj mpa mhz kb mb gb tb kbps mbps gbps";
 
-const UNITS: &str = "mm cm m km metre metres meter meters kilometre kilometres kilometer kilometers \
-    centimetres centimeters millimetres millimeters mile miles mi yard yards yd foot feet ft inch inches \
-    mg g kg gram grams kilo kilos kilogram kilograms tonne tonnes ton tons lb lbs pound pounds oz ounce \
-    ounces ml l litre litres liter liters gallon gallons pint pints cup cups seconds minute minutes \
-    hour hours day days week weeks month months year years cent cents pence dollar dollars euro euros \
-    usd eur gbp yen celsius fahrenheit kelvin degrees radians";
+/// Commas part the units, each with its spellings.
+const UNITS: &str = "mm millimetres millimeters, cm centimetres centimeters, m metre metres meter meters, \
+    km kilometre kilometres kilometer kilometers, mi mile miles, yd yard yards, ft foot feet, inch inches, mg, \
+    g gram grams, kg kilo kilos kilogram kilograms, tonne tonnes, ton tons, lb lbs pound pounds, oz ounce ounces, ml, \
+    l litre litres liter liters, gallon gallons, pint pints, cup cups, seconds, minute minutes, hour hours, day days, \
+    week weeks, month months, year years, cent cents, pence, usd dollar dollars, eur euro euros, gbp, yen, celsius, \
+    fahrenheit, kelvin, degrees, radians";
 
 const GREAT: &str = "large larger largest great greater greatest big bigger biggest high higher highest \
     max maximum most upper longer longest positive";
@@ -46,7 +48,12 @@ pub fn is_filler(word: &str) -> bool {
 
 /// Turns a request into another one: a negation, a further step, an order.
 pub fn is_instruction(word: &str) -> bool {
-    listed(NEGATIONS, word) || listed(MODIFIERS, word)
+    listed(NEGATIONS, word) || listed(QUALIFIERS, word) || is_an_operation(word)
+}
+
+/// Asks for a further step wherever it stands. Other instructions are also common in small talk.
+pub fn is_an_operation(word: &str) -> bool {
+    listed(MODIFIERS, word)
 }
 
 /// Says how data is to be treated, and is seldom data itself.
@@ -64,7 +71,12 @@ pub fn is_cased_unit(word: &str) -> bool {
 }
 
 pub fn is_unit(word: &str) -> bool {
-    listed(UNITS, word)
+    unit(word).is_some()
+}
+
+/// The same for all spellings of a unit.
+pub fn unit(word: &str) -> Option<&'static str> {
+    UNITS.split(',').find(|spellings| listed(spellings, word))
 }
 
 /// `Some(true)` for "larger" and its like, `Some(false)` for "smaller" and its like.

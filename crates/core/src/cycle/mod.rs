@@ -69,7 +69,7 @@ use std::collections::BTreeMap;
 use turn::Turn;
 
 /// Raised whenever the same inputs could give another outcome. Replay starts again from a snapshot there.
-pub const RULES: u32 = 6;
+pub const RULES: u32 = 7;
 pub const PENDING_MAX: usize = 512;
 /// A request whose job has been silent this long belonged to a process that died.
 const PENDING_MILLIS_MAX: i64 = 6 * 3_600_000;

@@ -19,7 +19,7 @@ pub(super) fn offer_calls(
     let (mut offered, mut methods, mut calls, mut objection) = (Vec::new(), Vec::new(), Vec::new(), None);
     for (rank, (listed, example)) in pending.callable.iter().enumerate() {
         let method = turn.inputs.method(listed.body)?;
-        if method.would_mislead(&request) {
+        if rewrite::would_mislead(&method, &request) {
             return refuse_call(turn, id, pending, &format!("its numbers are unlike method {}'s", listed.id));
         }
         // A wording that a method knows and declined is no new wording.
@@ -27,13 +27,13 @@ pub(super) fn offer_calls(
             return guidance::guide(turn, id, &conversation, &pending.recalled);
         }
         let because_of = |word: String| format!("“{word}” makes it another question than method {}'s", listed.id);
-        match method.could_reword(&request) {
+        match rewrite::could_reword(&method, &request) {
             Err(Mismatch::NearCopy(word)) => return refuse_call(turn, id, pending, &because_of(word)),
             Err(Mismatch::Word(word)) if rank == 0 => objection = Some(because_of(word)),
             Ok(()) if offered.len() < OFFERED_MAX => {
                 let text = turn.inputs.text(*example)?;
                 // The likeliest comes last, nearest to the request.
-                calls.splice(0..0, method.as_call(&Utterance::new(&text)).map(|call| (text, call)));
+                calls.splice(0..0, rewrite::as_call(&method, &Utterance::new(&text)).map(|call| (text, call)));
                 offered.push((*listed, *example));
                 methods.push(method);
             }
@@ -62,7 +62,7 @@ fn refuse_call(turn: &mut Turn, id: RequestId, pending: &Pending, why: &str) -> 
         let is_of_a_method = match recalled {
             Recalled::Example { input, .. } => {
                 let example = Utterance::new(&turn.inputs.text(*input)?);
-                methods.iter().any(|method| method.as_call(&example).is_some())
+                methods.iter().any(|method| rewrite::as_call(method, &example).is_some())
             }
             Recalled::Mistake { .. } | Recalled::Belief(_) => false,
             Recalled::Method { .. } | Recalled::Advice { .. } => true,
@@ -112,7 +112,7 @@ fn run_call(
     reply: &str,
 ) -> Result<Result<(String, String), String>, Fault> {
     let (method, mut fault, mut failure) = (turn.inputs.method(listed.body)?, None, None);
-    let computed = method.answer_call(request, reply, &mut |code, args| {
+    let computed = rewrite::answer_call(&method, request, reply, &mut |code, args| {
         let result = turn.inputs.run(listed, code, args).map_err(|error| format!("{:?}", fault.insert(error)))?;
         if code == method.code {
             failure = result.as_ref().err().cloned();

@@ -5,12 +5,15 @@ mod ollama;
 mod received;
 mod remote;
 mod upstream;
+mod words;
 
 pub use remote::{Remote, client_for};
 pub use upstream::Upstream;
+pub use words::WordCache;
 
 use anyhow::{Result, anyhow};
 use habitus_cognition::spaces::gist;
+use habitus_method::WordVectors;
 use habitus_method::conversation::estimated_tokens;
 use habitus_models::{DEFAULT_EMBEDDER, DEFAULT_MODEL, Embedder, LanguageModel};
 use habitus_protocol::{Dialect, Face, Failure, Outgoing, Reply};
@@ -40,6 +43,7 @@ pub struct Models {
     speaker: Speaker,
     pub embedder_name: String,
     embedder: Mutex<Option<(Loaded, Instant)>>,
+    pub words: WordCache,
 }
 
 /// What a model replied, as the mind keeps it.
@@ -84,7 +88,12 @@ impl Completion {
 
 impl Models {
     pub fn none() -> Self {
-        Self { speaker: Speaker::None, embedder_name: DEFAULT_EMBEDDER.to_owned(), embedder: Mutex::default() }
+        Self {
+            speaker: Speaker::None,
+            embedder_name: DEFAULT_EMBEDDER.to_owned(),
+            words: WordCache::default(),
+            embedder: Mutex::default(),
+        }
     }
 
     pub fn with_embedder(self, name: &str) -> Self {
@@ -143,8 +152,14 @@ impl Models {
         let mut distinct: Vec<&str> = gists.iter().map(String::as_str).collect();
         distinct.sort_unstable();
         distinct.dedup();
-        let vectors = self.embedder()?.embed_whole(&distinct)?;
+        let embedder = self.embedder()?;
+        self.words.fill(&embedder, requests)?;
+        let vectors = embedder.embed_whole(&distinct)?;
         Ok(gists.iter().map(|gist| vectors[distinct.partition_point(|own| *own < gist.as_str())].clone()).collect())
+    }
+
+    pub fn embed_words(&self, texts: &[&str]) -> Result<Vec<WordVectors>> {
+        words::embed_words(&*self.embedder()?, texts)
     }
 
     /// With their numbers, which tell a weight from a date.

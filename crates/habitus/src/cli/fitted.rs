@@ -51,7 +51,7 @@ pub fn fitted_row(stored: &Entry) -> Result<()> {
     let description = &stored.description;
     let verified = if stored.imitates.is_some() { 0 } else { description.examples };
     let scope = match (description.kind, description.fields.is_empty()) {
-        ("confirmation" | "repeat", _) => String::new(),
+        ("confirmation" | "repeat" | "transformation", _) => String::new(),
         ("record", true) => format!("  ({})", counted(description.details.len(), "wording")),
         _ => format!(
             "  (answers {:.0}% of held-out examples)",
@@ -109,10 +109,12 @@ fn show_fitted(session: &Session, stored: &Entry) -> Result<()> {
         "record" if description.fields.is_empty() => "Wordings",
         "record" => "Fields",
         "confirmation" => "Replies",
+        "transformation" => "Rule",
+        "rewording" => "Methods",
         _ => "Details",
     };
     if description.commands.is_empty() {
-        show_list(heading, description.details.iter().map(|line| excerpt(line)).collect())?;
+        show_list(heading, description.details.iter().map(|line| line.replace(char::is_control, " ")).collect())?;
     } else {
         say!("\n{heading}");
         show_commands(&commands(stored))?;

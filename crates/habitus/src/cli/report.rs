@@ -3,7 +3,7 @@
 use super::method::method_table;
 use super::{counted, excerpt};
 use crate::report::code::what_it_needs;
-use crate::report::lesson::{Suspect, changed, changed_fitted, need, suspects, unlearned};
+use crate::report::lesson::{Suspect, changed, changed_fitted, need, settling, suspects, unlearned};
 use crate::services::Services;
 use crate::training::Learned;
 use anyhow::Result;
@@ -33,6 +33,7 @@ pub fn show_lesson(services: &Services, learned: &[Learned]) -> Result<()> {
     }
     let waiting = methods.iter().filter(|stored| stored.listed.stage != Stage::Disabled);
     let waiting = waiting.filter_map(|stored| Some(format!("method {}: {}", stored.listed.id, what_it_needs(stored)?)));
+    let settling = settling(services, &methods, &fitted)?;
     let fitted = fitted.iter().filter(|stored| stored.stage != Stage::Disabled);
     let fitted = fitted
         .filter_map(|stored| Some(format!("method {}: {}", stored.id, stored.need()?.replace(char::is_control, " "))));
@@ -51,6 +52,13 @@ pub fn show_lesson(services: &Services, learned: &[Learned]) -> Result<()> {
     show_list(
         "Suspect rows, left out of the rule. Please check them:",
         suspects(services, &methods)?.iter().map(suspect).collect(),
+    )?;
+    show_list(
+        "The examples allow several answers to these. Teach them to settle that:",
+        settling
+            .iter()
+            .map(|own| format!("method {}: {}", own.method, own.input.replace(char::is_control, " ")))
+            .collect(),
     )?;
     let left = |left: &&Unlearned| {
         format!("“{}” ({}): {}", excerpt(&left.wording), counted(left.examples.len(), "example"), need(left))

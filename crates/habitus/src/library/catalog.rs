@@ -1,5 +1,6 @@
 //! Loads the methods that learners have stored, and lists them.
 
+use super::Runner;
 use super::{Entry, proven};
 use crate::config::Config;
 use anyhow::{Context, Result};
@@ -8,7 +9,8 @@ use habitus_method::contexts::Mode;
 use habitus_method::proof::{Ledger, Prover};
 use habitus_method::{ContextId, Description, Learner, Method, MethodId, Stage, Steering, TextId, Training};
 use habitus_store::{FitSection, Store};
-use habitus_synthesis::CodeMethod;
+use habitus_synthesis::template::Utterance;
+use habitus_synthesis::{Attempt, CodeMethod};
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -154,6 +156,21 @@ impl Catalog<'_> {
         }
         let Some(json) = self.store.texts().text_unless_erased(body)? else { return Ok(None) };
         Ok(Some(hold(&self.loaded.code, METHODS_MAX, body, serde_json::from_str(&json)?)))
+    }
+
+    /// What the verified code methods of a context answer, if they may in this mode, and none is in doubt.
+    pub fn computed(&self, runner: &Runner, (context, mode): (ContextId, Mode), text: &str) -> Result<Option<String>> {
+        let (request, mut outcome) = (Utterance::new(text), Attempt::Unlike);
+        for listed in
+            self.store.methods().shortlist(context, &request, None)?.into_iter().filter(|own| !own.is_imitation)
+        {
+            if let Some(code) = self.code(listed.body)?
+                && self.listed_entry(listed, None, mode)?.stage.answers()
+            {
+                outcome = outcome.and(runner.attempt(&code, &request));
+            }
+        }
+        Ok(if let Attempt::Answer(answer) = outcome { Some(answer) } else { None })
     }
 
     fn described(&self, listed: Listed) -> Result<Described> {

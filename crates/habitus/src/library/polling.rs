@@ -2,6 +2,7 @@
 
 use super::catalog::Fit;
 use super::{Catalog, Entry, Runner, earlier_reply};
+use crate::backend::WordCache;
 use crate::clock::Clock;
 use crate::filing::{ContextFinder, ReplyFiler, SceneCache};
 use anyhow::Result;
@@ -10,7 +11,7 @@ use habitus_core::router::{Ballot, Offer, Opinion, Poll, Topic, Vote, Voter};
 use habitus_method::tools::{Call, Round};
 use habitus_method::{
     ContextId, EarlierReply, Guess, Learner, Limits, Matching, Output, Prediction, Query, Request, RequestId, Runtime,
-    Stage, TextId, Training, Value,
+    Stage, TextId, Training, Value, WordVectors,
 };
 use habitus_store::{SameRequest, Store};
 use habitus_synthesis::template::Utterance;
@@ -44,11 +45,13 @@ struct Scope {
 struct PollRuntime<'a> {
     store: &'a Store,
     runner: &'a Runner,
+    words: &'a WordCache,
     /// `None` where no code may run.
     code: Option<(Listed, Arc<CodeMethod>)>,
     /// The input that takes the vector of the text inside it. `None` if the vectors are another embedder's.
     input: Option<TextId>,
     earlier: Option<&'a dyn Fn() -> Result<Option<EarlierReply>>>,
+    computed: Option<&'a dyn Fn(&str) -> Result<Option<String>>>,
     is_compiled: bool,
     failure: Option<String>,
     error: Option<anyhow::Error>,
@@ -80,6 +83,14 @@ impl Runtime for PollRuntime<'_> {
         })
     }
 
+    fn word_vectors(&mut self, text: &str) -> Option<Arc<WordVectors>> {
+        self.input.and_then(|_| self.words.get_or_ask(text))
+    }
+
+    fn computed(&mut self, text: &str) -> Option<String> {
+        self.computed?(text).map_err(|error| self.error = Some(error)).ok()?
+    }
+
     fn earlier_reply(&mut self) -> Option<EarlierReply> {
         self.earlier?().unwrap_or_else(|error| {
             self.error = Some(error);
@@ -94,6 +105,7 @@ pub struct Pollster<'a> {
     pub clock: Clock,
     pub catalog: Catalog<'a>,
     pub runner: &'a Runner,
+    pub words: &'a WordCache,
     pub scenes: &'a SceneCache,
     pub last_request: &'a LastRequest,
 }
@@ -192,8 +204,19 @@ impl Scope {
 
 impl Canvass<'_> {
     fn means(&self, code: Option<(Listed, Arc<CodeMethod>)>, input: Option<TextId>) -> PollRuntime<'_> {
-        let Pollster { store, runner, .. } = self.pollster;
-        PollRuntime { store, runner, code, input, earlier: None, is_compiled: false, failure: None, error: None }
+        let Pollster { store, runner, words, .. } = self.pollster;
+        PollRuntime {
+            store,
+            runner,
+            words,
+            code,
+            input,
+            earlier: None,
+            computed: None,
+            is_compiled: false,
+            failure: None,
+            error: None,
+        }
     }
 
     fn votes_in(&self, scope: &Scope, learner: &dyn Learner, imitating: bool) -> Result<Vec<Vote>> {
@@ -223,8 +246,10 @@ impl Canvass<'_> {
                 let is_readable =
                     learner.matching() == Matching::Wording || fit.embedder == store.vectors().embedder()?;
                 let earlier = || self.earlier_reply(fit, &fitted.key);
+                let computed = |text: &str| catalog.computed(self.pollster.runner, (scope.context, mode), text);
                 let mut means = PollRuntime {
                     earlier: Some(&earlier),
+                    computed: Some(&computed),
                     ..self.means(None, Some(scope.input).filter(|_| is_readable))
                 };
                 let prediction = fitted.method.predict(&query, &mut means);

@@ -9,12 +9,15 @@ use anyhow::Result;
 use habitus_core::cycle::Verdict;
 use habitus_method::{QuestionId, RequestId};
 use habitus_store::StoredMethod;
-use habitus_synthesis::Attempt;
 use habitus_synthesis::learn::{Need, Unlearned};
 use habitus_synthesis::template::Utterance;
+use habitus_synthesis::{Attempt, variation};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
+
+/// Doubts are sought in so many of the code methods that have changed.
+const SETTLED_METHODS_MAX: usize = 12;
 
 /// What was learned, and what is still needed.
 #[derive(Default, Serialize, JsonSchema)]
@@ -24,6 +27,14 @@ pub struct Lesson {
     /// How many examples of a rule that has changed will not be used again.
     outdated: usize,
     unlearned: Vec<UnlearnedWording>,
+    /// Inputs that a method declines because its examples allow several answers. Teaching them settles that.
+    settling: Vec<Settling>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Settling {
+    pub method: String,
+    pub input: String,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -155,15 +166,34 @@ pub fn suspects(services: &Services, methods: &[StoredMethod]) -> Result<Vec<Sus
     Ok(suspects)
 }
 
+pub fn settling(services: &Services, code: &[StoredMethod], fitted: &[Entry]) -> Result<Vec<Settling>> {
+    let mut all: Vec<_> = fitted.iter().map(|own| (own.id, own.stage, own.description.settling.clone())).collect();
+    for stored in code.iter().filter(|own| own.standing.trial.is_none()).take(SETTLED_METHODS_MAX) {
+        let latest = stored.standing.cases.iter().rev().take(variation::PROBED_MAX);
+        let inputs = latest.map(|id| Ok(services.store.examples().example(*id)?.input)).collect::<Result<Vec<_>>>()?;
+        let probes = variation::probes(&inputs.iter().map(String::as_str).collect::<Vec<_>>());
+        all.push((
+            stored.listed.id,
+            stored.listed.stage,
+            variation::settling(probes, |probe| stored.method.rival_answers(probe)),
+        ));
+    }
+    let own = all.into_iter().filter(|(_, stage, _)| stage.answers());
+    Ok(own
+        .flat_map(|(id, _, inputs)| inputs.into_iter().map(move |input| Settling { method: id.to_string(), input }))
+        .collect())
+}
+
 fn lesson(services: &Services, learned: &[Learned]) -> Result<Lesson> {
-    let methods = changed(services, learned)?;
+    let (methods, fitted) = (changed(services, learned)?, changed_fitted(services, learned)?);
     let wording = |left: &Unlearned| UnlearnedWording {
         wording: left.wording.clone(),
         examples: left.examples.len(),
         need: need(left),
     };
     Ok(Lesson {
-        methods: summaries(&methods, &changed_fitted(services, learned)?),
+        methods: summaries(&methods, &fitted),
+        settling: settling(services, &methods, &fitted)?,
         suspects: suspects(services, &methods)?,
         outdated: learned.iter().map(|learned| learned.outdated).sum(),
         unlearned: unlearned(learned).into_iter().map(wording).collect(),

@@ -279,7 +279,11 @@ impl Exchange<'_> {
         match effect.context("the request was dropped while it waited")? {
             Effect::Deliver(answer) => self.delivered(&answer).map(Next::Done),
             Effect::Embed { request, mut inputs } => {
-                inputs.retain(|input| !self.store.vectors().vector(*input).is_ok_and(|vector| vector.is_some()));
+                let is_stored = |input: &TextId| self.store.vectors().vector(*input).is_ok_and(|own| own.is_some());
+                let needs_words = |input: &TextId| {
+                    self.store.texts().text(*input).is_ok_and(|own| self.models.words.is_asked_for(&own))
+                };
+                inputs.retain(|input| !is_stored(input) || needs_words(input));
                 if inputs.is_empty() {
                     return self.embedded(request, &[], Ok(Vec::new()));
                 }

@@ -5,14 +5,21 @@ use crate::filing::ContextFinder;
 use crate::library::{Catalog, Learners, Runner};
 use crate::training::{Embeddings, check_embedder};
 use anyhow::Result;
+use habitus_method::contexts::Mode;
 use habitus_method::conversation::{Conversation, Role};
-use habitus_method::{Error, Guess, Matching, Method, MethodId, Prediction, Query, Request, Runtime, Value};
+use habitus_method::{
+    ContextId, Error, Guess, Matching, Method, MethodId, Prediction, Query, Request, Runtime, Value, WordVectors,
+};
 use habitus_store::Store;
 use std::sync::Arc;
 
 struct TryoutRuntime<'a> {
     runner: &'a Runner,
+    catalog: Catalog<'a>,
+    context: ContextId,
     vector: Option<Vec<f32>>,
+    /// Set once the embedder is known to be the mind's.
+    models: Option<&'a Models>,
 }
 
 impl Runtime for TryoutRuntime<'_> {
@@ -22,6 +29,14 @@ impl Runtime for TryoutRuntime<'_> {
 
     fn vector(&mut self, _: &str) -> Option<Vec<f32>> {
         self.vector.clone()
+    }
+
+    fn computed(&mut self, text: &str) -> Option<String> {
+        self.catalog.computed(self.runner, (self.context, Mode::Auto), text).ok()?
+    }
+
+    fn word_vectors(&mut self, text: &str) -> Option<Arc<WordVectors>> {
+        self.models?.embed_words(&[text]).ok()?.pop().map(Arc::new)
     }
 }
 
@@ -37,13 +52,15 @@ pub struct Tryout<'a> {
 
 impl Tryout<'_> {
     /// Embeds what the method asks for, unless that is stored.
-    fn predict(&self, method: &dyn Method, query: &Query) -> Result<Prediction> {
-        let mut means = TryoutRuntime { runner: self.runner, vector: None };
+    fn predict(&self, context: ContextId, method: &dyn Method, query: &Query) -> Result<Prediction> {
+        let mut means =
+            TryoutRuntime { runner: self.runner, catalog: self.catalog, context, vector: None, models: None };
         let text = match method.predict(query, &mut means) {
             Prediction::NeedsVector(text) => text,
             prediction => return Ok(prediction),
         };
         check_embedder(self.store, self.models)?;
+        means.models = Some(self.models);
         means.vector =
             match self.store.texts().find(&text)?.map(|id| self.store.vectors().vector(id)).transpose()?.flatten() {
                 None => self.models.embed(&[text])?.pop(),
@@ -68,9 +85,11 @@ impl Tryout<'_> {
         conversation.turns.push((Role::User, text.to_owned()));
         let request = Request::from(conversation);
         Ok(
-            match self
-                .predict(&*entry.method, &Query::new(&request, text, self.catalog.max_error_of(entry.context)?))?
-            {
+            match self.predict(
+                entry.context,
+                &*entry.method,
+                &Query::new(&request, text, self.catalog.max_error_of(entry.context)?),
+            )? {
                 Prediction::Guess(guess) => guess.within(entry.description.doubt_max).map(ToString::to_string),
                 Prediction::Abstain(why) | Prediction::Veto(why) => Err(why),
                 Prediction::Unlike | Prediction::NeedsVector(_) => {
@@ -100,9 +119,11 @@ impl Tryout<'_> {
                 if let Some(text) = fitted.method.embeds(input.strip_prefix(&request.clock).unwrap_or(&input)) {
                     self.embeddings.vectors(&[text])?;
                 }
-                if let Prediction::Guess(guess) = self
-                    .predict(&*fitted.method, &Query::new(&request, &input, self.catalog.max_error_of(fit.context)?))?
-                {
+                if let Prediction::Guess(guess) = self.predict(
+                    fit.context,
+                    &*fitted.method,
+                    &Query::new(&request, &input, self.catalog.max_error_of(fit.context)?),
+                )? {
                     return Ok(self
                         .store
                         .fits()

@@ -388,6 +388,7 @@ impl Services {
             clock: self.clock,
             catalog: self.catalog(),
             runner: &self.runner,
+            words: &self.models.words,
             scenes: &self.caches.scenes,
             last_request: &self.caches.last_request,
         }

@@ -6,6 +6,7 @@ use crate::clock::Clock;
 use crate::engine::Engine;
 use anyhow::{Result, ensure};
 use habitus_core::cycle::Event;
+use habitus_method::WordVectors;
 use habitus_method::stats::dot;
 use habitus_models::Embedder;
 use habitus_store::{Durability, Store, Unplaced};
@@ -150,6 +151,12 @@ impl Embeddings<'_> {
             all.extend(stored.into_iter().filter_map(|vector| vector.or_else(|| fresh.next())));
         }
         Ok(all)
+    }
+
+    /// The vectors of each text's tokens. They are not stored.
+    pub fn word_vectors(&self, texts: &[&str]) -> Result<Vec<WordVectors>> {
+        check_embedder(self.store, self.models)?;
+        self.models.embed_words(texts)
     }
 
     /// Whether the embedder could be had.

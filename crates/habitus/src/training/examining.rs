@@ -4,13 +4,15 @@ use super::Trainer;
 use crate::filing::{ContextFinder, ReplyFiler};
 use crate::library::{Fit, Fitted, earlier_reply};
 use anyhow::Result;
+use habitus_method::contexts::Mode;
 use habitus_method::folds::hash;
 use habitus_method::proof::{Band, Check, Ledger, Prover};
 use habitus_method::{
     ContextId, EarlierReply, ExampleId, Limits, MethodId, Prediction, Query, Request, RequestId, Runtime, Steering,
-    Value,
+    Value, WordVectors,
 };
 use habitus_store::{Durability, OpenDispute, StoredRequest};
+use std::sync::Arc;
 
 /// A method's best answer to a request, whatever its stage.
 pub struct Forecast {
@@ -41,6 +43,7 @@ struct Findings {
 
 struct ExamRuntime<'a> {
     trainer: Trainer<'a>,
+    context: ContextId,
     id: RequestId,
     is_approved: bool,
     error: Option<anyhow::Error>,
@@ -53,6 +56,15 @@ impl Runtime for ExamRuntime<'_> {
 
     fn vector(&mut self, text: &str) -> Option<Vec<f32>> {
         self.trainer.embeddings.vectors(&[text]).ok()?.pop()
+    }
+
+    fn word_vectors(&mut self, text: &str) -> Option<Arc<WordVectors>> {
+        self.trainer.embeddings.word_vectors(&[text]).ok()?.pop().map(Arc::new)
+    }
+
+    fn computed(&mut self, text: &str) -> Option<String> {
+        let Trainer { catalog, runner, .. } = self.trainer;
+        catalog.computed(runner, (self.context, Mode::Auto), text).map_err(|error| self.error = Some(error)).ok()?
     }
 
     fn earlier_reply(&mut self) -> Option<EarlierReply> {
@@ -126,7 +138,13 @@ impl<'a> Examiner<'a> {
             if !query.knows_history && fitted.goes_by_resemblance {
                 continue;
             }
-            let mut runtime = ExamRuntime { trainer: self.trainer, id, is_approved: steering.approved, error: None };
+            let mut runtime = ExamRuntime {
+                trainer: self.trainer,
+                context: *context,
+                id,
+                is_approved: steering.approved,
+                error: None,
+            };
             let prediction = fitted.method.predict(&query, &mut runtime);
             runtime.error.map_or(Ok(()), Err)?;
             let Prediction::Guess(guess) = prediction else { continue };

@@ -1,7 +1,7 @@
 //! The job of the learners that train from scratch: all their methods of a context are stored as one fit.
 
 use super::workbench::{Bench, Searches};
-use super::{Lessons, RoundIo, Trainer, champion, rechecking};
+use super::{Lessons, RoundIo, Trainer, champion, known, rechecking};
 use crate::library::{Fitted, NewEvidence};
 use anyhow::Result;
 use habitus_method::contexts::Frame;
@@ -132,6 +132,7 @@ impl<'a> Fitting<'a> {
             }
             // A record that a mere candidate would write is still free for a phrasebook.
             example.is_computed = code_answers.is_some_and(|answers| answers || !is_json);
+            example.is_answered = code_answers == Some(true);
             example.successes = successes as usize;
             found.push((example, input));
         }
@@ -182,6 +183,8 @@ impl RoundIo for Fitting<'_> {
             (store.erasure().forgettings()?, store.vectors().embedder()?, store.contexts().context(*context)?);
         (examples, self.inputs) = self.examples(&definition)?;
         let instructions = definition.turns.iter().filter(|(role, _)| *role == Role::System);
+        let code = store.methods().methods_of(*context, None)?;
+        let answering = code.iter().filter(|own| own.listed.stage.answers());
         let set = TrainingSet {
             examples,
             followed: self.followed()?,
@@ -203,6 +206,7 @@ impl RoundIo for Fitting<'_> {
                 .into_iter()
                 .map(|(key, steering)| (key, steering.fields))
                 .collect(),
+            known: answering.map(known).collect::<Result<_>>()?,
             ..TrainingSet::default()
         };
         Ok((set, Searches::new()))

@@ -24,8 +24,8 @@ use habitus_core::cycle::Event;
 use habitus_learners::REPEATS_MIN;
 use habitus_learners::code::CodeLearner;
 use habitus_method::conversation::without_clock;
-use habitus_method::{ContextId, Error, ExampleId, Learner, Lesson, Matching, MethodId, Training, TrainingSet};
-use habitus_store::{AnswerSource, Durability, Imitated, Progress, Store};
+use habitus_method::{ContextId, Error, ExampleId, Known, Learner, Lesson, Matching, MethodId, Training, TrainingSet};
+use habitus_store::{AnswerSource, Durability, Imitated, Progress, Store, StoredMethod};
 use habitus_synthesis::learn::{Proposal, Unlearned};
 use revising::{Revising, Supervision};
 use workbench::{Bench, Searches};
@@ -73,6 +73,11 @@ pub struct Trainer<'a> {
     pub embeddings: Embeddings<'a>,
     pub runner: &'a Runner,
     pub scenes: &'a SceneCache,
+}
+
+fn known(stored: &StoredMethod) -> Result<Known> {
+    let body = serde_json::to_string(&stored.method)?;
+    Ok(Known { id: Some(stored.listed.id), body, standing: stored.standing.clone() })
 }
 
 fn unlearned_in(lessons: &Lessons) -> Result<Vec<Unlearned>> {

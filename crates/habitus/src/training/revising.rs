@@ -1,7 +1,7 @@
 //! The job of a learner that trains incrementally: each of its methods is a row, with the examples that it rests on.
 
 use super::workbench::{Bench, Searches};
-use super::{Lessons, RoundIo, Trainer, stage, unlearned_in};
+use super::{Lessons, RoundIo, Trainer, known, stage, unlearned_in};
 use crate::library::NewEvidence;
 use anyhow::Result;
 use habitus_method::gate::Outcome;
@@ -163,13 +163,6 @@ impl RoundIo for Revising<'_> {
         examples.sort_by_key(|example| example.id);
         let only_checks = matches!(self.teacher, Supervision::NewReplies(_));
         let searches = if only_checks { Searches::new() } else { store.methods().searches(context, model)? };
-        let known = |old: &StoredMethod| {
-            Ok(Known {
-                id: Some(old.listed.id),
-                body: serde_json::to_string(&old.method)?,
-                standing: old.standing.clone(),
-            })
-        };
         let set = TrainingSet {
             examples,
             imitates: model.map(str::to_owned),

@@ -2,7 +2,7 @@
 
 use super::Embeddings;
 use crate::library::Runner;
-use habitus_method::{Value, Workbench};
+use habitus_method::{Value, WordVectors, Workbench};
 use habitus_store::search_key;
 use std::collections::BTreeMap;
 
@@ -34,12 +34,22 @@ impl Workbench for Bench<'_> {
     }
 
     fn embed(&mut self, texts: &[&str]) -> Option<Vec<Vec<f32>>> {
-        let vectors = self.embeddings.vectors(texts).inspect_err(|error| {
+        self.unless_it_failed(self.embeddings.vectors(texts))
+    }
+
+    fn embed_words(&mut self, texts: &[&str]) -> Option<Vec<WordVectors>> {
+        self.unless_it_failed(self.embeddings.word_vectors(texts))
+    }
+}
+
+impl Bench<'_> {
+    fn unless_it_failed<T>(&mut self, vectors: anyhow::Result<T>) -> Option<T> {
+        if let Err(error) = &vectors {
             let warning =
                 format!("labels are learned from words alone, until `habitus dream` can embed them: {error:#}");
             self.embeddings.warnings.add(warning);
-        });
-        self.lacked_the_embedder |= vectors.is_err();
+            self.lacked_the_embedder = true;
+        }
         vectors.ok()
     }
 }

@@ -1,6 +1,6 @@
 //! An argument that takes any text, such as an item for a list, and which new text is like its values.
 
-use crate::forms::shape;
+use habitus_text::pieces::shape;
 use habitus_text::sentence::Word;
 use habitus_text::spoken::{
     is_connective, is_idle, is_negation, is_no_name, is_particle, opens_a_question, points_back, widens,

@@ -1,25 +1,34 @@
 //! A reply as a list of fields, each with its own way to be filled. A label is a reply of one field with no name.
 
-use super::extractor::{Extractor, Menu};
 use super::features::{Features, Text};
 use super::form::{Corpus, FieldPrediction};
 use super::label::{Label, Name, closed_set};
+use super::labels::Labels;
 use super::reasons::{are_sentences, stand_in};
 use habitus_method::ExampleId;
 use habitus_method::agreement::plain_label;
-use habitus_method::json::canonical;
+use habitus_method::json::{canonical, object_in, parsed};
+use habitus_method::stats::{commonest, tally};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use std::collections::BTreeSet;
 
 /// A value is its JSON text, and this where the field is left out.
 pub const ABSENT: &str = "";
-const FIELDS_MAX: usize = 40;
+const FIELDS_MAX: usize = 100;
+/// The one field of a reply that is a list.
+const WHOLE_LIST: &str = "[]";
 
 #[derive(Serialize, Deserialize)]
 pub enum Filler {
     Constant(String),
     Label(Label),
-    Extracted(Extractor),
+    Labels(Labels),
+    /// The form's extractor fills it.
+    Extracted {
+        /// A negation in it is copied, and changes nothing.
+        is_free_text: bool,
+    },
     /// Only the model can write it.
     Prose {
         /// What it is once it is waived.
@@ -37,6 +46,15 @@ pub struct Field {
     pub filler: Filler,
 }
 
+/// Whether a value says that there is none.
+pub fn is_blank(value: &str) -> bool {
+    [ABSENT, "null", "\"\"", "[]"].contains(&value)
+}
+
+pub fn record_in(reply: &str) -> Option<Map<String, Value>> {
+    object_in(reply).or_else(|| Some(Map::from_iter([(WHOLE_LIST.to_owned(), parsed(reply)?)])))
+}
+
 /// The paths of the fields, in the order that the replies give them. An object counts as its own fields.
 pub fn paths(records: &[&Map<String, Value>]) -> Vec<Vec<String>> {
     let (mut names, mut all) = (Vec::<&String>::new(), Vec::new());
@@ -46,8 +64,8 @@ pub fn paths(records: &[&Map<String, Value>]) -> Vec<Vec<String>> {
         }
     }
     for name in names {
-        let inner: Option<Vec<_>> =
-            records.iter().filter_map(|record| record.get(name)).map(Value::as_object).collect();
+        let given = records.iter().filter_map(|record| record.get(name)).filter(|value| !value.is_null());
+        let inner: Option<Vec<_>> = given.map(Value::as_object).collect();
         let inner = inner.map(|inner| paths(&inner)).filter(|inner| !inner.is_empty()).unwrap_or(vec![Vec::new()]);
         all.extend(inner.into_iter().map(|rest| [vec![name.clone()], rest].concat()));
     }
@@ -67,13 +85,44 @@ pub fn plain_value(value: &str) -> String {
     }
 }
 
-pub fn assemble<'a>(values: impl Iterator<Item = (&'a [String], &'a str)>) -> Value {
+/// What stands for an object that has no value in it, where the examples do not write out its blank fields.
+pub type Hollows = Vec<(Vec<String>, String)>;
+
+fn is_hollow(value: &Value) -> bool {
+    value.as_object().map_or_else(|| is_blank(&value.to_string()), |fields| fields.values().all(is_hollow))
+}
+
+/// The inner objects first.
+pub fn hollows(records: &[&Map<String, Value>], paths: &[Vec<String>]) -> Hollows {
+    let objects: BTreeSet<&[String]> = paths.iter().flat_map(|path| (1..path.len()).map(|end| &path[..end])).collect();
+    let usual = |path: &[String]| {
+        let values = records.iter().map(|record| value_at(record, path));
+        let hollow = values.filter(|own| serde_json::from_str(own).map_or(true, |own| is_hollow(&own)));
+        Some((path.to_vec(), commonest(hollow).filter(|own| is_blank(own) || own == "{}")?))
+    };
+    objects.into_iter().rev().filter_map(usual).collect()
+}
+
+pub fn assemble<'a>(values: impl Iterator<Item = (&'a [String], &'a str)>, hollows: &Hollows) -> Value {
+    fn at<'v>(record: &'v mut Value, path: &[String]) -> &'v mut Value {
+        path.iter().fold(record, |inner, name| &mut inner[name])
+    }
     let mut record = Value::Object(Map::new());
     for (path, value) in values.filter(|(_, value)| *value != ABSENT) {
-        *path.iter().fold(&mut record, |inner, name| &mut inner[name]) =
-            serde_json::from_str(value).unwrap_or_default();
+        *at(&mut record, path) = serde_json::from_str(value).unwrap_or_default();
     }
-    record
+    for (path, hollow) in hollows {
+        if !is_hollow(at(&mut record, path)) {
+            continue;
+        }
+        let (name, outer) = path.split_last().expect("an object has a name");
+        let fields = at(&mut record, outer).as_object_mut().expect("it has just been indexed");
+        match serde_json::from_str(hollow) {
+            Ok(value) => fields.insert(name.clone(), value),
+            Err(_) => fields.shift_remove(name),
+        };
+    }
+    record.get(WHOLE_LIST).cloned().unwrap_or(record)
 }
 
 /// Whether nearly all values are among a few that recur.
@@ -86,7 +135,7 @@ pub fn is_closed(values: &[Option<&str>]) -> bool {
 /// Whether a field that varies much is told hardly better than by always giving its commonest value.
 fn is_guesswork(values: &[Option<&str>], findings: &[FieldPrediction]) -> bool {
     let given = values.iter().flatten().count();
-    let unusual = given - habitus_method::stats::tally(values.iter().flatten()).into_values().max().unwrap_or(0);
+    let unusual = given - tally(values.iter().flatten()).into_values().max().unwrap_or(0);
     let wrong =
         values.iter().zip(findings).filter(|(value, finding)| value.is_some() && **value != finding.value.as_deref());
     4 * unusual > given && 5 * wrong.count() > 4 * unusual
@@ -99,30 +148,31 @@ impl Filler {
         (Self::Prose { stand_in, is_a_reason }, findings)
     }
 
+    /// A field that never varies.
+    pub fn constant(values: &[Option<&str>]) -> Option<Self> {
+        let first = values.first()?.filter(|_| values.iter().all(|value| *value == values[0]))?;
+        Some(Self::Constant(first.to_owned()))
+    }
+
+    /// Whether a classifier may fill a field that is not extracted.
+    pub fn may_be_picked(values: &[Option<&str>]) -> bool {
+        is_closed(values) || Labels::among(values).is_some()
+    }
+
     /// `values` has `None` for an example that is no such record. The findings are from held-out folds.
-    pub fn fit(corpus: &Corpus, values: &[Option<&str>], names: &[Name]) -> (Self, Vec<FieldPrediction>) {
-        let everywhere = |value: &str| values.iter().map(|_| FieldPrediction::sure(value)).collect();
-        if let [Some(first), rest @ ..] = values
-            && rest.iter().all(|value| value == &Some(*first))
-        {
-            return (Self::Constant((*first).to_owned()), everywhere(first));
-        }
-        // A number that recurs is still copied, and the next request may have another.
-        let is_closed = is_closed(values);
-        let has_digits = values.iter().flatten().any(|value| value.contains(char::is_numeric));
-        let menu = (!is_closed || has_digits).then(|| Menu::new(corpus, values)).flatten();
-        match menu.and_then(|menu| Extractor::fit(menu, corpus, values)) {
-            Some((extractor, findings)) => (Self::Extracted(extractor), findings),
-            None if is_closed => {
-                let (label, findings) = Label::fit(corpus, values, names);
-                if is_guesswork(values, &findings) {
-                    Self::prose(values, false)
-                } else {
-                    (Self::Label(label), findings)
-                }
+    pub fn picked(corpus: &Corpus, values: &[Option<&str>], names: &[Name]) -> (Self, Vec<FieldPrediction>) {
+        // Where few lists ever occur, each is one label.
+        let closed = closed_set(values);
+        let are_few = 50 * values.iter().flatten().filter(|value| !closed.contains(value)).count() <= values.len();
+        let (filler, findings) = match Labels::among(values).filter(|_| !are_few) {
+            Some(labels) => {
+                let (labels, findings) = Labels::fit(labels, corpus, values);
+                return (Self::Labels(labels), findings);
             }
-            None => Self::prose(values, false),
-        }
+            None if is_closed(values) => Label::fit(corpus, values, names),
+            None => return Self::prose(values, false),
+        };
+        if is_guesswork(values, &findings) { Self::prose(values, false) } else { (Self::Label(filler), findings) }
     }
 
     pub fn is_checked(&self) -> bool {
@@ -132,7 +182,8 @@ impl Filler {
     pub fn read(&self, text: &Text, features: &Features) -> (FieldPrediction, Vec<ExampleId>) {
         match self {
             Self::Label(label) => label.read(text, features),
-            Self::Extracted(extractor) => (extractor.read(text), Vec::new()),
+            Self::Labels(labels) => (labels.read(features), Vec::new()),
+            Self::Extracted { .. } => (FieldPrediction::sure(ABSENT), Vec::new()),
             Self::Constant(value) | Self::Given(value) | Self::Prose { stand_in: value, .. } => {
                 (FieldPrediction::sure(value), Vec::new())
             }
@@ -145,12 +196,14 @@ impl Field {
         self.path.join(".")
     }
 
-    pub fn describe(&self) -> String {
+    /// `extracted` says how the extractor fills it, if it does.
+    pub fn describe(&self, extracted: String) -> String {
         let how = match &self.filler {
             Filler::Constant(value) => format!("always {value}"),
             Filler::Given(value) if value == ABSENT => "dropped by the owner".to_owned(),
             Filler::Given(value) => format!("{value}, set by the owner"),
-            Filler::Extracted(extractor) => format!("taken from the text, {}", extractor.menu.conversion.describe()),
+            Filler::Extracted { .. } => extracted,
+            Filler::Labels(labels) => format!("any of {}", labels.values.join(", ")),
             Filler::Prose { .. } => "prose or guesswork, which only the model can write".to_owned(),
             Filler::Label(label) => {
                 let values = label.values().map(|(value, _)| if value == ABSENT { "(left out)" } else { value });

@@ -1,17 +1,19 @@
 //! One form: its fields, and how their findings make a reply.
 
+use super::extractor::Extractor;
 use super::features::{Features, Reading, TermWeights, Text};
-use super::fields::{Field, Filler, assemble, plain_value, value_at};
+use super::fields::{Field, Filler, Hollows, assemble, is_blank, paths, plain_value, record_in, value_at};
 use super::reasons::{Joint, REASON};
 use super::wrapper::{Wrapper, has_heading};
 use habitus_method::agreement::meaning;
 use habitus_method::checks::{self, Check};
 use habitus_method::folds::hash;
 use habitus_method::gate::Outcome;
-use habitus_method::json::{Style, object_in};
+use habitus_method::json::Style;
 use habitus_method::proof::{Label, doubt_cap};
-use habitus_method::{Description, ExampleId, Guess, Output, Terms};
+use habitus_method::{Description, ExampleId, Guess, Output, Runtime, Terms};
 use habitus_text::spoken::{is_connective, is_negation};
+use habitus_text::tokenize;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -28,10 +30,13 @@ pub struct Corpus<'a> {
 }
 
 /// What one field makes of a text.
+#[derive(Clone)]
 pub struct FieldPrediction {
     pub value: Option<String>,
     pub doubt: f32,
     pub objection: Option<&'static str>,
+    /// The objection is to the whole text, and not to this field.
+    pub is_about_the_text: bool,
 }
 
 /// What the examples' texts are like as a whole.
@@ -52,6 +57,8 @@ pub struct Form {
     /// For a label that comes with a reason.
     pub joint: Option<Joint>,
     pub fields: Vec<Field>,
+    pub hollows: Hollows,
+    pub extractor: Option<Extractor>,
     pub vocabulary: TermWeights,
     pub reading: Reading,
     pub needs_vector: bool,
@@ -63,7 +70,7 @@ pub struct Form {
 
 impl FieldPrediction {
     pub fn sure(value: &str) -> Self {
-        Self { value: Some(value.to_owned()), doubt: 0.0, objection: None }
+        Self { value: Some(value.to_owned()), doubt: 0.0, objection: None, is_about_the_text: false }
     }
 }
 
@@ -75,8 +82,12 @@ pub fn twists<'a>(text: &'a Text) -> impl Iterator<Item = &'a str> {
 }
 
 impl Manner {
-    fn objection(&self, text: &Text, features: &Features) -> Option<String> {
-        let new_twist = self.twists.as_ref().and_then(|seen| twists(text).find(|word| !seen.contains(*word)));
+    fn objection(&self, text: &Text, features: &Features, copied: &str) -> Option<String> {
+        let is_new = |seen: &BTreeSet<String>, word: &str| {
+            let in_copies = || tokenize(copied).iter().filter(|token| token.key == word).count();
+            !seen.contains(word) && twists(text).filter(|own| *own == word).count() > in_copies()
+        };
+        let new_twist = self.twists.as_ref().and_then(|seen| twists(text).find(|word| is_new(seen, word)));
         Some(match new_twist {
             _ if text.tokens.len() > self.tokens_max => "it is far longer than its examples".to_owned(),
             _ if features.known_share < self.known_share_min => "its words are unlike its examples'".to_owned(),
@@ -106,47 +117,70 @@ impl Form {
 
     /// Whether it copies nothing from the text.
     pub fn only_picks(&self) -> bool {
-        !self.fields.iter().any(|field| matches!(field.filler, Filler::Extracted(_)))
+        self.extractor.is_none()
+    }
+
+    /// Whether it wants the vectors of this text's tokens. One that is far longer than the examples is declined anyway.
+    fn reads_words(&self, text: &str) -> bool {
+        self.extractor.as_ref().is_some_and(|own| own.reads_vectors)
+            && text.split_whitespace().nth(self.manner.tokens_max).is_none()
     }
 
     pub fn combine(&self, text: &Text, features: &Features, findings: &[&FieldPrediction]) -> Guess {
         let values: Option<Vec<&str>> = findings.iter().map(|finding| finding.value.as_deref()).collect();
         let reply = values.map(|values| match self.style {
-            Some(style) => style.write(&assemble(self.fields.iter().map(|field| &field.path[..]).zip(values))),
+            Some(style) => {
+                style.write(&assemble(self.fields.iter().map(|field| &field.path[..]).zip(values), &self.hollows))
+            }
             None => self.joint.as_ref().map_or(values.concat(), |joint| joint.waived(&values.concat())),
         });
         let of_a_field = self.fields.iter().zip(findings).find_map(|(field, finding)| {
             let why = finding.objection?;
-            Some(if self.style.is_some() { format!("for `{}`, {why}", field.name()) } else { why.to_owned() })
+            Some(if self.style.is_some() && !finding.is_about_the_text {
+                format!("for `{}`, {why}", field.name())
+            } else {
+                why.to_owned()
+            })
         });
+        let free = self
+            .fields
+            .iter()
+            .zip(findings)
+            .filter(|(own, _)| matches!(own.filler, Filler::Extracted { is_free_text: true }));
+        let copied: String = free.filter_map(|(_, finding)| finding.value.as_deref()).collect();
         Guess {
             output: reply.map(Output::Text),
             doubt: findings.iter().fold(0.0, |doubt, finding| doubt + (1.0 - doubt) * finding.doubt),
-            objection: self.manner.objection(text, features).or(of_a_field),
+            objection: self.manner.objection(text, features, &copied).or(of_a_field),
             is_unusual: false,
             is_repeat: false,
             nearest: Vec::new(),
         }
     }
 
-    /// The output is as it would be stored. `text` is unwrapped, and `vector` is its embedding if the form needs one.
-    pub fn guess(&self, text: &str, vector: &[f32]) -> Guess {
+    /// The output is as it would be stored. `text` is unwrapped. `None` if it has to be embedded first.
+    pub fn guess(&self, text: &str, runtime: &mut dyn Runtime) -> Option<Guess> {
+        // Both are asked for before either is missed, so that one job brings them.
+        let vector = if self.needs_vector { runtime.vector(text) } else { Some(Vec::new()) };
+        let words = if self.reads_words(text) { Some(runtime.word_vectors(text)?) } else { None };
         let text = self.reading.of(text);
-        let features = self.vocabulary.features(&text, vector);
+        let features = self.vocabulary.features(&text, &vector?);
         let read: Vec<_> = self.fields.iter().map(|field| field.filler.read(&text, &features)).collect();
         // The field in most doubt is the one that the model needs help with.
         let hardest =
             read.iter().filter(|(_, nearest)| !nearest.is_empty()).max_by(|a, b| a.0.doubt.total_cmp(&b.0.doubt));
         let nearest = hardest.map(|(_, nearest)| nearest.clone()).unwrap_or_default();
-        Guess {
-            nearest,
-            ..self.combine(&text, &features, &read.iter().map(|(finding, _)| finding).collect::<Vec<_>>())
+        let mut findings: Vec<FieldPrediction> = read.into_iter().map(|(finding, _)| finding).collect();
+        if let Some(extractor) = &self.extractor {
+            let found = extractor.read(text.raw, words.as_deref(), &findings);
+            extractor.fields().zip(found).for_each(|(field, finding)| findings[field] = finding);
         }
+        Some(Guess { nearest, ..self.combine(&text, &features, &findings.iter().collect::<Vec<_>>()) })
     }
 
     /// What a reply has for each field that is checked, with labels in one spelling. `None` if it is no such record.
     fn values(&self, reply: &str) -> Option<Vec<(&Field, String)>> {
-        let record = if self.style.is_some() { Some(object_in(reply)?) } else { None };
+        let record = if self.style.is_some() { Some(record_in(reply)?) } else { None };
         let label = self.joint.as_ref().map_or(reply, |joint| joint.label(reply));
         let value = |field: &Field| {
             let value = record.as_ref().map_or_else(|| label.to_owned(), |record| value_at(record, &field.path));
@@ -158,7 +192,17 @@ impl Form {
     /// It leaves out prose, and the fields that the owner has set.
     pub fn meaning(&self, reply: &str) -> String {
         let Some(values) = self.values(reply) else { return meaning(reply) };
-        format!("{:?}", values.iter().map(|(_, value)| value).collect::<Vec<_>>())
+        format!("{:?}", values.into_iter().map(|(_, value)| value).chain(self.surplus(reply)).collect::<Vec<_>>())
+    }
+
+    /// The fields of a reply that no example had, each with its value.
+    fn surplus(&self, reply: &str) -> Vec<String> {
+        let Some(record) = record_in(reply).filter(|_| self.style.is_some()) else { return Vec::new() };
+        let is_known =
+            |path: &[String]| self.fields.iter().any(|own| path.starts_with(&own.path) || own.path.starts_with(path));
+        let new =
+            paths(&[&record]).into_iter().filter(|path| !is_known(path)).map(|path| (value_at(&record, &path), path));
+        new.filter(|(value, _)| !is_blank(value)).map(|(value, path)| format!("{}={value}", path.join("."))).collect()
     }
 
     fn label(field: &Field, plain_value: &str) -> Label {
@@ -201,6 +245,8 @@ impl Form {
     }
 
     pub fn describe(&self, terms: Terms) -> Description {
+        let name_of = |field: usize| self.fields[field].name();
+        let extracted = |field| self.extractor.as_ref().map(|own| own.describe(field, &name_of)).unwrap_or_default();
         let (kind, mut name, details) = match &self.fields[..] {
             [Field { filler: Filler::Label(label), .. }] if self.style.is_none() => {
                 let details: Vec<String> = label.values().map(|(value, count)| format!("{value} ({count})")).collect();
@@ -209,7 +255,7 @@ impl Form {
             fields => (
                 "record",
                 format!("{{{}}}", self.field_names().join(", ")),
-                fields.iter().map(Field::describe).collect(),
+                fields.iter().enumerate().map(|(at, field)| field.describe(extracted(at))).collect(),
             ),
         };
         if matches!(self.reading, Reading::Pair(_)) {
@@ -226,7 +272,7 @@ impl Form {
             reasons: self.prose(true),
             fields: self.field_names(),
             details,
-            needs_vector: self.needs_vector,
+            needs_vector: self.needs_vector || self.reads_words(""),
             ..checks::prove(&self.checks, doubt_cap(terms.max_error), terms)
         }
     }

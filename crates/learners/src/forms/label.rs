@@ -135,7 +135,7 @@ impl Label {
         } else {
             None
         };
-        FieldPrediction { value: class.value.clone(), doubt: pick.doubt, objection }
+        FieldPrediction { value: class.value.clone(), doubt: pick.doubt, objection, is_about_the_text: false }
     }
 
     /// Also the verified examples that are nearest among its likeliest classes, the nearest first.

@@ -8,6 +8,7 @@ mod features;
 mod fields;
 mod form;
 mod label;
+mod labels;
 mod learn;
 mod names;
 mod pairs;
@@ -15,14 +16,14 @@ mod polarity;
 mod reasons;
 mod replies;
 mod softmax;
-mod spans;
 mod votes;
 mod wrapper;
 
 pub use extractable::are_extractable;
-pub use spans::shape;
+pub use form::Form;
+pub use learn::fit;
+pub use softmax::probabilities;
 
-use form::Form;
 use habitus_method::checks::Check;
 use habitus_method::gate::Outcome;
 use habitus_method::proof::Label;
@@ -41,7 +42,7 @@ impl Learner for FormLearner {
     }
 
     fn format(&self) -> u32 {
-        2
+        3
     }
 
     fn matching(&self) -> Matching {
@@ -49,7 +50,7 @@ impl Learner for FormLearner {
     }
 
     fn train(&self, set: &TrainingSet, workbench: &mut dyn Workbench) -> Lesson {
-        let forms = learn::fit(set, &mut |texts| workbench.embed(texts));
+        let forms = fit(set, workbench);
         if forms.is_empty() {
             return Lesson::default();
         }
@@ -90,9 +91,7 @@ impl Method for OneOf {
         let Some(text) = self.unwrapped(query.text()).filter(|_| query.follows.is_none()) else {
             return Prediction::Unlike;
         };
-        let vector = if self.form().needs_vector { runtime.vector(text) } else { Some(Vec::new()) };
-        let Some(vector) = vector else { return Prediction::NeedsVector(text.to_owned()) };
-        let guess = self.form().guess(text, &vector);
+        let Some(guess) = self.form().guess(text, runtime) else { return Prediction::NeedsVector(text.to_owned()) };
         let output =
             guess.output.as_ref().map(|stored| Output::from_stored(&stored.to_string(), query.request.offers_tools()));
         Prediction::Guess(Guess { output, ..guess })

@@ -1,15 +1,16 @@
 //! Reads a form's examples as a table, with a column for each field of their replies.
 
 use super::features::masked;
-use super::fields::{is_closed, paths, plain_value, value_at};
+use super::fields::{Hollows, hollows, is_blank, is_closed, paths, plain_value, record_in, value_at};
 use super::label::closed_set;
 use super::reasons::Joint;
 use habitus_method::Example;
 use habitus_method::agreement::{is_prose, usual_spellings};
-use habitus_method::json::{Style, object_in};
-use habitus_method::stats::tally;
+use habitus_method::json::Style;
+use habitus_method::stats::{commonest, tally};
 use habitus_method::tools::Call;
 use habitus_text::tokenize;
+use serde_json::{Map, Value};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub const EXAMPLES_MIN: usize = 15;
@@ -25,6 +26,7 @@ pub struct SampleRow<'a> {
 pub struct ReplyTable {
     pub style: Option<Style>,
     pub joint: Option<Joint>,
+    pub hollows: Hollows,
     pub fields: Vec<(Vec<String>, Vec<Option<String>>)>,
 }
 
@@ -69,22 +71,55 @@ fn respelled(values: &[Option<String>]) -> Vec<Option<String>> {
     values.iter().map(|value| Some(usual[&plain_value(value.as_ref()?)].0.to_owned())).collect()
 }
 
+/// A field of an object that is null as a whole gets the blank that it has where the object is written out.
+fn with_usual_blanks(
+    mut values: Vec<Option<String>>,
+    records: &[Option<Map<String, Value>>],
+    path: &[String],
+    hollows: &Hollows,
+) -> Vec<Option<String>> {
+    let is_in_a_hollow = |record: &Option<Map<_, _>>| {
+        let mut outer = hollows.iter().filter(|(outer, _)| path.starts_with(outer));
+        record.as_ref().is_some_and(|record| outer.any(|(outer, hollow)| value_at(record, outer) == *hollow))
+    };
+    let (hidden, shown): (Vec<usize>, Vec<usize>) = (0..values.len()).partition(|at| is_in_a_hollow(&records[*at]));
+    if let Some(usual) = commonest(shown.iter().filter_map(|at| values[*at].clone()).filter(|own| is_blank(own))) {
+        hidden.into_iter().for_each(|at| values[at] = Some(usual.clone()));
+    }
+    values
+}
+
 /// `None` if the replies are neither records nor labels. In a pair of texts, numbers may well decide a label.
 pub fn columns(examples: &[SampleRow], calls_are_records: bool, is_pair: bool) -> Option<ReplyTable> {
     let is_a_command = |example: &SampleRow| !calls_are_records && !Call::all_in(&example.sample.output).is_empty();
     let is_usable = |example: &&SampleRow| !example.sample.is_computed && !is_a_command(example);
     let replies: Vec<Option<&str>> =
         examples.iter().map(|example| Some(&*Some(example).filter(is_usable)?.sample.output)).collect();
-    let records: Vec<_> = replies.iter().map(|reply| object_in((*reply)?)).collect();
+    let records: Vec<_> = replies.iter().map(|reply| record_in((*reply)?)).collect();
     let (given, usable): (Vec<_>, _) = (records.iter().flatten().collect(), replies.iter().flatten().count());
     if given.len() >= EXAMPLES_MIN && 2 * given.len() > usable {
+        let paths = paths(&given);
+        let hollows = hollows(&given, &paths);
         let column = |path: Vec<String>| {
             let values: Vec<_> = records.iter().map(|record| Some(value_at(record.as_ref()?, &path))).collect();
+            let values = with_usual_blanks(values, &records, &path, &hollows);
             // What is copied from the text keeps its case.
-            (path, Some(respelled(&values)).filter(|labels| is_closed(&borrowed(labels))).unwrap_or(values))
+            let stated = || {
+                examples
+                    .iter()
+                    .zip(&values)
+                    .filter_map(|(row, own)| Some((row.text, own.as_ref().filter(|own| !is_blank(own))?)))
+            };
+            let is_copied =
+                20 * stated().filter(|(text, own)| !text.contains(own.trim_matches('"'))).count() <= stated().count();
+            (
+                path,
+                Some(respelled(&values)).filter(|labels| !is_copied && is_closed(&borrowed(labels))).unwrap_or(values),
+            )
         };
         let style = Some(Style::commonest(examples.iter().map(|example| &*example.sample.output)));
-        return Some(ReplyTable { style, joint: None, fields: paths(&given).into_iter().map(column).collect() });
+        let fields = paths.into_iter().map(column).collect();
+        return Some(ReplyTable { style, joint: None, hollows, fields });
     }
     let joint = Joint::find(&replies.iter().flatten().copied().collect::<Vec<_>>());
     let label = |example: &SampleRow| {
@@ -102,7 +137,12 @@ pub fn columns(examples: &[SampleRow], calls_are_records: bool, is_pair: bool) -
     let closed = closed_set(&borrowed(&labels));
     let labelled = labels.iter().flatten().filter(|label| closed.contains(&label.as_str())).count();
     let is_labelled = closed.len() >= 2 && labelled >= EXAMPLES_MIN.max(usable / 3);
-    is_labelled.then(|| ReplyTable { style: None, joint, fields: vec![(Vec::new(), labels.clone())] })
+    is_labelled.then(|| ReplyTable {
+        style: None,
+        joint,
+        hollows: Vec::new(),
+        fields: vec![(Vec::new(), labels.clone())],
+    })
 }
 
 /// `balance not updated after bank transfer` is a label, since it recurs and has no sentence's punctuation.

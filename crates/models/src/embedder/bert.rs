@@ -1,5 +1,6 @@
 //! The BERT encoder. The texts of a batch lie end to end, one row to a token, with no padding.
 
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::Result;
@@ -61,7 +62,27 @@ impl Bert {
         })
     }
 
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
     pub fn embed(&self, texts: &[Vec<u32>]) -> Result<Vec<Vec<f32>>> {
+        let (states, spans) = self.states(texts, self.layers.len())?;
+        Ok(spans.into_iter().map(|span| self.pool(&states[span])).collect())
+    }
+
+    /// For each text, a row of unit length for each token. They are from halfway up, since the upper layers blur the
+    /// tokens into the sentence.
+    pub fn token_states(&self, texts: &[Vec<u32>]) -> Result<Vec<Vec<f32>>> {
+        let (states, spans) = self.states(texts, self.layers.len().div_ceil(2))?;
+        Ok(spans
+            .into_iter()
+            .map(|span| states[span].chunks(self.width).flat_map(|row| self.pool(row)).collect())
+            .collect())
+    }
+
+    /// The rows after so many layers, and where each text's lie.
+    fn states(&self, texts: &[Vec<u32>], layers: usize) -> Result<(Vec<f32>, Vec<Range<usize>>)> {
         let mut states = Vec::new();
         let mut spans = Vec::new();
         for text in texts {
@@ -76,7 +97,7 @@ impl Bert {
             spans.push(start..states.len());
         }
         self.norm.apply(&mut states);
-        for layer in &self.layers {
+        for layer in &self.layers[..layers] {
             let projected = [&layer.query, &layer.key, &layer.value].map(|to| to.apply(&states));
             let mut mixed = vec![0.0; states.len()];
             for span in &spans {
@@ -90,7 +111,7 @@ impl Bert {
             layer.down.add_to(&mut states, &inner);
             layer.output_norm.apply(&mut states);
         }
-        Ok(spans.into_iter().map(|span| self.pool(&states[span])).collect())
+        Ok((states, spans))
     }
 
     fn attend(&self, projected: [&[f32]; 3], mixed: &mut [f32]) {

@@ -5,12 +5,13 @@ mod files;
 mod linear;
 
 use std::fs;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Error, Result, ensure};
 use rayon::prelude::*;
-use tokenizers::{Tokenizer, TruncationParams};
+use tokenizers::{Encoding, Tokenizer, TruncationParams};
 
 use crate::hub::Hub;
 use bert::{Bert, BertConfig};
@@ -29,6 +30,15 @@ pub struct Embedder {
     bert: Bert,
     window: usize,
     fingerprint: String,
+}
+
+/// The tokens of one text, as far as the model's window reaches.
+pub struct TokenStates {
+    /// The bytes of each.
+    pub spans: Vec<Range<usize>>,
+    pub width: usize,
+    /// A row of unit length for each.
+    pub values: Vec<f32>,
 }
 
 impl Embedder {
@@ -82,6 +92,24 @@ impl Embedder {
         Ok(vectors.into_iter().flatten().collect())
     }
 
+    pub fn embed_tokens(&self, texts: &[&str]) -> Result<Vec<TokenStates>> {
+        let encode = |text: &&str| self.tokenizer.encode(self.readable(text), true).map_err(Error::from_boxed);
+        let encodings: Vec<_> = texts.par_iter().map(encode).collect::<Result<_>>()?;
+        let (tokens, width): (Vec<_>, _) =
+            (encodings.iter().map(|own| own.get_ids().to_vec()).collect(), self.bert.width());
+        let all = rayon::scope(|_| {
+            batches(&tokens).par_iter().map(|batch| self.bert.token_states(batch)).collect::<Result<Vec<_>>>()
+        })?;
+        let of_text = |(encoding, states): (&Encoding, Vec<f32>)| {
+            // The marks that the model puts around a text stand for no bytes.
+            let own =
+                || encoding.get_offsets().iter().zip(states.chunks(width)).filter(|((start, end), _)| start < end);
+            let spans = own().map(|((start, end), _)| *start..*end).collect();
+            TokenStates { spans, width, values: own().flat_map(|(_, row)| row).copied().collect() }
+        };
+        Ok(encodings.iter().zip(all.into_iter().flatten()).map(of_text).collect())
+    }
+
     /// Like [`Self::embed`], but a long text is the mean of its pieces. Of a very long one, pieces from all over.
     pub fn embed_whole(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
         let pieces: Vec<Vec<&str>> = texts.iter().map(|text| self.pieces(text)).collect::<Result<_>>()?;
@@ -130,9 +158,12 @@ impl Embedder {
         self.window
     }
 
+    fn readable<'a>(&self, text: &'a str) -> &'a str {
+        &text[..text.floor_char_boundary(self.window * TOKEN_BYTES_MAX)]
+    }
+
     fn tokens(&self, text: &str) -> Result<Vec<u32>> {
-        let text = &text[..text.floor_char_boundary(self.window * TOKEN_BYTES_MAX)];
-        let encoding = self.tokenizer.encode_fast(text, true).map_err(Error::from_boxed)?;
+        let encoding = self.tokenizer.encode_fast(self.readable(text), true).map_err(Error::from_boxed)?;
         ensure!(!encoding.is_empty(), "this embedder cannot embed an empty text");
         Ok(encoding.get_ids().to_vec())
     }

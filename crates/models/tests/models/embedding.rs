@@ -28,6 +28,16 @@ fn near_meanings_get_near_unit_vectors() {
 }
 
 #[test]
+fn a_token_has_its_bytes_and_a_vector_that_depends_on_its_sentence() {
+    let texts = ["Café in Paris", "Paris Hilton sang", "We flew to Paris", ""];
+    let all = EMBEDDER.embed_tokens(&texts).unwrap();
+    assert_eq!(all[0].spans.iter().map(|span| &texts[0][span.clone()]).collect::<Vec<_>>(), ["Café", "in", "Paris"]);
+    let row = |text: usize, token: usize| &all[text].values[384 * token..][..384];
+    assert!(dot(row(0, 2), row(2, 3)) > dot(row(0, 2), row(1, 0)) && all[3].values.is_empty());
+    assert_same(row(2, 0), &EMBEDDER.embed_tokens(&texts[2..3]).unwrap()[0].values[..384]);
+}
+
+#[test]
 fn a_vector_does_not_depend_on_its_batch() {
     let texts: Vec<_> = (0..40).map(|n| format!("{n} {}", "more words ".repeat(n * 7 % 13))).collect();
     let texts: Vec<_> = texts.iter().map(String::as_str).collect();

@@ -24,6 +24,7 @@ const MIGRATIONS: &[&str] = &[
         include_str!("007_spaces.sql"),
     ),
     include_str!("008_proof.sql"),
+    include_str!("009_tagger.sql"),
 ];
 /// "habt"
 const APPLICATION_ID: i64 = 0x6861_6274;

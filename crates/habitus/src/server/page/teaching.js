@@ -9,7 +9,7 @@ import { counted, withoutCommands } from "./words.js";
 const LISTED_MAX = 12;
 
 /** @param {string} name @param {Json} lesson */
-function report(name, { rows, added, known, methods, suspects, unlearned, disputes, kept, left_out = [] }) {
+function report(name, { rows, added, known, methods, suspects, settling, unlearned, disputes, kept, left_out = [] }) {
   const some = (/** @type {Json[]} */ all, /** @type {string[]} */ header, /** @type {(one: Json) => import("./dom.js").Child[]} */ row) =>
     all.length > 0 && [table(header, all.slice(0, LISTED_MAX).map(row)), all.length > LISTED_MAX && faint(`And ${all.length - LISTED_MAX} more.`)];
   return h(
@@ -23,6 +23,7 @@ function report(name, { rows, added, known, methods, suspects, unlearned, disput
       withoutCommands(own.needs ?? ""),
     ]),
     some(suspects, ["Suspect row", "Has", "The rule gives"], (own) => [`${own.source}: ${own.input}`, own.output, own.expected]),
+    some(settling, ["The examples allow several answers to these. Teach them to settle that", "Method"], (own) => [own.input, own.method]),
     some(unlearned, ["No method yet", "Why"], (own) => [own.wording, withoutCommands(own.need)]),
     some(disputes, ["Rows that disagree, and are not used"], (own) => [own.join(", ")]),
     some(kept, ["Input that they disagree on", "Its earlier answer, which stays"], (own) => [own.input, own.output]),
