@@ -31,6 +31,9 @@ pub struct Ballot {
     pub tier: usize,
     /// Its methods know a request by its very words.
     pub by_wording: bool,
+    /// Its methods may answer after an [`Opinion::Doubt`].
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub settles_doubts: bool,
     pub votes: Vec<Vote>,
 }
 
@@ -63,6 +66,10 @@ pub enum Opinion {
     Veto {
         why: TextId,
     },
+    /// A veto because its examples leave the answer open. Another search of them may know better.
+    Doubt {
+        why: TextId,
+    },
     /// It reads the wording so, and may not answer. No later method may then answer otherwise.
     Suggest {
         text: TextId,
@@ -84,7 +91,9 @@ impl Opinion {
     /// Why the method gives no answer.
     pub fn why(&self) -> Option<TextId> {
         match self {
-            Self::Abstain { why, .. } | Self::Veto { why } | Self::Suggest { why, .. } => Some(*why),
+            Self::Abstain { why, .. } | Self::Veto { why } | Self::Doubt { why } | Self::Suggest { why, .. } => {
+                Some(*why)
+            }
             Self::NeedsVector(_) | Self::Answer(_) => None,
         }
     }
@@ -110,16 +119,24 @@ pub enum Choice {
 /// The choice, and the votes that led to it.
 pub fn route<E: Electorate>(electorate: &mut E, topic: Topic) -> Result<(Choice, Vec<Vote>), E::Error> {
     let (mut poll, mut heard) = (Poll { topic, from_tier: 0, by_wording_only: false }, Vec::new());
-    while let Some(Ballot { tier, by_wording, votes }) = electorate.poll(poll)? {
-        let choice = choose(electorate, &votes, &heard)?;
-        heard.extend(votes);
-        if choice != Choice::Nobody {
-            return Ok((choice, heard));
+    let mut doubt = None;
+    while let Some(Ballot { tier, by_wording, settles_doubts, votes }) = electorate.poll(poll)? {
+        if doubt.is_none() || settles_doubts {
+            let choice = choose(electorate, &votes, &heard)?;
+            let doubted =
+                votes.iter().find_map(|vote| if let Opinion::Doubt { why } = vote.opinion { Some(why) } else { None });
+            heard.extend(votes);
+            match choice {
+                Choice::Vetoed(_) => return Ok((choice, heard)),
+                _ if doubted.is_some() => doubt = doubted,
+                Choice::Nobody => {}
+                _ => return Ok((choice, heard)),
+            }
         }
         // What is worded like a method's examples never falls through to one that goes by resemblance.
         poll = Poll { topic, from_tier: tier + 1, by_wording_only: poll.by_wording_only || by_wording };
     }
-    Ok((Choice::Nobody, heard))
+    Ok((doubt.map_or(Choice::Nobody, Choice::Vetoed), heard))
 }
 
 fn choose<E: Electorate>(electorate: &mut E, votes: &[Vote], earlier: &[Vote]) -> Result<Choice, E::Error> {
@@ -165,6 +182,7 @@ mod tests {
                 |(tier, (by_wording, all))| Ballot {
                     tier,
                     by_wording: *by_wording,
+                    settles_doubts: tier == 2,
                     votes: all.iter().map(vote).collect(),
                 },
             ))
@@ -200,6 +218,13 @@ mod tests {
         let abstains = || vec![Opinion::Abstain { why: TextId(9), nearest: Vec::new() }];
         assert_eq!(chosen(vec![(true, abstains()), (false, vec![answer(1)]), (true, vec![answer(2)])]), Some(2));
         assert_eq!(chosen(vec![(false, abstains()), (false, vec![answer(1)])]), Some(1));
+    }
+
+    #[test]
+    fn only_a_tier_that_settles_doubts_answers_after_one() {
+        let doubts = || (true, vec![answer(1), Opinion::Doubt { why: TextId(9) }]);
+        assert_eq!(chosen(vec![doubts(), (true, vec![answer(2)])]), None);
+        assert_eq!(chosen(vec![doubts(), (true, vec![answer(2)]), (true, vec![answer(3)])]), Some(3));
     }
 
     #[test]

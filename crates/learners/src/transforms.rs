@@ -1,4 +1,4 @@
-//! Transformations of short texts, for the examples that no code method answers.
+//! Transformations of short texts, where no code method answers, or one answers only texts of a few shapes.
 
 use habitus_method::agreement::{is_prose, is_same_reply};
 use habitus_method::conversation::tool_calls;
@@ -7,13 +7,16 @@ use habitus_method::gate::Outcome;
 use habitus_method::json::parsed;
 use habitus_method::stats::tally;
 use habitus_method::{
-    Description, Example, ExampleId, Guess, Learner, Lesson, Matching, Method, Output, Prediction, Query, Runtime,
-    Terms, TrainingSet, Weight, Workbench,
+    Description, Example, ExampleId, Guess, Known, Learner, Lesson, Matching, Method, Output, Prediction, Query,
+    Runtime, Terms, TrainingSet, Value, Weight, Workbench,
 };
-use habitus_synthesis::transform::{Answer, CHARACTERS_MAX, DOUBT_MAX, EXAMPLES_MIN, Transform};
+use habitus_synthesis::template::Utterance;
+use habitus_synthesis::transform::{Answer, BUDGET, CHARACTERS_MAX, DOUBT_MAX, EXAMPLES_MIN, Transform};
+use habitus_synthesis::variation::mixtures;
+use habitus_synthesis::{Attempt, CodeMethod};
 use habitus_text::calendar::is_calendar_word;
 use habitus_text::display::excerpt;
-use habitus_text::pieces::{Kind, pieces};
+use habitus_text::pieces::{Kind, outline, pieces};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -23,6 +26,8 @@ const EXAMPLES_MAX: usize = 400;
 const JOBS_MAX: usize = 12;
 /// From so many examples on, a record is a form's to learn.
 const RECORDS_MAX: usize = 60;
+/// Code is too narrow where it is likely to decline one in so many requests.
+const NARROW_IN: usize = 6;
 /// Texts that open with the same words, of which there are this many, are one job.
 const OPENING_WORDS: usize = 2;
 
@@ -80,15 +85,30 @@ fn are_made_of_their_inputs(examples: &[&Example]) -> bool {
     !are_labels && 3 * examples.iter().filter(is_made).count() >= examples.len()
 }
 
+/// Whether code answers these examples, and is likely to answer the next one too.
+fn are_left_to_code(examples: &[&Example], code: &[CodeMethod], workbench: &mut dyn Workbench) -> bool {
+    if !examples.iter().all(|own| own.is_answered) {
+        return false;
+    }
+    // Code that imitates a model is not at hand, and its proof would have to be earned again.
+    if examples.iter().any(|own| own.is_observed) {
+        return true;
+    }
+    let outlines = tally(examples.iter().map(|own| outline(&pieces(own.text.trim()))));
+    let is_varied = NARROW_IN * outlines.values().filter(|count| **count == 1).count() >= examples.len();
+    let inputs: Vec<&str> = examples.iter().rev().map(|own| own.text.trim()).collect();
+    let (mixed, mut run) = (mixtures(&inputs), |code: &str, args: &[Value]| workbench.run(code, args));
+    let is_declined = |text: &&String| {
+        let request = Utterance::new(text);
+        !code.iter().any(|method| matches!(method.attempt(&request, &mut run), Attempt::Answer(_)))
+    };
+    !is_varied && NARROW_IN * mixed.iter().filter(is_declined).count() <= mixed.len()
+}
+
 impl Learned {
-    fn new(opening: &str, all: &[&Example], set: &TrainingSet) -> Option<Self> {
-        let examples = &all[all.len().saturating_sub(EXAMPLES_MAX)..];
-        let are_records = examples.iter().filter(|own| parsed(&own.output).is_some()).count() >= RECORDS_MAX;
-        if are_records || examples.iter().all(|own| own.is_answered) || !are_made_of_their_inputs(examples) {
-            return None;
-        }
+    fn new(opening: &str, examples: &[&Example], set: &TrainingSet, budget: &mut usize) -> Option<Self> {
         let pairs: Vec<(&str, &str)> = examples.iter().map(|own| (own.text.trim(), own.output.trim())).collect();
-        let transform = Transform::learn(&pairs)?;
+        let transform = Transform::learn(&pairs, budget)?;
         let gives = |example: &Example| {
             let answer = transform
                 .answer(example.text.trim())
@@ -135,7 +155,11 @@ impl Learner for TransformLearner {
         Matching::Wording
     }
 
-    fn train(&self, set: &TrainingSet, _: &mut dyn Workbench) -> Lesson {
+    fn settles_doubts(&self) -> bool {
+        true
+    }
+
+    fn train(&self, set: &TrainingSet, workbench: &mut dyn Workbench) -> Lesson {
         let is_short = |text: &str| (1..=CHARACTERS_MAX).contains(&text.trim().chars().count());
         let mut seen = BTreeSet::new();
         let is_usable = |own: &&Example| {
@@ -149,17 +173,32 @@ impl Learner for TransformLearner {
         examples.sort_by_key(|own| (own.is_observed, std::cmp::Reverse(own.id)));
         examples.retain(|own| seen.insert(own.text.trim()));
         examples.sort_by_key(|own| own.id);
+        if examples.iter().filter(|own| parsed(&own.output).is_some()).count() >= RECORDS_MAX {
+            examples.retain(|own| parsed(&own.output).is_none());
+        }
+        // Code that the owner has written or stopped is not to be gone around.
+        let read = |known: &Known| serde_json::from_str(&known.body).ok().filter(|own: &CodeMethod| !own.is_supplied());
+        let (code, cases): (Vec<CodeMethod>, Vec<_>) =
+            set.known.iter().filter_map(|own| Some((read(own)?, &own.standing.cases))).unzip();
+        let cases: BTreeSet<&ExampleId> = cases.into_iter().flatten().collect();
+        examples.retain(|own| !own.is_answered || own.is_observed || cases.contains(&own.id));
         let mut jobs = BTreeMap::<String, Vec<&Example>>::new();
         examples.iter().for_each(|own| jobs.entry(opening(&own.text)).or_default().push(own));
         let mut jobs: Vec<_> = jobs
             .into_iter()
             .filter(|(own, members)| own.contains(' ') && (EXAMPLES_MIN..examples.len()).contains(&members.len()))
             .collect();
-        jobs.retain(|(_, members)| members.iter().any(|own| !own.is_answered));
         jobs.sort_by_key(|(_, members)| std::cmp::Reverse(members.len()));
         let has_own = |members: &[&Example]| members.iter().any(|own| own.is_observed == set.imitates.is_some());
-        let learned =
-            |opening: &str, members: &[&Example]| has_own(members).then(|| Learned::new(opening, members, set))?;
+        let mut budget = if set.imitates.is_some() { BUDGET / 2 } else { BUDGET };
+        let mut learned = |opening: &str, all: &[&Example]| {
+            let members = &all[all.len().saturating_sub(EXAMPLES_MAX)..];
+            let is_open = budget > 0
+                && has_own(members)
+                && are_made_of_their_inputs(members)
+                && !are_left_to_code(members, &code, workbench);
+            is_open.then(|| Learned::new(opening, members, set, &mut budget))?
+        };
         let all: Vec<Learned> = match learned("", &examples) {
             Some(whole) => vec![whole],
             None => jobs.iter().take(JOBS_MAX).filter_map(|(opening, members)| learned(opening, members)).collect(),

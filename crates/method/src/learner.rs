@@ -27,6 +27,11 @@ pub trait Learner: Sync {
         false
     }
 
+    /// Whether its methods weigh rival rules themselves, and so may answer where a searched method is in doubt.
+    fn settles_doubts(&self) -> bool {
+        false
+    }
+
     /// Whether its imitations have to be [proven](crate::proof). If not, they only follow another method's answer.
     fn needs_proof(&self) -> bool {
         true

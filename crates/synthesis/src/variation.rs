@@ -1,12 +1,13 @@
 //! Makes new inputs that are like a method's examples. Its guard then says which of them it takes.
 
 use habitus_text::calendar::is_calendar_word;
-use habitus_text::pieces::{Kind, Piece, pieces, shape};
+use habitus_text::pieces::{Kind, Piece, outline, pieces, shape};
 use habitus_text::{Token, tokenize};
 use std::collections::BTreeSet;
 
 /// Probes are made from so many examples.
 pub const PROBED_MAX: usize = 6;
+const MIXED_MAX: usize = 12;
 const PROBES_MAX: usize = 200;
 const SETTLING_MAX: usize = 3;
 
@@ -42,6 +43,24 @@ pub fn variants(inputs: &[String]) -> Vec<String> {
     nudged.into_iter().chain(mixed).filter(|variant| !inputs.contains(variant)).collect()
 }
 
+/// Inputs that might well come next. Each is an example with one piece from another of the same outline.
+pub fn mixtures(inputs: &[&str]) -> Vec<String> {
+    let read: Vec<(&str, Vec<Piece>)> = inputs.iter().take(MIXED_MAX).map(|input| (*input, pieces(input))).collect();
+    let mut all = Vec::new();
+    for (at, (input, own)) in read.iter().enumerate() {
+        let alike = read[at + 1..].iter().chain(&read[..at]).find(|(_, other)| outline(other) == outline(own));
+        let pairs = own.iter().zip(alike.into_iter().flat_map(|(_, other)| other));
+        all.extend(
+            pairs.filter(|(own, other)| own.text != other.text).map(|(own, other)| with_piece(input, own, other.text)),
+        );
+    }
+    all
+}
+
+fn with_piece(input: &str, piece: &Piece, other: &str) -> String {
+    format!("{}{other}{}", &input[..piece.start], &input[piece.end()..])
+}
+
 /// Other ways to write one piece: at the edges of dates, times and roundings, and longer or shorter.
 fn others(piece: &Piece) -> Vec<String> {
     let text = piece.text;
@@ -71,11 +90,7 @@ pub fn probes(inputs: &[&str]) -> Vec<String> {
             // What all examples share is wording.
             let changed =
                 others(piece).into_iter().filter(|_| !theirs.is_empty()).chain(theirs.iter().take(1).cloned());
-            all.extend(
-                changed
-                    .filter(|own| !own.is_empty())
-                    .map(|own| format!("{}{own}{}", &input[..piece.start], &input[piece.end()..])),
-            );
+            all.extend(changed.filter(|own| !own.is_empty()).map(|own| with_piece(input, piece, &own)));
         }
     }
     all.retain(|probe| !inputs.contains(&probe.as_str()));

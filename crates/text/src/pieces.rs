@@ -61,6 +61,19 @@ pub fn pieces(text: &str) -> Vec<Piece<'_>> {
     all
 }
 
+/// A character for each piece, and one for each gap: `Ab-12 x` is `a-9 a`.
+pub fn outline(pieces: &[Piece]) -> String {
+    let of = |piece: &Piece| {
+        let gap = (!piece.gap.is_empty()).then(|| piece.gap.chars().find(|own| "\t\n".contains(*own)).unwrap_or(' '));
+        gap.into_iter().chain(match piece.kind {
+            Kind::Letters => Some('a'),
+            Kind::Digits => Some('9'),
+            Kind::Mark => piece.text.chars().next(),
+        })
+    };
+    pieces.iter().flat_map(of).collect()
+}
+
 /// Letters and digits as their kinds, with runs collapsed: `AB-1234` is `A-9`.
 pub fn shape(text: &str) -> String {
     let kind = |c: char| match c {

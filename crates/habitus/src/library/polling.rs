@@ -184,7 +184,7 @@ impl Pollster<'_> {
                 );
             }
             if !votes.is_empty() {
-                return Ok(Some(Ballot { tier, by_wording, votes }));
+                return Ok(Some(Ballot { tier, by_wording, settles_doubts: learner.settles_doubts(), votes }));
             }
         }
         Ok(None)
@@ -352,6 +352,9 @@ impl Canvass<'_> {
             (_, Some(need)) if self.stands_in_the_way(entry)? => Opinion::Veto { why: declines(&need)? },
             (Prediction::Guess(guess), need) => self.opinion_of(entry, scope, learner, &guess, need, &means)?,
             (Prediction::Veto(_), Some(need)) if entry.listed.is_some() => abstains(declines(&need)?),
+            (Prediction::Veto(why), _) if means.code.as_ref().is_some_and(|(_, code)| !code.is_supplied()) => {
+                Opinion::Doubt { why: declines(&why)? }
+            }
             (Prediction::Veto(why), _) => Opinion::Veto { why: declines(&why)? },
             // One that may not answer still finds examples for the model, if it has verified ones.
             (Prediction::NeedsVector(_), Some(need)) if entry.imitates.is_some() || means.input.is_none() => {

@@ -129,7 +129,7 @@ impl MethodFiles<'_> {
             Ok(Some(Event::Steered { method, action: "import".to_owned() }))
         })?;
         let id = id.context("the method was not stored")?;
-        self.trainer.learn(self.store.methods().method(id)?.listed.context, &[])?;
+        self.trainer.learn_after_steering(self.store.methods().method(id)?.listed.context)?;
         self.store.methods().method(id)
     }
 }

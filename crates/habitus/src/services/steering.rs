@@ -48,7 +48,7 @@ impl Steward<'_> {
             store.methods().save_method(Some(id), listed.context, &method, &standing, stage(&method, &standing))?;
             Ok(Some(Event::Steered { method: id, action: action.to_owned() }))
         })?;
-        self.trainer.learn(self.store.methods().method(id)?.listed.context, &[])?;
+        self.trainer.learn_after_steering(self.store.methods().method(id)?.listed.context)?;
         self.store.methods().method(id)
     }
 

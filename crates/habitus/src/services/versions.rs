@@ -111,7 +111,7 @@ impl MethodVersions<'_> {
             Ok(Some(Event::Steered { method: id, action: "restore".to_owned() }))
         })?;
         let was_relearned = if let VersionContent::Code(method, _) = &version.content {
-            self.trainer.learn(context, &[])?;
+            self.trainer.learn_after_steering(context)?;
             self.store.methods().method(id)?.method.code != method.code
         } else {
             for source in [AnswerSource::Verified, AnswerSource::Models] {

@@ -137,6 +137,19 @@ impl Trainer<'_> {
         Ok(learned)
     }
 
+    /// Checks the owner's change to a code method. What answers beside that method must not outlast the change.
+    pub fn learn_after_steering(&self, context: ContextId) -> Result<()> {
+        self.learn(context, &[])?;
+        let stands_beside =
+            |name: &str| self.catalog.learners.0.iter().any(|own| own.name() == name && own.settles_doubts());
+        if self.catalog.fits(context)?.iter().flat_map(|fit| &fit.methods).any(|own| stands_beside(own.learner)) {
+            for source in [AnswerSource::Verified, AnswerSource::Models] {
+                self.refit_all(Some(context), source, RetrainTrigger::Now)?;
+            }
+        }
+        Ok(())
+    }
+
     fn revise_imitations(&self, imitated: &Imitated, teacher: Supervision) -> Result<Learned> {
         let (context, learners) = (imitated.context, self.catalog.learners.that_train(Training::Incremental));
         Ok(Learned::only(

@@ -1,5 +1,6 @@
 //! Turns several signs of trouble into the chance that a pick is wrong: a logistic regression on held-out picks.
 
+use habitus_method::folds::FOLDS;
 use serde::{Deserialize, Serialize};
 
 /// With fewer mistakes to learn from, the classifier's own chances stand.
@@ -49,8 +50,16 @@ impl Evidence {
 }
 
 impl Calibration {
-    /// Each pick comes with whether it was wrong.
-    pub fn fit(picks: &[&(Evidence, bool)]) -> Self {
+    /// One without each fold, and one from all. Each pick comes with its fold, and with whether it was wrong.
+    pub fn for_each_fold(picks: &[(usize, &Evidence, bool)]) -> (Vec<Self>, Self) {
+        let without = |fold: usize| {
+            let others = picks.iter().filter(|(own, ..)| *own != fold);
+            Self::fit(&others.map(|(_, evidence, is_wrong)| (*evidence, *is_wrong)).collect::<Vec<_>>())
+        };
+        ((0..FOLDS).map(without).collect(), without(FOLDS))
+    }
+
+    fn fit(picks: &[(&Evidence, bool)]) -> Self {
         if picks.iter().filter(|(_, is_wrong)| *is_wrong).count() < MISTAKES_MIN {
             return Self::default();
         }
@@ -85,6 +94,10 @@ impl Calibration {
         fitted
     }
 
+    pub fn is_fitted(&self) -> bool {
+        !self.weights.is_empty()
+    }
+
     fn scaled(&self, evidence: &Evidence) -> impl Iterator<Item = f64> {
         evidence.all().zip(&self.scales).map(|(value, (mean, spread))| (value - mean) / spread).chain([1.0])
     }
@@ -94,7 +107,7 @@ impl Calibration {
     }
 
     pub fn doubt(&self, evidence: &Evidence) -> f32 {
-        if self.weights.is_empty() { evidence.doubt } else { self.chance(evidence) as f32 }
+        if self.is_fitted() { self.chance(evidence) as f32 } else { evidence.doubt }
     }
 }
 
@@ -106,7 +119,7 @@ mod tests {
     fn it_finds_the_sign_that_the_classifier_misses() {
         let evidence = |sign: bool| Evidence { doubt: 0.1, signs: vec![f32::from(sign), 1.0] };
         let picks: Vec<_> = (0..2000).map(|at| (evidence(at % 2 == 0), at % 4 == 0 || at % 100 == 1)).collect();
-        let picks: Vec<_> = picks.iter().collect();
+        let picks: Vec<_> = picks.iter().map(|(evidence, is_wrong)| (evidence, *is_wrong)).collect();
         let doubts = [true, false].map(|sign| Calibration::fit(&picks).doubt(&evidence(sign)));
         assert!((doubts[0] - 0.5).abs() < 0.02 && (doubts[1] - 0.02).abs() < 0.01, "{doubts:?}");
         assert_eq!(Calibration::fit(&picks[..40]).doubt(&evidence(true)), 0.1);

@@ -193,18 +193,14 @@ impl Classifier {
         nearness.sort_by(f32::total_cmp);
         let strange = (STRANGE_SHARE * nearness.len() as f32) as usize;
         classifier.nearness_min = nearness.get(strange).map_or(NEAR_ENOUGH, |nearness| nearness.min(NEAR_ENOUGH));
-        let judged = |(at, contenders): &(usize, Vec<Contender>)| {
-            (classifier.evidence(contenders), classifier.best(contenders).0.class != lessons[*at].class)
-        };
-        let judged: Vec<_> = held_out.iter().map(judged).collect();
-        let calibration = |fold: usize| {
-            let others = judged.iter().zip(&held_out).filter(|(_, (at, _))| lessons[*at].fold != fold);
-            Calibration::fit(&others.map(|(own, _)| own).collect::<Vec<_>>())
-        };
-        let calibrations: Vec<Calibration> = (0..FOLDS).map(calibration).collect();
+        let evidence: Vec<Evidence> = held_out.iter().map(|(_, contenders)| classifier.evidence(contenders)).collect();
+        let judged = held_out.iter().zip(&evidence).map(|((at, contenders), evidence)| {
+            (lessons[*at].fold, evidence, classifier.best(contenders).0.class != lessons[*at].class)
+        });
+        let (calibrations, calibration) = Calibration::for_each_fold(&judged.collect::<Vec<_>>());
         let picks =
             held_out.iter().map(|(at, own)| classifier.pick_by(&calibrations[lessons[*at].fold], own)).collect();
-        classifier.calibration = calibration(FOLDS);
+        classifier.calibration = calibration;
         (classifier, picks)
     }
 

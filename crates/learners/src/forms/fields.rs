@@ -5,10 +5,10 @@ use super::form::{Corpus, FieldPrediction};
 use super::label::{Label, Name, closed_set};
 use super::labels::Labels;
 use super::reasons::{are_sentences, stand_in};
-use habitus_method::ExampleId;
 use habitus_method::agreement::plain_label;
 use habitus_method::json::{canonical, object_in, parsed};
 use habitus_method::stats::{commonest, tally};
+use habitus_method::{ExampleId, WordVectors, Workbench};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::collections::BTreeSet;
@@ -160,13 +160,18 @@ impl Filler {
     }
 
     /// `values` has `None` for an example that is no such record. The findings are from held-out folds.
-    pub fn picked(corpus: &Corpus, values: &[Option<&str>], names: &[Name]) -> (Self, Vec<FieldPrediction>) {
+    pub fn picked(
+        corpus: &Corpus,
+        values: &[Option<&str>],
+        names: &[Name],
+        workbench: &mut dyn Workbench,
+    ) -> (Self, Vec<FieldPrediction>) {
         // Where few lists ever occur, each is one label.
         let closed = closed_set(values);
         let are_few = 50 * values.iter().flatten().filter(|value| !closed.contains(value)).count() <= values.len();
         let (filler, findings) = match Labels::among(values).filter(|_| !are_few) {
             Some(labels) => {
-                let (labels, findings) = Labels::fit(labels, corpus, values);
+                let (labels, findings) = Labels::fit(labels, corpus, values, workbench);
                 return (Self::Labels(labels), findings);
             }
             None if is_closed(values) => Label::fit(corpus, values, names),
@@ -179,10 +184,15 @@ impl Filler {
         !matches!(self, Self::Prose { .. } | Self::Given(_))
     }
 
-    pub fn read(&self, text: &Text, features: &Features) -> (FieldPrediction, Vec<ExampleId>) {
+    pub fn read(
+        &self,
+        text: &Text,
+        features: &Features,
+        words: Option<&WordVectors>,
+    ) -> (FieldPrediction, Vec<ExampleId>) {
         match self {
             Self::Label(label) => label.read(text, features),
-            Self::Labels(labels) => (labels.read(features), Vec::new()),
+            Self::Labels(labels) => (labels.read(features, words), Vec::new()),
             Self::Extracted { .. } => (FieldPrediction::sure(ABSENT), Vec::new()),
             Self::Constant(value) | Self::Given(value) | Self::Prose { stand_in: value, .. } => {
                 (FieldPrediction::sure(value), Vec::new())

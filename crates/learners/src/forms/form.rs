@@ -122,7 +122,8 @@ impl Form {
 
     /// Whether it wants the vectors of this text's tokens. One that is far longer than the examples is declined anyway.
     fn reads_words(&self, text: &str) -> bool {
-        self.extractor.as_ref().is_some_and(|own| own.reads_vectors)
+        let pools = |field: &Field| matches!(&field.filler, Filler::Labels(labels) if labels.reads_words());
+        (self.extractor.as_ref().is_some_and(|own| own.reads_vectors) || self.fields.iter().any(pools))
             && text.split_whitespace().nth(self.manner.tokens_max).is_none()
     }
 
@@ -165,14 +166,15 @@ impl Form {
         let words = if self.reads_words(text) { Some(runtime.word_vectors(text)?) } else { None };
         let text = self.reading.of(text);
         let features = self.vocabulary.features(&text, &vector?);
-        let read: Vec<_> = self.fields.iter().map(|field| field.filler.read(&text, &features)).collect();
+        let read: Vec<_> =
+            self.fields.iter().map(|field| field.filler.read(&text, &features, words.as_deref())).collect();
         // The field in most doubt is the one that the model needs help with.
         let hardest =
             read.iter().filter(|(_, nearest)| !nearest.is_empty()).max_by(|a, b| a.0.doubt.total_cmp(&b.0.doubt));
         let nearest = hardest.map(|(_, nearest)| nearest.clone()).unwrap_or_default();
         let mut findings: Vec<FieldPrediction> = read.into_iter().map(|(finding, _)| finding).collect();
         if let Some(extractor) = &self.extractor {
-            let found = extractor.read(text.raw, words.as_deref(), &findings);
+            let found = extractor.read(text.raw, words.as_deref().filter(|_| extractor.reads_vectors), &findings);
             extractor.fields().zip(found).for_each(|(field, finding)| findings[field] = finding);
         }
         Some(Guess { nearest, ..self.combine(&text, &features, &findings.iter().collect::<Vec<_>>()) })

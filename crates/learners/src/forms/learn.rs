@@ -1,5 +1,6 @@
 //! Finds the forms among a context's examples, fits their fields, and checks whole replies on held-out folds.
 
+use super::calls;
 use super::extractor::{Plan, Sample};
 use super::features::{Reading, TermWeights, Text};
 use super::fields::{ABSENT, Field, Filler};
@@ -148,7 +149,7 @@ impl FormTask<'_> {
             let (label, findings) = Label::fit(corpus, values, &names);
             return (Filler::Label(label), findings);
         }
-        let (filler, findings) = Filler::picked(corpus, values, &names);
+        let (filler, findings) = Filler::picked(corpus, values, &names, workbench);
         let missed =
             values.iter().zip(&findings).filter(|(value, found)| value.is_some() && **value != found.value.as_deref());
         let is_unsteady = !filler.is_checked() || 20 * missed.count() > values.len();
@@ -184,7 +185,7 @@ impl FormTask<'_> {
             let (filler, found) =
                 match fixed.or(plan.found(at).map(|_| Filler::Extracted { is_free_text: are_sentences(values) })) {
                     Some(filler) => {
-                        let found = vec![filler.read(&corpus.texts[0], &corpus.features[0]).0; values.len()];
+                        let found = vec![filler.read(&corpus.texts[0], &corpus.features[0], None).0; values.len()];
                         (filler, found)
                     }
                     None => self.picked(&corpus, path, values, workbench),
@@ -309,7 +310,7 @@ pub fn fit(set: &TrainingSet, workbench: &mut dyn Workbench) -> Vec<Form> {
         let prompt = format!("{}\n\n{}\n\n{}", set.prompt, wrapper.before, wrapper.after);
         let task = |count: usize, reading: Reading| {
             let (examples, is_pair) = (&examples[..count], matches!(reading, Reading::Pair(_)));
-            let columns = columns(examples, set.forces_a_tool || is_document, is_pair)?;
+            let columns = columns(examples, set.forces_a_tool || is_document || calls::are_forms(examples), is_pair)?;
             let (rules, is_imitation) = (set.rules.get(&Form::key_of(wrapper)), set.imitates.is_some());
             Some(FormTask { wrapper, examples, columns, rules, prompt: &prompt, reading, is_imitation })
         };

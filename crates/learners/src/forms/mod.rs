@@ -1,6 +1,7 @@
 //! Forms: a classifier for a label, or classifiers and extractors for the fields of a JSON record.
 
 mod calibration;
+mod calls;
 mod classifier;
 mod extractable;
 mod extractor;

@@ -91,7 +91,8 @@ fn with_usual_blanks(
 
 /// `None` if the replies are neither records nor labels. In a pair of texts, numbers may well decide a label.
 pub fn columns(examples: &[SampleRow], calls_are_records: bool, is_pair: bool) -> Option<ReplyTable> {
-    let is_a_command = |example: &SampleRow| !calls_are_records && !Call::all_in(&example.sample.output).is_empty();
+    let is_a_command =
+        |example: &SampleRow| Call::all_in(&example.sample.output).len() > usize::from(calls_are_records);
     let is_usable = |example: &&SampleRow| !example.sample.is_computed && !is_a_command(example);
     let replies: Vec<Option<&str>> =
         examples.iter().map(|example| Some(&*Some(example).filter(is_usable)?.sample.output)).collect();

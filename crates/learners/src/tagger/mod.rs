@@ -15,10 +15,6 @@ pub use training::Lesson;
 use model::{Lexicon, Model};
 use serde::{Deserialize, Serialize};
 
-pub fn tune(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |own| own.parse().unwrap())
-}
-
 /// Counted in pieces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Span {

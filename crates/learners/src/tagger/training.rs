@@ -2,10 +2,21 @@
 
 use super::lattice::State;
 use super::model::{Lexicon, Model, Role, Scored, WHOLE, length_place};
-use super::{Question, Reach, Span, Tagger, tune};
+use super::{Question, Reach, Span, Tagger};
 use crate::forms::probabilities;
 use habitus_method::folds::{mixed, shuffled};
 
+/// For the features, for the vectors, and for whole spans and transitions.
+const RATE: f32 = 0.05;
+const DENSE_RATE: f32 = 1.2;
+const WHOLE_RATE: f32 = 0.3;
+const FIRST_SQUARES: f32 = 1.0;
+/// The share of the features, and of a vector's numbers, that each lesson goes without.
+const DROPOUT: f32 = 0.45;
+const DENSE_DROPOUT: f32 = 0.2;
+/// A lesson that was off by less than this comes again only with this chance.
+const EASY: f32 = 0.01;
+const EASY_VISITS: f32 = 0.3;
 /// A smaller slope changes nothing.
 const SLOPE_MIN: f32 = 0.002;
 /// A smaller weight of a feature is not stored.
@@ -31,7 +42,6 @@ struct Trainer {
     whole_squares: Vec<[f32; WHOLE]>,
     transition_squares: Vec<f32>,
     draws: Draws,
-    t: [f32; 6],
 }
 
 /// How the likelihood of one lesson changes with each score.
@@ -127,37 +137,34 @@ impl Trainer {
             vectors().flat_map(|own| own.iter().zip(&mean)).map(|(a, b)| (f32::from(*a) - b).powi(2)).sum();
         let (tags, columns) = (reaches.len(), 1 + Role::ALL.len() * reaches.len());
         let transitions = State::all(tags).count() * (tags + 1);
-        let s0 = tune("S0", 1.0);
         Self {
             model: Model {
                 reaches: reaches.to_vec(),
-                scale: tune("DS", 1.0) * (count / spread.max(1.0)).sqrt(),
+                scale: (count / spread.max(1.0)).sqrt(),
                 mean,
                 dense: vec![[vec![0.0; width], vec![0.0; width]]; columns],
                 wholes: vec![[0.0; WHOLE]; classes * tags],
                 transitions: vec![0.0; transitions],
             },
             rows: vec![0.0; features * columns],
-            row_squares: vec![s0; features * columns],
-            dense_squares: vec![[s0; 2]; columns],
-            whole_squares: vec![[s0; WHOLE]; classes * tags],
-            transition_squares: vec![s0; transitions],
-            draws: Draws(tune("SEED", 0.0) as u64 * 1000003),
-            t: [tune("RS", 0.05), tune("RD", 1.2), tune("RW", 0.3), tune("PS", 0.45), tune("PD", 0.2), tune("PK", 0.0)],
+            row_squares: vec![FIRST_SQUARES; features * columns],
+            dense_squares: vec![[FIRST_SQUARES; 2]; columns],
+            whole_squares: vec![[FIRST_SQUARES; WHOLE]; classes * tags],
+            transition_squares: vec![FIRST_SQUARES; transitions],
+            draws: Draws(0),
         }
     }
 
     /// Returns how far off it was.
     fn learn(&mut self, lesson: &Lesson, known: &[(Span, usize)]) -> f32 {
-        let [rate, dense_rate, whole_rate, dropout, dense_dropout, _] = self.t;
         let (question, columns, width) = (lesson.question, self.model.columns(), self.model.mean.len());
         // Leaving out some of the evidence keeps any one feature from deciding.
         let mut vectors = self.model.centred(question.sequence);
         vectors
             .iter_mut()
-            .for_each(|own| *own *= f32::from(self.draws.next() >= dense_dropout) / (1.0 - dense_dropout));
-        let (seed, gain) = (mixed(self.draws.0), 1.0 / (1.0 - dropout));
-        let is_kept = |feature: u32| (mixed(seed ^ u64::from(feature)) >> 40) as f32 >= dropout * (1 << 24) as f32;
+            .for_each(|own| *own *= f32::from(self.draws.next() >= DENSE_DROPOUT) / (1.0 - DENSE_DROPOUT));
+        let (seed, gain) = (mixed(self.draws.0), 1.0 / (1.0 - DROPOUT));
+        let is_kept = |feature: u32| (mixed(seed ^ u64::from(feature)) >> 40) as f32 >= DROPOUT * (1 << 24) as f32;
         let add_row = |feature: u32, scores: &mut [f32]| {
             let row = &self.rows[feature as usize * columns..][..if is_kept(feature) { columns } else { 0 }];
             scores.iter_mut().zip(row).for_each(|(score, weight)| *score += gain * weight);
@@ -173,7 +180,7 @@ impl Trainer {
             for feature in question.sequence.features(piece).iter().filter(|own| !steep.is_empty() && is_kept(**own)) {
                 for (column, slope) in &steep {
                     let at = *feature as usize * columns + column;
-                    step(&mut self.rows[at], &mut self.row_squares[at], *slope, rate);
+                    step(&mut self.rows[at], &mut self.row_squares[at], *slope, RATE);
                 }
             }
             for (column, slope) in steep.into_iter().filter(|_| width > 0) {
@@ -183,7 +190,7 @@ impl Trainer {
                 {
                     let Some(other) = other else { continue };
                     let mut change = 0.0;
-                    step(&mut change, &mut self.dense_squares[column][side], slope, dense_rate);
+                    step(&mut change, &mut self.dense_squares[column][side], slope, DENSE_RATE);
                     let weights = self.model.dense[column][side].iter_mut();
                     weights
                         .zip(&vectors[other * width..][..width])
@@ -192,10 +199,10 @@ impl Trainer {
             }
         }
         for (whole, at, slope) in slopes.wholes {
-            step(&mut self.model.wholes[whole][at], &mut self.whole_squares[whole][at], slope, whole_rate);
+            step(&mut self.model.wholes[whole][at], &mut self.whole_squares[whole][at], slope, WHOLE_RATE);
         }
         for (at, slope) in self.model.transition_places(question.tags).into_iter().zip(slopes.transitions) {
-            step(&mut self.model.transitions[at], &mut self.transition_squares[at], slope, whole_rate);
+            step(&mut self.model.transitions[at], &mut self.transition_squares[at], slope, WHOLE_RATE);
         }
         slopes.doubt
     }
@@ -214,11 +221,9 @@ impl Tagger {
             lessons.iter().map(|lesson| lexicon.matches(lesson.question.sequence, &own(lesson))).collect();
         let pieces: usize = lessons.iter().map(|lesson| lesson.question.sequence.words.len()).sum();
         let mut doubts = vec![1.0; lessons.len()];
-        for epoch in 0..(PIECE_VISITS / pieces.max(1)).clamp(*EPOCHS.start(), tune("EP", *EPOCHS.end() as f32) as usize)
-        {
+        for epoch in 0..(PIECE_VISITS / pieces.max(1)).clamp(*EPOCHS.start(), *EPOCHS.end()) {
             for at in shuffled(lessons.len(), epoch) {
-                // What was easy last time is mostly passed over.
-                if doubts[at] > tune("EASY", 0.01) || trainer.draws.next() < 0.3 {
+                if doubts[at] > EASY || trainer.draws.next() < EASY_VISITS {
                     doubts[at] = trainer.learn(&lessons[at], &known[at]);
                 }
             }

@@ -7,10 +7,13 @@ use super::ways::{Shares, Ways, grouped};
 use habitus_method::stats::tally;
 use habitus_text::scripts::without_accents;
 use serde::{Deserialize, Serialize};
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
 
 const BASE_BITS: f32 = 2.0;
 /// A copy that is empty for some examples explains less.
 const EMPTY_BITS: f32 = 3.0;
+const CLEANING_BITS_MIN: f32 = 3.0;
 const REPLACED_MAX: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -59,10 +62,17 @@ struct Version {
 
 pub struct Bank(Vec<Version>);
 
-/// The bank for some of the examples: each version's places in all of those, with the positions that give them.
+/// The bank for some of the examples.
 pub struct View<'a> {
     rows: &'a [usize],
-    versions: Vec<(&'a Version, Vec<(Vec<usize>, Vec<&'a Ways<Position>>)>)>,
+    versions: Vec<(&'a Version, Vec<Place<'a>>)>,
+}
+
+/// A place in each of a view's examples, with the positions that give it.
+struct Place<'a> {
+    places: Vec<usize>,
+    positions: Vec<&'a Ways<Position>>,
+    merged: OnceCell<Ways<Position>>,
 }
 
 impl Cleaning {
@@ -169,6 +179,8 @@ impl Case {
     fn shared(self, input: &[char], output: &[char]) -> usize {
         let gives = |(at, (own, wanted)): &(usize, (&char, &char))| match self.is_capital(input, *at) {
             None => own == wanted,
+            Some(true) if own.is_ascii() => own.to_ascii_uppercase() == **wanted,
+            Some(false) if own.is_ascii() => own.to_ascii_lowercase() == **wanted,
             Some(true) => own.to_uppercase().eq([**wanted]),
             Some(false) => own.to_lowercase().eq([**wanted]),
         };
@@ -229,7 +241,8 @@ impl Bank {
             let placed = |(places, ways): &'a (Vec<Option<usize>>, _)| {
                 Some((rows.iter().map(|row| places[*row]).collect::<Option<_>>()?, ways))
             };
-            (version, grouped(version.positions.iter().filter_map(placed)))
+            let groups = grouped(version.positions.iter().filter_map(placed)).into_iter();
+            (version, groups.map(|(places, positions)| Place { places, positions, merged: OnceCell::new() }).collect())
         };
         let differs =
             |version: &&Version| rows.iter().any(|row| version.texts[*row].chars != self.0[0].texts[*row].chars);
@@ -237,62 +250,59 @@ impl Bank {
     }
 }
 
-fn merged(all: &[&Ways<Position>]) -> Ways<Position> {
-    Ways::new(all.iter().flat_map(|ways| ways.all()).copied()).expect("each has a way")
+impl Place<'_> {
+    fn ways(&self) -> &Ways<Position> {
+        let all = || self.positions.iter().flat_map(|ways| ways.all()).copied();
+        self.merged.get_or_init(|| Ways::new(all()).expect("each has a way"))
+    }
 }
 
 impl View<'_> {
-    /// The copies that go on with each of the outputs, of which `rests` is what is left.
-    pub fn steps(&self, rests: &[&[char]], steps: &mut Vec<Step>) {
-        let (plain, bits_of) =
-            (steps.len(), |all: &[&Ways<Position>]| all.iter().map(|own| own.bits()).fold(f32::MAX, f32::min));
-        let mut ends_of_plain = plain;
-        for (version, positions) in &self.versions {
-            for (starts, from) in positions {
-                let reach = |case: Case| {
-                    let shared =
-                        |(at, row): (usize, &usize)| case.shared(&version.texts[*row].chars[starts[at]..], rests[at]);
-                    let (mut room, mut all) = (self.rows.len() / 2, Vec::new());
-                    for own in self.rows.iter().enumerate().map(shared) {
-                        room = room.checked_sub(usize::from(own == 0))?;
-                        all.push(own);
-                    }
-                    Some(all)
-                };
-                let reaches: Vec<_> = Case::ALL.into_iter().filter_map(|way| Some((way, reach(way.0)?))).collect();
-                for (ends, to) in positions.iter().filter(|_| !reaches.is_empty()) {
-                    let is_within = |reach: &[usize]| {
-                        (0..reach.len()).all(|at| (starts[at]..=starts[at] + reach[at]).contains(&ends[at]))
-                    };
+    /// For each case in which a copy may start here: how far it can go in each example. Half of them may be empty.
+    fn reaches(&self, version: &Version, starts: &[usize], rests: &[&[char]]) -> Vec<((Case, f32), Vec<usize>)> {
+        let from = |at: usize| &version.texts[self.rows[at]].chars[starts[at]..];
+        let is_alike = |(own, wanted): (&char, &char)| own.eq_ignore_ascii_case(wanted) || !own.is_ascii();
+        let mut unlike =
+            (0..starts.len()).filter(|at| !from(*at).first().zip(rests[*at].first()).is_some_and(is_alike));
+        let cases = Case::ALL.into_iter().take(if unlike.nth(starts.len() / 2).is_none() { usize::MAX } else { 0 });
+        cases.map(|way| (way, (0..starts.len()).map(|at| way.0.shared(from(at), rests[at])).collect())).collect()
+    }
+
+    /// Adds the copies that go on with each of the outputs, of which `rests` is what is left. Returns its work.
+    pub fn steps(&self, rests: &[&[char]], steps: &mut Vec<Step>) -> usize {
+        let (mut plain, mut work) = (BTreeMap::<Vec<usize>, f32>::new(), 0);
+        for (version, places) in &self.versions {
+            for from in places {
+                let (starts, reaches) = (&from.places, self.reaches(version, &from.places, rests));
+                work += 2 + if reaches.is_empty() { 0 } else { places.len() };
+                for to in places.iter().take(if reaches.is_empty() { 0 } else { usize::MAX }) {
+                    let lengths = || to.places.iter().zip(starts).map(|(end, start)| end.wrapping_sub(*start));
+                    let mut cases = reaches
+                        .iter()
+                        .filter(|(_, reach)| lengths().zip(reach).all(|(own, most)| own <= *most))
+                        .peekable();
+                    let empty = cases.peek().map_or(usize::MAX, |_| lengths().filter(|length| *length == 0).count());
                     let Some(case) =
-                        Ways::new(reaches.iter().filter(|(_, reach)| is_within(reach)).map(|(way, _)| *way))
+                        (empty <= starts.len() / 2).then(|| Ways::new(cases.map(|(way, _)| *way))).flatten()
                     else {
                         continue;
                     };
-                    let lengths: Vec<usize> = ends.iter().zip(starts).map(|(end, start)| end - start).collect();
-                    let empty = lengths.iter().filter(|length| **length == 0).count();
-                    let bits = BASE_BITS
-                        + version.cleaning.bits()
-                        + bits_of(from)
-                        + bits_of(to)
-                        + case.bits()
-                        + EMPTY_BITS * f32::from(empty > 0);
+                    let place_bits = from.ways().bits() + to.ways().bits() + EMPTY_BITS * f32::from(empty > 0);
+                    let (bits, lengths) =
+                        (BASE_BITS + version.cleaning.bits() + place_bits + case.bits(), Vec::from_iter(lengths()));
+                    work += 40;
                     // A cleaning that does nothing to this stretch is no other rule.
-                    let is_plain = |step: &Step| step.lengths == lengths && step.bits + 3.0 <= bits;
-                    if 2 * empty > lengths.len() || steps[plain..ends_of_plain].iter().any(is_plain) {
+                    if version.cleaning == Cleaning::None {
+                        plain.entry(lengths.clone()).and_modify(|least| *least = least.min(bits)).or_insert(bits);
+                    } else if plain.get(&lengths).is_some_and(|least| least + CLEANING_BITS_MIN <= bits) {
                         continue;
                     }
-                    let (cleaning, from, to) = (version.cleaning.clone(), merged(from), merged(to));
-                    steps.push(Step {
-                        atom: Atom::Copy(Stretch { cleaning, from, to, case, may_be_empty: empty > 0 }),
-                        bits,
-                        lengths,
-                    });
+                    let (cleaning, from, to) = (version.cleaning.clone(), from.ways().clone(), to.ways().clone());
+                    let atom = Atom::Copy(Stretch { cleaning, from, to, case, may_be_empty: empty > 0 });
+                    steps.push(Step { atom, bits, lengths });
                 }
             }
-            if version.cleaning == Cleaning::None {
-                ends_of_plain = steps.len();
-            }
         }
+        work
     }
 }

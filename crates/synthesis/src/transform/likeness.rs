@@ -7,7 +7,7 @@ use habitus_method::stats::tally;
 use habitus_text::calendar::is_calendar_word;
 use habitus_text::decimal::{NumberFormat, numbers};
 use habitus_text::moment::{Order, read_compact, read_moment};
-use habitus_text::pieces::{Kind, Piece, pieces};
+use habitus_text::pieces::{Kind, Piece, outline, pieces};
 use habitus_text::vocabulary::{is_directive, is_instruction};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -38,19 +38,6 @@ pub struct Likeness {
     size_max: Option<usize>,
     /// As JSON, since it leaves out its empty fields.
     form: String,
-}
-
-/// A character for each piece, and one for each gap.
-fn shape(pieces: &[Piece]) -> String {
-    let of = |piece: &Piece| {
-        let gap = (!piece.gap.is_empty()).then(|| piece.gap.chars().find(|own| "\t\n".contains(*own)).unwrap_or(' '));
-        gap.into_iter().chain(match piece.kind {
-            Kind::Letters => Some('a'),
-            Kind::Digits => Some('9'),
-            Kind::Mark => piece.text.chars().next(),
-        })
-    };
-    pieces.iter().flat_map(of).collect()
 }
 
 fn joints(shape: &str) -> Vec<[char; 2]> {
@@ -114,7 +101,7 @@ impl Likeness {
             && is_settled(&totals)
             && totals.iter().flatten().all(|own| *own >= CODE_DIGITS_MIN);
         let mut by_shape = BTreeMap::<String, Vec<Vec<usize>>>::new();
-        all.iter().for_each(|own| by_shape.entry(shape(own)).or_default().push(runs(own)));
+        all.iter().for_each(|own| by_shape.entry(outline(own)).or_default().push(runs(own)));
         let lengths = |alike: &[Vec<usize>]| {
             let is_shown = |at: usize| {
                 alike.len() >= RUNS_MIN && !computes && !reads_dates && alike[0][at] > 2
@@ -168,7 +155,7 @@ impl Likeness {
     /// Whether an input is of the examples' kind at all.
     pub fn admits(&self, input: &str) -> bool {
         let pieces = pieces(input);
-        let shape = shape(&pieces);
+        let shape = outline(&pieces);
         let is_built_alike = |(seen, longest): &(BTreeSet<_>, usize)| {
             shape.chars().count() <= *longest && joints(&shape).iter().all(|own| seen.contains(own))
         };
@@ -182,7 +169,7 @@ impl Likeness {
     pub fn objection(&self, input: &str, answer: &str) -> Option<&'static str> {
         let pieces = pieces(input);
         let (runs, left_out) = (runs(&pieces), dropped(&pieces, answer));
-        let lengths = self.shapes.get(&shape(&pieces)).into_iter().flatten().zip(&runs);
+        let lengths = self.shapes.get(&outline(&pieces)).into_iter().flatten().zip(&runs);
         let has_other_digits = lengths.into_iter().any(|(seen, own)| seen.is_some_and(|seen| seen != *own))
             || self.code_digits.as_ref().is_some_and(|seen| !seen.contains(&runs.iter().sum()));
         let is_suspect =

@@ -18,6 +18,8 @@ mod ways;
 use crate::variation::{probes, settling};
 use habitus_method::evidence::{ACTIVE_CASES, PROOF_BITS};
 use habitus_method::folds::shuffled;
+use habitus_method::stats::tally;
+use habitus_text::pieces::shape;
 use likeness::Likeness;
 use rule::{Outcome, Rule};
 use serde::{Deserialize, Serialize};
@@ -38,9 +40,11 @@ const SAMPLE: usize = 8;
 const SAMPLES: usize = 3;
 const ROUNDS: usize = 10;
 const SCORED_MAX: usize = 200;
-/// The nodes that search may visit for one rule, and for one sample.
-const BUDGET: usize = 8_000;
-const SAMPLE_BUDGET: usize = 2_500;
+/// The work that search may do for one context, and for one sample. The first takes a few seconds.
+pub const BUDGET: usize = 240_000_000;
+const SAMPLE_BUDGET: usize = 80_000_000;
+/// So many sets of three examples are tried before any search for branches.
+const TRIPLES: usize = 4;
 
 #[derive(Serialize, Deserialize)]
 pub struct Transform {
@@ -73,6 +77,17 @@ fn sure_answer(outcome: &Outcome) -> Option<&str> {
     best.map(|(answer, _)| answer.as_str())
 }
 
+/// Whether some three examples with answers of one shape, which are likely of one branch, have a program.
+fn is_promising(examples: &[(&str, &str)], budget: &mut usize) -> bool {
+    let mut sorted = examples.to_vec();
+    let outputs = tally(examples.iter().map(|(_, output)| *output));
+    sorted.sort_by_cached_key(|(input, output)| (outputs[output] > 1, shape(output), shape(input)));
+    let (triples, step) = (sorted.windows(EXAMPLES_MIN), (sorted.len() / TRIPLES).max(1));
+    let mut varied =
+        triples.step_by(step).filter(|own| own.iter().any(|(_, output)| *output != own[0].1)).take(TRIPLES);
+    varied.any(|triple| *budget > 0 && solver::have_a_program(triple, budget))
+}
+
 impl Trial {
     fn new(examples: &[(&str, &str)], sample: Vec<usize>, budget: &mut usize) -> Self {
         let allowed = (*budget).min(SAMPLE_BUDGET);
@@ -92,14 +107,14 @@ impl Trial {
         Self { rule, classes, sample, score, missed: [wrong, unsure].concat() }
     }
 
-    fn best(examples: &[(&str, &str)]) -> Option<Self> {
-        let (mut budget, order) = (BUDGET, shuffled(examples.len(), 0));
+    fn best(examples: &[(&str, &str)], budget: &mut usize) -> Option<Self> {
+        let order = shuffled(examples.len(), 0);
         if examples.len() <= SEEN_WHOLE {
-            return Some(Self::new(examples, (0..examples.len()).collect(), &mut budget));
+            return Some(Self::new(examples, (0..examples.len()).collect(), budget));
         }
         let mut best: Option<Self> = None;
         for sample in order.chunks_exact(SAMPLE).take(SAMPLES) {
-            let own = Self::new(examples, sample.to_vec(), &mut budget);
+            let own = Self::new(examples, sample.to_vec(), budget);
             best = best.filter(|best| best.score >= own.score).or(Some(own));
             if best.as_ref().is_some_and(|best| matches!(best.rule, Rule::Plain(_) | Rule::Each(..))) {
                 break;
@@ -114,7 +129,7 @@ impl Trial {
             if added.is_empty() || best.sample.len() + added.len() > solver::ROWS_MAX {
                 break;
             }
-            let own = Self::new(examples, [&best.sample[..], &added].concat(), &mut budget);
+            let own = Self::new(examples, [&best.sample[..], &added].concat(), budget);
             if own.score > best.score {
                 best = own;
             } else if added.len() == 1 {
@@ -126,9 +141,12 @@ impl Trial {
 }
 
 impl Transform {
-    /// The inputs differ from each other, and no text is over [`CHARACTERS_MAX`].
-    pub fn learn(examples: &[(&str, &str)]) -> Option<Self> {
-        let Trial { rule, classes, sample, .. } = Trial::best(Some(examples).filter(|own| own.len() >= EXAMPLES_MIN)?)?;
+    /// The inputs differ from each other, and no text is over [`CHARACTERS_MAX`]. It spends from a [`BUDGET`].
+    pub fn learn(examples: &[(&str, &str)], budget: &mut usize) -> Option<Self> {
+        if examples.len() < EXAMPLES_MIN || !is_promising(examples, budget) {
+            return None;
+        }
+        let Trial { rule, classes, sample, .. } = Trial::best(examples, budget)?;
         let follows = |(input, output): &&(&str, &str)| {
             rule.outcome(input, &classes).answers.iter().any(|(own, _)| own == output)
         };

@@ -224,7 +224,7 @@ impl Shift {
             Self::Bin { minutes, before: 0, after } => {
                 format!(", moved to the {} of its {minutes} minutes,", if after == 0 { "start" } else { "end" })
             }
-            Self::Bin { minutes, after: after @ (..0 | 1..), .. } => {
+            Self::Bin { minutes, after, .. } if after != 0 => {
                 format!(", rounded to {minutes} minutes and moved by {},", f64::from(after) / 60.0)
             }
             Self::Bin { minutes, before, .. } => {

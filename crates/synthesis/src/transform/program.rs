@@ -10,6 +10,10 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 const NODES_MAX: usize = 250;
+/// Work is counted in pairs of places that are compared.
+const NODE_WORK: usize = 10_000;
+const STEP_WORK: usize = 100;
+const VIEW_WORK: usize = 30_000;
 const LINKS_MAX: usize = 200;
 /// So many beginnings of an answer are followed at each node.
 const BEGINNINGS_MAX: usize = 24;
@@ -164,11 +168,12 @@ impl Banks {
         }
     }
 
-    /// The programs for these rows, of at most `bits_max`. `budget` is the number of nodes that may still be visited.
+    /// The programs for these rows, of at most `bits_max`. `budget` is the work that may still be done.
     pub fn program(&self, rows: &[usize], bits_max: f32, budget: &mut usize) -> Option<Program> {
         let (outputs, copies): (Vec<&[char]>, _) =
             (rows.iter().map(|row| &self.outputs[*row][..]).collect(), self.copies.view(rows));
         let mut graph = Graph::default();
+        *budget = budget.saturating_sub(VIEW_WORK);
         let [start, end] =
             [vec![0; rows.len()], outputs.iter().map(|own| own.len()).collect()].map(|own| graph.node(own));
         graph.reached[start] = 0.0;
@@ -184,16 +189,16 @@ impl Banks {
             if from == end || !visited.insert(from) {
                 continue;
             }
-            *budget -= 1;
             let rests: Vec<&[char]> =
                 outputs.iter().zip(&graph.nodes[from]).map(|(output, at)| &output[*at..]).collect();
             let fixed = rests[0].first().filter(|own| rests.iter().all(|rest| rest.first() == Some(own)));
             let fixed =
                 fixed.map(|own| Step { atom: Atom::Fixed(*own), bits: fixed_bits(*own), lengths: vec![1; rows.len()] });
             let mut steps = Vec::from_iter(fixed);
-            copies.steps(&rests, &mut steps);
+            let work = copies.steps(&rests, &mut steps);
             self.numbers.steps(rows, &rests, &mut steps);
             self.moments.steps(rows, &rests, &mut steps);
+            *budget = budget.saturating_sub(NODE_WORK + work + STEP_WORK * steps.len());
             for (lengths, atoms) in grouped(steps.into_iter().map(|step| (step.lengths, (step.atom, step.bits)))) {
                 let to = graph.node(graph.nodes[from].iter().zip(lengths).map(|(at, length)| at + length).collect());
                 let atoms = Ways::new(atoms)?;
@@ -204,7 +209,7 @@ impl Banks {
                 graph.links.push(Link { from, to, atoms });
             }
         }
-        graph.finish(end, &outputs).filter(|program| program.bits <= bits_max && !program.copies_by_luck(rows.len()))
+        graph.finish(end, &outputs).filter(|program| program.bits <= bits_max)
     }
 }
 
@@ -214,7 +219,7 @@ impl Program {
     }
 
     /// An example shows only which of a few words is copied, so a long way to say where proves little.
-    fn copies_by_luck(&self, examples: usize) -> bool {
+    pub fn copies_by_luck(&self, examples: usize) -> bool {
         let atoms =
             self.best.iter().map(|link| &self.links[*link].atoms).filter(|own| matches!(own.best(), Atom::Copy(_)));
         atoms.map(Ways::bits).any(|bits| bits > COPY_BITS + COPY_BITS_AN_EXAMPLE * examples as f32)

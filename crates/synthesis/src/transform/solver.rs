@@ -20,6 +20,7 @@ const FIRST_BRANCHES_MAX: usize = 5;
 const PATCH_BITS: f32 = 4.5;
 const UNKNOWN_BITS: f32 = 0.5;
 const UNLIKE_BITS: f32 = 5.0;
+const BANK_WORK: usize = 200_000;
 const LISTINGS_MAX: usize = 3;
 /// What a character of an output costs that no program explains.
 const CHARACTER_BITS: f32 = 5.0;
@@ -33,6 +34,8 @@ struct Solver<'a> {
     /// Each with the rows for which it holds.
     conditions: Vec<(Rows, Vec<(Condition, f32)>)>,
     programs: BTreeMap<Rows, Option<Arc<Program>>>,
+    /// No program explains these, nor any more.
+    hopeless: Vec<Rows>,
     budget: &'a mut usize,
 }
 
@@ -40,25 +43,26 @@ fn numbers(rows: Rows) -> Vec<usize> {
     (0..ROWS_MAX).filter(|row| rows >> row & 1 == 1).collect()
 }
 
+/// What it costs to give an output by no rule.
+fn bare_bits(output: &str) -> f32 {
+    UNEXPLAINED_BITS + CHARACTER_BITS * output.chars().count() as f32
+}
+
 impl Solver<'_> {
-    /// What it costs to give these rows' outputs by no rule.
     fn bare_bits(&self, rows: Rows) -> f32 {
-        numbers(rows)
-            .into_iter()
-            .map(|row| UNEXPLAINED_BITS + CHARACTER_BITS * self.outputs[row].chars().count() as f32)
-            .sum()
+        numbers(rows).into_iter().map(|row| bare_bits(self.outputs[row])).sum()
     }
 
     fn program(&mut self, rows: Rows) -> Option<Arc<Program>> {
         if let Some(known) = self.programs.get(&rows) {
             return known.clone();
         }
-        let is_hopeless = rows.count_ones() < 2
-            || self.programs.iter().any(|(own, found)| found.is_none() && own & rows == *own && own.count_ones() > 2);
+        let is_hopeless = rows.count_ones() < 2 || self.hopeless.iter().any(|own| own & rows == *own);
         // It must be shorter than what it explains beyond one example.
         let bits_max = self.bare_bits(rows & rows.saturating_sub(1)) + UNEXPLAINED_BITS;
-        let found =
-            (!is_hopeless).then(|| self.banks.program(&numbers(rows), bits_max, self.budget)).flatten().map(Arc::new);
+        let found = (!is_hopeless).then(|| self.banks.program(&numbers(rows), bits_max, self.budget)).flatten();
+        self.hopeless.extend((found.is_none() && !is_hopeless && rows.count_ones() > 2).then_some(rows));
+        let found = found.filter(|own| !own.copies_by_luck(rows.count_ones() as usize)).map(Arc::new);
         self.programs.insert(rows, found.clone());
         found
     }
@@ -104,12 +108,14 @@ impl Solver<'_> {
     }
 }
 
-/// With its bits, and the classes that it refers to. `budget` is the number of nodes that search may still visit.
+/// With its bits, and the classes that it refers to. `budget` is the work that may still be done.
 fn without_lists(examples: &[(&str, &str)], branches: usize, budget: &mut usize) -> (Rule, f32, Vec<Class>) {
     let (inputs, outputs): (Vec<&str>, Vec<&str>) = examples.iter().copied().unzip();
     let (classes, all) = (Class::all(&inputs), Rows::MAX >> (ROWS_MAX - examples.len()));
+    *budget = budget.saturating_sub(BANK_WORK * examples.len());
     let banks = Banks::new(&inputs, &outputs, &classes);
-    let mut solver = Solver { banks, outputs, conditions: Vec::new(), programs: BTreeMap::new(), budget };
+    let mut solver =
+        Solver { banks, outputs, conditions: Vec::new(), programs: BTreeMap::new(), hopeless: Vec::new(), budget };
     if solver.program(all).is_none() && branches > 0 {
         let mut inputs: Vec<Input> = inputs.iter().map(|input| Input::new(input, &classes)).collect();
         let conditions = Condition::all(&mut inputs, &classes).into_iter();
@@ -120,6 +126,15 @@ fn without_lists(examples: &[(&str, &str)], branches: usize, budget: &mut usize)
     }
     let (rule, bits) = solver.rule(all, branches);
     (rule, bits, classes)
+}
+
+/// Whether one program, or one for each item of a list, explains these few.
+pub fn have_a_program(examples: &[(&str, &str)], budget: &mut usize) -> bool {
+    let (inputs, outputs): (Vec<&str>, Vec<&str>) = examples.iter().copied().unzip();
+    *budget = budget.saturating_sub(BANK_WORK * examples.len());
+    let (banks, rows) = (Banks::new(&inputs, &outputs, &Class::all(&inputs)), Vec::from_iter(0..examples.len()));
+    let bits_max = UNEXPLAINED_BITS + outputs[1..].iter().map(|output| bare_bits(output)).sum::<f32>();
+    banks.program(&rows, bits_max, budget).is_some() || !Listing::all(examples).is_empty()
 }
 
 /// There are from 2 to [`ROWS_MAX`] examples.

@@ -134,9 +134,12 @@ impl Alignment {
             for (item, places) in items.iter().zip(places) {
                 let spans =
                     places[0].iter().filter_map(|(span, conversion)| self.span(span, tag(0, *conversion, None)));
-                let spans: Vec<Span> = spans.collect();
+                let mut spans: Vec<Span> = spans.collect();
                 if spans.is_empty() && target.empty.as_ref() != Some(&item[0]) {
-                    return None;
+                    let unknown =
+                        target.sources[0].as_ref()?.conversions.iter().position(|own| *own == Conversion::Unknown)?;
+                    let words = Conversion::Unknown.spans(&row.page).filter(|all| !all.is_empty())?;
+                    spans = words.iter().map(|word| self.span(word, tag(0, unknown, None))).collect::<Option<_>>()?;
                 }
                 mentions.extend(Some(spans).filter(|spans| !spans.is_empty()));
             }

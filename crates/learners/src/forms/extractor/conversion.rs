@@ -3,6 +3,7 @@
 use super::page::{Conventions, Page, Parsed, Quantity, Sort};
 use habitus_method::json::number;
 use habitus_text::decimal::NumberFormat;
+use habitus_text::pieces::Kind;
 use jiff::ToSpan;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
@@ -60,6 +61,8 @@ pub enum Conversion {
     DaysAfter(usize),
     /// From a word or a sign, in lower case.
     Lookup(BTreeMap<String, String>),
+    /// Any word, as a sign that the text has a value which no other conversion finds.
+    Unknown,
 }
 
 /// The values of a record's fields, as far as they are known.
@@ -140,6 +143,7 @@ impl Conversion {
             Self::Moment { format, .. } => format!("as {}", format.replace(['{', '}'], "")),
             Self::Duration(unit) => ["as hours", "as minutes", "as seconds"][*unit].to_owned(),
             Self::DaysAfter(field) => format!("as days after {}", name_of(*field)),
+            Self::Unknown => "in a way that was not learned".to_owned(),
             Self::Lookup(table) => {
                 let pairs: Vec<String> = table.iter().map(|(word, value)| format!("{word} is {value}")).collect();
                 format!("looked up ({})", pairs.join(", "))
@@ -154,7 +158,7 @@ impl Conversion {
             Self::Moment { is_compact: true, .. } => Some(Sort::CompactMoment),
             Self::Moment { .. } => Some(Sort::Moment),
             Self::Duration(_) => Some(Sort::Duration),
-            Self::Copied(_) | Self::Lookup(_) => None,
+            Self::Copied(_) | Self::Lookup(_) | Self::Unknown => None,
         }
     }
 
@@ -201,6 +205,9 @@ impl Conversion {
         };
         match self {
             Self::Copied(_) => None,
+            Self::Unknown => Some(
+                (0..page.pieces.len()).filter(|at| page.pieces[*at].kind != Kind::Mark).map(|at| at..at + 1).collect(),
+            ),
             Self::Lookup(table) => {
                 let is_known = |at: &usize| table.contains_key(&page.pieces[*at].text.to_lowercase());
                 Some((0..page.pieces.len()).filter(is_known).map(|at| at..at + 1).collect())

@@ -2,17 +2,16 @@
 
 use super::alignment::{Alignment, Mentions};
 use super::decoding::{Class, Scheme};
-use super::novelty::Familiar;
+use super::judge::{HeldOut, Judge};
 use super::page::Page;
 use super::source::Row;
 use super::target::Target;
-use super::{Extractor, Reading, TEXT_BYTES_MAX, TOO_LONG, class_of, declined};
-use crate::forms::calibration::Calibration;
+use super::{Extractor, Reading, TEXT_BYTES_MAX, class_of, too_long};
 use crate::forms::fields::is_blank;
 use crate::forms::form::FieldPrediction;
 use crate::forms::label::closed_set;
-use crate::tagger::{Lesson, Question, Sequence, Span, Tagger, Vocabulary, tune};
-use habitus_method::folds::{FOLDS, for_each_fold};
+use crate::tagger::{Lesson, Question, Sequence, Span, Tagger, Vocabulary};
+use habitus_method::folds::for_each_fold;
 use habitus_method::stats::{commonest, tally};
 use habitus_method::{WordVectors, Workbench};
 use habitus_text::pieces::pieces;
@@ -193,12 +192,9 @@ impl<'a> Plan<'a> {
                 readings[*at] = Some(Reading::new(&course.scheme, taggers, &page, read, class(*at)));
             }
         }
-        let (familiar, calibration, findings) = self.judge(&readings);
+        let (judge, findings) = self.judge(&readings);
         let Course { scheme, vocabulary, .. } = course;
-        Some((
-            Extractor { scheme, selector: classes, vocabulary, reads_vectors, taggers, familiar, calibration },
-            findings,
-        ))
+        Some((Extractor { scheme, selector: classes, vocabulary, reads_vectors, taggers, judge }, findings))
     }
 
     fn fold(&self, row: usize) -> usize {
@@ -224,27 +220,19 @@ impl<'a> Plan<'a> {
         each.all(|(target, value)| value.is_some() && self.samples[sample].values[target.field] == value.as_deref())
     }
 
-    fn judge(&self, readings: &[Option<Reading>]) -> (Familiar, Calibration, Vec<Vec<FieldPrediction>>) {
-        let read = || readings.iter().enumerate().filter_map(|(at, reading)| Some((at, reading.as_ref()?)));
-        let is_familiar = |(at, reading): &(usize, &Reading)| tune("ALLFAM", 0.0) > 0.0 || self.is_right(*at, reading);
-        let familiar =
-            Familiar::new(&read().filter(is_familiar).map(|(_, reading)| &reading.traits).collect::<Vec<_>>());
-        let judged = |own @ (at, reading): (usize, &Reading)| {
-            (at, (reading.evidence(&familiar, is_familiar(&own)), !self.is_right(at, reading)))
+    /// With the findings for each sample.
+    fn judge(&self, readings: &[Option<Reading>]) -> (Judge, Vec<Vec<FieldPrediction>>) {
+        let held_out =
+            |(at, reading): (usize, &'_ Option<Reading>)| reading.as_ref().map(|own| (at, self.is_right(at, own)));
+        let read = readings.iter().enumerate().filter_map(held_out).zip(readings.iter().flatten());
+        let examples: Vec<HeldOut> =
+            read.map(|((at, is_right), reading)| HeldOut { reading, fold: self.samples[at].fold, is_right }).collect();
+        let (judge, findings) = Judge::new(&examples);
+        let mut findings = findings.into_iter();
+        let of = |reading: &Option<Reading>| {
+            reading.as_ref().and_then(|_| findings.next()).unwrap_or_else(|| too_long(self.targets.len()))
         };
-        let judged: Vec<_> = read().map(judged).collect();
-        let calibration = |fold: usize| {
-            let others = judged.iter().filter(|(at, _)| self.samples[*at].fold != fold);
-            Calibration::fit(&others.map(|(_, own)| own).collect::<Vec<_>>())
-        };
-        let calibrations: Vec<Calibration> = (0..FOLDS).map(calibration).collect();
-        let findings = |(at, reading): (usize, &Option<Reading>)| match reading {
-            Some(own) => own.findings(&familiar, &calibrations[self.samples[at].fold], is_familiar(&(at, own))),
-            None => declined(self.targets.len(), TOO_LONG),
-        };
-        let findings = readings.iter().enumerate().map(findings).collect();
-        let calibration = calibration(FOLDS);
-        (familiar, calibration, findings)
+        (judge, readings.iter().map(of).collect())
     }
 }
 
@@ -280,6 +268,6 @@ impl Course<'_> {
         let unseen = || (first..sequences.len()).filter(|at| plan.fold(*at) == 0);
         let is_right =
             |at: &usize| plan.is_right(plan.numbers[*at], &self.read(&taggers, sequences, *at, self.taught[*at].class));
-        tune("MISSIN", WORDS_MISS_IN as f32) as usize * unseen().filter(|at| !is_right(at)).count() <= unseen().count()
+        WORDS_MISS_IN * unseen().filter(|at| !is_right(at)).count() <= unseen().count()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::decoding::{Mention, Scheme};
 use super::page::Page;
-use crate::tagger::{joined, tune, word_of};
+use crate::tagger::{joined, word_of};
 use habitus_method::folds::hash;
 use habitus_text::pieces::{Kind, Piece, shape};
 use serde::{Deserialize, Serialize};
@@ -130,8 +130,7 @@ impl Familiar {
         let is_settled = |own: &Trait| {
             let having = || examples.iter().filter(|traits| traits.0.contains_key(own));
             let novel = having().filter(|traits| familiar.new_things(traits, *own, true) > 0).count();
-            having().count() >= SETTLED_EXAMPLES_MIN
-                && tune("NEWIN", NEW_IN as f32) as usize * novel <= having().count()
+            having().count() >= SETTLED_EXAMPLES_MIN && NEW_IN * novel <= having().count()
         };
         familiar.settled = familiar.counts.keys().copied().filter(is_settled).collect();
         let mut shares: Vec<f32> =

@@ -13,6 +13,8 @@ const TRIED_MAX: usize = 200;
 const CONVERSIONS_MAX: usize = 3;
 /// A further conversion, a word of a lookup, and a value that stands for none each need this many examples.
 const EXAMPLES_MIN: usize = 3;
+/// Where one value in so many is not found, the tagger learns to tell such texts.
+const UNKNOWN_IN: usize = 25;
 const WORDS_FOR_A_VALUE_MAX: usize = 4;
 
 /// An example, with the value of each of its reply's fields.
@@ -110,6 +112,11 @@ impl Source {
             *count >= EXAMPLES_MIN && share(*count) * stated.len() as f32 > blanks.clone().count() as f32
         });
         let (default, defaulted) = usual.map_or((commonest(blanks), 0), |(value, count)| (Some(value), count));
+        let unknown = unfound.len() - defaulted;
+        conversions.extend(
+            (unknown >= EXAMPLES_MIN.max(tried.len() / UNKNOWN_IN) && !conversions.is_empty())
+                .then_some(Conversion::Unknown),
+        );
         Finding {
             found: (tried.len() - unfound.len()) as f32 / (tried.len() - defaulted).max(1) as f32,
             defaulted: share(defaulted),
