@@ -109,7 +109,7 @@ impl Dreamer<'_> {
     /// A light dream, if there is anything for it to do.
     pub fn consolidate(&self) -> Result<()> {
         let store = &self.store;
-        let is_idle = store.placement().unplaced(1)?.is_empty()
+        let is_idle = store.placement().unplaced(1, u32::MAX)?.is_empty()
             && store.beliefs().unembedded_beliefs(1)?.is_empty()
             && store.placement().unplaced_requests(1)?.0.is_empty();
         if is_idle || self.models.embedder().is_err() { Ok(()) } else { self.dream(DreamKind::Light, 0).map(drop) }

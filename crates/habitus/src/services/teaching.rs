@@ -22,6 +22,10 @@ use habitus_store::{Durability, Store};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+/// So many examples of any length are embedded before the caller is answered. Further long ones wait for a dream.
+const PLACED_BY_TEACHING: usize = 3_000;
+const PLACED_BY_FEEDBACK: usize = 16;
+
 pub struct Teaching {
     pub taken: Taken,
     pub learned: Vec<Learned>,
@@ -78,7 +82,7 @@ impl Teacher<'_> {
         if taken.has_changes && self.models.is_at_hand() {
             self.tutor.ask_for_code(&mut learned, 1)?;
         }
-        self.embeddings.place_examples()?;
+        self.embeddings.place_all_but_long_ones(PLACED_BY_TEACHING)?;
         self.active_learning.question_candidates()?;
         Ok(Teaching { taken, learned })
     }
@@ -170,7 +174,7 @@ impl Teacher<'_> {
                 learned.iter_mut().take(1).for_each(|learned| learned.changed.push(method));
             }
         }
-        self.embeddings.place_examples()?;
+        self.embeddings.place_all_but_long_ones(PLACED_BY_FEEDBACK)?;
         self.active_learning.question_candidates()?;
         Ok(learned)
     }

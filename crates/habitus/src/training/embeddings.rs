@@ -14,6 +14,8 @@ use std::sync::Arc;
 
 /// Texts are embedded and committed this many at a time, so that a dream that is cut off loses little.
 const AT_ONCE: usize = 512;
+/// A longer text takes over ten milliseconds to embed.
+const LONG_BYTES: u32 = 360;
 const BELIEFS_AT_ONCE: usize = 200;
 const BETWEEN_PAUSES: usize = 128;
 /// A stored vector may be that of a text within its own, so several are tried.
@@ -173,8 +175,14 @@ impl Embeddings<'_> {
 
     /// Puts new examples in spaces. Without the embedder they wait for a later dream.
     pub fn place_examples(&self) -> Result<usize> {
+        self.place_all_but_long_ones(usize::MAX)
+    }
+
+    /// For one who waits: after the first `count` examples, the long ones are left to a dream.
+    pub fn place_all_but_long_ones(&self, count: usize) -> Result<usize> {
         let mut placed = 0;
-        while let examples = self.store.placement().unplaced(AT_ONCE)?
+        while let (most, bytes) = if placed < count { (count - placed, u32::MAX) } else { (AT_ONCE, LONG_BYTES) }
+            && let examples = self.store.placement().unplaced(most.min(AT_ONCE), bytes)?
             && !examples.is_empty()
             && self.embed_and_place(&examples, Some(Event::Placed { examples: examples.len() }))?
         {

@@ -48,6 +48,7 @@ mod spaces;
 mod store;
 mod support_desk;
 mod topics;
+mod transformations;
 mod undo;
 mod upgrade;
 mod versions;

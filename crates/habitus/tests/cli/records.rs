@@ -111,3 +111,34 @@ fn code_never_writes_broken_json() {
     mind.answers(&[booking(20)]);
     mind.is_never_wrong(&[("Book two seats", booking(2).1)]);
 }
+
+/// Only what a word means tells its field, and none of those asked was taught.
+#[test]
+fn the_embedders_tokens_tell_a_value_that_no_example_had_through_ask_and_the_server() {
+    let cities = "paris london berlin madrid rome vienna lisbon dublin oslo prague athens warsaw tokyo sydney toronto chicago boston moscow cairo munich geneva milan seattle denver zurich brussels helsinki budapest";
+    let foods = "pizza pasta bread cheese soup rice salad cake butter chicken sausage noodles pancakes bacon yogurt curry beans tomatoes cookies sandwiches potatoes steak mushrooms onions carrots biscuits pudding lettuce";
+    let openings = ["Tell me about", "I dream of", "We talked about"];
+    let rows = |range: std::ops::Range<usize>| {
+        let words =
+            |field, all: &'static str| all.split(' ').take(range.end).skip(range.start).map(move |word| (field, word));
+        let one = |(at, (field, word)): (usize, (&str, &str))| {
+            let mut record = json!({"city": null, "food": null});
+            record[field] = word.into();
+            (format!("{} {word}", openings[at % 3]), record.to_string())
+        };
+        words("city", cities).chain(words("food", foods)).enumerate().map(one).collect::<Vec<Row>>()
+    };
+    let mind = Mind::new().configured("[learning]\nmax_error = 0.1");
+    mind.teach(&rows(0..22));
+    let given = answered(&mind, &rows(22..25));
+    assert!(given.len() >= 4 && given.iter().all(|(answer, right)| answer == right), "{given:#?}");
+    // These have been embedded before, by another process, and the others never.
+    let server = mind.serve();
+    let served: Vec<_> = rows(22..28)
+        .into_iter()
+        .map(|(input, right)| (server.ask(&input), right))
+        .filter(|(own, _)| own.status == 200)
+        .collect();
+    assert!(served.len() > given.len() && served.iter().all(|(own, right)| own.content() == *right));
+    mind.replays();
+}

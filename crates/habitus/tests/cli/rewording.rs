@@ -139,3 +139,61 @@ fn bare_answers_are_not_shown_for_an_unusual_number() {
     Mind::taught(&gcds()).with(&model).ask("What is the GCD of -70 and 126?");
     assert_lacks(&model.last_prompt().whole(), "assistant:");
 }
+
+#[test]
+fn a_unit_may_be_spelled_out_and_small_talk_may_have_a_negation() {
+    let mind = Mind::taught(&[gcds(), km_to_miles()].concat()).with(&faithful());
+    assert_eq!(mind.ask("How far is 42 kilometres in miles?")["answer"], "26.10");
+    assert_eq!(mind.ask("I can't do sums today, so please work out a GCD for 84 and 126!")["answer"], "42");
+}
+
+/// No two have the same words, so no wording could join a method.
+fn freely_worded(at: usize) -> (String, String) {
+    let names = ["Ann", "Bo", "Cyril", "Dana", "Emeka", "Fay", "Goran", "Hana", "Ivo", "Jun", "Kira"];
+    let openings = ["Hello", "Good morning", "Sorry to ask", "Quick question", "Help", "Listen", "Dear friend"];
+    let (a, b) = (6 * (3 + at as i64 % 17), 4 * (5 + at as i64 % 23));
+    let (question, answer) = match at % 5 {
+        0 => (format!("what GCD do {a} and {b} have"), gcd(a, b).to_string()),
+        1 => (format!("I need the common factor, the GCD, of {b} with {a}"), gcd(a, b).to_string()),
+        2 => (format!("how far is {a} kilometres in miles"), format!("{:.2}", a as f64 / 1.609_344)),
+        3 => (format!("I drove {b} km today, give me that in miles"), format!("{:.2}", b as f64 / 1.609_344)),
+        _ => (format!("what product do {a} and {b} have"), (a * b).to_string()),
+    };
+    (format!("{}, {} here, {question}?", openings[at % 7], names[at % 11]), answer)
+}
+
+#[test]
+fn free_wordings_are_learned_from_replies_and_proven_and_then_need_no_model() {
+    let mind =
+        Mind::taught(&[gcds(), km_to_miles()].concat()).configured("[learning]\nmax_error = 0.1\nask_again = false");
+    let replies: std::collections::HashMap<String, String> = (0..400).map(freely_worded).collect();
+    let model = Model::new(move |prompt| {
+        let known = replies
+            .iter()
+            .find(|(request, _)| prompt.last().ends_with(*request))
+            .filter(|_| prompt.offered_function().is_none());
+        say(known.map_or("unknown".to_owned(), |(_, result)| format!("I have worked it out, and it is {result}")))
+    });
+    let server = mind.with(&model).serve();
+    for some in [0..80, 80..220] {
+        some.for_each(|at| drop(server.ask(&freely_worded(at).0)));
+        mind.json(&["dream"]);
+    }
+    let served = |range: std::ops::Range<usize>| {
+        let all = range.map(freely_worded).map(|(request, right)| (server.ask(&request), request, right));
+        all.filter(|(response, ..)| response.needed_no_model())
+            .map(|(own, request, right)| (request, own.content(), right))
+            .collect::<Vec<_>>()
+    };
+    let local = served(220..260);
+    assert!(
+        local.len() >= 15 && local.iter().all(|(_, answer, right)| answer == right),
+        "{local:#?} {:#?}",
+        mind.methods()
+    );
+    // The route computes nothing itself, so it stops with its methods.
+    for code in mind.methods().iter().filter(|method| method["kind"] == "code") {
+        mind.json(&["method", "disable", text(&code["id"])]);
+    }
+    assert_eq!(served(260..270), []);
+}

@@ -65,3 +65,27 @@ pub fn answer(methods: &[Arc<dyn Method>], conversation: Conversation) -> Option
     let (input, request) = (conversation.input(), Request::from(conversation));
     answer_to(methods, &Query::new(&request, &input, MAX_ERROR), &mut Bare(None))
 }
+
+/// A seeded source of small numbers and made-up words.
+pub struct Luck(pub u64);
+
+impl Luck {
+    pub fn below(&mut self, bound: usize) -> usize {
+        self.0 += 1;
+        (habitus_method::folds::mixed(self.0) % bound as u64) as usize
+    }
+
+    pub fn pick<T: Copy>(&mut self, all: &[T]) -> T {
+        all[self.below(all.len())]
+    }
+
+    pub fn word(&mut self) -> String {
+        (0..3)
+            .map(|_| [self.pick(&["b", "k", "l", "r", "v", "z"]), self.pick(&["a", "e", "i", "o", "u"])].concat())
+            .collect()
+    }
+
+    pub fn name(&mut self) -> String {
+        format!("{}{}", self.pick(&["B", "D", "M", "S"]), &self.word()[1..])
+    }
+}

@@ -4,3 +4,5 @@ mod code;
 mod commands;
 mod forms;
 mod harness;
+mod records;
+mod transforms;

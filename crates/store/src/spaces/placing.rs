@@ -52,13 +52,15 @@ impl Placement<'_> {
         self.join(&mut space, input, (false, 0.0), now)
     }
 
-    pub fn unplaced(&self, most: usize) -> Result<Vec<Unplaced>> {
+    /// Only those whose input has at most so many bytes.
+    pub fn unplaced(&self, most: usize, bytes_max: u32) -> Result<Vec<Unplaced>> {
         let sql = "SELECT examples.id, examples.context, examples.input, status,
                 iif(path = 'guided' AND method IS NULL AND status != 'corrected', confidence, NULL)
             FROM examples LEFT JOIN requests ON requests.id = request
             WHERE space IS NULL AND status IN ('taught', 'confirmed', 'corrected', 'wrong')
-              AND (SELECT hash FROM texts WHERE id = examples.input) IS NOT NULL ORDER BY examples.id LIMIT ?";
-        self.store.rows(sql, [most as i64], |row| {
+              AND (SELECT hash IS NOT NULL AND octet_length(body) <= ? FROM texts WHERE id = examples.input)
+            ORDER BY examples.id LIMIT ?";
+        self.store.rows(sql, [bytes_max.into(), most as i64], |row| {
             let (id, context, input, status, forecast): (_, _, _, String, Option<f64>) = row.try_into()?;
             let is_a_success = status != "wrong";
             Ok(Unplaced {

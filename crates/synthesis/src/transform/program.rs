@@ -103,7 +103,10 @@ impl Atom {
         let (count, distinct) = (pieces.len(), BTreeSet::from_iter(pieces));
         let of_piece = |piece: &&[char]| {
             let is_guessed = |own: &&char| own.is_ascii_digit() || own.is_alphabetic() && matches!(self, Self::Copy(_));
-            (CHARACTER_BITS * piece.iter().filter(is_guessed).count() as f32).clamp(NAME_BITS, PIECE_BITS_MAX)
+            let has_a_name = piece.iter().any(|own| own.is_alphabetic() && !is_guessed(&own));
+            let bits =
+                CHARACTER_BITS * piece.iter().filter(is_guessed).count() as f32 + NAME_BITS * f32::from(has_a_name);
+            bits.clamp(NAME_BITS, PIECE_BITS_MAX)
         };
         // One that comes again still had to be picked among those that came before.
         let repeats = (count - distinct.len()) as f32 * libm::log2f(distinct.len() as f32).min(NAME_BITS);
@@ -228,6 +231,11 @@ impl Program {
     /// Whether its shortest path reads a number, and whether a date or a time.
     pub fn parses(&self) -> [bool; 2] {
         [self.best().any(|own| matches!(own, Atom::Number(_))), self.best().any(|own| matches!(own, Atom::Moment(_)))]
+    }
+
+    /// The bits of its fixed characters. Every further example confirms those.
+    pub fn fixed_bits(&self) -> f32 {
+        self.best().map(|atom| if let Atom::Fixed(own) = atom { fixed_bits(*own) } else { 0.0 }).sum()
     }
 
     pub fn only_reads_moments(&self) -> bool {

@@ -49,10 +49,11 @@ impl Rule {
         }
     }
 
+    /// Its length, apart from its fixed characters.
     pub fn bits(&self) -> f32 {
         match self {
-            Self::Plain(program) => program.bits,
-            Self::Branch { when, then, otherwise } => when.bits() + then.bits + otherwise.bits(),
+            Self::Plain(program) => program.bits - program.fixed_bits(),
+            Self::Branch { when, then, otherwise } => when.bits() + then.bits - then.fixed_bits() + otherwise.bits(),
             Self::Each(listing, rule) => listing.bits() + rule.bits(),
             Self::Unknown => 0.0,
         }

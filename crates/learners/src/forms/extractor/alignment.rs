@@ -21,8 +21,10 @@ pub struct Tag {
     pub target: usize,
     pub source: usize,
     pub conversion: usize,
-    /// Set for the first span of an object: the values of its keys that are labels, in order.
-    pub opens: Option<Vec<String>>,
+    /// It is the first span of an object.
+    pub opens: bool,
+    /// For one span of an object: the values of its keys that are labels, in order.
+    pub labels: Vec<String>,
 }
 
 /// Each value's possible spans.
@@ -41,8 +43,11 @@ type Place = (Range<usize>, usize);
 
 impl Tag {
     pub fn conversion<'a>(&self, targets: &'a [Target]) -> &'a Conversion {
-        let source = targets[self.target].sources[self.source].as_ref();
-        &source.expect("a label has no span").conversions[self.conversion]
+        self.conversion_in(&targets[self.target])
+    }
+
+    fn conversion_in<'a>(&self, target: &'a Target) -> &'a Conversion {
+        &target.sources[self.source].as_ref().expect("a label has no span").conversions[self.conversion]
     }
 }
 
@@ -128,18 +133,17 @@ impl Alignment {
     fn of_target(&mut self, row: &Row, number: usize, target: &Target) -> Option<Mentions> {
         let items = target.shape.items(row.values[target.field]?)?;
         let places: Vec<_> = items.iter().map(|item| self.places(row, target, item)).collect();
-        let tag = |source, conversion, opens| Tag { target: number, source, conversion, opens };
+        let tag = |source, conversion| Tag { target: number, source, conversion, opens: false, labels: Vec::new() };
         let mut mentions = Mentions::new();
         if !matches!(target.shape, Shape::Objects { .. }) {
             for (item, places) in items.iter().zip(places) {
-                let spans =
-                    places[0].iter().filter_map(|(span, conversion)| self.span(span, tag(0, *conversion, None)));
+                let spans = places[0].iter().filter_map(|(span, conversion)| self.span(span, tag(0, *conversion)));
                 let mut spans: Vec<Span> = spans.collect();
                 if spans.is_empty() && target.empty.as_ref() != Some(&item[0]) {
                     let unknown =
                         target.sources[0].as_ref()?.conversions.iter().position(|own| *own == Conversion::Unknown)?;
                     let words = Conversion::Unknown.spans(&row.page).filter(|all| !all.is_empty())?;
-                    spans = words.iter().map(|word| self.span(word, tag(0, unknown, None))).collect::<Option<_>>()?;
+                    spans = words.iter().map(|word| self.span(word, tag(0, unknown))).collect::<Option<_>>()?;
                 }
                 mentions.extend(Some(spans).filter(|spans| !spans.is_empty()));
             }
@@ -155,10 +159,18 @@ impl Alignment {
             {
                 return None;
             }
-            let mut opens =
-                Some(keys().filter(|(_, (source, _))| source.is_none()).map(|(_, (_, value))| value.clone()).collect());
-            for (key, (span, conversion)) in &places {
-                mentions.push(vec![self.span(span, tag(*key, *conversion, opens.take()))?]);
+            // A label is most likely about what the object names, and not about its count or its price.
+            let is_a_name = |(key, (_, at)): &&(usize, Place)| {
+                matches!(tag(*key, *at).conversion_in(target), Conversion::Copied(_))
+            };
+            let carrier = places.iter().find(is_a_name).unwrap_or(&places[0]).0;
+            for (at, (key, (span, conversion))) in places.iter().enumerate() {
+                let labels = keys()
+                    .filter(|(_, (source, _))| source.is_none() && *key == carrier)
+                    .map(|(_, (_, value))| value.clone());
+                mentions.push(vec![
+                    self.span(span, Tag { opens: at == 0, labels: labels.collect(), ..tag(*key, *conversion) })?,
+                ]);
             }
         }
         Some(mentions)

@@ -50,10 +50,6 @@ pub struct Decoded {
     pub rival: f32,
 }
 
-fn any_of(chances: impl Iterator<Item = f32>) -> f32 {
-    1.0 - chances.map(|chance| 1.0 - chance.min(1.0)).product::<f32>()
-}
-
 impl Scheme {
     pub fn tag(&self, span: Span) -> &Tag {
         &self.tags[usize::from(span.tag)]
@@ -71,22 +67,21 @@ impl Scheme {
     }
 
     /// Spans with one value are one mention, unless a list may have that value twice.
-    fn mentions(&self, target: &Target, spans: impl Iterator<Item = (Span, f32, Option<String>)>) -> Vec<Mention> {
-        let mut all = Vec::<Mention>::new();
+    fn mentions(&self, shape: &Shape, spans: impl Iterator<Item = (Span, f32, Option<String>)>) -> Vec<Mention> {
+        let (mut all, may_be_apart) =
+            (Vec::<Mention>::new(), shape.is_distinct() && !matches!(shape, Shape::Objects { .. }));
+        let role = |span: Span| (self.tag(span).source, self.tag(span).opens, &self.tag(span).labels);
         for (span, chance, value) in spans {
             let is_same = |known: &&mut Mention| {
-                let is_one_place =
-                    known.spans[0].overlaps(span) && self.tag(known.spans[0]).opens == self.tag(span).opens;
-                let may_be_apart = target.shape.is_distinct() && !matches!(target.shape, Shape::Objects { .. });
                 known.value == value
-                    && self.tag(known.spans[0]).source == self.tag(span).source
-                    && (is_one_place || may_be_apart)
+                    && role(known.spans[0]) == role(span)
+                    && (may_be_apart || known.spans[0].overlaps(span))
             };
             match all.iter_mut().find(is_same) {
                 Some(known) => {
+                    // Spans that overlap exclude each other, and others hardly depend on each other.
                     let excludes = known.spans.iter().all(|own| own.overlaps(span));
-                    known.chance =
-                        if excludes { known.chance + chance } else { any_of([known.chance, chance].into_iter()) };
+                    known.chance += if excludes { chance } else { chance * (1.0 - known.chance) };
                     known.spans.push(span);
                 }
                 None => all.push(Mention { spans: vec![span], value, chance }),
@@ -100,10 +95,11 @@ impl Scheme {
         let mut items = Vec::<Vec<Option<String>>>::new();
         for mention in mentions {
             let tag = self.tag(mention.spans[0]);
-            if tag.opens.is_some() || !matches!(target.shape, Shape::Objects { .. }) {
-                let mut labels = tag.opens.iter().flatten().cloned();
-                items.push(target.sources.iter().map(|own| own.is_none().then(|| labels.next()).flatten()).collect());
+            if tag.opens || !matches!(target.shape, Shape::Objects { .. }) {
+                items.push(vec![None; target.sources.len()]);
             }
+            let of_labels = items.last_mut()?.iter_mut().zip(&target.sources).filter(|(_, source)| source.is_none());
+            of_labels.zip(&tag.labels).for_each(|((own, _), label)| *own = Some(label.clone()));
             if items.last_mut()?[tag.source].replace(mention.value.clone()?).is_some() {
                 return None;
             }
@@ -134,7 +130,7 @@ impl Scheme {
                 self.tag(span).conversion(&self.targets).value(page, span.pieces(), &self.conventions, &record)
             };
             let spans = likely.iter().filter(|(span, _)| self.tag(*span).target == at);
-            let mut mentions = self.mentions(target, spans.map(|(span, chance)| (*span, *chance, value(*span))));
+            let mut mentions = self.mentions(&target.shape, spans.map(|(span, chance)| (*span, *chance, value(*span))));
             mentions.sort_by(|a, b| b.chance.total_cmp(&a.chance));
             let likelier_than_not =
                 mentions.partition_point(|mention| mention.chance > 0.5).max(usize::from(empty.is_none()));
@@ -172,10 +168,7 @@ impl Scheme {
                 .iter()
                 .filter(|(span, _)| mention.spans.contains(span))
                 .map(|(span, chance)| (*span, *chance, None));
-            let chance = self
-                .mentions(&Target { shape: Shape::One, ..self.targets[0].clone() }, own)
-                .first()
-                .map_or(0.0, |own| own.chance);
+            let chance = self.mentions(&Shape::One, own).first().map_or(0.0, |own| own.chance);
             log_chance += libm::log(chance.min(1.0).into());
         }
         Decoded {

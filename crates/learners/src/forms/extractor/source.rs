@@ -2,7 +2,7 @@
 
 use super::conversion::{Conversion, date_in};
 use super::page::Page;
-use crate::forms::fields::{ABSENT, is_blank};
+use crate::forms::fields::is_blank;
 use habitus_method::stats::{commonest, tally};
 use serde::{Deserialize, Serialize};
 use std::cell::LazyCell;
@@ -122,9 +122,5 @@ impl Source {
             defaulted: share(defaulted),
             source: Self { conversions, default: default.map(str::to_owned) },
         }
-    }
-
-    pub fn default_or_absent(&self) -> &str {
-        self.default.as_deref().unwrap_or(ABSENT)
     }
 }
