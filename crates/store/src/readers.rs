@@ -3,7 +3,7 @@
 use crate::Store;
 use anyhow::Result;
 use habitus_core::cycle::Reader;
-use habitus_method::{EventId, MethodId, RequestId, TextId};
+use habitus_method::{EventId, ExampleId, MethodId, RequestId, TextId};
 
 /// No method writes a longer reply than this.
 const REPLY_BYTES_MAX: i64 = 2_000;
@@ -90,13 +90,24 @@ impl Readers<'_> {
 
     /// Whether all the examples that agree with a code method are those of one named end user, who is not this one.
     pub fn rests_on_one_other(&self, method: MethodId, reader: Reader) -> Result<bool> {
-        let holders = "SELECT iif(reader > 0 AND NOT is_shared, reader, 0) AS holder
-            FROM method_sources CROSS JOIN examples ON examples.id = example LEFT JOIN requests ON requests.id = request
-            WHERE method_sources.method = ?1 AND NOT is_suspect";
-        let first = self.store.value::<i64>(&format!("{holders} LIMIT 1"), [method.0])?;
+        let sources = "(SELECT example FROM method_sources WHERE method = ?1 AND NOT is_suspect)";
+        self.are_one_others(sources, &method.0, reader)
+    }
+
+    /// The same for these examples.
+    pub fn are_of_one_other(&self, examples: &[ExampleId], reader: Reader) -> Result<bool> {
+        self.are_one_others("(SELECT value AS example FROM json_each(?1))", &serde_json::to_string(examples)?, reader)
+    }
+
+    fn are_one_others(&self, sources: &str, of: &dyn rusqlite::ToSql, reader: Reader) -> Result<bool> {
+        let holders = format!(
+            "SELECT iif(reader > 0 AND NOT is_shared, reader, 0) AS holder
+            FROM {sources} CROSS JOIN examples ON examples.id = example LEFT JOIN requests ON requests.id = request"
+        );
+        let first = self.store.value::<i64>(&format!("{holders} LIMIT 1"), [of])?;
         let Some(first) = first.filter(|first| *first > 0 && *first != reader.0) else { return Ok(false) };
         let sql = format!("SELECT 1 FROM ({holders}) WHERE holder != ?2 LIMIT 1");
-        Ok(self.store.count(&sql, [method.0, first])? == 0)
+        Ok(self.store.count(&sql, (of, first))? == 0)
     }
 
     /// The model's replies in the rounds after this one.

@@ -11,6 +11,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 const TEXTS_MAX: usize = 256;
 /// A vector of length 1 is scaled by this before it is rounded to a byte a number. Few numbers then reach the limit.
 const SCALE: f32 = 500.0;
+/// The vectors of so many texts are held before they are packed.
+const AT_ONCE: usize = 256;
 
 type Entries = VecDeque<(u64, Option<Arc<WordVectors>>)>;
 
@@ -27,7 +29,11 @@ pub fn embed_words(embedder: &Embedder, texts: &[&str]) -> Result<Vec<WordVector
         width,
         values: values.into_iter().map(|own: f32| (SCALE * own).round() as i8).collect(),
     };
-    Ok(embedder.embed_tokens(texts)?.into_iter().map(packed).collect())
+    let mut all = Vec::new();
+    for some in texts.chunks(AT_ONCE) {
+        all.extend(embedder.embed_tokens(some)?.into_iter().map(packed));
+    }
+    Ok(all)
 }
 
 impl WordCache {

@@ -8,7 +8,7 @@ use crate::filing::ContextFinder;
 use anyhow::Result;
 use habitus_cognition::memory::mention::whole_words;
 use habitus_core::cycle::{Claimant, Submission};
-use habitus_method::gate::{Claim, Coverage, Fingerprint, Gate, Part, Policy, Refusal};
+use habitus_method::gate::{Claim, Coverage, Fingerprint, Gate, Outcome, Part, Policy, Refusal};
 use habitus_method::{Output, Request, TextId};
 use habitus_store::Store;
 
@@ -77,9 +77,20 @@ impl Gatekeeper<'_> {
         Ok(!words.is_empty())
     }
 
-    /// Whether code that only another end user's examples support may hold a figure of theirs.
+    /// Whether a rule that only another end user's examples support may hold a figure of theirs.
     fn is_anothers_rule(&self, submission: &Submission, request: &Request, by: &Entry) -> Result<bool> {
-        if submission.caller.is_the_owner() || by.listed.is_none() || by.steering.approved {
+        if submission.caller.is_the_owner() || by.steering.approved {
+            return Ok(false);
+        }
+        // Its fixed text may be glued to what it copies, and is then no word that could be known as private.
+        if by.description.kind == "transformation" {
+            let checks =
+                by.method.checks(by.steering.terms(self.catalog.max_error_of(by.context)?, by.imitates.is_some()));
+            let agreeing: Vec<_> =
+                checks.into_iter().filter(|(_, own)| *own != Outcome::Differed).map(|(id, _)| id).collect();
+            return self.store.readers().are_of_one_other(&agreeing, submission.caller.reader());
+        }
+        if by.listed.is_none() {
             return Ok(false);
         }
         let said = request.conversation.turns.last().map_or("", |(_, text)| text);

@@ -41,6 +41,8 @@ struct Scope {
     fits: Vec<Arc<Fit>>,
 }
 
+type Compute<'a> = &'a dyn Fn(&str) -> Result<Option<String>>;
+
 /// The sandbox and the stored vectors, as one method may use them.
 struct PollRuntime<'a> {
     store: &'a Store,
@@ -51,7 +53,7 @@ struct PollRuntime<'a> {
     /// The input that takes the vector of the text inside it. `None` if the vectors are another embedder's.
     input: Option<TextId>,
     earlier: Option<&'a dyn Fn() -> Result<Option<EarlierReply>>>,
-    computed: Option<&'a dyn Fn(&str) -> Result<Option<String>>>,
+    computed: Option<Compute<'a>>,
     is_compiled: bool,
     failure: Option<String>,
     error: Option<anyhow::Error>,
@@ -184,7 +186,12 @@ impl Pollster<'_> {
                 );
             }
             if !votes.is_empty() {
-                return Ok(Some(Ballot { tier, by_wording, settles_doubts: learner.settles_doubts(), votes }));
+                return Ok(Some(Ballot {
+                    tier,
+                    by_wording,
+                    settles_doubts: learner.settles_doubts() && !imitating,
+                    votes,
+                }));
             }
         }
         Ok(None)

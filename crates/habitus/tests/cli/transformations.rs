@@ -46,7 +46,7 @@ fn it_answers_the_shapes_that_code_lacks_until_the_owner_edits_or_stops_that_cod
         mind.answers(&[(request, "paris.example")]);
         for code in mind.methods().iter().filter(|method| method["kind"] == "code") {
             let (id, file) = (text(&code["id"]), mind.write("code.py", "def solve(text):\n    return text + ''\n"));
-            mind.json(&[&["method", change, id][..], if change == "edit" { &["--file", file] } else { &[] }].concat());
+            mind.json(&["method", change, id, "--file", file][..if change == "edit" { 5 } else { 3 }]);
         }
         mind.declines(&[request]);
     }

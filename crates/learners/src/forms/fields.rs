@@ -15,7 +15,8 @@ use std::collections::BTreeSet;
 
 /// A value is its JSON text, and this where the field is left out.
 pub const ABSENT: &str = "";
-const FIELDS_MAX: usize = 100;
+/// With so many, the names are data, and the replies no records of one kind.
+pub const FIELDS_MAX: usize = 100;
 /// The one field of a reply that is a list.
 const WHOLE_LIST: &str = "[]";
 

@@ -173,7 +173,8 @@ impl Form {
             read.iter().filter(|(_, nearest)| !nearest.is_empty()).max_by(|a, b| a.0.doubt.total_cmp(&b.0.doubt));
         let nearest = hardest.map(|(_, nearest)| nearest.clone()).unwrap_or_default();
         let mut findings: Vec<FieldPrediction> = read.into_iter().map(|(finding, _)| finding).collect();
-        if let Some(extractor) = &self.extractor {
+        // A text that is far longer than the examples is declined, and need not be tagged for that.
+        if let Some(extractor) = self.extractor.as_ref().filter(|_| text.tokens.len() <= self.manner.tokens_max) {
             let found = extractor.read(text.raw, words.as_deref().filter(|_| extractor.reads_vectors), &findings);
             extractor.fields().zip(found).for_each(|(field, finding)| findings[field] = finding);
         }

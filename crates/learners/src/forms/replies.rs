@@ -1,7 +1,7 @@
 //! Reads a form's examples as a table, with a column for each field of their replies.
 
 use super::features::masked;
-use super::fields::{Hollows, hollows, is_blank, is_closed, paths, plain_value, record_in, value_at};
+use super::fields::{FIELDS_MAX, Hollows, hollows, is_blank, is_closed, paths, plain_value, record_in, value_at};
 use super::label::closed_set;
 use super::reasons::Joint;
 use habitus_method::Example;
@@ -99,7 +99,7 @@ pub fn columns(examples: &[SampleRow], calls_are_records: bool, is_pair: bool) -
     let records: Vec<_> = replies.iter().map(|reply| record_in((*reply)?)).collect();
     let (given, usable): (Vec<_>, _) = (records.iter().flatten().collect(), replies.iter().flatten().count());
     if given.len() >= EXAMPLES_MIN && 2 * given.len() > usable {
-        let paths = paths(&given);
+        let paths = Some(paths(&given)).filter(|all| all.len() < FIELDS_MAX)?;
         let hollows = hollows(&given, &paths);
         let column = |path: Vec<String>| {
             let values: Vec<_> = records.iter().map(|record| Some(value_at(record.as_ref()?, &path))).collect();

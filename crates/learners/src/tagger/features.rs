@@ -11,7 +11,9 @@ use std::collections::HashMap;
 const KNOWN_DIGITS_MAX: usize = 2;
 /// So many words before a piece, in its line, say what it is.
 const CUES: usize = 4;
+/// Training holds two numbers for each weight, and a feature has three weights for each tag.
 const FEATURES_MAX: usize = 150_000;
+const WEIGHTS_MAX: usize = 8_000_000;
 
 /// A text as the tagger reads it.
 pub struct Sequence {
@@ -185,7 +187,7 @@ fn piece_vectors(pieces: &[Piece], words: &WordVectors) -> Vec<i8> {
 }
 
 impl Vocabulary {
-    pub fn new<'a>(texts: impl Iterator<Item = &'a [Piece<'a>]>) -> Self {
+    pub fn new<'a>(texts: impl Iterator<Item = &'a [Piece<'a>]>, tags: usize) -> Self {
         let mut counts: HashMap<u32, (u32, usize)> = HashMap::new();
         for (text, pieces) in texts.enumerate() {
             describe(pieces, |features| {
@@ -197,7 +199,11 @@ impl Vocabulary {
         }
         let mut common: Vec<_> = counts.into_iter().filter(|(_, (count, _))| *count >= 2).collect();
         common.sort_unstable_by_key(|(feature, (count, _))| (std::cmp::Reverse(*count), *feature));
-        let mut kept: Vec<u32> = common.into_iter().take(FEATURES_MAX).map(|(feature, _)| feature).collect();
+        let mut kept: Vec<u32> = common
+            .into_iter()
+            .take(FEATURES_MAX.min(WEIGHTS_MAX / (3 * tags + 1)))
+            .map(|(feature, _)| feature)
+            .collect();
         kept.sort_unstable();
         Self(kept)
     }

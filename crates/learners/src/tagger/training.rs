@@ -5,6 +5,7 @@ use super::model::{Lexicon, Model, Role, Scored, WHOLE, length_place};
 use super::{Question, Reach, Span, Tagger};
 use crate::forms::probabilities;
 use habitus_method::folds::{mixed, shuffled};
+use std::collections::BTreeSet;
 
 /// For the features, for the vectors, and for whole spans and transitions.
 const RATE: f32 = 0.05;
@@ -86,7 +87,7 @@ fn draw_tagging(scored: &Scored, mentions: &[Vec<Span>], draws: &mut Draws) -> O
 
 fn slopes(model: &Model, scored: &Scored, lesson: &Lesson, right: &[Span]) -> Slopes {
     // Another place that says the same value is neither right nor wrong.
-    let open: Vec<Span> = lesson.mentions.iter().flatten().copied().filter(|own| !right.contains(own)).collect();
+    let open: BTreeSet<Span> = lesson.mentions.iter().flatten().copied().filter(|own| !right.contains(own)).collect();
     let mut lattice = scored.lattice(right);
     lattice.edges.retain(|edge| !open.contains(&edge.span));
     let (marginals, columns) = (lattice.marginals(), model.columns());

@@ -206,3 +206,19 @@ fn tools_that_their_arguments_tell_apart_are_filled_and_opposites_are_not() {
         (0..150).map(|_| opposites(&mut luck)).map(|(text, own)| (Conversation::single(None, &text), own.to_string()));
     assert!(trained("forms", &taught(rows)).is_empty());
 }
+
+#[test]
+fn a_value_is_not_read_in_a_way_that_the_examples_rule_out() {
+    let methods = learns(120, |luck| {
+        let (name, day, total, id) = (luck.name(), 13 + luck.below(15), 1 + luck.below(9), luck.below(1 << 40));
+        let (reference, after) = (luck.pick(&["A7", "3,4", "x 12"]), luck.name());
+        let text = format!("{name}, ref {reference} dated {day}/03/26 14:30 {after} total ${total},200 id {id}");
+        (text, json!({"time": format!("2026-03-{day}T14:30:00Z"), "total": total * 1000 + 200, "id": id}))
+    });
+    let known = "Ada, ref 3,4 dated 15/03/26 14:30 Bolade total $1,200 id 987654321098";
+    assert!(asked(&methods, known).unwrap().contains("1200"));
+    for (old, new) in [("15/03", "31/04"), ("Bolade", "PST"), ("3,4", "3,40"), ("987654321098", "98765432109876543211")]
+    {
+        assert_eq!(asked(&methods, &known.replace(old, new)), None, "{new}");
+    }
+}

@@ -219,6 +219,17 @@ fn a_rule_with_one_users_figure_is_theirs_alone_and_its_code_goes_with_them() {
 }
 
 #[test]
+fn a_transformation_that_one_user_taught_is_theirs_alone() {
+    let server = Mind::new().with(&Model::saying("I do not know.")).serve();
+    let ask = |user: &str, part: &str| server.post(CHAT, &from(user, &format!("Reference for {part}")));
+    for part in ["kettle", "bracket", "spindle", "washer"] {
+        let response = ask("alice", part);
+        server.post("/v1/feedback", &verdict(&response, Some(&format!("acme48213{part}")))).json();
+    }
+    assert_eq!(["alice", "bob"].map(|user| ask(user, "gasket").content()), ["acme48213gasket", "I do not know."]);
+}
+
+#[test]
 fn a_value_in_short_pieces_is_given_to_no_other_user() {
     let server = Mind::new().with(&Model::saying("I do not know.")).serve();
     let tools = json!([{"type": "function", "function": {"name": "pay", "parameters": {"type": "object"}}}]);

@@ -170,7 +170,9 @@ impl Conversion {
     fn write(&self, quantity: Quantity, record: Record) -> Option<String> {
         let value: Value = match (self, quantity) {
             (Self::Number { decimals: None, .. }, Quantity::Number(own)) => {
-                return Some(own.write(NumberFormat::PLAIN));
+                // A JSON number loses the digits that a float cannot hold.
+                let text = own.write(NumberFormat::PLAIN);
+                return text.parse::<Value>().ok().map(|own| own.to_string()).filter(|held| *held == text);
             }
             (Self::Number { decimals: Some(decimals), .. }, Quantity::Number(own)) => {
                 own.write(NumberFormat { decimals: *decimals, ..NumberFormat::PLAIN }).into()
@@ -194,12 +196,7 @@ impl Conversion {
     /// The spans that it can convert, and dates that do not exist. `None` if it takes any span.
     pub fn spans(&self, page: &Page) -> Option<Vec<Range<usize>>> {
         let fits = |parsed: &&Parsed| match (self, parsed.readings.iter().flatten().next()) {
-            (Self::Moment { .. }, Some(Quantity::Moment(own))) => self
-                .write(
-                    Quantity::Moment(habitus_text::moment::Moment { offset: own.offset.and(Some(0)), ..*own }),
-                    &|_| None,
-                )
-                .is_some(),
+            (Self::Moment { format, .. }, Some(Quantity::Moment(own))) => own.write(format).is_some(),
             (Self::DaysAfter(_), Some(Quantity::Number(days))) => days.whole().is_some(),
             _ => true,
         };
@@ -221,6 +218,7 @@ impl Conversion {
         match self {
             Self::Copied(copying) => Some(Value::from(copying.of(page.typed(span))).to_string()),
             Self::Lookup(table) => table.get(&page.typed(span).to_lowercase()).cloned(),
+            Self::Moment { format, .. } if format.ends_with('Z') && page.has_a_zone_after(span.end) => None,
             _ => {
                 let mut alike = self.parsed(page).filter(|parsed| parsed.pieces == span);
                 alike.find_map(|parsed| self.write(conventions.read(page, parsed)?, record))

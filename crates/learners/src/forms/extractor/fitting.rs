@@ -145,7 +145,7 @@ impl<'a> Plan<'a> {
             Taught { class, listed: scheme.listed(&row.page), layers }
         };
         let taught = self.rows.iter().zip(of_rows).zip(&alignment.mentions).map(taught).collect();
-        let vocabulary = Vocabulary::new(self.rows.iter().map(|row| &row.page.pieces[..]));
+        let vocabulary = Vocabulary::new(self.rows.iter().map(|row| &row.page.pieces[..]), scheme.tags.len());
         Course { plan: self, scheme, vocabulary, taught }
     }
 

@@ -13,6 +13,7 @@ const NEW_IN: usize = 60;
 const SETTLED_EXAMPLES_MIN: usize = 15;
 /// So many words before a value, in its line, say what it is.
 const CUES: usize = 3;
+const CUE_REACH: usize = 40;
 /// A text may have this much more of new word pairs than all but one in a hundred of the examples had.
 const NEW_PAIRS_MARGIN: f32 = 0.05;
 
@@ -59,7 +60,7 @@ impl Traits {
             is_outside[span.pieces()].fill(false);
         }
         let cues = |start: usize| {
-            let line = (0..start).rev().take_while(|at| !pieces[at + 1].starts_a_line());
+            let line = (0..start).rev().take(CUE_REACH).take_while(|at| !pieces[at + 1].starts_a_line());
             line.filter(|at| is_outside[*at] && pieces[*at].kind == Kind::Letters).map(|at| word_of(&pieces[at]))
         };
         let stuck = |run: &mut dyn Iterator<Item = usize>| {

@@ -18,6 +18,9 @@ const CENTURY_REACH: i16 = 20;
 /// A way of reading may miss one in so many of the examples, which are then slips.
 const SLIP_IN: usize = 50;
 
+/// Some of the three readings.
+type Readings = [bool; 3];
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Quantity {
     Number(Decimal),
@@ -50,6 +53,10 @@ pub struct Page<'a> {
     pub raw: &'a str,
     pub pieces: Vec<Piece<'a>>,
     pub parsed: Vec<Parsed>,
+    /// The orders that a note such as `MM/DD/YYYY` gives.
+    stated: Option<Readings>,
+    /// For each mark, the readings under which all its dates, or all its amounts with cents, make sense.
+    consistent: BTreeMap<char, Readings>,
 }
 
 /// How the examples' texts are to be read.
@@ -116,8 +123,8 @@ impl<'a> Page<'a> {
                 parsed.extend(moment(at, Sort::Moment, ORDERS.map(|order| read_moment(&pieces, at, order))));
             } else if pieces[at].kind == Kind::Digits {
                 let dates = ORDERS.map(|order| read_compact(&pieces, at, Some(order)));
-                let both = [dates, [read_compact(&pieces, at, None); 3]];
-                parsed.extend(both.into_iter().filter_map(|written| moment(at, Sort::CompactMoment, written)));
+                let all = [dates, [read_compact(&pieces, at, None); 3]];
+                parsed.extend(all.into_iter().filter_map(|written| moment(at, Sort::CompactMoment, written)));
             }
         }
         let mut said = |tokens: &[Token], sort: Sort, quantity: Quantity| {
@@ -133,28 +140,50 @@ impl<'a> Page<'a> {
                 let number = Decimal::new((value * 1e6).round() as i128, 6);
                 said(&tokens[at..at + length], Sort::Number, Quantity::Number(number));
             }
-            if let Some((seconds, length)) = duration(raw, &tokens[at..]).filter(|_| at >= duration_end) {
+            if let Some((seconds, length)) = (at >= duration_end).then(|| duration(raw, &tokens[at..])).flatten() {
                 said(&tokens[at..at + length], Sort::Duration, Quantity::Seconds(seconds));
                 duration_end = at + length;
             }
         }
-        Self { raw, pieces, parsed }
+        let mut consistent = BTreeMap::new();
+        for (own, mark) in parsed.iter().filter_map(|own| Some((own, own.mark?))) {
+            if mark != DECIMAL_MARK || pieces[own.pieces.end - 1].text.len() == 2 {
+                let so_far = consistent.entry(mark).or_insert([true; 3]);
+                *so_far = both(*so_far, own.readings.map(|reading| reading.is_some()));
+            }
+        }
+        Self { raw, stated: stated_order(&pieces), pieces, parsed, consistent }
     }
 
     pub fn typed(&self, pieces: Range<usize>) -> &'a str {
         &self.raw[self.pieces[pieces.start].start..self.pieces[pieces.end - 1].end()]
     }
 
-    /// The order that a note such as `MM/DD/YYYY` gives.
-    fn stated_order(&self) -> Option<[bool; 3]> {
-        let of = |run: &[Piece]| {
-            let is = |day: usize, month: usize| run[day].is_any(&["dd", "tt", "jj"]) && run[month].is_any(&["mm"]);
-            let is_a_year = |at: usize| run[at].is_any(&["yy", "yyyy", "jjjj", "aaaa"]);
-            Some([is(0, 2) && is_a_year(4), is(2, 0) && is_a_year(4), is(4, 2) && is_a_year(0)])
-                .filter(|orders| orders.contains(&true))
-        };
-        self.pieces.windows(5).filter_map(of).reduce(|a, b| [0, 1, 2].map(|at| a[at] || b[at]))
+    /// Whether a zone that was not read may follow these pieces, as in `14:30 PST`.
+    pub fn has_a_zone_after(&self, end: usize) -> bool {
+        let is_a_name =
+            |own: &Piece| (3..=5).contains(&own.text.len()) && own.text.bytes().all(|own| own.is_ascii_uppercase());
+        let mut after =
+            self.pieces[end..].iter().take_while(|own| !own.starts_a_line()).skip_while(|own| own.text == "(");
+        match (after.next(), after.next()) {
+            (Some(sign), Some(digits)) if sign.is_any(&["+", "-"]) => digits.kind == Kind::Digits && digits.is_glued(),
+            (name, _) => name.is_some_and(|own| is_a_name(own) && own.text.ends_with('T') && own.text != "GMT"),
+        }
     }
+}
+
+fn both(one: Readings, other: Readings) -> Readings {
+    [0, 1, 2].map(|at| one[at] && other[at])
+}
+
+fn stated_order(pieces: &[Piece]) -> Option<Readings> {
+    let of = |run: &[Piece]| {
+        let is = |day: usize, month: usize| run[day].is_any(&["dd", "tt", "jj"]) && run[month].is_any(&["mm"]);
+        let is_a_year = |at: usize| run[at].is_any(&["yy", "yyyy", "jjjj", "aaaa"]);
+        Some([is(0, 2) && is_a_year(4), is(2, 0) && is_a_year(4), is(4, 2) && is_a_year(0)])
+            .filter(|orders| orders.contains(&true))
+    };
+    pieces.windows(5).filter_map(of).reduce(|a, b| [0, 1, 2].map(|at| a[at] || b[at]))
 }
 
 fn year(quantity: Quantity) -> Option<i16> {
@@ -176,23 +205,29 @@ impl Conventions {
         }
     }
 
-    /// Its one reading, as far as a note in the text, the text's other values and then the examples settle it.
-    pub fn read(&self, page: &Page, parsed: &Parsed) -> Option<Quantity> {
-        let mut open = parsed.readings.map(|reading| reading.is_some());
-        if let Some(mark) = parsed.mark {
-            let alike = || page.parsed.iter().filter(|other| other.mark == parsed.mark);
-            let in_text = [0, 1, 2].map(|at| alike().all(|other| other.readings[at].is_some()));
-            let learned = match self.counts.get(&mark) {
-                Some((all, right)) => right.map(|right| all - right <= all / SLIP_IN),
-                // `1,200` is in thousands until the examples say otherwise.
-                None => [mark == DECIMAL_MARK && page.typed(parsed.pieces.clone()).contains(','), false, false],
-            };
-            let stated = page.stated_order().filter(|_| mark != DECIMAL_MARK).unwrap_or_default();
-            for allowed in [stated, in_text, learned] {
-                open =
-                    Some([0, 1, 2].map(|at| open[at] && allowed[at])).filter(|own| own.contains(&true)).unwrap_or(open);
-            }
+    /// The readings that are not ruled out, by a note in the text or else by the examples and its other values.
+    fn open(&self, page: &Page, parsed: &Parsed, mark: char) -> Readings {
+        let valid = parsed.readings.map(|reading| reading.is_some());
+        if let Some(stated) = page.stated.filter(|_| mark != DECIMAL_MARK) {
+            return both(valid, stated);
         }
+        let learned = self.counts.get(&mark).map(|(all, right)| right.map(|right| all - right <= all / SLIP_IN));
+        // The year is first only where something says so.
+        let open = both(valid, learned.filter(|own| own.contains(&true)).unwrap_or([true, true, false]));
+        let is_ambiguous = valid.iter().filter(|is_valid| **is_valid).count() > 1;
+        match page.consistent.get(&mark).filter(|_| is_ambiguous) {
+            Some(in_text) => both(open, *in_text),
+            // `1,200` is in thousands until the examples say otherwise.
+            None if mark == DECIMAL_MARK && is_ambiguous && learned.is_none() => {
+                [page.typed(parsed.pieces.clone()).contains(','), false, false]
+            }
+            None => open,
+        }
+    }
+
+    /// Its one reading, if it has only one.
+    pub fn read(&self, page: &Page, parsed: &Parsed) -> Option<Quantity> {
+        let open = parsed.mark.map_or([true; 3], |mark| self.open(page, parsed, mark));
         let mut readings =
             parsed.readings.iter().zip(open).filter_map(|(reading, is_open)| reading.filter(|_| is_open));
         let first = readings.next().filter(|first| readings.all(|other| other == *first))?;
