@@ -1,5 +1,6 @@
 //! The learners. Each is a folder or a file here, and a line in [`ALL`].
 
+mod chances;
 pub mod code;
 mod commands;
 mod confirmations;

@@ -2,6 +2,7 @@
 
 use habitus_method::agreement::{is_prose, is_same_reply};
 use habitus_method::conversation::tool_calls;
+use habitus_method::evidence::ACTIVE_CASES;
 use habitus_method::folds::hash;
 use habitus_method::gate::Outcome;
 use habitus_method::json::parsed;
@@ -189,7 +190,11 @@ impl Learner for TransformLearner {
             .filter(|(own, members)| own.contains(' ') && (EXAMPLES_MIN..examples.len()).contains(&members.len()))
             .collect();
         jobs.sort_by_key(|(_, members)| std::cmp::Reverse(members.len()));
-        let has_own = |members: &[&Example]| members.iter().any(|own| own.is_observed == set.imitates.is_some());
+        // A few requests that come again and again must not pass for a rule.
+        let least = if set.imitates.is_some() { ACTIVE_CASES } else { 1 };
+        let has_own = |members: &[&Example]| {
+            members.iter().filter(|own| own.is_observed == set.imitates.is_some()).count() >= least
+        };
         let mut budget = if set.imitates.is_some() { BUDGET / 2 } else { BUDGET };
         let mut learned = |opening: &str, all: &[&Example]| {
             let members = &all[all.len().saturating_sub(EXAMPLES_MAX)..];

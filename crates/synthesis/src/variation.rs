@@ -1,7 +1,7 @@
 //! Makes new inputs that are like a method's examples. Its guard then says which of them it takes.
 
-use habitus_text::calendar::is_calendar_word;
-use habitus_text::pieces::{Kind, Piece, outline, pieces, shape};
+use habitus_text::calendar::{MONTHS, is_calendar_word};
+use habitus_text::pieces::{Kind, Piece, outline, pieces};
 use habitus_text::{Token, tokenize};
 use std::collections::BTreeSet;
 
@@ -72,7 +72,11 @@ fn others(piece: &Piece) -> Vec<String> {
             all.extend(["1", "4", "12", "31"].into_iter().filter(|_| width <= 2).map(str::to_owned));
             all
         }
-        Kind::Letters if is_calendar_word(&text.to_lowercase()) => Vec::new(),
+        Kind::Letters if is_calendar_word(&text.to_lowercase()) => {
+            let is_a_month = MONTHS.iter().any(|name| text.len() >= 3 && name.starts_with(text));
+            let like_it = |name: &str| if text.len() == 3 { &name[..3] } else { name }.to_owned();
+            [MONTHS[0], MONTHS[11]].into_iter().filter(|_| is_a_month).map(like_it).collect()
+        }
         Kind::Letters => vec![format!("{text} {text}"), text[..text.ceil_char_boundary(2)].to_owned()],
         Kind::Mark => Vec::new(),
     }
@@ -98,13 +102,14 @@ pub fn probes(inputs: &[&str]) -> Vec<String> {
     all
 }
 
-/// The few probes that are in doubt in different ways. `doubt` gives the rival answers, or whatever else tells
-/// one doubt from another.
+/// The few probes that are in doubt in different ways. `doubt` gives the two likeliest answers.
 pub fn settling(probes: Vec<String>, mut doubt: impl FnMut(&str) -> Option<Vec<String>>) -> Vec<String> {
     let (mut kinds, mut chosen) = (BTreeSet::new(), Vec::new());
     for probe in probes {
+        // Answers that part at the same piece are likely in the same doubt.
         let kind = doubt(&probe).map(|answers| {
-            BTreeSet::from_iter(answers.iter().map(|own| (shape(own), own.len().cmp(&answers[0].len()).is_eq())))
+            let [one, other] = [0, 1].map(|at| pieces(answers.get(at).map_or("", String::as_str)));
+            (outline(&one), one.iter().zip(&other).position(|(a, b)| a.text != b.text))
         });
         if kind.is_some_and(|kind| kinds.insert(kind)) && !chosen.contains(&probe) {
             chosen.push(probe);

@@ -23,18 +23,18 @@ fn domains() -> Vec<Row> {
 fn a_few_rows_teach_a_rule_and_teach_names_what_would_settle_it() {
     let rows = [
         ("Oct 12 2204", "12/10/2204"),
-        ("Mar 25 1987", "25/3/1987"),
-        ("Jul 30 2011", "30/7/2011"),
-        ("Jan 19 1850", "19/1/1850"),
+        ("Nov 25 1987", "25/11/1987"),
+        ("Dec 30 2011", "30/12/2011"),
+        ("Oct 19 1850", "19/10/1850"),
     ];
     let mind = Mind::new();
     let said = mind
         .run(&["teach", mind.write("rows.jsonl", json_lines(&rows.map(|(input, output)| row(input, output))))])
         .success();
-    assert_has(&said, "Teach them to settle that");
+    assert_has(said.split_once("Teach them to settle that").unwrap().1, "Jan ");
     mind.answers(&[("Dec 24 1999", "24/12/1999")]);
-    mind.declines(&["Feb 30 2021", "What day was Dec 24 1999?"]);
-    assert_has(&mind.run(&["method", "show", &mind.method_id()]).success(), "{d}/{M}/{yyyy}");
+    mind.declines(&["Jan 12 2021", "Nov 31 2021", "What day was Dec 24 1999?"]);
+    assert_has(&mind.run(&["method", "show", &mind.method_id()]).success(), "the first date or time");
     mind.replays();
 }
 
@@ -54,10 +54,10 @@ fn it_answers_the_shapes_that_code_lacks_until_the_owner_edits_or_stops_that_cod
 
 #[test]
 fn a_code_methods_doubts_are_named_too() {
-    let rows = [12, 250, 37, 118, 64, 205, 83, 171, 29, 146].map(|own| row(format!("Half of {}?", 2 * own), own));
+    let band = |own: i32| row(format!("Band of {own}?"), format!("{} to {}", own / 10 * 10, own / 10 * 10 + 10));
     let mind = Mind::new();
-    let lesson = mind.teach(&[&rows[..], &[row("Half of 7?", 3)]].concat());
+    let lesson = mind.teach(&[12, 257, 37, 118, 64, 205, 83, 171, 29, 146, 313, 58].map(band));
     let named: Vec<&str> = items(&lesson["settling"]).iter().map(|own| text(&own["input"])).collect();
-    assert!(!named.is_empty(), "{lesson:#}");
+    assert!(!named.is_empty() && named.iter().all(|own| own.ends_with("0?")), "{lesson:#}");
     mind.declines(&named);
 }

@@ -2,8 +2,9 @@
 
 use super::calibration::{Calibration, Evidence};
 use super::features::{Features, Packed};
-use super::softmax::{FeatureRow, Softmax, probabilities};
+use super::softmax::{FeatureRow, Softmax};
 use super::votes::votes;
+use crate::chances::probabilities;
 use habitus_method::ExampleId;
 use habitus_method::folds::{FOLDS, for_each_fold};
 use serde::{Deserialize, Serialize};

@@ -23,7 +23,6 @@ mod wrapper;
 pub use extractable::are_extractable;
 pub use form::Form;
 pub use learn::fit;
-pub use softmax::probabilities;
 
 use habitus_method::checks::Check;
 use habitus_method::gate::Outcome;

@@ -1,5 +1,6 @@
 //! Multinomial logistic regression with an L2 penalty, by dual coordinate ascent. It needs no learning rate.
 
+use crate::chances::probabilities;
 use habitus_method::folds::shuffled;
 use habitus_method::stats::dot;
 use serde::{Deserialize, Serialize};
@@ -29,14 +30,6 @@ pub struct Softmax {
     mean: Vec<f32>,
     by_class: Vec<Vec<f32>>,
     by_term: Vec<Vec<(u16, f32)>>,
-}
-
-pub fn probabilities(scores: &[f32]) -> Vec<f32> {
-    let best = scores.iter().copied().fold(f32::MIN, f32::max);
-    let mut odds: Vec<f32> = scores.iter().map(|score| libm::expf(score - best)).collect();
-    let sum: f32 = odds.iter().sum();
-    odds.iter_mut().for_each(|odd| *odd /= sum);
-    odds
 }
 
 /// Solves `p = softmax(targets - stiffness * p)` by damped Newton steps, from these scores.

@@ -3,7 +3,7 @@
 use super::lattice::State;
 use super::model::{Lexicon, Model, Role, Scored, WHOLE, length_place};
 use super::{Question, Reach, Span, Tagger};
-use crate::forms::probabilities;
+use crate::chances::probabilities;
 use habitus_method::folds::{mixed, shuffled};
 use std::collections::BTreeSet;
 

@@ -51,7 +51,8 @@ fn a_model_that_is_noisier_than_the_ceiling_is_not_taken_over() {
     let model = Model::new(move |prompt| {
         say(if luck.usize(..4) == 0 { QUEUES[luck.usize(..3)].0 } else { queue_of(prompt.last()) })
     });
-    let mind = Mind::new().configured("[learning]\nmax_error = 0.03");
+    // Asking again would draw from the model's noise at moments that vary.
+    let mind = Mind::new().configured("[learning]\nmax_error = 0.03\nask_again = false");
     let server = mind.with(&model).serve();
     (0..200).for_each(|number| drop(server.ask(&message(number).0)));
     mind.json(&["dream"]);

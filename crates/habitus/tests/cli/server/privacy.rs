@@ -222,7 +222,7 @@ fn a_rule_with_one_users_figure_is_theirs_alone_and_its_code_goes_with_them() {
 fn a_transformation_that_one_user_taught_is_theirs_alone() {
     let server = Mind::new().with(&Model::saying("I do not know.")).serve();
     let ask = |user: &str, part: &str| server.post(CHAT, &from(user, &format!("Reference for {part}")));
-    for part in ["kettle", "bracket", "spindle", "washer"] {
+    for part in ["kettle", "bracket", "spindle"] {
         let response = ask("alice", part);
         server.post("/v1/feedback", &verdict(&response, Some(&format!("acme48213{part}")))).json();
     }

@@ -1,6 +1,6 @@
 //! Scores each label by the token that speaks most for it, since one word may bring a label to a long sentence.
 
-use crate::forms::softmax::probabilities;
+use crate::chances::probabilities;
 use habitus_method::WordVectors;
 use habitus_method::folds::shuffled;
 use habitus_method::stats::dot;
