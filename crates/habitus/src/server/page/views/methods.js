@@ -112,7 +112,8 @@ async function details(id) {
       method.stage !== "disabled" && button("Disable", () => steer({ action: "disable" })),
     ];
     const wordings = method.wordings.map((/** @type {string} */ text, /** @type {number} */ at) => h("li", {}, text, method.answers && faint(`answers ${method.answers[at]}`)));
-    const left = h("div", "stack view", method.code && codeCard(method, steer), card(method.kind === "label" ? "Labels" : "Wordings", h("ul", {}, wordings)));
+    const heading = new Map([["label", "Labels"], ["transformation", "Rule"], ["rewording", "Methods"]]).get(method.kind) ?? "Wordings";
+    const left = h("div", "stack view", method.code && codeCard(method, steer), card(heading, h("ul", {}, wordings)));
     fill(
       element,
       view(
