@@ -27,6 +27,8 @@ const EXAMPLES_MAX: usize = 400;
 const JOBS_MAX: usize = 12;
 /// From so many examples on, a record is a form's to learn.
 const RECORDS_MAX: usize = 60;
+/// An answer with more words that its input lacks is prose.
+const ADDED_WORDS_MAX: usize = 8;
 /// Code is too narrow where it is likely to decline one in so many requests.
 const NARROW_IN: usize = 6;
 /// Texts that open with the same words, of which there are this many, are one job.
@@ -77,7 +79,8 @@ fn are_made_of_their_inputs(examples: &[&Example]) -> bool {
         let own = words(&example.output);
         let varies = has_digits(&example.output) && has_digits(&input)
             || own.iter().any(|word| is_computed(word) || is_cut(word) && 2 * spread[word] <= examples.len() + 1);
-        varies && own.iter().all(|word| is_fixed(word) || is_computed(word) || is_cut(word))
+        let added = own.iter().filter(|word| !input.contains(*word)).count();
+        varies && added <= ADDED_WORDS_MAX && own.iter().all(|word| is_fixed(word) || is_computed(word) || is_cut(word))
     };
     let outputs = tally(examples.iter().map(|example| &example.output));
     let are_labels = examples.len() > RECORDS_MAX
