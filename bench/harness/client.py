@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Self
 from urllib.parse import urlsplit
 
-from harness.chat import Chat, Outcome, request_body
+from harness.chat import Chat, Json, Outcome, request_body
 from harness.driver import PATHS_WITHOUT_MODEL
 
 TIMEOUT_SECONDS = 120
@@ -20,7 +20,11 @@ class TimedOutcome(Outcome):
 
 
 def encoded(host: str, chat: Chat, *, stream: bool = False) -> bytes:
-    body = json.dumps(request_body(chat.messages, stream=stream)).encode()
+    return _posting(host, request_body(chat.messages, stream=stream))
+
+
+def _posting(host: str, request: Json) -> bytes:
+    body = json.dumps(request).encode()
     head = (
         f"POST /v1/chat/completions HTTP/1.1\r\nhost: {host}\r\n"
         f"content-type: application/json\r\ncontent-length: {len(body)}\r\n\r\n"
@@ -44,19 +48,29 @@ class Client:
         self._socket.close()
 
     def ask(self, chat: Chat, *, stream: bool = False) -> TimedOutcome:
-        request = encoded(self._host, chat, stream=stream)
+        reply, without_backend, millis = self._send(encoded(self._host, chat, stream=stream))
+        answer = (
+            _streamed(reply) if stream else json.loads(reply)["choices"][0]["message"]["content"]
+        )
+        return TimedOutcome(chat, answer, without_backend, millis)
+
+    def complete(self, request: Json) -> tuple[Json, bool, float]:
+        """The assistant's message, whether it needed no model, and the milliseconds."""
+        reply, without_backend, millis = self._send(_posting(self._host, request))
+        return json.loads(reply)["choices"][0]["message"], without_backend, millis
+
+    def time_health(self) -> float:
+        return self._send(f"GET /health HTTP/1.1\r\nhost: {self._host}\r\n\r\n".encode())[2]
+
+    def _send(self, request: bytes) -> tuple[bytes, bool, float]:
         started = time.perf_counter()
         self._socket.sendall(request)
         status, headers = self._read_line(), self._read_headers()
         reply = self._read_body(headers)
         millis = 1000 * (time.perf_counter() - started)
         if status.split()[1] != "200":
-            raise SystemExit(f"{self._host} gave {status} for {chat.messages}\n{reply.decode()}")
-        answer = (
-            _streamed(reply) if stream else json.loads(reply)["choices"][0]["message"]["content"]
-        )
-        without_backend = headers.get("x-habitus-path") in PATHS_WITHOUT_MODEL
-        return TimedOutcome(chat, answer, without_backend, millis)
+            raise SystemExit(f"{self._host} gave {status} for {request.decode()}\n{reply.decode()}")
+        return reply, headers.get("x-habitus-path") in PATHS_WITHOUT_MODEL, millis
 
     def _read_line(self) -> str:
         if not (line := self._incoming.readline()):

@@ -1,7 +1,7 @@
 """Whole request bodies, with tools or a response format, and their true replies."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from harness.cases import Case
@@ -39,11 +39,19 @@ def calling(tool: str, arguments: Json) -> Json:
     return {"role": "assistant", "content": None, "tool_calls": [call]}
 
 
+def parsed_calls(message: Json) -> list[Json]:
+    functions = [call["function"] for call in message.get("tool_calls") or []]
+    return [{"name": f["name"], "arguments": json.loads(f["arguments"])} for f in functions]
+
+
+def call_keys(calls: Iterable[Json]) -> list[str]:
+    """Equal for equal parsed calls, whatever their order and that of their arguments."""
+    return sorted(json.dumps(call, sort_keys=True) for call in calls)
+
+
 def answer_text(message: Json) -> str:
     """A message as `ask` prints it and feedback takes it."""
-    functions = [call["function"] for call in message.get("tool_calls") or []]
-    calls = [{"name": f["name"], "arguments": json.loads(f["arguments"])} for f in functions]
-    if not calls:
+    if not (calls := parsed_calls(message)):
         return str(message["content"])
     value = calls if len(calls) > 1 else calls[0]
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http.client import HTTPConnection, HTTPMessage
 from http.server import ThreadingHTTPServer
 from threading import Lock, Thread
@@ -27,6 +27,8 @@ class Relayed:
     id: str | None
     answer: str
     without_backend: bool
+    path: str = ""
+    message: Json = field(default_factory=dict)
 
 
 class _Backend(ThreadingHTTPServer):
@@ -63,7 +65,7 @@ class _Handler(ChatHandler):
 
     def complete(self, request: Json, *, own: bool) -> None:
         message = self.server.reply(request, own=own)
-        calls = [call | {"index": 0} for call in message.get("tool_calls") or []]
+        calls = [call | {"index": at} for at, call in enumerate(message.get("tool_calls") or [])]
         finish = "tool_calls" if calls else "stop"
         if request.get("stream"):
             delta = message | {"tool_calls": calls} if calls else message
@@ -79,17 +81,21 @@ class Relay:
         self.headers: Mapping[str, str] = {}
         self._host, self._backend = urlsplit(process.url).netloc, backend
 
-    def ask(self, request: Json, backend_reply: Json, again: Again | None = None) -> Relayed:
+    def expect(self, request: Json, backend_reply: Json, again: Again | None = None) -> None:
         """`again` is for a backend that may say something else to a spot check."""
         backend = self._backend
         backend.current = backend_reply
         backend.earlier[backend.key(request)] = again or backend_reply
         backend.by_turns[_turns(request)] = again or backend_reply
-        before = backend.forwarded
+
+    def ask(self, request: Json, backend_reply: Json, again: Again | None = None) -> Relayed:
+        self.expect(request, backend_reply, again)
+        before = self._backend.forwarded
         headers, body = self._post("/v1/chat/completions", request)
+        path, message = headers["x-habitus-path"], body["choices"][0]["message"]
         # The header tells a spot check that the client waited for from one made later.
-        alone = backend.forwarded == before and headers["x-habitus-path"] in PATHS_WITHOUT_MODEL
-        return Relayed(headers["x-habitus-id"], answer_text(body["choices"][0]["message"]), alone)
+        alone = self._backend.forwarded == before and path in PATHS_WITHOUT_MODEL
+        return Relayed(headers["x-habitus-id"], answer_text(message), alone, path, message)
 
     def own_calls(self) -> int:
         """The calls that habitus has made for itself."""

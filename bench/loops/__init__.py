@@ -1,0 +1,1 @@
+"""Agents whose tool loops are scripted. A model wrote them without seeing the learner's code."""
