@@ -23,15 +23,16 @@ class Logged:
     """The assistant's message."""
     layout: str | None = None
     """What the request was made from. For scoring only."""
+    task: int | str | None = None
 
 
 def read_log(file: Path) -> list[Logged]:
-    return with_tools(
-        [
-            Logged(row["request"], row["response"]["choices"][0]["message"], row.get("layout"))
-            for row in log_rows(file)
-        ]
-    )
+    return with_tools([_logged(row) for row in log_rows(file)])
+
+
+def _logged(row: Json) -> Logged:
+    reply = row["response"]["choices"][0]["message"]
+    return Logged(row["request"], reply, row.get("layout"), row.get("task"))
 
 
 def log_rows(file: Path) -> Iterator[Json]:
