@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from harness.cases import Case
 from harness.chat import Json
-from harness.driver import fresh_mind
+from harness.client import Client
+from harness.driver import Habitus, fresh_mind
 from harness.exchanges import call_keys, parsed_calls
 from harness.logs import Logged, read_log
 from harness.options import common_options, fraction, positive
@@ -124,16 +124,26 @@ def by_rules(row: Logged, rules: Sequence[Rule]) -> Answer:
     return Answer(row, next(filter(None, (rule(row.request["messages"]) for rule in rules)), []))
 
 
-def from_printed(row: Logged, answer: str | None) -> Answer:
-    """`ask` prints a call as JSON, and several as a list."""
-    try:
-        value = json.loads(answer or "")
-    except ValueError:
-        return Answer(row, text=answer)
-    calls = value if isinstance(value, list) else [value]
-    if calls and all(isinstance(one, dict) and set(one) == {"name", "arguments"} for one in calls):
-        return Answer(row, calls)
-    return Answer(row, text=answer)
+def from_message(row: Logged, message: Json | None) -> Answer:
+    if message is None:
+        return Answer(row)
+    calls = parsed_calls(message)
+    return Answer(row, calls, None if calls else message["content"] or "")
+
+
+def conversations(log: Sequence[Logged]) -> list[list[Logged]]:
+    found: list[list[Logged]] = []
+    for row in log:
+        if not found or all(turn["role"] != "assistant" for turn in row.request["messages"]):
+            found.append([])
+        found[-1].append(row)
+    return found
+
+
+def _ask_a_copy(mind: Habitus, rows: Sequence[Logged]) -> list[Answer]:
+    """Even with no model, a mind may learn from the calls and errors in a request's history."""
+    with mind.copy() as copy, copy.server_without_model() as server, Client(server.url) as client:
+        return [from_message(row, client.complete_or_decline(row.request)) for row in rows]
 
 
 def by_habitus(
@@ -143,9 +153,7 @@ def by_habitus(
         mind.configure("learning", ask_again=False)
         play(mind, [Turn(row.request, row.reply) for row in taught])
         mind.finish_learning()
-        # With no model there is no reply to learn from, and no audit.
-        replies = mind.ask_rows([Case("", None, "")] * len(held), (row.request for row in held))
-    return [from_printed(row, reply.answer) for row, reply in zip(held, replies, strict=True)]
+        return [answer for rows in conversations(held) for answer in _ask_a_copy(mind, rows)]
 
 
 def cells(answers: Sequence[Answer]) -> list[object]:

@@ -123,14 +123,9 @@ class AirlineTest(unittest.TestCase):
 
     def test_calls_and_texts_are_counted_apart(self) -> None:
         row = Logged({}, calling("get_it", {"a": 1, "b": 2}))
-        printed = (
-            '{"name":"get_it","arguments":{"b":2,"a":1}}',
-            '{"name":"cancel_it","arguments":{}}',
-            "Hello",
-            None,
-        )
+        given = (calling("get_it", {"b": 2, "a": 1}), calling("cancel", {}), saying("Hi"), None)
         self.assertEqual(
-            airline.cells([airline.from_printed(row, answer) for answer in printed]),
+            airline.cells([airline.from_message(row, message) for message in given]),
             [4, "2 (50.0%)", "1 (50.0%)", 1, "1 (25.0%)", "1 (100.0%)"],
         )
 

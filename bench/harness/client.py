@@ -3,6 +3,7 @@
 import json
 import socket
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 from urllib.parse import urlsplit
@@ -59,16 +60,23 @@ class Client:
         reply, without_backend, millis = self._send(_posting(self._host, request))
         return json.loads(reply)["choices"][0]["message"], without_backend, millis
 
+    def complete_or_decline(self, request: Json) -> Json | None:
+        """For a server with no model, which declines with 422."""
+        reply, answered, _ = self._send(_posting(self._host, request), ("200", "422"))
+        return dict(json.loads(reply)["choices"][0]["message"]) if answered else None
+
     def time_health(self) -> float:
         return self._send(f"GET /health HTTP/1.1\r\nhost: {self._host}\r\n\r\n".encode())[2]
 
-    def _send(self, request: bytes) -> tuple[bytes, bool, float]:
+    def _send(
+        self, request: bytes, statuses: Sequence[str] = ("200",)
+    ) -> tuple[bytes, bool, float]:
         started = time.perf_counter()
         self._socket.sendall(request)
         status, headers = self._read_line(), self._read_headers()
         reply = self._read_body(headers)
         millis = 1000 * (time.perf_counter() - started)
-        if status.split()[1] != "200":
+        if status.split()[1] not in statuses:
             raise SystemExit(f"{self._host} gave {status} for {request.decode()}\n{reply.decode()}")
         return reply, headers.get("x-habitus-path") in PATHS_WITHOUT_MODEL, millis
 

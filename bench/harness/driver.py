@@ -175,6 +175,10 @@ class Habitus:
         flags = ["--backend", backend] if backend else []
         return running_server([*self._command, *flags, "serve", "--port", "0"], self._environment)
 
+    def server_without_model(self) -> AbstractContextManager[Server]:
+        command = [*self._command, "--no-model", "serve", "--port", "0"]
+        return running_server(command, self._environment)
+
     def finish_learning(self) -> None:
         self._run("--no-model", "dream")
 
