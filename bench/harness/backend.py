@@ -9,7 +9,16 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Lock, Semaphore, Thread
 from typing import Literal
 
-from harness.chat import MODEL, Conversation, Json, Message, completion, completion_chunks
+from harness.chat import (
+    MODEL,
+    Conversation,
+    Json,
+    Message,
+    chunk,
+    completion,
+    completion_chunks,
+    envelope,
+)
 from harness.script import Script
 
 UNSCRIPTED_ANSWER = "I don't know"
@@ -79,6 +88,16 @@ class ChatHandler(BaseHTTPRequestHandler):
 
     def complete(self, request: Json, *, own: bool) -> None:
         raise NotImplementedError
+
+    def _send_message(self, request: Json, message: Json) -> None:
+        calls = [call | {"index": at} for at, call in enumerate(message.get("tool_calls") or [])]
+        finish = "tool_calls" if calls else "stop"
+        if request.get("stream"):
+            delta = message | {"tool_calls": calls} if calls else message
+            self._send_stream([chunk(delta, None), chunk({}, finish)])
+        else:
+            choice = {"index": 0, "message": message, "finish_reason": finish}
+            self._send_json(envelope("chat.completion", choice))
 
     def _send_stream(self, chunks: Iterable[Json]) -> None:
         events = [*map(json.dumps, chunks), "[DONE]"]

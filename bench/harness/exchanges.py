@@ -39,6 +39,12 @@ def calling(tool: str, arguments: Json) -> Json:
     return {"role": "assistant", "content": None, "tool_calls": [call]}
 
 
+def calling_all(calls: Iterable[tuple[str, Json]]) -> Json:
+    """Several calls in one message."""
+    made = [calling(*call)["tool_calls"][0] | {"id": f"call_{at}"} for at, call in enumerate(calls)]
+    return {"role": "assistant", "content": None, "tool_calls": made}
+
+
 def parsed_calls(message: Json) -> list[Json]:
     functions = [call["function"] for call in message.get("tool_calls") or []]
     return [{"name": f["name"], "arguments": json.loads(f["arguments"])} for f in functions]

@@ -10,7 +10,7 @@ from threading import Lock, Thread
 from urllib.parse import urlsplit
 
 from harness.backend import UNSCRIPTED_ANSWER, ChatHandler
-from harness.chat import Json, chunk, envelope
+from harness.chat import Json
 from harness.client import TIMEOUT_SECONDS
 from harness.driver import PATHS_WITHOUT_MODEL, Habitus
 from harness.exchanges import answer_text, saying
@@ -64,15 +64,7 @@ class _Handler(ChatHandler):
     server: _Backend
 
     def complete(self, request: Json, *, own: bool) -> None:
-        message = self.server.reply(request, own=own)
-        calls = [call | {"index": at} for at, call in enumerate(message.get("tool_calls") or [])]
-        finish = "tool_calls" if calls else "stop"
-        if request.get("stream"):
-            delta = message | {"tool_calls": calls} if calls else message
-            self._send_stream([chunk(delta, None), chunk({}, finish)])
-        else:
-            choice = {"index": 0, "message": message, "finish_reason": finish}
-            self._send_json(envelope("chat.completion", choice))
+        self._send_message(request, self.server.reply(request, own=own))
 
 
 class Relay:
