@@ -69,7 +69,7 @@ use std::collections::BTreeMap;
 use turn::Turn;
 
 /// Raised whenever the same inputs could give another outcome. Replay starts again from a snapshot there.
-pub const RULES: u32 = 7;
+pub const RULES: u32 = 8;
 pub const PENDING_MAX: usize = 512;
 /// A request whose job has been silent this long belonged to a process that died.
 const PENDING_MILLIS_MAX: i64 = 6 * 3_600_000;
@@ -129,6 +129,9 @@ struct Pending {
     recalled: Vec<Recalled>,
     /// The methods that it may be a new wording of, the likeliest first, each with its nearest example.
     callable: Vec<(Listed, habitus_method::TextId)>,
+    /// The result of the model's call, which the model has yet to confirm.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    computed: Option<rewording::Computed>,
     /// A label method waits for its embedding.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     awaits_head: bool,

@@ -42,6 +42,8 @@ pub enum Purpose {
     Answer,
     /// Read the request as a call to a known method.
     Rewrite,
+    /// Answer the request in a word, beside that call's result.
+    Confirm,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -135,6 +137,7 @@ pub enum Prompt {
     /// The request as it came, in the place of this method's answer.
     Audit(MethodId),
     Rewrite(Conversation),
+    Confirm(Conversation),
 }
 
 impl Prompt {
@@ -142,6 +145,7 @@ impl Prompt {
         match self {
             Self::Guided(_) | Self::Audit(_) => Purpose::Answer,
             Self::Rewrite(_) => Purpose::Rewrite,
+            Self::Confirm(_) => Purpose::Confirm,
         }
     }
 }

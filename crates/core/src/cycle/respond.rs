@@ -70,6 +70,7 @@ fn act_on(turn: &mut Turn, id: RequestId, request: &Submission, found: Found) ->
         audit,
         recalled: Vec::new(),
         callable: Vec::new(),
+        computed: None,
         awaits_head: for_head.is_some(),
         nearest,
         has_decided: false,
@@ -156,6 +157,8 @@ pub(super) fn on_replied(turn: &mut Turn, id: RequestId, purpose: Purpose, reply
         (Purpose::Rewrite, ModelReply::Finished(text) | ModelReply::Cut(text)) => {
             return rewording::on_rewritten(turn, id, &pending, *text);
         }
+        (Purpose::Confirm, ModelReply::Finished(text)) => return rewording::on_asked(turn, id, &pending, Some(*text)),
+        (Purpose::Confirm, ModelReply::Cut(_)) => return rewording::on_asked(turn, id, &pending, None),
     }
     Ok(())
 }

@@ -1,13 +1,23 @@
-//! Has the model read an unknown wording as a call to a known method.
+//! Has the model read an unknown wording as a call to a known method, and then confirm the result.
 
 use super::{Claimant, Fault, Listed, Path, Pending, Prompt, Recalled, Step, Turn, Write, exit, guidance, respond};
 use crate::router::Voter;
+use habitus_method::agreement::says;
 use habitus_method::conversation::Conversation;
 use habitus_method::{RequestId, TextId};
-use habitus_synthesis::rewrite::{self, Mismatch};
+use habitus_synthesis::rewrite::{self, Called, Mismatch};
 use habitus_synthesis::template::Utterance;
+use serde::{Deserialize, Serialize};
 
 const OFFERED_MAX: usize = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Computed {
+    method: Listed,
+    /// The call with its result, for the trace.
+    explained: TextId,
+    result: TextId,
+}
 
 pub(super) fn offer_calls(
     turn: &mut Turn,
@@ -87,21 +97,44 @@ fn called(turn: &mut Turn, pending: &Pending, reply: &str) -> Result<Option<List
 
 pub(super) fn on_rewritten(turn: &mut Turn, id: RequestId, pending: &Pending, reply: TextId) -> Result<(), Fault> {
     let (request, text) = (Utterance::new(&turn.inputs.text(pending.input())?), turn.inputs.text(reply)?);
-    let Some(listed) = called(turn, pending, &text)? else { return Ok(()) };
-    let (call, result) = match run_call(turn, listed, &request, &text)? {
-        Ok(computed) => computed,
+    let Some(method) = called(turn, pending, &text)? else { return Ok(()) };
+    let called = match run_call(turn, method, &request, &text)? {
+        Ok(called) => called,
         Err(why) => return refuse_call(turn, id, pending, &why),
     };
-    let (explained, result) = (turn.inputs.keep(&format!("{call} = {result}"))?, turn.inputs.keep(&result)?);
-    let claimant = Claimant::Method { by: Voter { method: listed.id, context: listed.context }, is_repeat: false };
-    match exit::clear(turn, &pending.request, claimant, result, Path::Guided)? {
+    let explained = turn.inputs.keep(&format!("{} = {}", called.call, called.result))?;
+    let computed = Computed { method, explained, result: turn.inputs.keep(&called.result)? };
+    if let Err(why) = cleared(turn, pending, computed)? {
+        return refuse_call(turn, id, pending, &why);
+    }
+    turn.state.pending.entry(id).and_modify(|pending| pending.computed = Some(computed));
+    respond::call_model(turn, id, Prompt::Confirm(rewrite::confirmation(&called, &request.text)));
+    Ok(())
+}
+
+/// The model has answered the request beside the result. `reply` is `None` if it was cut off.
+pub(super) fn on_asked(turn: &mut Turn, id: RequestId, pending: &Pending, reply: Option<TextId>) -> Result<(), Fault> {
+    let Some(computed) = pending.computed else { return Ok(()) };
+    let (reply, result) = (reply.map(|own| turn.inputs.text(own)).transpose()?, turn.inputs.text(computed.result)?);
+    if !reply.is_some_and(|reply| says(&reply, &result)) {
+        let why = format!("the model did not take method {}'s result as the answer", computed.method.id);
+        return refuse_call(turn, id, pending, &why);
+    }
+    match cleared(turn, pending, computed)? {
         Ok(cleared) => {
-            turn.outcome.steps.push(Step::CallAccepted { method: listed.id, text: explained });
+            turn.outcome.steps.push(Step::CallAccepted { method: computed.method.id, text: computed.explained });
             exit::deliver(turn, id, &pending.request, cleared);
             Ok(())
         }
-        Err(refusal) => refuse_call(turn, id, pending, &format!("method {}'s answer {}", listed.id, refusal.why)),
+        Err(why) => refuse_call(turn, id, pending, &why),
     }
+}
+
+fn cleared(turn: &mut Turn, pending: &Pending, computed: Computed) -> Result<Result<exit::Cleared, String>, Fault> {
+    let Listed { id, context, .. } = computed.method;
+    let claimant = Claimant::Method { by: Voter { method: id, context }, is_repeat: false };
+    let verdict = exit::clear(turn, &pending.request, claimant, computed.result, Path::Guided)?;
+    Ok(verdict.map_err(|refusal| format!("method {id}'s answer {}", refusal.why)))
 }
 
 /// The call that the model's reply makes and its result, or why there is none.
@@ -110,7 +143,7 @@ fn run_call(
     listed: Listed,
     request: &Utterance,
     reply: &str,
-) -> Result<Result<(String, String), String>, Fault> {
+) -> Result<Result<Called, String>, Fault> {
     let (method, mut fault, mut failure) = (turn.inputs.method(listed.body)?, None, None);
     let computed = rewrite::answer_call(&method, request, reply, &mut |code, args| {
         let result = turn.inputs.run(listed, code, args).map_err(|error| format!("{:?}", fault.insert(error)))?;

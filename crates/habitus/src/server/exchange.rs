@@ -8,7 +8,7 @@ use crate::services::{Asking, Client, Delivered, Glimpse, Next, Services, rewrit
 use anyhow::Result;
 use axum::response::Response;
 use habitus_cognition::expansion::{Report, Thinking};
-use habitus_core::cycle::{Path, Prompt, Purpose};
+use habitus_core::cycle::{Path, Prompt};
 use habitus_method::conversation::Conversation;
 use habitus_method::{Guidance, Output, RequestId};
 use habitus_protocol::{Face, Failure, Incoming, Outgoing, Reply, chat};
@@ -114,10 +114,10 @@ async fn recorded(
             Next::Call { request, prompt: Prompt::Audit(_) } => {
                 return Ok(Ok(Plan::AskTheModel { id: Some(request), guidance: Guidance::default(), open }));
             }
-            Next::Call { request, prompt: Prompt::Rewrite(prompt) } => {
-                let said = rewritten(app, &prompt, model.as_deref().unwrap_or_default()).await;
-                open.step(mind, move |services| services.exchange().replied(request, Purpose::Rewrite, Ok(said)))
-                    .await?
+            Next::Call { request, prompt: ref own @ (Prompt::Rewrite(ref prompt) | Prompt::Confirm(ref prompt)) } => {
+                let (purpose, said) =
+                    (own.purpose(), rewritten(app, prompt, model.as_deref().unwrap_or_default()).await);
+                open.step(mind, move |services| services.exchange().replied(request, purpose, Ok(said))).await?
             }
             Next::Expand(_, brief) => {
                 let run = match app.join_queue() {

@@ -114,7 +114,7 @@ impl Dialogue<'_> {
                     let said = match &prompt {
                         Prompt::Guided(guidance) => self.guided(conversation, guidance, sink),
                         Prompt::Audit(_) => self.guided(conversation, &Guidance::default(), sink),
-                        Prompt::Rewrite(prompt) => {
+                        Prompt::Rewrite(prompt) | Prompt::Confirm(prompt) => {
                             self.models.chat(rewrite_request(prompt), Some("rewrite"), &mut |_| true)
                         }
                     };

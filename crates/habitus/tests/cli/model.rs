@@ -34,6 +34,11 @@ impl Prompt {
         Some(self.turns()[0].1.split_once("Known functions: ")?.1.split_once('(')?.0)
     }
 
+    /// The result that the model is shown, if it is asked to confirm a call.
+    pub fn shown_result(&self) -> Option<&str> {
+        self.last().strip_prefix("Fact: ")?.split_once("\nQuestion: ")?.0.rsplit(' ').next()
+    }
+
     pub fn asks_for_code(&self) -> bool {
         self.last().contains("Python function")
     }

@@ -8,6 +8,7 @@ use crate::rules::{COUNTS, HAILSTONE_CODE, gcds, hailstones, tickets};
 fn every_kind_of_activity_replays_without_the_model() {
     let model = Model::new(|prompt| match prompt.offered_function() {
         Some(name) => say(format!("{name}(84, 126)")),
+        None if prompt.shown_result().is_some() => say("42"),
         None if prompt.asks_for_code() => say(HAILSTONE_CODE),
         None if prompt.last().contains("months") => Reply::Cut("January,"),
         None if prompt.last().contains("fern") => Reply::Error(503),

@@ -1,7 +1,7 @@
 //! An unknown wording of a known job: the model rewrites it as a call, and the procedure computes.
 
 use crate::harness::{Mind, assert_lacks, items, row, text};
-use crate::model::{Model, say};
+use crate::model::{Model, Prompt, Reply, say};
 use crate::rules::{gcd, gcds, km_to_miles};
 use serde_json::json;
 
@@ -11,10 +11,15 @@ fn reworded(a: i64, b: i64) -> String {
     format!("Find the GCD for {a} and {b}")
 }
 
+/// Takes any result that it is shown.
+fn credulous(prompt: &Prompt) -> String {
+    prompt.shown_result().unwrap_or(OWN_ANSWER).to_owned()
+}
+
 /// Forces every request into a call to the offered function, as small models do.
 fn forcing(call: &'static str) -> Model {
     Model::new(move |prompt| {
-        say(prompt.offered_function().map_or(OWN_ANSWER.to_owned(), |name| call.replace("NAME", name)))
+        say(prompt.offered_function().map_or(credulous(prompt), |name| call.replace("NAME", name)))
     })
 }
 
@@ -22,7 +27,7 @@ fn forcing(call: &'static str) -> Model {
 fn faithful() -> Model {
     Model::new(|prompt| {
         let numbers: Vec<&str> = prompt.last().split(|c: char| !c.is_ascii_digit()).filter(|n| !n.is_empty()).collect();
-        say(prompt.offered_function().map_or(OWN_ANSWER.to_owned(), |name| format!("{name}({})", numbers.join(", "))))
+        say(prompt.offered_function().map_or(credulous(prompt), |name| format!("{name}({})", numbers.join(", "))))
     })
 }
 
@@ -33,7 +38,7 @@ fn a_call_is_computed_by_the_procedure_and_is_no_evidence() {
     let answer = mind.with(&faithful()).ask(&reworded(84, 126));
     assert_eq!(answer["answer"], "42");
     assert_eq!(mind.steps(&answer, "call_accepted")[0]["text"], format!("{}(84, 126) = 42", text(&before[0]["name"])));
-    assert_eq!((&answer["path"], &answer["model_calls"]), (&json!("guided"), &json!(1)));
+    assert_eq!((&answer["path"], &answer["model_calls"]), (&json!("guided"), &json!(2)));
     mind.json(&["dream"]);
     assert_eq!(mind.methods(), before);
     mind.declines(&[&reworded(84, 126)]);
@@ -69,6 +74,14 @@ fn a_look_alike_is_not_forced_into_the_call() {
 }
 
 #[test]
+fn a_known_wording_with_another_sign_is_no_rewording() {
+    let rows = (3..23).map(|part| row(format!("{part}% of {}?", 300 + 100 * (part % 7)), part * (3 + part % 7)));
+    let mind = Mind::taught(&rows.collect::<Vec<_>>()).with(&faithful());
+    assert_eq!(mind.ask("8% of 500?")["answer"], "40");
+    assert_eq!(mind.ask("8‰ of 500?")["answer"], OWN_ANSWER);
+}
+
+#[test]
 fn a_call_with_invented_numbers_or_another_name_is_refused() {
     let mind = Mind::taught(&gcds());
     for call in ["NAME(84, 120)", "NAME(84, 84)", "NAME(84)", "NAME(84, 126) + 1", "lcm(84, 126)"] {
@@ -79,6 +92,28 @@ fn a_call_with_invented_numbers_or_another_name_is_refused() {
         // The method's examples would lead the model to the same mistake.
         assert_lacks(&model.last_prompt().whole(), "assistant:");
     }
+}
+
+#[test]
+fn a_result_is_given_only_if_the_model_takes_it_as_the_answer() {
+    let mind = Mind::taught(&gcds());
+    let replies: [(fn() -> Reply, &str); 4] = [
+        (|| say("It is 42."), "42"),
+        (|| say("8"), OWN_ANSWER),
+        (|| say("The GCD is 42, and 42 has 8 divisors, so 8."), OWN_ANSWER),
+        (|| Reply::Cut("First, the GCD is 42"), OWN_ANSWER),
+    ];
+    for (reply, expected) in replies {
+        let model = Model::new(move |prompt| match (prompt.offered_function(), prompt.shown_result()) {
+            (Some(name), _) => say(format!("{name}(84, 126)")),
+            (_, Some(_)) => reply(),
+            _ => say(OWN_ANSWER),
+        });
+        assert_eq!(mind.with(&model).ask(&reworded(84, 126))["answer"], expected);
+        // Its own answer is given with no result in sight.
+        assert_eq!(model.last_prompt().whole().contains("42"), expected == "42");
+    }
+    mind.replays();
 }
 
 #[test]
@@ -172,7 +207,12 @@ fn free_wordings_are_learned_from_replies_and_proven_and_then_need_no_model() {
             .iter()
             .find(|(request, _)| prompt.last().ends_with(*request))
             .filter(|_| prompt.offered_function().is_none());
-        say(known.map_or("unknown".to_owned(), |(_, result)| format!("I have worked it out, and it is {result}")))
+        // In a fixed sentence, the reply would also be imitated as code.
+        let reply = |(request, result): (&String, &String)| {
+            let opening = ["I have worked it out", "Let me see", "That is an easy one", "Here you are"];
+            format!("{}, and it is {result}", opening[habitus_method::folds::hash(&[request]) as usize % opening.len()])
+        };
+        say(known.map_or("unknown".to_owned(), reply))
     });
     let server = mind.with(&model).serve();
     for some in [0..80, 80..220] {

@@ -39,6 +39,11 @@ fn frame(request: &Utterance) -> Vec<String> {
         .collect()
 }
 
+/// A mark that is no punctuation, such as `=` or `‰`.
+fn is_a_sign(token: &str) -> bool {
+    !token.starts_with(|first: char| first.is_alphanumeric() || "#.,;:?!()[]'\"‘’“”".contains(first))
+}
+
 /// People who reword a request change much of it. One that keeps a known wording but for a
 /// telling word or two, or but for their order, asks something else. Returns the word.
 fn near_copy<'a>(frame: &[String], asked: &'a [String], known: &BTreeSet<&str>) -> Option<&'a str> {
@@ -47,8 +52,9 @@ fn near_copy<'a>(frame: &[String], asked: &'a [String], known: &BTreeSet<&str>) 
     let (old, new) = (&frame[head..frame.len() - tail], &asked[head..asked.len() - tail]);
     let is_telling = |word: &&String| {
         let is_synonym = direction(word).is_some() && old.iter().any(|replaced| direction(replaced) == direction(word));
-        let has_meaning =
-            word.starts_with(char::is_alphabetic) && !is_filler(word) || OPERATORS.contains(&word.as_str());
+        let has_meaning = word.starts_with(char::is_alphabetic) && !is_filler(word)
+            || OPERATORS.contains(&word.as_str())
+            || is_a_sign(word) && old.iter().any(|replaced| is_a_sign(replaced));
         has_meaning && !known.contains(word.as_str()) && !is_synonym
     };
     let is_close = head > 0 && old.len().max(new.len()) <= 2;

@@ -1,7 +1,7 @@
 //! An unknown wording of a known job: it is read as a call, and the procedure computes.
 //!
-//! A model forces look-alikes into a call too. So it is free to name another function, and the
-//! words that differ are checked before and after it is asked.
+//! A model forces look-alikes into a call too. So it is free to name another function, the words that differ are
+//! checked, and it must then give the result as its own answer.
 
 mod lookalikes;
 
@@ -15,6 +15,21 @@ use habitus_text::vocabulary::unit;
 use habitus_text::{Number, Token, tokenize};
 
 pub const REPLY_TOKENS: usize = 40;
+
+/// A fact, its answer, a question and its answer. Two of the facts answer their question, and two only seem to.
+const CONFIRMATIONS: [[&str; 4]; 4] = [
+    ["What is 3 hours in minutes?", "180", "My film lasts 3 hours. How many minutes is that?", "180"],
+    ["What is the perimeter of a square with side 20?", "80", "A square has perimeter 20. How long is its side?", "5"],
+    ["What is the average of 4 and 10?", "7", "mean(4, 10)", "7"],
+    ["What is the cube of 5?", "125", "How many digits does the cube of 5 have?", "3"],
+];
+
+pub struct Called {
+    pub call: String,
+    /// The call in one of the method's own wordings.
+    restated: String,
+    pub result: String,
+}
 
 fn sizes(tokens: &[Token]) -> impl Iterator<Item = f64> {
     tokens.iter().filter_map(Token::numeral).map(|numeral| numeral.value.float().abs())
@@ -84,12 +99,7 @@ pub fn restated(
 }
 
 /// The call and its answer, if the model's reply calls this method with exactly the request's numbers.
-pub fn answer_call(
-    method: &CodeMethod,
-    request: &Utterance,
-    reply: &str,
-    run: Run,
-) -> Result<(String, String), String> {
+pub fn answer_call(method: &CodeMethod, request: &Utterance, reply: &str, run: Run) -> Result<Called, String> {
     let (name, args) = read_call(reply).ok_or("the model wrote no call")?;
     if name != method.name || args.len() != method.parameters.len() {
         return Err(format!("the model called {name}, which is not this method"));
@@ -97,8 +107,9 @@ pub fn answer_call(
     let mut doubt = "the call is outside what the method has learned".to_owned();
     for (text, args) in restated(method, request, &args)? {
         match method.attempt(&Utterance::new(&text), run) {
-            Attempt::Answer(answer) => {
-                return Ok((call(method, &Vec::from_iter(args.into_iter().map(Value::Number))), answer));
+            Attempt::Answer(result) => {
+                let call = call(method, &Vec::from_iter(args.into_iter().map(Value::Number)));
+                return Ok(Called { call, restated: text, result });
             }
             Attempt::Doubt(why) | Attempt::Outside(why) => doubt = why,
             Attempt::Unlike => {}
@@ -171,11 +182,25 @@ pub fn prompt(methods: &[&CodeMethod], examples: &[(String, String)], request: &
         "Rewrite the request as one function call. Do not solve it. Known functions: {}. If the request asks for something else, make up another name.",
         signatures.join(", ")
     );
+    // Given the bare request, a small model more often answers it.
+    let quoted = |request: &str| (Role::User, format!("Request: \"{request}\"\nCall:"));
     let mut turns = vec![(Role::System, instructions)];
-    turns.extend(
-        examples.iter().flat_map(|(request, call)| [(Role::User, request.clone()), (Role::Assistant, call.clone())]),
-    );
-    turns.push((Role::User, request.to_owned()));
+    turns.extend(examples.iter().flat_map(|(request, call)| [quoted(request), (Role::Assistant, call.clone())]));
+    turns.push(quoted(request));
+    Conversation::of(turns)
+}
+
+/// Asks the request beside the call's result. A small model cannot say whether two questions are the same, but it
+/// copies the result for one that is, and mostly tries its own for one that is not.
+pub fn confirmation(called: &Called, request: &str) -> Conversation {
+    let question =
+        |fact: &str, answer: &str, asked: &str| (Role::User, format!("Fact: {fact} {answer}\nQuestion: {asked}"));
+    let instructions = "Answer with the result only. The fact is true, but it may answer another question.";
+    let mut turns = vec![(Role::System, instructions.to_owned())];
+    for [fact, answer, asked, right] in CONFIRMATIONS {
+        turns.extend([question(fact, answer, asked), (Role::Assistant, right.to_owned())]);
+    }
+    turns.push(question(&called.restated, &called.result, request));
     Conversation::of(turns)
 }
 

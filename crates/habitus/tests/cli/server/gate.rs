@@ -240,8 +240,10 @@ fn unknown_fields_are_bounded_and_forgotten_and_their_credentials_never_stored()
 
 #[test]
 fn a_reworded_request_gets_the_bare_result_within_the_clients_limits() {
-    let model =
-        Model::new(|prompt| say(prompt.offered_function().map_or(OWN.to_owned(), |name| format!("{name}(14)"))));
+    let model = Model::new(|prompt| match prompt.offered_function() {
+        Some(name) => say(format!("{name}(14)")),
+        None => say(prompt.shown_result().unwrap_or(OWN)),
+    });
     let mind = Mind::taught(&prints());
     let server = mind.with(&model).serve();
     let reworded = |limits: Value| with(chat("How much do 14 prints cost?"), limits);
