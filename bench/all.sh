@@ -5,9 +5,11 @@ set -euo pipefail
 data=$(realpath "${1:?usage: all.sh DATA_DIR [quick]}")
 cd "$(dirname "$0")/.."
 cargo build --release --locked
+# This installs the Python that home_assistant.py needs.
+.ci/home-assistant target/release/habitus
 
 # The manual has the commands, so the two cannot drift apart.
-grep '^python3 bench/' docs/benchmarks.md | while read -r line; do
+grep -E '^(python3|target/home-assistant/bin/python) bench/' docs/benchmarks.md | while read -r line; do
     [[ ${2-} == quick && $line == *'# runs the model' ]] && continue
     echo "## ${line%% #*}"
     read -ra words <<<"${line%% #*}"

@@ -37,7 +37,7 @@ class OnOff(Demo):
     def is_on(self) -> bool:
         return self.reading == "on"
 
-    async def async_turn_on(self, *_: object, **__: object) -> None:
+    async def async_turn_on(self, *_: object, **options: int) -> None:
         self._work("on", "on")
 
     async def async_turn_off(self, **_: object) -> None:
@@ -57,8 +57,8 @@ class Light(OnOff, light.LightEntity):
     _attr_supported_color_modes = frozenset([light.ColorMode.BRIGHTNESS])
     _attr_brightness = 255
 
-    async def async_turn_on(self, *_: object, brightness: int | None = None, **__: object) -> None:
-        if brightness is None:
+    async def async_turn_on(self, *_: object, **options: int) -> None:
+        if (brightness := options.get("brightness")) is None:
             self._work("on", "on")
         else:
             self._attr_brightness = brightness

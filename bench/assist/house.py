@@ -163,7 +163,9 @@ class House:
         for verb, target, _ in utterance.actions:
             if verb in NEEDED_STATES:
                 self._entities[target].set_by_hand(NEEDED_STATES[verb])
-        with chat_session.async_get_chat_session(hass, self._conversation, context=context) as session:
+        with chat_session.async_get_chat_session(
+            hass, self._conversation, context=context
+        ) as session:
             self._conversation = session.conversation_id
             fields = {
                 "text": utterance.text,

@@ -58,9 +58,9 @@ class Life:
     def _say(self, utterance: Utterance, matcher: bool) -> None:
         self.tap.model.expect(utterance, self._conversation)
         self._conversation.append(utterance)
-        self.tap.exchanges = exchanges = []
+        self.tap.exchanges = []
         worked = self.house.hear(utterance, matcher=matcher)
-        heard = Heard(self._days, utterance, exchanges, worked, self.house.readings())
+        heard = Heard(self._days, utterance, self.tap.exchanges, worked, self.house.readings())
         heard.faults.extend(faults(self._home, heard, self.heard))
         self.heard.append(heard)
 
