@@ -75,7 +75,7 @@ class Speech(unittest.TestCase):
                     self.assertEqual(known, one.actions)
                 for action in one.actions:
                     self.assertNotEqual(action.target, HERE)
-                    self.assertTrue(spellings(home, action, one.room))
+                    self.assertTrue(spellings(home, action))
                     self.assertTrue(action.verb not in speech.DOMAINS or home.reached(action))
 
     def test_habits_recur_and_a_tail_does_not(self) -> None:
@@ -94,7 +94,7 @@ class Speech(unittest.TestCase):
 
     def test_an_area_stands_for_a_device_only_if_it_is_alone_there(self) -> None:
         def areas_alone(name: str) -> int:
-            return sum("name" not in call for call, _ in spellings(HOME, Action("on", name), PHONE))
+            return sum("name" not in call for call, _ in spellings(HOME, Action("on", name)))
 
         self.assertEqual((areas_alone("Desk Lamp"), areas_alone("Reading Lamp")), (1, 0))
 
@@ -104,7 +104,7 @@ class Backend(unittest.TestCase):
         model = Model(HOME, 1)
         model.expect(utterance("Lamp on.", LAMP_ON), [])
         calls = [parsed_calls(model.reply(request("Lamp on."), own=True))[0] for _ in range(2000)]
-        equal = [arguments for arguments, _ in spellings(HOME, LAMP_ON, "Study")]
+        equal = [arguments for arguments, _ in spellings(HOME, LAMP_ON)]
         right = [c for c in calls if c["name"] == "intent__HassTurnOn" and c["arguments"] in equal]
         self.assertTrue(all(any(c["arguments"] == one for c in right) for one in equal))
         self.assertIn(len(calls) - len(right), range(5, 40))
@@ -116,7 +116,7 @@ class Backend(unittest.TestCase):
             again = Utterance("Off again.", "Study", FOLLOW_UP, [Action("off", name)])
             model.expect(again, [utterance(f"{name} on.", Action("on", name))])
         reply = model.reply(request("Desk Lamp on.", saying("Done."), "Off again."), own=True)
-        equal = [arguments for arguments, _ in spellings(HOME, LAMP_OFF, "Study")]
+        equal = [arguments for arguments, _ in spellings(HOME, LAMP_OFF)]
         self.assertIn(parsed_calls(reply)[0]["arguments"], equal)
         self.assertNotIn("tool_calls", model.reply(request("Off again."), own=True))
 

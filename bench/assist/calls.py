@@ -26,7 +26,7 @@ def unprefixed(tool: str) -> str:
     return tool.rpartition("__")[2]
 
 
-def spellings(home: Home, action: Action, room: str) -> list[tuple[Json, int]]:
+def spellings(home: Home, action: Action) -> list[tuple[Json, int]]:
     """Arguments with one effect, and how often each is chosen."""
     verb, _, value = action
     if verb == "timer":
@@ -41,10 +41,10 @@ def spellings(home: Home, action: Action, room: str) -> list[tuple[Json, int]]:
     if verb == "lit":
         return [({"domain": "light"}, 60), ({"domain": ["light"]}, 40)]
     number = {NUMBERS[verb]: float(value) if "." in value else int(value)} if value else {}
-    return [(target | number, weight) for target, weight in _targets(home, action, room)]
+    return [(target | number, weight) for target, weight in _targets(home, action)]
 
 
-def _targets(home: Home, action: Action, room: str) -> list[tuple[Json, int]]:
+def _targets(home: Home, action: Action) -> list[tuple[Json, int]]:
     if action.target not in home.devices:
         lights = {"area": action.target}
         return [(lights | {"domain": ["light"]}, 88), (lights | {"domain": "light"}, 12)]
@@ -61,9 +61,6 @@ def _targets(home: Home, action: Action, room: str) -> list[tuple[Json, int]]:
         found.append(({"name": name, "area": area} | listed, 15))
     if area and len(home.having(domain, area=area)) == 1:
         found.append(({"area": area} | listed, 12))
-        # With no target, Home Assistant prefers the player in the speaker's room.
-        if area == room and action.verb == "next":
-            found.append(({}, 40))
     return found
 
 

@@ -38,7 +38,7 @@ class Model:
         self.calls: list[Call] = []
         self._home, self._rng, self._lock = home, seeded(seed, "model"), Lock()
         self._meanings: dict[tuple[str, ...], Utterance] = {}
-        self._spelled: dict[tuple[str, str, str], Action] = {}
+        self._spelled: dict[tuple[str, str], Action] = {}
 
     def expect(self, utterance: Utterance, earlier: Sequence[Utterance]) -> None:
         """`earlier` is the conversation so far."""
@@ -82,9 +82,9 @@ class Model:
             actions[0] = rng.choice(slips(home, actions[0]) or actions[:1])
         calls = []
         for action in actions:
-            options, weights = zip(*spellings(home, action, utterance.room), strict=True)
+            options, weights = zip(*spellings(home, action), strict=True)
             (arguments,) = rng.choices(options, weights)
-            self._spelled[_call_key(utterance.room, TOOLS[action.verb], arguments)] = action
+            self._spelled[_call_key(TOOLS[action.verb], arguments)] = action
             calls.append((offered[TOOLS[action.verb]], dict(shuffled(arguments.items(), rng))))
         return calling_all(calls)
 
@@ -98,7 +98,7 @@ class Model:
             return self._report(utterance.actions[0], read_live_context(found))
         # It confirms the calls that were made, also after a slip.
         calls = parsed_calls(messages[at])
-        keys = [_call_key(utterance.room, call["name"], call["arguments"]) for call in calls]
+        keys = [_call_key(call["name"], call["arguments"]) for call in calls]
         done = [self._spelled[key] for key in keys if key in self._spelled]
         actions = done if len(done) == len(utterance.actions) else utterance.actions
         return zipf(phrases.confirmations(self._home, actions), self._rng)
@@ -112,8 +112,8 @@ class Model:
         return zipf(phrases.reports(self._home, question, readings), self._rng)
 
 
-def _call_key(room: str, tool: str, arguments: Json) -> tuple[str, str, str]:
-    return room, unprefixed(tool), json.dumps(arguments, sort_keys=True)
+def _call_key(tool: str, arguments: Json) -> tuple[str, str]:
+    return unprefixed(tool), json.dumps(arguments, sort_keys=True)
 
 
 def read_live_context(text: str) -> dict[str, str]:
