@@ -30,7 +30,9 @@ def _cells(saved: Saving) -> list[object]:
 
 def _change(life: Life, change: str) -> None:
     if change == "prompt":
-        life.house.add_to_prompt(ADDED_SENTENCE)
+        # The dialog asks for the list of models.
+        with life.server():
+            life.house.add_to_prompt(ADDED_SENTENCE)
     elif change == "no-timers":
         life.house.remove_timers()
     else:

@@ -13,6 +13,7 @@ from assist.tap import Tap
 from harness.cases import seeded
 from harness.driver import Habitus
 from harness.processes import wait_until_quiet
+from harness.server import Server
 
 FIRST_DAY = datetime(2026, 3, 2, 12)
 # A little over a day, so that no reply of yesterday is young enough to be repeated.
@@ -28,14 +29,19 @@ class Life:
         self._conversation: list[Utterance] = []
         self._days = self._calls_counted = 0
 
-    def day(
-        self, said: Sequence[Utterance], *, matcher: bool = False, catch_up: int = CATCH_UP_EVERY
-    ) -> list[Heard]:
-        """The server's clock is set when it starts, so it starts anew each day."""
-        start, rng = len(self.heard), seeded(self._seed, "house", str(self._days))
+    @contextmanager
+    def server(self) -> Iterator[Server]:
+        """Its clock is set when it starts, so it starts anew each day."""
         self._mind.stop_clock(f"{FIRST_DAY + self._days * DAY:%Y-%m-%dT%H:%M}+00:00")
         with self._mind.server(None) as server:
             self.tap.habitus = server.url
+            yield server
+
+    def day(
+        self, said: Sequence[Utterance], *, matcher: bool = False, catch_up: int = CATCH_UP_EVERY
+    ) -> list[Heard]:
+        start, rng = len(self.heard), seeded(self._seed, "house", str(self._days))
+        with self.server() as server:
             for count, utterance in enumerate(said, 1):
                 if not utterance.continues:
                     self.house.let_time_pass(rng)
@@ -76,8 +82,7 @@ def living(home: Home, mind: Habitus, seed: int) -> Iterator[Life]:
     tap = Tap(model)
     with serving(model) as backend, in_background(tap) as url, running_house(home) as house:
         mind.configure("backend", url=backend)
-        mind.stop_clock(f"{FIRST_DAY:%Y-%m-%dT%H:%M}+00:00")
-        with mind.server(None) as server:
-            tap.habitus = server.url
+        life = Life(home, mind, house, tap, seed)
+        with life.server():
             house.connect(url)
-        yield Life(home, mind, house, tap, seed)
+        yield life
