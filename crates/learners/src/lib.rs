@@ -6,7 +6,9 @@ mod commands;
 mod confirmations;
 mod forms;
 mod repeats;
+mod results;
 mod rewordings;
+mod steps;
 mod tagger;
 mod transforms;
 
@@ -23,6 +25,7 @@ pub const ALL: &[&dyn Learner] = &[
     &rewordings::RewordingLearner,
     &forms::FormLearner,
     // These come last, since a wording that declines keeps a request from the resemblances after it.
+    &steps::StepLearner,
     &transforms::TransformLearner,
     &repeats::RepeatLearner,
 ];

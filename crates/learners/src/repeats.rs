@@ -75,11 +75,7 @@ impl Method for Repeats {
             }
             _ => None,
         };
-        Prediction::Guess(Guess { objection, ..Guess::sure(output) })
-    }
-
-    fn only_repeats(&self) -> bool {
-        true
+        Prediction::Guess(Guess { objection, is_seen: Some(true), ..Guess::sure(output) })
     }
 
     /// The earlier request had all the same parts.

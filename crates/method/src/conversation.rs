@@ -232,6 +232,13 @@ impl Conversation {
         Self { tools: self.tools.clone(), ..Self::of(self.turns[..kept].to_vec()) }
     }
 
+    /// Its instructions and tools with this one message.
+    pub fn saying(&self, text: &str) -> Self {
+        let mut alone = self.opening(false);
+        alone.turns.push((Role::User, text.to_owned()));
+        alone
+    }
+
     /// The dates and times in the instructions, as a line to put before the last message.
     pub fn clock_line(&self) -> String {
         let values =

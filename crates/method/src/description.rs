@@ -63,6 +63,8 @@ pub struct Description {
     pub fields: Vec<String>,
     /// The guarded kinds of device that it acts on, with commas between.
     pub guarded: Option<String>,
+    /// The tools that it calls outside the home, unless their annotations say that they only read.
+    pub may_change: Vec<String>,
     /// It reads a request's embedding.
     pub needs_vector: bool,
     /// It is suspended if its answers prove wrong more often than the ceiling allows.

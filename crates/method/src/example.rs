@@ -1,7 +1,9 @@
 //! What learners learn from.
 
-use crate::ExampleId;
-use crate::tools::{Call, Scene};
+use crate::conversation::Role;
+use crate::tools::Scene;
+use crate::{ExampleId, RoundId};
+use std::sync::Arc;
 
 /// A request with its answer: one that was verified, a known mistake, or a model's own reply.
 #[derive(Clone, Debug)]
@@ -75,10 +77,15 @@ pub enum Weight {
     Rejected,
 }
 
-/// A call that succeeded, with nothing else in its result, and what was said next.
-pub struct Followed {
-    pub call: Call,
+/// A reply to a request that offers tools, with all the turns before it. Unlike an example, it may be a repeat.
+#[derive(Clone)]
+pub struct ToolReply {
+    pub id: RoundId,
+    pub turns: Vec<(Role, Arc<str>)>,
     pub scene: Scene,
+    /// As it is stored.
     pub reply: String,
     pub is_wrong: bool,
+    /// It was given under earlier instructions.
+    pub is_inherited: bool,
 }

@@ -24,7 +24,7 @@ pub fn mask_room(text: &str) -> String {
         }
         None => line.to_owned(),
     };
-    text.split('\n').filter(|line| *line != NO_TIMERS).map(masked).collect::<Vec<_>>().join("\n")
+    text.split('\n').filter(|line| !line.starts_with(NO_TIMERS)).map(masked).collect::<Vec<_>>().join("\n")
 }
 
 /// Home Assistant lists each device as a block that opens with `- names:`.
@@ -157,7 +157,7 @@ pub fn identifies_a_device(line: &str) -> bool {
 
 /// The lines that [`mask_room`] changes.
 pub fn room_lines(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().filter(|line| line.starts_with(IN_ROOM) || line.starts_with(IN_NO_ROOM) || *line == NO_TIMERS)
+    text.lines().filter(|line| line.starts_with(IN_ROOM) || line.starts_with(IN_NO_ROOM) || line.starts_with(NO_TIMERS))
 }
 
 #[cfg(test)]
@@ -189,6 +189,7 @@ mod tests {
         let nowhere = format!("{IN_NO_ROOM}, ask the user to specify an area.\n{NO_TIMERS}");
         assert_eq!(from(kitchen), from("You are in area Hall and all generic commands should target this area."));
         assert_eq!(from(kitchen), from(&nowhere));
+        assert_eq!(from(kitchen), from(&format!("{nowhere} Tell the user so.")));
         assert_ne!(from(kitchen), from(&format!("{kitchen} Never use the oven.")));
         assert_eq!(satellite(kitchen).map(|(room, floor, _)| (room, floor)), Some(("Kitchen", Some("Ground"))));
     }

@@ -25,6 +25,8 @@ ids! {
     RequestId,
     /// A verified answer or a known mistake. Later ones have higher numbers.
     ExampleId,
+    /// A reply to a request that offers tools.
+    RoundId,
     MethodId,
     SpaceId,
     /// A fact, a reading or a hypothesis.

@@ -2,8 +2,8 @@
 
 use crate::gate::Outcome;
 use crate::proof::Settlement;
-use crate::{Example, ExampleId, FieldRules, Followed, Method, MethodId, Standing, Value, WordVectors};
-use std::collections::BTreeMap;
+use crate::{Example, ExampleId, FieldRules, Method, MethodId, Standing, ToolReply, Value, WordVectors};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub trait Learner: Sync {
@@ -32,9 +32,14 @@ pub trait Learner: Sync {
         false
     }
 
-    /// Whether its imitations have to be [proven](crate::proof). If not, they only follow another method's answer.
-    fn needs_proof(&self) -> bool {
-        true
+    /// Whether its methods are asked about a request that ends with a tool's result.
+    fn follows_tools(&self) -> bool {
+        false
+    }
+
+    /// The learners with the same pool share a [proof](crate::proof). They must never predict the same request.
+    fn pool(&self) -> &'static str {
+        self.name()
     }
 
     /// The same examples must give the same lesson.
@@ -66,7 +71,10 @@ pub enum Training {
 pub struct TrainingSet {
     /// In the order of their ids.
     pub examples: Vec<Example>,
-    pub followed: Vec<Followed>,
+    /// The earliest first.
+    pub rounds: Vec<ToolReply>,
+    /// Words that an edit of the instructions has added or removed. Older examples say nothing of requests with these.
+    pub edited: BTreeSet<String>,
     /// The model whose replies are to be imitated.
     pub imitates: Option<String>,
     /// How many requests that model has had again.

@@ -27,7 +27,7 @@ mod value;
 
 pub use description::{Description, FieldRules, Steering, Terms};
 pub use error::Error;
-pub use example::{Author, Example, Followed, Weight};
+pub use example::{Author, Example, ToolReply, Weight};
 pub use guidance::Guidance;
 pub use ids::*;
 pub use learner::{Known, Learner, Lesson, Matching, Training, TrainingSet, Workbench};

@@ -4,7 +4,7 @@ use crate::checks::Check;
 use crate::gate::{Outcome, Part};
 use crate::proof::Label;
 use crate::tools::{Round, Scene};
-use crate::{Description, ExampleId, Output, Request, Terms, Value};
+use crate::{Description, ExampleId, Output, Request, RoundId, Terms, Value};
 use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -26,15 +26,20 @@ pub trait Method: Send + Sync {
     /// How it fared on each of its examples when that was held out. The gate learns from these which parts matter.
     fn checks(&self, terms: Terms) -> Vec<(ExampleId, Outcome)>;
 
+    /// The same for the rounds that it learned from.
+    fn round_checks(&self) -> &[(RoundId, Outcome)] {
+        &[]
+    }
+
+    /// Whether it has to be [proven](crate::proof) as an imitation. If not, it only follows another method's answer.
+    fn needs_proof(&self) -> bool {
+        true
+    }
+
     /// Its best guess at each example that was held out from it, if it keeps those. They take the place of its
     /// earlier checks, and show whether a refit is worse.
     fn held_out(&self) -> &[Check] {
         &[]
-    }
-
-    /// Whether it answers only requests that the model has had before, so that none of its checks is of a new one.
-    fn only_repeats(&self) -> bool {
-        false
     }
 
     /// The same for replies that mean the same.
@@ -43,8 +48,8 @@ pub trait Method: Send + Sync {
     }
 
     /// Whether a reply comes to the same as its own answer.
-    fn agrees(&self, reply: &str, answer: &str) -> bool {
-        reply == answer || self.meaning(reply, &Scene::default()) == self.meaning(answer, &Scene::default())
+    fn agrees(&self, reply: &str, answer: &str, scene: &Scene) -> bool {
+        reply == answer || self.meaning(reply, scene) == self.meaning(answer, scene)
     }
 
     /// The values of its closed sets. Its proof has to be fair to each.
@@ -180,6 +185,8 @@ pub struct Guess {
     pub is_unusual: bool,
     /// This very text was verified.
     pub is_repeat: bool,
+    /// Whether the model has had this request before, if its last message alone does not tell.
+    pub is_seen: Option<bool>,
     /// The verified examples that are most like the request, the nearest first. They help the model.
     pub nearest: Vec<ExampleId>,
 }
@@ -192,6 +199,7 @@ impl Guess {
             objection: None,
             is_unusual: false,
             is_repeat: false,
+            is_seen: None,
             nearest: Vec::new(),
         }
     }

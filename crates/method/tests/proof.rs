@@ -150,7 +150,7 @@ fn a_method_that_loses_a_rare_label_is_not_proven_however_seldom_it_errs() {
 }
 
 fn prover(key: &str) -> Prover<'_> {
-    Prover { learner: "commands", key, since: None }
+    Prover { learner: "commands", pool: "commands", key, since: None }
 }
 
 #[test]

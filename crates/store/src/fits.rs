@@ -139,7 +139,9 @@ impl Fits<'_> {
             // A key that goes on from another names a share of that method's work, so the owner's "no" holds for it.
             let sql = "SELECT 1 FROM parts WHERE context = ?1 AND model = ?2 AND steering ->> 'disabled' AND instr(?3, key || ' ') = 1";
             let disabled = self.store.count(sql, (context, model, key))? > 0;
-            let steering = serde_json::to_string(&Steering { disabled, ..Steering::default() })?;
+            let own = Steering { disabled, ..Steering::default() };
+            let steering =
+                serde_json::to_string(&self.store.lineage().inherited(progress.context, model, key, own)?)?;
             self.store
                 .insert("INSERT INTO parts VALUES (?, ?, ?, ?, ?)", (id.0, context, model, key, steering))
                 .map(MethodId)
@@ -170,6 +172,12 @@ impl Fits<'_> {
     pub fn place_of_part(&self, id: MethodId) -> Result<Option<(ContextId, String, String)>> {
         let read = |row: &rusqlite::Row| Ok((ContextId(row.get(0)?), row.get(1)?, row.get(2)?));
         Ok(self.store.rows("SELECT context, model, key FROM parts WHERE method = ?", [id.0], read)?.pop())
+    }
+
+    /// A method keeps its id and its steering when its tool is renamed. One that has the new key already gives way.
+    pub fn rename_part(&self, context: ContextId, model: &str, old: &str, new: &str) -> Result<()> {
+        let sql = "UPDATE OR REPLACE parts SET key = ? WHERE context = ? AND model = ? AND key = ?";
+        self.store.change(sql, (new, context.0, model, old)).map(drop)
     }
 
     pub fn steer_part(&self, id: MethodId, steering: &Steering) -> Result<()> {

@@ -191,6 +191,7 @@ impl Replies<'_> {
 
     /// The model's first reply to this request was a slip, and this is its usual one.
     pub fn correct_reply(&self, request: RequestId, usual: TextId) -> Result<()> {
+        self.store.rounds().correct(request, usual)?;
         let sql = "UPDATE imitations SET observed = observed + 1 WHERE (context, model) IN (SELECT context, model FROM examples WHERE request = ?)";
         self.store.change(sql, [request.0])?;
         self.store

@@ -17,6 +17,7 @@ mod forgetting;
 mod imitation;
 mod ledgers;
 mod lessons;
+mod lineage;
 mod log;
 mod methods;
 mod migrations;
@@ -56,7 +57,7 @@ pub use log::{CycleRecord, digest};
 pub use methods::{StoredMethod, search_key};
 pub use outcomes::{Bin, Period};
 pub use requests::{Listing, SameRequest, StoredRequest};
-pub use rounds::{RoundRow, ToolResult};
+pub use rounds::{RoundRow, StoredRound, ToolResult};
 pub use spaces::{Reshaped, Space, Unplaced};
 pub use spending::{Spending, Spent};
 pub use transactions::Durability;
@@ -133,6 +134,7 @@ repositories! {
     requests: requests::Requests,
     reshaping: spaces::reshaping::Reshaping,
     retention: retention::Retention,
+    lineage: lineage::Lineage,
     rounds: rounds::Rounds,
     settings: settings::Settings,
     space_contents: spaces::recalling::SpaceContents,

@@ -74,7 +74,7 @@ impl Readers<'_> {
 
     /// Gives the round that was just noted this request's caller.
     pub fn claim_round(&self, request: RequestId) -> Result<()> {
-        let sql = "UPDATE rounds SET (caller, reader) = (SELECT caller, iif(reader > 0, reader, NULL) FROM requests WHERE id = ?)
+        let sql = "UPDATE rounds SET (request, caller, reader) = (SELECT id, caller, iif(reader > 0, reader, NULL) FROM requests WHERE id = ?)
             WHERE id = (SELECT max(id) FROM rounds)";
         self.store.change(sql, [request.0]).map(drop)
     }

@@ -62,6 +62,12 @@ pub struct Requests<'a> {
 }
 
 impl Requests<'_> {
+    /// The latest that had a model to go to, the latest first: each one's context, and whether the model was spared.
+    pub fn latest_paths(&self, most: usize) -> Result<Vec<(ContextId, bool)>> {
+        let sql = "SELECT home, model_calls = 0 FROM (SELECT * FROM requests ORDER BY id DESC LIMIT ?) WHERE model NOT NULL AND path != 'declined'";
+        self.store.rows(sql, [most as i64], |row| Ok((ContextId(row.get(0)?), row.get(1)?)))
+    }
+
     /// The requests up to this one, the latest first.
     pub fn listings(&self, through: RequestId, most: u32) -> Result<Vec<Listing>> {
         let sql = "SELECT id, coalesce(came_at, (SELECT at FROM cycles WHERE cursor >= id ORDER BY cursor LIMIT 1)), confidence, is_right

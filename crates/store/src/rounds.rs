@@ -1,11 +1,14 @@
-//! Rounds: a command, its call, the tool's result, and the reply that followed.
+//! Rounds: the replies to requests that offer tools, each with the user's last words and the calls before it.
 
 use crate::{Store, name_of};
 use anyhow::Result;
-use habitus_method::{ContextId, TextId};
+use habitus_method::{ContextId, RequestId, RoundId, TextId};
 use rusqlite::params;
 
-const ROUNDS_MAX: i64 = 2_000;
+const ROUNDS_MAX: i64 = 4_000;
+/// A condition on a row of `rounds`, for the call that is bound to the third parameter.
+const IS_LATER: &str =
+    "EXISTS (SELECT 1 FROM calls WHERE request = rounds.request AND purpose = 'answer' AND calls.id > ?3)";
 
 #[derive(Clone, Copy, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -14,6 +17,8 @@ pub enum ToolResult {
     Bare,
     Data,
     Failed,
+    /// No tool has been called since the user's words.
+    Asked,
 }
 
 #[derive(Clone, Copy)]
@@ -21,6 +26,14 @@ pub struct RoundRow {
     pub conversation: TextId,
     pub command: TextId,
     pub call: TextId,
+    pub reply: TextId,
+    pub is_wrong: bool,
+}
+
+pub struct StoredRound {
+    pub id: RoundId,
+    pub context: ContextId,
+    pub conversation: TextId,
     pub reply: TextId,
     pub is_wrong: bool,
 }
@@ -34,10 +47,10 @@ impl Rounds<'_> {
     /// `model` is empty for a verdict, which takes the place of earlier ones on the request.
     pub fn add_round(&self, context: ContextId, model: &str, result: ToolResult, round: RoundRow) -> Result<()> {
         let RoundRow { conversation, command, call, reply, is_wrong } = round;
-        let sql = "UPDATE rounds SET result = 'data' WHERE ?1 = '' AND model = '' AND conversation = ?2 AND result = 'bare' AND (reply = ?3 OR NOT is_wrong AND NOT ?4)";
+        let sql = "UPDATE rounds SET result = 'replaced' WHERE ?1 = '' AND model = '' AND conversation = ?2 AND (reply = ?3 OR NOT is_wrong AND NOT ?4)";
         self.store.change(sql, (model, conversation.0, reply.0, is_wrong))?;
         let row = params![context.0, model, conversation.0, command.0, call.0, name_of(result), reply.0, is_wrong];
-        self.store.insert("INSERT INTO rounds VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)", row).map(drop)
+        self.store.insert("INSERT INTO rounds VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, NULL)", row).map(drop)
     }
 
     /// The context of the command that a stored request follows up, if it does.
@@ -48,20 +61,51 @@ impl Rounds<'_> {
             .map(ContextId))
     }
 
-    /// The latest rounds with a bare success, and those with a verdict against their reply.
-    pub fn bare_rounds(&self, context: ContextId, model: &str) -> Result<Vec<RoundRow>> {
-        let sql = "SELECT conversation, said, call, reply, is_wrong FROM rounds
-            WHERE context = ?1 AND result = 'bare' AND (model = ?2 OR is_wrong) ORDER BY id DESC LIMIT ?3";
-        self.store.rows(sql, (context.0, model, ROUNDS_MAX), |row| {
-            let text = |at: usize| row.get(at).map(TextId);
-            Ok(RoundRow {
-                conversation: text(0)?,
-                command: text(1)?,
-                call: text(2)?,
-                reply: text(3)?,
-                is_wrong: row.get(4)?,
+    /// A model's latest rounds here and under earlier instructions, and those with a verdict against their reply. The
+    /// earliest come first, and none is from a call after `through_call`.
+    pub fn latest(
+        &self,
+        context: ContextId,
+        ancestors: &[ContextId],
+        model: &str,
+        through_call: i64,
+    ) -> Result<Vec<StoredRound>> {
+        let sql = format!(
+            "SELECT * FROM (SELECT id, context, conversation, reply, is_wrong FROM rounds
+                WHERE context IN (SELECT value FROM json_each(?1)) AND result != 'replaced' AND (model = ?2 OR is_wrong) AND NOT {IS_LATER}
+                ORDER BY id DESC LIMIT ?4) ORDER BY id"
+        );
+        let contexts = serde_json::to_string(&[&[context], ancestors].concat())?;
+        self.store.rows(&sql, (contexts, model, through_call, ROUNDS_MAX), |row| {
+            let (id, context, conversation, reply, is_wrong) = row.try_into()?;
+            Ok(StoredRound {
+                id: RoundId(id),
+                context: ContextId(context),
+                conversation: TextId(conversation),
+                reply: TextId(reply),
+                is_wrong,
             })
         })
+    }
+
+    /// How many of a model's rounds are from calls after this one.
+    pub fn after(&self, (context, model): (ContextId, &str), call: i64) -> Result<usize> {
+        let sql = "SELECT count(*) FROM calls CROSS JOIN rounds USING (request)
+            WHERE calls.id > ?3 AND purpose = 'answer' AND rounds.context = ?1 AND rounds.model = ?2";
+        self.store.count(sql, (context.0, model, call))
+    }
+
+    /// How many different messages of users a context's first rounds have.
+    pub fn messages(&self, context: ContextId) -> Result<usize> {
+        self.store.count(
+            "SELECT count(DISTINCT said) FROM (SELECT said FROM rounds WHERE context = ? LIMIT 200)",
+            [context.0],
+        )
+    }
+
+    /// The model's first reply to this request was a slip, and this is its usual one.
+    pub fn correct(&self, request: RequestId, usual: TextId) -> Result<()> {
+        self.store.change("UPDATE rounds SET reply = ? WHERE request = ?", [usual.0, request.0]).map(drop)
     }
 
     /// The conversation and the answer of the latest requests, and then of the latest verified examples.
@@ -73,7 +117,7 @@ impl Rounds<'_> {
 
     /// Each command with its call, and how often that has succeeded and failed.
     pub fn results(&self, context: ContextId) -> Result<Vec<(TextId, TextId, u32, u32)>> {
-        let sql = "SELECT said, call, sum(result != 'failed'), sum(result = 'failed') FROM rounds WHERE context = ? GROUP BY said, call";
+        let sql = "SELECT said, call, sum(result != 'failed'), sum(result = 'failed') FROM rounds WHERE context = ? AND result != 'asked' GROUP BY said, call";
         self.store
             .rows(sql, [context.0], |row| Ok((TextId(row.get(0)?), TextId(row.get(1)?), row.get(2)?, row.get(3)?)))
     }

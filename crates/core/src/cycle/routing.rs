@@ -62,37 +62,40 @@ pub(super) fn without_the_model(turn: &mut Turn, id: RequestId, request: &Submis
             Err(refusal) => Found::nothing(format!("the taught answer {}", refusal.why)),
         });
     }
-    if !turn.inputs.outline(request)?.ends_with_user() {
-        return after_a_tool(turn, id, request);
+    let follows_a_tool = !turn.inputs.outline(request)?.ends_with_user();
+    let confirmation = follows_a_tool.then(|| confirmation(turn, id, request)).transpose()?.flatten();
+    if let Some(found @ Found::Answer(_)) = confirmation {
+        return Ok(found);
     }
-    let unmatched = match verified.mistakes.is_empty() {
-        true => "no taught answer or learned wording matches it",
-        false => "an earlier answer to this request was marked wrong, and no right one is known",
+    let unmatched = match (verified.mistakes.is_empty(), follows_a_tool) {
+        (true, false) => "no taught answer or learned wording matches it",
+        (true, true) => "the reply depends on a tool's data",
+        (false, _) => "an earlier answer to this request was marked wrong, and no right one is known",
     };
     match route(&mut Taped { inputs: turn.inputs, request }, Topic::Request)? {
         (Choice::Answer(by, offer), votes) => {
             trace_votes(turn, &votes);
             put_to_the_gate(turn, id, request, Claimant::Method { by, is_repeat: offer.is_repeat }, by.method, offer)
         }
-        (choice, votes) => without_an_answer(turn, &choice, &votes, unmatched),
+        (choice, votes) => confirmation.map_or_else(|| without_an_answer(turn, &choice, &votes, unmatched), Ok),
     }
 }
 
-/// Only after a command that a method reads as the one call that was made: otherwise more calls may be due.
-fn after_a_tool(turn: &mut Turn, id: RequestId, request: &Submission) -> Result<Found, Fault> {
-    const DEPENDS_ON_DATA: &str = "the reply depends on a tool's data";
+/// Only after a command that a method reads as the one call that was made. It then needs no proof of its own.
+fn confirmation(turn: &mut Turn, id: RequestId, request: &Submission) -> Result<Option<Found>, Fault> {
     let mut taped = Taped { inputs: turn.inputs, request };
     let (choice, votes) = route(&mut taped, Topic::Command)?;
     let (command, is_taken_over) = match (choice, votes.first()) {
         (Choice::Answer(by, _), _) => (by, true),
         (Choice::Nobody, Some(vote)) => (vote.by, false),
-        _ => return Ok(Found::nothing(DEPENDS_ON_DATA)),
+        _ => return Ok(None),
     };
     match route(&mut taped, Topic::FollowUp { is_taken_over })? {
         (Choice::Answer(by, offer), _) => {
-            put_to_the_gate(turn, id, request, Claimant::FollowUp { by, command }, by.method, offer)
+            put_to_the_gate(turn, id, request, Claimant::FollowUp { by, command }, by.method, offer).map(Some)
         }
-        (choice, votes) => without_an_answer(turn, &choice, &votes, DEPENDS_ON_DATA),
+        (_, votes) if votes.is_empty() => Ok(None),
+        (choice, votes) => without_an_answer(turn, &choice, &votes, "no confirmation is known").map(Some),
     }
 }
 

@@ -21,6 +21,7 @@ use std::sync::Arc;
 struct Trial {
     method: MethodId,
     learner: String,
+    pool: String,
     key: String,
     is_seen: bool,
     /// Nothing but a proof stands between it and answering.
@@ -110,6 +111,7 @@ impl Estimator {
             all.push(Trial {
                 method: listed.id,
                 learner: listed.id.to_string(),
+                pool: listed.id.to_string(),
                 key: String::new(),
                 is_seen,
                 is_free: true,
@@ -131,6 +133,7 @@ impl Estimator {
                 all.push(Trial {
                     method: entry.id,
                     learner: fitted.learner.to_owned(),
+                    pool: fitted.pool.to_owned(),
                     key: fitted.key.clone(),
                     is_seen: forecast.is_seen,
                     is_free: !entry.needs_approval && !entry.needs_a_waiver(),
@@ -155,7 +158,7 @@ impl Estimator {
     ) -> Result<Vec<Option<bool>>> {
         let (trials, passed) = (self.trials(services, id, job, reply)?, self.passed.1 / self.passed.0);
         fn prover(trial: &Trial) -> Prover<'_> {
-            Prover { learner: &trial.learner, key: &trial.key, since: None }
+            Prover { learner: &trial.learner, pool: &trial.pool, key: &trial.key, since: None }
         }
         let play = |Ceiling { max_error, ledgers, proven, credit }: &mut Ceiling| {
             if trials.is_empty() {

@@ -79,6 +79,7 @@ pub struct Learning {
     pub always_ask_values: Vec<String>,
     pub always_ask_labels: Vec<String>,
     pub needs_approval: Vec<String>,
+    pub read_only_tools: Vec<String>,
     pub embedder: String,
     pub spot_checks_per_hour: u32,
     pub ask_again: bool,
@@ -125,11 +126,15 @@ impl Learning {
             always_ask_values: &self.always_ask_values,
             always_ask_labels: &self.always_ask_labels,
             needs_approval: &self.needs_approval,
+            read_only_tools: &self.read_only_tools,
         }
     }
 
     pub fn check(&self) -> Result<()> {
         ensure!(MAX_ERRORS.contains(&self.max_error), MAX_ERROR_LIMITS);
+        if let Some(pattern) = self.read_only_tools.iter().find(|own| own.matches('*').count() > 1) {
+            anyhow::bail!("{pattern:?} in `read_only_tools` has more than one *");
+        }
         ensure!(!self.embedder.trim().is_empty(), "`embedder` must name a model");
         match self
             .needs_approval

@@ -72,7 +72,9 @@ impl Tables for Lookups<'_> {
         let meant = |text: &str| entry.method.meaning(text, &request.scene);
         let is_again = || self.0.store.audits().has_dissented_with(method, reply, NOVEL_AUDITS).map_err(fault);
         Ok(match entry.method.could_give(&said) {
-            _ if entry.method.agrees(&said, &answer) || meant(&said) == meant(&answer) => Finding::Agreed,
+            _ if entry.method.agrees(&said, &answer, &request.scene) || meant(&said) == meant(&answer) => {
+                Finding::Agreed
+            }
             Some(true) => Finding::Differed,
             Some(false) if is_again()? => Finding::NovelAgain,
             Some(false) | None => Finding::Novel,

@@ -106,7 +106,6 @@ impl ExampleFiler<'_> {
                 taken.contexts.extend(self.reply_filer().note_round(
                     conversation,
                     &example.conversation,
-                    "",
                     output,
                     verdict,
                 )?);
@@ -143,7 +142,7 @@ impl ExampleFiler<'_> {
             )?
         };
         let conversation = past.conversation;
-        self.reply_filer().note_round(conversation, &request, "", output, verdict)?;
+        self.reply_filer().note_round(conversation, &request, output, verdict)?;
         let example = store.examples().add_example(&ExampleRow {
             context,
             conversation,

@@ -4,8 +4,8 @@ use super::{ContextFinder, SceneCache};
 use anyhow::Result;
 use habitus_method::agreement::is_same_reply;
 use habitus_method::conversation::Conversation;
-use habitus_method::tools::{Round, has_failed};
-use habitus_method::{ContextId, RequestId, TextId};
+use habitus_method::tools::{Trail, has_failed, is_bare_success};
+use habitus_method::{ContextId, Output, RequestId, TextId};
 use habitus_store::{ExampleVerdict, ReplyRow, RoundRow, Store, StoredRequest, ToolResult, digest};
 use habitus_synthesis::template::Utterance;
 
@@ -78,41 +78,61 @@ impl ReplyFiler<'_> {
         Ok(if has_varied { [words, digest(&format!("{clock}{reply}"))].concat() } else { timeless })
     }
 
-    /// Notes the round that a model's reply followed, if it followed one.
+    /// Keeps a model's reply to a request that offers tools, unless it rests on facts or only fills a form.
     pub fn observe_round(&self, id: RequestId, reply: TextId) -> Result<()> {
-        let Some(StoredRequest { past, model: Some(model), .. }) = self.store.requests().request(id)? else {
+        let store = self.store;
+        let Some(StoredRequest { past, input, home, model: Some(model), .. }) = store.requests().request(id)? else {
             return Ok(());
         };
-        let request = self.store.texts().conversation(past.conversation)?;
-        let noted = self.note_round(past.conversation, &request, &model, reply, ExampleVerdict::Confirmed)?;
-        noted.map_or(Ok(()), |_| self.store.readers().claim_round(id))
+        let request = store.texts().conversation(past.conversation)?;
+        let is_a_step =
+            request.offers_tools() && (!request.ends_with_user() || !request.options()["tool_choice"].is_object());
+        if is_a_step
+            && store.uses().relied_on(id, input, reply)?.is_empty()
+            && self.add_round(home, past.conversation, &request, &model, reply, false)?
+        {
+            store.readers().claim_round(id)?;
+        }
+        Ok(())
     }
 
-    /// Returns the context of the round's command, if the request ends with a round. `model` is empty for the owner.
+    /// Keeps a verdict on a reply that follows a tool's result. Returns its context, if the request ends so.
     pub(super) fn note_round(
         &self,
         conversation: TextId,
         request: &Conversation,
-        model: &str,
         reply: TextId,
         verdict: ExampleVerdict,
     ) -> Result<Option<ContextId>> {
-        let (store, Some(round)) = (self.store, Round::last_in(request)) else { return Ok(None) };
-        let context = ContextFinder(store).readings(&round.command_in(request))?[0].context;
-        let result = if has_failed(&round.result) {
-            ToolResult::Failed
-        } else if round.is_bare_success() {
-            ToolResult::Bare
-        } else {
-            ToolResult::Data
+        let Some(trail) = Trail::of(&request.turns).filter(|_| !request.ends_with_user()) else { return Ok(None) };
+        let context = ContextFinder(self.store).readings(&request.saying(trail.current.said))?[0].context;
+        self.add_round(context, conversation, request, "", reply, verdict == ExampleVerdict::Wrong)
+            .map(|_| Some(context))
+    }
+
+    /// `model` is empty for the owner. Says whether the request could be read as a loop of tools.
+    fn add_round(
+        &self,
+        context: ContextId,
+        conversation: TextId,
+        request: &Conversation,
+        model: &str,
+        reply: TextId,
+        is_wrong: bool,
+    ) -> Result<bool> {
+        let (store, Some(trail)) = (self.store, Trail::of(&request.turns)) else { return Ok(false) };
+        let last = trail.current.rounds.last().map_or(&[][..], Vec::as_slice);
+        let result = match last {
+            [] => ToolResult::Asked,
+            _ if last.iter().any(|done| has_failed(done.result)) => ToolResult::Failed,
+            _ if last.iter().all(|done| is_bare_success(&done.call, done.result)) => ToolResult::Bare,
+            _ => ToolResult::Data,
         };
-        let (command, call) = (store.texts().keep(&round.said)?, store.texts().keep(&round.call.text())?);
-        store.rounds().add_round(
-            context,
-            model,
-            result,
-            RoundRow { conversation, command, call, reply, is_wrong: verdict == ExampleVerdict::Wrong },
-        )?;
-        Ok(Some(context))
+        let calls = Output::Calls(last.iter().map(|done| done.call.clone()).collect()).to_string();
+        let (command, call) = (store.texts().keep(trail.current.said)?, store.texts().keep(&calls)?);
+        store
+            .rounds()
+            .add_round(context, model, result, RoundRow { conversation, command, call, reply, is_wrong })
+            .map(|()| true)
     }
 }

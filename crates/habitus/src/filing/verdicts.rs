@@ -130,7 +130,7 @@ impl VerdictFiler<'_> {
         let (store, request) = (self.0.store, self.0.store.texts().conversation(conversation)?);
         store.verdicts().clear_rounds(conversation)?;
         for claim in store.verdicts().claims(conversation)? {
-            let note = |status| self.0.reply_filer().note_round(conversation, &request, "", claim.output, status);
+            let note = |status| self.0.reply_filer().note_round(conversation, &request, claim.output, status);
             claim.status.map(note).transpose()?;
         }
         Ok(())

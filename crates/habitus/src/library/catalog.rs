@@ -48,7 +48,8 @@ impl Learners {
                 let methods = learner.load(bytes).with_context(|| format!("a fit of {name} is damaged"))?;
                 all.extend(methods.into_iter().map(|method| Fitted {
                     learner: learner.name(),
-                    needs_proof: learner.needs_proof(),
+                    pool: learner.pool(),
+                    follows_tools: learner.follows_tools(),
                     goes_by_resemblance: learner.matching() == habitus_method::Matching::Resemblance,
                     key: method.key(),
                     method,
@@ -61,7 +62,8 @@ impl Learners {
 
 pub struct Fitted {
     pub learner: &'static str,
-    pub needs_proof: bool,
+    pub pool: &'static str,
+    pub follows_tools: bool,
     pub goes_by_resemblance: bool,
     pub key: String,
     pub method: Arc<dyn Method>,
@@ -69,7 +71,7 @@ pub struct Fitted {
 
 impl Fitted {
     pub fn prover(&self, steering: &Steering) -> Prover<'_> {
-        Prover { learner: self.learner, key: &self.key, since: steering.drifted_at }
+        Prover { learner: self.learner, pool: self.pool, key: &self.key, since: steering.drifted_at }
     }
 }
 
@@ -207,21 +209,26 @@ impl Catalog<'_> {
         };
         let (learning, imitates) = (&self.config.learning, Some(fit.model.clone()).filter(|model| !model.is_empty()));
         let terms = steering.terms(self.max_error_of(fit.context)?, imitates.is_some());
-        let ledger =
-            (terms.is_imitation && fitted.needs_proof).then(|| self.ledger(fit.context, &fit.model)).transpose()?;
+        let ledger = (terms.is_imitation && fitted.method.needs_proof())
+            .then(|| self.ledger(fit.context, &fit.model))
+            .transpose()?;
         let grounds = (fit.id, ledger.as_ref().map_or(0, |(revision, _)| *revision), terms.max_error, steering.clone());
         let known = self.loaded.descriptions.borrow().get(&id).filter(|(own, _)| *own == grounds).cloned();
         let (_, description) = known.unwrap_or_else(|| {
             let mut description = fitted.method.describe(terms);
             if let Some((_, ledger)) = ledger {
-                let is_alone = fit.methods.iter().filter(|other| other.learner == fitted.learner).count() == 1;
+                let is_alone =
+                    fit.methods.iter().filter(|other| other.pool == fitted.pool && other.method.needs_proof()).count()
+                        == 1;
                 let verdict = ledger.verdict(fitted.prover(&steering), is_alone, terms.max_error);
                 description = proven::described(description, &verdict, terms);
             }
             hold(&self.loaded.descriptions, METHODS_MAX, id, (grounds, description.into()))
         });
-        let needs_approval =
-            mode == Mode::Approve || description.guarded.as_ref().is_some_and(|kind| learning.policy().guards(kind));
+        let needs_approval = mode == Mode::Approve
+            || description.guarded.as_ref().is_some_and(|kind| learning.policy().guards(kind))
+            || terms.is_imitation
+                && description.may_change.iter().any(|tool| !learning.policy().lists_as_reading(tool));
         let (stage, method) = (description.stage(&steering, needs_approval), fitted.method.clone());
         Ok(Some(Entry {
             id,
@@ -312,7 +319,7 @@ impl Catalog<'_> {
     /// Whether a reply comes to the same as an answer, by the lights of the method that gave that.
     pub fn are_alike(&self, method: Option<MethodId>, reply: &str, answer: &str) -> Result<bool> {
         Ok(match method.map(|method| self.fitted(method)).transpose()?.flatten() {
-            Some(entry) => entry.method.agrees(reply, answer),
+            Some(entry) => entry.method.agrees(reply, answer, &Default::default()),
             None => habitus_method::agreement::is_same_reply(reply, answer),
         })
     }

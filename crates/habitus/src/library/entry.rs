@@ -82,6 +82,10 @@ impl Entry {
             (.., Some(lack)) => format!("{lack}; {approve} lets it answer all the same"),
             _ => match &part.guarded {
                 Some(kind) => format!("commands on a device of the kind “{kind}” need {approve}"),
+                None if self.imitates.is_some() && !part.may_change.is_empty() => format!(
+                    "it waits for {approve}, since {} may change something; a tool that only reads belongs in read_only_tools",
+                    excerpt(&part.may_change.join(" or "))
+                ),
                 None => format!("it waits for {approve}"),
             },
         })

@@ -2,10 +2,11 @@
 
 use super::Catalog;
 use super::catalog::hold;
-use crate::filing::ContextFinder;
+use crate::filing::{ContextFinder, SceneCache};
 use anyhow::Result;
 use habitus_method::conversation::{Conversation, Role};
-use habitus_method::gate::{Coverage, Fingerprint, Outcome, Trained};
+use habitus_method::gate::{Coverage, Fingerprint, Outcome, Part, Trained};
+use habitus_method::tools::Call;
 use habitus_method::{ContextId, ExampleId, MethodId, TextId};
 use habitus_store::{Store, StoredCoverage};
 use std::cell::RefCell;
@@ -37,6 +38,7 @@ impl HeldEvidence {
 pub struct GateEvidence<'a> {
     pub store: &'a Store,
     pub catalog: Catalog<'a>,
+    pub scenes: &'a SceneCache,
     pub held_evidence: &'a HeldEvidence,
 }
 
@@ -80,9 +82,22 @@ impl GateEvidence<'_> {
         Ok(found)
     }
 
-    /// From all of a method's checks. It is slow and needs no lock, so call it before [`Self::save`].
-    pub fn of_all(&self, context: ContextId, checks: Vec<(ExampleId, Outcome)>) -> Result<NewEvidence> {
-        let found = self.requests(context, checks, CHECKS_MAX)?;
+    /// From all of a method's checks, on examples and on the conversations of rounds. It is slow and needs no lock, so call it before [`Self::save`].
+    pub fn of_all(
+        &self,
+        context: ContextId,
+        checks: Vec<(ExampleId, Outcome)>,
+        rounds: &[(TextId, Outcome)],
+    ) -> Result<NewEvidence> {
+        let mut found = self.requests(context, checks, CHECKS_MAX)?;
+        let mut counted: HashSet<TextId> = found.iter().map(|(conversation, ..)| *conversation).collect();
+        let mut rounds = rounds.to_vec();
+        rounds.sort_by_key(|(conversation, _)| *conversation);
+        for &(conversation, outcome) in rounds.iter().rev().take(CHECKS_MAX).filter(|(own, _)| counted.insert(*own)) {
+            if let Ok(request) = self.store.texts().outline(conversation) {
+                found.push((conversation, Fingerprint::clone(&*self.fingerprint(request, context)?), outcome));
+            }
+        }
         let trained = Trained::of(found.iter().rev().map(|(_, parts, outcome)| (parts, *outcome)));
         Ok(NewEvidence::All(trained, found.iter().map(|(conversation, ..)| *conversation).collect()))
     }
@@ -116,7 +131,14 @@ impl GateEvidence<'_> {
     pub fn compare(&self, method: MethodId, conversation: TextId, answer: &str, reply: &str) -> Result<()> {
         let Some(entry) = self.catalog.entry(method, None)? else { return Ok(()) };
         let parts = self.fingerprint(self.store.texts().outline(conversation)?, entry.context)?;
-        let checked = (conversation, Fingerprint::clone(&parts), Outcome::of(entry.method.agrees(reply, answer)));
+        // The model cannot know what was taught, but it shows whether it would have used a tool.
+        let needs_no_tool = entry.imitates.is_none()
+            && parts.has_only(Part::Tools)
+            && [reply, answer].iter().all(|own| Call::all_in(own).is_empty())
+            && self.store.contexts().context_outline(entry.context)?.tools.is_none();
+        let agrees =
+            needs_no_tool || entry.method.agrees(reply, answer, &self.scenes.of_stored(self.store, conversation)?);
+        let checked = (conversation, Fingerprint::clone(&parts), Outcome::of(agrees));
         self.save(method, entry.context, &NewEvidence::Further(vec![checked]))
     }
 }

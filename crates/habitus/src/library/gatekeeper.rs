@@ -9,6 +9,7 @@ use anyhow::Result;
 use habitus_cognition::memory::mention::whole_words;
 use habitus_core::cycle::{Claimant, Submission};
 use habitus_method::gate::{Claim, Coverage, Fingerprint, Gate, Outcome, Part, Policy, Refusal};
+use habitus_method::tools::Toolbox;
 use habitus_method::{Output, Request, TextId};
 use habitus_store::Store;
 
@@ -24,17 +25,22 @@ pub struct Gatekeeper<'a> {
 }
 
 impl Gatekeeper<'_> {
+    /// An approval holds under the prefix that its tool has since been given.
     fn is_approved(&self, submission: &Submission, request: &Request, key: &str) -> Result<bool> {
-        let own = submission.readings.iter().map(|reading| reading.context);
-        for context in own.chain(ContextFinder(self.store).without_tools(&request.conversation)?) {
-            for fit in self.store.fits().fits_of(context)? {
-                if self
-                    .store
-                    .fits()
-                    .part(context, &fit.model, key)?
-                    .is_some_and(|(_, own)| own.approved && !own.disabled)
+        let (store, own) = (self.store, submission.readings.iter().map(|reading| reading.context));
+        let ancestors = store.lineage().trusted_ancestors(submission.readings[0].context)?;
+        let today = |key: &str| {
+            let (tool, rest) = key.strip_prefix("call ")?.split_once(' ')?;
+            Some(format!("call {} {rest}", request.scene.tools().successor(tool, &Toolbox::default())?))
+        };
+        for context in own.chain(ContextFinder(store).without_tools(&request.conversation)?).chain(ancestors) {
+            for fit in store.fits().fits_of(context)? {
+                for (approved, _) in
+                    store.fits().steerings(context, &fit.model)?.iter().filter(|(_, own)| own.approved && !own.disabled)
                 {
-                    return Ok(true);
+                    if approved == key || today(approved).as_deref() == Some(key) {
+                        return Ok(true);
+                    }
                 }
             }
         }
@@ -159,8 +165,9 @@ impl Gatekeeper<'_> {
             outline.turns.truncate(outline.turns.len().saturating_sub(2));
         }
         // A call that was taught with no list of tools is meant for any list, and is held to this one's schema.
-        let is_for_any_tools =
-            request.offers_tools() && store.contexts().context_outline(reader.context)?.tools.is_none();
+        let is_for_any_tools = (matches!(output, Output::Calls(_)) || entry.id != reader.id)
+            && request.offers_tools()
+            && store.contexts().context_outline(reader.context)?.tools.is_none();
         // The command was a call, so its approval holds for any time of day here too.
         let is_timeless = entry.id != reader.id && reader.steering.approved;
         let claim = Claim {

@@ -36,8 +36,9 @@ struct Scope {
     text: String,
     knows_history: bool,
     is_most_specific: bool,
-    /// It is the request's context but for the list of tools.
+    /// It is the request's context but for the list of tools, or before an edit of the instructions.
     is_borrowed: bool,
+    lacks_the_tools: bool,
     fits: Vec<Arc<Fit>>,
 }
 
@@ -143,8 +144,14 @@ impl Pollster<'_> {
 
     fn scopes(&self, request: &Request, readings: &[Reading]) -> Result<Vec<Scope>> {
         let (finder, has_fits) = (ContextFinder(self.store), self.store.fits().has_parts()?);
-        let borrowed = if has_fits { finder.without_tools(&request.conversation)? } else { None };
-        let borrowed = borrowed.zip(readings.last()).map(|(context, last)| Reading { context, ..*last });
+        let (toolless, last) = (finder.without_tools(&request.conversation)?, readings[readings.len() - 1]);
+        let ancestors = self
+            .store
+            .lineage()
+            .trusted_ancestors(readings[0].context)?
+            .into_iter()
+            .map(|context| Reading { context, ..readings[0] });
+        let borrowed: Vec<Reading> = ancestors.chain(toolless.map(|context| Reading { context, ..last })).collect();
         let scope = |(rank, &Reading { context, input }): (usize, &Reading)| {
             Ok(Scope {
                 context,
@@ -153,6 +160,7 @@ impl Pollster<'_> {
                 knows_history: finder.knows_history(context, &request.conversation)?,
                 is_most_specific: rank == 0,
                 is_borrowed: rank >= readings.len(),
+                lacks_the_tools: toolless == Some(context),
                 fits: if has_fits { self.catalog.fits(context)? } else { Vec::new() },
             })
         };
@@ -173,7 +181,10 @@ impl Pollster<'_> {
         let canvass =
             Canvass { pollster: *self, submission, request: &request, topic: poll.topic, round: round.as_ref() };
         let tiers = self.catalog.learners.0.iter().flat_map(|learner| [(*learner, false), (*learner, true)]);
-        for (tier, (learner, imitating)) in tiers.enumerate().skip(poll.from_tier) {
+        let is_asked = |learner: &dyn Learner| learner.follows_tools() || request.conversation.ends_with_user();
+        for (tier, (learner, imitating)) in
+            tiers.enumerate().skip(poll.from_tier).filter(|(_, (own, _))| is_asked(*own))
+        {
             let (by_wording, mut votes) = (learner.matching() == Matching::Wording, Vec::new());
             for scope in
                 scopes.iter().filter(|scope| (by_wording || !poll.by_wording_only) && scope.admits(learner, imitating))
@@ -202,7 +213,7 @@ impl Scope {
     /// An imitation speaks only for the most specific context: another's fixed text may ask for another reply.
     fn admits(&self, learner: &dyn Learner, imitating: bool) -> bool {
         match (self.is_borrowed, imitating) {
-            (true, _) => learner.is_portable() && !imitating,
+            (true, _) => learner.is_portable() && !imitating || self.lacks_the_tools,
             (false, true) => learner.is_portable() || self.is_most_specific,
             (false, false) => true,
         }
@@ -245,14 +256,16 @@ impl Canvass<'_> {
                 let code = catalog.code(listed.body)?.filter(|_| entry.stage.answers());
                 let mut means = self.means(code.map(|code| (listed, code)), None);
                 let prediction = entry.method.predict(&query, &mut means);
-                votes.extend(self.vote(&entry, scope, learner, prediction, means)?);
+                if self.is_to_the_point(&prediction, scope, learner, imitating) {
+                    votes.extend(self.vote(&entry, scope, learner, prediction, means)?);
+                }
             }
         }
         for fit in scope.fits.iter().filter(|fit| fit.model.is_empty() != imitating) {
             for fitted in fit.methods.iter().filter(|fitted| fitted.learner == learner.name()) {
                 let is_readable =
                     learner.matching() == Matching::Wording || fit.embedder == store.vectors().embedder()?;
-                let earlier = || self.earlier_reply(fit, &fitted.key);
+                let earlier = || if scope.is_borrowed { Ok(None) } else { self.earlier_reply(fit, &fitted.key) };
                 let computed = |text: &str| catalog.computed(self.pollster.runner, (scope.context, mode), text);
                 let mut means = PollRuntime {
                     earlier: Some(&earlier),
@@ -260,7 +273,7 @@ impl Canvass<'_> {
                     ..self.means(None, Some(scope.input).filter(|_| is_readable))
                 };
                 let prediction = fitted.method.predict(&query, &mut means);
-                if self.is_to_the_point(&prediction, scope)
+                if self.is_to_the_point(&prediction, scope, learner, imitating)
                     && let Some(entry) = catalog.fitted_entry(fit, fitted, mode)?
                     && self.may_speak(&entry)
                 {
@@ -275,7 +288,7 @@ impl Canvass<'_> {
             }
         }
         // With no tools on offer, what a model wrote there was text, and must not become a call here.
-        if scope.is_borrowed && !votes.is_empty() && store.examples().has_confirmed_call_text(scope.context)? {
+        if scope.lacks_the_tools && !votes.is_empty() && store.examples().has_confirmed_call_text(scope.context)? {
             votes.clear();
         }
         Ok(votes)
@@ -306,18 +319,20 @@ impl Canvass<'_> {
         let seen = entry.description.seen_doubt_max.filter(|seen| *seen > new && guess.doubt > new);
         let (Some(seen), Some(model), Some(output)) = (seen, &entry.imitates, &guess.output) else { return Ok(new) };
         let (filer, answer) = (ReplyFiler { store, scenes }, output.to_stored(self.request.offers_tools()));
-        let is_seen = entry.method.only_repeats()
-            || filer.had_before(
+        let had_before = || {
+            filer.had_before(
                 (entry.context, model),
                 &self.request.conversation,
                 &scope.text,
                 &answer,
                 RequestId(i64::MAX),
-            )?;
+            )
+        };
+        let is_seen = guess.is_seen.map_or_else(had_before, Ok)?;
         Ok(if is_seen { seen } else { new })
     }
 
-    fn is_to_the_point(&self, prediction: &Prediction, scope: &Scope) -> bool {
+    fn is_to_the_point(&self, prediction: &Prediction, scope: &Scope, learner: &dyn Learner, imitating: bool) -> bool {
         let calls = match prediction {
             Prediction::Unlike => return false,
             Prediction::Guess(guess) => {
@@ -326,8 +341,12 @@ impl Canvass<'_> {
             _ => return self.topic != Topic::Command,
         };
         match (self.topic, self.round) {
-            (Topic::Command, Some(round)) => matches!(&calls[..], [only] if only.key() == round.call.key()),
-            (Topic::Request, _) if scope.is_borrowed => !calls.is_empty(),
+            // An agent's first step says nothing of whether it is the last.
+            (Topic::Command, _) if learner.follows_tools() && !learner.is_portable() => false,
+            _ if scope.lacks_the_tools && !calls.is_empty() && (imitating || !learner.is_portable()) => false,
+            (Topic::Command, Some(round)) => {
+                matches!(&calls[..], [only] if only.effect(&self.request.scene) == round.call.effect(&self.request.scene))
+            }
             _ => true,
         }
     }

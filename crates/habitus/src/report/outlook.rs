@@ -190,7 +190,7 @@ pub fn outlook(services: &Services, context: ContextId, requests: i64, saved: i6
         (_, Some(best)) if best.entry.needs_a_waiver() && !is_all_disabled => (State::Waiting, cause_of(best), waive),
         (_, Some(best)) if best.is_proven || is_all_disabled => (State::Waiting, cause_of(best), approve(best)),
         _ if let Some(nearest) = nearest => (State::Learning, cause_of(nearest), higher),
-        (_, Some(best)) if best.entry.method.only_repeats() => {
+        (_, Some(best)) if best.entry.description.kind == "repeat" => {
             let step = format!(
                 "send a temperature of 0, or have replies repeated all the same: `habitus method approve {}`",
                 best.entry.id

@@ -7,11 +7,17 @@ use habitus_cognition::records::Line;
 use habitus_core::cycle::Event;
 use habitus_method::contexts::Mode;
 use habitus_method::proof::betting::PROOF;
+use habitus_method::stats::commonest;
 use habitus_method::{ContextId, MethodId, Stage};
 use habitus_store::{Announced, Durability, Store};
 
 /// A method that cannot prove itself is offered once it has had this many checks.
 const OFFERED_CHECKS_MIN: usize = 100;
+/// Savings have stopped if none of the latest requests was spared, and a quarter of those before them were.
+const LATEST: usize = 40;
+const BEFORE: usize = 160;
+/// The setting that says that the owner has been told so.
+const HAVE_STOPPED: &str = "savings_have_stopped";
 
 #[derive(Clone, Copy)]
 pub struct Announcer<'a> {
@@ -73,6 +79,35 @@ impl Announcer<'_> {
         Ok(news.filter(|(state, _)| told != Some(*state)))
     }
 
+    /// Whatever the cause, and once until they are back.
+    pub fn watch_savings(&self) -> Result<()> {
+        let all = self.store.requests().latest_paths(LATEST + BEFORE)?;
+        let Some((latest, before)) = all.split_at_checked(LATEST) else { return Ok(()) };
+        let spared = |some: &[(ContextId, bool)]| some.iter().filter(|(_, is_spared)| *is_spared).count();
+        let was_told = self.store.settings().number(HAVE_STOPPED)? > 0;
+        let has_stopped =
+            if was_told { 4 * spared(latest) < LATEST } else { spared(latest) == 0 && 4 * spared(before) >= BEFORE };
+        let Some(context) = commonest(latest.iter().map(|(context, _)| *context)).filter(|_| has_stopped != was_told)
+        else {
+            return Ok(());
+        };
+        // An edit has a notice of its own.
+        let is_news = has_stopped && !matches!(self.store.lineage().parent(context)?, Some((_, false)));
+        let line = Line::plain(format!(
+            "Savings have stopped: the last {LATEST} requests all went to the model, where {} of the {} before did not. \
+            Most are in context {context}; `habitus status` says why.",
+            spared(before),
+            before.len()
+        ));
+        let noted = |store: &Store| {
+            store
+                .settings()
+                .set(HAVE_STOPPED, if has_stopped { "1" } else { "0" })
+                .map(|()| is_news.then_some(Event::Warned { line }))
+        };
+        self.engine.submit(Durability::Logged, noted).map(drop)
+    }
+
     /// Methods with the same news share a notification.
     pub fn announce(&self, context: ContextId) -> Result<()> {
         let (mode, mut entries) = (self.catalog.mode_of(context)?, self.catalog.fitted_that_matter(Some(context))?);
@@ -80,7 +115,7 @@ impl Announcer<'_> {
             entries.extend(self.catalog.entry(stored.listed.id, None)?);
         }
         let mut all: Vec<((Announced, String), Vec<MethodId>)> = Vec::new();
-        for entry in entries.iter().filter(|entry| entry.is_audited() && entry.description.kind != "confirmation") {
+        for entry in entries.iter().filter(|entry| entry.is_audited() && entry.method.needs_proof()) {
             let Some(news) = self.news(entry, mode)? else { continue };
             match all.iter_mut().find(|(known, _)| *known == news) {
                 Some((_, methods)) => methods.push(entry.id),

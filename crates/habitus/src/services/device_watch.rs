@@ -33,7 +33,9 @@ impl DeviceWatch<'_> {
             return Ok(());
         }
         let scene = pollster.scenes.request(request.clone(), Limits::default()).scene;
-        for round in &rounds {
+        // "Not found" from a look-up is a branch of an agent's loop, and no fault of the call.
+        let policy = self.0.config.learning.policy();
+        for round in rounds.iter().filter(|round| !policy.only_reads(&round.call.tool, &scene)) {
             let wording = wording_digest(&round.said, &round.call, &scene);
             if has_failed(&round.result) {
                 if self.was_local(round)? {

@@ -91,7 +91,11 @@ impl Dialogue<'_> {
         self.asked.update(|count| count + 1);
         let conversation = &asking.conversation;
         let (started, bytes) = (Instant::now(), conversation.bytes());
-        let is_empty = conversation.turns.last().is_none_or(|(_, text)| text.trim().is_empty());
+        // A tool may well return nothing.
+        let is_empty = conversation
+            .turns
+            .last()
+            .is_none_or(|(role, text)| *role != habitus_method::conversation::Role::Tool && text.trim().is_empty());
         ensure!(!is_empty, Error::refused("the request is empty"));
         ensure!(
             bytes <= MAX_TEXT_BYTES,

@@ -2,6 +2,7 @@
 
 use super::announcements::Announcer;
 use super::audits::Auditor;
+use super::succession::{KIN_MAX, KINSHIP_MIN, Succession};
 use crate::engine::Engine;
 use crate::filing::{ContextFinder, FILED_AT_ONCE, ReplyFiler, ReplyGatherer, SceneCache};
 use crate::training::{Learned, RetrainTrigger, Trainer};
@@ -16,9 +17,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// Contexts are looked for in this many of the latest requests.
 pub const SURVEYED_MAX: usize = 1_000;
-/// A new context takes the methods of one that shares this much of its words.
-const KINSHIP_MIN: f64 = 0.6;
-const KIN_MAX: usize = 200;
 /// The settings that say how far each part has come.
 const LEARNED: &str = "learned_through_call";
 const SURVEYED: &str = "surveyed_through_call";
@@ -87,11 +85,13 @@ impl Imitator<'_> {
         };
         for context in contexts {
             for progress in self.trainer.backlog(context, AnswerSource::Models)? {
-                let changed = self.trainer.refit(&progress, trigger)?;
+                let changed =
+                    Succession { store, engine: self.engine, trainer: self.trainer }.refit(&progress, trigger)?;
                 learned.extend((!changed.is_empty()).then(|| Learned::only(progress.context, changed)));
             }
         }
         if gathered > before {
+            self.announcer.watch_savings()?;
             self.engine.submit(Durability::Logged, |store| {
                 store.settings().set(LEARNED, &gathered.to_string()).map(|()| None)
             })?;

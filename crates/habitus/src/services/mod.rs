@@ -25,6 +25,7 @@ mod retraction;
 mod spaces;
 mod spot_checks;
 mod steering;
+mod succession;
 mod teaching;
 mod transfer;
 mod tryout;

@@ -43,8 +43,10 @@ impl SpotChecker<'_> {
         let request = self.store.requests().request(id)?.with_context(|| format!("request {id} is missing"))?;
         let (method, answer) = (request.past.method, self.store.texts().text(request.past.text)?);
         let entry = method.map(|method| self.catalog.entry(method, None)).transpose()?.flatten();
-        let agreed =
-            entry.as_ref().map_or_else(|| says(&said.text, &answer), |entry| entry.method.agrees(&said.text, &answer));
+        let scene = self.scenes.of_stored(self.store, request.past.conversation)?;
+        let agreed = entry
+            .as_ref()
+            .map_or_else(|| says(&said.text, &answer), |entry| entry.method.agrees(&said.text, &answer, &scene));
         let is_imitation = entry.is_some_and(|entry| entry.imitates.is_some());
         let is_imitated = is_imitation && request.model.as_ref() == Some(&said.spent.model);
         self.engine.submit(Durability::Logged, |store| {

@@ -233,7 +233,12 @@ impl Services {
     }
 
     fn evidence(&self) -> GateEvidence<'_> {
-        GateEvidence { store: &self.store, catalog: self.catalog(), held_evidence: &self.caches.held_evidence }
+        GateEvidence {
+            store: &self.store,
+            catalog: self.catalog(),
+            scenes: &self.caches.scenes,
+            held_evidence: &self.caches.held_evidence,
+        }
     }
 
     pub fn auditor(&self) -> Auditor<'_> {

@@ -8,8 +8,8 @@ use habitus_method::contexts::Mode;
 use habitus_method::folds::hash;
 use habitus_method::proof::{Band, Check, Ledger, Prover};
 use habitus_method::{
-    ContextId, EarlierReply, ExampleId, Limits, MethodId, Prediction, Query, Request, RequestId, Runtime, Steering,
-    Value, WordVectors,
+    ContextId, EarlierReply, ExampleId, Limits, MethodId, Output, Prediction, Query, Request, RequestId, Runtime,
+    Steering, Value, WordVectors,
 };
 use habitus_store::{Durability, OpenDispute, StoredRequest};
 use std::sync::Arc;
@@ -91,7 +91,8 @@ pub struct Examiner<'a> {
 impl<'a> Examiner<'a> {
     pub fn new(trainer: Trainer<'a>, fit: &'a Fit) -> Result<Self> {
         let (mut methods, is_readable) = (Vec::new(), fit.embedder == trainer.store.vectors().embedder()?);
-        for fitted in fit.methods.iter().filter(|fitted| fitted.needs_proof && (is_readable || fit.embedder.is_empty()))
+        for fitted in
+            fit.methods.iter().filter(|fitted| fitted.method.needs_proof() && (is_readable || fit.embedder.is_empty()))
         {
             let part = trainer.store.fits().part(fit.context, &fit.model, &fitted.key)?;
             methods.extend(part.map(|(id, steering)| (fitted, id, steering)));
@@ -133,7 +134,9 @@ impl<'a> Examiner<'a> {
         let asked = self.methods.iter().filter(|own| stored.past.method.is_none_or(|method| method == own.1));
         // What came before a stop proves nothing of the model as it is now.
         let asked = asked.filter(|(.., steering)| steering.drifted_at.is_none() || id.0 >= steering.watched_from);
-        for (fitted, method, steering) in asked.filter(|_| request.conversation.ends_with_user()) {
+        for (fitted, method, steering) in
+            asked.filter(|(fitted, ..)| fitted.follows_tools || request.conversation.ends_with_user())
+        {
             // The gate holds back what may lean on earlier turns, and has checks of its own for that.
             if !query.knows_history && fitted.goes_by_resemblance {
                 continue;
@@ -148,16 +151,17 @@ impl<'a> Examiner<'a> {
             let prediction = fitted.method.predict(&query, &mut runtime);
             runtime.error.map_or(Ok(()), Err)?;
             let Prediction::Guess(guess) = prediction else { continue };
+            // The gate would refuse it, and the model could not agree.
+            if matches!(&guess.output, Some(Output::Calls(calls)) if calls.iter().any(|call| !request.scene.tools().offers(&call.tool)))
+            {
+                continue;
+            }
             let band = guess.output.as_ref().map_or(Band::DECLINED, |_| Band::of(guess.rank()));
             let answer = guess.output.map(|output| output.to_stored(request.offers_tools())).unwrap_or_default();
-            let is_seen = fitted.method.only_repeats()
-                || ReplyFiler { store, scenes }.had_before(
-                    (*context, model),
-                    &request.conversation,
-                    &input,
-                    &answer,
-                    id,
-                )?;
+            let had_before = || {
+                ReplyFiler { store, scenes }.had_before((*context, model), &request.conversation, &input, &answer, id)
+            };
+            let is_seen = guess.is_seen.map_or_else(had_before, Ok)?;
             all.push(Forecast { method: *method, band, answer, is_seen });
         }
         drop(query);

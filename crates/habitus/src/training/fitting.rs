@@ -1,13 +1,15 @@
 //! The job of the learners that train from scratch: all their methods of a context are stored as one fit.
 
+use super::rounds::ReadRounds;
 use super::workbench::{Bench, Searches};
 use super::{Lessons, RoundIo, Trainer, champion, known, rechecking};
 use crate::library::{Fitted, NewEvidence};
 use anyhow::Result;
 use habitus_method::contexts::Frame;
 use habitus_method::conversation::{Conversation, Role};
+use habitus_method::proof::Prover;
 use habitus_method::tools::Call;
-use habitus_method::{Example, ExampleId, Followed, MethodId, Steering, TextId, TrainingSet, forces_a_tool};
+use habitus_method::{ContextId, Example, ExampleId, MethodId, Steering, TextId, TrainingSet, forces_a_tool};
 use habitus_store::{Durability, FitSection, NewFit, Progress, StoredExample};
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -27,6 +29,7 @@ pub struct Fitting<'a> {
     embedder: String,
     /// The input of each example.
     inputs: Vec<TextId>,
+    rounds: ReadRounds,
     sections: Vec<FitSection>,
     methods: Vec<Fitted>,
     /// For each of those.
@@ -79,6 +82,7 @@ impl<'a> Fitting<'a> {
             forgettings: 0,
             embedder: String::new(),
             inputs: Vec::new(),
+            rounds: ReadRounds::default(),
             sections: Vec::new(),
             methods: Vec::new(),
             evidence: Vec::new(),
@@ -86,9 +90,9 @@ impl<'a> Fitting<'a> {
     }
 
     /// How often each command's call has succeeded and failed.
-    fn tool_results(&self) -> Result<HashMap<(String, String), (u32, u32)>> {
+    fn tool_results(&self, context: ContextId) -> Result<HashMap<(String, String), (u32, u32)>> {
         let (store, mut all) = (self.trainer.store, HashMap::<_, (u32, u32)>::new());
-        for (command, call, worked, failed) in store.rounds().results(self.progress.context)? {
+        for (command, call, worked, failed) in store.rounds().results(context)? {
             let call = Call::only_in(&store.texts().text(call)?).map(|call| call.key()).unwrap_or_default();
             let counts = all.entry((store.texts().text(command)?.to_lowercase(), call)).or_default();
             *counts = (counts.0 + worked, counts.1 + failed);
@@ -110,12 +114,13 @@ impl<'a> Fitting<'a> {
     }
 
     /// Without the model's calls that mostly failed.
-    fn examples(&self, definition: &Conversation) -> Result<(Vec<Example>, Vec<TextId>)> {
-        let (Trainer { store, scenes, .. }, results) = (self.trainer, self.tool_results()?);
+    fn examples(&self, context: ContextId) -> Result<Vec<(Example, TextId)>> {
+        let (Trainer { store, scenes, .. }, results) = (self.trainer, self.tool_results(context)?);
+        let definition = &store.contexts().context(context)?;
         let (has_scenes, mut found) = (definition.tools.is_some() || !definition.turns.is_empty(), Vec::new());
         let stamps_max = Frame(definition.clone()).stamps_max();
         for stored in self.without_lapsed_replies(store.examples().latest_examples(
-            self.progress.context,
+            context,
             &self.progress.model,
             self.through,
         )?)? {
@@ -130,33 +135,38 @@ impl<'a> Fitting<'a> {
             if has_scenes && example.text.len() < COMMAND_BYTES_MAX && (is_json || !results.is_empty()) {
                 example.scene = scenes.of_stored(store, conversation)?;
             }
+            if example.is_observed
+                && let Some(output) = self.rounds.as_today(&example.output, &example.scene)
+            {
+                example.output = output;
+            }
+            if context != self.progress.context && self.rounds.was_edited(&example) {
+                continue;
+            }
             // A record that a mere candidate would write is still free for a phrasebook.
             example.is_computed = code_answers.is_some_and(|answers| answers || !is_json);
             example.is_answered = code_answers == Some(true);
             example.successes = successes as usize;
             found.push((example, input));
         }
-        Ok(found.into_iter().unzip())
+        Ok(found)
     }
 
-    fn followed(&self) -> Result<Vec<Followed>> {
-        let (Trainer { store, scenes, .. }, mut all) = (self.trainer, Vec::new());
-        for round in store.rounds().bare_rounds(self.progress.context, &self.progress.model)? {
-            let (Some(call), reply) =
-                (Call::only_in(&store.texts().text(round.call)?), store.texts().text(round.reply)?)
-            else {
-                continue;
-            };
-            // A further call is no confirmation, and counts against the usual one.
-            let reply = if Call::all_in(reply.trim_start()).is_empty() { reply } else { "?".to_owned() };
-            all.push(Followed {
-                call,
-                scene: scenes.of_stored(store, round.conversation)?,
-                reply,
-                is_wrong: round.is_wrong,
-            });
+    /// Methods keep their ids, approvals and checks when their tools are renamed.
+    fn follow_renames(&self) -> Result<()> {
+        let (store, Progress { context, model, .. }) = (self.trainer.store, self.progress);
+        let (mut stored, steerings) =
+            (store.ledgers().read(*context, model)?, store.fits().steerings(*context, model)?);
+        let before = stored.ledger.clone();
+        for (old, new) in
+            steerings.iter().map(|(key, _)| (key, self.rounds.key_today(key))).filter(|(old, new)| *old != new)
+        {
+            store.fits().rename_part(*context, model, old, &new)?;
+            for prover in self.methods.iter().filter(|own| own.key == new).map(|own| own.prover(&Steering::default())) {
+                stored.ledger.rename(Prover { key: old, ..prover }, prover);
+            }
         }
-        Ok(all)
+        if stored.ledger == before { Ok(()) } else { store.ledgers().save(*context, model, &stored) }
     }
 
     /// Spaces then place an example by its variable text too, and not by the instruction around it.
@@ -181,13 +191,21 @@ impl RoundIo for Fitting<'_> {
         let (definition, examples);
         (self.forgettings, self.embedder, definition) =
             (store.erasure().forgettings()?, store.vectors().embedder()?, store.contexts().context(*context)?);
-        (examples, self.inputs) = self.examples(&definition)?;
+        // What was taught under earlier instructions answers from there.
+        let ancestors = if model.is_empty() { Vec::new() } else { store.lineage().ancestors(*context)? };
+        let through_call = store.ledgers().read(*context, model)?.through_call;
+        self.rounds = ReadRounds::of(self.trainer, (*context, model), &ancestors, through_call)?;
+        let mut all =
+            ancestors.iter().chain([context]).map(|own| self.examples(*own)).collect::<Result<Vec<_>>>()?.concat();
+        all.sort_by_key(|(example, _)| example.id);
+        (examples, self.inputs) = all.into_iter().unzip();
         let instructions = definition.turns.iter().filter(|(role, _)| *role == Role::System);
         let code = store.methods().methods_of(*context, None)?;
         let answering = code.iter().filter(|own| own.listed.stage.answers());
         let set = TrainingSet {
             examples,
-            followed: self.followed()?,
+            rounds: std::mem::take(&mut self.rounds.replies),
+            edited: self.rounds.edited.clone(),
             imitates: Some(model.clone()).filter(|model| !model.is_empty()),
             instructions: instructions.map(|(_, text)| format!("{text}\n")).collect(),
             forces_a_tool: forces_a_tool(&definition.options()),
@@ -226,11 +244,13 @@ impl RoundIo for Fitting<'_> {
         self.methods = self.trainer.catalog.learners.load(&self.sections)?;
         self.has_lost = self.champion_stays(set, &self.methods)?;
         for fitted in &self.methods {
-            let checks = fitted.method.checks(terms);
+            let of_round = |(round, outcome): &(_, _)| Some((*self.rounds.conversations.get(round)?, *outcome));
+            let checks =
+                (fitted.method.checks(terms), Vec::from_iter(fitted.method.round_checks().iter().filter_map(of_round)));
             // The methods of one learner often share their checks.
             let summary = match last.take().filter(|(own, _)| *own == checks) {
                 Some((_, summary)) => summary,
-                None => Arc::new(self.trainer.evidence.of_all(self.progress.context, checks.clone())?),
+                None => Arc::new(self.trainer.evidence.of_all(self.progress.context, checks.0.clone(), &checks.1)?),
             };
             self.evidence.push(Arc::clone(&summary));
             last = Some((checks, summary));
@@ -253,6 +273,9 @@ impl RoundIo for Fitting<'_> {
             sections: &self.sections,
             keys: &self.methods.iter().map(|own| own.key.clone()).collect::<Vec<_>>(),
         };
+        if !self.rounds.renamed.is_empty() {
+            self.follow_renames()?;
+        }
         let Some(ids) = store.fits().save_fit(self.progress, &fit)? else { return Ok(Some(Vec::new())) };
         ids.iter()
             .zip(&self.evidence)

@@ -7,6 +7,7 @@ mod examining;
 mod fitting;
 mod rechecking;
 mod revising;
+mod rounds;
 mod trigger;
 mod workbench;
 
@@ -179,7 +180,10 @@ impl Trainer<'_> {
         loop {
             let examined = examining::examine(*self, progress.context, &progress.model)?;
             changed.extend(examined.changed);
-            now.all = progress.all - self.store.ledgers().replies_after(job, examined.through)? as i64;
+            now.all = progress.all
+                - (self.store.ledgers().replies_after(job, examined.through)?
+                    + self.store.rounds().after(job, self.store.ledgers().read(job.0, job.1)?.through_call)?)
+                    as i64;
             let fitted = self.refit_through(
                 &now,
                 examined.through,
@@ -203,7 +207,13 @@ impl Trainer<'_> {
             let fit = self.catalog.fit(progress.context, &progress.model)?;
             Ok(fit.is_some_and(|fit| fit.methods.iter().any(|method| !method.goes_by_resemblance)))
         };
-        if !trigger.is_due(progress, goes_by_wording)? {
+        let is_quick = || {
+            let fit = self.catalog.fit(progress.context, &progress.model)?;
+            let methods = || fit.iter().flat_map(|fit| &fit.methods);
+            Ok(methods().any(|own| !own.method.round_checks().is_empty())
+                && methods().all(|own| !own.goes_by_resemblance))
+        };
+        if !trigger.is_due(progress, goes_by_wording)? && !trigger.is_due_for_rounds(progress, is_quick)? {
             return Ok(Vec::new());
         }
         // What the owner has said or changed overrules the champion.

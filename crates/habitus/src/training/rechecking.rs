@@ -15,7 +15,7 @@ const DISPUTES_MAX: usize = 50;
 /// It runs in the transaction that stores the fit.
 pub fn recheck(store: &Store, progress: &Progress, set: &TrainingSet, methods: &[Fitted]) -> Result<()> {
     let Progress { context, model, .. } = progress;
-    let rechecked = || methods.iter().filter(|own| own.needs_proof && !own.method.held_out().is_empty());
+    let rechecked = || methods.iter().filter(|own| own.method.needs_proof() && !own.method.held_out().is_empty());
     if set.imitates.is_none() {
         return Ok(());
     }

@@ -114,7 +114,7 @@ impl<'a> Revising<'a> {
                 right.chain(new.standing.suspects.iter().map(|id| (*id, Outcome::Differed))).collect()
             }
         };
-        evidence.of_all(self.context, checks)
+        evidence.of_all(self.context, checks, &[])
     }
 
     /// Returns its id, and whether it is new or changed. `old` is as it was read, and as it is stored.

@@ -24,6 +24,21 @@ pub enum RetrainTrigger {
 }
 
 impl RetrainTrigger {
+    /// A household or an agent says few things a day, and should not wait for a share of all that it ever said.
+    /// `is_quick` says whether the present fit learns from rounds, and trains no classifier.
+    pub(super) fn is_due_for_rounds(
+        self,
+        progress: &Progress,
+        is_quick: impl FnOnce() -> Result<bool>,
+    ) -> Result<bool> {
+        let enough = match self {
+            Self::Busy => (progress.all / 25).max(30),
+            Self::Idle | Self::Routine => (progress.all / 200).max(10),
+            _ => return Ok(false),
+        };
+        Ok(progress.all - progress.seen >= enough && is_quick()?)
+    }
+
     /// `goes_by_wording` says whether a method of the present fit knows requests by their words.
     pub(super) fn is_due(self, progress: &Progress, goes_by_wording: impl FnOnce() -> Result<bool>) -> Result<bool> {
         let (all, new) = (progress.all, progress.all - progress.seen);

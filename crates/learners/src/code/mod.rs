@@ -198,7 +198,7 @@ impl Method for CodeBacked {
         Vec::new()
     }
 
-    fn agrees(&self, reply: &str, answer: &str) -> bool {
+    fn agrees(&self, reply: &str, answer: &str, _: &habitus_method::tools::Scene) -> bool {
         says(reply, answer) || meaning(reply) == meaning(answer)
     }
 }

@@ -101,6 +101,12 @@ fn numbers(meaning: &Meaning) -> Vec<f64> {
 }
 
 impl Spoken<'_> {
+    pub fn is_answered_by(&self, call: &Call) -> bool {
+        self.call.as_ref().is_some_and(|own| {
+            own.key() == call.key() || own.effect(&self.sample.scene) == call.effect(&self.sample.scene)
+        })
+    }
+
     /// Verified examples only check an imitation.
     pub fn teaches(&self, is_imitation: bool) -> bool {
         self.sample.weight != Weight::Rejected && self.sample.is_observed == is_imitation
@@ -331,7 +337,7 @@ impl Book {
     /// Records a command that the book would answer wrongly.
     fn add_dissent(&mut self, said: &Spoken) {
         let Ok(reading) = self.read(&said.sentence, &said.sample.scene) else { return };
-        let is_same = said.call.as_ref().is_some_and(|call| call.key() == reading.call.key());
+        let is_same = said.is_answered_by(&reading.call);
         if is_same == (said.sample.weight == Weight::Rejected) {
             self.add(
                 &super::align::pattern_of(&said.sentence, &reading.fillings),

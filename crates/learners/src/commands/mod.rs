@@ -1,4 +1,4 @@
-//! Commands: short sentences that are answered by one call of a tool, or by one small JSON record.
+//! Commands: short sentences that are answered by calls of tools, or by one small JSON record.
 
 mod action;
 mod align;
@@ -6,26 +6,30 @@ mod analogy;
 mod arguments;
 mod book;
 mod filling;
+mod habits;
+mod hearing;
 mod lexicon;
 mod open;
+mod pairs;
 mod phrasebook;
 mod reading;
 mod rooms;
 mod section;
+mod spelling;
 mod usage;
 mod vote;
+
+pub use habits::words_of;
 
 use habitus_method::agreement::meaning;
 use habitus_method::gate::{Outcome, Part};
 use habitus_method::json::object_in;
-use habitus_method::tools::history::may_change_meaning;
-use habitus_method::tools::{Call, Scene};
+use habitus_method::tools::{Call, Scene, effect};
 use habitus_method::{
-    Description, ExampleId, Guess, Learner, Lesson, Matching, Method, Output, Prediction, Query, Runtime, Terms,
-    TrainingSet, Workbench,
+    Description, ExampleId, Learner, Lesson, Matching, Method, Prediction, Query, RoundId, Runtime, Terms, TrainingSet,
+    Workbench,
 };
-use habitus_text::sentence::Sentence;
-use phrasebook::Phrasebook;
+use phrasebook::{FOLLOW_UPS, Phrasebook};
 use std::sync::Arc;
 
 pub struct CommandLearner;
@@ -36,7 +40,7 @@ impl Learner for CommandLearner {
     }
 
     fn format(&self) -> u32 {
-        2
+        3
     }
 
     fn matching(&self) -> Matching {
@@ -44,6 +48,10 @@ impl Learner for CommandLearner {
     }
 
     fn is_portable(&self) -> bool {
+        true
+    }
+
+    fn follows_tools(&self) -> bool {
         true
     }
 
@@ -75,34 +83,15 @@ impl Method for CommandMethod {
     }
 
     fn predict(&self, query: &Query, _: &mut dyn Runtime) -> Prediction {
-        if query.follows.is_some() {
-            return Prediction::Unlike;
+        match &*query.shared(&*self.book, || hearing::predict(&self.book, query)) {
+            Some((key, prediction)) if *key == self.key => prediction.clone(),
+            _ => Prediction::Unlike,
         }
-        let (request, text) = (query.request, query.text());
-        let heard = query.shared(&*self.book, || self.book.hear(text, &request.scene));
-        let heard = match &*heard {
-            Ok(heard) if heard.key == self.key => heard,
-            // It is of no one section, so the first speaks for all.
-            Err(Some(why)) if self.book.keys().next().as_ref() == Some(&self.key) => {
-                return Prediction::Veto(format!("it is like a known command, but {why}"));
-            }
-            _ => return Prediction::Unlike,
-        };
-        if !query.knows_history
-            && may_change_meaning(&request.conversation, &Sentence::new(text), heard.names_its_target)
-        {
-            return Prediction::Abstain("it may lean on the earlier turns".to_owned());
-        }
-        Prediction::Guess(Guess {
-            objection: self.book.doubt(heard, query.max_error).map(str::to_owned),
-            is_unusual: heard.is_unusual,
-            is_repeat: heard.is_repeat,
-            ..Guess::sure(Output::from_stored(&heard.reply, request.offers_tools()))
-        })
     }
 
     fn reads(&self, part: Part) -> bool {
         matches!(part, Part::Devices | Part::Room)
+            || self.key == FOLLOW_UPS && matches!(part, Part::History | Part::EarlierNumbers)
     }
 
     fn describe(&self, terms: Terms) -> Description {
@@ -113,8 +102,13 @@ impl Method for CommandMethod {
         self.book.checks.clone()
     }
 
+    fn round_checks(&self) -> &[(RoundId, Outcome)] {
+        &self.book.habits.checks
+    }
+
     fn meaning(&self, reply: &str, scene: &Scene) -> String {
-        Call::only_in(reply).map_or_else(|| meaning(reply), |call| call.effect(scene))
+        let calls = Call::all_in(reply);
+        if calls.is_empty() { meaning(reply) } else { effect(&calls, scene) }
     }
 
     fn covers(&self, _: &str, reply: &str) -> bool {

@@ -1,19 +1,24 @@
 //! The wordings of a context's commands, in a section for each tool, with how they fared on held-out folds.
 
 use super::book::{Book, Spoken};
+use super::habits::Habits;
 use super::section::Section;
 use super::vote::Generalization;
-use super::{arguments, reading};
+use super::{arguments, reading, spelling};
 use habitus_method::checks::has_drifted;
 use habitus_method::evidence::ACTIVE_CASES;
 use habitus_method::folds::{fold_of, for_each_fold};
 use habitus_method::gate::Outcome;
 use habitus_method::json::{Style, object_in};
-use habitus_method::tools::{Call, Reach, Scene, lists_in};
+use habitus_method::tools::{Call, Reach, Scene, lists_in, stays_in_the_home};
 use habitus_method::{Description, Example, ExampleId, Terms, TrainingSet, Weight};
 use habitus_text::sentence::Sentence;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
+
+/// The keys of the methods for commands of several calls, and for those that lean on earlier calls.
+pub const SEVERAL: &str = "several calls";
+pub const FOLLOW_UPS: &str = "follow-ups";
 
 const WORDS_MAX: usize = 30;
 const BYTES_MAX: usize = 300;
@@ -36,6 +41,8 @@ struct Family {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Phrasebook {
     book: Book,
+    pub habits: Habits,
+    edited: BTreeSet<String>,
     families: BTreeMap<String, Family>,
     sections: BTreeMap<String, Section>,
     /// How records are written. A record is a call of the tool with no name.
@@ -94,14 +101,15 @@ impl Phrasebook {
         if !set.examples.iter().any(|sample| sample.output.starts_with(['{', '`'])) {
             return Self::default();
         }
-        let all: Vec<Spoken> = set.examples.iter().filter_map(|sample| spoken(sample, takes_records)).collect();
+        let mut all: Vec<Spoken> = set.examples.iter().filter_map(|sample| spoken(sample, takes_records)).collect();
+        spelling::respell(&mut all);
         let (lists, fold) = (lists_in(&set.instructions), |said: &Spoken| fold_of(&said.sample.id.to_string()));
         let (held_out, (book, _)) = for_each_fold(all.len(), |left_out| {
             let (unseen, seen): (Vec<&Spoken>, Vec<&Spoken>) = all.iter().partition(|said| fold(said) == left_out);
             let book = Book::learn(&seen, &lists, set.imitates.is_some());
             let check = |said: &&Spoken| {
                 let reading = book.read(&said.sentence, &said.sample.scene).ok()?;
-                let is_same = said.call.as_ref().is_some_and(|call| call.key() == reading.call.key());
+                let is_same = said.is_answered_by(&reading.call);
                 let is_rejected = said.sample.weight == Weight::Rejected;
                 (is_same || !is_rejected).then(|| {
                     (
@@ -120,7 +128,11 @@ impl Phrasebook {
         for said in all.iter().filter(|said| said.teaches(set.imitates.is_some())) {
             let Some(call) = &said.call else { continue };
             let reach = Reach::of(call, &said.sample.scene);
-            sections.entry(reach.method_key()).or_insert_with(|| Section::new(&reach)).add(said, &reach, &book);
+            let section = sections.entry(reach.method_key()).or_insert_with(|| Section::new(&reach));
+            section.add(said, &reach, &book);
+            let (scene, is_a_record) = (&said.sample.scene, call.tool.is_empty() || set.forces_a_tool);
+            let is_safe = is_a_record || scene.tools().only_reads(&call.tool) || stays_in_the_home(call, scene);
+            section.may_change = (!is_safe).then(|| call.tool.clone());
             let family = families.entry(reach.family_key()).or_default();
             (family.tool, family.examples) = (call.tool.clone(), family.examples + 1);
             checks.insert(said.sample.id, Outcome::Unchecked);
@@ -137,6 +149,8 @@ impl Phrasebook {
         let records = all.iter().filter(|said| said.call.as_ref().is_some_and(|call| call.tool.is_empty()));
         Self {
             book,
+            habits: Habits::learn(set),
+            edited: set.edited.clone(),
             families,
             sections,
             checks: checks.into_iter().collect(),
@@ -159,7 +173,16 @@ impl Phrasebook {
     }
 
     pub fn keys(&self) -> impl Iterator<Item = String> {
-        self.sections.keys().cloned()
+        let others = [self.habits.has_several.then_some(SEVERAL), self.habits.has_follow_ups().then_some(FOLLOW_UPS)];
+        self.sections.keys().cloned().chain(others.into_iter().flatten().map(str::to_owned))
+    }
+
+    pub fn was_edited(&self, text: &str) -> bool {
+        text.split(|own: char| !own.is_alphanumeric()).any(|word| self.edited.contains(&word.to_lowercase()))
+    }
+
+    pub fn is_imitation(&self) -> bool {
+        self.book.is_imitation
     }
 
     /// The generalizations that held-out folds allow.
@@ -187,7 +210,7 @@ impl Phrasebook {
 
     /// A call on a guarded device that has no section yet falls to one of its family, and the gate then holds it back
     /// if it needs approval. The gate does not read records, so those have only their own.
-    fn key_for(&self, reach: &Reach) -> String {
+    pub fn key_for(&self, reach: &Reach) -> String {
         let (key, family) = (reach.method_key(), reach.family_key());
         if self.sections.contains_key(&key) || reach.tools[0].is_empty() {
             return key;
@@ -225,6 +248,19 @@ impl Phrasebook {
     }
 
     pub fn describe(&self, key: &str, terms: Terms) -> Option<Description> {
+        if [SEVERAL, FOLLOW_UPS].contains(&key) {
+            let commands = self.habits.shown(key == FOLLOW_UPS);
+            let (examples, details) =
+                (commands.iter().map(|own| own.uses).sum(), commands.iter().map(|own| own.wording.clone()).collect());
+            return Some(Description {
+                kind: "record",
+                name: key.to_owned(),
+                examples,
+                details,
+                commands,
+                ..Description::default()
+            });
+        }
         let (section, generalizations) = (self.sections.get(key)?, self.generalizations(terms.max_error));
         let family = &self.families[&section.family];
         let (checks, errors) =
@@ -255,6 +291,7 @@ impl Phrasebook {
             lack,
             is_worth_offering: !terms.is_imitation || section.has_worked_twice || has_recurred,
             guarded: section.guarded.clone(),
+            may_change: section.may_change.iter().cloned().collect(),
             details,
             commands: if family.tool.is_empty() && section.guarded.is_none() { Vec::new() } else { commands },
             ..Description::default()

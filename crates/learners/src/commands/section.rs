@@ -10,6 +10,8 @@ pub struct Section {
     pub family: String,
     pub name: String,
     pub guarded: Option<String>,
+    /// Its tool, if that may change something outside the home.
+    pub may_change: Option<String>,
     pub examples: usize,
     pub has_worked_twice: bool,
     pub commands: Vec<Command>,
@@ -21,7 +23,15 @@ impl Section {
         let tool = if tool.is_empty() { "a JSON record" } else { tool };
         let devices = reach.guarded().map(ToString::to_string).collect::<Vec<_>>().join(", ");
         let name = guarded.as_ref().map_or(tool.to_owned(), |kinds| format!("{tool} ({kinds}: {devices})"));
-        Self { family: reach.family_key(), name, guarded, examples: 0, has_worked_twice: false, commands: Vec::new() }
+        Self {
+            family: reach.family_key(),
+            name,
+            guarded,
+            may_change: None,
+            examples: 0,
+            has_worked_twice: false,
+            commands: Vec::new(),
+        }
     }
 
     pub fn add(&mut self, said: &Spoken, reach: &Reach, book: &Book) {

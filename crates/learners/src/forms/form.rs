@@ -150,6 +150,7 @@ impl Form {
             .filter(|(own, _)| matches!(own.filler, Filler::Extracted { is_free_text: true }));
         let copied: String = free.filter_map(|(_, finding)| finding.value.as_deref()).collect();
         Guess {
+            is_seen: None,
             output: reply.map(Output::Text),
             doubt: findings.iter().fold(0.0, |doubt, finding| doubt + (1.0 - doubt) * finding.doubt),
             objection: self.manner.objection(text, features, &copied).or(of_a_field),

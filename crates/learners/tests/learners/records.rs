@@ -183,7 +183,7 @@ fn a_field_that_no_example_had_makes_another_reply() {
         let name = luck.name();
         (format!("This is {name}"), json!({"name": name}))
     });
-    let agrees = |reply: &str| methods[0].agrees(reply, r#"{"name": "Ada"}"#);
+    let agrees = |reply: &str| methods[0].agrees(reply, r#"{"name": "Ada"}"#, &Default::default());
     assert!(agrees(r#"{"name":"Ada","title":null}"#) && !agrees(r#"{"name":"Ada","title":"Dr"}"#));
 }
 

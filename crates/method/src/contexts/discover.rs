@@ -96,7 +96,7 @@ fn frame(request: &Conversation, fixed: &BTreeSet<Key>) -> Option<Frame> {
 
 /// The frames that these masked, different requests share, beyond those that are known.
 pub fn discover(requests: &[Conversation], known: &[Frame]) -> Vec<Frame> {
-    // What follows a tool's result is read with the command that it belongs to.
+    // What follows a tool's result is read with the request that began it.
     let requests: Vec<&Conversation> =
         requests.iter().filter(|request| request.turns.last().is_some_and(|(role, _)| *role != Role::Tool)).collect();
     let instructions = |request: &&Conversation| request.opening(false).turns.into_iter().map(|turn| turn.1).collect();
@@ -161,7 +161,10 @@ pub fn discover(requests: &[Conversation], known: &[Frame]) -> Vec<Frame> {
                     >= if before > Some(0) { LONG_WORDS / 3 } else { LONG_WORDS }
                     && 2 * members.len() < explained.iter().filter(|other| **other == before).count()
                     && (words < before.unwrap_or(0) + LONG_GAIN_WORDS_MIN || before > Some(0));
-                gains(words, before) && !text.is_empty() && !is_stock
+                // An agent's steps are learned together, however its users open.
+                let is_an_opening =
+                    requests[*member].offers_tools() && 2 * members.len() < sharing[&instructions[*member]];
+                gains(words, before) && !text.is_empty() && !is_stock && !is_an_opening
             };
             let joining: Vec<usize> = members.iter().copied().filter(joins).collect();
             if joining.len() >= MEMBERS_MIN {

@@ -101,6 +101,13 @@ impl Gate<'_> {
         if self.mistakes.iter().any(|mistake| is_same(mistake, &stored)) {
             return Err(Refusal::Forbidden("to this request was marked wrong".to_owned()));
         }
+        let is_on_the_models_word = claim.status.is_some_and(|own| own.imitates.is_some() && !own.is_approved);
+        if let Some(tool) = self.policy.changing_tool(request, claim.output).filter(|_| is_on_the_models_word) {
+            let why = format!(
+                "calls {tool}, which may change something: approve the method, or list the tool in read_only_tools"
+            );
+            return Err(Refusal::Forbidden(why));
+        }
         // Code or a form that writes records has no key for each device, and is approved as a whole.
         let is_an_approved_record =
             claim.status.is_some_and(|own| own.is_approved) && tool_calls(stored.trim()).is_none();

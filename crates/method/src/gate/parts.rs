@@ -116,6 +116,10 @@ impl Fingerprint {
         marked
     }
 
+    pub fn has_only(&self, part: Part) -> bool {
+        matches!(self.0[..], [(own, _)] if own == part)
+    }
+
     pub(super) fn has_turns(&self) -> bool {
         self.0.iter().any(|(part, _)| part.is_free_text())
     }

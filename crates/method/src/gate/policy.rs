@@ -1,8 +1,8 @@
 //! What the owner keeps from being answered without the model.
 
 use crate::json::object_in;
-use crate::tools::{Call, Device, NameSource, Reach, Scene, Selector, UNRESOLVED, is_same_tool};
-use crate::{Output, Request};
+use crate::tools::{Call, Device, NameSource, Reach, Scene, Selector, UNRESOLVED, is_same_tool, stays_in_the_home};
+use crate::{Output, Request, forces_a_tool};
 use habitus_text::sentence::{Sentence, phrase_of};
 use serde_json::Value;
 
@@ -14,6 +14,8 @@ pub struct Policy<'a> {
     pub always_ask_labels: &'a [String],
     /// The kinds of device whose commands need approval.
     pub needs_approval: &'a [String],
+    /// Names of tools, where `*` stands for any text.
+    pub read_only_tools: &'a [String],
 }
 
 /// Each plain value, with the name of its field.
@@ -89,7 +91,37 @@ fn always_asked<'a>(policy: &'a Policy, answer: &str, scene: &Scene) -> Option<&
         .or(policy.always_ask_labels.iter().find(|label| is_same(label, answer) || is_held(label)))
 }
 
+/// Whether these options leave the model no choice of tool, so that its call is a record and no deed.
+fn is_a_form(options: &Value) -> bool {
+    options["tool_choice"].is_object()
+        || forces_a_tool(options) && options["tools"].as_array().is_some_and(|all| all.len() == 1)
+}
+
+/// Whether a name fits a pattern that has at most one `*`.
+fn fits(pattern: &str, name: &str) -> bool {
+    match pattern.split_once('*') {
+        Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
+        None => pattern == name,
+    }
+}
+
 impl Policy<'_> {
+    /// Whether the owner says that a tool only reads. No prefix is ignored, since another server's tool may differ.
+    pub fn lists_as_reading(&self, tool: &str) -> bool {
+        self.read_only_tools.iter().any(|pattern| fits(&pattern.trim().to_lowercase(), &tool.to_lowercase()))
+    }
+
+    pub fn only_reads(&self, tool: &str, scene: &Scene) -> bool {
+        scene.tools().only_reads(tool) || self.lists_as_reading(tool)
+    }
+
+    /// The first tool in an answer that may change something outside the home.
+    pub(super) fn changing_tool<'a>(&self, request: &Request, output: &'a Output) -> Option<&'a str> {
+        let (Output::Calls(calls), scene) = (output, &request.scene) else { return None };
+        let may_change = |call: &&Call| !self.only_reads(&call.tool, scene) && !stays_in_the_home(call, scene);
+        calls.iter().filter(|_| !is_a_form(&request.options)).find(may_change).map(|call| call.tool.as_str())
+    }
+
     /// `kinds` has commas between. What is unresolved may be of any kind.
     pub fn guards(&self, kinds: &str) -> bool {
         let is_guarded =

@@ -1,6 +1,6 @@
 //! All the checks of one model's imitations in one context. It holds digests, and no text.
 //!
-//! Checks outlast refits, and the methods of one learner pool theirs. Requests that the model had before are a
+//! Checks outlast refits, and the methods of one pool share theirs. Requests that the model had before are a
 //! stratum of their own, so they prove nothing about new ones.
 
 use super::stratum::{Band, Check, Label, Lack, Stratum};
@@ -12,6 +12,8 @@ use std::collections::BTreeMap;
 
 /// A method shares the proof of others once it has this many checks of its own.
 const JOINING_CHECKS: f64 = 10.0;
+/// A trial under new instructions goes by the answers that are this sure.
+const TRIAL_DOUBT_MAX: f32 = 0.02;
 /// Older dissents stand.
 const DISPUTES_MAX: usize = 200;
 
@@ -19,6 +21,8 @@ const DISPUTES_MAX: usize = 200;
 #[derive(Clone, Copy)]
 pub struct Prover<'a> {
     pub learner: &'a str,
+    /// See [`crate::Learner::pool`].
+    pub pool: &'a str,
     pub key: &'a str,
     /// It was stopped at this example, and has to prove itself alone on later ones.
     pub since: Option<ExampleId>,
@@ -30,7 +34,7 @@ impl Prover<'_> {
     }
 
     fn pool(&self) -> u64 {
-        self.since.map_or(hash(&[self.learner]), |since| hash(&[self.learner, self.key, &since.to_string()]))
+        self.since.map_or(hash(&[self.pool]), |since| hash(&[self.learner, self.key, &since.to_string()]))
     }
 }
 
@@ -108,6 +112,34 @@ impl Ledger {
         if let Some(record) = other.records.get(&prover.id()) {
             self.stratum(prover, false).clone_from(&record.strata[0]);
         }
+    }
+
+    /// A method has another key, since its tool was renamed.
+    pub fn rename(&mut self, old: Prover, new: Prover) {
+        if let Some(record) = self.records.remove(&old.id()) {
+            self.records.insert(new.id(), record);
+        }
+    }
+
+    /// The checks of all its methods' surer answers.
+    pub fn tally(&self) -> Tally {
+        let mut all = Tally::default();
+        self.records
+            .values()
+            .flat_map(|record| &record.strata)
+            .for_each(|own| all += own.tally(Band::of(TRIAL_DOUBT_MAX)));
+        all
+    }
+
+    /// Adds what was proven under earlier instructions.
+    pub fn inherit(&mut self, earlier: &Self) {
+        for (id, record) in &earlier.records {
+            let own = self.records.entry(*id).or_insert(Record { pool: record.pool, ..Record::default() });
+            if own.pool == record.pool {
+                own.strata.iter_mut().zip(&record.strata).for_each(|(own, earlier)| own.absorb(earlier));
+            }
+        }
+        self.earned.extend(&earlier.earned);
     }
 
     /// Drops the digests of all replies that are no method's label.

@@ -1,6 +1,6 @@
 //! One call of a tool.
 
-use super::{Reach, Scene, Selector};
+use super::Scene;
 use crate::conversation::tool_calls;
 use serde_json::{Map, Value, json};
 
@@ -41,17 +41,8 @@ impl Call {
         format!("{} {}", self.tool, crate::json::canonical(&self.arguments.clone().into()))
     }
 
-    /// The same for calls that do the same to the same device, however they name it.
     pub fn effect(&self, scene: &Scene) -> String {
-        let reach = Reach::of(self, scene);
-        // Where a call reaches several, the list may not say enough to tell which.
-        let ([device], 1) = (&reach.devices[..], reach.targets.len()) else { return self.key() };
-        let chooses = |name: &str| {
-            matches!(Selector::of(name), Selector::Device | Selector::Area | Selector::Floor | Selector::Domain)
-        };
-        let mut rest = self.clone();
-        rest.arguments.retain(|name, _| !chooses(name));
-        format!("{} on {} {:?}", rest.key(), device.domain, reach.targets)
+        super::effect(std::slice::from_ref(self), scene)
     }
 
     /// Each argument's text, or the texts in its list, with the argument's name.

@@ -6,7 +6,7 @@ use super::guarded::{
 use super::selection::domain_of_id;
 use crate::conversation::{Conversation, Role};
 use crate::home_assistant::{ListedDevice, listed_devices};
-use habitus_text::sentence::phrase_of;
+use habitus_text::sentence::{Sentence, phrase_of};
 
 #[derive(Debug)]
 pub struct Device {
@@ -110,6 +110,24 @@ impl House {
     pub fn area(&self, value: &str) -> &[String] {
         let phrase = phrase_of(value);
         self.devices.iter().find(|device| device.is_in(&phrase)).map_or(&[], |device| &device.area_phrases)
+    }
+
+    /// The devices whose name a sentence has, and those of each area that it has outside such a name.
+    pub fn said_in(&self, sentence: &Sentence) -> Vec<&Device> {
+        let mut rest = format!(" {} ", sentence.phrase(0..sentence.words.len()));
+        let mut names =
+            Vec::from_iter(self.devices.iter().flat_map(|own| own.name_phrases.iter().map(move |name| (name, own))));
+        names.sort_by_key(|(name, _)| (std::cmp::Reverse(name.len()), *name));
+        let mut found = Vec::new();
+        for same in names.chunk_by(|a, b| a.0 == b.0) {
+            let name = format!(" {} ", same[0].0);
+            found.extend(same.iter().filter(|_| rest.contains(&name)).map(|(_, own)| *own));
+            rest = rest.replace(&name, " | ");
+        }
+        found.extend(
+            self.devices.iter().filter(|own| own.area_phrases.iter().any(|area| rest.contains(&format!(" {area} ")))),
+        );
+        found
     }
 
     pub fn has(&self, device_or_area: &str) -> bool {

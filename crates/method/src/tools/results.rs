@@ -94,20 +94,22 @@ impl Round {
 
     /// The command that began it, as if nothing had come before.
     pub fn command_in(&self, request: &Conversation) -> Conversation {
-        let mut command = request.opening(false);
-        command.turns.push((Role::User, self.said.clone()));
-        command
+        request.saying(&self.said)
     }
 
-    /// Whether the result says that the call worked, and nothing more.
     pub fn is_bare_success(&self) -> bool {
-        let result = parsed(&self.result);
-        // "ok" from a tool that reads something is its data.
-        let reads = Call::tool_words(&self.call.tool)
-            .iter()
-            .any(|word| ["get", "read", "status", "check", "query", "is", "find"].contains(&word.as_str()));
-        !reads && !tells_of_failure(&result) && marks_of_success("", &result, &self.call).is_some_and(|marks| marks > 0)
+        is_bare_success(&self.call, &self.result)
     }
+}
+
+/// Whether the result says that the call worked, and nothing more.
+pub fn is_bare_success(call: &Call, result: &str) -> bool {
+    let result = parsed(result);
+    // "ok" from a tool that reads something is its data.
+    let reads = Call::tool_words(&call.tool)
+        .iter()
+        .any(|word| ["get", "read", "status", "check", "query", "is", "find"].contains(&word.as_str()));
+    !reads && !tells_of_failure(&result) && marks_of_success("", &result, call).is_some_and(|marks| marks > 0)
 }
 
 #[cfg(test)]

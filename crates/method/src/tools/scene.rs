@@ -1,7 +1,7 @@
 //! The names that one request offers: its devices and rooms, and the values that its tools' schemas list.
 
-use super::House;
 use super::house::entity_on;
+use super::{House, Toolbox};
 use crate::conversation::{Conversation, Role};
 use crate::home_assistant::{device_lines, satellite};
 use habitus_text::sentence::phrase_of;
@@ -39,6 +39,7 @@ type Names = BTreeMap<String, Vec<Named>>;
 #[derive(Debug, Default)]
 struct Offered {
     house: House,
+    tools: Toolbox,
     names: Names,
 }
 
@@ -98,7 +99,7 @@ fn offered(devices: &str, options: &str) -> Offered {
         let arguments = tool.get("function").unwrap_or(tool)["parameters"]["properties"].as_object();
         arguments.into_iter().flatten().for_each(|(argument, schema)| add_enums(&mut names, argument, schema));
     }
-    Offered { house, names }
+    Offered { house, tools: Toolbox::of(&options), names }
 }
 
 /// The lists in any instructions: runs of lines with bullets, and items between commas.
@@ -143,6 +144,10 @@ impl Scene {
 
     pub fn house(&self) -> &House {
         &self.offered.house
+    }
+
+    pub fn tools(&self) -> &Toolbox {
+        &self.offered.tools
     }
 
     /// Whether these words say the satellite's own room or floor.

@@ -124,7 +124,11 @@ impl Leftovers<'_> {
     }
 
     fn unlearn(&self, progress: &Progress) -> Result<()> {
+        let mut contexts = BTreeSet::from_iter(progress.erased.contexts.iter().copied());
         for context in &progress.erased.contexts {
+            contexts.extend(self.store.lineage().heirs(*context)?);
+        }
+        for context in &contexts {
             for sql in
                 ["DELETE FROM fits", "DELETE FROM searches", "UPDATE imitations SET unlearned = NULL, fitted = 0"]
             {

@@ -1,23 +1,25 @@
-//! The short reply that follows a tool's success, such as "Turned on the {name}."
+//! The forms of confirmations, such as "Turned on the {name}.", which serve calls that have had none.
 
-use habitus_method::gate::Outcome;
 use habitus_method::stats::tally;
-use habitus_method::tools::{Call, NameSource, Scene};
-use habitus_method::{
-    Description, ExampleId, Followed, Guess, Learner, Lesson, Matching, Method, Output, Prediction, Query, Runtime,
-    Terms, TrainingSet, Workbench,
-};
+use habitus_method::tools::{Call, NameSource, Reach, Scene, chooses_devices};
 use habitus_text::sentence::phrase_of;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
-const BYTES_MAX: usize = 160;
-const VERIFIED_MIN: usize = 3;
-const IMITATED_MIN: usize = 5;
-/// A model words its confirmations freely, so any of them would do. This share makes one the usual one.
-const USUAL_SHARE: f64 = 0.6;
+/// How often a form has to have been given.
+const USES_MIN: usize = 3;
+/// Of the replies in a situation, this share have to be confirmations, and for what is verified, of one form.
+const CONFIRMING_SHARE: f64 = 0.9;
+const VERIFIED_SHARE: f64 = 0.6;
+
+/// A call that succeeded, and its confirmation if one followed.
+pub struct Confirmed<'a> {
+    call: Call,
+    scene: &'a Scene,
+    reply: Option<&'a str>,
+    is_wrong: bool,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 enum TemplatePiece {
@@ -26,18 +28,32 @@ enum TemplatePiece {
     Value(String, bool),
 }
 
+/// By the situation.
 #[derive(Default, Serialize, Deserialize)]
-struct Confirmations {
-    /// By the situation. Each has the arguments that it quotes, and the others' values where they never varied.
-    usual: BTreeMap<String, Usual>,
-    examples: usize,
-    agreed: usize,
-}
+pub struct Forms(BTreeMap<String, Usual>);
 
+/// It has the arguments that it quotes, and the others' values where they never varied.
 #[derive(Serialize, Deserialize)]
 struct Usual {
     pieces: Vec<TemplatePiece>,
     fixed: BTreeMap<String, Value>,
+}
+
+/// A call on one listed device has only its name, however it was spelled.
+fn respelled(call: &Call, scene: &Scene) -> Call {
+    let mut own = call.clone();
+    if let [device] = Reach::of(call, scene).devices[..] {
+        let name = call.arguments.get("name").cloned().unwrap_or_else(|| device.names[0].clone().into());
+        own.arguments.retain(|name, _| !chooses_devices(name));
+        own.arguments.insert("name".to_owned(), name);
+    }
+    own
+}
+
+impl<'a> Confirmed<'a> {
+    pub fn new(call: &Call, scene: &'a Scene, reply: Option<&'a str>, is_wrong: bool) -> Self {
+        Self { call: respelled(call, scene), scene, reply, is_wrong }
+    }
 }
 
 fn shown(value: &Value) -> Option<String> {
@@ -102,20 +118,35 @@ impl Usual {
             .then(|| self.pieces.iter().map(piece).collect())?
     }
 
+    /// Whether its text has a word of a listed device or area that this call's own lack, as "The lamp is on" has.
+    fn speaks_of_another(&self, call: &Call, scene: &Scene) -> bool {
+        let words =
+            |device: &habitus_method::tools::Device| phrase_of(&[&device.names[..], &device.areas].concat().join(" "));
+        let own: String = Reach::of(call, scene).devices.iter().map(|own| words(own) + &own.domain).collect();
+        let (own, listed) =
+            (own + &call.text().to_lowercase(), Vec::from_iter(scene.house().devices.iter().map(words)));
+        let is_anothers = |word: &str| {
+            !own.contains(word.trim_end_matches('s'))
+                && listed.iter().any(|other| other.split(' ').any(|own| own == word))
+        };
+        self.pieces
+            .iter()
+            .any(|piece| matches!(piece, TemplatePiece::Text(text) if phrase_of(text).split(' ').any(is_anothers)))
+    }
+
     /// The commonest form of these replies, and how many have it.
-    fn of(members: &[&Followed]) -> Option<(Self, usize)> {
+    fn of(members: &[&Confirmed]) -> Option<(Self, usize)> {
         let right = || members.iter().filter(|member| !member.is_wrong);
-        let forms = tally(
-            right().filter(|member| member.reply.len() <= BYTES_MAX).map(|member| pieces(&member.reply, &member.call)),
-        );
+        let forms = tally(right().filter_map(|member| Some(pieces(member.reply?, &member.call))));
         let mut usual = Self { pieces: forms.into_iter().max_by_key(|(_, count)| *count)?.0, fixed: BTreeMap::new() };
-        let gives = |member: &&&Followed| usual.write(&member.call).is_some_and(|reply| reply == member.reply);
+        let gives = |member: &&&Confirmed| usual.write(&member.call).is_some_and(|reply| Some(&*reply) == member.reply);
         let (is_blocked, agreeing): (bool, Vec<_>) =
             (members.iter().filter(gives).any(|member| member.is_wrong), right().filter(gives).collect());
-        // A number that is no argument is data, and a question waits for an answer.
-        let tells_more = usual.pieces.iter().any(
-            |piece| matches!(piece, TemplatePiece::Text(text) if text.contains(|c: char| c.is_numeric() || c == '?')),
-        );
+        // A number that is no argument may be one in other units.
+        let tells_more = usual
+            .pieces
+            .iter()
+            .any(|piece| matches!(piece, TemplatePiece::Text(text) if text.contains(char::is_numeric)));
         // The text may name, in its own words, a value that has not varied yet.
         let is_quoted = |name: &String| {
             usual.pieces.iter().any(|piece| matches!(piece, TemplatePiece::Value(own, _) if own == name))
@@ -149,51 +180,39 @@ fn situations(call: &Call, scene: &Scene) -> [String; 2] {
     [format!("{} {names:?}", situation(call, scene)), situation(call, scene)]
 }
 
-impl Confirmations {
-    fn fit(followed: &[Followed], is_imitation: bool) -> Self {
-        let mut groups: BTreeMap<(usize, String), Vec<&Followed>> = BTreeMap::new();
-        for member in followed {
-            situations(&member.call, &member.scene)
+impl Forms {
+    pub fn fit(confirmed: &[Confirmed], is_imitation: bool) -> Self {
+        let mut groups: BTreeMap<(usize, String), Vec<&Confirmed>> = BTreeMap::new();
+        for member in confirmed {
+            situations(&member.call, member.scene)
                 .into_iter()
                 .enumerate()
                 .for_each(|key| groups.entry(key).or_default().push(member));
         }
-        let usual = |((width, situation), members): ((usize, String), Vec<&Followed>)| {
+        let usual = |((width, situation), members): ((usize, String), Vec<&Confirmed>)| {
             let (usual, agreeing) = Usual::of(&members)?;
-            let (least, share) = if is_imitation { (IMITATED_MIN, USUAL_SHARE) } else { (VERIFIED_MIN, USUAL_SHARE) };
-            let share = if width > 0 { 0.9 } else { share };
-            (agreeing >= least && agreeing as f64 >= share * members.len() as f64).then_some((situation, usual))
+            let has = |count: usize, share: f64| count as f64 >= share * members.len() as f64;
+            let is_usual = match (width, is_imitation) {
+                (0, true) => has(members.iter().filter(|member| member.reply.is_some()).count(), CONFIRMING_SHARE),
+                (0, false) => has(agreeing, VERIFIED_SHARE),
+                _ => has(agreeing, CONFIRMING_SHARE),
+            };
+            (agreeing >= USES_MIN && is_usual).then_some((situation, usual))
         };
-        let mut all = Self { usual: groups.into_iter().filter_map(usual).collect(), ..Self::default() };
-        let tried = followed
-            .iter()
-            .filter(|member| !member.is_wrong)
-            .filter_map(|member| Some(all.after(&member.call, &member.scene)? == member.reply));
-        (all.examples, all.agreed) =
-            tried.fold((0, 0), |(count, agreed), is_same| (count + 1, agreed + usize::from(is_same)));
-        all
+        Self(groups.into_iter().filter_map(usual).collect())
     }
 
-    fn is_empty(&self) -> bool {
-        self.usual.is_empty()
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
-    fn after(&self, call: &Call, scene: &Scene) -> Option<String> {
-        situations(call, scene).iter().find_map(|situation| self.usual.get(situation))?.write(call)
-    }
-}
-
-impl Method for Confirmations {
-    fn key(&self) -> String {
-        "confirmations".to_owned()
+    pub fn after(&self, call: &Call, scene: &Scene) -> Option<String> {
+        let call = respelled(call, scene);
+        let usual = situations(&call, scene).iter().find_map(|situation| self.0.get(situation))?;
+        usual.write(&call).filter(|_| !usual.speaks_of_another(&call, scene))
     }
 
-    fn predict(&self, query: &Query, _: &mut dyn Runtime) -> Prediction {
-        let reply = query.follows.and_then(|round| self.after(&round.call, &query.request.scene));
-        reply.map_or(Prediction::Unlike, |reply| Prediction::Guess(Guess::sure(Output::written(&reply))))
-    }
-
-    fn describe(&self, _: Terms) -> Description {
+    pub fn shown(&self) -> BTreeSet<String> {
         let line = |(situation, usual): (&String, &Usual)| {
             let piece = |piece: &TemplatePiece| match piece {
                 TemplatePiece::Text(text) => text.clone(),
@@ -205,52 +224,6 @@ impl Method for Confirmations {
                 usual.pieces.iter().map(piece).collect::<String>()
             )
         };
-        Description {
-            kind: "confirmation",
-            name: "the reply after a tool's success".to_owned(),
-            examples: self.examples,
-            held_out: self.examples,
-            checks: self.examples,
-            errors: self.examples - self.agreed,
-            details: self.usual.iter().map(line).collect::<BTreeSet<_>>().into_iter().collect(),
-            ..Description::default()
-        }
-    }
-
-    /// The gate holds a confirmation to the evidence of its command.
-    fn checks(&self, _: Terms) -> Vec<(ExampleId, Outcome)> {
-        Vec::new()
-    }
-}
-
-pub struct ConfirmationLearner;
-
-impl Learner for ConfirmationLearner {
-    fn name(&self) -> &'static str {
-        "confirmations"
-    }
-
-    fn matching(&self) -> Matching {
-        Matching::Wording
-    }
-
-    fn is_portable(&self) -> bool {
-        true
-    }
-
-    fn needs_proof(&self) -> bool {
-        false
-    }
-
-    fn train(&self, set: &TrainingSet, _: &mut dyn Workbench) -> Lesson {
-        let all = Confirmations::fit(&set.followed, set.imitates.is_some());
-        if all.is_empty() {
-            return Lesson::default();
-        }
-        Lesson { fit: serde_json::to_vec(&all).expect("confirmations are plain data"), ..Lesson::default() }
-    }
-
-    fn load(&self, bytes: &[u8]) -> Option<Vec<Arc<dyn Method>>> {
-        Some(vec![Arc::new(serde_json::from_slice::<Confirmations>(bytes).ok()?)])
+        self.0.iter().map(line).collect()
     }
 }
