@@ -1,6 +1,7 @@
 //! Repeats: an identical request gets the model's earlier reply, where the model has shown that it repeats itself.
 
 use habitus_method::gate::{Outcome, Part};
+use habitus_method::tools::{Scene, meaning_in};
 use habitus_method::{
     Description, EarlierReply, ExampleId, Guess, Learner, Lesson, Matching, Method, Output, Prediction, Query, Runtime,
     Terms, TrainingSet, Workbench,
@@ -76,6 +77,10 @@ impl Method for Repeats {
             _ => None,
         };
         Prediction::Guess(Guess { objection, is_seen: Some(true), ..Guess::sure(output) })
+    }
+
+    fn meaning(&self, reply: &str, scene: &Scene) -> String {
+        meaning_in(reply, scene)
     }
 
     /// The earlier request had all the same parts.

@@ -2,7 +2,7 @@
 
 use crate::evidence::error_bound;
 use crate::gate::Outcome;
-use crate::{Description, ExampleId, Terms};
+use crate::{Description, ExampleId, RoundId, Terms};
 use serde::{Deserialize, Serialize};
 
 /// With approval alone, a method stops where further answers would be wrong more often than this.
@@ -19,6 +19,14 @@ pub struct Check {
     pub is_right: bool,
     /// The digest of the meaning of its answer.
     pub answer: u64,
+}
+
+/// A method's answer to a round that was held out from it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct RoundCheck {
+    pub round: RoundId,
+    pub doubt: f32,
+    pub is_right: bool,
 }
 
 /// The answers with at most this doubt.

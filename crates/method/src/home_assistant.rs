@@ -1,5 +1,7 @@
 //! The parts of Home Assistant's prompt that are data: its devices, and the satellite that spoke.
 
+/// What stands for the list of devices in a context.
+pub(crate) const DEVICES: &str = "{devices}\n";
 /// Home Assistant's lines about the satellite that spoke, or the lack of one.
 const IN_ROOM: &str = "You are in area ";
 const IN_NO_ROOM: &str = "When a user asks to turn on all devices of a specific type";
@@ -35,7 +37,7 @@ pub fn mask_devices(text: &str) -> String {
         is_in_list = line.starts_with("- names:") || is_in_list && line.starts_with(' ');
         masked += match (was_in_list, is_in_list) {
             (_, false) => line,
-            (false, true) => "{devices}\n",
+            (false, true) => DEVICES,
             (true, true) => "",
         };
     }

@@ -1,6 +1,6 @@
 //! A method predicts, says how sure it is, says which parts of a request it reads, and describes itself.
 
-use crate::checks::Check;
+use crate::checks::{Check, RoundCheck};
 use crate::gate::{Outcome, Part};
 use crate::proof::Label;
 use crate::tools::{Round, Scene};
@@ -40,6 +40,11 @@ pub trait Method: Send + Sync {
     /// earlier checks, and show whether a refit is worse.
     fn held_out(&self) -> &[Check] {
         &[]
+    }
+
+    /// The same for rounds, if it learns from those in folds.
+    fn held_out_rounds(&self) -> Option<&[RoundCheck]> {
+        None
     }
 
     /// The same for replies that mean the same.

@@ -86,7 +86,10 @@ fn order_results(messages: &mut [Value]) -> bool {
 /// What the mind reads of a chat request, whether a client sent it or a log holds it.
 pub fn conversation(request: &Value) -> anyhow::Result<Conversation> {
     let mut request = Cow::Borrowed(request);
-    if items(&request["messages"]).iter().any(|message| message["role"] == "tool") {
+    let messages = items(&request["messages"]);
+    let has_several = |message: &Value| items(&message["tool_calls"]).len() > 1;
+    if messages.iter().any(has_several) || messages.windows(2).any(|pair| pair.iter().all(|own| own["role"] == "tool"))
+    {
         let is_ordered = request.to_mut()["messages"].as_array_mut().is_some_and(|messages| order_results(messages));
         anyhow::ensure!(is_ordered, "a tool call has no result, though a later one has");
     }

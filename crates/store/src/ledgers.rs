@@ -98,6 +98,7 @@ impl Ledgers<'_> {
     }
 
     pub fn note_band(&self, request: RequestId, band: Band) -> Result<()> {
+        self.store.change("UPDATE rounds SET band = ? WHERE request = ?", (band.number(), request.0))?;
         self.store.change("UPDATE examples SET band = ? WHERE request = ?", (band.number(), request.0)).map(drop)
     }
 

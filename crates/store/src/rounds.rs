@@ -2,8 +2,10 @@
 
 use crate::{Store, name_of};
 use anyhow::Result;
+use habitus_method::proof::Band;
 use habitus_method::{ContextId, RequestId, RoundId, TextId};
 use rusqlite::params;
+use std::collections::HashMap;
 
 const ROUNDS_MAX: i64 = 4_000;
 /// A condition on a row of `rounds`, for the call that is bound to the third parameter.
@@ -30,6 +32,12 @@ pub struct RoundRow {
     pub is_wrong: bool,
 }
 
+pub struct Draw {
+    pub request: RequestId,
+    pub band: Band,
+    pub errors: Option<f64>,
+}
+
 pub struct StoredRound {
     pub id: RoundId,
     pub context: ContextId,
@@ -50,7 +58,9 @@ impl Rounds<'_> {
         let sql = "UPDATE rounds SET result = 'replaced' WHERE ?1 = '' AND model = '' AND conversation = ?2 AND (reply = ?3 OR NOT is_wrong AND NOT ?4)";
         self.store.change(sql, (model, conversation.0, reply.0, is_wrong))?;
         let row = params![context.0, model, conversation.0, command.0, call.0, name_of(result), reply.0, is_wrong];
-        self.store.insert("INSERT INTO rounds VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, NULL)", row).map(drop)
+        self.store
+            .insert("INSERT INTO rounds VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, NULL, NULL)", row)
+            .map(drop)
     }
 
     /// The context of the command that a stored request follows up, if it does.
@@ -93,6 +103,19 @@ impl Rounds<'_> {
         let sql = "SELECT count(*) FROM calls CROSS JOIN rounds USING (request)
             WHERE calls.id > ?3 AND purpose = 'answer' AND rounds.context = ?1 AND rounds.model = ?2";
         self.store.count(sql, (context.0, model, call))
+    }
+
+    /// For each of a model's rounds: its request, the band that it was in when that came, and what asking again made of it.
+    pub fn draws(&self, (context, model): (ContextId, &str)) -> Result<HashMap<RoundId, Draw>> {
+        let sql = "SELECT id, request, band, errors FROM rounds LEFT JOIN disputes USING (request) WHERE rounds.context = ? AND model = ? AND request NOT NULL";
+        let read = |row: &rusqlite::Row| {
+            let (id, request, band, errors): (_, _, Option<u8>, _) = row.try_into()?;
+            Ok((
+                RoundId(id),
+                Draw { request: RequestId(request), band: band.map_or(Band::DECLINED, Band::numbered), errors },
+            ))
+        };
+        Ok(self.store.rows(sql, (context.0, model), read)?.into_iter().collect())
     }
 
     /// How many different messages of users a context's first rounds have.

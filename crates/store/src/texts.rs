@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use habitus_method::TextId;
 use habitus_method::conversation::Conversation;
 
-const JUST_KEPT_MAX: usize = 16;
+const JUST_KEPT_MAX: usize = 128;
 
 #[derive(Clone, Copy)]
 pub struct Texts<'a> {

@@ -217,8 +217,12 @@ pub enum MethodCommand {
     List,
     /// Show a method's code, wordings, labels or fields, and its evidence
     Show(MethodArg),
-    /// Let a candidate, disabled or suspended method answer
-    Approve(MethodArg),
+    /// Let candidate, disabled or suspended methods answer
+    Approve {
+        /// Each method's id or name
+        #[arg(value_name = "ID", required = true)]
+        ids: Vec<String>,
+    },
     /// Stop a method from answering
     Disable(MethodArg),
     /// Change a method's code in $VISUAL or $EDITOR. The examples then check it
@@ -292,10 +296,10 @@ impl MethodCommand {
     /// The method, if the command differs with its kind.
     pub fn named(&self) -> Option<&MethodArg> {
         match self {
-            Self::Show(method) | Self::Approve(method) | Self::Disable(method) => Some(method),
+            Self::Show(method) | Self::Disable(method) => Some(method),
             Self::Edit { method, .. } | Self::Field { method, .. } | Self::Export { method, .. } => Some(method),
             Self::Waive { method, .. } => Some(method),
-            Self::List | Self::Import { .. } | Self::Versions(_) | Self::Restore { .. } => None,
+            Self::List | Self::Approve { .. } | Self::Import { .. } | Self::Versions(_) | Self::Restore { .. } => None,
         }
     }
 }

@@ -15,7 +15,6 @@ use serde_json::{Value, json};
 pub fn run(session: &Session, command: MethodCommand, stored: &Entry) -> Result<()> {
     let id = stored.id;
     let steered = match command {
-        MethodCommand::Approve(_) => session.services.steward().approve_fitted(id)?,
         MethodCommand::Disable(_) => session.services.steward().disable_fitted(id)?,
         MethodCommand::Field { name, constant, json_constant, drop, .. } => {
             let parsed = json_constant
@@ -36,11 +35,16 @@ pub fn run(session: &Session, command: MethodCommand, stored: &Entry) -> Result<
                 .hint("it changes with its examples, so teach those")
         ),
     };
+    show_steered(session, &steered)
+}
+
+pub fn show_steered(session: &Session, steered: &Entry) -> Result<()> {
+    let id = steered.id;
     if session.json {
-        say!("{}", json!(Method::of_fitted(&steered)));
+        say!("{}", json!(Method::of_fitted(steered)));
         return Ok(());
     }
-    say!("Method {id} ({}) is {}: {}.", excerpt(&steered.description.name), steered.stage.name(), evidence(&steered));
+    say!("Method {id} ({}) is {}: {}.", excerpt(&steered.description.name), steered.stage.name(), evidence(steered));
     if let Some(need) = steered.need().filter(|_| steered.stage != Stage::Disabled) {
         say!("Not answering yet: {}.", need.replace(char::is_control, " "));
     }
@@ -52,6 +56,7 @@ pub fn fitted_row(stored: &Entry) -> Result<()> {
     let verified = if stored.imitates.is_some() { 0 } else { description.examples };
     let scope = match (description.kind, description.fields.is_empty()) {
         ("confirmation" | "repeat" | "transformation", _) => String::new(),
+        ("step" | "report", _) => format!("  ({})", counted(description.details.len(), "rule")),
         ("record", true) => format!("  ({})", counted(description.details.len(), "wording")),
         _ => format!(
             "  (answers {:.0}% of held-out examples)",
@@ -108,7 +113,8 @@ fn show_fitted(session: &Session, stored: &Entry) -> Result<()> {
         "label" => "Labels",
         "record" if description.fields.is_empty() => "Wordings",
         "record" => "Fields",
-        "confirmation" => "Replies",
+        "confirmation" | "report" => "Replies",
+        "step" => "Rules",
         "transformation" => "Rule",
         "rewording" => "Methods",
         _ => "Details",
@@ -128,7 +134,7 @@ fn show_fitted(session: &Session, stored: &Entry) -> Result<()> {
         None => say!("\nEvidence\n  fitted to {}", counted(description.examples, "verified example")),
     }
     say!("  {}", evidence(stored));
-    if description.kind != "confirmation" {
+    if stored.method.needs_proof() {
         say!(
             "  error bound: {:.1}% at 95% confidence; max_error is {}%",
             100.0 * description.error_bound(),

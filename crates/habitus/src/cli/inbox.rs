@@ -43,7 +43,9 @@ pub fn run(session: &Session, with_spaces: bool) -> Result<()> {
         say!("");
     }
     if !waiting.is_empty() {
-        say!("Settle each method with `habitus method approve ID` or `habitus method disable ID`.");
+        say!(
+            "Settle each method with `habitus method approve ID` or `habitus method disable ID`. `approve` takes several."
+        );
     }
     for item in &agenda {
         let line = if matches!(item, Item::Action(_)) { action_line } else { question_line };

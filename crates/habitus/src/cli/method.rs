@@ -44,18 +44,47 @@ pub fn run(session: &Session, command: MethodCommand) -> Result<()> {
         MethodCommand::Export { method, output, format, with_examples } => {
             return method_files::export(services, find(services, &method)?, output.as_deref(), format, with_examples);
         }
-        MethodCommand::Approve(named) => services.steward().approve(find(services, &named)?)?,
+        MethodCommand::Approve { ids } => return approve(session, ids),
         MethodCommand::Disable(named) => services.steward().disable(find(services, &named)?)?,
         MethodCommand::Edit { method, file } => {
             method_files::edit(services, find(services, &method)?, file.as_deref())?
         }
         MethodCommand::Import { file } => method_files::import(services, &file)?,
     };
+    show_steered(session, &steered, makes_a_version)
+}
+
+/// An unknown id approves none. A method that cannot be approved stops there, and those before it stay approved.
+fn approve(session: &Session, ids: Vec<String>) -> Result<()> {
+    let (services, mut shown) = (&session.services, Vec::new());
+    let known = |id: String| {
+        let id = find(services, &MethodArg { id })?;
+        let missing = || Error::not_found(format!("method {id}")).hint("`habitus method list` shows them all");
+        Ok(services.catalog().entry(id, None)?.ok_or_else(missing)?)
+    };
+    for entry in ids.into_iter().map(known).collect::<Result<Vec<Entry>>>()? {
+        match (entry.listed, session.json) {
+            (Some(_), true) => shown.push(json!(Method::of_code(&services.steward().approve(entry.id)?))),
+            (None, true) => shown.push(json!(Method::of_fitted(&services.steward().approve_fitted(entry.id)?))),
+            (Some(_), false) => show_steered(session, &services.steward().approve(entry.id)?, false)?,
+            (None, false) => fitted::show_steered(session, &services.steward().approve_fitted(entry.id)?)?,
+        }
+    }
+    match &shown[..] {
+        [] => {}
+        [only] => say!("{only}"),
+        several => say!("{}", json!(several)),
+    }
+    Ok(())
+}
+
+fn show_steered(session: &Session, steered: &StoredMethod, makes_a_version: bool) -> Result<()> {
+    let services = &session.services;
     if session.json {
-        say!("{}", json!(Method::of_code(&steered)));
+        say!("{}", json!(Method::of_code(steered)));
         return Ok(());
     }
-    let StoredMethod { listed, method, standing, .. } = &steered;
+    let StoredMethod { listed, method, standing, .. } = steered;
     let (right, checked) = match &standing.trial {
         Some(trial) => (trial.agreed(), counted(trial.checks(), "check")),
         None => (standing.cases.len(), counted(standing.cases.len() + standing.suspects.len(), "example")),
@@ -66,7 +95,7 @@ pub fn run(session: &Session, command: MethodCommand) -> Result<()> {
         excerpt(&method.name),
         listed.stage.name()
     );
-    if let Some(need) = what_it_needs(&steered).filter(|_| listed.stage != Stage::Disabled) {
+    if let Some(need) = what_it_needs(steered).filter(|_| listed.stage != Stage::Disabled) {
         say!("Not answering yet: {need}.");
     }
     if let version @ 2.. = services.store.versions().current_number(listed.id)?

@@ -43,9 +43,9 @@ pub fn commands(stored: &Entry) -> Vec<Command> {
 pub fn evidence(stored: &Entry) -> String {
     let description = &stored.description;
     match description.kind {
-        "confirmation" => {
+        "confirmation" if !stored.method.needs_proof() => {
             format!(
-                "it gives the same reply as {} of {}",
+                "a confirmation followed in {} of {}",
                 description.checks - description.errors,
                 counted(description.checks, "example")
             )

@@ -130,6 +130,12 @@ pub fn inbox(services: &Services) -> Result<Vec<WaitingMethod>> {
             (Stage::Candidate, Some(kind)) if stored.needs_approval => {
                 format!("it acts on devices of the kind “{kind}”; {}", evidence(&stored))
             }
+            (Stage::Candidate, _)
+                if stored.needs_approval && stored.imitates.is_some() && !description.may_change.is_empty() =>
+            {
+                let tools = description.may_change.join(" or ");
+                format!("{tools} may change something, unless you list it in read_only_tools; {}", evidence(&stored))
+            }
             (Stage::Candidate, _) if description.lack.is_none() => {
                 "it is proven, and its context asks for approval".to_owned()
             }

@@ -94,9 +94,7 @@ fn prospects(services: &Services, context: ContextId, ceilings: &[f64], requests
             entry,
         });
     }
-    for entry in
-        catalog.fitted_that_matter(Some(context))?.into_iter().filter(|own| own.description.kind != "confirmation")
-    {
+    for entry in catalog.fitted_that_matter(Some(context))?.into_iter().filter(|own| own.method.needs_proof()) {
         let own = &entry.description;
         all.push(Prospect {
             calls_needed: own.requests_needed,

@@ -197,7 +197,8 @@ impl<'a> Examiner<'a> {
             };
             let (check, answer) = self.check(&forecast, &request, reply);
             ledger.stratum(prover, forecast.is_seen).count(&check, 1.0);
-            let is_rechecked = !self.method(forecast.method).0.method.held_out().is_empty();
+            let method = &self.method(forecast.method).0.method;
+            let is_rechecked = !method.held_out().is_empty() || method.held_out_rounds().is_some();
             found.bands.extend(is_rechecked.then_some((id, check.band)));
             if check.errors > 0.0 && check.band < Band::DECLINED {
                 found.disputes.push(OpenDispute {

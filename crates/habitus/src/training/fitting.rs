@@ -118,6 +118,7 @@ impl<'a> Fitting<'a> {
         let (Trainer { store, scenes, .. }, results) = (self.trainer, self.tool_results(context)?);
         let definition = &store.contexts().context(context)?;
         let (has_scenes, mut found) = (definition.tools.is_some() || !definition.turns.is_empty(), Vec::new());
+        let has_a_choice_of_tools = definition.offers_tools() && !forces_a_tool(&definition.options());
         let stamps_max = Frame(definition.clone()).stamps_max();
         for stored in self.without_lapsed_replies(store.examples().latest_examples(
             context,
@@ -132,7 +133,8 @@ impl<'a> Fitting<'a> {
                 continue;
             }
             let is_json = example.output.starts_with(['{', '`']);
-            if has_scenes && example.text.len() < COMMAND_BYTES_MAX && (is_json || !results.is_empty()) {
+            let is_a_call = has_a_choice_of_tools && example.output.starts_with(r#"{"name""#);
+            if is_a_call || has_scenes && example.text.len() < COMMAND_BYTES_MAX && (is_json || !results.is_empty()) {
                 example.scene = scenes.of_stored(store, conversation)?;
             }
             if example.is_observed

@@ -22,13 +22,14 @@ fn a_mind_of_format_1_keeps_its_methods_and_log_and_learns_its_labels() {
 }
 
 /// Each was made by `minds/make.sh` with the release that wrote its format.
-const LIVED_IN: [&str; 6] = [
+const LIVED_IN: [&str; 7] = [
     include_str!("../minds/format_4.sql"),
     include_str!("../minds/format_5.sql"),
     include_str!("../minds/format_6.sql"),
     include_str!("../minds/format_7.sql"),
     include_str!("../minds/format_8.sql"),
     include_str!("../minds/format_9.sql"),
+    include_str!("../minds/format_10.sql"),
 ];
 
 #[test]

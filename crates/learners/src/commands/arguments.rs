@@ -4,7 +4,7 @@ use habitus_method::json::canonical;
 use habitus_method::tools::Call;
 use serde_json::{Map, Value};
 
-const UNITS: [&str; 3] = ["hours", "minutes", "seconds"];
+pub const UNITS: [&str; 3] = ["hours", "minutes", "seconds"];
 /// Ends the name of one argument that stands for the hours, minutes and seconds with the same prefix.
 const JOINED: &str = "{time}";
 pub const PLACES: [&str; 5] = ["area", "floor", "room", "zone", "area_id"];

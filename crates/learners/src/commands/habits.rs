@@ -2,6 +2,7 @@
 //!
 //! Repeats are the evidence here, so a habit may have several calls, or point back to the device just worked.
 
+use super::vote::SWITCHABLE;
 use habitus_method::conversation::has_clock;
 use habitus_method::folds::hash;
 use habitus_method::gate::Outcome;
@@ -27,7 +28,7 @@ enum Width {
     Anywhere,
     /// The words and the tool before them, for any device of that kind.
     AfterTool,
-    /// The words, for any device of that kind.
+    /// Words that say "on" or "off", for any device that is switched in the same way.
     AfterAny,
 }
 
@@ -52,6 +53,8 @@ pub struct Habits {
     by_key: BTreeMap<u64, Habit>,
     /// The model has answered some command with several calls.
     pub has_several: bool,
+    /// The keys that have had a call, if only one.
+    heard: BTreeSet<u64>,
     pub checks: Vec<(RoundId, Outcome)>,
 }
 
@@ -88,7 +91,8 @@ impl Deed {
 
 impl<'a> Occasion<'a> {
     pub fn alone(said: &str, scene: &'a Scene) -> Option<Self> {
-        let sentence = (said.len() <= BYTES_MAX && !scene.house().is_empty()).then(|| Sentence::new(said))?;
+        let sentence = (said.len() <= BYTES_MAX && !scene.house().is_empty())
+            .then(|| Sentence::new(super::without_asides(said)))?;
         Some(Self { sentence, scene, before: None, so_far: String::new() })
     }
 
@@ -120,11 +124,12 @@ impl<'a> Occasion<'a> {
         let Some(before) = self.before else { return vec![key(Width::Here, &[room]), key(Width::Anywhere, &[])] };
         let kinds =
             BTreeSet::from_iter(Reach::of(before, self.scene).devices.into_iter().map(|own| (&own.domain, own.guard)));
+        let is_switched = kinds.iter().all(|(domain, guard)| SWITCHABLE.contains(&domain.as_str()) && guard.is_none());
         let kinds = format!("{kinds:?}");
         vec![
             key(Width::Here, &[room, &before.effect(self.scene)]),
             key(Width::AfterTool, &[&kinds, &before.tool]),
-            key(Width::AfterAny, &[&kinds]),
+            key(Width::AfterAny, &[if is_switched { "" } else { &kinds }]),
         ]
     }
 
@@ -164,8 +169,7 @@ impl<'a> Occasion<'a> {
         bare.arguments.sort_keys();
         let says_what_to_do = || {
             let particles = Call::tool_words(&call.tool).into_iter().filter(|word| is_particle(word));
-            particles.into_iter().any(|word| self.sentence.find(&word).is_some())
-                || bare.arguments.values().any(|own| own.is_number())
+            particles.into_iter().any(|word| self.sentence.find(&word).is_some()) && bare.arguments.is_empty()
         };
         let holds = Reach::of(call, self.scene).targets == Reach::of(before, self.scene).targets
             && bare.arguments.values().all(|own| self.says(own))
@@ -237,6 +241,7 @@ impl Habits {
                         || round.is_inherited
                         || earlier.as_ref().map(Deed::meaning) == deed.as_ref().map(Deed::meaning)
                 });
+                habits.heard.extend(deed.is_some().then_some(key));
                 own.push((deed, round.is_inherited));
                 let targets = calls.iter().flat_map(|call| Reach::of(call, &round.scene).targets).collect();
                 let only_in = round.scene.room.clone().filter(|_| width == Width::Here);
@@ -279,6 +284,10 @@ impl Habits {
         let calls = habit.deed.as_ref().and_then(|deed| occasion.calls(width, deed));
         // A habit that depends on the room says nothing of a room that has none.
         (calls.is_some() || width == Width::Here).then_some(Recalled { calls, leans: habit.leans })
+    }
+
+    pub fn has_heard(&self, occasion: &Occasion) -> bool {
+        occasion.keys().iter().any(|(_, key)| self.heard.contains(key))
     }
 
     pub fn has_follow_ups(&self) -> bool {

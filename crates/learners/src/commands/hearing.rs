@@ -48,7 +48,9 @@ fn by_habit(book: &Phrasebook, query: &Query) -> Keyed {
 
 fn by_pair(book: &Phrasebook, query: &Query) -> Keyed {
     let (scene, mut calls, mut is_seen) = (&query.request.scene, Vec::new(), true);
-    for part in pairs::parted(query.text(), scene).filter(|_| book.is_imitation() && query.knows_history)? {
+    for part in pairs::parted(super::without_asides(query.text()), scene)
+        .filter(|_| book.is_imitation() && query.knows_history)?
+    {
         let habit = book.habits.recall(&Occasion::alone(&part, scene)?);
         is_seen &= habit.is_some();
         calls.extend(match habit {
@@ -82,7 +84,9 @@ fn by_wording(book: &Phrasebook, query: &Query) -> Keyed {
         other => other,
     };
     let objection = book.doubt(&heard, query.max_error).map(str::to_owned);
-    let guess = Guess { objection, is_unusual: heard.is_unusual, is_repeat: heard.is_repeat, ..Guess::sure(output) };
+    let is_seen = Occasion::alone(text, &request.scene).is_some_and(|own| book.habits.has_heard(&own)).then_some(true);
+    let guess =
+        Guess { objection, is_seen, is_unusual: heard.is_unusual, is_repeat: heard.is_repeat, ..Guess::sure(output) };
     Some((heard.key, Prediction::Guess(guess)))
 }
 

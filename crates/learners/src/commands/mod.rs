@@ -4,6 +4,7 @@ mod action;
 mod align;
 mod analogy;
 mod arguments;
+mod asides;
 mod book;
 mod filling;
 mod habits;
@@ -19,12 +20,12 @@ mod spelling;
 mod usage;
 mod vote;
 
+pub use asides::without_asides;
 pub use habits::words_of;
 
-use habitus_method::agreement::meaning;
 use habitus_method::gate::{Outcome, Part};
 use habitus_method::json::object_in;
-use habitus_method::tools::{Call, Scene, effect};
+use habitus_method::tools::{Scene, meaning_in};
 use habitus_method::{
     Description, ExampleId, Learner, Lesson, Matching, Method, Prediction, Query, RoundId, Runtime, Terms, TrainingSet,
     Workbench,
@@ -107,8 +108,7 @@ impl Method for CommandMethod {
     }
 
     fn meaning(&self, reply: &str, scene: &Scene) -> String {
-        let calls = Call::all_in(reply);
-        if calls.is_empty() { meaning(reply) } else { effect(&calls, scene) }
+        meaning_in(reply, scene)
     }
 
     fn covers(&self, _: &str, reply: &str) -> bool {

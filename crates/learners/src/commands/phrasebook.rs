@@ -1,5 +1,6 @@
 //! The wordings of a context's commands, in a section for each tool, with how they fared on held-out folds.
 
+use super::asides::without_asides;
 use super::book::{Book, Spoken};
 use super::habits::Habits;
 use super::section::Section;
@@ -10,7 +11,7 @@ use habitus_method::evidence::ACTIVE_CASES;
 use habitus_method::folds::{fold_of, for_each_fold};
 use habitus_method::gate::Outcome;
 use habitus_method::json::{Style, object_in};
-use habitus_method::tools::{Call, Reach, Scene, lists_in, stays_in_the_home};
+use habitus_method::tools::{Call, Reach, Scene, lists_in, may_change};
 use habitus_method::{Description, Example, ExampleId, Terms, TrainingSet, Weight};
 use habitus_text::sentence::Sentence;
 use serde::{Deserialize, Serialize};
@@ -63,7 +64,7 @@ pub struct MatchedCommand {
 }
 
 fn spoken<'a>(sample: &'a Example, takes_records: bool) -> Option<Spoken<'a>> {
-    let sentence = (sample.text.len() <= BYTES_MAX).then(|| Sentence::new(&sample.text))?;
+    let sentence = (sample.text.len() <= BYTES_MAX).then(|| Sentence::new(without_asides(&sample.text)))?;
     let record = || {
         let is_record = takes_records && !sample.is_computed && Call::all_in(&sample.output).is_empty();
         Some(Call { tool: String::new(), arguments: object_in(&sample.output).filter(|_| is_record)? })
@@ -130,9 +131,8 @@ impl Phrasebook {
             let reach = Reach::of(call, &said.sample.scene);
             let section = sections.entry(reach.method_key()).or_insert_with(|| Section::new(&reach));
             section.add(said, &reach, &book);
-            let (scene, is_a_record) = (&said.sample.scene, call.tool.is_empty() || set.forces_a_tool);
-            let is_safe = is_a_record || scene.tools().only_reads(&call.tool) || stays_in_the_home(call, scene);
-            section.may_change = (!is_safe).then(|| call.tool.clone());
+            let is_a_deed = !call.tool.is_empty() && !set.forces_a_tool && may_change(call, &said.sample.scene);
+            section.may_change = is_a_deed.then(|| call.tool.clone());
             let family = families.entry(reach.family_key()).or_default();
             (family.tool, family.examples) = (call.tool.clone(), family.examples + 1);
             checks.insert(said.sample.id, Outcome::Unchecked);
@@ -220,7 +220,8 @@ impl Phrasebook {
 
     /// `Err(None)` where no wording is like it.
     pub fn hear(&self, text: &str, scene: &Scene) -> Result<MatchedCommand, Option<String>> {
-        let sentence = (!self.is_empty() && text.len() <= BYTES_MAX).then(|| Sentence::new(text)).ok_or(None)?;
+        let sentence =
+            (!self.is_empty() && text.len() <= BYTES_MAX).then(|| Sentence::new(without_asides(text))).ok_or(None)?;
         let reading::CommandReading { call, generalization, fillings, .. } = self.book.read(&sentence, scene)?;
         let is_target = |name: &str| arguments::is_device(name) || arguments::is_place(name);
         let names_its_target = fillings.iter().any(|filling| is_target(&filling.slot))

@@ -11,7 +11,7 @@ use serde_json::Value;
 use std::collections::BTreeSet;
 
 /// What turns any one of these on or off does the same for the others.
-const SWITCHABLE: [&str; 5] = ["light", "switch", "fan", "input_boolean", "humidifier"];
+pub const SWITCHABLE: [&str; 5] = ["light", "switch", "fan", "input_boolean", "humidifier"];
 /// This many uses in a row overrule what a wording meant before.
 const LATEST: usize = 3;
 

@@ -1,7 +1,7 @@
 //! Whether the calls that have succeeded were all that was asked for, and what the model has then said.
 
 use super::forms::{Confirmed, Forms};
-use crate::commands::words_of;
+use crate::commands::{without_asides, words_of};
 use habitus_method::ToolReply;
 use habitus_method::folds::hash;
 use habitus_method::tools::{Call, Errand, Reach, Scene, Trail, effect, is_bare_success};
@@ -89,7 +89,7 @@ impl Endings {
         let wrong =
             BTreeSet::from_iter(rounds.iter().filter(|(round, _)| round.is_wrong).map(|(round, _)| &round.reply));
         for (round, trail) in rounds {
-            let (said, calls) = (Sentence::new(trail.current.said), trail.current.calls());
+            let (said, calls) = (Sentence::new(without_asides(trail.current.said)), trail.current.calls());
             let reply = Some(&round.reply).filter(|reply| confirms(reply, &said, &calls));
             if is_imitation && !wrong.contains(&round.reply) {
                 let own = all
@@ -116,7 +116,7 @@ impl Endings {
 
     /// `is_whole` says that a method has read the words as just these calls.
     pub fn after(&self, said: &str, calls: &[Call], scene: &Scene, is_whole: bool) -> Option<String> {
-        let said = Sentence::new(said);
+        let said = Sentence::new(without_asides(said));
         let (words, given) = (words_of(&said), self.given.get(&hash(&[&effect(calls, scene)])));
         if let Some(own) = given.and_then(|by_words| by_words.get(&words)) {
             return own.usual().cloned();

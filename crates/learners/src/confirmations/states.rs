@@ -1,7 +1,7 @@
 //! Answers to questions about a house. A reply holds again for the same question and the same states, with the
 //! numbers that it quotes read from the fresh result.
 
-use crate::commands::words_of;
+use crate::commands::{without_asides, words_of};
 use crate::results::{Cell, Reading};
 use habitus_method::ToolReply;
 use habitus_method::folds::hash;
@@ -56,7 +56,7 @@ struct Observed {
 impl Observed {
     fn of(trail: &Trail, scene: &Scene) -> Option<Self> {
         let (Errand { said, rounds, .. }, mut fields) = (&trail.current, BTreeMap::<String, Cell>::new());
-        let (sentence, [round]) = (Sentence::new(said), &rounds[..]) else { return None };
+        let (sentence, [round]) = (Sentence::new(without_asides(said)), &rounds[..]) else { return None };
         let leans = !trail.earlier.is_empty() && sentence.words.iter().any(|word| points_back(&word.key));
         let asked = (!scene.house().is_empty() && !leans).then(|| scene.house().said_in(&sentence))?;
         for done in round {

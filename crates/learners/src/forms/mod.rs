@@ -27,11 +27,12 @@ pub use learn::fit;
 use habitus_method::checks::Check;
 use habitus_method::gate::Outcome;
 use habitus_method::proof::Label;
-use habitus_method::tools::Scene;
+use habitus_method::tools::{Call, Scene, may_change};
 use habitus_method::{
     Description, ExampleId, Guess, Learner, Lesson, Matching, Method, Output, Prediction, Query, Runtime, Terms,
     TrainingSet, Workbench,
 };
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub struct FormLearner;
@@ -42,7 +43,7 @@ impl Learner for FormLearner {
     }
 
     fn format(&self) -> u32 {
-        3
+        4
     }
 
     fn matching(&self) -> Matching {
@@ -54,13 +55,28 @@ impl Learner for FormLearner {
         if forms.is_empty() {
             return Lesson::default();
         }
+        let calls = set
+            .examples
+            .iter()
+            .filter(|_| !set.forces_a_tool)
+            .filter_map(|own| Some((Call::only_in(&own.output)?, &own.scene)));
+        let mut tools: BTreeMap<String, bool> =
+            calls.map(|(call, scene)| (call.tool.clone(), may_change(&call, scene))).collect();
+        tools.retain(|_, may_change| *may_change);
         // JSON is too slow for weights.
-        Lesson { fit: postcard::to_allocvec(&forms).expect("a form is plain data"), ..Lesson::default() }
+        Lesson {
+            fit: postcard::to_allocvec(&(forms, Vec::from_iter(tools.keys()))).expect("a form is plain data"),
+            ..Lesson::default()
+        }
     }
 
     fn load(&self, bytes: &[u8]) -> Option<Vec<Arc<dyn Method>>> {
-        let all: Arc<Vec<Form>> = postcard::from_bytes(bytes).ok()?;
-        Some((0..all.len()).map(|at| Arc::new(OneOf { all: all.clone(), at }) as Arc<dyn Method>).collect())
+        let (all, may_change): (Arc<Vec<Form>>, Vec<String>) = postcard::from_bytes(bytes).ok()?;
+        Some(
+            (0..all.len())
+                .map(|at| Arc::new(OneOf { all: all.clone(), at, may_change: may_change.clone() }) as Arc<dyn Method>)
+                .collect(),
+        )
     }
 }
 
@@ -68,6 +84,8 @@ impl Learner for FormLearner {
 struct OneOf {
     all: Arc<Vec<Form>>,
     at: usize,
+    /// Of the tools that the forms call.
+    may_change: Vec<String>,
 }
 
 impl OneOf {
@@ -98,7 +116,7 @@ impl Method for OneOf {
     }
 
     fn describe(&self, terms: Terms) -> Description {
-        self.form().describe(terms)
+        Description { may_change: self.may_change.clone(), ..self.form().describe(terms) }
     }
 
     fn checks(&self, terms: Terms) -> Vec<(ExampleId, Outcome)> {

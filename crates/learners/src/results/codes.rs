@@ -60,6 +60,34 @@ pub fn words(text: &str) -> impl Iterator<Item = String> {
     text.split_whitespace().map(bare).filter(|token| !token.is_empty()).map(word)
 }
 
+/// The same without the names of people and places.
+pub fn common_words(text: &str) -> Vec<String> {
+    let tokens: Vec<&str> = text.split_whitespace().collect();
+    let is_capitalized = |at: usize| {
+        tokens.get(at).is_some_and(|own| {
+            bare(own).starts_with(char::is_uppercase)
+                && bare(own).contains(char::is_lowercase)
+                && !own.contains(['\'', '’'])
+        })
+    };
+    let opens_a_sentence =
+        |at: usize| at == 0 || !tokens[at - 1].ends_with(|own: char| own.is_alphanumeric() || own == ',');
+    let is_a_name = |at: usize| {
+        is_capitalized(at)
+            && (!opens_a_sentence(at) || is_capitalized(at + 1) && tokens[at].ends_with(char::is_alphabetic))
+    };
+    (0..tokens.len()).filter(|at| !is_a_name(*at)).flat_map(|at| words(tokens[at])).collect()
+}
+
+/// As [`words`], but only a date or a time gives way to its shape.
+pub fn exact_words(text: &str) -> impl Iterator<Item = String> {
+    let word = |token: &str| match shape(token) {
+        shape if shape.contains("9:9") || shape.starts_with("9-9") || shape.starts_with("9/9") => format!("#{shape}"),
+        _ => token.to_lowercase(),
+    };
+    text.split_whitespace().map(bare).filter(|token| !token.is_empty()).map(word)
+}
+
 pub fn codes(text: &str) -> Vec<Code<'_>> {
     let (mut found, mut before, mut is_in_a_name) = (Vec::<Code>::new(), "", false);
     let start = |part: &str| part.as_ptr().addr() - text.as_ptr().addr();

@@ -2,7 +2,7 @@
 
 mod codes;
 
-pub use codes::{codes, words};
+pub use codes::{codes, common_words, exact_words, words};
 
 use habitus_method::tools::has_failed;
 use habitus_text::EXACT_FLOAT_MAX;

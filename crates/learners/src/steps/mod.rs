@@ -1,5 +1,6 @@
 //! Steps: the next call of an agent's loop, or the sentence that reports its data.
 
+mod examples;
 mod novelty;
 mod plan;
 mod playbook;
@@ -8,6 +9,7 @@ mod source;
 mod state;
 mod tree;
 
+use habitus_method::checks::RoundCheck;
 use habitus_method::gate::{Outcome, Part};
 use habitus_method::proof::doubt_cap;
 use habitus_method::tools::{Command, Scene, Trail};
@@ -46,9 +48,17 @@ impl Learner for StepLearner {
 
     fn load(&self, bytes: &[u8]) -> Option<Vec<Arc<dyn Method>>> {
         let book = Arc::new(postcard::from_bytes::<Playbook>(bytes).ok()?);
+        let outcomes: Arc<[_]> =
+            book.checks.values().flatten().map(|own| (own.round, Outcome::of(own.is_right))).collect();
         let in_use = book.rules.values().flatten().filter(|rule| !rule.tree.leaves().is_empty());
         let keys = BTreeSet::from_iter(in_use.map(|rule| rule.key.clone()));
-        Some(keys.into_iter().map(|key| Arc::new(StepMethod { book: book.clone(), key }) as Arc<dyn Method>).collect())
+        Some(
+            keys.into_iter()
+                .map(|key| {
+                    Arc::new(StepMethod { book: book.clone(), key, outcomes: outcomes.clone() }) as Arc<dyn Method>
+                })
+                .collect(),
+        )
     }
 }
 
@@ -56,6 +66,8 @@ impl Learner for StepLearner {
 struct StepMethod {
     book: Arc<Playbook>,
     key: String,
+    /// Of all the book's methods, which share what they depend on.
+    outcomes: Arc<[(RoundId, Outcome)]>,
 }
 
 /// What a playbook makes of a request, with the key of the method whose that is.
@@ -123,7 +135,14 @@ impl Method for StepMethod {
                 own.is_worth_offering |= leaf.doubt(terms.max_error) <= own.doubt_max;
             }
         }
-        own
+        let held_out = self.held_out_rounds().unwrap_or_default();
+        let answered = || held_out.iter().filter(|check| check.doubt <= own.doubt_max);
+        Description {
+            held_out: own.examples.max(held_out.len()),
+            checks: answered().count(),
+            errors: answered().filter(|check| !check.is_right).count(),
+            ..own
+        }
     }
 
     fn checks(&self, _: Terms) -> Vec<(ExampleId, Outcome)> {
@@ -131,7 +150,11 @@ impl Method for StepMethod {
     }
 
     fn round_checks(&self) -> &[(RoundId, Outcome)] {
-        &self.book.checks
+        &self.outcomes
+    }
+
+    fn held_out_rounds(&self) -> Option<&[RoundCheck]> {
+        Some(self.book.checks.get(&self.key).map_or(&[], Vec::as_slice))
     }
 
     fn meaning(&self, reply: &str, _: &Scene) -> String {

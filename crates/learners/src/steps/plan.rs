@@ -39,6 +39,8 @@ pub struct Plan {
     outline: Outline,
     /// For each slot, the sources that explain all its examples. Where they differ, the value is in doubt.
     rivals: Vec<Vec<Source>>,
+    /// How many replies it explains that no commoner plan does.
+    pub support: usize,
 }
 
 /// The same for replies that mean the same. Calls that are made together have no order.
@@ -208,7 +210,7 @@ impl Plan {
                 else {
                     break;
                 };
-                let (plan, mut gained) = (Self { outline: outline.clone(), rivals }, 0);
+                let (plan, mut gained) = (Self { outline: outline.clone(), rivals, support: 0 }, 0);
                 for ((state, reply), is_explained) in
                     examples.iter().zip(&mut is_explained).filter(|(_, is_so)| !**is_so)
                 {
@@ -218,7 +220,7 @@ impl Plan {
                 if gained < EXAMPLES_MIN {
                     break;
                 }
-                plans.push(plan);
+                plans.push(Self { support: gained, ..plan });
             }
         }
         plans
@@ -276,6 +278,14 @@ impl Plan {
     /// A value that has never varied is best shown as it is.
     fn shown(rivals: &[Source]) -> &Source {
         rivals.last().filter(|own| matches!(own, Source::Constant(_))).unwrap_or(&rivals[0])
+    }
+
+    /// The kinds of thing that it takes from the user's words.
+    pub fn said(&self) -> impl Iterator<Item = &String> {
+        self.rivals.iter().filter_map(|rivals| match &rivals[0] {
+            Source::Traced { column: Column::Said { key, .. }, .. } => Some(key),
+            _ => None,
+        })
     }
 
     /// Empty for a report.

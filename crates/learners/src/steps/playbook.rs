@@ -1,24 +1,22 @@
 //! The rules of one agent: for each situation, the plans that have followed it, and when each is right.
 
+use super::examples::{Example, examples, is_a_step, vocabulary};
 use super::plan::{Plan, meaning};
 use super::signs::{Names, Signs};
-use super::state::{Reader, State, Vocabulary, place_of};
-use super::tree::{Case, Leaf, Tree};
-use crate::results::words;
-use habitus_method::folds::hash;
-use habitus_method::gate::Outcome;
+use super::state::{Column, Reader, State, Vocabulary};
+use super::tree::{Case, Tree};
+use habitus_method::checks::RoundCheck;
+use habitus_method::folds::{FOLDS, hash, mixed};
 use habitus_method::proof::doubt_cap;
-use habitus_method::tools::{Call, Scene, Trail, stays_in_the_home};
-use habitus_method::{Output, RoundId, ToolReply, TrainingSet};
+use habitus_method::tools::{Call, Scene, Trail, may_change};
+use habitus_method::{Output, TrainingSet};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Only the latest examples of each situation are read.
-const EXAMPLES_MAX: usize = 1_000;
-const KNOWN_VALUES_MAX: usize = 300;
-const KNOWN_VALUE_BYTES: std::ops::RangeInclusive<usize> = 3..=40;
-/// The errors that a branch is taken to have beside those that were seen.
-const UNSEEN_ERRORS: f64 = 0.4;
+const EXAMPLES_MAX: usize = 1_500;
+/// Whether a plan could be followed is a sign for the others, once it has so many examples.
+const TELLING_SUPPORT: usize = 10;
 
 #[derive(Serialize, Deserialize)]
 pub struct Rule {
@@ -37,7 +35,8 @@ pub struct Playbook {
     /// By the tools whose results they follow.
     pub rules: BTreeMap<String, Vec<Rule>>,
     vocabulary: Vocabulary,
-    pub checks: Vec<(RoundId, Outcome)>,
+    /// By each method's key, how it did on the rounds of subjects that were held out.
+    pub checks: BTreeMap<String, Vec<RoundCheck>>,
 }
 
 pub enum Step<'a> {
@@ -46,70 +45,81 @@ pub enum Step<'a> {
     Doubtful(&'a Rule, String),
 }
 
-/// A house's commands and their confirmations have learners of their own, which know its devices and rooms.
-fn is_a_step(trail: &Trail, scene: &Scene) -> bool {
-    scene.house().is_empty() || trail.current.done().any(|done| !stays_in_the_home(&done.call, scene))
+/// Each plan's reply in one state, and the state's signs.
+type Survey = (Vec<Option<Output>>, Signs);
+
+/// What the trees make of a survey. Each names a plan by its place.
+enum Choice {
+    Sure(usize, f32),
+    Split(usize),
+    /// With the sign or the number that is amiss.
+    Novel(usize, u64),
 }
 
-fn vocabulary(examples: &[(&ToolReply, Trail)], instructions: &str) -> Vocabulary {
-    let mut all =
-        Vocabulary { fixed: words(instructions).map(|word| hash(&[&word])).collect(), ..Vocabulary::default() };
-    for (round, trail) in examples.iter().rev() {
-        let said = trail.current.said.to_lowercase();
-        for call in Call::all_in(&round.reply) {
-            let is_a_name = |text: &str| {
-                KNOWN_VALUE_BYTES.contains(&text.len()) && !text.contains(|own: char| own.is_numeric() || own == '@')
-            };
-            for (name, text) in
-                call.texts().filter(|(_, text)| is_a_name(text) && place_of(&said, &text.to_lowercase()).is_some())
-            {
-                let known = all.values.entry(name.to_owned()).or_default();
-                let is_new = known.len() < KNOWN_VALUES_MAX && known.iter().all(|own| !own.eq_ignore_ascii_case(text));
-                known.extend(is_new.then(|| text.to_owned()));
-            }
-        }
-    }
-    all
-}
-
-/// Each plan's reply, and the signs. Whether a loop has items left is one of those.
-fn survey<'a>(
-    plans: impl Iterator<Item = &'a Plan>,
-    state: &State,
-    names: Option<&mut Names>,
-) -> (Vec<Option<Output>>, Signs) {
-    let (mut replies, mut open) = (Vec::new(), Vec::new());
+/// Whether a loop has items left is one of the signs.
+fn survey<'a>(plans: impl Iterator<Item = &'a Plan>, state: &State, names: Option<&mut Names>) -> Survey {
+    let (mut replies, mut signs) = (Vec::new(), Vec::new());
     for plan in plans {
-        replies.push(plan.reply(state));
-        if matches!(replies.last(), Some(Some(Output::Calls(calls))) if calls.iter().any(|call| !state.calls.contains(&call)))
-        {
-            open.push(plan.to_string());
+        let reply = plan.reply(state);
+        if let Some(Output::Calls(calls)) = reply.as_ref().filter(|_| plan.support >= TELLING_SUPPORT) {
+            signs.extend(
+                calls.iter().any(|call| !state.calls.contains(&call)).then(|| ("it could call", plan.to_string())),
+            );
         }
+        for (key, (is_every, family)) in plan
+            .said()
+            .flat_map(|key| [(false, "the user has just said"), (true, "the user has said")].map(|own| (key, own)))
+        {
+            signs.extend(state.has(&Column::Said { is_every, key: key.clone() }).then(|| (family, key.clone())));
+        }
+        replies.push(reply);
     }
-    (replies, Signs::of(state, &open, names))
+    (replies, Signs::of(state, &signs, names))
 }
 
-impl Leaf {
-    /// Errors that were seen weigh so that a branch with twice the ceiling of them is never answered.
-    pub fn doubt(&self, max_error: f64) -> f32 {
-        let weight = (f64::from(doubt_cap(max_error)) / (2.0 * max_error)).max(1.0);
-        ((weight * self.wrong as f64 + UNSEEN_ERRORS) / (self.right + self.wrong + 1) as f64) as f32
+fn choose<'a>(trees: impl Iterator<Item = &'a Tree>, (replies, signs): &Survey, max_error: f64) -> Option<Choice> {
+    let with_a_reply = trees.zip(replies).enumerate().filter(|(_, (_, reply))| reply.is_some());
+    let reached =
+        with_a_reply.filter_map(|(at, (tree, _))| tree.leaf(signs).map(|leaf| (at, leaf, leaf.doubt(max_error))));
+    let mut likely: Vec<_> = reached.filter(|(.., doubt)| *doubt <= doubt_cap(max_error)).collect();
+    likely.sort_by(|a, b| a.2.total_cmp(&b.2));
+    let mut familiar = likely.iter().filter(|(_, leaf, _)| leaf.novelty.in_signs(signs).is_none());
+    let Some(&(best, _, doubt)) = familiar.next() else {
+        return likely.first().and_then(|(at, leaf, _)| Some(Choice::Novel(*at, leaf.novelty.in_signs(signs)?)));
+    };
+    let meant = |at: usize| replies[at].as_ref().map(|own| meaning(&own.to_string()));
+    Some(if familiar.all(|(other, ..)| meant(*other) == meant(best)) {
+        Choice::Sure(best, doubt)
+    } else {
+        Choice::Split(best)
+    })
+}
+
+impl Rule {
+    fn new(plan: Plan, tree: Tree, Example { round, trail, .. }: &Example) -> Self {
+        let changing = Call::all_in(&round.reply).into_iter().filter(|call| may_change(call, &round.scene));
+        let may_change = BTreeSet::from_iter(changing.map(|call| call.tool));
+        let tools = Vec::from_iter(plan.tools()).join(" ");
+        let key = match (tools.is_empty(), may_change.is_empty()) {
+            (true, _) => "report".to_owned(),
+            (false, true) => format!("step {tools}"),
+            // An approval holds for what it showed, and for no other source of an argument.
+            (false, false) => format!("deed {tools} {:x}", plan.digest()),
+        };
+        let example = (trail.current.said.to_owned(), round.reply.clone());
+        Self { key, plan, tree, may_change: may_change.into_iter().collect(), example }
     }
 }
 
 impl Playbook {
     pub fn learn(set: &TrainingSet) -> Self {
-        let trails = set.rounds.iter().filter_map(|round| Some((round, Trail::of(&round.turns)?)));
-        let examples: Vec<_> = trails.filter(|(round, trail)| is_a_step(trail, &round.scene)).collect();
-        let (mut book, mut situations) = (
-            Self { vocabulary: vocabulary(&examples, &set.instructions), ..Self::default() },
-            BTreeMap::<_, Vec<_>>::new(),
-        );
+        let (examples, mut situations) = (examples(&set.rounds), BTreeMap::<_, Vec<_>>::new());
         // Without a loop, a first call is a command or a record.
-        if examples.iter().all(|(_, trail)| trail.current.rounds.is_empty()) {
+        if examples.iter().all(|own| own.trail.current.rounds.is_empty()) {
             return Self::default();
         }
-        examples.iter().for_each(|own| situations.entry(State::situation(&own.1)).or_default().push(own));
+        let mut book = Self { vocabulary: vocabulary(&examples, &set.instructions), ..Self::default() };
+        examples.iter().for_each(|own| situations.entry(State::situation(&own.trail)).or_default().push(own));
         for (situation, all) in situations {
             let rules = book.rules_of(&all[all.len().saturating_sub(EXAMPLES_MAX)..], set.max_error);
             book.rules.extend(rules.iter().any(|rule| !rule.tree.leaves().is_empty()).then_some((situation, rules)));
@@ -117,48 +127,56 @@ impl Playbook {
         book
     }
 
-    fn rules_of(&mut self, examples: &[&(&ToolReply, Trail)], max_error: f64) -> Vec<Rule> {
+    fn rules_of(&mut self, examples: &[&Example], max_error: f64) -> Vec<Rule> {
         let (mut reader, mut names) = (Reader::default(), Names::new());
         let states: Vec<State> =
-            examples.iter().map(|(_, trail)| State::new(trail, &self.vocabulary, &mut reader)).collect();
-        let rounds: Vec<&ToolReply> = examples.iter().map(|(round, _)| *round).collect();
-        let right = states.iter().zip(&rounds).filter(|(_, round)| !round.is_wrong);
-        let plans = Plan::explaining(&Vec::from_iter(right.map(|(state, round)| (state, &*round.reply))));
+            examples.iter().map(|own| State::new(&own.trail, &self.vocabulary, &mut reader)).collect();
+        let right = states.iter().zip(examples).filter(|(_, own)| !own.round.is_wrong);
+        let plans = Plan::explaining(&Vec::from_iter(right.map(|(state, own)| (state, &*own.round.reply))));
         if plans.is_empty() {
             return Vec::new();
         }
-        let surveys: Vec<_> = states.iter().map(|state| survey(plans.iter(), state, Some(&mut names))).collect();
-        let meant: Vec<String> = rounds.iter().map(|round| meaning(&round.reply)).collect();
-        let rule = |(index, plan): (usize, Plan)| {
-            let case = |at: usize| {
-                let is_same = meaning(&surveys[at].0[index].as_ref()?.to_string()) == meant[at];
-                // Another reply that was wrong says nothing of this one.
-                (is_same || !rounds[at].is_wrong).then_some((at, (&surveys[at].1, is_same && !rounds[at].is_wrong)))
-            };
-            let (places, cases): (Vec<usize>, Vec<Case>) = (0..rounds.len()).filter_map(case).unzip();
-            let (tree, mut latest) = (Tree::grow(&cases, &names, &[]), 0);
-            for (at, (signs, is_right)) in places.into_iter().zip(&cases) {
-                if tree.leaf(signs).is_some_and(|leaf| leaf.doubt(max_error) <= doubt_cap(max_error)) {
-                    self.checks.push((rounds[at].id, if *is_right { Outcome::Unchecked } else { Outcome::Differed }));
-                }
-                latest = if *is_right { at } else { latest };
-            }
-            let (scene, reply) = (&rounds[latest].scene, &rounds[latest].reply);
-            let is_safe = |call: &Call| scene.tools().only_reads(&call.tool) || stays_in_the_home(call, scene);
-            let may_change = BTreeSet::from_iter(
-                Call::all_in(reply).into_iter().filter(|call| !is_safe(call)).map(|call| call.tool),
-            );
-            let tools = Vec::from_iter(plan.tools()).join(" ");
-            let key = match (tools.is_empty(), may_change.is_empty()) {
-                (true, _) => "report".to_owned(),
-                (false, true) => format!("step {tools}"),
-                // An approval holds for what it showed, and for no other source of an argument.
-                (false, false) => format!("deed {tools} {:x}", plan.digest()),
-            };
-            let example = (states[latest].trail.current.said.to_owned(), reply.clone());
-            Rule { key, plan, tree, may_change: may_change.into_iter().collect(), example }
+        let surveys: Vec<Survey> = states.iter().map(|state| survey(plans.iter(), state, Some(&mut names))).collect();
+        let meant: Vec<String> = examples.iter().map(|own| meaning(&own.round.reply)).collect();
+        // Before any result, what the likeliest plan would ask for tells the subject.
+        let asked =
+            |at: usize| hash(&[&surveys[at].0.iter().flatten().next().map(ToString::to_string).unwrap_or_default()]);
+        let subjects: Vec<u64> =
+            (0..examples.len()).map(|at| examples[at].subject.unwrap_or_else(|| asked(at))).collect();
+        let case = |plan: usize, at: usize| {
+            let (is_same, is_wrong) =
+                (meaning(&surveys[at].0[plan].as_ref()?.to_string()) == meant[at], examples[at].round.is_wrong);
+            // Another reply that was wrong says nothing of this one.
+            (is_same || !is_wrong).then_some(Case {
+                signs: &surveys[at].1,
+                is_right: is_same && !is_wrong,
+                subject: subjects[at],
+            })
         };
-        plans.into_iter().enumerate().map(rule).collect()
+        let fold_of = |subject: u64| mixed(!subject) as usize % FOLDS;
+        let (mut rules, mut folds) = (Vec::new(), Vec::from_iter((0..FOLDS).map(|_| Vec::new())));
+        for (index, plan) in plans.into_iter().enumerate() {
+            let (places, cases): (Vec<usize>, Vec<Case>) =
+                (0..examples.len()).filter_map(|at| Some((at, case(index, at)?))).unzip();
+            let (kinds, latest) =
+                (Tree::repertoire(&cases), cases.iter().rposition(|own| own.is_right).map_or(0, |at| places[at]));
+            for (fold, trees) in folds.iter_mut().enumerate() {
+                let seen: Vec<Case> = cases.iter().copied().filter(|own| fold_of(own.subject) != fold).collect();
+                trees.push(Tree::learn(&seen, kinds, &names));
+            }
+            rules.push(Rule::new(plan, Tree::learn(&cases, kinds, &names), examples[latest]));
+        }
+        for (at, survey) in surveys.iter().enumerate() {
+            if let Some(Choice::Sure(plan, doubt)) = choose(folds[fold_of(subjects[at])].iter(), survey, max_error) {
+                let check = case(plan, at).map(|own| RoundCheck {
+                    round: examples[at].round.id,
+                    doubt,
+                    is_right: own.is_right,
+                });
+                self.checks.entry(rules[plan].key.clone()).or_default().extend(check);
+            }
+        }
+        rules
     }
 
     pub fn next(&self, trail: &Trail, scene: &Scene, max_error: f64) -> Step<'_> {
@@ -167,29 +185,22 @@ impl Playbook {
         };
         let state = State::new(trail, &self.vocabulary, &mut Reader::default());
         let plans = || rules.iter().map(|rule| &rule.plan);
-        let (replies, signs) = survey(plans(), &state, None);
-        let likely =
-            rules.iter().zip(replies).filter_map(|(rule, reply)| Some((rule, reply?, rule.tree.leaf(&signs)?)));
-        let mut likely: Vec<_> = likely.filter(|(.., leaf)| leaf.doubt(max_error) <= doubt_cap(max_error)).collect();
-        likely.sort_by(|a, b| a.2.doubt(max_error).total_cmp(&b.2.doubt(max_error)));
-        let familiar: Vec<_> = likely.iter().filter(|(.., leaf)| leaf.novelty.in_signs(&signs).is_none()).collect();
-        match (&familiar[..], likely.first()) {
-            ([(rule, reply, leaf), others @ ..], _) => {
-                match others.iter().all(|(_, other, _)| meaning(&other.to_string()) == meaning(&reply.to_string())) {
-                    true => Step::Sure(rule, reply.clone(), leaf.doubt(max_error)),
-                    false => Step::Doubtful(rule, "two steps have followed in such a case".to_owned()),
-                }
+        let mut own = survey(plans(), &state, None);
+        match choose(rules.iter().map(|rule| &rule.tree), &own, max_error) {
+            None => Step::Unknown,
+            Some(Choice::Sure(at, doubt)) => {
+                own.0[at].take().map_or(Step::Unknown, |reply| Step::Sure(&rules[at], reply, doubt))
             }
-            (_, Some((rule, _, leaf))) => {
+            Some(Choice::Split(at)) => Step::Doubtful(&rules[at], "two steps have followed in such a case".to_owned()),
+            Some(Choice::Novel(at, id)) => {
                 let mut names = Names::new();
                 survey(plans(), &state, Some(&mut names));
-                let why = match leaf.novelty.in_signs(&signs).and_then(|id| names.get(&id)) {
-                    Some(name) => format!("this is unlike its examples: {name}"),
-                    None => "a call or a field that all its examples had is missing".to_owned(),
-                };
-                Step::Doubtful(rule, why)
+                let missing = || "a call or a field that all its examples had is missing".to_owned();
+                Step::Doubtful(
+                    &rules[at],
+                    names.get(&id).map_or_else(missing, |name| format!("this is unlike its examples: {name}")),
+                )
             }
-            _ => Step::Unknown,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What a branch may go by: the words said, the calls made, and the shape and values of their results.
 
 use super::state::{Column, State};
-use crate::results::{Cell, Reading, words};
+use crate::results::{Cell, Reading, common_words, words};
 use habitus_method::folds::hash;
 use std::collections::{BTreeMap, HashMap};
 
@@ -17,11 +17,15 @@ const CODE_MAX: f64 = 1000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
-    /// Which calls were made, and which fields their results have.
+    /// Which calls were made and have failed, and what could be called next.
+    Course,
+    /// Which fields and how many items their results have.
     Structure,
     Value,
     Comparison,
     Word,
+    /// A word with a capital, which may be any customer's.
+    Name,
 }
 
 /// One value of a family, as digests. A family is such as one field's values, or the user's words.
@@ -36,7 +40,7 @@ pub struct Sign {
 pub struct Signs {
     /// In order.
     pub all: Vec<Sign>,
-    pub numbers: BTreeMap<u64, f64>,
+    pub numbers: BTreeMap<u64, (f64, Kind)>,
 }
 
 /// What the digests stand for.
@@ -61,13 +65,20 @@ impl Collector<'_> {
         self.signs.all.push(sign);
     }
 
-    fn add_number(&mut self, name: &str, number: f64) {
+    fn add_number(&mut self, kind: Kind, name: &str, number: f64) {
         let id = self.name(&[name]);
-        self.signs.numbers.insert(id, number);
+        self.signs.numbers.insert(id, (number, kind));
     }
 
     fn add_words(&mut self, family: &str, text: &str) {
-        words(text).take(WORDS_MAX).for_each(|word| self.add(Kind::Word, family, &word));
+        let common = common_words(text);
+        for word in words(text).take(WORDS_MAX) {
+            if common.contains(&word) {
+                self.add(Kind::Word, family, &word)
+            } else {
+                self.add(Kind::Name, &format!("{family} the name"), &word)
+            }
+        }
     }
 
     fn add_column(&mut self, name: &str, cells: &[&Cell]) {
@@ -97,8 +108,8 @@ impl Collector<'_> {
         }
         let numbers = || cells.iter().filter_map(|cell| cell.number());
         if let (Some(least), Some(most)) = (numbers().reduce(f64::min), numbers().reduce(f64::max)) {
-            self.add_number(&format!("the least {name}"), least);
-            self.add_number(&format!("the greatest {name}"), most);
+            self.add_number(Kind::Value, &format!("the least {name}"), least);
+            self.add_number(Kind::Value, &format!("the greatest {name}"), most);
         }
         if let [only] = cells {
             for (all, own) in
@@ -112,7 +123,7 @@ impl Collector<'_> {
     fn add_results(&mut self, tool: &str, readings: &[&Reading]) {
         let mut columns = BTreeMap::<&str, Vec<&Cell>>::new();
         for reading in readings {
-            self.add(Kind::Structure, &format!("{tool} has"), if reading.has_failed { "failed" } else { "worked" });
+            self.add(Kind::Course, &format!("{tool} has"), if reading.has_failed { "failed" } else { "worked" });
             reading.columns.iter().for_each(|(path, cells)| columns.entry(path).or_default().extend(cells));
             for (path, items) in &reading.lengths {
                 self.add(
@@ -120,7 +131,7 @@ impl Collector<'_> {
                     &format!("{tool}{path} has"),
                     ["no item", "one item", "several items"][2.min(*items)],
                 );
-                self.add_number(&format!("the length of {tool}{path}"), *items as f64);
+                self.add_number(Kind::Value, &format!("the length of {tool}{path}"), *items as f64);
             }
         }
         for (path, cells) in columns {
@@ -140,7 +151,7 @@ impl Collector<'_> {
                 all.iter().flat_map(|one| all.iter().map(move |other| (one, other))).filter(|(a, b)| a.0 < b.0)
             {
                 if is_a_date {
-                    self.add_number(&format!("the days from {one} to {other}"), b - a);
+                    self.add_number(Kind::Comparison, &format!("the days from {one} to {other}"), b - a);
                 }
                 let order = if a < b {
                     "under"
@@ -156,8 +167,8 @@ impl Collector<'_> {
 }
 
 impl Signs {
-    /// `open` has the plans that could make a new call here.
-    pub fn of(state: &State, open: &[String], names: Option<&mut Names>) -> Self {
+    /// `of_plans` has the signs that only the plans can tell, each with its family.
+    pub fn of(state: &State, of_plans: &[(&str, String)], names: Option<&mut Names>) -> Self {
         let (trail, mut own) = (state.trail, Collector { signs: Self::default(), names, single: Default::default() });
         own.add_words("the user says", trail.current.said);
         state
@@ -165,7 +176,13 @@ impl Signs {
             .varying
             .iter()
             .take(WORDS_MAX)
-            .for_each(|word| own.add(Kind::Word, "the instructions say", word));
+            .for_each(|word| own.add(Kind::Name, "the instructions say", word));
+        if let [number] = Vec::from_iter(
+            state.instructions.varying.iter().filter_map(|word| word.parse::<f64>().ok()).filter(|own| own.is_finite()),
+        )[..]
+        {
+            own.single[0].push(("the number in the instructions".to_owned(), number));
+        }
         if let Some(last) = trail.earlier.last() {
             own.add_words("the user first said", trail.earlier[0].said);
             own.add_words(
@@ -179,17 +196,16 @@ impl Signs {
             if trail.earlier.is_empty() { "the first" } else { "a later one" },
         );
         let calls = trail.current.calls();
-        calls.iter().for_each(|call| own.add(Kind::Structure, "this turn has called", &call.tool));
-        state.results.keys().for_each(|tool| own.add(Kind::Structure, "the conversation has called", tool));
+        calls.iter().for_each(|call| own.add(Kind::Course, "this turn has called", &call.tool));
+        state.results.keys().for_each(|tool| own.add(Kind::Course, "the conversation has called", tool));
         if let Some(last) = calls.last() {
             let tries = calls.iter().filter(|call| *call == last).count();
-            own.add(Kind::Structure, "the last call was try", &tries.to_string());
-            own.add_number(
-                "the number of such calls",
-                calls.iter().filter(|call| call.tool == last.tool).count() as f64,
-            );
+            own.add(Kind::Course, "the last call was try", &tries.to_string());
+            let alike = calls.iter().filter(|call| call.tool == last.tool).count();
+            own.add(Kind::Course, "that tool has been called", if alike > 1 { "several times" } else { "once" });
+            own.add_number(Kind::Value, "the number of such calls", alike as f64);
         }
-        open.iter().for_each(|plan| own.add(Kind::Structure, "it could call", plan));
+        of_plans.iter().for_each(|(family, value)| own.add(Kind::Course, family, value));
         for column in [
             Column::Said { is_every: false, key: "a code like 9".to_owned() },
             Column::Instructions("a code like 9-9-9".to_owned()),
@@ -199,7 +215,7 @@ impl Signs {
                     .iter_mut()
                     .zip([only.number(), only.day()])
                     .for_each(|(all, at)| all.extend(at.map(|at| (column.to_string(), at))));
-                only.number().into_iter().for_each(|number| own.add_number(&column.to_string(), number));
+                only.number().into_iter().for_each(|number| own.add_number(Kind::Value, &column.to_string(), number));
             }
         }
         let mut tools = Vec::from_iter(&state.results);

@@ -1,6 +1,6 @@
 //! All that a step may follow from: the user's words, the instructions, and the earlier calls with their results.
 
-use crate::results::{Cell, Columns, Reading, codes, words};
+use crate::results::{Cell, Columns, Reading, codes, exact_words};
 use habitus_method::folds::hash;
 use habitus_method::tools::{Call, Done, Trail};
 use serde::{Deserialize, Serialize};
@@ -94,7 +94,8 @@ fn add_codes(columns: &mut Columns, text: &str) {
             (&code.shape, code.text.split(|own: char| !own.is_alphabetic()).next().unwrap_or_default());
         let keys = [
             Some(format!("a code like {shape}")),
-            code.is_marked.then(|| format!("a code like {shape} of {} characters", code.text.len())),
+            (code.is_marked && shape.len() == 1 && shape != "@")
+                .then(|| format!("a code like {shape} of {} characters", code.text.len())),
             (code.is_marked && shape != "@" && (1..code.text.len()).contains(&letters.len()))
                 .then(|| format!("a code that starts with {}", letters.to_uppercase())),
             (!code.after.is_empty() && !code.after.contains(char::is_numeric))
@@ -166,7 +167,7 @@ impl<'a> State<'a> {
             let mut own = Instructions::default();
             for text in &trail.instructions {
                 add_codes(&mut own.codes, text);
-                own.varying.extend(words(text).filter(|word| !vocabulary.fixed.contains(&hash(&[word]))));
+                own.varying.extend(exact_words(text).filter(|word| !vocabulary.fixed.contains(&hash(&[word]))));
             }
             own.into()
         });

@@ -2,7 +2,7 @@ use crate::harness::{Bare, MAX_ERROR, answer, answer_to, taught, terms, trained}
 use habitus_method::conversation::{Conversation, Role};
 use habitus_method::gate::{Outcome, Part};
 use habitus_method::tools::{Call, Round};
-use habitus_method::{Followed, Query, Request, TrainingSet};
+use habitus_method::{Query, Request, TrainingSet};
 use serde_json::json;
 
 const LAMPS: [&str; 7] =
@@ -54,16 +54,13 @@ fn each_tool_is_a_method_and_all_share_their_checks() {
 #[test]
 fn a_confirmation_quotes_its_call_and_follows_only_a_round() {
     let (request, made) = (Request::from(saying("Hi")), |name| Call::only_in(&call("TurnOn", name)).unwrap());
-    let followed = |name| Followed {
-        call: made(name),
-        scene: request.scene.clone(),
-        reply: format!("{name} is on."),
-        is_wrong: false,
+    let row = |name: &&str| {
+        let turns = [(Role::User, "Hi"), (Role::Assistant, &call("TurnOn", name)), (Role::Tool, "ok")];
+        (turns.map(|(role, text)| (role, text.to_owned())).into(), format!("{name} is on."))
     };
-    let methods = trained(
-        "confirmations",
-        &TrainingSet { followed: LAMPS[..4].iter().copied().map(followed).collect(), ..TrainingSet::default() },
-    );
+    let mut set = crate::harness::followed(&request.options, LAMPS[..4].iter().map(row).collect());
+    set.rounds.iter_mut().for_each(|round| round.scene = request.scene.clone());
+    let methods = trained("confirmations", &TrainingSet { imitates: None, ..set });
     let round = Round { said: "turn on the oven light".to_owned(), call: made("Oven Light"), result: "ok".to_owned() };
     let mut query = Query::new(&request, &round.said, MAX_ERROR);
     assert_eq!(answer_to(&methods, &query, &mut Bare(None)), None);

@@ -1,8 +1,10 @@
 //! Trains a registered learner, and asks its methods.
 
-use habitus_method::conversation::Conversation;
+use habitus_method::conversation::{Conversation, Role};
+use habitus_method::tools::Call;
 use habitus_method::{
-    Example, ExampleId, Method, Prediction, Query, Request, Runtime, Steering, Terms, TrainingSet, Value, Workbench,
+    Example, ExampleId, Method, Output, Prediction, Query, Request, RoundId, Runtime, Steering, Terms, ToolReply,
+    TrainingSet, Value, Workbench,
 };
 use std::sync::Arc;
 
@@ -43,6 +45,38 @@ pub fn taught(rows: impl IntoIterator<Item = (Conversation, String)>) -> Trainin
         ..Example::new(ExampleId(id), &request.input(), &output)
     };
     TrainingSet { examples: (1..).zip(rows).map(example).collect(), max_error: MAX_ERROR, ..TrainingSet::default() }
+}
+
+pub type Turns = Vec<(Role, String)>;
+
+pub fn called(calls: &[(&str, serde_json::Value)]) -> String {
+    let call = |(tool, arguments): &(&str, serde_json::Value)| Call {
+        tool: (*tool).to_owned(),
+        arguments: arguments.as_object().unwrap().clone(),
+    };
+    Output::Calls(calls.iter().map(call).collect()).to_string()
+}
+
+pub fn offering(options: &serde_json::Value, turns: &Turns) -> Conversation {
+    Conversation { tools: Some(options.to_string()), ..Conversation::of(turns.clone()) }
+}
+
+/// A model's replies to requests that have these options.
+pub fn followed(options: &serde_json::Value, rows: Vec<(Turns, String)>) -> TrainingSet {
+    let round = |(id, (turns, reply)): (i64, (Turns, String))| ToolReply {
+        id: RoundId(id),
+        scene: Request::from(offering(options, &turns)).scene,
+        turns: turns.into_iter().map(|(role, text)| (role, text.into())).collect(),
+        reply,
+        is_wrong: false,
+        is_inherited: false,
+    };
+    TrainingSet {
+        rounds: (1..).zip(rows).map(round).collect(),
+        imitates: Some("model".to_owned()),
+        max_error: MAX_ERROR,
+        ..TrainingSet::default()
+    }
 }
 
 /// The methods, as they come back from what is stored.

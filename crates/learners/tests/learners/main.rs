@@ -4,5 +4,7 @@ mod code;
 mod commands;
 mod forms;
 mod harness;
+mod homes;
 mod records;
+mod steps;
 mod transforms;

@@ -4,6 +4,8 @@
 
 use super::frame::{Frame, HOLE};
 use crate::conversation::{Conversation, Role, has_clock};
+use crate::folds::hash;
+use crate::home_assistant::DEVICES;
 use crate::stats::tally;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,6 +20,9 @@ const FIRST_WORDS_MIN: usize = 2;
 /// Under instructions that say what the job is, a third as much text is enough.
 const LONG_WORDS: usize = 60;
 const LONG_GAIN_WORDS_MIN: usize = 40;
+
+/// Two instructions that differ in a sentence are an edit, and this many are a variable.
+const VARIANTS_MIN: usize = 3;
 
 /// A heading that has this many different texts after it marks a variable, such as a query that comes with many passages.
 const SLOT_VALUES_MIN: usize = 10;
@@ -40,6 +45,14 @@ fn segments(text: &str) -> Vec<&str> {
     }
     found.push(&text[start..]);
     found
+}
+
+/// For each of a text's segments, a digest of all the others.
+fn with_one_hole(text: &str) -> impl Iterator<Item = u64> {
+    let digests: Vec<u64> =
+        segments(text).iter().enumerate().map(|(at, part)| hash(&[&at.to_string(), part])).collect();
+    let all = digests.iter().fold(0, |all, own| all ^ own);
+    digests.into_iter().map(move |own| all ^ own)
 }
 
 /// The number of a turn, a segment of it, and how often that came before. A ticket may repeat a sentence of a
@@ -102,11 +115,20 @@ pub fn discover(requests: &[Conversation], known: &[Frame]) -> Vec<Frame> {
     let instructions = |request: &&Conversation| request.opening(false).turns.into_iter().map(|turn| turn.1).collect();
     let instructions: Vec<String> = requests.iter().map(instructions).collect();
     let sharing = tally(instructions.iter());
+    // An agent that is told which of a few regions or tenants it serves is one agent.
+    let of_agents =
+        requests.iter().zip(&instructions).filter(|(request, own)| request.offers_tools() && !own.contains(DEVICES));
+    let variants =
+        tally(BTreeSet::from_iter(of_agents.map(|(_, own)| own)).into_iter().flat_map(|own| with_one_hole(own)));
+    let has_variants = |own: &str| with_one_hole(own).any(|key| variants.get(&key) >= Some(&VARIANTS_MIN));
+    let varying: BTreeSet<&String> =
+        sharing.keys().copied().filter(|own| !variants.is_empty() && has_variants(own)).collect();
     // For each request, the words that its present context fixes.
     let mut explained: Vec<Option<usize>> = (requests.iter().zip(&instructions))
         .map(|(request, own)| {
             // Its instructions are no context for a reply that may lean on earlier turns.
-            let is_shared = !request.has_history() && (own.is_empty() || sharing[own] >= MEMBERS_MIN);
+            let is_shared =
+                !request.has_history() && (own.is_empty() || sharing[own] >= MEMBERS_MIN && !varying.contains(own));
             let plain = is_shared.then(|| own.split_whitespace().count());
             let frames = known.iter().filter(|frame| frame.variable_text(request).is_some());
             frames.map(Frame::fixed_words).chain(plain).max()

@@ -1,7 +1,7 @@
 //! What the owner keeps from being answered without the model.
 
 use crate::json::object_in;
-use crate::tools::{Call, Device, NameSource, Reach, Scene, Selector, UNRESOLVED, is_same_tool, stays_in_the_home};
+use crate::tools::{Call, Device, NameSource, Reach, Scene, Selector, UNRESOLVED, is_same_tool, may_change};
 use crate::{Output, Request, forces_a_tool};
 use habitus_text::sentence::{Sentence, phrase_of};
 use serde_json::Value;
@@ -118,7 +118,7 @@ impl Policy<'_> {
     /// The first tool in an answer that may change something outside the home.
     pub(super) fn changing_tool<'a>(&self, request: &Request, output: &'a Output) -> Option<&'a str> {
         let (Output::Calls(calls), scene) = (output, &request.scene) else { return None };
-        let may_change = |call: &&Call| !self.only_reads(&call.tool, scene) && !stays_in_the_home(call, scene);
+        let may_change = |call: &&Call| may_change(call, scene) && !self.lists_as_reading(&call.tool);
         calls.iter().filter(|_| !is_a_form(&request.options)).find(may_change).map(|call| call.tool.as_str())
     }
 

@@ -10,8 +10,9 @@ use crate::{ExampleId, RequestId};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// A method shares the proof of others once it has this many checks of its own.
-const JOINING_CHECKS: f64 = 10.0;
+/// A method shares the proof of others once it has this many checks of its own: on new requests, and on those for
+/// which the model has already given an answer.
+const JOINING_CHECKS: [f64; 2] = [10.0, 3.0];
 /// A trial under new instructions goes by the answers that are this sure.
 const TRIAL_DOUBT_MAX: f32 = 0.02;
 /// Older dissents stand.
@@ -205,7 +206,7 @@ impl Ledger {
         let (shared, own) = (self.proven(pool, &pooled, ceiling), &own.unwrap_or(&none).strata);
         let own_tally = |at: usize| own[at].tally(shared[at].unwrap_or_default());
         let joins =
-            |at: usize| is_alone || own_tally(at).checks >= JOINING_CHECKS && !own_tally(at).exceeds(ceiling, 1.5);
+            |at: usize| is_alone || own_tally(at).checks >= JOINING_CHECKS[at] && !own_tally(at).exceeds(ceiling, 1.5);
         let proven = [0, 1].map(|at| shared[at].filter(|_| joins(at)));
         let requests = |at: usize| pooled[at].requests(Band::DECLINED) as usize;
         let busier = usize::from(requests(1) > requests(0));
@@ -213,7 +214,9 @@ impl Ledger {
         let (tally, lack) = match (proven[at], shared[at]) {
             (Some(band), _) => (pooled[at].tally(band), None),
             (None, Some(_)) if own_tally(at).exceeds(ceiling, 1.5) => (own_tally(at), Some(Lack::Agreement)),
-            (None, Some(_)) => (own_tally(at), Some(Lack::Requests((JOINING_CHECKS - own_tally(at).checks) as usize))),
+            (None, Some(_)) => {
+                (own_tally(at), Some(Lack::Requests((JOINING_CHECKS[at] - own_tally(at).checks) as usize)))
+            }
             (None, None) => {
                 let (tally, lack) = pooled[at].lack(ceiling);
                 (tally, Some(lack))

@@ -12,6 +12,21 @@ pub fn chooses_devices(argument: &str) -> bool {
     matches!(Selector::of(argument), Device | Area | Floor | Domain | Class)
 }
 
+/// A house minds neither the case of an item on a list nor how a timer's length is split up.
+fn in_plain_terms(call: &mut Call) {
+    let parts = [("hours", 3600.0), ("minutes", 60.0), ("seconds", 1.0)]
+        .map(|(unit, seconds)| Some((unit, call.arguments.get(unit)?.as_f64()? * seconds)));
+    if let Some(total) = parts.iter().flatten().map(|(_, seconds)| *seconds).reduce(|a, b| a + b) {
+        parts.iter().flatten().for_each(|(unit, _)| drop(call.arguments.remove(*unit)));
+        call.arguments.insert("total seconds".to_owned(), total.into());
+    }
+    for value in call.arguments.values_mut() {
+        if let serde_json::Value::String(text) = value {
+            *text = text.to_lowercase();
+        }
+    }
+}
+
 /// Each device that a call works, with what is done to it. One with no known devices stands for itself.
 fn deeds(call: &Call, scene: &Scene) -> Vec<(String, String)> {
     let reach = Reach::of(call, scene);
@@ -21,6 +36,9 @@ fn deeds(call: &Call, scene: &Scene) -> Vec<(String, String)> {
         && (reach.devices.len() == 1 || reach.devices.len() > 1 && !call.arguments.keys().any(is_vague));
     let mut rest = call.clone();
     scene.tools().conform(&mut rest);
+    if !scene.house().is_empty() && (is_resolved || Purpose::of(&call.tool).action == Action::Times) {
+        in_plain_terms(&mut rest);
+    }
     if !is_resolved {
         return vec![(String::new(), rest.key())];
     }
@@ -36,6 +54,17 @@ pub fn effect(calls: &[Call], scene: &Scene) -> String {
     // Only the order of what is done to one device matters.
     all.sort_by(|a, b| a.0.cmp(&b.0));
     all.iter().map(|(device, deed)| format!("{deed} on {device}\n")).collect()
+}
+
+/// The same for replies that mean the same, which calls do if they have the same effect.
+pub fn meaning_in(reply: &str, scene: &Scene) -> String {
+    let calls = Call::all_in(reply);
+    if calls.is_empty() { crate::agreement::meaning(reply) } else { effect(&calls, scene) }
+}
+
+/// Whether a call may change something outside the home, for all that its request says.
+pub fn may_change(call: &Call, scene: &Scene) -> bool {
+    !scene.tools().only_reads(&call.tool) && !stays_in_the_home(call, scene)
 }
 
 /// Whether a call works or reads nothing but a house and its timers and lists.

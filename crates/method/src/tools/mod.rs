@@ -15,7 +15,7 @@ mod trail;
 mod wording;
 
 pub use call::Call;
-pub use effect::{chooses_devices, effect, stays_in_the_home};
+pub use effect::{chooses_devices, effect, may_change, meaning_in, stays_in_the_home};
 pub use guarded::{GUARDED_KINDS, UNRESOLVED, kind_by_name};
 pub use house::{Device, House};
 pub use purpose::{is_same_tool, only_reads};

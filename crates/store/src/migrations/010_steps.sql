@@ -1,6 +1,7 @@
 -- Rounds now hold every reply to a request that offers tools. One to the user's own words has the result 'asked'.
 -- The request may expire before its round does.
 ALTER TABLE rounds ADD COLUMN request INTEGER;
+ALTER TABLE rounds ADD COLUMN band INTEGER; -- as in `examples`
 -- A verdict that a later one has overruled was kept as 'data', and nothing else of that kind was read.
 UPDATE rounds SET result = 'replaced' WHERE model = '' AND result = 'data';
 CREATE INDEX rounds_by_request ON rounds (request) WHERE request NOT NULL;

@@ -1,5 +1,6 @@
 //! `habitus serve`, through real connections. The official clients' tests are in `clients/`.
 
+mod agents;
 mod backends;
 mod crowding;
 mod drift;

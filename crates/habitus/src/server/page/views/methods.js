@@ -112,7 +112,7 @@ async function details(id) {
       method.stage !== "disabled" && button("Disable", () => steer({ action: "disable" })),
     ];
     const wordings = method.wordings.map((/** @type {string} */ text, /** @type {number} */ at) => h("li", {}, text, method.answers && faint(`answers ${method.answers[at]}`)));
-    const heading = new Map([["label", "Labels"], ["transformation", "Rule"], ["rewording", "Methods"]]).get(method.kind) ?? "Wordings";
+    const heading = new Map([["label", "Labels"], ["transformation", "Rule"], ["rewording", "Methods"], ["step", "Rules"], ["report", "Replies"]]).get(method.kind) ?? "Wordings";
     const left = h("div", "stack view", method.code && codeCard(method, steer), card(heading, h("ul", {}, wordings)));
     fill(
       element,
