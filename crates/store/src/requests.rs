@@ -63,8 +63,11 @@ pub struct Requests<'a> {
 
 impl Requests<'_> {
     /// The latest that had a model to go to, the latest first: each one's context, and whether the model was spared.
+    /// Audits are left out, since a run of them has a notice of its own.
     pub fn latest_paths(&self, most: usize) -> Result<Vec<(ContextId, bool)>> {
-        let sql = "SELECT home, model_calls = 0 FROM (SELECT * FROM requests ORDER BY id DESC LIMIT ?) WHERE model NOT NULL AND path != 'declined'";
+        let sql = "SELECT home, model_calls = 0 FROM (SELECT * FROM requests ORDER BY id DESC LIMIT ?) AS latest
+            WHERE model NOT NULL AND path != 'declined'
+            AND (model_calls = 0 OR NOT EXISTS (SELECT 1 FROM spot_checks WHERE request = latest.id))";
         self.store.rows(sql, [most as i64], |row| Ok((ContextId(row.get(0)?), row.get(1)?)))
     }
 

@@ -123,6 +123,9 @@ impl Auditor<'_> {
             }
             self.engine.submit(Durability::Logged, |store| {
                 const STOPPED: &str = "The method has stopped, and its requests go to the model.";
+                // Another thread may have reviewed them meanwhile.
+                let open = store.audits().open_dissents()?;
+                let Some((_, dissents)) = open.into_iter().find(|(own, _)| *own == method) else { return Ok(None) };
                 let outcome = match self.verdict(method, &dissents)? {
                     Verdict::Open => return Ok(None),
                     Verdict::Noise => None,

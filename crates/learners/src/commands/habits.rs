@@ -235,11 +235,13 @@ impl Habits {
             }
             for (width, key) in occasion.keys() {
                 let (deed, own) = (occasion.deed(width, &calls), votes.entry(key).or_default());
-                // What the model does under the present instructions overrules what it did before.
+                // What the model does under the present instructions and devices overrules what it did before.
                 own.retain(|(earlier, is_inherited)| {
-                    !is_inherited
-                        || round.is_inherited
-                        || earlier.as_ref().map(Deed::meaning) == deed.as_ref().map(Deed::meaning)
+                    let is_outdated = || {
+                        *is_inherited && !round.is_inherited
+                            || earlier.as_ref().is_some_and(|own| occasion.calls(width, own).is_none())
+                    };
+                    earlier.as_ref().map(Deed::meaning) == deed.as_ref().map(Deed::meaning) || !is_outdated()
                 });
                 habits.heard.extend(deed.is_some().then_some(key));
                 own.push((deed, round.is_inherited));

@@ -1,6 +1,6 @@
 //! Whether the calls that have succeeded were all that was asked for, and what the model has then said.
 
-use super::forms::{Confirmed, Forms};
+use super::forms::{Confirmed, Forms, form_of};
 use crate::commands::{without_asides, words_of};
 use habitus_method::ToolReply;
 use habitus_method::folds::hash;
@@ -86,12 +86,13 @@ impl Endings {
     pub fn learn(rounds: &[(&ToolReply, Trail)], is_imitation: bool) -> Self {
         let (mut all, mut single) = (Self::default(), Vec::new());
         let rounds: Vec<_> = rounds.iter().filter(|(_, trail)| has_succeeded(&trail.current)).collect();
-        let wrong =
-            BTreeSet::from_iter(rounds.iter().filter(|(round, _)| round.is_wrong).map(|(round, _)| &round.reply));
+        let form = |round: &ToolReply, trail: &Trail| form_of(&round.reply, &trail.current.calls(), &round.scene);
+        let wrong = rounds.iter().filter(|(round, _)| round.is_wrong);
+        let wrong = BTreeSet::from_iter(wrong.map(|(round, trail)| form(round, trail)));
         for (round, trail) in rounds {
             let (said, calls) = (Sentence::new(without_asides(trail.current.said)), trail.current.calls());
             let reply = Some(&round.reply).filter(|reply| confirms(reply, &said, &calls));
-            if is_imitation && !wrong.contains(&round.reply) {
+            if is_imitation && (wrong.is_empty() || !wrong.contains(&form(round, trail))) {
                 let own = all
                     .given
                     .entry(hash(&[&effect(&calls, &round.scene)]))

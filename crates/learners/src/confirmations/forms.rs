@@ -104,6 +104,12 @@ fn pieces(reply: &str, call: &Call) -> Vec<TemplatePiece> {
     }
 }
 
+/// The same for replies that differ only in the values that they quote.
+pub fn form_of(reply: &str, calls: &[Call], scene: &Scene) -> String {
+    let [call] = calls else { return reply.to_owned() };
+    format!("{} {:?}", call.tool, pieces(reply, &respelled(call, scene)))
+}
+
 impl Usual {
     fn write(&self, call: &Call) -> Option<String> {
         let piece = |piece: &TemplatePiece| match piece {

@@ -31,9 +31,9 @@ pub fn examples(rounds: &[ToolReply]) -> Vec<Example<'_>> {
         rounds.iter().filter_map(|round| Some(Example { round, trail: Trail::of(&round.turns)?, subject: None }));
     let mut all: Vec<Example> = trails.filter(|own| is_a_step(&own.trail, &own.round.scene)).collect();
     let results = |own: &Example| {
-        Vec::from_iter(
-            own.trail.errands().flat_map(Errand::done).take(SUBJECT_RESULTS_MAX).map(|done| hash(&[done.result])),
-        )
+        // With its call, since "not found" is the same for all who are not.
+        let first = own.trail.errands().flat_map(Errand::done).take(SUBJECT_RESULTS_MAX);
+        Vec::from_iter(first.map(|done| hash(&[&done.call.key(), done.result])))
     };
     let results: Vec<Vec<u64>> = all.iter().map(results).collect();
     let (counts, most) = (tally(results.iter().flatten()), (SUBJECT_SHARE_MAX * all.len() as f64).max(SUBJECT_ROUNDS));

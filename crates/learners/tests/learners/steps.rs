@@ -132,7 +132,7 @@ fn a_result_unlike_any_before_is_declined() {
 #[test]
 fn a_number_between_two_branches_is_declined() {
     let at = |total: usize| step(&after_an_order(|order| order["total"] = total.into()));
-    assert!(at(LIMIT - 30).unwrap().contains("get_order") && at(LIMIT + 40).unwrap().contains("escalate"));
+    assert!(at(LIMIT - 30).unwrap().contains("get_order") && at(LIMIT + 42).unwrap().contains("escalate"));
     assert_eq!(at(LIMIT + 3), None);
 }
 

@@ -189,7 +189,7 @@ fn an_edit_that_changes_a_step_inherits_no_proof() {
     drop(server);
     let model = Model::new(|prompt| match items(&prompt.0["messages"]).len() {
         2 => call(prompt, "get_order", json!({"id": prompt.last().trim_end_matches('?').rsplit(' ').next()})),
-        _ => say(format!("Please ring us about {}", prompt.turns()[1].1.to_uppercase())),
+        _ => say(format!("Please ring us about {}", text(&prompt.0["messages"][1]["content"]).to_uppercase())),
     });
     let (server, app) = (mind.with(&model).serve(), App { instructions: format!("{SHOP} Stop early."), ..App::shop() });
     for at in 100..125 {
