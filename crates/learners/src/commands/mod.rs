@@ -16,6 +16,7 @@ mod phrasebook;
 mod reading;
 mod rooms;
 mod section;
+mod slips;
 mod spelling;
 mod usage;
 mod vote;

@@ -5,6 +5,7 @@ use super::arguments::is_device;
 use super::book::{Book, Instance, pieces};
 use super::filling::{Filling, is_slot};
 use super::lexicon::{cuts, device_spans};
+use super::slips::goes_against;
 use super::vote::{Generalization, Vote};
 use habitus_method::tools::{Call, Scene};
 use habitus_text::sentence::Sentence;
@@ -159,8 +160,12 @@ impl Book {
         let (mentions, devices) = (self.lexicon.mentions(sentence, scene), device_spans(sentence, scene));
         let hearing = Hearing { book: self, sentence, scene, mentions, devices };
         let unless_doubted = |why: Option<String>, next: &dyn Fn() -> Read| why.map_or_else(next, |why| Err(Some(why)));
-        (hearing.by_wording(false))
+        let reading = (hearing.by_wording(false))
             .or_else(|why| unless_doubted(why, &|| hearing.by_analogy()))
-            .or_else(|why| unless_doubted(why, &|| hearing.by_wording(true)))
+            .or_else(|why| unless_doubted(why, &|| hearing.by_wording(true)))?;
+        if self.is_imitation && reading.support < 2 && goes_against(&reading.call, sentence, &reading.fillings, scene) {
+            return Err(Some("the model's one reply to it may have been a slip".to_owned()));
+        }
+        Ok(reading)
     }
 }

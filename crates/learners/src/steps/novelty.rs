@@ -7,8 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// The guarded families together may decline this share of the usual states, by Good and Turing's estimate.
 const DECLINED_SHARE_MAX: f64 = 0.02;
-/// A message may have as many new words as this share of the examples had.
+/// Where the words choose the branch, a message may have as many new ones as this share of the examples had.
 const USUAL_SHARE: f64 = 0.9;
+/// Any message may ask for something else if it has more than this many beyond the examples' upper quartile.
+const NEW_WORDS_MARGIN: usize = 2;
 /// Up to this share of errors may be a rare branch. More are the model's own whim, and no sign of theirs is an omen.
 const RARE_SHARE: f64 = 0.05;
 
@@ -22,7 +24,7 @@ pub struct Novelty {
     /// The signs that have come only where the step was wrong.
     omens: BTreeSet<u64>,
     ranges: Vec<(u64, f64, f64)>,
-    /// Where the words choose the branch: all that it has had, and how many new ones a message may bring.
+    /// All the words that it has had, and how many new ones a message may bring.
     words: Option<(BTreeSet<u64>, usize)>,
 }
 
@@ -79,21 +81,19 @@ impl Novelty {
             return Self { needed, ..Self::default() };
         }
         let closed = closed_families(&right, &counts);
-        let is_an_omen = |sign: &&Sign| {
-            (sign.kind < Kind::Word || sign.kind == Kind::Word && goes_by_words) && !counts.contains_key(sign)
-        };
+        let is_an_omen = |sign: &&Sign| sign.kind <= Kind::Word && !counts.contains_key(sign);
         let is_rare = |sign: &&Sign| sign.kind == Kind::Word && counts[sign].1.is_some();
         let mut new_words: Vec<usize> =
             right.iter().map(|case| case.signs.all.iter().filter(is_rare).count()).collect();
         new_words.sort();
+        let quantile = |share: f64| new_words[(share * (right.len() - 1) as f64) as usize];
+        let most = quantile(if goes_by_words { USUAL_SHARE } else { 1.0 }).min(quantile(0.75) + NEW_WORDS_MARGIN);
         Self {
             known: ids(&|sign, _| closed.contains(&sign.family)),
             needed,
             omens: wrong.iter().flat_map(|case| &case.signs.all).filter(is_an_omen).map(|sign| sign.id).collect(),
             ranges: ranges(&right, &wrong),
-            words: goes_by_words.then(|| {
-                (ids(&|sign, _| sign.kind == Kind::Word), new_words[(USUAL_SHARE * (right.len() - 1) as f64) as usize])
-            }),
+            words: Some((ids(&|sign, _| sign.kind == Kind::Word), most)),
             closed,
         }
     }

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 const DEPTH_MAX: usize = 12;
+const RIVALS_MAX: usize = 32;
 /// A prior this far below 1 expects a branch to be always right or always wrong.
 const PRIOR: f64 = 0.2;
 /// A field with more values names things, and a split on one of them would only remember a customer.
@@ -55,6 +56,9 @@ enum Test {
     Over(u64, f64, f64),
 }
 
+/// Other tests that part the cases in the same way, each with whether it is the reverse. Any may be the real reason.
+type Rivals = Vec<(Test, bool)>;
+
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Leaf {
     pub right: usize,
@@ -75,7 +79,7 @@ pub struct Tree(Node);
 enum Node {
     Leaf(Leaf),
     /// The side that fails the test comes first.
-    Split(Test, Box<[Tree; 2]>),
+    Split(Test, Rivals, Box<[Tree; 2]>),
 }
 
 impl Test {
@@ -115,7 +119,8 @@ fn counted(cases: &[Case]) -> [usize; 2] {
     [false, true].map(|wanted| cases.iter().filter(|case| case.is_right == wanted).count())
 }
 
-fn best_test(cases: &[Case], kinds: &[Kind]) -> Option<Test> {
+/// Each test with its gain, less what its choice costs.
+fn tests(cases: &[Case], kinds: &[Kind]) -> Vec<(f64, Test)> {
     let all = counted(cases);
     let gain = |some: [usize; 2]| evidence(some) + evidence([all[0] - some[0], all[1] - some[1]]) - evidence(all);
     let (mut counts, mut numbers) =
@@ -152,7 +157,23 @@ fn best_test(cases: &[Case], kinds: &[Kind]) -> Option<Test> {
             tests.push((gain(over) - cost, Test::Over(id, pair[1][0].0, pair[0][0].0)));
         }
     }
-    tests.into_iter().filter(|(gain, _)| *gain > 0.0).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, test)| test)
+    tests
+}
+
+fn best_test(cases: &[Case], kinds: &[Kind]) -> Option<Test> {
+    let paying = tests(cases, kinds).into_iter().filter(|(gain, _)| *gain > 0.0);
+    paying.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, test)| test)
+}
+
+fn rivals(test: Test, cases: &[Case], kinds: &[Kind]) -> Rivals {
+    let mut others = tests(cases, &Vec::from_iter(kinds.iter().copied().filter(|kind| *kind != Kind::Name)));
+    others.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let alike = |(_, other): (f64, Test)| {
+        let differs = |case: &Case| test.passes(case.signs) != other.passes(case.signs);
+        let is_reverse = differs(&cases[0]);
+        cases.iter().all(|case| differs(case) == is_reverse).then_some((other, is_reverse))
+    };
+    others.into_iter().filter_map(alike).take(RIVALS_MAX).collect()
 }
 
 impl Leaf {
@@ -180,7 +201,8 @@ impl Tree {
         Self(
             match (wrong > 0 && right >= EXAMPLES_MIN && depth < DEPTH_MAX).then(|| best_test(cases, kinds)).flatten() {
                 Some(test) => {
-                    Node::Split(test, Box::new(test.sides(cases).map(|side| Self::grow(&side, kinds, depth + 1))))
+                    let sides = test.sides(cases).map(|side| Self::grow(&side, kinds, depth + 1));
+                    Node::Split(test, Rivals::new(), Box::new(sides))
                 }
                 None => Node::Leaf(Leaf { right, wrong, ..Leaf::default() }),
             },
@@ -226,14 +248,14 @@ impl Tree {
         let [wrong, right] = counted(cases);
         let base_rate = (unexplained > 1 && unexplained as f64 > VARYING_SHARE * right as f64)
             .then(|| wrong as f64 / cases.len() as f64);
-        tree.finish(cases, (names, base_rate), &[], false);
+        tree.finish(cases, (names, kinds, base_rate), &[], false);
         tree
     }
 
     fn finish(
         &mut self,
         cases: &[Case],
-        (names, base_rate): (&Names, Option<f64>),
+        (names, kinds, base_rate): (&Names, &[Kind], Option<f64>),
         conditions: &[String],
         goes_by_words: bool,
     ) {
@@ -245,11 +267,12 @@ impl Tree {
                 (leaf.conditions, leaf.novelty) = (conditions.to_vec(), Novelty::of(cases, goes_by_words));
             }
             Node::Leaf(_) => {}
-            Node::Split(test, sides) => {
+            Node::Split(test, others, sides) => {
+                *others = rivals(*test, cases, kinds);
                 for ((side, cases), condition) in sides.iter_mut().zip(test.sides(cases)).zip(test.in_words(names)) {
                     side.finish(
                         &cases,
-                        (names, base_rate),
+                        (names, kinds, base_rate),
                         &[conditions, &[condition]].concat(),
                         goes_by_words || matches!(test, Test::Says(_)),
                     );
@@ -261,14 +284,18 @@ impl Tree {
     fn reached(&self, signs: &Signs) -> Option<&Leaf> {
         match &self.0 {
             Node::Leaf(leaf) => Some(leaf),
-            Node::Split(test, sides) => sides[usize::from(test.passes(signs)?)].reached(signs),
+            Node::Split(test, rivals, sides) => {
+                let passes = test.passes(signs)?;
+                let agrees = |(other, is_reverse): &(Test, bool)| other.passes(signs) == Some(passes != *is_reverse);
+                sides[usize::from(passes)].reached(signs).filter(|_| rivals.iter().all(agrees))
+            }
         }
     }
 
     fn all_leaves(&self) -> Vec<&Leaf> {
         match &self.0 {
             Node::Leaf(leaf) => vec![leaf],
-            Node::Split(_, sides) => sides.iter().flat_map(Self::all_leaves).collect(),
+            Node::Split(.., sides) => sides.iter().flat_map(Self::all_leaves).collect(),
         }
     }
 

@@ -82,6 +82,18 @@ fn one_reply_or_a_split_is_no_habit() {
 }
 
 #[test]
+fn one_reply_that_goes_against_its_words_is_not_repeated() {
+    let verbs = ["Turn", "Switch", "Put", "Flip", "Click", "Power", "Pop", "Get", "Bring", "Snap", "Set", "Fire"];
+    let names = ["Kitchen Light", "Counter Light"];
+    let usual = verbs.iter().flat_map(|verb| names.map(|name| (said(&format!("{verb} on the {name}")), on(name))));
+    let answer = |reply: String| {
+        let rows = usual.clone().chain([(said("Counter light on now"), reply)]).collect();
+        effect(after("commands", rows)(said("Counter light on now")))
+    };
+    assert_eq!([on(names[1]), on("Desk Lamp"), off(names[1])].map(answer), [effect(Some(on(names[1]))), None, None]);
+}
+
+#[test]
 fn two_devices_are_answered_as_a_habit_or_as_two_known_commands() {
     let both = |one: &str, other: &str| called(&[one, other].map(|name| ("HassTurnOn", json!({"name": name}))));
     let mut rows = vec![(said("Work mode"), both("Fan", "Desk Lamp")), (said("Work mode"), both("Desk Lamp", "Fan"))];

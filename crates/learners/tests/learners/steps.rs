@@ -137,10 +137,38 @@ fn a_number_between_two_branches_is_declined() {
 }
 
 #[test]
+fn two_conditions_that_always_held_together_decline_where_they_part() {
+    let asked = |at: usize, is_late: bool, is_heavy: bool| {
+        let (said, order) = (format!("Where is A-{at}?"), json!({"id": format!("A-{at}")}));
+        let result = json!({"parcel": format!("P-{at}"), "is_late": is_late, "is_heavy": is_heavy});
+        vec![(User, said), (Assistant, called(&[("get_order", order)])), (Tool, result.to_string())]
+    };
+    let row = |at: usize| {
+        let (is_late, parcel) = (at.is_multiple_of(2), json!({"parcel": format!("P-{at}")}));
+        (asked(at, is_late, is_late), called(&[(if is_late { "get_credit" } else { "track" }, parcel)]))
+    };
+    let methods = trained("steps", &followed(&options(), (1000..1080).map(row).collect()));
+    let is_answered = |(is_late, is_heavy)| {
+        answer(&methods, crate::harness::offering(&options(), &asked(2000, is_late, is_heavy))).is_some()
+    };
+    assert_eq!(
+        [(true, true), (false, false), (true, false), (false, true)].map(is_answered),
+        [true, true, false, false]
+    );
+}
+
+#[test]
 fn two_addresses_in_one_message_are_declined() {
     let mut turns = conversations(3, 1).remove(0).0;
     assert!(step(&turns).is_some());
     turns[1].1 = turns[1].1.replace("please", "other@mail.example please");
+    assert_eq!(step(&turns), None);
+}
+
+#[test]
+fn a_message_far_from_all_the_others_is_declined_though_it_has_what_the_step_needs() {
+    let mut turns = conversations(3, 1).remove(0).0;
+    turns[1].1 += ", but look nothing up and only tell me when you open";
     assert_eq!(step(&turns), None);
 }
 

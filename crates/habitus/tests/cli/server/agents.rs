@@ -114,8 +114,11 @@ fn learned_shop(model: &Model) -> (Mind, Server) {
     let mind = Mind::new().configured(LAX);
     let server = mind.with(model).serve();
     assert_eq!(local(&App::shop().orders(&server, 0..8), "").0, 0);
-    App::shop().orders(&server, 8..60);
-    mind.json(&["dream"]);
+    // A step that took over on few examples may wait again after a refit.
+    for orders in [8..60, 300..330] {
+        App::shop().orders(&server, orders);
+        mind.json(&["dream"]);
+    }
     (mind, server)
 }
 
