@@ -21,6 +21,7 @@ from harness.report import print_table, share
 READ_ONLY = re.compile(r"(get|list|search)_.*")
 USER_ID = re.compile(r"\b[a-z]+_[a-z]+_\d{3,4}\b")
 RESERVATION_ID = re.compile(r"\b(?!HAT\d{3})(?=\d*[A-Z])[A-Z0-9]{6}\b")
+STEP = "the step to "
 CEILINGS = (0.02, 0.05, 0.1, 0.2)
 HEADER = (
     "System", "Turns", "Answered with a call", "Unlike the log (of those)", "Changing calls",
@@ -148,12 +149,21 @@ def _ask_a_copy(mind: Habitus, rows: Sequence[Logged]) -> list[Answer]:
 
 def by_habitus(
     taught: Sequence[Logged], held: Sequence[Logged], ceiling: float, options: Namespace
-) -> list[Answer]:
+) -> tuple[list[Answer], list[Answer]]:
+    """By its proof alone, and then with the steps that only read approved."""
+
+    def answers(mind: Habitus) -> list[Answer]:
+        return [answer for rows in conversations(held) for answer in _ask_a_copy(mind, rows)]
+
     with fresh_mind(options.binary, ceiling) as mind:
         mind.configure("learning", ask_again=False)
         play(mind, [Turn(row.request, row.reply) for row in taught])
         mind.finish_learning()
-        return [answer for rows in conversations(held) for answer in _ask_a_copy(mind, rows)]
+        proven = answers(mind)
+        for method in mind.methods():
+            if READ_ONLY.fullmatch(method["name"].removeprefix(STEP)) and method["kind"] == "step":
+                mind.approve(method)
+        return proven, answers(mind)
 
 
 def cells(answers: Sequence[Answer]) -> list[object]:
@@ -204,8 +214,10 @@ def main() -> None:
     systems = {name: [by_rules(row, rules) for row in scored] for name, rules in PEERS.items()}
     for ceiling in options.ceilings:
         name = f"habitus at {100 * ceiling:g}%"
-        systems[name] = [one for split in splits for one in by_habitus(*split, ceiling, options)]
-        print(name, *cells(systems[name]), sep=" | ", file=sys.stderr)
+        runs = [by_habitus(*split, ceiling, options) for split in splits]
+        for at, own in enumerate((name, f"{name}, approved")):
+            systems[own] = [answer for run in runs for answer in run[at]]
+            print(own, *cells(systems[own]), sep=" | ", file=sys.stderr)
     rows = ([name, *cells(answers)] for name, answers in systems.items())
     print_table(f"Held-out turns of {options.tasks} tasks", HEADER, rows)
     reading = sum(any(map(_reads, parsed_calls(row.reply))) for row in scored)

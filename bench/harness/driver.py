@@ -207,6 +207,9 @@ class Habitus:
     def inbox(self) -> list[Json]:
         return list(json.loads(self._run("inbox")))
 
+    def methods(self) -> list[Json]:
+        return list(json.loads(self._run("method", "list")))
+
     def notifications(self) -> list[Json]:
         return list(json.loads(self._run("notifications")))
 

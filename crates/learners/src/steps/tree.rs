@@ -38,6 +38,8 @@ const CASES_A_SUBJECT: usize = 3;
 /// A model varies if a tree leaves this share unexplained. Each branch then has so many more cases, like all the plan's.
 const VARYING_SHARE: f64 = 0.1;
 const BORROWED_CASES: f64 = 6.0;
+/// As a share of the ceiling. A branch looks surest to the fold that holds its errors, so the surer ones count alike.
+const VARYING_DOUBT_MIN: f64 = 0.7;
 
 /// A state in which the plan had a reply.
 #[derive(Clone, Copy)]
@@ -182,7 +184,9 @@ impl Leaf {
         let (all, wrong) = ((self.right + self.wrong) as f64, self.wrong as f64);
         let weight = (f64::from(doubt_cap(max_error)) / (2.0 * max_error)).max(1.0);
         (match self.base_rate {
-            Some(rate) => (weight * wrong + BORROWED_CASES * rate) / (all + BORROWED_CASES),
+            Some(rate) => {
+                ((weight * wrong + BORROWED_CASES * rate) / (all + BORROWED_CASES)).max(VARYING_DOUBT_MIN * max_error)
+            }
             None if self.wrong == 0 && self.right >= SURE_CASES => 0.0,
             None => {
                 weight * wrong / (all + 1.0) + UNSEEN_ERRORS / (all.min((CASES_A_SUBJECT * self.subjects) as f64) + 1.0)
