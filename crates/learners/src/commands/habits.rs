@@ -116,18 +116,35 @@ impl<'a> Occasion<'a> {
         self.before.is_some() || !self.so_far.is_empty()
     }
 
+    /// "Lights on" may have meant the very lamp that was worked before it, and yet never means a heater.
+    fn only_points_back(&self) -> bool {
+        let of_devices = self.scene.house().devices.iter().map(|own| format!("{} {}", own.domain, own.names.join(" ")));
+        let nouns = phrase_of(&Vec::from_iter(of_devices).join(" "));
+        let is_a_noun = |word: &str| {
+            !is_idle(word)
+                && !is_particle(word)
+                && nouns.split(' ').any(|noun| noun.trim_end_matches('s') == word.trim_end_matches('s'))
+        };
+        let words = || self.sentence.words.iter().map(|word| word.key.as_str());
+        words().any(points_back) && !words().any(is_a_noun)
+    }
+
     fn keys(&self) -> Vec<(Width, u64)> {
         let (words, room) = (words_of(&self.sentence), self.scene.room.as_deref().unwrap_or_default());
         let key = |width: Width, rest: &[&str]| {
             (width, hash(&[&[&*words, &self.so_far, &(width as u8).to_string()], rest].concat()))
         };
         let Some(before) = self.before else { return vec![key(Width::Here, &[room]), key(Width::Anywhere, &[])] };
+        let here = key(Width::Here, &[room, &before.effect(self.scene)]);
+        if !self.only_points_back() {
+            return vec![here];
+        }
         let kinds =
             BTreeSet::from_iter(Reach::of(before, self.scene).devices.into_iter().map(|own| (&own.domain, own.guard)));
         let is_switched = kinds.iter().all(|(domain, guard)| SWITCHABLE.contains(&domain.as_str()) && guard.is_none());
         let kinds = format!("{kinds:?}");
         vec![
-            key(Width::Here, &[room, &before.effect(self.scene)]),
+            here,
             key(Width::AfterTool, &[&kinds, &before.tool]),
             key(Width::AfterAny, &[if is_switched { "" } else { &kinds }]),
         ]

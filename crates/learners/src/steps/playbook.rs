@@ -4,7 +4,7 @@ use super::examples::{Example, examples, is_a_step, vocabulary};
 use super::plan::{Plan, meaning};
 use super::signs::{Names, Signs};
 use super::state::{Column, Reader, State, Vocabulary};
-use super::tree::{Case, Tree};
+use super::tree::{CASES_A_SUBJECT, Case, Tree};
 use habitus_method::checks::RoundCheck;
 use habitus_method::folds::{FOLDS, hash, mixed};
 use habitus_method::proof::doubt_cap;
@@ -166,8 +166,15 @@ impl Playbook {
             }
             rules.push(Rule::new(plan, Tree::learn(&cases, kinds, &names), examples[latest]));
         }
+        let mut checked = BTreeMap::<(usize, u64), usize>::new();
         for (at, survey) in surveys.iter().enumerate() {
             if let Some(Choice::Sure(plan, doubt)) = choose(folds[fold_of(subjects[at])].iter(), survey, max_error) {
+                // Where a model varies, it goes one way for all of a subject, so more of those would be no new checks.
+                let count = checked.entry((plan, subjects[at])).or_default();
+                *count += 1;
+                if *count > CASES_A_SUBJECT && rules[plan].tree.varies() {
+                    continue;
+                }
                 let check = case(plan, at).map(|own| RoundCheck {
                     round: examples[at].round.id,
                     doubt,

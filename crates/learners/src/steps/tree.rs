@@ -34,7 +34,7 @@ const SUBJECTS_FOR_A_RULE: usize = 12;
 const SURE_CASES: usize = 20;
 /// The errors that a smaller branch is taken to have beside those that were seen, and what one subject counts for.
 const UNSEEN_ERRORS: f64 = 0.4;
-const CASES_A_SUBJECT: usize = 3;
+pub const CASES_A_SUBJECT: usize = 3;
 /// A model varies if a tree leaves this share unexplained. Each branch then has so many more cases, like all the plan's.
 const VARYING_SHARE: f64 = 0.1;
 const BORROWED_CASES: f64 = 6.0;
@@ -306,6 +306,10 @@ impl Tree {
     /// The branch that these signs lead to, if the plan is mostly right there.
     pub fn leaf(&self, signs: &Signs) -> Option<&Leaf> {
         self.reached(signs).filter(|leaf| leaf.is_a_branch())
+    }
+
+    pub fn varies(&self) -> bool {
+        self.leaves().iter().any(|leaf| leaf.base_rate.is_some())
     }
 
     pub fn leaves(&self) -> Vec<&Leaf> {

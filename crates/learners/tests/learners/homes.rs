@@ -130,6 +130,20 @@ fn it_is_the_device_that_was_just_worked() {
 }
 
 #[test]
+fn words_that_only_happened_to_mean_the_device_before_are_no_follow_up() {
+    for words in ["Lights on", "Lights on again", "Brighten up, on we go"] {
+        let next = |name: &str| {
+            let first = then(said(&format!("Turn off the {name}")), &off(name), DONE);
+            [first, vec![(Assistant, "Done.".to_owned()), (User, words.to_owned())]].concat()
+        };
+        let mut rows = vec![(next("Desk Lamp"), on("Desk Lamp")); 3];
+        rows.push((said("Turn on the Fan"), on("Fan")));
+        let ask = after("commands", rows);
+        assert_eq!([ask(next("Desk Lamp")), ask(next("Fan"))], [Some(on("Desk Lamp")), None], "{words}");
+    }
+}
+
+#[test]
 fn any_confirmation_will_do_unless_more_may_be_due() {
     let done = |words: &str, name: &str| then(said(words), &off(name), DONE);
     let ask = after(
