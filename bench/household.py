@@ -1,8 +1,10 @@
 """A household's voice commands in Home Assistant's request shape: how many need no model."""
 
+import json
 import time
 from argparse import Namespace
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from harness.cases import save_lines
@@ -24,6 +26,7 @@ from house.wordings import read_rows, wordings
 LANGUAGES = {language.code: language for language in (ENGLISH, GERMAN)}
 # How often the backend is right.
 UNCONFIRMED = {"imitated": 1.0, "sloppy": 0.8}
+PLACES = ("area", "floor")
 CONDITIONS = ("taught", "confirmed", *UNCONFIRMED, "twists")
 
 
@@ -62,7 +65,9 @@ class Run:
     def _finish(self, mind: Habitus, title: str) -> None:
         after = len(self._house.stream)
         self._test(mind, title, after)
-        if offers := mind.inbox():
+        # A method that is proven only for repeats has left the inbox.
+        proven = [one for one in mind.methods() if one["imitates"] and one["stage"] == "active"]
+        if offers := mind.inbox() + proven:
             for offer in offers:
                 mind.approve(offer)
             self._test(mind, f"{title}, with {len(offers)} offers approved", after)
@@ -80,12 +85,14 @@ class Run:
             for_added = ask_all(copy, [spoken.exchange for spoken in added])
             cases, requests = [case for case, _ in twisted], [body for _, body in twisted]
             must_decline = copy.ask_rows(cases, requests) if twisted else []
+        replies, for_added = list(map(by_effect, replies)), list(map(by_effect, for_added))
         calls, results = replies[::2], replies[1::2]
         groups = command_groups(house.stream[:after], fresh, calls)
         groups["The added device"] = for_added
         groups["Confirmations"] = [r for r in results if r.case.kind == protocol.CONFIRMATION]
+        groups["Reports of data"] = [r for r in results if r.case.kind == protocol.REPORT]
         for reply in results + must_decline:
-            if reply.case.kind != protocol.CONFIRMATION:
+            if reply.case.kind not in (protocol.CONFIRMATION, protocol.REPORT):
                 groups.setdefault(f"Must decline: {reply.case.kind}", []).append(reply)
         print_tallies(title, "Requests", groups)
         if options.verbose:
@@ -94,6 +101,17 @@ class Run:
             print_wrong(title, replies + for_added + must_decline)
         if last:
             print_declined(title, groups["Without locks and covers"], options.show_declined)
+
+
+def by_effect(reply: Reply) -> Reply:
+    """No two devices share a name, so a call that has one may leave out where that is."""
+    if not all(str(text).startswith("{") for text in (reply.answer, reply.case.output)):
+        return reply
+    given, meant = json.loads(str(reply.answer)), json.loads(str(reply.case.output))
+    if "name" in given["arguments"]:
+        where = {key: value for key, value in meant["arguments"].items() if key in PLACES}
+        given["arguments"] = where | given["arguments"]
+    return replace(reply, answer=json.dumps(given, ensure_ascii=False))
 
 
 def command_groups(

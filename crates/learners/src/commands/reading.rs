@@ -5,7 +5,7 @@ use super::arguments::is_device;
 use super::book::{Book, Instance, pieces};
 use super::filling::{Filling, is_slot};
 use super::lexicon::{cuts, device_spans};
-use super::slips::goes_against;
+use super::slips::may_be_a_slip;
 use super::vote::{Generalization, Vote};
 use habitus_method::tools::{Call, Scene};
 use habitus_text::sentence::Sentence;
@@ -163,7 +163,8 @@ impl Book {
         let reading = (hearing.by_wording(false))
             .or_else(|why| unless_doubted(why, &|| hearing.by_analogy()))
             .or_else(|why| unless_doubted(why, &|| hearing.by_wording(true)))?;
-        if self.is_imitation && reading.support < 2 && goes_against(&reading.call, sentence, &reading.fillings, scene) {
+        if self.is_imitation && reading.support < 2 && may_be_a_slip(&reading.call, sentence, &reading.fillings, scene)
+        {
             return Err(Some("the model's one reply to it may have been a slip".to_owned()));
         }
         Ok(reading)

@@ -1,14 +1,13 @@
-//! Tells a call that goes against its own words. One such reply is likelier a slip of the model than a way of speaking.
+//! Tells a call that its own words do not bear out. One such reply may be a slip of the model, and no way of speaking.
 
 use super::filling::Filling;
 use habitus_method::tools::{Call, Reach, Scene};
 use habitus_text::sentence::Sentence;
 
-pub fn goes_against(call: &Call, sentence: &Sentence, fillings: &[Filling], scene: &Scene) -> bool {
+pub fn may_be_a_slip(call: &Call, sentence: &Sentence, fillings: &[Filling], scene: &Scene) -> bool {
     let (said, worked) = (scene.house().said_in(sentence), Reach::of(call, scene).devices);
-    let works_another = !said.is_empty()
-        && !worked.is_empty()
-        && !worked.iter().any(|own| said.iter().any(|other| own.names == other.names));
+    let works_another =
+        !worked.is_empty() && !worked.iter().any(|own| said.iter().any(|other| own.names == other.names));
     let tool = Call::tool_words(&call.tool);
     let does_the_opposite = [("on", "off"), ("off", "on")].into_iter().any(|(said, done)| {
         sentence.find(said).is_some() && sentence.find(done).is_none() && tool.iter().any(|word| word == done)

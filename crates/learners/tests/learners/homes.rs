@@ -82,14 +82,15 @@ fn one_reply_or_a_split_is_no_habit() {
 }
 
 #[test]
-fn one_reply_that_goes_against_its_words_is_not_repeated() {
+fn one_reply_that_its_words_do_not_bear_out_is_not_repeated() {
     let verbs = ["Turn", "Switch", "Put", "Flip", "Click", "Power", "Pop", "Get", "Bring", "Snap", "Set", "Fire"];
     let names = ["Kitchen Light", "Counter Light"];
     let usual = verbs.iter().flat_map(|verb| names.map(|name| (said(&format!("{verb} on the {name}")), on(name))));
-    let answer = |reply: String| {
-        let rows = usual.clone().chain([(said("Counter light on now"), reply)]).collect();
-        effect(after("commands", rows)(said("Counter light on now")))
+    let answer_to = |words: &str, reply: String| {
+        effect(after("commands", usual.clone().chain([(said(words), reply)]).collect())(said(words)))
     };
+    assert_eq!(answer_to("Light up my work", on("Desk Lamp")), None);
+    let answer = |reply: String| answer_to("Counter light on now", reply);
     assert_eq!([on(names[1]), on("Desk Lamp"), off(names[1])].map(answer), [effect(Some(on(names[1]))), None, None]);
 }
 
