@@ -156,7 +156,7 @@ fn prover(key: &str) -> Prover<'_> {
 #[test]
 fn methods_pool_their_checks_and_repeats_prove_nothing_about_new_requests() {
     let mut ledger = Ledger::default();
-    for (key, is_seen, checks) in [("on", true, 100), ("off", true, 100), ("dim", true, 3), ("on", false, 20)] {
+    for (key, is_seen, checks) in [("on", true, 200), ("off", true, 3), ("dim", true, 2), ("on", false, 20)] {
         ledger.stratum(prover(key), is_seen).count(&check(0.0, 0.0), f64::from(checks));
     }
     let proven = |prover: Prover| ledger.verdict(prover, false, CEILING).proven.map(|band| band.is_some());
