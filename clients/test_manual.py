@@ -125,6 +125,9 @@ class Reader:
             self.teach_everyday()
             self.run("habitus space create Conversions")
             return {" 3": " 1", "promote 7": "promote 1"}
+        if page == "agents.md":
+            self.teach_everyday()
+            return {"approve 10 12": "approve 1 2"}
         if page == "labels.md":
             summaries = [f"Case {7 * n} is about {queue}, we hear" for n, (_, queue) in enumerate(TICKETS)]
             records = [json.dumps({"queue": q, "summary": s}) for (_, q), s in zip(TICKETS, summaries, strict=True)]

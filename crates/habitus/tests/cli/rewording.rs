@@ -97,7 +97,8 @@ fn a_call_with_invented_numbers_or_another_name_is_refused() {
 #[test]
 fn a_result_is_given_only_if_the_model_takes_it_as_the_answer() {
     let mind = Mind::taught(&gcds());
-    let replies: [(fn() -> Reply, &str); 4] = [
+    type Replying = fn() -> Reply;
+    let replies: [(Replying, &str); 4] = [
         (|| say("It is 42."), "42"),
         (|| say("8"), OWN_ANSWER),
         (|| say("The GCD is 42, and 42 has 8 divisors, so 8."), OWN_ANSWER),

@@ -161,7 +161,7 @@ impl<'a> Occasion<'a> {
     }
 
     fn says(&self, value: &serde_json::Value) -> bool {
-        value.as_f64().map_or(true, |number| self.sentence.words.iter().any(|word| word.number == Some(number.abs())))
+        value.as_f64().is_none_or(|number| self.sentence.words.iter().any(|word| word.number == Some(number.abs())))
     }
 
     /// What a reply votes for. `None` if it does not hold that widely.

@@ -154,7 +154,7 @@ fn look_ups_and_reports_take_over_and_a_tool_that_changes_something_waits() {
     assert_eq!((local(&steps, "get_order").0, local(&steps, "track").0), (0, 0));
     drop(server);
     mind.replays();
-    mind.write("config.toml", &format!("{LAX}read_only_tools = ['GET_*', 'track']"));
+    mind.write("config.toml", format!("{LAX}read_only_tools = ['GET_*', 'track']"));
     mind.json(&["dream"]);
     assert_mostly_local(&unmarked.orders(&mind.with(&model).serve(), 106..121), &["get_order", "track"]);
 }
