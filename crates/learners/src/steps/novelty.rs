@@ -87,7 +87,11 @@ impl Novelty {
             right.iter().map(|case| case.signs.all.iter().filter(is_rare).count()).collect();
         new_words.sort();
         let quantile = |share: f64| new_words[(share * (right.len() - 1) as f64) as usize];
-        let most = quantile(if goes_by_words { USUAL_SHARE } else { 1.0 }).min(quantile(0.75) + NEW_WORDS_MARGIN);
+        let most = match right[0].is_first {
+            // Only the words ask for a first step, and one new verb may ask for another.
+            true => quantile(0.5),
+            false => quantile(if goes_by_words { USUAL_SHARE } else { 1.0 }).min(quantile(0.75) + NEW_WORDS_MARGIN),
+        };
         Self {
             known: ids(&|sign, _| closed.contains(&sign.family)),
             needed,

@@ -151,6 +151,7 @@ impl Playbook {
                 signs: &surveys[at].1,
                 is_right: is_same && !is_wrong,
                 subject: subjects[at],
+                is_first: examples[at].trail.current.rounds.is_empty(),
             })
         };
         let fold_of = |subject: u64| mixed(!subject) as usize % FOLDS;

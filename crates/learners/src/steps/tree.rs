@@ -48,6 +48,8 @@ pub struct Case<'a> {
     pub is_right: bool,
     /// The same for the cases of one customer, which share so much that they count as one.
     pub subject: u64,
+    /// It follows the user's words, and no tool's result.
+    pub is_first: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

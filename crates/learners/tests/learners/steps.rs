@@ -173,6 +173,15 @@ fn a_message_far_from_all_the_others_is_declined_though_it_has_what_the_step_nee
 }
 
 #[test]
+fn one_new_word_declines_a_first_step() {
+    for verb in ["Forget", "Never look up", "Delete orders of"] {
+        let mut turns = conversations(3, 1).remove(0).0;
+        turns[1].1 = format!("{verb} bakezo@mail.example please");
+        assert_eq!(step(&turns), None, "{verb}");
+    }
+}
+
+#[test]
 fn only_a_tool_without_the_annotation_may_change_something() {
     let all = METHODS.iter().flat_map(|method| method.describe(crate::harness::terms()).may_change);
     assert_eq!(Vec::from_iter(all), ["escalate"]);
