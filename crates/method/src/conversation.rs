@@ -28,7 +28,7 @@ impl Role {
 }
 
 /// Holds text when it is in use, and text ids when it is stored.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Conversation<T = String> {
     pub turns: Vec<(Role, T)>,
     /// The fields that shape a reply, such as `tools` and `response_format`, as a JSON object.

@@ -30,7 +30,7 @@ pub use error::Error;
 pub use example::{Author, Example, ToolReply, Weight};
 pub use guidance::Guidance;
 pub use ids::*;
-pub use learner::{Known, Learner, Lesson, Matching, Training, TrainingSet, Workbench};
+pub use learner::{Known, Learner, Lesson, Matching, Training, TrainingSet, Trust, Workbench};
 pub use method::{EarlierReply, Guess, Method, Prediction, Query, Runtime, WordVectors};
 pub use output::Output;
 pub use request::{Limits, Request, forces_a_tool};

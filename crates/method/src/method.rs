@@ -83,12 +83,25 @@ pub trait Method: Send + Sync {
     }
 }
 
+/// How far a searched program and its code are known to agree. Until they are, both are computed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Trust {
+    Unproven,
+    Proven,
+    /// Proven, and its code runs as WebAssembly.
+    Compiled,
+}
+
 /// What a prediction needs from outside.
 pub trait Runtime {
     /// Runs Python, or says how it failed.
     fn run(&mut self, code: &str, args: &[Value]) -> Result<Value, String>;
     /// `None` if the text has not been embedded yet.
     fn vector(&mut self, text: &str) -> Option<Vec<f32>>;
+
+    fn trust(&self) -> Trust {
+        Trust::Unproven
+    }
 
     /// `None` if its tokens have not been embedded yet.
     fn word_vectors(&mut self, _text: &str) -> Option<Arc<WordVectors>> {

@@ -22,7 +22,7 @@ impl Audits<'_> {
 
     fn save_stratum(&self, method: MethodId, stratum: i64, Stratum { since, owed }: Stratum) -> Result<()> {
         self.store
-            .change("INSERT OR REPLACE INTO strata VALUES (?, ?, ?, ?)", (method.0, stratum, since, owed))
+            .append("INSERT OR REPLACE INTO strata VALUES (?, ?, ?, ?)", (method.0, stratum, since, owed))
             .map(drop)
     }
 

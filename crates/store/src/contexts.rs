@@ -13,11 +13,13 @@ pub struct Contexts<'a> {
 
 impl Contexts<'_> {
     pub fn mode(&self, context: ContextId) -> Result<Option<Mode>> {
-        self.store
-            .value::<Option<String>>("SELECT mode FROM contexts WHERE id = ?", [context.0])?
-            .flatten()
-            .map(named)
-            .transpose()
+        self.store.steady(("mode", context), || {
+            self.store
+                .value::<Option<String>>("SELECT mode FROM contexts WHERE id = ?", [context.0])?
+                .flatten()
+                .map(named)
+                .transpose()
+        })
     }
 
     /// `None` gives the context the configured mode again.
@@ -32,7 +34,9 @@ impl Contexts<'_> {
     }
 
     pub fn max_error(&self, context: ContextId) -> Result<Option<f64>> {
-        Ok(self.store.value("SELECT max_error FROM contexts WHERE id = ?", [context.0])?.flatten())
+        self.store.steady(("max_error", context), || {
+            Ok(self.store.value("SELECT max_error FROM contexts WHERE id = ?", [context.0])?.flatten())
+        })
     }
 
     /// `None` gives the context the configured one again.
@@ -47,9 +51,8 @@ impl Contexts<'_> {
 
     fn read_new_frames(&self) -> Result<()> {
         let last = self.store.frames.borrow().last().map_or(0, |(id, _)| id.0);
-        for id in self.store.rows("SELECT id FROM contexts WHERE is_frame AND id > ? ORDER BY id", [last], |row| {
-            Ok(ContextId(row.get(0)?))
-        })? {
+        let newer = || self.store.ids("SELECT id FROM contexts WHERE is_frame AND id > ? ORDER BY id", [last]);
+        for id in self.store.steady(("frames", last), newer)?.into_iter().map(ContextId) {
             let frame = Frame(self.context(id)?);
             self.store.frames.borrow_mut().push((id, frame));
         }
@@ -89,8 +92,10 @@ impl Contexts<'_> {
     }
 
     pub fn has_examples(&self, context: ContextId) -> Result<bool> {
+        self.store.steady(("has_examples", context), || {
         let sql = "SELECT 1 FROM examples WHERE context = ? AND status IN ('taught', 'confirmed', 'corrected', 'wrong') LIMIT 1";
         Ok(self.store.count(sql, [context.0])? > 0)
+})
     }
 
     /// The contexts that the owner has set a mode or a ceiling for.
@@ -101,16 +106,18 @@ impl Contexts<'_> {
     }
 
     pub fn find_context(&self, definition: &Conversation) -> Result<Option<ContextId>> {
-        let ids = definition.try_map(|text| self.store.texts().find(text).map_err(Some)?.ok_or(None));
-        let ids = match ids {
-            Ok(ids) => ids,
-            Err(error) => return error.map_or(Ok(None), Err),
-        };
-        let hash = digest(&serde_json::to_string(&ids)?);
-        Ok(self
-            .store
-            .value("SELECT contexts.id FROM contexts JOIN texts ON texts.id = definition WHERE hash = ?", [hash])?
-            .map(ContextId))
+        self.store.steady(("context", definition), || {
+            let ids = definition.try_map(|text| self.store.texts().find(text).map_err(Some)?.ok_or(None));
+            let ids = match ids {
+                Ok(ids) => ids,
+                Err(error) => return error.map_or(Ok(None), Err),
+            };
+            let hash = digest(&serde_json::to_string(&ids)?);
+            Ok(self
+                .store
+                .value("SELECT contexts.id FROM contexts JOIN texts ON texts.id = definition WHERE hash = ?", [hash])?
+                .map(ContextId))
+        })
     }
 
     pub fn keep_context(&self, definition: &Conversation) -> Result<ContextId> {
@@ -159,8 +166,10 @@ impl Contexts<'_> {
 
     /// A context's definition, without its texts.
     pub fn context_outline(&self, id: ContextId) -> Result<Conversation<TextId>> {
-        let definition = self.store.value("SELECT definition FROM contexts WHERE id = ?", [id.0])?;
-        self.store.texts().outline(TextId(definition.with_context(|| format!("context {id} is missing"))?))
+        self.store.steady(("outline", id), || {
+            let definition = self.store.value("SELECT definition FROM contexts WHERE id = ?", [id.0])?;
+            self.store.texts().outline(TextId(definition.with_context(|| format!("context {id} is missing"))?))
+        })
     }
 
     pub fn context(&self, id: ContextId) -> Result<Conversation> {

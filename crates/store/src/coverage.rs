@@ -20,7 +20,8 @@ pub struct CoverageRows<'a> {
 impl CoverageRows<'_> {
     /// Another after each change. `None` if the method has no coverage.
     pub fn coverage_revision(&self, method: MethodId) -> Result<Option<i64>> {
-        self.store.value("SELECT id FROM coverage WHERE method = ?", [method.0])
+        self.store
+            .steady(("coverage", method), || self.store.value("SELECT id FROM coverage WHERE method = ?", [method.0]))
     }
 
     pub fn coverage_of(&self, method: MethodId) -> Result<StoredCoverage> {

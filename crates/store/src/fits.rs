@@ -8,6 +8,7 @@ use habitus_method::{ContextId, ExampleId, MethodId, Steering};
 const FORMAT: u32 = 3;
 
 /// What the learners that train from scratch have made of one context.
+#[derive(Clone)]
 pub struct FitRow {
     /// Another at each training.
     pub id: i64,
@@ -62,11 +63,13 @@ pub struct Fits<'a> {
 impl Fits<'_> {
     /// The verified fit comes first.
     pub fn fits_of(&self, context: ContextId) -> Result<Vec<FitRow>> {
+        self.store.steady(("fits", context), || {
         let sql =
             "SELECT id, model, embedder FROM fits WHERE context = ? AND format = ? AND length(body) > 0 ORDER BY model";
         self.store.rows(sql, (context.0, FORMAT), |row| {
             Ok(FitRow { id: row.get(0)?, model: row.get(1)?, embedder: row.get(2)? })
         })
+})
     }
 
     /// `None` if another process has just replaced the fit.
@@ -76,7 +79,7 @@ impl Fits<'_> {
     }
 
     pub fn has_parts(&self) -> Result<bool> {
-        Ok(self.store.count("SELECT 1 FROM parts LIMIT 1", [])? > 0)
+        self.store.steady("has_parts", || Ok(self.store.count("SELECT 1 FROM parts LIMIT 1", [])? > 0))
     }
 
     pub fn fitted_contexts(&self) -> Result<Vec<ContextId>> {
@@ -156,9 +159,12 @@ impl Fits<'_> {
     }
 
     pub fn part(&self, context: ContextId, model: &str, key: &str) -> Result<Option<(MethodId, Steering)>> {
-        let sql = "SELECT method, steering FROM parts WHERE context = ? AND model = ? AND key = ?";
-        let read = |row: &rusqlite::Row| Ok((MethodId(row.get(0)?), serde_json::from_str(row.get_ref(1)?.as_str()?)?));
-        Ok(self.store.rows(sql, (context.0, model, key), read)?.pop())
+        self.store.steady(("part", context, model, key), || {
+            let sql = "SELECT method, steering FROM parts WHERE context = ? AND model = ? AND key = ?";
+            let read =
+                |row: &rusqlite::Row| Ok((MethodId(row.get(0)?), serde_json::from_str(row.get_ref(1)?.as_str()?)?));
+            Ok(self.store.rows(sql, (context.0, model, key), read)?.pop())
+        })
     }
 
     /// Each method's key and steering, also where the latest fit lacks it.
@@ -170,8 +176,10 @@ impl Fits<'_> {
 
     /// The context, the model and the key of a method, if it is part of a fit.
     pub fn place_of_part(&self, id: MethodId) -> Result<Option<(ContextId, String, String)>> {
-        let read = |row: &rusqlite::Row| Ok((ContextId(row.get(0)?), row.get(1)?, row.get(2)?));
-        Ok(self.store.rows("SELECT context, model, key FROM parts WHERE method = ?", [id.0], read)?.pop())
+        self.store.steady(("place_of_part", id), || {
+            let read = |row: &rusqlite::Row| Ok((ContextId(row.get(0)?), row.get(1)?, row.get(2)?));
+            Ok(self.store.rows("SELECT context, model, key FROM parts WHERE method = ?", [id.0], read)?.pop())
+        })
     }
 
     /// A method keeps its id and its steering when its tool is renamed. One that has the new key already gives way.

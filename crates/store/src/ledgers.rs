@@ -25,8 +25,10 @@ pub struct Ledgers<'a> {
 
 impl Ledgers<'_> {
     pub fn revision(&self, context: ContextId, model: &str) -> Result<i64> {
-        let sql = "SELECT id FROM ledgers WHERE context = ? AND model = ?";
-        Ok(self.store.value(sql, (context.0, model))?.unwrap_or(0))
+        self.store.steady(("ledger", context, model), || {
+            let sql = "SELECT id FROM ledgers WHERE context = ? AND model = ?";
+            Ok(self.store.value(sql, (context.0, model))?.unwrap_or(0))
+        })
     }
 
     pub fn read(&self, context: ContextId, model: &str) -> Result<StoredLedger> {

@@ -19,6 +19,7 @@ mod ledgers;
 mod lessons;
 mod lineage;
 mod log;
+mod memo;
 mod methods;
 mod migrations;
 mod model_work;
@@ -29,6 +30,7 @@ mod recall;
 mod records;
 mod relearnings;
 mod requests;
+mod responses;
 mod retention;
 mod rounds;
 mod settings;
@@ -41,6 +43,7 @@ mod uses;
 mod vectors;
 mod verdicts;
 mod versions;
+mod waiting;
 
 pub use announcements::Announced;
 pub use copies::{back_up, check_place, draft_for, replaced, restore};
@@ -93,6 +96,7 @@ pub struct Store {
     /// The state that was last read or saved, with its JSON.
     state: RefCell<(String, State)>,
     is_in_a_group: Cell<bool>,
+    memo: RefCell<memo::Memo>,
 }
 
 macro_rules! repositories {
@@ -133,6 +137,7 @@ repositories! {
     replies: imitation::Replies,
     requests: requests::Requests,
     reshaping: spaces::reshaping::Reshaping,
+    responses: responses::Responses,
     retention: retention::Retention,
     lineage: lineage::Lineage,
     rounds: rounds::Rounds,
@@ -148,6 +153,7 @@ repositories! {
     vectors: vectors::Vectors,
     verdicts: verdicts::VerdictRows,
     versions: versions::Versions,
+    waiting: waiting::Waiting,
 }
 
 impl Store {
@@ -178,6 +184,7 @@ impl Store {
             just_kept: RefCell::default(),
             state: RefCell::default(),
             is_in_a_group: false.into(),
+            memo: RefCell::default(),
         })
     }
 
@@ -193,6 +200,8 @@ impl Store {
     }
 
     pub fn drop_caches(&self) {
+        self.memo.borrow_mut().clear();
+        self.just_kept.take();
         self.frames.take();
         self.belief_vectors.take();
         self.atlases.take();

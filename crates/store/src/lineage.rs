@@ -15,8 +15,10 @@ pub struct Lineage<'a> {
 impl Lineage<'_> {
     /// With whether its trial is over.
     pub fn parent(&self, context: ContextId) -> Result<Option<(ContextId, bool)>> {
-        let sql = "SELECT parent, has_inherited FROM contexts WHERE id = ? AND parent NOT NULL";
-        Ok(self.store.rows(sql, [context.0], |row| Ok((ContextId(row.get(0)?), row.get(1)?)))?.pop())
+        self.store.steady(("parent", context), || {
+            let sql = "SELECT parent, has_inherited FROM contexts WHERE id = ? AND parent NOT NULL";
+            Ok(self.store.rows(sql, [context.0], |row| Ok((ContextId(row.get(0)?), row.get(1)?)))?.pop())
+        })
     }
 
     /// The nearest first.

@@ -6,6 +6,7 @@ use habitus_core::cycle::{Event, MindMode, RULES, State};
 use habitus_method::{ContextId, Error, EventId, RequestId};
 use sha2::{Digest, Sha256};
 
+const JUST_SAVED: &str = "state";
 const SNAPSHOT_EVERY: u64 = 1_000;
 
 pub struct CycleRecord {
@@ -20,7 +21,7 @@ pub struct CycleRecord {
     pub micros: i64,
 }
 
-pub fn digest(text: &str) -> [u8; 16] {
+pub fn digest(text: impl AsRef<[u8]>) -> [u8; 16] {
     let hash = Sha256::digest(text);
     std::array::from_fn(|at| hash[at])
 }
@@ -43,6 +44,9 @@ pub struct Log<'a> {
 impl Log<'_> {
     /// The state to run the next cycle on. Under new rules it is first saved as a snapshot.
     pub fn load_state(&self) -> Result<State> {
+        if let Some(state) = self.just_saved(State::clone) {
+            return Ok(state);
+        }
         let saved: Option<(u32, String)> =
             self.store.rows("SELECT rules, state FROM mind", [], |row| Ok(row.try_into()?))?.pop();
         let rules = saved.as_ref().map(|(rules, _)| *rules);
@@ -55,6 +59,11 @@ impl Log<'_> {
             self.save_snapshot(&state)?;
         }
         Ok(state)
+    }
+
+    /// Reads the state that this connection has saved, if nothing can have changed it since.
+    fn just_saved<T>(&self, read: impl FnOnce(&State) -> T) -> Option<T> {
+        self.store.recalled::<()>(&JUST_SAVED).map(|()| read(&self.store.state.borrow().1))
     }
 
     fn parsed_state(&self, json: String) -> Result<State> {
@@ -72,7 +81,8 @@ impl Log<'_> {
     }
 
     pub fn is_paused(&self) -> Result<bool> {
-        Ok(self.state()?.wakefulness.mode == MindMode::Paused)
+        let is_paused = |state: &State| state.wakefulness.mode == MindMode::Paused;
+        self.just_saved(is_paused).map_or_else(|| Ok(is_paused(&self.state()?)), Ok)
     }
 
     pub fn save_snapshot(&self, state: &State) -> Result<()> {
@@ -97,12 +107,12 @@ impl Log<'_> {
         Ok(EventId(self.store.count("SELECT seq FROM sqlite_sequence WHERE name = 'events'", [])? as i64 + 1))
     }
 
-    pub fn append_event(&self, event: &Event) -> Result<()> {
+    pub fn append_event(&self, event: &Event) -> Result<EventId> {
         let id = self.next_event_id()?;
         let request = event.request(id).map(|request| request.0);
         self.store
-            .insert("INSERT INTO events VALUES (?, ?, ?)", (id.0, request, serde_json::to_string(event)?))
-            .map(drop)
+            .append("INSERT INTO events VALUES (?, ?, ?)", (id.0, request, serde_json::to_string(event)?))
+            .map(EventId)
     }
 
     /// The most specific context of a request, which may still wait for its answer.
@@ -128,18 +138,22 @@ impl Log<'_> {
     }
 
     /// `json` is the state's.
-    pub fn save_cycle(&self, cycle: &CycleRecord, state: &State, json: &str) -> Result<()> {
+    pub fn save_cycle(&self, cycle: &CycleRecord, state: State, json: String) -> Result<()> {
         let CycleRecord { number, at, rules, cursor, inputs, steps, digest, micros } = cycle;
-        self.store.insert(
+        self.store.append(
             "INSERT INTO cycles VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             (*number as i64, at, rules, cursor.0, inputs, steps, digest, micros),
         )?;
-        self.store.change(
+        self.store.append(
             "INSERT INTO mind VALUES (1, ?1, ?2) ON CONFLICT DO UPDATE SET rules = ?1, state = ?2",
-            (rules, json),
+            (rules, &json),
         )?;
-        self.store.state.replace((json.to_owned(), state.clone()));
-        if number.is_multiple_of(SNAPSHOT_EVERY) { self.save_snapshot(state) } else { Ok(()) }
+        if number.is_multiple_of(SNAPSHOT_EVERY) {
+            self.save_snapshot(&state)?;
+        }
+        self.store.state.replace((json, state));
+        self.store.memorize(&JUST_SAVED, ());
+        Ok(())
     }
 
     /// The next cycles after this one, a page at a time.
@@ -154,6 +168,7 @@ impl Log<'_> {
     }
 
     pub fn cycle_count(&self) -> Result<usize> {
-        self.store.count("SELECT max(number) FROM cycles", [])
+        self.just_saved(|state| state.cycle as usize)
+            .map_or_else(|| self.store.count("SELECT max(number) FROM cycles", []), Ok)
     }
 }

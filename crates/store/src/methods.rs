@@ -39,13 +39,42 @@ pub fn search_key(search: &str) -> [u8; 16] {
     digest(&format!("{} {search}", env!("CARGO_PKG_VERSION")))
 }
 
+type Anchors = std::sync::Arc<[(String, Listed)]>;
+
 #[derive(Clone, Copy)]
 pub struct Methods<'a> {
     pub(crate) store: &'a Store,
 }
 
+/// Each anchor of a context with its method, in the methods' order. `None` if there are too many to go through.
+fn few_anchors(&self, context: ContextId, model: Option<&str>) -> Result<Option<Anchors>> {
+    const FEW: usize = 32;
+    self.store.steady(("anchors", context, model), || {
+            if self.store.count("SELECT count(*) FROM (SELECT 1 FROM anchors WHERE context = ? LIMIT ?)", (context.0, FEW as i64 + 1))? > FEW {
+                return Ok(None);
+            }
+            let sql = "SELECT methods.*, word FROM anchors CROSS JOIN methods ON methods.id = method
+                WHERE anchors.context = ?1 AND (imitates IS NULL OR stage = 'active' AND (is_approved OR ?2 IS NULL OR imitates = ?2))";
+            let mut anchors = self.store.rows(sql, (context.0, model), |row| Ok((row.get("word")?, listed(row)?)))?;
+            anchors.sort_by_key(|(_, listed): &(String, Listed)| listed.id);
+            Ok(Some(anchors.into()))
+        })
+}
+
+/// Whether a shortlist could have a method that imitates, or one that does not.
+pub fn may_list(&self, context: ContextId, model: Option<&str>, imitating: bool) -> Result<bool> {
+    let anchors = self.few_anchors(context, model)?;
+    Ok(anchors.is_none_or(|anchors| anchors.iter().any(|(_, listed)| listed.is_imitation == imitating)))
+}
+
 impl Methods<'_> {
     pub fn shortlist(&self, context: ContextId, request: &Utterance, model: Option<&str>) -> Result<Vec<Listed>> {
+        if let Some(anchors) = self.few_anchors(context, model)? {
+            let has = |word: &str| word.is_empty() || request.tokens.iter().any(|token| token.key == word);
+            let mut found: Vec<Listed> = anchors.iter().filter(|(word, _)| has(word)).map(|(_, own)| *own).collect();
+            found.dedup();
+            return Ok(found);
+        }
         let words: BTreeSet<&str> = request.tokens.iter().map(|token| token.key.as_str()).chain([""]).collect();
         // `IN` and `ORDER BY` would each make a temporary table, which costs more than all the lookups.
         let sql = "SELECT methods.* FROM json_each(?2) CROSS JOIN anchors ON anchors.context = ?1 AND word = value
@@ -216,9 +245,11 @@ impl Methods<'_> {
 
     /// `None` if it is no method of an incremental learner.
     pub fn listing(&self, id: MethodId) -> Result<Option<(Listed, Option<String>)>> {
-        Ok(self
-            .store
-            .rows("SELECT * FROM methods WHERE id = ?", [id.0], |row| Ok((listed(row)?, row.get("imitates")?)))?
-            .pop())
+        self.store.steady(("listing", id), || {
+            Ok(self
+                .store
+                .rows("SELECT * FROM methods WHERE id = ?", [id.0], |row| Ok((listed(row)?, row.get("imitates")?)))?
+                .pop())
+        })
     }
 }

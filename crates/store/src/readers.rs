@@ -68,8 +68,10 @@ impl Readers<'_> {
 
     /// Whether methods may hold words of an end user's request.
     pub fn has_private_examples(&self) -> Result<bool> {
+        self.store.steady("has_private_examples", || {
         let sql = "SELECT 1 FROM examples JOIN requests ON requests.id = request WHERE request IS NOT NULL AND caller IS NOT NULL AND NOT is_shared LIMIT 1";
         Ok(self.store.count(sql, [])? > 0)
+})
     }
 
     /// Gives the round that was just noted this request's caller.
@@ -99,12 +101,19 @@ impl Readers<'_> {
         self.are_one_others("(SELECT value AS example FROM json_each(?1))", &serde_json::to_string(examples)?, reader)
     }
 
-    fn are_one_others(&self, sources: &str, of: &dyn rusqlite::ToSql, reader: Reader) -> Result<bool> {
+    fn are_one_others(
+        &self,
+        sources: &str,
+        of: &(impl rusqlite::ToSql + std::hash::Hash),
+        reader: Reader,
+    ) -> Result<bool> {
         let holders = format!(
             "SELECT iif(reader > 0 AND NOT is_shared, reader, 0) AS holder
             FROM {sources} CROSS JOIN examples ON examples.id = example LEFT JOIN requests ON requests.id = request"
         );
-        let first = self.store.value::<i64>(&format!("{holders} LIMIT 1"), [of])?;
+        let first = self
+            .store
+            .steady(("holder", sources, &of), || self.store.value::<i64>(&format!("{holders} LIMIT 1"), [of]))?;
         let Some(first) = first.filter(|first| *first > 0 && *first != reader.0) else { return Ok(false) };
         let sql = format!("SELECT 1 FROM ({holders}) WHERE holder != ?2 LIMIT 1");
         Ok(self.store.count(&sql, (of, first))? == 0)
@@ -115,6 +124,12 @@ impl Readers<'_> {
         let sql = "SELECT rounds.id, iif(octet_length(body) <= ?2 AND model != '', body, ''), reader
             FROM rounds CROSS JOIN texts ON texts.id = reply WHERE rounds.id > ?1 ORDER BY rounds.id";
         self.store.rows(sql, [round, REPLY_BYTES_MAX], given)
+    }
+
+    /// The ids of the last example and the last round.
+    pub fn latest_given(&self) -> Result<[i64; 2]> {
+        let last = |table| self.store.count(&format!("SELECT max(id) FROM {table}"), []).map(|id| id as i64);
+        self.store.steady("latest_given", || Ok([last("examples")?, last("rounds")?]))
     }
 
     /// Those after this example. What the model told a caller with no name, it would tell anyone.

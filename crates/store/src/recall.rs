@@ -71,7 +71,7 @@ impl Beliefs<'_> {
     }
 
     pub fn has_beliefs(&self) -> Result<bool> {
-        Ok(self.store.count("SELECT 1 FROM recallable LIMIT 1", [])? > 0)
+        self.store.steady("has_beliefs", || Ok(self.store.count("SELECT 1 FROM recallable LIMIT 1", [])? > 0))
     }
 
     pub fn belief_count(&self) -> Result<usize> {

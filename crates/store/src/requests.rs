@@ -83,10 +83,10 @@ impl Requests<'_> {
 
     pub fn save_answer(&self, answer: &Answer) -> Result<()> {
         let Answer { id, request, path, text, result, method, reading, shadow, model_calls, confidence } = answer;
-        let reply = self.store.texts().text(*text)?;
-        let shadow = shadow.filter(|_| result.is_some()).map(|shadow| self.store.texts().text(shadow)).transpose()?;
-        let conversation = Conversation { extras: None, ..self.store.texts().conversation(request.conversation)? };
-        let size = conversation.into_texts().map(|text| text.len()).sum();
+        let texts = self.store.texts();
+        let agrees = |shadow| anyhow::Ok(is_same_reply(&texts.text(*text)?, &texts.text(shadow)?));
+        let conversation = Conversation { extras: None, ..texts.outline(request.conversation)? };
+        let size = conversation.into_texts().map(|text| texts.length(text)).sum::<Result<_>>()?;
         let row = params![
             id.0,
             request.conversation.0,
@@ -100,8 +100,8 @@ impl Requests<'_> {
             request.readings[0].context.0,
             request.model,
             estimated_tokens(size) as i64,
-            estimated_tokens(reply.len()) as i64,
-            shadow.map(|shadow| is_same_reply(&reply, &shadow)),
+            estimated_tokens(texts.length(*text)?) as i64,
+            shadow.filter(|_| result.is_some()).map(agrees).transpose()?,
             confidence,
             request.caller.text().map(|text| text.0),
             request.caller.reader_of(*id).0,
@@ -111,7 +111,7 @@ impl Requests<'_> {
             "INSERT INTO requests (id, conversation, input, context, path, text, result, method, model_calls, home,
                 model, prompt_tokens, completion_tokens, shadow_agreed, confidence, caller, reader, sampling)
             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
-        self.store.insert(sql, row).map(drop)
+        self.store.append(sql, row).map(drop)
     }
 
     /// For an answer that was never sent.
@@ -218,7 +218,7 @@ impl Requests<'_> {
 
     pub fn note_pass(&self, reason: &str) -> Result<()> {
         self.store
-            .change("INSERT INTO passes VALUES (?, 1) ON CONFLICT DO UPDATE SET requests = requests + 1", [reason])
+            .append("INSERT INTO passes VALUES (?, 1) ON CONFLICT DO UPDATE SET requests = requests + 1", [reason])
             .map(drop)
     }
 

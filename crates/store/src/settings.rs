@@ -10,7 +10,7 @@ pub struct Settings<'a> {
 
 impl Settings<'_> {
     pub fn setting(&self, name: &str) -> Result<Option<String>> {
-        self.store.value("SELECT value FROM settings WHERE name = ?", [name])
+        self.store.steady(("setting", name), || self.store.value("SELECT value FROM settings WHERE name = ?", [name]))
     }
 
     /// 0 if it is not set.

@@ -93,7 +93,7 @@ impl Ledger<'_> {
             *micros as i64,
             probability
         ];
-        self.store.insert("INSERT INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", row).map(drop)
+        self.store.append("INSERT INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", row).map(drop)
     }
 
     /// How likely the model was to give its reply to this request, if the backend said.

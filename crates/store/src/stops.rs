@@ -15,7 +15,8 @@ pub struct Stops<'a> {
 
 impl Stops<'_> {
     pub fn has_any(&self) -> Result<bool> {
-        Ok(self.store.count("SELECT 1 FROM stops WHERE NOT is_lifted LIMIT 1", [])? > 0)
+        self.store
+            .steady("has_stops", || Ok(self.store.count("SELECT 1 FROM stops WHERE NOT is_lifted LIMIT 1", [])? > 0))
     }
 
     /// The latest example at the time when the wording was stopped, if it is.

@@ -6,6 +6,8 @@ use habitus_method::TextId;
 use habitus_method::conversation::Conversation;
 
 const JUST_KEPT_MAX: usize = 128;
+/// A longer text takes as long to find in memory as in the file.
+const RECURRING_BYTES_MAX: usize = 1_024;
 
 #[derive(Clone, Copy)]
 pub struct Texts<'a> {
@@ -26,13 +28,28 @@ impl Texts<'_> {
     }
 
     fn write_text(&self, text: &str) -> Result<TextId> {
-        let (hash, now) = (digest(text), self.store.era.get());
-        let read = |row: &rusqlite::Row| Ok((TextId(row.get(0)?), row.get::<_, i64>(1)?));
-        match self.store.rows("SELECT id, era FROM texts WHERE hash = ?", [hash], read)?.pop() {
-            Some((id, era)) if era >= now => Ok(id),
-            Some((id, _)) => self.store.change("UPDATE texts SET era = ? WHERE id = ?", [now, id.0]).map(|_| id),
-            None => self.store.insert("INSERT INTO texts VALUES (NULL, ?, ?, ?)", (hash, text, now)).map(TextId),
+        let now = self.store.era.get();
+        let key = ("text", now, text);
+        if let Some(id) = (text.len() <= RECURRING_BYTES_MAX).then(|| self.store.recalled(&key)).flatten() {
+            return Ok(id);
         }
+        let (hash, read) = (digest(text), |row: &rusqlite::Row| Ok((TextId(row.get(0)?), row.get::<_, i64>(1)?)));
+        let Some((id, era)) = self.store.rows("SELECT id, era FROM texts WHERE hash = ?", [hash], read)?.pop() else {
+            return self.store.append("INSERT INTO texts VALUES (NULL, ?, ?, ?)", (hash, text, now)).map(TextId);
+        };
+        if era < now {
+            self.store.append("UPDATE texts SET era = ? WHERE id = ?", [now, id.0])?;
+        }
+        if text.len() <= RECURRING_BYTES_MAX {
+            self.store.memorize(&key, id);
+        }
+        Ok(id)
+    }
+
+    /// In bytes.
+    pub fn length(&self, id: TextId) -> Result<usize> {
+        let kept = self.store.just_kept.borrow().iter().find(|(own, _)| *own == id).map(|(_, text)| text.len());
+        kept.map_or_else(|| self.store.count("SELECT octet_length(body) FROM texts WHERE id = ?", [id.0]), Ok)
     }
 
     pub fn find(&self, text: &str) -> Result<Option<TextId>> {

@@ -8,6 +8,8 @@ use rusqlite::{OptionalExtension, Params, Row};
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
+const ANSWERING_CACHE_KB: i64 = 16 << 10;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Durability {
     /// Survives the process's death. A power cut may lose it.
@@ -30,7 +32,17 @@ pub(super) fn waits<const SECONDS: i32>(tries: i32) -> bool {
 
 impl Store {
     pub(super) fn prepared(&self, sql: &str) -> Result<rusqlite::CachedStatement<'_>> {
-        self.db.prepare_cached(sql).map_err(explained)
+        let statement = self.db.prepare_cached(sql).map_err(explained)?;
+        if !statement.readonly() {
+            self.memo.borrow_mut().clear();
+        }
+        Ok(statement)
+    }
+
+    /// For the writes of every request, which change nothing that is read as [`Self::steady`].
+    pub(super) fn append(&self, sql: &str, params: impl Params) -> Result<i64> {
+        self.db.prepare_cached(sql).and_then(|mut statement| statement.execute(params)).map_err(explained)?;
+        Ok(self.db.last_insert_rowid())
     }
 
     pub(super) fn change(&self, sql: &str, params: impl Params) -> Result<usize> {
@@ -65,6 +77,8 @@ impl Store {
     /// For a connection that answers requests, and has something better to do than to wait long.
     pub fn tune_for_answers<const WAIT_SECONDS: i32>(&mut self) -> Result<()> {
         self.db.pragma_update(None, "temp_store", "MEMORY")?;
+        // Each new text goes to a page of its index at random.
+        self.db.pragma_update(None, "cache_size", -ANSWERING_CACHE_KB)?;
         // Another connection calls `checkpoint`. This one steps in only if that falls far behind.
         self.db.pragma_update(None, "wal_autocheckpoint", 4 * WAL_PAGES)?;
         Ok(self.db.busy_handler(Some(waits::<WAIT_SECONDS>))?)
@@ -75,6 +89,7 @@ impl Store {
         if self.is_in_a_group.get() {
             assert!(durability == Durability::Logged, "a group is not synced");
             ensure!(!self.db.is_autocommit(), "an earlier failure has undone its group");
+            self.just_kept.borrow_mut().clear();
             self.change("SAVEPOINT one", [])?;
         } else {
             self.lock(durability)?;
@@ -92,7 +107,7 @@ impl Store {
             self.db.pragma_update(None, "synchronous", level)?;
             self.durability.set(durability);
         }
-        self.change("BEGIN IMMEDIATE", []).map(drop)
+        self.append("BEGIN IMMEDIATE", []).map(drop)
     }
 
     /// Gives `work` one view of the tables, without blocking writers.
@@ -103,8 +118,11 @@ impl Store {
 
     /// Commits if the work succeeded, and otherwise undoes all of it.
     pub fn end<T>(&self, work: Result<T>) -> Result<T> {
-        self.just_kept.borrow_mut().clear();
         let is_in_a_group = self.is_in_a_group.get();
+        // In a group they hold until the next transaction begins.
+        if !is_in_a_group {
+            self.just_kept.borrow_mut().clear();
+        }
         let commit = if is_in_a_group { "RELEASE one" } else { "COMMIT" };
         let committed = work.and_then(|value| self.change(commit, []).map(|_| value));
         if committed.is_err() {
@@ -127,7 +145,13 @@ impl Store {
 
     /// Until `end_group`, each transaction still succeeds or fails by itself, but none is committed.
     pub fn begin_group(&self) -> Result<()> {
-        self.lock(Durability::Logged).map(|()| self.is_in_a_group.set(true))
+        self.lock(Durability::Logged)?;
+        match self.value("PRAGMA data_version", []) {
+            Ok(version) => self.memo.borrow_mut().check(version.unwrap_or_default()),
+            Err(error) => return self.end(Err(error)),
+        }
+        self.is_in_a_group.set(true);
+        Ok(())
     }
 
     pub fn end_group(&self) -> Result<()> {

@@ -1,9 +1,10 @@
 //! Decides whether a method applies to a request, and what it answers.
 
+use crate::program::Expr;
 use crate::program::python::literal;
 use crate::template::{Filling, Utterance};
 use crate::{CodeMethod, Limit, Rival, Wording};
-use habitus_method::Value;
+use habitus_method::{Trust, Value};
 
 /// Runs Python code on arguments, or says how it failed.
 pub type Run<'a> = &'a mut dyn FnMut(&str, &[Value]) -> Result<Value, String>;
@@ -50,12 +51,18 @@ pub fn as_results(returned: Value, count: usize) -> Vec<Value> {
 
 impl CodeMethod {
     pub fn attempt(&self, request: &Utterance, run: Run) -> Attempt {
+        self.attempt_with(Trust::Unproven, request, run)
+    }
+
+    pub fn attempt_with(&self, trust: Trust, request: &Utterance, run: Run) -> Attempt {
         let mut outcome = Attempt::Unlike;
         for wording in &self.wordings {
             let Some(fillings) = wording.template.reading.fill(request) else { continue };
             outcome = outcome.and(match wording.template.accept(&fillings) {
                 Err(why) => Attempt::Outside(why),
-                Ok(slots) => self.compute(wording, &fillings, &slots, run).map_or_else(Attempt::Doubt, Attempt::Answer),
+                Ok(slots) => {
+                    self.compute(trust, wording, &fillings, &slots, run).map_or_else(Attempt::Doubt, Attempt::Answer)
+                }
             });
         }
         outcome
@@ -97,27 +104,43 @@ impl CodeMethod {
         })
     }
 
-    fn compute(&self, wording: &Wording, fillings: &[Filling], slots: &[Value], run: Run) -> Result<String, String> {
+    fn compute(
+        &self,
+        trust: Trust,
+        wording: &Wording,
+        fillings: &[Filling],
+        slots: &[Value],
+        run: Run,
+    ) -> Result<String, String> {
         if !wording.limits.iter().all(|limit| limit.holds(slots)) {
             return Err("its values are outside the range that the examples cover".to_owned());
         }
         let args: Vec<Value> = wording.arguments.iter().map(|slot| slots[*slot].clone()).collect();
         let write = |results: &[Value]| wording.output.write(results, fillings);
-        let expected = match &self.program {
+        // The program also tells where a float has lost digits, which code never does.
+        let is_exact =
+            || args.iter().all(|arg| arg.int().is_some()) && self.program.iter().flatten().all(Expr::stays_whole);
+        let expected = match self.program.as_ref().filter(|_| trust != Trust::Compiled || !is_exact()) {
             Some(program) => {
                 let results: Option<Vec<Value>> = program.iter().map(|result| result.eval(&args)).collect();
                 let shown = || args.iter().map(literal).collect::<Vec<_>>().join(", ");
-                Some(write(&results.ok_or_else(|| format!("the rule has no exact value for ({})", shown()))?)?)
+                let results = results.ok_or_else(|| format!("the rule has no exact value for ({})", shown()))?;
+                Some((write(&results)?, results))
             }
             None => None,
         };
-        let count = wording.output.formats.len();
-        let results =
-            as_results(run(&self.code, &args).map_err(|failure| format!("its code failed: {failure}"))?, count);
-        let answer = write(&results)?;
-        if expected.is_some_and(|expected| expected != answer) {
-            return Err("the sandbox and the search disagree on the result".to_owned());
-        }
+        let (answer, results) = match expected {
+            Some(computed) if trust != Trust::Unproven => computed,
+            _ => {
+                let returned = run(&self.code, &args).map_err(|failure| format!("its code failed: {failure}"))?;
+                let results = as_results(returned, wording.output.formats.len());
+                let answer = write(&results)?;
+                if expected.is_some_and(|(expected, _)| expected != answer) {
+                    return Err("the sandbox and the search disagree on the result".to_owned());
+                }
+                (answer, results)
+            }
+        };
         wording.form.check(fillings, &answer)?;
         if has_a_rival(wording, slots, &args, results, run) {
             return Err("the examples also fit another rule, which answers this request differently".to_owned());

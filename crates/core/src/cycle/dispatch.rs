@@ -43,7 +43,7 @@ pub(super) fn handle(turn: &mut Turn, id: EventId, event: &Event) -> Result<(), 
     match event {
         Event::Asked(request) => respond::on_asked(turn, RequestId(id.0), request)?,
         Event::Passed { reason } => turn.outcome.steps.push(Step::PassedThrough { reason: reason.clone() }),
-        Event::Embedded { request, has_vector } => match turn.state.pending.get(request) {
+        Event::Embedded { request, has_vector } => match turn.pending.get(request) {
             Some(pending) if pending.awaits_head => respond::on_embedded_for_a_method(turn, *request, *has_vector)?,
             _ => respond::on_embedded(turn, *request)?,
         },

@@ -146,6 +146,16 @@ impl Event {
         }
     }
 
+    /// The request that was waiting for it.
+    pub(super) fn resumes(&self) -> Option<RequestId> {
+        match self {
+            Self::Embedded { request, .. }
+            | Self::Replied { request, .. }
+            | Self::Expanded { matter: Matter::Request(request), .. } => Some(*request),
+            _ => None,
+        }
+    }
+
     pub fn is_the_owners(&self) -> bool {
         match self {
             Self::Responded { response, .. } => *response != QuestionResponse::Lapse,
@@ -261,8 +271,6 @@ pub struct Forgetting {
     pub beliefs: Vec<BeliefId>,
     /// The topics of those that were contested.
     pub contested: Vec<TextId>,
-    /// Those that rest on them, and still wait for the model.
-    pub requests: Vec<RequestId>,
     /// How many requests were erased in all.
     #[serde(default)]
     pub erased: usize,

@@ -87,7 +87,7 @@ fn finish(
     (text, result): (TextId, Option<TextId>),
     by: Option<Voter>,
 ) {
-    let pending = turn.state.pending.remove(&id);
+    let pending = turn.pending.remove(&id);
     let (model_calls, shadow, of_its_space) =
         pending.map_or((0, None, None), |pending| (pending.model_calls, pending.shadow, pending.forecast));
     let is_the_models = path == Path::Guided && by.is_none();

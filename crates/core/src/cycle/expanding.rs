@@ -110,7 +110,7 @@ pub(super) fn expand(
     conversation: &Conversation,
     recalled: &[Recalled],
 ) -> Result<bool, Fault> {
-    let Some(pending) = turn.state.pending.get_mut(&id).filter(|pending| !pending.has_decided) else {
+    let Some(pending) = turn.pending.get_mut(&id).filter(|pending| !pending.has_decided) else {
         return Ok(false);
     };
     (pending.has_decided, pending.recalled) = (true, recalled.to_vec());
@@ -175,7 +175,7 @@ pub(super) fn on_expanded(
     let (read, through) = (report.read.clone(), report.through);
     turn.file(&Expansion { id: 0, at: turn.now, matter, topic, report: text, read, through, is_material, kept })?;
     let Matter::Request(id) = matter else { return Ok(()) };
-    let Some(pending) = turn.state.pending.get_mut(&id) else { return Ok(()) };
+    let Some(pending) = turn.pending.get_mut(&id) else { return Ok(()) };
     pending.model_calls += report.model_calls;
     let pending = pending.clone();
     answer_after(turn, id, &pending, &report)

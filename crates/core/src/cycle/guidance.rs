@@ -46,7 +46,7 @@ pub(super) fn guide_with(
     let (mut examples, mut mistakes, mut method, mut pairs, mut notes) =
         (Vec::new(), Vec::new(), None, Vec::new(), Vec::new());
     let mut advice = None;
-    let from_a_head = turn.state.pending.get(&id).map(|pending| pending.nearest.clone()).unwrap_or_default();
+    let from_a_head = turn.pending.get(&id).map(|pending| pending.nearest.clone()).unwrap_or_default();
     let help = if recalled.iter().any(|item| item.belief().is_none()) { turn.rules()?.help } else { Help::default() };
     let is_wanted = |item: &&Recalled| match item {
         Recalled::Example { .. } => help.examples,
@@ -93,7 +93,7 @@ pub(super) fn guide_with(
         }
     }
     // A request has several readings only if its earlier turns are known to be fixed.
-    let is_all_fixed = turn.state.pending.get(&id).is_some_and(|pending| pending.request.readings.len() > 1);
+    let is_all_fixed = turn.pending.get(&id).is_some_and(|pending| pending.request.readings.len() > 1);
     let notes = (!notes.is_empty()).then(|| format!("(Notes from earlier requests: {})\n\n", notes.join(" ")));
     let thoughts = thoughts.map(|thoughts| {
         let lines: String =
@@ -109,7 +109,7 @@ pub(super) fn guide_with(
             .chain(thoughts)
             .reduce(|notes, more| notes + &more),
     };
-    let trails = turn.state.pending.get(&id).into_iter().flat_map(|pending| &pending.trails);
+    let trails = turn.pending.get(&id).into_iter().flat_map(|pending| &pending.trails);
     let drawn = trails.filter(|(example, _)| examples.contains(example));
     turn.outcome.writes.extend(drawn.map(|(_, path)| Write::Draw(id, path.clone())));
     turn.outcome.steps.push(Step::WorkingMemory { examples, mistakes, method, advice });

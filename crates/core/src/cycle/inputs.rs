@@ -1,6 +1,6 @@
 //! The cycle's only view of the world. Each lookup is recorded, so that replay needs none of them.
 
-use super::{Claimant, Job, Judgement, Lapse, Objection, Path, Reader, Remembered, Submission, Yield};
+use super::{Claimant, Job, Judgement, Lapse, Objection, Path, Pending, Reader, Remembered, Submission, Yield};
 use crate::audit::{Finding, Watch};
 use crate::router::{Ballot, Poll};
 use habitus_cognition::records::RecordQuery;
@@ -11,6 +11,7 @@ use habitus_method::{BeliefId, ContextId, ExampleId, MethodId, RequestId, SpaceI
 use habitus_synthesis::CodeMethod;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -115,6 +116,8 @@ pub trait Tables {
     fn method(&mut self, body: TextId) -> Result<Arc<CodeMethod>, Fault>;
 
     fn keep(&mut self, text: &str) -> Result<TextId, Fault>;
+    /// Takes a request out of those that wait. `None` if it was dropped meanwhile.
+    fn resume(&mut self, request: RequestId) -> Result<Option<Pending>, Fault>;
     fn verified(&mut self, conversation: TextId, reader: Reader) -> Result<Verified, Fault>;
     fn poll(&mut self, request: &Submission, poll: Poll) -> Result<Option<Ballot>, Fault>;
     /// Why the gate does not let this answer out.
@@ -166,9 +169,10 @@ pub trait Tables {
 
 pub struct Inputs<'a> {
     tables: &'a mut dyn Tables,
-    tape: Vec<serde_json::Value>,
-    /// How much of the tape has been played. `None` while recording.
-    played: Option<usize>,
+    /// The inputs that were recorded, or in a replay those that were used, each after a comma.
+    tape: Vec<u8>,
+    /// What is left to play. `None` while recording.
+    unplayed: Option<std::vec::IntoIter<&'a RawValue>>,
 }
 
 pub(super) fn unreadable(error: serde_json::Error) -> Fault {
@@ -177,33 +181,33 @@ pub(super) fn unreadable(error: serde_json::Error) -> Fault {
 
 impl<'a> Inputs<'a> {
     pub fn live(tables: &'a mut dyn Tables) -> Self {
-        Self { tables, tape: Vec::new(), played: None }
+        Self { tables, tape: Vec::with_capacity(512), unplayed: None }
     }
 
-    pub fn replaying(tables: &'a mut dyn Tables, tape: Vec<serde_json::Value>) -> Self {
-        Self { tables, tape, played: Some(0) }
+    pub fn replaying(tables: &'a mut dyn Tables, tape: &'a str) -> Result<Self, Fault> {
+        let entries: Vec<&RawValue> = serde_json::from_str(tape).map_err(unreadable)?;
+        Ok(Self { unplayed: Some(entries.into_iter()), ..Self::live(tables) })
     }
 
-    /// The inputs that were recorded, or in a replay those that were used.
-    pub fn into_tape(mut self) -> Vec<serde_json::Value> {
-        self.tape.truncate(self.played.unwrap_or(usize::MAX));
-        self.tape
+    /// As a JSON array.
+    pub fn into_tape(self) -> String {
+        ["[", std::str::from_utf8(self.tape.get(1..).unwrap_or_default()).expect("it is JSON"), "]"].concat()
     }
 
     pub(super) fn look<T: Serialize + DeserializeOwned>(
         &mut self,
         live: impl FnOnce(&mut dyn Tables) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        if let Some(played) = &mut self.played {
-            let entry = self
-                .tape
-                .get(*played)
+        self.tape.push(b',');
+        if let Some(unplayed) = &mut self.unplayed {
+            let entry = unplayed
+                .next()
                 .ok_or_else(|| Fault::Diverged("it asked for more inputs than were recorded".to_owned()))?;
-            *played += 1;
-            return T::deserialize(entry).map_err(unreadable);
+            self.tape.extend_from_slice(entry.get().as_bytes());
+            return serde_json::from_str(entry.get()).map_err(unreadable);
         }
         let value = live(self.tables)?;
-        self.tape.push(serde_json::to_value(&value).map_err(unreadable)?);
+        serde_json::to_writer(&mut self.tape, &value).map_err(unreadable)?;
         Ok(value)
     }
 
@@ -213,7 +217,7 @@ impl<'a> Inputs<'a> {
 
     /// A replay reads the texts behind a recorded input, so that one which was altered or erased is noticed.
     pub(super) fn vouch_for(&mut self, request: &Submission, answer: TextId) -> Result<(), Fault> {
-        if self.played.is_some() {
+        if self.unplayed.is_some() {
             self.conversation(request)?;
             request
                 .readings
@@ -240,7 +244,7 @@ impl<'a> Inputs<'a> {
 
     pub(super) fn keep(&mut self, text: &str) -> Result<TextId, Fault> {
         let id = self.look(|tables| tables.keep(text))?;
-        if self.played.is_some() && self.text(id)? != text {
+        if self.unplayed.is_some() && self.text(id)? != text {
             return Err(Fault::Diverged("it wrote another text than the recorded one".to_owned()));
         }
         Ok(id)

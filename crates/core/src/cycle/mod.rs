@@ -69,10 +69,7 @@ use std::collections::BTreeMap;
 use turn::Turn;
 
 /// Raised whenever the same inputs could give another outcome. Replay starts again from a snapshot there.
-pub const RULES: u32 = 8;
-pub const PENDING_MAX: usize = 512;
-/// A request whose job has been silent this long belonged to a process that died.
-const PENDING_MILLIS_MAX: i64 = 6 * 3_600_000;
+pub const RULES: u32 = 9;
 
 /// All that the cycle keeps between runs. It is bounded, and holds ids and no text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -92,32 +89,23 @@ pub struct State {
     /// The last cycle left something to think about.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     has_news: bool,
-    pending: BTreeMap<RequestId, Pending>,
 }
 
 impl State {
-    pub fn waits_for(&self, request: RequestId) -> bool {
-        self.pending.contains_key(&request)
-    }
-
-    pub fn waiting(&self) -> impl Iterator<Item = RequestId> {
-        self.pending.keys().copied()
-    }
-
     pub fn wants_a_cycle(&self, now: i64) -> bool {
         self.has_news || !self.attention.loops(now).is_empty()
     }
 }
 
-/// A request that waits for a job.
+/// A request that waits for a job. It is no part of the state, so a cycle costs the same however many there are.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Pending {
+pub struct Pending {
     request: Submission,
-    since: i64,
     model_calls: u32,
     /// Why no method answered.
     why: habitus_method::TextId,
     /// What it would have been answered, in a context that is in shadow.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     shadow: Option<habitus_method::TextId>,
     /// A method's answer that the gate held back, because of a part that the method does not read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -126,8 +114,10 @@ struct Pending {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     audit: Option<auditing::Audit>,
     /// Its working memory.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     recalled: Vec<Recalled>,
     /// The methods that it may be a new wording of, the likeliest first, each with its nearest example.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     callable: Vec<(Listed, habitus_method::TextId)>,
     /// The result of the model's call, which the model has yet to confirm.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -150,19 +140,27 @@ struct Pending {
 }
 
 impl Pending {
+    /// The beliefs that were recalled for it.
+    pub fn beliefs(&self) -> impl Iterator<Item = habitus_method::BeliefId> {
+        self.recalled.iter().filter_map(Recalled::belief)
+    }
+
     fn input(&self) -> habitus_method::TextId {
         self.request.guided_by.unwrap_or(self.request.readings[0]).input
     }
 }
 
 pub fn run(state: &mut State, now: i64, events: &[(EventId, Event)], inputs: &mut Inputs) -> Result<Outcome, Fault> {
-    let mut turn =
-        Turn { state, inputs, now, outcome: Outcome::default(), noticed: Default::default(), offered: 0, admitted: 0 };
+    let (outcome, noticed, pending) = Default::default();
+    let mut turn = Turn { state, inputs, now, outcome, noticed, pending, offered: 0, admitted: 0 };
     turn.state.motivation.fade_until(now);
     turn.state.attention.fade(now);
     modes::end_a_passed_mode(&mut turn);
     // Read.
     let events: Vec<&(EventId, Event)> = events.iter().filter(|(id, _)| *id > turn.state.cursor).collect();
+    for request in events.iter().filter_map(|(_, event)| event.resumes()) {
+        turn.pending.extend(turn.inputs.look(|tables| tables.resume(request))?.map(|pending| (request, pending)));
+    }
     // Observe.
     let mut candidates: Vec<Thought> =
         events.iter().filter_map(|(id, event)| processes::attend::to_event(*id, event)).collect();
@@ -176,7 +174,7 @@ pub fn run(state: &mut State, now: i64, events: &[(EventId, Event)], inputs: &mu
     // Score, admit and dispatch. Recollections come first, since a response draws on them.
     for thought in attention::admit(&mut turn, candidates) {
         if let Subject::Recollection(request, recalled) = thought.subject {
-            turn.state.pending.entry(request).and_modify(|pending| pending.recalled.push(recalled));
+            turn.pending.entry(request).and_modify(|pending| pending.recalled.push(recalled));
         }
     }
     events.iter().try_for_each(|(id, event)| dispatch::handle(&mut turn, *id, event))?;
@@ -187,11 +185,8 @@ pub fn run(state: &mut State, now: i64, events: &[(EventId, Event)], inputs: &mu
         modes::doze_if_quiet(&mut turn);
     }
     // Advance.
-    let Turn { state, mut outcome, offered, admitted, .. } = turn;
-    state.pending.retain(|_, pending| now.saturating_sub(pending.since) < PENDING_MILLIS_MAX);
-    while state.pending.len() > PENDING_MAX {
-        state.pending.pop_first();
-    }
+    let Turn { state, mut outcome, pending, offered, admitted, .. } = turn;
+    outcome.writes.extend(pending.into_iter().map(|(request, pending)| Write::Wait(request, pending.into())));
     state.cycle += 1;
     state.cursor = events.last().map_or(state.cursor, |(id, _)| *id);
     outcome.steps.push(Step::CycleCompleted { events: events.len(), candidates: offered, admitted });

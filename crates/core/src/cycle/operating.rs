@@ -1,7 +1,7 @@
 //! The operator's controls, and the mind's notes on what happened to it.
 
 use super::modes::{self, OPERATOR_FOCUS_MILLIS};
-use super::{Control, Fault, Forgetting, MindMode, Recalled, Step, Stock, Turn, agenda, believing};
+use super::{Control, Fault, Forgetting, MindMode, Step, Stock, Turn, agenda, believing};
 use habitus_cognition::records::{Actor, Line};
 use habitus_method::Error;
 
@@ -52,11 +52,6 @@ pub(super) fn operator_did(turn: &mut Turn, line: Line) -> Result<(), Fault> {
 
 /// The rows and texts are gone already. This drops what the state and the agenda still hold of them.
 pub(super) fn on_forgotten(turn: &mut Turn, forgetting: &Forgetting) -> Result<(), Fault> {
-    let is_forgotten =
-        |recalled: &Recalled| matches!(recalled, Recalled::Belief(id) if forgetting.beliefs.contains(id));
-    turn.state
-        .pending
-        .retain(|id, pending| !forgetting.requests.contains(id) && !pending.recalled.iter().any(is_forgotten));
     turn.state.attention = Default::default();
     if modes::current(turn) == MindMode::Focused {
         modes::set_mode(turn, MindMode::Awake, "something was forgotten");

@@ -68,6 +68,8 @@ pub struct Answer {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub enum Write {
     Answer(Box<Answer>),
+    /// The request waits for a job.
+    Wait(RequestId, Box<super::Pending>),
     /// Puts a request in a space, or in a new one.
     Place {
         context: ContextId,

@@ -35,7 +35,7 @@ impl Remembered {
 }
 
 pub(super) fn retrieve_beliefs(turn: &mut Turn, id: RequestId) -> Result<Vec<Thought>, Fault> {
-    let waiting = turn.state.pending.get(&id).filter(|pending| !pending.awaits_head);
+    let waiting = turn.pending.get(&id).filter(|pending| !pending.awaits_head);
     let Some(query) = waiting.and_then(|pending| pending.request.recalls) else { return Ok(Vec::new()) };
     let (mut found, beliefs) = turn.inputs.look(|tables| tables.remembered(query, Some(id)))?;
     let best = found.first().map_or(0.0, |best| best.likeness.score());

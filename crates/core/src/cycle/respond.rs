@@ -19,7 +19,7 @@ pub(super) fn on_asked(turn: &mut Turn, id: RequestId, request: &Submission) -> 
 
 /// A method has asked for the request's vector, and is now asked again.
 pub(super) fn on_embedded_for_a_method(turn: &mut Turn, id: RequestId, has_vector: bool) -> Result<(), Fault> {
-    let Some(pending) = turn.state.pending.remove(&id) else { return Ok(()) };
+    let Some(pending) = turn.pending.remove(&id) else { return Ok(()) };
     let found = match has_vector.then(|| routing::without_the_model(turn, id, &pending.request)).transpose()? {
         None | Some(Found::NeedsVector(_)) => {
             Found::nothing("its label method needs the embedder, which is not at hand")
@@ -62,7 +62,6 @@ fn act_on(turn: &mut Turn, id: RequestId, request: &Submission, found: Found) ->
     };
     let pending = Pending {
         request: request.clone(),
-        since: turn.now,
         model_calls: 0,
         why: turn.inputs.keep(&why)?,
         shadow,
@@ -77,7 +76,7 @@ fn act_on(turn: &mut Turn, id: RequestId, request: &Submission, found: Found) ->
         forecast: None,
         trails: Vec::new(),
     };
-    turn.state.pending.insert(id, pending);
+    turn.pending.insert(id, pending);
     if let Some(audit) = audit {
         call_model(turn, id, Prompt::Audit(audit.by.method));
         return Ok(());
@@ -93,7 +92,7 @@ fn act_on(turn: &mut Turn, id: RequestId, request: &Submission, found: Found) ->
 }
 
 pub(super) fn on_embedded(turn: &mut Turn, id: RequestId) -> Result<(), Fault> {
-    let Some(pending) = turn.state.pending.get_mut(&id) else { return Ok(()) };
+    let Some(pending) = turn.pending.get_mut(&id) else { return Ok(()) };
     // A head's choice spans the labels in doubt, which the nearest space may not.
     if !pending.nearest.is_empty() {
         pending.recalled.retain(|recalled| !matches!(recalled, Recalled::Example { .. }));
@@ -118,13 +117,13 @@ pub(super) fn on_embedded(turn: &mut Turn, id: RequestId) -> Result<(), Fault> {
 }
 
 pub(super) fn call_model(turn: &mut Turn, id: RequestId, prompt: Prompt) {
-    turn.state.pending.entry(id).and_modify(|pending| pending.model_calls += 1);
+    turn.pending.entry(id).and_modify(|pending| pending.model_calls += 1);
     turn.outcome.steps.push(Step::ModelCall { purpose: prompt.purpose() });
     turn.outcome.effects.push(Effect::CallModel { request: id, prompt });
 }
 
 pub(super) fn on_replied(turn: &mut Turn, id: RequestId, purpose: Purpose, reply: &ModelReply) -> Result<(), Fault> {
-    let Some(pending) = turn.state.pending.get(&id).cloned() else { return Ok(()) };
+    let Some(pending) = turn.pending.get(&id).cloned() else { return Ok(()) };
     match (pending.audit, reply) {
         (None, _) => {}
         (Some(audit), ModelReply::Unavailable(why)) => {
@@ -142,7 +141,7 @@ pub(super) fn on_replied(turn: &mut Turn, id: RequestId, purpose: Purpose, reply
     }
     match (purpose, reply) {
         (_, ModelReply::Failed(why) | ModelReply::Unavailable(why)) => {
-            turn.state.pending.remove(&id);
+            turn.pending.remove(&id);
             turn.outcome.steps.push(Step::ModelFailed { why: *why });
             turn.outcome.effects.push(Effect::Fail(turn.inputs.text(*why)?));
         }

@@ -64,7 +64,7 @@ fn activate(turn: &mut Turn, direct: &[(SpaceId, f64)]) -> Result<Vec<Active>, F
 }
 
 pub(super) fn retrieve(turn: &mut Turn, id: RequestId) -> Result<Vec<Thought>, Fault> {
-    let Some(pending) = turn.state.pending.get(&id).filter(|pending| !pending.awaits_head) else {
+    let Some(pending) = turn.pending.get(&id).filter(|pending| !pending.awaits_head) else {
         return Ok(Vec::new());
     };
     let Some(Reading { context, input }) = pending.request.guided_by else { return Ok(Vec::new()) };
@@ -100,7 +100,7 @@ pub(super) fn retrieve(turn: &mut Turn, id: RequestId) -> Result<Vec<Thought>, F
         callable.retain(|(.., similarity)| *similarity >= CALL_SIMILARITY_MIN.max(best - CALL_SIMILARITY_SPREAD));
     }
     let usual = turn.state.self_model.forecast(true);
-    if let Some(pending) = turn.state.pending.get_mut(&id) {
+    if let Some(pending) = turn.pending.get_mut(&id) {
         pending.callable = callable.into_iter().map(|(method, example, _)| (method, example)).collect();
         pending.forecast = home.map(|home| rounded(home.region.expectation(usual, turn.now)));
         pending.trails = trails;

@@ -55,7 +55,7 @@ pub(super) fn offer_calls(
         None if offered.is_empty() => return guidance::guide(turn, id, &conversation, &pending.recalled),
         _ => {}
     }
-    turn.state.pending.entry(id).and_modify(|pending| pending.callable = offered);
+    turn.pending.entry(id).and_modify(|pending| pending.callable = offered);
     let methods: Vec<_> = methods.iter().map(|method| &**method).collect();
     respond::call_model(turn, id, Prompt::Rewrite(rewrite::prompt(&methods, &calls, &request.text)));
     Ok(())
@@ -107,7 +107,7 @@ pub(super) fn on_rewritten(turn: &mut Turn, id: RequestId, pending: &Pending, re
     if let Err(why) = cleared(turn, pending, computed)? {
         return refuse_call(turn, id, pending, &why);
     }
-    turn.state.pending.entry(id).and_modify(|pending| pending.computed = Some(computed));
+    turn.pending.entry(id).and_modify(|pending| pending.computed = Some(computed));
     respond::call_model(turn, id, Prompt::Confirm(rewrite::confirmation(&called, &request.text)));
     Ok(())
 }

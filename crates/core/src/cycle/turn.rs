@@ -1,10 +1,11 @@
 //! What handlers work with during one cycle. A record that one files is there for the next at once.
 
 use super::inputs::unreadable;
-use super::{Effect, Fault, Inputs, Job, Lapse, Outcome, Process, State, Step, Yield, processes};
+use super::{Effect, Fault, Inputs, Job, Lapse, Outcome, Pending, Process, State, Step, Yield, processes};
 use habitus_cognition::memory::belief::Moment;
 use habitus_cognition::records::{Actor, Episode, Line, Notification, Occasion, Record, RecordQuery, Rules};
-use habitus_method::{Error, TextId};
+use habitus_method::{Error, RequestId, TextId};
+use std::collections::BTreeMap;
 
 pub(super) struct Turn<'a, 'b> {
     pub state: &'a mut State,
@@ -12,6 +13,8 @@ pub(super) struct Turn<'a, 'b> {
     pub now: i64,
     pub outcome: Outcome,
     pub noticed: processes::Noticed,
+    /// The requests that this cycle has begun or taken up again, until they end.
+    pub pending: BTreeMap<RequestId, Pending>,
     pub offered: usize,
     pub admitted: usize,
 }

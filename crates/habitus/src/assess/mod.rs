@@ -79,7 +79,7 @@ fn play(
             (answer.id.unwrap_or_default(), (answer.path != Path::Declined).then_some(is_wrong))
         }
         Next::Call { request, .. } => {
-            services.exchange().replied(request, Purpose::Answer, Ok(said.clone())).map(|_| (request, None))?
+            services.exchange().replied(request, Purpose::Answer, &Ok(said.clone())).map(|_| (request, None))?
         }
         // No context is off, so none of these happens.
         Next::Embed { request, .. } | Next::Expand(request, _) | Next::Pass(request) => (request, None),

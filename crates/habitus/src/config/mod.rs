@@ -17,7 +17,7 @@ use std::path::Path;
 use toml::{Table, Value};
 
 pub const DEFAULT: &str = include_str!("default.toml");
-const QUEUE_MAX: usize = habitus_core::cycle::PENDING_MAX / 2;
+const QUEUE_MAX: usize = 256;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]

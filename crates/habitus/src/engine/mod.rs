@@ -65,15 +65,13 @@ fn describe(fault: Fault) -> anyhow::Error {
     }
 }
 
-/// Binds all that a cycle read to all that it did.
-fn seal(
-    at: i64,
-    events: &[(EventId, Event)],
-    tape: &[serde_json::Value],
-    outcome: &Outcome,
-    state: &impl serde::Serialize,
-) -> Result<[u8; 16]> {
-    Ok(digest(&serde_json::to_string(&(at, events, tape, outcome, state))?))
+/// Binds all that a cycle read to all that it did. `tape`, `steps` and `state` are JSON.
+fn seal(at: i64, events: &[(EventId, Event)], [tape, steps, state]: [&str; 3], outcome: &Outcome) -> Result<[u8; 16]> {
+    let Outcome { steps: _, writes, effects, filed } = outcome;
+    let mut all = Vec::with_capacity(4_096);
+    serde_json::to_writer(&mut all, &(at, events, writes, effects, filed))?;
+    [tape, steps, state].iter().for_each(|json| all.extend_from_slice(json.as_bytes()));
+    Ok(digest(all))
 }
 
 /// Whether the cycle turned an event down. The mind is then sound and unchanged.
@@ -89,7 +87,7 @@ impl Engine<'_> {
         prepare: impl FnOnce(&Store) -> Result<Option<Event>>,
     ) -> Result<Vec<Effect>> {
         self.store.begin(durability)?;
-        let effects = prepare(self.store).and_then(|event| event.map_or(Ok(Vec::new()), |event| self.cycle(&event)));
+        let effects = prepare(self.store).and_then(|event| event.map_or(Ok(Vec::new()), |event| self.cycle(event)));
         // Ids that were rolled back will be given out again.
         self.store.end(effects).inspect_err(|_| self.caches.clear())
     }
@@ -108,11 +106,12 @@ impl Engine<'_> {
         done.and_then(|value| ended.map(|_| value))
     }
 
-    fn cycle(&self, event: &Event) -> Result<Vec<Effect>> {
+    fn cycle(&self, event: Event) -> Result<Vec<Effect>> {
         let (started, at) = (Instant::now(), self.clock.now());
         let mut state = self.store.log().load_state()?;
-        self.store.log().append_event(event)?;
-        let events = self.store.log().events(state.cursor, EventId(i64::MAX))?;
+        let (id, has_forgotten) = (self.store.log().append_event(&event)?, matches!(event, Event::Forgotten(_)));
+        let is_the_next = id.0 == state.cursor.0 + 1;
+        let events = if is_the_next { vec![(id, event)] } else { self.store.log().events(state.cursor, id)? };
         let mut lookups = Lookups(*self);
         let mut inputs = Inputs::live(&mut lookups);
         let outcome = cycle::run(&mut state, at, &events, &mut inputs).map_err(describe)?;
@@ -121,22 +120,22 @@ impl Engine<'_> {
             return Err(why.clone().into());
         }
         outcome.writes.iter().try_for_each(|write| self.apply(write, at))?;
-        let json = serde_json::value::to_raw_value(&state)?;
+        let (json, steps) = (serde_json::to_string(&state)?, serde_json::to_string(&outcome.steps)?);
         let record = CycleRecord {
             number: state.cycle,
             at,
             rules: RULES,
             cursor: state.cursor,
-            inputs: serde_json::to_string(&tape)?,
-            steps: serde_json::to_string(&outcome.steps)?,
-            digest: seal(at, &events, &tape, &outcome, &json)?,
+            digest: seal(at, &events, [&tape, &steps, &json], &outcome)?,
+            inputs: tape,
+            steps,
             micros: started.elapsed().as_micros() as i64,
         };
-        self.store.log().save_cycle(&record, &state, json.get())?;
         // Replay loses the state at an erased text, and finds it again here.
-        if matches!(event, Event::Forgotten(_)) {
+        if has_forgotten {
             self.store.log().save_snapshot(&state)?;
         }
+        self.store.log().save_cycle(&record, state, json)?;
         Ok(outcome.effects)
     }
 
@@ -153,6 +152,7 @@ impl Engine<'_> {
         let filer = ExampleFiler { store: self.store, scenes: self.pollster.scenes };
         match *write {
             Write::Answer(ref answer) => self.store.requests().save_answer(answer),
+            Write::Wait(request, ref pending) => self.store.waiting().add(request, pending, now),
             Write::Place { context, input, space } => self.store.placement().place_request(context, input, space, now),
             Write::Verify { request, output, is_correction, batch } => filer.verify(
                 request,

@@ -67,17 +67,17 @@ fn replay_all(engine: Engine) -> Result<Replay> {
 /// The state after the cycle, or `None` if it needs a text that was erased.
 fn replay_one(engine: Engine, record: &CycleRecord, mut state: State) -> Result<Option<State>> {
     let events = engine.store.log().events(state.cursor, record.cursor)?;
-    let recorded: Vec<serde_json::Value> = serde_json::from_str(&record.inputs)?;
     let mut lookups = Lookups(engine);
-    let mut inputs = Inputs::replaying(&mut lookups, recorded.clone());
+    let mut inputs = Inputs::replaying(&mut lookups, &record.inputs).map_err(describe)?;
     let outcome = match cycle::run(&mut state, record.at, &events, &mut inputs) {
         Err(Fault::Erased) => return Ok(None),
         outcome => outcome.map_err(describe)?,
     };
-    ensure!(inputs.into_tape() == recorded, "it left recorded inputs unused");
+    ensure!(inputs.into_tape() == record.inputs, "it left recorded inputs unused");
     ensure!(serde_json::to_string(&outcome.steps)? == record.steps, "its steps differ from the recorded ones");
     ensure!(
-        seal(record.at, &events, &recorded, &outcome, &state)? == record.digest,
+        seal(record.at, &events, [&record.inputs, &record.steps, &serde_json::to_string(&state)?], &outcome)?
+            == record.digest,
         "its outcome differs from the recorded one"
     );
     Ok(Some(state))

@@ -6,8 +6,8 @@ use habitus_cognition::records::RecordQuery;
 use habitus_cognition::spaces::graph::Edge;
 use habitus_core::audit::{Finding, Watch, weight_of_a_dissent};
 use habitus_core::cycle::{
-    Claimant, Fault, Forecast, Job, Judgement, Lapse, Listed, Nearby, Objection, Past, Reader, Remembered, Standpoint,
-    Submission, Tables, Verified, Yield,
+    Claimant, Fault, Forecast, Job, Judgement, Lapse, Listed, Nearby, Objection, Past, Pending, Reader, Remembered,
+    Standpoint, Submission, Tables, Verified, Yield,
 };
 use habitus_core::router::{Ballot, Poll};
 use habitus_method::folds::hash;
@@ -96,6 +96,10 @@ impl Tables for Lookups<'_> {
 
     fn keep(&mut self, text: &str) -> Result<TextId, Fault> {
         self.0.store.texts().keep(text).map_err(fault)
+    }
+
+    fn resume(&mut self, request: RequestId) -> Result<Option<Pending>, Fault> {
+        self.0.store.waiting().take(request).map_err(fault)
     }
 
     fn verified(&mut self, conversation: TextId, reader: Reader) -> Result<Verified, Fault> {

@@ -1,6 +1,7 @@
 //! Files the model's new replies to clients, in the order of their calls.
 
 use super::{ReplyFiler, SceneCache};
+use crate::background::Clients;
 use anyhow::Result;
 use habitus_store::Store;
 
@@ -11,6 +12,7 @@ pub const FILED_AT_ONCE: usize = 16;
 pub struct ReplyGatherer<'a> {
     pub store: &'a Store,
     pub scenes: &'a SceneCache,
+    pub clients: &'a Clients,
 }
 
 impl ReplyGatherer<'_> {
@@ -18,6 +20,7 @@ impl ReplyGatherer<'_> {
         let (store, filer) = (self.store, ReplyFiler { store: self.store, scenes: self.scenes });
         let next = |most| store.replies().replies_after(store.replies().gathered()?, most);
         while !next(1)?.is_empty() {
+            self.clients.sit_out_a_burst();
             let filed = store.writing(|| {
                 let replies = next(FILED_AT_ONCE)?;
                 replies.iter().try_for_each(|reply| filer.observe(reply.request, reply.reply))?;

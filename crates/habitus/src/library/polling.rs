@@ -11,7 +11,7 @@ use habitus_core::router::{Ballot, Offer, Opinion, Poll, Topic, Vote, Voter};
 use habitus_method::tools::{Call, Round};
 use habitus_method::{
     ContextId, EarlierReply, Guess, Learner, Limits, Matching, Output, Prediction, Query, Request, RequestId, Runtime,
-    Stage, TextId, Training, Value, WordVectors,
+    Stage, TextId, Training, Trust, Value, WordVectors,
 };
 use habitus_store::{SameRequest, Store};
 use habitus_synthesis::template::Utterance;
@@ -68,6 +68,10 @@ impl Runtime for PollRuntime<'_> {
             (self.is_compiled, self.failure) = (is_compiled, result.as_ref().err().cloned());
         }
         result
+    }
+
+    fn trust(&self) -> Trust {
+        self.code.as_ref().map_or(Trust::Unproven, |(listed, method)| self.runner.trust(*listed, method))
     }
 
     fn vector(&mut self, text: &str) -> Option<Vec<f32>> {
@@ -239,16 +243,20 @@ impl Canvass<'_> {
 
     fn votes_in(&self, scope: &Scope, learner: &dyn Learner, imitating: bool) -> Result<Vec<Vote>> {
         let (Pollster { store, catalog, .. }, mode) = (self.pollster, self.submission.mode);
+        let model = self.submission.model.as_deref();
+        let is_listed = learner.training() == Training::Incremental
+            && self.topic == Topic::Request
+            && store.methods().may_list(scope.context, model, imitating)?;
+        if !is_listed && scope.fits.is_empty() {
+            return Ok(Vec::new());
+        }
         let mut query = Query::new(self.request, &scope.text, catalog.max_error_of(scope.context)?);
         query.knows_history = scope.knows_history;
         query.follows = self.round.filter(|_| self.topic != Topic::Command);
         let mut votes = Vec::new();
-        if learner.training() == Training::Incremental && self.topic == Topic::Request {
-            let shortlist = store.methods().shortlist(
-                scope.context,
-                &Utterance::new(&scope.text),
-                self.submission.model.as_deref(),
-            )?;
+        if is_listed {
+            let words = query.shared(query.request, || Utterance::new(&scope.text));
+            let shortlist = store.methods().shortlist(scope.context, &words, model)?;
             for listed in shortlist.into_iter().filter(|listed| listed.is_imitation == imitating) {
                 // The shortlist has only imitations that speak for the request's model.
                 let entry = catalog.listed_entry(listed, None, mode)?;
@@ -256,6 +264,10 @@ impl Canvass<'_> {
                 let code = catalog.code(listed.body)?.filter(|_| entry.stage.answers());
                 let mut means = self.means(code.map(|code| (listed, code)), None);
                 let prediction = entry.method.predict(&query, &mut means);
+                if matches!(prediction, Prediction::Guess(_)) {
+                    self.pollster.runner.note_answer(listed);
+                    means.is_compiled |= means.trust() == Trust::Compiled;
+                }
                 if self.is_to_the_point(&prediction, scope, learner, imitating) {
                     votes.extend(self.vote(&entry, scope, learner, prediction, means)?);
                 }

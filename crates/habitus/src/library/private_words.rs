@@ -62,7 +62,10 @@ impl PrivateWords {
     /// The words of an answer that are another reader's.
     pub fn in_answer(&self, store: &Store, answer: &Output, reader: Reader) -> Result<Vec<String>> {
         let Given { through, holders } = &mut *self.0.borrow_mut();
-        let news = [store.readers().answers_after(through[0])?, store.readers().confirmations_after(through[1])?];
+        let news = match store.readers().latest_given()? == *through {
+            true => Default::default(),
+            false => [store.readers().answers_after(through[0])?, store.readers().confirmations_after(through[1])?],
+        };
         *through = [0, 1].map(|at| news[at].last().map_or(through[at], |last| last.id));
         for given in news.iter().flatten() {
             for (_, digest) in digests(&given.text) {

@@ -1,7 +1,7 @@
 //! Runs a method's code: in the sandbox, or as WebAssembly once it has earned that.
 
 use habitus_core::cycle::Listed;
-use habitus_method::{MethodId, Stage, Value};
+use habitus_method::{Stage, TextId, Trust, Value};
 use habitus_sandbox::{Compiled, Failure, NumberKind, Sandbox, Value as Python};
 use habitus_synthesis::template::Utterance;
 use habitus_synthesis::{Attempt, CodeMethod, Origin};
@@ -13,8 +13,8 @@ use std::path::PathBuf;
 /// The argument that turns a program into the sandbox's worker.
 pub const WORKER_ARGUMENT: &str = "--habitus-sandbox-worker";
 const COMPILED_MAX: usize = 1_000;
-/// Compiling takes milliseconds, so it must be rare beside the runs that it speeds up.
-const BUSY_RUNS: u32 = 100;
+/// A searched method is computed both natively and as its code, until the two have agreed this often.
+const PROVING_ANSWERS: u32 = 100;
 
 /// Code, and which of its arguments are floats.
 type Signature = (String, Vec<bool>);
@@ -23,7 +23,8 @@ pub struct Runner {
     sandbox: RefCell<Sandbox>,
     /// `None` where it does not compile.
     compiled: RefCell<HashMap<Signature, Option<Compiled>>>,
-    runs: RefCell<HashMap<MethodId, u32>>,
+    /// By each method's body.
+    answers: RefCell<HashMap<TextId, u32>>,
     /// How often the worker could not be started.
     pub outages: Cell<usize>,
 }
@@ -59,7 +60,7 @@ impl Runner {
         Self {
             sandbox: Sandbox::new(worker, vec![WORKER_ARGUMENT.into()]).into(),
             compiled: RefCell::default(),
-            runs: RefCell::default(),
+            answers: RefCell::default(),
             outages: Cell::new(0),
         }
     }
@@ -84,12 +85,9 @@ impl Runner {
         code: &str,
         args: &[Value],
     ) -> (Result<Value, String>, bool) {
-        let is_compiled = listed.stage == Stage::Compiled;
-        // The guard checks each result of a searched program against its own, so a busy one loses nothing by this.
-        let is_checked = method.origin == Origin::Search && method.program.is_some();
-        let may_compile = method.code == code && (is_compiled || is_checked && self.is_busy(listed.id));
+        let may_compile = listed.stage == Stage::Compiled && method.code == code;
         match may_compile.then(|| self.run_compiled(code, args)).flatten() {
-            Some(result) => (Ok(result), is_compiled),
+            Some(result) => (Ok(result), true),
             None => (self.run(code, args), false),
         }
     }
@@ -99,12 +97,22 @@ impl Runner {
         method.attempt(request, &mut |code, args| self.run(code, args))
     }
 
-    /// Counts a run, and says whether the method has had enough to be worth compiling.
-    fn is_busy(&self, method: MethodId) -> bool {
-        let mut all = self.runs.borrow_mut();
-        let runs = all.entry(method).or_default();
-        *runs = runs.saturating_add(1);
-        *runs > BUSY_RUNS
+    pub fn note_answer(&self, method: Listed) {
+        let mut all = self.answers.borrow_mut();
+        if all.len() >= COMPILED_MAX && !all.contains_key(&method.body) {
+            all.clear();
+        }
+        let answers = all.entry(method.body).or_default();
+        *answers = answers.saturating_add(1);
+    }
+
+    pub fn trust(&self, listed: Listed, method: &CodeMethod) -> Trust {
+        let is_proven = self.answers.borrow().get(&listed.body).is_some_and(|answers| *answers > PROVING_ANSWERS);
+        match (is_proven && method.origin == Origin::Search, listed.stage) {
+            (false, _) => Trust::Unproven,
+            (true, Stage::Compiled) => Trust::Compiled,
+            (true, _) => Trust::Proven,
+        }
     }
 
     /// What is wrong with the code's syntax, if anything is.

@@ -3,9 +3,11 @@
 //! Those that wait together are committed together, so a busy server writes each page once for many answers.
 
 use super::scheduler::log_warnings;
+use crate::background::Load;
 use crate::services::Services;
 use anyhow::{Result, anyhow};
 use habitus_method::Error;
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 use std::time::Instant;
 
@@ -13,7 +15,7 @@ use std::time::Instant;
 const LOCK_WAIT_SECONDS: i32 = 4;
 pub const LOCKED: &str = "other work keeps the mind locked";
 /// The first of a group waits for the last.
-const GROUP_MAX: usize = 8;
+const GROUP_MAX: usize = 32;
 
 /// Hands a result over once it is known whether it was committed.
 type Delivery = Box<dyn FnOnce(&Result<()>)>;
@@ -55,7 +57,7 @@ fn is_locked(services: &mut Services) -> bool {
     services.store.is_locked::<LOCK_WAIT_SECONDS>().unwrap_or(false)
 }
 
-fn run(mut services: Services, jobs: &Receiver<(Commit, Job)>) {
+fn run(mut services: Services, jobs: &Receiver<(Commit, Job)>, load: &Load) {
     let has_timed_out = |services: &mut Services, since: Instant| {
         since.elapsed().as_secs() >= LOCK_WAIT_SECONDS as u64 && is_locked(services)
     };
@@ -67,6 +69,7 @@ fn run(mut services: Services, jobs: &Receiver<(Commit, Job)>) {
                 _ => rest.push((commit, job)),
             }
         }
+        load.note_group(rest.len(), started);
         let can_be_grouped = rest.iter().all(|(commit, _)| *commit == Commit::Together);
         let mut rest: Vec<Job> = rest.into_iter().map(|(_, job)| job).collect();
         if !rest.is_empty() && can_be_grouped && !has_timed_out(&mut services, started) {
@@ -81,14 +84,40 @@ fn run(mut services: Services, jobs: &Receiver<(Commit, Job)>) {
 
 impl Answering {
     /// The thread ends when this is dropped.
-    pub fn start(mut services: Services) -> Result<Self> {
+    pub fn start(mut services: Services, load: Arc<Load>) -> Result<Self> {
         services.store.tune_for_answers::<LOCK_WAIT_SECONDS>()?;
         let (sender, jobs) = channel();
-        std::thread::spawn(move || run(services, &jobs));
+        std::thread::Builder::new().name("answering".to_owned()).spawn(move || run(services, &jobs, &load))?;
         Ok(Self(sender))
     }
 
-    /// `committed` gets the work's result once that is stored, even if the caller has left.
+    /// `then` gets the work's result once that is stored. Work that `is_wanted` no more by its turn is left out.
+    pub fn send<T: 'static, C: Send + 'static>(
+        &self,
+        commit: Commit,
+        caller: C,
+        is_wanted: fn(&C) -> bool,
+        work: impl FnOnce(&mut Services) -> Result<T> + Send + 'static,
+        then: impl FnOnce(C, Result<T>) + Send + 'static,
+    ) {
+        let job: Job = Box::new(move |services| {
+            if !is_wanted(&caller) {
+                return Box::new(|_| ());
+            }
+            let done = services.map(|services| services.guarded(work));
+            Box::new(move |outcome| {
+                let done = match outcome {
+                    Err(error) => Err(Error::unusable(format!("{error:#}")).into()),
+                    Ok(()) => done.expect("a group that commits has done all its work"),
+                };
+                then(caller, done);
+            })
+        });
+        // A job that is dropped tells its caller so.
+        let _ = self.0.send((commit, job));
+    }
+
+    /// `committed` gets the work's result once that is stored, even if the caller has left during the work.
     pub async fn run<T: 'static, U: Send + 'static>(
         &self,
         commit: Commit,
@@ -96,16 +125,13 @@ impl Answering {
         committed: impl FnOnce(T) -> U + Send + 'static,
     ) -> Result<U> {
         let (sender, result) = tokio::sync::oneshot::channel();
-        let job: Job = Box::new(move |services| {
-            let done = services.map(|services| services.guarded(work));
-            Box::new(move |outcome| {
-                let _ = sender.send(match outcome {
-                    Err(error) => Err(Error::unusable(format!("{error:#}")).into()),
-                    Ok(()) => done.expect("a group that commits has done all its work").map(committed),
-                });
-            })
-        });
-        self.0.send((commit, job)).map_err(|_| anyhow!("the mind has stopped answering"))?;
-        result.await?
+        self.send(
+            commit,
+            sender,
+            |sender| !sender.is_closed(),
+            work,
+            |sender, done| drop(sender.send(done.map(committed))),
+        );
+        result.await.map_err(|_| anyhow!("the mind has stopped answering"))?
     }
 }

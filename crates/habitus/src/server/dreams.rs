@@ -24,6 +24,7 @@ struct Schedule {
 
 impl Schedule {
     fn work(&mut self, services: &mut Services, app: &App, is_quiet: bool) -> Result<()> {
+        services.clients.sit_out_a_burst();
         services.upgrade().catch_up()?;
         let (learning, state, now) =
             (services.config.learning.clone(), services.store.log().state()?, services.clock.now());

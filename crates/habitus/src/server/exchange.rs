@@ -102,7 +102,7 @@ async fn recorded(
         let thinking = thinking.unwrap_or(Thinking::of(None, may_think));
         services.exchange().begin(&Asking { is_heard, thinking, always_embeds: is_from_the_page, ..asking })
     };
-    let (mut next, mut open, mut held) = OpenRequest::enter(mind).await?.step(mind, begin).await?;
+    let (mut next, mut open, mut held) = OpenRequest::default().step(mind, begin).await?;
     open.wants_logprobs = wants_logprobs.load(Ordering::Relaxed);
     let answer = loop {
         (next, open, held) = match next {
@@ -117,7 +117,7 @@ async fn recorded(
             Next::Call { request, prompt: ref own @ (Prompt::Rewrite(ref prompt) | Prompt::Confirm(ref prompt)) } => {
                 let (purpose, said) =
                     (own.purpose(), rewritten(app, prompt, model.as_deref().unwrap_or_default()).await);
-                open.step(mind, move |services| services.exchange().replied(request, purpose, Ok(said))).await?
+                open.step(mind, move |services| services.exchange().replied(request, purpose, &Ok(said))).await?
             }
             Next::Expand(_, brief) => {
                 let run = match app.join_queue() {

@@ -5,19 +5,17 @@
 use super::answering::{Answering, Commit};
 use super::audits::{self, AuditsInFlight};
 use super::scheduler::{Scheduler, log_warnings};
-use super::{AUDITS_MAX, App, dreams, heartbeat};
+use super::{App, dreams, heartbeat};
 use crate::backend::RUNTIME;
-use crate::background::Clients;
+use crate::background::{Clients, Load};
 use crate::services::{Run, Services, Setup, Watcher};
 use anyhow::Result;
 use habitus_core::cycle::Brief;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
-use tokio::sync::{Mutex, Semaphore};
-
-/// Beside those at the model, so many requests may be between their cycles.
-const PASSING_MAX: usize = 32;
+use tokio::sync::Mutex;
 
 pub struct ServedMind {
     answering: Answering,
@@ -27,9 +25,8 @@ pub struct ServedMind {
     reporting: Arc<Mutex<Services>>,
     pub scheduler: Scheduler,
     pub audits: AuditsInFlight,
-    /// A place for each request that the cycle waits to hear the end of. It remembers only so many, so a burst
-    /// queues here, and pushes none of them out.
-    pub entrance: Arc<Semaphore>,
+    /// How much of what it was told is not yet stored.
+    untold: AtomicUsize,
 }
 
 async fn with<T: Send + 'static>(
@@ -53,6 +50,7 @@ impl ServedMind {
         dreaming.clients = Clients {
             waiting: Some(Arc::new(move || shared.models.remote().is_none() && shared.queued() > 0)),
             stopping: scheduler.stopping.clone(),
+            load: None,
         };
         teaching.clients = dreaming.clients.clone();
         let mut checking = Services::open(path, setup)?;
@@ -64,6 +62,8 @@ impl ServedMind {
         scheduler.add(Services::open(path, setup)?, audits::reviewing())?;
         // Before any answer, since the ceiling may have been lowered.
         dreaming.imitator().review_imitations()?;
+        let load = Arc::new(Load::default());
+        dreaming.clients.load = Some(load.clone());
         let learning = dreams::job(&dreaming, app.clone());
         scheduler.add(dreaming, learning)?;
         heartbeat::schedule(&mut scheduler, || Services::open(path, setup))?;
@@ -71,14 +71,14 @@ impl ServedMind {
             [teaching, Services::open(path, setup)?, Services::open(path, setup)?, Services::open(path, setup)?]
                 .map(|services| Arc::new(services.into()));
         Ok(Arc::new(Self {
-            answering: Answering::start(answering)?,
+            answering: Answering::start(answering, load)?,
             teaching,
             remembering,
             expanding,
             reporting,
             scheduler,
             audits: AuditsInFlight::default(),
-            entrance: Semaphore::new(app.settings.max_queue + AUDITS_MAX + PASSING_MAX).into(),
+            untold: 0.into(),
         }))
     }
 
@@ -93,11 +93,47 @@ impl ServedMind {
         done
     }
 
+    /// For a cycle that nobody waits for. All work that is asked of this mind later comes after it.
+    pub fn tell<T: 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&mut Services) -> Result<T> + Send + 'static,
+        then: impl FnOnce(Result<T>) + Send + 'static,
+    ) {
+        self.untold.fetch_add(1, Ordering::SeqCst);
+        self.answering.send(
+            Commit::Together,
+            self.clone(),
+            |_| true,
+            work,
+            |mind, done| {
+                mind.untold.fetch_sub(1, Ordering::SeqCst);
+                mind.scheduler.tell_of_news();
+                then(done);
+            },
+        );
+    }
+
+    /// For a few rows, in their order with the cycles.
+    pub async fn look_up<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Services) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.answering.run(Commit::Together, work, |found| found).await
+    }
+
+    /// Returns once all that it was told before is stored, or cannot be.
+    pub async fn catch_up(&self) {
+        if self.untold.load(Ordering::SeqCst) > 0 {
+            let _ = self.look_up(|_| Ok(())).await;
+        }
+    }
+
     /// For other short work that must not wait behind teaching.
     pub async fn answer<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut Services) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        self.catch_up().await;
         let done = self.answering.run(Commit::Alone, work, |done| done).await;
         self.scheduler.tell_of_news();
         done
@@ -107,6 +143,7 @@ impl ServedMind {
         &self,
         work: impl FnOnce(&mut Services) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        self.catch_up().await;
         let done = with(&self.remembering, work).await;
         self.scheduler.tell_of_news();
         done
@@ -117,6 +154,7 @@ impl ServedMind {
         &self,
         work: impl FnOnce(&mut Services) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        self.catch_up().await;
         with(&self.reporting, work).await
     }
 
@@ -136,6 +174,7 @@ impl ServedMind {
         &self,
         work: impl FnOnce(&mut Services) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        self.catch_up().await;
         with(&self.teaching, work).await
     }
 }

@@ -200,6 +200,9 @@ pub fn serve(config: Config, setup: Setup, home: &Path, default_mind: &str) -> R
             served = server => served?,
             () = patience => tracing::warn!("stopped with requests still in flight"),
         }
+        for mind in minds.values() {
+            mind.catch_up().await;
+        }
         for (name, _) in minds.iter().filter(|(_, mind)| !mind.scheduler.stop()) {
             tracing::info!("mind {name} was in the middle of a dream, which the next start takes up");
         }

@@ -9,36 +9,23 @@ use habitus_core::cycle::{HUNG_UP, Prompt, Purpose};
 use habitus_method::{Error, RequestId};
 use std::sync::Arc;
 use std::time::Duration;
-use tokio::sync::OwnedSemaphorePermit;
 
 /// While the mind is locked, a reply that has been sent is offered to it again this often.
 const RECORD_TRIES: usize = 120;
 const RECORD_PAUSE: Duration = Duration::from_millis(500);
-
-enum End {
-    Replied(Completion),
-    Failed(String),
-    Unavailable(String),
-}
 
 /// If this is dropped, the client has hung up.
 #[derive(Default)]
 pub struct OpenRequest {
     waiting: Option<(Arc<ServedMind>, RequestId)>,
     audit: Option<AuditInFlight>,
-    place: Option<OwnedSemaphorePermit>,
     /// The mind wants to know how sure the model is of its reply.
     pub wants_logprobs: bool,
 }
 
 impl OpenRequest {
-    pub async fn enter(mind: &ServedMind) -> Result<Self> {
-        Ok(Self {
-            waiting: None,
-            audit: None,
-            place: Some(mind.entrance.clone().acquire_owned().await?),
-            wants_logprobs: false,
-        })
+    pub fn is_awaited(&self) -> bool {
+        self.waiting.is_some()
     }
 
     pub fn is_an_audit(&self) -> bool {
@@ -70,62 +57,61 @@ impl OpenRequest {
         mind.step(cycle, note).await
     }
 
-    /// Returns once the reply is stored, so that feedback on it can follow at once.
-    pub async fn close(mut self, reply: Result<Completion, String>) {
-        if let Some(task) = self.record(reply.map_or_else(End::Failed, End::Replied)) {
-            let _ = task.await;
-        }
+    /// The client does not wait for this, and its feedback still comes after it.
+    pub fn close(mut self, reply: Result<Completion, String>) {
+        self.record(reply);
     }
 
     /// The backend failed before the client got anything. An audit still has its method's answer.
     pub async fn fall_back(mut self, why: String) -> Option<Delivered> {
-        match self.record(End::Unavailable(why))?.await.ok()?? {
+        let ((mind, id), audit) = (self.waiting.take()?, self.audit.take());
+        let (sender, next) = tokio::sync::oneshot::channel();
+        mind.tell(
+            move |services| services.exchange().unavailable(id, &why),
+            move |next| drop((audit, sender.send(next))),
+        );
+        match next.await.ok()?.ok()? {
             Next::Done(answer) => Some(answer),
             _ => None,
         }
     }
 
-    fn record(&mut self, end: End) -> Option<tokio::task::JoinHandle<Option<Next>>> {
-        let ((mind, id), end) = (self.waiting.take()?, Arc::new(end));
-        let held_until_recorded = (self.audit.take(), self.place.take());
-        Some(RUNTIME.spawn(async move {
-            let recorded = tell(&mind, id, &end).await;
-            drop(held_until_recorded);
-            let is_passing = |error: &anyhow::Error| matches!(error.downcast_ref(), Some(Error::Unusable(_)));
-            if let (Err(error), End::Replied(_)) = (&recorded, &*end) {
-                if is_passing(error) {
-                    RUNTIME.spawn(async move {
-                        for _ in 0..RECORD_TRIES {
-                            tokio::time::sleep(RECORD_PAUSE).await;
-                            if !tell(&mind, id, &end).await.is_err_and(|error| is_passing(&error)) {
-                                return;
-                            }
-                        }
-                        tracing::warn!(
-                            "the reply to request {id} was not recorded, since the mind stayed out of reach"
-                        );
-                    });
-                } else {
-                    tracing::warn!("the reply to request {id} was not recorded: {error:#}");
-                }
-            }
-            recorded.ok()
-        }))
+    fn record(&mut self, reply: Result<Completion, String>) {
+        if let Some((mind, id)) = self.waiting.take() {
+            tell(mind, id, reply.into(), self.audit.take(), RECORD_TRIES);
+        }
     }
 }
 
-async fn tell(mind: &ServedMind, id: RequestId, end: &Arc<End>) -> Result<Next> {
-    let end = end.clone();
-    let cycle = move |services: &mut Services| match &*end {
-        End::Replied(said) => services.exchange().replied(id, Purpose::Answer, Ok(said.clone())),
-        End::Failed(why) => services.exchange().replied(id, Purpose::Answer, Err(why.clone())),
-        End::Unavailable(why) => services.exchange().unavailable(id, why),
-    };
-    mind.step(cycle, |next| next).await
+/// Answers wait behind `audit` until its reply has been weighed.
+fn tell(
+    mind: Arc<ServedMind>,
+    id: RequestId,
+    reply: Arc<Result<Completion, String>>,
+    audit: Option<AuditInFlight>,
+    tries: usize,
+) {
+    let (own, told) = (mind.clone(), reply.clone());
+    let cycle = move |services: &mut Services| services.exchange().replied(id, Purpose::Answer, &told);
+    own.tell(cycle, move |recorded| {
+        drop(audit);
+        match recorded {
+            Err(error) if tries > 0 && matches!(error.downcast_ref(), Some(Error::Unusable(_))) => {
+                RUNTIME.spawn(async move {
+                    tokio::time::sleep(RECORD_PAUSE).await;
+                    tell(mind, id, reply, None, tries - 1);
+                });
+            }
+            Err(error) if reply.is_ok() => tracing::warn!("the reply to request {id} was not recorded: {error:#}"),
+            _ => {}
+        }
+    });
 }
 
 impl Drop for OpenRequest {
     fn drop(&mut self) {
-        self.record(End::Failed(HUNG_UP.to_owned()));
+        if self.is_awaited() {
+            self.record(Err(HUNG_UP.to_owned()));
+        }
     }
 }

@@ -75,7 +75,7 @@ impl RelayedCall {
         let place = match own_place.map_or_else(|| app.join_queue(), Ok) {
             Ok(place) => place,
             Err(full) => {
-                open.close(Err(full.message.clone())).await;
+                open.close(Err(full.message.clone()));
                 return Ok(failed(dialect, &full));
             }
         };
@@ -88,7 +88,7 @@ impl RelayedCall {
         let upstream = match async { app.models.call(outgoing?).await }.await {
             Ok(upstream) => upstream,
             Err(refusal) if refusal.status < 500 && refusal.status != 429 => {
-                open.close(Err(refusal.message.clone())).await;
+                open.close(Err(refusal.message.clone()));
                 return Ok(failed(dialect, &refusal));
             }
             Err(failure) => {
@@ -120,7 +120,7 @@ impl RelayedCall {
         if let Some(open) = self.open.take_if(|_| self.upstream.has_ended()) {
             let said = raw.as_ref().map(|_| Completion::new(&self.upstream.reply, &self.model, &self.sent));
             self.app.metrics.note_call(said.as_ref().ok().map(|said| &said.spent));
-            open.close(said.map_err(|failure| failure.message.clone())).await;
+            open.close(said.map_err(|failure| failure.message.clone()));
         }
         raw
     }

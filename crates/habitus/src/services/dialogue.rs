@@ -124,7 +124,7 @@ impl Dialogue<'_> {
                     };
                     match (said.map_err(|error| format!("{error:#}")), &prompt) {
                         (Err(why), Prompt::Audit(_)) => self.exchange.unavailable(request, &why)?,
-                        (said, _) => self.exchange.replied(request, prompt.purpose(), said)?,
+                        (said, _) => self.exchange.replied(request, prompt.purpose(), &said)?,
                     }
                 }
                 Next::Expand(_, brief) => {

@@ -242,7 +242,7 @@ impl Exchange<'_> {
 
     /// Its words must not come back after it, or a fact behind it, was forgotten.
     fn check_that_it_waits(&self, request: RequestId) -> Result<()> {
-        let is_dropped = self.store.erasure().forgettings()? > 0 && !self.store.log().state()?.waits_for(request);
+        let is_dropped = self.store.erasure().forgettings()? > 0 && !self.store.waiting().has(request)?;
         if is_dropped { bail!("the request was dropped while it waited") } else { Ok(()) }
     }
 
@@ -257,10 +257,10 @@ impl Exchange<'_> {
     }
 
     /// A failure is recorded, and then returned.
-    pub fn replied(&self, request: RequestId, purpose: Purpose, reply: Result<Completion, String>) -> Result<Next> {
+    pub fn replied(&self, request: RequestId, purpose: Purpose, reply: &Result<Completion, String>) -> Result<Next> {
         self.advance(|store| {
             self.check_that_it_waits(request)?;
-            let reply = match &reply {
+            let reply = match reply {
                 Ok(said) => {
                     let name = if purpose == Purpose::Answer { "answer" } else { "rewrite" };
                     store.ledger().save_call(name, Some(request), store.log().home_of(request)?, &said.spent)?;

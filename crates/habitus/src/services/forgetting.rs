@@ -148,11 +148,9 @@ impl Eraser<'_> {
             ];
             hesitation = hesitations.into_iter().find(|(is_so, _)| *is_so).map(|(_, own)| own);
             ensure!(hesitation.is_none(), "it is undone");
-            let state = store.log().load_state()?;
             Ok(Some(Event::Forgotten(Forgetting {
                 beliefs: erased.beliefs.clone(),
                 contested: erased.contested.clone(),
-                requests: state.waiting().filter(|request| erased.requests.contains(request)).collect(),
                 erased: erased.requests.len(),
             })))
         });

@@ -302,7 +302,7 @@ impl Services {
     }
 
     fn reply_gatherer(&self) -> ReplyGatherer<'_> {
-        ReplyGatherer { store: &self.store, scenes: &self.caches.scenes }
+        ReplyGatherer { store: &self.store, scenes: &self.caches.scenes, clients: &self.clients }
     }
 
     pub fn arbiter(&self) -> Arbiter<'_> {

@@ -96,6 +96,7 @@ impl Trainer<'_> {
                 Bench { runner: self.runner, embeddings: self.embeddings, stored, used, lacked_the_embedder: false };
             let mut lessons: Vec<(&dyn Learner, Lesson)> = Vec::new();
             for learner in learners {
+                self.embeddings.clients.sit_out_a_burst();
                 // A resemblance would answer a command that merely sounds like a known one.
                 if learner.matching() == Matching::Wording || !lessons.iter().any(|(_, lesson)| lesson.is_exclusive) {
                     lessons.push((*learner, learner.train(&set, &mut bench)));

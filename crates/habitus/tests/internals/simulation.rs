@@ -121,7 +121,7 @@ impl SimulatedLife {
                 self.services.exchange().replied(
                     request,
                     prompt.purpose(),
-                    if self.rng.bool() { Err("the model timed out".to_owned()) } else { Ok(said) },
+                    &if self.rng.bool() { Err("the model timed out".to_owned()) } else { Ok(said) },
                 )
             }
             Next::Expand(_, brief) => {

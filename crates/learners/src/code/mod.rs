@@ -169,7 +169,7 @@ impl Method for CodeBacked {
             return Prediction::Unlike;
         }
         let request = query.shared(query.request, || Utterance::new(query.input));
-        match self.0.attempt(&request, &mut |code, args| runtime.run(code, args)) {
+        match self.0.attempt_with(runtime.trust(), &request, &mut |code, args| runtime.run(code, args)) {
             Attempt::Unlike => Prediction::Unlike,
             Attempt::Outside(why) => Prediction::Abstain(why),
             Attempt::Doubt(why) => Prediction::Veto(why),

@@ -144,7 +144,7 @@ impl<'a> Exchanges<'a> {
     /// What the requests that stay need, and no row holds: all of one that still waits, and the caller of one that
     /// failed, by which it can be erased later.
     pub fn needed(&self, progress: &Progress) -> Result<Vec<TextId>> {
-        let (waiting, mut needed) = (BTreeSet::from_iter(self.store.log().state()?.waiting()), Vec::new());
+        let (waiting, mut needed) = (BTreeSet::from_iter(self.store.waiting().requests()?), Vec::new());
         for request in self.requests.iter().filter(|own| !progress.erased.requests.contains(&RequestId(own.id))) {
             if waiting.contains(&RequestId(request.id)) {
                 needed.extend(request.texts());
@@ -190,6 +190,7 @@ impl<'a> Exchanges<'a> {
             exchange.request.is_some_and(|id| progress.erased.requests.contains(&id))
         };
         self.choose_later_turns(&mut progress.erased.requests)?;
+        self.erase_responses(progress)?;
         let (mut gone, mut kept) = (HashSet::new(), HashSet::new());
         for example in &self.examples {
             let is_taught = example.request.is_none();
@@ -217,6 +218,18 @@ impl<'a> Exchanges<'a> {
         }
         self.erase_methods(progress)?;
         self.erase_heirs(progress)
+    }
+
+    /// A stored response has more than its request's texts, such as the model's reasoning.
+    fn erase_responses(&self, progress: &mut Progress) -> Result<()> {
+        let read = |row: &rusqlite::Row| Ok((RequestId(row.get(0)?), TextId(row.get(1)?)));
+        for (request, body) in self.store.rows("SELECT request, body FROM responses", [], read)? {
+            if progress.erased.requests.contains(&request) || self.suspects.has(body, Mention::Quoted) {
+                progress.code.insert(body);
+                self.store.change("DELETE FROM responses WHERE request = ?", [request.0])?;
+            }
+        }
+        Ok(())
     }
 
     fn erase_request(&self, request: &Exchange, progress: &mut Progress) -> Result<()> {

@@ -18,7 +18,7 @@ const NEEDED: &str = "SELECT input FROM requests UNION ALL SELECT text FROM requ
     UNION ALL SELECT input FROM examples UNION ALL SELECT output FROM examples UNION ALL SELECT file FROM examples
     UNION ALL SELECT caller FROM rounds UNION ALL SELECT said FROM rounds UNION ALL SELECT call FROM rounds UNION ALL SELECT reply FROM rounds
     UNION ALL SELECT name FROM spaces WHERE standing = 'explicit' OR id IN (SELECT space FROM space_sources WHERE is_seed)
-    UNION ALL SELECT name FROM merged_spaces UNION ALL SELECT input FROM space_sources WHERE is_seed";
+    UNION ALL SELECT body FROM responses UNION ALL SELECT name FROM merged_spaces UNION ALL SELECT input FROM space_sources WHERE is_seed";
 /// These hold the mind's own working, and nothing to tell the owner of.
 const INTERNAL: &str =
     "SELECT body FROM methods UNION SELECT body FROM method_versions UNION SELECT body FROM relearnings

@@ -185,6 +185,8 @@ impl Erasure<'_> {
         while records.erase_what_came_of_requests(&mut progress)? {}
         records.erase_the_agenda(&mut progress)?;
         exchanges.erase(&mut progress)?;
+        store.waiting().drop_abandoned()?;
+        store.waiting().drop_erased(|request| progress.erased.requests.contains(&request), &progress.erased.beliefs)?;
         leftovers::Leftovers { store, suspects, is_rare }.erase(&exchanges.needed(&progress)?, &mut progress)?;
         store.just_kept.take();
         store.change("DELETE FROM lessons", [])?;
@@ -198,7 +200,9 @@ impl Erasure<'_> {
 
     /// Work that began before this changed may hold forgotten words.
     pub fn forgettings(&self) -> Result<usize> {
-        self.store.count("SELECT cast(value AS INTEGER) FROM settings WHERE name = ?", [FORGETTINGS])
+        self.store.steady("forgettings", || {
+            self.store.count("SELECT cast(value AS INTEGER) FROM settings WHERE name = ?", [FORGETTINGS])
+        })
     }
 
     /// Rewrites the file and empties the WAL, if a forgetting has left erased words in them.

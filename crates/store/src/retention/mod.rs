@@ -59,6 +59,7 @@ impl Retention<'_> {
                 self.store.rows(sql, [last - CYCLES_MIN], |row| Ok(Mark { cycle: row.get(0)?, event: row.get(1)? }))?;
             marks.truncate(1 + marks.partition_point(|mark| mark.cycle < first + (last - first) / SHARE));
             let Some(&through) = marks.last() else { break };
+            self.store.writing(|| self.store.waiting().drop_abandoned())?;
             self.expire_replies(through)?;
             // The first step starts from 0, for the requests that stayed for the sake of a reply.
             marks.iter().try_fold(0, |after, mark| self.expire_log(after, *mark).map(|()| mark.event))?;
@@ -126,7 +127,7 @@ impl Retention<'_> {
             let is_gone = |column: &str| {
                 format!(
                     "{column} > ? AND {column} <= ? AND {column} NOT IN (SELECT id FROM requests)
-                        AND {column} NOT IN (SELECT cast(key AS INTEGER) FROM mind, json_each(state, '$.pending'))"
+                        AND {column} NOT IN (SELECT request FROM waiting)"
                 )
             };
             self.store.ledger().expire_calls(&is_gone("request"), span)?;

@@ -42,7 +42,7 @@ impl Sweeper<'_> {
     /// A client that puts documents in its instructions makes a context with each request.
     fn sweep_contexts(&self, era: i64) -> Result<()> {
         let mut uses = self.references_to("contexts", &OF_A_CONTEXT)?;
-        uses.push(numbers_in("mind", "state"));
+        uses.push(numbers_in("waiting", "body"));
         let unused: String = uses.iter().map(|ids| format!(" AND id NOT IN ({ids})")).collect();
         let sql = format!(
             "SELECT id FROM contexts WHERE NOT is_frame AND mode IS NULL AND max_error IS NULL AND (SELECT era FROM texts WHERE id = definition) < ?{unused}"
@@ -69,7 +69,7 @@ impl Sweeper<'_> {
         let mut unneeded = BTreeSet::from_iter(self.store.ids(sql, [era])?);
         let sql = "SELECT own.name FROM sqlite_schema own, pragma_table_info(own.name) field WHERE own.type = 'table' AND field.name = 'is_open'";
         let mut uses = self.store.rows(sql, [], |row| Ok(numbers_in(row.get_ref(0)?.as_str()?, "body")))?;
-        uses.extend([numbers_in("mind", "state"), numbers_in("snapshots", "state")]);
+        uses.extend([numbers_in("mind", "state"), numbers_in("snapshots", "state"), numbers_in("waiting", "body")]);
         uses.extend(self.references_to("texts", &["vectors"])?);
         let mut needed = Vec::new();
         for sql in uses {

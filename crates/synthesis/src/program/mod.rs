@@ -97,6 +97,19 @@ impl Expr {
         test(self) || self.children().into_iter().any(|child| child.contains(test))
     }
 
+    /// Whether it is plain arithmetic that keeps whole numbers whole.
+    pub fn stays_whole(&self) -> bool {
+        use Op::{Add, AtMost, Equal, Less, Max, Min, Multiply, Quotient, Remainder, Subtract};
+        !self.contains(&|part| match part {
+            Self::Arg(_) | Self::If(_) => false,
+            Self::Const(value) => value.int().is_none(),
+            Self::Apply(op, _) => {
+                ![Add, Subtract, Multiply, Quotient, Remainder, Min, Max, Less, AtMost, Equal].contains(op)
+            }
+            Self::Table(..) | Self::Call(..) => true,
+        })
+    }
+
     pub fn is_well_formed(&self, args: usize) -> bool {
         !self.contains(&|expr| match expr {
             Self::Arg(index) => *index >= args,

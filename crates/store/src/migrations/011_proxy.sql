@@ -1,0 +1,14 @@
+-- The requests that wait for a job. Earlier formats had them in the state, where none outlives its process.
+CREATE TABLE waiting (
+    request INTEGER PRIMARY KEY,
+    since INTEGER NOT NULL,
+    body TEXT NOT NULL
+) STRICT;
+
+-- What a request to the Responses API added to its chain, with the response.
+CREATE TABLE responses (
+    request INTEGER PRIMARY KEY REFERENCES requests ON DELETE CASCADE,
+    id TEXT NOT NULL UNIQUE,
+    holder TEXT NOT NULL, -- the key that may read it; none if the id came twice
+    body INTEGER NOT NULL REFERENCES texts
+) STRICT;
