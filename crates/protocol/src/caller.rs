@@ -19,7 +19,7 @@ fn name(value: &Value) -> Option<String> {
 impl Incoming {
     /// Every name that it gives its end user, after one from a header. Each is a single line.
     pub fn end_user(&self, from_a_header: Option<&str>) -> Vec<String> {
-        let (body, turns) = (&self.body, items(self.body.get("messages").unwrap_or(&self.body["input"])));
+        let (body, turns) = (&*self.body, items(self.body.get("messages").unwrap_or(&self.body["input"])));
         let speaker = turns.iter().rfind(|turn| turn["role"] == "user").map(|turn| &turn["name"]);
         let fields =
             [&body["safety_identifier"], &body["user"], &body["metadata"]["user_id"]].into_iter().chain(speaker);

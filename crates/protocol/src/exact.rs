@@ -3,10 +3,26 @@
 //! Between [`parse`] and [`text`], such an integer is a string with a mark that no client can know.
 
 use crate::Failure;
+use memchr::memmem::Finder;
 use serde_json::Value;
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 static MARK: LazyLock<String> = LazyLock::new(|| format!("integer-{:032x}:", fastrand::u128(..)));
+
+static MARKS: LazyLock<Finder> = LazyLock::new(|| Finder::new(MARK.as_str()));
+
+fn is_marked(text: &str) -> bool {
+    text.len() > MARK.len() && MARKS.find(text.as_bytes()).is_some()
+}
+
+fn any_leaf(value: &Value, is_so: fn(&Value) -> bool) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(|item| any_leaf(item, is_so)),
+        Value::Object(fields) => fields.values().any(|field| any_leaf(field, is_so)),
+        leaf => is_so(leaf),
+    }
+}
 
 fn is_too_long(number: &[u8]) -> bool {
     let written = std::str::from_utf8(number).unwrap_or_default();
@@ -26,7 +42,7 @@ fn escaped_unit(json: &[u8]) -> Option<u16> {
 /// Copies the string that starts `json`, and returns its length. Half a surrogate pair becomes U+FFFD.
 fn copy_string(json: &[u8], copy: &mut Vec<u8>) -> usize {
     let (mut at, mut copied) = (1, 0);
-    while let Some(offset) = json.get(at..).and_then(|rest| rest.iter().position(|byte| b"\"\\".contains(byte))) {
+    while let Some(offset) = json.get(at..).and_then(|rest| memchr::memchr2(b'"', b'\\', rest)) {
         at += offset;
         if json[at] == b'"' {
             copy.extend_from_slice(&json[copied..=at]);
@@ -47,7 +63,16 @@ fn copy_string(json: &[u8], copy: &mut Vec<u8>) -> usize {
     json.len()
 }
 
-pub fn parse(mut json: &[u8]) -> serde_json::Result<Value> {
+pub fn parse(json: &[u8]) -> serde_json::Result<Value> {
+    // serde refuses half a surrogate pair, and reads a long integer as a huge float.
+    let may_be_rounded = |leaf: &Value| leaf.is_f64() && leaf.as_f64().is_some_and(|number| number.abs() > 9e18);
+    match serde_json::from_slice(json) {
+        Ok(value) if !any_leaf(&value, may_be_rounded) => Ok(value),
+        _ => parse_marked(json),
+    }
+}
+
+fn parse_marked(mut json: &[u8]) -> serde_json::Result<Value> {
     let mut marked = Vec::with_capacity(json.len());
     while let Some(&first) = json.first() {
         let number = json.iter().take_while(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte)).count();
@@ -72,7 +97,10 @@ pub fn request(body: &[u8]) -> Result<Value, Failure> {
 
 /// Compact JSON, with each long integer as it was written.
 pub fn text(value: &Value) -> String {
-    let json = value.to_string();
+    let json = serde_json::to_string(value).unwrap_or_default();
+    if !is_marked(&json) {
+        return json;
+    }
     let mut pieces = json.split(MARK.as_str());
     let mut written = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
@@ -88,7 +116,15 @@ pub fn text(value: &Value) -> String {
 }
 
 pub fn has_long_integer(value: &Value) -> bool {
-    value.to_string().contains(MARK.as_str())
+    any_leaf(value, |leaf| leaf.as_str().is_some_and(is_marked))
+}
+
+/// The text of a value that [`text`] would write as a string.
+pub(crate) fn string(value: &Value) -> Option<Cow<'_, str>> {
+    match value.as_str()? {
+        plain if !is_marked(plain) => Some(plain.into()),
+        _ => serde_json::from_str::<String>(&text(value)).ok().map(Cow::Owned),
+    }
 }
 
 #[cfg(test)]
@@ -105,6 +141,15 @@ mod tests {
             assert_eq!(text(&parse(json.as_bytes()).unwrap()), json);
         }
         assert_eq!(parse(b"18446744073709551615").unwrap(), u64::MAX);
+    }
+
+    #[test]
+    fn the_quick_way_reads_what_the_careful_way_does() {
+        let leaves =
+            ["9223372036854775808", "-9223372036854775809", "18446744073709551616", "1e19", "-0", "0.1", r#""\udc00""#];
+        for json in leaves.iter().flat_map(|one| leaves.map(|other| format!(r#"[{one},{{"a":{other}}}]"#))) {
+            assert_eq!(parse(json.as_bytes()).unwrap(), parse_marked(json.as_bytes()).unwrap());
+        }
     }
 
     #[test]

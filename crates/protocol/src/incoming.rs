@@ -1,9 +1,11 @@
-//! A client's request: what the mind reads of it, and what a backend gets.
+//! A client's request, and what the mind reads of it.
 
-use crate::{Dialect, Face, Failure, Outgoing, chat, items, ollama, responses, text};
-use habitus_method::Guidance;
+use crate::responses::{self, History, StoredResponse};
+use crate::{Dialect, Face, Failure, anthropic, chat, exact, is_set, items, ollama, text};
+use bytes::Bytes;
 use habitus_method::conversation::{Conversation, Role};
-use serde_json::{Value, json};
+use serde_json::Value;
+use std::sync::Arc;
 
 const MODEL_BYTES_MAX: usize = 256;
 const STOPS_MAX: usize = 64;
@@ -12,11 +14,17 @@ const TEST_TOKENS: usize = 3;
 
 pub struct Incoming {
     pub face: Face,
-    pub body: Value,
-    /// The same as an OpenAI chat request, if one can say all of it.
-    pub chat: Option<Value>,
+    /// Shared with the request's writer, since a response repeats its tools and instructions.
+    pub body: Arc<Value>,
     /// What the mind reads, or why the request goes straight to the model.
     pub conversation: Result<Conversation, &'static str>,
+    /// The body as the client wrote it.
+    pub(crate) bytes: Option<Bytes>,
+    pub(crate) history: History,
+    /// The same as a chat request, or why there is none. `None` where the body is one.
+    translated: Option<Result<Value, &'static str>>,
+    /// The model's name, where the route gave it.
+    named_model: Option<String>,
 }
 
 /// Open WebUI asks for titles, tags and follow-ups with prompts that quote a whole chat.
@@ -24,48 +32,37 @@ pub fn is_a_clients_own_task(conversation: &Conversation) -> bool {
     conversation.turns.iter().any(|(_, text)| text.starts_with("### Task:"))
 }
 
-pub(super) fn is_set(value: &Value) -> bool {
-    !(value.is_null() || value == false || value == "" || value.as_array().is_some_and(Vec::is_empty))
-}
-
 fn check(face: Face, body: &Value) -> Result<(), &'static str> {
     let is_list = |value: &Value| value.as_array().is_some_and(|items| items.iter().all(Value::is_object));
-    let has_roles = items(&body["messages"]).iter().all(|message| message["role"].is_string());
-    let faults = [
-        (!body.is_object(), "the request must be a JSON object"),
-        (
-            !body["model"].is_null() && body["model"].as_str().is_none_or(|name| name.len() > MODEL_BYTES_MAX),
-            "`model` must be a name of up to 256 bytes",
-        ),
-        (
-            face == Face::Chat && items(&body["messages"]).is_empty(),
-            "`messages` must be a list with at least one message",
-        ),
-        (
-            !(body["messages"].is_null() || is_list(&body["messages"]) && has_roles),
-            "`messages` must be a list of objects, each with a `role`",
-        ),
-        (!body["tools"].is_null() && !is_list(&body["tools"]), "`tools` must be a list of objects"),
-        (!body["stream"].is_null() && !body["stream"].is_boolean(), "`stream` must be true or false"),
-        (
-            face.dialect() == Dialect::Ollama && !body["options"].is_null() && !body["options"].is_object(),
-            "`options` must be an object",
-        ),
-        (
-            face == Face::OllamaGenerate && !body["prompt"].is_null() && !body["prompt"].is_string(),
-            "`prompt` must be a string",
-        ),
-        (
-            face == Face::Responses
-                && !(is_set(&body["input"]) && (body["input"].is_string() || is_list(&body["input"]))),
-            "`input` must be a text or a list of items",
-        ),
-        (
-            face == Face::Responses && (is_set(&body["previous_response_id"]) || is_set(&body["conversation"])),
-            "responses are not stored, so `previous_response_id` and `conversation` cannot be used; send the earlier items in `input`",
-        ),
-    ];
-    faults.into_iter().find(|(is_so, _)| *is_so).map_or(Ok(()), |(_, fault)| Err(fault))
+    let is_ollama = face.dialect() == Dialect::Ollama;
+    let mut has_messages = false;
+    for (name, value) in body.as_object().ok_or("the request must be a JSON object")? {
+        has_messages |= name == "messages" && !items(value).is_empty();
+        return Err(match name.as_str() {
+            _ if value.is_null() => continue,
+            "model" if value.as_str().is_none_or(|name| name.len() > MODEL_BYTES_MAX) => {
+                "`model` must be a name of up to 256 bytes"
+            }
+            "messages" if !value.is_array() || !items(value).iter().all(|message| message["role"].is_string()) => {
+                "`messages` must be a list of objects, each with a `role`"
+            }
+            "tools" if !is_list(value) => "`tools` must be a list of objects",
+            "stream" if !value.is_boolean() => "`stream` must be true or false",
+            "options" if is_ollama && !value.is_object() => "`options` must be an object",
+            "prompt" if face == Face::OllamaGenerate && !value.is_string() => "`prompt` must be a string",
+            "input" if face == Face::Responses && !value.is_string() && !is_list(value) => {
+                "`input` must be a text or a list of items"
+            }
+            "previous_response_id" if face == Face::Responses && !value.is_string() => {
+                "`previous_response_id` must be a string"
+            }
+            _ => continue,
+        });
+    }
+    match face {
+        Face::Chat | Face::Messages if !has_messages => Err("`messages` must be a list with at least one message"),
+        _ => Ok(()),
+    }
 }
 
 pub(super) fn readable(chat: &Value) -> Result<Conversation, &'static str> {
@@ -86,22 +83,52 @@ pub(super) fn readable(chat: &Value) -> Result<Conversation, &'static str> {
     }
 }
 
-/// `None` if a chat request cannot say all of it.
-pub(super) fn to_chat(face: Face, body: &Value) -> Option<Value> {
-    match face {
-        Face::Chat => Some(body.clone()),
-        Face::Responses => responses::to_chat(body),
-        Face::OllamaGenerate if ["raw", "suffix", "template", "context"].iter().any(|name| is_set(&body[name])) => None,
-        Face::OllamaChat | Face::OllamaGenerate => Some(ollama::to_chat(body)),
+pub(super) fn ollama_to_chat(face: Face, body: &Value) -> Result<Value, &'static str> {
+    if face == Face::OllamaGenerate && ["raw", "suffix", "template", "context"].iter().any(|name| is_set(&body[name])) {
+        return Err("has `raw`, `suffix`, `template` or `context`");
     }
+    Ok(ollama::to_chat(body))
 }
 
 impl Incoming {
+    /// Keeps the bytes, so that a backend can get just what the client sent.
+    pub fn read(face: Face, bytes: Bytes) -> Result<Self, Failure> {
+        let body = exact::request(&bytes)?;
+        Ok(Self { bytes: Some(bytes), ..Self::new(face, body)? })
+    }
+
     pub fn new(face: Face, body: Value) -> Result<Self, Failure> {
         check(face, &body).map_err(Failure::invalid)?;
-        let chat = to_chat(face, &body);
-        let conversation = chat.as_ref().map_or(Err("has fields that a chat request lacks"), readable);
-        Ok(Self { face, body, chat, conversation })
+        let mut request = Self {
+            face,
+            body: body.into(),
+            conversation: Err("has not been read"),
+            bytes: None,
+            history: History::default(),
+            translated: None,
+            named_model: None,
+        };
+        request.read_conversation();
+        Ok(request)
+    }
+
+    fn read_conversation(&mut self) {
+        self.translated = match self.face {
+            Face::Chat => None,
+            Face::Responses => Some(responses::to_chat(&self.body, &self.history)),
+            Face::Messages => Some(anthropic::to_chat(&self.body)),
+            Face::OllamaChat | Face::OllamaGenerate => Some(ollama_to_chat(self.face, &self.body)),
+        };
+        self.conversation = self.chat_or_reason().and_then(readable);
+    }
+
+    pub(crate) fn chat_or_reason(&self) -> Result<&Value, &'static str> {
+        self.translated.as_ref().map_or(Ok(&self.body), |chat| chat.as_ref().map_err(|reason| *reason))
+    }
+
+    /// The same as an OpenAI chat request, if one can say all of it.
+    pub fn chat(&self) -> Option<&Value> {
+        self.chat_or_reason().ok()
     }
 
     pub fn is_streamed(&self) -> bool {
@@ -110,49 +137,49 @@ impl Incoming {
 
     /// Ollama's clients load and unload a model by sending it nothing.
     pub fn only_loads(&self) -> bool {
-        self.chat.as_ref().is_some_and(|chat| items(&chat["messages"]).is_empty())
+        self.face.dialect() == Dialect::Ollama && self.chat().is_some_and(|chat| items(&chat["messages"]).is_empty())
+    }
+
+    /// Gives the model's name for a body that has none, as Azure's routes do.
+    pub fn name_model(&mut self, name: &str) {
+        self.named_model = Some(name.to_owned()).filter(|name| name.len() <= MODEL_BYTES_MAX);
+    }
+
+    /// With any tag.
+    pub(crate) fn written_model(&self) -> Option<&str> {
+        [text(&self.body["model"]), self.named_model.as_deref().unwrap_or_default()]
+            .into_iter()
+            .find(|name| !name.is_empty())
     }
 
     /// Ollama's clients add the tag `latest` to a name that has none.
     pub fn model(&self) -> Option<&str> {
-        let name = text(&self.body["model"]);
+        let name = self.written_model()?;
         Some(name.strip_suffix(":latest").unwrap_or(name)).filter(|name| !name.is_empty())
     }
 
-    /// The request as it came if the backend speaks its dialect, and otherwise as a chat request.
-    pub fn outgoing(&self, backend: Option<Dialect>, guidance: &Guidance) -> Result<Outgoing, Failure> {
-        let is_unguided = guidance.examples.is_empty() && guidance.notes.is_none();
-        let is_native = backend == Some(self.face.dialect())
-            && match self.face {
-                Face::Chat | Face::OllamaChat => true,
-                Face::OllamaGenerate => is_unguided,
-                Face::Responses => false,
-            };
-        let (face, mut body) = match &self.chat {
-            _ if is_native => (self.face, self.body.clone()),
-            Some(chat) => (Face::Chat, chat.clone()),
-            None => {
-                let what = if self.face == Face::Responses {
-                    "built-in tools, files and references"
-                } else {
-                    "`raw`, `suffix`, `template` and `context`"
-                };
-                return Err(Failure::invalid(format!("{what} need a backend that has /{} itself", self.face.route())));
-            }
-        };
-        if face != self.face {
-            crate::carry(&mut body, "model", &self.model().into());
-            if backend == Some(Dialect::Ollama) {
-                ["options", "keep_alive", "think"]
-                    .iter()
-                    .for_each(|name| crate::carry(&mut body, name, &self.body[name]));
-            } else if self.is_streamed() {
-                body["stream_options"] = json!({"include_usage": true});
-            }
+    pub fn previous_response(&self) -> Option<&str> {
+        responses::previous(&self.body).filter(|_| self.face == Face::Responses)
+    }
+
+    /// Gives it the responses that it continues, oldest first.
+    pub fn follow(&mut self, chain: Vec<StoredResponse>) {
+        if self.previous_response().is_some() {
+            self.history.follow(&self.body, chain);
+            self.read_conversation();
         }
-        if !is_unguided {
-            chat::guide(&mut body, guidance);
+    }
+
+    /// The ids of our responses whose items it names by `item_reference`. See [`Self::resolve`].
+    pub fn referenced_responses(&self) -> Vec<String> {
+        if self.face == Face::Responses { responses::referenced(&self.body) } else { Vec::new() }
+    }
+
+    /// Puts these responses' items in the place of the references to them.
+    pub fn resolve(&mut self, responses: &[StoredResponse]) {
+        if self.face == Face::Responses && !responses.is_empty() {
+            self.history.resolve(&self.body, responses);
+            self.read_conversation();
         }
-        Ok(Outgoing { face, body, purpose: None })
     }
 }

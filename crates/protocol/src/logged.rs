@@ -1,7 +1,6 @@
 //! Requests and replies as logs hold them. No route names their format, so their shape must.
 
-use crate::incoming::{self, is_set};
-use crate::{Face, Reply, anthropic, exact, items, others, text};
+use crate::{Face, Reply, anthropic, exact, incoming, is_set, items, others, responses, text};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
@@ -63,14 +62,17 @@ pub fn to_chat(request: &Value, replied: Option<Format>) -> Result<Value> {
             if has_messages {
                 own["input"] = request["messages"].clone();
             }
-            incoming::to_chat(Face::Responses, &own)
+            responses::to_chat(&own, &responses::History::default())
+                .ok()
                 .context("the request has a file or a built-in tool, and only text can be read")
         }
         Format::Anthropic => anthropic::to_chat(request)
+            .ok()
             .context("the request has an image, a document or a built-in tool, and only text can be read"),
         Format::Ollama => {
             let is_chat = has_messages && !is_set(&request["raw"]) && !is_set(&request["suffix"]);
-            incoming::to_chat(if is_chat { Face::OllamaChat } else { Face::OllamaGenerate }, request)
+            incoming::ollama_to_chat(if is_chat { Face::OllamaChat } else { Face::OllamaGenerate }, request)
+                .ok()
                 .context("the request has `raw`, `suffix`, `template` or `context`, so its prompt is not known")
         }
     }
@@ -134,7 +136,7 @@ fn gathered(format: Format, pieces: &[Value]) -> Result<LoggedReply> {
         match format {
             Format::Chat => reply.absorb(Face::Chat, piece),
             Format::Responses => reply.absorb(Face::Responses, piece),
-            Format::Anthropic => anthropic::absorb(&mut reply, piece),
+            Format::Anthropic => reply.absorb(Face::Messages, piece),
             Format::Ollama => reply.absorb(Face::OllamaChat, piece),
         }
     }
@@ -159,7 +161,7 @@ fn gathered(format: Format, pieces: &[Value]) -> Result<LoggedReply> {
 fn of_message(message: &Value) -> Result<LoggedReply> {
     ensure_text(message)?;
     let mut reply = Reply::default();
-    anthropic::absorb(&mut reply, message);
+    reply.absorb(Face::Messages, message);
     if let Some(reason) = message["finish_reason"].as_str() {
         reply.end(reason);
     }

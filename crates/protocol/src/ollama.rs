@@ -1,10 +1,11 @@
 //! Between Ollama's requests and OpenAI's.
 
-use crate::{Failure, WireCall, carry, chat, items, others, text};
+use crate::{Failure, WireCall, carry, chat, ids, items, others, rounds, text};
 use serde_json::{Value, json};
 
 /// The sampling options that both dialects have under one name.
-const SHARED_OPTIONS: [&str; 6] = ["temperature", "top_p", "seed", "stop", "frequency_penalty", "presence_penalty"];
+const SHARED_OPTIONS: [&str; 8] =
+    ["temperature", "top_p", "top_k", "min_p", "seed", "stop", "frequency_penalty", "presence_penalty"];
 /// Fields that are translated, or that mean nothing to the other dialect.
 const OLLAMA_ONLY: [&str; 15] = [
     "messages",
@@ -43,7 +44,7 @@ fn image_part(base64: &Value) -> Value {
     json!({"type": "image_url", "image_url": {"url": format!("data:image/{kind};base64,{}", text(base64))}})
 }
 
-fn message_to_chat(message: &Value) -> Value {
+fn message_to_chat((place, message): (usize, &Value)) -> Value {
     let mut translated = Value::from(others(message, &["images", "tool_calls", "thinking"]));
     translated["content"] = match (message["content"].is_null(), items(&message["images"])) {
         (true, []) => "".into(),
@@ -53,26 +54,33 @@ fn message_to_chat(message: &Value) -> Value {
             .chain(images.iter().map(image_part))
             .collect(),
     };
-    let call = |call: &Value| {
-        let made = WireCall::new(text(&call["function"]["name"]), &call["function"]["arguments"]);
-        WireCall { id: call["id"].as_str().map_or(made.id, str::to_owned), ..made }.as_openai()
+    if !text(&message["thinking"]).is_empty() {
+        translated["reasoning_content"] = message["thinking"].clone();
+    }
+    let call = |(at, call): (usize, &Value)| {
+        // The same id in each request keeps the backend's prompt cache working.
+        let id = call["id"].as_str().filter(|id| !id.is_empty());
+        let id = id.map_or_else(|| ids::call_from(&format!("{place} {at}")), str::to_owned);
+        WireCall { id, ..WireCall::new(text(&call["function"]["name"]), &call["function"]["arguments"]) }.as_openai()
     };
     if let calls @ [_, ..] = items(&message["tool_calls"]) {
-        translated["tool_calls"] = calls.iter().map(call).collect();
+        translated["tool_calls"] = calls.iter().enumerate().map(call).collect();
     }
     translated
 }
 
 /// A request to `/api/chat` or `/api/generate`.
 pub(super) fn to_chat(request: &Value) -> Value {
-    let mut messages: Vec<Value> = items(&request["messages"]).iter().map(message_to_chat).collect();
+    let mut messages: Vec<Value> = items(&request["messages"]).iter().enumerate().map(message_to_chat).collect();
     if !text(&request["prompt"]).is_empty() || !items(&request["images"]).is_empty() {
         let system = request["system"].as_str().filter(|system| !system.is_empty());
         messages.extend(system.map(|system| json!({"role": "system", "content": system})));
-        messages
-            .push(message_to_chat(&json!({"role": "user", "content": request["prompt"], "images": request["images"]})));
+        messages.push(message_to_chat((
+            0,
+            &json!({"role": "user", "content": request["prompt"], "images": request["images"]}),
+        )));
     }
-    chat::link_results(&mut messages);
+    rounds::link_results(&mut messages);
     for message in messages.iter_mut().filter_map(Value::as_object_mut) {
         message.shift_remove("tool_name");
     }
@@ -88,6 +96,8 @@ pub(super) fn to_chat(request: &Value) -> Value {
     }
     if request["think"].is_string() {
         translated["reasoning_effort"] = request["think"].clone();
+    } else if request["think"] == false {
+        translated["reasoning_effort"] = "none".into();
     }
     match &request["format"] {
         format if format == "json" => translated["response_format"] = json!({"type": "json_object"}),
@@ -101,12 +111,18 @@ pub(super) fn to_chat(request: &Value) -> Value {
 }
 
 fn message_from_chat(message: &Value, earlier: &[Value]) -> Result<Value, Failure> {
-    let mut translated = Value::from(others(message, &["tool_calls"]));
+    let mut translated =
+        Value::from(others(message, &["tool_calls", "reasoning", "reasoning_content", "reasoning_details"]));
     if message["role"] == "developer" {
         translated["role"] = "system".into();
     }
     let (mut texts, mut images) = (Vec::from_iter(message["content"].as_str()), Vec::new());
+    let mut thinking = chat::reasoning(message).to_owned();
     for part in items(&message["content"]) {
+        if part["type"] == "thinking" {
+            thinking.extend(crate::reply::thoughts(part));
+            continue;
+        }
         let url = part["image_url"].as_str().unwrap_or(text(&part["image_url"]["url"]));
         match (part["text"].as_str(), url.split_once(";base64,")) {
             (Some(text), _) => texts.push(text),
@@ -120,6 +136,9 @@ fn message_from_chat(message: &Value, earlier: &[Value]) -> Result<Value, Failur
         }
     }
     translated["content"] = texts.join("\n").into();
+    if !thinking.is_empty() {
+        translated["thinking"] = thinking.into();
+    }
     if !images.is_empty() {
         translated["images"] = images.into();
     }
@@ -141,7 +160,7 @@ fn message_from_chat(message: &Value, earlier: &[Value]) -> Result<Value, Failur
 }
 
 /// A request for `/api/chat`.
-pub fn from_chat(request: &Value) -> Result<Value, Failure> {
+pub(crate) fn from_chat(request: &Value) -> Result<Value, Failure> {
     if request["n"].as_u64().is_some_and(|count| count > 1) {
         return Err(Failure::invalid("an Ollama backend writes one reply, so `n` must be 1"));
     }
@@ -172,10 +191,15 @@ pub fn from_chat(request: &Value) -> Result<Value, Failure> {
         "json_schema" => translated["format"] = request["response_format"]["json_schema"]["schema"].clone(),
         _ => {}
     }
-    match text(&request["reasoning_effort"]) {
-        "none" => translated["think"] = false.into(),
-        level @ ("low" | "medium" | "high") => translated["think"] = level.into(),
-        _ => {}
+    let think = match chat::effort(request) {
+        "none" => false.into(),
+        "minimal" | "low" => "low".into(),
+        "medium" => "medium".into(),
+        "high" | "xhigh" | "max" => "high".into(),
+        _ => request["chat_template_kwargs"]["enable_thinking"].as_bool().into(),
+    };
+    if request["think"].is_null() {
+        carry(&mut translated, "think", &think);
     }
     Ok(translated)
 }
@@ -192,13 +216,25 @@ pub fn model_settings(request: &Value) -> Value {
     settings
 }
 
+/// Whether [`fill_in`] would change the request.
+pub(crate) fn lacks(request: &Value, settings: &Value) -> bool {
+    match settings {
+        Value::Object(settings) => settings.iter().any(|(name, setting)| lacks(&request[name], setting)),
+        setting => request.is_null() && !setting.is_null(),
+    }
+}
+
 /// Gives a request those of these settings that it lacks.
 pub fn fill_in(request: &mut Value, settings: &Value) {
-    for (name, setting) in settings.as_object().into_iter().flatten() {
-        if setting.is_object() {
-            fill_in(&mut request[name], setting);
-        } else if request[name].is_null() {
-            request[name] = setting.clone();
+    match settings {
+        Value::Object(settings) if request.is_object() || request.is_null() => {
+            for (name, setting) in settings {
+                if lacks(&request[name], setting) {
+                    fill_in(&mut request[name], setting);
+                }
+            }
         }
+        setting if request.is_null() => *request = setting.clone(),
+        _ => {}
     }
 }

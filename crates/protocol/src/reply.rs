@@ -1,8 +1,9 @@
 //! A model's reply, gathered from a stream or a whole body of any format.
 
-use crate::{Face, Failure, exact, fresh_id, items, others, text};
+use crate::{Face, Failure, anthropic, chat, exact, ids, items, responses, signatures, text};
 use habitus_method::{Output, tools};
 use serde_json::{Map, Value, json};
+use std::borrow::Cow;
 
 /// How models open and close their reasoning, where a backend leaves it in the text.
 const REASONING_MARKS: [(&str, &str); 6] = [
@@ -26,6 +27,10 @@ pub struct WireCall {
 
 #[derive(Clone, Debug, Default)]
 pub struct Reply {
+    /// The backend's id for it, if it gave one.
+    pub id: String,
+    /// The model as the backend named it.
+    pub model: String,
     pub text: String,
     pub reasoning: String,
     /// What the model said in place of an answer.
@@ -39,6 +44,16 @@ pub struct Reply {
     pub is_prompt_cut: bool,
     /// The prompt's tokens and the reply's.
     pub usage: Option<(usize, usize)>,
+    /// How many of the prompt's tokens the backend's cache held.
+    pub cached_tokens: usize,
+    /// The stop sequence that ended it, if the backend named it.
+    pub stop_sequence: Option<String>,
+    /// Signed reasoning that the backend wants back in a tool round, as `reasoning_details`.
+    pub signatures: Vec<Value>,
+    /// A Responses backend's final object.
+    pub response: Option<Value>,
+    /// Each token with its log probability, in the form of chat completions.
+    pub logprobs: Vec<Value>,
     /// Of all its tokens, if the backend gave them.
     pub log_probability: Option<f64>,
     /// The backend's fields that no format knows.
@@ -47,7 +62,8 @@ pub struct Reply {
 
 pub(crate) const CALLS_MAX: usize = 1_024;
 const OPENAI_FIELDS: [&str; 6] = ["id", "object", "created", "model", "choices", "usage"];
-const OLLAMA_FIELDS: [&str; 14] = [
+const OLLAMA_FIELDS: [&str; 15] = [
+    "logprobs",
     "model",
     "created_at",
     "message",
@@ -64,15 +80,30 @@ const OLLAMA_FIELDS: [&str; 14] = [
     "eval_duration",
 ];
 
+fn json_text(arguments: &Value) -> Cow<'_, str> {
+    match arguments {
+        Value::String(json) => json.into(),
+        Value::Null => "".into(),
+        object => exact::text(object).into(),
+    }
+}
+
+/// The text of a thinking part. Mistral has a list of parts where Anthropic has a string.
+pub(crate) fn thoughts(part: &Value) -> impl Iterator<Item = &str> {
+    let thinking = &part["thinking"];
+    thinking.as_str().into_iter().chain(items(thinking).iter().map(|part| text(&part["text"])))
+}
+
 impl WireCall {
     /// A tool starts as soon as its call is read, so no id is ever used twice.
     pub fn new(name: &str, arguments: &Value) -> Self {
-        let arguments = match arguments {
-            Value::String(json) => json.clone(),
-            Value::Null => String::new(),
-            object => exact::text(object),
-        };
-        Self { id: fresh_id("call_"), name: name.to_owned(), arguments, index: None }
+        Self { id: ids::call(), name: name.to_owned(), arguments: json_text(arguments).into_owned(), index: None }
+    }
+
+    /// With the id that a backend or a client gave it, if that is one.
+    pub(crate) fn with_id(id: &Value, name: &Value, arguments: &Value) -> Self {
+        let id = id.as_str().filter(|id| !id.is_empty()).map_or_else(ids::call, str::to_owned);
+        Self { id, name: text(name).to_owned(), arguments: json_text(arguments).into_owned(), index: None }
     }
 
     pub fn arguments_text(&self) -> &str {
@@ -102,7 +133,7 @@ pub fn finish_reason(written: &str) -> String {
     reason.to_owned()
 }
 
-fn counts(prompt: &Value, completion: &Value) -> Option<(usize, usize)> {
+pub(crate) fn counts(prompt: &Value, completion: &Value) -> Option<(usize, usize)> {
     Some((prompt.as_u64().unwrap_or(0) as usize, completion.as_u64()? as usize))
 }
 
@@ -110,9 +141,10 @@ fn opened_reasoning(text: &str) -> Option<(&'static str, &'static str)> {
     REASONING_MARKS.into_iter().find(|(open, _)| text.trim_start().starts_with(open))
 }
 
+/// An answer without the model, for which no tokens are billed.
 impl From<Output> for Reply {
     fn from(output: Output) -> Self {
-        let whole = Self { finish: Some("stop".to_owned()), ..Self::default() };
+        let whole = Self { finish: Some("stop".to_owned()), usage: Some((0, 0)), ..Self::default() };
         match output {
             Output::Text(text) | Output::Json(text) => Self { text, ..whole },
             Output::Calls(calls) => Self {
@@ -194,30 +226,76 @@ impl Reply {
     pub fn absorb(&mut self, face: Face, piece: &Value) {
         match face {
             Face::Chat => self.absorb_openai(piece),
-            Face::Responses => self.absorb_response(piece),
+            Face::Responses => responses::absorb(self, piece),
+            Face::Messages => anthropic::absorb(self, piece),
             Face::OllamaChat | Face::OllamaGenerate => self.absorb_ollama(piece),
         }
     }
 
+    /// Takes the id and the model from the first piece that has them.
+    pub(crate) fn absorb_names(&mut self, piece: &Value) {
+        for (own, name) in [(&mut self.id, "id"), (&mut self.model, "model")] {
+            if own.is_empty() {
+                own.push_str(text(&piece[name]));
+            }
+        }
+    }
+
+    /// Each piece of a stream repeats most of them.
+    fn absorb_unknown(&mut self, piece: &Value, known: &[&str]) {
+        for (name, value) in piece.as_object().into_iter().flatten() {
+            if !known.contains(&name.as_str()) && self.unknown.get(name) != Some(value) {
+                self.unknown.insert(name.clone(), value.clone());
+            }
+        }
+    }
+
+    pub(crate) fn absorb_logprobs(&mut self, tokens: &Value) {
+        // Ollama leaves out the lists that are empty, and OpenAI's clients require them.
+        let with_bytes = |token: &Value| {
+            let bytes = token.get("bytes").cloned().unwrap_or_else(|| text(&token["token"]).as_bytes().into());
+            json!({"token": token["token"], "logprob": token["logprob"], "bytes": bytes})
+        };
+        for token in items(tokens) {
+            let Some(logprob) = token["logprob"].as_f64() else { continue };
+            *self.log_probability.get_or_insert(0.0) += logprob.min(0.0);
+            let mut entry = with_bytes(token);
+            entry["top_logprobs"] = items(&token["top_logprobs"]).iter().map(with_bytes).collect();
+            self.logprobs.push(entry);
+        }
+    }
+
     fn absorb_openai(&mut self, piece: &Value) {
-        self.unknown.extend(others(piece, &OPENAI_FIELDS));
-        self.usage = counts(&piece["usage"]["prompt_tokens"], &piece["usage"]["completion_tokens"]).or(self.usage);
+        self.absorb_names(piece);
+        self.absorb_unknown(piece, &OPENAI_FIELDS);
+        let usage = &piece["usage"];
+        if let Some(counts) = counts(&usage["prompt_tokens"], &usage["completion_tokens"]) {
+            // DeepSeek has a name of its own.
+            let cached = [&usage["prompt_tokens_details"]["cached_tokens"], &usage["prompt_cache_hit_tokens"]];
+            self.cached_tokens = cached.into_iter().find_map(Value::as_u64).unwrap_or(0) as usize;
+            self.usage = Some(counts);
+        }
         let Some(choice) = items(&piece["choices"]).iter().find(|choice| choice["index"].as_u64().unwrap_or(0) == 0)
         else {
             return;
         };
         self.text += text(&choice["text"]);
-        for token in items(&choice["logprobs"]["content"]).iter().filter_map(|token| token["logprob"].as_f64()) {
-            *self.log_probability.get_or_insert(0.0) += token.min(0.0);
-        }
-        self.absorb_message(choice.get("delta").unwrap_or(&choice["message"]), choice.get("delta").is_some());
+        self.absorb_logprobs(&choice["logprobs"]["content"]);
+        let delta = choice.get("delta");
+        self.absorb_message(delta.unwrap_or_else(|| &choice["message"]), delta.is_some());
         if let Some(reason) = choice["finish_reason"].as_str().filter(|reason| !reason.is_empty()) {
             self.end(reason);
+            // vLLM and SGLang name the sequence.
+            self.stop_sequence = choice["stop_reason"].as_str().or(choice["matched_stop"].as_str()).map(str::to_owned);
         }
         if !choice["error"].is_null() {
-            choice["error"]["message"].as_str().unwrap_or(text(&choice["error"])).clone_into(&mut self.error);
-            self.end("error");
+            self.fail(&choice["error"]);
         }
+    }
+
+    pub(crate) fn fail(&mut self, error: &Value) {
+        error["message"].as_str().unwrap_or(text(error)).clone_into(&mut self.error);
+        self.end("error");
     }
 
     /// A later piece does not undo a failure.
@@ -228,69 +306,51 @@ impl Reply {
     }
 
     pub(crate) fn absorb_message(&mut self, message: &Value, is_piece: bool) {
-        self.text += text(&message["content"]);
-        for part in items(&message["content"]) {
+        let content = &message["content"];
+        self.text += text(content);
+        for part in items(content) {
             self.text += if text(&part["type"]).ends_with("text") { text(&part["text"]) } else { "" };
             self.refusal += text(&part["refusal"]);
+            self.reasoning.extend(thoughts(part));
         }
         self.refusal += text(&message["refusal"]);
-        self.reasoning += message["reasoning_content"].as_str().unwrap_or(text(&message["reasoning"]));
+        self.reasoning += chat::reasoning(message);
         let old_form = Some(&message["function_call"]).filter(|call| call.is_object());
         for call in items(&message["tool_calls"]).iter().chain(old_form) {
-            let function = call.get("function").unwrap_or(call);
-            let next = WireCall::new(text(&function["name"]), &function["arguments"]);
-            let (index, id) = (call["index"].as_u64(), call["id"].as_str().filter(|id| !id.is_empty()));
-            // Some servers give every call the index 0 or none, and some give no ids.
-            let is_continued = |earlier: &&mut WireCall| match id {
-                Some(id) => id == earlier.id,
-                None if next.name.is_empty() => true,
-                None => next.name == earlier.name && exact::parse(earlier.arguments.as_bytes()).is_err(),
-            };
-            let count = self.calls.len();
-            match self.calls.iter_mut().rfind(|earlier| is_piece && earlier.index == index).filter(is_continued) {
-                Some(earlier) => earlier.arguments += &next.arguments,
-                None if count < CALLS_MAX => {
-                    self.calls.push(WireCall { id: id.map_or(next.id, str::to_owned), index, ..next });
-                }
-                None => {}
-            }
+            self.absorb_call(call, is_piece);
         }
     }
 
-    /// Adds a whole response, or an event of a stream. The last event holds all that the others did.
-    fn absorb_response(&mut self, piece: &Value) {
-        let response = piece.get("response").unwrap_or(piece);
-        if ["in_progress", "queued"].contains(&text(&response["status"])) {
+    fn absorb_call(&mut self, call: &Value, is_piece: bool) {
+        let function = call.get("function").unwrap_or(call);
+        let (name, index) = (text(&function["name"]), call["index"].as_u64());
+        // Some servers give every call the index 0 or none, and some give no ids.
+        let is_continued = |earlier: &WireCall| match text(&call["id"]) {
+            "" => name.is_empty() || name == earlier.name && exact::parse(earlier.arguments.as_bytes()).is_err(),
+            id => id == earlier.id,
+        };
+        let earlier = self.calls.iter().rposition(|earlier| is_piece && earlier.index == index);
+        let at = earlier.filter(|at| is_continued(&self.calls[*at])).unwrap_or(self.calls.len());
+        if let Some(earlier) = self.calls.get_mut(at) {
+            earlier.arguments += &json_text(&function["arguments"]);
+        } else if at < CALLS_MAX {
+            self.calls
+                .push(WireCall { index, ..WireCall::with_id(&call["id"], &function["name"], &function["arguments"]) });
+        } else {
             return;
         }
-        for item in items(&response["output"]) {
-            // Commentary is what a model says on its way to the answer.
-            if item["type"] == "message" && item["phase"] != "commentary" {
-                self.absorb_message(item, false);
-            } else if item["type"] == "function_call" && self.calls.len() < CALLS_MAX {
-                let call = WireCall::new(text(&item["name"]), &item["arguments"]);
-                self.calls.push(WireCall { id: item["call_id"].as_str().map_or(call.id, str::to_owned), ..call });
-            }
-        }
-        if response["output"].is_null() {
-            self.text += text(&response["output_text"]);
-        }
-        self.usage = counts(&response["usage"]["input_tokens"], &response["usage"]["output_tokens"]).or(self.usage);
-        let is_cut = |item: &Value| ["incomplete", "in_progress"].contains(&text(&item["status"]));
-        match response["status"].as_str() {
-            Some("incomplete") => self.end(response["incomplete_details"]["reason"].as_str().unwrap_or("length")),
-            _ if items(&response["output"]).iter().any(is_cut) => self.end("length"),
-            Some(status) => self.end(status),
-            None => {}
-        }
+        self.signatures.extend(signatures::of_call(&self.calls[at].id, call));
     }
 
     fn absorb_ollama(&mut self, piece: &Value) {
-        self.unknown.extend(others(piece, &OLLAMA_FIELDS));
+        self.absorb_names(piece);
+        self.absorb_unknown(piece, &OLLAMA_FIELDS);
+        self.absorb_logprobs(&piece["logprobs"]);
         let message = piece.get("message").unwrap_or(piece);
         self.text += message["content"].as_str().unwrap_or(text(&piece["response"]));
         self.reasoning += text(&message["thinking"]);
         let calls = items(&message["tool_calls"]).iter().map(|call| &call["function"]);
+        let calls = calls.take(CALLS_MAX.saturating_sub(self.calls.len()));
         self.calls.extend(calls.map(|function| WireCall::new(text(&function["name"]), &function["arguments"])));
         if piece["done"] == true {
             self.end(piece["done_reason"].as_str().filter(|reason| !reason.is_empty()).unwrap_or("stop"));

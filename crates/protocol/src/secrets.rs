@@ -1,6 +1,7 @@
 //! Keeps the backend's key out of what the backend sends back.
 
 use crate::{exact, items};
+use memchr::memmem;
 use serde_json::Value;
 
 const MASK: &str = "[masked]";
@@ -29,7 +30,7 @@ fn is_real(secret: &str) -> bool {
 }
 
 fn holds(bytes: &[u8], part: &[u8]) -> bool {
-    bytes.windows(part.len()).any(|window| window == part)
+    memmem::find(bytes, part).is_some()
 }
 
 /// Whether a word shows a part of the secret, as `sk-ab***wxyz` and `...wxyz` do.
@@ -42,6 +43,13 @@ fn shows_part(word: &str, secret: &str) -> bool {
     shows_an_end && (is_shortened || is_real(secret))
         || is_crossed_out
         || word.as_bytes().windows(RUN).any(|run| holds(secret.as_bytes(), run))
+}
+
+/// Each Responses object has an `error` that is null.
+fn mentions_an_error(json: &[u8]) -> bool {
+    let is_null =
+        |rest: &[u8]| rest.strip_prefix(b"error\":").is_some_and(|rest| rest.trim_ascii_start().starts_with(b"null"));
+    memmem::find_iter(json, b"error").any(|at| !is_null(&json[at..]))
 }
 
 fn reports_an_error(piece: &Value) -> bool {
@@ -92,6 +100,9 @@ impl Secrets {
 
     /// The body of an error, or one line of a stream. Its bytes change only if it shows a secret.
     pub fn mask_error(&self, error: &[u8], sent: &[u8]) -> Vec<u8> {
+        if self.0.is_empty() {
+            return error.to_vec();
+        }
         let text = String::from_utf8_lossy(error);
         let json = text.strip_prefix("data:").unwrap_or(&text).trim();
         // Escapes could hide a secret in JSON.
@@ -107,13 +118,17 @@ impl Secrets {
 
     /// The same for what came with a status of success. Unless it reports an error, only a whole key is masked.
     pub fn mask_reply(&self, piece: Vec<u8>, sent: &[u8]) -> Vec<u8> {
-        if self.0.is_empty() {
+        if self.0.is_empty() || piece.trim_ascii().is_empty() {
             return piece;
         }
         let json = piece.strip_prefix(b"data:").unwrap_or(&piece).trim_ascii();
-        let is_error = || holds(json, b"error") && exact::parse(json).ok().is_none_or(|piece| reports_an_error(&piece));
+        let is_error =
+            || mentions_an_error(json) && exact::parse(json).ok().is_none_or(|piece| reports_an_error(&piece));
         if !json.starts_with(b"{") && !json.starts_with(b"[") && !piece.starts_with(b"event:") || is_error() {
             return self.mask_error(&piece, sent);
+        }
+        if !self.0.iter().any(|secret| is_real(secret) && holds(&piece, secret.as_bytes())) {
+            return piece;
         }
         String::from_utf8(piece).map_or_else(|error| error.into_bytes(), |text| self.mask_real(text).into())
     }
@@ -159,6 +174,16 @@ mod tests {
         assert_eq!(masked(error), error);
         let reply = br#"{"message": {"content": "On an error, pass api_key=\"not-needed\""}}"#;
         assert_eq!(Secrets::new(["not-needed".to_owned()]).mask_reply(reply.to_vec(), b""), reply);
+    }
+
+    #[test]
+    fn a_reply_loses_a_whole_key_and_an_error_event_any_part() {
+        let masked =
+            |line: &str| String::from_utf8(Secrets::new([KEY.to_owned()]).mask_reply(line.into(), b"")).unwrap();
+        assert_eq!(masked(&format!(r#"{{"error": null,"a":"{KEY} Hy6N"}}"#)), r#"{"error": null,"a":"[masked] Hy6N"}"#);
+        assert!(
+            !masked(r#"data: {"type":"response.failed","response":{"error":{"message":"Hy6N"}}}"#).contains("Hy6N")
+        );
     }
 
     #[test]

@@ -1,5 +1,6 @@
-//! Reads a chat request as a conversation. The server and the readers of files share this.
+//! The reading that stored minds were keyed by: the request is written out, and read again as raw JSON.
 
+use super::{CONSTRAINTS, IN_MESSAGES};
 use crate::raw_json::{self, Object};
 use crate::{credentials, exact};
 use anyhow::{Context, Result, bail};
@@ -8,9 +9,6 @@ use habitus_text::tidy::tidy;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-/// The fields with which llama-server and vLLM constrain a reply.
-pub const CONSTRAINTS: [&str; 7] =
-    ["grammar", "json_schema", "structured_outputs", "guided_json", "guided_choice", "guided_regex", "guided_grammar"];
 /// Fields that are read here, or that say how a reply is sampled, sent, billed or logged, and not what it should say.
 const HARMLESS: &str = "messages model tools functions tool_choice function_call response_format parallel_tool_calls \
     stop max_tokens max_completion_tokens n_predict n logprobs top_logprobs modalities prediction \
@@ -101,12 +99,25 @@ impl<'a> Messages<'a> {
     }
 }
 
-/// Among a conversation's extras, a field of its messages has this before its name.
-pub const IN_MESSAGES: &str = "messages.";
+pub fn read(request: &Value) -> Result<Conversation> {
+    let mut request = request.clone();
+    if let Some(messages) = request.get_mut("messages").and_then(Value::as_array_mut) {
+        anyhow::ensure!(order_results(messages), "a result is missing");
+    }
+    let json = exact::text(&request);
+    Messages::of_request(&serde_json::from_str(&json)?).context("it has no messages")?.conversation()
+}
 
-/// The conversation in the JSON of a chat request.
-pub fn read(json: &str) -> Result<Conversation> {
-    Messages::of_request(&serde_json::from_str(json)?).context("it has no messages")?.conversation()
+fn order_results(messages: &mut [Value]) -> bool {
+    let mut rounds = messages.chunk_by_mut(|_, next| next["role"] == "tool").filter_map(<[Value]>::split_first_mut);
+    rounds.all(|(message, results)| {
+        let places = crate::rounds::calls_of(results, crate::items(&message["tool_calls"]));
+        let mut placed: Vec<_> = places.into_iter().zip(results.iter_mut().map(Value::take)).collect();
+        placed.sort_by_key(|(place, _)| place.unwrap_or(usize::MAX));
+        let has_no_gap = placed.iter().enumerate().all(|(at, (place, _))| place.is_none_or(|place| place == at));
+        results.iter_mut().zip(placed).for_each(|(slot, (_, result))| *slot = result);
+        has_no_gap
+    })
 }
 
 fn turn(value: &RawValue) -> Result<(Role, String)> {
@@ -172,48 +183,4 @@ fn tool_call(value: &RawValue) -> Result<String> {
         .filter(|arguments| arguments.get().starts_with('{'))
         .with_context(|| format!("the arguments of {name:?} are not a JSON object; fix them or delete the row"))?;
     Ok(format!(r#"{{"name":{},"arguments":{}}}"#, serde_json::to_string(&name)?, raw_json::compact(arguments)?))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn extras(fields: &str, of_the_message: &str) -> Option<String> {
-        read(&format!(r#"{{{fields}"messages":[{{{of_the_message}"role":"user","content":"Hi"}}]}}"#)).unwrap().extras
-    }
-
-    #[test]
-    fn who_spoke_earlier_is_part_of_the_request() {
-        let after = |name: &str| {
-            read(&format!(r#"{{"messages":[{{"role":"user","name":"{name}","content":"I am 9"}},{{"role":"user","name":"Bob","content":"My age?"}}]}}"#)).unwrap()
-        };
-        assert_ne!(after("Ann"), after("Bob"));
-    }
-
-    #[test]
-    fn credentials_tell_requests_apart_and_are_neither_kept_nor_sent_again() {
-        let with =
-            |key: &str| format!(r#""api_key":"{key}","data_sources":[{{"index":"shoes","auth":{{"Key":"{key}"}}}}],"#);
-        let kept = extras(&with("hunter2"), "").unwrap();
-        assert!(kept.contains("shoes") && !kept.contains("hunter2"), "{kept}");
-        assert_ne!(Some(&kept), extras(&with("hunter3"), "").as_ref());
-        let again =
-            crate::chat::of_conversation(&Conversation { extras: Some(kept), ..Conversation::single(None, "Hi") });
-        assert!(again["api_key"].is_null() && again["data_sources"].is_array());
-    }
-
-    #[test]
-    fn only_fields_that_are_known_to_be_harmless_are_dropped() {
-        assert_eq!(extras(r#""temperature":0.2,"user":"u1","stream":true,"files":[],"#, r#""refusal":null,"#), None);
-        let with_part = |fields: &str| {
-            read(&format!(r#"{{"messages":[{{"role":"user","content":[{{{fields}"type":"text","text":"Hi"}}]}}]}}"#))
-        };
-        assert_eq!(with_part(r#""cache_control":{"type":"ephemeral"},"#).unwrap().extras, None);
-        assert!(with_part(r#""source":"a.pdf","#).unwrap().extras.is_some());
-        assert_eq!(extras(r#""z":1,"prompt":{"id":"p"},"#, "").unwrap(), r#"{"prompt":{"id":"p"},"z":1}"#);
-        assert_eq!(
-            extras("", r#""name":"Ann","files":["a"],"#).unwrap(),
-            r#"{"messages.files":[["a"]],"messages.name":"Ann"}"#
-        );
-    }
 }
