@@ -1,7 +1,6 @@
 //! Requests and replies as logs hold them. No route names their format, so their shape must.
 
-use crate::incoming::{self, is_set};
-use crate::{Face, Reply, anthropic, exact, items, others, text};
+use crate::{Face, Reply, anthropic, exact, incoming, is_set, items, others, responses, text};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
@@ -59,18 +58,23 @@ pub fn to_chat(request: &Value, replied: Option<Format>) -> Result<Value> {
     match format_of_request(request, replied) {
         Format::Chat => Ok(request.clone()),
         Format::Responses => {
-            let mut own = Value::from(others(request, &["messages"]));
+            ensure!(!is_set(&request["prompt"]), "the request uses a stored prompt, which the log does not hold");
+            // A log holds the finished reply, even of a request that ran in the background.
+            let mut own = Value::from(others(request, &["messages", "background"]));
             if has_messages {
                 own["input"] = request["messages"].clone();
             }
-            incoming::to_chat(Face::Responses, &own)
+            responses::to_chat(&own, &responses::History::default())
+                .ok()
                 .context("the request has a file or a built-in tool, and only text can be read")
         }
         Format::Anthropic => anthropic::to_chat(request)
+            .ok()
             .context("the request has an image, a document or a built-in tool, and only text can be read"),
         Format::Ollama => {
             let is_chat = has_messages && !is_set(&request["raw"]) && !is_set(&request["suffix"]);
-            incoming::to_chat(if is_chat { Face::OllamaChat } else { Face::OllamaGenerate }, request)
+            incoming::ollama_to_chat(if is_chat { Face::OllamaChat } else { Face::OllamaGenerate }, request)
+                .ok()
                 .context("the request has `raw`, `suffix`, `template` or `context`, so its prompt is not known")
         }
     }
@@ -134,7 +138,7 @@ fn gathered(format: Format, pieces: &[Value]) -> Result<LoggedReply> {
         match format {
             Format::Chat => reply.absorb(Face::Chat, piece),
             Format::Responses => reply.absorb(Face::Responses, piece),
-            Format::Anthropic => anthropic::absorb(&mut reply, piece),
+            Format::Anthropic => reply.absorb(Face::Messages, piece),
             Format::Ollama => reply.absorb(Face::OllamaChat, piece),
         }
     }
@@ -159,7 +163,7 @@ fn gathered(format: Format, pieces: &[Value]) -> Result<LoggedReply> {
 fn of_message(message: &Value) -> Result<LoggedReply> {
     ensure_text(message)?;
     let mut reply = Reply::default();
-    anthropic::absorb(&mut reply, message);
+    reply.absorb(Face::Messages, message);
     if let Some(reason) = message["finish_reason"].as_str() {
         reply.end(reason);
     }
@@ -202,5 +206,17 @@ pub fn reply(logged: &Value) -> Option<Result<LoggedReply>> {
         logged.is_array().then(|| of_message(&json!({"content": pieces})))
     } else {
         None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_background_request_is_read_and_a_stored_prompt_is_not() {
+        assert!(to_chat(&json!({"input": "Hi", "background": true}), None).is_ok());
+        let refused = to_chat(&json!({"input": "Hi", "prompt": {"id": "p"}}), None).unwrap_err();
+        assert!(refused.to_string().contains("stored prompt"));
     }
 }
