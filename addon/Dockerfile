@@ -5,9 +5,9 @@ ARG BUILD_VERSION
 WORKDIR /src
 COPY . .
 RUN if [ -f source.tar ]; then \
-        tar xf source.tar && cargo install --locked --path crates/habitus --root /out; \
+        tar xf source.tar && cargo install --profile dist --locked --path crates/habitus --root /out; \
     elif [ -n "$REPOSITORY" ]; then \
-        cargo install --locked --git "$REPOSITORY" --tag "v$BUILD_VERSION" --root /out habitus; \
+        cargo install --profile dist --locked --git "$REPOSITORY" --tag "v$BUILD_VERSION" --root /out habitus; \
     else \
         echo "There is no source.tar: see DOCS.md" >&2 && exit 1; \
     fi

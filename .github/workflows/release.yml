@@ -21,14 +21,14 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile minimal
-      - run: cargo +1.95 build --release --locked -p habitus
+      - run: cargo +1.95 build --profile dist --locked -p habitus
       - name: Try the main job
-        run: target/release/habitus demo | grep -F '186.4 miles'
+        run: target/dist/habitus demo | grep -F '186.4 miles'
       - name: Pack
         run: |
           mkdir -p "$NAME/completions"
-          cp -RL target/release/habitus README.md LICENSE-* docs examples "$NAME"
-          for shell in bash zsh fish; do target/release/habitus completions "$shell" >"$NAME/completions/habitus.$shell"; done
+          cp -RL target/dist/habitus README.md LICENSE-* docs examples "$NAME"
+          for shell in bash zsh fish; do target/dist/habitus completions "$shell" >"$NAME/completions/habitus.$shell"; done
           tar czf "$NAME.tar.gz" "$NAME"
       - uses: actions/upload-artifact@v4
         with:

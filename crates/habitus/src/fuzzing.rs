@@ -12,7 +12,7 @@ use habitus_cognition::memory::{dates, message, percept};
 use habitus_method::agreement;
 use habitus_method::conversation::{Conversation, tool_calls};
 use habitus_method::tools::{Call, Round, Scenes};
-use habitus_protocol::{Dialect, Face, Incoming, PromptSize, Reply, Secrets, Writer, exact};
+use habitus_protocol::{Face, Incoming, PromptSize, Reply, Secrets, Writer, exact};
 use habitus_sandbox::NumberKind;
 use habitus_synthesis::template::{SlotParser, Utterance, induce};
 use habitus_synthesis::{prompts, rewrite};
@@ -237,15 +237,15 @@ fn clients_requests_and_backends_replies() {
             let _ =
                 import::parse("a.jsonl".as_ref(), row.to_string().as_bytes(), &Columns::default(), Wanted::Examples);
         }
-        for face in [Face::Chat, Face::Responses, Face::OllamaChat, Face::OllamaGenerate] {
+        for face in [Face::Chat, Face::Responses, Face::Messages, Face::OllamaChat, Face::OllamaGenerate] {
             let mut reply = Reply::default();
             (0..2).for_each(|_| reply.absorb(face, body));
             let _ = (reply.output(), reply.finish_reason(), PromptSize::of(body).may_be_cut(None, reply.usage));
             let Some(Ok(request)) = body.is_object().then(|| Incoming::new(face, body.clone())) else { continue };
             let _ = (Writer::new(&request).whole(&reply), Writer::new(&request).closing(&reply));
             let _ = request.conversation.as_ref().map(Round::last_in);
-            for backend in [None, Some(Dialect::OpenAi), Some(Dialect::Ollama)] {
-                let _ = request.outgoing(backend, &Default::default());
+            for to in [face, Face::Chat, Face::Messages, Face::OllamaChat] {
+                let _ = request.outgoing(to, &Default::default(), &Default::default());
             }
         }
     };

@@ -29,14 +29,13 @@ impl Face {
         }
     }
 
-    /// Below a base that ends in `/v1`, or an Ollama root.
-    pub fn route(self) -> &'static str {
+    pub fn path(self) -> &'static str {
         match self {
-            Self::Chat => "chat/completions",
-            Self::Responses => "responses",
-            Self::Messages => "messages",
-            Self::OllamaChat => "api/chat",
-            Self::OllamaGenerate => "api/generate",
+            Self::Chat => "/v1/chat/completions",
+            Self::Responses => "/v1/responses",
+            Self::Messages => "/v1/messages",
+            Self::OllamaChat => "/api/chat",
+            Self::OllamaGenerate => "/api/generate",
         }
     }
 

@@ -95,6 +95,12 @@ impl Failure {
         named.find(|name| !name.is_empty()).or_else(|| field_in(message_in(body)?))
     }
 
+    /// For a backend's 404: whether it lacks a model, and not the route.
+    pub fn is_about_a_model(&self) -> bool {
+        let said = self.body.as_deref().and_then(message_in).unwrap_or_default().to_lowercase();
+        self.status == 404 && said.split(|c: char| !c.is_alphanumeric()).any(|word| word == "model")
+    }
+
     fn kind(&self, dialect: Dialect) -> &'static str {
         match (self.status, dialect) {
             (401, _) => "authentication_error",

@@ -140,14 +140,14 @@ impl Incoming {
         self.face.dialect() == Dialect::Ollama && self.chat().is_some_and(|chat| items(&chat["messages"]).is_empty())
     }
 
-    /// Gives the model's name for a body that has none, as Azure's routes do.
+    /// Azure goes by the deployment in the path, whatever the body says.
     pub fn name_model(&mut self, name: &str) {
         self.named_model = Some(name.to_owned()).filter(|name| name.len() <= MODEL_BYTES_MAX);
     }
 
     /// With any tag.
     pub(crate) fn written_model(&self) -> Option<&str> {
-        [text(&self.body["model"]), self.named_model.as_deref().unwrap_or_default()]
+        [self.named_model.as_deref().unwrap_or_default(), text(&self.body["model"])]
             .into_iter()
             .find(|name| !name.is_empty())
     }

@@ -17,6 +17,8 @@ pub struct Changes<'a> {
     pub logprobs: bool,
     /// Filled in where a request to Ollama lacks them.
     pub ollama_settings: Option<&'a Value>,
+    /// The fields of a translation that the backend has refused.
+    pub without: &'a [&'static str],
 }
 
 impl Changes<'_> {
@@ -83,6 +85,9 @@ impl Incoming {
             return Ok(self.bytes.clone().unwrap_or_else(|| exact::text(&self.body).into()));
         };
         changes.apply(to, &mut body);
+        for name in changes.without.iter().filter(|_| to != self.face) {
+            remove(&mut body, name);
+        }
         Ok(exact::text(&body).into())
     }
 
@@ -165,7 +170,7 @@ impl Incoming {
                 anthropic::from_chat(&chat)
             }
             Face::Responses | Face::OllamaGenerate => {
-                Err(Failure::invalid(format!("a request to /{} cannot be sent to /{}", self.face.route(), to.route())))
+                Err(Failure::invalid(format!("a request to {} cannot be sent to {}", self.face.path(), to.path())))
             }
         }
     }
@@ -174,8 +179,8 @@ impl Incoming {
         match self.previous_response() {
             Some(id) if reason == responses::UNKNOWN_HISTORY => responses::not_found(id),
             _ => Failure::invalid(format!(
-                "the request {reason}, so it needs a backend that has /{} itself",
-                self.face.route()
+                "the request {reason}, so it needs a backend that has {} itself",
+                self.face.path()
             )),
         }
     }

@@ -67,6 +67,10 @@ impl Secrets {
         Self(forms)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Masks each secret, and each word that shows a part of one. A word that the client `sent` stays, or it could
     /// find the key by trying pieces.
     pub fn mask_text(&self, text: &str, sent: &[u8]) -> String {

@@ -26,6 +26,8 @@ impl WorkerProcess {
         let mut child = Command::new(program)
             .args(args)
             .env_clear()
+            // mimalloc would reserve a gigabyte before the worker limits its memory, and could then use it all.
+            .env("MIMALLOC_ARENA_RESERVE", "32MiB")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())

@@ -1,4 +1,4 @@
-//! A scripted language model: a server on loopback that speaks as OpenAI or Ollama, and records its prompts.
+//! A scripted language model: a server on loopback that has chat completions and Ollama's routes, and records its prompts.
 
 use crate::harness::{items, text};
 use serde_json::{Value, json};
@@ -78,6 +78,16 @@ impl Model {
         std::thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
                 let Ok(prompt) = receive(&stream) else { continue };
+                let is_newer = |line: &str| ["/responses", "/messages"].iter().any(|route| line.contains(route));
+                let refusal = match () {
+                    () if prompt.1.contains("bearer revoked") => Some(401),
+                    () if prompt.1.lines().next().is_some_and(is_newer) => Some(404),
+                    () => None,
+                };
+                if let Some(status) = refusal {
+                    let _ = send(&mut stream, &prompt, Reply::Error(status));
+                    continue;
+                }
                 if prompt.1.starts_with("get ") {
                     let list = json!({"data": [{"id": "scripted"}], "models": [{"name": "scripted:1b", "model": "scripted:1b"}]});
                     let _ = send(&mut stream, &prompt, Reply::Exactly(200, list.to_string()));

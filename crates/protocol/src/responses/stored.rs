@@ -78,12 +78,7 @@ impl StoredResponse {
         item
     }
 
-    /// All of the request's items, newest first as OpenAI lists them.
-    pub fn input_items(&self) -> Value {
-        self.input_page(false, None, usize::MAX)
-    }
-
-    /// The same for a query with `order`, `after` and `limit`.
+    /// The request's items, for a query with `order`, `after` and `limit`.
     pub fn input_page(&self, is_ascending: bool, after: Option<&str>, limit: usize) -> Value {
         let given = items(&self.input).iter().filter(|item| item.is_object());
         let mut data: Vec<Value> = given.enumerate().map(|item| self.listed(item)).collect();

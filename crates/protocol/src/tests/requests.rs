@@ -7,7 +7,7 @@ fn an_unchanged_request_is_the_clients_very_bytes() {
     let settings = json!({"options": {"num_ctx": 1}});
     for face in FACES {
         let request = Incoming::read(face, bytes.into()).unwrap();
-        let same = Changes { model: Some("m"), logprobs: false, ollama_settings: Some(&settings) };
+        let same = Changes { model: Some("m"), logprobs: false, ollama_settings: Some(&settings), without: &[] };
         assert_eq!(request.outgoing(face, &Guidance::default(), &same).unwrap(), bytes);
         is_shared(&request);
     }
@@ -16,7 +16,7 @@ fn an_unchanged_request_is_the_clients_very_bytes() {
 #[test]
 fn changes_leave_the_rest_of_a_request_as_it_was() {
     let settings = json!({"options": {"num_ctx": 1}, "keep_alive": 5});
-    let changes = Changes { model: Some("n"), logprobs: true, ollama_settings: Some(&settings) };
+    let changes = Changes { model: Some("n"), logprobs: true, ollama_settings: Some(&settings), without: &[] };
     let changed = |face, json: &'static str| {
         let bytes = Incoming::read(face, json.into()).unwrap().outgoing(face, &Guidance::default(), &changes).unwrap();
         String::from_utf8(bytes.into()).unwrap()
@@ -32,12 +32,12 @@ fn changes_leave_the_rest_of_a_request_as_it_was() {
 }
 
 #[test]
-fn a_route_names_the_model_only_where_the_body_does_not() {
+fn a_deployment_names_the_model_and_changes_no_byte() {
     let body = json!({"messages": [user("Hi")]});
     let (mut unnamed, mut named) = (incoming(Face::Chat, &body), incoming(Face::Chat, &greeting(Face::Chat)));
     unnamed.name_model("deployed");
     named.name_model("deployed");
-    assert_eq!((unnamed.model(), named.model()), (Some("deployed"), Some("m")));
+    assert_eq!((unnamed.model(), named.model()), (Some("deployed"), Some("deployed")));
     assert_eq!(guided(&unnamed, Face::Chat, &Guidance::default()), body);
     assert_eq!(guided(&unnamed, Face::Messages, &Guidance::default())["model"], "deployed");
 }

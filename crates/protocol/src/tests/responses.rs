@@ -76,7 +76,7 @@ fn a_reference_to_our_item_is_resolved() {
     assert_eq!(texts(&guided(&request, Face::Responses, &Guidance::default())["input"]), "a|A|b");
 
     let stored = StoredResponse::new(&request, json!({"id": "resp_b"}));
-    assert_eq!(texts(&stored.input_items()["data"]), "b|A|a");
+    assert_eq!(texts(&stored.input_page(false, None, 20)["data"]), "b|A|a");
     let page = stored.input_page(true, None, 2);
     assert_eq!((texts(&page["data"]), &page["has_more"]), ("a|A".to_owned(), &json!(true)));
     assert_eq!(texts(&stored.input_page(true, page["last_id"].as_str(), 2)["data"]), "b");

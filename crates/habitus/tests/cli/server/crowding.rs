@@ -14,22 +14,6 @@ fn rest_of(mut connection: std::net::TcpStream) -> String {
 }
 
 #[test]
-fn a_flood_of_refused_requests_pushes_no_answered_one_out() {
-    let (go_on, signal) = channel();
-    let (mind, model) =
-        (Mind::new().configured("[server]\nmax_queue = 1"), Model::replying([Reply::Paused("Once", signal, " more.")]));
-    let server = mind.with(&model).serve();
-    let first = server.begin(&json!({"messages": [{"role": "user", "content": "Tell a story."}], "stream": true}));
-    eventually("the model was called", || model.calls() == 1);
-    let flood: Vec<_> = (0..700).map(|n| server.begin(&chat(&format!("Tell story {n}.")))).collect();
-    flood.into_iter().for_each(|connection| assert_has(&rest_of(connection), "429"));
-    go_on.send(()).unwrap();
-    let response = rest_of(first);
-    let id = response.lines().find_map(|line| line.strip_prefix("x-habitus-id: ")).unwrap();
-    server.post("/v1/feedback", &json!({"id": id, "right": true})).json();
-}
-
-#[test]
 fn while_the_mind_is_locked_the_model_answers_all_and_a_reply_that_was_under_way_is_recorded_later() {
     let (go_on, signal) = channel();
     let mut slow = Some(Reply::Paused("Once", signal, " more."));

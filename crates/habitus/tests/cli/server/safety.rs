@@ -65,15 +65,17 @@ fn a_request_over_the_size_limit_gets_413() {
 }
 
 #[test]
-fn a_full_queue_gets_429_and_holds_up_no_procedure() {
-    let model = Model::new(|_| Reply::Silent(channel().0));
-    let server = Mind::taught(&tickets(&COUNTS[..10])).with(&model).configured("[server]\nmax_queue = 8").serve();
-    let _waiting: Vec<TcpStream> = (0..8).map(|n| server.begin(&chat(&format!("Tell story {n}.")))).collect();
-    eventually("all are at the model", || model.calls() == 8);
-    let refusal = server.ask("Tell one more.");
+fn the_embedded_models_full_queue_gets_429_and_is_not_held_by_a_client_that_never_reads() {
+    let mind = Mind::taught(&tickets(&COUNTS[..10])).configured("[server]\nmax_queue = 1");
+    let server = mind.with_model_flags(&["--model", "HuggingFaceTB/SmolLM2-135M-Instruct"]).serve();
+    let has_depth = |depth: usize| server.get("/metrics").body.contains(&format!("habitus_queue_depth {depth}"));
+    let _unread = server.begin(&with(chat("Tell a long story."), json!({"stream": true, "max_tokens": 60})));
+    eventually("it is at the model", || has_depth(1));
+    let refusal = server.post(CHAT, &with(chat("Tell one more."), json!({"n": 2})));
     refusal.fails_with(429, "limit");
     assert_eq!(refusal.header("retry-after"), "1");
     assert_eq!(server.ask("What do 14 tickets cost?").content(), "$241");
+    eventually("its place is free", || has_depth(0));
 }
 
 #[test]
