@@ -4,6 +4,8 @@ use crate::{Store, explained};
 use anyhow::{Context, Result, bail, ensure};
 use habitus_method::Error;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
+use std::fs::File;
+use std::io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
@@ -15,9 +17,29 @@ fn as_it_is(path: &Path, flags: OpenFlags) -> Result<Store> {
     Ok(store)
 }
 
+fn folder_of(file: &Path) -> Result<PathBuf> {
+    Ok(std::path::absolute(file)?.parent().context("it is no file")?.to_owned())
+}
+
 /// An empty file beside the place where it is to go. Only its owner can read it.
 pub fn draft_for(place: &Path) -> Result<NamedTempFile> {
-    Ok(NamedTempFile::new_in(std::path::absolute(place)?.parent().context("it is no file")?)?)
+    Ok(NamedTempFile::new_in(folder_of(place)?)?)
+}
+
+/// Until its folder is synced, a power cut can undo a rename.
+fn sync_folder_of(file: &Path) -> Result<()> {
+    match File::open(folder_of(file)?).and_then(|folder| folder.sync_all()) {
+        // Windows cannot open a folder, and some network file systems cannot sync one.
+        Err(error) if matches!(error.kind(), PermissionDenied | InvalidInput | Unsupported) => Ok(()),
+        synced => Ok(synced?),
+    }
+}
+
+/// The file appears whole or not at all, and is on the disk when this returns.
+pub fn put_in_place(draft: NamedTempFile, place: &Path) -> Result<()> {
+    draft.as_file().sync_all()?;
+    draft.persist(place)?;
+    sync_folder_of(place)
 }
 
 /// A checked copy of one moment.
@@ -30,7 +52,6 @@ fn copy_of(source: &Path, flags: OpenFlags, place: &Path) -> Result<NamedTempFil
         let copy = Store::configured(Connection::open(draft.path())?)?;
         let verdict: Option<String> = copy.value("PRAGMA integrity_check(1)", [])?;
         ensure!(verdict.as_deref() == Some("ok"), "the file is damaged: {}", verdict.unwrap_or_default());
-        draft.as_file().sync_all()?;
         Ok(draft)
     };
     copied().with_context(|| format!("cannot copy {} to {}", source.display(), place.display()))
@@ -58,7 +79,7 @@ pub fn check_place(mind: &Path, file: &Path, may_replace: bool) -> Result<()> {
 pub fn back_up(mind: &Path, file: &Path, may_replace: bool) -> Result<()> {
     check_place(mind, file, may_replace)?;
     let copy = copy_of(mind, OpenFlags::SQLITE_OPEN_READ_WRITE, file)?;
-    copy.persist(file).map(drop).with_context(|| format!("cannot write {}", file.display()))
+    put_in_place(copy, file).with_context(|| format!("cannot write {}", file.display()))
 }
 
 /// Fails if another process has the mind open. A damaged one cannot tell.
@@ -79,7 +100,8 @@ fn check_unused(mind: &Path) -> Result<()> {
 /// Returns where the mind that was there has gone.
 pub fn restore(file: &Path, mind: &Path) -> Result<Option<PathBuf>> {
     let copy = copy_of(file, OpenFlags::SQLITE_OPEN_READ_ONLY, mind)?;
-    Store::open(copy.path())?.db.pragma_update(None, "journal_mode", "WAL").map_err(explained)?;
+    // It is migrated, or found to be of no use, before anything is set aside.
+    drop(Store::open(copy.path())?);
     let free = (1..).map(|number| mind.with_extension(format!("replaced-{number}.db"))).find(|name| !name.exists());
     let aside = free.filter(|_| mind.exists());
     aside.as_ref().map(|_| check_unused(mind)).transpose()?;
@@ -91,7 +113,8 @@ pub fn restore(file: &Path, mind: &Path) -> Result<Option<PathBuf>> {
             (old, None) => std::fs::remove_file(old)?,
         }
     }
-    copy.persist(mind).with_context(|| format!("cannot write {}", mind.display()))?;
+    sync_folder_of(mind)?;
+    put_in_place(copy, mind).with_context(|| format!("cannot write {}", mind.display()))?;
     Ok(aside)
 }
 

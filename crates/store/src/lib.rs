@@ -43,7 +43,7 @@ mod verdicts;
 mod versions;
 
 pub use announcements::Announced;
-pub use copies::{back_up, check_place, draft_for, replaced, restore};
+pub use copies::{back_up, check_place, draft_for, put_in_place, replaced, restore};
 pub use coverage::StoredCoverage;
 pub use disputes::OpenDispute;
 pub use dreams::DreamRecord;
@@ -166,6 +166,8 @@ impl Store {
         // Otherwise SQLite plans some statements again for each new value of a parameter.
         db.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         db.execute_batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")?;
+        // On macOS a plain sync leaves the data in the drive's cache.
+        db.pragma_update(None, "fullfsync", true)?;
         db.pragma_update(None, "wal_autocheckpoint", WAL_PAGES)?;
         db.pragma_update(None, "journal_size_limit", WAL_BYTES_KEPT)?;
         Ok(Self {

@@ -39,8 +39,7 @@ pub fn export(services: &Services, file: Option<&Path>, force: bool) -> Result<(
     let written = || {
         let draft = habitus_store::draft_for(file)?;
         export::write(store, &mut BufWriter::new(draft.as_file()))?;
-        draft.persist(file)?;
-        anyhow::Ok(())
+        habitus_store::put_in_place(draft, file)
     };
     written().with_context(|| format!("cannot write {}", file.display()))
 }

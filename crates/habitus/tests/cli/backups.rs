@@ -40,6 +40,18 @@ fn a_backup_of_a_busy_server_restores_whole() {
 }
 
 #[test]
+fn a_backup_that_is_copied_into_place_by_hand_gets_wal() {
+    let mind = Mind::taught(&[row("Colour of grass?", "green")]);
+    mind.json(&["backup", "copy.db"]);
+    let other = mind.sibling("other");
+    std::fs::copy(mind.path("copy.db"), other.store_path()).unwrap();
+    let has_wal = || std::fs::read(other.store_path()).unwrap()[18] == 2;
+    assert!(!has_wal());
+    other.answers(&[("Colour of grass?", "green")]);
+    assert!(has_wal());
+}
+
+#[test]
 fn a_restore_sets_aside_the_mind_that_is_there_even_if_it_is_damaged() {
     let mind = lived_in();
     mind.json(&["backup", "copy.db"]);

@@ -6,6 +6,7 @@ mod rooms;
 use crate::{Durability, Store};
 use anyhow::{Result, bail};
 use habitus_method::Error;
+use rusqlite::ErrorCode;
 use std::time::Duration;
 
 /// Migration N takes the format from N - 1 to N. A released migration never changes.
@@ -47,20 +48,27 @@ pub fn version(store: &Store) -> Result<usize> {
     }
 }
 
+/// SQLite does not wait for the lock that this change needs. A file that has WAL already needs none.
+fn switch_to_wal(store: &Store) -> rusqlite::Result<()> {
+    let switch = || store.db.pragma_update(None, "journal_mode", "WAL");
+    for _ in 0..200 {
+        match switch().map_err(|error| error.sqlite_error_code()) {
+            Ok(()) => return Ok(()),
+            Err(Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen)) => break,
+            Err(_) => std::thread::sleep(Duration::from_millis(10)),
+        }
+    }
+    switch()
+}
+
 pub fn migrate(store: &Store) -> Result<()> {
-    if version(store)? == MIGRATIONS.len() {
+    let is_current = version(store)? == MIGRATIONS.len();
+    // A backup has the present format and no WAL. One that cannot be written can still be read.
+    let switched = switch_to_wal(store);
+    if is_current {
         return Ok(());
     }
-    // SQLite does not wait for the lock that this change needs.
-    let mut attempts = (0..200).map(|_| {
-        store
-            .db
-            .pragma_update(None, "journal_mode", "WAL")
-            .inspect_err(|_| std::thread::sleep(Duration::from_millis(10)))
-    });
-    if !attempts.any(|attempt| attempt.is_ok()) {
-        store.db.pragma_update(None, "journal_mode", "WAL")?;
-    }
+    switched?;
     store.lock(Durability::Synced)?;
     let migrated = || {
         for (before, migration) in MIGRATIONS.iter().enumerate().skip(version(store)?) {
