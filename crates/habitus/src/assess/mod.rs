@@ -44,8 +44,9 @@ struct Spared {
 
 fn said(row: &Row, request: &Conversation, model: &str) -> Completion {
     let text = row.output.clone().unwrap_or_default();
+    let prompt_bytes = request.bytes() + request.tools.as_ref().map_or(0, String::len);
     let (prompt_tokens, completion_tokens) =
-        row.logged.usage.unwrap_or((estimated_tokens(request.bytes()), estimated_tokens(text.len())));
+        row.logged.usage.unwrap_or((estimated_tokens(prompt_bytes), estimated_tokens(text.len())));
     Completion {
         text,
         is_whole: true,
