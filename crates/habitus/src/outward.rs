@@ -5,15 +5,16 @@ use crate::config::McpServer;
 use anyhow::{Context, Result, anyhow, ensure};
 use habitus_core::cycle::ACTION_MILLIS_MAX;
 use reqwest::Url;
-use rmcp::model::CallToolRequestParams;
+use rmcp::model::{CallToolRequestParams, ProtocolVersion};
+use rmcp::service::RunningService;
 use rmcp::transport::StreamableHttpClientTransport;
 use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
-use rmcp::{ServiceError, ServiceExt};
+use rmcp::{ClientLifecycleMode, ClientServiceExt, RoleClient, ServiceError};
 use serde_json::{Map, Value};
 use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
-use tokio::process::Command;
+use tokio::process::{Child, Command};
 use tokio::time::timeout;
 
 const WEBHOOK_LIMIT: Duration = Duration::from_secs(10);
@@ -75,29 +76,39 @@ fn key(variable: &str) -> Result<String> {
     std::env::var(variable).with_context(|| format!("its key is to be read from {variable}"))
 }
 
-async fn call(server: McpServer, request: CallToolRequestParams) -> Result<String, Trouble> {
-    let mut child = None;
-    let connect = async {
-        let Some(url) = &server.url else {
-            let started =
-                child.insert(command(&server)?.spawn().with_context(|| format!("cannot start {}", server.command[0]))?);
-            return Ok(().serve(started.stdout.take().zip(started.stdin.take()).context("it has no pipes")?).await?);
-        };
-        let mut settings = StreamableHttpClientTransportConfig::with_uri(url.as_str());
-        // A new session would send the call a second time.
-        settings.reinit_on_expired_session = false;
-        if let Some(name) = &server.key_env {
-            settings = settings.auth_header(key(name)?);
-        }
-        anyhow::Ok(
-            ().serve(StreamableHttpClientTransport::with_client(
-                client_for(&Url::parse(url)?, ACTION_LIMIT)?,
-                settings,
-            ))
-            .await?,
-        )
+/// A server that is a program runs until its `Child` is dropped.
+async fn connect(
+    server: &McpServer,
+    lifecycle: ClientLifecycleMode,
+) -> Result<(RunningService<RoleClient, ()>, Option<Child>)> {
+    let Some(url) = &server.url else {
+        let mut child = command(server)?.spawn().with_context(|| format!("cannot start {}", server.command[0]))?;
+        let pipes = child.stdout.take().zip(child.stdin.take()).context("it has no pipes")?;
+        return Ok((().serve_with_lifecycle(pipes, lifecycle).await?, Some(child)));
     };
-    let client = timeout(ACTION_LIMIT / 2, connect)
+    let mut settings = StreamableHttpClientTransportConfig::with_uri(url.as_str());
+    // A new session would send the call a second time.
+    settings.reinit_on_expired_session = false;
+    if let Some(name) = &server.key_env {
+        settings = settings.auth_header(key(name)?);
+    }
+    let transport = StreamableHttpClientTransport::with_client(client_for(&Url::parse(url)?, ACTION_LIMIT)?, settings);
+    Ok((().serve_with_lifecycle(transport, lifecycle).await?, None))
+}
+
+async fn call(server: McpServer, request: CallToolRequestParams) -> Result<String, Trouble> {
+    let either = ClientLifecycleMode::Auto {
+        preferred_versions: vec![ProtocolVersion::V_2026_07_28],
+        legacy_version: Some(ProtocolVersion::LATEST_WITH_INITIALIZE),
+    };
+    let connected = async {
+        match connect(&server, either).await {
+            // Some older servers exit or fail on any request that comes before the handshake.
+            Err(_) => connect(&server, ClientLifecycleMode::Initialize).await,
+            connected => connected,
+        }
+    };
+    let (client, _child) = timeout(ACTION_LIMIT / 2, connected)
         .await
         .unwrap_or_else(|_| Err(anyhow!("it does not answer")))
         .context("cannot reach the MCP server")?;
