@@ -1,6 +1,8 @@
 //! MCP: ask, teach, feedback, memory, and each active method as a tool.
 
+mod effects;
 mod methods;
+mod outputs;
 mod versions;
 
 use super::grant::Grant;
@@ -47,11 +49,9 @@ fn scope_of(tool: &str) -> Option<Scope> {
 
 fn tool(name: String, description: String, properties: Value, required: &[&str]) -> Tool {
     let schema = [("type", json!("object")), ("properties", properties), ("required", json!(required))];
-    Tool::new(
-        name,
-        description,
-        schema.into_iter().map(|(name, value)| (name.to_owned(), value)).collect::<serde_json::Map<_, _>>(),
-    )
+    let schema: serde_json::Map<_, _> = schema.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+    let (output, annotations) = (outputs::schema_of(&name), effects::annotations_of(&name));
+    Tool::new(name, description, schema).with_raw_output_schema(output).with_annotations(annotations)
 }
 
 fn fixed_tools() -> [Tool; 7] {

@@ -11,6 +11,7 @@ mod gate;
 pub mod harness;
 mod home_apps;
 mod imitation;
+mod mcp;
 mod memory;
 mod owner;
 mod privacy;
