@@ -55,7 +55,7 @@ pub use imitation::{Imitated, NewReply, ReplyRow, Stuck};
 pub use ledgers::StoredLedger;
 pub use log::{CycleRecord, digest};
 pub use methods::{StoredMethod, search_key};
-pub use outcomes::{Bin, Period};
+pub use outcomes::{Bin, Checked, Period};
 pub use requests::{Listing, SameRequest, StoredRequest};
 pub use rounds::{RoundRow, StoredRound, ToolResult};
 pub use spaces::{Reshaped, Space, Unplaced};

@@ -5,7 +5,7 @@ use anyhow::Result;
 use habitus_cognition::spaces::Region;
 use habitus_core::cycle::Forecast;
 use habitus_method::stats::rounded;
-use habitus_method::{MethodId, RequestId, SpaceId};
+use habitus_method::{ContextId, MethodId, RequestId, SpaceId};
 use serde::Serialize;
 
 const SECOND_OPINIONS: i64 = 2;
@@ -22,6 +22,19 @@ pub struct Bin {
     pub answers: i64,
     pub forecast: f64,
     pub right: f64,
+}
+
+/// The checks of the answers that one context gave in one model's place.
+pub struct Checked {
+    pub context: ContextId,
+    pub model: String,
+    pub checks: i64,
+    pub wrong: i64,
+}
+
+fn checked(row: &rusqlite::Row) -> Result<Checked> {
+    let (context, model, checks, wrong) = row.try_into()?;
+    Ok(Checked { context: ContextId(context), model, checks, wrong })
 }
 
 /// A run of requests.
@@ -104,6 +117,20 @@ impl Outcomes<'_> {
         Ok(self.store.rows("SELECT count(agreed), coalesce(sum(NOT agreed), 0) FROM spot_checks", [], |row| {
             Ok(row.try_into()?)
         })?[0])
+    }
+
+    /// [`Self::errors`] of the answers without the model, by context and model.
+    pub fn errors_by_context(&self) -> Result<Vec<Checked>> {
+        let sql = "SELECT home, coalesce(model, ''), count(*), sum(NOT is_right) FROM requests
+            WHERE is_right IS NOT NULL AND path != 'guided' GROUP BY 1, 2";
+        self.store.rows(sql, [], checked)
+    }
+
+    /// [`Self::dissents`] by context and model.
+    pub fn dissents_by_context(&self) -> Result<Vec<Checked>> {
+        let sql = "SELECT home, coalesce(model, ''), count(*), sum(NOT agreed)
+            FROM spot_checks CROSS JOIN requests ON requests.id = request WHERE agreed IS NOT NULL GROUP BY 1, 2";
+        self.store.rows(sql, [], checked)
     }
 
     /// The requests that are still in the log, cut into runs of equal length.

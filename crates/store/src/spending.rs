@@ -32,11 +32,27 @@ fn spending(row: &rusqlite::Row) -> Result<Spending> {
     Ok(Spending { context: ContextId(context), model, count, prompt_tokens, completion_tokens, micros })
 }
 
-fn own(which_calls: &str) -> String {
+/// What a row of `past_spending` adds up, as its column `is_own` says.
+#[derive(Clone, Copy)]
+enum Total {
+    Spared = 0,
+    Own = 1,
+    Answers = 2,
+}
+
+fn made(which_calls: &str) -> String {
     format!(
         "SELECT context, model, count(*), total(prompt_tokens), total(completion_tokens), total(micros)
-            FROM calls WHERE purpose != 'answer' AND {which_calls} GROUP BY context, model"
+            FROM calls WHERE {which_calls} GROUP BY context, model"
     )
+}
+
+fn own(which_calls: &str) -> String {
+    made(&format!("purpose != 'answer' AND {which_calls}"))
+}
+
+fn answers(which_calls: &str) -> String {
+    made(&format!("+purpose = 'answer' AND {which_calls}"))
 }
 
 /// Each is priced as the mean of the calls behind its method's examples, and a fitted method's as the mean of its
@@ -108,9 +124,9 @@ impl Ledger<'_> {
         self.store.count("SELECT sum(completion_tokens) FROM calls WHERE request = ?", [request.0])
     }
 
-    fn spending(&self, is_own: bool, present: &str) -> Result<Vec<Spending>> {
+    fn spending(&self, total: Total, present: &str) -> Result<Vec<Spending>> {
         let past = "SELECT context, model, calls, prompt_tokens, completion_tokens, micros FROM past_spending WHERE is_own = ?";
-        Ok([self.store.rows(present, [], spending)?, self.store.rows(past, [is_own], spending)?]
+        Ok([self.store.rows(present, [], spending)?, self.store.rows(past, [total as i64], spending)?]
             .into_iter()
             .flatten()
             .collect())
@@ -118,12 +134,17 @@ impl Ledger<'_> {
 
     /// The calls that habitus made for itself.
     pub fn own_calls(&self) -> Result<Vec<Spending>> {
-        self.spending(true, &own("true"))
+        self.spending(Total::Own, &own("true"))
+    }
+
+    /// The calls that answered clients.
+    pub fn answer_calls(&self) -> Result<Vec<Spending>> {
+        self.spending(Total::Answers, &answers("true"))
     }
 
     /// The requests that the model did not have to answer.
     pub fn spared_calls(&self) -> Result<Vec<Spending>> {
-        self.spending(false, &spared("true"))
+        self.spending(Total::Spared, &spared("true"))
     }
 
     /// The spared calls and its own, from this event on, as far as they are still in the log.
@@ -182,13 +203,20 @@ impl Ledger<'_> {
     pub(super) fn total_requests(&self, ids: &str) -> Result<()> {
         let which = "id IN (SELECT value FROM json_each(?))";
         self.store.change(&format!("INSERT INTO past_traffic {}", traffic(which)), [ids])?;
-        self.store.change(&format!("INSERT INTO past_spending SELECT 0, * FROM ({})", spared(which)), [ids]).map(drop)
+        self.keep_total(Total::Spared, &spared(which), [ids])
+    }
+
+    fn keep_total(&self, total: Total, rows: &str, params: impl rusqlite::Params) -> Result<()> {
+        self.store
+            .change(&format!("INSERT INTO past_spending SELECT {}, * FROM ({rows})", total as i64), params)
+            .map(drop)
     }
 
     /// Replaces these calls by their totals. The last call stays, so that its number is not given out again.
     pub(super) fn expire_calls(&self, which: &str, params: impl rusqlite::Params + Copy) -> Result<()> {
         let which = format!("{which} AND id < (SELECT max(id) FROM calls)");
-        self.store.change(&format!("INSERT INTO past_spending SELECT 1, * FROM ({})", own(&which)), params)?;
+        self.keep_total(Total::Own, &own(&which), params)?;
+        self.keep_total(Total::Answers, &answers(&which), params)?;
         self.store.change(&format!("DELETE FROM calls WHERE {which}"), params).map(drop)
     }
 
