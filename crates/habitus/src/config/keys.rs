@@ -11,6 +11,8 @@ pub enum Scope {
     Observe,
     Memory,
     Forget,
+    /// The mind's savings and errors in `/metrics`.
+    Metrics,
     /// All of these, with the page and its API.
     Owner,
 }

@@ -1,5 +1,6 @@
 //! What the mind says of itself, for the command line, the server and MCP alike.
 
+pub mod breakdown;
 pub mod code;
 pub mod contexts;
 pub mod export;

@@ -39,6 +39,9 @@ fn old_requests_go_and_all_that_was_verified_or_told_stays() {
     let [checked, expired] = ["checked", "expired"].map(|name| replay[name].as_i64().unwrap());
     assert!(checked >= 2_000 && expired >= 8_000 && status["cycles"] == checked + expired, "{replay}");
     assert_eq!(count(&mind, "SELECT count(*) FROM pragma_foreign_key_check"), 0);
+    let spent = mind.serve().get("/metrics").body;
+    let spent = spent.lines().filter(|line| line.starts_with("habitus_spent_calls{") && line.contains("\"answer\""));
+    assert_eq!(spent.filter(|line| line.ends_with(" 1.0")).count(), 2, "expired calls still count");
 
     mind.run(&["trace", text(&passing["id"])]).fails_with("has left the log");
     mind.run(&["feedback", text(&passing["id"]), "--right"]).fails_with(text(&passing["id"]));

@@ -13,6 +13,7 @@ mod home_apps;
 mod imitation;
 mod mcp;
 mod memory;
+mod metrics;
 mod owner;
 mod privacy;
 mod proof;
