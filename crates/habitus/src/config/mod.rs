@@ -2,9 +2,11 @@
 
 mod keys;
 mod mind;
+mod telemetry;
 
 pub use keys::{Key, Scope};
 pub use mind::McpServer;
+pub use telemetry::Telemetry;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use habitus_cognition::records::{PolicyRule, Reaction};
@@ -31,6 +33,7 @@ pub struct Config {
     pub attention: mind::AttentionConfig,
     pub expansion: habitus_cognition::expansion::Settings,
     pub notifications: mind::Notifications,
+    pub telemetry: Telemetry,
     #[serde(default)]
     pub trust: BTreeMap<String, f64>,
     #[serde(default)]
@@ -213,6 +216,7 @@ impl Config {
         learning.check()?;
         ensure!(server.log.parse::<tracing::Level>().is_ok(), "`log` must be error, warn, info or debug");
         config.check_the_mind()?;
+        config.telemetry.check()?;
         config.expansion.check().map_err(|rule| anyhow!(rule))?;
         ensure!((1..=QUEUE_MAX).contains(&server.max_queue), "`max_queue` must be from 1 to {QUEUE_MAX}");
         ensure!(

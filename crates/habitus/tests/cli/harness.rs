@@ -154,6 +154,10 @@ impl Mind {
         {
             command.env_remove(setting);
         }
+        // A developer's own collector gets nothing from the tests.
+        for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"OTEL_")) {
+            command.env_remove(name);
+        }
         command
             .env("TZ", "UTC")
             .env("HABITUS_LEARNING_SEED", "1")

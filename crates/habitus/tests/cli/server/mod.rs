@@ -2,6 +2,7 @@
 
 mod agents;
 mod backends;
+mod collector;
 mod crowding;
 mod drift;
 mod expansion;
@@ -20,4 +21,5 @@ mod proof;
 mod repeats;
 mod safety;
 mod teaching;
+mod telemetry;
 mod wire;
