@@ -18,6 +18,7 @@ use habitus_method::conversation::estimated_tokens;
 use habitus_models::{DEFAULT_EMBEDDER, DEFAULT_MODEL, Embedder, LanguageModel};
 use habitus_protocol::{Dialect, Face, Failure, Outgoing, Reply};
 use habitus_store::Spent;
+use reqwest::header::HeaderMap;
 use serde_json::Value;
 use std::sync::mpsc::RecvTimeoutError;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
@@ -65,7 +66,9 @@ pub struct Sent {
 impl Sent {
     /// `request` is a chat request, or Ollama's.
     pub fn now(request: &Value, bytes: usize) -> Self {
-        Self { bytes, offers_tools: !habitus_protocol::items(&request["tools"]).is_empty(), started: Instant::now() }
+        let tools = habitus_protocol::items(&request["tools"]);
+        let bytes = bytes + tools.iter().map(|tool| tool.to_string().len()).sum::<usize>();
+        Self { bytes, offers_tools: !tools.is_empty(), started: Instant::now() }
     }
 }
 
@@ -169,10 +172,21 @@ impl Models {
 
     /// Dropping the future, or what it returns, stops the model's work.
     pub async fn call(&self, request: Outgoing) -> Result<Upstream, Failure> {
+        self.call_with(request, HeaderMap::new()).await
+    }
+
+    /// The provider's name, host and port, for telemetry.
+    pub fn provider(&self) -> (&'static str, &str, u16) {
+        let Some(Remote { dialect, base, .. }) = self.remote() else { return ("habitus", "", 0) };
+        let name = if *dialect == Dialect::Ollama { "ollama" } else { "openai" };
+        (name, base.host_str().unwrap_or_default(), base.port_or_known_default().unwrap_or_default())
+    }
+
+    pub async fn call_with(&self, request: Outgoing, headers: HeaderMap) -> Result<Upstream, Failure> {
         match &self.speaker {
             Speaker::None => Err(Failure::new(422, "this needs a language model\nhint: leave out --no-model")),
             Speaker::Embedded(embedded) => embedded.call(&request.body).await,
-            Speaker::Remote(remote) => remote.call(request).await,
+            Speaker::Remote(remote) => remote.call(request, headers).await,
         }
     }
 

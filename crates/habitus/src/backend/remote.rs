@@ -24,7 +24,7 @@ pub struct Remote {
     pub dialect: Dialect,
     /// The model that gets every request, if the owner chose one.
     pub model: Option<String>,
-    base: Url,
+    pub(super) base: Url,
     key: Option<String>,
     secrets: Arc<Secrets>,
     /// The window that the owner wants of Ollama.
@@ -164,7 +164,11 @@ impl Remote {
         }
     }
 
-    pub(super) async fn call(&self, Outgoing { mut face, mut body, purpose }: Outgoing) -> Result<Upstream, Failure> {
+    pub(super) async fn call(
+        &self,
+        Outgoing { mut face, mut body, purpose }: Outgoing,
+        headers: reqwest::header::HeaderMap,
+    ) -> Result<Upstream, Failure> {
         self.choose_model(&mut body).await;
         let model = body["model"].as_str().unwrap_or_default().trim_end_matches(":latest").to_owned();
         if self.dialect == Dialect::Ollama {
@@ -178,7 +182,7 @@ impl Remote {
                 ollama::fill_in(&mut body, &json!({"options": {"num_ctx": window}}));
             }
         }
-        let mut request = self.post(face.route(), &body)?;
+        let mut request = self.post(face.route(), &body)?.headers(headers);
         if let Some(purpose) = purpose {
             request = request.header("x-habitus-purpose", purpose);
         }

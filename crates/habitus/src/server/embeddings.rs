@@ -1,7 +1,9 @@
 //! Embeddings for clients: the backend's, or those of habitus's own embedder.
 
 use super::App;
+use super::telemetry::{Ending, Operation};
 use crate::backend::{RUNTIME, Remote};
+use axum::http::HeaderMap;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use habitus_protocol::{Dialect, Failure, items};
 use serde_json::{Value, json};
@@ -87,7 +89,16 @@ fn written(route: EmbeddingRoute, (vectors, tokens): Embedded, model: &Value) ->
     }
 }
 
-pub async fn embed(app: &App, route: EmbeddingRoute, request: Value) -> Result<Value, Failure> {
+pub async fn embed(app: &App, route: EmbeddingRoute, request: Value, headers: &HeaderMap) -> Result<Value, Failure> {
+    let mut span = app.telemetry.begin(Operation::Embeddings, request["model"].as_str(), headers);
+    let reply = embedded(app, route, request).await.inspect_err(|failure| span.failed(failure.status))?;
+    let tokens = reply["usage"]["prompt_tokens"].as_u64().or(reply["prompt_eval_count"].as_u64());
+    let (model, usage) = (reply["model"].as_str().unwrap_or_default(), tokens.map(|tokens| (tokens as usize, 0)));
+    span.replied(&Ending { id: "", model, finish: None, usage });
+    Ok(reply)
+}
+
+async fn embedded(app: &App, route: EmbeddingRoute, request: Value) -> Result<Value, Failure> {
     let _place = app.join_queue()?;
     let ours = app.models.embedder_name.as_str();
     let name = request["model"].as_str().unwrap_or(ours).trim_end_matches(":latest");

@@ -2,6 +2,7 @@
 
 use super::open_request::OpenRequest;
 use super::relay::{self, RelayedCall, failed};
+use super::telemetry::{Ending, Operation};
 use super::{App, ServedMind, forward};
 use crate::backend::{Completion, RUNTIME, Sent};
 use crate::services::{Asking, Client, Delivered, Glimpse, Next, Services, rewrite_request};
@@ -189,6 +190,7 @@ pub async fn answer(
     mind: Option<Arc<ServedMind>>,
     request: Incoming,
     preferences: Preferences,
+    headers: &axum::http::HeaderMap,
 ) -> Response {
     let (started, dialect) = (Instant::now(), request.face.dialect());
     let is_native = app.models.dialect() == Some(dialect);
@@ -196,6 +198,7 @@ pub async fn answer(
         let reason = if request.body["keep_alive"] == 0 { "unload" } else { "load" };
         return relay::written(&request, &Reply { finish: Some(reason.to_owned()), ..Reply::default() });
     }
+    let mut span = app.telemetry.begin(Operation::Chat, request.model(), headers);
     let plan = match mind.filter(|_| !request.only_loads()) {
         Some(mind) => plan(&app, &mind, &request, &preferences).await.unwrap_or_else(|error| {
             // That is logged once, and not for each request.
@@ -213,7 +216,8 @@ pub async fn answer(
         }
         Plan::AskTheModel { id, guidance, open } => {
             let path = if app.models.name(None).is_some() { Path::Guided } else { Path::Declined };
-            match RelayedCall::respond(&app, &request, &guidance, open).await {
+            span.routed(id, path.name());
+            match RelayedCall::respond(&app, &request, &guidance, open, &mut span).await {
                 Ok(response) => (id, path, response),
                 Err(answer) => (id, answer.path, delivered(&request, &answer)),
             }
@@ -226,6 +230,11 @@ pub async fn answer(
         micros = started.elapsed().as_micros(),
         "request"
     );
+    span.routed(id, path.name());
+    match response.status().is_success() {
+        true => span.replied(&Ending { id: "", model: "", finish: None, usage: None }),
+        false => span.failed(response.status().as_u16()),
+    }
     app.metrics.note_answer(path, started.elapsed());
     let headers = response.headers_mut();
     headers.insert("x-habitus-path", axum::http::HeaderValue::from_static(path.name()));

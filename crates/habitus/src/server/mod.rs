@@ -24,6 +24,7 @@ mod relay;
 mod routes;
 pub mod scheduler;
 mod teaching;
+mod telemetry;
 
 use crate::backend::{Models, RUNTIME};
 use crate::config::{Config, Key, Scope};
@@ -56,12 +57,13 @@ struct App {
     /// Event streams end then, or a stop would wait for them.
     is_stopping: AtomicBool,
     metrics: metrics::Metrics,
+    telemetry: telemetry::Telemetry,
 }
 
 impl App {
-    fn new(config: &Config, setup: &Setup) -> Arc<Self> {
+    fn new(config: &Config, setup: &Setup) -> Result<Arc<Self>> {
         let queue = Arc::new(Semaphore::new(config.server.max_queue));
-        Arc::new(Self {
+        Ok(Arc::new(Self {
             settings: config.server.clone(),
             models: setup.models.clone(),
             queue,
@@ -69,7 +71,8 @@ impl App {
             subscribers: Arc::new(Semaphore::new(SUBSCRIBERS_MAX)),
             is_stopping: AtomicBool::new(false),
             metrics: metrics::Metrics::new(),
-        })
+            telemetry: telemetry::Telemetry::start(config)?,
+        }))
     }
 
     fn queued(&self) -> usize {
@@ -150,7 +153,7 @@ pub fn serve(config: Config, setup: Setup, home: &Path, default_mind: &str) -> R
         let stop = stop_signal()?;
         let listener =
             tokio::net::TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))?;
-        let (app, mut minds) = (App::new(&config, &setup), BTreeMap::new());
+        let (app, mut minds) = (App::new(&config, &setup)?, BTreeMap::new());
         let mut mind = |name: &str| {
             if !minds.contains_key(name) {
                 minds.insert(name.to_owned(), ServedMind::open(&crate::home::mind_path(home, name)?, &setup, &app)?);
@@ -186,10 +189,11 @@ pub fn serve(config: Config, setup: Setup, home: &Path, default_mind: &str) -> R
         let (stopping, stopped) = tokio::sync::oneshot::channel();
         // Without this a short reply can wait 40 ms for the client's acknowledgement.
         let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
+        let shared = app.clone();
         let server =
             axum::serve(listener, routes::router(app.clone(), doors.into())?).with_graceful_shutdown(async move {
                 stop.await;
-                app.is_stopping.store(true, Ordering::Relaxed);
+                shared.is_stopping.store(true, Ordering::Relaxed);
                 let _ = stopping.send(());
             });
         let patience = async {
@@ -200,6 +204,7 @@ pub fn serve(config: Config, setup: Setup, home: &Path, default_mind: &str) -> R
             served = server => served?,
             () = patience => tracing::warn!("stopped with requests still in flight"),
         }
+        app.telemetry.shutdown();
         for (name, _) in minds.iter().filter(|(_, mind)| !mind.scheduler.stop()) {
             tracing::info!("mind {name} was in the middle of a dream, which the next start takes up");
         }
@@ -210,13 +215,15 @@ pub fn serve(config: Config, setup: Setup, home: &Path, default_mind: &str) -> R
 /// Serves MCP until standard input closes.
 pub fn serve_stdio(config: Config, setup: Setup, home: &Path, mind: &str) -> Result<()> {
     start_logging(&config)?;
-    let app = App::new(&config, &setup);
+    let app = App::new(&config, &setup)?;
     let mind = ServedMind::open(&crate::home::mind_path(home, mind)?, &setup, &app)?;
     RUNTIME.block_on(async {
         let stop = stop_signal()?;
-        tokio::select! {
-            served = mcp::over_stdio(app, mind) => served,
+        let served = tokio::select! {
+            served = mcp::over_stdio(app.clone(), mind) => served,
             () = stop => Ok(()),
-        }
+        };
+        app.telemetry.shutdown();
+        served
     })
 }

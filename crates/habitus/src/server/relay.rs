@@ -2,6 +2,7 @@
 
 use super::App;
 use super::open_request::OpenRequest;
+use super::telemetry::{Ending, Span};
 use crate::backend::{Completion, Sent, Upstream};
 use crate::services::Delivered;
 use axum::Json;
@@ -57,6 +58,7 @@ pub struct RelayedCall {
     is_verbatim: bool,
     model: String,
     sent: Sent,
+    span: Span,
     _place: OwnedSemaphorePermit,
 }
 
@@ -67,6 +69,7 @@ impl RelayedCall {
         request: &Incoming,
         guidance: &Guidance,
         open: OpenRequest,
+        span: &mut Span,
     ) -> Result<Response, Delivered> {
         let sent =
             Sent::now(&request.body, request.conversation.as_ref().map_or(0, |conversation| conversation.bytes()));
@@ -85,7 +88,10 @@ impl RelayedCall {
             }
             outgoing
         });
-        let upstream = match async { app.models.call(outgoing?).await }.await {
+        let (mut headers, (provider, host, port)) = (Default::default(), app.models.provider());
+        span.called(provider, host, port);
+        span.propagate(&mut headers);
+        let upstream = match async { app.models.call_with(outgoing?, headers).await }.await {
             Ok(upstream) => upstream,
             Err(refusal) if refusal.status < 500 && refusal.status != 429 => {
                 open.close(Err(refusal.message.clone())).await;
@@ -106,6 +112,7 @@ impl RelayedCall {
             writer,
             model: app.models.name(request.model()).unwrap_or_default().to_owned(),
             sent,
+            span: std::mem::take(span),
             _place: place,
         };
         Ok(match request.is_streamed() {
@@ -120,6 +127,11 @@ impl RelayedCall {
         if let Some(open) = self.open.take_if(|_| self.upstream.has_ended()) {
             let said = raw.as_ref().map(|_| Completion::new(&self.upstream.reply, &self.model, &self.sent));
             self.app.metrics.note_call(said.as_ref().ok().map(|said| &said.spent));
+            let Reply { finish, usage, .. } = &self.upstream.reply;
+            match &said {
+                Ok(_) => self.span.replied(&Ending { id: "", model: "", finish: finish.as_deref(), usage: *usage }),
+                Err(failure) => self.span.failed(failure.status),
+            }
             open.close(said.map_err(|failure| failure.message.clone())).await;
         }
         raw
@@ -137,7 +149,7 @@ impl RelayedCall {
     }
 
     async fn next_bytes(&mut self) -> Vec<u8> {
-        match self.advance().await {
+        match self.advance().await.inspect(|_| self.span.first_chunk()) {
             Ok(raw) if self.is_verbatim => raw,
             Ok(_) if self.upstream.has_ended() => self.writer.closing(&self.upstream.reply).into(),
             Ok(_) => self.writer.progress(&self.upstream.reply).into(),

@@ -7,7 +7,7 @@ use super::{App, ServedMind, catalog, embeddings, events, exchange, forward, mcp
 use anyhow::{Context, Result};
 use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, Path, State};
-use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, Uri, header};
+use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, Uri};
 use axum::middleware::from_fn_with_state;
 use axum::response::Response;
 use axum::routing::{MethodRouter, any, get, post};
@@ -74,7 +74,7 @@ pub fn chat(face: Face, is_from_the_page: bool) -> MethodRouter<Arc<App>> {
             };
             match habitus_protocol::exact::request(&body).and_then(read) {
                 Ok((preferences, request)) => {
-                    exchange::answer(app, (!bypasses).then_some(mind), request, preferences).await
+                    exchange::answer(app, (!bypasses).then_some(mind), request, preferences, &headers).await
                 }
                 Err(failure) => failed(face.dialect(), &failure),
             }
@@ -83,10 +83,10 @@ pub fn chat(face: Face, is_from_the_page: bool) -> MethodRouter<Arc<App>> {
 }
 
 fn embedding(route: embeddings::EmbeddingRoute) -> MethodRouter<Arc<App>> {
-    post(async move |State(app): Shared, uri: Uri, body: Bytes| {
+    post(async move |State(app): Shared, uri: Uri, headers: HeaderMap, body: Bytes| {
         json_or_failure(
             access::dialect(uri.path()),
-            async { embeddings::embed(&app, route, parsed(&body)?).await }.await,
+            async { embeddings::embed(&app, route, parsed(&body)?, &headers).await }.await,
         )
     })
 }
@@ -155,12 +155,7 @@ pub fn router(app: Arc<App>, doors: Arc<[Door]>) -> Result<Router> {
         .route("/v1/recall", on_a_mind(|mind, request| async move { memory::recall(&mind, request).await }))
         .route("/v1/observe", on_a_mind(|mind, request| async move { memory::observe(&mind, request, "HTTP").await }))
         .route("/v1/events", get(events::stream))
-        .route(
-            "/metrics",
-            get(async |State(app): Shared| {
-                ([(header::CONTENT_TYPE, super::metrics::CONTENT_TYPE)], app.metrics.render(app.queued()))
-            }),
-        )
+        .route("/metrics", get(super::metrics::scrape))
         .route("/mcp", any(mcp::over_http));
     Ok(openai
         .merge(ollama)
