@@ -2,6 +2,7 @@
 
 mod agents;
 mod backends;
+mod collector;
 mod crowding;
 mod drift;
 mod expansion;
@@ -11,7 +12,9 @@ mod gate;
 pub mod harness;
 mod home_apps;
 mod imitation;
+mod mcp;
 mod memory;
+mod metrics;
 mod owner;
 mod passing;
 mod privacy;
@@ -20,4 +23,5 @@ mod repeats;
 mod routing;
 mod safety;
 mod teaching;
+mod telemetry;
 mod wire;
