@@ -96,7 +96,7 @@ impl Mind {
             let path = crate::home::mind_path(&home, options.mind.as_deref().unwrap_or("default"))?;
             let worker = options.worker.clone().map_or_else(std::env::current_exe, Ok)?;
             let defaults = Config::default();
-            let Config { backend, learning, .. } = defaults.clone();
+            let Config { mut backend, learning, .. } = defaults.clone();
             let learning = Learning {
                 max_error: options.max_error.unwrap_or(learning.max_error),
                 embedder: options.embedder.clone().map_or_else(|| Store::open(&path)?.vectors().embedder_name(), Ok)?,
@@ -106,7 +106,10 @@ impl Mind {
             };
             learning.check()?;
             let models = match options.model.clone() {
-                Some(model) => Models::new(&crate::config::Backend { model, ..backend })?,
+                Some(model) => {
+                    backend.model = model;
+                    Models::new(&Config { backend, ..defaults.clone() })?
+                }
                 None => Models::none(),
             };
             let (models, clock) = (models.with_embedder(&learning.embedder).into(), Clock::default());

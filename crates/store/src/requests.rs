@@ -187,6 +187,13 @@ impl Requests<'_> {
         self.store.rows(&sql, values, |row| Ok((TextId(row.get(0)?), row.get(1)?)))
     }
 
+    /// The model that a context's clients used last, or else any client, among the latest requests.
+    pub fn latest_model(&self, context: ContextId) -> Result<Option<String>> {
+        let sql = "SELECT model FROM (SELECT id, home, model, path FROM requests ORDER BY id DESC LIMIT 1000)
+            WHERE path = 'guided' AND model NOT NULL ORDER BY home = ? DESC, id DESC LIMIT 1";
+        self.store.value(sql, [context.0])
+    }
+
     pub fn answered_by(&self, method: MethodId) -> Result<usize> {
         self.store.count("SELECT count(*) FROM requests WHERE method = ?", [method.0])
     }

@@ -65,7 +65,7 @@ impl Embedded {
     }
 
     /// Waits for the first piece, so that a prompt which is refused fails before any reply has begun.
-    pub async fn call(self: &Arc<Self>, request: &Value) -> Result<Upstream, Failure> {
+    pub async fn call(self: &Arc<Self>, request: &Value, place: super::Place) -> Result<Upstream, Failure> {
         if request["n"].as_u64().is_some_and(|count| count > 1) {
             return Err(Failure::invalid("the embedded model writes one reply, so `n` must be 1"));
         }
@@ -75,7 +75,9 @@ impl Embedded {
         let request: Value = serde_json::from_str(&exact::text(request)).map_err(Failure::invalid)?;
         let (embedded, options, (sender, mut receiver)) = (self.clone(), options(&request), unbounded_channel());
         std::thread::spawn(move || {
-            sender.send(Piece::End(embedded.write(&prompt, &options, &sender).map(Box::new).map_err(failure))).is_ok()
+            let end = embedded.write(&prompt, &options, &sender).map(Box::new).map_err(failure);
+            drop(place);
+            sender.send(Piece::End(end)).is_ok()
         });
         match receiver.recv().await.ok_or_else(crashed)? {
             Piece::End(Err(failure)) => Err(failure),

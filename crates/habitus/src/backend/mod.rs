@@ -1,28 +1,43 @@
 //! The language model, wherever it runs, and the embedder. Each is loaded when something first needs it.
 
+mod backends;
 mod embedded;
-mod ollama;
+mod endpoint;
+mod envelope;
+mod habits;
+mod health;
+mod listing;
 mod received;
 mod remote;
+mod routes;
 mod upstream;
+mod window;
 mod words;
 
-pub use remote::{Remote, client_for};
+pub use backends::{Backends, Chain};
+pub use endpoint::{Errand, client_for};
+pub use envelope::{CREDENTIALS, Envelope, inward, key_in};
+pub use health::Condition;
+pub use listing::entries;
+pub use remote::Remote;
 pub use upstream::Upstream;
 pub use words::WordCache;
 
+use crate::config::Config;
 use anyhow::{Result, anyhow};
 use habitus_cognition::spaces::gist;
+use habitus_method::Guidance;
 use habitus_method::WordVectors;
 use habitus_method::conversation::estimated_tokens;
 use habitus_models::{DEFAULT_EMBEDDER, DEFAULT_MODEL, Embedder, LanguageModel};
-use habitus_protocol::{Dialect, Face, Failure, Outgoing, Reply};
+use habitus_protocol::{Changes, Face, Failure, Incoming, Reply, exact};
 use habitus_store::Spent;
 use reqwest::header::HeaderMap;
 use serde_json::Value;
 use std::sync::mpsc::RecvTimeoutError;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
+use tokio::sync::OwnedSemaphorePermit;
 
 /// A failure to load the embedder is kept this long, so that a batch does not wait for the network on every row.
 const EMBEDDER_RETRY: Duration = Duration::from_secs(300);
@@ -32,16 +47,12 @@ const SILENCE: Duration = Duration::from_millis(200);
 pub static RUNTIME: LazyLock<tokio::runtime::Runtime> =
     LazyLock::new(|| tokio::runtime::Runtime::new().expect("the system starts threads"));
 
-enum Speaker {
-    None,
-    Embedded(Arc<embedded::Embedded>),
-    Remote(Box<Remote>),
-}
-
 type Loaded = Result<Arc<Embedder>, String>;
 
 pub struct Models {
-    speaker: Speaker,
+    pub backends: Backends,
+    /// For the requests that no backend takes.
+    embedded: Option<Arc<embedded::Embedded>>,
     pub embedder_name: String,
     embedder: Mutex<Option<(Loaded, Instant)>>,
     pub words: WordCache,
@@ -56,27 +67,41 @@ pub struct Completion {
     pub spent: Spent,
 }
 
+/// A request on its way to a model.
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    pub request: &'a Incoming,
+    pub guidance: &'a Guidance,
+    pub envelope: &'a Envelope,
+    /// Only a backend that has `logprobs` on is asked for them.
+    pub wants_logprobs: bool,
+    /// Set where habitus asks for itself.
+    pub purpose: Option<&'static str>,
+}
+
+/// A place in a queue. The embedded model takes it over, so that it is free once the reply is written, read or not.
+type Place = Option<OwnedSemaphorePermit>;
+
 /// A request that has gone to the model.
 pub struct Sent {
-    pub bytes: usize,
+    /// An estimate, for where the backend counts none.
+    pub tokens: usize,
     pub offers_tools: bool,
     pub started: Instant,
 }
 
 impl Sent {
-    /// `request` is a chat request, or Ollama's.
-    pub fn now(request: &Value, bytes: usize) -> Self {
-        let tools = habitus_protocol::items(&request["tools"]);
-        let bytes = bytes + tools.iter().map(|tool| tool.to_string().len()).sum::<usize>();
-        Self { bytes, offers_tools: !tools.is_empty(), started: Instant::now() }
+    pub fn now(request: &Incoming) -> Self {
+        let offers_tools = !habitus_protocol::items(&request.body["tools"]).is_empty();
+        Self { tokens: request.estimated_tokens(), offers_tools, started: Instant::now() }
     }
 }
 
 impl Completion {
-    pub fn new(reply: &Reply, model: &str, &Sent { bytes: prompt_bytes, offers_tools, started }: &Sent) -> Self {
+    pub fn new(reply: &Reply, model: &str, &Sent { tokens, offers_tools, started }: &Sent) -> Self {
         let (output, is_whole) = reply.output();
         let text = output.to_stored(offers_tools);
-        let estimate = || (estimated_tokens(prompt_bytes), estimated_tokens(text.len() + reply.reasoning.len()));
+        let estimate = || (tokens, estimated_tokens(text.len() + reply.reasoning.len()));
         let (prompt_tokens, completion_tokens) = reply.usage.unwrap_or_else(estimate);
         let spent = Spent {
             model: model.to_owned(),
@@ -92,7 +117,8 @@ impl Completion {
 impl Models {
     pub fn none() -> Self {
         Self {
-            speaker: Speaker::None,
+            backends: Backends::default(),
+            embedded: None,
             embedder_name: DEFAULT_EMBEDDER.to_owned(),
             words: WordCache::default(),
             embedder: Mutex::default(),
@@ -103,41 +129,45 @@ impl Models {
         Self { embedder_name: name.trim().to_owned(), ..self }
     }
 
-    pub fn new(settings: &crate::config::Backend) -> Result<Self> {
-        let speaker = match (settings.url.as_str(), settings.model.as_str()) {
-            ("", name) => {
-                Speaker::Embedded(embedded::Embedded::new(if name.is_empty() { DEFAULT_MODEL } else { name }))
-            }
-            _ => Speaker::Remote(Remote::new(settings)?.into()),
-        };
-        Ok(Self { speaker, ..Self::none() })
+    pub fn new(config: &Config) -> Result<Self> {
+        let (backends, name) = (Backends::new(config)?, config.backend.model.as_str());
+        // Beside other backends, a misspelt name must not start a download.
+        let is_wanted = config.backend.url.is_empty() && (!name.is_empty() || backends.offered().next().is_none());
+        let embedded = is_wanted.then(|| embedded::Embedded::new(if name.is_empty() { DEFAULT_MODEL } else { name }));
+        Ok(Self { backends, embedded, ..Self::none() })
     }
 
-    pub fn remote(&self) -> Option<&Remote> {
-        if let Speaker::Remote(remote) = &self.speaker { Some(remote) } else { None }
+    pub fn embedded_name(&self) -> Option<&str> {
+        self.embedded.as_ref().map(|embedded| embedded.name.as_str())
     }
 
-    pub fn dialect(&self) -> Option<Dialect> {
-        self.remote().map(|remote| remote.dialect)
+    /// Whether a request that names this model goes to the embedded one.
+    pub fn is_embedded(&self, asked_for: Option<&str>) -> bool {
+        self.embedded.is_some() && self.backends.running(asked_for).is_none()
+    }
+
+    /// With neither a default backend nor the embedded model, a request that names none goes to the first backend.
+    fn or_the_first<'a>(&'a self, chain: Option<&'a Chain>, asked_for: Option<&str>) -> Option<&'a Chain> {
+        let is_unnamed = asked_for.is_none_or(|name| name == remote::UNNAMED);
+        chain.or_else(|| self.backends.offered().next().filter(|_| is_unnamed && self.embedded.is_none()))
     }
 
     /// The model that answers a request which names this one. `None` if no model may be used.
     pub fn name<'a>(&'a self, asked_for: Option<&'a str>) -> Option<&'a str> {
-        match &self.speaker {
-            Speaker::None => None,
-            Speaker::Embedded(embedded) => Some(&embedded.name),
-            Speaker::Remote(remote) => Some(remote.model.as_deref().or(asked_for).unwrap_or(remote::UNNAMED)),
+        match self.or_the_first(self.backends.serving(asked_for), asked_for) {
+            Some(chain) => Some(chain.first().model.as_deref().or(asked_for).unwrap_or(remote::UNNAMED)),
+            None => self.embedded_name().or(self.backends.offered().next().and(asked_for)),
         }
     }
 
     /// Whether the language model can be used without a download.
     pub fn is_at_hand(&self) -> bool {
-        self.remote().is_some() || self.name(None).is_some_and(LanguageModel::is_at_hand)
+        self.embedded_name().map_or(self.backends.offered().next().is_some(), LanguageModel::is_at_hand)
     }
 
     /// Loads the embedded model now, with any download, and not in the first call.
     pub fn load(&self) -> Result<()> {
-        if let Speaker::Embedded(embedded) = &self.speaker { embedded.load() } else { Ok(()) }
+        self.embedded.as_ref().map_or(Ok(()), |embedded| embedded.load())
     }
 
     pub fn embedder(&self) -> Result<Arc<Embedder>> {
@@ -170,23 +200,65 @@ impl Models {
         self.embedder()?.embed_whole(&statements.iter().map(String::as_str).collect::<Vec<_>>())
     }
 
-    /// Dropping the future, or what it returns, stops the model's work.
-    pub async fn call(&self, request: Outgoing) -> Result<Upstream, Failure> {
-        self.call_with(request, HeaderMap::new()).await
+    async fn call_embedded(&self, call: Call<'_>, place: &mut Place) -> Result<Upstream, Failure> {
+        match (&self.embedded, call.request.model().filter(|_| self.backends.offered().next().is_some())) {
+            (Some(embedded), _) => {
+                let chat = call.request.outgoing(Face::Chat, call.guidance, &Changes::default())?;
+                embedded.call(&exact::request(&chat)?, place.take()).await
+            }
+            (None, Some(name)) => {
+                Err(Failure::new(404, format!("no backend has the model {name:?}")).coded("model_not_found"))
+            }
+            (None, None) => Err(Failure::new(422, "this needs a language model\nhint: leave out --no-model")),
+        }
     }
 
-    /// The provider's name, host and port, for telemetry.
-    pub fn provider(&self) -> (&'static str, &str, u16) {
-        let Some(Remote { dialect, base, .. }) = self.remote() else { return ("habitus", "", 0) };
-        let name = if *dialect == Dialect::Ollama { "ollama" } else { "openai" };
-        (name, base.host_str().unwrap_or_default(), base.port_or_known_default().unwrap_or_default())
+    /// For a client. Dropping the future, or what it returns, stops the model's work.
+    pub async fn call(&self, call: Call<'_>, place: &mut Place) -> Result<Upstream, Failure> {
+        let model = call.request.model();
+        let Some(chain) = self.or_the_first(self.backends.serving(model), model) else {
+            return self.call_embedded(call, place).await;
+        };
+        chain
+            .attempt(call.envelope, |remote, envelope| async move {
+                remote.call(&Call { envelope: &envelope, ..call }).await
+            })
+            .await
     }
 
-    pub async fn call_with(&self, request: Outgoing, headers: HeaderMap) -> Result<Upstream, Failure> {
-        match &self.speaker {
-            Speaker::None => Err(Failure::new(422, "this needs a language model\nhint: leave out --no-model")),
-            Speaker::Embedded(embedded) => embedded.call(&request.body).await,
-            Speaker::Remote(remote) => remote.call(request, headers).await,
+    /// A chat request of habitus's own making. It is about one model, so it has no fallback.
+    pub async fn call_for_itself(
+        &self,
+        mut body: Value,
+        purpose: Option<&'static str>,
+        envelope: &Envelope,
+        place: &mut Place,
+    ) -> Result<Upstream, Failure> {
+        let (asked_for, guidance) = (body["model"].as_str().map(str::to_owned), &Guidance::default());
+        let (asked_for, envelope) =
+            (asked_for.as_deref(), &Envelope { azure_path: None, query: None, ..envelope.clone() });
+        let Some(remote) = self.or_the_first(self.backends.running(asked_for), asked_for).map(Chain::first) else {
+            let request = &Incoming::new(Face::Chat, body)?;
+            return self
+                .call_embedded(Call { request, guidance, envelope, wants_logprobs: false, purpose }, place)
+                .await;
+        };
+        let other = remote.other_model(asked_for, envelope).await;
+        let model = other.as_deref().or(asked_for).unwrap_or_default();
+        body["model"] = model.into();
+        let (model, is_greedy) =
+            (model.trim_end_matches(":latest"), body["temperature"] == 0 && body["max_tokens"].is_u64());
+        loop {
+            let mut body = body.clone();
+            body.as_object_mut()
+                .filter(|_| is_greedy)
+                .into_iter()
+                .for_each(|fields| remote.habits.adapt(model, fields));
+            let request = &Incoming::new(Face::Chat, body)?;
+            match remote.call(&Call { request, guidance, envelope, wants_logprobs: false, purpose }).await {
+                Err(refusal) if is_greedy && remote.habits.learn_from(model, &refusal) => {}
+                outcome => return outcome,
+            }
         }
     }
 
@@ -198,13 +270,16 @@ impl Models {
         purpose: Option<&'static str>,
         on_text: &mut dyn FnMut(&str) -> bool,
     ) -> Result<Completion> {
-        let sent = Sent::now(&body, body["messages"].to_string().len());
-        let model = self.name(body["model"].as_str()).unwrap_or_default().to_owned();
+        let sent = Sent::now(&Incoming::new(Face::Chat, body.clone())?);
+        let asked_for = body["model"].as_str();
+        let own = self.backends.running(asked_for).and_then(|chain| chain.first().model.as_deref());
+        let model = own.or(self.name(asked_for)).unwrap_or_default().to_owned();
         body["stream"] = true.into();
         let (models, (sender, receiver)) = (self.clone(), std::sync::mpsc::channel());
         let task = RUNTIME.spawn(async move {
             let ended = async {
-                let (mut upstream, mut shown) = (models.call(Outgoing { face: Face::Chat, body, purpose }).await?, 0);
+                let (mut upstream, mut shown) =
+                    (models.call_for_itself(body, purpose, &Envelope::default(), &mut None).await?, 0);
                 while !upstream.has_ended() {
                     upstream.advance().await?;
                     let _ = sender.send(Ok(upstream.reply.text[shown..].to_owned()));

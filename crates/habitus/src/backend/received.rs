@@ -1,16 +1,30 @@
 //! A backend's response. All that is read of it comes through here, with the backend's key masked.
 
+use super::envelope;
+use axum::body::Bytes;
 use habitus_protocol::{Failure, Secrets};
-use reqwest::header::{CONTENT_TYPE, HeaderName, RETRY_AFTER};
-use reqwest::{Request, RequestBuilder, Response, StatusCode};
+use reqwest::header::{CONTENT_TYPE, HeaderMap};
+use reqwest::{Response, StatusCode};
 use serde_json::Value;
 use std::sync::Arc;
+use std::time::Duration;
 
 const REPLY_BYTES_MAX: usize = 256 << 20;
+const DRAIN_LIMIT: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Content {
+    Events,
+    JsonLines,
+    Text,
+    Binary,
+}
 
 pub struct Received {
     response: Box<Response>,
-    request: Option<Box<Request>>,
+    pub(super) content: Content,
+    /// The request's body.
+    pub(super) sent: Bytes,
     secrets: Arc<Secrets>,
     /// What has come and has not been handed on.
     unread: Vec<u8>,
@@ -24,34 +38,34 @@ pub(super) fn broken(error: reqwest::Error, what: &str) -> Failure {
 }
 
 impl Received {
-    pub(super) async fn after(request: RequestBuilder, secrets: Arc<Secrets>) -> reqwest::Result<Self> {
-        let (client, request) = request.build_split();
-        let request = request?;
-        let copy = request.try_clone().map(Box::new);
-        let response = client.execute(request).await?.into();
-        Ok(Self { response, request: copy, secrets, unread: Vec::new(), received: 0, has_ended: false })
-    }
-
-    fn sent(&self) -> &[u8] {
-        self.request.as_ref().and_then(|request| request.body()?.as_bytes()).unwrap_or_default()
+    pub(super) fn new(response: Response, sent: Bytes, secrets: Arc<Secrets>) -> Self {
+        let content = match response.headers().get(CONTENT_TYPE).and_then(|kind| kind.to_str().ok()).unwrap_or_default()
+        {
+            kind if kind.starts_with("text/event-stream") => Content::Events,
+            kind if kind.contains("ndjson") => Content::JsonLines,
+            kind if kind.starts_with("text/") || kind.contains("json") || !response.status().is_success() => {
+                Content::Text
+            }
+            _ => Content::Binary,
+        };
+        Self { response: response.into(), content, sent, secrets, unread: Vec::new(), received: 0, has_ended: false }
     }
 
     pub fn status(&self) -> StatusCode {
         self.response.status()
     }
 
-    fn header(&self, name: HeaderName) -> Option<&str> {
-        self.response.headers().get(name)?.to_str().ok()
+    /// Those that the client gets too. They can be taken once.
+    pub fn take_headers(&mut self) -> HeaderMap {
+        envelope::outward(std::mem::take(self.response.headers_mut()), &self.secrets, &self.sent)
     }
 
-    pub fn content_type(&self) -> Option<String> {
-        let whole = self.header(CONTENT_TYPE)?;
-        let (kind, parameters) = whole.split_at(whole.find(';').unwrap_or(whole.len()));
-        Some(kind.to_owned() + &self.secrets.mask_text(parameters, self.sent()))
+    async fn chunk(&mut self) -> Result<Option<Bytes>, Failure> {
+        self.response.chunk().await.map_err(|error| broken(error, "the backend's reply broke off"))
     }
 
     async fn read_more(&mut self) -> Result<(), Failure> {
-        let chunk = self.response.chunk().await.map_err(|error| broken(error, "the backend's reply broke off"))?;
+        let chunk = self.chunk().await?;
         self.has_ended = chunk.is_none();
         self.received += chunk.as_ref().map_or(0, |chunk| chunk.len());
         if self.received > REPLY_BYTES_MAX {
@@ -62,18 +76,18 @@ impl Received {
         Ok(())
     }
 
-    pub(super) async fn whole(&mut self) -> Result<Vec<u8>, Failure> {
+    pub async fn whole(&mut self) -> Result<Vec<u8>, Failure> {
         while !self.has_ended {
             self.read_more().await?;
         }
         let body = std::mem::take(&mut self.unread);
         Ok(match self.status().is_success() {
-            true => self.secrets.mask_reply(body, self.sent()),
-            false => self.secrets.mask_error(&body, self.sent()),
+            true => self.secrets.mask_reply(body, &self.sent),
+            false => self.secrets.mask_error(&body, &self.sent),
         })
     }
 
-    pub(super) async fn json(mut self) -> Result<Value, Failure> {
+    pub async fn json(&mut self) -> Result<Value, Failure> {
         let body = self.whole().await?;
         let object = serde_json::from_slice(&body).ok().filter(Value::is_object);
         object.ok_or_else(|| Failure::of_backend(502, "the backend sent no JSON", &body))
@@ -81,12 +95,16 @@ impl Received {
 
     /// For a status that is no success.
     pub(super) async fn failure(mut self, what: &str) -> Failure {
-        let status = if self.status().is_redirection() { 502 } else { self.status().as_u16() };
+        let is_a_redirect = self.status().is_redirection();
         let mut failure = match self.whole().await {
-            Ok(body) => Failure::of_backend(status, what, &body),
+            Ok(body) => Failure::of_backend(if is_a_redirect { 502 } else { self.status().as_u16() }, what, &body),
             Err(failure) => failure,
         };
-        failure.retry_after = self.header(RETRY_AFTER).map(|wait| self.secrets.mask_text(wait, self.sent()));
+        // The body is written anew.
+        let headers = if is_a_redirect { HeaderMap::new() } else { self.take_headers() };
+        let kept = headers.iter().filter(|(name, _)| !name.as_str().starts_with("content-"));
+        failure.headers =
+            kept.filter_map(|(name, value)| Some((name.to_string(), value.to_str().ok()?.to_owned()))).collect();
         failure
     }
 
@@ -101,21 +119,28 @@ impl Received {
             }
             whole = self.unread[searched..].iter().rposition(|byte| *byte == b'\n').map_or(0, |at| searched + at + 1);
         }
-        let lines: Vec<u8> = self.unread.drain(..whole).collect();
-        let masked = |line: &[u8]| self.secrets.mask_reply(line.to_vec(), self.sent());
-        Ok((whole > 0).then(|| lines.split_inclusive(|byte| *byte == b'\n').flat_map(masked).collect()))
+        let rest = self.unread.split_off(whole);
+        let lines = std::mem::replace(&mut self.unread, rest);
+        if whole == 0 || self.secrets.is_empty() {
+            return Ok((whole > 0).then_some(lines));
+        }
+        let masked = |line: &[u8]| self.secrets.mask_reply(line.to_vec(), &self.sent);
+        Ok(Some(lines.split_inclusive(|byte| *byte == b'\n').flat_map(masked).collect()))
     }
 
     /// The next piece of a body of any type. `None` at the end.
-    pub async fn next_piece(&mut self) -> Result<Option<Vec<u8>>, Failure> {
-        let kind = self.header(CONTENT_TYPE).unwrap_or_default();
-        if kind.starts_with("text/event-stream") || kind.contains("ndjson") {
-            return self.lines().await;
-        }
-        if kind.starts_with("text/") || kind.contains("json") {
-            return if self.has_ended { Ok(None) } else { self.whole().await.map(Some) };
-        }
-        let chunk = self.response.chunk().await.map_err(|error| broken(error, "the backend's reply broke off"))?;
-        Ok(chunk.map(Vec::from))
+    pub async fn next_piece(&mut self) -> Result<Option<Bytes>, Failure> {
+        Ok(match self.content {
+            _ if self.has_ended => None,
+            Content::Binary => self.chunk().await?,
+            _ if self.secrets.is_empty() => self.chunk().await?,
+            Content::Events | Content::JsonLines => self.lines().await?.map(Bytes::from),
+            Content::Text => Some(self.whole().await?.into()),
+        })
+    }
+
+    /// Reads what follows a stream's last event, since only then can its connection be used again.
+    pub(super) fn drain(mut self) {
+        tokio::spawn(tokio::time::timeout(DRAIN_LIMIT, async move { while let Ok(Some(_)) = self.chunk().await {} }));
     }
 }

@@ -1,208 +1,206 @@
-//! A model behind an OpenAI-compatible server or Ollama.
+//! One backend: the format that it gets a request in, and the model that it is asked for.
 
-use super::Upstream;
-use super::ollama::{LoadedModels, WindowCheck};
-use super::received::{Received, broken};
-use anyhow::{Context, Result, ensure};
-use base64::prelude::{BASE64_STANDARD, Engine};
-use habitus_protocol::{
-    Dialect, Face, Failure, Outgoing, PromptSize, Secrets, exact, items, names_a_credential, ollama,
-};
-use reqwest::header::CONTENT_TYPE;
-use reqwest::{Client, Method, RequestBuilder, Url};
-use serde_json::{Value, json};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::time::Duration;
+use super::endpoint::{Endpoint, Errand};
+use super::envelope::Envelope;
+use super::habits::{Habits, OPTIONAL};
+use super::health::{Condition, Health, is_an_outage};
+use super::listing::Listing;
+use super::routes::OptionalRoutes;
+use super::window::Windows;
+use super::{Call, Upstream};
+use crate::config::{Backend, Protocol};
+use anyhow::Result;
+use habitus_protocol::{Changes, Dialect, Face, Failure, exact, ollama};
+use reqwest::header::HeaderValue;
+use serde_json::json;
+use std::borrow::Cow;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-/// Stands for whichever model the backend lists first.
+/// Stands for the model that clients used last, or else the first that the backend lists.
 pub const UNNAMED: &str = "default";
-const CONNECT_LIMIT: Duration = Duration::from_secs(15);
-/// Home Assistant waits five seconds for the list of models.
-const LIST_LIMIT: Duration = Duration::from_secs(3);
+/// Anyone may ask whether the server is ready, so the backend is asked at most this often.
+const PROBE_KEPT: Duration = Duration::from_secs(2);
 
 pub struct Remote {
-    pub dialect: Dialect,
+    pub name: String,
     /// The model that gets every request, if the owner chose one.
     pub model: Option<String>,
-    pub(super) base: Url,
-    key: Option<String>,
-    secrets: Arc<Secrets>,
+    pub endpoint: Endpoint,
+    pub listing: Listing,
+    pub logprobs: bool,
+    pub(super) health: Health,
+    pub(super) habits: Habits,
+    pub(super) windows: Windows,
+    routes: OptionalRoutes,
     /// The window that the owner wants of Ollama.
     window: Option<u32>,
-    loaded: Arc<LoadedModels>,
-    silence_limit: Duration,
-    /// Made on first use: reading the system's certificates takes longer than a procedure's answer.
-    client: OnceLock<reqwest::Result<Client>>,
-    last_list: Mutex<Option<Value>>,
+    probed: tokio::sync::Mutex<Option<(Instant, Condition)>>,
 }
 
-/// A URL's password and the long values of its query, also as they are sent and as a server would read them.
-fn secrets_in(url: &Url) -> Vec<String> {
-    let decoded = |text: &str| {
-        let mut url = url.clone();
-        url.set_query(Some(&format!("={}", text.replace('+', "%2B").replace('&', "%26"))));
-        url.query_pairs().map(|(_, value)| value).collect::<String>()
-    };
-    let (user, password) = (decoded(url.username()), url.password().map(decoded));
-    let login = format!("{user}:{}", password.as_deref().unwrap_or_default());
-    let header = (login != ":").then(|| BASE64_STANDARD.encode(login));
-    // A short one is a setting, such as a version.
-    let values = url.query_pairs().filter(|(name, value)| value.len() > 20 || names_a_credential(name));
-    values.map(|(_, value)| value.into_owned()).chain([password.unwrap_or(user)]).chain(header).collect()
-}
-
-pub fn client_for(url: &Url, silence_limit: Duration) -> reqwest::Result<Client> {
-    // Deprecated for lacking post-quantum key exchange, but lighter to build than aws-lc.
-    #[allow(deprecated)]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    let builder = Client::builder()
-        .user_agent(concat!("habitus/", env!("CARGO_PKG_VERSION")))
-        .connect_timeout(CONNECT_LIMIT)
-        .read_timeout(silence_limit)
-        // Requests go to what the owner configured, and nowhere else.
-        .redirect(reqwest::redirect::Policy::none());
-    let is_local = matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
-    let builder = if is_local { builder.no_proxy() } else { builder };
-    if url.scheme() == "http" { builder.tls_certs_only([]) } else { builder }.build()
+/// The optional field of a request that a refusal is about.
+fn optional_field(sent: &[u8], refusal: &Failure) -> Option<&'static str> {
+    let sent = exact::parse(sent).ok().filter(|_| [400, 422].contains(&refusal.status))?;
+    let is_named = |name: &str| refusal.param() == Some(name) || refusal.message.contains(name);
+    OPTIONAL
+        .into_iter()
+        .find(|name| sent.get(name).is_some() && (is_named(name) || *name == "reasoning_effort" && is_named("effort")))
 }
 
 impl Remote {
-    pub fn new(settings: &crate::config::Backend) -> Result<Self> {
-        let hint = "hint: give an OpenAI base such as http://localhost:8080/v1, or an Ollama root such as http://localhost:11434";
-        let base = Url::parse(settings.url.trim()).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
-        let base = base.with_context(|| format!("`{}` is no backend's URL\n{hint}", settings.url))?;
-        ensure!(
-            !base.path().ends_with("/chat/completions") && !base.path().ends_with("/api/chat"),
-            "the backend's URL names a route\n{hint}"
-        );
-        let key = std::env::var(&settings.key_env).ok().filter(|key| !key.is_empty());
+    pub fn new(name: &str, settings: &Backend) -> Result<Self> {
         Ok(Self {
-            dialect: if base.path() == "/" { Dialect::Ollama } else { Dialect::OpenAi },
+            name: name.to_owned(),
             model: Some(settings.model.clone()).filter(|model| !model.is_empty()),
-            secrets: Secrets::new(key.iter().cloned().chain(secrets_in(&base))).into(),
-            base,
-            key,
+            endpoint: Endpoint::new(settings)?,
+            listing: Listing::default(),
+            logprobs: settings.logprobs,
+            health: Health::default(),
+            habits: Habits::default(),
+            windows: Windows::default(),
+            routes: OptionalRoutes::default(),
             window: Some(settings.context_window).filter(|window| *window > 0),
-            loaded: Arc::default(),
-            silence_limit: Duration::from_secs(settings.timeout_seconds),
-            client: OnceLock::new(),
-            last_list: Mutex::default(),
+            probed: None.into(),
         })
     }
 
-    /// Without any password or query, since clients see it in errors.
-    pub fn address(&self) -> String {
-        self.base.origin().ascii_serialization() + &self.secrets.mask_text(self.base.path().trim_end_matches('/'), b"")
+    pub fn dialect(&self) -> Dialect {
+        self.usual_face().dialect()
     }
 
-    pub fn request(&self, method: Method, route: &str) -> Result<RequestBuilder, Failure> {
-        self.request_at(method, &format!("{}/{route}", self.base.path().trim_end_matches('/')))
-    }
-
-    fn request_at(&self, method: Method, path: &str) -> Result<RequestBuilder, Failure> {
-        let client = self
-            .client
-            .get_or_init(|| client_for(&self.base, self.silence_limit))
-            .as_ref()
-            .map_err(|error| Failure::new(500, error))?;
-        let mut url = self.base.clone();
-        url.set_path(path);
-        let request = client.request(method, url);
-        Ok(match &self.key {
-            Some(key) => request.bearer_auth(key),
-            None => request,
-        })
-    }
-
-    pub fn post(&self, route: &str, body: &Value) -> Result<RequestBuilder, Failure> {
-        Ok(self.request(Method::POST, route)?.header(CONTENT_TYPE, "application/json").body(exact::text(body)))
-    }
-
-    /// Any status but a success is a failure.
-    pub async fn send(&self, request: RequestBuilder) -> Result<Received, Failure> {
-        let response = Received::after(request, self.secrets.clone())
-            .await
-            .map_err(|error| broken(error, &format!("the backend at {} does not answer", self.address())))?;
-        let status = response.status();
-        if status.is_success() {
-            return Ok(response);
+    /// Its maker or kind, in OpenTelemetry's words.
+    pub fn provider(&self) -> &'static str {
+        match self.endpoint.protocol {
+            Protocol::OpenAi | Protocol::Chat => "openai",
+            Protocol::Anthropic => "anthropic",
+            Protocol::Ollama => "ollama",
+            Protocol::Azure => "azure.ai.openai",
         }
-        let guess = if status == 404 && self.dialect == Dialect::Ollama {
-            " (taken for Ollama; an OpenAI base ends in /v1)"
-        } else {
-            ""
+    }
+
+    /// What any request can be translated to.
+    fn usual_face(&self) -> Face {
+        match self.endpoint.protocol {
+            Protocol::OpenAi | Protocol::Chat | Protocol::Azure => Face::Chat,
+            Protocol::Anthropic => Face::Messages,
+            Protocol::Ollama => Face::OllamaChat,
+        }
+    }
+
+    /// Whether it is worth sending a request of Responses or Messages as it is.
+    pub fn may_have(&self, face: Face) -> bool {
+        match (self.endpoint.protocol, face) {
+            (Protocol::Anthropic, face) => face == Face::Messages,
+            (Protocol::Chat, _) | (Protocol::Azure, Face::Messages) => false,
+            // Only Ollama's own routes can set its window.
+            (Protocol::Ollama, _) if self.window.is_some() => false,
+            _ => self.routes.may_have(face),
+        }
+    }
+
+    /// The model for a request, where that is not the one that it names.
+    pub async fn other_model(&self, asked_for: Option<&str>, envelope: &Envelope) -> Option<Cow<'_, str>> {
+        if self.model.is_some() || asked_for.is_some_and(|name| name != UNNAMED) {
+            return self.model.as_deref().filter(|own| asked_for != Some(own)).map(Cow::Borrowed);
+        }
+        let model = match self.habits.latest_model() {
+            None => self.listing.first_for_chat(&self.endpoint, envelope).await,
+            latest => latest,
         };
-        Err(response.failure(&format!("the backend at {}{guess} answered {status}", self.address())).await)
+        Some(model.map_or(UNNAMED.into(), Cow::Owned))
     }
 
-    pub async fn json(&self, request: RequestBuilder) -> Result<Value, Failure> {
-        self.send(request).await?.json().await
-    }
-
-    /// The backend's list of models in its own format, or the last that it gave.
-    pub async fn list(&self) -> Option<Value> {
-        let route = if self.dialect == Dialect::Ollama { "api/tags" } else { "models" };
-        let fresh = self.json(self.request(Method::GET, route).ok()?.timeout(LIST_LIMIT)).await.ok();
-        let mut last = self.last_list.lock().unwrap_or_else(PoisonError::into_inner);
-        *last = fresh.filter(|list| !self.names_in(list).is_empty()).or(last.take());
-        last.clone()
-    }
-
-    pub fn names_in(&self, list: &Value) -> Vec<String> {
-        let (field, name) = if self.dialect == Dialect::Ollama { ("models", "name") } else { ("data", "id") };
-        items(&list[field]).iter().filter_map(|model| Some(model[name].as_str()?.to_owned())).collect()
-    }
-
-    pub async fn choose_model(&self, body: &mut Value) {
-        if let Some(model) = &self.model {
-            body["model"] = model.as_str().into();
-        } else if body["model"].as_str().is_none_or(|name| name.is_empty() || name == UNNAMED) {
-            let known = self.last_list.lock().unwrap_or_else(PoisonError::into_inner).clone();
-            let list = if known.is_some() { known } else { self.list().await };
-            body["model"] =
-                list.and_then(|list| self.names_in(&list).into_iter().next()).unwrap_or(UNNAMED.to_owned()).into();
+    pub fn note<T>(&self, envelope: &Envelope, outcome: &Result<T, Failure>) {
+        match outcome {
+            Ok(_) => self.health.note_success(),
+            // One client's key says nothing of the backend, and nor does its rate limit.
+            Err(failure) if failure.status < 500 && self.endpoint.leaves_the_key_to(envelope) => {}
+            Err(failure) if failure.status == 401 => self.health.note_failure(Condition::RefusesTheKey),
+            Err(failure) if is_an_outage(failure) => self.health.note_failure(Condition::Failing),
+            Err(_) => {}
         }
     }
 
-    pub(super) async fn call(
-        &self,
-        Outgoing { mut face, mut body, purpose }: Outgoing,
-        headers: reqwest::header::HeaderMap,
-    ) -> Result<Upstream, Failure> {
-        self.choose_model(&mut body).await;
-        let model = body["model"].as_str().unwrap_or_default().trim_end_matches(":latest").to_owned();
-        if self.dialect == Dialect::Ollama {
-            if face == Face::Chat {
-                (face, body) = (Face::OllamaChat, ollama::from_chat(&body)?);
+    /// By its latest calls, and by asking it for its models.
+    pub async fn condition(&self) -> Condition {
+        let (mut probed, nobodys) = (self.probed.lock().await, Envelope::default());
+        let asked = match probed.filter(|(at, _)| at.elapsed() < PROBE_KEPT) {
+            Some((_, condition)) => condition,
+            None => {
+                let condition =
+                    match self.listing.fresh(&self.endpoint, &nobodys, false).await.map_err(|own| own.status) {
+                        Err(401) if !self.endpoint.leaves_the_key_to(&nobodys) => Condition::RefusesTheKey,
+                        // It need not have a list, or let this key see it.
+                        Ok(_) | Err(..500 | 501) => Condition::Ok,
+                        Err(_) => Condition::Failing,
+                    };
+                probed.insert((Instant::now(), condition)).1
             }
-            if purpose.is_some() {
-                ollama::fill_in(&mut body, &self.loaded.settings_for(&model));
-            }
-            if let Some(window) = self.window {
-                ollama::fill_in(&mut body, &json!({"options": {"num_ctx": window}}));
-            }
+        };
+        if asked == Condition::Ok { self.health.condition() } else { asked }
+    }
+
+    async fn call_on(self: &Arc<Self>, face: Face, call: &Call<'_>) -> Result<Upstream, Failure> {
+        let Call { request, guidance, envelope, purpose, .. } = *call;
+        let other = self.other_model(request.model(), envelope).await;
+        let model = other.as_deref().or(request.model()).unwrap_or_default().trim_end_matches(":latest");
+        let is_ollama = face.dialect() == Dialect::Ollama;
+        let mut settings = purpose.filter(|_| is_ollama).map(|_| self.habits.ollama_settings(model));
+        if let Some(window) = self.window.filter(|_| is_ollama) {
+            ollama::fill_in(settings.get_or_insert_default(), &json!({"options": {"num_ctx": window}}));
         }
-        let mut request = self.post(face.route(), &body)?.headers(headers);
+        // An Azure client names its model in the path.
+        let lacks_the_name = envelope.azure_path.is_some()
+            && request.body["model"].as_str() != request.model()
+            && self.endpoint.protocol != Protocol::Azure;
+        let changes = Changes {
+            model: other.as_deref().or(request.model().filter(|_| lacks_the_name)),
+            logprobs: call.wants_logprobs && self.logprobs && face == Face::Chat,
+            ollama_settings: settings.as_ref(),
+            without: &[],
+        };
+        let mut envelope = Cow::Borrowed(envelope);
         if let Some(purpose) = purpose {
-            request = request.header("x-habitus-purpose", purpose);
+            envelope.to_mut().headers.insert("x-habitus-purpose", HeaderValue::from_static(purpose));
         }
-        let response = self.send(request).await?;
-        if self.dialect == Dialect::Ollama && purpose.is_none() {
-            self.loaded.note_request(&model, &body);
+        // A deployment in the path would choose the model.
+        let is_native = face == request.face && (other.is_none() || envelope.azure_path.is_none());
+        let is_translated = face != request.face;
+        let mut without = if is_translated { self.habits.refused_in_translations(model) } else { Vec::new() };
+        let refused_before = without.len();
+        let response = loop {
+            let body = request.outgoing(face, guidance, &Changes { without: &without, ..changes })?;
+            match self.endpoint.send(Errand { is_native, ..Errand::post(face.path(), &envelope, body.clone()) }).await {
+                Err(refusal) if is_translated && let Some(field) = optional_field(&body, &refusal) => {
+                    without.push(field)
+                }
+                response => break response?,
+            }
+        };
+        if without.len() > refused_before {
+            self.habits.note_refused_in_translations(model, without);
         }
-        let kind = response.content_type().unwrap_or_default();
-        let is_stream = match self.dialect {
-            Dialect::OpenAi => kind.starts_with("text/event-stream"),
-            Dialect::Ollama => body["stream"] != false || kind.contains("ndjson"),
-        };
-        let root = self.base.path().trim_end_matches('/').trim_end_matches("/v1");
-        let check = WindowCheck {
-            size: PromptSize::of(&body),
-            model,
-            dialect: self.dialect,
-            running: self.request_at(Method::GET, &format!("{root}/api/ps"))?,
-            loaded: self.loaded.clone(),
-        };
-        Ok(Upstream::remote(response, face, is_stream, check))
+        if purpose.is_none() {
+            self.habits.note(model, request, is_ollama);
+        }
+        Ok(Upstream::remote(self.clone(), response, face, request.is_streamed()))
+    }
+
+    /// In the client's own format where the backend has that, and otherwise in its usual one.
+    pub(super) async fn call(self: &Arc<Self>, call: &Call<'_>) -> Result<Upstream, Failure> {
+        let (request, usual) = (call.request, self.usual_face());
+        let is_unguided = call.guidance.examples.is_empty() && call.guidance.notes.is_none();
+        match request.face {
+            Face::OllamaGenerate if usual == Face::OllamaChat && is_unguided => self.call_on(request.face, call).await,
+            own @ (Face::Responses | Face::Messages) if own != usual && self.may_have(own) => {
+                match self.call_on(own, call).await {
+                    Err(failure) if self.routes.is_missing(request, &failure) => {
+                        self.call_on(usual, call).await.inspect(|_| self.routes.note(own, false))
+                    }
+                    native => native.inspect(|_| self.routes.note(own, true)),
+                }
+            }
+            _ => self.call_on(usual, call).await,
+        }
     }
 }

@@ -1,10 +1,13 @@
 //! A reply as it arrives from the model.
 
+use super::Remote;
 use super::embedded::Piece;
-use super::ollama::WindowCheck;
-use super::received::Received;
+use super::received::{Content, Received};
+use axum::body::Bytes;
 use habitus_protocol::{Dialect, Face, Failure, Reply, exact};
+use reqwest::header::HeaderMap;
 use serde_json::Value;
+use std::sync::Arc;
 use tokio::sync::mpsc::UnboundedReceiver;
 
 pub struct Upstream {
@@ -12,8 +15,12 @@ pub struct Upstream {
     pub reply: Reply,
     /// The format of the bytes that `advance` returns, and whether they are a stream's.
     pub format: Option<(Face, bool)>,
+    /// The backend's, as the client may have them.
+    pub headers: HeaderMap,
+    /// `None` for the embedded model.
+    pub remote: Option<Arc<Remote>>,
     source: UpstreamBody,
-    window_check: Option<Box<WindowCheck>>,
+    sent: Bytes,
 }
 
 enum UpstreamBody {
@@ -30,14 +37,19 @@ struct LineStream {
     face: Face,
 }
 
-fn absorb(reply: &mut Reply, face: Face, json: &[u8]) -> Result<(), Failure> {
+/// Returns whether it is the last piece.
+fn absorb(reply: &mut Reply, face: Face, json: &[u8]) -> Result<bool, Failure> {
     let piece = exact::parse(json).ok().filter(Value::is_object);
     let piece = piece.ok_or_else(|| Failure::of_backend(502, "the backend sent no JSON", json))?;
-    if !piece["error"].is_null() || piece["object"] == "error" {
+    let has_failed = face.error_in(&piece);
+    // In these formats a failure is an event like any other, which the client gets as it is.
+    let is_an_event =
+        matches!(face, Face::Responses | Face::Messages) && (piece["type"].is_string() || piece["status"].is_string());
+    if has_failed && !is_an_event {
         return Err(Failure::of_backend(502, "the backend failed", json));
     }
     reply.absorb(face, &piece);
-    Ok(())
+    Ok(has_failed || face.is_last_event(&piece))
 }
 
 fn ensure_finished(reply: &Reply) -> Result<(), Failure> {
@@ -52,7 +64,7 @@ impl LineStream {
         match if is_ollama { Some(line) } else { line.strip_prefix(b"data:") }.map(<[u8]>::trim_ascii) {
             None | Some(b"") => Ok(false),
             Some(b"[DONE]") => ensure_finished(reply).map(|()| true),
-            Some(json) => absorb(reply, self.face, json).map(|()| is_ollama && reply.finish.is_some()),
+            Some(json) => absorb(reply, self.face, json),
         }
     }
 
@@ -63,8 +75,8 @@ impl LineStream {
             let is_last = self.read_line(reply, line)?;
             raw.extend_from_slice(line);
             if is_last {
-                if self.face.dialect() == Dialect::OpenAi {
-                    raw.push(b'\n');
+                if self.face.dialect() != Dialect::Ollama {
+                    raw.extend_from_slice(if line.ends_with(b"\r\n") { b"\r\n" } else { b"\n" });
                 }
                 return Ok(true);
             }
@@ -74,20 +86,27 @@ impl LineStream {
 }
 
 impl Upstream {
-    pub(super) fn remote(response: Received, face: Face, is_stream: bool, check: WindowCheck) -> Self {
+    pub(super) fn remote(remote: Arc<Remote>, mut response: Received, face: Face, asks_for_a_stream: bool) -> Self {
+        let is_stream = match face.dialect() {
+            Dialect::Ollama => asks_for_a_stream || response.content == Content::JsonLines,
+            _ => response.content == Content::Events,
+        };
+        let (headers, sent) = (response.take_headers(), response.sent.clone());
         let source = match is_stream {
             true => UpstreamBody::Lines(LineStream { response, face }),
             false => UpstreamBody::Whole(response, face),
         };
-        Self { reply: Reply::default(), format: Some((face, is_stream)), source, window_check: Some(check.into()) }
+        Self { reply: Reply::default(), format: Some((face, is_stream)), headers, remote: Some(remote), source, sent }
     }
 
     pub(super) fn embedded(first: Piece, rest: UnboundedReceiver<Piece>) -> Self {
         Self {
             reply: Reply::default(),
             format: None,
+            headers: HeaderMap::new(),
+            remote: None,
             source: UpstreamBody::Embedded(Some(first), rest),
-            window_check: None,
+            sent: Bytes::new(),
         }
     }
 
@@ -99,18 +118,27 @@ impl Upstream {
     pub async fn advance(&mut self) -> Result<Vec<u8>, Failure> {
         let mut raw = Vec::new();
         self.source = match std::mem::replace(&mut self.source, UpstreamBody::Ended) {
-            UpstreamBody::Ended => UpstreamBody::Ended,
+            UpstreamBody::Ended => return Ok(raw),
             UpstreamBody::Failed(failure) => return Err(failure),
             UpstreamBody::Whole(mut response, face) => {
                 raw = response.whole().await?;
                 absorb(&mut self.reply, face, &raw)?;
-                if self.reply.text.is_empty() && self.reply.calls.is_empty() && self.reply.refusal.is_empty() {
+                let Reply { text, calls, refusal, id, .. } = &self.reply;
+                // A response that runs in the background has only its id so far.
+                if text.is_empty()
+                    && calls.is_empty()
+                    && refusal.is_empty()
+                    && (face != Face::Responses || id.is_empty())
+                {
                     ensure_finished(&self.reply)?;
                 }
                 UpstreamBody::Ended
             }
             UpstreamBody::Lines(mut lines) => match lines.read(&mut self.reply, &mut raw).await {
-                Ok(true) => UpstreamBody::Ended,
+                Ok(true) => {
+                    lines.response.drain();
+                    UpstreamBody::Ended
+                }
                 Ok(false) => UpstreamBody::Lines(lines),
                 Err(failure) => UpstreamBody::Failed(failure),
             },
@@ -126,9 +154,9 @@ impl Upstream {
                 None => return Err(super::embedded::crashed()),
             },
         };
-        let has_ended = self.has_ended();
-        if let Some(check) = self.window_check.take_if(|_| has_ended) {
-            self.reply.is_prompt_cut = check.may_be_cut(&self.reply).await;
+        if let (true, Some(remote), Some((face, _))) = (self.has_ended(), &self.remote, self.format) {
+            let sent = std::mem::take(&mut self.sent);
+            self.reply.is_prompt_cut = remote.windows.may_have_cut(&remote.endpoint, face, sent, &self.reply).await;
         }
         Ok(raw)
     }

@@ -85,7 +85,7 @@ fn run(command: Command, global: &GlobalArgs, learners: Learners) -> Result<Exit
     let scratch = matches!(command, Command::Demo).then(tempfile::tempdir).transpose()?;
     let home = crate::home::folder(scratch.as_ref().map(|scratch| scratch.path()).or(global.home.as_deref()))?;
     let config = if scratch.is_some() { Config::default() } else { configured(global, &home)? };
-    let models = if global.no_model || scratch.is_some() { Models::none() } else { Models::new(&config.backend)? };
+    let models = if global.no_model || scratch.is_some() { Models::none() } else { Models::new(&config)? };
     let models = models.with_embedder(&config.learning.embedder);
     let setup = Setup {
         models: models.into(),

@@ -1,9 +1,11 @@
 //! The configuration: `default.toml`, then the owner's file, then the environment.
 
+mod backends;
 mod keys;
 mod mind;
 mod telemetry;
 
+pub use backends::{Backend, DEFAULT_NAME, EMBEDDINGS_NAME, Protocol};
 pub use keys::{Key, Scope};
 pub use mind::McpServer;
 pub use telemetry::Telemetry;
@@ -25,6 +27,9 @@ const QUEUE_MAX: usize = 256;
 #[serde(deny_unknown_fields)]
 pub struct Config {
     pub backend: Backend,
+    #[serde(default)]
+    pub backends: Vec<Backend>,
+    pub embeddings: Backend,
     pub server: Server,
     pub learning: Learning,
     pub retention: Retention,
@@ -46,17 +51,6 @@ pub struct Config {
     pub keys: Vec<Key>,
     #[serde(default)]
     pub prices: Prices,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Backend {
-    pub url: String,
-    pub model: String,
-    pub key_env: String,
-    pub context_window: u32,
-    pub timeout_seconds: u64,
-    pub logprobs: bool,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -166,7 +160,7 @@ fn overridden(defaults: &Table, variable: &str, text: &str) -> Result<Option<Tab
         return Ok(None);
     };
     let value = match defaults[section].get(key) {
-        None if name == "backend_key" => return Ok(None),
+        None if name == "backend_key" || name == "embeddings_key" => return Ok(None),
         None => bail!("[{section}] has no key `{key}`"),
         Some(Value::Integer(_)) => Value::Integer(text.trim().parse()?),
         Some(Value::Float(_)) => Value::Float(text.trim().parse()?),
@@ -212,7 +206,8 @@ impl Config {
 
     fn checked(table: Table) -> Result<Self> {
         let config: Self = table.try_into().map_err(|error| anyhow!(error.to_string().trim().replace('\n', " ")))?;
-        let Self { backend, server, learning, .. } = &config;
+        let Self { backend, backends, embeddings, server, learning, .. } = &config;
+        backends::check(backend, embeddings, backends)?;
         learning.check()?;
         ensure!(server.log.parse::<tracing::Level>().is_ok(), "`log` must be error, warn, info or debug");
         config.check_the_mind()?;
@@ -224,7 +219,6 @@ impl Config {
             "`allowed_origins` must name each origin in full"
         );
         let spans = [
-            ("timeout_seconds", backend.timeout_seconds),
             ("light_dream_seconds", learning.light_dream_seconds),
             ("deep_dream_seconds", learning.deep_dream_seconds),
             ("creative_dream_seconds", learning.creative_dream_seconds),

@@ -2,22 +2,26 @@
 
 use super::grant::{Grant, scope_of};
 use super::relay::failed;
-use super::{App, ServedMind};
+use super::{App, ServedMind, paths};
+use crate::backend::{CREDENTIALS, Envelope, inward, key_in};
 use crate::config::Key;
-use axum::body::Body;
+use axum::body::{Body, Bytes};
 use axum::extract::{Request, State};
+use axum::http::request::Parts;
 use axum::http::uri::Authority;
-use axum::http::{HeaderMap, HeaderName, header};
+use axum::http::{HeaderMap, HeaderName, HeaderValue, header};
 use axum::middleware::Next;
 use axum::response::Response;
 use futures_util::StreamExt;
-use habitus_protocol::{Dialect, Failure};
+use habitus_protocol::Failure;
 use sha2::{Digest, Sha256};
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 use subtle::ConstantTimeEq;
 
+/// For a client whose usual header holds its own key to the backend.
+const OWN_KEY: HeaderName = HeaderName::from_static("x-habitus-key");
 const UPLOAD_LIMIT: Duration = Duration::from_secs(120);
 /// A client that is still sending does not read its refusal, so the rest is thrown away for this long.
 const DISCARD_LIMIT: Duration = Duration::from_secs(10);
@@ -71,17 +75,62 @@ fn check_host_and_origin(app: &App, headers: &HeaderMap) -> Result<(), Failure> 
     }
 }
 
-fn opened<'a>(doors: &'a [Door], headers: &HeaderMap, path: &str) -> Result<&'a Door, Failure> {
-    let bearer = text(headers, header::AUTHORIZATION).and_then(|value| value.split_once(' '));
-    let given = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map_or("", |(_, key)| key.trim());
-    let given = Sha256::digest(given);
-    let opened = doors.iter().find(|door| door.key.is_none_or(|key| key.ct_eq(&given[..]).into()));
+pub fn minds(doors: &[Door]) -> Arc<[Arc<ServedMind>]> {
+    let is_first = |(at, door): &(usize, &Door)| !doors[..*at].iter().any(|other| Arc::ptr_eq(&other.mind, &door.mind));
+    doors.iter().enumerate().filter(is_first).map(|(_, door)| door.mind.clone()).collect()
+}
+
+/// A key that the client sent and that opens nothing here, in its header.
+#[derive(Clone)]
+struct ClientsKey(HeaderName, HeaderValue);
+
+/// Finds the door that a request's key opens, and hands its mind and its grant on as extensions.
+fn open(app: &App, doors: &[Door], head: &mut Parts) -> Result<(), Failure> {
+    let (mut opened, mut theirs) = (doors.iter().find(|door| door.key.is_none()), None);
+    let names = [OWN_KEY].into_iter().chain(CREDENTIALS).filter(|_| opened.is_none() || app.passes_client_keys);
+    for name in Vec::from_iter(names) {
+        let Some(value) = head.headers.get(&name).filter(|value| !key_in(&name, value).is_empty()) else { continue };
+        let digest: [u8; 32] = Sha256::digest(key_in(&name, value)).into();
+        match doors.iter().find(|door| door.key.is_some_and(|key| key.ct_eq(&digest).into())) {
+            Some(door) => opened = opened.or(Some(door)),
+            None if name != OWN_KEY => theirs = theirs.or(Some((ClientsKey(name, value.clone()), digest))),
+            None => {}
+        }
+    }
     let refusal = || {
-        Failure::new(401, "the API key is missing or wrong; send it as `Authorization: Bearer KEY`")
-            .coded("invalid_api_key")
+        Failure::new(
+            401,
+            "the API key is missing or wrong; send it as `Authorization: Bearer KEY`, `x-api-key` or `api-key`",
+        )
+        .coded("invalid_api_key")
     };
-    let door = opened.ok_or_else(refusal)?;
-    scope_of(path).map_or(Ok(()), |scope| door.grant.require(scope)).map(|()| door)
+    let Door { mind, grant, .. } = opened.ok_or_else(refusal)?;
+    scope_of(head.uri.path()).map_or(Ok(()), |scope| grant.require(scope))?;
+    head.extensions.insert(mind.clone());
+    match theirs.filter(|_| app.passes_client_keys) {
+        Some((key, digest)) => {
+            head.extensions.insert(key);
+            head.extensions.insert(Arc::new(grant.with_a_clients_key(&digest)))
+        }
+        None => head.extensions.insert(grant.clone()),
+    };
+    Ok(())
+}
+
+/// Takes all that goes on to a backend out of a request's head.
+pub fn envelope(head: &mut Parts) -> Envelope {
+    Envelope {
+        headers: inward(std::mem::take(&mut head.headers)),
+        credential: head.extensions.remove().map(|ClientsKey(name, value)| (name, value)),
+        query: head.uri.query().map(str::to_owned),
+        azure_path: paths::is_azures(head.uri.path()).then(|| head.uri.path().to_owned()),
+    }
+}
+
+/// For a request that was admitted, whose body is all here.
+pub async fn taken_apart(request: Request) -> (Parts, Bytes) {
+    let (head, body) = request.into_parts();
+    (head, axum::body::to_bytes(body, usize::MAX).await.expect("it is in memory"))
 }
 
 fn discard(mut body: axum::body::BodyDataStream) {
@@ -99,27 +148,21 @@ async fn within_limit(body: Body, headers: &HeaderMap, most: usize) -> Result<Bo
     Err(Failure::new(413, format!("the request is over the limit of {most} bytes (max_request_bytes)")))
 }
 
-pub fn dialect(path: &str) -> Dialect {
-    if path.starts_with("/api/") { Dialect::Ollama } else { Dialect::OpenAi }
-}
-
 /// For every route.
 pub async fn check_sender(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
     let response = match check_host_and_origin(&app, request.headers()) {
         Ok(()) => next.run(request).await,
-        Err(failure) => failed(dialect(request.uri().path()), &failure),
+        Err(failure) => failed(paths::dialect(request.uri().path(), request.headers()), &failure),
     };
     app.metrics.note_status(response.status());
     response
 }
 
-/// For the routes that reach a mind or the model. It hands the mind and the key's grant on as extensions.
+/// For the routes that reach a mind or the model.
 pub async fn admit(State((app, doors)): State<(Arc<App>, Arc<[Door]>)>, request: Request, next: Next) -> Response {
     let (mut parts, body) = request.into_parts();
-    let admitted = match opened(&doors, &parts.headers, parts.uri.path()) {
-        Ok(Door { mind, grant, .. }) => {
-            parts.extensions.insert(mind.clone());
-            parts.extensions.insert(grant.clone());
+    let admitted = match open(&app, &doors, &mut parts) {
+        Ok(()) => {
             let read =
                 tokio::time::timeout(UPLOAD_LIMIT, within_limit(body, &parts.headers, app.settings.max_request_bytes));
             read.await.unwrap_or_else(|_| Err(Failure::new(408, "the request took too long to arrive")))
@@ -131,6 +174,6 @@ pub async fn admit(State((app, doors)): State<(Arc<App>, Arc<[Door]>)>, request:
     };
     match admitted {
         Ok(body) => next.run(Request::from_parts(parts, body)).await,
-        Err(failure) => failed(dialect(parts.uri.path()), &failure),
+        Err(failure) => failed(paths::dialect(parts.uri.path(), &parts.headers), &failure),
     }
 }

@@ -100,7 +100,7 @@ pub fn asking_again(app: Arc<App>) -> Job<impl FnMut(&mut Services, bool) -> Res
             && !services.store.log().is_paused()?
         {
             // The embedded model writes one reply at a time, and clients come first.
-            if !app.models.is_at_hand() || app.models.remote().is_none() && (has_news || app.queued() > 0) {
+            if !app.models.is_at_hand() || app.models.is_embedded(None) && (has_news || app.queued() > 0) {
                 break;
             }
             services.arbiter().settle_one()?;
@@ -127,7 +127,7 @@ pub fn spot_checking(app: Arc<App>) -> Job<impl FnMut(&mut Services, bool) -> Re
             // An idle mind leaves the model alone. The embedded one writes one reply at a time, and clients come first.
             let wakefulness = services.store.log().state()?.wakefulness;
             let is_resting = wakefulness.mode == MindMode::Paused || wakefulness.is_quiet(services.clock.now());
-            if is_resting || !app.models.is_at_hand() || app.models.remote().is_none() && (has_news || app.queued() > 0)
+            if is_resting || !app.models.is_at_hand() || app.models.is_embedded(None) && (has_news || app.queued() > 0)
             {
                 return Ok(());
             }

@@ -35,7 +35,7 @@ impl Schedule {
         let is_idle = state.wakefulness.is_quiet(now);
         // The embedded model writes one reply at a time, and clients come first.
         let is_model_free =
-            !is_idle && app.models.is_at_hand() && (app.models.remote().is_some() || is_quiet && app.queued() == 0);
+            !is_idle && app.models.is_at_hand() && (!app.models.is_embedded(None) || is_quiet && app.queued() == 0);
         if self.deep.elapsed().as_secs() >= learning.deep_dream_seconds
             && (is_model_free || !is_idle && !app.models.is_at_hand())
         {

@@ -1,22 +1,28 @@
 //! Takes a client's request through the mind, and on to the model if it must.
 
+use super::grant::Grant;
 use super::open_request::OpenRequest;
-use super::relay::{self, RelayedCall, failed};
-use super::telemetry::{Ending, Operation};
-use super::{App, ServedMind, forward};
-use crate::backend::{Completion, RUNTIME, Sent};
+use super::relay::{self, Outbound, RelayedCall, failed};
+use super::responses::Keeper;
+use super::telemetry::{Ending, Operation, Span};
+use super::{App, ServedMind};
+use crate::backend::{Completion, Envelope, Sent};
 use crate::services::{Asking, Client, Delivered, Glimpse, Next, Services, rewrite_request};
 use anyhow::Result;
+use axum::http::{HeaderName, HeaderValue};
 use axum::response::Response;
 use habitus_cognition::expansion::{Report, Thinking};
 use habitus_core::cycle::{Path, Prompt};
-use habitus_method::conversation::Conversation;
+use habitus_method::conversation::{Conversation, estimated_tokens};
 use habitus_method::{Guidance, Output, RequestId};
-use habitus_protocol::{Face, Failure, Incoming, Outgoing, Reply, chat};
+use habitus_protocol::{Dialect, Face, Failure, Incoming, Reply, chat};
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
+
+const ID: HeaderName = HeaderName::from_static("x-habitus-id");
+const PATH: HeaderName = HeaderName::from_static("x-habitus-path");
 
 /// Who asks, and what they want of the mind beside their request.
 pub struct Preferences {
@@ -28,6 +34,8 @@ pub struct Preferences {
     pub waives: Option<String>,
     /// It is treated as `ask` treats one.
     pub is_from_the_page: bool,
+    pub envelope: Envelope,
+    pub grant: Arc<Grant>,
 }
 
 enum Plan {
@@ -48,12 +56,12 @@ impl Plan {
 }
 
 /// If this call fails the request still gets its own, and with it the backend's own error.
-async fn rewritten(app: &App, prompt: &Conversation, model: &str) -> Completion {
+async fn rewritten(app: &App, prompt: &Conversation, model: &str, envelope: &Envelope) -> Completion {
     let (started, mut body) = (Instant::now(), rewrite_request(prompt));
     body["model"] = model.into();
     let reply = async {
-        let _place = app.join_queue()?;
-        let mut upstream = app.models.call(Outgoing { face: Face::Chat, body, purpose: Some("rewrite") }).await?;
+        let mut place = Some(app.join_queue(Some(model), false)?);
+        let mut upstream = app.models.call_for_itself(body, Some("rewrite"), envelope, &mut place).await?;
         while !upstream.has_ended() {
             upstream.advance().await?;
         }
@@ -62,7 +70,7 @@ async fn rewritten(app: &App, prompt: &Conversation, model: &str) -> Completion 
     Completion::new(
         &reply.await.unwrap_or_default(),
         model,
-        &Sent { bytes: prompt.bytes(), offers_tools: false, started },
+        &Sent { tokens: estimated_tokens(prompt.bytes()), offers_tools: false, started },
     )
 }
 
@@ -76,8 +84,8 @@ async fn unstored(app: &App, mind: &ServedMind, asking: Asking) -> Result<Plan> 
                 return Ok(Plan::AskTheModel { id: Some(id), guidance, open: OpenRequest::default() });
             }
             Glimpse::Embed(texts) => {
-                let (models, wanted) = (app.models.clone(), texts.clone());
-                let mut found = RUNTIME.spawn_blocking(move || models.embed(&wanted)).await?.into_iter().flatten();
+                let wanted = texts.clone();
+                let mut found = app.embedding(move |models| models.embed(&wanted)).await?.into_iter().flatten();
                 vectors.extend(texts.into_iter().map(|text| (text, found.next())));
             }
         }
@@ -116,20 +124,21 @@ async fn recorded(
                 return Ok(Ok(Plan::AskTheModel { id: Some(request), guidance: Guidance::default(), open }));
             }
             Next::Call { request, prompt: ref own @ (Prompt::Rewrite(ref prompt) | Prompt::Confirm(ref prompt)) } => {
-                let (purpose, said) =
-                    (own.purpose(), rewritten(app, prompt, model.as_deref().unwrap_or_default()).await);
+                let (purpose, said) = (
+                    own.purpose(),
+                    rewritten(app, prompt, model.as_deref().unwrap_or_default(), &preferences.envelope).await,
+                );
                 open.step(mind, move |services| services.exchange().replied(request, purpose, &Ok(said))).await?
             }
             Next::Expand(_, brief) => {
-                let run = match app.join_queue() {
+                let run = match app.join_queue(model.as_deref(), false) {
                     Ok(_place) => mind.expand(brief.clone(), model.clone()).await?,
                     Err(full) => Report::failure(full.message).into(),
                 };
                 open.step(mind, move |services| services.expander().expanded(&brief, run)).await?
             }
             Next::Embed { request, inputs, texts } => {
-                let models = app.models.clone();
-                let vector = RUNTIME.spawn_blocking(move || models.embed(&texts)).await?;
+                let vector = app.embedding(move |models| models.embed(&texts)).await?;
                 open.step(mind, move |services| services.exchange().embedded(request, &inputs, vector)).await?
             }
         };
@@ -148,7 +157,7 @@ async fn recorded(
 }
 
 async fn plan(app: &Arc<App>, mind: &Arc<ServedMind>, request: &Incoming, preferences: &Preferences) -> Result<Plan> {
-    let (conversation, fields) = match (&request.conversation, &request.chat) {
+    let (conversation, fields) = match (&request.conversation, request.chat()) {
         (Ok(conversation), Some(fields)) => (conversation, fields),
         (reason, _) => {
             let reason = reason.as_ref().err().copied().unwrap_or_default();
@@ -177,11 +186,18 @@ async fn plan(app: &Arc<App>, mind: &Arc<ServedMind>, request: &Incoming, prefer
     }
 }
 
-fn delivered(request: &Incoming, Delivered { path, text, .. }: &Delivered) -> Response {
-    if *path == Path::Declined {
-        return failed(request.face.dialect(), &Failure::new(422, format!("declined: {text}")).coded("declined"));
+fn delivered(request: &Incoming, answer: &Delivered, keeper: Option<Keeper>, mut span: Span) -> Response {
+    span.routed(answer.id, answer.path.name());
+    if answer.path == Path::Declined {
+        span.failed(422);
+        return failed(
+            request.face.dialect(),
+            &Failure::new(422, format!("declined: {}", answer.text)).coded("declined"),
+        );
     }
-    relay::written(request, &Output::from_stored(text, request.chat.as_ref().is_some_and(chat::offers_tools)).into())
+    let reply: Reply = Output::from_stored(&answer.text, request.chat().is_some_and(chat::offers_tools)).into();
+    span.replied(&Ending { id: "", model: "", finish: Some(reply.finish_reason()), usage: None });
+    relay::written(request, &reply, keeper)
 }
 
 /// With no mind, the request goes straight to the model and leaves no trace.
@@ -189,18 +205,18 @@ pub async fn answer(
     app: Arc<App>,
     mind: Option<Arc<ServedMind>>,
     request: Incoming,
-    preferences: Preferences,
-    headers: &axum::http::HeaderMap,
+    mut preferences: Preferences,
 ) -> Response {
-    let (started, dialect) = (Instant::now(), request.face.dialect());
-    let is_native = app.models.dialect() == Some(dialect);
-    if request.only_loads() && !is_native {
+    let (started, request) = (Instant::now(), Arc::new(request));
+    let backend = app.models.backends.serving(request.model());
+    if request.only_loads() && backend.is_none_or(|chain| chain.first().dialect() != Dialect::Ollama) {
         let reason = if request.body["keep_alive"] == 0 { "unload" } else { "load" };
-        return relay::written(&request, &Reply { finish: Some(reason.to_owned()), ..Reply::default() });
+        return relay::written(&request, &Reply { finish: Some(reason.to_owned()), ..Reply::default() }, None);
     }
-    let mut span = app.telemetry.begin(Operation::Chat, request.model(), headers);
-    let plan = match mind.filter(|_| !request.only_loads()) {
-        Some(mind) => plan(&app, &mind, &request, &preferences).await.unwrap_or_else(|error| {
+    let mut span = app.telemetry.begin(Operation::Chat, request.model(), &preferences.envelope.headers);
+    span.propagate(&mut preferences.envelope.headers);
+    let plan = match mind.as_ref().filter(|_| !request.only_loads()) {
+        Some(mind) => plan(&app, mind, &request, &preferences).await.unwrap_or_else(|error| {
             // That is logged once, and not for each request.
             if error.to_string() != super::answering::LOCKED {
                 tracing::warn!("the mind failed, so the model answers alone: {error:#}");
@@ -209,17 +225,21 @@ pub async fn answer(
         }),
         None => Plan::pass(None),
     };
+    let keeper = |id: Option<RequestId>| {
+        let mind = mind.filter(|_| request.face == Face::Responses && request.may_be_stored())?;
+        Some(Keeper { mind, grant: preferences.grant, id: id?, request: request.clone() })
+    };
     let (id, path, mut response) = match plan {
-        Plan::Answered(answer) => (answer.id, answer.path, delivered(&request, &answer)),
-        Plan::AskTheModel { id, .. } if request.chat.is_none() && request.face == Face::Responses && is_native => {
-            (id, Path::Guided, forward::whole_request(&app, request).await)
-        }
+        Plan::Answered(answer) => (answer.id, answer.path, delivered(&request, &answer, keeper(answer.id), span)),
         Plan::AskTheModel { id, guidance, open } => {
             let path = if app.models.name(None).is_some() { Path::Guided } else { Path::Declined };
             span.routed(id, path.name());
-            match RelayedCall::respond(&app, &request, &guidance, open, &mut span).await {
+            // What the mind may not keep is not kept as a response either.
+            let keeper = keeper(id.filter(|_| open.is_awaited()));
+            let outbound = Outbound { request: &request, envelope: &preferences.envelope, guidance, open, keeper };
+            match RelayedCall::respond(&app, outbound, span).await.map_err(|instead| *instead) {
                 Ok(response) => (id, path, response),
-                Err(answer) => (id, answer.path, delivered(&request, &answer)),
+                Err((answer, keeper, span)) => (id, answer.path, delivered(&request, &answer, keeper, span)),
             }
         }
     };
@@ -230,14 +250,9 @@ pub async fn answer(
         micros = started.elapsed().as_micros(),
         "request"
     );
-    span.routed(id, path.name());
-    match response.status().is_success() {
-        true => span.replied(&Ending { id: "", model: "", finish: None, usage: None }),
-        false => span.failed(response.status().as_u16()),
-    }
     app.metrics.note_answer(path, started.elapsed());
     let headers = response.headers_mut();
-    headers.insert("x-habitus-path", axum::http::HeaderValue::from_static(path.name()));
-    id.into_iter().for_each(|id| drop(headers.insert("x-habitus-id", id.0.into())));
+    headers.insert(PATH, HeaderValue::from_static(path.name()));
+    id.into_iter().for_each(|id| drop(headers.insert(ID, id.0.into())));
     response
 }

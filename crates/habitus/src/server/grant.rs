@@ -19,6 +19,10 @@ pub struct Grant {
     callers: Callers,
 }
 
+fn short(digest: &[u8; 32]) -> String {
+    digest[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 impl Grant {
     pub fn of(key: &Key, digest: &[u8; 32]) -> Self {
         let callers = match (key.callers_are_owner, key.scopes.contains(&Scope::Owner)) {
@@ -26,7 +30,16 @@ impl Grant {
             (false, true) => Callers::OwnerUnlessNamed,
             (false, false) => Callers::EndUsers,
         };
-        Self { id: digest[..8].iter().map(|byte| format!("{byte:02x}")).collect(), scopes: key.scopes.clone(), callers }
+        Self { id: short(digest), scopes: key.scopes.clone(), callers }
+    }
+
+    /// Clients that bring their own keys to the backend are as far apart as those with keys of ours.
+    pub fn with_a_clients_key(&self, digest: &[u8; 32]) -> Self {
+        Self { id: format!("{}+{}", self.id, short(digest)), scopes: self.scopes.clone(), callers: self.callers }
+    }
+
+    pub fn id(&self) -> &str {
+        &self.id
     }
 
     /// Whoever reaches a server with no key is on the owner's machine. Its chat clients may still speak for others.

@@ -48,7 +48,7 @@ impl ServedMind {
             (Services::open(path, setup)?, Services::open(path, setup)?, Services::open(path, setup)?);
         let (mut scheduler, shared) = (Scheduler::default(), app.clone());
         dreaming.clients = Clients {
-            waiting: Some(Arc::new(move || shared.models.remote().is_none() && shared.queued() > 0)),
+            waiting: Some(Arc::new(move || shared.queued() > 0)),
             stopping: scheduler.stopping.clone(),
             load: None,
         };

@@ -1,9 +1,11 @@
-//! `serve` and `mcp`: the mind behind OpenAI's and Ollama's routes, and MCP.
+//! `serve` and `mcp`: the mind behind OpenAI's, Anthropic's and Ollama's routes, and MCP.
 
 mod access;
 mod answering;
+mod app;
 mod audits;
 mod catalog;
+mod chat;
 mod dreams;
 mod embeddings;
 mod events;
@@ -13,6 +15,7 @@ mod forgetting;
 mod forward;
 mod grant;
 mod heartbeat;
+mod listener;
 mod mcp;
 mod memory;
 mod metrics;
@@ -20,76 +23,29 @@ mod mind;
 mod open_request;
 mod owner;
 mod page;
+mod paths;
+mod readiness;
 mod relay;
+mod responses;
 mod routes;
 pub mod scheduler;
 mod teaching;
 mod telemetry;
 
-use crate::backend::{Models, RUNTIME};
-use crate::config::{Config, Key, Scope};
+use crate::backend::{Chain, Models, RUNTIME};
+use crate::config::{Config, DEFAULT_NAME, Key, Scope};
 use crate::services::Setup;
 use anyhow::{Context, Result, ensure};
+use app::App;
 use axum::serve::ListenerExt;
 use habitus_method::Error;
-use habitus_protocol::Failure;
 use mind::ServedMind;
 use std::collections::BTreeMap;
 use std::net::ToSocketAddrs;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::Duration;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
-
-const SUBSCRIBERS_MAX: usize = 32;
-/// Audits have this many places of their own at the model, so that other requests cannot crowd them out.
-const AUDITS_MAX: usize = 64;
-
-/// What every request can reach.
-struct App {
-    settings: crate::config::Server,
-    models: Arc<Models>,
-    /// A place for each request that is at the model or waits for it.
-    queue: Arc<Semaphore>,
-    audits: Arc<Semaphore>,
-    subscribers: Arc<Semaphore>,
-    /// Event streams end then, or a stop would wait for them.
-    is_stopping: AtomicBool,
-    metrics: metrics::Metrics,
-    telemetry: telemetry::Telemetry,
-}
-
-impl App {
-    fn new(config: &Config, setup: &Setup) -> Result<Arc<Self>> {
-        let queue = Arc::new(Semaphore::new(config.server.max_queue));
-        Ok(Arc::new(Self {
-            settings: config.server.clone(),
-            models: setup.models.clone(),
-            queue,
-            audits: Arc::new(Semaphore::new(AUDITS_MAX)),
-            subscribers: Arc::new(Semaphore::new(SUBSCRIBERS_MAX)),
-            is_stopping: AtomicBool::new(false),
-            metrics: metrics::Metrics::new(),
-            telemetry: telemetry::Telemetry::start(config)?,
-        }))
-    }
-
-    fn queued(&self) -> usize {
-        self.settings.max_queue - self.queue.available_permits()
-    }
-
-    fn join_queue(&self) -> Result<OwnedSemaphorePermit, Failure> {
-        self.queue.clone().try_acquire_owned().map_err(|_| {
-            let mut failure = Failure::new(
-                429,
-                format!("{} requests already wait for the model, which is the limit", self.settings.max_queue),
-            );
-            failure.retry_after = Some("1".to_owned());
-            failure
-        })
-    }
-}
 
 /// Only this crate's events, since those of libraries may quote a request.
 fn start_logging(config: &Config) -> Result<()> {
@@ -114,6 +70,20 @@ fn stop_signal() -> Result<impl Future<Output = ()>> {
             _ = tokio::signal::ctrl_c() => {}
         }
     })
+}
+
+fn describe_models(models: &Models) {
+    for remote in models.backends.all().map(Chain::first) {
+        match remote.name.as_str() {
+            DEFAULT_NAME => eprintln!("The model is at {}.", remote.endpoint.address()),
+            name => eprintln!("The backend {name} is at {}.", remote.endpoint.address()),
+        }
+    }
+    match models.embedded_name() {
+        Some(name) => eprintln!("The model is {name}, embedded. It loads when a request first needs it."),
+        None if models.name(None).is_none() => eprintln!("There is no model: what no method answers gets 422."),
+        None => {}
+    }
 }
 
 /// Serves until SIGTERM or Ctrl-C. A dream that is under way is dropped, which loses nothing.
@@ -151,8 +121,7 @@ pub fn serve(config: Config, setup: Setup, home: &Path, default_mind: &str) -> R
     start_logging(&config)?;
     RUNTIME.block_on(async {
         let stop = stop_signal()?;
-        let listener =
-            tokio::net::TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))?;
+        let listener = listener::bind(address).with_context(|| format!("cannot listen on {address}"))?;
         let (app, mut minds) = (App::new(&config, &setup)?, BTreeMap::new());
         let mut mind = |name: &str| {
             if !minds.contains_key(name) {
@@ -181,11 +150,7 @@ pub fn serve(config: Config, setup: Setup, home: &Path, default_mind: &str) -> R
                 "`pick_up_over_http` and `over_http` are for your own requests, and none is: set `callers_are_owner`"
             );
         }
-        match (app.models.remote(), app.models.name(None)) {
-            (Some(remote), _) => eprintln!("The model is at {}.", remote.address()),
-            (None, Some(name)) => eprintln!("The model is {name}, embedded. It loads when a request first needs it."),
-            (None, None) => eprintln!("There is no model: what no method answers gets 422."),
-        }
+        describe_models(&app.models);
         let (stopping, stopped) = tokio::sync::oneshot::channel();
         // Without this a short reply can wait 40 ms for the client's acknowledgement.
         let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));

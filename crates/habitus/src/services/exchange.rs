@@ -205,7 +205,8 @@ impl Exchange<'_> {
         let mode = || {
             ContextFinder(self.store).mode_for(&asking.conversation).map(|own| own.unwrap_or(self.config.learning.mode))
         };
-        Ok(self.config.backend.logprobs
+        let backend = self.models.backends.running(asking.model.as_deref());
+        Ok(backend.is_some_and(|chain| chain.first().logprobs)
             && !asking.conversation.offers_tools()
             && matches!(mode()?, Mode::Auto | Mode::Approve))
     }

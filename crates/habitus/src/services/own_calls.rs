@@ -29,7 +29,15 @@ pub struct OwnCalls<'a> {
 
 impl OwnCalls<'_> {
     /// A call that habitus makes for itself. If it fails or gives way to a client, the work goes on without it.
-    pub fn ask_aside(&self, purpose: &'static str, context: ContextId, request: Value) -> Result<Option<Completion>> {
+    pub fn ask_aside(
+        &self,
+        purpose: &'static str,
+        context: ContextId,
+        mut request: Value,
+    ) -> Result<Option<Completion>> {
+        if request["model"].is_null() {
+            request["model"] = self.engine.store.requests().latest_model(context)?.into();
+        }
         let (mut bytes, mut has_given_way) = (0, false);
         let reply = self.models.chat(request, Some(purpose), &mut |piece| {
             bytes += piece.len();

@@ -100,8 +100,12 @@ fn odd_json_causes_no_panic() {
         let Ok(request) = Incoming::new(face, body.clone()) else { continue };
         let _ = (Writer::new(&request).whole(&reply), Writer::new(&request).closing(&reply));
         StoredResponse::new(&request, body.clone()).input_page(false, None, 20);
-        let changes =
-            Changes { model: None, logprobs: true, ollama_settings: Some(&json!({"options": {"num_ctx": 1}})), without: &[] };
+        let changes = Changes {
+            model: None,
+            logprobs: true,
+            ollama_settings: Some(&json!({"options": {"num_ctx": 1}})),
+            without: &[],
+        };
         for to in FACES {
             if let Ok(bytes) = request.outgoing(to, &guidance(random.usize(..6)), &changes) {
                 exact::parse(&bytes).unwrap();

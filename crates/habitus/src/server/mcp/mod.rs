@@ -128,11 +128,11 @@ impl Tools {
             thinking,
             waives: None,
             is_from_the_page: false,
+            envelope: Default::default(),
+            grant: self.grant.clone(),
         };
         let (head, body) =
-            exchange::answer(self.app.clone(), Some(self.mind.clone()), request, preferences, &Default::default())
-                .await
-                .into_parts();
+            exchange::answer(self.app.clone(), Some(self.mind.clone()), request, preferences).await.into_parts();
         let body = axum::body::to_bytes(body, usize::MAX).await.map_err(|error| Failure::new(500, error))?;
         let header = |name: &str| head.headers.get(name).and_then(|value| value.to_str().ok());
         if !head.status.is_success() {

@@ -27,7 +27,7 @@ pub async fn scrape(
 ) -> impl IntoResponse {
     let mut registry = Registry::with_prefix("habitus");
     registry.register_collector(Box::new(app.metrics.clone()));
-    let queued = ConstGauge::new(app.queued() as i64);
+    let queued = ConstGauge::new(app.in_flight() as i64);
     registry.register("queue_depth", "Requests that are at the model or wait for it", queued);
     if grant.has(Scope::Metrics) {
         // The counts matter most when the mind is in trouble, so that does not fail the scrape.

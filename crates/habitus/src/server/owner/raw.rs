@@ -48,7 +48,7 @@ struct ExampleBody {
 
 pub fn chat() -> Endpoint {
     Endpoint {
-        handler: routes::chat(Face::Chat, true),
+        handler: crate::server::chat::route(Face::Chat, true),
         query: NoQuery::json_schema,
         body: Some(BodySchema::of::<ChatBody>()),
         reply: BodySchema::of::<Object>().or(&["text/event-stream"]),

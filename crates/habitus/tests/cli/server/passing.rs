@@ -11,7 +11,10 @@ use std::sync::mpsc::channel;
 #[test]
 fn a_clients_key_reaches_the_backends_api_and_only_the_owners_its_administration() {
     let model = Model::new(|_| Reply::Exactly(200, "{}".to_owned()));
-    let (mind, keys) = (Mind::new().with(&model), [("HABITUS_API_KEY", "clients-key-1234567"), ("HABITUS_OWNER_KEY", "owners-key-12345678")]);
+    let (mind, keys) = (
+        Mind::new().with(&model),
+        [("HABITUS_API_KEY", "clients-key-1234567"), ("HABITUS_OWNER_KEY", "owners-key-12345678")],
+    );
     let server = Server::start(&mind, mind.command(&["serve", "--port", "0"]).envs(keys));
     let post = |path: &str, key: usize| {
         server.send("POST", path, &[("x-api-key", keys[key].1), ("cookie", "a=1"), ("openai-beta", "b")], "{}")
@@ -71,7 +74,9 @@ fn a_stored_response_is_its_keys_alone_and_is_erased_with_its_request() {
     let mind = Mind::taught(&tickets(&COUNTS[..10])).with(&model);
     let keys = [("HABITUS_API_KEY", "clients-key-1234567"), ("HABITUS_OWNER_KEY", "owners-key-12345678")];
     let server = Server::start(&mind, mind.command(&["serve", "--port", "0"]).envs(keys));
-    let send = |key: usize, method, path: &str, body: serde_json::Value| server.send(method, path, &[("api-key", keys[key].1)], &body.to_string());
+    let send = |key: usize, method, path: &str, body: serde_json::Value| {
+        server.send(method, path, &[("api-key", keys[key].1)], &body.to_string())
+    };
     let local = send(0, "POST", "/v1/responses", json!({"input": "What do 14 tickets cost?"})).json();
     let secret = json!({"input": "My locker code is zebra-4471.", "previous_response_id": local["id"]});
     send(1, "POST", "/v1/responses", secret.clone()).fails_with(400, "not found");

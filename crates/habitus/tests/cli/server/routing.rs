@@ -24,7 +24,8 @@ fn a_models_name_chooses_the_backend_and_each_gets_only_its_own_key_and_headers(
         url = '{}'\nkey_env = 'BIG_KEY'\nheaders = {{ X-Title = 'shop' }}\nheader_envs = {{ X-Gate = 'GATE' }}",
         usual.url, vectors.url, big.url
     );
-    let (_mind, server) = serve(&settings, &[("HABITUS_BACKEND_KEY", "usual-key"), ("BIG_KEY", "big-key"), ("GATE", "open")]);
+    let (_mind, server) =
+        serve(&settings, &[("HABITUS_BACKEND_KEY", "usual-key"), ("BIG_KEY", "big-key"), ("GATE", "open")]);
     let answers = ["big-1", "small", "large:latest"].map(|model| server.post(CHAT, &asking(model)).content());
     assert_eq!(answers, ["big", "usual", "big"]);
     ["bearer big-key", "x-title: shop", "x-gate: open"].iter().for_each(|line| assert_has(&big.last_prompt().1, line));
@@ -62,24 +63,35 @@ fn a_fallback_answers_an_outage_and_another_models_reply_is_not_learned() {
     eventually("all are recorded", || mind.status()["requests"]["guided"] == 8);
     let store = rusqlite::Connection::open(mind.store_path()).unwrap();
     let count = |sql: &str| store.query_row(sql, [], |row| row.get::<_, i64>(0)).unwrap();
-    assert_eq!([count("SELECT count(result) FROM requests"), count("SELECT count(*) FROM calls WHERE model = 'tiny'")], [0, 8]);
+    assert_eq!(
+        [count("SELECT count(result) FROM requests"), count("SELECT count(*) FROM calls WHERE model = 'tiny'")],
+        [0, 8]
+    );
     assert_eq!(server.get("/ready").json()["backends"]["spare"], "ok");
 }
 
 #[test]
 fn a_clients_key_is_passed_only_where_the_owner_wants_and_ours_never() {
-    let (first, spare) = (Model::new(|prompt| if prompt.last() == "Fail." { Reply::Error(500) } else { say("Hi.") }), Model::saying("Hi."));
+    let (first, spare) = (
+        Model::new(|prompt| if prompt.last() == "Fail." { Reply::Error(500) } else { say("Hi.") }),
+        Model::saying("Hi."),
+    );
     let settings = format!(
         "[backend]\nurl = '{}'\npasses_client_key = true\nfallback = ['spare']\n[[backends]]\nname = 'spare'\nurl = '{}'\npasses_client_key = true",
         first.url, spare.url
     );
-    let (_mind, server) = serve(&settings, &[("HABITUS_API_KEY", "ours-123456789012345"), ("HABITUS_BACKEND_KEY", "backends")]);
+    let (_mind, server) =
+        serve(&settings, &[("HABITUS_API_KEY", "ours-123456789012345"), ("HABITUS_BACKEND_KEY", "backends")]);
     let send = |headers: &[(&str, &str)], text: &str| server.send("POST", CHAT, headers, &chat(text).to_string());
     let both = [("x-habitus-key", "ours-123456789012345"), ("authorization", "Bearer theirs")];
     assert_eq!(send(&both[1..], "Hi").status, 401);
     let id = send(&both, "Hi").header("x-habitus-id").to_owned();
     assert_has(&first.last_prompt().1, "authorization: bearer theirs");
-    for ours in [("authorization", "Bearer ours-123456789012345"), ("x-api-key", "ours-123456789012345"), ("api-key", "ours-123456789012345")] {
+    for ours in [
+        ("authorization", "Bearer ours-123456789012345"),
+        ("x-api-key", "ours-123456789012345"),
+        ("api-key", "ours-123456789012345"),
+    ] {
         send(&[ours], "Hi").json();
         assert_has(&first.last_prompt().1, "authorization: bearer backends");
     }
@@ -87,7 +99,14 @@ fn a_clients_key_is_passed_only_where_the_owner_wants_and_ours_never() {
     assert_lacks(&spare.last_prompt().1, "theirs");
     first.prompts().iter().for_each(|prompt| assert_lacks(&prompt.1, "ours-1"));
 
-    let judge = |key| server.send("POST", "/v1/feedback", &[both[0], ("authorization", key)], &json!({"id": id, "right": true}).to_string());
+    let judge = |key| {
+        server.send(
+            "POST",
+            "/v1/feedback",
+            &[both[0], ("authorization", key)],
+            &json!({"id": id, "right": true}).to_string(),
+        )
+    };
     assert_eq!([judge("Bearer another").status, judge("Bearer theirs").status], [403, 200]);
 }
 
@@ -122,7 +141,10 @@ fn a_mistake_in_the_backends_is_named_at_the_start() {
 #[test]
 fn a_translated_setting_that_the_backend_refuses_is_left_out_from_then_on() {
     let model = Model::new(|prompt| match prompt.0.get("reasoning_effort") {
-        Some(_) => Reply::Exactly(400, json!({"error": {"message": "Unrecognized request argument supplied: reasoning_effort"}}).to_string()),
+        Some(_) => Reply::Exactly(
+            400,
+            json!({"error": {"message": "Unrecognized request argument supplied: reasoning_effort"}}).to_string(),
+        ),
         None => say("Hi."),
     });
     let server = Mind::new().with(&model).serve();
@@ -145,7 +167,8 @@ fn own_calls_take_the_clients_model_and_what_it_accepts() {
     assert!(model.last_prompt().0["max_completion_tokens"].is_u64());
 
     mind.serve().post(CHAT, &asking("the-clients")).json();
-    let rows: Vec<_> = (10..22).map(|n| crate::harness::row(format!("Code of {n}?"), n * n * n % 97 + n * 7 % 11)).collect();
+    let rows: Vec<_> =
+        (10..22).map(|n| crate::harness::row(format!("Code of {n}?"), n * n * n % 97 + n * 7 % 11)).collect();
     mind.teach(&rows);
     let own: Vec<_> = model.prompts().into_iter().filter(|prompt| prompt.asks_for_code()).collect();
     assert!(!own.is_empty() && own.iter().all(|prompt| prompt.0["model"] == "the-clients"), "{own:?}");
