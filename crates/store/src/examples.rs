@@ -45,6 +45,15 @@ pub struct StoredExample {
 /// A fit reads the latest of each kind.
 const VERIFIED_MAX: i64 = 30_000;
 pub(super) const OBSERVED_MAX: i64 = 10_000;
+/// Of long replies and their inputs it reads fewer.
+const OBSERVED_BYTES_MAX: i64 = 32 << 20;
+
+/// The latest rows of a query for examples whose texts come to at most `bytes`. Lengths are read without the texts.
+pub(super) fn latest_within(examples: &str, bytes: i64) -> String {
+    let length = |column: &str| format!("(SELECT octet_length(body) FROM texts WHERE texts.id = {column})");
+    let (input, output) = (length("input"), length("output"));
+    format!("SELECT id FROM (SELECT id, sum({input} + {output}) OVER (ORDER BY id DESC) AS bytes FROM ({examples})) WHERE bytes <= {bytes}")
+}
 
 fn weight(status: &str, batch: i64) -> Weight {
     match status {
@@ -223,15 +232,19 @@ impl Examples<'_> {
 
     /// The latest verified examples, and the latest replies of this model up to `through`.
     pub fn latest_examples(&self, context: ContextId, model: &str, through: ExampleId) -> Result<Vec<StoredExample>> {
-        let sql = "SELECT own.id, input, inputs.body, outputs.body, status, batch, conversation,
+        let observed = latest_within(
+            "SELECT * FROM examples WHERE context = ?1 AND status = 'observed' AND model = ?2 AND id <= ?5 ORDER BY id DESC LIMIT ?4",
+            OBSERVED_BYTES_MAX,
+        );
+        let sql = format!("SELECT own.id, input, inputs.body, outputs.body, status, batch, conversation,
                 (SELECT max(stage != 'candidate') FROM method_sources JOIN methods ON methods.id = method WHERE example = own.id),
                 (SELECT probability FROM calls CROSS JOIN requests ON requests.id = calls.request
                     WHERE calls.request = own.request AND own.status = 'observed' AND probability NOT NULL AND result = own.output)
             FROM (SELECT * FROM (SELECT * FROM examples WHERE context = ?1 AND status IN ('taught', 'confirmed', 'corrected', 'wrong') ORDER BY id DESC LIMIT ?3)
-                UNION ALL SELECT * FROM (SELECT * FROM examples WHERE context = ?1 AND status = 'observed' AND model = ?2 AND id <= ?5 ORDER BY id DESC LIMIT ?4)) own
+                UNION ALL SELECT * FROM examples WHERE id IN ({observed})) own
             JOIN texts inputs ON inputs.id = input JOIN texts outputs ON outputs.id = output
-            WHERE inputs.body IS NOT NULL AND outputs.body IS NOT NULL AND own.id NOT IN (SELECT example FROM reliances) ORDER BY own.id";
-        self.store.rows(sql, (context.0, model, VERIFIED_MAX, OBSERVED_MAX, through.0), |row| {
+            WHERE inputs.body IS NOT NULL AND outputs.body IS NOT NULL AND own.id NOT IN (SELECT example FROM reliances) ORDER BY own.id");
+        self.store.rows(&sql, (context.0, model, VERIFIED_MAX, OBSERVED_MAX, through.0), |row| {
             let (id, input, text, output, status, batch, conversation, code_answers, probability): (
                 _,
                 _,

@@ -1,6 +1,7 @@
 //! The model's own replies, and how far their imitation has come.
 
 use crate::Store;
+use crate::examples::latest_within;
 use anyhow::Result;
 use habitus_method::{Author, ContextId, Example, ExampleId, RequestId, TextId};
 use rusqlite::params;
@@ -8,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 /// Learning reads this many of the latest replies, and those that its methods were fitted to.
 pub(super) const REPLIES_MAX: i64 = 3_000;
+const REPLIES_BYTES_MAX: i64 = 4 << 20;
 
 const GATHERED: &str = "gathered_through_call";
 
@@ -141,14 +143,19 @@ impl Replies<'_> {
 
     /// A model's latest replies after this one, in order. From the start, also those that methods were fitted to.
     pub fn replies(&self, imitated: &Imitated, after: Option<ExampleId>) -> Result<Vec<Example>> {
-        let sql = "SELECT examples.id, inputs.body, outputs.body FROM examples
+        let latest = latest_within(
+            "SELECT * FROM examples INDEXED BY examples_by_context
+                WHERE context = ?1 AND status = 'observed' AND model = ?2 AND id > coalesce(?3, 0) ORDER BY id DESC LIMIT ?4",
+            REPLIES_BYTES_MAX,
+        );
+        let sql = format!(
+            "SELECT examples.id, inputs.body, outputs.body FROM examples
             JOIN texts inputs ON inputs.id = input JOIN texts outputs ON outputs.id = output
-            WHERE inputs.body IS NOT NULL AND outputs.body IS NOT NULL AND +status = 'observed' AND examples.id IN (
-                SELECT * FROM (SELECT id FROM examples INDEXED BY examples_by_context
-                    WHERE context = ?1 AND status = 'observed' AND model = ?2 AND id > coalesce(?3, 0) ORDER BY id DESC LIMIT ?4)
+            WHERE inputs.body IS NOT NULL AND outputs.body IS NOT NULL AND +status = 'observed' AND examples.id IN ({latest}
                 UNION SELECT example FROM method_sources JOIN methods ON id = method WHERE ?3 IS NULL AND context = ?1 AND imitates = ?2)
-            ORDER BY examples.id";
-        self.store.rows(sql, (imitated.context.0, &imitated.model, after.map(|id| id.0), REPLIES_MAX), |row| {
+            ORDER BY examples.id"
+        );
+        self.store.rows(&sql, (imitated.context.0, &imitated.model, after.map(|id| id.0), REPLIES_MAX), |row| {
             let (id, input, output): (_, String, String) = row.try_into()?;
             Ok(Example { author: Author::Model, is_observed: true, ..Example::new(ExampleId(id), &input, &output) })
         })

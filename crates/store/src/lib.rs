@@ -91,6 +91,10 @@ pub struct Store {
     durability: Cell<Durability>,
     /// What the texts of this transaction are dated with.
     era: Cell<i64>,
+    /// The bytes of this connection's new texts.
+    written_in_era: Cell<u64>,
+    /// Long texts have ended an era since retention last looked.
+    is_growing_fast: Cell<bool>,
     /// The first few texts of this transaction, which it is sure to read again.
     just_kept: RefCell<Vec<(TextId, String)>>,
     /// The state that was last read or saved, with its JSON.
@@ -183,6 +187,8 @@ impl Store {
             atlases: RefCell::default(),
             durability: Durability::Logged.into(),
             era: 0.into(),
+            written_in_era: 0.into(),
+            is_growing_fast: false.into(),
             just_kept: RefCell::default(),
             state: RefCell::default(),
             is_in_a_group: false.into(),

@@ -7,6 +7,8 @@ use habitus_method::{ContextId, Error, EventId, RequestId};
 use sha2::{Digest, Sha256};
 
 const JUST_SAVED: &str = "state";
+/// The setting that counts the eras that were ended early.
+const EARLY_ERAS: &str = "early_eras";
 const SNAPSHOT_EVERY: u64 = 1_000;
 
 pub struct CycleRecord {
@@ -24,11 +26,6 @@ pub struct CycleRecord {
 pub fn digest(text: impl AsRef<[u8]>) -> [u8; 16] {
     let hash = Sha256::digest(text);
     std::array::from_fn(|at| hash[at])
-}
-
-/// Texts are dated coarsely, so that one which keeps coming is seldom written again.
-pub(super) fn era_of(cycle: i64) -> i64 {
-    cycle / SNAPSHOT_EVERY as i64
 }
 
 fn record(row: &rusqlite::Row) -> Result<CycleRecord> {
@@ -85,13 +82,24 @@ impl Log<'_> {
         self.just_saved(is_paused).map_or_else(|| Ok(is_paused(&self.state()?)), Ok)
     }
 
+    /// Texts are dated coarsely, so that one which keeps coming is seldom written again.
+    pub(crate) fn era_after(&self, cycle: u64) -> Result<i64> {
+        Ok((cycle / SNAPSHOT_EVERY) as i64 + self.store.settings().number(EARLY_ERAS)?)
+    }
+
+    /// Ends the era if this connection has written more text in it than this. Says whether it has.
+    pub(crate) fn end_era_over(&self, bytes: u64) -> Result<bool> {
+        if self.store.written_in_era.get() <= bytes {
+            return Ok(false);
+        }
+        self.store.written_in_era.set(0);
+        self.store.settings().set(EARLY_ERAS, &(self.store.settings().number(EARLY_ERAS)? + 1).to_string())?;
+        self.save_snapshot(&self.state()?).map(|()| true)
+    }
+
     pub fn save_snapshot(&self, state: &State) -> Result<()> {
-        self.store
-            .change(
-                "INSERT OR REPLACE INTO snapshots VALUES (?, ?)",
-                (state.cycle as i64, serde_json::to_string(state)?),
-            )
-            .map(drop)
+        let row = (state.cycle as i64, serde_json::to_string(state)?, self.era_after(state.cycle)?);
+        self.store.append("INSERT OR REPLACE INTO snapshots VALUES (?, ?, ?)", row).map(drop)
     }
 
     pub fn snapshot(&self, cycle: u64) -> Result<Option<State>> {
@@ -149,6 +157,7 @@ impl Log<'_> {
             (rules, &json),
         )?;
         if number.is_multiple_of(SNAPSHOT_EVERY) {
+            self.store.written_in_era.set(0);
             self.save_snapshot(&state)?;
         }
         self.store.state.replace((json, state));

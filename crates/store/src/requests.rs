@@ -7,6 +7,7 @@ use habitus_method::agreement::is_same_reply;
 use habitus_method::conversation::{Conversation, estimated_tokens};
 use habitus_method::{ContextId, MethodId, RequestId, TextId};
 use rusqlite::params;
+use std::collections::HashSet;
 
 pub struct StoredRequest {
     pub past: Past,
@@ -198,10 +199,23 @@ impl Requests<'_> {
         self.store.count("SELECT count(*) FROM requests WHERE method = ?", [method.0])
     }
 
-    /// The latest requests, the earliest of them first, each with its conversation.
-    pub fn latest_requests(&self, most: usize) -> Result<Vec<(RequestId, TextId)>> {
-        let sql = "SELECT * FROM (SELECT id, conversation FROM requests ORDER BY id DESC LIMIT ?) ORDER BY id";
-        self.store.rows(sql, [most as i64], |row| Ok((RequestId(row.get(0)?), TextId(row.get(1)?))))
+    /// The latest requests, the earliest of them first, each with its conversation. A text that several have counts
+    /// once towards `bytes`.
+    pub fn latest_requests(&self, most: usize, bytes: usize) -> Result<Vec<(RequestId, TextId)>> {
+        let sql = "SELECT id, conversation FROM requests ORDER BY id DESC LIMIT ?";
+        let latest = self.store.rows(sql, [most as i64], |row| Ok((RequestId(row.get(0)?), TextId(row.get(1)?))))?;
+        let (texts, mut counted, mut size, mut found) = (self.store.texts(), HashSet::new(), 0, Vec::new());
+        for (id, conversation) in latest {
+            for text in texts.outline(conversation)?.into_texts().filter(|text| counted.insert(*text)) {
+                size += texts.length(text)?;
+            }
+            if size > bytes {
+                break;
+            }
+            found.push((id, conversation));
+        }
+        found.reverse();
+        Ok(found)
     }
 
     /// The conversations of a context's latest requests that no method answered, the latest first.

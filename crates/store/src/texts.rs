@@ -35,6 +35,7 @@ impl Texts<'_> {
         }
         let (hash, read) = (digest(text), |row: &rusqlite::Row| Ok((TextId(row.get(0)?), row.get::<_, i64>(1)?)));
         let Some((id, era)) = self.store.rows("SELECT id, era FROM texts WHERE hash = ?", [hash], read)?.pop() else {
+            self.store.written_in_era.update(|bytes| bytes + text.len() as u64);
             return self.store.append("INSERT INTO texts VALUES (NULL, ?, ?, ?)", (hash, text, now)).map(TextId);
         };
         if era < now {

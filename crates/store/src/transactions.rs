@@ -1,7 +1,7 @@
 //! Statements, transactions, groups of them that commit together, and the wait for the lock.
 
 use crate::faults::explained;
-use crate::{LOCK_WAIT_SECONDS, Store, WAL_PAGES, log};
+use crate::{LOCK_WAIT_SECONDS, Store, WAL_PAGES};
 use anyhow::{Result, ensure};
 use rusqlite::types::FromSql;
 use rusqlite::{OptionalExtension, Params, Row};
@@ -94,8 +94,8 @@ impl Store {
         } else {
             self.lock(durability)?;
         }
-        match self.log().cycle_count() {
-            Ok(cycles) => self.era.set(log::era_of(cycles as i64)),
+        match self.log().cycle_count().and_then(|cycles| self.log().era_after(cycles as u64)) {
+            Ok(era) => self.era.set(era),
             Err(error) => return self.end(Err(error)),
         }
         Ok(())

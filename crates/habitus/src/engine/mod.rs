@@ -136,6 +136,7 @@ impl Engine<'_> {
             self.store.log().save_snapshot(&state)?;
         }
         self.store.log().save_cycle(&record, state, json)?;
+        self.store.retention().note_cycle(self.bytes_max())?;
         Ok(outcome.effects)
     }
 
@@ -184,8 +185,17 @@ impl Engine<'_> {
         }
     }
 
+    fn bytes_max(&self) -> u64 {
+        u64::from(self.config.retention.max_megabytes) * 1_000_000
+    }
+
     /// Returns how many cycles left the log.
     pub fn keep_within_size(&self) -> Result<usize> {
-        self.store.retention().keep_within(u64::from(self.config.retention.max_megabytes) * 1_000_000)
+        self.store.retention().keep_within(self.bytes_max())
+    }
+
+    /// Makes room now, if the file would outgrow its limit before the background has.
+    pub fn keep_up(&self) -> Result<()> {
+        if self.store.retention().is_pressing(self.bytes_max())? { self.keep_within_size().map(drop) } else { Ok(()) }
     }
 }

@@ -78,6 +78,9 @@ fn run(mut services: Services, jobs: &Receiver<(Commit, Job)>, load: &Load) {
         if !rest.is_empty() || has_timed_out(&mut services, started) {
             wait_out_the_lock(&mut services, jobs, rest);
         }
+        if let Err(error) = services.engine().keep_up() {
+            tracing::warn!("the log could not be shortened: {error:#}");
+        }
         log_warnings(&services);
     }
 }

@@ -17,6 +17,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// Contexts are looked for in this many of the latest requests.
 pub const SURVEYED_MAX: usize = 1_000;
+const SURVEYED_BYTES_MAX: usize = 4 << 20;
 /// The settings that say how far each part has come.
 const LEARNED: &str = "learned_through_call";
 const SURVEYED: &str = "surveyed_through_call";
@@ -105,7 +106,7 @@ impl Imitator<'_> {
     /// Keeps the frames that the latest requests share, and files those requests under them.
     fn find_contexts(&self, gathered: i64) -> Result<()> {
         let forgettings = self.store.erasure().forgettings()?;
-        let latest = self.store.requests().latest_requests(SURVEYED_MAX)?;
+        let latest = self.store.requests().latest_requests(SURVEYED_MAX, SURVEYED_BYTES_MAX)?;
         let distinct = latest.iter().map(|(_, text)| Ok((*text, self.store.texts().conversation(*text)?)));
         let distinct: BTreeMap<_, Conversation> = distinct.collect::<Result<_>>()?;
         let mut masked: Vec<Conversation> = distinct.values().map(Conversation::masked).collect();
@@ -124,7 +125,7 @@ impl Imitator<'_> {
             store.settings().set(SURVEYED, &gathered.to_string()).map(|()| None)
         })?;
         // Read again, since more came during the survey.
-        let moving = if has_new { self.store.requests().latest_requests(SURVEYED_MAX)? } else { Vec::new() };
+        let moving = if has_new { self.store.requests().latest_requests(SURVEYED_MAX, SURVEYED_BYTES_MAX)? } else { Vec::new() };
         for some in moving.chunks(FILED_AT_ONCE) {
             self.engine.submit(Durability::Logged, |store| {
                 for (id, text) in some {

@@ -90,3 +90,19 @@ fn with_no_limit_nothing_goes() {
     mind.answers(&quotes(100..3_400));
     mind.replays();
 }
+
+#[test]
+fn a_stream_of_long_prompts_stays_within_the_limit_and_replays() {
+    let mind = Mind::new().configured("[retention]\nmax_megabytes = 8");
+    let (server, mut random) = (mind.with(&Model::saying("It is long, and says little.")).serve(), fastrand::Rng::with_seed(1));
+    let mut last = String::new();
+    for _ in 0..300 {
+        let words: Vec<String> = (0..8_000).map(|_| (0..6).map(|_| random.lowercase()).collect()).collect();
+        last = server.ask(&words.join(" ")).header("x-habitus-id").to_owned();
+    }
+    server.post("/v1/feedback", &serde_json::json!({"id": last, "right": false})).json();
+    let size = count(&mind, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size");
+    assert!(size <= 8_000_000, "{size}");
+    let replay = mind.json(&["replay"]);
+    assert!(replay["expired"] != 0 && replay["checked"] != 0 && replay["redacted"] == 0, "{replay}");
+}

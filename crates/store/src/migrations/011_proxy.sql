@@ -12,3 +12,7 @@ CREATE TABLE responses (
     holder TEXT NOT NULL, -- the key that may read it; none if the id came twice
     body INTEGER NOT NULL REFERENCES texts
 ) STRICT;
+
+-- The era of the texts that came after it. Long texts end an era before its 1,000 cycles are up.
+ALTER TABLE snapshots ADD COLUMN era INTEGER NOT NULL DEFAULT 0;
+UPDATE snapshots SET era = cycle / 1000;

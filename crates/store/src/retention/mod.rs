@@ -4,18 +4,24 @@
 
 pub mod unneeded;
 
-use crate::log::era_of;
 use crate::{Store, examples, imitation};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 const EXPIRED: &str = "expired_through";
-/// However full the file is, this many of the latest cycles stay.
+/// However full the file is, this many of the latest cycles stay, or this many eras if long texts keep those short.
 const CYCLES_MIN: i64 = 2_000;
+const ERAS_MIN: i64 = 3;
+/// An era's texts take at most one in this many of the bytes.
+const ERA_SHARE: u64 = 25;
+/// From this share of the limit on, whoever writes long texts has to make room.
+const PRESSING: f64 = 0.92;
 /// A round starts at this share of the limit, which leaves room for what comes meanwhile.
 const START: f64 = 0.85;
 /// It takes one in this many of the log's cycles.
 const SHARE: i64 = 5;
+/// Replies that take less than one in this many of the file's bytes are not why it is full.
+const BULKY_SHARE: i64 = 10;
 const ROWS_AT_ONCE: usize = 500;
 
 /// A cycle that has a snapshot, from which replay can start.
@@ -23,6 +29,8 @@ const ROWS_AT_ONCE: usize = 500;
 pub struct Mark {
     pub cycle: i64,
     pub event: i64,
+    #[serde(skip)]
+    era: i64,
 }
 
 #[derive(Clone, Copy)]
@@ -48,24 +56,37 @@ impl Retention<'_> {
         self.store.count(sql, [])
     }
 
+    /// After each cycle, with the file's limit.
+    pub fn note_cycle(&self, bytes: u64) -> Result<()> {
+        if bytes > 0 && self.store.log().end_era_over(bytes / ERA_SHARE)? {
+            self.store.is_growing_fast.set(true);
+        }
+        Ok(())
+    }
+
+    /// Whether this connection fills the file faster than room is made in the background.
+    pub fn is_pressing(&self, bytes: u64) -> Result<bool> {
+        Ok(self.store.is_growing_fast.take() && self.held_bytes()? as f64 > PRESSING * bytes as f64)
+    }
+
     /// Returns how many cycles went.
     pub fn keep_within(&self, bytes: u64) -> Result<usize> {
         let before = self.expired()?.cycle;
         while bytes > 0 && self.held_bytes()? as f64 > START * bytes as f64 {
             let (first, last) = (self.expired()?.cycle, self.store.log().cycle_count()? as i64);
-            let sql =
-                "SELECT cycle, cursor FROM snapshots JOIN cycles ON number = cycle WHERE cycle <= ? ORDER BY cycle";
-            let mut marks =
-                self.store.rows(sql, [last - CYCLES_MIN], |row| Ok(Mark { cycle: row.get(0)?, event: row.get(1)? }))?;
+            let sql = "SELECT cycle, cursor, era FROM snapshots JOIN cycles ON number = cycle WHERE cycle <= ? OR era <= ? ORDER BY cycle";
+            let mark = |row: &rusqlite::Row| Ok(Mark { cycle: row.get(0)?, event: row.get(1)?, era: row.get(2)? });
+            let mut marks = self.store.rows(sql, [last - CYCLES_MIN, self.store.log().era_after(last as u64)? - ERAS_MIN], mark)?;
+            let available = marks.len();
             marks.truncate(1 + marks.partition_point(|mark| mark.cycle < first + (last - first) / SHARE));
             let Some(&through) = marks.last() else { break };
             self.store.writing(|| self.store.waiting().drop_abandoned())?;
-            self.expire_replies(through)?;
+            self.expire_replies(through, marks.len() == available)?;
             // The first step starts from 0, for the requests that stayed for the sake of a reply.
             marks.iter().try_fold(0, |after, mark| self.expire_log(after, *mark).map(|()| mark.event))?;
             self.expire_members(through)?;
             self.expire_readings(through)?;
-            self.store.sweeper().sweep(era_of(through.cycle))?;
+            self.store.sweeper().sweep(through.era)?;
         }
         Ok((self.expired()?.cycle - before) as usize)
     }
@@ -75,13 +96,18 @@ impl Retention<'_> {
         ids.chunks(ROWS_AT_ONCE).try_for_each(|some| self.store.writing(|| work(&serde_json::to_string(some)?)))
     }
 
-    /// A context that has methods keeps the replies that learning reads, or the next fit would lose them.
-    fn expire_replies(&self, through: Mark) -> Result<()> {
-        let read = format!(
+    /// A context that has methods keeps the replies that learning reads, or the next fit would lose them. Once the
+    /// log can give no more, the context whose replies take the most room loses its oldest.
+    fn expire_replies(&self, through: Mark, is_the_log_spent: bool) -> Result<()> {
+        let kept = format!(
             "CASE WHEN context IN (SELECT context FROM parts) THEN {} WHEN context IN (SELECT context FROM methods) THEN {} ELSE 0 END",
             examples::OBSERVED_MAX,
             imitation::REPLIES_MAX
         );
+        let read = match is_the_log_spent.then(|| self.bulkiest()).transpose()?.flatten() {
+            Some((context, count)) => format!("iif(context = {context}, min({}, {kept}), {kept})", count - count / SHARE),
+            None => kept,
+        };
         let rank = "row_number() OVER (PARTITION BY context, model ORDER BY id DESC) AS rank";
         let sql = format!(
             "SELECT id FROM (SELECT id, context, request, {rank} FROM examples WHERE status = 'observed') WHERE request <= ?1 AND rank > {read}
@@ -98,13 +124,23 @@ impl Retention<'_> {
                 WHERE rank > {read} AND (SELECT era FROM texts WHERE id = conversation) < ? OR rank > {}",
             examples::OBSERVED_MAX
         );
-        self.in_pieces(&self.store.ids(&sql, [era_of(through.cycle)])?, |ids| {
+        self.in_pieces(&self.store.ids(&sql, [through.era])?, |ids| {
             let going = "FROM rounds WHERE id IN (SELECT value FROM json_each(?))";
             // A fit knows what is new by their count.
             let sql = format!("UPDATE fits SET seen = seen - (SELECT count(*) {going} AND +context = fits.context AND +model = fits.model) WHERE model != ''");
             self.store.change(&sql, [ids])?;
             self.store.change(&format!("DELETE {going}"), [ids]).map(drop)
         })
+    }
+
+    /// The context whose replies take the most room, with their count, if that is much of the file.
+    fn bulkiest(&self) -> Result<Option<(i64, i64)>> {
+        let sql = "SELECT context, count(*) FROM (SELECT context, model, input, output FROM examples WHERE status = 'observed'
+                UNION ALL SELECT context, model, said, reply FROM rounds WHERE model != '') AS own
+            JOIN texts inputs ON inputs.id = input JOIN texts outputs ON outputs.id = output GROUP BY context, model
+            HAVING sum(octet_length(inputs.body) + octet_length(outputs.body)) > ?
+            ORDER BY sum(octet_length(inputs.body) + octet_length(outputs.body)) DESC LIMIT 1";
+        Ok(self.store.rows(sql, [self.held_bytes()? as i64 / BULKY_SHARE], |row| Ok(row.try_into()?))?.pop())
     }
 
     fn expire_log(&self, after_event: i64, mark: Mark) -> Result<()> {
@@ -148,7 +184,7 @@ impl Retention<'_> {
         const SPACES_AT_ONCE: usize = 20;
         let is_old = "NOT is_seed AND (SELECT era FROM texts WHERE id = input) < ?1
             AND NOT EXISTS (SELECT 1 FROM examples WHERE input = space_sources.input)";
-        let era = era_of(through.cycle);
+        let era = through.era;
         let spaces = self.store.ids(&format!("SELECT DISTINCT space FROM space_sources WHERE {is_old}"), [era])?;
         let sql = format!(
             "DELETE FROM space_sources WHERE space = ?2 AND {is_old} AND input NOT IN (SELECT input FROM space_sources WHERE space = ?2
