@@ -7,6 +7,9 @@ cd "$(dirname "$0")/.."
 cargo build --release --locked
 # This installs the Python that home_assistant.py needs.
 .ci/home-assistant target/release/habitus
+# LiteLLM pins its packages, so it gets an environment of its own.
+python3 -m venv target/litellm
+target/litellm/bin/pip install --quiet --disable-pip-version-check -r bench/requirements-litellm.txt
 
 # The manual has the commands, so the two cannot drift apart.
 grep -E '^(python3|target/home-assistant/bin/python) bench/' docs/benchmarks.md | while read -r line; do

@@ -1,4 +1,4 @@
-"""Procedures over HTTP, alone and under load, beside a hit in GPTCache."""
+"""A procedure's answer over HTTP, beside a hit in GPTCache."""
 
 import time
 from collections import defaultdict
@@ -17,7 +17,6 @@ from problems import maths
 from problems.shapes import bare
 
 TAUGHT = 200
-CONNECTIONS = 8
 WARM_UP = 200
 CACHE_HITS = 300
 
@@ -60,13 +59,12 @@ def main() -> None:
         mind.teach(taught)
         chats = _answered(mind, taught, options.seed, options.requests)
         for _ in range(options.runs):
-            for connections in (1, CONNECTIONS):
-                with mind.copy() as other, other.serve(backend.url) as url:
-                    press(url, chats[:WARM_UP], 1)
-                    load = press(url, chats[WARM_UP:], connections)
-                if load.with_model:
-                    raise SystemExit(f"{load.with_model} requests went to the backend")
-                runs[f"habitus, {connections} at once"].append((load.millis, load.rate))
+            with mind.copy() as other, other.serve(backend.url) as url:
+                press(url, chats[:WARM_UP], 1)
+                load = press(url, chats[WARM_UP:], 1)
+            if load.with_model:
+                raise SystemExit(f"{load.with_model} requests went to the backend")
+            runs["habitus"].append((load.millis, load.rate))
             if not options.no_peer:
                 hits = _cache_hits(taught, chats)
                 runs["GPTCache, a hit"].append((hits, 1000 * len(hits) / sum(hits)))

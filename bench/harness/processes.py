@@ -37,6 +37,12 @@ def cpu_seconds(pid: int) -> float:
     return ticks / os.sysconf("SC_CLK_TCK")
 
 
+def peak_megabytes(pid: int) -> float:
+    """The sum of its peak and its running children's, so shared pages count more than once."""
+    fields = (text.partition("VmHWM:")[2] for own in _family(pid) for text in _read(own, "status"))
+    return sum(int(field.split()[0]) for field in fields if field) * 1024 / 1e6
+
+
 def wait_until_quiet(pid: int) -> None:
     deadline = time.monotonic() + PATIENCE_SECONDS
     while time.monotonic() < deadline:
