@@ -44,13 +44,18 @@ def peak_megabytes(pid: int) -> float:
 
 
 def wait_until_quiet(pid: int) -> None:
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    if not goes_quiet(pid, PATIENCE_SECONDS):
+        raise SystemExit(f"the server was still busy after {PATIENCE_SECONDS} seconds")
+
+
+def goes_quiet(pid: int, seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         before = cpu_seconds(pid)
         time.sleep(QUIET_SECONDS)
         if cpu_seconds(pid) - before < QUIET_SHARE * QUIET_SECONDS and not _has_work(pid):
-            return
-    raise SystemExit(f"the server was still busy after {PATIENCE_SECONDS} seconds")
+            return True
+    return False
 
 
 def run_measured(command: Sequence[str], environment: Mapping[str, str]) -> Cost:

@@ -13,7 +13,7 @@ from harness.processes import cpu_seconds
 from harness.report import print_table
 from harness.server import Server
 from proxying import texts
-from proxying.minds import serving, wait_until_idle
+from proxying.minds import STILL_BUSY, serving, wait_until_idle
 from proxying.peers import instant_backend, nginx_proxy
 
 SIZES = (0, 20_000)
@@ -34,8 +34,10 @@ def measure(options: Namespace) -> Iterator[str]:
                         if name == CONFIRMED:
                             served.confirm(next(texts.prompts(options.seed, "examples")))
                         before = served.recorded()
-                        micros, sent = _spent(served.server, chats, options.seconds)
+                        micros, sent, went_idle = _spent(served.server, chats, options.seconds)
                         runs[name, size].append(micros)
+                        if not went_idle:
+                            yield f"{name}: {STILL_BUSY}"
                         if (recorded := served.recorded() - before) != {"guided": sent}:
                             yield f"{name}: {sent} were sent, and the mind has {dict(recorded)}"
     middles = {name: [median(runs[name, size]) for size in SIZES] for name, _ in runs}
@@ -46,8 +48,8 @@ def measure(options: Namespace) -> Iterator[str]:
     )
 
 
-def _spent(server: Server, chats: Iterator[Chat], seconds: float) -> tuple[float, int]:
-    """The microseconds of a request, and how many were sent in all."""
+def _spent(server: Server, chats: Iterator[Chat], seconds: float) -> tuple[float, int, bool]:
+    """The microseconds of a request, how many were sent in all, and whether the work ended."""
 
     def send(count: int) -> None:
         with Client(server.url) as client:
@@ -63,6 +65,6 @@ def _spent(server: Server, chats: Iterator[Chat], seconds: float) -> tuple[float
         if batch <= 0:
             break
         send(batch)
-        wait_until_idle(server)
+        went_idle = wait_until_idle(server)
         sent, spent = sent + batch, cpu_seconds(server.pid) - before
-    return 1e6 * spent / sent, WARM_UP + sent
+    return 1e6 * spent / sent, WARM_UP + sent, went_idle

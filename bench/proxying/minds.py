@@ -11,11 +11,13 @@ from urllib.request import Request, urlopen
 from harness.cases import Case
 from harness.chat import Chat, request_body
 from harness.driver import PATHS_WITHOUT_MODEL, Habitus, Reply
-from harness.processes import wait_until_quiet
+from harness.processes import goes_quiet
 from harness.server import Server
 
 # Long enough for work that starts on a short timer.
 PAUSE_SECONDS = 0.3
+IDLE_SECONDS = 30
+STILL_BUSY = f"still busy after {IDLE_SECONDS} s, so its CPU time is only a lower bound"
 
 
 @dataclass(frozen=True)
@@ -41,10 +43,12 @@ class Served:
         wait_until_idle(self.server)
 
 
-def wait_until_idle(server: Server) -> None:
-    wait_until_quiet(server.pid)
+def wait_until_idle(server: Server) -> bool:
+    """Gives up with False, since a fast burst can leave an hour of work."""
+    if not goes_quiet(server.pid, IDLE_SECONDS):
+        return False
     time.sleep(PAUSE_SECONDS)
-    wait_until_quiet(server.pid)
+    return goes_quiet(server.pid, IDLE_SECONDS)
 
 
 @contextmanager

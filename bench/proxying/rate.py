@@ -18,7 +18,7 @@ from harness.report import print_table
 from harness.server import Server
 from problems.shapes import bare
 from proxying import texts
-from proxying.minds import Served, serving, wait_until_idle
+from proxying.minds import STILL_BUSY, Served, serving, wait_until_idle
 from proxying.peers import instant_backend, litellm_proxy, nginx_proxy
 from proxying.wrk import CONNECTIONS, Burst, Prompts, burst
 
@@ -36,6 +36,7 @@ class Run:
     """These two count the warm-up too."""
     cpu_micros: float
     idle_after: float
+    went_idle: bool
 
     @property
     def rate(self) -> float:
@@ -74,6 +75,8 @@ def measure(options: Namespace) -> Iterator[str]:
     for name, own in runs.items():
         if failures := sum(run.failures for run in own):
             yield f"{failures} requests failed through {name}"
+        if not all(run.went_idle for run in own):
+            yield f"{name}: {STILL_BUSY}"
 
 
 def _orders(seed: int, purpose: str) -> Iterator[Case]:
@@ -92,7 +95,7 @@ def _run(server: Server, prompts: Prompts, seconds: int) -> Run:
     before = cpu_seconds(server.pid)
     timed = burst(server.url, prompts, seconds, warm_up.responses + 2 * CONNECTIONS)
     ended = time.perf_counter()
-    wait_until_idle(server)
+    went_idle = wait_until_idle(server)
     if not timed.responses:
         raise SystemExit(f"{server.url} gave no response in {seconds} s")
     return Run(
@@ -101,6 +104,7 @@ def _run(server: Server, prompts: Prompts, seconds: int) -> Run:
         warm_up.failures + timed.failures,
         1e6 * (cpu_seconds(server.pid) - before) / timed.responses,
         time.perf_counter() - ended,
+        went_idle,
     )
 
 
