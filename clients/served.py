@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 import threading
 import unittest
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from http.server import ThreadingHTTPServer
 from pathlib import Path
@@ -38,6 +39,25 @@ def scripted_backend():
             backend.shutdown()
 
 
+def teach(home: str, lesson: Path) -> None:
+    subprocess.run([BINARY, "--home", home, "--no-model", "teach", lesson], check=True, capture_output=True)
+
+
+@contextmanager
+def running(options: list[str], **settings: str) -> Iterator[str]:
+    """Gives the server's URL. A setting is named as in the environment, such as `backend_protocol`."""
+    variables = {f"HABITUS_{name.upper()}": value for name, value in settings.items() if value}
+    environment = {**os.environ, "HABITUS_OWNER_KEY": KEY, **variables}
+    command = [BINARY, *options, "serve", "--port", "0"]
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            if not (greeting := server.stdout.readline()).startswith("Listening on "):
+                raise RuntimeError(f"the server did not start; it printed {greeting!r}")
+            yield greeting.removeprefix("Listening on ").strip()
+        finally:
+            server.terminate()
+
+
 @contextmanager
 def serving(*lessons):
     """Gives the server's URL, and the options that open its mind."""
@@ -45,17 +65,9 @@ def serving(*lessons):
         backend = stack.enter_context(scripted_backend())
         home = stack.enter_context(tempfile.TemporaryDirectory())
         for lesson in lessons:
-            subprocess.run([BINARY, "--home", home, "--no-model", "teach", lesson], check=True, capture_output=True)
+            teach(home, lesson)
         options = ["--home", home, "--backend", backend]
-        server = subprocess.Popen(
-            [BINARY, *options, "serve", "--port", "0"],
-            env={**os.environ, "HABITUS_OWNER_KEY": KEY},
-            stdout=subprocess.PIPE,
-            text=True,
-        )
-        stack.enter_context(server)
-        stack.callback(server.terminate)
-        yield server.stdout.readline().removeprefix("Listening on ").strip(), options
+        yield stack.enter_context(running(options)), options
 
 
 class Served(unittest.TestCase):
