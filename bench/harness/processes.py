@@ -37,14 +37,25 @@ def cpu_seconds(pid: int) -> float:
     return ticks / os.sysconf("SC_CLK_TCK")
 
 
+def peak_megabytes(pid: int) -> float:
+    """The sum of its peak and its running children's, so shared pages count more than once."""
+    fields = (text.partition("VmHWM:")[2] for own in _family(pid) for text in _read(own, "status"))
+    return sum(int(field.split()[0]) for field in fields if field) * 1024 / 1e6
+
+
 def wait_until_quiet(pid: int) -> None:
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    if not goes_quiet(pid, PATIENCE_SECONDS):
+        raise SystemExit(f"the server was still busy after {PATIENCE_SECONDS} seconds")
+
+
+def goes_quiet(pid: int, seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         before = cpu_seconds(pid)
         time.sleep(QUIET_SECONDS)
         if cpu_seconds(pid) - before < QUIET_SHARE * QUIET_SECONDS and not _has_work(pid):
-            return
-    raise SystemExit(f"the server was still busy after {PATIENCE_SECONDS} seconds")
+            return True
+    return False
 
 
 def run_measured(command: Sequence[str], environment: Mapping[str, str]) -> Cost:
