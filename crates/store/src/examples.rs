@@ -52,7 +52,9 @@ const OBSERVED_BYTES_MAX: i64 = 32 << 20;
 pub(super) fn latest_within(examples: &str, bytes: i64) -> String {
     let length = |column: &str| format!("(SELECT octet_length(body) FROM texts WHERE texts.id = {column})");
     let (input, output) = (length("input"), length("output"));
-    format!("SELECT id FROM (SELECT id, sum({input} + {output}) OVER (ORDER BY id DESC) AS bytes FROM ({examples})) WHERE bytes <= {bytes}")
+    format!(
+        "SELECT id FROM (SELECT id, sum({input} + {output}) OVER (ORDER BY id DESC) AS bytes FROM ({examples})) WHERE bytes <= {bytes}"
+    )
 }
 
 fn weight(status: &str, batch: i64) -> Weight {

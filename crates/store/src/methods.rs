@@ -36,7 +36,7 @@ fn summary(standing: &Standing) -> Result<String> {
 
 /// Search changes between versions, so an outcome holds only for the version that found it.
 pub fn search_key(search: &str) -> [u8; 16] {
-    digest(&format!("{} {search}", env!("CARGO_PKG_VERSION")))
+    digest(format!("{} {search}", env!("CARGO_PKG_VERSION")))
 }
 
 type Anchors = std::sync::Arc<[(String, Listed)]>;
@@ -46,10 +46,11 @@ pub struct Methods<'a> {
     pub(crate) store: &'a Store,
 }
 
-/// Each anchor of a context with its method, in the methods' order. `None` if there are too many to go through.
-fn few_anchors(&self, context: ContextId, model: Option<&str>) -> Result<Option<Anchors>> {
-    const FEW: usize = 32;
-    self.store.steady(("anchors", context, model), || {
+impl Methods<'_> {
+    /// Each anchor of a context with its method, in the methods' order. `None` if there are too many to go through.
+    fn few_anchors(&self, context: ContextId, model: Option<&str>) -> Result<Option<Anchors>> {
+        const FEW: usize = 32;
+        self.store.steady(("anchors", context, model), || {
             if self.store.count("SELECT count(*) FROM (SELECT 1 FROM anchors WHERE context = ? LIMIT ?)", (context.0, FEW as i64 + 1))? > FEW {
                 return Ok(None);
             }
@@ -59,15 +60,14 @@ fn few_anchors(&self, context: ContextId, model: Option<&str>) -> Result<Option<
             anchors.sort_by_key(|(_, listed): &(String, Listed)| listed.id);
             Ok(Some(anchors.into()))
         })
-}
+    }
 
-/// Whether a shortlist could have a method that imitates, or one that does not.
-pub fn may_list(&self, context: ContextId, model: Option<&str>, imitating: bool) -> Result<bool> {
-    let anchors = self.few_anchors(context, model)?;
-    Ok(anchors.is_none_or(|anchors| anchors.iter().any(|(_, listed)| listed.is_imitation == imitating)))
-}
+    /// Whether a shortlist could have a method that imitates, or one that does not.
+    pub fn may_list(&self, context: ContextId, model: Option<&str>, imitating: bool) -> Result<bool> {
+        let anchors = self.few_anchors(context, model)?;
+        Ok(anchors.is_none_or(|anchors| anchors.iter().any(|(_, listed)| listed.is_imitation == imitating)))
+    }
 
-impl Methods<'_> {
     pub fn shortlist(&self, context: ContextId, request: &Utterance, model: Option<&str>) -> Result<Vec<Listed>> {
         if let Some(anchors) = self.few_anchors(context, model)? {
             let has = |word: &str| word.is_empty() || request.tokens.iter().any(|token| token.key == word);

@@ -63,7 +63,7 @@ pub use self_model::{Stock, Verdicts};
 pub use step::{RecalledBelief, Recognition, Step};
 pub use thought::{Budget, RepeatKey, Subject, Thought, Warning};
 
-use habitus_method::{EventId, ObservationId, RequestId};
+use habitus_method::{EventId, ObservationId};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use turn::Turn;

@@ -32,7 +32,6 @@ use habitus_method::conversation::estimated_tokens;
 use habitus_models::{DEFAULT_EMBEDDER, DEFAULT_MODEL, Embedder, LanguageModel};
 use habitus_protocol::{Changes, Face, Failure, Incoming, Reply, exact};
 use habitus_store::Spent;
-use reqwest::header::HeaderMap;
 use serde_json::Value;
 use std::sync::mpsc::RecvTimeoutError;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};

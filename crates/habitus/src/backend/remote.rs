@@ -130,9 +130,9 @@ impl Remote {
                 let condition =
                     match self.listing.fresh(&self.endpoint, &nobodys, false).await.map_err(|own| own.status) {
                         Err(401) if !self.endpoint.leaves_the_key_to(&nobodys) => Condition::RefusesTheKey,
+                        Err(500 | 502..) => Condition::Failing,
                         // It need not have a list, or let this key see it.
-                        Ok(_) | Err(..500 | 501) => Condition::Ok,
-                        Err(_) => Condition::Failing,
+                        _ => Condition::Ok,
                     };
                 probed.insert((Instant::now(), condition)).1
             }

@@ -47,7 +47,7 @@ impl ReplyFiler<'_> {
     fn words(&self, request: &Conversation, input: &str, reply: &str) -> [u8; 16] {
         let (clock, setting) = (request.clock_line(), self.scenes.setting_of(request, reply));
         let words = Utterance::new(input.strip_prefix(&clock).unwrap_or(input));
-        digest(&format!("{:?}{setting}", words.body().iter().map(|token| &token.key).collect::<Vec<_>>()))
+        digest(format!("{:?}{setting}", words.body().iter().map(|token| &token.key).collect::<Vec<_>>()))
     }
 
     /// Whether the model replied to these words before request `id`, in a setting where `answer` would mean the same.
@@ -75,7 +75,7 @@ impl ReplyFiler<'_> {
         let reply: String = reply.split_whitespace().collect();
         let timeless = [words, digest(&reply)].concat();
         let has_varied = self.store.replies().has_sibling(context, model, &timeless)?;
-        Ok(if has_varied { [words, digest(&format!("{clock}{reply}"))].concat() } else { timeless })
+        Ok(if has_varied { [words, digest(format!("{clock}{reply}"))].concat() } else { timeless })
     }
 
     /// Keeps a model's reply to a request that offers tools, unless it rests on facts or only fills a form.

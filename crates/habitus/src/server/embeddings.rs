@@ -180,7 +180,7 @@ async fn embed(
                 ))
             };
             relay::note_backend(span, Some(chain.first()));
-            chain.attempt(&envelope, |remote, envelope| ask(remote, envelope)).await?
+            chain.attempt(&envelope, &ask).await?
         }
     };
     let tokens = reply["usage"]["prompt_tokens"].as_u64().or(reply["prompt_eval_count"].as_u64());

@@ -125,7 +125,8 @@ impl Imitator<'_> {
             store.settings().set(SURVEYED, &gathered.to_string()).map(|()| None)
         })?;
         // Read again, since more came during the survey.
-        let moving = if has_new { self.store.requests().latest_requests(SURVEYED_MAX, SURVEYED_BYTES_MAX)? } else { Vec::new() };
+        let moving =
+            if has_new { self.store.requests().latest_requests(SURVEYED_MAX, SURVEYED_BYTES_MAX)? } else { Vec::new() };
         for some in moving.chunks(FILED_AT_ONCE) {
             self.engine.submit(Durability::Logged, |store| {
                 for (id, text) in some {

@@ -94,7 +94,8 @@ fn with_no_limit_nothing_goes() {
 #[test]
 fn a_stream_of_long_prompts_stays_within_the_limit_and_replays() {
     let mind = Mind::new().configured("[retention]\nmax_megabytes = 8");
-    let (server, mut random) = (mind.with(&Model::saying("It is long, and says little.")).serve(), fastrand::Rng::with_seed(1));
+    let (server, mut random) =
+        (mind.with(&Model::saying("It is long, and says little.")).serve(), fastrand::Rng::with_seed(1));
     let mut last = String::new();
     for _ in 0..300 {
         let words: Vec<String> = (0..8_000).map(|_| (0..6).map(|_| random.lowercase()).collect()).collect();

@@ -76,7 +76,8 @@ impl Retention<'_> {
             let (first, last) = (self.expired()?.cycle, self.store.log().cycle_count()? as i64);
             let sql = "SELECT cycle, cursor, era FROM snapshots JOIN cycles ON number = cycle WHERE cycle <= ? OR era <= ? ORDER BY cycle";
             let mark = |row: &rusqlite::Row| Ok(Mark { cycle: row.get(0)?, event: row.get(1)?, era: row.get(2)? });
-            let mut marks = self.store.rows(sql, [last - CYCLES_MIN, self.store.log().era_after(last as u64)? - ERAS_MIN], mark)?;
+            let mut marks =
+                self.store.rows(sql, [last - CYCLES_MIN, self.store.log().era_after(last as u64)? - ERAS_MIN], mark)?;
             let available = marks.len();
             marks.truncate(1 + marks.partition_point(|mark| mark.cycle < first + (last - first) / SHARE));
             let Some(&through) = marks.last() else { break };
@@ -105,7 +106,9 @@ impl Retention<'_> {
             imitation::REPLIES_MAX
         );
         let read = match is_the_log_spent.then(|| self.bulkiest()).transpose()?.flatten() {
-            Some((context, count)) => format!("iif(context = {context}, min({}, {kept}), {kept})", count - count / SHARE),
+            Some((context, count)) => {
+                format!("iif(context = {context}, min({}, {kept}), {kept})", count - count / SHARE)
+            }
             None => kept,
         };
         let rank = "row_number() OVER (PARTITION BY context, model ORDER BY id DESC) AS rank";
