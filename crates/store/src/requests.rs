@@ -191,7 +191,7 @@ impl Requests<'_> {
     /// The model that a context's clients used last, or else any client, among the latest requests.
     pub fn latest_model(&self, context: ContextId) -> Result<Option<String>> {
         let sql = "SELECT model FROM (SELECT id, home, model, path FROM requests ORDER BY id DESC LIMIT 1000)
-            WHERE path = 'guided' AND model NOT NULL ORDER BY home = ? DESC, id DESC LIMIT 1";
+            WHERE path = 'guided' AND model != 'default' ORDER BY home = ? DESC, id DESC LIMIT 1";
         self.store.value(sql, [context.0])
     }
 

@@ -165,6 +165,10 @@ impl Endpoint {
         self.base.origin().ascii_serialization() + &self.secrets.mask_text(self.base.path().trim_end_matches('/'), b"")
     }
 
+    pub fn is_ollama(&self) -> bool {
+        self.protocol == Protocol::Ollama
+    }
+
     pub fn host_and_port(&self) -> (&str, u16) {
         (self.base.host_str().unwrap_or_default(), self.base.port_or_known_default().unwrap_or_default())
     }

@@ -2,7 +2,6 @@
 
 use super::endpoint::{Endpoint, Errand};
 use super::envelope::Envelope;
-use crate::config::Protocol;
 use habitus_protocol::{Failure, items};
 use reqwest::header::HeaderMap;
 use serde_json::Value;
@@ -20,9 +19,9 @@ pub struct Listing {
     last: Mutex<Option<Value>>,
 }
 
-/// The entries of a list in any format.
-pub fn entries(list: &Value) -> impl Iterator<Item = (&str, &Value)> {
-    let (field, name) = if list["data"].is_array() { ("data", "id") } else { ("models", "name") };
+/// The entries of a list, each with its name.
+pub fn entries(list: &Value, is_ollamas: bool) -> impl Iterator<Item = (&str, &Value)> {
+    let (field, name) = if is_ollamas { ("models", "name") } else { ("data", "id") };
     items(&list[field]).iter().filter_map(move |model| Some((model[name].as_str()?, model)))
 }
 
@@ -34,10 +33,12 @@ impl Listing {
         envelope: &Envelope,
         is_native: bool,
     ) -> Result<(HeaderMap, Value), Failure> {
-        let path = if endpoint.protocol == Protocol::Ollama { "/api/tags" } else { "/v1/models" };
+        let path = if endpoint.is_ollama() { "/api/tags" } else { "/v1/models" };
         let (headers, list) = endpoint.json(Errand { is_native, ..Errand::get(path, envelope, LIST_LIMIT) }).await?;
         // What one client's key may see is not for the next.
-        if entries(&list).next().is_some() && !(endpoint.passes_client_key && envelope.credential.is_some()) {
+        if entries(&list, endpoint.is_ollama()).next().is_some()
+            && !(endpoint.passes_client_key && envelope.credential.is_some())
+        {
             *self.last.lock().unwrap_or_else(PoisonError::into_inner) = Some(list.clone());
         }
         Ok((headers, list))
@@ -56,6 +57,9 @@ impl Listing {
             let about = format!("{name} {}", entry["details"]["family"]).to_lowercase();
             !NOT_FOR_CHAT.iter().any(|sign| about.contains(sign))
         };
-        entries(&list).find(chats).or(entries(&list).next()).map(|(name, _)| name.to_owned())
+        entries(&list, endpoint.is_ollama())
+            .find(chats)
+            .or(entries(&list, endpoint.is_ollama()).next())
+            .map(|(name, _)| name.to_owned())
     }
 }

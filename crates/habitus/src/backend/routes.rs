@@ -32,8 +32,8 @@ impl OptionalRoutes {
 
     /// A model or an earlier response that is not found gets the same status as a route.
     pub fn is_missing(&self, request: &Incoming, failure: &Failure) -> bool {
-        let is_about_a_thing =
-            failure.is_about_a_model() || request.previous_response().is_some_and(|id| failure.message.contains(id));
+        let is_about_a_thing = failure.is_about_a_model()
+            || request.previous_response().is_some_and(|id| id.starts_with("resp") && failure.message.contains(id));
         [404, 405, 501].contains(&failure.status)
             && !is_about_a_thing
             && self.with(request.face, |own| !matches!(own, Some(Finding::Served)))

@@ -2,7 +2,6 @@
 
 use super::endpoint::{Endpoint, Errand};
 use super::envelope::Envelope;
-use crate::config::Protocol;
 use axum::body::Bytes;
 use habitus_protocol::{Dialect, Face, Incoming, PromptSize, Reply, items};
 use std::collections::HashMap;
@@ -36,7 +35,7 @@ impl Windows {
         if reply.unknown.get("system_fingerprint").is_some_and(|sign| sign == "fp_ollama") {
             self.has_signed.store(true, Ordering::Relaxed);
         }
-        let is_ollama = endpoint.protocol == Protocol::Ollama
+        let is_ollama = endpoint.is_ollama()
             || self.has_signed.load(Ordering::Relaxed)
             || endpoint.host_and_port().1 == OLLAMA_PORT;
         let Some(request) = is_ollama.then(|| Incoming::read(face, sent).ok()).flatten() else { return false };

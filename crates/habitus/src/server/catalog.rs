@@ -37,7 +37,7 @@ fn speaks(remote: &Remote, dialect: Dialect) -> bool {
 async fn list_of(remote: &Remote, envelope: &Envelope, is_native: bool) -> Result<Option<Listed>, Failure> {
     match remote.listing.fresh(&remote.endpoint, envelope, is_native).await {
         Err(refusal) if refusal.status == 401 => Err(refusal),
-        Ok(listed) if entries(&listed.1).next().is_some() => Ok(Some(listed)),
+        Ok(listed) if entries(&listed.1, remote.endpoint.is_ollama()).next().is_some() => Ok(Some(listed)),
         _ => Ok(remote.listing.last().map(|list| (HeaderMap::new(), list))),
     }
 }
@@ -47,7 +47,7 @@ async fn names_at(app: &App, chain: &Chain, envelope: &Envelope) -> Result<Vec<S
     let listed = list_of(remote, envelope, false).await?.map(|(_, list)| list).unwrap_or_default();
     let offered = match &remote.model {
         Some(only) => vec![only.as_str()],
-        None => entries(&listed).map(|(name, _)| name).collect(),
+        None => entries(&listed, remote.endpoint.is_ollama()).map(|(name, _)| name).collect(),
     };
     let reaches_it = |name: &&str| app.models.backends.serving(Some(name)).is_some_and(|own| std::ptr::eq(own, chain));
     let names = chain.patterns.iter().filter(is_plain).map(String::as_str).chain(offered);
@@ -139,7 +139,8 @@ pub async fn model(State(app): State<Arc<App>>, Path(name): Path<String>, reques
             }
         }
         let (_, list) = listing(&app, dialect, &envelope).await?;
-        let entry = entries(&list).find(|(own, _)| *own == name).map(|(_, entry)| (HeaderMap::new(), entry.clone()));
+        let entry =
+            entries(&list, false).find(|(own, _)| *own == name).map(|(_, entry)| (HeaderMap::new(), entry.clone()));
         entry.ok_or_else(|| Failure::new(404, format!("there is no model {name:?}")).coded("model_not_found"))
     };
     answered(dialect, found.await)

@@ -159,7 +159,7 @@ fn a_malformed_request_gets_400_in_its_own_dialect() {
             assert_eq!((response.status, error.is_string()), (400, face.starts_with("/api/")), "{face} {body}");
         }
     }
-    server.post("/v1/responses", &json!({"input": "Hi", "previous_response_id": "r"})).fails_with(400, "not found");
+    server.post("/v1/responses", &json!({"input": "Hi", "previous_response_id": "r"})).fails_with(400, "not stored");
     server.post("/chat/completions", &chat("Hi")).fails_with(404, "/v1");
     server.get("/api/chat").fails_with(405, "GET");
     assert_eq!(model.calls(), 0);

@@ -79,7 +79,7 @@ fn a_stored_response_is_its_keys_alone_and_is_erased_with_its_request() {
     };
     let local = send(0, "POST", "/v1/responses", json!({"input": "What do 14 tickets cost?"})).json();
     let secret = json!({"input": "My locker code is zebra-4471.", "previous_response_id": local["id"]});
-    send(1, "POST", "/v1/responses", secret.clone()).fails_with(400, "not found");
+    send(1, "POST", "/v1/responses", secret.clone()).fails_with(400, "not stored");
     let second = send(0, "POST", "/v1/responses", secret);
     assert_has(&model.last_prompt().whole(), "What do 14 tickets cost?\nassistant: $241\nuser: ");
 

@@ -166,7 +166,9 @@ fn own_calls_take_the_clients_model_and_what_it_accepts() {
     assert_has(&mind.run(&["ask", "Tell a story."]).success(), "Hello.");
     assert!(model.last_prompt().0["max_completion_tokens"].is_u64());
 
-    mind.serve().post(CHAT, &asking("the-clients")).json();
+    let server = mind.serve();
+    server.post(CHAT, &asking("the-clients")).json();
+    eventually("it is recorded", || mind.status()["requests"]["guided"] == 2);
     let rows: Vec<_> =
         (10..22).map(|n| crate::harness::row(format!("Code of {n}?"), n * n * n % 97 + n * 7 % 11)).collect();
     mind.teach(&rows);
