@@ -107,12 +107,10 @@ fn llama3_divisors(rope: &Json, base: f64, head_width: u32) -> Result<Vec<f32>> 
 
 fn chat_metadata(remote: &HubClient, name: &str, config: &Json) -> Result<Vec<(String, Value)>> {
     let settings = remote.json("tokenizer_config.json")?.unwrap_or_default();
-    let template = match default_template(&settings["chat_template"]) {
-        Some(template) => template.to_owned(),
-        None => remote
-            .text("chat_template.jinja")?
-            .with_context(|| format!("{name} has no chat template; choose its instruction-tuned version"))?,
-    };
+    // As in `transformers`, the file wins over what the settings may still hold.
+    let template = (remote.text("chat_template.jinja")?)
+        .or_else(|| default_template(&settings["chat_template"]).map(str::to_owned))
+        .with_context(|| format!("{name} has no chat template; choose its instruction-tuned version"))?;
     let json = remote.tokenizer()?;
     let tokenizer = Tokenizer::from_bytes(&json)
         .map_err(Error::from_boxed)

@@ -50,7 +50,12 @@ pub fn write_atomically(path: &Path, write: impl FnOnce(&mut File, &Path) -> Res
 /// Puts a finished draft in the place of any file before it, whose receipt is then void.
 pub fn publish(draft: &Path, path: &Path) -> Result<()> {
     receipt::discard(path);
-    fs::rename(draft, path).with_context(|| cannot_write(path))
+    fs::rename(draft, path).with_context(|| cannot_write(path))?;
+    // So that files outlast a power cut in the order of their writing. Not every system can sync a folder.
+    if let Some(Ok(folder)) = path.parent().map(File::open) {
+        let _ = folder.sync_all();
+    }
+    Ok(())
 }
 
 pub fn cannot_write(path: &Path) -> String {

@@ -5,6 +5,7 @@ mod digest;
 mod pins;
 mod receipt;
 mod remote;
+mod settings;
 mod transport;
 
 use std::path::PathBuf;
@@ -17,19 +18,22 @@ pub(crate) use digest::sha256_of;
 pub(crate) use pins::pinned_sha256;
 pub(crate) use receipt::{intact_sha256, recorded_sha256};
 pub(crate) use remote::HubClient;
+use settings::setting;
 
 /// A model hub, and the cache in front of it.
 #[derive(Clone)]
 pub struct Hub {
     pub endpoint: String,
     pub token: Option<String>,
+    /// Only what is cached may be used.
+    pub is_offline: bool,
     pub cache: PathBuf,
     /// How long a download may go without receiving a byte.
     pub stall_limit: Duration,
 }
 
 impl Hub {
-    /// Reads `HF_ENDPOINT`, `HF_TOKEN`, `HF_HUB_DOWNLOAD_TIMEOUT` and `HABITUS_CACHE`.
+    /// Reads `HABITUS_CACHE`, and the settings of Hugging Face's own client.
     pub fn from_env() -> Result<Self> {
         let cache = match std::env::var_os("HABITUS_CACHE").filter(|path| !path.is_empty()) {
             Some(path) => PathBuf::from(path),
@@ -43,7 +47,8 @@ impl Hub {
             .filter(|&seconds| seconds > 0);
         Ok(Self {
             endpoint: setting("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into()),
-            token: setting("HF_TOKEN"),
+            token: settings::token(&setting, dirs::home_dir()),
+            is_offline: settings::is_on(setting("HF_HUB_OFFLINE")),
             cache,
             stall_limit: Duration::from_secs(stall_seconds.unwrap_or(60).into()),
         })
@@ -58,9 +63,4 @@ impl Hub {
         );
         Ok(self.cache.join(owner).join(model))
     }
-}
-
-fn setting(variable: &str) -> Option<String> {
-    let value = std::env::var(variable).ok()?;
-    Some(value.trim().to_owned()).filter(|value| !value.is_empty())
 }

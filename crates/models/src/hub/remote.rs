@@ -172,6 +172,9 @@ impl<'a> HubClient<'a> {
         if pinned.is_none() && Pin::of(model).is_some() {
             return Ok(None);
         }
+        if self.hub.is_offline {
+            return Err(anyhow!("{model} has to be downloaded, and HF_HUB_OFFLINE is set; unset it for one run").into());
+        }
         let path = format!("{model}/resolve/{}/{file}", self.revision.get());
         let delivery = self.transport.get(&path, from).map_err(|error| {
             let error = anyhow!(
@@ -196,7 +199,7 @@ impl<'a> HubClient<'a> {
             401 if !gated => Err(anyhow!(self.unknown_model()).into()),
             401 | 403 => Err(Setback::Lasting(anyhow!(
                 "{endpoint} refused access to {model}; if the model is gated, accept its terms at \
-                 {endpoint}/{model} and set HF_TOKEN to your access token"
+                 {endpoint}/{model} and set HF_TOKEN to your access token, or run `hf auth login`"
             ))),
             status => {
                 Err(Setback::Passing(anyhow!("{endpoint} answered {status} for {file} of {model}; try again later")))

@@ -24,6 +24,10 @@ impl ChatTemplate {
         jinja.add_function("raise_exception", |message: String| -> Result<(), Error> {
             Err(Error::new(ErrorKind::InvalidOperation, message))
         });
+        jinja.add_function("strftime_now", |format: String| {
+            let written = jiff::fmt::strtime::format(&format, &jiff::Zoned::now());
+            written.map_err(|error| Error::new(ErrorKind::InvalidOperation, error.to_string()))
+        });
         jinja.add_global("bos_token", bos_token);
         jinja.add_global("eos_token", eos_token);
         jinja.add_template_owned(NAME, source.to_owned()).context("cannot read the chat template")?;
@@ -48,5 +52,20 @@ impl ChatTemplate {
     fn render_as_given(&self, messages: &[Message]) -> Result<String, Error> {
         let values = context! { messages, add_generation_prompt => true, enable_thinking => false };
         self.0.get_template(NAME)?.render(values)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_template_may_ask_for_the_date() {
+        let render = |source| ChatTemplate::new(source, String::new(), String::new()).unwrap().render(Vec::new());
+        let before = jiff::Zoned::now().date();
+        let written = render("{{ strftime_now('%d %b %Y') }}").unwrap();
+        let date = jiff::civil::Date::strptime("%d %b %Y", written).unwrap();
+        assert!((before..=jiff::Zoned::now().date()).contains(&date));
+        assert!(render("{{ strftime_now('%') }}").is_err());
     }
 }

@@ -44,6 +44,28 @@ fn a_cached_embedder_needs_no_network() {
 }
 
 #[test]
+fn offline_only_the_cache_is_used() {
+    let mut server = server();
+    server.hub.is_offline = true;
+    assert_fails(load(&server), "HF_HUB_OFFLINE is set");
+    assert_fails(Embedder::load_from(&server.hub, DEFAULT_EMBEDDER), "HF_HUB_OFFLINE is set");
+    assert_eq!(server.requests_with("GET"), 0);
+    LanguageModel::load_from(&Hub { is_offline: false, ..server.hub.clone() }, NAME).unwrap();
+    load(&server).unwrap();
+}
+
+#[test]
+fn a_templates_own_file_wins_over_the_tokenizers_settings() {
+    let has_the_old_one = |keeps_the_file: bool| {
+        let server = server();
+        server.set("tokenizer_config.json", Reply::Whole(br#"{"chat_template": "The old one"}"#.into()));
+        server.files.lock().unwrap().retain(|file, _| keeps_the_file || file != "chat_template.jinja");
+        converted(&server).windows(11).any(|bytes| bytes == b"The old one")
+    };
+    assert_eq!([true, false].map(has_the_old_one), [false, true]);
+}
+
+#[test]
 fn first_uses_at_once_download_once() {
     let server = server();
     std::thread::scope(|scope| {

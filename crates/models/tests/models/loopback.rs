@@ -63,6 +63,7 @@ impl Loopback {
         let hub = Hub {
             endpoint: format!("http://{}", listener.local_addr().unwrap()),
             token: None,
+            is_offline: false,
             cache: cache.path().to_owned(),
             stall_limit: Duration::from_secs(30),
         };
