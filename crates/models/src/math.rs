@@ -84,7 +84,12 @@ pub fn scale(values: &mut [f32], factor: f32) {
     values.iter_mut().for_each(|value| *value *= factor);
 }
 
+pub fn normalize(values: &mut [f32]) {
+    scale(values, sum_by(values, |value| value * value).sqrt().max(f32::EPSILON).recip());
+}
+
 /// Sums in independent lanes, since the compiler may not reorder one running float sum.
+#[inline(always)]
 pub fn sum_by(values: &[f32], term: impl Fn(f32) -> f32) -> f32 {
     let (chunks, rest) = values.as_chunks::<LANES>();
     let mut lanes = [0.0; LANES];
@@ -102,7 +107,7 @@ pub fn softmax(scores: &mut [f32]) {
 
 /// `eˣ` to within a few units in the last place.
 #[inline(always)]
-fn exp(x: f32) -> f32 {
+pub fn exp(x: f32) -> f32 {
     // Adding this leaves the nearest integer in the low bits of the mantissa.
     const ROUNDER: f32 = 12_582_912.0;
     const LN_2_HIGH: f32 = 355.0 / 512.0;

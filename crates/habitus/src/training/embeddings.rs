@@ -5,6 +5,7 @@ use crate::background::{Clients, Warnings};
 use crate::clock::Clock;
 use crate::engine::Engine;
 use anyhow::{Result, ensure};
+use habitus_cognition::spaces::gist;
 use habitus_core::cycle::Event;
 use habitus_method::WordVectors;
 use habitus_method::stats::dot;
@@ -14,14 +15,14 @@ use std::sync::Arc;
 
 /// Texts are embedded and committed this many at a time, so that a dream that is cut off loses little.
 const AT_ONCE: usize = 512;
-/// A longer text takes over ten milliseconds to embed.
+/// A longer text may take several milliseconds to embed.
 const LONG_BYTES: u32 = 360;
 const BELIEFS_AT_ONCE: usize = 200;
 const BETWEEN_PAUSES: usize = 128;
 /// A stored vector may be that of a text within its own, so several are tried.
 const SAMPLES: u32 = 16;
-/// Processors round differently.
-const SAME_VECTOR: f64 = 0.9999;
+/// Older releases computed with floats, and the embedder now does with bytes.
+const SAME_VECTOR: f64 = 0.995;
 
 fn check_name(store: &Store, models: &Models) -> Result<()> {
     let (held, own) = (store.vectors().embedder_name()?, &models.embedder_name);
@@ -56,7 +57,8 @@ impl Embeddings<'_> {
     fn reproduces_vectors(&self) -> Result<bool> {
         let samples = self.store.vectors().latest(SAMPLES)?;
         for (text, stored) in &samples {
-            let fresh = self.models.embed(std::slice::from_ref(text))?.concat();
+            // Those releases read all of a long request.
+            let fresh = self.models.embed_statements(&[gist(text)])?.concat();
             if fresh.len() == stored.len() && dot(&fresh, stored) >= SAME_VECTOR {
                 return Ok(true);
             }

@@ -10,6 +10,10 @@ pub const MULTILINGUAL: &str = "sentence-transformers/paraphrase-multilingual-Mi
 const DEFAULT: &str = "sentence-transformers/all-MiniLM-L6-v2";
 const NARROW: usize = 8;
 
+fn usage(pooling: &str) -> String {
+    json!({"pooling": pooling, "prompt": "", "is_default_prompt": false}).to_string()
+}
+
 /// An embedder with no layers, one word and short vectors, in a cache of its own.
 fn write_narrow_embedder(folder: &std::path::Path, revision: usize) {
     let tensors = [
@@ -38,6 +42,7 @@ fn write_narrow_embedder(folder: &std::path::Path, revision: usize) {
         ("model.safetensors", file),
         ("config.json", config.to_string().into()),
         ("tokenizer.json", tokenizer.to_string().into()),
+        ("usage.json", usage("Mean").into()),
     ] {
         std::fs::write(folder.join(name), content).unwrap();
     }
@@ -118,6 +123,20 @@ fn a_new_revision_embeds_all_again_and_the_same_one_nothing() {
         assert!(after.len() == 2 && after[0] == after[1] && !before.contains(&after[0]));
         mind.replays();
     }
+}
+
+#[test]
+fn vectors_that_were_pooled_another_way_are_made_again() {
+    let (mind, folder) = (with_embedder(&Mind::new(), "test/narrow"), "cache/test/narrow");
+    let run = |args: &[&str]| Run::from(with_own_cache(&mind, args).output().unwrap()).success();
+    write_narrow_embedder(&mind.path(folder), 0);
+    // As an older release left the cache.
+    std::fs::remove_file(mind.path(folder).join("usage.json")).unwrap();
+    run(&["teach", mind.write("hose.jsonl", json_lines(&[row("The garden hose", "25 m")]))]);
+    let before = vectors(&mind);
+    std::fs::write(mind.path(folder).join("usage.json"), usage("Cls")).unwrap();
+    run(&["dream", "light"]);
+    assert!(before.len() == 1 && vectors(&mind).len() == 1 && vectors(&mind) != before);
 }
 
 #[test]

@@ -3,13 +3,19 @@
 use std::ops::Range;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use serde::Deserialize;
 
+use super::attention::Attention;
+use super::kernels::{LANES, Processor};
 use super::linear::DenseLinear;
-use crate::math::{self, MatrixView};
+use super::usage::Pooling;
+use crate::math;
 use crate::safetensors::Safetensors;
+
+/// The rows that go through a layer together. They stay in cache, and fewer are not worth a second thread.
+pub const CHUNK_ROWS: usize = 64;
 
 #[derive(Deserialize)]
 pub struct BertConfig {
@@ -37,18 +43,21 @@ pub struct Bert {
     norm: LayerNorm,
     layers: Vec<EncoderLayer>,
     width: usize,
-    heads: usize,
+    attention: Attention,
+    processor: Processor,
 }
 
 impl Bert {
-    pub fn read(path: &Path, config: &BertConfig) -> Result<Self> {
+    pub fn read(path: &Path, config: &BertConfig, processor: Processor) -> Result<Self> {
+        let (width, heads) = (config.hidden_size, config.num_attention_heads);
+        ensure!(width > 0 && width.is_multiple_of(heads), "{heads} heads cannot share a width of {width}");
         let file = Safetensors::open(path)?;
         let nested = file.names().iter().any(|name| name.starts_with("bert."));
         let root = if nested { "bert." } else { "" };
         let table = |name: &str| format!("{root}embeddings.{name}_embeddings.weight");
         let layers = (0..config.num_hidden_layers)
             .into_par_iter()
-            .map(|index| EncoderLayer::read(&file, &format!("{root}encoder.layer.{index}"), config))
+            .map(|index| EncoderLayer::read(&file, &format!("{root}encoder.layer.{index}"), config, processor))
             .collect::<Result<_>>()?;
         Ok(Self {
             word_table: table("word"),
@@ -56,8 +65,9 @@ impl Bert {
             first_segment: file.rows(&table("token_type"), 0..1)?,
             norm: LayerNorm::read(&file, &format!("{root}embeddings"), config)?,
             layers,
-            width: config.hidden_size,
-            heads: config.num_attention_heads,
+            width,
+            attention: Attention { width, heads, processor },
+            processor,
             file,
         })
     }
@@ -66,9 +76,13 @@ impl Bert {
         self.width
     }
 
-    pub fn embed(&self, texts: &[Vec<u32>]) -> Result<Vec<Vec<f32>>> {
+    pub fn embed(&self, texts: &[Vec<u32>], pooling: Pooling) -> Result<Vec<Vec<f32>>> {
         let (states, spans) = self.states(texts, self.layers.len())?;
-        Ok(spans.into_iter().map(|span| self.pool(&states[span])).collect())
+        let pooled = |span: Range<usize>| match pooling {
+            Pooling::Mean => self.pool(&states[span]),
+            Pooling::Cls => self.pool(&states[span][..self.width]),
+        };
+        Ok(spans.into_iter().map(pooled).collect())
     }
 
     /// For each text, a row of unit length for each token. They are from halfway up, since the upper layers blur the
@@ -96,53 +110,49 @@ impl Bert {
             }
             spans.push(start..states.len());
         }
-        self.norm.apply(&mut states);
+        self.norm.apply(&mut states, self.processor);
+        let (width, rows) = (self.width, states.len() / self.width);
+        let chunk = rows.div_ceil(rows.div_ceil(CHUNK_ROWS)).next_multiple_of(LANES);
+        let mut projected = vec![0.0; 3 * states.len()];
         for layer in &self.layers[..layers] {
-            let projected = [&layer.query, &layer.key, &layer.value].map(|to| to.apply(&states));
-            let mut mixed = vec![0.0; states.len()];
-            for span in &spans {
-                let text = projected.each_ref().map(|rows| &rows[span.clone()]);
-                self.attend(text, &mut mixed[span.clone()]);
-            }
-            layer.attention_out.add_to(&mut states, &mixed);
-            layer.attention_norm.apply(&mut states);
-            let mut inner = layer.up.apply(&states);
-            inner.iter_mut().for_each(|value| *value = math::gelu(*value));
-            layer.down.add_to(&mut states, &inner);
-            layer.output_norm.apply(&mut states);
+            for_each_chunk(&mut projected, 3 * chunk * width, |start, projected| {
+                projected.fill(0.0);
+                layer.project.add_to(projected, &states[start / 3..][..projected.len() / 3]);
+            });
+            for_each_chunk(&mut states, chunk * width, |start, states| {
+                let mut mixed = vec![0.0; states.len()];
+                for span in &spans {
+                    let (from, to) = (span.start.max(start), span.end.min(start + states.len()));
+                    if from < to {
+                        let text = &projected[3 * span.start..3 * span.end];
+                        self.attention.mix(text, (from - span.start) / width, &mut mixed[from - start..to - start]);
+                    }
+                }
+                layer.finish(states, &mixed, self.processor);
+            });
         }
         Ok((states, spans))
-    }
-
-    fn attend(&self, projected: [&[f32]; 3], mixed: &mut [f32]) {
-        let tokens = mixed.len() / self.width;
-        let head_width = self.width / self.heads;
-        let scale = (head_width as f32).sqrt().recip();
-        let mut scores = vec![0.0; tokens * tokens];
-        for head in 0..self.heads {
-            let [queries, keys, values] =
-                projected.map(|rows| MatrixView::new(rows, self.width).columns(head * head_width, head_width));
-            scores.fill(0.0);
-            math::add_product(&mut scores, tokens, queries, keys.transposed(), scale);
-            scores.chunks_mut(tokens).for_each(math::softmax);
-            let out = &mut mixed[head * head_width..];
-            math::add_product(out, self.width, MatrixView::new(&scores, tokens), values, 1.0);
-        }
     }
 
     fn pool(&self, states: &[f32]) -> Vec<f32> {
         let mut sum = vec![0.0; self.width];
         states.chunks(self.width).for_each(|row| math::add(&mut sum, row));
-        let length = math::sum_by(&sum, |value| value * value).sqrt();
-        math::scale(&mut sum, length.max(f32::EPSILON).recip());
+        math::normalize(&mut sum);
         sum
     }
 }
 
+/// `work` is also told where its chunk starts. A single chunk stays on the calling thread.
+fn for_each_chunk(values: &mut [f32], size: usize, work: impl Fn(usize, &mut [f32]) + Sync) {
+    if values.len() <= size {
+        return work(0, values);
+    }
+    values.par_chunks_mut(size).enumerate().for_each(|(number, chunk)| work(number * size, chunk));
+}
+
 struct EncoderLayer {
-    query: DenseLinear,
-    key: DenseLinear,
-    value: DenseLinear,
+    /// To a query, a key and a value.
+    project: DenseLinear,
     attention_out: DenseLinear,
     attention_norm: LayerNorm,
     up: DenseLinear,
@@ -151,19 +161,40 @@ struct EncoderLayer {
 }
 
 impl EncoderLayer {
-    fn read(file: &Safetensors, layer: &str, config: &BertConfig) -> Result<Self> {
-        let linear = |name: &str| DenseLinear::read(file, &format!("{layer}.{name}"));
+    fn read(file: &Safetensors, layer: &str, config: &BertConfig, processor: Processor) -> Result<Self> {
+        let linear = |names: &[&str], inputs: usize| {
+            let names: Vec<_> = names.iter().map(|name| format!("{layer}.{name}")).collect();
+            DenseLinear::read(file, &names, inputs, processor)
+        };
         let norm = |name: &str| LayerNorm::read(file, &format!("{layer}.{name}"), config);
+        let width = config.hidden_size;
+        let up = linear(&["intermediate.dense"], width)?;
         Ok(Self {
-            query: linear("attention.self.query")?,
-            key: linear("attention.self.key")?,
-            value: linear("attention.self.value")?,
-            attention_out: linear("attention.output.dense")?,
+            project: linear(&["attention.self.query", "attention.self.key", "attention.self.value"], width)?,
+            attention_out: linear(&["attention.output.dense"], width)?,
             attention_norm: norm("attention.output")?,
-            up: linear("intermediate.dense")?,
-            down: linear("output.dense")?,
+            down: linear(&["output.dense"], up.outputs())?,
+            up,
             output_norm: norm("output")?,
         })
+    }
+
+    /// All that follows attention, in which each row is on its own.
+    fn finish(&self, states: &mut [f32], mixed: &[f32], processor: Processor) {
+        self.attention_out.add_to(states, mixed);
+        self.attention_norm.apply(states, processor);
+        let mut inner = vec![0.0; states.len() / self.down.outputs() * self.up.outputs()];
+        self.up.add_to(&mut inner, states);
+        processor.vectorized(
+            #[inline(always)]
+            || {
+                for value in &mut inner {
+                    *value = math::gelu(*value);
+                }
+            },
+        );
+        self.down.add_to(states, &inner);
+        self.output_norm.apply(states, processor);
     }
 }
 
@@ -182,11 +213,19 @@ impl LayerNorm {
         })
     }
 
-    fn apply(&self, rows: &mut [f32]) {
+    fn apply(&self, rows: &mut [f32], processor: Processor) {
+        processor.vectorized(
+            #[inline(always)]
+            || self.apply_inline(rows),
+        );
+    }
+
+    #[inline(always)]
+    fn apply_inline(&self, rows: &mut [f32]) {
         let width = self.gain.len();
         for row in rows.chunks_mut(width) {
             let mean = math::sum_by(row, |value| value) / width as f32;
-            let variance = math::sum_by(row, |value| (value - mean).powi(2)) / width as f32;
+            let variance = math::sum_by(row, |value| (value - mean) * (value - mean)) / width as f32;
             let scale = (variance + self.epsilon).sqrt().recip();
             for ((value, gain), bias) in row.iter_mut().zip(&self.gain).zip(&self.bias) {
                 *value = (*value - mean) * scale * gain + bias;

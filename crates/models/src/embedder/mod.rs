@@ -1,34 +1,40 @@
 //! Turns texts into vectors with a sentence-transformers model of the BERT kind.
 
+mod attention;
 mod bert;
 mod files;
+mod kernels;
 mod linear;
+mod rounding;
+mod tokens;
+mod usage;
 
 use std::fs;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::OnceLock;
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
-use tokenizers::{Encoding, Tokenizer, TruncationParams};
+use tokenizers::Encoding;
 
 use crate::hub::Hub;
-use bert::{Bert, BertConfig};
+use crate::math;
+use bert::{Bert, BertConfig, CHUNK_ROWS};
 use files::{CONFIG, TOKENIZER, WEIGHTS};
+use kernels::Processor;
+use tokens::Tokens;
+use usage::Usage;
 
-/// Enough rows to keep the matrix products busy, and few enough to stay in cache.
-const BATCH_TOKENS: usize = 384;
-/// WordPiece gives up on longer words, so text past this many bytes a token is not worth reading.
-const TOKEN_BYTES_MAX: usize = 100;
-const PIECES_MAX: usize = 12;
+/// Few enough for the rows of a batch to stay in cache.
+const BATCH_TOKENS: usize = 256;
+/// Fewer bytes are cut into tokens sooner than another thread wakes.
+const SHARED_BYTES_MIN: usize = 2048;
 
 pub struct Embedder {
-    tokenizer: Tokenizer,
-    /// The same without truncation, copied when first needed.
-    counter: OnceLock<Tokenizer>,
+    tokens: Tokens,
     bert: Bert,
-    window: usize,
+    usage: Usage,
+    prompt: Vec<u32>,
     fingerprint: String,
 }
 
@@ -49,8 +55,8 @@ impl Embedder {
 
     pub fn load_from(hub: &Hub, name: &str) -> Result<Self> {
         let folder = hub.folder(name)?;
-        let fingerprint = files::fetch(hub, name, &folder)?;
-        Self::read(&folder, fingerprint)
+        let (fingerprint, usage) = files::fetch(hub, name, &folder)?;
+        Self::read(&folder, fingerprint, usage, Processor::fastest())
             .with_context(|| format!("cannot load {name}; delete {} to download it again", folder.display()))
     }
 
@@ -59,7 +65,7 @@ impl Embedder {
         Hub::from_env().and_then(|hub| hub.folder(name)).is_ok_and(|folder| folder.join(WEIGHTS).exists())
     }
 
-    /// Differs between two revisions of a model, whose vectors must not be compared.
+    /// Differs between two revisions of a model, or two ways to pool or prompt it, whose vectors must not be compared.
     pub fn fingerprint(&self) -> &str {
         &self.fingerprint
     }
@@ -69,103 +75,94 @@ impl Embedder {
         files::known_fingerprint(name, &Hub::from_env().and_then(|hub| hub.folder(name)).ok()?)
     }
 
-    fn read(folder: &Path, fingerprint: String) -> Result<Self> {
+    fn read(folder: &Path, fingerprint: String, usage: Usage, processor: Processor) -> Result<Self> {
         let config: BertConfig = serde_json::from_slice(&fs::read(folder.join(CONFIG))?)?;
-        let (tokenizer, bert) =
-            rayon::join(|| Tokenizer::from_file(folder.join(TOKENIZER)), || Bert::read(&folder.join(WEIGHTS), &config));
-        let window = config.window();
-        let mut tokenizer = tokenizer.map_err(Error::from_boxed)?;
-        let truncation = TruncationParams { max_length: window, ..Default::default() };
-        tokenizer.with_padding(None).with_truncation(Some(truncation)).map_err(Error::from_boxed)?;
-        tokenizer.set_encode_special_tokens(true);
-        Ok(Self { tokenizer, counter: OnceLock::new(), bert: bert?, window, fingerprint })
+        let (tokens, bert) = rayon::join(
+            || Tokens::read(&folder.join(TOKENIZER), config.window()),
+            || Bert::read(&folder.join(WEIGHTS), &config, processor),
+        );
+        let tokens = tokens?;
+        let prompt = tokens.all(&usage.prompt)?;
+        ensure!(tokens.room(&prompt) > 0, "its window has no room for a text");
+        Ok(Self { tokens, bert: bert?, usage, prompt, fingerprint })
     }
 
-    /// One mean-pooled vector of unit length for each text. Long text is cut to the model's window.
+    fn default_prompt(&self) -> &[u32] {
+        if self.usage.is_default_prompt { &self.prompt } else { &[] }
+    }
+
+    fn vectors(&self, texts: &[Vec<u32>]) -> Result<Vec<Vec<f32>>> {
+        in_batches(texts, |batch| self.bert.embed(batch, self.usage.pooling))
+    }
+
+    /// A vector of unit length for each text, as sentence-transformers makes it. Long text is cut to the window.
     pub fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
-        if let [text] = texts {
-            // On a thread of the pool, which then shares out each product without a further hand-over.
-            return rayon::scope(|_| self.bert.embed(&[self.tokens(text)?]));
-        }
-        let tokens: Vec<_> = texts.par_iter().map(|text| self.tokens(text)).collect::<Result<_>>()?;
-        let vectors: Vec<_> = batches(&tokens).par_iter().map(|batch| self.bert.embed(batch)).collect::<Result<_>>()?;
-        Ok(vectors.into_iter().flatten().collect())
+        let framed = |text: &str| self.tokens.framed(self.default_prompt(), self.tokens.start(text)?.get_ids());
+        self.vectors(&for_each_text(texts, framed)?)
     }
 
-    pub fn embed_tokens(&self, texts: &[&str]) -> Result<Vec<TokenStates>> {
-        let encode = |text: &&str| self.tokenizer.encode(self.readable(text), true).map_err(Error::from_boxed);
-        let encodings: Vec<_> = texts.par_iter().map(encode).collect::<Result<_>>()?;
-        let (tokens, width): (Vec<_>, _) =
-            (encodings.iter().map(|own| own.get_ids().to_vec()).collect(), self.bert.width());
-        let all = rayon::scope(|_| {
-            batches(&tokens).par_iter().map(|batch| self.bert.token_states(batch)).collect::<Result<Vec<_>>>()
-        })?;
-        let of_text = |(encoding, states): (&Encoding, Vec<f32>)| {
-            // The marks that the model puts around a text stand for no bytes.
-            let own =
-                || encoding.get_offsets().iter().zip(states.chunks(width)).filter(|((start, end), _)| start < end);
-            let spans = own().map(|((start, end), _)| *start..*end).collect();
-            TokenStates { spans, width, values: own().flat_map(|(_, row)| row).copied().collect() }
-        };
-        Ok(encodings.iter().zip(all.into_iter().flatten()).map(of_text).collect())
-    }
-
-    /// Like [`Self::embed`], but a long text is the mean of its pieces. Of a very long one, pieces from all over.
+    /// Each text is read as a query, and a long one is the mean of its pieces.
     pub fn embed_whole(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
-        let pieces: Vec<Vec<&str>> = texts.iter().map(|text| self.pieces(text)).collect::<Result<_>>()?;
-        let mut vectors = self.embed(&pieces.concat())?.into_iter();
-        let mean = |pieces: &Vec<&str>| {
-            let add =
-                |sum: Vec<f32>, vector: Vec<f32>| sum.iter().zip(vector).map(|(sum, value)| sum + value).collect();
-            let sum = vectors.by_ref().take(pieces.len()).reduce(add).unwrap_or_default();
-            let length = if pieces.len() > 1 { sum.iter().map(|value| value * value).sum::<f32>().sqrt() } else { 1.0 };
-            sum.into_iter().map(|value| value / length).collect()
+        let pieces = for_each_text(texts, |text| self.tokens.pieces(&self.prompt, text))?;
+        let mut vectors = self.vectors(&pieces.concat())?.into_iter();
+        let mean = |pieces: &Vec<Vec<u32>>| {
+            let mut sum = vectors.next().unwrap_or_default();
+            if pieces.len() > 1 {
+                vectors.by_ref().take(pieces.len() - 1).for_each(|vector| math::add(&mut sum, &vector));
+                math::normalize(&mut sum);
+            }
+            sum
         };
         Ok(pieces.iter().map(mean).collect())
     }
 
-    fn pieces<'a>(&self, text: &'a str) -> Result<Vec<&'a str>> {
-        // A token has at least one byte, so a short text needs no count.
-        let tokens = if text.len() + 2 <= self.window { 0 } else { self.token_count(text)? };
-        if tokens <= self.window {
-            return Ok(vec![text]);
-        }
-        // Tokens are spread unevenly, so each piece leaves some room.
-        let count = (tokens + tokens / 8).div_ceil(self.window);
-        let edge = |number: usize| {
-            let at = text.floor_char_boundary(text.len() * number / count);
-            if at == 0 { at } else { at + text[at..].find(' ').filter(|space| *space < 20).unwrap_or(0) }
+    /// Like [`Self::embed_whole`], but the model reads only so many tokens from each end of a text.
+    pub fn embed_ends(&self, texts: &[&str], each: usize) -> Result<Vec<Vec<f32>>> {
+        self.vectors(&for_each_text(texts, |text| self.tokens.ends(&self.prompt, text, each))?)
+    }
+
+    pub fn embed_tokens(&self, texts: &[&str]) -> Result<Vec<TokenStates>> {
+        let encodings = for_each_text(texts, |text| self.tokens.start(text))?;
+        let framed: Vec<_> =
+            encodings.iter().map(|own| self.tokens.framed(&[], own.get_ids())).collect::<Result<_>>()?;
+        let (all, width) = (in_batches(&framed, |batch| self.bert.token_states(batch))?, self.bert.width());
+        let of_text = |(encoding, states): (&Encoding, Vec<f32>)| {
+            let rows = || states.chunks(width).skip(self.tokens.opening.len()).take(self.tokens.room(&[]));
+            let own = || encoding.get_offsets().iter().zip(rows()).filter(|((start, end), _)| start < end);
+            let spans = own().map(|((start, end), _)| *start..*end).collect();
+            TokenStates { spans, width, values: own().flat_map(|(_, row)| row).copied().collect() }
         };
-        let taken = count.min(PIECES_MAX);
-        Ok((0..taken)
-            .map(|nth| nth * (count - 1) / (taken - 1))
-            .map(|number| &text[edge(number)..edge(number + 1)])
-            .collect())
+        Ok(encodings.iter().zip(all).map(of_text).collect())
     }
 
     /// The length of the whole text, with the marks that the model puts around it.
     pub fn token_count(&self, text: &str) -> Result<usize> {
-        let counter = self.counter.get_or_init(|| {
-            let mut counter = self.tokenizer.clone();
-            counter.with_truncation(None).expect("only a setting can be invalid, not its absence");
-            counter
-        });
-        Ok(counter.encode_fast(text, true).map_err(Error::from_boxed)?.len())
+        Ok(self.tokens.all(text)?.len() + self.tokens.marks())
     }
 
-    /// The highest [`Self::token_count`] of a text that is embedded whole.
+    /// The highest [`Self::token_count`] of a text that [`Self::embed`] does not cut.
     pub fn tokens_max(&self) -> usize {
-        self.window
+        self.tokens.room(self.default_prompt()) + self.tokens.marks()
     }
+}
 
-    fn readable<'a>(&self, text: &'a str) -> &'a str {
-        &text[..text.floor_char_boundary(self.window * TOKEN_BYTES_MAX)]
+fn for_each_text<T: Send>(texts: &[&str], work: impl Fn(&str) -> Result<T> + Sync) -> Result<Vec<T>> {
+    if texts.len() == 1 || texts.iter().map(|text| text.len()).sum::<usize>() < SHARED_BYTES_MIN {
+        return texts.iter().map(|text| work(text)).collect();
     }
+    texts.par_iter().map(|text| work(text)).collect()
+}
 
-    fn tokens(&self, text: &str) -> Result<Vec<u32>> {
-        let encoding = self.tokenizer.encode_fast(self.readable(text), true).map_err(Error::from_boxed)?;
-        ensure!(!encoding.is_empty(), "this embedder cannot embed an empty text");
-        Ok(encoding.get_ids().to_vec())
+/// A short request stays on its own thread, and so never waits for the pool.
+fn in_batches(texts: &[Vec<u32>], work: impl Fn(&[Vec<u32>]) -> Result<Vec<Vec<f32>>> + Sync) -> Result<Vec<Vec<f32>>> {
+    match texts.iter().map(Vec::len).sum() {
+        0 => Ok(Vec::new()),
+        1..=CHUNK_ROWS => work(texts),
+        // On a thread of the pool, which then shares out each layer without a further hand-over.
+        _ => rayon::scope(|_| {
+            let all: Vec<_> = batches(texts).into_par_iter().map(&work).collect::<Result<_>>()?;
+            Ok(all.into_iter().flatten().collect())
+        }),
     }
 }
 
@@ -183,4 +180,20 @@ fn batches(mut texts: &[Vec<u32>]) -> Vec<&[Vec<u32>]> {
         texts = rest;
     }
     batches
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_processor_gives_the_same_vector() -> Result<()> {
+        let (hub, name) = (Hub::from_env()?, crate::DEFAULT_EMBEDDER);
+        let expected = Embedder::load_from(&hub, name)?.embed(&["Where is my card?"])?;
+        for processor in Processor::all().skip(1) {
+            let embedder = Embedder::read(&hub.folder(name)?, String::new(), Usage::default(), processor)?;
+            assert!(embedder.embed(&["Where is my card?"])? == expected, "{processor:?}");
+        }
+        Ok(())
+    }
 }

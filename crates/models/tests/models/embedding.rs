@@ -15,7 +15,7 @@ fn dot(a: &[f32], b: &[f32]) -> f32 {
 #[track_caller]
 fn assert_same(a: &[f32], b: &[f32]) {
     assert_eq!((a.len(), b.len()), (384, 384));
-    assert!(a.iter().zip(b).all(|(a, b)| (a - b).abs() < 1e-5));
+    assert!(a == b);
 }
 
 #[test]
@@ -55,13 +55,38 @@ fn long_text_is_cut_to_the_window() {
 }
 
 #[test]
+fn a_whole_text_is_read_past_the_window_and_its_ends_alone_on_request() {
+    let text = |middle: &str| format!("Dear all {0}{middle} {0}best wishes", "and so on ".repeat(90));
+    let whole = EMBEDDER.embed_whole(&[&text("cats"), &text("dogs"), "Hello", ""]).unwrap();
+    assert!(whole[0] != whole[1] && whole.iter().all(|vector| (dot(vector, vector) - 1.0).abs() < 1e-5));
+    let plain = EMBEDDER.embed(&["Dear all best wishes", "Hello"]).unwrap();
+    assert_same(&whole[2], &plain[1]);
+    assert!(EMBEDDER.embed_ends(&[&text("cats"), "Hello"], 2).unwrap() == plain);
+}
+
+#[test]
+fn the_tokens_of_a_long_text_end_with_the_window() {
+    for word in ["café ", "internationally "] {
+        let states = EMBEDDER.embed_tokens(&[&word.repeat(2000)]).unwrap().remove(0);
+        assert_eq!((states.spans.len(), states.values.len()), (254, 254 * 384));
+        assert_eq!(states.spans[253].end, 254 * word.len() - 1);
+    }
+}
+
+#[test]
+fn the_default_embedder_has_the_fingerprint_that_released_minds_hold() {
+    assert_eq!(EMBEDDER.fingerprint(), "870f48962778bbca");
+    assert_eq!(Embedder::known_fingerprint(DEFAULT_EMBEDDER).as_deref(), Some(EMBEDDER.fingerprint()));
+}
+
+#[test]
 fn tokens_are_counted_past_the_window() {
     assert_eq!(EMBEDDER.token_count(&"word ".repeat(254)).unwrap(), EMBEDDER.tokens_max());
     assert_eq!(EMBEDDER.token_count(&"word ".repeat(10_000)).unwrap(), 10_002);
 }
 
 #[test]
-fn vectors_match_candles_bert() -> anyhow::Result<()> {
+fn vectors_are_close_to_those_of_candles_bert_in_floats() -> anyhow::Result<()> {
     let text = "Où est la gare? I lost my card on 3 May, and I can't find the PIN.";
     let ours = EMBEDDER.embed(&[text])?;
     let folder = Hub::from_env()?.cache.join(DEFAULT_EMBEDDER);
@@ -72,6 +97,7 @@ fn vectors_match_candles_bert() -> anyhow::Result<()> {
     let encoding = tokenizer.with_padding(None).encode(text, true).unwrap();
     let tokens = Tensor::new(encoding.get_ids(), &Device::Cpu)?.unsqueeze(0)?;
     let mean = bert.forward(&tokens, &tokens.zeros_like()?, None)?.squeeze(0)?.mean(0)?;
-    assert_same(&ours[0], &mean.broadcast_div(&mean.norm()?)?.to_vec1()?);
+    let cosine = dot(&ours[0], &mean.broadcast_div(&mean.norm()?)?.to_vec1()?);
+    assert!(cosine > 0.999, "{cosine}");
     Ok(())
 }

@@ -10,6 +10,7 @@ mod options;
 mod schemas;
 mod tiny;
 mod tools;
+mod usages;
 
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
