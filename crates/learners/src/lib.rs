@@ -12,6 +12,7 @@ mod steps;
 mod tagger;
 mod transforms;
 
+pub use forms::EMBEDDED_WHOLE_BYTES;
 pub use repeats::REPEATS_MIN;
 
 use habitus_method::Learner;

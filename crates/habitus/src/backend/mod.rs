@@ -4,6 +4,7 @@ mod embedded;
 mod ollama;
 mod received;
 mod remote;
+mod requests;
 mod upstream;
 mod words;
 
@@ -12,7 +13,6 @@ pub use upstream::Upstream;
 pub use words::WordCache;
 
 use anyhow::{Result, anyhow};
-use habitus_cognition::spaces::gist;
 use habitus_method::WordVectors;
 use habitus_method::conversation::estimated_tokens;
 use habitus_models::{DEFAULT_EMBEDDER, DEFAULT_MODEL, Embedder, LanguageModel};
@@ -147,15 +147,9 @@ impl Models {
     }
 
     pub fn embed(&self, requests: &[String]) -> Result<Vec<Vec<f32>>> {
-        let gists: Vec<String> = requests.iter().map(|text| gist(text)).collect();
-        // Requests that differ only in their numbers are embedded once.
-        let mut distinct: Vec<&str> = gists.iter().map(String::as_str).collect();
-        distinct.sort_unstable();
-        distinct.dedup();
         let embedder = self.embedder()?;
         self.words.fill(&embedder, requests)?;
-        let vectors = embedder.embed_whole(&distinct)?;
-        Ok(gists.iter().map(|gist| vectors[distinct.partition_point(|own| *own < gist.as_str())].clone()).collect())
+        requests::embed(&embedder, requests)
     }
 
     pub fn embed_words(&self, texts: &[&str]) -> Result<Vec<WordVectors>> {

@@ -86,6 +86,17 @@ fn a_long_text_is_judged_by_its_end_too() {
 }
 
 #[test]
+fn a_vector_of_the_ends_alone_gives_no_label() {
+    let around = |middle: &str, times: usize| format!("{0} {middle} {0}", vec![UNSEEN[0].0; times].join(" "));
+    let long = around("But never mind all that, for now I forgot my password.", 10);
+    // With one long example, no request is declined for its length alone.
+    let mind = Mind::taught(&[messages(0..120), vec![row(around("It was on my invoice.", 12), "billing")]].concat());
+    mind.answers(&[(around("", 1), "billing")]);
+    let answer = mind.with(&Model::saying("account")).ask(&long);
+    assert_has(&json!(mind.steps(&answer, "method_declined")).to_string(), "too long to be embedded whole");
+}
+
+#[test]
 fn code_and_labels_share_a_context() {
     let mind = Mind::taught(&[messages(0..120), tickets(&COUNTS[..12])].concat());
     mind.answers(&[UNSEEN[0], ("What do 14 tickets cost?", "$241")]);

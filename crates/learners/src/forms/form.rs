@@ -17,6 +17,9 @@ use habitus_text::tokenize;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
+/// The vector of a longer text stands for its ends alone, so it may decide no answer.
+pub const EMBEDDED_WHOLE_BYTES: usize = 1024;
+
 /// The examples of one form, as its fields learn from them.
 pub struct Corpus<'a> {
     pub texts: Vec<Text<'a>>,
@@ -149,11 +152,13 @@ impl Form {
             .zip(findings)
             .filter(|(own, _)| matches!(own.filler, Filler::Extracted { is_free_text: true }));
         let copied: String = free.filter_map(|(_, finding)| finding.value.as_deref()).collect();
+        let is_partly_read = self.needs_vector && text.raw.len() > EMBEDDED_WHOLE_BYTES;
+        let unread = is_partly_read.then(|| "it is too long to be embedded whole".to_owned());
         Guess {
             is_seen: None,
             output: reply.map(Output::Text),
             doubt: findings.iter().fold(0.0, |doubt, finding| doubt + (1.0 - doubt) * finding.doubt),
-            objection: self.manner.objection(text, features, &copied).or(of_a_field),
+            objection: self.manner.objection(text, features, &copied).or(unread).or(of_a_field),
             is_unusual: false,
             is_repeat: false,
             nearest: Vec::new(),

@@ -4,7 +4,7 @@ use super::calls;
 use super::extractor::{Plan, Sample};
 use super::features::{Reading, TermWeights, Text};
 use super::fields::{ABSENT, Field, Filler};
-use super::form::{Corpus, FieldPrediction, Form, Manner, twists};
+use super::form::{Corpus, EMBEDDED_WHOLE_BYTES, FieldPrediction, Form, Manner, twists};
 use super::label::{Label, Name, closed_set};
 use super::names::{is_telling, listed, words_of_name};
 use super::pairs;
@@ -23,6 +23,8 @@ use std::collections::BTreeMap;
 pub const DOCUMENT_WORDS: usize = 60;
 /// Embedding a document is slow, so it is tried only where words alone get fewer than this share right.
 const WORDS_SUFFICE: f64 = 0.85;
+/// And only where at most one in so many is too long for that, since those are then declined.
+const TOO_LONG_ONE_IN: usize = 10;
 /// However unsure the model was of a label, it counts this much.
 const WEIGHT_MIN: f32 = 0.05;
 /// So many of the first examples show whether two texts are better compared than read. Only these are embedded.
@@ -240,8 +242,10 @@ impl FormTask<'_> {
 
     fn best_form(&self, workbench: &mut dyn Workbench) -> Option<Form> {
         let (mut form, Score { mut accuracy, .. }) = self.form(self.reading == Reading::Short, workbench);
+        let too_long = self.examples.iter().filter(|example| example.text.len() > EMBEDDED_WHOLE_BYTES).count();
         if self.is_document()
             && accuracy < WORDS_SUFFICE
+            && too_long * TOO_LONG_ONE_IN <= self.examples.len()
             && form
                 .fields
                 .iter()

@@ -21,7 +21,7 @@ mod votes;
 mod wrapper;
 
 pub use extractable::are_extractable;
-pub use form::Form;
+pub use form::{EMBEDDED_WHOLE_BYTES, Form};
 pub use learn::fit;
 
 use habitus_method::checks::Check;
