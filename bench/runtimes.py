@@ -4,20 +4,26 @@ import json
 import os
 import time
 from argparse import Namespace
+from array import array
+from base64 import b64decode
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 from http.client import HTTPConnection
+from operator import mul
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from urllib.parse import urlsplit
 
 from harness.chat import Json
 from harness.driver import fresh_mind
 from harness.options import common_options, positive
+from harness.processes import cpu_seconds
 from harness.report import print_table
+from harness.server import Server
 
-TEXTS = 200
+BATCH = 64
+SETTLING_SECONDS = 0.3
 WRITTEN = 48
 VOCABULARY = 49152
 NOTES = (
@@ -49,27 +55,56 @@ def _compare(title: str, unit: str, runs: dict[str, list[float]]) -> None:
     print_table(title, ["Runtime", unit, "habitus against it"], rows)
 
 
-def embedder(server: HTTPConnection, options: Namespace) -> None:
-    """Only habitus pays for HTTP."""
-    from harness.embedding_cache import MiniLM
+def _connection(server: Server) -> HTTPConnection:
+    return HTTPConnection(urlsplit(server.url).netloc)
 
-    def ours(text: str) -> object:
-        return _post(server, "/v1/embeddings", {"input": text, "encoding_format": "base64"})
 
-    runtimes: dict[str, Callable[[str], object]] = {
-        "habitus": ours,
-        "onnxruntime, one thread": MiniLM(1).embed,
-        "onnxruntime, every core": MiniLM(0).embed,
+def _workloads() -> dict[str, list[list[str]]]:
+    """The texts of each call. Those of a batch are equally long, so that nothing is padded."""
+    short = [f"why has my order number {n} not arrived yet" for n in range(BATCH)]
+    return {
+        "a short text": [[text] for text in short] * 4,
+        "a text of about 240 tokens": [[f"{text}? {NOTES * 8}"] for text in short[:16]],
+        f"{BATCH} short texts at once": [short] * 8,
     }
-    texts, runs = (
-        [f"why has my order number {n} not arrived yet" for n in range(TEXTS)],
-        defaultdict(list),
-    )
-    for _ in range(options.runs):
-        for name, embed in runtimes.items():
-            millis = 1000 * median(_seconds(partial(embed, text)) for text in texts)
-            runs[name].append(millis)
-    _compare(f"Embedding a short request, medians of {options.runs} runs", "ms", runs)
+
+
+def embedder(server: Server, options: Namespace) -> None:
+    """Only habitus pays for HTTP."""
+    from harness.onnx_embedder import WEIGHTS, OnnxEmbedder
+
+    def post(texts: Sequence[str]) -> bytes:
+        return _post(connection, "/v1/embeddings", {"input": texts, "encoding_format": "base64"})
+
+    def ours(texts: Sequence[str]) -> list[list[float]]:
+        rows = json.loads(post(texts))["data"]
+        return [array("f", b64decode(row["embedding"])).tolist() for row in rows]
+
+    peers = {
+        f"onnxruntime, {weights}, {cores}": OnnxEmbedder(weights, threads).embed
+        for weights in WEIGHTS
+        for cores, threads in (("one thread", 1), ("every core", 0))
+    }
+    runtimes, exact = {"habitus": ours} | peers, next(iter(peers.values()))
+    for title, calls in _workloads().items():
+        millis, busy, cosines = defaultdict(list), defaultdict(list), {}
+        expected = exact(calls[0])
+        for name, embed in [*runtimes.items()] * options.runs:
+            connection = _connection(server)
+            pairs = zip(embed(calls[0]), expected, strict=True)
+            cosines[name] = mean(sum(map(mul, one, other)) for one, other in pairs)
+            cpu = partial(cpu_seconds, server.pid) if embed is ours else time.process_time
+            before = cpu()
+            millis[name].append(1000 * median(_seconds(partial(embed, own)) for own in calls))
+            busy[name].append(1000 * (cpu() - before) / len(calls))
+            # onnxruntime's threads spin for a while, which would count against the next.
+            time.sleep(SETTLING_SECONDS)
+        rows = [
+            [name, f"{median(millis[name]):.2f}", f"{median(busy[name]):.2f}", f"{cosine:.4f}"]
+            for name, cosine in cosines.items()
+        ]
+        header = ["Runtime", "ms", "CPU ms", "Cosine to floats"]
+        print_table(f"Embedding {title}, medians of {options.runs} runs", header, rows)
 
 
 def _our_speeds(server: HTTPConnection, turn: int) -> tuple[int, float, float]:
@@ -89,9 +124,10 @@ def _our_speeds(server: HTTPConnection, turn: int) -> tuple[int, float, float]:
     return usage[0]["prompt_tokens"], reading, writing
 
 
-def language_model(server: HTTPConnection, options: Namespace) -> None:
+def language_model(running: Server, options: Namespace) -> None:
     from llama_cpp import Llama
 
+    server = _connection(running)
     _our_speeds(server, -1)
     # The file has its tokenizer in another form, and any tokens take the same time.
     no_words = {"tokenizer.ggml.model": "none", "llama.vocab_size": VOCABULARY}
@@ -128,7 +164,7 @@ def main() -> None:
         mind.configure("learning", mode="off")
         with mind.server(None) as server:
             for name in options.only:
-                parts[name](HTTPConnection(urlsplit(server.url).netloc), options)
+                parts[name](server, options)
 
 
 if __name__ == "__main__":
