@@ -112,7 +112,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_product_is_close_whatever_is_left_over_and_though_one_input_is_huge() {
+    fn the_product_is_close_and_the_same_on_every_processor_whatever_is_left_over() {
         let values = |count: usize, seed: usize| -> Vec<f32> {
             (0..count).map(|at| ((at + seed).pow(3) % 1009) as f32 / 504.0 - 1.0).collect()
         };
@@ -121,8 +121,13 @@ mod tests {
                 (values(outputs * inputs, 7), values(count * inputs, 3), values(outputs, 9));
             rows.iter_mut().step_by(inputs).for_each(|first| *first = 50.0);
             let weights: Vec<_> = weights.chunks(inputs).collect();
-            let mut out = vec![1.0; count * outputs];
-            DenseLinear::new(&weights, &bias, Processor::fastest()).add_to(&mut out, &rows);
+            let on = |processor| {
+                let mut out = vec![1.0; count * outputs];
+                DenseLinear::new(&weights, &bias, processor).add_to(&mut out, &rows);
+                out
+            };
+            let out = on(Processor::fastest());
+            assert!(Processor::all().all(|processor| on(processor) == out));
             for (at, found) in out.iter().enumerate() {
                 let (row, output) = (&rows[at / outputs * inputs..], at % outputs);
                 let product: f32 = weights[output].iter().zip(row).map(|(a, b)| a * b).sum();

@@ -56,7 +56,7 @@ impl Embedder {
     pub fn load_from(hub: &Hub, name: &str) -> Result<Self> {
         let folder = hub.folder(name)?;
         let (fingerprint, usage) = files::fetch(hub, name, &folder)?;
-        Self::read(&folder, fingerprint, usage, Processor::fastest())
+        Self::read(&folder, fingerprint, usage)
             .with_context(|| format!("cannot load {name}; delete {} to download it again", folder.display()))
     }
 
@@ -75,11 +75,11 @@ impl Embedder {
         files::known_fingerprint(name, &Hub::from_env().and_then(|hub| hub.folder(name)).ok()?)
     }
 
-    fn read(folder: &Path, fingerprint: String, usage: Usage, processor: Processor) -> Result<Self> {
+    fn read(folder: &Path, fingerprint: String, usage: Usage) -> Result<Self> {
         let config: BertConfig = serde_json::from_slice(&fs::read(folder.join(CONFIG))?)?;
         let (tokens, bert) = rayon::join(
             || Tokens::read(&folder.join(TOKENIZER), config.window()),
-            || Bert::read(&folder.join(WEIGHTS), &config, processor),
+            || Bert::read(&folder.join(WEIGHTS), &config, Processor::fastest()),
         );
         let tokens = tokens?;
         let prompt = tokens.all(&usage.prompt)?;
@@ -180,20 +180,4 @@ fn batches(mut texts: &[Vec<u32>]) -> Vec<&[Vec<u32>]> {
         texts = rest;
     }
     batches
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_processor_gives_the_same_vector() -> Result<()> {
-        let (hub, name) = (Hub::from_env()?, crate::DEFAULT_EMBEDDER);
-        let expected = Embedder::load_from(&hub, name)?.embed(&["Where is my card?"])?;
-        for processor in Processor::all().skip(1) {
-            let embedder = Embedder::read(&hub.folder(name)?, String::new(), Usage::default(), processor)?;
-            assert!(embedder.embed(&["Where is my card?"])? == expected, "{processor:?}");
-        }
-        Ok(())
-    }
 }
