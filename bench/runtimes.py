@@ -64,7 +64,7 @@ def _workloads() -> dict[str, list[list[str]]]:
     short = [f"why has my order number {n} not arrived yet" for n in range(BATCH)]
     return {
         "a short text": [[text] for text in short] * 4,
-        "a text of about 240 tokens": [[f"{text}? {NOTES * 8}"] for text in short[:16]],
+        "a text of about 230 tokens": [[f"{text}? {NOTES * 7}"] for text in short[:16]],
         f"{BATCH} short texts at once": [short] * 8,
     }
 
