@@ -100,6 +100,9 @@ pub struct Store {
     /// The state that was last read or saved, with its JSON.
     state: RefCell<(String, State)>,
     is_in_a_group: Cell<bool>,
+    uses_savepoints: Cell<bool>,
+    /// How many rows had been changed when the latest transaction of a group began.
+    changes_before: Cell<u64>,
     memo: RefCell<memo::Memo>,
 }
 
@@ -192,6 +195,8 @@ impl Store {
             just_kept: RefCell::default(),
             state: RefCell::default(),
             is_in_a_group: false.into(),
+            uses_savepoints: false.into(),
+            changes_before: 0.into(),
             memo: RefCell::default(),
         })
     }

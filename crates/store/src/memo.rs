@@ -72,6 +72,7 @@ mod tests {
     fn a_write_by_any_connection_and_an_undone_one_are_seen_at_once() -> Result<()> {
         let folder = tempfile::tempdir()?;
         let (store, other) = (Store::open(&folder.path().join("a.db"))?, Store::open(&folder.path().join("a.db"))?);
+        store.uses_savepoints.set(true);
         let read = || store.settings().number("a");
         for (writer, value) in [(&other, 1), (&store, 2), (&other, 3)] {
             writer.writing(|| writer.settings().set("a", &value.to_string()))?;

@@ -8,7 +8,7 @@ use rusqlite::{OptionalExtension, Params, Row};
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-const ANSWERING_CACHE_KB: i64 = 16 << 10;
+const ANSWERING_CACHE_KB: i64 = 8 << 10;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Durability {
@@ -90,7 +90,10 @@ impl Store {
             assert!(durability == Durability::Logged, "a group is not synced");
             ensure!(!self.db.is_autocommit(), "an earlier failure has undone its group");
             self.just_kept.borrow_mut().clear();
-            self.change("SAVEPOINT one", [])?;
+            self.changes_before.set(self.db.total_changes());
+            if self.uses_savepoints.get() {
+                self.change("SAVEPOINT one", [])?;
+            }
         } else {
             self.lock(durability)?;
         }
@@ -123,15 +126,24 @@ impl Store {
         if !is_in_a_group {
             self.just_kept.borrow_mut().clear();
         }
-        let commit = if is_in_a_group { "RELEASE one" } else { "COMMIT" };
-        let committed = work.and_then(|value| self.change(commit, []).map(|_| value));
+        let committed = work.and_then(|value| match (is_in_a_group, self.uses_savepoints.get()) {
+            (false, _) => self.change("COMMIT", []).map(|_| value),
+            (true, true) => self.change("RELEASE one", []).map(|_| value),
+            (true, false) => Ok(value),
+        });
         if committed.is_err() {
             // Ids that were rolled back will be given out again.
             self.drop_caches();
+            let undo = match (is_in_a_group, self.uses_savepoints.get()) {
+                (true, true) => "ROLLBACK TO one; RELEASE one",
+                (true, false) if self.db.total_changes() == self.changes_before.get() => "",
+                _ => "ROLLBACK",
+            };
+            self.uses_savepoints.update(|uses| uses || is_in_a_group && !undo.is_empty());
             // On a full disk, SQLite has rolled back by itself.
             if !self.db.is_autocommit() {
                 // After a panic there may be no savepoint, and the first error says more.
-                let _ = self.db.execute_batch(if is_in_a_group { "ROLLBACK TO one; RELEASE one" } else { "ROLLBACK" });
+                let _ = self.db.execute_batch(undo);
             }
         }
         committed
@@ -143,7 +155,8 @@ impl Store {
         self.end(work())
     }
 
-    /// Until `end_group`, each transaction still succeeds or fails by itself, but none is committed.
+    /// Until `end_group`, no transaction is committed. Savepoints are dear, so the first that fails after writing
+    /// undoes its whole group. From then on each succeeds or fails by itself.
     pub fn begin_group(&self) -> Result<()> {
         self.lock(Durability::Logged)?;
         match self.value("PRAGMA data_version", []) {
@@ -192,9 +205,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_failure_in_a_group_undoes_only_its_own_work_and_nothing_shows_before_the_end() -> Result<()> {
+    fn only_the_first_failure_that_wrote_undoes_its_group_and_nothing_shows_before_the_end() -> Result<()> {
         let folder = tempfile::tempdir()?;
         let (store, other) = (Store::open(&folder.path().join("a.db"))?, Store::open(&folder.path().join("a.db"))?);
+        store.begin_group()?;
+        store.writing(|| store.texts().keep("lost"))?;
+        assert!(store.writing::<()>(|| anyhow::bail!("it wrote nothing")).is_err());
+        assert!(store.texts().find("lost")?.is_some());
+        assert!(store.writing::<()>(|| store.texts().keep("undone").and(Err(anyhow::anyhow!("it failed")))).is_err());
+        assert!(store.writing(|| store.texts().keep("late")).is_err() && store.end_group().is_err());
+        assert_eq!([other.texts().find("lost")?, other.texts().find("late")?], [None; 2]);
+
         store.begin_group()?;
         store.writing(|| store.texts().keep("first"))?;
         assert!(store.writing::<()>(|| store.texts().keep("undone").and(Err(anyhow::anyhow!("it failed")))).is_err());

@@ -11,6 +11,7 @@ use habitus_cognition::records::{Concern, Doubt, Expansion, Goal, Kept, Matter, 
 use habitus_method::conversation::{Conversation, Role};
 use habitus_method::{BeliefId, QuestionId, RequestId, TextId};
 use serde::{Deserialize, Serialize};
+use std::sync::LazyLock;
 
 const DAY: i64 = 24 * HOUR;
 /// A goal bears on a request that has this share of its words.
@@ -118,7 +119,9 @@ pub(super) fn expand(
     let ids: Vec<BeliefId> = recalled.iter().filter_map(Recalled::belief).collect();
     let said = conversation.turns.last().filter(|(role, _)| *role == Role::User).map(|(_, text)| text.as_str());
     let is_off = request.thinking == Thinking::Off;
-    let cues = Cues::read(said.filter(|_| !is_off).unwrap_or_default(), !ids.is_empty());
+    // Most requests may not think further, and even an empty text takes microseconds to read.
+    static UNREAD: LazyLock<Cues> = LazyLock::new(|| Cues::read("", false));
+    let cues = said.filter(|_| !is_off).map_or(*UNREAD, |said| Cues::read(said, !ids.is_empty()));
     let mut situation = Situation {
         thinking: request.thinking,
         cues: Some(cues),

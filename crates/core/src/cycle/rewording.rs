@@ -25,6 +25,9 @@ pub(super) fn offer_calls(
     pending: &Pending,
     conversation: Conversation,
 ) -> Result<(), Fault> {
+    if pending.callable.is_empty() {
+        return guidance::guide(turn, id, &conversation, &pending.recalled);
+    }
     let request = Utterance::new(&turn.inputs.text(pending.input())?);
     let (mut offered, mut methods, mut calls, mut objection) = (Vec::new(), Vec::new(), Vec::new(), None);
     for (rank, (listed, example)) in pending.callable.iter().enumerate() {

@@ -9,6 +9,7 @@ mod health;
 mod listing;
 mod received;
 mod remote;
+mod requests;
 mod routes;
 mod upstream;
 mod window;
@@ -25,7 +26,6 @@ pub use words::WordCache;
 
 use crate::config::Config;
 use anyhow::{Result, anyhow};
-use habitus_cognition::spaces::gist;
 use habitus_method::Guidance;
 use habitus_method::WordVectors;
 use habitus_method::conversation::estimated_tokens;
@@ -42,9 +42,15 @@ use tokio::sync::OwnedSemaphorePermit;
 const EMBEDDER_RETRY: Duration = Duration::from_secs(300);
 const SILENCE: Duration = Duration::from_millis(200);
 
-/// All network work runs here, whichever thread asks for it.
-pub static RUNTIME: LazyLock<tokio::runtime::Runtime> =
-    LazyLock::new(|| tokio::runtime::Runtime::new().expect("the system starts threads"));
+/// All network work runs here, whichever thread asks for it. One core is left to the cycles.
+pub static RUNTIME: LazyLock<tokio::runtime::Runtime> = LazyLock::new(|| {
+    let workers = std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
+    tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(workers)
+        .enable_all()
+        .build()
+        .expect("the system starts threads")
+});
 
 type Loaded = Result<Arc<Embedder>, String>;
 
@@ -179,15 +185,9 @@ impl Models {
     }
 
     pub fn embed(&self, requests: &[String]) -> Result<Vec<Vec<f32>>> {
-        let gists: Vec<String> = requests.iter().map(|text| gist(text)).collect();
-        // Requests that differ only in their numbers are embedded once.
-        let mut distinct: Vec<&str> = gists.iter().map(String::as_str).collect();
-        distinct.sort_unstable();
-        distinct.dedup();
         let embedder = self.embedder()?;
         self.words.fill(&embedder, requests)?;
-        let vectors = embedder.embed_whole(&distinct)?;
-        Ok(gists.iter().map(|gist| vectors[distinct.partition_point(|own| *own < gist.as_str())].clone()).collect())
+        requests::embed(&embedder, requests)
     }
 
     pub fn embed_words(&self, texts: &[&str]) -> Result<Vec<WordVectors>> {

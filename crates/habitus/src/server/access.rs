@@ -1,17 +1,14 @@
 //! Who may ask, and how much: `Host`, `Origin`, the key and the size of a request.
 
 use super::grant::{Grant, scope_of};
-use super::relay::failed;
 use super::{App, ServedMind, paths};
 use crate::backend::{CREDENTIALS, Envelope, inward, key_in};
 use crate::config::Key;
 use axum::body::{Body, Bytes};
-use axum::extract::{Request, State};
+use axum::extract::Request;
 use axum::http::request::Parts;
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderName, HeaderValue, header};
-use axum::middleware::Next;
-use axum::response::Response;
 use futures_util::StreamExt;
 use habitus_protocol::Failure;
 use sha2::{Digest, Sha256};
@@ -49,7 +46,7 @@ fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
 }
 
 /// A web page can point a name of its own at this machine, and cannot do that with an address.
-fn check_host_and_origin(app: &App, headers: &HeaderMap) -> Result<(), Failure> {
+pub fn check_host_and_origin(app: &App, headers: &HeaderMap) -> Result<(), Failure> {
     let host = text(headers, header::HOST).unwrap_or_default();
     let authority = host.parse::<Authority>().ok().filter(|_| !host.contains('@'));
     let name = authority.as_ref().map_or("", |authority| authority.host());
@@ -137,7 +134,7 @@ fn discard(mut body: axum::body::BodyDataStream) {
     tokio::spawn(tokio::time::timeout(DISCARD_LIMIT, async move { while let Some(Ok(_)) = body.next().await {} }));
 }
 
-async fn within_limit(body: Body, headers: &HeaderMap, most: usize) -> Result<Body, Failure> {
+async fn within_limit(body: Body, headers: &HeaderMap, most: usize) -> Result<Bytes, Failure> {
     let declared = text(headers, header::CONTENT_LENGTH).and_then(|length| length.parse().ok()).unwrap_or(0);
     let (mut chunks, mut bytes) = (body.into_data_stream(), Vec::new());
     while bytes.len().max(declared) <= most {
@@ -148,32 +145,12 @@ async fn within_limit(body: Body, headers: &HeaderMap, most: usize) -> Result<Bo
     Err(Failure::new(413, format!("the request is over the limit of {most} bytes (max_request_bytes)")))
 }
 
-/// For every route.
-pub async fn check_sender(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
-    let response = match check_host_and_origin(&app, request.headers()) {
-        Ok(()) => next.run(request).await,
-        Err(failure) => failed(paths::dialect(request.uri().path(), request.headers()), &failure),
-    };
-    app.metrics.note_status(response.status());
-    response
-}
-
-/// For the routes that reach a mind or the model.
-pub async fn admit(State((app, doors)): State<(Arc<App>, Arc<[Door]>)>, request: Request, next: Next) -> Response {
-    let (mut parts, body) = request.into_parts();
-    let admitted = match open(&app, &doors, &mut parts) {
-        Ok(()) => {
-            let read =
-                tokio::time::timeout(UPLOAD_LIMIT, within_limit(body, &parts.headers, app.settings.max_request_bytes));
-            read.await.unwrap_or_else(|_| Err(Failure::new(408, "the request took too long to arrive")))
-        }
-        Err(failure) => {
-            discard(body.into_data_stream());
-            Err(failure)
-        }
-    };
-    match admitted {
-        Ok(body) => next.run(Request::from_parts(parts, body)).await,
-        Err(failure) => failed(paths::dialect(parts.uri.path(), &parts.headers), &failure),
+/// For the routes that reach a mind or the model. Returns the request's body.
+pub async fn admit(app: &App, doors: &[Door], head: &mut Parts, body: Body) -> Result<Bytes, Failure> {
+    if let Err(refusal) = open(app, doors, head) {
+        discard(body.into_data_stream());
+        return Err(refusal);
     }
+    let read = tokio::time::timeout(UPLOAD_LIMIT, within_limit(body, &head.headers, app.settings.max_request_bytes));
+    read.await.unwrap_or_else(|_| Err(Failure::new(408, "the request took too long to arrive")))
 }

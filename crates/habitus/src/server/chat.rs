@@ -5,7 +5,9 @@ use super::grant::Grant;
 use super::relay::failed;
 use super::{App, ServedMind, access, paths, responses};
 use crate::backend::Envelope;
+use axum::body::Bytes;
 use axum::extract::{Request, State};
+use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderValue};
 use axum::response::Response;
 use axum::routing::{MethodRouter, post};
@@ -34,8 +36,13 @@ fn waives(headers: &HeaderMap) -> Result<Option<String>, Failure> {
     headers.get("x-habitus-waive").map(read).transpose()
 }
 
-async fn answer(app: Arc<App>, request: Request, face: Face, is_from_the_page: bool) -> Result<Response, Failure> {
-    let (mut head, body) = access::taken_apart(request).await;
+async fn read_and_answer(
+    app: Arc<App>,
+    mut head: Parts,
+    body: Bytes,
+    face: Face,
+    is_from_the_page: bool,
+) -> Result<Response, Failure> {
     let mut request = Incoming::read(face, body)?;
     if let (_, Some(deployment)) = paths::plain(head.uri.path()) {
         request.name_model(deployment);
@@ -58,8 +65,16 @@ async fn answer(app: Arc<App>, request: Request, face: Face, is_from_the_page: b
     Ok(exchange::answer(app, (!bypasses).then_some(mind), request, preferences).await)
 }
 
+/// For a request that was admitted.
+pub async fn answer(app: Arc<App>, head: Parts, body: Bytes, face: Face, is_from_the_page: bool) -> Response {
+    read_and_answer(app, head, body, face, is_from_the_page)
+        .await
+        .unwrap_or_else(|failure| failed(face.dialect(), &failure))
+}
+
 pub fn route(face: Face, is_from_the_page: bool) -> MethodRouter<Arc<App>> {
     post(async move |State(app): State<Arc<App>>, request: Request| {
-        answer(app, request, face, is_from_the_page).await.unwrap_or_else(|failure| failed(face.dialect(), &failure))
+        let (head, body) = access::taken_apart(request).await;
+        answer(app, head, body, face, is_from_the_page).await
     })
 }

@@ -13,6 +13,7 @@ mod exchange;
 mod feedback;
 mod forgetting;
 mod forward;
+mod front;
 mod grant;
 mod heartbeat;
 mod listener;
@@ -37,6 +38,7 @@ use crate::config::{Config, DEFAULT_NAME, Key, Scope};
 use crate::services::Setup;
 use anyhow::{Context, Result, ensure};
 use app::App;
+use axum::ServiceExt;
 use axum::serve::ListenerExt;
 use habitus_method::Error;
 use mind::ServedMind;
@@ -154,13 +156,13 @@ pub fn serve(config: Config, setup: Setup, home: &Path, default_mind: &str) -> R
         let (stopping, stopped) = tokio::sync::oneshot::channel();
         // Without this a short reply can wait 40 ms for the client's acknowledgement.
         let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
-        let shared = app.clone();
-        let server =
-            axum::serve(listener, routes::router(app.clone(), doors.into())?).with_graceful_shutdown(async move {
-                stop.await;
-                shared.is_stopping.store(true, Ordering::Relaxed);
-                let _ = stopping.send(());
-            });
+        let (shared, front) = (app.clone(), front::Front::new(app.clone(), doors)?);
+        let service = tower::service_fn(move |request| Box::pin(front.clone().serve(request))).into_make_service();
+        let server = axum::serve(listener, service).with_graceful_shutdown(async move {
+            stop.await;
+            shared.is_stopping.store(true, Ordering::Relaxed);
+            let _ = stopping.send(());
+        });
         let patience = async {
             let _ = stopped.await;
             tokio::time::sleep(Duration::from_secs(config.server.shutdown_seconds)).await;

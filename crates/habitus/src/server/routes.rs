@@ -1,16 +1,13 @@
 //! Every route of the server.
 
-use super::access::{self, Door};
 use super::embeddings::EmbeddingRoute;
 use super::relay::{failed, json_or_failure};
 use super::{
     App, ServedMind, catalog, chat, embeddings, events, forward, mcp, memory, owner, page, paths, readiness, responses,
 };
-use anyhow::{Context, Result};
 use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, State};
-use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, Uri};
-use axum::middleware::from_fn_with_state;
+use axum::http::{HeaderMap, Method, Uri};
 use axum::response::Response;
 use axum::routing::{MethodRouter, any, get, post};
 use axum::{Extension, Json, Router};
@@ -19,7 +16,6 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use std::sync::Arc;
-use tower_http::cors::{AllowHeaders, CorsLayer};
 
 type Shared = State<Arc<App>>;
 
@@ -86,33 +82,27 @@ fn of_models() -> Router<Arc<App>> {
     router
 }
 
-pub fn router(app: Arc<App>, doors: Arc<[Door]>) -> Result<Router> {
-    let origins = app.settings.allowed_origins.iter().map(|origin| {
-        HeaderValue::from_str(origin.trim_end_matches('/'))
-            .with_context(|| format!("{origin:?} in allowed_origins is no origin"))
-    });
-    let cors = CorsLayer::new()
-        .allow_origin(origins.collect::<Result<Vec<_>>>()?)
-        .allow_methods([Method::GET, Method::POST, Method::PUT, Method::PATCH, Method::DELETE])
-        .allow_headers(AllowHeaders::mirror_request())
-        .expose_headers(["x-habitus-id", "x-habitus-path"].map(HeaderName::from_static));
-    let minds = access::minds(&doors);
+pub const PROBES: [&str; 2] = ["/health", "/ready"];
+
+/// The probes and the page's own files.
+pub fn keyless(minds: Arc<[Arc<ServedMind>]>) -> Router<Arc<App>> {
+    let [health, ready] = PROBES;
+    page::router()
+        .route(health, get(async || Json(json!({"status": "ok", "version": env!("CARGO_PKG_VERSION")}))))
+        .route(ready, get(async move |State(app): Shared| readiness::check(&app, &minds).await))
+}
+
+/// For a request whose key has been checked, and whose body has been read.
+pub fn admitted() -> Router<Arc<App>> {
     let own = owner::router()
         .route("/v1/recall", on_a_mind(|mind, request| async move { memory::recall(&mind, request).await }))
         .route("/v1/observe", on_a_mind(|mind, request| async move { memory::observe(&mind, request, "HTTP").await }))
         .route("/v1/events", get(events::stream))
         .route("/metrics", get(super::metrics::scrape))
         .route("/mcp", any(mcp::over_http));
-    Ok(of_models()
+    of_models()
         .merge(own)
         .method_not_allowed_fallback(wrong_method)
         .fallback(forward::other_route)
         .layer(DefaultBodyLimit::disable())
-        .layer(from_fn_with_state((app.clone(), doors), access::admit))
-        .route("/health", get(async || Json(json!({"status": "ok", "version": env!("CARGO_PKG_VERSION")}))))
-        .route("/ready", get(async move |State(app): Shared| readiness::check(&app, &minds).await))
-        .merge(page::router())
-        .layer(cors)
-        .layer(from_fn_with_state(app.clone(), access::check_sender))
-        .with_state(app))
 }

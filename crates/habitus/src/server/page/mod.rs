@@ -27,9 +27,14 @@ fn content_type(path: &str) -> &'static str {
     }
 }
 
+const OTHERS: [(&str, &str); 2] = [("/", include_str!("index.html")), ("/openapi.json", super::owner::DESCRIPTION)];
+
+pub fn has(path: &str) -> bool {
+    FILES.iter().chain(&OTHERS).any(|(own, _)| *own == path)
+}
+
 pub fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
-    let others = [("/", include_str!("index.html")), ("/openapi.json", super::owner::DESCRIPTION)];
-    FILES.iter().chain(&others).fold(Router::new(), |router, &(path, body)| {
+    FILES.iter().chain(&OTHERS).fold(Router::new(), |router, &(path, body)| {
         let headers = [
             (header::CONTENT_TYPE, content_type(path)),
             (header::CONTENT_SECURITY_POLICY, POLICY),
