@@ -27,14 +27,16 @@ fn content_type(path: &str) -> &'static str {
     }
 }
 
-const OTHERS: [(&str, &str); 2] = [("/", include_str!("index.html")), ("/openapi.json", super::owner::DESCRIPTION)];
+const PAGE: &str = "/";
+const DESCRIPTION: &str = "/openapi.json";
 
 pub fn has(path: &str) -> bool {
-    FILES.iter().chain(&OTHERS).any(|(own, _)| *own == path)
+    [PAGE, DESCRIPTION].contains(&path) || FILES.iter().any(|(own, _)| *own == path)
 }
 
 pub fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
-    FILES.iter().chain(&OTHERS).fold(Router::new(), |router, &(path, body)| {
+    let others = [(PAGE, include_str!("index.html")), (DESCRIPTION, super::owner::DESCRIPTION.as_str())];
+    FILES.iter().chain(&others).fold(Router::new(), |router, &(path, body)| {
         let headers = [
             (header::CONTENT_TYPE, content_type(path)),
             (header::CONTENT_SECURITY_POLICY, POLICY),
