@@ -12,8 +12,8 @@ use habitus_method::proof::doubt_cap;
 use habitus_method::stats::tally;
 use habitus_method::tools::Scene;
 use habitus_method::{
-    Description, Example, ExampleId, Guess, Learner, Lesson, Matching, Method, Output, Prediction, Query, Runtime,
-    Terms, TrainingSet, Value, Weight, Workbench,
+    Commons, Description, Example, ExampleId, Guess, Learner, Lesson, Matching, Method, Output, Prediction, Query,
+    Runtime, Terms, TrainingSet, Value, Weight, Workbench,
 };
 use habitus_synthesis::rewrite::{could_reword, is_numeric, restated};
 use habitus_synthesis::template::Utterance;
@@ -149,6 +149,15 @@ impl Learner for RewordingLearner {
         Lesson { fit: postcard::to_allocvec(&stored).expect("a form is plain data"), ..Lesson::default() }
     }
 
+    fn shared(&self, fit: &[u8], _: &[String], commons: &dyn Commons) -> Option<Vec<u8>> {
+        let Stored { methods, mut form } = postcard::from_bytes(fit).ok()?;
+        let shared =
+            |own: &String| serde_json::to_string(&serde_json::from_str::<CodeMethod>(own).ok()?.shared(commons)?).ok();
+        let methods: Vec<String> = methods.iter().map(shared).collect::<Option<_>>()?;
+        let own = WithNames { commons, methods: methods.concat() };
+        form.share(&own).then(|| postcard::to_allocvec(&Stored { methods, form }).ok())?
+    }
+
     fn load(&self, bytes: &[u8]) -> Option<Vec<Arc<dyn Method>>> {
         let Stored { methods, form } = postcard::from_bytes(bytes).ok()?;
         let methods = methods.iter().map(|own| serde_json::from_str(own).ok()).collect::<Option<_>>()?;
@@ -213,5 +222,37 @@ impl Method for Rewordings {
 
     fn embeds<'a>(&self, text: &'a str) -> Option<&'a str> {
         self.form.unwrapped(text).filter(|own| self.form.needs_vector && own.len() <= TEXT_BYTES_MAX)
+    }
+}
+
+/// A form of calls also holds the names of methods and of their parameters, which nobody has said.
+struct WithNames<'a> {
+    commons: &'a dyn Commons,
+    /// As JSON, and shared already.
+    methods: String,
+}
+
+impl WithNames<'_> {
+    fn is_a_name(&self, text: &str) -> bool {
+        let is_one = |name: &str| ["method", "null"].contains(&name) || self.methods.contains(&format!("\"{name}\""));
+        text.trim_matches('"').split(": ").all(is_one)
+    }
+}
+
+impl Commons for WithNames<'_> {
+    fn shares(&self, text: &str) -> bool {
+        self.is_a_name(text) || self.commons.shares(text)
+    }
+
+    fn shares_part(&self, text: &str) -> bool {
+        self.commons.shares_part(text)
+    }
+
+    fn is_private(&self, text: &str) -> bool {
+        !self.is_a_name(text) && self.commons.is_private(text)
+    }
+
+    fn are_of_several(&self, examples: &[ExampleId]) -> bool {
+        self.commons.are_of_several(examples)
     }
 }

@@ -8,8 +8,8 @@ use habitus_method::gate::Outcome;
 use habitus_method::json::parsed;
 use habitus_method::stats::tally;
 use habitus_method::{
-    Description, Example, ExampleId, Guess, Known, Learner, Lesson, Matching, Method, Output, Prediction, Query,
-    Runtime, Terms, TrainingSet, Value, Weight, Workbench,
+    Commons, Description, Example, ExampleId, Guess, Known, Learner, Lesson, Matching, Method, Output, Prediction,
+    Query, Runtime, Terms, TrainingSet, Value, Weight, Workbench,
 };
 use habitus_synthesis::template::Utterance;
 use habitus_synthesis::transform::{Answer, BUDGET, CHARACTERS_MAX, DOUBT_MAX, EXAMPLES_MIN, Transform};
@@ -213,6 +213,21 @@ impl Learner for TransformLearner {
         };
         let fit = if all.is_empty() { Vec::new() } else { postcard::to_allocvec(&all).expect("a rule is plain data") };
         Lesson { fit, ..Lesson::default() }
+    }
+
+    fn shared(&self, fit: &[u8], keys: &[String], commons: &dyn Commons) -> Option<Vec<u8>> {
+        let mut all: Vec<Learned> = postcard::from_bytes(fit).ok()?;
+        all.retain_mut(|own| {
+            let agreeing = own.checks.iter().filter(|(_, outcome)| *outcome != Outcome::Differed).map(|(id, _)| *id);
+            keys.contains(&own.key())
+                && commons.are_of_several(&Vec::from_iter(agreeing))
+                && !commons.is_private(&own.opening)
+                && own.transform.share(commons)
+        });
+        for own in &mut all {
+            (own.name, own.settling) = (own.transform.describe().join("; "), Vec::new());
+        }
+        postcard::to_allocvec(&all).ok()
     }
 
     fn load(&self, bytes: &[u8]) -> Option<Vec<Arc<dyn Method>>> {

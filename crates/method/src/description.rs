@@ -25,6 +25,19 @@ pub struct Steering {
     /// The parts of a reply that only the model can write may be filled with stand-ins.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_waived: bool,
+    /// For an imported method whose trial has ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub probation: Option<Probation>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Probation {
+    Passed,
+    /// The model here does not agree with it.
+    Failed,
+    /// A method that was learned here, or imported later, has its job.
+    Superseded,
 }
 
 /// What the evidence is held to.

@@ -2,7 +2,7 @@
 
 use crate::gate::Outcome;
 use crate::proof::Settlement;
-use crate::{Example, ExampleId, FieldRules, Method, MethodId, Standing, ToolReply, Value, WordVectors};
+use crate::{Commons, Example, ExampleId, FieldRules, Method, MethodId, Standing, ToolReply, Value, WordVectors};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -47,6 +47,12 @@ pub trait Learner: Sync {
 
     /// The methods in a [`Lesson::fit`], or the one in a [`Known::body`]. `None` if the bytes are damaged.
     fn load(&self, bytes: &[u8]) -> Option<Vec<Arc<dyn Method>>>;
+
+    /// A [`Lesson::fit`] for another mind, with no text that `commons` does not share. It has those of the methods
+    /// with these keys that can do without the rest, and may have others. `None` if nothing of it can travel.
+    fn shared(&self, _fit: &[u8], _keys: &[String], _commons: &dyn Commons) -> Option<Vec<u8>> {
+        None
+    }
 }
 
 /// How a learner's methods tell that a request is theirs.

@@ -2,6 +2,7 @@
 
 pub mod agreement;
 pub mod checks;
+mod commons;
 pub mod contexts;
 pub mod conversation;
 mod description;
@@ -25,7 +26,8 @@ pub mod tools;
 pub mod trial;
 mod value;
 
-pub use description::{Description, FieldRules, Steering, Terms};
+pub use commons::{Commons, PEOPLE_MIN};
+pub use description::{Description, FieldRules, Probation, Steering, Terms};
 pub use error::Error;
 pub use example::{Author, Example, ToolReply, Weight};
 pub use guidance::Guidance;

@@ -4,6 +4,7 @@ use crate::ExampleId;
 use crate::agreement::{meaning, says};
 use crate::evidence::error_bound;
 use crate::folds::hash;
+use crate::proof::betting::TRIAL_CHECKS;
 use crate::proof::{Settlement, Tally};
 use serde::{Deserialize, Serialize};
 
@@ -75,6 +76,22 @@ pub struct Trial {
     /// Audits have shown that the model follows another rule now, for all requests or for some.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     has_drifted: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub carried: Option<Carried>,
+}
+
+/// What an imported method has shown in the mind that it came from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Carried {
+    pub tally: Tally,
+    /// The ceiling that it was proven for. It is 0 if verified examples have proven it.
+    pub proven_for: Option<f64>,
+}
+
+impl Carried {
+    pub fn proves(self, max_error: f64) -> bool {
+        self.proven_for.is_some_and(|ceiling| ceiling <= max_error || self.tally.proves(max_error))
+    }
 }
 
 impl Trial {
@@ -159,7 +176,10 @@ impl Trial {
     pub fn judge(&mut self, max_error: f64) {
         self.tally = self.tally();
         let holds = self.is_within_ceiling && self.proven_for() <= max_error && !self.tally.exceeds(max_error, 1.5);
-        let begins = self.tally.proves(max_error) && self.latest(LATEST).matches(['x', '~']).count() < 2;
+        let is_carried =
+            self.carried.is_some_and(|own| own.proves(max_error)) && self.tally.passes(TRIAL_CHECKS, max_error);
+        let begins =
+            (is_carried || self.tally.proves(max_error)) && self.latest(LATEST).matches(['x', '~']).count() < 2;
         self.outcomes = self.latest(OUTCOMES_MAX).to_owned();
         self.disputes.drain(..self.disputes.len().saturating_sub(DISPUTES_MAX));
         self.ceiling = if begins {
@@ -170,6 +190,11 @@ impl Trial {
             0.0
         };
         self.is_within_ceiling = !self.is_refuted() && (holds || begins);
+    }
+
+    /// Its proof, for another mind.
+    pub fn to_carry(&self) -> Carried {
+        Carried { tally: self.tally(), proven_for: self.is_within_ceiling.then(|| self.proven_for()) }
     }
 
     pub fn refute(&mut self) {
@@ -221,6 +246,17 @@ mod tests {
         );
         proven.judge(0.01);
         assert!(!proven.is_within_ceiling);
+    }
+
+    #[test]
+    fn a_carried_proof_needs_a_short_trial_and_a_ceiling_that_it_meets() {
+        let passes = |proven_for, outcomes: String| {
+            let carried = Some(Carried { tally: Tally { checks: 80.0, errors: 0.0 }, proven_for });
+            tried(Trial { carried, ..Trial::default() }, &outcomes).is_within_ceiling
+        };
+        assert!(passes(Some(0.02), "=".repeat(30)) && !passes(Some(0.02), "=".repeat(29)));
+        assert!(!passes(Some(0.02), "x".to_owned() + &"=".repeat(40)));
+        assert!(!passes(Some(0.05), "=".repeat(60)) && !passes(None, "=".repeat(60)));
     }
 
     #[test]

@@ -9,6 +9,7 @@ pub mod program;
 pub mod prompts;
 pub mod rewrite;
 mod search;
+mod sharing;
 pub mod template;
 pub mod transform;
 pub mod variation;

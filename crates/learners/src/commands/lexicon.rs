@@ -3,6 +3,7 @@
 use super::arguments::{is_a_category, is_device, is_place};
 use super::filling::{Filling, slot_of};
 use super::open::OpenSlot;
+use habitus_method::Commons;
 use habitus_method::tools::{NameSource, Named, Scene, kind_by_name};
 use habitus_text::sentence::{Sentence, phrase_of};
 use habitus_text::spoken::is_particle;
@@ -152,6 +153,14 @@ impl Lexicon {
             here.extend(Filling::amounts(sentence, start).into_iter().filter(|amount| !cuts(&amount.span, &devices)));
         }
         found
+    }
+
+    pub fn share(&mut self, commons: &dyn Commons) {
+        self.entries.retain(|key, same| {
+            same.retain(|entry| commons.shares(&entry.value.to_string()) && commons.shares(&entry.typed));
+            commons.shares(key) && !same.is_empty()
+        });
+        self.open.values_mut().for_each(|open| open.share(commons));
     }
 
     pub fn is_open(&self, slot: &str) -> bool {

@@ -16,6 +16,7 @@ mod phrasebook;
 mod reading;
 mod rooms;
 mod section;
+mod sharing;
 mod slips;
 mod spelling;
 mod usage;
@@ -28,8 +29,8 @@ use habitus_method::gate::{Outcome, Part};
 use habitus_method::json::object_in;
 use habitus_method::tools::{Scene, meaning_in};
 use habitus_method::{
-    Description, ExampleId, Learner, Lesson, Matching, Method, Prediction, Query, RoundId, Runtime, Terms, TrainingSet,
-    Workbench,
+    Commons, Description, ExampleId, Learner, Lesson, Matching, Method, Prediction, Query, RoundId, Runtime, Terms,
+    TrainingSet, Workbench,
 };
 use phrasebook::{FOLLOW_UPS, Phrasebook};
 use std::sync::Arc;
@@ -65,6 +66,12 @@ impl Learner for CommandLearner {
         // Only JSON can hold the arguments of calls.
         let fit = serde_json::to_vec(&book).expect("a phrasebook is plain data");
         Lesson { fit, is_exclusive: !book.leaves_room_for_forms(), ..Lesson::default() }
+    }
+
+    fn shared(&self, fit: &[u8], keys: &[String], commons: &dyn Commons) -> Option<Vec<u8>> {
+        let mut book: Phrasebook = serde_json::from_slice(fit).ok()?;
+        book.share(keys, commons);
+        serde_json::to_vec(&book).ok()
     }
 
     fn load(&self, bytes: &[u8]) -> Option<Vec<Arc<dyn Method>>> {

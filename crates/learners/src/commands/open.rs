@@ -1,5 +1,6 @@
 //! An argument that takes any text, such as an item for a list, and which new text is like its values.
 
+use habitus_method::Commons;
 use habitus_text::pieces::shape;
 use habitus_text::sentence::Word;
 use habitus_text::spoken::{
@@ -34,6 +35,10 @@ impl OpenSlot {
         let words = values.iter().flat_map(|(key, _)| key.split(' ')).map(str::to_owned).collect();
         let shapes = values.iter().map(|(_, typed)| shape_of(typed)).collect();
         (values.len() >= VALUES_MIN).then(|| Self { kind: kind.to_owned(), words, shapes })
+    }
+
+    pub fn share(&mut self, commons: &dyn Commons) {
+        self.words.retain(|word| commons.shares(word));
     }
 
     pub fn admits(&self, words: &[Word], typed: &str, is_a_command_word: impl Fn(&str) -> bool) -> bool {

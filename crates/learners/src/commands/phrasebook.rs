@@ -6,6 +6,7 @@ use super::habits::Habits;
 use super::section::Section;
 use super::vote::Generalization;
 use super::{arguments, reading, spelling};
+use habitus_method::Commons;
 use habitus_method::checks::has_drifted;
 use habitus_method::evidence::ACTIVE_CASES;
 use habitus_method::folds::{fold_of, for_each_fold};
@@ -156,6 +157,18 @@ impl Phrasebook {
             checks: checks.into_iter().collect(),
             style: Style::commonest(records.map(|said| &*said.sample.output)),
         }
+    }
+
+    /// Habits are repeats, so they go. So does a section for guarded devices, which is one home's.
+    pub fn share(&mut self, keys: &[String], commons: &dyn Commons) {
+        self.book.share(commons);
+        self.habits = Habits::default();
+        self.families.retain(|_, family| commons.shares(&family.tool));
+        self.sections.retain(|key, section| {
+            let Some(family) = self.families.get(&section.family) else { return false };
+            section.keep_only_wordings(&family.tool, &self.book);
+            keys.contains(key) && section.guarded.is_none() && !section.commands.is_empty()
+        });
     }
 
     pub fn is_empty(&self) -> bool {

@@ -34,6 +34,15 @@ impl Section {
         }
     }
 
+    /// Drops the examples, devices and rooms that it shows, and the wordings that the book no longer answers.
+    pub fn keep_only_wordings(&mut self, tool: &str, book: &Book) {
+        self.commands.retain(|own| book.answers(&own.wording));
+        for own in &mut self.commands {
+            let (wording, example) = (own.wording.clone(), own.wording.clone());
+            *own = Command { wording, example, call: tool.to_owned(), uses: own.uses, ..Command::default() };
+        }
+    }
+
     pub fn add(&mut self, said: &Spoken, reach: &Reach, book: &Book) {
         let sample = said.sample;
         self.examples += 1;

@@ -2,6 +2,7 @@
 
 use super::forms::{Confirmed, Forms, form_of};
 use crate::commands::{without_asides, words_of};
+use habitus_method::Commons;
 use habitus_method::ToolReply;
 use habitus_method::folds::hash;
 use habitus_method::tools::{Call, Errand, Reach, Scene, Trail, effect, is_bare_success};
@@ -109,6 +110,12 @@ impl Endings {
         }
         all.given.retain(|_, by_words| !by_words.is_empty());
         Self { forms: Forms::fit(&single, is_imitation), ..all }
+    }
+
+    /// Only the forms stay. The rest is what single people have said, and were told.
+    pub fn share(&mut self, commons: &dyn Commons) {
+        self.given.clear();
+        self.forms.share(commons);
     }
 
     pub fn is_empty(&self) -> bool {

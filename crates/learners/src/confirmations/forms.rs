@@ -1,5 +1,6 @@
 //! The forms of confirmations, such as "Turned on the {name}.", which serve calls that have had none.
 
+use habitus_method::Commons;
 use habitus_method::stats::tally;
 use habitus_method::tools::{Call, NameSource, Reach, Scene, chooses_devices};
 use habitus_text::sentence::phrase_of;
@@ -206,6 +207,16 @@ impl Forms {
             (agreeing >= USES_MIN && is_usual).then_some((situation, usual))
         };
         Self(groups.into_iter().filter_map(usual).collect())
+    }
+
+    pub fn share(&mut self, commons: &dyn Commons) {
+        self.0.retain(|situation, usual| {
+            // Its end is the kind of device.
+            let values = situation.split_once('}').map_or(situation.as_str(), |(values, _)| values);
+            !commons.is_private(values)
+                && usual.fixed.values().all(|value| commons.shares(&value.to_string()))
+                && usual.pieces.iter().all(|piece| !matches!(piece, TemplatePiece::Text(text) if !commons.shares(text)))
+        });
     }
 
     pub fn is_empty(&self) -> bool {

@@ -8,8 +8,8 @@ use endings::Endings;
 use habitus_method::gate::{Outcome, Part};
 use habitus_method::tools::{Call, Scene, Trail, stays_in_the_home};
 use habitus_method::{
-    Description, ExampleId, Guess, Learner, Lesson, Matching, Method, Output, Prediction, Query, RoundId, Runtime,
-    Terms, ToolReply, TrainingSet, Workbench,
+    Commons, Description, ExampleId, Guess, Learner, Lesson, Matching, Method, Output, Prediction, Query, RoundId,
+    Runtime, Terms, ToolReply, TrainingSet, Workbench,
 };
 use habitus_text::sentence::Sentence;
 use serde::{Deserialize, Serialize};
@@ -198,6 +198,13 @@ impl Learner for ConfirmationLearner {
             return Lesson::default();
         }
         Lesson { fit: serde_json::to_vec(&replies).expect("replies are plain data"), ..Lesson::default() }
+    }
+
+    fn shared(&self, fit: &[u8], _: &[String], commons: &dyn Commons) -> Option<Vec<u8>> {
+        let Replies { mut endings, is_at_home, .. } = serde_json::from_slice(fit).ok()?;
+        endings.share(commons);
+        // A report of states is a repeat, for one home's devices.
+        serde_json::to_vec(&Replies { endings, is_at_home, ..Replies::default() }).ok()
     }
 
     fn load(&self, bytes: &[u8]) -> Option<Vec<Arc<dyn Method>>> {

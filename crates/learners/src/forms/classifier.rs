@@ -254,6 +254,15 @@ impl Classifier {
         Evidence { doubt, signs: measures.into_iter().flat_map(compared).chain([others]).collect() }
     }
 
+    pub fn drop_name(&mut self, class: usize) {
+        self.names[class].clear();
+    }
+
+    /// The examples' ids mean nothing in another mind.
+    pub fn drop_sources(&mut self) {
+        self.exemplars.iter_mut().flatten().for_each(|own| own.example = None);
+    }
+
     pub fn pick(&self, contenders: &[Contender]) -> Pick {
         self.pick_by(&self.calibration, contenders)
     }

@@ -4,6 +4,7 @@ use super::classifier::{Classifier, Lesson, Pick};
 use super::features::{Features, Text};
 use super::form::{Corpus, FieldPrediction};
 use super::polarity::{Polarity, counts};
+use habitus_method::Commons;
 use habitus_method::ExampleId;
 use habitus_method::evidence::CANDIDATE_CASES;
 use habitus_method::folds::FOLDS;
@@ -155,5 +156,20 @@ impl Label {
     /// Each value with the number of its examples, the commonest first.
     pub fn values(&self) -> impl Iterator<Item = (&str, usize)> {
         self.classes.iter().filter_map(|class| Some((class.value.as_deref()?, class.examples)))
+    }
+}
+
+impl Label {
+    /// A value that is one person's becomes no label, so its texts are declined. Says whether any is left.
+    pub fn share(&mut self, commons: &dyn Commons) -> bool {
+        for (number, class) in self.classes.iter_mut().enumerate() {
+            if class.value.take_if(|value| !commons.shares(value)).is_some() {
+                class.quoted.clear();
+                self.classifier.drop_name(number);
+            }
+            class.polarity.share(commons);
+        }
+        self.classifier.drop_sources();
+        self.values().next().is_some()
     }
 }

@@ -16,6 +16,7 @@ mod pairs;
 mod polarity;
 mod reasons;
 mod replies;
+mod sharing;
 mod softmax;
 mod votes;
 mod wrapper;
@@ -29,8 +30,8 @@ use habitus_method::gate::Outcome;
 use habitus_method::proof::Label;
 use habitus_method::tools::{Call, Scene, may_change};
 use habitus_method::{
-    Description, ExampleId, Guess, Learner, Lesson, Matching, Method, Output, Prediction, Query, Runtime, Terms,
-    TrainingSet, Workbench,
+    Commons, Description, ExampleId, Guess, Learner, Lesson, Matching, Method, Output, Prediction, Query, Runtime,
+    Terms, TrainingSet, Workbench,
 };
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -70,10 +71,23 @@ impl Learner for FormLearner {
         }
     }
 
+    fn shared(&self, fit: &[u8], keys: &[String], commons: &dyn Commons) -> Option<Vec<u8>> {
+        let (mut forms, mut may_change): (Vec<Form>, Vec<String>) = postcard::from_bytes(fit).ok()?;
+        forms.retain(|form| form.has_a_shared_wrapper(commons));
+        for form in &mut forms {
+            if !keys.contains(&form.key()) || !form.share(commons) {
+                form.hollow_out();
+            }
+        }
+        may_change.retain(|tool| commons.shares(tool));
+        postcard::to_allocvec(&(forms, may_change)).ok()
+    }
+
     fn load(&self, bytes: &[u8]) -> Option<Vec<Arc<dyn Method>>> {
         let (all, may_change): (Arc<Vec<Form>>, Vec<String>) = postcard::from_bytes(bytes).ok()?;
         Some(
             (0..all.len())
+                .filter(|at| !all[*at].fields.is_empty())
                 .map(|at| Arc::new(OneOf { all: all.clone(), at, may_change: may_change.clone() }) as Arc<dyn Method>)
                 .collect(),
         )

@@ -1,6 +1,7 @@
 //! Notices a text that negates what a label's examples affirm, or the reverse. An embedding hardly does.
 
 use super::features::Text;
+use habitus_method::Commons;
 use habitus_text::spoken::{is_idle, is_negation};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -37,6 +38,10 @@ impl Polarity {
             (is_common && (is_its_own || plain == 0) && plain.min(negated) == 0).then(|| (word.to_owned(), negated > 0))
         };
         Self(counts(members.iter().copied()).into_iter().filter_map(telling).collect())
+    }
+
+    pub fn share(&mut self, commons: &dyn Commons) {
+        self.0.retain(|word, _| commons.shares(word));
     }
 
     pub fn is_reversed_in(&self, text: &Text) -> bool {

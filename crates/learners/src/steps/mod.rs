@@ -14,8 +14,8 @@ use habitus_method::gate::{Outcome, Part};
 use habitus_method::proof::doubt_cap;
 use habitus_method::tools::{Command, Scene, Trail};
 use habitus_method::{
-    Description, ExampleId, Guess, Learner, Lesson, Matching, Method, Prediction, Query, RoundId, Runtime, Terms,
-    TrainingSet, Workbench,
+    Commons, Description, ExampleId, Guess, Learner, Lesson, Matching, Method, Prediction, Query, RoundId, Runtime,
+    Terms, TrainingSet, Workbench,
 };
 use playbook::{Playbook, Rule, Step};
 use std::collections::BTreeSet;
@@ -44,6 +44,12 @@ impl Learner for StepLearner {
         let book = set.imitates.as_ref().map(|_| Playbook::learn(set)).filter(|book| !book.rules.is_empty());
         let fit = book.map(|book| postcard::to_allocvec(&book).expect("a playbook is plain data"));
         Lesson { fit: fit.unwrap_or_default(), ..Lesson::default() }
+    }
+
+    fn shared(&self, fit: &[u8], _: &[String], commons: &dyn Commons) -> Option<Vec<u8>> {
+        let mut book: Playbook = postcard::from_bytes(fit).ok()?;
+        book.share(commons);
+        postcard::to_allocvec(&book).ok()
     }
 
     fn load(&self, bytes: &[u8]) -> Option<Vec<Arc<dyn Method>>> {

@@ -2,6 +2,7 @@
 
 use super::source::{Slot, Source, Spelling};
 use super::state::{Column, State, place_of};
+use habitus_method::Commons;
 use habitus_method::Output;
 use habitus_method::conversation::has_clock;
 use habitus_method::folds::hash;
@@ -318,5 +319,18 @@ impl std::fmt::Display for Plan {
                 Vec::from_iter(calls.iter().map(call)).join(" and ").fmt(formatter)
             }
         }
+    }
+}
+
+impl Plan {
+    /// Whether it has no text that is a single person's.
+    pub fn is_shared(&self, commons: &dyn Commons) -> bool {
+        let has_shared_words = match &self.outline {
+            Outline::Calls(calls) => calls
+                .iter()
+                .all(|(tool, pointers)| commons.shares(tool) && !pointers.iter().any(|own| commons.is_private(own))),
+            Outline::Report(texts) => texts.iter().all(|text| commons.shares(text)),
+        };
+        has_shared_words && self.rivals.iter().flatten().all(|source| source.is_shared(commons))
     }
 }

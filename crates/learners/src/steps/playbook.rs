@@ -5,6 +5,7 @@ use super::plan::{Plan, meaning};
 use super::signs::{Names, Signs};
 use super::state::{Column, Reader, State, Vocabulary};
 use super::tree::{CASES_A_SUBJECT, Case, Tree};
+use habitus_method::Commons;
 use habitus_method::checks::RoundCheck;
 use habitus_method::folds::{FOLDS, hash, mixed};
 use habitus_method::proof::doubt_cap;
@@ -185,6 +186,24 @@ impl Playbook {
             }
         }
         rules
+    }
+
+    /// A rule speaks against the others of its situation, so they go with it, unless it is too rare to count.
+    pub fn share(&mut self, commons: &dyn Commons) {
+        self.rules.retain(|situation, rules| {
+            let counts = |rule: &Rule| rule.plan.support >= TELLING_SUPPORT || !rule.tree.leaves().is_empty();
+            rules.retain(|rule| counts(rule) || rule.plan.is_shared(commons));
+            !commons.is_private(situation) && rules.iter().all(|rule| rule.plan.is_shared(commons))
+        });
+        for rule in self.rules.values_mut().flatten() {
+            rule.example = ("…".to_owned(), rule.plan.to_string());
+            rule.tree.share(commons);
+        }
+        self.checks.retain(|key, _| self.rules.values().flatten().any(|rule| rule.key == *key));
+        self.vocabulary.values.retain(|argument, values| {
+            values.retain(|value| commons.shares(value));
+            commons.shares(argument)
+        });
     }
 
     pub fn next(&self, trail: &Trail, scene: &Scene, max_error: f64) -> Step<'_> {

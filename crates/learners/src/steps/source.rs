@@ -2,6 +2,7 @@
 
 use super::state::{Column, Found, State};
 use crate::results::Cell;
+use habitus_method::Commons;
 use habitus_method::json::{canonical, number};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -328,5 +329,19 @@ impl std::fmt::Display for Source {
             Some(Filter::Most(path)) => write!(formatter, " with the greatest {path}"),
             Some(Filter::Named(path)) => write!(formatter, " whose {path} the user has said"),
         }
+    }
+}
+
+impl Source {
+    pub fn is_shared(&self, commons: &dyn Commons) -> bool {
+        let (filter, column) = match self {
+            Self::Constant(json) => return commons.shares(json),
+            Self::Traced { filter, column, .. } => (filter, column),
+        };
+        let has_a_shared_filter = filter.as_ref().is_none_or(|filter| match filter {
+            Filter::Is(field, value) => !commons.is_private(field) && commons.shares(value),
+            Filter::Least(field) | Filter::Most(field) | Filter::Named(field) => !commons.is_private(field),
+        });
+        has_a_shared_filter && column.is_shared(commons)
     }
 }

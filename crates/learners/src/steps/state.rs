@@ -1,6 +1,7 @@
 //! All that a step may follow from: the user's words, the instructions, and the earlier calls with their results.
 
 use crate::results::{Cell, Columns, Reading, codes, exact_words};
+use habitus_method::Commons;
 use habitus_method::folds::hash;
 use habitus_method::tools::{Call, Done, Trail};
 use serde::{Deserialize, Serialize};
@@ -12,6 +13,10 @@ const RESULTS_MAX: usize = 64;
 const MESSAGE_BYTES_MAX: usize = 4_000;
 /// The key of the user's whole message.
 const WHOLE: &str = "the whole message";
+
+/// These come before what a key quotes: the letters of a code, and the word before one.
+const STARTS_WITH: &str = "a code that starts with ";
+const AFTER: &str = " after “";
 
 /// A list of values that a request has.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -97,9 +102,9 @@ fn add_codes(columns: &mut Columns, text: &str) {
             (code.is_marked && shape.len() == 1 && shape != "@")
                 .then(|| format!("a code like {shape} of {} characters", code.text.len())),
             (code.is_marked && shape != "@" && (1..code.text.len()).contains(&letters.len()))
-                .then(|| format!("a code that starts with {}", letters.to_uppercase())),
+                .then(|| format!("{STARTS_WITH}{}", letters.to_uppercase())),
             (!code.after.is_empty() && !code.after.contains(char::is_numeric))
-                .then(|| format!("a code like {shape} after “{}”", code.after)),
+                .then(|| format!("a code like {shape}{AFTER}{}”", code.after)),
         ];
         keys.into_iter().flatten().for_each(|key| add(columns, key, code.text));
     }
@@ -259,6 +264,20 @@ impl std::fmt::Display for Column {
             Self::Said { key, .. } => write!(formatter, "{key} that the user has said"),
             Self::Argument { tool, name } => write!(formatter, "the {name} given to {tool}"),
             Self::Instructions(key) => write!(formatter, "{key} in the instructions"),
+        }
+    }
+}
+
+impl Column {
+    pub fn is_shared(&self, commons: &dyn Commons) -> bool {
+        match self {
+            Self::Result { tool, path: name, .. } | Self::Argument { tool, name } => {
+                commons.shares(tool) && !commons.is_private(name.split('#').next().unwrap_or_default())
+            }
+            Self::Said { key, .. } | Self::Instructions(key) => {
+                let quoted = key.strip_prefix(STARTS_WITH).or(key.split_once(AFTER).map(|(_, word)| word));
+                quoted.is_none_or(|text| commons.shares_part(text.trim_end_matches('”')))
+            }
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::novelty::Novelty;
 use super::plan::EXAMPLES_MIN;
 use super::signs::{Kind, Names, Sign, Signs};
+use habitus_method::Commons;
 use habitus_method::folds::{FOLDS, mixed};
 use habitus_method::proof::doubt_cap;
 use habitus_method::stats::tally;
@@ -316,5 +317,19 @@ impl Tree {
 
     pub fn leaves(&self) -> Vec<&Leaf> {
         self.all_leaves().into_iter().filter(|leaf| leaf.is_a_branch()).collect()
+    }
+}
+
+impl Tree {
+    /// Its tests are digests. Only their descriptions have words.
+    pub fn share(&mut self, commons: &dyn Commons) {
+        match &mut self.0 {
+            Node::Leaf(leaf) => {
+                for condition in leaf.conditions.iter_mut().filter(|own| commons.is_private(own)) {
+                    "a test holds whose words were not exported".clone_into(condition);
+                }
+            }
+            Node::Split(.., sides) => sides.iter_mut().for_each(|side| side.share(commons)),
+        }
     }
 }

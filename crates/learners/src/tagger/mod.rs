@@ -62,6 +62,10 @@ impl Span {
 }
 
 impl Tagger {
+    pub fn drop_rare_phrases(&mut self) {
+        self.lexicon.drop_rare_phrases();
+    }
+
     /// It holds only the spans that have some chance.
     pub fn lattice(&self, question: Question) -> Lattice {
         let add_row = |feature: u32, scores: &mut [f32]| {

@@ -80,6 +80,12 @@ impl Lexicon {
         }
     }
 
+    /// A digest of a name or of a number could be guessed.
+    pub fn drop_rare_phrases(&mut self) {
+        let uses = |tags: &[(u16, u16)]| tags.iter().map(|(_, count)| usize::from(*count)).sum::<usize>();
+        self.0.retain(|_, tags| uses(tags) >= habitus_method::PEOPLE_MIN);
+    }
+
     /// The known spans in order, each with its weight's place. A text's `own` spans must not speak for themselves.
     pub fn matches(&self, sequence: &Sequence, own: &[Span]) -> Vec<(Span, usize)> {
         let own: Vec<(u64, u16)> = own.iter().map(|span| (Self::phrase(sequence, *span), span.tag)).collect();

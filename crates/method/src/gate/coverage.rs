@@ -145,6 +145,26 @@ impl Trained {
         }
         Self(summary)
     }
+
+    /// Numbers the contents that few requests had, since a digest of a name or of a short turn could be guessed.
+    /// They still count as variety. One on which the method was wrong stays, so that it is still declined.
+    pub fn veil(&mut self, trials: &mut [(Fingerprint, Outcome)]) {
+        let all = Coverage::new(self.clone(), trials.iter().map(|(parts, outcome)| (parts, *outcome))).with_trials;
+        let contents =
+            all.parts.iter().flat_map(|(part, own)| own.by_content.iter().map(move |content| (*part, content)));
+        let rare = contents.filter(|(_, (digest, tally))| {
+            **digest != ABSENT && tally.differed == 0 && (tally.support() as usize) < crate::PEOPLE_MIN
+        });
+        let numbers: BTreeMap<(Part, u64), u64> = rare.map(|(part, (digest, _))| (part, *digest)).zip(1..).collect();
+        let veiled = |part: Part, digest: u64| numbers.get(&(part, digest)).copied().unwrap_or(digest);
+        for (part, spread) in &mut self.0.parts {
+            spread.usual = veiled(*part, spread.usual);
+            spread.by_content = spread.by_content.iter().map(|(digest, own)| (veiled(*part, *digest), *own)).collect();
+        }
+        for (part, content) in trials.iter_mut().flat_map(|(parts, _)| &mut parts.0) {
+            content.digest = veiled(*part, content.digest);
+        }
+    }
 }
 
 /// The evidence that the gate holds a method's unread parts to.

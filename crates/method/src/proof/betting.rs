@@ -14,6 +14,10 @@ const BETS: [(f64, f64); 3] = [(0.0, 0.35), (0.45, 0.25), (0.7, 0.4)];
 const EXACT_MAX: f64 = 500.0;
 const CHECKS_MAX: f64 = 100_000.0;
 
+/// A method that was proven elsewhere has a trial of this many checks. If all agree, what is different here changes
+/// under a tenth of its answers, at 95% confidence. Audits go on from there.
+pub const TRIAL_CHECKS: f64 = 30.0;
+
 /// Weights make both fractional.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
@@ -51,6 +55,12 @@ impl Tally {
 
     pub fn proves(self, ceiling: f64) -> bool {
         self.capital(ceiling) >= PROOF
+    }
+
+    /// Whether there are so many checks, with no more errors than the ceiling allows.
+    pub fn passes(self, checks: f64, ceiling: f64) -> bool {
+        // Weighing leaves a whole number of checks a little off.
+        self.checks.round() >= checks && (self.errors < 0.5 || self.rate() <= ceiling)
     }
 
     /// Whether the errors are over the ceiling by more than so many standard deviations.

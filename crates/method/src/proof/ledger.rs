@@ -132,6 +132,15 @@ impl Ledger {
         all
     }
 
+    /// One method's own checks up to these bands: on new requests, and on those seen before.
+    pub fn tally_within(&self, prover: Prover, bands: [Option<Band>; 2]) -> Tally {
+        let (own, mut all) = (self.records.get(&prover.id()).filter(|own| own.pool == prover.pool()), Tally::default());
+        for (stratum, band) in own.iter().flat_map(|own| own.strata.iter().zip(bands)) {
+            all += band.map(|band| stratum.tally(band)).unwrap_or_default();
+        }
+        all
+    }
+
     /// Adds what was proven under earlier instructions.
     pub fn inherit(&mut self, earlier: &Self) {
         for (id, record) in &earlier.records {

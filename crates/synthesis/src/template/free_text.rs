@@ -1,6 +1,7 @@
 //! What a slot of free text accepts: text that is built like the examples'.
 
 use super::Filling;
+use habitus_method::Commons;
 use habitus_text::vocabulary::{is_directive, is_instruction, is_pointer};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -145,6 +146,15 @@ impl FreeText {
             Some("may hold a further instruction")
         } else {
             None
+        }
+    }
+}
+
+impl FreeText {
+    /// Without a word, it declines the texts that have it.
+    pub(super) fn share(&mut self, commons: &dyn Commons) {
+        for words in self.edges.iter_mut().chain([&mut self.instructions]).flatten() {
+            words.retain(|word| commons.shares(word));
         }
     }
 }

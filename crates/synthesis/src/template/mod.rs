@@ -13,6 +13,7 @@ pub use filling::{Answered, DateOrder, Filling, Utterance};
 pub use pattern::{Item, Pattern, SlotKind};
 pub use slot::{SlotRole, SlotType};
 
+use habitus_method::Commons;
 use habitus_method::Value;
 use habitus_text::vocabulary::changes_meaning;
 use serde::{Deserialize, Serialize};
@@ -147,5 +148,28 @@ impl Template {
         let filled =
             |slot: usize| self.pinned(slot).map_or_else(|| show(slot), str::to_owned) + &self.between[slot + 1];
         self.between[0].clone() + &(0..self.slots.len()).map(filled).collect::<String>()
+    }
+}
+
+impl Template {
+    /// Drops the values that are single people's. Says whether it can do without them, and has no such words itself.
+    pub(crate) fn share(&mut self, commons: &dyn Commons) -> bool {
+        for pairs in self.links.iter_mut().filter_map(|link| link.pairs.as_mut()) {
+            pairs.retain(|pair| pair.iter().all(|value| commons.shares(value)));
+        }
+        let can_be_filled = |slot: &mut SlotType| match slot {
+            SlotType::OneOf(seen) | SlotType::Numbers { separators: seen, .. } => {
+                seen.retain(|value| commons.shares(value));
+                !seen.is_empty()
+            }
+            SlotType::Text(free) => {
+                free.share(commons);
+                true
+            }
+            _ => true,
+        };
+        self.slots.iter_mut().all(can_be_filled)
+            && self.between.iter().all(|text| commons.shares(text))
+            && !self.reading.pattern.fixed().any(|word| commons.is_private(word))
     }
 }

@@ -306,3 +306,13 @@ impl View<'_> {
         work
     }
 }
+
+impl Stretch {
+    /// The fixed text that it puts into what it copies.
+    pub fn constant(&self) -> Option<String> {
+        match &self.cleaning {
+            Cleaning::Initials(text) | Cleaning::Joined(text) | Cleaning::Replaced(_, text) => Some(text.clone()),
+            _ => None,
+        }
+    }
+}

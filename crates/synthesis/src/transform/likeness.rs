@@ -3,6 +3,7 @@
 use super::rule::Rule;
 use crate::form::Form;
 use crate::template::{Answered, Filling, SlotKind, Utterance};
+use habitus_method::Commons;
 use habitus_method::stats::tally;
 use habitus_text::calendar::is_calendar_word;
 use habitus_text::decimal::{NumberFormat, numbers};
@@ -192,5 +193,15 @@ impl Likeness {
         } else {
             serde_json::from_str::<Form>(&self.form).ok()?.check(&whole(&Utterance::new(input)), answer).err()
         }
+    }
+}
+
+impl Likeness {
+    /// Without a word, it declines the inputs that have it. Says whether the words that it requires are shared.
+    pub fn share(&mut self, commons: &dyn Commons) -> bool {
+        for words in self.dropped.iter_mut().chain([&mut self.instructions]) {
+            words.retain(|word| commons.shares_part(word));
+        }
+        self.fixed.iter().all(|word| commons.shares_part(word))
     }
 }

@@ -119,3 +119,9 @@ impl Listing {
         format!("for each item between {:?}, joined by {:?}:", self.separator.to_string(), self.joiner)
     }
 }
+
+impl Listing {
+    pub fn constants(&self) -> Vec<String> {
+        [&self.opening, &self.joiner, &self.last_joiner, &self.closing].map(String::clone).into()
+    }
+}

@@ -16,6 +16,7 @@ mod tokens;
 mod ways;
 
 use crate::variation::{probes, settling};
+use habitus_method::Commons;
 use habitus_method::evidence::{ACTIVE_CASES, PROOF_BITS};
 use habitus_method::folds::shuffled;
 use habitus_method::stats::tally;
@@ -194,6 +195,19 @@ impl Transform {
             self.rule.outcome(probe, &self.classes).answers.into_iter().take(2).map(|(own, _)| own).collect()
         };
         settling(probes(inputs), |probe| is_open(probe).then(|| answers(probe)))
+    }
+
+    /// Drops the words that are single people's. Says whether its rule can do without them.
+    pub fn share(&mut self, commons: &dyn Commons) -> bool {
+        let rule = self.describe();
+        for class in &mut self.classes {
+            if matches!(class, Class::Literal(word) if !commons.shares_part(word)) {
+                *class = Class::Literal(char::REPLACEMENT_CHARACTER.into());
+            }
+        }
+        self.describe() == rule
+            && self.rule.constants().iter().all(|text| commons.shares_part(text))
+            && self.likeness.share(commons)
     }
 
     pub fn describe(&self) -> Vec<String> {

@@ -399,3 +399,9 @@ impl Bank {
         }
     }
 }
+
+impl Formatted {
+    pub fn constants(&self) -> impl Iterator<Item = String> {
+        self.fields.iter().map(|(before, _)| before.clone())
+    }
+}

@@ -295,3 +295,24 @@ impl Program {
             .join(" + ")
     }
 }
+
+impl Program {
+    /// The fixed texts that any of its paths writes.
+    pub fn constants(&self) -> Vec<String> {
+        let (mut runs, mut all) = (BTreeMap::<usize, String>::new(), Vec::new());
+        for link in &self.links {
+            for (atom, _) in link.atoms.all() {
+                match atom {
+                    Atom::Fixed(character) => {
+                        let run = format!("{}{character}", runs.get(&link.from).map_or("", String::as_str));
+                        runs.insert(link.to, run);
+                    }
+                    Atom::Copy(stretch) => all.extend(stretch.constant()),
+                    Atom::Moment(formatted) => all.extend(formatted.constants()),
+                    Atom::Number(_) => {}
+                }
+            }
+        }
+        all.into_iter().chain(runs.into_values()).collect()
+    }
+}

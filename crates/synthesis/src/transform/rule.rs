@@ -49,6 +49,16 @@ impl Rule {
         }
     }
 
+    /// The fixed texts that it may write.
+    pub fn constants(&self) -> Vec<String> {
+        match self {
+            Self::Plain(program) => program.constants(),
+            Self::Branch { then, otherwise, .. } => [then.constants(), otherwise.constants()].concat(),
+            Self::Each(listing, rule) => [listing.constants(), rule.constants()].concat(),
+            Self::Unknown => Vec::new(),
+        }
+    }
+
     /// Its length, apart from its fixed characters.
     pub fn bits(&self) -> f32 {
         match self {

@@ -58,6 +58,10 @@ impl Judge {
         (judge, findings)
     }
 
+    pub fn drop_rare_things(&mut self) {
+        self.familiar.drop_rare_things();
+    }
+
     /// One for each target. The first carries the doubt in all of them.
     pub fn findings(&self, reading: &Reading) -> Vec<FieldPrediction> {
         self.findings_by(&self.calibration, reading, false)

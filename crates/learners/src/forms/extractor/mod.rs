@@ -7,6 +7,7 @@ mod fitting;
 mod judge;
 mod novelty;
 mod page;
+mod sharing;
 mod source;
 mod target;
 

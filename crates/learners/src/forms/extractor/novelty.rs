@@ -158,6 +158,13 @@ impl Familiar {
         is_strange.then_some(Trait::Pairs).or(broken).map(Trait::objection)
     }
 
+    /// A digest of a name or of a number could be guessed. A text that has one again is then only more doubtful.
+    pub fn drop_rare_things(&mut self) {
+        for (_, counts) in self.counts.iter_mut().filter(|(own, _)| matches!(own, Trait::Value(_))) {
+            counts.retain(|_, count| usize::from(*count) >= habitus_method::PEOPLE_MIN);
+        }
+    }
+
     /// What may speak against a record, short of an objection.
     pub fn signs(&self, traits: &Traits, is_own: bool) -> Vec<f32> {
         let count = |is_meant: fn(&Trait) -> bool| {

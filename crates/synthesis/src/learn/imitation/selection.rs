@@ -19,6 +19,10 @@ impl Tried {
         self.checks().flatten().map(points).sum()
     }
 
+    fn is_carried(&self) -> bool {
+        self.known.standing.trial.as_ref().is_some_and(|trial| trial.carried.is_some())
+    }
+
     fn answered(&self) -> impl Iterator<Item = usize> {
         self.answers.iter().enumerate().filter(|(_, answer)| answer.is_some()).map(|(at, _)| at)
     }
@@ -76,7 +80,12 @@ pub fn choose(
     let mut chosen = old;
     chosen.iter_mut().for_each(|old| old.tighten(replies));
     for mut heir in fresh {
-        let forerunners: Vec<&Tried> = chosen.iter().filter(|other| other.is_covered_by(&heir)).collect();
+        // An import knows more than the replies here show, so it stays beside a method that explains more of them.
+        let (imported, forerunners): (Vec<&Tried>, Vec<&Tried>) =
+            chosen.iter().filter(|other| other.is_covered_by(&heir)).partition(|other| other.is_carried());
+        if !imported.is_empty() && heir.score() <= imported.iter().map(|other| other.score()).sum() {
+            continue;
+        }
         let is_known = chosen.iter().any(|other| heir.is_covered_by(other) && !other.is_covered_by(&heir));
         let before: i64 = forerunners.iter().map(|other| other.score()).sum();
         let is_better = heir.score() > before.max(0) || heir.score() == before && forerunners.len() > 1;
@@ -84,14 +93,14 @@ pub fn choose(
             continue;
         }
         heir.known.standing.trial = Some(trial(model, &heir, &forerunners, replies, sampled));
-        heir.known.standing.disabled = forerunners.iter().any(|other| other.known.standing.disabled);
+        heir.known.standing.disabled = forerunners.iter().chain(&imported).any(|other| other.known.standing.disabled);
         if let Some(eldest) = forerunners.iter().max_by_key(|other| other.known.standing.approved) {
             heir.known.id = eldest.known.id;
             heir.known.method.name.clone_from(&eldest.known.method.name);
             heir.known.standing.approved = eldest.known.standing.approved;
             heir.known.standing.seen_through = eldest.known.standing.seen_through;
         }
-        chosen.retain(|other| !other.is_covered_by(&heir));
+        chosen.retain(|other| other.is_carried() || !other.is_covered_by(&heir));
         chosen.push(heir);
     }
     chosen
