@@ -129,24 +129,25 @@ impl Fits<'_> {
             "INSERT OR REPLACE INTO fits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
             (context, model, FORMAT, fit.embedder, progress.all, body, fit.learners),
         )?;
-        let method = |key: &String| {
-            if let Some((id, _)) = self.part(progress.context, model, key)? {
-                return Ok(id);
-            }
-            let sql = "INSERT INTO methods (context, stage, body, standing, is_approved) SELECT id, '', definition, '', 0 FROM contexts WHERE id = ?";
-            let id = MethodId(self.store.insert(sql, [context])?);
-            self.store.methods().remove_method(id)?;
-            // A key that goes on from another names a share of that method's work, so the owner's "no" holds for it.
-            let sql = "SELECT 1 FROM parts WHERE context = ?1 AND model = ?2 AND steering ->> 'disabled' AND instr(?3, key || ' ') = 1";
-            let disabled = self.store.count(sql, (context, model, key))? > 0;
-            let own = Steering { disabled, ..Steering::default() };
-            let steering =
-                serde_json::to_string(&self.store.lineage().inherited(progress.context, model, key, own)?)?;
-            self.store
-                .insert("INSERT INTO parts VALUES (?, ?, ?, ?, ?)", (id.0, context, model, key, steering))
-                .map(MethodId)
-        };
-        keys.iter().map(method).collect::<Result<_>>().map(Some)
+        keys.iter().map(|key| self.keep_part(progress.context, model, key)).collect::<Result<_>>().map(Some)
+    }
+
+    pub(crate) fn keep_part(&self, place: ContextId, model: &str, key: &str) -> Result<MethodId> {
+        let context = place.0;
+        if let Some((id, _)) = self.part(place, model, key)? {
+            return Ok(id);
+        }
+        let sql = "INSERT INTO methods (context, stage, body, standing, is_approved) SELECT id, '', definition, '', 0 FROM contexts WHERE id = ?";
+        let id = MethodId(self.store.insert(sql, [context])?);
+        self.store.methods().remove_method(id)?;
+        // A key that goes on from another names a share of that method's work, so the owner's "no" holds for it.
+        let sql = "SELECT 1 FROM parts WHERE context = ?1 AND model = ?2 AND steering ->> 'disabled' AND instr(?3, key || ' ') = 1";
+        let disabled = self.store.count(sql, (context, model, key))? > 0;
+        let own = Steering { disabled, ..Steering::default() };
+        let steering = serde_json::to_string(&self.store.lineage().inherited(place, model, key, own)?)?;
+        self.store
+            .insert("INSERT INTO parts VALUES (?, ?, ?, ?, ?)", (id.0, context, model, key, steering))
+            .map(MethodId)
     }
 
     /// The fit stays as it is, though a refit has read this much.

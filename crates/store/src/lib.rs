@@ -15,6 +15,7 @@ mod faults;
 mod fits;
 mod forgetting;
 mod imitation;
+mod imports;
 mod ledgers;
 mod lessons;
 mod lineage;
@@ -52,10 +53,12 @@ pub use export::ExportedValue;
 pub use fits::{AnswerSource, FitSection, NewFit, Progress};
 pub use forgetting::{Erased, Target, TaughtRow};
 pub use imitation::{Imitated, NewReply, ReplyRow, Stuck};
+pub use imports::{CarriedMethod, CarriedProof, ImportRow};
 pub use ledgers::StoredLedger;
 pub use log::{CycleRecord, digest};
 pub use methods::{StoredMethod, search_key};
 pub use outcomes::{Bin, Period};
+pub use readers::Utterances;
 pub use requests::{Listing, SameRequest, StoredRequest};
 pub use rounds::{RoundRow, StoredRound, ToolResult};
 pub use spaces::{Reshaped, Space, Unplaced};
@@ -118,6 +121,7 @@ repositories! {
     examples: examples::Examples,
     export: export::Export,
     fits: fits::Fits,
+    imports: imports::Imports,
     ledgers: ledgers::Ledgers,
     lessons: lessons::Lessons,
     log: log::Log,

@@ -3,7 +3,7 @@
 use crate::Store;
 use anyhow::Result;
 use habitus_core::cycle::Reader;
-use habitus_method::{EventId, ExampleId, MethodId, RequestId, TextId};
+use habitus_method::{ContextId, EventId, ExampleId, MethodId, RequestId, TextId};
 
 /// No method writes a longer reply than this.
 const REPLY_BYTES_MAX: i64 = 2_000;
@@ -23,6 +23,17 @@ pub struct GivenAnswer {
     pub id: i64,
     pub text: String,
     pub reader: Option<Reader>,
+}
+
+/// A request with its answer, which a learner may have read.
+pub struct Utterances {
+    /// `None` for a round.
+    pub example: Option<ExampleId>,
+    /// Set where the client has named an end user.
+    pub reader: Option<Reader>,
+    pub conversation: TextId,
+    pub input: TextId,
+    pub output: TextId,
 }
 
 fn given(row: &rusqlite::Row) -> Result<GivenAnswer> {
@@ -108,6 +119,23 @@ impl Readers<'_> {
         let Some(first) = first.filter(|first| *first > 0 && *first != reader.0) else { return Ok(false) };
         let sql = format!("SELECT 1 FROM ({holders}) WHERE holder != ?2 LIMIT 1");
         Ok(self.store.count(&sql, (of, first))? == 0)
+    }
+
+    /// All the examples and rounds of a context. It is for telling whose a word is, and nothing of it may be shown.
+    pub fn utterances(&self, context: ContextId) -> Result<Vec<Utterances>> {
+        let sql = "SELECT examples.id, iif(reader > 0, reader, NULL), examples.conversation, examples.input, output
+            FROM examples LEFT JOIN requests ON requests.id = request WHERE examples.context = ?1
+            UNION ALL SELECT NULL, reader, conversation, said, reply FROM rounds WHERE context = ?1";
+        self.store.rows(sql, [context.0], |row| {
+            let (example, reader, conversation, input, output): (Option<i64>, Option<i64>, _, _, _) = row.try_into()?;
+            Ok(Utterances {
+                example: example.map(ExampleId),
+                reader: reader.map(Reader),
+                conversation: TextId(conversation),
+                input: TextId(input),
+                output: TextId(output),
+            })
+        })
     }
 
     /// The model's replies in the rounds after this one.

@@ -5,6 +5,7 @@
 
 use super::{Progress, Suspects, each_text, records};
 use crate::Store;
+use crate::imports::IMPORTED_METHODS;
 use anyhow::Result;
 use habitus_cognition::memory::belief::Belief;
 use habitus_cognition::memory::mention::{Mention, whole_words};
@@ -31,7 +32,7 @@ const REASONS: &str = "SELECT text FROM requests WHERE path = 'declined'";
 const CONVERSATIONS: &str = "SELECT conversation FROM requests UNION SELECT conversation FROM examples
     UNION SELECT conversation FROM rounds UNION SELECT definition FROM contexts WHERE mode IS NOT NULL OR id IN (
         SELECT context FROM examples UNION SELECT context FROM methods UNION SELECT context FROM rounds
-        UNION SELECT context FROM requests UNION SELECT home FROM requests)";
+        UNION SELECT context FROM requests UNION SELECT home FROM requests UNION SELECT context FROM imports)";
 /// A shorter word gives nothing away.
 const WORD_BYTES_MIN: usize = 3;
 /// A shorter number in a method is a bound or a constant, and nobody's.
@@ -111,6 +112,9 @@ impl Leftovers<'_> {
             self.suspects.has(body, Mention::Named) || store.texts().text(body).is_ok_and(|text| has_one(&text))
         };
         code.extend(store.versions().forget(&Vec::from_iter(erased.contexts.iter().copied()), must_go)?);
+        // No example here is behind an import, so it goes only for the very words.
+        erased.methods +=
+            store.imports().forget(|body| self.suspects.secrets.mention_in(body) >= Some(Mention::Quoted))?;
         let parts: Vec<(i64, i64, String, String)> =
             store.rows("SELECT method, context, key, steering FROM parts", [], |row| Ok(row.try_into()?))?;
         for (method, context, key, steering) in parts {
@@ -134,7 +138,8 @@ impl Leftovers<'_> {
             {
                 self.store.change(&format!("{sql} WHERE context = ?"), [context.0])?;
             }
-            self.store.change("DELETE FROM coverage WHERE context = ?", [context.0])?;
+            let sql = format!("DELETE FROM coverage WHERE context = ? AND method NOT IN ({IMPORTED_METHODS})");
+            self.store.change(&sql, [context.0])?;
             self.store.contexts().revise(*context)?;
         }
         // A digest of a short secret could be guessed.

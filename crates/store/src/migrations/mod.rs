@@ -26,6 +26,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("008_proof.sql"),
     include_str!("009_tagger.sql"),
     include_str!("010_steps.sql"),
+    include_str!("promotion.sql"),
 ];
 /// "habt"
 const APPLICATION_ID: i64 = 0x6861_6274;
