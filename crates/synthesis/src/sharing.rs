@@ -2,6 +2,7 @@
 
 use crate::output::{Format, Piece};
 use crate::program::python;
+use crate::template::SlotType;
 use crate::{CodeMethod, Wording};
 use habitus_method::Commons;
 
@@ -28,6 +29,14 @@ fn writes_only_shared_words(wording: &Wording, commons: &dyn Commons) -> bool {
     wording.output.pieces.iter().all(is_shared) && !wording.output.formats.iter().any(is_private)
 }
 
+/// Code that branches on a slot holds that slot's values, whichever wordings go with it.
+fn branches_on_a_private_value(wording: &Wording, commons: &dyn Commons) -> bool {
+    let mut arguments = wording.arguments.iter().map(|slot| &wording.template.slots[*slot]);
+    arguments.any(
+        |slot| matches!(slot, SlotType::OneOf(seen) if seen.len() > 1 && !seen.iter().all(|own| commons.shares(own))),
+    )
+}
+
 impl CodeMethod {
     fn shared_wording(&self, mut wording: Wording, commons: &dyn Commons) -> Option<Wording> {
         let names = Vec::from_iter((0..wording.template.slots.len()).map(|slot| format!("slot{slot}")));
@@ -40,6 +49,9 @@ impl CodeMethod {
 
     /// `None` if its code, its name or all its wordings are someone's.
     pub fn shared(self, commons: &dyn Commons) -> Option<Self> {
+        if self.wordings.iter().any(|wording| branches_on_a_private_value(wording, commons)) {
+            return None;
+        }
         let mut own = Self { program: None, ..self.without_traces_of_examples() };
         let wordings = std::mem::take(&mut own.wordings).into_iter();
         own.wordings = wordings.filter_map(|wording| own.shared_wording(wording, commons)).collect();

@@ -327,6 +327,28 @@ pub enum ContextCommand {
         /// Such as 0.05 or 5%, or `default` for the configured one
         share: String,
     },
+    /// Write a context's methods to a file, with their proof and without anyone's texts
+    Export {
+        /// The context's id
+        id: i64,
+        /// Only these methods, by their ids
+        #[arg(long, visible_alias = "method", value_name = "IDS", value_delimiter = ',')]
+        methods: Vec<i64>,
+        /// By default standard output
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+        /// Replace the file if it exists
+        #[arg(long)]
+        force: bool,
+    },
+    /// Read such a file. Its methods answer after a short trial, also in a server that is running
+    Import {
+        /// The file, or - for standard input
+        file: PathBuf,
+        /// The model to try them on, if it is not the one that they imitate
+        #[arg(long, value_name = "NAME")]
+        for_model: Option<String>,
+    },
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -1,13 +1,13 @@
 //! `context`
 
-use super::Session;
 use super::args::{ContextCommand, ModeChoice};
 use super::savings::show_context;
+use super::{Session, promotion};
 use crate::config::MAX_ERROR_LIMITS;
 use crate::report::contexts::report;
 use anyhow::{Context, Result};
 use habitus_method::contexts::{Frame, Mode};
-use habitus_method::{ContextId, Error};
+use habitus_method::{ContextId, Error, MethodId};
 use habitus_text::display::percent;
 use serde_json::json;
 
@@ -23,6 +23,11 @@ pub fn run(session: &Session, command: ContextCommand) -> Result<()> {
         ContextCommand::List => list(session),
         ContextCommand::Show { id } => show(session, ContextId(id)),
         ContextCommand::MaxError { id, share } => set_max_error(session, ContextId(id), &share),
+        ContextCommand::Export { id, methods, output, force } => {
+            let methods = Vec::from_iter(methods.into_iter().map(MethodId));
+            promotion::export(session, ContextId(id), &methods, output.as_deref(), force)
+        }
+        ContextCommand::Import { file, for_model } => promotion::import(session, &file, for_model.as_deref()),
         ContextCommand::Mode { id, mode } => {
             let mode = match mode {
                 ModeChoice::Off => Some(Mode::Off),

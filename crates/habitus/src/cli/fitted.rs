@@ -63,7 +63,9 @@ pub fn fitted_row(stored: &Entry) -> Result<()> {
             100.0 * description.checks as f64 / description.held_out.max(1) as f64
         ),
     };
-    let imitates = stored.imitates.as_ref().map(|model| format!("  (imitates {})", excerpt(model))).unwrap_or_default();
+    let origin = if stored.is_imported { "imported, " } else { "" };
+    let imitates =
+        stored.imitates.as_ref().map(|model| format!("  ({origin}imitates {})", excerpt(model))).unwrap_or_default();
     say!(
         "{:>4}  {:<9}  {verified:>8}  {}{scope}{imitates}",
         stored.id.0,
@@ -126,6 +128,11 @@ fn show_fitted(session: &Session, stored: &Entry) -> Result<()> {
         show_commands(&commands(stored))?;
     }
     match &stored.imitates {
+        Some(model) if stored.is_imported => say!(
+            "\nEvidence\n  imported: fitted to {} of another mind, and checked here against {}",
+            counted(description.examples, "example"),
+            excerpt(model)
+        ),
         Some(model) => say!(
             "\nEvidence\n  fitted to {} of {}, none verified",
             counted(description.examples, "answer"),

@@ -25,6 +25,7 @@ mod method;
 mod method_files;
 mod mind_args;
 mod operator;
+mod promotion;
 mod report;
 mod savings;
 mod session;

@@ -1,16 +1,17 @@
 //! Loads the methods that learners have stored, and lists them.
 
 use super::Runner;
+use super::imported::{FIRST_MODEL, Imported, as_imported};
 use super::{Entry, proven};
 use crate::config::Config;
 use anyhow::{Context, Result};
 use habitus_core::cycle::Listed;
 use habitus_method::contexts::Mode;
 use habitus_method::proof::{Ledger, Prover};
-use habitus_method::{ContextId, Description, Learner, Method, MethodId, Stage, Steering, TextId, Training};
-use habitus_store::{FitSection, Store};
+use habitus_method::{ContextId, Description, Learner, Method, MethodId, Probation, Stage, Steering, TextId, Training};
+use habitus_store::{CarriedProof, FitSection, Store};
 use habitus_synthesis::template::Utterance;
-use habitus_synthesis::{Attempt, CodeMethod};
+use habitus_synthesis::{Attempt, CodeMethod, Origin};
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -40,11 +41,15 @@ impl Learners {
         self.that_train(Training::FromScratch).into_iter().map(named).collect::<Vec<_>>().join(" ")
     }
 
+    pub fn reader_of(&self, section: &FitSection) -> Option<&'static dyn Learner> {
+        self.0.iter().copied().find(|own| own.name() == section.learner && own.format() == section.format)
+    }
+
     /// The methods in a fit's sections. One that no learner here can read has none, until it is trained again.
     pub fn load(&self, sections: &[FitSection]) -> Result<Vec<Fitted>> {
         let mut all = Vec::new();
-        for FitSection { learner: name, format, bytes } in sections {
-            if let Some(learner) = self.0.iter().find(|own| own.name() == name && own.format() == *format) {
+        for section @ FitSection { learner: name, bytes, .. } in sections {
+            if let Some(learner) = self.reader_of(section) {
                 let methods = learner.load(bytes).with_context(|| format!("a fit of {name} is damaged"))?;
                 all.extend(methods.into_iter().map(|method| Fitted {
                     learner: learner.name(),
@@ -75,14 +80,26 @@ impl Fitted {
     }
 }
 
-/// The methods of one context, from its verified examples or from one model's replies.
+/// The methods of one context, from its verified examples, from one model's replies or from a file.
 pub struct Fit {
-    id: i64,
+    /// Negative for an import.
+    pub id: i64,
     pub context: ContextId,
     /// Empty for what is verified.
     pub model: String,
     pub embedder: String,
     pub methods: Vec<Fitted>,
+    /// Its parts and its ledger are filed under this. It is the model, but for an import.
+    pub shelf: String,
+    /// Set for an import.
+    pub proof: Option<CarriedProof>,
+}
+
+impl Fit {
+    /// Whether a method shares its proof with no other.
+    pub fn is_alone(&self, fitted: &Fitted) -> bool {
+        self.methods.iter().filter(|other| other.pool == fitted.pool && other.method.needs_proof()).count() == 1
+    }
 }
 
 /// All that a description follows from: the fit, the ledger, the ceiling and the steering.
@@ -130,7 +147,7 @@ pub struct Catalog<'a> {
 }
 
 impl Catalog<'_> {
-    /// The verified fit comes first.
+    /// The verified fit comes first, and imports come last.
     pub fn fits(&self, context: ContextId) -> Result<Vec<Arc<Fit>>> {
         let mut found = Vec::new();
         for row in self.store.fits().fits_of(context)? {
@@ -140,15 +157,29 @@ impl Catalog<'_> {
                 found.push(known);
             } else if let Some(sections) = self.store.fits().sections(row.id)? {
                 let methods = self.learners.load(&sections)?;
-                let fit = Fit { id: row.id, context, model: row.model, embedder: row.embedder, methods };
+                let (shelf, model, embedder) = (row.model.clone(), row.model, row.embedder);
+                let fit = Fit { id: row.id, context, model, embedder, methods, shelf, proof: None };
+                found.push(hold(&self.loaded.fits, FITS_MAX, key, fit.into()));
+            }
+        }
+        for row in self.store.imports().imports(Some(context))? {
+            let (key, model) = ((context, row.shelf.clone()), row.model.unwrap_or_else(|| FIRST_MODEL.to_owned()));
+            let known =
+                self.loaded.fits.borrow().get(&key).filter(|own| own.id == -row.id && own.model == model).cloned();
+            if let Some(known) = known {
+                found.push(known);
+            } else if let Some((sections, proof)) = self.store.imports().content(row.id)? {
+                let (methods, shelf, embedder) =
+                    (as_imported(self.learners.load(&sections)?, &proof), row.shelf, row.embedder);
+                let fit = Fit { id: -row.id, context, model, embedder, methods, shelf, proof: Some(proof) };
                 found.push(hold(&self.loaded.fits, FITS_MAX, key, fit.into()));
             }
         }
         Ok(found)
     }
 
-    pub fn fit(&self, context: ContextId, model: &str) -> Result<Option<Arc<Fit>>> {
-        Ok(self.fits(context)?.into_iter().find(|fit| fit.model == model))
+    pub fn fit(&self, context: ContextId, shelf: &str) -> Result<Option<Arc<Fit>>> {
+        Ok(self.fits(context)?.into_iter().find(|fit| fit.shelf == shelf))
     }
 
     /// The code method that a text holds. `None` if that has been erased.
@@ -160,13 +191,12 @@ impl Catalog<'_> {
         Ok(Some(hold(&self.loaded.code, METHODS_MAX, body, serde_json::from_str(&json)?)))
     }
 
-    /// What the verified code methods of a context answer, if they may in this mode, and none is in doubt.
+    /// What the verified and imported code methods of a context answer, if they may in this mode, and none is in doubt.
     pub fn computed(&self, runner: &Runner, (context, mode): (ContextId, Mode), text: &str) -> Result<Option<String>> {
         let (request, mut outcome) = (Utterance::new(text), Attempt::Unlike);
-        for listed in
-            self.store.methods().shortlist(context, &request, None)?.into_iter().filter(|own| !own.is_imitation)
-        {
+        for listed in self.store.methods().shortlist(context, &request, None)? {
             if let Some(code) = self.code(listed.body)?
+                && (!listed.is_imitation || code.origin == Origin::Imported)
                 && self.listed_entry(listed, None, mode)?.stage.answers()
             {
                 outcome = outcome.and(runner.attempt(&code, &request));
@@ -200,29 +230,31 @@ impl Catalog<'_> {
             description,
             method,
             listed: Some(listed),
+            is_imported: false,
         })
     }
 
     pub fn fitted_entry(&self, fit: &Fit, fitted: &Fitted, mode: Mode) -> Result<Option<Entry>> {
-        let Some((id, steering)) = self.store.fits().part(fit.context, &fit.model, &fitted.key)? else {
+        let part = self.store.fits().part(fit.context, &fit.shelf, &fitted.key)?;
+        let Some((id, steering)) = part.filter(|(_, own)| own.probation != Some(Probation::Superseded)) else {
             return Ok(None);
         };
         let (learning, imitates) = (&self.config.learning, Some(fit.model.clone()).filter(|model| !model.is_empty()));
         let terms = steering.terms(self.max_error_of(fit.context)?, imitates.is_some());
         let ledger = (terms.is_imitation && fitted.method.needs_proof())
-            .then(|| self.ledger(fit.context, &fit.model))
+            .then(|| self.ledger(fit.context, &fit.shelf))
             .transpose()?;
         let grounds = (fit.id, ledger.as_ref().map_or(0, |(revision, _)| *revision), terms.max_error, steering.clone());
         let known = self.loaded.descriptions.borrow().get(&id).filter(|(own, _)| *own == grounds).cloned();
         let (_, description) = known.unwrap_or_else(|| {
-            let mut description = fitted.method.describe(terms);
-            if let Some((_, ledger)) = ledger {
-                let is_alone =
-                    fit.methods.iter().filter(|other| other.pool == fitted.pool && other.method.needs_proof()).count()
-                        == 1;
-                let verdict = ledger.verdict(fitted.prover(&steering), is_alone, terms.max_error);
-                description = proven::described(description, &verdict, terms);
-            }
+            let description = match (ledger, fit.proof.as_ref().and_then(|proof| Imported::of(fitted, proof))) {
+                (None, _) => fitted.method.describe(terms),
+                (Some((_, ledger)), Some(imported)) => imported.described(&steering, &ledger, terms.max_error),
+                (Some((_, ledger)), None) => {
+                    let verdict = ledger.verdict(fitted.prover(&steering), fit.is_alone(fitted), terms.max_error);
+                    proven::described(fitted.method.describe(terms), &verdict, terms)
+                }
+            };
             hold(&self.loaded.descriptions, METHODS_MAX, id, (grounds, description.into()))
         });
         let needs_approval = mode == Mode::Approve
@@ -240,6 +272,7 @@ impl Catalog<'_> {
             description,
             method,
             listed: None,
+            is_imported: fit.proof.is_some(),
         }))
     }
 
@@ -254,8 +287,8 @@ impl Catalog<'_> {
 
     /// How many of a fitted imitation's requests so far could be answered under a ceiling, once that is proven.
     pub fn answerable(&self, entry: &Entry, max_error: f64) -> Result<f64> {
-        let Some(fit) = entry.imitates.as_ref().map(|model| self.fit(entry.context, model)).transpose()?.flatten()
-        else {
+        let model = entry.imitates.as_ref().filter(|_| !entry.is_imported);
+        let Some(fit) = model.map(|model| self.fit(entry.context, model)).transpose()?.flatten() else {
             return Ok(0.0);
         };
         let (key, (_, ledger)) = (entry.method.key(), self.ledger(entry.context, &fit.model)?);

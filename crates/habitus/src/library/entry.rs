@@ -18,6 +18,8 @@ pub struct Entry {
     pub method: Arc<dyn Method>,
     /// For a method that has a row of its own, and is no part of a fit.
     pub listed: Option<Listed>,
+    /// It is part of a fit that came in a file.
+    pub is_imported: bool,
 }
 
 impl Entry {
@@ -52,6 +54,11 @@ impl Entry {
         let waived =
             || self.description.stage(&Steering { is_waived: true, ..self.steering.clone() }, self.needs_approval);
         self.stage.answers() || self.needs_a_waiver() && waived().answers()
+    }
+
+    /// An import that may not answer must not stand in the way of what is learned here, as a vote by wording would.
+    pub fn is_silent(&self, goes_by_resemblance: bool) -> bool {
+        self.is_imported && !self.may_answer() && (!goes_by_resemblance || self.stage == Stage::Disabled)
     }
 
     pub fn title(&self) -> String {

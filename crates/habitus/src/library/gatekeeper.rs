@@ -34,9 +34,9 @@ impl Gatekeeper<'_> {
             Some(format!("call {} {rest}", request.scene.tools().successor(tool, &Toolbox::default())?))
         };
         for context in own.chain(ContextFinder(store).without_tools(&request.conversation)?).chain(ancestors) {
-            for fit in store.fits().fits_of(context)? {
+            for fit in self.catalog.fits(context)? {
                 for (approved, _) in
-                    store.fits().steerings(context, &fit.model)?.iter().filter(|(_, own)| own.approved && !own.disabled)
+                    store.fits().steerings(context, &fit.shelf)?.iter().filter(|(_, own)| own.approved && !own.disabled)
                 {
                     if approved == key || today(approved).as_deref() == Some(key) {
                         return Ok(true);

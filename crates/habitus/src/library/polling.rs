@@ -276,6 +276,7 @@ impl Canvass<'_> {
                 if self.is_to_the_point(&prediction, scope, learner, imitating)
                     && let Some(entry) = catalog.fitted_entry(fit, fitted, mode)?
                     && self.may_speak(&entry)
+                    && !entry.is_silent(fitted.goes_by_resemblance)
                 {
                     votes.extend(self.vote(
                         &self.pollster.waiving(entry, self.submission)?,
@@ -378,6 +379,12 @@ impl Canvass<'_> {
             (_, Some(need)) if self.stands_in_the_way(entry)? => Opinion::Veto { why: declines(&need)? },
             (Prediction::Guess(guess), need) => self.opinion_of(entry, scope, learner, &guess, need, &means)?,
             (Prediction::Veto(_), Some(need)) if entry.listed.is_some() => abstains(declines(&need)?),
+            // An import has seen more than an imitation that is not proven yet.
+            (Prediction::Veto(_), Some(need))
+                if entry.imitates.is_some() && scope.fits.iter().any(|fit| fit.proof.is_some()) =>
+            {
+                abstains(declines(&need)?)
+            }
             (Prediction::Veto(why), _) if means.code.as_ref().is_some_and(|(_, code)| !code.is_supplied()) => {
                 Opinion::Doubt { why: declines(&why)? }
             }

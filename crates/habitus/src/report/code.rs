@@ -3,6 +3,7 @@
 use anyhow::Result;
 use habitus_method::Stage;
 use habitus_method::evidence::ACTIVE_CASES;
+use habitus_method::proof::betting::TRIAL_CHECKS;
 use habitus_store::{Store, StoredMethod};
 use habitus_synthesis::{CodeMethod, Origin, Wording};
 use habitus_text::display::counted;
@@ -16,6 +17,11 @@ pub fn what_it_needs(stored: &StoredMethod) -> Option<String> {
         Stage::Suspended if standing.trial.is_some() => {
             format!("feedback or a taught example contradicts it; overrule that with {approve}")
         }
+        Stage::Candidate if let Some(trial) = standing.trial.as_ref().filter(|own| own.carried.is_some()) => format!(
+            "it was imported, and is on a trial of at least {TRIAL_CHECKS} checks: the model here gave the same reply in {} of {}; {approve} lets it answer all the same",
+            trial.same(),
+            counted(trial.checks(), "check"),
+        ),
         Stage::Candidate if let Some(trial) = &standing.trial => format!(
             "the model gave the same reply in {} of {}, which does not prove max_error; it answers once they do, or with {approve}",
             trial.same(),

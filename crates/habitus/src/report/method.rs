@@ -21,6 +21,8 @@ pub struct Method {
     verified: usize,
     /// The model whose replies it was learned from.
     imitates: Option<String>,
+    /// It came in a context's file, with its proof.
+    imported: bool,
     error_bound: f64,
     context: String,
     wordings: Vec<String>,
@@ -59,6 +61,7 @@ impl Method {
             stage: listed.stage,
             verified: standing.verified(),
             imitates: standing.trial.as_ref().map(|trial| trial.model.clone()),
+            imported: standing.trial.as_ref().is_some_and(|trial| trial.carried.is_some()),
             error_bound: standing.error_bound(),
             context: listed.context.to_string(),
             wordings: method.wordings.iter().map(|wording| method.show_wording(wording)).collect(),
@@ -76,6 +79,7 @@ impl Method {
             stage: stored.stage,
             verified: if stored.imitates.is_some() { 0 } else { description.examples },
             imitates: stored.imitates.clone(),
+            imported: stored.is_imported,
             error_bound: description.error_bound(),
             context: stored.context.to_string(),
             wordings: description.details.clone(),

@@ -13,6 +13,7 @@ pub mod method_details;
 pub mod outlook;
 pub mod overview;
 pub mod owner_lists;
+pub mod promotion;
 pub mod records;
 pub mod requests;
 pub mod schema;

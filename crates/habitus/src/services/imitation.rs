@@ -2,6 +2,7 @@
 
 use super::announcements::Announcer;
 use super::audits::Auditor;
+use super::probation::Prober;
 use super::succession::{KIN_MAX, KINSHIP_MIN, Succession};
 use crate::engine::Engine;
 use crate::filing::{ContextFinder, FILED_AT_ONCE, ReplyFiler, ReplyGatherer, SceneCache};
@@ -50,6 +51,10 @@ pub struct Imitator<'a> {
 }
 
 impl Imitator<'_> {
+    fn prober(&self) -> Prober<'_> {
+        Prober { store: self.store, engine: self.engine, trainer: self.trainer }
+    }
+
     /// Checks methods on the new replies, and searches and refits where that is due.
     pub fn imitate(&self, trigger: RetrainTrigger) -> Result<Vec<Learned>> {
         let (store, settings, is_thorough) = (self.store, self.store.settings(), trigger != RetrainTrigger::Busy);
@@ -66,8 +71,9 @@ impl Imitator<'_> {
         if is_due(gathered - settings.number(SURVEYED)?, gathered, fruitless, trigger) {
             self.find_contexts(gathered)?;
         }
-        let mut learned = Vec::new();
+        let mut learned = if is_thorough || gathered > before { self.prober().review()? } else { Vec::new() };
         for imitated in store.replies().imitations_with_news(2)? {
+            self.prober().assign_code(&imitated)?;
             if imitated.checked == 0 {
                 self.inherit(&imitated)?;
             }
@@ -105,7 +111,10 @@ impl Imitator<'_> {
     /// Keeps the frames that the latest requests share, and files those requests under them.
     fn find_contexts(&self, gathered: i64) -> Result<()> {
         let forgettings = self.store.erasure().forgettings()?;
-        let latest = self.store.requests().latest_requests(SURVEYED_MAX)?;
+        let (imported, mut latest) = (self.prober().in_play()?, Vec::new());
+        for (id, text) in self.store.requests().latest_requests(SURVEYED_MAX)? {
+            latest.extend((!self.prober().is_claimed(id, &imported)?).then_some((id, text)));
+        }
         let distinct = latest.iter().map(|(_, text)| Ok((*text, self.store.texts().conversation(*text)?)));
         let distinct: BTreeMap<_, Conversation> = distinct.collect::<Result<_>>()?;
         let mut masked: Vec<Conversation> = distinct.values().map(Conversation::masked).collect();

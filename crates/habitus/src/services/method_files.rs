@@ -44,16 +44,25 @@ pub fn as_python(method: &CodeMethod) -> String {
     format!("# A method from habitus, without its guards.\n\n{comments}\n{}", method.code)
 }
 
-fn is_a_version_of(known: &CodeMethod, new: &CodeMethod) -> bool {
+pub(super) fn is_a_version_of(known: &CodeMethod, new: &CodeMethod) -> bool {
     let is_shared =
         |own: &Wording| new.wordings.iter().any(|other| own.template.reading.pattern == other.template.reading.pattern);
     known.name == new.name && known.wordings.iter().any(is_shared)
 }
 
 /// An export leaves a little out, and ends its lines in its own way.
-fn is_the_same(known: &CodeMethod, new: &CodeMethod) -> bool {
+pub(super) fn is_the_same(known: &CodeMethod, new: &CodeMethod) -> bool {
     let [guards, new_guards] = [known, new].map(|method| method.clone().without_traces_of_examples().wordings);
     known.code.lines().eq(new.code.lines()) && guards == new_guards
+}
+
+/// What any code from a file has to pass.
+pub(super) fn check_code(runner: &Runner, method: &CodeMethod) -> Result<()> {
+    ensure!(
+        method.is_well_formed() && !method.wordings.is_empty(),
+        Error::refused("its guards do not fit its parameters").hint("export it again")
+    );
+    check_syntax(runner, &method.code)
 }
 
 #[derive(Clone, Copy)]
@@ -99,11 +108,7 @@ impl MethodFiles<'_> {
             program: None,
             wordings: export.guards,
         };
-        ensure!(
-            method.is_well_formed() && !method.wordings.is_empty(),
-            Error::refused("its guards do not fit its parameters").hint("export it again")
-        );
-        check_syntax(self.runner, &method.code)?;
+        check_code(self.runner, &method)?;
         let mut id = None;
         self.engine.submit(Durability::Synced, |store| {
             let frame = Frame(export.context.clone());

@@ -185,6 +185,11 @@ impl Steward<'_> {
     /// `rule` is the field's JSON, or `Some(None)` to drop it, or `None` to have it learned again.
     pub fn set_field(&self, stored: &Entry, field: &str, rule: Option<Option<String>>) -> Result<Option<Entry>> {
         let (id, fields) = (stored.id, &stored.description.fields);
+        ensure!(
+            !stored.is_imported,
+            Error::refused(format!("method {id} was imported, and its examples are not here"))
+                .hint("set the field where it was learned, and export it again")
+        );
         ensure!(!fields.is_empty(), Error::refused(format!("method {id} has no fields that can be set")));
         ensure!(
             fields.iter().any(|own| own == field),

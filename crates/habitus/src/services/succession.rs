@@ -6,6 +6,7 @@ use anyhow::Result;
 use habitus_cognition::records::Line;
 use habitus_core::cycle::Event;
 use habitus_method::contexts::likeness;
+use habitus_method::proof::betting::TRIAL_CHECKS;
 use habitus_method::{ContextId, MethodId};
 use habitus_store::{Durability, Progress, Store};
 
@@ -16,8 +17,6 @@ pub const KIN_MAX: usize = 200;
 const MESSAGES_MIN: usize = 3;
 /// A context is looked at until it has had this many replies, or twice as many as at its last fit.
 const YOUNG_MAX: i64 = 60;
-/// If all agree, the edit changes under a tenth of the answers, at 95% confidence. Audits go on from there.
-const TRIAL_CHECKS: f64 = 30.0;
 
 #[derive(Clone, Copy)]
 pub struct Succession<'a> {

@@ -127,7 +127,7 @@ impl Tryout<'_> {
                     return Ok(self
                         .store
                         .fits()
-                        .part(fit.context, &fit.model, &fitted.key)?
+                        .part(fit.context, &fit.shelf, &fitted.key)?
                         .map(|(id, _)| (id, guess)));
                 }
             }

@@ -18,6 +18,7 @@ use super::maintenance::Maintenance;
 use super::memory::Memory;
 use super::method_files::MethodFiles;
 use super::own_calls::OwnCalls;
+use super::promotion::{Exporter, Importer};
 use super::reloading::Reloader;
 use super::spaces::SpaceEditor;
 use super::spot_checks::SpotChecker;
@@ -367,6 +368,21 @@ impl Services {
 
     pub fn method_files(&self) -> MethodFiles<'_> {
         MethodFiles { runner: &self.runner, store: &self.store, engine: self.engine(), trainer: self.trainer() }
+    }
+
+    pub fn exporter(&self) -> Exporter<'_> {
+        Exporter { store: &self.store, scenes: self.trainer().scenes, catalog: self.catalog() }
+    }
+
+    pub fn importer(&self) -> Importer<'_> {
+        Importer {
+            store: &self.store,
+            models: &self.models,
+            runner: &self.runner,
+            catalog: self.catalog(),
+            engine: self.engine(),
+            upgrade: self.upgrade(),
+        }
     }
 
     pub fn method_versions(&self) -> MethodVersions<'_> {

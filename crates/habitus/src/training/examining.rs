@@ -94,7 +94,7 @@ impl<'a> Examiner<'a> {
         for fitted in
             fit.methods.iter().filter(|fitted| fitted.method.needs_proof() && (is_readable || fit.embedder.is_empty()))
         {
-            let part = trainer.store.fits().part(fit.context, &fit.model, &fitted.key)?;
+            let part = trainer.store.fits().part(fit.context, &fit.shelf, &fitted.key)?;
             methods.extend(part.map(|(id, steering)| (fitted, id, steering)));
         }
         Ok(Self { trainer, fit, methods, max_error: trainer.catalog.max_error_of(fit.context)? })
@@ -215,12 +215,13 @@ impl<'a> Examiner<'a> {
 }
 
 /// Goes through the requests that are new since the last time, up to the next fit that they make due.
-pub fn examine(trainer: Trainer, context: ContextId, model: &str) -> Result<Examined> {
+/// `shelf` names the fit: the model's own, or an import.
+pub fn examine(trainer: Trainer, (context, model): (ContextId, &str), shelf: &str) -> Result<Examined> {
     /// A backlog is taken in steps, so that it gives the checks that it would have given one request at a time.
     const STEP_MIN: usize = 10;
     let (store, job) = (trainer.store, (context, model));
     let (mut stored, replies, step, last_example) = store.reading(|| {
-        let stored = store.ledgers().read(context, model)?;
+        let stored = store.ledgers().read(context, shelf)?;
         let step = STEP_MIN.max(stored.requests / 3);
         let replies = store.ledgers().replies(job, (stored.through_call, store.replies().gathered()?), step + 1)?;
         Ok((stored, replies, step, store.examples().last_example()?))
@@ -231,7 +232,7 @@ pub fn examine(trainer: Trainer, context: ContextId, model: &str) -> Result<Exam
     let (before, mut found, mut methods) = (stored.ledger.clone(), Findings::default(), Vec::new());
     let last_request = replies.iter().map(|(_, request, _)| *request).fold(stored.through_request, Ord::max);
     stored.requests += replies.len();
-    if let Some(fit) = trainer.catalog.fit(context, model)? {
+    if let Some(fit) = trainer.catalog.fit(context, shelf)? {
         let (examiner, answers) =
             (Examiner::new(trainer, &fit)?, store.ledgers().answers(job, stored.through_request, last_request)?);
         stored.requests += answers.len();
@@ -258,7 +259,7 @@ pub fn examine(trainer: Trainer, context: ContextId, model: &str) -> Result<Exam
         trainer.engine.submit(Durability::Logged, |store| {
             found.bands.iter().try_for_each(|(request, band)| store.ledgers().note_band(*request, *band))?;
             found.disputes.iter().try_for_each(|dispute| store.disputes().open(*dispute))?;
-            store.ledgers().save(context, model, &stored).map(|()| None)
+            store.ledgers().save(context, shelf, &stored).map(|()| None)
         })?;
     }
     Ok(Examined { through, is_behind, changed: methods })

@@ -13,7 +13,7 @@ mod workbench;
 
 pub use compiling::{as_wasm, stage};
 pub use embeddings::{Embeddings, check_embedder};
-pub use examining::Examiner;
+pub use examining::{Examiner, examine};
 pub use trigger::RetrainTrigger;
 
 use crate::engine::Engine;
@@ -178,7 +178,7 @@ impl Trainer<'_> {
         }
         let (job, mut now, mut changed) = ((progress.context, progress.model.as_str()), progress.clone(), Vec::new());
         loop {
-            let examined = examining::examine(*self, progress.context, &progress.model)?;
+            let examined = examine(*self, job, &progress.model)?;
             changed.extend(examined.changed);
             now.all = progress.all
                 - (self.store.ledgers().replies_after(job, examined.through)?

@@ -105,7 +105,10 @@ impl<'a> Revising<'a> {
     fn evidence_for(&self, new: &Known, set: &TrainingSet, checks: &[(ExampleId, Outcome)]) -> Result<NewEvidence> {
         let (evidence, coverage) = (self.trainer.evidence, self.trainer.store.coverage());
         let has_some = new.id.map(|id| coverage.coverage_revision(id)).transpose()?.flatten().is_some();
+        let is_carried = new.standing.trial.as_ref().is_some_and(|trial| trial.carried.is_some());
         let checks = match self.teacher {
+            // The examples behind its evidence are in another mind.
+            Supervision::AllReplies(_) if is_carried => return evidence.of_further(self.context, checks.to_vec()),
             Supervision::AllReplies(_) => checks.to_vec(),
             Supervision::NewReplies(_) if has_some => return evidence.of_further(self.context, checks.to_vec()),
             Supervision::Owner if has_some && set.known.contains(new) => return Ok(NewEvidence::Further(Vec::new())),

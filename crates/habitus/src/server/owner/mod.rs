@@ -6,6 +6,7 @@ mod endpoint;
 mod methods;
 mod openapi;
 mod operating;
+mod promotion;
 mod query;
 mod raw;
 mod spaces;

@@ -18,6 +18,8 @@ pub struct AnyQuery {
     format: Option<String>,
     all: Option<bool>,
     archived: Option<bool>,
+    methods: Option<String>,
+    for_model: Option<String>,
 }
 
 /// How many at most.

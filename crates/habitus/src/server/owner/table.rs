@@ -2,7 +2,7 @@
 
 use super::endpoint::Lane::{Quick, Slow};
 use super::endpoint::{Endpoint, get, post, shared};
-use super::{agenda, answers, methods, operating, raw, spaces};
+use super::{agenda, answers, methods, operating, promotion, raw, spaces};
 use crate::server::{feedback, forgetting, memory};
 
 pub struct Route {
@@ -36,6 +36,10 @@ pub fn routes() -> Vec<Route> {
             "Set a context's mode. Null gives it the configured one"),
         route("/v1/mind/contexts/{id}/max-error", "setContextMaxError", post(Slow, answers::set_max_error),
             "Set a context's ceiling. Null gives it the configured one"),
+        route("/v1/mind/contexts/{id}/export", "exportContext", promotion::export(),
+            "A context's methods as a file, with their proof and without anyone's texts"),
+        route("/v1/mind/imports", "importContext", promotion::import(),
+            "Take the methods of such a file. They answer after a short trial"),
         route("/v1/mind/methods", "listMethods", get(methods::list),
             "All methods"),
         route("/v1/mind/methods/{id}", "getMethod", get(methods::show),
