@@ -134,6 +134,9 @@ class Reader:
             self.write_table("records.csv", zip((text for text, _ in TICKETS), records, strict=True))
             self.run("habitus teach records.csv --system 'Reply in JSON'")
             return {"field 3": f"field {self.json('method list')[0]['id']}"}
+        if page == "promotion.md":
+            self.run("habitus teach tickets.csv")
+            return {"--methods 4": f"--methods {self.json('method list')[0]['id']}"}
         if page == "privacy.md":
             server, url = self.serve("habitus serve")
             try:

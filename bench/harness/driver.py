@@ -179,6 +179,13 @@ class Habitus:
         command = [*self._command, "--no-model", "serve", "--port", "0"]
         return running_server(command, self._environment)
 
+    def export_busiest_context(self, file: Path) -> None:
+        context = json.loads(self._run("context", "list"))[0]["id"]
+        self._run("context", "export", context, "--output", str(file))
+
+    def import_context(self, file: Path) -> None:
+        self._run("--no-model", "context", "import", str(file))
+
     def finish_learning(self) -> None:
         self._run("--no-model", "dream")
 

@@ -34,6 +34,7 @@ mod model;
 mod model_code;
 mod notes;
 mod operator;
+mod promotion;
 mod random_use;
 mod records;
 mod replay;

@@ -184,7 +184,7 @@ fn a_unit_may_be_spelled_out_and_small_talk_may_have_a_negation() {
 }
 
 /// No two have the same words, so no wording could join a method.
-fn freely_worded(at: usize) -> (String, String) {
+pub fn freely_worded(at: usize) -> (String, String) {
     let names = ["Ann", "Bo", "Cyril", "Dana", "Emeka", "Fay", "Goran", "Hana", "Ivo", "Jun", "Kira"];
     let openings = ["Hello", "Good morning", "Sorry to ask", "Quick question", "Help", "Listen", "Dear friend"];
     let (a, b) = (6 * (3 + at as i64 % 17), 4 * (5 + at as i64 % 23));

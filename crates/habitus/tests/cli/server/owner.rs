@@ -73,6 +73,8 @@ impl Api {
         assert_eq!(self.get(&format!("{method}/versions"))[1]["replaced_by"], "restore");
         assert_eq!(self.get("methods")[0]["name"], self.get(&method)["name"]);
         assert_has(&self.get(&format!("{method}/export")).to_string(), "def solve");
+        let file = self.get(&format!("contexts/{}/export", text(&self.get(&method)["context"])));
+        assert_eq!(self.post("imports", file)["known"], 1);
         assert_eq!(self.post("chat", chat("What do 14 tickets cost?"))["choices"][0]["message"]["content"], "$241");
         self.server.ask("Plural of cactus?");
 
