@@ -15,6 +15,7 @@ mod faults;
 mod fits;
 mod forgetting;
 mod imitation;
+mod imports;
 mod ledgers;
 mod lessons;
 mod lineage;
@@ -55,10 +56,12 @@ pub use export::ExportedValue;
 pub use fits::{AnswerSource, FitSection, NewFit, Progress};
 pub use forgetting::{Erased, Target, TaughtRow};
 pub use imitation::{Imitated, NewReply, ReplyRow, Stuck};
+pub use imports::{CarriedMethod, CarriedProof, ImportRow};
 pub use ledgers::StoredLedger;
 pub use log::{CycleRecord, digest};
 pub use methods::{StoredMethod, search_key};
 pub use outcomes::{Bin, Checked, Period};
+pub use readers::Utterances;
 pub use requests::{Listing, SameRequest, StoredRequest};
 pub use rounds::{RoundRow, StoredRound, ToolResult};
 pub use spaces::{Reshaped, Space, Unplaced};
@@ -129,6 +132,7 @@ repositories! {
     examples: examples::Examples,
     export: export::Export,
     fits: fits::Fits,
+    imports: imports::Imports,
     ledgers: ledgers::Ledgers,
     lessons: lessons::Lessons,
     log: log::Log,
