@@ -87,7 +87,7 @@ impl Importer<'_> {
     ) -> Result<Option<String>> {
         let Some(theirs) = theirs.filter(|_| named.is_none()) else { return Ok(named.map(str::to_owned)) };
         // A backend gets the client's model, unless one is configured. With none, a server may have one by its flags.
-        let configured = self.models.remote().and(self.models.name(Some(""))).filter(|name| !name.is_empty());
+        let configured = self.models.backends.running(Some(theirs)).and_then(|chain| chain.first().model.as_deref());
         let context = self.store.contexts().find_context(definition)?;
         let imitated = context.map(|own| self.store.replies().imitations(own)).transpose()?.unwrap_or_default();
         let in_use =
