@@ -96,6 +96,10 @@ impl Imitator<'_> {
                 learned.extend((!changed.is_empty()).then(|| Learned::only(progress.context, changed)));
             }
         }
+        // A refit may have taken an import's job.
+        if learned.iter().any(|own| !own.changed.is_empty()) {
+            learned.extend(self.prober().review()?);
+        }
         if gathered > before {
             self.announcer.watch_savings()?;
             self.engine.submit(Durability::Logged, |store| {

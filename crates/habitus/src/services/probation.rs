@@ -133,7 +133,9 @@ impl Prober<'_> {
         let verdicts = self.verdicts(&fit)?;
         for &(id, verdict) in &verdicts {
             self.engine.submit(Durability::Logged, |store| {
-                let Some(entry) = catalog.fitted(id)? else { return Ok(None) };
+                // Another process may have judged it meanwhile.
+let is_open = |own: &Entry| match verdict { Probation::Passed => own.steering.probation.is_none(), _ => own.steering.probation != Some(verdict) };
+let Some(entry) = catalog.fitted(id)?.filter(is_open) else { return Ok(None) };
                 store.fits().steer_part(id, &Steering { probation: Some(verdict), ..entry.steering })?;
                 let steerings = store.fits().steerings(context, &row.shelf)?;
                 if steerings.iter().all(|(_, own)| own.probation == Some(Probation::Superseded)) {
