@@ -12,11 +12,14 @@ pub struct Responses<'a> {
 impl Responses<'_> {
     /// Nothing is stored for a request that was erased meanwhile. Some backends give every response the same id.
     pub fn save(&self, request: RequestId, id: &str, holder: &str, body: &str) -> Result<()> {
-        if self.store.count("SELECT 1 FROM requests WHERE id = ?", [request.0])? == 0 {
-            return Ok(());
+        if self.store.count("SELECT 1 FROM responses WHERE id = ?", [id])? > 0 {
+            return self.delete(id);
         }
-        let sql = "INSERT INTO responses VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET holder = ''";
-        self.store.append(sql, (request.0, id, holder, self.store.texts().keep(body)?.0)).map(drop)
+        if self.store.count("SELECT 1 FROM requests WHERE id = ?", [request.0])? > 0 {
+            let row = (request.0, id, holder, self.store.texts().keep(body)?.0);
+            self.store.append("INSERT INTO responses VALUES (?, ?, ?, ?)", row)?;
+        }
+        Ok(())
     }
 
     /// Its body, and the model that its request was meant for.
@@ -28,7 +31,8 @@ impl Responses<'_> {
         Ok(self.store.texts().text_unless_erased(TextId(body))?.map(|body| (body, model)))
     }
 
+    /// Its row stays, by which erasure finds its text.
     pub fn delete(&self, id: &str) -> Result<()> {
-        self.store.change("DELETE FROM responses WHERE id = ?", [id]).map(drop)
+        self.store.append("UPDATE responses SET holder = '' WHERE id = ?", [id]).map(drop)
     }
 }

@@ -29,6 +29,7 @@ pub struct Endpoint {
     credential: Option<(HeaderName, HeaderValue)>,
     pub passes_client_key: bool,
     headers: HeaderMap,
+    keys: Vec<String>,
     secrets: Arc<Secrets>,
     silence_limit: Duration,
     /// Made on first use: reading the system's certificates takes longer than a procedure's answer.
@@ -154,7 +155,8 @@ impl Endpoint {
             credential: key.map(|key| credential(protocol, &key)).transpose()?,
             passes_client_key: settings.passes_client_key,
             headers,
-            secrets: Secrets::new(secrets).into(),
+            secrets: Secrets::new(secrets.clone()).into(),
+            keys: secrets,
             silence_limit: Duration::from_secs(settings.timeout_seconds),
             client: OnceLock::new(),
         })
@@ -232,6 +234,16 @@ impl Endpoint {
         headers
     }
 
+    /// A failure's words are stored, and may repeat the client's key.
+    fn secrets_with(&self, envelope: &Envelope) -> Arc<Secrets> {
+        match envelope.credential.as_ref().filter(|_| self.passes_client_key) {
+            Some((name, value)) => {
+                Secrets::new(self.keys.iter().cloned().chain([key_in(name, value).to_owned()])).into()
+            }
+            None => self.secrets.clone(),
+        }
+    }
+
     /// The response, whatever its status.
     pub async fn exchange(&self, errand: Errand<'_>) -> Result<Received, Failure> {
         let client = self.client.get_or_init(|| client_for(&self.base, self.silence_limit));
@@ -242,7 +254,7 @@ impl Endpoint {
             *request.body_mut() = Some(errand.body.clone().into());
         }
         match client.execute(request).await {
-            Ok(response) => Ok(Received::new(response, errand.body, self.secrets.clone())),
+            Ok(response) => Ok(Received::new(response, errand.body, self.secrets_with(errand.envelope))),
             Err(error) => Err(broken(error, &format!("the backend at {} does not answer", self.address()))),
         }
     }

@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+const REFUSALS_MAX: usize = 32;
 const MODELS_MAX: usize = 256;
 /// The fields that say how a model thinks, and who may run it.
 const CARRIED: [&str; 4] = ["reasoning_effort", "reasoning", "chat_template_kwargs", "provider"];
@@ -22,8 +23,8 @@ struct Habit {
     is_reasoning: bool,
     refuses_max_tokens: bool,
     refuses_temperature: bool,
-    /// Those of [`OPTIONAL`] that it does not take.
-    refuses_in_translations: Vec<&'static str>,
+    /// Those of [`OPTIONAL`] that it has refused, each with its value in the chat request.
+    refuses_in_translations: Vec<(&'static str, Value)>,
 }
 
 #[derive(Default)]
@@ -34,6 +35,12 @@ struct Known {
 
 #[derive(Default)]
 pub struct Habits(Mutex<Known>);
+
+impl Habit {
+    fn refused_in<'a>(&'a self, chat: &'a Value) -> impl Iterator<Item = &'static str> + 'a {
+        self.refuses_in_translations.iter().filter(|(name, value)| chat[name] == *value).map(|(name, _)| *name)
+    }
+}
 
 impl Known {
     fn of(&mut self, model: &str) -> &mut Habit {
@@ -61,7 +68,7 @@ impl Habits {
             known.latest = Some(model.to_owned());
         }
         let habit = known.of(model);
-        let taken = CARRIED.iter().filter(|name| !habit.refuses_in_translations.contains(name));
+        let taken = CARRIED.iter().filter(|name| habit.refused_in(chat).all(|own| own != **name));
         habit.carried = taken.filter_map(|name| Some(((*name).to_owned(), chat.get(name)?.clone()))).collect();
         habit.is_reasoning = !is_ollama && habit.carried.get("reasoning_effort").is_some_and(|effort| effort != "none");
         if is_ollama {
@@ -78,12 +85,15 @@ impl Habits {
         self.known().of(model).ollama.clone()
     }
 
-    pub fn refused_in_translations(&self, model: &str) -> Vec<&'static str> {
-        self.known().of(model).refuses_in_translations.clone()
+    pub fn refused_in_translations(&self, model: &str, chat: &Value) -> Vec<&'static str> {
+        self.known().of(model).refused_in(chat).collect()
     }
 
-    pub fn note_refused_in_translations(&self, model: &str, fields: Vec<&'static str>) {
-        self.known().of(model).refuses_in_translations = fields;
+    pub fn note_refused_in_translations(&self, model: &str, chat: &Value, fields: &[&'static str]) {
+        let mut known = self.known();
+        let refused = &mut known.of(model).refuses_in_translations;
+        refused.extend(fields.iter().map(|name| (*name, chat[name].clone())));
+        refused.drain(..refused.len().saturating_sub(REFUSALS_MAX));
     }
 
     /// Fits a short, greedy chat request to its model.

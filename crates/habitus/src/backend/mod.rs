@@ -157,9 +157,14 @@ impl Models {
         chain.or_else(|| self.backends.offered().next().filter(|_| is_unnamed && self.embedded.is_none()))
     }
 
+    /// For a model as a client names it. `None` leaves it to the embedded one.
+    pub fn backend_for<'a>(&'a self, asked_for: Option<&str>) -> Option<&'a Chain> {
+        self.or_the_first(self.backends.serving(asked_for), asked_for)
+    }
+
     /// The model that answers a request which names this one. `None` if no model may be used.
     pub fn name<'a>(&'a self, asked_for: Option<&'a str>) -> Option<&'a str> {
-        match self.or_the_first(self.backends.serving(asked_for), asked_for) {
+        match self.backend_for(asked_for) {
             Some(chain) => Some(chain.first().model.as_deref().or(asked_for).unwrap_or(remote::UNNAMED)),
             None => self.embedded_name().or(self.backends.offered().next().and(asked_for)),
         }
@@ -214,8 +219,7 @@ impl Models {
 
     /// For a client. Dropping the future, or what it returns, stops the model's work.
     pub async fn call(&self, call: Call<'_>, place: &mut Place) -> Result<Upstream, Failure> {
-        let model = call.request.model();
-        let Some(chain) = self.or_the_first(self.backends.serving(model), model) else {
+        let Some(chain) = self.backend_for(call.request.model()) else {
             return self.call_embedded(call, place).await;
         };
         chain

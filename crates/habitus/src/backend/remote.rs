@@ -165,20 +165,23 @@ impl Remote {
         }
         // A deployment in the path would choose the model.
         let is_native = face == request.face && (other.is_none() || envelope.azure_path.is_none());
-        let is_translated = face != request.face;
-        let mut without = if is_translated { self.habits.refused_in_translations(model) } else { Vec::new() };
+        let translated = request.chat().filter(|_| face != request.face);
+        let mut without = translated.map(|chat| self.habits.refused_in_translations(model, chat)).unwrap_or_default();
         let refused_before = without.len();
         let response = loop {
             let body = request.outgoing(face, guidance, &Changes { without: &without, ..changes })?;
             match self.endpoint.send(Errand { is_native, ..Errand::post(face.path(), &envelope, body.clone()) }).await {
-                Err(refusal) if is_translated && let Some(field) = optional_field(&body, &refusal) => {
+                Err(refusal)
+                    if translated.is_some()
+                        && let Some(field) = optional_field(&body, &refusal) =>
+                {
                     without.push(field)
                 }
                 response => break response?,
             }
         };
-        if without.len() > refused_before {
-            self.habits.note_refused_in_translations(model, without);
+        if let Some(chat) = translated.filter(|_| without.len() > refused_before) {
+            self.habits.note_refused_in_translations(model, chat, &without[refused_before..]);
         }
         if purpose.is_none() {
             self.habits.note(model, request, is_ollama);

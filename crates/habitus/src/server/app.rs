@@ -1,6 +1,7 @@
 //! What every request can reach, and the places that bound its work.
 
 use super::metrics::Metrics;
+use super::responses::Homes;
 use super::telemetry::Telemetry;
 use crate::backend::{Models, RUNTIME};
 use crate::config::Config;
@@ -32,6 +33,7 @@ pub struct App {
     pub subscribers: Arc<Semaphore>,
     /// Event streams end then, or a stop would wait for them.
     pub is_stopping: AtomicBool,
+    pub response_homes: Homes,
     pub metrics: Metrics,
     pub telemetry: Telemetry,
 }
@@ -58,6 +60,7 @@ impl App {
             bulk_embedding: Mutex::default(),
             subscribers: places(SUBSCRIBERS_MAX),
             is_stopping: AtomicBool::new(false),
+            response_homes: Homes::default(),
             metrics: Metrics::new(),
             telemetry: Telemetry::start(config)?,
         }))

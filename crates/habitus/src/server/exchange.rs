@@ -208,7 +208,7 @@ pub async fn answer(
     mut preferences: Preferences,
 ) -> Response {
     let (started, request) = (Instant::now(), Arc::new(request));
-    let backend = app.models.backends.serving(request.model());
+    let backend = app.models.backend_for(request.model());
     if request.only_loads() && backend.is_none_or(|chain| chain.first().dialect() != Dialect::Ollama) {
         let reason = if request.body["keep_alive"] == 0 { "unload" } else { "load" };
         return relay::written(&request, &Reply { finish: Some(reason.to_owned()), ..Reply::default() }, None);

@@ -3,7 +3,7 @@
 use super::grant::Grant;
 use super::relay::failed;
 use super::{App, access, paths};
-use crate::backend::{Chain, Errand};
+use crate::backend::{Chain, Errand, Remote};
 use crate::config::Scope;
 use axum::Json;
 use axum::body::{Body, Bytes};
@@ -63,20 +63,20 @@ fn no_route(head: &Parts) -> Failure {
     )
 }
 
-/// The one that the request names, or that has its model, or else the first of the client's own kind.
-fn backend_for<'a>(app: &'a App, head: &Parts, model: Option<&str>) -> Result<&'a Chain, Failure> {
+/// The one that the request names, or that lists its model, or else the first of the client's own kind.
+fn backend_for<'a>(app: &'a App, head: &Parts, model: Option<&str>) -> Result<&'a Arc<Remote>, Failure> {
     let backends = &app.models.backends;
     if let Some(name) = head.headers.get("x-habitus-backend") {
-        let named = backends.offered().find(|chain| chain.first().name == *name);
+        let named = backends.offered().map(Chain::first).find(|remote| remote.name == *name);
         return named.ok_or_else(|| Failure::new(404, format!("there is no backend {name:?}")));
     }
     let dialect = paths::dialect(head.uri.path(), &head.headers);
     let of_its_kind = || backends.offered().find(|chain| chain.first().dialect() == dialect);
-    let chain = model.and_then(|_| backends.running(model)).or_else(of_its_kind).or(backends.offered().next());
-    chain.ok_or_else(|| no_route(head))
+    let chain = model.and_then(|name| backends.matching(name)).or_else(of_its_kind).or(backends.offered().next());
+    chain.map(Chain::first).ok_or_else(|| no_route(head))
 }
 
-async fn passed(app: &App, mut head: Parts, body: Bytes, model: Option<&str>) -> Result<Response, Failure> {
+async fn passed(app: &App, mut head: Parts, body: Bytes, to: Option<&Arc<Remote>>) -> Result<Response, Failure> {
     #[derive(serde::Deserialize)]
     struct Named {
         model: String,
@@ -87,12 +87,10 @@ async fn passed(app: &App, mut head: Parts, body: Bytes, model: Option<&str>) ->
         return Err(no_route(&head));
     }
     check(uri.path())?;
-    let remote =
-        backend_for(app, &head, model.or(deployment).or(named.as_ref().map(|named| named.model.as_str())))?.first();
+    let model = deployment.or(named.as_ref().map(|named| named.model.as_str()));
+    let remote = to.map_or_else(|| backend_for(app, &head, model), Ok)?;
     let envelope = access::envelope(&mut head);
-    if is_for_the_owner(&head.method, &path.to_lowercase().replace("%2f", "/"))
-        && !(remote.endpoint.passes_client_key && envelope.credential.is_some())
-    {
+    if is_for_the_owner(&head.method, &path.to_lowercase().replace("%2f", "/")) {
         head.extensions.get::<Arc<Grant>>().expect("it was admitted").require(Scope::Owner)?;
     }
     let place = app.join_remote_calls()?;
@@ -113,15 +111,15 @@ async fn passed(app: &App, mut head: Parts, body: Bytes, model: Option<&str>) ->
     Ok(passed)
 }
 
-/// `model` chooses the backend, if the request itself names none.
-pub async fn pass(app: &App, request: Request, model: Option<&str>) -> Response {
-    let (head, body) = access::taken_apart(request).await;
+/// To this backend, or else to the one that the request itself points to.
+pub async fn pass(app: &App, head: Parts, body: Bytes, to: Option<&Arc<Remote>>) -> Response {
     let dialect = paths::dialect(head.uri.path(), &head.headers);
-    passed(app, head, body, model).await.unwrap_or_else(|failure| failed(dialect, &failure))
+    passed(app, head, body, to).await.unwrap_or_else(|failure| failed(dialect, &failure))
 }
 
 pub async fn other_route(State(app): State<Arc<App>>, request: Request) -> Response {
-    pass(&app, request, None).await
+    let (head, body) = access::taken_apart(request).await;
+    pass(&app, head, body, None).await
 }
 
 /// Anthropic's clients count a prompt's tokens before they send it. Any other backend's count is an estimate.
@@ -131,7 +129,7 @@ pub async fn count_tokens(State(app): State<Arc<App>>, request: Request) -> Resp
         let request = Incoming::read(Face::Messages, body.clone())?;
         let remote = app.models.backends.serving(request.model()).map(Chain::first);
         if let Some(remote) = remote.filter(|remote| remote.may_have(Face::Messages) && remote.model.is_none()) {
-            let response = passed(&app, head, body, None).await?;
+            let response = passed(&app, head, body, Some(remote)).await?;
             if remote.dialect() == Dialect::Anthropic || ![404, 405, 501].contains(&response.status().as_u16()) {
                 return Ok(response);
             }

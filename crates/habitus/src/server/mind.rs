@@ -11,11 +11,15 @@ use crate::background::{Clients, Load};
 use crate::services::{Run, Services, Setup, Watcher};
 use anyhow::Result;
 use habitus_core::cycle::Brief;
+use habitus_method::Error;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use tokio::sync::Mutex;
+
+const RETRY_PAUSE: Duration = Duration::from_millis(500);
+const RETRY_LIMIT: Duration = Duration::from_secs(60);
 
 pub struct ServedMind {
     answering: Answering,
@@ -109,6 +113,37 @@ impl ServedMind {
                 mind.untold.fetch_sub(1, Ordering::SeqCst);
                 mind.scheduler.tell_of_news();
                 then(done);
+            },
+        );
+    }
+
+    /// As [`Self::tell`], and again while the mind is out of reach. `held` is dropped after the first try.
+    pub fn tell_until_stored(
+        self: &Arc<Self>,
+        work: impl Fn(&mut Services) -> Result<()> + Send + Sync + 'static,
+        held: impl Send + 'static,
+        failed: impl FnOnce(anyhow::Error) + Send + 'static,
+    ) {
+        let is_passing = |error: &anyhow::Error| matches!(error.downcast_ref(), Some(Error::Unusable(_)));
+        let (mind, work) = (self.clone(), Arc::new(work));
+        let first = work.clone();
+        self.tell(
+            move |services| first(services),
+            move |stored| {
+                drop(held);
+                let Err(mut error) = stored else { return };
+                RUNTIME.spawn(async move {
+                    let since = Instant::now();
+                    while is_passing(&error) && since.elapsed() < RETRY_LIMIT {
+                        tokio::time::sleep(RETRY_PAUSE).await;
+                        let again = work.clone();
+                        match mind.step(move |services| again(services), |()| ()).await {
+                            Ok(()) => return,
+                            Err(next) => error = next,
+                        }
+                    }
+                    failed(error);
+                });
             },
         );
     }

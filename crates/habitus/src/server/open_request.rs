@@ -2,17 +2,12 @@
 
 use super::ServedMind;
 use super::audits::{AuditInFlight, Held};
-use crate::backend::{Completion, RUNTIME};
+use crate::backend::Completion;
 use crate::services::{Delivered, Next, Services};
 use anyhow::Result;
 use habitus_core::cycle::{HUNG_UP, Prompt, Purpose};
-use habitus_method::{Error, RequestId};
+use habitus_method::RequestId;
 use std::sync::Arc;
-use std::time::Duration;
-
-/// While the mind is locked, a reply that has been sent is offered to it again this often.
-const RECORD_TRIES: usize = 120;
-const RECORD_PAUSE: Duration = Duration::from_millis(500);
 
 /// If this is dropped, the client has hung up.
 #[derive(Default)]
@@ -78,34 +73,17 @@ impl OpenRequest {
 
     fn record(&mut self, reply: Result<Completion, String>) {
         if let Some((mind, id)) = self.waiting.take() {
-            tell(mind, id, reply.into(), self.audit.take(), RECORD_TRIES);
+            let has_replied = reply.is_ok();
+            let cycle =
+                move |services: &mut Services| services.exchange().replied(id, Purpose::Answer, &reply).map(drop);
+            // Answers wait behind an audit until its reply has been weighed.
+            mind.tell_until_stored(cycle, self.audit.take(), move |error| {
+                if has_replied {
+                    tracing::warn!("the reply to request {id} was not recorded: {error:#}");
+                }
+            });
         }
     }
-}
-
-/// Answers wait behind `audit` until its reply has been weighed.
-fn tell(
-    mind: Arc<ServedMind>,
-    id: RequestId,
-    reply: Arc<Result<Completion, String>>,
-    audit: Option<AuditInFlight>,
-    tries: usize,
-) {
-    let (own, told) = (mind.clone(), reply.clone());
-    let cycle = move |services: &mut Services| services.exchange().replied(id, Purpose::Answer, &told);
-    own.tell(cycle, move |recorded| {
-        drop(audit);
-        match recorded {
-            Err(error) if tries > 0 && matches!(error.downcast_ref(), Some(Error::Unusable(_))) => {
-                RUNTIME.spawn(async move {
-                    tokio::time::sleep(RECORD_PAUSE).await;
-                    tell(mind, id, reply, None, tries - 1);
-                });
-            }
-            Err(error) if reply.is_ok() => tracing::warn!("the reply to request {id} was not recorded: {error:#}"),
-            _ => {}
-        }
-    });
 }
 
 impl Drop for OpenRequest {

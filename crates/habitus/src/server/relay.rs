@@ -11,7 +11,7 @@ use axum::body::Body;
 use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use habitus_method::Guidance;
-use habitus_protocol::{Dialect, Failure, Incoming, Reply, Writer};
+use habitus_protocol::{Dialect, Face, Failure, Incoming, Reply, Writer};
 use serde_json::Value;
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -102,6 +102,7 @@ pub struct RelayedCall {
     model: String,
     /// A fallback's other model answers. Its reply says nothing of the model that the request was meant for.
     is_a_stand_in: bool,
+    follows_a_response: bool,
     sent: Sent,
     _place: Option<OwnedSemaphorePermit>,
 }
@@ -123,7 +124,8 @@ impl RelayedCall {
             Ok(place) => Some(place),
             Err(full) => return refuse(open, span, full),
         };
-        note_backend(&mut span, app.models.backends.serving(request.model()).map(|chain| &**chain.first()));
+        let first = app.models.backend_for(request.model()).map(|chain| &**chain.first());
+        note_backend(&mut span, first);
         let call = Call { request, guidance: &guidance, envelope, wants_logprobs: open.wants_logprobs, purpose: None };
         let upstream = match app.models.call(call, &mut place).await {
             Ok(upstream) => upstream,
@@ -136,13 +138,17 @@ impl RelayedCall {
             }
         };
         let meant = app.models.name(request.model()).unwrap_or_default();
-        let model =
-            upstream.remote.as_ref().and_then(|remote| remote.model.as_deref().or(request.model())).unwrap_or(meant);
+        let is_the_first = |remote: &&Arc<Remote>| first.is_none_or(|first| first.name == remote.name);
+        let model = match upstream.remote.as_ref().filter(|remote| !is_the_first(remote)) {
+            Some(fallback) => fallback.model.as_deref().or(request.model()).unwrap_or(&fallback.name),
+            None => meant,
+        };
         note_backend(&mut span, upstream.remote.as_deref());
         let call = Self {
             app: app.clone(),
             is_verbatim: upstream.format == Some((request.face, request.is_streamed())),
             is_a_stand_in: model != meant,
+            follows_a_response: request.previous_response().is_some(),
             model: model.to_owned(),
             upstream,
             open: Some(open),
@@ -168,7 +174,15 @@ impl RelayedCall {
             Err(failure) => self.span.failed(failure.status),
         }
         let said = raw.as_ref().map(|_| Completion::new(&self.upstream.reply, &self.model, &self.sent));
-        let said = said.map(|said| Completion { is_whole: said.is_whole && !self.is_a_stand_in, ..said });
+        // A backend that stores no responses may ignore the one before, and answer the last message alone.
+        let stores_none = |response: &Value| response["store"] != true && !response["previous_response_id"].is_string();
+        let lacked_the_history =
+            self.follows_a_response && self.upstream.reply.response.as_ref().is_some_and(stores_none);
+        let is_comparable = !self.is_a_stand_in && !lacked_the_history;
+        let said = said.map(|said| Completion { is_whole: said.is_whole && is_comparable, ..said });
+        if let (Some(remote), Some((Face::Responses, _))) = (&self.upstream.remote, self.upstream.format) {
+            self.app.response_homes.note(id, remote);
+        }
         self.app.metrics.note_call(said.as_ref().ok().map(|said| &said.spent));
         open.close(said.map_err(|failure| failure.message.clone()));
         raw

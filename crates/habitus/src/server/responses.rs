@@ -1,21 +1,25 @@
 //! Stored responses. A backend keeps its own, and knows nothing of those that habitus wrote.
 
 use super::grant::Grant;
-use super::{App, ServedMind, forward, paths, relay};
+use super::{App, ServedMind, access, forward, paths, relay};
+use crate::backend::Remote;
 use crate::services::Services;
+use anyhow::ensure;
 use axum::Extension;
 use axum::extract::{Query, Request, State};
 use axum::http::Method;
 use axum::response::Response;
-use habitus_method::RequestId;
-use habitus_protocol::{Dialect, Failure, Incoming, StoredResponse, exact, is_our_response};
+use habitus_method::{Error, RequestId};
+use habitus_protocol::{Dialect, Face, Failure, Incoming, StoredResponse, exact, is_our_response};
 use habitus_store::Store;
 use serde_json::{Value, json};
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// A longer chain is more than a request may hold.
 const CHAIN_MAX: usize = 2_000;
 
+const HOMES_MAX: usize = 20_000;
 const PAGE_ITEMS: usize = 20;
 
 #[derive(serde::Deserialize)]
@@ -38,11 +42,28 @@ impl Keeper {
         let Some(stored) = response.map(|response| StoredResponse::new(&self.request, response)) else { return };
         let (Self { mind, grant, id, .. }, text) = (self, exact::text(&json!(stored)));
         let save = move |services: &mut Services| {
+            ensure!(!services.store.waiting().has(id)?, Error::unusable("its reply is not yet recorded"));
             services.store.writing(|| services.store.responses().save(id, &stored.id, grant.id(), &text))
         };
-        mind.tell(save, |saved| {
-            drop(saved.inspect_err(|error| tracing::warn!("a response was not stored: {error:#}")))
-        });
+        mind.tell_until_stored(save, (), |error| tracing::warn!("a response was not stored: {error:#}"));
+    }
+}
+
+/// Which backend made each of the latest responses, also of those that have no copy here.
+#[derive(Default)]
+pub struct Homes(Mutex<[HashMap<String, Arc<Remote>>; 2]>);
+
+impl Homes {
+    pub fn note(&self, id: &str, remote: &Arc<Remote>) {
+        let [newer, older] = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if newer.len() >= HOMES_MAX {
+            *older = std::mem::take(newer);
+        }
+        newer.insert(id.to_owned(), remote.clone());
+    }
+
+    fn of(&self, id: &str) -> Option<Arc<Remote>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).iter().find_map(|homes| homes.get(id).cloned())
     }
 }
 
@@ -100,10 +121,21 @@ pub async fn stored(
     Extension(grant): Extension<Arc<Grant>>,
     request: Request,
 ) -> Response {
-    let (path, _) = paths::plain(request.uri().path());
+    let (head, body) = access::taken_apart(request).await;
+    let (uri, method) = (head.uri.clone(), head.method.clone());
+    let (path, _) = paths::plain(uri.path());
     let rest = path.trim_start_matches("/v1/responses/");
     let (id, part) = rest.split_once('/').unwrap_or((rest, ""));
-    let (own_id, deletes) = (id.to_owned(), request.method() == Method::DELETE && part.is_empty());
+    // These take a request, which may follow a response of ours.
+    if let ("input_tokens" | "compact", Ok(mut request)) = (rest, Incoming::read(Face::Responses, body.clone())) {
+        let followed = follow(&mind, &grant, &mut request, false).await;
+        return match followed.and_then(|()| request.outgoing(Face::Responses, &Default::default(), &Default::default()))
+        {
+            Ok(body) => forward::pass(&app, head, body, None).await,
+            Err(failure) => relay::failed(Dialect::OpenAi, &failure),
+        };
+    }
+    let (own_id, deletes) = (id.to_owned(), method == Method::DELETE && part.is_empty());
     let work = move |services: &mut Services| {
         let found = find(&services.store, &own_id, &grant)?;
         if deletes && found.is_some() {
@@ -114,15 +146,15 @@ pub async fn stored(
     let found = mind.look_up(work).await;
     if !is_our_response(id) {
         let model = found.ok().flatten().and_then(|(_, model)| model);
-        return forward::pass(&app, request, model.as_deref()).await;
+        let by_its_model = || Some(app.models.backends.running(Some(&model?))?.first().clone());
+        return forward::pass(&app, head, body, app.response_homes.of(id).or_else(by_its_model).as_ref()).await;
     }
     let answer = found.map_err(out_of_reach).and_then(|found| {
         let (stored, _) = found.ok_or_else(|| Failure::new(404, format!("Response with id '{id}' not found.")))?;
-        match (request.method().as_str(), part) {
+        match (method.as_str(), part) {
             ("GET", "") => Ok(stored.object().clone()),
             ("GET", "input_items") => {
-                let Query(Page { order, after, limit }) =
-                    Query::try_from_uri(request.uri()).map_err(Failure::invalid)?;
+                let Query(Page { order, after, limit }) = Query::try_from_uri(&uri).map_err(Failure::invalid)?;
                 Ok(stored.input_page(
                     order.is_some_and(|order| order == "asc"),
                     after.as_deref(),

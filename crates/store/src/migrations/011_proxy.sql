@@ -9,7 +9,7 @@ CREATE TABLE waiting (
 CREATE TABLE responses (
     request INTEGER PRIMARY KEY REFERENCES requests ON DELETE CASCADE,
     id TEXT NOT NULL UNIQUE,
-    holder TEXT NOT NULL, -- the key that may read it; none if the id came twice
+    holder TEXT NOT NULL, -- the key that may read it; none once it is deleted
     body INTEGER NOT NULL REFERENCES texts
 ) STRICT;
 
