@@ -163,7 +163,7 @@ class Responses(_OpenAi):
         reply = respond(self.client, stream=options.stream, **request)
         self._history += reply.output
         calls = [item for item in reply.output if item.type == "function_call"]
-        thoughts = [item.summary or item.content for item in reply.output if item.type == "reasoning"]
+        thoughts = [item.summary or item.content or [] for item in reply.output if item.type == "reasoning"]
         self._call_ids = [call.call_id for call in calls]
         return Said(
             reply.output_text,

@@ -11,9 +11,17 @@ pub struct Failure {
     pub message: String,
     pub code: Option<&'static str>,
     /// The backend's own error. A client of the same dialect gets it unchanged.
-    body: Option<Box<Value>>,
+    body: Option<Box<Sent>>,
     /// Those of the backend's response headers that the client gets too.
     pub headers: Vec<(String, String)>,
+}
+
+#[derive(Clone, Debug)]
+struct Sent {
+    bytes: Vec<u8>,
+    json: Value,
+    /// It answers a request in the client's own format.
+    is_native: bool,
 }
 
 impl std::fmt::Display for Failure {
@@ -83,12 +91,34 @@ impl Failure {
         // llama-server has sent this with a status that makes clients try again.
         let is_too_long = body["error"]["type"] == "exceed_context_size_error";
         let status = if is_too_long { 400 } else { status };
-        Self { body: Some(body.into()), ..Self::new(status, format!("{what}: {said}")) }
+        Self {
+            body: Some(Sent { bytes: sent.to_vec(), json: body, is_native: false }.into()),
+            ..Self::new(status, format!("{what}: {said}"))
+        }
+    }
+
+    pub fn native(mut self, is_native: bool) -> Self {
+        self.body.iter_mut().for_each(|sent| sent.is_native = is_native);
+        self
+    }
+
+    fn json(&self) -> Option<&Value> {
+        self.body.as_ref().map(|sent| &sent.json)
+    }
+
+    /// The backend's own bytes, where the client can read them.
+    pub fn bytes(&self, dialect: Dialect) -> Vec<u8> {
+        let body = self.body(dialect);
+        let is_readable = |sent: &&Sent| {
+            sent.bytes.trim_ascii().starts_with(b"{")
+                && (sent.json == body || sent.is_native && sent.json["error"].is_object())
+        };
+        self.body.as_deref().filter(is_readable).map_or_else(|| body.to_string().into(), |sent| sent.bytes.clone())
     }
 
     /// The field of the request that the backend's error names.
     pub fn param(&self) -> Option<&str> {
-        let body = self.body.as_deref()?;
+        let body = self.json()?;
         // Mistral and vLLM give a validator's path, which starts with "body".
         let paths = [&body["detail"], &body["message"]["detail"]].map(|detail| &detail[0]["loc"][1]);
         let mut named = [&body["error"]["param"], &body["param"]].into_iter().chain(paths).filter_map(Value::as_str);
@@ -97,7 +127,7 @@ impl Failure {
 
     /// For a backend's 404: whether it lacks a model, and not the route.
     pub fn is_about_a_model(&self) -> bool {
-        let said = self.body.as_deref().and_then(message_in).unwrap_or_default().to_lowercase();
+        let said = self.json().and_then(message_in).unwrap_or_default().to_lowercase();
         self.status == 404 && said.split(|c: char| !c.is_alphanumeric()).any(|word| word == "model")
     }
 
@@ -119,7 +149,7 @@ impl Failure {
 
     pub fn body(&self, dialect: Dialect) -> Value {
         let kind = self.kind(dialect);
-        match (dialect, self.body.as_deref()) {
+        match (dialect, self.json()) {
             (Dialect::OpenAi, Some(body)) if body["error"].is_object() && !is_anthropics(body) => body.clone(),
             (Dialect::Anthropic, Some(body)) if is_anthropics(body) => body.clone(),
             (Dialect::Ollama, Some(body)) if body["error"].is_string() => body.clone(),

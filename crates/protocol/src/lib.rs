@@ -28,6 +28,7 @@ mod signatures;
 mod tests;
 mod tokens;
 mod truncation;
+mod usage;
 mod writer;
 
 pub use credentials::names_a_credential;

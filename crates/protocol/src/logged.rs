@@ -58,7 +58,6 @@ pub fn to_chat(request: &Value, replied: Option<Format>) -> Result<Value> {
     match format_of_request(request, replied) {
         Format::Chat => Ok(request.clone()),
         Format::Responses => {
-            ensure!(!is_set(&request["prompt"]), "the request uses a stored prompt, which the log does not hold");
             // A log holds the finished reply, even of a request that ran in the background.
             let mut own = Value::from(others(request, &["messages", "background"]));
             if has_messages {
@@ -214,9 +213,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_background_request_is_read_and_a_stored_prompt_is_not() {
+    fn a_background_request_is_read() {
         assert!(to_chat(&json!({"input": "Hi", "background": true}), None).is_ok());
-        let refused = to_chat(&json!({"input": "Hi", "prompt": {"id": "p"}}), None).unwrap_err();
-        assert!(refused.to_string().contains("stored prompt"));
     }
 }

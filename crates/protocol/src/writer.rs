@@ -2,6 +2,7 @@
 
 use crate::anthropic::MessageWriter;
 use crate::responses::ResponseWriter;
+use crate::usage::{Usage, with_unknown};
 use crate::{Face, Failure, Incoming, Reply, WireCall, exact, ids, named_event, signatures};
 use habitus_method::conversation::estimated_tokens;
 use serde_json::{Value, json};
@@ -35,21 +36,6 @@ struct Written {
     text: usize,
     reasoning: usize,
     logprobs: usize,
-}
-
-/// The tokens that a reply reports.
-#[derive(Clone, Copy)]
-pub(crate) struct Usage {
-    /// With those that were cached.
-    pub prompt: usize,
-    pub cached: usize,
-    pub completion: usize,
-}
-
-impl Usage {
-    pub fn total(self) -> usize {
-        self.prompt.saturating_add(self.completion)
-    }
 }
 
 /// Open WebUI merges calls that have the same index.
@@ -334,13 +320,4 @@ impl Writer {
             Format::Ollama => format!("{body}\n"),
         }
     }
-}
-
-pub(crate) fn with_unknown(mut body: Value, reply: &Reply) -> Value {
-    for (name, value) in &reply.unknown {
-        if body.get(name).is_none() {
-            body[name] = value.clone();
-        }
-    }
-    body
 }

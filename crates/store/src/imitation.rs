@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 
 /// Learning reads this many of the latest replies, and those that its methods were fitted to.
 pub(super) const REPLIES_MAX: i64 = 3_000;
+/// No wording matches a longer input.
+const INPUT_BYTES_MAX: i64 = 8_192;
 const REPLIES_BYTES_MAX: i64 = 4 << 20;
 
 const GATHERED: &str = "gathered_through_call";
@@ -151,7 +153,7 @@ impl Replies<'_> {
         let sql = format!(
             "SELECT examples.id, inputs.body, outputs.body FROM examples
             JOIN texts inputs ON inputs.id = input JOIN texts outputs ON outputs.id = output
-            WHERE inputs.body IS NOT NULL AND outputs.body IS NOT NULL AND +status = 'observed' AND examples.id IN ({latest}
+            WHERE octet_length(inputs.body) <= {INPUT_BYTES_MAX} AND outputs.body IS NOT NULL AND +status = 'observed' AND examples.id IN ({latest}
                 UNION SELECT example FROM method_sources JOIN methods ON id = method WHERE ?3 IS NULL AND context = ?1 AND imitates = ?2)
             ORDER BY examples.id"
         );

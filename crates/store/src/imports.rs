@@ -50,6 +50,21 @@ impl CarriedProof {
     }
 }
 
+/// The texts among a fit's numbers, a line each. Only their lengths tell where they end.
+fn texts_in(mut bytes: &[u8]) -> String {
+    const LONG_BYTES: usize = 128;
+    let mut texts = String::new();
+    while !bytes.is_empty() {
+        let text = postcard::from_bytes::<&str>(bytes).ok();
+        let text =
+            text.filter(|text| !text.contains(|c: char| c.is_control() && !c.is_whitespace())).unwrap_or_default();
+        texts.extend([text, if text.is_empty() { "" } else { "\n" }]);
+        // A short one may be chance, and hide a real one.
+        bytes = &bytes[if text.len() < LONG_BYTES { 1 } else { text.len() }..];
+    }
+    texts
+}
+
 #[derive(Clone, Copy)]
 pub struct Imports<'a> {
     pub(crate) store: &'a Store,
@@ -123,11 +138,11 @@ impl Imports<'_> {
         self.store.change("UPDATE imports SET body = x'' WHERE id = ?", [id]).map(drop)
     }
 
-    /// Erases those whose bytes, read as text, have something to be forgotten. Says how many methods went.
+    /// Erases those whose texts have something to be forgotten. Says how many methods went.
     pub(crate) fn forget(&self, must_go: impl Fn(&str) -> bool) -> Result<usize> {
         let going = self.store.rows("SELECT context, shelf, body FROM imports", [], |row| {
             let (context, shelf, body): (i64, String, Vec<u8>) = row.try_into()?;
-            Ok(must_go(&String::from_utf8_lossy(&body)).then_some((context, shelf)))
+            Ok(must_go(&texts_in(&body)).then_some((context, shelf)))
         })?;
         let mut methods = 0;
         for (context, shelf) in going.into_iter().flatten() {

@@ -1,15 +1,14 @@
 //! Where a backend is, and how a request gets there with its key.
 
 use super::envelope::{API_KEY, CREDENTIALS, Envelope, X_API_KEY, key_in};
-use super::received::{Received, broken};
+use super::received::{Document, Received, broken};
 use crate::config::{Backend, Protocol};
 use anyhow::{Context, Result, ensure};
 use axum::body::Bytes;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use habitus_protocol::{Failure, Secrets, names_a_credential};
-use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
+use reqwest::header::{AUTHORIZATION, CONTENT_LENGTH, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
 use reqwest::{Client, Method, Request, Url};
-use serde_json::Value;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -251,6 +250,8 @@ impl Endpoint {
         let mut request = Request::new(errand.method.clone(), self.url(&errand)?);
         (*request.headers_mut(), *request.timeout_mut()) = (self.headers(&errand), errand.limit);
         if !errand.body.is_empty() || errand.method == Method::POST {
+            // hyper leaves it out for an empty body, and some servers then answer 411.
+            request.headers_mut().insert(CONTENT_LENGTH, errand.body.len().into());
             *request.body_mut() = Some(errand.body.clone().into());
         }
         match client.execute(request).await {
@@ -275,9 +276,8 @@ impl Endpoint {
         response.failure(&format!("the backend at {}{guess} answered {status}", self.address())).await
     }
 
-    pub async fn json(&self, errand: Errand<'_>) -> Result<(HeaderMap, Value), Failure> {
-        let mut response = self.send(errand).await?;
-        Ok((response.take_headers(), response.json().await?))
+    pub async fn json(&self, errand: Errand<'_>) -> Result<Document, Failure> {
+        self.send(errand).await?.document().await
     }
 }
 

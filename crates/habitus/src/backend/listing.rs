@@ -1,9 +1,9 @@
 //! A backend's list of models.
 
+use super::Document;
 use super::endpoint::{Endpoint, Errand};
 use super::envelope::Envelope;
 use habitus_protocol::{Failure, items};
-use reqwest::header::HeaderMap;
 use serde_json::Value;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -27,21 +27,16 @@ pub fn entries(list: &Value, is_ollamas: bool) -> impl Iterator<Item = (&str, &V
 
 impl Listing {
     /// In the backend's own format.
-    pub async fn fresh(
-        &self,
-        endpoint: &Endpoint,
-        envelope: &Envelope,
-        is_native: bool,
-    ) -> Result<(HeaderMap, Value), Failure> {
+    pub async fn fresh(&self, endpoint: &Endpoint, envelope: &Envelope, is_native: bool) -> Result<Document, Failure> {
         let path = if endpoint.is_ollama() { "/api/tags" } else { "/v1/models" };
-        let (headers, list) = endpoint.json(Errand { is_native, ..Errand::get(path, envelope, LIST_LIMIT) }).await?;
+        let list = endpoint.json(Errand { is_native, ..Errand::get(path, envelope, LIST_LIMIT) }).await?;
         // What one client's key may see is not for the next.
-        if entries(&list, endpoint.is_ollama()).next().is_some()
+        if entries(&list.json, endpoint.is_ollama()).next().is_some()
             && !(endpoint.passes_client_key && envelope.credential.is_some())
         {
-            *self.last.lock().unwrap_or_else(PoisonError::into_inner) = Some(list.clone());
+            *self.last.lock().unwrap_or_else(PoisonError::into_inner) = Some(list.json.clone());
         }
-        Ok((headers, list))
+        Ok(list)
     }
 
     pub fn last(&self) -> Option<Value> {
@@ -51,7 +46,7 @@ impl Listing {
     pub async fn first_for_chat(&self, endpoint: &Endpoint, envelope: &Envelope) -> Option<String> {
         let list = match self.last() {
             Some(list) => list,
-            None => self.fresh(endpoint, envelope, false).await.ok()?.1,
+            None => self.fresh(endpoint, envelope, false).await.ok()?.json,
         };
         let chats = |(name, entry): &(&str, &Value)| {
             let about = format!("{name} {}", entry["details"]["family"]).to_lowercase();

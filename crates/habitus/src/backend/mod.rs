@@ -20,6 +20,7 @@ pub use endpoint::{Errand, client_for};
 pub use envelope::{CREDENTIALS, Envelope, inward, key_in};
 pub use health::Condition;
 pub use listing::entries;
+pub use received::Document;
 pub use remote::Remote;
 pub use upstream::Upstream;
 pub use words::WordCache;

@@ -32,6 +32,21 @@ pub struct Received {
     has_ended: bool,
 }
 
+/// A JSON object that a client may get.
+#[derive(Default)]
+pub struct Document {
+    pub json: Value,
+    pub headers: HeaderMap,
+    /// As the backend wrote it. Whoever changes `json` drops these.
+    pub bytes: Option<Vec<u8>>,
+}
+
+impl From<Value> for Document {
+    fn from(json: Value) -> Self {
+        Self { json, ..Self::default() }
+    }
+}
+
 pub(super) fn broken(error: reqwest::Error, what: &str) -> Failure {
     let status = if error.is_timeout() { 504 } else { 502 };
     Failure::new(status, format!("{what}: {:#}", anyhow::Error::from(error.without_url())))
@@ -76,7 +91,7 @@ impl Received {
         Ok(())
     }
 
-    pub async fn whole(&mut self) -> Result<Vec<u8>, Failure> {
+    pub(super) async fn whole(&mut self) -> Result<Vec<u8>, Failure> {
         while !self.has_ended {
             self.read_more().await?;
         }
@@ -87,10 +102,11 @@ impl Received {
         })
     }
 
-    pub async fn json(&mut self) -> Result<Value, Failure> {
-        let body = self.whole().await?;
-        let object = serde_json::from_slice(&body).ok().filter(Value::is_object);
-        object.ok_or_else(|| Failure::of_backend(502, "the backend sent no JSON", &body))
+    pub(super) async fn document(mut self) -> Result<Document, Failure> {
+        let bytes = self.whole().await?;
+        let json = serde_json::from_slice(&bytes).ok().filter(Value::is_object);
+        let json = json.ok_or_else(|| Failure::of_backend(502, "the backend sent no JSON", &bytes))?;
+        Ok(Document { json, headers: self.take_headers(), bytes: Some(bytes) })
     }
 
     /// For a status that is no success.

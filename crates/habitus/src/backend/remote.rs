@@ -177,7 +177,9 @@ impl Remote {
                 {
                     without.push(field)
                 }
-                response => break response?,
+                response => {
+                    break response.map_err(|failure| failure.native(face == request.face && face == Face::Messages))?;
+                }
             }
         };
         if let Some(chat) = translated.filter(|_| without.len() > refused_before) {

@@ -23,7 +23,7 @@ pub struct Windows {
 }
 
 async fn window_of(endpoint: &Endpoint, model: &str) -> Option<usize> {
-    let (_, running) = endpoint.json(Errand::get("/api/ps", &Envelope::default(), ASK_LIMIT)).await.ok()?;
+    let running = endpoint.json(Errand::get("/api/ps", &Envelope::default(), ASK_LIMIT)).await.ok()?.json;
     let is_it = |name: &str| name.trim_end_matches(":latest") == model;
     let entry = items(&running["models"]).iter().find(|entry| entry["name"].as_str().is_some_and(is_it))?;
     entry["context_length"].as_u64().filter(|window| *window > 0).map(|window| window as usize)

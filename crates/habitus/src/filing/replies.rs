@@ -9,6 +9,9 @@ use habitus_method::{ContextId, Output, RequestId, TextId};
 use habitus_store::{ExampleVerdict, ReplyRow, RoundRow, Store, StoredRequest, ToolResult, digest};
 use habitus_synthesis::template::Utterance;
 
+/// A longer text is too slow to read word by word.
+const WORDED_BYTES_MAX: usize = 8_192;
+
 #[derive(Clone, Copy)]
 pub struct ReplyFiler<'a> {
     pub store: &'a Store,
@@ -46,7 +49,11 @@ impl ReplyFiler<'_> {
 
     fn words(&self, request: &Conversation, input: &str, reply: &str) -> [u8; 16] {
         let (clock, setting) = (request.clock_line(), self.scenes.setting_of(request, reply));
-        let words = Utterance::new(input.strip_prefix(&clock).unwrap_or(input));
+        let input = input.strip_prefix(&clock).unwrap_or(input);
+        if input.len() > WORDED_BYTES_MAX {
+            return digest(input.to_lowercase().split_whitespace().chain([setting.as_str()]).collect::<String>());
+        }
+        let words = Utterance::new(input);
         digest(format!("{:?}{setting}", words.body().iter().map(|token| &token.key).collect::<Vec<_>>()))
     }
 

@@ -56,7 +56,10 @@ fn a_logged_request_reads_as_the_live_one() {
             Face::Responses,
             json!({"input": "Hi", "instructions": "Be brief.", "text": {"format": {"type": "json_object"}}}),
         ),
-        (Face::Responses, json!({"input": [user("Hi")], "tools": [{"type": "function", "name": "dim"}]})),
+        (
+            Face::Responses,
+            json!({"input": [user("Hi")], "prompt": {"id": "p"}, "tools": [{"type": "function", "name": "dim"}]}),
+        ),
         (Face::OllamaChat, json!({"messages": [user("Hi")], "format": schema, "options": {"seed": 1}, "think": true})),
         (Face::OllamaGenerate, json!({"model": "m", "prompt": "Hi", "system": "Be brief.", "format": "json"})),
     ];

@@ -1,10 +1,9 @@
 //! Which models there are, in each dialect. A single backend of the same dialect speaks for itself.
 
-use super::relay::{failed, json};
+use super::relay::{document, failed};
 use super::{App, access, paths};
-use crate::backend::{Chain, Envelope, Errand, Remote, entries};
+use crate::backend::{Chain, Document, Envelope, Errand, Remote, entries};
 use axum::extract::{Path, Request, State};
-use axum::http::HeaderMap;
 use axum::response::Response;
 use futures_util::future::join_all;
 use habitus_protocol::{Dialect, Failure, exact};
@@ -13,14 +12,12 @@ use sha2::{Digest, Sha256};
 use std::sync::Arc;
 use std::time::Duration;
 
-/// Listed where there is no other name, since clients refuse to set up without one.
+/// Document where there is no other name, since clients refuse to set up without one.
 const STAND_IN: &str = "habitus";
 /// Open WebUI reads dotted integers here, and turns features off for early versions of Ollama.
 const OLLAMA_VERSION: &str = "0.12.0";
 const EPOCH: &str = "1970-01-01T00:00:00Z";
 const WAIT: Duration = Duration::from_secs(3);
-
-type Listed = (HeaderMap, Value);
 
 fn sole(app: &App) -> Option<&Remote> {
     let mut offered = app.models.backends.offered();
@@ -34,17 +31,17 @@ fn speaks(remote: &Remote, dialect: Dialect) -> bool {
 }
 
 /// While it is down, its last list. A key that it refuses is an error, or a client's set-up would succeed in vain.
-async fn list_of(remote: &Remote, envelope: &Envelope, is_native: bool) -> Result<Option<Listed>, Failure> {
+async fn list_of(remote: &Remote, envelope: &Envelope, is_native: bool) -> Result<Option<Document>, Failure> {
     match remote.listing.fresh(&remote.endpoint, envelope, is_native).await {
         Err(refusal) if refusal.status == 401 => Err(refusal),
-        Ok(listed) if entries(&listed.1, remote.endpoint.is_ollama()).next().is_some() => Ok(Some(listed)),
-        _ => Ok(remote.listing.last().map(|list| (HeaderMap::new(), list))),
+        Ok(listed) if entries(&listed.json, remote.endpoint.is_ollama()).next().is_some() => Ok(Some(listed)),
+        _ => Ok(remote.listing.last().map(Document::from)),
     }
 }
 
 async fn names_at(app: &App, chain: &Chain, envelope: &Envelope) -> Result<Vec<String>, Failure> {
     let (remote, is_plain) = (chain.first(), |pattern: &&String| !pattern.contains('*'));
-    let listed = list_of(remote, envelope, false).await?.map(|(_, list)| list).unwrap_or_default();
+    let listed = list_of(remote, envelope, false).await?.map(|list| list.json).unwrap_or_default();
     let offered = match &remote.model {
         Some(only) => vec![only.as_str()],
         None => entries(&listed, remote.endpoint.is_ollama()).map(|(name, _)| name).collect(),
@@ -95,24 +92,27 @@ fn written(dialect: Dialect, names: &[String]) -> Value {
     }
 }
 
-async fn listing(app: &App, dialect: Dialect, envelope: &Envelope) -> Result<Listed, Failure> {
-    let (headers, mut list) = match sole(app).filter(|remote| remote.model.is_none() && speaks(remote, dialect)) {
-        Some(remote) => list_of(remote, envelope, true)
-            .await?
-            .unwrap_or_else(|| (HeaderMap::new(), written(dialect, &[STAND_IN.to_owned()]))),
-        None => (HeaderMap::new(), written(dialect, &names(app, envelope).await?)),
+async fn listing(app: &App, dialect: Dialect, envelope: &Envelope) -> Result<Document, Failure> {
+    let mut list = match sole(app).filter(|remote| remote.model.is_none() && speaks(remote, dialect)) {
+        Some(remote) => {
+            list_of(remote, envelope, true).await?.unwrap_or_else(|| written(dialect, &[STAND_IN.to_owned()]).into())
+        }
+        None => written(dialect, &names(app, envelope).await?).into(),
     };
-    let models = list.get_mut("data").and_then(Value::as_array_mut).filter(|_| dialect == Dialect::OpenAi);
+    let models = list.json.get_mut("data").and_then(Value::as_array_mut).filter(|_| dialect == Dialect::OpenAi);
     for model in models.into_iter().flatten().filter_map(Value::as_object_mut) {
         for (name, value) in [("object", json!("model")), ("created", json!(0)), ("owned_by", json!(STAND_IN))] {
-            model.entry(name).or_insert(value);
+            if !model.contains_key(name) {
+                model.insert(name.to_owned(), value);
+                list.bytes = None;
+            }
         }
     }
-    Ok((headers, list))
+    Ok(list)
 }
 
-fn answered(dialect: Dialect, listed: Result<Listed, Failure>) -> Response {
-    listed.map_or_else(|failure| failed(dialect, &failure), |(headers, body)| json(headers, body.to_string()))
+fn answered(dialect: Dialect, listed: Result<Document, Failure>) -> Response {
+    listed.map_or_else(|failure| failed(dialect, &failure), document)
 }
 
 fn opened(request: Request) -> (Dialect, Envelope, String) {
@@ -132,15 +132,14 @@ pub async fn model(State(app): State<Arc<App>>, Path(name): Path<String>, reques
         let own = sole(&app).filter(|remote| remote.model.is_none() && speaks(remote, dialect) && !name.contains(".."));
         if let Some(remote) = own {
             match remote.endpoint.json(Errand { is_native: true, ..Errand::get(&path, &envelope, WAIT) }).await {
-                Ok(entry) if entry.1["id"].is_string() => return Ok(entry),
+                Ok(entry) if entry.json["id"].is_string() => return Ok(entry),
                 Err(unknown) if unknown.is_about_a_model() => return Err(unknown),
                 // Not every server has the route.
                 _ => {}
             }
         }
-        let (_, list) = listing(&app, dialect, &envelope).await?;
-        let entry =
-            entries(&list, false).find(|(own, _)| *own == name).map(|(_, entry)| (HeaderMap::new(), entry.clone()));
+        let list = listing(&app, dialect, &envelope).await?.json;
+        let entry = entries(&list, false).find(|(own, _)| *own == name).map(|(_, entry)| entry.clone().into());
         entry.ok_or_else(|| Failure::new(404, format!("there is no model {name:?}")).coded("model_not_found"))
     };
     answered(dialect, found.await)
@@ -157,7 +156,7 @@ pub async fn state(State(app): State<Arc<App>>, request: Request) -> Response {
         None => None,
     };
     let ours = || if path == "/api/ps" { json!({"models": []}) } else { json!({"version": OLLAMA_VERSION}) };
-    answered(dialect, Ok(asked.unwrap_or_else(|| (HeaderMap::new(), ours()))))
+    answered(dialect, Ok(asked.unwrap_or_else(|| ours().into())))
 }
 
 pub async fn show(State(app): State<Arc<App>>, request: Request) -> Response {
@@ -171,7 +170,7 @@ pub async fn show(State(app): State<Arc<App>>, request: Request) -> Response {
                 "modelfile": "", "parameters": "", "template": "", "details": details(), "model_info": {},
                 "capabilities": ["completion", "tools"], "modified_at": EPOCH,
             });
-            return Ok((HeaderMap::new(), ours));
+            return Ok(ours.into());
         };
         if let Some(only) = &remote.model {
             request["model"] = only.as_str().into();

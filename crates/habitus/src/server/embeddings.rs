@@ -2,7 +2,7 @@
 
 use super::telemetry::{Ending, Operation, Span};
 use super::{App, access, paths, relay};
-use crate::backend::{Chain, Envelope, Errand, Models, Remote};
+use crate::backend::{Chain, Document, Envelope, Errand, Models, Remote};
 use crate::config::Protocol;
 use axum::body::Bytes;
 use axum::extract::{Request, State};
@@ -88,11 +88,13 @@ async fn translated(
     let (headers, vectors, tokens): (_, Vec<Value>, _) = if remote.dialect() == Dialect::Ollama {
         // OpenAI's clients expect an error for a text that is too long.
         body["truncate"] = false.into();
-        let (headers, reply) = remote.endpoint.json(Errand::post("/api/embed", envelope, body.to_string())).await?;
+        let Document { headers, json: reply, .. } =
+            remote.endpoint.json(Errand::post("/api/embed", envelope, body.to_string())).await?;
         (headers, items(&reply["embeddings"]).to_vec(), reply["prompt_eval_count"].as_u64())
     } else {
         body["model"] = request["model"].as_str().map(|name| name.trim_end_matches(":latest")).into();
-        let (headers, reply) = remote.endpoint.json(Errand::post("/v1/embeddings", envelope, body.to_string())).await?;
+        let Document { headers, json: reply, .. } =
+            remote.endpoint.json(Errand::post("/v1/embeddings", envelope, body.to_string())).await?;
         let mut data = items(&reply["data"]).to_vec();
         data.sort_by_key(|entry| entry["index"].as_u64());
         (
@@ -148,11 +150,11 @@ async fn embed(
     let mut envelope = access::envelope(&mut head);
     span.propagate(&mut envelope.headers);
     let field = if route == EmbeddingRoute::OldOllama { "prompt" } else { "input" };
-    let (headers, mut reply, raw) = match backend_for(&app.models, asked_for.as_deref()) {
+    let mut reply = match backend_for(&app.models, asked_for.as_deref()) {
         None => {
             let may_truncate = route != EmbeddingRoute::OpenAi && request["truncate"] != false;
             let embedded = locally(app, texts(&request[field])?, may_truncate, &request).await?;
-            (HeaderMap::new(), written(route, embedded, &app.models.embedder_name.as_str().into()), None)
+            written(route, embedded, &app.models.embedder_name.as_str().into()).into()
         }
         Some((chain, model)) => {
             // A fallback is asked for the same model, since another's vectors would not fit those before them.
@@ -167,27 +169,23 @@ async fn embed(
             let ask = async |remote: &Arc<Remote>, envelope: Cow<'_, Envelope>| {
                 if (remote.dialect() == Dialect::Ollama) == (route == EmbeddingRoute::OpenAi) {
                     let (headers, embedded) = translated(remote, &envelope, texts(&request[field])?, request).await?;
-                    return Ok((headers, written(route, embedded, &request["model"]), None));
+                    return Ok(Document { headers, ..written(route, embedded, &request["model"]).into() });
                 }
                 let errand = Errand { is_native: true, ..Errand::post(path, &envelope, body.clone()) };
-                let mut response = remote.endpoint.send(errand).await?;
-                let (headers, raw) = (response.take_headers(), response.whole().await?);
-                let reply = serde_json::from_slice(&raw).ok().filter(Value::is_object);
-                Ok((
-                    headers,
-                    reply.ok_or_else(|| Failure::of_backend(502, "the backend sent no JSON", &raw))?,
-                    Some(raw),
-                ))
+                remote.endpoint.json(errand).await
             };
             relay::note_backend(span, Some(chain.first()));
             chain.attempt(&envelope, &ask).await?
         }
     };
-    let tokens = reply["usage"]["prompt_tokens"].as_u64().or(reply["prompt_eval_count"].as_u64());
-    let (model, usage) = (reply["model"].as_str().unwrap_or_default(), tokens.map(|tokens| (tokens as usize, 0)));
+    let json = &reply.json;
+    let tokens = json["usage"]["prompt_tokens"].as_u64().or(json["prompt_eval_count"].as_u64());
+    let (model, usage) = (json["model"].as_str().unwrap_or_default(), tokens.map(|tokens| (tokens as usize, 0)));
     span.replied(&Ending { id: "", model, finish: None, usage });
-    let is_changed = request["encoding_format"] == "base64" && encode(&mut reply);
-    Ok(relay::json(headers, raw.filter(|_| !is_changed).unwrap_or_else(|| reply.to_string().into())))
+    if request["encoding_format"] == "base64" && encode(&mut reply.json) {
+        reply.bytes = None;
+    }
+    Ok(relay::document(reply))
 }
 
 /// Some backends ignore the format, and the JavaScript SDK then decodes a list as though it were base64. Returns

@@ -4,7 +4,7 @@ use super::App;
 use super::open_request::OpenRequest;
 use super::responses::Keeper;
 use super::telemetry::{Ending, Span};
-use crate::backend::{Call, Completion, Envelope, Remote, Sent, Upstream};
+use crate::backend::{Call, Completion, Document, Envelope, Remote, Sent, Upstream};
 use crate::services::Delivered;
 use axum::Json;
 use axum::body::Body;
@@ -19,7 +19,7 @@ use tokio::sync::OwnedSemaphorePermit;
 
 pub fn failed(dialect: Dialect, failure: &Failure) -> Response {
     let status = StatusCode::from_u16(failure.status).unwrap_or(StatusCode::BAD_GATEWAY);
-    let mut response = (status, Json(failure.body(dialect))).into_response();
+    let mut response = (status, json(HeaderMap::new(), failure.bytes(dialect))).into_response();
     let headers = response.headers_mut();
     for (name, value) in failure.headers.iter() {
         if let (Ok(name), Ok(value)) = (name.parse::<HeaderName>(), value.parse()) {
@@ -48,6 +48,10 @@ fn typed(mut headers: HeaderMap, kind: &'static str, body: Body) -> Response {
 /// With the backend's headers.
 pub fn json(headers: HeaderMap, body: impl Into<Body>) -> Response {
     typed(headers, "application/json", body.into())
+}
+
+pub fn document(Document { json: value, headers, bytes }: Document) -> Response {
+    json(headers, bytes.unwrap_or_else(|| value.to_string().into()))
 }
 
 fn streamed(mut headers: HeaderMap, kind: &'static str, body: Body) -> Response {

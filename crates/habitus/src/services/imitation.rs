@@ -18,7 +18,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// Contexts are looked for in this many of the latest requests.
 pub const SURVEYED_MAX: usize = 1_000;
-const SURVEYED_BYTES_MAX: usize = 4 << 20;
+const SURVEYED_BYTES_MAX: usize = 1 << 20;
+const MOVED_BYTES_MAX: usize = 64 << 20;
 /// The settings that say how far each part has come.
 const LEARNED: &str = "learned_through_call";
 const SURVEYED: &str = "surveyed_through_call";
@@ -139,7 +140,7 @@ impl Imitator<'_> {
         })?;
         // Read again, since more came during the survey.
         let moving =
-            if has_new { self.store.requests().latest_requests(SURVEYED_MAX, SURVEYED_BYTES_MAX)? } else { Vec::new() };
+            if has_new { self.store.requests().latest_requests(SURVEYED_MAX, MOVED_BYTES_MAX)? } else { Vec::new() };
         for some in moving.chunks(FILED_AT_ONCE) {
             self.engine.submit(Durability::Logged, |store| {
                 for (id, text) in some {

@@ -128,6 +128,10 @@ pub fn columns(examples: &[SampleRow], calls_are_records: bool, is_pair: bool) -
         Some(joint.as_ref().map_or(reply.as_str(), |joint| joint.label(reply)).to_owned())
     };
     let mut labels = respelled(&examples.iter().map(label).collect::<Vec<_>>());
+    // Reading the texts is slow, and without two replies that recur there are no labels.
+    if tally(labels.iter().flatten()).values().filter(|count| **count > 1).count() < 2 {
+        return None;
+    }
     let computed = if is_pair { BTreeSet::new() } else { depend_on_numbers(examples, &labels) };
     // A long label is told from prose by how often it recurs.
     let long: BTreeSet<String> = closed_set(&borrowed(&labels)).into_iter().map(str::to_owned).collect();

@@ -107,6 +107,18 @@ fn frame(request: &Conversation, fixed: &BTreeSet<Key>) -> Option<Frame> {
     Some(Frame(shape))
 }
 
+/// Long texts share stock sentences, such as a greeting, and those make no context. The pair counts words.
+fn is_stock(
+    explained: &[Option<usize>],
+    members: usize,
+    before: Option<usize>,
+    (fixed, variable): (usize, usize),
+) -> bool {
+    variable >= if before > Some(0) { LONG_WORDS / 3 } else { LONG_WORDS }
+        && (fixed < before.unwrap_or(0) + LONG_GAIN_WORDS_MIN || before > Some(0))
+        && 2 * members < explained.iter().filter(|other| **other == before).count()
+}
+
 /// The frames that these masked, different requests share, beyond those that are known.
 pub fn discover(requests: &[Conversation], known: &[Frame]) -> Vec<Frame> {
     // What follows a tool's result is read with the request that began it.
@@ -151,10 +163,11 @@ pub fn discover(requests: &[Conversation], known: &[Frame]) -> Vec<Frame> {
         heading(part).into_iter().for_each(|own| _ = values.entry((*turn, own)).or_default().insert(*part));
     }
 
-    let mut found = Vec::new();
+    let length = |request: &&Conversation| request.turns.last().map_or(0, |(_, text)| text.split_whitespace().count());
+    let (lengths, mut found) = (Vec::from_iter(requests.iter().map(length)), Vec::new());
     for (_, members) in families {
-        let mut fixed = keys[members[0]].clone();
-        fixed.retain(|key| members.iter().all(|member| keys[*member].contains(key)));
+        let is_shared = |key: &&Key| members[1..].iter().all(|member| keys[*member].contains(key));
+        let fixed: BTreeSet<Key> = keys[members[0]].iter().filter(is_shared).copied().collect();
         let is_a_value = |key: &Key| heading(key.1).is_some_and(|own| values[&(key.0, own)].len() >= SLOT_VALUES_MIN);
         // One of a pair recurs only in a few requests. A few-shot example under the same heading is in most.
         if SLOT_VALUES_MIN * members.len() <= 2 * requests.len()
@@ -165,7 +178,12 @@ pub fn discover(requests: &[Conversation], known: &[Frame]) -> Vec<Frame> {
         let most: usize = fixed.iter().map(|(_, part, _)| part.split_whitespace().count()).sum();
         let gains =
             |words: usize, before: Option<usize>| words >= before.map_or(FIRST_WORDS_MIN, |n| n + GAIN_WORDS_MIN);
-        if members.iter().filter(|member| gains(most, explained[**member])).count() < MEMBERS_MIN {
+        // Shapes are slow to make, and none fixes more than `most`.
+        let may_join = |member: &&usize| {
+            let (before, variable) = (explained[**member], lengths[**member].saturating_sub(most));
+            gains(most, before) && !is_stock(&explained, members.len(), before, (most, variable))
+        };
+        if members.iter().filter(may_join).take(MEMBERS_MIN).count() < MEMBERS_MIN {
             continue;
         }
         // Members may differ in where they have holes, so a few are tried as the model.
@@ -178,11 +196,7 @@ pub fn discover(requests: &[Conversation], known: &[Frame]) -> Vec<Frame> {
             let words = shape.fixed_words();
             let joins = |member: &usize| {
                 let (before, text) = (explained[*member], shape.variable_text(requests[*member]).unwrap_or_default());
-                // Long texts share stock sentences, such as a greeting, and those make no context.
-                let is_stock = text.split_whitespace().count()
-                    >= if before > Some(0) { LONG_WORDS / 3 } else { LONG_WORDS }
-                    && 2 * members.len() < explained.iter().filter(|other| **other == before).count()
-                    && (words < before.unwrap_or(0) + LONG_GAIN_WORDS_MIN || before > Some(0));
+                let is_stock = is_stock(&explained, members.len(), before, (words, text.split_whitespace().count()));
                 // An agent's steps are learned together, however its users open.
                 let is_an_opening =
                     requests[*member].offers_tools() && 2 * members.len() < sharing[&instructions[*member]];

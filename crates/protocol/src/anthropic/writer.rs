@@ -1,7 +1,7 @@
 //! Writes a reply as a message, or as its events.
 
 use crate::signatures::{self, OURS};
-use crate::writer::Usage;
+use crate::usage::Usage;
 use crate::{Reply, WireCall, named_event};
 use serde_json::{Value, json};
 

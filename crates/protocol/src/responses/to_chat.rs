@@ -191,7 +191,6 @@ fn add_settings(chat: &mut Value, request: &Value) -> Result<(), &'static str> {
 /// Or why a chat request cannot say it.
 pub(crate) fn to_chat(request: &Value, history: &History) -> Result<Value, &'static str> {
     let obstacles = [
-        (is_set(&request["prompt"]), "uses a stored prompt"),
         (is_set(&request["conversation"]), "continues a stored conversation"),
         (is_set(&request["background"]), "is to run in the background"),
         (!is_set(&request["input"]) && previous(request).is_none(), "has no `input`"),

@@ -1,6 +1,6 @@
 //! Writes a reply as a response object, or as its events.
 
-use crate::writer::{Usage, with_unknown};
+use crate::usage::{Usage, with_unknown};
 use crate::{Incoming, Reply, carry, ids, items, named_event, signatures, text};
 use serde_json::{Value, json};
 use std::sync::Arc;

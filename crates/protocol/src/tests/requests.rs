@@ -53,7 +53,6 @@ fn what_only_a_backend_can_read_passes_and_is_not_translated() {
     let document = json!([{"type": "document", "source": {"type": "text", "data": "A"}}]);
     for (face, fields) in [
         (Face::Responses, json!({"tools": [{"type": "web_search"}]})),
-        (Face::Responses, json!({"prompt": {"id": "p"}})),
         (Face::Responses, json!({"conversation": "c"})),
         (Face::Responses, json!({"background": true})),
         (Face::Responses, json!({"input": null})),
