@@ -112,11 +112,16 @@ impl Log<'_> {
     }
 
     pub fn next_event_id(&self) -> Result<EventId> {
+        // A cycle reads all the events that there are.
+        if let Some(last) = self.just_saved(|state| state.cursor) {
+            return Ok(EventId(last.0 + 1));
+        }
         Ok(EventId(self.store.count("SELECT seq FROM sqlite_sequence WHERE name = 'events'", [])? as i64 + 1))
     }
 
     pub fn append_event(&self, event: &Event) -> Result<EventId> {
         let id = self.next_event_id()?;
+        self.store.forget(&JUST_SAVED);
         let request = event.request(id).map(|request| request.0);
         self.store
             .append("INSERT INTO events VALUES (?, ?, ?)", (id.0, request, serde_json::to_string(event)?))

@@ -50,6 +50,11 @@ impl Store {
         }
     }
 
+    pub(crate) fn forget(&self, key: &impl Hash) {
+        let entries = &mut self.memo.borrow_mut().entries;
+        entries.remove(&entries.hasher().hash_one(key));
+    }
+
     /// `read` must not depend on what is appended. The key starts with a name of its own.
     pub(crate) fn steady<T: Clone + Send + 'static>(
         &self,

@@ -34,10 +34,14 @@ impl Texts<'_> {
             return Ok(id);
         }
         let (hash, read) = (digest(text), |row: &rusqlite::Row| Ok((TextId(row.get(0)?), row.get::<_, i64>(1)?)));
-        let Some((id, era)) = self.store.rows("SELECT id, era FROM texts WHERE hash = ?", [hash], read)?.pop() else {
+        // Most texts of a request are new, so this saves a search of the index.
+        let id = self.store.append("INSERT OR IGNORE INTO texts VALUES (NULL, ?, ?, ?)", (hash, text, now))?;
+        if self.store.db.changes() > 0 {
             self.store.written_in_era.update(|bytes| bytes + text.len() as u64);
-            return self.store.append("INSERT INTO texts VALUES (NULL, ?, ?, ?)", (hash, text, now)).map(TextId);
-        };
+            return Ok(TextId(id));
+        }
+        let known = self.store.rows("SELECT id, era FROM texts WHERE hash = ?", [hash], read)?.pop();
+        let (id, era) = known.context("a text was neither new nor known")?;
         if era < now {
             self.store.append("UPDATE texts SET era = ? WHERE id = ?", [now, id.0])?;
         }

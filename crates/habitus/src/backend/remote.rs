@@ -178,7 +178,8 @@ impl Remote {
                     without.push(field)
                 }
                 response => {
-                    break response.map_err(|failure| failure.native(face == request.face && face == Face::Messages))?;
+                    break response
+                        .map_err(|failure| failure.native(face == request.face && face == Face::Messages))?;
                 }
             }
         };
