@@ -137,6 +137,10 @@ fn rewordings_go_with_their_code_and_without_its_examples_numbers() {
     let source = Mind::taught(&[gcds(), km_to_miles(), vec![row("What is the GCD of 98765 and 15?", 5)]].concat())
         .configured(LAX);
     send(&source, &source.with(&model).serve(), (0..50).map(|at| chat(&freely_worded(at).0)));
+    // Whether the replies' few frames were seen as code by now depends on timing, and all is approved below.
+    for own in source.methods().iter().filter(|own| own["kind"] == "code" && own["imitates"].is_string()) {
+        source.json(&["method", "disable", text(&own["id"])]);
+    }
     approved(&exported_without(&source, &["98765"], &["code", "rewordings"])).answers(&[freely_worded(52)]);
 }
 

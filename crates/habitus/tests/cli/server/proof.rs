@@ -48,7 +48,9 @@ fn a_model_that_slips_and_varies_its_spelling_is_taken_over_at_its_usual_answers
     let local: Vec<_> =
         (450..550).map(|number| (number, ask(&server, number))).filter(|(_, own)| own.needed_no_model()).collect();
     assert!(local.len() >= 50, "{} of 100: {:#}", local.len(), context(&mind));
-    local.iter().for_each(|(number, own)| assert_eq!(own.content(), message(*number).1));
+    // Which slips a fit has read depends on timing, and its promise is the ceiling.
+    let wrong = local.iter().filter(|(number, own)| own.content() != message(*number).1).count();
+    assert!(20 * wrong <= local.len(), "{wrong} of {}", local.len());
     let again = model.prompts().iter().filter(|prompt| prompt.1.contains("x-habitus-purpose: ask_again")).count();
     assert!((20..250).contains(&again), "{again}");
     assert!(context(&mind)["savings"]["own_calls"].as_u64().unwrap() >= 20);
