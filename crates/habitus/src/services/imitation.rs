@@ -70,7 +70,13 @@ impl Imitator<'_> {
             .try_for_each(|reply| self.auditor.look_for_a_new_class(reply.request))?;
         // A new client must not wait long for its context, however long the mind has run.
         let fruitless = (gathered - settings.number(FOUND)?).min(3 * SURVEYED_MAX as i64 / 2);
-        if is_due(gathered - settings.number(SURVEYED)?, gathered, fruitless, trigger) {
+        let unsurveyed = gathered - settings.number(SURVEYED)?;
+        // Long requests are slow to compare, so each survey that finds nothing doubles the wait for the next.
+        let is_put_off = || {
+            let is_unasked = [RetrainTrigger::Busy, RetrainTrigger::Idle].contains(&trigger);
+            anyhow::Ok(is_unasked && 2 * unsurveyed < fruitless && self.are_requests_long()?)
+        };
+        if is_due(unsurveyed, gathered, fruitless, trigger) && !is_put_off()? {
             self.find_contexts(gathered)?;
         }
         let mut learned = if is_thorough || gathered > before { self.prober().review()? } else { Vec::new() };
@@ -112,6 +118,13 @@ impl Imitator<'_> {
             learned.iter().filter(|own| !own.changed.is_empty()).map(|own| own.context).collect();
         changed.into_iter().try_for_each(|context| self.announcer.announce(context))?;
         Ok(learned)
+    }
+
+    fn are_requests_long(&self) -> Result<bool> {
+        const SAMPLE: usize = 10;
+        const LONG_BYTES: usize = 12_000;
+        let within = |bytes| self.store.requests().latest_requests(SAMPLE, bytes).map(|found| found.len());
+        Ok(within(SAMPLE * LONG_BYTES)? < within(usize::MAX)?)
     }
 
     /// Keeps the frames that the latest requests share, and files those requests under them.
