@@ -17,12 +17,15 @@ pub struct Bench<'a> {
     pub lacked_the_embedder: bool,
 }
 
+/// Learners come here often, so this is where a long round gives way to a burst.
 impl Workbench for Bench<'_> {
     fn run(&mut self, code: &str, args: &[Value]) -> Result<Value, String> {
+        self.embeddings.clients.sit_out_a_burst();
         self.runner.run(code, args)
     }
 
     fn recall(&mut self, search: &str) -> Option<String> {
+        self.embeddings.clients.sit_out_a_burst();
         let key = search_key(search);
         let outcome = self.used.get(&key).or(self.stored.get(&key))?.clone();
         self.used.insert(key, outcome.clone());
@@ -30,14 +33,17 @@ impl Workbench for Bench<'_> {
     }
 
     fn remember(&mut self, search: &str, outcome: &str) {
+        self.embeddings.clients.sit_out_a_burst();
         self.used.insert(search_key(search), outcome.to_owned());
     }
 
     fn embed(&mut self, texts: &[&str]) -> Option<Vec<Vec<f32>>> {
+        self.embeddings.clients.sit_out_a_burst();
         self.unless_it_failed(self.embeddings.vectors(texts))
     }
 
     fn embed_words(&mut self, texts: &[&str]) -> Option<Vec<WordVectors>> {
+        self.embeddings.clients.sit_out_a_burst();
         self.unless_it_failed(self.embeddings.word_vectors(texts))
     }
 }

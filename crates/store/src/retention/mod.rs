@@ -15,7 +15,7 @@ const ERAS_MIN: i64 = 3;
 /// An era's texts take at most one in this many of the bytes.
 const ERA_SHARE: u64 = 25;
 /// From this share of the limit on, whoever writes long texts has to make room.
-const PRESSING: f64 = 0.92;
+const PRESSING: f64 = 0.87;
 /// A round starts at this share of the limit, which leaves room for what comes meanwhile.
 const START: f64 = 0.85;
 /// It takes one in this many of the log's cycles.
