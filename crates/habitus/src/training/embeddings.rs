@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 /// Texts are embedded and committed this many at a time, so that a dream that is cut off loses little.
 const AT_ONCE: usize = 512;
+const BETWEEN_YIELDS: usize = 64;
 /// A longer text may take several milliseconds to embed.
 const LONG_BYTES: u32 = 360;
 const BELIEFS_AT_ONCE: usize = 200;
@@ -141,7 +142,7 @@ impl Embeddings<'_> {
             let (missing, mut fresh): (Vec<String>, _) =
                 (missing.map(|(text, _)| (*text).to_owned()).collect(), Vec::new());
             if !missing.is_empty() {
-                fresh = self.models.embed(&missing)?;
+                fresh = self.yielding(&missing, |few| self.models.embed(few))?;
                 self.engine.submit(Durability::Logged, |store| {
                     check_embedder(store, self.models)?;
                     missing
@@ -160,7 +161,17 @@ impl Embeddings<'_> {
     /// The vectors of each text's tokens. They are not stored.
     pub fn word_vectors(&self, texts: &[&str]) -> Result<Vec<WordVectors>> {
         check_embedder(self.store, self.models)?;
-        self.models.embed_words(texts)
+        self.yielding(texts, |few| self.models.embed_words(few))
+    }
+
+    /// Embedding takes every core, so it stops soon when a burst of requests begins.
+    fn yielding<T, V>(&self, texts: &[T], embed: impl Fn(&[T]) -> Result<Vec<V>>) -> Result<Vec<V>> {
+        let mut all = Vec::new();
+        for few in texts.chunks(BETWEEN_YIELDS) {
+            self.clients.sit_out_a_burst();
+            all.extend(embed(few)?);
+        }
+        Ok(all)
     }
 
     /// Whether the embedder could be had.

@@ -239,6 +239,7 @@ pub fn examine(trainer: Trainer, (context, model): (ContextId, &str), shelf: &st
         examiner.embed_ahead(replies.iter().map(|(_, request, _)| *request))?;
         examiner.note_labels(&mut stored.ledger);
         for id in replies.iter().map(|(_, request, _)| *request).chain(answers) {
+            trainer.embeddings.clients.sit_out_a_burst();
             examiner.count(id, &mut stored.ledger, &mut found)?;
         }
         for request in stored.ledger.disputed() {
