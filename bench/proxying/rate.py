@@ -76,7 +76,7 @@ def measure(options: Namespace) -> Iterator[str]:
         if failures := sum(run.failures for run in own):
             yield f"{failures} requests failed through {name}"
         if not all(run.went_idle for run in own):
-            yield f"{name}: {STILL_BUSY}"
+            print(f"{name}: {STILL_BUSY}\n")
 
 
 def _orders(seed: int, purpose: str) -> Iterator[Case]:
