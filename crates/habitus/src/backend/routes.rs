@@ -1,5 +1,6 @@
 //! Which of the optional routes a backend has. Servers of one kind differ by version, so they are tried.
 
+use super::endpoint::NO_RESPONSE;
 use habitus_protocol::{Face, Failure, Incoming};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -34,7 +35,8 @@ impl OptionalRoutes {
     pub fn is_missing(&self, request: &Incoming, failure: &Failure) -> bool {
         let is_about_a_thing = failure.is_about_a_model()
             || request.previous_response().is_some_and(|id| id.starts_with("resp") && failure.message.contains(id));
-        [404, 405, 501].contains(&failure.status)
+        // A simple server may read any request as a chat request, and hang up.
+        ([404, 405, 501].contains(&failure.status) || failure.status == 502 && failure.code == Some(NO_RESPONSE))
             && !is_about_a_thing
             && self.with(request.face, |own| !matches!(own, Some(Finding::Served)))
     }
