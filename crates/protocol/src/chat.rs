@@ -48,9 +48,13 @@ pub fn max_tokens(request: &Value) -> Option<usize> {
     request["max_completion_tokens"].as_u64().or(request["max_tokens"].as_u64()).map(|most| most as usize)
 }
 
-/// The fields that say how a reply is sampled, as JSON. Stop sequences are text, and are left out.
+/// OpenRouter's field for who may see a request.
+pub const PROVIDER: &str = "provider";
+pub(crate) const PROVIDER_BYTES_MAX: usize = 2_000;
+
+/// The fields that say how a reply is sampled and by whom, as JSON. Stop sequences are text, and are left out.
 pub fn sampling(request: &Value) -> Option<String> {
-    const FIELDS: [&str; 15] = [
+    const FIELDS: [&str; 16] = [
         "temperature",
         "top_p",
         "top_k",
@@ -66,6 +70,7 @@ pub fn sampling(request: &Value) -> Option<String> {
         "think",
         "max_tokens",
         "max_completion_tokens",
+        PROVIDER,
     ];
     const VALUE_BYTES_MAX: usize = 64;
     let mut set = Vec::new();
@@ -74,7 +79,7 @@ pub fn sampling(request: &Value) -> Option<String> {
             set.push((place, name, serde_json::to_string(value).ok()?));
         }
     }
-    set.retain(|(_, _, json)| json.len() <= VALUE_BYTES_MAX);
+    set.retain(|(_, name, json)| json.len() <= if *name == PROVIDER { PROVIDER_BYTES_MAX } else { VALUE_BYTES_MAX });
     set.sort();
     let fields: Vec<String> = set.iter().map(|(_, name, json)| format!("\"{name}\":{json}")).collect();
     (!fields.is_empty()).then(|| format!("{{{}}}", fields.join(",")))

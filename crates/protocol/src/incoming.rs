@@ -70,6 +70,9 @@ pub(super) fn readable(chat: &Value) -> Result<Conversation, &'static str> {
     if is_several || is_set(&chat["audio"]) || is_set(&chat["functions"]) || chat::stops(chat).len() > STOPS_MAX {
         return Err("asks for more than a plain reply");
     }
+    if chat.get(chat::PROVIDER).is_some_and(|rules| rules.to_string().len() > chat::PROVIDER_BYTES_MAX) {
+        return Err("has a `provider` that is too long to keep");
+    }
     let conversation = chat::conversation(chat).map_err(|_| "has content other than text")?;
     match conversation.turns.last() {
         _ if conversation.bytes() > habitus_method::conversation::MAX_TEXT_BYTES => Err("has over 64 KB of text"),
@@ -156,6 +159,10 @@ impl Incoming {
     pub fn model(&self) -> Option<&str> {
         let name = self.written_model()?;
         Some(name.strip_suffix(":latest").unwrap_or(name)).filter(|name| !name.is_empty())
+    }
+
+    pub fn uses_a_stored_prompt(&self) -> bool {
+        self.face == Face::Responses && is_set(&self.body["prompt"])
     }
 
     pub fn previous_response(&self) -> Option<&str> {

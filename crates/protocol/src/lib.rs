@@ -34,7 +34,7 @@ mod writer;
 pub use credentials::names_a_credential;
 pub use face::{Dialect, Face};
 pub use failure::Failure;
-pub use ids::{is_our_call, is_our_response};
+pub use ids::is_our_response;
 pub use incoming::{Incoming, is_a_clients_own_task};
 pub use outgoing::Changes;
 pub use reply::{Reply, WireCall, finish_reason};

@@ -17,7 +17,7 @@ pub struct Changes<'a> {
     pub logprobs: bool,
     /// Filled in where a request to Ollama lacks them.
     pub ollama_settings: Option<&'a Value>,
-    /// The fields of a translation that the backend has refused.
+    /// The fields that the backend has refused, of a translation or of habitus's own call.
     pub without: &'a [&'static str],
 }
 
@@ -37,6 +37,7 @@ impl Changes<'_> {
 
     fn would_alter(&self, face: Face, body: &Value) -> bool {
         self.model.is_some_and(|model| body["model"] != model)
+            || !self.without.is_empty()
             || self.lacks_logprobs(face, body)
             || self.settings(face).is_some_and(|settings| ollama::lacks(body, settings))
     }
@@ -85,7 +86,7 @@ impl Incoming {
             return Ok(self.bytes.clone().unwrap_or_else(|| exact::text(&self.body).into()));
         };
         changes.apply(to, &mut body);
-        for name in changes.without.iter().filter(|_| to != self.face) {
+        for name in changes.without {
             remove(&mut body, name);
         }
         Ok(exact::text(&body).into())
@@ -131,6 +132,10 @@ impl Incoming {
     }
 
     fn translation(&self, to: Face, guidance: &Guidance, model: Option<&str>) -> Result<Value, Failure> {
+        // A chat request carries it on, for the backend to read or refuse.
+        if self.uses_a_stored_prompt() && to != Face::Chat {
+            return Err(self.untranslatable("uses a stored prompt"));
+        }
         let mut chat = self.chat_or_reason().map_err(|reason| self.untranslatable(reason))?.clone();
         carry(&mut chat, "model", &model.into());
         chat::guide(&mut chat, guidance);

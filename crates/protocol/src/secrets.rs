@@ -131,6 +131,10 @@ impl Secrets {
         if !json.starts_with(b"{") && !json.starts_with(b"[") && !piece.starts_with(b"event:") || is_error() {
             return self.mask_error(&piece, sent);
         }
+        self.mask_whole_keys(piece)
+    }
+
+    pub fn mask_whole_keys(&self, piece: Vec<u8>) -> Vec<u8> {
         if !self.0.iter().any(|secret| is_real(secret) && holds(&piece, secret.as_bytes())) {
             return piece;
         }
@@ -188,6 +192,12 @@ mod tests {
         assert!(
             !masked(r#"data: {"type":"response.failed","response":{"error":{"message":"Hy6N"}}}"#).contains("Hy6N")
         );
+    }
+
+    #[test]
+    fn prose_keeps_the_words_that_a_key_is_made_of() {
+        let masked = Secrets::new(["token-abc123".to_owned()]).mask_whole_keys(b"A token, token-abc123".into());
+        assert_eq!(masked, b"A token, [masked]");
     }
 
     #[test]

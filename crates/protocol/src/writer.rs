@@ -74,6 +74,7 @@ impl Writer {
         }
     }
 
+    #[cfg(test)]
     pub fn id(&self) -> &str {
         &self.id
     }

@@ -195,6 +195,13 @@ impl Requests<'_> {
         self.store.value(sql, [context.0])
     }
 
+    /// The latest restriction on providers that a context's clients have set, as JSON.
+    pub fn latest_provider(&self, context: ContextId) -> Result<Option<String>> {
+        let sql = "SELECT sampling -> 'provider' AS provider FROM (SELECT id, home, context, sampling FROM requests ORDER BY id DESC LIMIT 10000)
+            WHERE ? IN (home, context) AND provider NOT NULL ORDER BY id DESC LIMIT 1";
+        self.store.value(sql, [context.0])
+    }
+
     pub fn answered_by(&self, method: MethodId) -> Result<usize> {
         self.store.count("SELECT count(*) FROM requests WHERE method = ?", [method.0])
     }

@@ -15,7 +15,7 @@ use std::time::Duration;
 const CONNECT_LIMIT: Duration = Duration::from_secs(15);
 /// After a burst, the connections beyond this many are closed.
 const IDLE_CONNECTIONS_MAX: usize = 256;
-pub const NO_RESPONSE: &str = "no_response";
+pub const HUNG_UP: &str = "no_response";
 const ANTHROPIC_VERSION: &str = "2023-06-01";
 const JSON: HeaderValue = HeaderValue::from_static("application/json");
 
@@ -258,7 +258,9 @@ impl Endpoint {
         match client.execute(request).await {
             Ok(response) => Ok(Received::new(response, errand.body, self.secrets_with(errand.envelope))),
             Err(error) => {
-                Err(broken(error, &format!("the backend at {} does not answer", self.address())).coded(NO_RESPONSE))
+                let is_down = error.is_connect();
+                let failure = broken(error, &format!("the backend at {} does not answer", self.address()));
+                Err(if is_down { failure } else { failure.coded(HUNG_UP) })
             }
         }
     }

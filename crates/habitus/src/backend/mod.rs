@@ -247,7 +247,7 @@ impl Models {
                 .call_embedded(Call { request, guidance, envelope, wants_logprobs: false, purpose }, place)
                 .await;
         };
-        let other = remote.other_model(asked_for, envelope).await;
+        let other = remote.other_model(asked_for.filter(|name| *name != remote::UNNAMED), envelope).await;
         let model = other.as_deref().or(asked_for).unwrap_or_default();
         body["model"] = model.into();
         let (model, is_greedy) =

@@ -16,7 +16,10 @@ const DRAIN_LIMIT: Duration = Duration::from_secs(1);
 pub(super) enum Content {
     Events,
     JsonLines,
+    /// JSON, or the words of a failure.
     Text,
+    /// A transcript or a file, in which a word may well be a piece of a key.
+    Prose,
     Binary,
 }
 
@@ -58,9 +61,8 @@ impl Received {
         {
             kind if kind.starts_with("text/event-stream") => Content::Events,
             kind if kind.contains("ndjson") => Content::JsonLines,
-            kind if kind.starts_with("text/") || kind.contains("json") || !response.status().is_success() => {
-                Content::Text
-            }
+            kind if kind.contains("json") || !response.status().is_success() => Content::Text,
+            kind if kind.starts_with("text/") => Content::Prose,
             _ => Content::Binary,
         };
         Self { response: response.into(), content, sent, secrets, unread: Vec::new(), received: 0, has_ended: false }
@@ -91,11 +93,15 @@ impl Received {
         Ok(())
     }
 
-    pub(super) async fn whole(&mut self) -> Result<Vec<u8>, Failure> {
+    async fn unmasked(&mut self) -> Result<Vec<u8>, Failure> {
         while !self.has_ended {
             self.read_more().await?;
         }
-        let body = std::mem::take(&mut self.unread);
+        Ok(std::mem::take(&mut self.unread))
+    }
+
+    pub(super) async fn whole(&mut self) -> Result<Vec<u8>, Failure> {
+        let body = self.unmasked().await?;
         Ok(match self.status().is_success() {
             true => self.secrets.mask_reply(body, &self.sent),
             false => self.secrets.mask_error(&body, &self.sent),
@@ -152,6 +158,7 @@ impl Received {
             _ if self.secrets.is_empty() => self.chunk().await?,
             Content::Events | Content::JsonLines => self.lines().await?.map(Bytes::from),
             Content::Text => Some(self.whole().await?.into()),
+            Content::Prose => Some(self.unmasked().await.map(|text| self.secrets.mask_whole_keys(text))?.into()),
         })
     }
 

@@ -100,7 +100,7 @@ impl Remote {
 
     /// The model for a request, where that is not the one that it names.
     pub async fn other_model(&self, asked_for: Option<&str>, envelope: &Envelope) -> Option<Cow<'_, str>> {
-        if self.model.is_some() || asked_for.is_some_and(|name| name != UNNAMED) {
+        if self.model.is_some() || asked_for.is_some() {
             return self.model.as_deref().filter(|own| asked_for != Some(own)).map(Cow::Borrowed);
         }
         let model = match self.habits.latest_model() {
@@ -142,7 +142,11 @@ impl Remote {
 
     async fn call_on(self: &Arc<Self>, face: Face, call: &Call<'_>) -> Result<Upstream, Failure> {
         let Call { request, guidance, envelope, purpose, .. } = *call;
-        let other = self.other_model(request.model(), envelope).await;
+        let other = match request.uses_a_stored_prompt() {
+            // That names its own model.
+            true => self.model.as_deref().map(Cow::Borrowed),
+            false => self.other_model(request.model(), envelope).await,
+        };
         let model = other.as_deref().or(request.model()).unwrap_or_default().trim_end_matches(":latest");
         let is_ollama = face.dialect() == Dialect::Ollama;
         let mut settings = purpose.filter(|_| is_ollama).map(|_| self.habits.ollama_settings(model));
@@ -165,7 +169,8 @@ impl Remote {
         }
         // A deployment in the path would choose the model.
         let is_native = face == request.face && (other.is_none() || envelope.azure_path.is_none());
-        let translated = request.chat().filter(|_| face != request.face);
+        // An own call may have the settings of a client of another format.
+        let translated = request.chat().filter(|_| face != request.face || purpose.is_some());
         let mut without = translated.map(|chat| self.habits.refused_in_translations(model, chat)).unwrap_or_default();
         let refused_before = without.len();
         let response = loop {
@@ -186,7 +191,7 @@ impl Remote {
         if let Some(chat) = translated.filter(|_| without.len() > refused_before) {
             self.habits.note_refused_in_translations(model, chat, &without[refused_before..]);
         }
-        if purpose.is_none() {
+        if purpose.is_none() && !model.is_empty() {
             self.habits.note(model, request, is_ollama);
         }
         Ok(Upstream::remote(self.clone(), response, face, request.is_streamed()))

@@ -86,8 +86,6 @@ async fn translated(
         body["dimensions"] = dimensions.clone();
     }
     let (headers, vectors, tokens): (_, Vec<Value>, _) = if remote.dialect() == Dialect::Ollama {
-        // OpenAI's clients expect an error for a text that is too long.
-        body["truncate"] = false.into();
         let Document { headers, json: reply, .. } =
             remote.endpoint.json(Errand::post("/api/embed", envelope, body.to_string())).await?;
         (headers, items(&reply["embeddings"]).to_vec(), reply["prompt_eval_count"].as_u64())
@@ -126,7 +124,7 @@ fn written(route: EmbeddingRoute, (vectors, tokens): Embedded, model: &Value) ->
 fn backend_for<'a>(models: &'a Models, asked_for: Option<&'a str>) -> Option<(&'a Chain, Option<&'a str>)> {
     let backends = &models.backends;
     let name = asked_for.map(|name| name.trim_end_matches(":latest"));
-    let is_ours = name.is_none_or(|name| name.rsplit('/').next() == models.embedder_name.rsplit('/').next());
+    let is_ours = name.is_some_and(|name| name.rsplit('/').next() == models.embedder_name.rsplit('/').next());
     match (name.and_then(|name| backends.matching(name)), backends.embeddings()) {
         (Some(chain), _) => Some((chain, asked_for)),
         (None, Some(chain)) => Some((chain, chain.first().model.as_deref().or(asked_for))),

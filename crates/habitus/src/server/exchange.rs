@@ -56,9 +56,11 @@ impl Plan {
 }
 
 /// If this call fails the request still gets its own, and with it the backend's own error.
-async fn rewritten(app: &App, prompt: &Conversation, model: &str, envelope: &Envelope) -> Completion {
+async fn rewritten(app: &App, prompt: &Conversation, request: &Incoming, envelope: &Envelope) -> Completion {
     let (started, mut body) = (Instant::now(), rewrite_request(prompt));
+    let model = app.models.name(request.model()).unwrap_or_default();
     body["model"] = model.into();
+    request.body.get(chat::PROVIDER).into_iter().for_each(|rules| body[chat::PROVIDER] = rules.clone());
     let reply = async {
         let mut place = Some(app.join_queue(Some(model), false)?);
         let mut upstream = app.models.call_for_itself(body, Some("rewrite"), envelope, &mut place).await?;
@@ -95,7 +97,7 @@ async fn unstored(app: &App, mind: &ServedMind, asking: Asking) -> Result<Plan> 
 async fn recorded(
     app: &Arc<App>,
     mind: &Arc<ServedMind>,
-    asking: Asking,
+    (incoming, asking): (&Incoming, Asking),
     preferences: &Preferences,
 ) -> Result<Result<Plan, Withdrawn>> {
     let (&Preferences { thinking, is_from_the_page, .. }, model) = (preferences, asking.model.clone());
@@ -124,10 +126,7 @@ async fn recorded(
                 return Ok(Ok(Plan::AskTheModel { id: Some(request), guidance: Guidance::default(), open }));
             }
             Next::Call { request, prompt: ref own @ (Prompt::Rewrite(ref prompt) | Prompt::Confirm(ref prompt)) } => {
-                let (purpose, said) = (
-                    own.purpose(),
-                    rewritten(app, prompt, model.as_deref().unwrap_or_default(), &preferences.envelope).await,
-                );
+                let (purpose, said) = (own.purpose(), rewritten(app, prompt, incoming, &preferences.envelope).await);
                 open.step(mind, move |services| services.exchange().replied(request, purpose, &Ok(said))).await?
             }
             Next::Expand(_, brief) => {
@@ -178,7 +177,7 @@ async fn plan(app: &Arc<App>, mind: &Arc<ServedMind>, request: &Incoming, prefer
     }
     let (mut uses_methods, mut is_a_retry) = (true, false);
     loop {
-        match recorded(app, mind, asking(uses_methods), preferences).await? {
+        match recorded(app, mind, (request, asking(uses_methods)), preferences).await? {
             Ok(plan) => return Ok(plan),
             // After a dissent the second try is an audit. A third would have waited too long.
             Err(Withdrawn { is_late }) => (uses_methods, is_a_retry) = (!is_late && !is_a_retry, true),

@@ -63,7 +63,7 @@ fn no_route(head: &Parts) -> Failure {
     )
 }
 
-/// The one that the request names, or that lists its model, or else the first of the client's own kind.
+/// The one that the request names, or that a chat with its model would go to, or else the first of the client's kind.
 fn backend_for<'a>(app: &'a App, head: &Parts, model: Option<&str>) -> Result<&'a Arc<Remote>, Failure> {
     let backends = &app.models.backends;
     if let Some(name) = head.headers.get("x-habitus-backend") {
@@ -72,7 +72,14 @@ fn backend_for<'a>(app: &'a App, head: &Parts, model: Option<&str>) -> Result<&'
     }
     let dialect = paths::dialect(head.uri.path(), &head.headers);
     let of_its_kind = || backends.offered().find(|chain| chain.first().dialect() == dialect);
-    let chain = model.and_then(|name| backends.matching(name)).or_else(of_its_kind).or(backends.offered().next());
+    let chain = match model {
+        // Only Ollama has these routes, and a model that is to be pulled is on no list yet.
+        Some(name) if dialect == Dialect::Ollama => {
+            backends.matching(name).or_else(of_its_kind).or(backends.serving(None))
+        }
+        Some(_) => backends.serving(model),
+        None => of_its_kind().or(backends.offered().next()),
+    };
     chain.map(Chain::first).ok_or_else(|| no_route(head))
 }
 

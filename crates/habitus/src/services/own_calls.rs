@@ -38,6 +38,12 @@ impl OwnCalls<'_> {
         if request["model"].is_null() {
             request["model"] = self.engine.store.requests().latest_model(context)?.into();
         }
+        // The call holds clients' texts, so it goes only where they let theirs go.
+        if request.get(chat::PROVIDER).is_none()
+            && let Some(provider) = self.engine.store.requests().latest_provider(context)?
+        {
+            request[chat::PROVIDER] = serde_json::from_str(&provider)?;
+        }
         let (mut bytes, mut has_given_way) = (0, false);
         let reply = self.models.chat(request, Some(purpose), &mut |piece| {
             bytes += piece.len();

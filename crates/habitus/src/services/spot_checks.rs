@@ -11,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 use habitus_core::cycle::Event;
 use habitus_method::RequestId;
 use habitus_method::agreement::says;
+use habitus_method::json::object_in;
 use habitus_protocol::chat;
 use habitus_store::{Durability, Store};
 
@@ -32,9 +33,12 @@ impl SpotChecker<'_> {
     pub fn spot_check(&self) -> Result<Option<bool>> {
         let Some(id) = self.store.model_work().queued_spot_checks(1)?.pop() else { return Ok(None) };
         let Some(request) = self.store.requests().request(id)? else { return Ok(None) };
-        // The client's own limits and sampling are not kept, and some hosted models refuse ours.
         let mut body = chat::of_conversation(&self.store.texts().conversation(request.past.conversation)?);
         body["model"] = request.model.into();
+        // The client's limit may fit only a method's short answer.
+        let settings = request.sampling.as_deref().and_then(object_in).unwrap_or_default();
+        let is_kept = |(name, _): &(String, _)| !["stop", "max_tokens", "max_completion_tokens"].contains(&&**name);
+        settings.into_iter().filter(is_kept).for_each(|(name, value)| body[name] = value);
         self.own_calls.ask_aside("spot_check", request.home, body)?.map(|said| self.spot_checked(id, &said)).transpose()
     }
 

@@ -101,7 +101,8 @@ fn deepseek_gets_reasoning_and_mistral_short_ids() {
         let mistral = messages(face, "devstral-small", &theirs);
         assert_eq!(mistral[1]["tool_calls"][0]["id"], mistral[2]["tool_call_id"]);
         assert!(
-            crate::is_our_call(crate::text(&mistral[2]["tool_call_id"])) && mistral[1]["reasoning_content"].is_null()
+            crate::ids::is_our_call(crate::text(&mistral[2]["tool_call_id"]))
+                && mistral[1]["reasoning_content"].is_null()
         );
     }
 }

@@ -1,8 +1,9 @@
 //! Several backends: which gets a request, with which key, and what happens when it fails.
 
 use super::harness::{CHAT, Server, chat, eventually, with};
-use crate::harness::{Mind, assert_has, assert_lacks, items};
+use crate::harness::{Mind, assert_has, assert_lacks, items, row};
 use crate::model::{Model, Reply, say};
+use crate::rules::tickets_of_any_number;
 use serde_json::{Value, json};
 
 fn asking(model: &str) -> Value {
@@ -169,9 +170,69 @@ fn own_calls_take_the_clients_model_and_what_it_accepts() {
     let server = mind.serve();
     server.post(CHAT, &asking("the-clients")).json();
     eventually("it is recorded", || mind.status()["requests"]["guided"] == 2);
-    let rows: Vec<_> =
-        (10..22).map(|n| crate::harness::row(format!("Code of {n}?"), n * n * n % 97 + n * 7 % 11)).collect();
+    let rows: Vec<_> = (10..22).map(|n| row(format!("Code of {n}?"), n * n * n % 97 + n * 7 % 11)).collect();
     mind.teach(&rows);
     let own: Vec<_> = model.prompts().into_iter().filter(|prompt| prompt.asks_for_code()).collect();
     assert!(!own.is_empty() && own.iter().all(|prompt| prompt.0["model"] == "the-clients"), "{own:?}");
+}
+
+#[test]
+fn an_unread_route_goes_where_a_chat_with_its_model_would() {
+    let [local, hosted] = [(); 2].map(|()| Model::new(|_| Reply::Exactly(200, "{}".to_owned())));
+    let settings = format!(
+        "[backend]\nurl = '{}'\n[[backends]]\nname = 'hosted'\nmodels = ['gpt-*']\nurl = '{}'",
+        local.as_ollama().url,
+        hosted.url
+    );
+    let (_mind, server) = serve(&settings, &[]);
+    let calls_after = |body: Value| {
+        server.post("/v1/completions", &body).json();
+        [local.calls(), hosted.calls()]
+    };
+    assert_eq!(calls_after(json!({"model": "llama3.2", "prompt": "Private."})), [1, 0]);
+    assert_eq!(calls_after(json!({"model": "gpt-5"})), [1, 1]);
+    assert_eq!(calls_after(json!({})), [1, 2]);
+}
+
+#[test]
+fn a_backend_that_is_down_is_not_taken_to_lack_a_route() {
+    let closed = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let (_mind, server) = serve(&format!("[backend]\nurl = 'http://{closed}/v1'"), &[]);
+    let searching = json!({"model": "m", "input": "News?", "tools": [{"type": "web_search"}]});
+    server.post("/v1/responses", &searching).fails_with(502, "does not answer");
+}
+
+#[test]
+fn a_model_that_is_called_default_and_embeddings_with_no_model_reach_the_backend() {
+    let model = Model::new(|prompt| match prompt.0.get("input") {
+        Some(_) => Reply::Exactly(200, r#"{"data":[{"embedding":[0.50]}]}"#.to_owned()),
+        None => say("Hi."),
+    });
+    let server = Mind::new().with(&model).serve();
+    ["another", "default"].into_iter().for_each(|name| drop(server.post(CHAT, &asking(name))));
+    assert_eq!(model.last_prompt().0["model"], "default");
+    assert_has(&server.post("/v1/embeddings", &json!({"input": "Hi"})).body, "[0.50]");
+}
+
+#[test]
+fn own_calls_go_only_to_the_providers_that_the_client_allows() {
+    let model = Model::new(|prompt| match prompt.0.get("top_k") {
+        Some(_) => Reply::Exactly(400, json!({"error": {"message": "Unknown parameter: 'top_k'."}}).to_string()),
+        None => say("$0"),
+    });
+    let mind = Mind::taught(&tickets_of_any_number()).with(&model);
+    let server = mind.serve();
+    let provider = json!({"zdr": true, "only": ["a-provider-with-a-long-name", "another-provider-with-a-long-name"]});
+    let ask = |count| with(chat(&format!("What do {count} tickets cost?")), json!({"provider": provider, "top_k": 5}));
+    (41..200).for_each(|count| drop(server.post(CHAT, &ask(count))));
+    let checks = || Vec::from_iter(model.prompts().into_iter().filter(|prompt| prompt.1.contains("spot_check")));
+    eventually("a spot check is taken", || checks().iter().any(|prompt| prompt.0.get("top_k").is_none()));
+    assert!(checks().iter().all(|prompt| prompt.0["provider"] == provider));
+
+    // A new process has only the store to go by.
+    drop(server);
+    let before = model.calls();
+    mind.teach(&Vec::from_iter((10..22).map(|n| row(format!("Code of {n}?"), n * n * n % 97 + n * 7 % 11))));
+    let own = &model.prompts()[before..];
+    assert!(!own.is_empty() && own.iter().all(|prompt| prompt.0["provider"] == provider), "{own:?}");
 }
