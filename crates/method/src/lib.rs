@@ -17,6 +17,7 @@ mod ids;
 pub mod json;
 mod learner;
 mod method;
+pub mod nesting;
 mod output;
 pub mod proof;
 mod request;

@@ -87,15 +87,22 @@ impl Contexts<'_> {
         self.store.insert("INSERT INTO contexts (definition, is_frame) VALUES (?, ?)", row).map(|_| true)
     }
 
+    /// For a definition from a file, which may have holes.
+    pub fn keep_definition(&self, definition: &Conversation) -> Result<ContextId> {
+        let frame = Frame(definition.clone());
+        if frame.has_holes() {
+            self.keep_frame(&frame)?;
+        }
+        self.keep_context(definition)
+    }
+
     pub fn is_frame(&self, context: ContextId) -> Result<bool> {
         Ok(self.store.count("SELECT is_frame FROM contexts WHERE id = ?", [context.0])? > 0)
     }
 
     pub fn has_examples(&self, context: ContextId) -> Result<bool> {
-        self.store.steady(("has_examples", context), || {
         let sql = "SELECT 1 FROM examples WHERE context = ? AND status IN ('taught', 'confirmed', 'corrected', 'wrong') LIMIT 1";
-        Ok(self.store.count(sql, [context.0])? > 0)
-})
+        self.store.steady(("has_examples", context), || Ok(self.store.count(sql, [context.0])? > 0))
     }
 
     /// The contexts that the owner has set a mode or a ceiling for.

@@ -63,13 +63,10 @@ pub struct Fits<'a> {
 impl Fits<'_> {
     /// The verified fit comes first.
     pub fn fits_of(&self, context: ContextId) -> Result<Vec<FitRow>> {
-        self.store.steady(("fits", context), || {
         let sql =
             "SELECT id, model, embedder FROM fits WHERE context = ? AND format = ? AND length(body) > 0 ORDER BY model";
-        self.store.rows(sql, (context.0, FORMAT), |row| {
-            Ok(FitRow { id: row.get(0)?, model: row.get(1)?, embedder: row.get(2)? })
-        })
-})
+        let read = |row: &rusqlite::Row| Ok(FitRow { id: row.get(0)?, model: row.get(1)?, embedder: row.get(2)? });
+        self.store.steady(("fits", context), || self.store.rows(sql, (context.0, FORMAT), read))
     }
 
     /// `None` if another process has just replaced the fit.

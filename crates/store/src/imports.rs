@@ -40,9 +40,9 @@ pub struct CarriedProof {
 }
 
 impl CarriedProof {
-    /// The ledger as a file holds it.
-    pub fn ledger_bytes(&self) -> Result<Option<Vec<u8>>> {
-        Ok(self.ledger.as_ref().map(postcard::to_allocvec).transpose()?)
+    /// A ledger as a file holds it.
+    pub fn ledger_bytes(ledger: &Ledger) -> Result<Vec<u8>> {
+        Ok(postcard::to_allocvec(ledger)?)
     }
 
     pub fn read_ledger(bytes: &[u8]) -> Option<Ledger> {
@@ -50,15 +50,15 @@ impl CarriedProof {
     }
 }
 
-/// The texts among a fit's numbers, a line each. Only their lengths tell where they end.
-fn texts_in(mut bytes: &[u8]) -> String {
+/// The texts among a fit's numbers. Only their lengths tell where they end.
+fn texts_in(mut bytes: &[u8]) -> Vec<&str> {
     const LONG_BYTES: usize = 128;
-    let mut texts = String::new();
+    let mut texts = Vec::new();
     while !bytes.is_empty() {
         let text = postcard::from_bytes::<&str>(bytes).ok();
         let text =
             text.filter(|text| !text.contains(|c: char| c.is_control() && !c.is_whitespace())).unwrap_or_default();
-        texts.extend([text, if text.is_empty() { "" } else { "\n" }]);
+        texts.extend(Some(text).filter(|text| !text.is_empty()));
         // A short one may be chance, and hide a real one.
         bytes = &bytes[if text.len() < LONG_BYTES { 1 } else { text.len() }..];
     }
@@ -73,15 +73,14 @@ pub struct Imports<'a> {
 impl Imports<'_> {
     /// Those of one context or of all, the latest first.
     pub fn imports(&self, context: Option<ContextId>) -> Result<Vec<ImportRow>> {
-        self.store.steady(("imports", context), || {
-        let sql = "SELECT id, context, shelf, model, embedder FROM imports WHERE context BETWEEN ? AND ? AND length(body) > 0";
-        let mut all = self.store.rows(sql, context.map_or([0, i64::MAX], |own| [own.0; 2]), |row| {
+        let sql = "SELECT id, context, shelf, model, embedder FROM imports WHERE context BETWEEN ? AND ?
+            AND length(body) > 0 ORDER BY +id DESC";
+        let read = |row: &rusqlite::Row| {
             let (id, context, shelf, model, embedder) = row.try_into()?;
             Ok(ImportRow { id, context: ContextId(context), shelf, model, embedder })
-        })?;
-        all.sort_by_key(|row| std::cmp::Reverse(row.id));
-        Ok(all)
-})
+        };
+        let span = context.map_or([0, i64::MAX], |own| [own.0; 2]);
+        self.store.steady(("imports", context), || self.store.rows(sql, span, read))
     }
 
     /// `None` if another process has just dropped it.
@@ -142,7 +141,10 @@ impl Imports<'_> {
     pub(crate) fn forget(&self, must_go: impl Fn(&str) -> bool) -> Result<usize> {
         let going = self.store.rows("SELECT context, shelf, body FROM imports", [], |row| {
             let (context, shelf, body): (i64, String, Vec<u8>) = row.try_into()?;
-            Ok(must_go(&texts_in(&body)).then_some((context, shelf)))
+            // A phrase may be a list of words, and JSON is read as such only by itself.
+            let texts = texts_in(&body);
+            let is_hit = must_go(&texts.join("\n")) || texts.iter().any(|text| text.starts_with('{') && must_go(text));
+            Ok(is_hit.then_some((context, shelf)))
         })?;
         let mut methods = 0;
         for (context, shelf) in going.into_iter().flatten() {

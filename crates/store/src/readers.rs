@@ -79,10 +79,8 @@ impl Readers<'_> {
 
     /// Whether methods may hold words of an end user's request.
     pub fn has_private_examples(&self) -> Result<bool> {
-        self.store.steady("has_private_examples", || {
         let sql = "SELECT 1 FROM examples JOIN requests ON requests.id = request WHERE request IS NOT NULL AND caller IS NOT NULL AND NOT is_shared LIMIT 1";
-        Ok(self.store.count(sql, [])? > 0)
-})
+        self.store.steady("has_private_examples", || Ok(self.store.count(sql, [])? > 0))
     }
 
     /// Gives the round that was just noted this request's caller.

@@ -9,9 +9,9 @@ use habitus_method::Commons;
 /// A shorter number in code is a bound or a rate, which someone may have typed by chance.
 const TELLING_DIGITS_MIN: usize = 4;
 
-/// Whether a string or a long number in Python is someone's. The helpers before `solve` are ours.
+/// Whether a string or a long number in Python is someone's.
 fn has_a_private_constant(code: &str, commons: &dyn Commons) -> bool {
-    let code = code.find("def solve(").map_or(code, |start| &code[start..]);
+    let code = python::without_helpers(code);
     let strings = ['"', '\''].into_iter().flat_map(|quote| code.split(quote).skip(1).step_by(2));
     let numbers = code.split(|own: char| !own.is_ascii_digit() && own != '.');
     let telling = numbers.filter(|own| own.replace('.', "").trim_matches('0').len() >= TELLING_DIGITS_MIN);
@@ -47,7 +47,16 @@ impl CodeMethod {
         (is_shared && wording.template.share(commons)).then_some(wording)
     }
 
-    /// `None` if its code, its name or all its wordings are someone's.
+    /// Functions and parameters are named after the words of a first wording, which may not travel.
+    fn has_a_private_name(&self, commons: &dyn Commons) -> bool {
+        let code = python::without_helpers(&self.code);
+        let signatures = code.lines().filter_map(|line| line.trim_start().strip_prefix("def "));
+        let declared = signatures.flat_map(|line| line.split(|own: char| !own.is_alphanumeric() && own != '_'));
+        let mut names = [&self.name].into_iter().chain(&self.parameters).map(String::as_str).chain(declared);
+        names.any(|name| name != "solve" && commons.is_private(&name.replace('_', " ")))
+    }
+
+    /// `None` if its code, a name in it or all its wordings are someone's.
     pub fn shared(self, commons: &dyn Commons) -> Option<Self> {
         if self.wordings.iter().any(|wording| branches_on_a_private_value(wording, commons)) {
             return None;
@@ -55,7 +64,7 @@ impl CodeMethod {
         let mut own = Self { program: None, ..self.without_traces_of_examples() };
         let wordings = std::mem::take(&mut own.wordings).into_iter();
         own.wordings = wordings.filter_map(|wording| own.shared_wording(wording, commons)).collect();
-        let is_private = has_a_private_constant(&own.code, commons) || commons.is_private(&own.name);
+        let is_private = has_a_private_constant(&own.code, commons) || own.has_a_private_name(commons);
         (!is_private && !own.wordings.is_empty()).then_some(own)
     }
 }

@@ -6,7 +6,6 @@ use crate::library::Runner;
 use crate::training::Trainer;
 use anyhow::{Context, Result, ensure};
 use habitus_core::cycle::Event;
-use habitus_method::contexts::Frame;
 use habitus_method::conversation::Conversation;
 use habitus_method::{Error, MethodId, Standing};
 use habitus_store::{Change, Durability, Store, StoredMethod};
@@ -111,11 +110,7 @@ impl MethodFiles<'_> {
         check_code(self.runner, &method)?;
         let mut id = None;
         self.engine.submit(Durability::Synced, |store| {
-            let frame = Frame(export.context.clone());
-            if frame.has_holes() {
-                store.contexts().keep_frame(&frame)?;
-            }
-            let context = store.contexts().keep_context(&export.context)?;
+            let context = store.contexts().keep_definition(&export.context)?;
             let mut known = store.methods().methods_of(context, None)?;
             known.retain(|known| is_a_version_of(&known.method, &method));
             let known =

@@ -134,8 +134,11 @@ impl Prober<'_> {
         for &(id, verdict) in &verdicts {
             self.engine.submit(Durability::Logged, |store| {
                 // Another process may have judged it meanwhile.
-let is_open = |own: &Entry| match verdict { Probation::Passed => own.steering.probation.is_none(), _ => own.steering.probation != Some(verdict) };
-let Some(entry) = catalog.fitted(id)?.filter(is_open) else { return Ok(None) };
+                let is_open = |own: &Entry| match verdict {
+                    Probation::Passed => own.steering.probation.is_none(),
+                    _ => own.steering.probation != Some(verdict),
+                };
+                let Some(entry) = catalog.fitted(id)?.filter(is_open) else { return Ok(None) };
                 store.fits().steer_part(id, &Steering { probation: Some(verdict), ..entry.steering })?;
                 let steerings = store.fits().steerings(context, &row.shelf)?;
                 if steerings.iter().all(|(_, own)| own.probation == Some(Probation::Superseded)) {

@@ -33,17 +33,14 @@ impl Workbench for Bench<'_> {
     }
 
     fn remember(&mut self, search: &str, outcome: &str) {
-        self.embeddings.clients.sit_out_a_burst();
         self.used.insert(search_key(search), outcome.to_owned());
     }
 
     fn embed(&mut self, texts: &[&str]) -> Option<Vec<Vec<f32>>> {
-        self.embeddings.clients.sit_out_a_burst();
         self.unless_it_failed(self.embeddings.vectors(texts))
     }
 
     fn embed_words(&mut self, texts: &[&str]) -> Option<Vec<WordVectors>> {
-        self.embeddings.clients.sit_out_a_burst();
         self.unless_it_failed(self.embeddings.word_vectors(texts))
     }
 }

@@ -163,6 +163,7 @@ impl Phrasebook {
     pub fn share(&mut self, keys: &[String], commons: &dyn Commons) {
         self.book.share(commons);
         self.habits = Habits::default();
+        self.edited.retain(|word| commons.shares(word));
         self.families.retain(|_, family| commons.shares(&family.tool));
         self.sections.retain(|key, section| {
             let Some(family) = self.families.get(&section.family) else { return false };

@@ -84,7 +84,7 @@ pub struct Tree(Node);
 enum Node {
     Leaf(Leaf),
     /// The side that fails the test comes first.
-    Split(Test, Rivals, Box<[Tree; 2]>),
+    Split(Test, Rivals, #[serde(deserialize_with = "habitus_method::nesting::bounded")] Box<[Tree; 2]>),
 }
 
 impl Test {
@@ -331,5 +331,19 @@ impl Tree {
             }
             Node::Split(.., sides) => sides.iter_mut().for_each(|side| side.share(commons)),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tree_that_is_nested_without_end_is_refused() {
+        let leaf = || Tree(Node::Leaf(Leaf::default()));
+        let deep = (0..100).fold(leaf(), |tree, _| Tree(Node::Split(Test::Has(0), Vec::new(), [tree, leaf()].into())));
+        let bytes = postcard::to_allocvec(&deep).unwrap();
+        assert!(postcard::from_bytes::<Tree>(&bytes[..4].repeat(500_000)).is_err());
+        assert_eq!(postcard::from_bytes::<Tree>(&bytes).unwrap().all_leaves().len(), 101);
     }
 }

@@ -308,8 +308,10 @@ impl<'a> Exchanges<'a> {
         let sql = "SELECT id, context, body FROM methods WHERE imitates IS NOT NULL AND NOT is_approved
             AND NOT EXISTS (SELECT 1 FROM method_sources WHERE method = id)";
         let heirs: Vec<(i64, i64, i64)> = self.store.rows(sql, [], |row| Ok(row.try_into()?))?;
+        let imported = self.store.imports().imported_code()?;
         for (id, context, body) in heirs {
             let is_abandoned = progress.touched.contains(&ContextId(context))
+                && !imported.contains(&MethodId(id))
                 && self.store.count("SELECT 1 FROM examples WHERE context = ? LIMIT 1", [context])? == 0;
             if is_abandoned || progress.code.contains(&TextId(body)) {
                 progress.erased.methods += 1;

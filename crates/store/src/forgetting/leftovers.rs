@@ -146,7 +146,9 @@ impl Leftovers<'_> {
         progress.touched.iter().try_for_each(|context| self.store.ledgers().forget_strays(*context))?;
         let sql = "UPDATE methods SET standing = json_remove(standing, '$.trial.disputes') WHERE context = ? AND imitates NOT NULL";
         progress.touched.iter().try_for_each(|context| self.store.change(sql, [context.0]).map(drop))?;
-        let sql = "UPDATE coverage SET trials = '[]' WHERE context = ?";
+        // Those that came with an import have negative ids, and are about no request here.
+        let sql = "UPDATE coverage SET trials = (SELECT json_group_array(json(value)) FROM json_each(trials) WHERE value ->> 0 < 0)
+            WHERE context = ?";
         progress.touched.iter().try_for_each(|context| self.store.change(sql, [context.0]).map(drop))
     }
 

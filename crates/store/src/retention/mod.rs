@@ -136,10 +136,11 @@ impl Retention<'_> {
         })
     }
 
-    /// The context whose replies take the most room, with their count, if that is much of the file.
+    /// The context whose replies take the most room, with the count of its examples or rounds, if that is much of the file.
     fn bulkiest(&self) -> Result<Option<(i64, i64)>> {
-        let sql = "SELECT context, count(*) FROM (SELECT context, model, input, output FROM examples WHERE status = 'observed'
-                UNION ALL SELECT context, model, said, reply FROM rounds WHERE model != '') AS own
+        let sql = "SELECT context, max(sum(is_a_round), sum(NOT is_a_round))
+            FROM (SELECT context, model, input, output, 0 AS is_a_round FROM examples WHERE status = 'observed'
+                UNION ALL SELECT context, model, said, reply, 1 FROM rounds WHERE model != '') AS own
             JOIN texts inputs ON inputs.id = input JOIN texts outputs ON outputs.id = output GROUP BY context, model
             HAVING sum(octet_length(inputs.body) + octet_length(outputs.body)) > ?
             ORDER BY sum(octet_length(inputs.body) + octet_length(outputs.body)) DESC LIMIT 1";

@@ -19,6 +19,11 @@ fn helpers() -> impl Iterator<Item = (&'static str, &'static str)> {
         .filter_map(|source| Some((source.strip_prefix("def ")?.split('(').next()?, source.trim_end())))
 }
 
+/// What is a method's own in its code.
+pub fn without_helpers(code: &str) -> String {
+    helpers().fold(code.to_owned(), |code, (_, source)| code.replace(source, ""))
+}
+
 /// Whether `name` can be a variable or a function without hiding anything that programs use.
 pub fn is_free_name(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_lowercase())

@@ -14,9 +14,10 @@ pub enum Rule {
     Branch {
         when: Ways<Condition>,
         then: Arc<Program>,
+        #[serde(deserialize_with = "habitus_method::nesting::bounded")]
         otherwise: Box<Rule>,
     },
-    Each(Listing, Box<Rule>),
+    Each(Listing, #[serde(deserialize_with = "habitus_method::nesting::bounded")] Box<Rule>),
     /// Too few examples came this way to show what is done.
     Unknown,
 }

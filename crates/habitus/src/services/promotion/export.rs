@@ -83,15 +83,14 @@ impl Exporter<'_> {
     }
 
     /// Only the checks of these methods, and only the digests of the labels that they still have.
-    fn ledger(&self, fit: &Fit, methods: &[(&Entry, &Fitted)]) -> Result<Option<Encoded>> {
+    fn ledger(&self, fit: &Fit, methods: &[(&Entry, &Fitted)]) -> Result<Encoded> {
         let mut ledger = self.store.ledgers().read(fit.context, &fit.model)?.ledger;
         ledger.keep_only(&Vec::from_iter(methods.iter().map(|(entry, own)| own.prover(&entry.steering))));
         for (entry, own) in methods.iter().filter(|(_, own)| own.method.needs_proof()) {
             ledger.know(own.prover(&entry.steering), &own.method.labels());
         }
         ledger.forget_strays();
-        let proof = CarriedProof { ledger: Some(ledger).filter(|_| !fit.model.is_empty()), methods: Vec::new() };
-        Ok(proof.ledger_bytes()?.map(|bytes| Encoded::of(&bytes)))
+        Ok(Encoded::of(&CarriedProof::ledger_bytes(&ledger)?))
     }
 
     fn add_fit(&self, file: &mut ContextFile, fit: &Fit, entries: &[&Entry], commons: &dyn Commons) -> Result<()> {
@@ -130,7 +129,8 @@ impl Exporter<'_> {
             let encoded =
                 |FitSection { learner, format, bytes }| FileSection { learner, format, data: Encoded::of(&bytes) };
             let (imitates, sections) = (going[0].0.imitates.clone(), sections.into_iter().map(encoded).collect());
-            file.fits.push(FileFit { imitates, methods, ledger: self.ledger(fit, &going)?, sections });
+            let ledger = (!fit.model.is_empty()).then(|| self.ledger(fit, &going)).transpose()?;
+            file.fits.push(FileFit { imitates, methods, ledger, sections });
         }
         Ok(())
     }

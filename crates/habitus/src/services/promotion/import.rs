@@ -9,7 +9,6 @@ use crate::services::probation::NoRuntime;
 use crate::services::upgrade::Upgrade;
 use anyhow::{Context, Result, bail, ensure};
 use habitus_core::cycle::Event;
-use habitus_method::contexts::Frame;
 use habitus_method::conversation::{Conversation, Role};
 use habitus_method::proof::Ledger;
 use habitus_method::trial::Trial;
@@ -217,11 +216,7 @@ impl Importer<'_> {
             file.fits.iter().map(|own| self.read_fit(own, model_for(&own.imitates)?)).collect::<Result<_>>()?;
         let (mut context, mut added) = (ContextId::default(), Vec::new());
         self.engine.submit(Durability::Synced, |store| {
-            let frame = Frame(file.definition.clone());
-            if frame.has_holes() {
-                store.contexts().keep_frame(&frame)?;
-            }
-            context = store.contexts().keep_context(&file.definition)?;
+            context = store.contexts().keep_definition(&file.definition)?;
             for own in &code {
                 added.extend(self.store_code(context, own)?);
             }

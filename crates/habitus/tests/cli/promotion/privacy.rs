@@ -2,7 +2,7 @@
 
 use super::{LAX, exported, import, imported, local, send};
 use crate::commands::{HOUSE, House, calling, user};
-use crate::harness::{Mind, assert_has, items, row, text};
+use crate::harness::{Mind, Run, assert_has, items, row, text};
 use crate::model::{Model, Reply, say};
 use crate::rewording::freely_worded;
 use crate::rules::{gcds, km_to_miles};
@@ -123,6 +123,30 @@ fn code_and_transformations_keep_no_names_and_no_examples() {
     ];
     let source = Mind::taught(&dates.map(date));
     approved(&exported_without(&source, &["oct 12 2204"], &["transforms"])).answers(&[("Nov 14 1999", "14/11/1999")]);
+}
+
+#[test]
+fn code_with_one_persons_word_in_a_name_or_a_table_stays_behind() {
+    let source = Mind::taught(&Vec::from_iter((2..14).map(|count| row(format!("Weight of {count} boxes"), 7 * count))));
+    let method = source.method();
+    source.teach(&[row("Weight of 20 zorblat", 140)]);
+    for code in
+        ["def solve(zorblat):\n    return 7 * zorblat\n", "RATES = {'zorblat': 7}\ndef solve(n):\n    return 7 * n\n"]
+    {
+        let mut edit = source.command(&["method", "edit", text(&method["id"])]);
+        Run::from(edit.env("EDITOR", format!("cp {}", source.write("edited.py", code))).output().unwrap()).success();
+        let export = ["context", "export", text(&method["context"]), "--methods", text(&method["id"])];
+        source.run(&export).fails_with("fewer than three people");
+    }
+}
+
+#[test]
+fn a_helper_travels_though_few_have_had_its_words() {
+    let numerals =
+        [(4, "IV"), (19, "XIX"), (40, "XL"), (58, "LVIII"), (90, "XC"), (114, "CXIV"), (400, "CD"), (949, "CMXLIX")];
+    let source =
+        Mind::taught(&numerals.map(|(number, numeral)| row(format!("Write {number} in Roman numerals"), numeral)));
+    approved(&exported_without(&source, &[], &["code"])).answers(&[("Write 67 in Roman numerals", "LXVII")]);
 }
 
 #[test]

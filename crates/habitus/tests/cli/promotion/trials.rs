@@ -124,6 +124,9 @@ fn taught_code_is_tried_on_the_model_and_only_the_chosen_methods_go() {
         let server = mind.with(&model).serve();
         assert_eq!(items(&import(&mind, &file)["methods"]).len(), 1);
         assert_eq!(import(&mind, &file)["known"], 1);
+        server.post(CHAT, &with(chat("Good morning."), json!({"user": "ada"}))).json();
+        server.post("/v1/forget", &json!({"user": "ada"})).json();
+        assert_eq!(mind.methods().len(), 1);
         let ask = |counts: Range<usize>| send(&mind, &server, counts.map(|count| chat(&cost(count).0)));
         assert_eq!(local(&ask(20..49)) + local(&ask(49..50)), 0);
         let responses = ask(50..62);
