@@ -55,7 +55,7 @@ impl Load {
         }
     }
 
-    fn is_a_burst(&self, now: Instant) -> bool {
+    pub fn is_a_burst(&self, now: Instant) -> bool {
         let Tally { burst_ends, turn_ends, .. } = *self.tally();
         burst_ends.is_some_and(|end| now < end) && turn_ends.is_none_or(|end| now >= end)
     }

@@ -1,6 +1,6 @@
 //! Contexts, their frames and their modes.
 
-use crate::{Store, digest, named};
+use crate::{Store, named};
 use anyhow::{Context, Result, ensure};
 use habitus_method::contexts::{Frame, Mode};
 use habitus_method::conversation::Conversation;
@@ -119,11 +119,8 @@ impl Contexts<'_> {
                 Ok(ids) => ids,
                 Err(error) => return error.map_or(Ok(None), Err),
             };
-            let hash = digest(&serde_json::to_string(&ids)?);
-            Ok(self
-                .store
-                .value("SELECT contexts.id FROM contexts JOIN texts ON texts.id = definition WHERE hash = ?", [hash])?
-                .map(ContextId))
+            let Some(outline) = self.store.texts().find(&serde_json::to_string(&ids)?)? else { return Ok(None) };
+            Ok(self.store.value("SELECT id FROM contexts WHERE definition = ?", [outline.0])?.map(ContextId))
         })
     }
 

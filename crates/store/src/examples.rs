@@ -86,6 +86,9 @@ impl Examples<'_> {
     /// The mistakes are everyone's, since they only keep an answer back.
     pub fn verified_for(&self, conversation: TextId, reader: Reader) -> Result<Verified> {
         let mut verified = Verified::default();
+        if self.is_newer_than_all("conversation", conversation)? {
+            return Ok(verified);
+        }
         let sql = format!(
             "SELECT id, output, status FROM examples WHERE conversation = ?1 AND model IS NULL AND (status = 'wrong' OR {}) ORDER BY id",
             is_shown_to("?2")
@@ -104,8 +107,17 @@ impl Examples<'_> {
 
     /// The conversation and the output of each answer to this input that was marked wrong.
     pub fn mistakes_on(&self, input: TextId) -> Result<Vec<(TextId, TextId)>> {
+        if self.is_newer_than_all("input", input)? {
+            return Ok(Vec::new());
+        }
         let sql = "SELECT conversation, output FROM examples WHERE input = ? AND +status = 'wrong'";
         self.store.rows(sql, [input.0], |row| Ok((TextId(row.get(0)?), TextId(row.get(1)?))))
+    }
+
+    /// Most requests are new, and this spares them a search.
+    fn is_newer_than_all(&self, column: &str, text: TextId) -> Result<bool> {
+        let newest = || self.store.count(&format!("SELECT max({column}) FROM examples"), []);
+        Ok(text.0 as usize > self.store.steady(("newest", column), newest)?)
     }
 
     /// Whether a model's reply that reads like a call has been confirmed in this context.

@@ -6,7 +6,7 @@ use habitus_method::TextId;
 use rusqlite::types::ValueRef;
 use serde_json::Value;
 
-const DERIVED: [&str; 10] = [
+const DERIVED: [&str; 12] = [
     "anchors",
     "belief_vectors",
     "fits",
@@ -16,6 +16,8 @@ const DERIVED: [&str; 10] = [
     "searches",
     "space_changes",
     "sqlite_sequence",
+    "text_index",
+    "text_index_lag",
     "vectors",
 ];
 /// The log comes last, since it is most of the lines and the least of interest.

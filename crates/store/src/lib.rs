@@ -38,8 +38,10 @@ mod settings;
 mod spaces;
 mod spending;
 mod stops;
+mod text_index;
 mod texts;
 mod transactions;
+mod unwritten;
 mod uses;
 mod vectors;
 mod verdicts;
@@ -100,13 +102,17 @@ pub struct Store {
     is_growing_fast: Cell<bool>,
     /// The first few texts of this transaction, which it is sure to read again.
     just_kept: RefCell<Vec<(TextId, String)>>,
-    /// The state that was last read or saved, with its JSON.
+    /// The state that was last read or saved, with its JSON once it has been written.
     state: RefCell<(String, State)>,
     is_in_a_group: Cell<bool>,
     uses_savepoints: Cell<bool>,
     /// How many rows had been changed when the latest transaction of a group began.
     changes_before: Cell<u64>,
     memo: RefCell<memo::Memo>,
+    unwritten: RefCell<unwritten::Unwritten>,
+    /// These two hold only from one group to the next, while nothing is undone and no other connection commits.
+    event_ids: Cell<Option<log::EventIds>>,
+    unindexed: RefCell<Option<text_index::Unindexed>>,
 }
 
 macro_rules! repositories {
@@ -159,6 +165,7 @@ repositories! {
     ledger: spending::Ledger,
     stops: stops::Stops,
     sweeper: retention::unneeded::Sweeper,
+    text_index: text_index::TextIndex,
     texts: texts::Texts,
     uses: uses::Uses,
     vectors: vectors::Vectors,
@@ -202,6 +209,9 @@ impl Store {
             uses_savepoints: false.into(),
             changes_before: 0.into(),
             memo: RefCell::default(),
+            unwritten: RefCell::default(),
+            event_ids: None.into(),
+            unindexed: RefCell::default(),
         })
     }
 

@@ -10,6 +10,15 @@ const JUST_SAVED: &str = "state";
 /// The setting that counts the eras that were ended early.
 const EARLY_ERAS: &str = "early_eras";
 const SNAPSHOT_EVERY: u64 = 1_000;
+const IDS_RESERVED: i64 = 1_024;
+
+/// The ids that a connection gives its next events.
+#[derive(Clone, Copy)]
+pub(crate) struct EventIds {
+    next: i64,
+    /// A commit has set aside those up to this one.
+    reserved: i64,
+}
 
 pub struct CycleRecord {
     pub number: u64,
@@ -44,6 +53,7 @@ impl Log<'_> {
         if let Some(state) = self.just_saved(State::clone) {
             return Ok(state);
         }
+        self.store.write_out()?;
         let saved: Option<(u32, String)> =
             self.store.rows("SELECT rules, state FROM mind", [], |row| Ok(row.try_into()?))?.pop();
         let rules = saved.as_ref().map(|(rules, _)| *rules);
@@ -108,13 +118,13 @@ impl Log<'_> {
     }
 
     pub fn saved_state(&self) -> Result<Option<String>> {
+        self.store.write_out()?;
         self.store.value("SELECT state FROM mind", [])
     }
 
     pub fn next_event_id(&self) -> Result<EventId> {
-        // A cycle reads all the events that there are.
-        if let Some(last) = self.just_saved(|state| state.cursor) {
-            return Ok(EventId(last.0 + 1));
+        if let Some(ids) = self.store.event_ids.get().filter(|_| self.store.is_in_a_group.get()) {
+            return Ok(EventId(ids.next));
         }
         Ok(EventId(self.store.count("SELECT seq FROM sqlite_sequence WHERE name = 'events'", [])? as i64 + 1))
     }
@@ -122,10 +132,28 @@ impl Log<'_> {
     pub fn append_event(&self, event: &Event) -> Result<EventId> {
         let id = self.next_event_id()?;
         self.store.forget(&JUST_SAVED);
-        let request = event.request(id).map(|request| request.0);
-        self.store
-            .append("INSERT INTO events VALUES (?, ?, ?)", (id.0, request, serde_json::to_string(event)?))
-            .map(EventId)
+        let row = (id.0, event.request(id).map(|request| request.0), serde_json::to_string(event)?);
+        self.store.append("INSERT INTO events VALUES (?, ?, ?)", row)?;
+        let reserved = self.store.event_ids.get().map_or(0, |ids| ids.reserved);
+        self.store.event_ids.set(self.store.is_in_a_group.get().then_some(EventIds { next: id.0 + 1, reserved }));
+        Ok(id)
+    }
+
+    /// Whether this group's events have ids that no other will get, even if the group is never committed.
+    pub fn are_ids_reserved(&self) -> bool {
+        self.store.event_ids.get().is_some_and(|ids| ids.next <= ids.reserved)
+    }
+
+    /// Sets ids aside for the groups after this one, so it must be its last step. Those that stay unused leave a gap.
+    pub fn reserve_ids(&self) -> Result<()> {
+        // On a full disk the group is gone, and with it the lock.
+        let ids = self.store.event_ids.get().filter(|_| !self.store.db.is_autocommit());
+        if let Some(ids) = ids.filter(|ids| ids.reserved - ids.next < IDS_RESERVED / 2) {
+            let reserved = ids.next + IDS_RESERVED;
+            self.store.append("UPDATE sqlite_sequence SET seq = ? WHERE name = 'events'", [reserved])?;
+            self.store.event_ids.set(Some(EventIds { reserved, ..ids }));
+        }
+        Ok(())
     }
 
     /// The most specific context of a request, which may still wait for its answer.
@@ -150,24 +178,19 @@ impl Log<'_> {
         )
     }
 
-    /// `json` is the state's.
-    pub fn save_cycle(&self, cycle: &CycleRecord, state: State, json: String) -> Result<()> {
+    pub fn save_cycle(&self, cycle: &CycleRecord, state: State) -> Result<()> {
         let CycleRecord { number, at, rules, cursor, inputs, steps, digest, micros } = cycle;
         self.store.append(
             "INSERT INTO cycles VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             (*number as i64, at, rules, cursor.0, inputs, steps, digest, micros),
         )?;
-        self.store.append(
-            "INSERT INTO mind VALUES (1, ?1, ?2) ON CONFLICT DO UPDATE SET rules = ?1, state = ?2",
-            (rules, &json),
-        )?;
         if number.is_multiple_of(SNAPSHOT_EVERY) {
             self.store.written_in_era.set(0);
             self.save_snapshot(&state)?;
         }
-        self.store.state.replace((json, state));
+        self.store.state.replace((String::new(), state));
         self.store.memorize(&JUST_SAVED, ());
-        Ok(())
+        self.store.put_off(|mut unwritten| unwritten.rules = Some(*rules))
     }
 
     /// The next cycles after this one, a page at a time.
@@ -184,5 +207,42 @@ impl Log<'_> {
     pub fn cycle_count(&self) -> Result<usize> {
         self.just_saved(|state| state.cycle as usize)
             .map_or_else(|| self.store.count("SELECT max(number) FROM cycles", []), Ok)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reserved_id_is_given_once_whatever_becomes_of_its_group() -> Result<()> {
+        let folder = tempfile::tempdir()?;
+        let (store, other) = (Store::open(&folder.path().join("a.db"))?, Store::open(&folder.path().join("a.db"))?);
+        let append = |to: &Store| to.writing(|| to.log().append_event(&Event::Passed { reason: String::new() }));
+        let (mut random, mut last_given, mut early) = (fastrand::Rng::with_seed(1), EventId(0), 0);
+        for _ in 0..300 {
+            store.begin_group()?;
+            let mut last = last_given;
+            for _ in 0..random.usize(1..400) {
+                last = append(&store)?;
+                assert!(last > last_given);
+                if store.log().are_ids_reserved() {
+                    (last_given, early) = (last, early + 1);
+                }
+            }
+            if random.bool() {
+                store.log().reserve_ids()?;
+            }
+            match random.u8(..4) {
+                0 => store.abandon_group(),
+                _ => last_given = store.end_group().map(|()| last)?,
+            }
+            if let Some(writer) = [&store, &other].get(random.usize(..8)) {
+                let id = append(writer)?;
+                assert!(std::mem::replace(&mut last_given, id) < id);
+            }
+        }
+        assert!(early > 10_000, "{early}");
+        Ok(())
     }
 }

@@ -25,11 +25,13 @@ impl Memo {
         }
     }
 
-    /// To be called with the write lock.
-    pub fn check(&mut self, version: i64) {
-        if std::mem::replace(&mut self.version, version) != version {
+    /// To be called with the write lock. Says whether no other connection has committed.
+    pub fn check(&mut self, version: i64) -> bool {
+        let is_the_same = std::mem::replace(&mut self.version, version) == version;
+        if !is_the_same {
             self.clear();
         }
+        is_the_same
     }
 }
 

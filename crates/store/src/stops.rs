@@ -4,8 +4,8 @@ use crate::Store;
 use anyhow::Result;
 use habitus_method::{ExampleId, TextId};
 
-/// A tool's result follows its call within this many events.
-const EVENTS_MAX: i64 = 10_000;
+/// A tool's result follows its call within this many requests.
+const REQUESTS_MAX: i64 = 10_000;
 const CANDIDATES_MAX: i64 = 50;
 
 #[derive(Clone, Copy)]
@@ -42,9 +42,10 @@ impl Stops<'_> {
     pub fn answers_to(&self, said: TextId) -> Result<Vec<(TextId, bool)>> {
         let sql =
             "SELECT text, path IN ('procedure', 'compiled') FROM requests CROSS JOIN texts ON texts.id = conversation
-            WHERE requests.id > (SELECT max(id) FROM requests) - ? AND body ->> '$.turns[#-1][1]' = ?
+            WHERE requests.id > coalesce((SELECT id FROM requests ORDER BY id DESC LIMIT 1 OFFSET ?), 0)
+                AND body ->> '$.turns[#-1][1]' = ?
             ORDER BY requests.id DESC LIMIT ?";
-        self.store.rows(sql, [EVENTS_MAX, said.0, CANDIDATES_MAX], |row| Ok((TextId(row.get(0)?), row.get(1)?)))
+        self.store.rows(sql, [REQUESTS_MAX, said.0, CANDIDATES_MAX], |row| Ok((TextId(row.get(0)?), row.get(1)?)))
     }
 
     /// The conversation and the output of the latest verified calls of a tool after this example.

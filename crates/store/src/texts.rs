@@ -16,12 +16,15 @@ pub struct Texts<'a> {
 
 impl Texts<'_> {
     pub fn keep(&self, text: &str) -> Result<TextId> {
+        if self.store.db.is_autocommit() {
+            return self.store.writing(|| self.keep(text));
+        }
         let mut just_kept = self.store.just_kept.borrow_mut();
         if let Some((id, _)) = just_kept.iter().find(|(_, own)| own == text) {
             return Ok(*id);
         }
         let id = self.write_text(text)?;
-        if just_kept.len() < JUST_KEPT_MAX && !self.store.db.is_autocommit() {
+        if just_kept.len() < JUST_KEPT_MAX {
             just_kept.push((id, text.to_owned()));
         }
         Ok(id)
@@ -33,18 +36,13 @@ impl Texts<'_> {
         if let Some(id) = (text.len() <= RECURRING_BYTES_MAX).then(|| self.store.recalled(&key)).flatten() {
             return Ok(id);
         }
-        let (hash, read) = (digest(text), |row: &rusqlite::Row| Ok((TextId(row.get(0)?), row.get::<_, i64>(1)?)));
-        // Most texts of a request are new, so this saves a search of the index.
-        let id = self.store.append("INSERT OR IGNORE INTO texts VALUES (NULL, ?, ?, ?)", (hash, text, now))?;
-        if self.store.db.changes() > 0 {
+        let (hash, index) = (digest(text), self.store.text_index());
+        let Some(id) = index.find(hash)? else {
+            let id = TextId(self.store.append("INSERT INTO texts VALUES (NULL, ?, ?, ?)", (hash, text, now))?);
             self.store.written_in_era.update(|bytes| bytes + text.len() as u64);
-            return Ok(TextId(id));
-        }
-        let known = self.store.rows("SELECT id, era FROM texts WHERE hash = ?", [hash], read)?.pop();
-        let (id, era) = known.context("a text was neither new nor known")?;
-        if era < now {
-            self.store.append("UPDATE texts SET era = ? WHERE id = ?", [now, id.0])?;
-        }
+            return index.add(hash, id).map(|()| id);
+        };
+        self.store.append("UPDATE texts SET era = ?1 WHERE id = ?2 AND era < ?1", [now, id.0])?;
         if text.len() <= RECURRING_BYTES_MAX {
             self.store.memorize(&key, id);
         }
@@ -58,7 +56,7 @@ impl Texts<'_> {
     }
 
     pub fn find(&self, text: &str) -> Result<Option<TextId>> {
-        Ok(self.store.value("SELECT id FROM texts WHERE hash = ?", [digest(text)])?.map(TextId))
+        self.store.text_index().find(digest(text))
     }
 
     /// `None` if it has been erased, or has expired.

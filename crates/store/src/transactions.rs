@@ -77,7 +77,7 @@ impl Store {
     /// For a connection that answers requests, and has something better to do than to wait long.
     pub fn tune_for_answers<const WAIT_SECONDS: i32>(&mut self) -> Result<()> {
         self.db.pragma_update(None, "temp_store", "MEMORY")?;
-        // Each new text goes to a page of its index at random.
+        // Each text is looked for on a page of its index at random.
         self.db.pragma_update(None, "cache_size", -ANSWERING_CACHE_KB)?;
         // Another connection calls `checkpoint`. This one steps in only if that falls far behind.
         self.db.pragma_update(None, "wal_autocheckpoint", 4 * WAL_PAGES)?;
@@ -95,13 +95,21 @@ impl Store {
                 self.change("SAVEPOINT one", [])?;
             }
         } else {
+            self.end_streak();
             self.lock(durability)?;
         }
-        match self.log().cycle_count().and_then(|cycles| self.log().era_after(cycles as u64)) {
+        let indexed = if self.is_in_a_group.get() { Ok(()) } else { self.text_index().catch_up() };
+        match indexed.and_then(|()| self.log().era_after(self.log().cycle_count()? as u64)) {
             Ok(era) => self.era.set(era),
             Err(error) => return self.end(Err(error)),
         }
         Ok(())
+    }
+
+    /// Drops what one group hands on to the next.
+    fn end_streak(&self) {
+        self.event_ids.take();
+        self.unindexed.take();
     }
 
     pub(super) fn lock(&self, durability: Durability) -> Result<()> {
@@ -140,6 +148,10 @@ impl Store {
                 _ => "ROLLBACK",
             };
             self.uses_savepoints.update(|uses| uses || is_in_a_group && !undo.is_empty());
+            if !undo.is_empty() {
+                self.unwritten.take();
+                self.end_streak();
+            }
             // On a full disk, SQLite has rolled back by itself.
             if !self.db.is_autocommit() {
                 // After a panic there may be no savepoint, and the first error says more.
@@ -160,7 +172,8 @@ impl Store {
     pub fn begin_group(&self) -> Result<()> {
         self.lock(Durability::Logged)?;
         match self.value("PRAGMA data_version", []) {
-            Ok(version) => self.memo.borrow_mut().check(version.unwrap_or_default()),
+            Ok(version) if self.memo.borrow_mut().check(version.unwrap_or_default()) => {}
+            Ok(_) => self.end_streak(),
             Err(error) => return self.end(Err(error)),
         }
         self.is_in_a_group.set(true);
@@ -168,8 +181,9 @@ impl Store {
     }
 
     pub fn end_group(&self) -> Result<()> {
+        let written = self.write_out();
         self.is_in_a_group.set(false);
-        self.end(Ok(()))
+        self.end(written)
     }
 
     /// Undoes all the transactions of a group, so that nothing of them reaches the file.

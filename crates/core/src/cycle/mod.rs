@@ -145,6 +145,11 @@ impl Pending {
         self.recalled.iter().filter_map(Recalled::belief)
     }
 
+    /// The most specific context that it fits.
+    pub fn home(&self) -> habitus_method::ContextId {
+        self.request.readings[0].context
+    }
+
     fn input(&self) -> habitus_method::TextId {
         self.request.guided_by.unwrap_or(self.request.readings[0]).input
     }

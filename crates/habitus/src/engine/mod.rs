@@ -12,7 +12,7 @@ use crate::config::Config;
 use crate::filing::{ExampleFiler, SceneCache, VerdictFiler};
 use crate::library::{Gatekeeper, HeldEvidence, LastRequest, LoadedMethods, Pollster, PrivateWords};
 use anyhow::{Result, anyhow};
-use habitus_core::cycle::{self, Effect, Event, Fault, Inputs, MindMode, Outcome, RULES, Write};
+use habitus_core::cycle::{self, Effect, Event, Fault, Inputs, MindMode, Outcome, RULES, State, Write};
 use habitus_method::folds::hash;
 use habitus_method::{Error, EventId};
 use habitus_method::{MethodId, RequestId, TextId};
@@ -65,13 +65,18 @@ fn describe(fault: Fault) -> anyhow::Error {
     }
 }
 
-/// Binds all that a cycle read to all that it did. `tape`, `steps` and `state` are JSON.
-fn seal(at: i64, events: &[(EventId, Event)], [tape, steps, state]: [&str; 3], outcome: &Outcome) -> Result<[u8; 16]> {
+/// Binds all that a cycle read to all that it did. `tape` and `steps` are JSON.
+fn seal(
+    at: i64,
+    events: &[(EventId, Event)],
+    [tape, steps]: [&str; 2],
+    state: &State,
+    outcome: &Outcome,
+) -> Result<[u8; 16]> {
     let Outcome { steps: _, writes, effects, filed } = outcome;
     let mut all = Vec::with_capacity(4_096);
-    serde_json::to_writer(&mut all, &(at, events, writes, effects, filed))?;
-    [tape, steps, state].iter().for_each(|json| all.extend_from_slice(json.as_bytes()));
-    Ok(digest(all))
+    serde_json::to_writer(&mut all, &(events, filed))?;
+    Ok(digest(postcard::to_extend(&(at, tape, steps, writes, effects, state), all)?))
 }
 
 /// Whether the cycle turned an event down. The mind is then sound and unchanged.
@@ -120,13 +125,13 @@ impl Engine<'_> {
             return Err(why.clone().into());
         }
         outcome.writes.iter().try_for_each(|write| self.apply(write, at))?;
-        let (json, steps) = (serde_json::to_string(&state)?, serde_json::to_string(&outcome.steps)?);
+        let steps = serde_json::to_string(&outcome.steps)?;
         let record = CycleRecord {
             number: state.cycle,
             at,
             rules: RULES,
             cursor: state.cursor,
-            digest: seal(at, &events, [&tape, &steps, &json], &outcome)?,
+            digest: seal(at, &events, [&tape, &steps], &state, &outcome)?,
             inputs: tape,
             steps,
             micros: started.elapsed().as_micros() as i64,
@@ -135,7 +140,7 @@ impl Engine<'_> {
         if has_forgotten {
             self.store.log().save_snapshot(&state)?;
         }
-        self.store.log().save_cycle(&record, state, json)?;
+        self.store.log().save_cycle(&record, state)?;
         self.store.retention().note_cycle(self.bytes_max())?;
         Ok(outcome.effects)
     }

@@ -76,8 +76,7 @@ fn replay_one(engine: Engine, record: &CycleRecord, mut state: State) -> Result<
     ensure!(inputs.into_tape() == record.inputs, "it left recorded inputs unused");
     ensure!(serde_json::to_string(&outcome.steps)? == record.steps, "its steps differ from the recorded ones");
     ensure!(
-        seal(record.at, &events, [&record.inputs, &record.steps, &serde_json::to_string(&state)?], &outcome)?
-            == record.digest,
+        seal(record.at, &events, [&record.inputs, &record.steps], &state, &outcome)? == record.digest,
         "its outcome differs from the recorded one"
     );
     Ok(Some(state))

@@ -148,11 +148,7 @@ async fn recorded(
     };
     let (have_ended, text) = (held.wait().await, answer.text.clone());
     let release = move |services: &mut Services| services.auditor().release(id, method, &text, have_ended);
-    Ok(if mind.step(release, |may| may).await? {
-        Ok(Plan::Answered(answer))
-    } else {
-        Err(Withdrawn { is_late: !have_ended })
-    })
+    Ok(if mind.step(release).await? { Ok(Plan::Answered(answer)) } else { Err(Withdrawn { is_late: !have_ended }) })
 }
 
 async fn plan(app: &Arc<App>, mind: &Arc<ServedMind>, request: &Incoming, preferences: &Preferences) -> Result<Plan> {
@@ -160,7 +156,7 @@ async fn plan(app: &Arc<App>, mind: &Arc<ServedMind>, request: &Incoming, prefer
         (Ok(conversation), Some(fields)) => (conversation, fields),
         (reason, _) => {
             let reason = reason.as_ref().err().copied().unwrap_or_default();
-            return Ok(Plan::pass(mind.step(move |services| services.exchange().pass(reason), Some).await?));
+            return Ok(Plan::pass(Some(mind.step(move |services| services.exchange().pass(reason)).await?)));
         }
     };
     let asking = |uses_methods| Asking {

@@ -2,7 +2,7 @@
 //!
 //! Each has its own connection and sandbox, so an answer never waits behind a search.
 
-use super::answering::{Answering, Commit};
+use super::answering::{Answering, Commit, Due};
 use super::audits::{self, AuditsInFlight};
 use super::scheduler::{Scheduler, log_warnings};
 use super::{App, dreams, heartbeat};
@@ -86,13 +86,22 @@ impl ServedMind {
         }))
     }
 
-    /// For one cycle of a request. Until `committed` runs, the request's id may still be given to another.
-    pub async fn step<T: 'static, U: Send + 'static>(
+    /// For one cycle of a request.
+    pub async fn step<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut Services) -> Result<T> + Send + 'static,
-        committed: impl FnOnce(T) -> U + Send + 'static,
+    ) -> Result<T> {
+        self.step_then(work, |_| Due::Soon, |done| done).await
+    }
+
+    /// Until `then` runs, the request's id may still be given to another.
+    pub async fn step_then<T: 'static, U: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Services) -> Result<T> + Send + 'static,
+        due: fn(&T) -> Due,
+        then: impl FnOnce(T) -> U + Send + 'static,
     ) -> Result<U> {
-        let done = self.answering.run(Commit::Together, work, committed).await;
+        let done = self.answering.run((Commit::Together, due), work, then).await;
         self.scheduler.tell_of_news();
         done
     }
@@ -105,7 +114,7 @@ impl ServedMind {
     ) {
         self.untold.fetch_add(1, Ordering::SeqCst);
         self.answering.send(
-            Commit::Together,
+            (Commit::Together, |_| Due::Later),
             self.clone(),
             |_| true,
             work,
@@ -137,7 +146,7 @@ impl ServedMind {
                     while is_passing(&error) && since.elapsed() < RETRY_LIMIT {
                         tokio::time::sleep(RETRY_PAUSE).await;
                         let again = work.clone();
-                        match mind.step(move |services| again(services), |()| ()).await {
+                        match mind.step(move |services| again(services)).await {
                             Ok(()) => return,
                             Err(next) => error = next,
                         }
@@ -153,7 +162,7 @@ impl ServedMind {
         &self,
         work: impl FnOnce(&mut Services) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.answering.run(Commit::Together, work, |found| found).await
+        self.answering.run((Commit::Together, |_| Due::Soon), work, |found| found).await
     }
 
     /// Returns once all that it was told before is stored, or cannot be.
@@ -169,7 +178,7 @@ impl ServedMind {
         work: impl FnOnce(&mut Services) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         self.catch_up().await;
-        let done = self.answering.run(Commit::Alone, work, |done| done).await;
+        let done = self.answering.run((Commit::Alone, |_| Due::Soon), work, |done| done).await;
         self.scheduler.tell_of_news();
         done
     }

@@ -1,6 +1,7 @@
 //! A request that the mind waits to hear the end of.
 
 use super::ServedMind;
+use super::answering::Due;
 use super::audits::{AuditInFlight, Held};
 use crate::backend::Completion;
 use crate::services::{Delivered, Next, Services};
@@ -34,6 +35,13 @@ impl OpenRequest {
         cycle: impl FnOnce(&mut Services) -> Result<Next> + Send + 'static,
     ) -> Result<(Next, Self, Option<Held>)> {
         let owner = mind.clone();
+        // If a later cycle were undone, the reply would be recorded without the facts that it was given.
+        let due: fn(&Next) -> Due = match self.is_awaited() {
+            true => |_| Due::Soon,
+            false => {
+                |next| if let Next::Call { prompt: Prompt::Guided(_), .. } = next { Due::Early } else { Due::Soon }
+            }
+        };
         let note = move |next: Next| {
             let (mut held, mut waiting) = (None, None);
             match &next {
@@ -49,7 +57,7 @@ impl OpenRequest {
             self.waiting = waiting.map(|request| (owner, request));
             (next, self, held)
         };
-        mind.step(cycle, note).await
+        mind.step_then(cycle, due, note).await
     }
 
     /// The client does not wait for this, and its feedback still comes after it.

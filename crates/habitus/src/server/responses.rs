@@ -42,7 +42,7 @@ impl Keeper {
         let Some(stored) = response.map(|response| StoredResponse::new(&self.request, response)) else { return };
         let (Self { mind, grant, id, .. }, text) = (self, exact::text(&json!(stored)));
         let save = move |services: &mut Services| {
-            ensure!(!services.store.waiting().has(id)?, Error::unusable("its reply is not yet recorded"));
+            ensure!(services.store.waiting().home_of(id)?.is_none(), Error::unusable("its reply is not yet recorded"));
             services.store.writing(|| services.store.responses().save(id, &stored.id, grant.id(), &text))
         };
         mind.tell_until_stored(save, (), |error| tracing::warn!("a response was not stored: {error:#}"));

@@ -242,16 +242,15 @@ impl Exchange<'_> {
     }
 
     /// Its words must not come back after it, or a fact behind it, was forgotten.
-    fn check_that_it_waits(&self, request: RequestId) -> Result<()> {
-        let is_dropped = self.store.erasure().forgettings()? > 0 && !self.store.waiting().has(request)?;
-        if is_dropped { bail!("the request was dropped while it waited") } else { Ok(()) }
+    fn home_while_it_waits(&self, request: RequestId) -> Result<ContextId> {
+        self.store.waiting().home_of(request)?.context("the request was dropped while it waited")
     }
 
     /// The backend failed before the caller got anything. An audit is then answered by its method, and any other
     /// request returns the failure.
     pub fn unavailable(&self, request: RequestId, why: &str) -> Result<Next> {
         self.advance(|store| {
-            self.check_that_it_waits(request)?;
+            self.home_while_it_waits(request)?;
             let reply = ModelReply::Unavailable(store.texts().keep(why)?);
             Ok(Event::Replied { request, purpose: Purpose::Answer, reply })
         })
@@ -260,11 +259,11 @@ impl Exchange<'_> {
     /// A failure is recorded, and then returned.
     pub fn replied(&self, request: RequestId, purpose: Purpose, reply: &Result<Completion, String>) -> Result<Next> {
         self.advance(|store| {
-            self.check_that_it_waits(request)?;
+            let home = self.home_while_it_waits(request)?;
             let reply = match reply {
                 Ok(said) => {
                     let name = if purpose == Purpose::Answer { "answer" } else { "rewrite" };
-                    store.ledger().save_call(name, Some(request), store.log().home_of(request)?, &said.spent)?;
+                    store.ledger().save_call(name, Some(request), home, &said.spent)?;
                     (if said.is_whole { ModelReply::Finished } else { ModelReply::Cut })(
                         store.texts().keep(&said.text)?,
                     )

@@ -140,10 +140,12 @@ impl Services {
     }
 
     /// Commits all the cycles of `work` together. If that fails, none of them has happened.
-    pub fn grouped(&mut self, work: impl FnOnce(&mut Self)) -> Result<()> {
+    pub fn grouped(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         self.store.begin_group()?;
-        work(self);
-        self.store.end_group().inspect_err(|_| self.caches.clear())
+        work(self)
+            .inspect_err(|_| self.store.abandon_group())
+            .and_then(|()| self.store.end_group())
+            .inspect_err(|_| self.caches.clear())
     }
 
     /// From here on nothing is kept: all goes to a copy of the mind in memory.

@@ -3,7 +3,7 @@ PRAGMA user_version = 11;
 PRAGMA journal_mode = WAL; PRAGMA foreign_keys = OFF; BEGIN;
 CREATE TABLE texts (
     id INTEGER PRIMARY KEY,
-    hash BLOB UNIQUE,
+    hash BLOB,
     body TEXT -- NULL, like the hash, once erased
 , era INTEGER NOT NULL DEFAULT 0) STRICT;
 CREATE TABLE mind (
@@ -168,6 +168,11 @@ CREATE TABLE settings (
     name TEXT PRIMARY KEY,
     value TEXT NOT NULL
 ) STRICT, WITHOUT ROWID;
+CREATE TABLE text_index (
+    hash BLOB PRIMARY KEY,
+    text INTEGER NOT NULL -- no reference, which would keep the text from expiring
+) STRICT, WITHOUT ROWID;
+CREATE TABLE text_index_lag (after INTEGER NOT NULL) STRICT;
 CREATE TABLE fits (
     id INTEGER PRIMARY KEY AUTOINCREMENT, -- another at each refit
     context INTEGER NOT NULL REFERENCES contexts,
@@ -515,26 +520,26 @@ INSERT INTO events VALUES (18, NULL, '{"event":"reflected","methods":1,"facts":2
 INSERT INTO events VALUES (19, NULL, '{"event":"mused","pick":null,"has_model":false}');
 INSERT INTO events VALUES (20, NULL, '{"event":"job","mode":"reflecting","has_ended":true}');
 DELETE FROM cycles;
-INSERT INTO cycles VALUES (1, 1772442000000, 9, 1, '[1]', '[{"step":"thought_candidate","subject":{"event":1},"features":{"salience":0.9,"novelty":1.0,"consequence":1.0,"confidence":1.0},"score":0.3191},{"step":"thought_selected","subject":{"event":1}},{"step":"workspace_broadcast","size":1,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.5,0.9]},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'AD7E4B07EC73C62CE4140E615E9E4D66', 178);
-INSERT INTO cycles VALUES (2, 1772442000000, 9, 2, '[2]', '[{"step":"thought_candidate","subject":{"event":2},"features":{"salience":0.4,"novelty":1.0,"consequence":0.3,"confidence":1.0},"score":0.1977},{"step":"thought_selected","subject":{"event":2}},{"step":"workspace_broadcast","size":2,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.56,0.9]},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'5D8804DFEC7B7B4685DC00E91FA14775', 114);
-INSERT INTO cycles VALUES (3, 1772442000000, 9, 3, '[]', '[{"step":"thought_candidate","subject":{"event":3},"features":{"salience":0.4,"novelty":1.0,"consequence":0.3,"confidence":1.0},"score":0.1977},{"step":"thought_selected","subject":{"event":3}},{"step":"workspace_broadcast","size":3,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.56,0.9]},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'40FB0136CA72AC360F5A7DF0F3F22B42', 74);
-INSERT INTO cycles VALUES (4, 1772442000000, 9, 4, '[{"answer":null,"mistakes":[]},{"tier":0,"by_wording":true,"votes":[{"by":{"method":1,"context":1},"opinion":{"answer":{"text":37,"is_repeat":false,"is_unusual":true,"is_compiled":false}}}]},null,0.317,null]', '[{"step":"thought_candidate","subject":{"event":4},"features":{"salience":1.0,"novelty":1.0,"consequence":0.9,"confidence":1.0},"score":0.3182},{"step":"thought_selected","subject":{"event":4}},{"step":"workspace_broadcast","size":4,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.56,0.9]},{"step":"method_answered","method":1},{"step":"answered","path":"procedure","text":37,"confidence":0.98},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'29434CDF26DBD48BEF3AA1FA676F959D', 9031);
-INSERT INTO cycles VALUES (5, 1772442000000, 9, 5, '[{"answer":null,"mistakes":[]},null,[],40]', '[{"step":"thought_candidate","subject":{"event":5},"features":{"salience":1.0,"novelty":1.0,"consequence":0.9,"confidence":1.0},"score":0.3182},{"step":"thought_selected","subject":{"event":5}},{"step":"workspace_broadcast","size":5,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.56,0.9]},{"step":"perceived","intent":"question","claims":0},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'E93CE1E071A8131F9CAF6AEE84763B7A', 3449);
-INSERT INTO cycles VALUES (6, 1772442000000, 9, 6, '[{"request":{"conversation":39,"readings":[{"context":1,"input":38}],"guided_by":{"context":1,"input":38},"model":null,"mode":"auto","permits":{"model":false,"methods":true},"hears":35,"thinking":"auto"},"model_calls":0,"why":40},[{"space":1,"distance":0.9069,"region":{"scope":0.5,"confidence":0.0,"outcomes":0.0,"used_at":null}}],41]', '[{"step":"recognition","result":"novel","spaces":[]},{"step":"thought_candidate","subject":{"event":6},"features":{"salience":1.0,"novelty":1.0,"consequence":0.9,"confidence":1.0},"score":0.3168},{"step":"thought_selected","subject":{"event":6}},{"step":"workspace_broadcast","size":6,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.56,0.94]},{"step":"cognitive_expansion","enabled":true,"should_run":false,"trigger_reasons":[],"skipped_reason":"direct_answer_suffices","max_strategy_level":0,"persisted":{"contradictions":0,"hypotheses":0,"agenda_items":0,"questions":0,"mind_cells":0},"report":null},{"step":"declined","why":40},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'B5FD36B4B1E7D5C5C7EF93C7E52A4B97', 1119);
-INSERT INTO cycles VALUES (7, 1772442000000, 9, 7, '[null,{"conversation":39,"context":1,"path":"declined","text":40,"result":null,"method":null},null,3]', '[{"step":"thought_candidate","subject":{"event":7},"features":{"salience":0.9,"novelty":1.0,"consequence":1.0,"confidence":1.0},"score":0.3158},{"step":"thought_selected","subject":{"event":7}},{"step":"workspace_broadcast","size":7,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.56,0.94]},{"step":"corrected","text":42},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'6A9D8AB2A52BC96ED4979A80F5E92511', 582);
-INSERT INTO cycles VALUES (8, 1772442000000, 9, 8, '[]', '[{"step":"thought_candidate","subject":{"event":8},"features":{"salience":0.4,"novelty":1.0,"consequence":0.3,"confidence":1.0},"score":0.1956},{"step":"thought_selected","subject":{"event":8}},{"step":"workspace_broadcast","size":7,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.62,0.94]},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'A37E177DBD0F5BB71B7202E459B208B0', 66);
-INSERT INTO cycles VALUES (9, 1772442000000, 9, 9, '[43,45,[],1,[{"kind":"fact","text":43,"topic":45,"source":44,"is_owners":true,"when":{"at":1772442000000,"offset":0},"status":"accepted","evidence":[{"source":44,"weight":2.5,"times":1,"at":1772442000000,"said":43}],"id":1}],4]', '[{"step":"thought_candidate","subject":{"event":9},"features":{"salience":0.9,"novelty":1.0,"consequence":1.0,"confidence":1.0},"score":0.3138},{"step":"thought_selected","subject":{"event":9}},{"step":"workspace_broadcast","size":7,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.62,0.94]},{"step":"belief_formed","belief":1,"kind":"fact","text":43,"source":44,"confidence":0.924},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'DA1C5070497C7B303D8EF12ACE4E7DCC', 704);
-INSERT INTO cycles VALUES (10, 1772442000000, 9, 10, '[46,45,[{"kind":"fact","text":43,"topic":45,"source":44,"is_owners":true,"when":{"at":1772442000000,"offset":0},"status":"accepted","evidence":[{"source":44,"weight":2.5,"times":1,"at":1772442000000,"said":43}],"id":1}],2,1,[{"kind":"fact","text":46,"topic":45,"source":44,"is_owners":true,"when":{"at":1772442000000,"offset":0},"status":"accepted","evidence":[{"source":44,"weight":2.5,"times":1,"at":1772442000000,"said":46}],"id":2}],5]', '[{"step":"thought_candidate","subject":{"event":10},"features":{"salience":0.9,"novelty":1.0,"consequence":1.0,"confidence":1.0},"score":0.3119},{"step":"thought_selected","subject":{"event":10}},{"step":"workspace_broadcast","size":7,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.68,0.94]},{"step":"belief_formed","belief":2,"kind":"fact","text":46,"source":44,"confidence":0.924},{"step":"belief_updated","belief":1,"status":"accepted","confidence":0.924},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'D9C8F921DF24CF0065302E4DB6F0B072', 882);
-INSERT INTO cycles VALUES (11, 1772442000000, 9, 11, '[[{"text":47,"source":48,"when":{"at":1772442000000,"offset":0},"received":1772442000000,"trust":0.7,"id":1}],[],0,49,[],50,1,1,47,49,[],3,[{"text":47,"source":48,"when":{"at":1772442000000,"offset":0},"received":1772442000000,"trust":0.7,"sign":50,"id":1}],[],[],[],[],41,[],[],[],[]]', '[{"step":"observed","observation":1,"text":47,"source":48,"is_notable":true},{"step":"belief_formed","belief":3,"kind":"observation","text":47,"source":48,"confidence":0.802},{"step":"thought_candidate","subject":{"observation":1},"features":{"salience":0.51,"novelty":1.0,"consequence":0.4,"confidence":0.7},"score":0.2014,"summary":{"pattern":"{}","texts":[47]}},{"step":"thought_selected","subject":{"observation":1}},{"step":"workspace_broadcast","size":7,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.74,0.94]},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'E632BAD330A66616AF255E6D58609FD2', 7708);
-INSERT INTO cycles VALUES (12, 1772442000000, 9, 12, '[[],1,6]', '[{"step":"thought_candidate","subject":{"event":12},"features":{"salience":0.9,"novelty":1.0,"consequence":1.0,"confidence":1.0},"score":0.3099},{"step":"thought_selected","subject":{"event":12}},{"step":"workspace_broadcast","size":7,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.74,0.94]},{"step":"goal_changed","goal":1,"summary":{"pattern":"Set the goal “{}”.","texts":[51]}},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'B1B0417C1A03925EFA25BC0957498353', 361);
-INSERT INTO cycles VALUES (13, 1772442000000, 9, 13, '[[],[{"text":51,"priority":0.6,"deadline":null,"percent":0,"blocker":null,"status":"open","progressed_at":1772442000000,"told":[],"id":1}],41,[],[],[],[]]', '[{"step":"cycle_completed","events":1,"candidates":0,"admitted":0}]', X'755C4382B4EB65D9D16D57AF7BAD3A7F', 3960);
-INSERT INTO cycles VALUES (14, 1772442000000, 9, 14, '[7]', '[{"step":"thought_candidate","subject":{"event":14},"features":{"salience":0.9,"novelty":1.0,"consequence":1.0,"confidence":1.0},"score":0.308},{"step":"thought_selected","subject":{"event":14}},{"step":"workspace_broadcast","size":7,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.8,0.94]},{"step":"operator_action","summary":{"pattern":"Ran “promote” on space 1.","texts":[]}},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'136391743FDAA49A7EB1058B59A129DC', 207);
-INSERT INTO cycles VALUES (15, 1772442000000, 9, 15, '[]', '[{"step":"mode_changed","from":"awake","to":"dreaming","reason":"its job has begun"},{"step":"cycle_completed","events":1,"candidates":0,"admitted":0}]', X'07B7CF754DB7D53B2BC0EFD947025B92', 131);
-INSERT INTO cycles VALUES (16, 1772442000000, 9, 16, '[]', '[{"step":"mode_changed","from":"dreaming","to":"awake","reason":"its job has ended"},{"step":"cycle_completed","events":1,"candidates":0,"admitted":0}]', X'B2BFB5B2EC3F3CB1F0D3AF2E2C9DEBA9', 56);
-INSERT INTO cycles VALUES (17, 1772442000000, 9, 17, '[]', '[{"step":"mode_changed","from":"awake","to":"reflecting","reason":"its job has begun"},{"step":"cycle_completed","events":1,"candidates":0,"admitted":0}]', X'F691626F85F08700E1D6DFE4567F4CC7', 11);
-INSERT INTO cycles VALUES (18, 1772442000000, 9, 18, '[8,[],[{"text":51,"priority":0.6,"deadline":null,"percent":0,"blocker":null,"status":"open","progressed_at":1772442000000,"told":[],"id":1}],41,[],[],[],[]]', '[{"step":"thought_candidate","subject":{"event":18},"features":{"salience":0.4,"novelty":1.0,"consequence":0.3,"confidence":1.0},"score":0.192},{"step":"thought_selected","subject":{"event":18}},{"step":"workspace_broadcast","size":7,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.8,0.94]},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'D1D9478B8987F356FE0C7F89BAD1D3EC', 4866);
-INSERT INTO cycles VALUES (19, 1772442000000, 9, 19, '[41]', '[{"step":"cognitive_expansion","enabled":true,"should_run":false,"trigger_reasons":[],"skipped_reason":"low_signal","max_strategy_level":0,"persisted":{"contradictions":0,"hypotheses":0,"agenda_items":0,"questions":0,"mind_cells":0},"report":null},{"step":"cycle_completed","events":1,"candidates":0,"admitted":0}]', X'238C397901822C6AF130720708B0F993', 65);
-INSERT INTO cycles VALUES (20, 1772442000000, 9, 20, '[]', '[{"step":"mode_changed","from":"reflecting","to":"awake","reason":"its job has ended"},{"step":"cycle_completed","events":1,"candidates":0,"admitted":0}]', X'96CDB6E08D09CFECDE73118C7493319D', 11);
+INSERT INTO cycles VALUES (1, 1772442000000, 9, 1, '[1]', '[{"step":"thought_candidate","subject":{"event":1},"features":{"salience":0.9,"novelty":1.0,"consequence":1.0,"confidence":1.0},"score":0.3191},{"step":"thought_selected","subject":{"event":1}},{"step":"workspace_broadcast","size":1,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.5,0.9]},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'E97CA3B7B4627D5FEDD2B24FF8AFE788', 147);
+INSERT INTO cycles VALUES (2, 1772442000000, 9, 2, '[2]', '[{"step":"thought_candidate","subject":{"event":2},"features":{"salience":0.4,"novelty":1.0,"consequence":0.3,"confidence":1.0},"score":0.1977},{"step":"thought_selected","subject":{"event":2}},{"step":"workspace_broadcast","size":2,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.56,0.9]},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'CE3721071B4932F31E27D63688DDA85B', 91);
+INSERT INTO cycles VALUES (3, 1772442000000, 9, 3, '[]', '[{"step":"thought_candidate","subject":{"event":3},"features":{"salience":0.4,"novelty":1.0,"consequence":0.3,"confidence":1.0},"score":0.1977},{"step":"thought_selected","subject":{"event":3}},{"step":"workspace_broadcast","size":3,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.56,0.9]},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'14499CDF78EE74753414E398A1935E99', 57);
+INSERT INTO cycles VALUES (4, 1772442000000, 9, 4, '[{"answer":null,"mistakes":[]},{"tier":0,"by_wording":true,"votes":[{"by":{"method":1,"context":1},"opinion":{"answer":{"text":37,"is_repeat":false,"is_unusual":true,"is_compiled":false}}}]},null,0.0417,null]', '[{"step":"thought_candidate","subject":{"event":4},"features":{"salience":1.0,"novelty":1.0,"consequence":0.9,"confidence":1.0},"score":0.3182},{"step":"thought_selected","subject":{"event":4}},{"step":"workspace_broadcast","size":4,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.56,0.9]},{"step":"spot_check_queued"},{"step":"method_answered","method":1},{"step":"answered","path":"procedure","text":37,"confidence":0.98},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'D7047A6D3E4300AD219CCDFB986B39E0', 4864);
+INSERT INTO cycles VALUES (5, 1772442000000, 9, 5, '[{"answer":null,"mistakes":[]},null,[],40]', '[{"step":"thought_candidate","subject":{"event":5},"features":{"salience":1.0,"novelty":1.0,"consequence":0.9,"confidence":1.0},"score":0.3182},{"step":"thought_selected","subject":{"event":5}},{"step":"workspace_broadcast","size":5,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.56,0.9]},{"step":"perceived","intent":"question","claims":0},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'BA489C553807D69AC9A14457FCE99736', 663);
+INSERT INTO cycles VALUES (6, 1772442000000, 9, 6, '[{"request":{"conversation":39,"readings":[{"context":1,"input":38}],"guided_by":{"context":1,"input":38},"model":null,"mode":"auto","permits":{"model":false,"methods":true},"hears":35,"thinking":"auto"},"model_calls":0,"why":40},[{"space":1,"distance":0.9069,"region":{"scope":0.5,"confidence":0.0,"outcomes":0.0,"used_at":null}}],41]', '[{"step":"recognition","result":"novel","spaces":[]},{"step":"thought_candidate","subject":{"event":6},"features":{"salience":1.0,"novelty":1.0,"consequence":0.9,"confidence":1.0},"score":0.3168},{"step":"thought_selected","subject":{"event":6}},{"step":"workspace_broadcast","size":6,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.56,0.94]},{"step":"cognitive_expansion","enabled":true,"should_run":false,"trigger_reasons":[],"skipped_reason":"direct_answer_suffices","max_strategy_level":0,"persisted":{"contradictions":0,"hypotheses":0,"agenda_items":0,"questions":0,"mind_cells":0},"report":null},{"step":"declined","why":40},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'7CB8A6E8F0AC495E500D715C7E01839F', 813);
+INSERT INTO cycles VALUES (7, 1772442000000, 9, 7, '[null,{"conversation":39,"context":1,"path":"declined","text":40,"result":null,"method":null},null,3]', '[{"step":"thought_candidate","subject":{"event":7},"features":{"salience":0.9,"novelty":1.0,"consequence":1.0,"confidence":1.0},"score":0.3158},{"step":"thought_selected","subject":{"event":7}},{"step":"workspace_broadcast","size":7,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.56,0.94]},{"step":"corrected","text":42},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'541289003441B6D635F120CE0DE3B090', 596);
+INSERT INTO cycles VALUES (8, 1772442000000, 9, 8, '[]', '[{"step":"thought_candidate","subject":{"event":8},"features":{"salience":0.4,"novelty":1.0,"consequence":0.3,"confidence":1.0},"score":0.1956},{"step":"thought_selected","subject":{"event":8}},{"step":"workspace_broadcast","size":7,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.62,0.94]},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'F40296C141442BCC1FDB9F51F9ABC8FF', 55);
+INSERT INTO cycles VALUES (9, 1772442000000, 9, 9, '[43,45,[],1,[{"kind":"fact","text":43,"topic":45,"source":44,"is_owners":true,"when":{"at":1772442000000,"offset":0},"status":"accepted","evidence":[{"source":44,"weight":2.5,"times":1,"at":1772442000000,"said":43}],"id":1}],4]', '[{"step":"thought_candidate","subject":{"event":9},"features":{"salience":0.9,"novelty":1.0,"consequence":1.0,"confidence":1.0},"score":0.3138},{"step":"thought_selected","subject":{"event":9}},{"step":"workspace_broadcast","size":7,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.62,0.94]},{"step":"belief_formed","belief":1,"kind":"fact","text":43,"source":44,"confidence":0.924},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'C811DA6B91BC2D621534A0838AB20EFE', 669);
+INSERT INTO cycles VALUES (10, 1772442000000, 9, 10, '[46,45,[{"kind":"fact","text":43,"topic":45,"source":44,"is_owners":true,"when":{"at":1772442000000,"offset":0},"status":"accepted","evidence":[{"source":44,"weight":2.5,"times":1,"at":1772442000000,"said":43}],"id":1}],2,1,[{"kind":"fact","text":46,"topic":45,"source":44,"is_owners":true,"when":{"at":1772442000000,"offset":0},"status":"accepted","evidence":[{"source":44,"weight":2.5,"times":1,"at":1772442000000,"said":46}],"id":2}],5]', '[{"step":"thought_candidate","subject":{"event":10},"features":{"salience":0.9,"novelty":1.0,"consequence":1.0,"confidence":1.0},"score":0.3119},{"step":"thought_selected","subject":{"event":10}},{"step":"workspace_broadcast","size":7,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.68,0.94]},{"step":"belief_formed","belief":2,"kind":"fact","text":46,"source":44,"confidence":0.924},{"step":"belief_updated","belief":1,"status":"accepted","confidence":0.924},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'7C128AE98439B1E79459C53C9D2108AE', 937);
+INSERT INTO cycles VALUES (11, 1772442000000, 9, 11, '[[{"text":47,"source":48,"when":{"at":1772442000000,"offset":0},"received":1772442000000,"trust":0.7,"id":1}],[],0,49,[],50,1,1,47,49,[],3,[{"text":47,"source":48,"when":{"at":1772442000000,"offset":0},"received":1772442000000,"trust":0.7,"sign":50,"id":1}],[],[],[],[],41,[],[],[],[]]', '[{"step":"observed","observation":1,"text":47,"source":48,"is_notable":true},{"step":"belief_formed","belief":3,"kind":"observation","text":47,"source":48,"confidence":0.802},{"step":"thought_candidate","subject":{"observation":1},"features":{"salience":0.51,"novelty":1.0,"consequence":0.4,"confidence":0.7},"score":0.2014,"summary":{"pattern":"{}","texts":[47]}},{"step":"thought_selected","subject":{"observation":1}},{"step":"workspace_broadcast","size":7,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.74,0.94]},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'CEB4199882CE1840E8E02875E601A996', 1342);
+INSERT INTO cycles VALUES (12, 1772442000000, 9, 12, '[[],1,6]', '[{"step":"thought_candidate","subject":{"event":12},"features":{"salience":0.9,"novelty":1.0,"consequence":1.0,"confidence":1.0},"score":0.3099},{"step":"thought_selected","subject":{"event":12}},{"step":"workspace_broadcast","size":7,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.74,0.94]},{"step":"goal_changed","goal":1,"summary":{"pattern":"Set the goal “{}”.","texts":[51]}},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'9C79C2B029269632BB03AE614CF70D00', 249);
+INSERT INTO cycles VALUES (13, 1772442000000, 9, 13, '[[],[{"text":51,"priority":0.6,"deadline":null,"percent":0,"blocker":null,"status":"open","progressed_at":1772442000000,"told":[],"id":1}],41,[],[],[],[]]', '[{"step":"cycle_completed","events":1,"candidates":0,"admitted":0}]', X'3E558A7DF99C4C6BFDAAF3CE64963FE1', 595);
+INSERT INTO cycles VALUES (14, 1772442000000, 9, 14, '[7]', '[{"step":"thought_candidate","subject":{"event":14},"features":{"salience":0.9,"novelty":1.0,"consequence":1.0,"confidence":1.0},"score":0.308},{"step":"thought_selected","subject":{"event":14}},{"step":"workspace_broadcast","size":7,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.8,0.94]},{"step":"operator_action","summary":{"pattern":"Ran “promote” on space 1.","texts":[]}},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'7078483D28587A1C86EE9B0006610F43', 243);
+INSERT INTO cycles VALUES (15, 1772442000000, 9, 15, '[]', '[{"step":"mode_changed","from":"awake","to":"dreaming","reason":"its job has begun"},{"step":"cycle_completed","events":1,"candidates":0,"admitted":0}]', X'13CF6A656E24DB7B0EECC24E5B626C54', 137);
+INSERT INTO cycles VALUES (16, 1772442000000, 9, 16, '[]', '[{"step":"mode_changed","from":"dreaming","to":"awake","reason":"its job has ended"},{"step":"cycle_completed","events":1,"candidates":0,"admitted":0}]', X'A5365736EA9301C714EF2C2FDB70F326', 44);
+INSERT INTO cycles VALUES (17, 1772442000000, 9, 17, '[]', '[{"step":"mode_changed","from":"awake","to":"reflecting","reason":"its job has begun"},{"step":"cycle_completed","events":1,"candidates":0,"admitted":0}]', X'7AC6636B422BE10183DE4462DA426912', 6);
+INSERT INTO cycles VALUES (18, 1772442000000, 9, 18, '[8,[],[{"text":51,"priority":0.6,"deadline":null,"percent":0,"blocker":null,"status":"open","progressed_at":1772442000000,"told":[],"id":1}],41,[],[],[],[]]', '[{"step":"thought_candidate","subject":{"event":18},"features":{"salience":0.4,"novelty":1.0,"consequence":0.3,"confidence":1.0},"score":0.192},{"step":"thought_selected","subject":{"event":18}},{"step":"workspace_broadcast","size":7,"weights":[1.0,1.2,0.8,0.6,1.1,0.9,0.4,1.0,1.8,0.94]},{"step":"cycle_completed","events":1,"candidates":1,"admitted":1}]', X'7B35EAFD46C9BFF4FBA09923B23D48C8', 615);
+INSERT INTO cycles VALUES (19, 1772442000000, 9, 19, '[41]', '[{"step":"cognitive_expansion","enabled":true,"should_run":false,"trigger_reasons":[],"skipped_reason":"low_signal","max_strategy_level":0,"persisted":{"contradictions":0,"hypotheses":0,"agenda_items":0,"questions":0,"mind_cells":0},"report":null},{"step":"cycle_completed","events":1,"candidates":0,"admitted":0}]', X'F4BD08C32DEE5A0E22E06C2633E2A3B2', 32);
+INSERT INTO cycles VALUES (20, 1772442000000, 9, 20, '[]', '[{"step":"mode_changed","from":"reflecting","to":"awake","reason":"its job has ended"},{"step":"cycle_completed","events":1,"candidates":0,"admitted":0}]', X'AFD0D42F99D5EDC3AF547188555E7BC2', 5);
 DELETE FROM snapshots;
 INSERT INTO snapshots VALUES (0, '{"cycle":0,"cursor":0,"observed_through":0,"attention":{"workspace":[],"working_memory":[]},"wakefulness":{"mode":"awake","active_at":0},"motivation":{"drives":{},"affect":{},"at":0},"self_model":{"failed_calls":0,"predictions":0,"came_true":0,"squared_error":0.0,"verdicts":[{"right":0.0,"all":0.0},{"right":0.0,"all":0.0}]}}', 0);
 DELETE FROM contexts;
@@ -604,12 +609,67 @@ INSERT INTO vectors VALUES (52, X'9D8B5B3D767FB23B5BBB23BD9510583C0232E0BB1EAE40
 DELETE FROM advice;
 DELETE FROM proposals;
 DELETE FROM spot_checks;
+INSERT INTO spot_checks VALUES (4, 1, NULL, NULL, NULL, 0, 0, 0);
 DELETE FROM searches;
 DELETE FROM settings;
 INSERT INTO settings VALUES ('embedder_fingerprint', '870f48962778bbca');
 INSERT INTO settings VALUES ('last_chat', '5');
 INSERT INTO settings VALUES ('placed_through', '5');
 INSERT INTO settings VALUES ('reshapings', '2');
+DELETE FROM text_index;
+INSERT INTO text_index VALUES (X'0051CA0E281893EF0F3090AC15EADEDE', 11);
+INSERT INTO text_index VALUES (X'048AA21FFDE5EA5E7AEA1004AA06F982', 20);
+INSERT INTO text_index VALUES (X'056077BBAF37C1E3B443A8AB96FE56EE', 16);
+INSERT INTO text_index VALUES (X'060E10B80A582BA1B29E8936B0C475B6', 46);
+INSERT INTO text_index VALUES (X'079D7AD2604D6CC41B78D1103A98E38E', 8);
+INSERT INTO text_index VALUES (X'14CCDCCB48A976B9BA26392965F0EBCD', 38);
+INSERT INTO text_index VALUES (X'204313FE90AFFCDDC49FD42E4C9CAEA4', 3);
+INSERT INTO text_index VALUES (X'3925D470A134B1B695464D28B772CF93', 5);
+INSERT INTO text_index VALUES (X'3CBAEB57C64020EE4DF47E9274D1D0D9', 48);
+INSERT INTO text_index VALUES (X'3F2BC702A6307B73327144072A8130B0', 39);
+INSERT INTO text_index VALUES (X'43B55550913A3BC39960552626D8A381', 40);
+INSERT INTO text_index VALUES (X'48322F218B6EC7083165DCC6AAF5D36C', 17);
+INSERT INTO text_index VALUES (X'4C1029697EE358715D3A14A2ADD817C4', 44);
+INSERT INTO text_index VALUES (X'4D01E05AD235F95424CC53B9CC1F849C', 13);
+INSERT INTO text_index VALUES (X'50EB31688BC80982DC9CE7C643244703', 49);
+INSERT INTO text_index VALUES (X'517543A4E5202B3E998AC5C41399E3D0', 50);
+INSERT INTO text_index VALUES (X'5831B6006422BA528BA986CF42BF739F', 23);
+INSERT INTO text_index VALUES (X'5A868B46A33780858C96E110F08C937E', 45);
+INSERT INTO text_index VALUES (X'5FD769C3C9C0C9A49FF02B49F7A62561', 51);
+INSERT INTO text_index VALUES (X'66731577EE0C2135987ADC14E51B9F56', 52);
+INSERT INTO text_index VALUES (X'6A0F1C7E4DF59310776B0E37749325F3', 26);
+INSERT INTO text_index VALUES (X'6C60F4DE7E9CDBBA83025C83C6549D55', 10);
+INSERT INTO text_index VALUES (X'6F3164FFF51FC7F398B8362A93913B07', 14);
+INSERT INTO text_index VALUES (X'71E89F5AA8D94794728E9077CF5D8EB0', 15);
+INSERT INTO text_index VALUES (X'779BFAE34705E9CF8A41691C270FE5D7', 41);
+INSERT INTO text_index VALUES (X'79815FD38D7A00E314DA0D5D0FDD9DFD', 27);
+INSERT INTO text_index VALUES (X'80DE2C828D62F724FCA76A7180D43CC0', 21);
+INSERT INTO text_index VALUES (X'83EFEBA56DB92226760CC9A9B142905A', 34);
+INSERT INTO text_index VALUES (X'843B80A8261FF546B8249D0C58D8279C', 12);
+INSERT INTO text_index VALUES (X'87381D71739F9CD98CC3E6BF07CE4E88', 7);
+INSERT INTO text_index VALUES (X'89EEDB0B4BBDB4AA466378AF052A2FF8', 22);
+INSERT INTO text_index VALUES (X'8B34DBC2C05EB4D7E25D48EFEACE8245', 35);
+INSERT INTO text_index VALUES (X'97FF875AA94FC498A30149A9B46000B4', 32);
+INSERT INTO text_index VALUES (X'A209D92D828759972938DD15E665344F', 28);
+INSERT INTO text_index VALUES (X'A4EEF3BE525678FFB0276FE60A423AC7', 19);
+INSERT INTO text_index VALUES (X'B25488CE374387DA4C0745C30AAB92E2', 29);
+INSERT INTO text_index VALUES (X'B3A3EB49434773E3983077E21560E180', 2);
+INSERT INTO text_index VALUES (X'B4621E95273F3AA651C3E459E0D04B33', 4);
+INSERT INTO text_index VALUES (X'B7473C9B638BD5EE265BA306ACC5F055', 1);
+INSERT INTO text_index VALUES (X'BB2A28B0B5668C73049235EFA4131461', 25);
+INSERT INTO text_index VALUES (X'BC5A0BEC35E0B15874F7143C67ECF766', 43);
+INSERT INTO text_index VALUES (X'C006C7E3AB14D686F63524136F1EC7C5', 42);
+INSERT INTO text_index VALUES (X'C3CE2C1C1144DC1566997B23A8CD6F50', 30);
+INSERT INTO text_index VALUES (X'C5C906A9C80AA8F507E15B8E9CAB8E82', 33);
+INSERT INTO text_index VALUES (X'CA4438730492443D32C1780C39931DC8', 9);
+INSERT INTO text_index VALUES (X'CB4BD5E4970616B044632BCCDF7BD739', 18);
+INSERT INTO text_index VALUES (X'D5FB095584E9F878EDA4919412601F83', 31);
+INSERT INTO text_index VALUES (X'DAE349C7F3777A4818D1FCB61EE76B8B', 6);
+INSERT INTO text_index VALUES (X'E865C53DDCBE00FDB502A7A002FA68B3', 24);
+INSERT INTO text_index VALUES (X'EA49C221812FFEC64766164AC83E4E6D', 47);
+INSERT INTO text_index VALUES (X'FBA0E0E4E7EFFEF66CFA9ADA071C85F4', 37);
+INSERT INTO text_index VALUES (X'FCCD29347C960F6873E602594A937373', 36);
+DELETE FROM text_index_lag;
 DELETE FROM fits;
 INSERT INTO fits VALUES (2, 1, '', 3, 'sentence-transformers/all-MiniLM-L6-v2', 11, X'', 'commands:3 confirmations:2 rewordings:1 forms:4 steps:1 transforms:1 repeats:1');
 DELETE FROM parts;
@@ -667,7 +727,7 @@ INSERT INTO belief_vectors VALUES (3, 3, X'AB13003DA9C435BB23AE93BD0EFB153DAB25E
 DELETE FROM edges;
 DELETE FROM draws;
 DELETE FROM dreams;
-INSERT INTO dreams VALUES (1, 'whole', 1772442000000, 1, '[{"phase":0,"name":"place","changes":{"examples_placed":0,"requests_placed":0},"millis":37},{"phase":1,"name":"organize","changes":{"spaces_split_off":0,"spaces_merged":0,"members_moved":0,"edges_drawn":0,"spaces_suggested":0,"spaces_named":0},"millis":0},{"phase":2,"name":"learn","changes":{"methods_born":0,"methods_revised":0,"proposals":0,"advice":0,"spot_checks":0,"dissents":0},"millis":0},{"phase":3,"name":"prune","changes":{"examples_archived":7,"methods_demoted":0,"requests_dropped":0,"cycles_expired":0},"millis":0},{"phase":4,"name":"recheck","changes":{"methods_passed":1,"methods_retired":0},"millis":18},{"phase":5,"name":"compile","changes":{"methods_compiled":0},"millis":0},{"phase":6,"name":"transfer","changes":{"jobs_tried":0,"methods_transferred":0,"adaptations_asked":0},"millis":0}]');
+INSERT INTO dreams VALUES (1, 'whole', 1772442000000, 1, '[{"phase":0,"name":"place","changes":{"examples_placed":0,"requests_placed":0},"millis":16},{"phase":1,"name":"organize","changes":{"spaces_split_off":0,"spaces_merged":0,"members_moved":0,"edges_drawn":0,"spaces_suggested":0,"spaces_named":0},"millis":0},{"phase":2,"name":"learn","changes":{"methods_born":0,"methods_revised":0,"proposals":0,"advice":0,"spot_checks":0,"dissents":0},"millis":0},{"phase":3,"name":"prune","changes":{"examples_archived":7,"methods_demoted":0,"requests_dropped":0,"cycles_expired":0},"millis":0},{"phase":4,"name":"recheck","changes":{"methods_passed":1,"methods_retired":0},"millis":4},{"phase":5,"name":"compile","changes":{"methods_compiled":0},"millis":0},{"phase":6,"name":"transfer","changes":{"jobs_tried":0,"methods_transferred":0,"adaptations_asked":0},"millis":0}]');
 DELETE FROM past_traffic;
 DELETE FROM past_spending;
 DELETE FROM space_changes;
@@ -736,6 +796,11 @@ CREATE INDEX method_sources_by_example ON method_sources (example);
 CREATE INDEX anchors_by_method ON anchors (method);
 CREATE INDEX spaces_by_context ON spaces (context);
 CREATE UNIQUE INDEX searches_by_context ON searches (context, key, coalesce(model, ''));
+CREATE TRIGGER text_deleted AFTER DELETE ON texts BEGIN DELETE FROM text_index WHERE hash = old.hash; END;
+CREATE TRIGGER text_rehashed AFTER UPDATE OF hash ON texts BEGIN
+    DELETE FROM text_index WHERE hash = old.hash;
+    INSERT INTO text_index SELECT new.hash, new.id WHERE new.hash NOT NULL;
+END;
 CREATE INDEX rounds_by_context ON rounds (context, model);
 CREATE INDEX rounds_by_conversation ON rounds (conversation);
 CREATE INDEX requests_by_method ON requests (method) WHERE method IS NOT NULL;

@@ -62,6 +62,14 @@ fn switch_to_wal(store: &Store) -> rusqlite::Result<()> {
     switch()
 }
 
+/// A part of format 11 that comes early, since the steps in Rust look texts up.
+fn index_texts(store: &Store) -> Result<()> {
+    if !store.db.table_exists(None, "text_index")? {
+        store.db.execute_batch(include_str!("011_text_index.sql"))?;
+    }
+    Ok(())
+}
+
 pub fn migrate(store: &Store) -> Result<()> {
     let is_current = version(store)? == MIGRATIONS.len();
     // A backup has the present format and no WAL. One that cannot be written can still be read.
@@ -74,6 +82,7 @@ pub fn migrate(store: &Store) -> Result<()> {
     let migrated = || {
         for (before, migration) in MIGRATIONS.iter().enumerate().skip(version(store)?) {
             store.db.execute_batch(migration)?;
+            index_texts(store)?;
             if before + 1 == ROOMS_MERGED_IN {
                 rooms::merge(store)?;
             }

@@ -69,6 +69,7 @@ mod tests {
             "PRAGMA user_version = 5; PRAGMA application_id = {}",
             crate::migrations::APPLICATION_ID
         ))?;
+        crate::migrations::index_texts(&old)?;
         let (contexts, text) = (old.contexts(), old.texts().keep("lights on")?);
         for (room, mode) in [("Hall", Mode::Approve), ("Study", Mode::Auto)] {
             let context = contexts.keep_context(&in_room(room))?;
