@@ -1,5 +1,7 @@
 //! Held-out folds, and the seeded order that training uses. The same examples always give the same fit.
 
+use crate::pause;
+
 pub const FOLDS: usize = 5;
 /// With fewer examples, a thread costs more than it saves.
 const THREADED_MIN: usize = 200;
@@ -36,7 +38,11 @@ pub fn for_each_fold<T: Send>(examples: usize, train: impl Fn(usize) -> T + Sync
     let threads = std::thread::available_parallelism().map_or(1, usize::from).min(FOLDS + 1);
     let share = |thread: usize| (thread..=FOLDS).step_by(threads).map(|fold| (fold, train(fold))).collect::<Vec<_>>();
     let mut all = std::thread::scope(|scope| {
-        let running: Vec<_> = (1..threads).map(|thread| scope.spawn(move || share(thread))).collect();
+        let start = |thread: usize| {
+            let hook = pause::hook();
+            scope.spawn(move || pause::during(hook, || share(thread)))
+        };
+        let running: Vec<_> = (1..threads).map(start).collect();
         let own = share(0);
         let ended =
             running.into_iter().flat_map(|run| run.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));

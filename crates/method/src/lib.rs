@@ -19,6 +19,7 @@ mod learner;
 mod method;
 pub mod nesting;
 mod output;
+pub mod pause;
 pub mod proof;
 mod request;
 mod standing;

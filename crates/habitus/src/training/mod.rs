@@ -25,10 +25,12 @@ use habitus_core::cycle::Event;
 use habitus_learners::REPEATS_MIN;
 use habitus_learners::code::CodeLearner;
 use habitus_method::conversation::without_clock;
+use habitus_method::pause;
 use habitus_method::{ContextId, Error, ExampleId, Known, Learner, Lesson, Matching, MethodId, Training, TrainingSet};
 use habitus_store::{AnswerSource, Durability, Imitated, Progress, Store, StoredMethod};
 use habitus_synthesis::learn::{Proposal, Unlearned};
 use revising::{Revising, Supervision};
+use std::sync::Arc;
 use workbench::{Bench, Searches};
 
 /// Training starts again if another process changed the context meanwhile.
@@ -89,7 +91,8 @@ fn unlearned_in(lessons: &Lessons) -> Result<Vec<Unlearned>> {
 impl Trainer<'_> {
     /// Trains outside any transaction, and commits the result as an event if it still holds.
     fn train(&self, context: ContextId, learners: &[&dyn Learner], job: &mut dyn RoundIo) -> Result<Learned> {
-        let mut used = Searches::new();
+        let (mut used, clients) = (Searches::new(), self.embeddings.clients.clone());
+        let give_way: pause::Hook = Arc::new(move || clients.sit_out_a_burst());
         for _ in 0..TRIES_MAX {
             let (set, stored) = self.store.reading(|| job.read())?;
             let mut bench =
@@ -99,7 +102,7 @@ impl Trainer<'_> {
                 self.embeddings.clients.sit_out_a_burst();
                 // A resemblance would answer a command that merely sounds like a known one.
                 if learner.matching() == Matching::Wording || !lessons.iter().any(|(_, lesson)| lesson.is_exclusive) {
-                    lessons.push((*learner, learner.train(&set, &mut bench)));
+                    lessons.push((*learner, pause::during(Some(give_way.clone()), || learner.train(&set, &mut bench))));
                 }
             }
             let mut saved = None;

@@ -2,6 +2,7 @@
 
 use crate::chances::probabilities;
 use habitus_method::folds::shuffled;
+use habitus_method::pause;
 use habitus_method::stats::dot;
 use serde::{Deserialize, Serialize};
 
@@ -71,6 +72,7 @@ impl Softmax {
         for epoch in 0..EPOCHS_MAX {
             let mut largest = 0.0f32;
             for at in shuffled(rows.len(), epoch) {
+                pause::point();
                 let (row, duals) = (&rows[at], &mut duals[at * classes..][..classes]);
                 let (vector, freedom) = (model.centred(row.vector), freedom * row.weight);
                 let score = |class: &usize| {
@@ -131,6 +133,7 @@ impl Softmax {
     }
 
     pub fn scores(&self, vector: &[f32], terms: &[(u32, f32)]) -> Vec<f32> {
+        pause::point();
         let vector = self.centred(vector);
         let mut scores: Vec<f32> = self.by_class.iter().map(|weights| dot(weights, &vector) as f32).collect();
         for (term, value) in terms {

@@ -1,6 +1,7 @@
 //! How much each nearby example says about a request: kernel ridge regression over those examples alone.
 
 use super::features::Packed;
+use habitus_method::pause;
 use habitus_method::stats::dot;
 
 const STEEPNESS: f32 = 2.0;
@@ -13,6 +14,7 @@ fn kernel(similarity: f32) -> f32 {
 /// Each example comes with its similarity to the request. Near copies share one vote, and an example gets none
 /// for what it has in common with a nearer one.
 pub fn votes(examples: &[(f32, &Packed)]) -> Vec<f32> {
+    pause::point();
     // A Cholesky factor, row by row. The request's row comes last, and is then solved backwards.
     let mut factor: Vec<Vec<f32>> = Vec::new();
     let reduced = |factor: &[Vec<f32>], to: &dyn Fn(usize) -> f32| {

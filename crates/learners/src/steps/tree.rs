@@ -5,6 +5,7 @@ use super::plan::EXAMPLES_MIN;
 use super::signs::{Kind, Names, Sign, Signs};
 use habitus_method::Commons;
 use habitus_method::folds::{FOLDS, mixed};
+use habitus_method::pause;
 use habitus_method::proof::doubt_cap;
 use habitus_method::stats::tally;
 use libm::{lgamma, log};
@@ -204,6 +205,7 @@ impl Leaf {
 
 impl Tree {
     fn grow(cases: &[Case], kinds: &[Kind], depth: usize) -> Self {
+        pause::point();
         let [wrong, right] = counted(cases);
         Self(
             match (wrong > 0 && right >= EXAMPLES_MIN && depth < DEPTH_MAX).then(|| best_test(cases, kinds)).flatten() {

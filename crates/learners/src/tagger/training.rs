@@ -5,6 +5,7 @@ use super::model::{Lexicon, Model, Role, Scored, WHOLE, length_place};
 use super::{Question, Reach, Span, Tagger};
 use crate::chances::probabilities;
 use habitus_method::folds::{mixed, shuffled};
+use habitus_method::pause;
 use std::collections::BTreeSet;
 
 /// For the features, for the vectors, and for whole spans and transitions.
@@ -224,6 +225,7 @@ impl Tagger {
         let mut doubts = vec![1.0; lessons.len()];
         for epoch in 0..(PIECE_VISITS / pieces.max(1)).clamp(*EPOCHS.start(), *EPOCHS.end()) {
             for at in shuffled(lessons.len(), epoch) {
+                pause::point();
                 if doubts[at] > EASY || trainer.draws.next() < EASY_VISITS {
                     doubts[at] = trainer.learn(&lessons[at], &known[at]);
                 }

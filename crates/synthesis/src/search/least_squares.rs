@@ -4,6 +4,7 @@ use super::constants::{self, Constant};
 use super::goal::Goal;
 use crate::{Expr, Op};
 use habitus_method::evidence::{RIVAL_BITS, misses_allowed};
+use habitus_method::pause;
 
 /// The price of each term after the first.
 const TERM_BITS: f64 = 2.0;
@@ -159,6 +160,7 @@ impl Regression<'_> {
     }
 
     fn snapped(&self, subset: &[usize], rows: &[usize], bits_max: f64) -> Vec<LinearFit> {
+        pause::point();
         let bits = subset.iter().map(|term| self.terms[*term].bits + TERM_BITS).sum::<f64>() - TERM_BITS;
         let mut snap =
             Snap { fitting: self, rows, half: pick(&self.goal.half, rows), bits_max, steps: 0, found: Vec::new() };
@@ -179,6 +181,7 @@ struct Walk<'a> {
 impl Walk<'_> {
     /// `columns` are the last terms, and like `wanted` they are free of the terms already chosen.
     fn extend(&mut self, columns: &[Vec<f64>], wanted: &[f64], left: usize, bits: f64) {
+        pause::point();
         let error = dot(wanted, wanted);
         for (at, column) in columns.iter().enumerate() {
             let term = self.terms.len() - columns.len() + at;

@@ -23,6 +23,7 @@ use crate::output::{Column, ColumnKind};
 use crate::program::Subprogram;
 use crate::template::SlotKind;
 use habitus_method::Value;
+use habitus_method::pause;
 use habitus_method::stats::tally;
 use std::sync::Arc;
 
@@ -60,6 +61,7 @@ pub fn is_choice(column: &Column) -> bool {
 
 /// The best program first, then those near enough to be its rivals. None is longer than `bits_max`.
 pub fn search(problem: &Problem, column: &Column, bits_max: f64) -> Vec<Candidate> {
+    pause::point();
     match column.kind {
         ColumnKind::Number { decimals, .. } => {
             let units = column.cells.iter().map(|cell| cell.as_ref()?.units(decimals)).collect();

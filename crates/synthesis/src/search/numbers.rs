@@ -14,6 +14,7 @@ use crate::template::SlotKind;
 use crate::{Expr, Op};
 use habitus_method::Value;
 use habitus_method::evidence::{RIVAL_BITS, misses_allowed};
+use habitus_method::pause;
 use std::collections::BTreeSet;
 
 const CLAMP_BITS: f64 = 5.0;
@@ -147,6 +148,7 @@ impl Hunt<'_> {
     }
 
     fn offer_rounded(&mut self, goal: &Goal, expr: Expr, bits: f64) {
+        pause::point();
         if self.needs_rounding(goal, &expr) {
             goal.around(expr).into_iter().for_each(|expr| self.list.offer(Candidate::new(expr, bits + goal.bits)));
         }

@@ -4,6 +4,7 @@ use super::{Pattern, SlotKind};
 use crate::Op;
 use crate::template::expression;
 use habitus_method::Value;
+use habitus_method::pause;
 use habitus_text::{Token, calendar, tokenize, without_final_stop};
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +32,7 @@ impl Utterance {
 
     /// `keeps_stop` is for a wording that ends in free text, where a final stop is part of the data.
     pub fn fill(&self, pattern: &Pattern, keeps_stop: bool) -> Option<Vec<Filling<'_>>> {
+        pause::point();
         let tokens = if keeps_stop { &self.tokens } else { self.body() };
         let spans = pattern.spans(tokens)?.into_iter().zip(pattern.kinds());
         Some(spans.map(|(span, kind)| Filling { kind, tokens: &tokens[span], source: &self.text }).collect())

@@ -19,6 +19,7 @@ use crate::variation::{probes, settling};
 use habitus_method::Commons;
 use habitus_method::evidence::{ACTIVE_CASES, PROOF_BITS};
 use habitus_method::folds::shuffled;
+use habitus_method::pause;
 use habitus_method::stats::tally;
 use habitus_text::pieces::shape;
 use likeness::Likeness;
@@ -97,6 +98,7 @@ impl Trial {
         *budget -= allowed - left;
         let (mut wrong, mut unsure, scored) = (Vec::new(), Vec::new(), examples.len().min(SCORED_MAX));
         for at in shuffled(examples.len(), 1).into_iter().take(scored) {
+            pause::point();
             match sure_answer(&rule.outcome(examples[at].0, &classes)) {
                 Some(answer) if answer == examples[at].1 => {}
                 Some(_) => wrong.push(at),

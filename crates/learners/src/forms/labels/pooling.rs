@@ -3,6 +3,7 @@
 use crate::chances::probabilities;
 use habitus_method::WordVectors;
 use habitus_method::folds::shuffled;
+use habitus_method::pause;
 use habitus_method::stats::dot;
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +53,7 @@ impl Pooling {
         let mut model = Self { mean: mean.collect(), weights: vec![(vec![0.0; width], FIRST_BIAS); labels] };
         let (mut squares, epochs) = (vec![0.1f32; labels], VISITS / examples.len().max(1));
         for at in (0..epochs.clamp(*EPOCHS.start(), *EPOCHS.end())).flat_map(|epoch| shuffled(examples.len(), epoch)) {
+            pause::point();
             let (rows, list) = (model.rows(examples[at].0), examples[at].1);
             for (label, own) in model.weights.iter_mut().enumerate() {
                 let (score, shares) = pooled(own, &rows);
