@@ -15,7 +15,7 @@ use std::time::Duration;
 const CONNECT_LIMIT: Duration = Duration::from_secs(15);
 /// After a burst, the connections beyond this many are closed.
 const IDLE_CONNECTIONS_MAX: usize = 256;
-pub const HUNG_UP: &str = "no_response";
+pub const NO_RESPONSE: &str = "no_response";
 const ANTHROPIC_VERSION: &str = "2023-06-01";
 const JSON: HeaderValue = HeaderValue::from_static("application/json");
 
@@ -260,7 +260,7 @@ impl Endpoint {
             Err(error) => {
                 let is_down = error.is_connect();
                 let failure = broken(error, &format!("the backend at {} does not answer", self.address()));
-                Err(if is_down { failure } else { failure.coded(HUNG_UP) })
+                Err(if is_down { failure } else { failure.coded(NO_RESPONSE) })
             }
         }
     }

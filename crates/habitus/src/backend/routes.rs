@@ -1,6 +1,6 @@
 //! Which of the optional routes a backend has. Servers of one kind differ by version, so they are tried.
 
-use super::endpoint::HUNG_UP;
+use super::endpoint::NO_RESPONSE;
 use habitus_protocol::{Face, Failure, Incoming, items};
 use serde_json::Value;
 use std::sync::{Mutex, PoisonError};
@@ -46,7 +46,7 @@ impl OptionalRoutes {
     /// A model, a file or an earlier item that is not found gets the same status as a route.
     pub fn is_missing(&self, request: &Incoming, failure: &Failure) -> bool {
         // A simple server may read any request as a chat request, and hang up.
-        let has_hung_up = failure.status == 502 && failure.code == Some(HUNG_UP) && request.chat().is_some();
+        let has_hung_up = failure.status == 502 && failure.code == Some(NO_RESPONSE) && request.chat().is_some();
         ([404, 405, 501].contains(&failure.status) || has_hung_up)
             && !failure.is_about_a_model()
             && !names_an_id(&failure.message, &request.body)
