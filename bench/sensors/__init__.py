@@ -1,0 +1,1 @@
+"""Simulated weeks of a home's sensors, with planted faults and causes."""
