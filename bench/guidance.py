@@ -31,13 +31,15 @@ class Job:
     practice: Sequence[Case]
     unseen: Sequence[Case]
     is_right: Callable[[Reply], bool]
+    reply_tokens: int
 
     def row(self, case: Case) -> Json:
         turns = [("system", self.instructions), ("user", case.input)]
         return {"messages": [{"role": role, "content": text} for role, text in turns]}
 
     def ask(self, mind: Habitus, cases: Sequence[Case]) -> list[Reply]:
-        return mind.ask_rows(cases, map(self.row, cases), model=True)
+        limit = ("--max-tokens", str(self.reply_tokens))
+        return mind.ask_rows(cases, map(self.row, cases), model=True, limit=limit)
 
     def judge(self, mind: Habitus, replies: Sequence[Reply]) -> None:
         for reply in replies:
@@ -48,7 +50,7 @@ def _maths(options: Namespace) -> Job:
     taught = maths.taught(options.seed, MATHS_TAUGHT)
     others = [case for case in maths.taught(options.seed, maths.MOST_TAUGHT) if case not in taught]
     practice, unseen = others[: options.practice], maths.unseen(options.seed)[: options.rows]
-    return Job("Maths", "Give only the answer.", taught, practice, unseen, is_right)
+    return Job("Maths", "Give only the answer.", taught, practice, unseen, is_right, 48)
 
 
 def _labels(options: Namespace) -> Job:
@@ -64,7 +66,7 @@ def _labels(options: Namespace) -> Job:
         return [word for word in words if word in labels][:1] == [reply.case.output]
 
     instructions = f"Reply with the one label that fits the message: {', '.join(labels)}."
-    return Job("banking77", instructions, taught, practice, unseen, names_it_first)
+    return Job("banking77", instructions, taught, practice, unseen, names_it_first, 24)
 
 
 def _allow(mind: Habitus, kinds: int) -> None:

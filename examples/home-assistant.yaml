@@ -7,7 +7,7 @@ rest_command:
     content_type: application/json
     headers:
       authorization: !secret habitus_key
-    payload: '{{ {"text": text, "source": source, "time": time, "urgent": urgent} | to_json }}'
+    payload: "{{ observation | to_json }}"
 
 automation habitus:
   - alias: Tell habitus what changes
@@ -17,27 +17,20 @@ automation habitus:
       - trigger: state
         entity_id:
           - binary_sensor.back_door
-          - binary_sensor.freezer_problem
-          - sensor.hall_temperature
-        not_to: [unknown, unavailable]
+          - sensor.freezer_temperature
+          - sensor.smoke_detector_battery
+        # Any new state, and no change of attributes alone.
+        to:
     # A removed entity has no new state.
     conditions: "{{ trigger.to_state is not none }}"
-    variables:
-      # Read now, because the state may have changed again before a queued run starts.
-      shown: "is {{ state_translated(trigger.entity_id) }}"
     actions:
       - action: rest_command.habitus_observe
         data:
-          # Such as "Back door is Open", "Hall temperature is 19.5 °C" or "Freezer reports a problem".
-          text: >-
-            {% set new = trigger.to_state -%}
-            {% if new.attributes.get('device_class') == 'problem' -%}
-            {{ new.name }} reports {{ 'a' if new.state == 'on' else 'no' }} problem
-            {%- else -%}
-            {{ new.name }} {{ shown }} {{ new.attributes.get('unit_of_measurement') or '' }}
-            {%- endif %}
-          source: "{{ trigger.entity_id }}"
-          time: "{{ trigger.to_state.last_changed.isoformat() }}"
-          urgent: >-
-            {{ trigger.to_state.state == 'on' and trigger.to_state.attributes.get('device_class')
-               in ['problem', 'safety', 'smoke', 'gas', 'moisture', 'carbon_monoxide'] }}
+          observation:
+            entity: "{{ trigger.entity_id }}"
+            name: "{{ trigger.to_state.name }}"
+            state: "{{ trigger.to_state.state }}"
+            class: "{{ trigger.to_state.attributes.get('device_class') }}"
+            unit: "{{ trigger.to_state.attributes.get('unit_of_measurement') }}"
+            area: "{{ area_name(trigger.entity_id) }}"
+            time: "{{ trigger.to_state.last_changed.isoformat() }}"

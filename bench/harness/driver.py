@@ -79,12 +79,17 @@ class Habitus:
         return self.ask_rows(cases, ({"input": case.input} for case in cases), model=model)
 
     def ask_rows(
-        self, cases: Sequence[Case], rows: Iterable[Json], *, model: bool = False
+        self,
+        cases: Sequence[Case],
+        rows: Iterable[Json],
+        *,
+        model: bool = False,
+        limit: Sequence[str] = REPLY_LIMIT,
     ) -> list[Reply]:
         """Each row is its case's request, in any form that a file of examples allows."""
         write_lines(self._file, rows)
         flags = [] if model else ["--no-model"]
-        printed = self._run(*flags, "ask", "--batch", str(self._file), *REPLY_LIMIT)
+        printed = self._run(*flags, "ask", "--batch", str(self._file), *limit)
         return _replies(cases, [json.loads(line) for line in printed.split("\n") if line])
 
     def time_asks(self, requests: Sequence[str]) -> list[int]:

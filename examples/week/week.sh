@@ -15,9 +15,14 @@ at() {
     habitus --no-model "$@" 2>&1
 }
 
-echo "== Monday: notes, a goal, and a door that stands open"
+echo "== Monday: notes, a goal, and a door that has stood open before"
 at 02 08:00 remember notes.md
 at 02 08:05 goal add Paint the fence --by 2026-03-20
+for time in 17T09 19T14 21T20 24T06 27T11; do
+    echo "{\"time\": \"2026-02-$time:00\", \"source\": \"door-sensor\", \"text\": \"The back door is open\"}"
+    echo "{\"time\": \"2026-02-$time:20\", \"source\": \"thermostat\", \"text\": \"The hall is cold\"}"
+done >february.jsonl
+at 02 08:10 observe february.jsonl
 at 02 18:00 observe --source door-sensor The back door is open
 at 02 18:20 observe --source thermostat The hall is cold
 at 02 18:30 observe --source door-sensor The back door is closed

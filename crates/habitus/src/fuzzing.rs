@@ -139,7 +139,11 @@ fn templates_and_slots() {
 #[test]
 fn statements_observations_and_times() {
     let read = |text: &String| {
-        let _ = (Claim::of_statement(text), message::hear(text), percept::perceive(text), Cues::read(text, true));
+        let _ = (Claim::of_statement(text), message::hear(text, &Default::default()), percept::perceive(text));
+        let _ = (
+            Cues::read(text, &Default::default(), true),
+            habitus_cognition::sensors::EntityState::of_text(text, "sensor.a"),
+        );
         let _ = (dates::resolved(text, jiff::civil::date(2026, 1, 31)), Clock(Some(1_770_000_000_000)).read(text));
         let _ = mention::Secrets::new(vec![Secret::new(text, &mut |_| true), Secret::phrase(text)]).mention_in(text);
     };

@@ -112,7 +112,8 @@ impl Mind {
                 }
                 None => Models::none(),
             };
-            let (models, clock) = (models.with_embedder(&learning.embedder).into(), Clock::default());
+            let (models, clock) =
+                (models.with_readers(&learning.embedder, &defaults.memory.reranker).into(), Clock::default());
             Services::open(
                 &path,
                 &Setup {

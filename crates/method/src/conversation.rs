@@ -113,8 +113,8 @@ fn weekday_length(tokens: &[Token]) -> Option<usize> {
 }
 
 habitus_text::word_lists! {
-    names_the_present: "today current currently now heute",
-    links_to_a_date: "is s ist der the date day time and datetime",
+    names_the_present,
+    links_to_a_date,
 }
 
 /// Whether these tokens end as "Today's date is" and "Current date:" do.

@@ -13,9 +13,10 @@ mod math;
 mod progress;
 mod safetensors;
 
-pub use embedder::{Embedder, TokenStates};
+pub use embedder::{Embedder, Reranker, TokenStates};
 pub use hub::Hub;
 pub use language::{Call, Completion, GenerationOptions, LanguageModel, TooLong, ToolChoice, Turn, Unsupported};
 
 pub const DEFAULT_MODEL: &str = "HuggingFaceTB/SmolLM2-1.7B-Instruct";
 pub const DEFAULT_EMBEDDER: &str = "sentence-transformers/all-MiniLM-L6-v2";
+pub const DEFAULT_RERANKER: &str = "cross-encoder/ms-marco-MiniLM-L6-v2";

@@ -34,6 +34,7 @@ mod requests;
 mod responses;
 mod retention;
 mod rounds;
+mod sensors;
 mod settings;
 mod spaces;
 mod spending;
@@ -64,6 +65,8 @@ pub use log::{CycleRecord, digest};
 pub use methods::{StoredMethod, search_key};
 pub use outcomes::{Bin, Checked, Period};
 pub use readers::Utterances;
+pub use recall::Unembedded;
+pub use recall::search::Query;
 pub use requests::{Listing, SameRequest, StoredRequest};
 pub use rounds::{RoundRow, StoredRound, ToolResult};
 pub use spaces::{Reshaped, Space, Unplaced};
@@ -91,7 +94,7 @@ pub struct Store {
     db: Connection,
     /// The frames that have been read. A context's definition never changes.
     frames: RefCell<Vec<(ContextId, Frame)>>,
-    belief_vectors: RefCell<recall::HeldVectors>,
+    belief_vectors: RefCell<recall::search::HeldVectors>,
     atlases: RefCell<spaces::Atlases>,
     durability: Cell<Durability>,
     /// What the texts of this transaction are dated with.
@@ -141,6 +144,7 @@ repositories! {
     imports: imports::Imports,
     ledgers: ledgers::Ledgers,
     lessons: lessons::Lessons,
+    links: recall::links::Links,
     log: log::Log,
     methods: methods::Methods,
     model_work: model_work::ModelWork,
@@ -158,6 +162,8 @@ repositories! {
     retention: retention::Retention,
     lineage: lineage::Lineage,
     rounds: rounds::Rounds,
+    search: recall::search::Search,
+    sensors: sensors::Sensors,
     settings: settings::Settings,
     space_contents: spaces::recalling::SpaceContents,
     space_index: spaces::finding::SpaceIndex,

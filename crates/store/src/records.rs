@@ -45,6 +45,11 @@ impl Records<'_> {
                 vec![text.0, at],
             ),
             RecordQuery::Effect(sign) => ("effect = ?", vec![sign.0]),
+            RecordQuery::Settled => ("body ->> 'outcome' IN ('answered', 'dismissed')", Vec::new()),
+            RecordQuery::Due(at) => ("due <= ?", vec![at]),
+            RecordQuery::Source(source) => {
+                ("id IN (SELECT belief FROM recallable WHERE NOT is_fact) AND body ->> 'source' = ?", vec![source.0])
+            }
             RecordQuery::Doubted => ("is_doubted", Vec::new()),
             RecordQuery::Run(after, through) => return self.bodies(table, "id > ? AND id <= ?", -1, [after, through]),
             // The plus keeps SQLite from walking the whole table for the sake of the order.

@@ -3,6 +3,8 @@
 use crate::Store;
 use anyhow::Result;
 use habitus_cognition::memory::belief::Belief;
+use habitus_cognition::memory::links::SURE_CHANGE;
+use habitus_cognition::memory::message::chance_of_a_change;
 use habitus_cognition::memory::reliance::{is_about, may_rest_on};
 use habitus_method::{BeliefId, ExampleId, RequestId, TextId};
 
@@ -40,10 +42,13 @@ impl Uses<'_> {
         let (relied_on, recalled) = (self.relied_on(request, input, answer)?, self.beliefs_of(request, false)?);
         for belief in recalled.iter().filter(|belief| relied_on.contains(&belief.id)) {
             let sql = "SELECT 1 FROM belief_uses WHERE request = ? AND belief = ?";
-            if let Some(latest) = self.store.beliefs().linked(belief)?.pop()
-                && self.store.count(sql, [request.0, latest.id.0])? == 0
+            let corrections = self.store.links().corrections(belief.id)?.first().map(|link| link.later);
+            for later in
+                self.store.beliefs().linked(belief)?.pop().map(|latest| latest.id).into_iter().chain(corrections)
             {
-                return Ok(true);
+                if self.store.count(sql, [request.0, later.0])? == 0 {
+                    return Ok(true);
+                }
             }
         }
         Ok(relied_on.iter().any(is_gone))
@@ -78,13 +83,15 @@ impl Uses<'_> {
             .try_for_each(|example| self.store.examples().outdate(example))
     }
 
-    /// "I play chess" changes the answer to "What do I play?", though it supersedes nothing.
+    /// "I play chess" changes the answer to "What do I play?", though it supersedes nothing. What a change
+    /// is about is not known until it is embedded, so no answer from memory outlasts one.
     pub fn outdate_answers_like(&self, fact: TextId) -> Result<()> {
         let sql = "SELECT example, input, (SELECT text FROM beliefs WHERE id = belief) FROM reliances CROSS JOIN verified ON id = example";
         let read = |row: &rusqlite::Row| Ok((ExampleId(row.get(0)?), TextId(row.get(1)?), TextId(row.get(2)?)));
         for (example, input, relied_on) in self.store.rows(sql, [], read)? {
             let (texts, fact) = (self.store.texts(), self.store.texts().text(fact)?);
-            if is_about(&texts.text(input)?, &fact) || is_about(&texts.text(relied_on)?, &fact) {
+            let is_a_change = chance_of_a_change(&fact, &Default::default()) >= SURE_CHANGE / 2.0;
+            if is_a_change || is_about(&texts.text(input)?, &fact) || is_about(&texts.text(relied_on)?, &fact) {
                 self.store.examples().outdate(example)?;
             }
         }

@@ -1,24 +1,13 @@
 //! The numbers in a record, each with what it counts.
 
 use super::note::term;
-use crate::memory::vocabulary::dimension;
-use crate::memory::words::{TypedWord, stem};
+use crate::memory::vocabulary::{dimension, measure};
+use crate::memory::words::TypedWord;
 
-/// A number straight after one of these says which, and not how much.
-const NUMBERED: &str = "invoice order ticket job room flat unit bay rack node server line table batch lot version \
-    build release number no week year floor zone channel port gate platform route attempt";
-/// Units that are compared as another, with their size in it.
-const MULTIPLES: [(&str, &str, f64); 9] = [
-    ("mm", "m", 0.001),
-    ("cm", "m", 0.01),
-    ("metre metres meter meters", "m", 1.0),
-    ("g gram grams", "kg", 0.001),
-    ("kilo kilos kilogram kilograms", "kg", 1.0),
-    ("ml", "l", 0.001),
-    ("litre litres liter liters", "l", 1.0),
-    ("minute minutes min", "hour", 1.0 / 60.0),
-    ("week weeks", "day", 7.0),
-];
+habitus_text::word_lists! {
+    /// A number straight after it says which, and not how much.
+    is_numbered,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Amount {
@@ -44,13 +33,13 @@ fn lists(words: &str, word: &TypedWord) -> bool {
 }
 
 fn measured(value: f64, unit: &TypedWord) -> Option<Amount> {
-    let (value, unit, size) = match (dimension(&unit.key)?, MULTIPLES.iter().find(|(units, ..)| lists(units, unit))) {
-        ("", _) if lists("°f f fahrenheit", unit) => ((value - 32.0) / 1.8, "°".to_owned(), 1.0),
-        ("", _) => (value, "°".to_owned(), 1.0),
-        (kind @ ("money" | "share"), _) => (value, kind.to_owned(), 1.0),
-        (_, Some((_, base, size))) => (value * size, (*base).to_owned(), *size),
-        _ => (value, stem(&unit.key), 1.0),
+    let (value, unit, size) = match (dimension(&unit.key)?, measure(&unit.key)?.1) {
+        ("", _) if lists("°f f fahrenheit", unit) => ((value - 32.0) / 1.8, "°", 1.0),
+        ("", _) => (value, "°", 1.0),
+        (kind @ ("money" | "share"), _) => (value, kind, 1.0),
+        (kind, size) => (value * size, kind, size),
     };
+    let unit = unit.to_owned();
     Some(Amount { value, unit, is_a_name: false, size })
 }
 
@@ -63,7 +52,7 @@ pub fn amounts(words: &[TypedWord]) -> Vec<Amount> {
             return Some(amount);
         }
         let is_a_year = (1900.0..2100.0).contains(&value) && before.is_some_and(|own| own.key == "in" || own.is_day());
-        let kind = before.filter(|before| lists(NUMBERED, before)).map(|before| before.key.as_str());
+        let kind = before.filter(|before| is_numbered(&before.key)).map(|before| before.key.as_str());
         if let Some(unit) = kind.or(is_a_year.then_some("year")) {
             return Some(Amount { value, unit: unit.to_owned(), is_a_name: true, size: 1.0 });
         }

@@ -43,9 +43,18 @@ pub trait Thinker {
 }
 
 impl Case {
+    /// Sensors show its trouble or its cause, and its notes were chosen by their history.
+    pub(super) fn is_of_sensors(&self) -> bool {
+        self.notes.iter().any(|note| note.part.is_some())
+    }
+
     /// In the order of time.
     pub(super) fn clues(&self, thinker: &mut dyn Thinker) -> Vec<Clue<'_>> {
         let mut clues: Vec<Clue> = self.notes.iter().map(Clue::new).collect();
+        if self.is_of_sensors() {
+            clues.sort_by_key(|clue| (clue.at(), clue.note.id));
+            return clues;
+        }
         let texts: Vec<String> = self.notes.iter().map(|note| &note.text).chain([&self.request]).cloned().collect();
         let mut vectors = thinker.embed(&texts).unwrap_or_default();
         let (request, asked) = (vectors.pop(), super::note::terms(&self.request));

@@ -6,59 +6,20 @@ use super::sameness::{Sameness, sameness};
 use crate::memory::belief::{Kind, Status};
 use crate::memory::vocabulary::{state, verb};
 use crate::memory::words::TypedWord;
+use habitus_text::word_lists;
+use habitus_text::words::lines;
 
 /// Reports further apart than this may both have been true.
 const WINDOW_MILLIS: i64 = 90 * 60_000;
 const LIKENESS_MIN: f64 = 0.25;
 
-/// Of amounts that change by themselves.
-const DRIFTING_UNITS: [&str; 12] = ["°", "share", "bar", "psi", "w", "kw", "v", "ms", "ppm", "db", "mbit", "gb"];
-
-/// Beside the states that beliefs know. Words for one side are joined by `/`.
-const OPPOSITES: [&str; 16] = [
-    "wet/damp/soak/soaked/soaking/sopping/sodden/soggy/moist/watered/drenched/flooded dry/parched/arid",
-    "full/filled/refilled/topped/plenty/stocked empty/drained/bare/low",
-    "hot/warm/boiling/toasty/sweltering/scalding cold/cool/freezing/frozen/chilly/icy/lukewarm",
-    "running/on/spinning/humming/active/enabled/lit/plugged/armed off/stopped/silent/idle/disabled/unplugged/still/dark/dead/disarmed",
-    "up/online/reachable/connected/responding down/offline/unreachable/disconnected",
-    "passed/passing/succeeded/successful/successfully/success/completed/green failed/failing/aborted/crashed/red",
-    "paid/settled unpaid/overdue/outstanding/owing",
-    "locked/bolted unlocked",
-    "tight/sealed/closed/shut loose/open/ajar/opened",
-    "confirmed/booked/renewed/valid cancelled/canceled/expired/lapsed",
-    "approved/accepted/granted rejected/denied/refused",
-    "new/fresh/sharp old/original/worn/stale/blunt",
-    "clean/cleaned/clear/spotless/cleared dirty/clogged/blocked/filthy/caked",
-    "charged/charging flat/discharging",
-    "delivered/arrived/received/present missing/lost/absent",
-    "inside/indoors/home outside/outdoors/away",
-];
-const DENIALS: [&str; 14] = [
-    "no",
-    "not",
-    "never",
-    "nothing",
-    "none",
-    "nobody",
-    "neither",
-    "without",
-    "skipped",
-    "missed",
-    "forgot",
-    "zero",
-    "lacks",
-    "unchanged",
-];
-/// The later report then tells of a change, and contradicts nothing.
-const SINCE_THEN: &[&str] = &[
-    "moved/postponed/rescheduled/pushed/changed/raised/lowered/fixed/repaired/restored/restarted/rolled/again/anymore",
-    "rebooked/retry/retried/attempt/typo/correction/corrected/revised/updated/instead",
-    "second/third try/time",
-    "back/down/up to/from/online",
-    "no longer",
-    "is/are now",
-    "now *s",
-];
+word_lists! {
+    /// Of an amount that changes by itself.
+    is_a_drifting_unit,
+    denies,
+    /// Ends what a denial bears on.
+    ends_a_denial,
+}
 
 pub struct Conflict {
     pub sides: [usize; 2],
@@ -70,7 +31,7 @@ pub struct Conflict {
 
 fn listed_sides(word: &TypedWord) -> impl Iterator<Item = (&'static str, &'static str)> {
     let side = |pair: &'static str| pair.split(' ').find(|side| side.split('/').any(|own| own == word.key));
-    OPPOSITES.into_iter().filter_map(move |pair| Some((pair, side(pair)?))).chain(state(&word.key))
+    lines("opposites").iter().copied().filter_map(move |pair| Some((pair, side(pair)?))).chain(state(&word.key))
 }
 
 fn sides(clue: &Clue) -> Vec<(&'static str, &'static str)> {
@@ -82,8 +43,7 @@ fn sides(clue: &Clue) -> Vec<(&'static str, &'static str)> {
                 .words
                 .get(at + 1)
                 .is_some_and(|next| ![",", "and", "since", "all", "now"].contains(&next.key.as_str()));
-        let is_denied =
-            clue.words[at.saturating_sub(2)..at].iter().any(|before| DENIALS.contains(&before.key.as_str()));
+        let is_denied = clue.words[at.saturating_sub(2)..at].iter().any(|before| denies(&before.key));
         found.extend(listed_sides(word).filter(|_| !is_a_link && !is_denied));
     }
     found
@@ -103,9 +63,8 @@ fn brings_about(later: &Clue, earlier: &Clue) -> bool {
 
 /// The terms that a denial bears on, up to the end of its clause.
 fn denied(clue: &Clue) -> Option<Vec<String>> {
-    let at = clue.words.iter().position(|word| DENIALS.contains(&word.key.as_str()))?;
-    let ends = [",", "and", "but", "on", "in", "for", "from", "at", "since"];
-    let clause = clue.words[at + 1..].iter().take_while(|word| !ends.contains(&word.key.as_str()));
+    let at = clue.words.iter().position(|word| denies(&word.key))?;
+    let clause = clue.words[at + 1..].iter().take_while(|word| !ends_a_denial(&word.key));
     Some(
         clause
             .filter(|word| !["single", "even", "yet", "ever"].contains(&word.key.as_str()))
@@ -124,7 +83,11 @@ fn denial(denier: &Clue, other: &Clue, is_of_one_time: bool) -> f64 {
             0.5 + 0.03 * shared.min(3) as f64 + 0.05 * f64::from(is_a_claim)
         }
         _ if denier.reassures() || !is_a_claim => 0.0,
-        0 if (denier.at() - other.at()).abs() > WINDOW_MILLIS && !denier.phrased.has(&["never/nothing"]) => 0.0,
+        0 if (denier.at() - other.at()).abs() > WINDOW_MILLIS
+            && !denier.has(|word| ["never", "nothing"].contains(&word)) =>
+        {
+            0.0
+        }
         _ => 0.52,
     }
 }
@@ -135,7 +98,7 @@ fn strength(earlier: &Clue, later: &Clue) -> f64 {
     let differs = |(one, other): (f64, f64)| (one - other).abs() > 0.1 * one.abs().max(other.abs());
     let (amounts, agreeing) =
         (earlier.comparable(later).count(), earlier.comparable(later).filter(|pair| !differs(*pair)).count());
-    let drifts = earlier.amounts.iter().any(|amount| DRIFTING_UNITS.contains(&amount.unit.as_str()));
+    let drifts = earlier.amounts.iter().any(|amount| is_a_drifting_unit(&amount.unit));
     let disjoint = !earlier.days.is_empty() && !later.days.is_empty() && earlier.days.is_disjoint(&later.days)
         || !earlier.hours.is_empty()
             && !later.hours.is_empty()
@@ -189,6 +152,7 @@ fn judged(clues: &[Clue], sides: [usize; 2]) -> Option<Conflict> {
     if were_compared
         || ![earlier, later].iter().all(is_comparable)
         || earlier.note.source == later.note.source
+        || earlier.note.is_a_state && later.note.is_a_state
         || !names(earlier, later) && !names(later, earlier)
         || likeness < LIKENESS_MIN
     {
@@ -196,11 +160,10 @@ fn judged(clues: &[Clue], sides: [usize; 2]) -> Option<Conflict> {
     }
     let is_between = |clue: &&Clue| earlier.at() < clue.at() && clue.at() < later.at();
     let between: Vec<&Clue> = clues.iter().filter(is_between).filter(|clue| clue.likeness(later) > 0.5).collect();
-    let has_changed =
-        between.iter().chain([&later]).any(|clue| clue.phrased.has(SINCE_THEN) || brings_about(clue, earlier));
+    let has_changed = between.iter().chain([&later]).any(|clue| clue.is(&["amended"]) || brings_about(clue, earlier));
     let doubt = 0.3 * f64::from(has_changed) + 0.15 * f64::from(between.iter().any(|clue| clue.reports_a_change()));
     let strength = strength(earlier, later) - doubt + 0.25 * (likeness.min(0.7) - 0.5);
-    let is_the_value = |word: &TypedWord| listed_sides(word).next().is_some() || DENIALS.contains(&word.key.as_str());
+    let is_the_value = |word: &TypedWord| listed_sides(word).next().is_some() || denies(&word.key);
     let (strength, confidence) = match sameness(earlier, later, &is_the_value) {
         Sameness::Different => return None,
         // It can be mentioned, and is never sure enough to be kept.

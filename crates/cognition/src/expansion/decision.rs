@@ -148,7 +148,7 @@ mod tests {
     use super::*;
 
     fn asking(request: &str) -> Situation {
-        let cues = Some(Cues::read(request, false));
+        let cues = Some(Cues::read(request, &Default::default(), false));
         Situation { thinking: Thinking::Auto, cues, has_model: true, ..Situation::default() }
     }
 
@@ -229,7 +229,7 @@ mod tests {
         ];
         for (aim, request, level) in kinds {
             assert_eq!(
-                (Cues::read(request, false).aim, decided(asking(request)).max_strategy_level),
+                (Cues::read(request, &Default::default(), false).aim, decided(asking(request)).max_strategy_level),
                 (Some(aim), level)
             );
         }

@@ -9,34 +9,6 @@ const SILENCE_MILLIS_MIN: i64 = 3_600_000;
 /// An older reading says little of the present.
 const STALE_MILLIS: i64 = 14 * 24 * 3_600_000;
 
-const NOT_KNOWN: &[&str] = &[
-    "unknown/unclear/unsure/unlabelled/unlabeled/unmarked/unreadable/illegible/untested/unchecked/unconfirmed/unrecorded",
-    "not/never/nobody/no-one _ _ know*/sure/stated/tested/measured/check*/record*/remember*/recall*/noted/given/listed/specif*",
-    "not/never/nobody/no-one _ logged/counted/weighed/looked/confirm*/heard/seen/read/said/say/tell/asked/wrote/written",
-    "no one _ know*/check*/remember*/test*/look*/measur*",
-    "no _ idea/clue/record/records/reading/readings/data/reply/answer/word/receipt*/label/log/logs/confirmation/response",
-    "lost count/track",
-    "forgot/forgotten _ what/which/when/whether/how/check/note",
-];
-const NOT_REPORTING: &[&str] = &[
-    "lost _ signal/connection/contact",
-    "offline/unavailable/unplugged/disabled/uninstalled/paused/muted/unreachable/unresponsive/disconnected",
-    "stopped/not/longer reporting/logging/sending/recording/responding/updating",
-    "shutting/powering down/off",
-    "battery low/critical*/1/2/3",
-    "ran out",
-    "gauge/meter/sensor/thermometer/monitor*/probe/scale*/logg* _ broke*/stuck/dead/died/removed/off/cracked/blank",
-];
-const PLANNED: &[&str] = &[
-    "plan/plans/planning/planned/going/meant/supposed/intend*/hope/hoping/promised/about/mean/need/needs/due/try to",
-    "i/we/he/she/they will/might/should",
-    "^ will",
-    ", will",
-    "said/says _ will/would",
-    "drafted/pending/awaiting/todo/to-do/reminder",
-    "^ asked/told _ to",
-];
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lack {
     /// The record says that something is not known.
@@ -63,8 +35,7 @@ fn is_overdue(clue: &Clue, now: i64) -> bool {
 
 /// Whether a recent record gives an amount to hold against the rule.
 fn is_measured(rule: &Clue, clues: &[Clue], now: i64) -> bool {
-    let is_a_reading =
-        |clue: &&Clue| !clue.is_a_rule() && now - clue.at() < STALE_MILLIS && !clue.phrased.has(NOT_REPORTING);
+    let is_a_reading = |clue: &&Clue| !clue.is_a_rule() && now - clue.at() < STALE_MILLIS && !clue.is(&["silent"]);
     clues
         .iter()
         .filter(is_a_reading)
@@ -87,14 +58,14 @@ fn lack(clue: &Clue, clues: &[Clue], now: i64) -> Option<(Lack, f64)> {
         None
     } else if clue.is_a_rule() {
         (!is_measured(clue, clues, now)).then_some((Lack::Unmeasured, if clue.amounts.is_empty() { 0.3 } else { 0.5 }))
-    } else if clue.phrased.has(NOT_KNOWN) {
+    } else if clue.is(&["unknown"]) {
         Some((Lack::Unknown, 0.6))
-    } else if (is_overdue(clue, now) || clue.note.kind == Kind::Observation && clue.phrased.has(NOT_REPORTING))
+    } else if (is_overdue(clue, now) || clue.note.kind == Kind::Observation && clue.is(&["silent"]))
         && !has_spoken_since()
     {
         Some((Lack::Silence, 0.5))
     } else {
-        (clue.phrased.has(PLANNED) && !was_done()).then_some((Lack::Unconfirmed, 0.62))
+        (clue.is(&["plan"]) && !was_done()).then_some((Lack::Unconfirmed, 0.62))
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::gaps::Lack;
 use super::ladder::{Ladder, SURE_CONFLICT};
-use super::note::terms;
-use super::prompts::{for_a_gap, quoted, score, sentence, tidied};
+use super::note::{Clue, Part, terms};
+use super::prompts::{for_a_gap, for_a_suspect, quoted, score, sentence, tidied};
 use super::result::{Hypothesis, QuestionScores};
 use super::{Cite, suspects};
 use crate::memory::words::{overlap, sentences};
@@ -30,9 +30,9 @@ impl Ladder<'_> {
         };
         if let Some(sides) = self.conflict.filter(|_| self.found.contradictions[0].scores.confidence >= SURE_CONFLICT) {
             // The side that would explain a trouble, which is seldom the one that says all was done.
-            let is_bad_news = |at: usize| self.clues[at].is_bad_news();
+            let badness = |own: &&suspects::Suspect| self.clues[own.clue].badness() + own.strength / 2.0;
             let side =
-                ranked.iter().filter(|own| sides.contains(&own.clue)).rev().max_by_key(|own| is_bad_news(own.clue));
+                ranked.iter().filter(|own| sides.contains(&own.clue)).max_by(|a, b| badness(a).total_cmp(&badness(b)));
             return side.map(with_grounds).map(|(records, strength)| (records, strength.max(FAIR_STRENGTH)));
         }
         let best = ranked.iter().find(|own| own.strength >= SUSPECT_MIN);
@@ -63,6 +63,9 @@ impl Ladder<'_> {
 
     /// A small model explains a suspect well, and picks one badly.
     pub(super) fn suppose(&mut self) -> Result<(), String> {
+        if self.case.is_of_sensors() {
+            return self.explain_the_sensors();
+        }
         let mut ranked = suspects::find(&self.clues);
         ranked.retain(|suspect| !self.case.cleared.contains(&self.clues[suspect.clue].note.id));
         let Some((records, strength)) = self.prime_suspect(&ranked) else { return self.let_the_model_suppose(&ranked) };
@@ -74,6 +77,29 @@ impl Ladder<'_> {
                 self.found.context_gaps.clear();
             }
             self.keep_hypothesis(how, self.cites(records), 0.1 + strength / 2.0);
+        }
+        Ok(())
+    }
+
+    /// The model is shown no bystander, or it would blame that one too.
+    fn explain_the_sensors(&mut self) -> Result<(), String> {
+        let strength =
+            |clue: &Clue| if let Some(Part::Suspect(strength)) = clue.note.part { Some(strength) } else { None };
+        let Some((suspect, strength)) =
+            self.clues.iter().enumerate().find_map(|(at, clue)| Some((at, strength(clue)?)))
+        else {
+            return Ok(());
+        };
+        let grounds = [Part::Rule, Part::Trouble].into_iter().filter_map(|part| self.playing(|own| own == part));
+        let records: Vec<usize> = [suspect].into_iter().chain(grounds).collect();
+        let prompt = for_a_suspect(&self.case.request, records.iter().map(|at| self.clues[*at].note.text.as_str()));
+        if let Some(reply) = self.ask_with::<serde_json::Value>(&prompt, json!({"how": sentence()}))? {
+            self.suspect = Some(suspect);
+            self.keep_hypothesis(
+                tidied(reply["how"].as_str().unwrap_or_default()),
+                self.cites(records),
+                0.2 + strength / 2.0,
+            );
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use super::case::{Case, Thinker};
 use super::gaps::{self, Gap};
-use super::note::Clue;
+use super::note::{Clue, Part};
 use super::prompts::{self, sentence, tidied};
 use super::result::{Contradiction, Plain};
 use super::{Aim, Cite, Finding, Findings, Strategy, Trigger, conflicts};
@@ -45,6 +45,10 @@ impl<'a> Ladder<'a> {
         self.clues.iter().map(|clue| clue.note.id).collect()
     }
 
+    pub(super) fn playing(&self, is_it: impl Fn(Part) -> bool) -> Option<usize> {
+        self.clues.iter().position(|clue| clue.note.part.is_some_and(&is_it))
+    }
+
     /// It asks what is behind something, and there are records to go by.
     pub(super) fn is_an_inquiry(&self) -> bool {
         let cues = self.case.cues;
@@ -53,19 +57,20 @@ impl<'a> Ladder<'a> {
 
     pub fn climb(&mut self) -> Result<(), String> {
         let (is_an_inquiry, has_clues) = (self.is_an_inquiry(), !self.clues.is_empty());
+        let is_of_sensors = self.case.is_of_sensors();
         let looks_inward = self
             .case
             .reasons
             .iter()
             .any(|own| [Trigger::SelfModel, Trigger::Health, Trigger::AgendaPick].contains(own));
         let steps: [(Strategy, bool, Climb); 10] = [
-            (Strategy::ContextGaps, true, Self::find_gaps),
+            (Strategy::ContextGaps, !is_of_sensors, Self::find_gaps),
             (Strategy::Intent, true, Self::read_intent),
             (Strategy::Frames, !is_an_inquiry, Self::reframe),
-            (Strategy::Contradictions, has_clues, Self::find_contradictions),
+            (Strategy::Contradictions, has_clues && !is_of_sensors, Self::find_contradictions),
             (Strategy::Hypotheses, is_an_inquiry, Self::suppose),
             (Strategy::SelfModelTensions, looks_inward, Self::look_inward),
-            (Strategy::Questions, true, Self::question),
+            (Strategy::Questions, !is_of_sensors, Self::question),
             (Strategy::Analogies, true, Self::liken),
             (Strategy::Bisociations, self.case.distant.is_some(), Self::bisociate),
             (Strategy::Synthesis, true, Self::synthesize),

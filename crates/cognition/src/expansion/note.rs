@@ -1,10 +1,9 @@
 //! A record as expansion reads it: what kind of statement it is, and the amounts, days and hours in it.
 
 use super::amounts::{Amount, amounts};
-use super::phrases::Phrased;
-use super::triggers::TROUBLE;
+use crate::classifier::{Chances, Leaning, RECORDS};
 use crate::memory::belief::{Kind, Moment, Status};
-use crate::memory::vocabulary::{is_stop_word, verb};
+use crate::memory::vocabulary::{is_copula, is_stop_word, verb};
 use crate::memory::words::{TypedWord, stem, words};
 use habitus_method::{BeliefId, TextId};
 use habitus_text::calendar::read_time;
@@ -30,11 +29,30 @@ pub struct Note {
     pub last: Moment,
     /// The mean time between reports on its topic, once there have been a few.
     pub usual_gap: Option<i64>,
+    /// It is an entity's state, of which only its history can tell whether it is a cause.
+    #[serde(default)]
+    pub is_a_state: bool,
+    #[serde(default)]
+    pub leaning: Leaning,
+    /// Set where sensors show the trouble.
+    #[serde(default)]
+    pub part: Option<Part>,
+}
+
+/// What a record is to a trouble that sensors show.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
+pub enum Part {
+    Trouble,
+    /// With its strength.
+    Suspect(f64),
+    /// It connects those two.
+    Rule,
+    Bystander,
 }
 
 pub struct Clue<'a> {
     pub note: &'a Note,
-    pub phrased: Phrased,
+    roles: Chances,
     pub words: Vec<TypedWord>,
     pub terms: BTreeSet<String>,
     pub amounts: Vec<Amount>,
@@ -49,35 +67,8 @@ pub struct Clue<'a> {
     pub is_followed: bool,
 }
 
-const CONDITIONS: &[&str] = &[
-    "if/when/whenever/once/unless/until/only/otherwise/must/need/needs/require*/depend*/should/limit*/max/maximum/min/minimum",
-    "above/below/under/over/beyond/exceed*/within/rated/allergic/capped/cap/threshold/tolerat*",
-    "at most/least",
-    "up to",
-    "has/have to",
-    "more/less/fewer than",
-    "can/will not",
-];
-const ALL_IS_WELL: &[&str] = &[
-    "fine/normal/normally/healthy/ok/okay/correct/correctly/perfect*/passed/spotless/steady/undamaged/intact/evenly",
-    "usual/unchanged/valid/stable/properly/nicely/same/always/unaffected/inspected",
-    "is/are/was/were/looks/look/all/tested/in/, _ good/right/clean/clear/sound/fresh",
-    "no/without _ fault*/error*/problem*/trouble/issue*/sign*/leak*/damage/outage*/pests/alerts/change*/blockage*",
-    "up to date",
-    "in date",
-    "not changed",
-    "full strength",
-];
-const CHANGES: &[&str] = &[
-    "new/started/began/switched/swapped/moved/installed/fitted/added/changed/updated/upgraded/replaced/deployed/enabled",
-    "put/brought/bought/took/built/hung/gave/sent/lent/instead/different/cheaper/opened/plugged/raised/lowered/rolled",
-    "^ left/set/got/ran/cut/made/began/lit/fed/shut/stuck/threw/laid/dug/swept",
-    "is/are now",
-];
-const COMPLAINTS: &[&str] = &[
-    "again/tripped/flat/declined/bounced/rejected/spoil*/ruined/collapsed/returned/complain*/refus*/missing/late/dead/gone/empty/wrong",
-    "will/does/did/would/can not",
-];
+/// A record may have two roles, so this is under a half.
+const ROLE_MIN: f64 = 0.35;
 
 fn is_in_the_past(word: &str) -> bool {
     word.len() > 4 && word.ends_with("ed") || verb(word).is_some_and(|(_, is_past)| is_past)
@@ -117,10 +108,10 @@ impl<'a> Clue<'a> {
         let (words, tokens) = (words(&note.text), tokenize(&note.text));
         let hours =
             (0..tokens.len()).filter_map(|at| read_time(&tokens[at..])).map(|time| time.minutes as i64).collect();
-        let (terms, phrased) = (terms(&note.text), Phrased::new(&note.text));
+        let (terms, roles) = (terms(&note.text), RECORDS.chances_with(&note.text, &note.leaning));
         Self {
             note,
-            phrased,
+            roles,
             terms,
             amounts: amounts(&words),
             days: days(&words),
@@ -136,8 +127,19 @@ impl<'a> Clue<'a> {
         super::Cite::Belief(self.note.id)
     }
 
-    pub fn is_bad_news(&self) -> bool {
-        !self.reassures() && (self.complains() || self.phrased.has(&["no/not/never/nothing/none/skipped/open/dry/low"]))
+    /// Whether it has one of the roles in `labelled/records.txt`.
+    pub fn is(&self, roles: &[&str]) -> bool {
+        self.roles.of(roles) >= ROLE_MIN
+    }
+
+    pub fn has(&self, is_it: impl Fn(&str) -> bool) -> bool {
+        self.words.iter().any(|word| is_it(&word.key))
+    }
+
+    /// From -1 to 1.
+    pub fn badness(&self) -> f64 {
+        let denies = f64::from(self.has(super::conflicts::denies)) / 2.0;
+        self.roles.of(&["trouble", "silent", "unknown"]).max(denies) - self.roles.of(&["fine", "upkeep"])
     }
 
     pub fn at(&self) -> i64 {
@@ -159,32 +161,26 @@ impl<'a> Clue<'a> {
 
     /// It says what holds under some condition, or sets a limit.
     pub fn is_a_rule(&self) -> bool {
-        let is_stated =
-            self.note.kind == Kind::Fact && self.phrased.has(CONDITIONS) && !self.phrased.has(&["up to date"]);
-        is_stated
-            || self.phrased.has(&["must/except/require*/limit/maximum/minimum", "at most/least", "only _ _ if/when"])
+        self.roles.of(&["rule"]) >= if self.note.kind == Kind::Fact { ROLE_MIN } else { 2.0 * ROLE_MIN }
     }
 
     /// It rules something out as the trouble.
     pub fn reassures(&self) -> bool {
-        let finds_nothing = self.phrased.has(&["^ no", "has/found/shows/see/saw no"]) && !self.complains();
-        finds_nothing || self.phrased.has(ALL_IS_WELL)
+        self.is(&["fine"])
     }
 
     pub fn complains(&self) -> bool {
-        self.phrased.has(TROUBLE) || self.phrased.has(COMPLAINTS)
+        self.is(&["trouble"])
     }
 
     /// Someone did something, or something is new.
     pub fn reports_a_change(&self) -> bool {
-        let doing = self.words.iter().find(|word| !["i", "we", "just", "have"].contains(&word.key.as_str()));
-        self.phrased.has(CHANGES) || doing.is_some_and(|word| is_in_the_past(&word.key))
+        self.is(&["change", "upkeep"])
     }
 
     /// Also in a log's style, such as "Backup uploaded".
     pub fn tells_a_deed(&self) -> bool {
-        let is_a_state = self.phrased.has(&["is/are/am"]);
-        self.reports_a_change() || !is_a_state && self.words.iter().any(|word| is_in_the_past(&word.key))
+        self.reports_a_change() || !self.has(is_copula) && self.has(is_in_the_past)
     }
 
     pub fn likeness(&self, other: &Self) -> f64 {
@@ -212,6 +208,10 @@ impl<'a> Clue<'a> {
 
     /// For the reader, with who said it and when.
     pub fn cited(&self) -> String {
-        format!("{} ({}, {})", self.quoted(), self.speaker(), self.note.last.local().strftime("%-d %b %R"))
+        format!("{} ({}, {})", self.quoted(), self.speaker(), self.time())
+    }
+
+    pub fn time(&self) -> String {
+        self.note.last.local().strftime("%-d %b %R").to_string()
     }
 }

@@ -61,6 +61,17 @@ pub fn for_a_gap(lack: Lack, record: &str) -> Conversation {
     prompt
 }
 
+/// `records` are the suspect, and then what speaks for it.
+pub fn for_a_suspect<'a>(request: &str, mut records: impl Iterator<Item = &'a str>) -> Conversation {
+    let suspect = quoted(records.next().unwrap_or_default());
+    let notes: String = records.map(|record| format!("Note: {}\n", quoted(record))).collect();
+    let task = "How could this cause the problem? Reply as {\"how\": \"one short sentence\"}.";
+    Conversation::single(
+        Some(SYSTEM),
+        &format!("{notes}Request: {}\n\nSuspect: {suspect}\n{task}", Value::from(request)),
+    )
+}
+
 /// Left free, a small model writes JSON again inside a string.
 pub fn sentence() -> Value {
     json!({"type": "string", "pattern": format!("^[A-Z][^\"{{}}\\\\\\n]{{5,{SENTENCE_CHARS}}}$")})

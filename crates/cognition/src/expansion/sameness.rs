@@ -3,18 +3,7 @@
 use super::note::{Clue, term, terms};
 use crate::memory::vocabulary::{dimension, state, verb};
 use crate::memory::words::TypedWord;
-
-/// Each says which of a thing's amounts or times is meant. Words joined by `/` say the same.
-const QUALIFIERS: &str = "set/target/setpoint budget/budgeted/allowance plan/planned/estimate/estimated/forecast/expected \
-    normally/usually/typically average/median/mean peak/highest/slowest/longest/maximum/max \
-    lowest/fastest/shortest/minimum/min used/full/spent free/spare upload download \
-    began/begins/started/starts/start ended/ends/finished/finishes/end ordered sold need/needs/want/wants deposit each/apiece/per month/monthly yearly/annual/annually \
-    excluding/net including/gross tall/high/height wide/width deep/depth utc/gmt yesterday tomorrow";
-/// They tell how something was found out, or name what its unit already says.
-const IDLE: &str = "read reading show say report measure see saw seen look looked check watch found find \
-    gauge sensor probe meter display screen dial level pressure temperature humidity moisture speed weight stock \
-    count total price cost date dated time very really only single actually definitely still right currently \
-    healthy wide tight fully never nothing none zero tonight morning afternoon evening left until";
+use habitus_text::words::words;
 
 pub enum Sameness {
     Different,
@@ -27,14 +16,14 @@ pub enum Sameness {
 
 fn qualifiers(clue: &Clue) -> Vec<&'static str> {
     let is_used = |group: &&str| clue.words.iter().any(|word| group.split('/').any(|own| own == word.key));
-    QUALIFIERS.split(' ').filter(is_used).collect()
+    words("qualifiers").filter(is_used).collect()
 }
 
 /// Each is about its speaker alone, or a number tells their things apart. The year of a date is no such number.
 fn have_different_subjects(one: &Clue, other: &Clue) -> bool {
     let names = |clue: &Clue| Vec::from_iter(clue.amounts.iter().filter(|own| own.is_a_name).cloned());
     let (own, its) = (names(one), names(other));
-    [one, other].iter().all(|clue| clue.phrased.has(&["for me", "^ my/mine", "on my"]))
+    [one, other].iter().all(|clue| clue.has(|word| ["me", "my", "mine"].contains(&word)))
         || one.days == other.days
             && own.iter().any(|name| !its.contains(name) && its.iter().any(|its| its.unit == name.unit))
 }
@@ -60,7 +49,7 @@ fn name_different_things(one: &Clue, other: &Clue) -> bool {
 
 /// `is_the_value` tells the words in which the two are opposed.
 fn adds_nothing(clue: &Clue, other: &Clue, is_the_value: &dyn Fn(&TypedWord) -> bool) -> bool {
-    let known = &(&other.terms | &terms(&other.note.source)) | &terms(IDLE);
+    let known = &(&other.terms | &terms(&other.note.source)) | &words("idle_in_a_report").flat_map(terms).collect();
     let is_a_value = |word: &TypedWord| {
         is_the_value(word)
             || word.is_day()

@@ -6,10 +6,6 @@ use crate::memory::belief::Kind;
 
 const SCHEDULE_MINUTES: i64 = 20;
 
-/// Upkeep is a change, and seldom the one that does harm.
-const UPKEEP: &[&str] =
-    &["serviced/checked/tested/cleaned/topped/descaled/repaired/fixed/restarted/rebooted/tried/looked"];
-
 #[derive(Debug)]
 pub struct Suspect {
     pub clue: usize,
@@ -74,7 +70,8 @@ fn suspect(clues: &[Clue], at: usize, symptoms: &[usize]) -> Suspect {
         (nearness.min(0.35), 0.8),
         (f64::from(clue.note.kind == Kind::Hypothesis), 0.4),
         (f64::from(clue.reassures()), -0.4),
-        (f64::from(clue.phrased.has(UPKEEP)), -0.2),
+        // Upkeep is a change, and seldom the one that does harm.
+        (f64::from(clue.is(&["upkeep"])), -0.2),
         (f64::from(symptoms.contains(&at)), -0.3),
         (f64::from(clue.is_a_rule()), -0.1),
         (f64::from(clue.note.kind == Kind::Fact && !is_a_change && together == 0.0), -0.15),
@@ -85,7 +82,8 @@ fn suspect(clues: &[Clue], at: usize, symptoms: &[usize]) -> Suspect {
 /// The strongest first.
 pub fn find(clues: &[Clue]) -> Vec<Suspect> {
     let symptoms = symptoms(clues);
-    let mut found: Vec<Suspect> = (0..clues.len()).map(|at| suspect(clues, at, &symptoms)).collect();
+    let mut found: Vec<Suspect> =
+        (0..clues.len()).filter(|at| !clues[*at].note.is_a_state).map(|at| suspect(clues, at, &symptoms)).collect();
     found.sort_by(|a, b| b.strength.total_cmp(&a.strength));
     found
 }

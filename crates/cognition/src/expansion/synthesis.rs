@@ -1,8 +1,8 @@
 //! The last step. Code puts the findings together, so that records are quoted and never retold.
 
 use super::ladder::Ladder;
-use super::note::Clue;
-use super::{Finding, OutputMode};
+use super::note::{Clue, Part};
+use super::{Finding, OutputMode, Strategy};
 use habitus_method::stats::rounded;
 
 /// Below this, a cause that the model picked by itself is not passed on.
@@ -10,6 +10,8 @@ const SUPPORT_MIN: f64 = 0.25;
 
 /// Below this, a suspect is only a hint to the model.
 const FAIR_MIN: f64 = 0.35;
+
+const NO_SUSPECT: &str = "Nothing on record points to a cause.";
 
 fn texts<T>(findings: &[Finding<T>]) -> impl Iterator<Item = String> {
     findings.iter().map(|finding| finding.text.clone())
@@ -30,7 +32,7 @@ impl Ladder<'_> {
 
     /// Analogies and bisociations stay out: they are the mind's own.
     pub(super) fn synthesize(&mut self) -> Result<(), String> {
-        let found = &self.found;
+        let (found, is_of_sensors) = (&self.found, self.case.is_of_sensors());
         let is_told_as_a_gap =
             |at: &usize| self.gap.as_ref().is_some_and(|gap| gap.clue == *at || gap.rule == Some(*at));
         let is_told = |at: &usize| self.conflict.map_or_else(|| is_told_as_a_gap(at), |sides| sides.contains(at));
@@ -43,14 +45,24 @@ impl Ladder<'_> {
             });
         // One doubt at a time: a conflict has to be settled first.
         let gaps = texts(&found.context_gaps).filter(|_| self.conflict.is_none());
-        let mut on_record: Vec<String> =
-            texts(&found.contradictions).chain(gaps).chain(cause).chain(texts(&found.self_model_tensions)).collect();
+        let playing = |part| self.playing(|own| own == part).map(|at| &self.clues[at]);
+        let trouble = playing(Part::Trouble).map(|clue| format!("From {}: {}.", clue.time(), clue.note.text));
+        let rule = playing(Part::Rule).map(|clue| format!("That fits {}.", clue.cited()));
+        let has_looked = found.strategies_used.contains(&Strategy::Hypotheses);
+        let has_nothing = has_looked && self.suspect.is_none() && self.conflict.is_none() && self.gap.is_none();
+        let none = has_nothing.then(|| NO_SUSPECT.to_owned());
+        let of_the_trouble =
+            trouble.into_iter().chain(texts(&found.contradictions)).chain(gaps).chain(none).chain(cause).chain(rule);
+        let mut on_record: Vec<String> = of_the_trouble.chain(texts(&found.self_model_tensions)).collect();
         on_record.extend(self.linked_records(&on_record));
         let has_a_fair_suspect =
             self.suspect.is_some() && found.hypotheses.iter().any(|own| own.scores.confidence >= FAIR_MIN);
         let is_a_guess = self.conflict.is_none() && self.gap.is_none() && !has_a_fair_suspect;
-        let stands_alone =
-            if self.case.cues.is_about_the_mind { !on_record.is_empty() } else { self.is_an_inquiry() && !is_a_guess };
+        let stands_alone = if self.case.cues.is_about_the_mind {
+            !on_record.is_empty()
+        } else {
+            self.is_an_inquiry() && (!is_a_guess || is_of_sensors && has_looked)
+        };
         let (mode, lines): (_, Vec<String>) = if stands_alone && self.case.may_answer {
             (OutputMode::Findings, on_record.into_iter().chain(texts(&found.questions)).collect())
         } else {

@@ -3,65 +3,43 @@
 //! A report that names a hazard is an alarm, unless all of it has one of a few shapes that say that the hazard
 //! itself is absent. A calm word about anything else clears nothing: "Freezer alarm: power is off".
 
+use habitus_text::words::words;
 use habitus_text::{tokenize, word_lists};
 
 word_lists! {
-    is_a_hazard: "fire fires flames smoke leak leaks leaking leakage flood flooded flooding intruder intrusion burglar \
-        emergency urgent critical danger overheating overheated thawing monoxide siren burst outage sos \
-        feuer rauch leck wasserleck gasleck einbruch notfall gefahr stromausfall überschwemmung rauchmelder \
-        feuermelder brandmelder gasmelder wassermelder rookmelder \
-        feu incendie fumée fuite inondation urgence fuego incendio humo fuga inundación emergencia peligro \
-        fumo fuoco allagamento emergenza pericolo fogo incêndio fumaça vazamento emergência \
-        rook lekkage inbraak gevaar larm brandlarm pożar hälytys palohälytys yangın",
+    is_a_hazard,
     /// It watches for a hazard, so what it reports is about that.
-    is_a_detector: "detector detectors sensor sensors system panel status state level",
+    is_a_detector,
     /// After a hazard's word, the report is about this thing.
-    is_upkeep: "clock battery batteries test extinguisher drill",
+    is_upkeep,
     /// After a detector's name, the report is about another of its readings.
-    is_an_aside: "temperature humidity signal voltage firmware",
+    is_another_reading,
     /// A hazard only where it is found.
-    is_a_substance: "gas co water moisture",
-    is_damp_by_right: "not soil plant rain",
-    is_clear: "cleared clear resolved ended over ok okay normal safe inactive restored fixed repaired extinguished \
-        cancelled canceled tested armed disarmed snoozed false 0 \
-        aufgehoben beendet behoben terminée terminé levée résolue résolu cancelada resuelta finalizada \
-        cessato rientrato risolto opgeheven voorbij resolvido",
+    is_a_substance,
+    is_damp_by_right,
+    is_clear,
     /// Clears a hazard, and is bad news of a pump or the power.
-    is_off: "off aus uit désactivée désactivé desactivada apagada disattivato spento desligado",
-    is_no_reading: "unavailable offline unknown disconnected online connected",
-    is_a_link: "is are was were has have been now all again back to turned switched reads ist wurde est es está è",
-    is_none: "no zero kein keine keinen aucun aucune pas ningún ninguna sin nessun nessuna geen sem",
-    is_found: "detected found present reported active erkannt détectée détecté detectado detectada rilevato",
-    opens_a_place: "in at on under near im dans en",
-    is_a_conjunction: "and but though although yet while because however und aber et mais pero ma maar",
-    is_trouble: "warning failed failure fault faulty error broken offline unavailable stuck overdue deadline soon \
-        immediately asap expires",
+    is_off,
+    is_no_reading,
+    is_a_link,
+    is_none,
+    is_found,
+    opens_a_place,
+    is_a_conjunction,
+    is_trouble,
 }
 
-/// The word for an alarm in most European languages, also inside a compound.
-const ALARM_STEMS: [&str; 6] = ["alarm", "allarm", "alert", "тревог", "пожар", "утечк"];
-/// Scripts without spaces, or with endings on each word, have no shapes here, so these always raise an alarm.
-const UNSPACED: [&str; 14] = [
-    "警报",
-    "报警",
-    "警報",
-    "火灾",
-    "火災",
-    "烟雾",
-    "漏水",
-    "アラーム",
-    "경보",
-    "화재",
-    "إنذار",
-    "حريق",
-    "अलार्म",
-    "אזעקה",
-];
 /// The most words in a place, such as "under the kitchen sink".
 const PLACE_WORDS_MAX: usize = 4;
 
+/// The word for an alarm in most European languages, also inside a compound.
 fn is_a_signal(word: &str) -> bool {
-    ALARM_STEMS.iter().any(|stem| word.contains(stem))
+    words("alarm_stems").any(|stem| word.contains(stem))
+}
+
+/// Scripts without spaces, or with endings on each word, have no shapes here, so these always raise an alarm.
+fn warns_in_another_script(text: &str) -> bool {
+    words("alarms_in_other_scripts").any(|word| text.contains(word))
 }
 
 fn warns(word: &str) -> bool {
@@ -104,7 +82,7 @@ fn ends_the_hazard(name: &[&str], rest: &[&str]) -> bool {
     let state = rest.iter().take_while(|word| **word == ":" || is_a_link(word)).count();
     let is_of_water = name.iter().any(|word| word.starts_with("leak") || word.starts_with("flood"));
     match rest[state..] {
-        ["set"] | ["armed", "away" | "home" | "night"] => true,
+        ["set" | "arming" | "disarming" | "pending"] | ["armed", _] | ["armed", "custom", "bypass"] => true,
         ["set", "for", time, ..] => is_a_number(time),
         ["0", _unit] => !name.iter().any(|word| is_a_signal(word)),
         // "Freezer alarm: offline" may be what the alarm is about.
@@ -124,7 +102,7 @@ fn is_all_clear(words: &[&str]) -> Option<bool> {
     let is_a_thing = match (name, rest) {
         (["fire"], ["door" | "tv", ..]) | (["flood"], ["light" | "lights", ..]) => true,
         (["critical" | "urgent" | "emergency" | "danger" | "alert"], _) => false,
-        ([.., last], [next, ..]) => is_upkeep(next) || is_a_detector(last) && is_an_aside(next),
+        ([.., last], [next, ..]) => is_upkeep(next) || is_a_detector(last) && is_another_reading(next),
         _ => false,
     };
     // A label that is followed by a denial, as in "Smoke alarm: no smoke detected".
@@ -190,7 +168,7 @@ pub fn urgency(text: &str) -> f64 {
         let is_affirmed = |at: usize| at == 0 || !is_none(clause[at - 1]) && clause[at - 1] != "without";
         !is_calm(clause) && (0..clause.len()).any(|at| is_trouble(clause[at]) && is_affirmed(at))
     };
-    if is_alarm || UNSPACED.iter().any(|word| text.contains(word)) {
+    if is_alarm || warns_in_another_script(text) {
         1.0
     } else if clauses.iter().any(has_trouble) {
         0.5
@@ -201,8 +179,7 @@ pub fn urgency(text: &str) -> f64 {
 
 /// For when a report could not be read.
 pub fn names_a_hazard(text: &str) -> bool {
-    text.to_lowercase().split(|c: char| !c.is_alphabetic()).any(warns)
-        || UNSPACED.iter().any(|word| text.contains(word))
+    text.to_lowercase().split(|c: char| !c.is_alphabetic()).any(warns) || warns_in_another_script(text)
 }
 
 #[cfg(test)]
@@ -263,7 +240,7 @@ mod tests {
             Smoke alarm in the hall is off | Alarma desactivada | Allarme rientrato | Geen rook | The pump stopped
             Leak sensor changed from wet to dry | Smoke sensor changed from detected to clear | No gas detected
             binary_sensor.kitchen_smoke: off | Leak sensor temperature is 18 °C | Gas meter is 1234 m3
-            Alarm is armed_away | Fire TV is playing | Flood light is on | Moisture is dry | Soil moisture is wet",
+            Alarm is armed_away | Home alarm is Arming | Home alarm is Armed vacation | Fire TV is playing | Flood light is on | Moisture is dry | Soil moisture is wet",
         );
     }
 

@@ -8,6 +8,15 @@ use super::vocabulary::{
 };
 use super::words::{TypedWord, joined, stem};
 
+habitus_text::word_lists! {
+    is_a_quality,
+    joins_a_time,
+    opens_a_place_value,
+    opens_a_state,
+    opens_an_amount,
+    says_where,
+}
+
 pub const PLACE: &str = "place";
 pub const STATE: &str = "state ";
 const AMOUNT: &str = "amount";
@@ -72,8 +81,8 @@ impl ClaimSubject {
     }
 }
 
-fn without<'a>(words: &'a [TypedWord], openers: &[&str]) -> &'a [TypedWord] {
-    &words[words.iter().take_while(|word| openers.contains(&word.key.as_str())).count()..]
+fn without(words: &[TypedWord], is_an_opener: fn(&str) -> bool) -> &[TypedWord] {
+    &words[words.iter().take_while(|word| is_an_opener(&word.key)).count()..]
 }
 
 pub fn named(subject: &ClaimSubject, name: &[TypedWord]) -> Claim {
@@ -83,13 +92,12 @@ pub fn named(subject: &ClaimSubject, name: &[TypedWord]) -> Claim {
     } else {
         Holds::One
     };
-    subject.claims("name", without(name, &["to", "as"]), holds)
+    subject.claims("name", without(name, |word| ["to", "as"].contains(&word)), holds)
 }
 
 /// Which of "day" and "hour" the words give, if they give nothing else.
 fn time_aspect(words: &[TypedWord]) -> Option<&'static str> {
-    let is_glue =
-        |word: &TypedWord| ["on", "at", "in", "to", "the", "of", "every", "due", "for"].contains(&word.key.as_str());
+    let is_glue = |word: &TypedWord| joins_a_time(&word.key);
     let is_time = |word: &TypedWord| word.is_day() || word.is_hour() || word.number().is_some() || is_glue(word);
     let is_bare_hour = matches!(words, [at, _] if at.key == "at");
     if !words.iter().all(is_time) {
@@ -102,7 +110,7 @@ fn time_aspect(words: &[TypedWord]) -> Option<&'static str> {
 }
 
 pub fn placed(subject: &ClaimSubject, place: &[TypedWord]) -> Claim {
-    let value = without(place, &["to", "in", "into", "at", "on", "onto", "inside"]);
+    let value = without(place, opens_a_place_value);
     match time_aspect(place) {
         Some(aspect) => subject.claims(aspect, value, Holds::One),
         None => subject.claims(PLACE, value, Holds::One),
@@ -120,7 +128,7 @@ fn frame(words: &[TypedWord], is_masked: impl Fn(usize) -> bool) -> String {
 
 /// The first number that is a quantity. One that follows a noun, as in "bus 12", is a name.
 fn measured(subject: &ClaimSubject, action: &str, words: &[TypedWord]) -> Option<Claim> {
-    let words = without(words, &["about", "around", "roughly", "only", "exactly", "at", "to"]);
+    let words = without(words, opens_an_amount);
     let is_amount = |at: &usize| {
         let is_a_time = words.get(at + 1).is_some_and(|next| next.is_hour() || next.is_day());
         words[*at].number().is_some() && !is_a_time && (*at == 0 || precedes_an_amount(&words[at - 1].key))
@@ -150,7 +158,7 @@ fn scheduled(subject: &ClaimSubject, action: &str, words: &[TypedWord]) -> Optio
 }
 
 fn in_a_state(subject: &ClaimSubject, value: &[TypedWord]) -> Option<Claim> {
-    let [word] = without(value, &["turned", "switched", "very", "too", "at", "back", "left", "getting", "wide"]) else {
+    let [word] = without(value, opens_a_state) else {
         return None;
     };
     let (kind, state) = state(&word.key)?;
@@ -165,8 +173,7 @@ fn is_a_place(value: &[TypedWord]) -> bool {
 /// What follows "is".
 pub fn of_being(subject: &ClaimSubject, value: &[TypedWord]) -> Claim {
     let key = |at: usize| value.get(at).map_or("", |word| word.key.as_str());
-    let value =
-        without(value, &["located", "situated", "stored", "kept", "parked", "moored", "hidden", "back", "set", "to"]);
+    let value = without(value, says_where);
     let is_a_colour =
         !value.is_empty() && value.iter().all(|word| is_colour(&word.key) || is_shade(&word.key) || word.key == "and");
     let is_favourite = subject.words.iter().any(|word| word.key.starts_with("favo"));
@@ -220,9 +227,7 @@ pub fn of_being(subject: &ClaimSubject, value: &[TypedWord]) -> Claim {
 }
 
 fn describes(word: &str) -> bool {
-    const WORDS: &str =
-        "long short secret weak strong wrong right new old easy hard high low big small expensive cheap private";
-    WORDS.split(' ').any(|own| own == word) || word.ends_with("ed") || word.ends_with("ing")
+    is_a_quality(word) || word.ends_with("ed") || word.ends_with("ing")
 }
 
 /// What follows any other verb, which is given in its plain form.

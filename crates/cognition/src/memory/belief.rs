@@ -99,6 +99,9 @@ pub struct Belief {
     /// The owner has been asked about it, or need not be.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_questioned: bool,
+    /// Of an association: it has not been shown to beat chance, as those of store formats before 12 had not.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub may_be_chance: bool,
 }
 
 impl Belief {
@@ -119,6 +122,7 @@ impl Belief {
             rival: None,
             evidence,
             is_questioned: false,
+            may_be_chance: false,
         }
     }
 
@@ -140,6 +144,7 @@ impl Belief {
     /// Whether recall may offer it. A hypothesis has to be likely first.
     pub fn is_recallable(&self) -> bool {
         match self.status {
+            _ if self.may_be_chance && !self.is_owners => false,
             Status::Rejected | Status::Hypothesis | Status::Superseded => false,
             Status::Tentative => self.kind != Kind::Hypothesis,
             Status::Likely | Status::Accepted | Status::Contested => true,
@@ -148,7 +153,7 @@ impl Belief {
 
     pub fn wants_a_question(&self) -> bool {
         let is_doubtful = match self.kind {
-            Kind::Hypothesis => self.status != Status::Rejected && self.confidence() >= 0.45,
+            Kind::Hypothesis => self.is_recallable(),
             Kind::Fact | Kind::Observation => [Status::Tentative, Status::Contested].contains(&self.status),
         };
         is_doubtful && !self.is_questioned

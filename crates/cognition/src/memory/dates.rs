@@ -85,15 +85,16 @@ fn relative(tokens: &[Token], today: Date, looks_ahead: bool) -> Option<(Date, G
     }
 }
 
+habitus_text::word_lists! {
+    looks_ahead,
+    takes_a_time,
+    is_habitual,
+}
+
 pub fn resolved(text: &str, today: Date) -> String {
-    const FUTURE: [&str; 12] =
-        ["will", "ll", "due", "going", "is", "are", "expires", "starts", "arrives", "leave", "leaves", "ends"];
-    const PREPOSITIONS: [&str; 11] =
-        ["since", "until", "till", "by", "from", "for", "of", "before", "after", "to", "on"];
     let tokens = tokenize(text);
-    const HABITUAL: [&str; 8] = ["always", "usually", "normally", "typically", "generally", "often", "every", "each"];
-    let has_any = |words: &[&str]| tokens.iter().any(|token| words.contains(&token.key.as_str()));
-    let looks_ahead = has_any(&FUTURE) && !has_any(&HABITUAL);
+    let has_any = |is_it: fn(&str) -> bool| tokens.iter().any(|token| is_it(&token.key));
+    let looks_ahead = has_any(looks_ahead) && !has_any(is_habitual);
     let (mut out, mut copied, mut at) = (String::new(), 0, 0);
     while at < tokens.len() {
         let before = at.checked_sub(1).map_or("", |before| &tokens[before].key);
@@ -122,9 +123,7 @@ pub fn resolved(text: &str, today: Date) -> String {
         };
         out += &text[copied..tokens[at].start];
         out += &match preposition {
-            _ if PREPOSITIONS.contains(&before) || tokens.get(at + length).is_some_and(|next| next.key == "is") => {
-                String::new()
-            }
+            _ if takes_a_time(before) || tokens.get(at + length).is_some_and(|next| next.key == "is") => String::new(),
             _ if at == 0 => preposition[..1].to_uppercase() + &preposition[1..],
             _ => preposition.to_owned(),
         };

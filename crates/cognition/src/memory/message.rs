@@ -1,19 +1,41 @@
-//! What a user's message is: a request to remember, a question about the mind's own day, or talk with facts in it.
+//! What a user's message is: a request to remember or forget, a question about the mind's own day, or talk with facts in it.
 
 use super::claim::Claim;
-use super::speaker::{may_introduce_words, reports_words};
-use super::vocabulary::{is_passing, names_a_task, opens_a_remark, opens_a_task, verb};
+use super::speaker::{has_a_quotation, may_introduce_words, reports_words};
 use super::words::{TypedWord, sentences, words};
-use habitus_text::spoken::opens_a_question;
+use crate::classifier::{Chances, Leaning, MESSAGES};
+use habitus_text::word_lists;
+use habitus_text::words::lines;
 use serde::{Deserialize, Serialize};
 
 /// A longer message is material to work on, such as a letter.
-const TALK_BYTES_MAX: usize = 600;
+pub const TALK_BYTES_MAX: usize = 600;
+const STATES: [&str; 2] = ["fact", "change"];
+/// A fact is kept from this chance. A correction that is missed leaves a stale fact alone, so it needs less.
+const FACT_MIN: f64 = 0.3;
+const CORRECTION_MIN: f64 = 0.1;
+const FORGET_MIN: f64 = 0.45;
+/// Of a sentence that stands beside a question or an order.
+const ASIDE_MIN: f64 = 0.7;
+
+word_lists! {
+    /// Instructions with one of these treat the user's message as material to work on.
+    names_a_task,
+    is_a_deed_of_the_mind,
+    is_in_a_recount,
+    /// Stands for something that was named before.
+    is_a_pronoun,
+    is_first_person,
+    agrees,
+    /// After "remember", it asks for a reminder or a story.
+    opens_no_fact,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Intent {
     Remember,
+    Forget,
     /// It asks what the mind has changed or done, from this many days ago up to that many.
     Recount(u8, u8),
     Question,
@@ -24,47 +46,46 @@ pub enum Intent {
 #[derive(Debug, PartialEq)]
 pub struct Heard {
     pub intent: Intent,
-    /// The sentences that are worth keeping.
+    /// What is worth keeping.
     pub facts: Vec<String>,
+    /// It may go on from what was said or recalled just before.
+    pub follows_on: bool,
+}
+
+/// What is known of a message beside its words.
+#[derive(Clone, Default)]
+pub struct Setting {
+    /// The speaker's message before, which may have announced a quotation.
+    pub before: Option<String>,
+    pub leaning: Leaning,
+    /// A fact has just been spoken of, or bears on this message.
+    pub has_a_subject: bool,
 }
 
 /// What follows "Remember that" and its like.
 pub fn to_remember(text: &str) -> Option<&str> {
-    const OPENERS: [&str; 9] = [
-        "remember this:",
-        "remember that ",
-        "remember:",
-        "remember,",
-        "remember ",
-        "note:",
-        "note that ",
-        "don't forget that ",
-        "keep in mind that ",
-    ];
     fn after<'a>(text: &'a str, opener: &str) -> Option<&'a str> {
-        text.get(..opener.len()).filter(|start| start.eq_ignore_ascii_case(opener)).map(|_| text[opener.len()..].trim())
+        let rest =
+            text.get(..opener.len()).filter(|start| start.eq_ignore_ascii_case(opener)).map(|_| &text[opener.len()..]);
+        rest.filter(|rest| !opener.ends_with(char::is_alphabetic) || rest.starts_with(' ')).map(str::trim)
     }
-    let text = after(text.trim(), "please ").unwrap_or(text.trim());
-    OPENERS.iter().find_map(|opener| after(text, opener)).filter(|rest| rest.contains(char::is_alphanumeric))
+    let text = after(text.trim(), "please").unwrap_or(text.trim());
+    let fact = lines("asks_to_remember").iter().find_map(|opener| after(text, opener));
+    fact.filter(|rest| rest.contains(char::is_alphanumeric))
 }
 
-/// Only a question made wholly of these words is about the mind. "What changed in Python today?" is not.
+/// Only a question made wholly of certain words is about the mind. "What changed in Python today?" is not.
 fn recounted_days(words: &[TypedWord]) -> Option<(u8, u8)> {
-    const DEEDS: &str = "change changed changes learn learned learnt do done did";
-    const GLUE: &str = "what which was were has have been got did you so far made any anything tell me please show list \
-        today yesterday this week recently lately ,";
-    let is_in = |list: &str, word: &TypedWord| list.split_whitespace().any(|own| own == word.key);
     let has = |key: &str| words.iter().any(|word| word.key == key);
-    let is_about_it = words.iter().all(|word| is_in(DEEDS, word) || is_in(GLUE, word))
-        && words.iter().any(|word| is_in(DEEDS, word) && word.key != "did");
+    let is_about_it = words.iter().all(|word| is_a_deed_of_the_mind(&word.key) || is_in_a_recount(&word.key))
+        && words.iter().any(|word| is_a_deed_of_the_mind(&word.key));
     let spans = [("today", (0, 0)), ("yesterday", (1, 1)), ("week", (6, 0)), ("recently", (6, 0)), ("lately", (6, 0))];
     spans.into_iter().find(|(word, _)| is_about_it && has(word)).map(|(_, days)| days)
 }
 
 /// A short message that names its subject only by pointing back to it.
 pub fn is_a_follow_up(message: &str) -> bool {
-    const POINTERS: [&str; 11] = ["it", "its", "he", "his", "him", "she", "her", "they", "their", "them", "there"];
-    message.len() <= 80 && words(message).iter().any(|word| POINTERS.contains(&word.key.as_str()))
+    message.len() <= 80 && words(message).iter().any(|word| is_a_pronoun(&word.key))
 }
 
 pub fn yes_or_no(answer: &str) -> Option<bool> {
@@ -75,6 +96,22 @@ pub fn yes_or_no(answer: &str) -> Option<bool> {
     }
 }
 
+/// The same for an answer as it is spoken. A yes that erases has to be plain.
+pub fn consents(answer: &str) -> Option<bool> {
+    let chances = MESSAGES.chances(answer);
+    let ([yes, no], said) = (["yes", "no"].map(|label| chances.of(&[label])), words(answer));
+    let is_a_word_for_it = !said.is_empty() && said.iter().all(|word| agrees(&word.key) || word.key == ",");
+    let is_a_yes =
+        !asks(answer) && (is_a_word_for_it || yes >= 0.25 && yes + chances.of(&["forget"]) >= 0.7 && no < 0.1);
+    yes_or_no(answer).or((answer.len() <= 60 && (is_a_yes || no >= 0.6)).then_some(is_a_yes))
+}
+
+/// How likely a stored statement corrects an earlier one.
+pub fn chance_of_a_change(statement: &str, leaning: &Leaning) -> f64 {
+    let chances = MESSAGES.chances_with(statement, leaning);
+    chances.of(&["change"]) / chances.of(&STATES).max(0.5)
+}
+
 /// Whether these instructions make the user's message material to work on, and no talk.
 pub fn sets_a_task(instructions: &str) -> bool {
     instructions
@@ -83,172 +120,135 @@ pub fn sets_a_task(instructions: &str) -> bool {
         .any(|word| names_a_task(word) || names_a_task(word.trim_end_matches('s')))
 }
 
-fn is_a_question(sentence: &str) -> bool {
-    sentence.ends_with(['?', '？'])
-        || words(sentence).first().is_some_and(|first| opens_a_question(&first.key) && first.key != "will")
+fn asks(sentence: &str) -> bool {
+    sentence.trim_end().ends_with(['?', '？'])
 }
 
-fn is_worth_keeping(sentence: &str) -> bool {
-    let Some(claim) = Claim::of_statement(sentence).filter(|_| !sentence.contains([':', '"', '“', '=', '`'])) else {
-        return false;
-    };
-    let words = words(sentence);
-    let is_passing = |word: &TypedWord| {
-        let plain = word.key.strip_suffix("ing").or(verb(&word.key).map(|(plain, _)| plain));
-        is_passing(&word.key) || plain.is_some_and(is_passing)
-    };
-    let is_of_someone =
-        ["i", "we", "my", "our", "the"].contains(&words[0].key.as_str()) || words[0].is_capital() || words[0].owns;
-    let opening = if claim.subject == "i" { 4 } else { 0 };
-    let last = words.last().filter(|_| claim.aspect == "is");
-    is_of_someone
-        && !claim.value.is_empty()
-        && !words.iter().any(|word| ["you", "your", "this", "that", "it"].contains(&word.key.as_str()))
-        && !words.iter().take(opening).chain(last).any(is_passing)
-        && !claim.subject.split(' ').next_back().is_some_and(|head| is_passing(&TypedWord::plain(head)))
+fn opens_with(sentence: &str, is_it: fn(&str) -> bool) -> bool {
+    words(sentence).first().is_some_and(|first| is_it(&first.key))
 }
 
-/// Whether nothing in a message suggests that part of it is someone else's. "My cousin texted me this" cannot be
-/// told from other chatter for sure, so any sentence that is not understood counts against it.
-fn is_in_own_words(sentences: &[&str]) -> bool {
-    let is_plain = |(at, sentence): (usize, &&str)| {
-        let words = words(sentence);
-        let is_a_greeting = words.iter().all(|word| {
-            opens_a_remark(&word.key) || ["thanks", "thank", "you", "hey", "yes", "no", ","].contains(&&*word.key)
-        });
-        let is_a_comment = at > 0 && words.first().is_some_and(|first| first.key == "it");
-        let is_anothers_deed = Claim::of_statement(sentence).is_some_and(|own| own.is_an_event() && own.subject != "i");
-        let is_a_fact = is_worth_keeping(sentence) && !is_anothers_deed;
-        is_a_greeting
-            || !may_introduce_words(sentence) && (is_a_fact || is_a_comment || at > 0 && is_a_question(sentence))
-    };
-    let is_signed = |sentence: &str| sentence.contains(['—', '–', '~', '(', '[']) || sentence.contains(" - ");
-    match sentences {
-        [only] => !(reports_words(only) || is_signed(only) && words(only).last().is_some_and(TypedWord::is_capital)),
-        several => several.iter().enumerate().all(is_plain),
+struct Sentence<'a> {
+    text: &'a str,
+    chances: Chances,
+}
+
+impl Sentence<'_> {
+    fn is(&self, labels: &[&str], least: f64) -> bool {
+        self.chances.of(labels) >= least
+    }
+
+    /// It may say whose words the others are, as "My cousin called." does.
+    fn is_a_frame(&self) -> bool {
+        let is_anothers_deed =
+            Claim::of_statement(self.text).is_some_and(|own| own.is_an_event() && own.subject != "i");
+        may_introduce_words(self.text) || is_anothers_deed || self.is(&["quoted"], 0.3)
     }
 }
 
-/// Like [`hear`], for a message that follows another by the same speaker, which may have announced a quotation.
-pub fn hear_after(before: Option<&str>, message: &str) -> Heard {
-    let mut heard = hear(message);
-    let announces = |last: &&str| !last.ends_with('?') && may_introduce_words(last);
-    if heard.intent != Intent::Remember && before.is_some_and(|before| sentences(before).iter().any(announces)) {
-        heard.facts.clear();
-    }
-    heard
+/// Whether part of a message may be someone else's. A remark on what another said, with no "I" of theirs, is the
+/// speaker's own.
+fn may_be_anothers(message: &str, sentences: &[Sentence]) -> bool {
+    let is_signed = |text: &str| {
+        let after =
+            text.rsplit_once(['—', '–', '~', '(', '[']).or(text.rsplit_once(" - ")).map(|(_, after)| words(after));
+        after.is_some_and(|name| name.len() <= 2 && name.iter().all(TypedWord::is_capital))
+    };
+    let is_framed = |(at, own): (usize, &Sentence)| {
+        let is_unclear = |other: &Sentence| {
+            !other.is(&STATES, FACT_MIN)
+                && words(other.text).iter().skip(1).any(|word| word.is_capital() && word.key != "i")
+        };
+        let mut others = sentences.iter().enumerate().filter(|(other, _)| *other != at).map(|(_, other)| other);
+        opens_with(own.text, is_first_person)
+            && (is_signed(own.text)
+                || own.text.rsplit_once(',').is_some_and(|(_, end)| reports_words(end) && words(end).len() <= 3)
+                || others.any(|other| other.is_a_frame() || !asks(other.text) && is_unclear(other)))
+    };
+    let is_labelled = message.split_once(": ").is_some_and(|(_, rest)| words(rest).iter().any(|word| word.key == "i"));
+    has_a_quotation(message) || is_labelled && sentences.len() > 1 || sentences.iter().enumerate().any(is_framed)
 }
 
-pub fn hear(message: &str) -> Heard {
-    let only = |intent| Heard { intent, facts: Vec::new() };
+/// A sentence is a fact by itself only if it names its own subject, and corrects nothing.
+fn facts_in(sentences: &[&Sentence], is_a_change: bool) -> Vec<String> {
+    let mut facts: Vec<String> = Vec::new();
+    for own in sentences {
+        match facts.last_mut() {
+            Some(last) if is_a_change || Claim::of_statement(own.text).is_none() => *last += &format!(" {}", own.text),
+            _ => facts.push(own.text.to_owned()),
+        }
+    }
+    facts
+}
+
+/// What can be told by its form alone: a request to remember, or for the mind's diary.
+pub fn command(message: &str) -> Option<Heard> {
+    let heard = |intent, facts| Some(Heard { intent, facts, follows_on: false });
     if message.len() > TALK_BYTES_MAX {
-        return only(Intent::Task);
+        return None;
     }
     if let Some((from, to)) = recounted_days(&words(message)) {
-        return only(Intent::Recount(from, to));
+        return heard(Intent::Recount(from, to), Vec::new());
     }
+    let fact = to_remember(message).filter(|fact| !opens_with(fact, opens_no_fact))?;
     let sentences = sentences(message);
-    let asks = sentences.iter().any(|sentence| sentence.ends_with(['?', '？']));
-    let opens_with =
-        |sentence: &str, is_it: &dyn Fn(&str) -> bool| words(sentence).first().is_some_and(|first| is_it(&first.key));
-    let is_a_task = |word: &str| opens_a_task(word) || names_a_task(word);
-    let has_a_task = sentences.iter().any(|sentence| opens_with(sentence, &is_a_task));
-    // "Remember to call" wants a reminder, and "Remember when…" a story.
-    let is_a_fact = |fact: &&str| !opens_with(fact, &|word| ["to", "when", "how", "what", "me"].contains(&word));
-    if let Some(fact) = to_remember(message).filter(is_a_fact).filter(|_| !asks && !has_a_task) {
-        return Heard { intent: Intent::Remember, facts: vec![fact.to_owned()] };
+    let has_a_task = sentences.iter().skip(1).any(|own| MESSAGES.chances(own).of(&["task"]) >= ASIDE_MIN);
+    heard(Intent::Remember, vec![fact.to_owned()]).filter(|_| !has_a_task && !sentences.iter().any(|own| asks(own)))
+}
+
+pub fn hear(message: &str, setting: &Setting) -> Heard {
+    let only = |intent| Heard { intent, facts: Vec::new(), follows_on: false };
+    if let Some(heard) = command(message) {
+        return heard;
     }
-    let asks = asks || sentences.iter().any(|sentence| is_a_question(sentence));
-    // What comes with an order, or with numbers and a question, is the material of a problem.
-    let has_numbers = words(message).iter().any(|word| word.number().is_some());
-    if has_a_task || message.contains('\n') || asks && (has_numbers || sentences.len() > 2) {
-        return only(if has_a_task { Intent::Task } else { Intent::Question });
+    if message.len() > TALK_BYTES_MAX || message.trim().contains('\n') || message.contains(['=', '`']) {
+        return only(Intent::Task);
     }
-    let is_personal = |sentence: &str| !asks || opens_with(sentence, &|word| ["i", "we", "my", "our"].contains(&word));
-    let is_own = is_in_own_words(&sentences);
-    let facts = sentences
-        .into_iter()
-        .filter(|sentence| is_own && !is_a_question(sentence) && is_personal(sentence) && is_worth_keeping(sentence));
-    Heard { intent: if asks { Intent::Question } else { Intent::Statement }, facts: facts.map(str::to_owned).collect() }
+    let whole = MESSAGES.chances_with(message, &setting.leaning);
+    if whole.of(&["forget"]) >= FORGET_MIN && !has_a_quotation(message) {
+        return only(Intent::Forget);
+    }
+    let all =
+        Vec::from_iter(sentences(message).into_iter().map(|text| Sentence { text, chances: MESSAGES.chances(text) }));
+    let has_a_question = all.iter().any(|own| asks(own.text) || all.len() > 1 && own.is(&["question"], 0.9));
+    let has_a_task = all.len() > 1
+        && whole.of(&STATES) < ASIDE_MIN
+        && all.iter().any(|own| own.is(&["task", "supposed"], ASIDE_MIN));
+    let intent = match whole.best() {
+        best if has_a_question || best == "question" => Intent::Question,
+        best if has_a_task || best == "task" => Intent::Task,
+        _ => Intent::Statement,
+    };
+    let announces =
+        |last: &&str| !asks(last) && may_introduce_words(last) && MESSAGES.chances(last).of(&STATES) < FACT_MIN;
+    if has_a_task
+        || may_be_anothers(message, &all)
+        || setting.before.iter().any(|own| sentences(own).iter().any(announces))
+    {
+        return only(intent);
+    }
+    let (change, states) = (whole.of(&["change"]), whole.of(&STATES));
+    let is_a_correction = setting.has_a_subject
+        && change >= CORRECTION_MIN
+        && whole.of(&["question"]) < 0.5
+        && whole.of(&["task", "talk"]) < ASIDE_MIN;
+    // What comes with a question is most often the material of a problem.
+    let is_personal = |own: &Sentence| {
+        opens_with(own.text, is_first_person) && !words(message).iter().any(|word| word.number().is_some())
+    };
+    let is_kept = |own: &&Sentence| match has_a_question {
+        true => {
+            !asks(own.text)
+                && all.len() == 2
+                && own.is(&STATES, ASIDE_MIN)
+                && (is_personal(own) || setting.has_a_subject && own.is(&["change"], ASIDE_MIN))
+        }
+        false => (states >= FACT_MIN || is_a_correction) && (all.len() == 1 || !own.is(&["talk"], 0.9)),
+    };
+    let facts = facts_in(&Vec::from_iter(all.iter().filter(is_kept)), change >= states / 2.0);
+    let leans_back = is_a_follow_up(message) || words(message).len() <= 4;
+    Heard { intent, facts, follows_on: change >= CORRECTION_MIN || leans_back }
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn lasting_statements_are_picked_up() {
-        for fact in
-            ["The ladder is in the shed.", "i play chess", "Anna lives in Leeds", "I sowed the peas two days ago."]
-        {
-            assert_eq!(hear(fact).facts, [fact]);
-        }
-        assert_eq!(hear("My kayak is green. What goes with that?").facts, ["My kayak is green."]);
-        assert_eq!(hear("Please remember that the bins go out on Thursday").facts, ["the bins go out on Thursday"]);
-    }
-
-    #[test]
-    fn questions_orders_problems_and_chatter_hold_no_facts() {
-        let messages = [
-            "What colour is my kayak?",
-            "where is the ladder",
-            "Suggest a hobby.",
-            "Translate: The cat is on the mat.",
-            "I have 3 apples and eat one. How many are left?",
-            "Tom is taller than Sue. Who is shorter?",
-            "Suppose my car is red.",
-            "If the door is open, close it.",
-            "I want a poem about rain.",
-            "That is wrong.",
-            "I am looking for a recipe.",
-            "The answer is 42.",
-            "You are a pirate.",
-            "Remember to call Sam.",
-            "Write a story. The hero is a fox.",
-            "I have a question.",
-            "Do you remember my name?",
-            "Thanks!",
-        ];
-        for message in messages {
-            assert_eq!(hear(message).facts, [""; 0], "{message}");
-        }
-    }
-
-    #[test]
-    fn words_that_may_be_someone_elses_are_not_picked_up() {
-        let messages = [
-            "My cousin texted me this. I live in Porto now.",
-            "My cousin sent a postcard. I live in Porto now.",
-            "My cousin called. I live in Porto now.",
-            "Look what Ines has to say. I live in Porto now.",
-            "Meine Cousine schreibt. I live in Porto now.",
-            "The message is from Ines. I live in Porto now.",
-            "I got this today. The key is in the car.",
-            "Ines: Hello. I live in Porto now.",
-            "I live in Porto now. That was my cousin.",
-            "I live in Porto now. Love, Ines",
-            "I live in Porto now. What should I reply?",
-            "I live in Porto now, writes Ines.",
-            "I live in Porto now - Ines",
-            "'I live in Porto now.'",
-            "«I am well. I live in Porto now. I play chess.»",
-            "> I live in Porto now.",
-        ];
-        for message in messages {
-            assert_eq!(hear(message).facts, [""; 0], "{message}");
-        }
-        assert_eq!(hear_after(Some("I will paste my cousin's letter."), "I live in Porto.").facts, [""; 0]);
-        assert_eq!(hear_after(Some("Suggest a hobby."), "I live in Porto.").facts.len(), 1);
-        assert_eq!(hear("Hi! I live in Ghent. It is lovely. My sister lives in Porto.").facts.len(), 2);
-        assert_eq!(hear("My email is ada@example.org").facts.len(), 1);
-    }
-
-    #[test]
-    fn only_a_question_about_the_mind_asks_for_its_diary() {
-        assert_eq!(hear("What was changed today?").intent, Intent::Recount(0, 0));
-        assert_eq!(hear("what did you learn yesterday").intent, Intent::Recount(1, 1));
-        for other in ["What changed in Python today?", "What did I do today?", "What's today?"] {
-            assert_eq!(hear(other).intent, Intent::Question, "{other}");
-        }
-    }
-}
+mod tests;

@@ -5,6 +5,7 @@ mod aspect;
 pub mod belief;
 pub mod claim;
 pub mod dates;
+pub mod links;
 pub mod mention;
 pub mod message;
 pub mod percept;
@@ -12,6 +13,7 @@ pub mod ranking;
 pub mod reliance;
 pub mod repeat;
 pub mod speaker;
+pub mod turns;
 pub(crate) mod vocabulary;
 pub mod words;
 

@@ -5,6 +5,7 @@ use super::aspect::STATE;
 use super::claim::{Claim, Holds};
 use super::repeat::{naming_numbers, outline};
 use super::words::{joined, terms, words};
+use crate::sensors::EntityState;
 use habitus_method::TextId;
 use habitus_text::word_lists;
 use serde::{Deserialize, Serialize};
@@ -18,7 +19,7 @@ const ECHO_MILLIS: i64 = 600_000;
 const READINGS_MIN: u32 = 3;
 
 word_lists! {
-    is_a_trend: "dropped fell rose climbed jumped sank dropping falling rising",
+    is_a_trend,
 }
 
 #[derive(Clone, Debug)]
@@ -58,6 +59,21 @@ pub fn perceive(text: &str) -> Percept {
 }
 
 impl Percept {
+    /// Its class has said all that words could.
+    pub fn of_an_entity(report: &EntityState, is_an_alarm: bool) -> Self {
+        let (text, is_active) = (report.text(), report.entity.is_active(&report.state));
+        Self {
+            claim: Some(report.claim()),
+            series: report.entity.topic(),
+            outline: text.to_lowercase(),
+            urgency: is_an_alarm.into(),
+            is_calm: !is_an_alarm && !is_active && report.amount().is_none(),
+            trend: None,
+            has_digits: report.amount().is_some(),
+            terms: terms(&text),
+        }
+    }
+
     /// For when the text could not be read.
     pub fn unread(text: &str) -> Self {
         let outline = text.to_lowercase();

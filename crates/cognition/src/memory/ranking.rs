@@ -12,12 +12,17 @@ pub const CROWDED_MIN: usize = 200;
 pub const SHORTLIST: usize = 40;
 const CONTRAST_PEERS: usize = 20;
 const CONTRAST: f32 = 0.6;
+/// So many of the best are then read by the reranker. Each costs about half a millisecond.
+pub const RERANKED: usize = 14;
 
 /// How like a request a belief is. Either part is missing if it was not looked at.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Similarity {
     pub words: Option<f64>,
     pub vector: Option<f64>,
+    /// What its place in a chat, its speaker, its day and the reranker add.
+    #[serde(default)]
+    pub context: f64,
 }
 
 impl Similarity {
@@ -26,7 +31,7 @@ impl Similarity {
             (Some(words), Some(vector)) => WORDS_SHARE * words + (1.0 - WORDS_SHARE) * vector,
             (words, vector) => words.or(vector).unwrap_or(0.0),
         };
-        libm::round(score * 1e4) / 1e4
+        libm::round((score + self.context) * 1e4) / 1e4
     }
 }
 
@@ -55,4 +60,9 @@ pub fn contrasted(request: &[f32], best_first: &[&[f32]]) -> Vec<f64> {
     let level = best_first.iter().map(|vector| dot(vector, request)).fold(-1.0, f64::max);
     let lift = level - cosines.iter().copied().fold(-1.0, f64::max);
     cosines.into_iter().map(|cosine| cosine + lift).collect()
+}
+
+/// What the reranker's lead over the first adds to a score. It reads a turn without the one before, so there it counts for less.
+pub fn reranked(lead: f64, is_a_turn: bool) -> f64 {
+    lead * if is_a_turn { 0.008 } else { 0.04 }
 }

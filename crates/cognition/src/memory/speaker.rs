@@ -5,12 +5,9 @@ use super::words::words;
 use habitus_text::word_lists;
 
 word_lists! {
-    is_personal: "i me my mine myself we us our ours you your yours",
-    reports_speech: "said says told tells wrote writes texted texts messaged emailed replied replies posted tweeted \
-        claims claimed asked asks quote quoted quoting forwarded fwd according",
-    names_a_message: "message messages text sms mail email e-mail letter postcard note post tweet voicemail chat \
-        transcript review comment reply respond answer words line lyrics paste pasted pasting copied forward \
-        forwarding texting writing saying sent received heard read from",
+    is_personal,
+    reports_speech,
+    names_a_message,
 }
 
 /// It means something else from each speaker.
@@ -18,12 +15,14 @@ pub fn depends_on_the_speaker(text: &str) -> bool {
     words(text).iter().any(|word| is_personal(&word.key))
 }
 
+pub fn has_a_quotation(text: &str) -> bool {
+    let opens_a_quotation = |word: &str| word.starts_with(['\'', '‘', '>']);
+    text.contains(['"', '“', '”', '„', '«', '»', '「']) || text.split_whitespace().any(opens_a_quotation)
+}
+
 /// It has a quotation, or says that someone said something.
 pub fn reports_words(text: &str) -> bool {
-    let opens_a_quotation = |word: &str| word.starts_with(['\'', '‘', '>']);
-    text.contains(['"', '“', '”', '„', '«', '»', '「'])
-        || text.split_whitespace().any(opens_a_quotation)
-        || words(text).iter().any(|word| reports_speech(&word.key))
+    has_a_quotation(text) || words(text).iter().any(|word| reports_speech(&word.key))
 }
 
 /// What stands beside it may be someone else's words.

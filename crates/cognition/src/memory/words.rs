@@ -86,17 +86,14 @@ pub fn joined(words: &[TypedWord]) -> String {
     words.iter().map(|word| word.key.as_str()).collect::<Vec<_>>().join(" ")
 }
 
-const ABBREVIATIONS: [&str; 14] =
-    ["dr", "mr", "mrs", "ms", "st", "prof", "no", "approx", "vs", "e.g", "i.e", "a.m", "p.m", "mt"];
-
 pub fn sentences(text: &str) -> Vec<&str> {
     let (mut found, mut start) = (Vec::new(), 0);
     for (at, mark) in text.char_indices().filter(|(_, mark)| ".!?\n。！？".contains(*mark)) {
         let end = at + mark.len_utf8();
         let last = text[start..at].rsplit(char::is_whitespace).next().unwrap_or_default();
         let is_initial = last.len() == 1 && last.starts_with(char::is_uppercase);
-        let is_short_form =
-            mark == '.' && (is_initial || ABBREVIATIONS.iter().any(|own| own.eq_ignore_ascii_case(last)));
+        let is_short_form = mark == '.'
+            && (is_initial || habitus_text::words::words("abbreviations").any(|own| own.eq_ignore_ascii_case(last)));
         if !".!?".contains(mark) || text[end..].starts_with(char::is_whitespace) && !is_short_form {
             found.push(text[start..end].trim());
             start = end;

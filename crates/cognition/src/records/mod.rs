@@ -8,10 +8,11 @@ mod policy;
 pub use action::{Action, ActionState, Deed, DeedKind};
 pub use expansion::{Expansion, Kept, Matter};
 pub use line::Line;
-pub use policy::{Permission, PolicyRule, Reaction, Rules};
+pub use policy::{Motives, Permission, PolicyRule, Reaction, Rules};
 
 use crate::memory::belief::{Belief, Moment, Status};
 use crate::memory::percept::Series;
+use crate::sensors::{Limit, Sensor};
 use habitus_method::{ActionId, BeliefId, GoalId, MethodId, ObservationId, QuestionId, TextId};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -37,6 +38,12 @@ pub enum RecordQuery {
     Doubted,
     /// Those after one id, through another.
     Run(i64, i64),
+    /// The questions that the owner has answered or dismissed.
+    Settled,
+    /// The sensors that are to be looked at by this time.
+    Due(i64),
+    /// The open beliefs that this source was the first to report.
+    Source(TextId),
     /// The latest open ones from one time to another.
     During(i64, i64),
 }
@@ -68,6 +75,8 @@ macro_rules! records {
 records! {
     Belief in "beliefs": |belief| belief.id.0, ![Status::Superseded, Status::Rejected].contains(&belief.status);
     Series in "series": |series| series.id, true;
+    Sensor in "sensors": |sensor| sensor.id, true;
+    Limit in "limits": |limit| limit.id, true;
     Observation in "observations": |observation| observation.id.0, observation.sign.is_some();
     Expectation in "predictions": |prediction| prediction.id, prediction.came_true.is_none();
     Goal in "goals": |goal| goal.id.0, goal.status == GoalStatus::Open;
@@ -96,6 +105,17 @@ pub struct Observation {
     /// What kind of happening it is, if it was notable and may be a cause or an effect.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sign: Option<TextId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reported: Option<Reported>,
+}
+
+/// The state of an entity.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reported {
+    /// The entity's id, and all of [`crate::sensors::Entity`] as JSON.
+    pub entity: TextId,
+    pub about: TextId,
+    pub state: TextId,
 }
 
 /// A hypothesis's cause has been seen, so its effect is expected.
@@ -194,6 +214,8 @@ pub struct Question {
 #[serde(rename_all = "snake_case")]
 pub enum Occasion {
     Alarm,
+    /// A limit is broken, a state lasts, a battery is low, or a sensor is silent.
+    Sensor,
     Goal(GoalId),
     Question(QuestionId),
     Warning,

@@ -45,6 +45,15 @@ pub struct Rules {
     pub expansion: crate::expansion::Settings,
     #[serde(default)]
     pub help: crate::spaces::Help,
+    #[serde(default)]
+    pub motives: Motives,
+}
+
+/// Whether each shifts the weights of attention.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Motives {
+    pub drives: bool,
+    pub affect: bool,
 }
 
 impl Rules {

@@ -14,12 +14,59 @@ use habitus_cognition::records::{
 use habitus_method::{BeliefId, Error, QuestionId, TextId};
 
 pub const OWNER: &str = "owner";
+/// A further question of the mind's own takes the place of the oldest.
+const MUSINGS_MAX: usize = 4;
 
-/// `None` if it is on the agenda already, or that is full.
+/// The owner has settled a dispute between these two sources on this topic, and a new reading is the same dispute: it
+/// is of an amount, or they were both left standing.
+pub(super) fn were_let_stand(
+    turn: &mut Turn,
+    one: &Belief,
+    other: &Belief,
+    claim: Option<&Claim>,
+) -> Result<bool, Fault> {
+    for question in turn.find::<Question>(RecordQuery::Settled)? {
+        let holds_on =
+            claim.is_some_and(|claim| claim.amount.is_some()) || question.outcome == Some(QuestionOutcome::Dismissed);
+        if let Doubt::Contradiction(side, _) = question.doubt
+            && holds_on
+            && [one, other].iter().all(|own| question.line.texts.contains(&own.source))
+            && turn.get::<Belief>(side.0)?.is_some_and(|side| side.topic == one.topic)
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// The mind asks it out of its own curiosity.
+fn is_a_musing(doubt: Doubt) -> bool {
+    matches!(doubt, Doubt::Belief(_) | Doubt::Seed(_) | Doubt::Open(_))
+}
+
+/// `None` if it is on the agenda already or has been settled, or that is full.
 pub(super) fn raise(turn: &mut Turn, doubt: Doubt, line: Line) -> Result<Option<QuestionId>, Fault> {
     let open: Vec<Question> = turn.find(RecordQuery::Open)?;
     if open.len() >= OPEN_MAX || open.iter().any(|known| known.doubt == doubt) {
         return Ok(None);
+    }
+    // Another report of a goal's end is news.
+    let is_the_same = |old: &Question| old.doubt == doubt && (old.line == line || !matches!(doubt, Doubt::GoalDone(_)));
+    if !matches!(doubt, Doubt::Method(_) | Doubt::Contradiction(..))
+        && turn.find(RecordQuery::Settled)?.iter().any(is_the_same)
+    {
+        let settled = doubt.beliefs().into_iter().map(|id| turn.get::<Belief>(id.0)).collect::<Result<Vec<_>, _>>()?;
+        return settled
+            .into_iter()
+            .flatten()
+            .try_for_each(|own| turn.file(&Belief { is_questioned: true, ..own }).map(drop))
+            .map(|()| None);
+    }
+    let musings = Vec::from_iter(
+        open.into_iter().filter(|own| is_a_musing(doubt) && is_a_musing(own.doubt) && own.goal.is_none()),
+    );
+    for oldest in &musings[..(musings.len() + 1).saturating_sub(MUSINGS_MAX)] {
+        close(turn, oldest.clone(), QuestionOutcome::Lapsed)?;
     }
     for id in doubt.beliefs() {
         if let Some(belief) = turn.get::<Belief>(id.0)? {

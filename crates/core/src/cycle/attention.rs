@@ -1,6 +1,7 @@
 //! Scores thoughts and admits the best to the workspace.
 
 use super::{MindMode, Recalled, RepeatKey, Step, Subject, Thought, Turn, Warning, modes};
+use habitus_cognition::records::Motives;
 use habitus_method::TextId;
 use habitus_method::stats::rounded;
 use serde::{Deserialize, Serialize};
@@ -75,9 +76,10 @@ impl Attention {
 }
 
 /// Fills in the features that depend on the mind, and not on the thought alone.
-fn appraise(turn: &Turn, thought: &mut Thought) {
+fn appraise(turn: &Turn, thought: &mut Thought, motives: Motives) {
     let (attention, features) = (&turn.state.attention, &mut thought.features);
-    features.affect = rounded(features.urgency.max(features.contradiction) * turn.state.motivation.sensitivity());
+    features.affect =
+        rounded(features.urgency.max(features.contradiction) * turn.state.motivation.sensitivity(motives));
     match (&thought.subject, thought.fingerprint) {
         // What helped a moment ago is likely to help a follow-up.
         (Subject::Recollection(_, recalled), _) => {
@@ -140,12 +142,12 @@ fn is_a_repeat(turn: &mut Turn, thought: &Thought, looping: &mut Vec<habitus_met
 }
 
 /// Returns the admitted thoughts, the best first.
-pub(super) fn admit(turn: &mut Turn, mut candidates: Vec<Thought>) -> Vec<Thought> {
+pub(super) fn admit(turn: &mut Turn, mut candidates: Vec<Thought>, motives: Motives) -> Vec<Thought> {
     if candidates.is_empty() {
         return candidates;
     }
-    let weights = turn.state.motivation.weights(&turn.state.weights);
-    candidates.iter_mut().for_each(|thought| appraise(turn, thought));
+    let weights = turn.state.motivation.weights(&turn.state.weights, motives);
+    candidates.iter_mut().for_each(|thought| appraise(turn, thought, motives));
     turn.offered += candidates.len();
     let (mut looping, mut scored) = (Vec::new(), Vec::new());
     for thought in candidates {

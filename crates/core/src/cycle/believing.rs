@@ -253,6 +253,28 @@ fn sort(turn: &mut Turn, said: &Assertion, held: &[Belief]) -> Result<Sorted, Fa
     Ok(sorted)
 }
 
+/// An entity has one state, which its next report replaces. `is_first` retires what it reported in other words before.
+pub(super) fn believe_a_state(turn: &mut Turn, said: &Assertion, is_first: bool) -> Result<(), Fault> {
+    let (text, topic) = (turn.inputs.keep(&said.text)?, turn.inputs.keep(&said.topic)?);
+    let mut held: Vec<Belief> = turn.find(RecordQuery::Topic(topic))?;
+    if let Some(same) = held.iter().find(|own| own.text == text) {
+        return support(turn, same.clone(), said).map(drop);
+    }
+    if is_first && said.topic.ends_with(&format!("\n{}", turn.inputs.text(said.evidence.source)?)) {
+        held.extend(
+            turn.find::<Belief>(RecordQuery::Source(said.evidence.source))?
+                .into_iter()
+                .filter(|own| own.kind == Kind::Observation),
+        );
+    }
+    let new = Belief::new(Kind::Observation, text, topic, said.when, vec![said.evidence.clone()]);
+    let belief = form(turn, Belief { is_questioned: true, ..new })?;
+    match held.iter().find(|own| own.topic == topic && own.last_at() > said.when.at) {
+        Some(later) => supersede(turn, belief, later.id),
+        None => held.into_iter().try_for_each(|old| supersede(turn, old, belief.id)),
+    }
+}
+
 pub(super) fn believe(turn: &mut Turn, said: &Assertion) -> Result<Noted, Fault> {
     let (text, topic) = (turn.inputs.keep(&said.text)?, turn.inputs.keep(&said.topic)?);
     let &Assertion { kind, is_owners, when, .. } = said;
@@ -293,7 +315,10 @@ pub(super) fn believe(turn: &mut Turn, said: &Assertion) -> Result<Noted, Fault>
                 noted.follows.push(rival.id);
                 follow(turn, rival, belief.id)?;
             }
-        } else if later.is_none() && (is_new || rival.status != Status::Contested && rival.rival != Some(belief.id)) {
+        } else if later.is_none()
+            && (is_new || rival.status != Status::Contested && rival.rival != Some(belief.id))
+            && !(kind == Kind::Observation && agenda::were_let_stand(turn, &rival, &belief, said.claim.as_ref())?)
+        {
             noted.contests.push((rival.id, rival.text));
             contest(turn, &mut rival, &mut belief)?;
         }

@@ -53,8 +53,10 @@ fn view(turn: &mut Turn) -> Result<View, Fault> {
         beliefs.dedup();
     }
     let with_terms = |turn: &mut Turn, goal: Goal| turn.inputs.text(goal.text).map(|text| (goal, terms(&text)));
-    let goals =
+    let goals: Vec<_> =
         turn.find(RecordQuery::Open)?.into_iter().map(|goal| with_terms(turn, goal)).collect::<Result<_, _>>()?;
+    let measured_goals =
+        if goals.is_empty() { Vec::new() } else { turn.inputs.look(|tables| tables.measured_goals())? };
     Ok(View {
         now: turn.now,
         rules: turn.rules()?,
@@ -62,6 +64,7 @@ fn view(turn: &mut Turn) -> Result<View, Fault> {
         hypotheses,
         predictions: turn.find(RecordQuery::Open)?,
         goals,
+        measured_goals,
         doubted,
         questions: turn.find(RecordQuery::Open)?,
         actions: turn.find(RecordQuery::Open)?,
@@ -95,7 +98,7 @@ pub(super) fn deliberate(turn: &mut Turn) -> Result<(), Fault> {
     };
     thoughts.extend(turn.in_the_pool(POOLED.map(job).into())?.concat());
     relate_to_the_focus(turn, &mut thoughts)?;
-    let admitted = attention::admit(turn, thoughts);
+    let admitted = attention::admit(turn, thoughts, view.rules.motives);
     if !admitted.is_empty() {
         modes::wake(turn);
     }

@@ -206,6 +206,12 @@ pub struct Submission {
     /// The text that beliefs are recalled by.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub recalls: Option<TextId>,
+    /// The same without the speakers whom it names.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recalls_unnamed: Option<TextId>,
+    /// It may ask to forget facts, and whoever takes it through can erase them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub may_forget: bool,
     /// The source of the facts that are picked up from it, if any may be.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hears: Option<TextId>,

@@ -2,8 +2,11 @@
 
 use super::inputs::unreadable;
 use super::processes::HOUR;
-use super::{Claimant, Effect, Fault, Path, Pending, Recalled, Step, Turn, exit, guidance, keeping, recalling};
-use habitus_cognition::expansion::{Aim, Cues, Decision, Depth, OutputMode, Report, Situation, Thinking};
+use super::{
+    Claimant, Effect, Fault, Path, Pending, Recalled, Step, Submission, Turn, exit, guidance, keeping, recalling,
+};
+use habitus_cognition::classifier::REQUESTS;
+use habitus_cognition::expansion::{Aim, BYTES_MAX, Cues, Decision, Depth, OutputMode, Report, Situation, Thinking};
 use habitus_cognition::memory::belief::{Belief, Kind, Status};
 use habitus_cognition::memory::percept::perceive;
 use habitus_cognition::memory::words::{overlap, terms};
@@ -11,7 +14,6 @@ use habitus_cognition::records::{Concern, Doubt, Expansion, Goal, Kept, Matter, 
 use habitus_method::conversation::{Conversation, Role};
 use habitus_method::{BeliefId, QuestionId, RequestId, TextId};
 use serde::{Deserialize, Serialize};
-use std::sync::LazyLock;
 
 const DAY: i64 = 24 * HOUR;
 /// A goal bears on a request that has this share of its words.
@@ -104,6 +106,12 @@ fn start_or_skip(turn: &mut Turn, situation: &Situation, brief: impl FnOnce(Deci
     Ok(should_run)
 }
 
+/// The user's last message, unless it is material to work on.
+pub(super) fn message(turn: &mut Turn, request: &Submission) -> Result<Option<TextId>, Fault> {
+    let Some((Role::User, text)) = turn.inputs.outline(request)?.turns.pop() else { return Ok(None) };
+    Ok((turn.inputs.text(text)?.len() <= BYTES_MAX).then_some(text))
+}
+
 /// Whether the request now waits for a run. Each is decided once.
 pub(super) fn expand(
     turn: &mut Turn,
@@ -119,9 +127,14 @@ pub(super) fn expand(
     let ids: Vec<BeliefId> = recalled.iter().filter_map(Recalled::belief).collect();
     let said = conversation.turns.last().filter(|(role, _)| *role == Role::User).map(|(_, text)| text.as_str());
     let is_off = request.thinking == Thinking::Off;
-    // Most requests may not think further, and even an empty text takes microseconds to read.
-    static UNREAD: LazyLock<Cues> = LazyLock::new(|| Cues::read("", false));
-    let cues = said.filter(|_| !is_off).map_or(*UNREAD, |said| Cues::read(said, !ids.is_empty()));
+    let cues = match if is_off { None } else { message(turn, &request)? } {
+        Some(text) => Cues::read(
+            said.unwrap_or_default(),
+            &turn.inputs.look(|tables| tables.leaning(&REQUESTS, text))?,
+            !ids.is_empty(),
+        ),
+        None => Cues { depth: Depth::Direct, ..Cues::default() },
+    };
     let mut situation = Situation {
         thinking: request.thinking,
         cues: Some(cues),

@@ -1,13 +1,14 @@
 //! The cycle's only view of the world. Each lookup is recorded, so that replay needs none of them.
 
-use super::{Claimant, Job, Judgement, Lapse, Objection, Path, Pending, Reader, Remembered, Submission, Yield};
+use super::{Claimant, Job, Judgement, Lapse, Link, Objection, Path, Pending, Reader, Remembered, Submission, Yield};
 use crate::audit::{Finding, Watch};
 use crate::router::{Ballot, Poll};
+use habitus_cognition::classifier::{Classifier, Leaning};
 use habitus_cognition::records::RecordQuery;
 use habitus_cognition::spaces::Region;
 use habitus_cognition::spaces::graph::Edge;
 use habitus_method::conversation::Conversation;
-use habitus_method::{BeliefId, ContextId, ExampleId, MethodId, RequestId, SpaceId, Stage, TextId, Value};
+use habitus_method::{BeliefId, ContextId, ExampleId, GoalId, MethodId, RequestId, SpaceId, Stage, TextId, Value};
 use habitus_synthesis::CodeMethod;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -156,8 +157,20 @@ pub trait Tables {
     /// With id 0 it is a new record.
     fn file(&mut self, table: &str, id: i64, is_open: bool, body: &serde_json::Value) -> Result<i64, Fault>;
     /// The beliefs most like a text, the likest first, and how many there are in all. For a request, without
-    /// those picked up from it. Otherwise only facts, and by words alone.
-    fn remembered(&mut self, text: TextId, request: Option<RequestId>) -> Result<(Vec<Remembered>, usize), Fault>;
+    /// those picked up from it, and with the text without its speakers. Otherwise only facts, and by words alone.
+    fn remembered(
+        &mut self,
+        text: TextId,
+        request: Option<(RequestId, Option<TextId>)>,
+    ) -> Result<(Vec<Remembered>, usize), Fault>;
+    /// The links that these beliefs bring with them.
+    fn links(&mut self, beliefs: &[BeliefId]) -> Result<Vec<Link>, Fault>;
+    /// What a classifier's head makes of an embedded text.
+    fn leaning(&mut self, classifier: &'static Classifier, text: TextId) -> Result<Leaning, Fault>;
+    /// Whether the one sign has followed the other more often than chance would have it, by this time.
+    fn beats_chance(&mut self, cause: TextId, effect: TextId, at: i64) -> Result<bool, Fault>;
+    /// The goals that a sensor is held to.
+    fn measured_goals(&mut self) -> Result<Vec<GoalId>, Fault>;
     /// The method that answered a request, and how many of how many of its latest answers were wrong.
     fn record_of_method(&mut self, request: RequestId) -> Result<Option<(MethodId, usize, usize)>, Fault>;
     /// The configured [`habitus_cognition::records::Rules`], as JSON.

@@ -29,6 +29,7 @@ mod pool;
 mod predicting;
 mod processes;
 mod recalling;
+mod recounting;
 mod remembering;
 mod respond;
 mod retrieve;
@@ -38,6 +39,8 @@ mod self_model;
 mod step;
 mod thought;
 mod turn;
+mod unsaying;
+mod watching;
 
 pub use agenda::OWNER;
 pub use believing::Noted;
@@ -54,14 +57,15 @@ pub use feedback::Judgement;
 pub use inputs::{Fault, Forecast, Inputs, Listed, Nearby, Past, Recalled, Standpoint, Tables, Verified};
 pub use modes::MindMode;
 pub use motivation::{AFFECTS, DRIVES};
-pub use outcome::{Answer, Effect, Outcome, Path, Prompt, Purpose, Write};
+pub use outcome::{Answer, Effect, Needs, Outcome, Path, Prompt, Purpose, Write};
 pub use pool::{Job, Lapse, Process, Yield};
 pub use processes::act::ACTION_MILLIS_MAX;
-pub use recalling::Remembered;
+pub use recalling::{Link, Remembered};
 pub use retrieve::recognize;
 pub use self_model::{Stock, Verdicts};
 pub use step::{RecalledBelief, Recognition, Step};
 pub use thought::{Budget, RepeatKey, Subject, Thought, Warning};
+pub use watching::Feed;
 
 use habitus_method::{EventId, ObservationId};
 use serde::{Deserialize, Serialize};
@@ -69,7 +73,7 @@ use std::collections::BTreeMap;
 use turn::Turn;
 
 /// Raised whenever the same inputs could give another outcome. Replay starts again from a snapshot there.
-pub const RULES: u32 = 9;
+pub const RULES: u32 = 10;
 
 /// All that the cycle keeps between runs. It is bounded, and holds ids and no text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -83,6 +87,10 @@ pub struct State {
     pub wakefulness: modes::Wakefulness,
     pub motivation: motivation::Motivation,
     pub self_model: self_model::SelfModel,
+    #[serde(skip_serializing_if = "hearing::Talk::is_over")]
+    talk: hearing::Talk,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub feed: Option<watching::Feed>,
     /// Those that the owner has set.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub weights: BTreeMap<Feature, f64>,
@@ -122,6 +130,9 @@ pub struct Pending {
     /// The result of the model's call, which the model has yet to confirm.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     computed: Option<rewording::Computed>,
+    /// The owner's message, if it is to be listened to once it is embedded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    said: Option<habitus_method::TextId>,
     /// A label method waits for its embedding.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     awaits_head: bool,
@@ -177,7 +188,10 @@ pub fn run(state: &mut State, now: i64, events: &[(EventId, Event)], inputs: &mu
         }
     }
     // Score, admit and dispatch. Recollections come first, since a response draws on them.
-    for thought in attention::admit(&mut turn, candidates) {
+    // Events need no place, so only recollections are worth reading the rules for.
+    let is_a_contest = candidates.iter().any(|thought| !thought.is_binding);
+    let motives = if is_a_contest { turn.rules()?.motives } else { Default::default() };
+    for thought in attention::admit(&mut turn, candidates, motives) {
         if let Subject::Recollection(request, recalled) = thought.subject {
             turn.pending.entry(request).and_modify(|pending| pending.recalled.push(recalled));
         }

@@ -1,6 +1,7 @@
 //! Drives and affect. Events stir them, time settles them, and each shifts one weight of attention.
 
 use super::features::{Feature, Weights};
+use habitus_cognition::records::Motives;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -153,16 +154,22 @@ impl Motivation {
     }
 
     /// How much a troubling thought is felt: half at rest, and in full when aroused and concerned.
-    pub fn sensitivity(&self) -> f64 {
-        let level = |which| self.affect.get(&which).copied().unwrap_or(0.0);
+    pub fn sensitivity(&self, motives: Motives) -> f64 {
+        let level = |which| self.affect.get(&which).copied().filter(|_| motives.affect).unwrap_or(0.0);
         0.5 + (level(Affect::Arousal) + level(Affect::Concern)) / 4.0
     }
 
     /// The weights in force, given those that the owner has set.
-    pub fn weights(&self, own: &BTreeMap<Feature, f64>) -> Weights {
+    pub fn weights(&self, own: &BTreeMap<Feature, f64>, motives: Motives) -> Weights {
         let mut shifts = [0.0; 10];
-        let drives = DRIVES.iter().map(|(drive, feature, share)| (self.drives.get(drive), feature, share));
-        let affect = AFFECTS.iter().map(|(which, feature, share)| (self.affect.get(which), feature, share));
+        let drives = DRIVES
+            .iter()
+            .filter(|_| motives.drives)
+            .map(|(drive, feature, share)| (self.drives.get(drive), feature, share));
+        let affect = AFFECTS
+            .iter()
+            .filter(|_| motives.affect)
+            .map(|(which, feature, share)| (self.affect.get(which), feature, share));
         drives
             .chain(affect)
             .for_each(|(level, feature, share)| shifts[*feature as usize] += level.unwrap_or(&0.0) * share);
@@ -181,12 +188,16 @@ mod tests {
     fn affect_halves_in_an_hour_and_drives_in_six_and_weights_stay_within_bounds() {
         let mut motivation = Motivation::default();
         (0..9).for_each(|_| motivation.stir(Stir::Conflict));
-        assert_eq!(motivation.weights(&BTreeMap::new())[Feature::Contradiction as usize], 1.3);
+        assert_eq!(
+            motivation.weights(&BTreeMap::new(), Motives { drives: true, affect: true })
+                [Feature::Contradiction as usize],
+            1.3
+        );
         (1..=3_600).for_each(|second| motivation.fade_until(second * 1_000));
         assert!((motivation.affect[&Affect::Uncertainty] - 0.5).abs() < 0.01);
         motivation.fade_until(6 * 3_600_000);
         assert!((motivation.drives[&Drive::Consistency] - 0.5).abs() < 0.01);
         motivation.fade_until(100 * 3_600_000);
-        assert_eq!(motivation.weights(&BTreeMap::new()), Feature::WEIGHTS);
+        assert_eq!(motivation.weights(&BTreeMap::new(), Motives { drives: true, affect: true }), Feature::WEIGHTS);
     }
 }

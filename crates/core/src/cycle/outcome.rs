@@ -130,6 +130,12 @@ pub enum Write {
     OutdateAnswers(BeliefId),
     /// The same for answers from memory that this new fact bears on.
     OutdateAnswersLike(TextId),
+    /// The later was said in reply to the earlier, and is so likely a change.
+    Link {
+        earlier: BeliefId,
+        later: BeliefId,
+        change: f64,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -152,13 +158,24 @@ impl Prompt {
     }
 }
 
+/// What the request's next cycle is better off for, beside its vectors.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Needs {
+    pub hearing: bool,
+    pub deciding: bool,
+    pub recalling: bool,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub enum Effect {
     Deliver(Answer),
     Embed {
         request: RequestId,
         inputs: Vec<TextId>,
+        needs: Needs,
     },
+    /// The answer is to be sent once these facts are erased.
+    Forget(Vec<BeliefId>, Answer),
     CallModel {
         request: RequestId,
         prompt: Prompt,

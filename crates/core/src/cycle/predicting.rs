@@ -1,4 +1,4 @@
-//! Makes hypotheses of associations, and tests each by the predictions that follow from it.
+//! Makes hypotheses of the associations that beat chance, and tests each by the predictions that follow from it.
 
 use super::motivation::Stir;
 use super::processes::View;
@@ -8,9 +8,9 @@ use habitus_cognition::memory::belief::{Belief, Evidence, Kind, Status};
 use habitus_cognition::records::{Expectation, Line, OPEN_MAX, Observation, RecordQuery};
 use habitus_method::{BeliefId, ObservationId};
 
-/// In log-odds.
+/// In log-odds. A hypothesis gains only while more than three in five of its predictions come true.
 const HIT_WEIGHT: f64 = 0.8;
-const MISS_WEIGHT: f64 = -0.5;
+const MISS_WEIGHT: f64 = -1.2;
 /// More suspects than this for one effect would be noise.
 const CAUSES_MAX: usize = 5;
 
@@ -23,7 +23,8 @@ pub(super) fn on_association(
     let happening = |id| view.happenings.iter().find(|own| own.id == id).and_then(|own| Some((own, own.sign?)));
     let (Some((cause, topic)), Some((effect, sign))) = (happening(cause), happening(effect)) else { return Ok(()) };
     let rivals: Vec<Belief> = turn.find(RecordQuery::Effect(sign))?;
-    if let Some(known) = rivals.iter().find(|known| known.topic == topic) {
+    let known = rivals.iter().find(|known| known.topic == topic);
+    if let Some(known) = known.filter(|known| !known.may_be_chance) {
         let open = turn.find::<Expectation>(RecordQuery::Open)?.into_iter().find(|open| open.hypothesis == known.id);
         // Cause and effect came in one cycle, with no time for a prediction between them.
         let implied = Expectation {
@@ -38,8 +39,14 @@ pub(super) fn on_association(
     }
     let (cause_words, effect_words) = (turn.inputs.text(topic)?, turn.inputs.text(sign)?);
     let is_of_one_thing = cause_words.split(':').next() == effect_words.split(':').next();
-    if is_of_one_thing || rivals.iter().filter(|rival| rival.status != Status::Rejected).count() >= CAUSES_MAX {
+    if is_of_one_thing
+        || rivals.iter().filter(|rival| rival.status != Status::Rejected && !rival.may_be_chance).count() >= CAUSES_MAX
+        || !turn.inputs.look(|tables| tables.beats_chance(topic, sign, effect.when.at))?
+    {
         return Ok(());
+    }
+    if let Some(known) = known {
+        return believing::update(turn, &Belief { may_be_chance: false, ..known.clone() });
     }
     let quoted = |turn: &mut Turn, own: &Observation| {
         turn.inputs.text(own.text).map(|text| text.trim_end_matches('.').to_owned())

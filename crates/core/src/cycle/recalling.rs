@@ -4,6 +4,7 @@ use super::guidance::quoted;
 use super::processes::View;
 use super::{Fault, Features, Recalled, RecalledBelief, Step, Subject, Thought, Turn, Write};
 use habitus_cognition::memory::belief::{Belief, Kind, Moment, Status};
+use habitus_cognition::memory::links::is_a_sure_change;
 use habitus_cognition::memory::ranking::{RELEVANCE_SPREAD, Similarity, relevance_min};
 use habitus_cognition::records::{Line, RecordQuery};
 use habitus_method::stats::rounded;
@@ -21,6 +22,24 @@ pub struct Remembered {
     pub confidence: f64,
 }
 
+/// A later fact that may correct an earlier one.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Link {
+    pub earlier: BeliefId,
+    pub later: BeliefId,
+    pub likeness: f64,
+    /// The chance that the later is a change.
+    pub change: f64,
+    /// It was said right after the earlier was stated or recalled, and may not name its subject.
+    pub is_a_reply: bool,
+}
+
+impl Link {
+    fn is_a_sure_change(&self) -> bool {
+        is_a_sure_change(self.change, self.likeness, self.is_a_reply)
+    }
+}
+
 impl Remembered {
     fn features(&self) -> Features {
         let score = rounded(self.likeness.score());
@@ -36,8 +55,11 @@ impl Remembered {
 
 pub(super) fn retrieve_beliefs(turn: &mut Turn, id: RequestId) -> Result<Vec<Thought>, Fault> {
     let waiting = turn.pending.get(&id).filter(|pending| !pending.awaits_head);
-    let Some(query) = waiting.and_then(|pending| pending.request.recalls) else { return Ok(Vec::new()) };
-    let (mut found, beliefs) = turn.inputs.look(|tables| tables.remembered(query, Some(id)))?;
+    let Some((query, unnamed)) = waiting.and_then(|own| Some((own.request.recalls?, own.request.recalls_unnamed)))
+    else {
+        return Ok(Vec::new());
+    };
+    let (mut found, beliefs) = turn.inputs.look(|tables| tables.remembered(query, Some((id, unnamed))))?;
     let best = found.first().map_or(0.0, |best| best.likeness.score());
     found.retain(|one| {
         best >= relevance_min(beliefs) && one.likeness.score() >= relevance_min(1).max(best - RELEVANCE_SPREAD)
@@ -51,21 +73,36 @@ pub(super) fn retrieve_beliefs(turn: &mut Turn, id: RequestId) -> Result<Vec<Tho
         .collect())
 }
 
-/// No belief is given without the others on its topic: any of them may be the one that holds.
-fn with_linked(turn: &mut Turn, mut beliefs: Vec<Belief>) -> Result<Vec<Belief>, Fault> {
+/// No belief is given without the others on its topic, or its corrections: any of them may be the one that holds.
+pub(super) fn with_linked(
+    turn: &mut Turn,
+    mut beliefs: Vec<Belief>,
+    is_wanted: impl Fn(&Link) -> bool,
+) -> Result<(Vec<Belief>, Vec<Link>), Fault> {
     for belief in beliefs.clone() {
         let mut linked = belief.linked_among(turn.find(RecordQuery::Linked(belief.topic))?);
         linked.retain(|own| beliefs.iter().all(|known| known.id != own.id));
         beliefs.append(&mut linked);
     }
-    Ok(beliefs)
+    let ids: Vec<BeliefId> = beliefs.iter().map(|own| own.id).collect();
+    let mut links = turn.inputs.look(|tables| tables.links(&ids))?;
+    links.retain(|link| link.is_a_reply || is_wanted(link));
+    for link in &links {
+        let has = |beliefs: &[Belief], id| beliefs.iter().any(|own| own.id == id);
+        match [link.earlier, link.later].map(|id| has(&beliefs, id)) {
+            [true, false] => beliefs.extend(turn.get::<Belief>(link.later.0)?),
+            [false, true] => beliefs.extend(turn.get::<Belief>(link.earlier.0)?),
+            _ => {}
+        }
+    }
+    Ok((beliefs, links))
 }
 
 fn last_said(belief: &Belief) -> Moment {
     Moment { at: belief.last_at(), ..belief.when }
 }
 
-fn reminder(fact: &Belief) -> Line {
+pub(super) fn reminder(fact: &Belief) -> Line {
     let day = last_said(fact).local().date();
     match fact.is_owners {
         true => Line::new(format!("You said on {day}: “{{}}”"), [fact.text]),
@@ -83,7 +120,10 @@ pub(super) fn reminders(turn: &mut Turn, view: &View) -> Result<Vec<Thought>, Fa
             let Some(belief) = turn.get::<Belief>(one.belief.0)? else { continue };
             let features = Features { urgency: 0.5, ..one.features() };
             let thought = Thought::new(Subject::Reminder(seen.observation.id, belief.id), features);
-            let facts = with_linked(turn, vec![belief])?.into_iter().filter(|own| own.kind == Kind::Fact);
+            let facts = with_linked(turn, vec![belief], Link::is_a_sure_change)?
+                .0
+                .into_iter()
+                .filter(|own| own.kind == Kind::Fact);
             let mut facts: Vec<Belief> = facts.collect();
             facts.sort_by_key(Belief::order);
             thoughts.extend(facts.iter().map(reminder).reduce(Line::and).map(|line| thought.saying(line)));
@@ -92,13 +132,23 @@ pub(super) fn reminders(turn: &mut Turn, view: &View) -> Result<Vec<Thought>, Fa
     Ok(thoughts)
 }
 
-fn worded(turn: &mut Turn, belief: &Belief, all: &[Belief]) -> Result<String, Fault> {
+fn worded(turn: &mut Turn, belief: &Belief, all: &[Belief], links: &[Link]) -> Result<String, Fault> {
     let (text, source) = (quoted(&turn.inputs.text(belief.text)?), quoted(&turn.inputs.text(belief.source)?));
-    let (last, is_linked) = (last_said(belief), all.iter().any(|own| own.id != belief.id && own.topic == belief.topic));
+    let is_linked = all.iter().any(|own| own.id != belief.id && own.topic == belief.topic)
+        || links.iter().any(|link| [link.earlier, link.later].contains(&belief.id));
+    let (last, mut text) = (last_said(belief), text);
+    // "He cancelled" means nothing where other notes stand between it and its subject.
+    let place = |id| all.iter().position(|own| own.id == id);
+    let subject =
+        links.iter().find(|link| link.is_a_reply && link.later == belief.id).and_then(|link| place(link.earlier));
+    if let Some(at) = subject.filter(|at| Some(at + 1) != place(belief.id)) {
+        text += &format!(", in reply to {}", quoted(&turn.inputs.text(all[at].text)?));
+    }
+    let is_corrected = links.iter().any(|link| link.earlier == belief.id && link.is_a_sure_change());
     let (day, today) = (last.local().date(), Moment { at: turn.now, ..last }.local().date());
     let doubt = match belief.status {
         Status::Contested => ", disputed",
-        _ if belief.follower(all).is_some() => ", a later note may change this",
+        _ if is_corrected || belief.follower(all).is_some() => ", a later note may change this",
         _ => "",
     };
     Ok(match belief.kind {
@@ -121,12 +171,13 @@ pub(super) fn use_beliefs(turn: &mut Turn, request: RequestId, recalled: &[Recal
     if beliefs.is_empty() {
         return Ok(None);
     }
-    let mut beliefs = with_linked(turn, beliefs)?;
+    let (mut beliefs, links) = with_linked(turn, beliefs, |_| true)?;
     let facts =
         beliefs.iter().map(|own| RecalledBelief { belief: own.id, text: own.text, source: own.source }).collect();
     turn.outcome.steps.push(Step::FactsRecalled { facts });
     turn.outcome.writes.extend(beliefs.iter().map(|own| Write::Use { request, belief: own.id, is_origin: false }));
     beliefs.sort_by_key(Belief::order);
-    let lines: Vec<String> = beliefs.iter().map(|belief| worded(turn, belief, &beliefs)).collect::<Result<_, _>>()?;
+    let lines: Vec<String> =
+        beliefs.iter().map(|belief| worded(turn, belief, &beliefs, &links)).collect::<Result<_, _>>()?;
     Ok(Some(format!("Notes that I made earlier, oldest first. Use them if they help:\n{}\n\n", lines.join("\n"))))
 }

@@ -1,9 +1,10 @@
 //! Takes a request from its arrival to its answer.
 
+use super::hearing::Listening;
 use super::routing::{self, Found};
 use super::{
-    Claimant, Effect, Fault, ModelReply, Path, Pending, Prompt, Purpose, Recalled, Step, Submission, Turn, Write,
-    auditing, exit, expanding, guidance, hearing, recalling, rewording,
+    Effect, Fault, ModelReply, Needs, Pending, Prompt, Purpose, Recalled, Step, Submission, Turn, Write, auditing,
+    exit, expanding, guidance, hearing, recalling, rewording,
 };
 use habitus_method::contexts::Mode;
 use habitus_method::{RequestId, TextId};
@@ -31,7 +32,7 @@ pub(super) fn on_embedded_for_a_method(turn: &mut Turn, id: RequestId, has_vecto
 
 fn act_on(turn: &mut Turn, id: RequestId, request: &Submission, found: Found) -> Result<(), Fault> {
     let (mut shadow, mut nearest, mut withheld, mut for_head) = (None, Vec::new(), None, None);
-    let mut audit = None;
+    let (mut audit, mut said) = (None, None);
     let why = match found {
         Found::Answer(cleared) if request.mode == Mode::Shadow => {
             turn.outcome.steps.push(Step::WouldAnswer { text: *shadow.insert(cleared.text()) });
@@ -48,12 +49,10 @@ fn act_on(turn: &mut Turn, id: RequestId, request: &Submission, found: Found) ->
         }
         Found::Nothing { why, nearest: found, withheld: held } => {
             let listens = request.mode != Mode::Shadow && request.permits.methods && request.caller.is_the_owner();
-            if listens && let Some(reply) = hearing::listen(turn, id, request, !found.is_empty())? {
-                let text = turn.inputs.keep(&reply)?;
-                if let Ok(cleared) = exit::clear(turn, request, Claimant::Talk, text, Path::Procedure)? {
-                    exit::deliver(turn, id, request, cleared);
-                    return Ok(());
-                }
+            match listens.then(|| hearing::listen(turn, id, request, !found.is_empty())).transpose()? {
+                Some(Listening::Answered) => return Ok(()),
+                Some(Listening::Later(message)) => said = Some(message),
+                Some(Listening::Deaf) | None => {}
             }
             nearest.extend(found.into_iter().filter(|_| request.mode != Mode::Shadow));
             withheld = held;
@@ -70,6 +69,7 @@ fn act_on(turn: &mut Turn, id: RequestId, request: &Submission, found: Found) ->
         recalled: Vec::new(),
         callable: Vec::new(),
         computed: None,
+        said,
         awaits_head: for_head.is_some(),
         nearest,
         has_decided: false,
@@ -81,13 +81,20 @@ fn act_on(turn: &mut Turn, id: RequestId, request: &Submission, found: Found) ->
         call_model(turn, id, Prompt::Audit(audit.by.method));
         return Ok(());
     }
-    let for_recall = request.guided_by.map(|reading| reading.input).into_iter().chain(request.recalls);
-    let mut inputs: Vec<TextId> = for_head.map_or_else(|| for_recall.collect(), |input| vec![input]);
+    let to_decide =
+        if request.thinking.is_off() || for_head.is_some() { None } else { expanding::message(turn, request)? };
+    let for_recall =
+        [request.guided_by.map(|reading| reading.input), request.recalls, request.recalls_unnamed, said, to_decide];
+    let mut inputs: Vec<TextId> =
+        for_head.map_or_else(|| for_recall.into_iter().flatten().collect(), |input| vec![input]);
+    inputs.sort_unstable();
     inputs.dedup();
     if inputs.is_empty() {
         return on_embedded(turn, id);
     }
-    turn.outcome.effects.push(Effect::Embed { request: id, inputs });
+    let recalling = request.recalls.is_some() && for_head.is_none();
+    let needs = Needs { hearing: said.is_some(), deciding: to_decide.is_some(), recalling };
+    turn.outcome.effects.push(Effect::Embed { request: id, inputs, needs });
     Ok(())
 }
 
@@ -99,6 +106,9 @@ pub(super) fn on_embedded(turn: &mut Turn, id: RequestId) -> Result<(), Fault> {
         pending.recalled.splice(0..0, pending.nearest.clone());
     }
     let pending = pending.clone();
+    if hearing::take_in(turn, id, &pending)? {
+        return Ok(());
+    }
     if !pending.request.permits.model {
         // The owner may give the answer, and it then rests on these.
         recalling::use_beliefs(turn, id, &pending.recalled)?;

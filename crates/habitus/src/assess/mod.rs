@@ -75,15 +75,18 @@ fn play(
         next = services.exchange().embedded(request, &inputs, models.embed(&texts))?;
     }
     Ok(match next {
-        Next::Done(answer) => {
+        Next::Done(answer) | Next::Forget(_, answer) => {
             let is_wrong = !services.catalog().are_alike(answer.method, &answer.text, &said.text)?;
             (answer.id.unwrap_or_default(), (answer.path != Path::Declined).then_some(is_wrong))
         }
         Next::Call { request, .. } => {
             services.exchange().replied(request, Purpose::Answer, &Ok(said.clone())).map(|_| (request, None))?
         }
-        // No context is off, so none of these happens.
-        Next::Embed { request, .. } | Next::Expand(request, _) | Next::Pass(request) => (request, None),
+        // No context is off and no fact is known, so none of these happens.
+        Next::Embed { request, .. }
+        | Next::Prepare { request, .. }
+        | Next::Expand(request, _)
+        | Next::Pass(request) => (request, None),
     })
 }
 

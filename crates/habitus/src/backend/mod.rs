@@ -7,6 +7,7 @@ mod envelope;
 mod habits;
 mod health;
 mod listing;
+mod readers;
 mod received;
 mod remote;
 mod requests;
@@ -20,6 +21,7 @@ pub use endpoint::{Errand, client_for};
 pub use envelope::{CREDENTIALS, Envelope, inward, key_in};
 pub use health::Condition;
 pub use listing::entries;
+pub use readers::Readers;
 pub use received::Document;
 pub use remote::Remote;
 pub use upstream::Upstream;
@@ -27,6 +29,7 @@ pub use words::WordCache;
 
 use crate::config::Config;
 use anyhow::{Result, anyhow};
+use habitus_cognition::classifier::{Classifier, Leaning};
 use habitus_method::Guidance;
 use habitus_method::WordVectors;
 use habitus_method::conversation::estimated_tokens;
@@ -62,6 +65,7 @@ pub struct Models {
     pub embedder_name: String,
     embedder: Mutex<Option<(Loaded, Instant)>>,
     pub words: WordCache,
+    pub readers: Readers,
 }
 
 /// What a model replied, as the mind keeps it.
@@ -127,12 +131,14 @@ impl Models {
             embedded: None,
             embedder_name: DEFAULT_EMBEDDER.to_owned(),
             words: WordCache::default(),
+            readers: Readers::default(),
             embedder: Mutex::default(),
         }
     }
 
-    pub fn with_embedder(self, name: &str) -> Self {
-        Self { embedder_name: name.trim().to_owned(), ..self }
+    pub fn with_readers(mut self, embedder: &str, reranker: &str) -> Self {
+        self.readers.reranker_name = reranker.trim().to_owned();
+        Self { embedder_name: embedder.trim().to_owned(), ..self }
     }
 
     pub fn new(config: &Config) -> Result<Self> {
@@ -194,6 +200,16 @@ impl Models {
         let embedder = self.embedder()?;
         self.words.fill(&embedder, requests)?;
         requests::embed(&embedder, requests)
+    }
+
+    /// What a classifier's head makes of a text. Nothing, without the embedder.
+    pub fn leaning(&self, classifier: &'static Classifier, text: &str) -> Leaning {
+        let read = || {
+            let embedder = self.embedder()?;
+            let vectors = requests::embed(&embedder, &[text.to_owned()])?;
+            anyhow::Ok(self.readers.load_head(classifier, &embedder)?.leaning(&vectors[0]))
+        };
+        read().unwrap_or_default()
     }
 
     pub fn embed_words(&self, texts: &[&str]) -> Result<Vec<WordVectors>> {

@@ -7,6 +7,7 @@ use crate::import::Wanted;
 use crate::report::steps::expansion;
 use crate::services::Services;
 use anyhow::Result;
+use habitus_cognition::classifier::REQUESTS;
 use habitus_cognition::expansion::{Cues, RESULT_SCHEMA, Situation, Strategy, Thinking};
 use habitus_cognition::records::Expansion;
 use serde_json::{Value, json};
@@ -28,10 +29,10 @@ pub fn show_step(step: Strategy) {
     eprintln!("[thinking further: {doing}]");
 }
 
-/// By the request's words alone: nothing is recalled, and no budget is spent.
+/// By the request alone: nothing is recalled, and no budget is spent.
 fn decided(services: &Services, request: &str) -> Value {
     let started = Instant::now();
-    let cues = Some(Cues::read(request, false));
+    let cues = Some(Cues::read(request, &services.memory().models.leaning(&REQUESTS, request), false));
     let situation = Situation { thinking: Thinking::Auto, cues, has_model: true, ..Situation::default() };
     let mut decision = json!(situation.decide(&services.config.expansion));
     decision["micros"] = (started.elapsed().as_micros() as u64).into();

@@ -35,7 +35,7 @@ impl StatementArgs {
     fn files(&self) -> Vec<PathBuf> {
         let is_notes = |name: &String| {
             let extension = Path::new(name).extension().unwrap_or_default().to_ascii_lowercase();
-            let is_usual = ["md", "markdown", "txt", "json", "jsonl", "csv"].iter().any(|own| extension == *own);
+            let is_usual = ["md", "markdown", "txt", "json", "jsonl", "csv", "zip"].iter().any(|own| extension == *own);
             name == "-" || is_usual && (!name.contains(' ') || Path::new(name).is_file())
         };
         if self.file.is_empty() && self.text.iter().all(is_notes) {
@@ -167,7 +167,14 @@ pub fn recall(session: &Session, recall: &Recall) -> Result<()> {
 pub fn observe(session: &Session, given: &StatementArgs, is_urgent: bool, is_pinned: bool) -> Result<()> {
     let report = |(note, when, file): (Note, Moment, Option<String>)| {
         let source = note.source.or(file).unwrap_or(OWNER.to_owned());
-        SensorReport { text: note.text, source, when, is_urgent: is_urgent || note.is_urgent, is_pinned }
+        SensorReport {
+            text: note.text,
+            source,
+            when,
+            is_urgent: is_urgent || note.is_urgent,
+            is_pinned,
+            state: note.state,
+        }
     };
     let before = session.services.store.log().cycle_count()? as u64;
     let ids = session

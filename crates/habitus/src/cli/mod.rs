@@ -87,7 +87,7 @@ fn run(command: Command, global: &GlobalArgs, learners: Learners) -> Result<Exit
     let home = crate::home::folder(scratch.as_ref().map(|scratch| scratch.path()).or(global.home.as_deref()))?;
     let config = if scratch.is_some() { Config::default() } else { configured(global, &home)? };
     let models = if global.no_model || scratch.is_some() { Models::none() } else { Models::new(&config)? };
-    let models = models.with_embedder(&config.learning.embedder);
+    let models = models.with_readers(&config.learning.embedder, &config.memory.reranker);
     let setup = Setup {
         models: models.into(),
         worker: std::env::current_exe()?,

@@ -1,7 +1,7 @@
 //! The settings of memory, attention, notifications and actions.
 
 use anyhow::{Context, Result, ensure};
-use habitus_cognition::records::{Deed, DeedKind, PolicyRule, Reaction, Rules};
+use habitus_cognition::records::{Deed, DeedKind, Motives, PolicyRule, Reaction, Rules};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 pub struct MemoryConfig {
     pub pick_up_in_ask: bool,
     pub pick_up_over_http: bool,
+    pub reranker: String,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -18,6 +19,8 @@ pub struct AttentionConfig {
     pub default_trust: f64,
     pub stall_hours: u32,
     pub process_timeout_millis: u64,
+    pub drives: bool,
+    pub affect: bool,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -47,7 +50,7 @@ fn check_url(url: &str, name: &str) -> Result<()> {
 
 impl super::Config {
     pub(super) fn check_the_mind(&self) -> Result<()> {
-        let AttentionConfig { default_trust, stall_hours, process_timeout_millis } = &self.attention;
+        let AttentionConfig { default_trust, stall_hours, process_timeout_millis, .. } = &self.attention;
         ensure!(
             self.trust.values().chain([default_trust]).all(|trust| (0.0..=1.0).contains(trust)),
             "trust must be from 0 to 1"
@@ -106,6 +109,10 @@ impl super::Config {
         found.map_or(self.attention.default_trust, |(_, trust)| *trust)
     }
 
+    pub fn motives(&self) -> Motives {
+        Motives { drives: self.attention.drives, affect: self.attention.affect }
+    }
+
     pub fn rules(&self) -> Rules {
         Rules {
             policy: self.policy.clone(),
@@ -114,6 +121,7 @@ impl super::Config {
             stall_hours: self.attention.stall_hours,
             expansion: self.expansion.clone(),
             help: self.guidance,
+            motives: self.motives(),
         }
     }
 }

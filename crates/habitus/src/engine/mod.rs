@@ -7,6 +7,7 @@ mod tables;
 pub use pool::Pool;
 pub use replay::replay;
 
+use crate::backend::Readers;
 use crate::clock::Clock;
 use crate::config::Config;
 use crate::filing::{ExampleFiler, SceneCache, VerdictFiler};
@@ -56,6 +57,7 @@ pub struct Engine<'a> {
     pub gatekeeper: Gatekeeper<'a>,
     pub pool: &'a RefCell<Pool>,
     pub caches: &'a Caches,
+    pub readers: &'a Readers,
 }
 
 fn describe(fault: Fault) -> anyhow::Error {
@@ -185,6 +187,9 @@ impl Engine<'_> {
             Write::QueueSpotCheck(request, method) => self.store.model_work().queue_spot_check(request, method),
             Write::Failure { method, why } => self.store.methods().note_failure(method, why),
             Write::Use { request, belief, is_origin } => self.store.uses().note_use(request, belief, is_origin),
+            Write::Link { earlier, later, change } => {
+                self.store.links().add(cycle::Link { earlier, later, likeness: 0.0, change, is_a_reply: true })
+            }
             Write::OutdateAnswers(belief) => self.store.uses().outdate_answers(belief),
             Write::OutdateAnswersLike(fact) => self.store.uses().outdate_answers_like(fact),
         }

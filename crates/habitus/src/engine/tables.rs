@@ -1,17 +1,19 @@
 //! The cycle's lookups, answered from the store, the methods and the sandbox.
 
 use super::Engine;
+use habitus_cognition::classifier::{Classifier, Leaning};
 use habitus_cognition::memory::belief::{Belief, Kind};
 use habitus_cognition::records::RecordQuery;
 use habitus_cognition::spaces::graph::Edge;
 use habitus_core::audit::{Finding, Watch, weight_of_a_dissent};
 use habitus_core::cycle::{
-    Claimant, Fault, Forecast, Job, Judgement, Lapse, Listed, Nearby, Objection, Past, Pending, Reader, Remembered,
-    Standpoint, Submission, Tables, Verified, Yield,
+    Claimant, Fault, Forecast, Job, Judgement, Lapse, Link, Listed, Nearby, Objection, Past, Pending, Reader,
+    Remembered, Standpoint, Submission, Tables, Verified, Yield,
 };
 use habitus_core::router::{Ballot, Poll};
 use habitus_method::folds::hash;
-use habitus_method::{ContextId, MethodId, RequestId, SpaceId, TextId, Value, gate};
+use habitus_method::{BeliefId, ContextId, GoalId, MethodId, RequestId, SpaceId, TextId, Value, gate};
+use habitus_store::Query;
 use habitus_synthesis::CodeMethod;
 use std::sync::Arc;
 
@@ -147,14 +149,45 @@ impl Tables for Lookups<'_> {
         self.0.store.records().file_body(table, id, is_open, body).map_err(fault)
     }
 
-    fn remembered(&mut self, text: TextId, request: Option<RequestId>) -> Result<(Vec<Remembered>, usize), Fault> {
+    fn links(&mut self, beliefs: &[BeliefId]) -> Result<Vec<Link>, Fault> {
+        self.0.store.links().brought_by(beliefs).map_err(fault)
+    }
+
+    fn leaning(&mut self, classifier: &'static Classifier, text: TextId) -> Result<Leaning, Fault> {
+        Ok(self.0.readers.leaning(classifier, self.0.store.vectors().vector(text).map_err(fault)?.as_deref()))
+    }
+
+    fn beats_chance(&mut self, cause: TextId, effect: TextId, at: i64) -> Result<bool, Fault> {
+        Ok(self.0.store.sensors().timeline(cause, effect, at).map_err(fault)?.beats_chance(at))
+    }
+
+    fn measured_goals(&mut self) -> Result<Vec<GoalId>, Fault> {
+        self.0.store.sensors().measured_goals().map_err(fault)
+    }
+
+    fn remembered(
+        &mut self,
+        text: TextId,
+        request: Option<(RequestId, Option<TextId>)>,
+    ) -> Result<(Vec<Remembered>, usize), Fault> {
         let (store, find) = (self.0.store, |store: &habitus_store::Store| {
-            let vector = request.map(|_| store.vectors().vector(text)).transpose()?.flatten();
-            let own = request.map(|request| store.uses().beliefs_of(request, true)).transpose()?.unwrap_or_default();
+            let vector =
+                |text: Option<TextId>| anyhow::Ok(text.map(|text| store.vectors().vector(text)).transpose()?.flatten());
+            let (vector, unnamed) = (vector(request.map(|_| text))?, vector(request.and_then(|(_, unnamed)| unnamed))?);
+            let own =
+                request.map(|(request, _)| store.uses().beliefs_of(request, true)).transpose()?.unwrap_or_default();
             let is_wanted = |belief: &Belief| {
                 own.iter().all(|own| own.id != belief.id) && (request.is_some() || belief.kind == Kind::Fact)
             };
-            store.beliefs().likest_apart(Some(&store.texts().text(text)?), vector.as_deref(), REMEMBERED_MAX, is_wanted)
+            let text = store.texts().text(text)?;
+            let rerank = |texts: &[String]| self.0.readers.rerank(&text, texts);
+            let query = Query {
+                text: Some(&text),
+                vector: vector.as_deref(),
+                unnamed: unnamed.as_deref(),
+                rerank: Some(&rerank),
+            };
+            store.search().likest_apart(query, REMEMBERED_MAX, is_wanted)
         });
         let remembered = |(belief, likeness): (Belief, _)| Remembered {
             belief: belief.id,

@@ -16,7 +16,7 @@ const WORD_LENGTH_MIN: usize = 3;
 const EXACT_DIGITS_MIN: usize = 4;
 
 habitus_text::word_lists! {
-    is_possessive: "my mine our ours mein meine meinem meinen meiner meines unser unsere",
+    is_possessive,
 }
 
 #[derive(Default)]

@@ -44,12 +44,22 @@ pub struct NotedTotals {
 pub fn noted(store: &Store, noted: &Noted) -> Result<NotedFact> {
     let named =
         |(id, text): &(BeliefId, TextId)| Ok(NamedFact { id: id.to_string(), text: store.texts().text(*text)? });
+    let mut linked = Vec::new();
+    for id in store
+        .records()
+        .get(noted.belief.0)?
+        .map(|own| records::linked_ids(store, &own))
+        .transpose()?
+        .unwrap_or_default()
+    {
+        linked.extend(store.records().get::<Belief>(id.0)?.map(|own| (id, own.text)));
+    }
     Ok(NotedFact {
         id: noted.belief.to_string(),
         text: store.texts().text(noted.text)?,
         new: noted.is_new,
         current: !noted.is_history,
-        linked: noted.linked.iter().map(named).collect::<Result<_>>()?,
+        linked: linked.iter().map(named).collect::<Result<_>>()?,
         replaced: noted.replaced.iter().map(named).collect::<Result<_>>()?,
         contests: noted.contests.iter().map(named).collect::<Result<_>>()?,
     })

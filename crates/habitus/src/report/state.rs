@@ -116,7 +116,7 @@ pub fn state(services: &Services) -> Result<State> {
         suppressed: loops.map(suppressed).collect::<Result<_>>()?,
         drives: levels(DRIVES.iter().map(|(drive, ..)| (json!(drive), motivation.drives.get(drive).copied()))),
         affect: levels(AFFECTS.iter().map(|(which, ..)| (json!(which), motivation.affect.get(which).copied()))),
-        weights: by_feature(motivation.weights(&state.weights)),
+        weights: by_feature(motivation.weights(&state.weights, services.config.motives())),
         self_model: SelfModel {
             methods: stock.methods,
             facts: stock.facts,

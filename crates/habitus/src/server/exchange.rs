@@ -111,13 +111,26 @@ async fn recorded(
             false => (memory.pick_up_over_http, expansion.over_http),
         };
         let thinking = thinking.unwrap_or(Thinking::of(None, may_think));
-        services.exchange().begin(&Asking { is_heard, thinking, always_embeds: is_from_the_page, ..asking })
+        services.exchange().begin(&Asking {
+            is_heard,
+            may_forget: true,
+            thinking,
+            always_embeds: is_from_the_page,
+            ..asking
+        })
     };
     let (mut next, mut open, mut held) = OpenRequest::default().step(mind, begin).await?;
     open.wants_logprobs = wants_logprobs.load(Ordering::Relaxed);
     let answer = loop {
         (next, open, held) = match next {
             Next::Done(answer) => break answer,
+            Next::Forget(facts, answer) => {
+                break mind.teach(move |services| Ok(services.eraser().forget_as_told(facts, answer))).await?;
+            }
+            Next::Prepare { request, inputs, needs } => {
+                mind.remember(move |services| services.memory().prepare(needs)).await?;
+                open.step(mind, move |services| services.exchange().embedding(request, inputs)).await?
+            }
             Next::Pass(id) => return Ok(Ok(Plan::pass(Some(id)))),
             Next::Call { request, prompt: Prompt::Guided(guidance) } => {
                 return Ok(Ok(Plan::AskTheModel { id: Some(request), guidance, open }));

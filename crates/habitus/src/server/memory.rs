@@ -103,6 +103,7 @@ pub async fn observe(mind: &ServedMind, request: Value, face: &'static str) -> R
             when,
             is_urgent: note.is_urgent,
             is_pinned: false,
+            state: note.state,
         };
         let ids = services.life().observe(&dated(services, &request)?.into_iter().map(report).collect::<Vec<_>>())?;
         Ok(json!({"ids": ids.iter().map(ToString::to_string).collect::<Vec<_>>()}))

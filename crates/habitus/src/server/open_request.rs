@@ -46,11 +46,14 @@ impl OpenRequest {
             let (mut held, mut waiting) = (None, None);
             match &next {
                 Next::Done(answer) => held = answer.method.and_then(|method| owner.audits.hold(method)),
-                Next::Pass(_) => {}
+                Next::Pass(_) | Next::Forget(..) => {}
                 Next::Call { request, prompt: Prompt::Audit(method) } => {
                     (self.audit, waiting) = (Some(owner.audits.begin(*method, *request)), Some(*request));
                 }
-                Next::Embed { request, .. } | Next::Call { request, .. } | Next::Expand(request, _) => {
+                Next::Embed { request, .. }
+                | Next::Prepare { request, .. }
+                | Next::Call { request, .. }
+                | Next::Expand(request, _) => {
                     waiting = Some(*request);
                 }
             }

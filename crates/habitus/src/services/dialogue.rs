@@ -2,6 +2,7 @@
 
 use super::exchange::{Asking, Delivered, Exchange, Next};
 use super::expansion::{Expander, Watcher};
+use super::forgetting::Eraser;
 use super::own_calls::greedy_request;
 use super::upgrade::Upgrade;
 use crate::backend::{Completion, Models};
@@ -49,6 +50,7 @@ pub struct Dialogue<'a> {
     pub asked: &'a Cell<u64>,
     pub embeddings: Embeddings<'a>,
     pub engine: Engine<'a>,
+    pub eraser: Eraser<'a>,
     pub exchange: Exchange<'a>,
     pub expander: Expander<'a>,
     pub upgrade: Upgrade<'a>,
@@ -73,7 +75,7 @@ impl Dialogue<'_> {
         let (is_heard, thinking) =
             (is_talk && self.config.memory.pick_up_in_ask, Thinking::of(think, self.config.expansion.in_ask));
         let asking = Asking::new(conversation.clone(), self.models.name(None));
-        self.see_through(&Asking { is_heard, thinking, always_embeds: true, ..asking }, sink)
+        self.see_through(&Asking { is_heard, may_forget: is_talk, thinking, always_embeds: true, ..asking }, sink)
     }
 
     pub fn ask_without_the_model(&self, conversation: &Conversation) -> Result<Delivered> {
@@ -111,6 +113,11 @@ impl Dialogue<'_> {
         let answer = loop {
             next = match next {
                 Next::Done(answer) => break answer,
+                Next::Forget(facts, answer) => break self.eraser.forget_as_told(facts, answer),
+                Next::Prepare { request, inputs, needs } => {
+                    self.eraser.memory.prepare(needs)?;
+                    self.exchange.embedding(request, inputs)?
+                }
                 Next::Embed { request, inputs, texts } => {
                     self.exchange.embedded(request, &inputs, self.models.embed(&texts))?
                 }

@@ -1,7 +1,7 @@
 //! One request, a cycle at a time. The caller does the slow work in between, and holds no lock meanwhile.
 
 use super::device_watch::DeviceWatch;
-use super::memory::QUERY_BYTES_MAX;
+use super::memory::{QUERY_BYTES_MAX, is_prepared};
 use crate::backend::{Completion, Models};
 use crate::background::Warnings;
 use crate::config::Config;
@@ -13,11 +13,11 @@ use habitus_cognition::expansion::Thinking;
 use habitus_cognition::memory::message::is_a_follow_up;
 use habitus_cognition::records::Matter;
 use habitus_core::cycle::{
-    self, Brief, Caller, Effect, Event, ModelReply, Path, Permits, Prompt, Purpose, Reading, Submission,
+    self, Brief, Caller, Effect, Event, ModelReply, Needs, Path, Permits, Prompt, Purpose, Reading, Submission,
 };
 use habitus_method::contexts::Mode;
 use habitus_method::conversation::{Conversation, Role};
-use habitus_method::{ContextId, MethodId, RequestId, TextId};
+use habitus_method::{BeliefId, ContextId, MethodId, RequestId, TextId};
 use habitus_store::{Durability, Store};
 use std::sync::Arc;
 
@@ -86,12 +86,22 @@ pub struct Asking {
     pub within: Option<ContextId>,
     /// Facts may be picked up from it.
     pub is_heard: bool,
+    /// Whoever takes it through can erase facts, if the owner asks for that in it.
+    pub may_forget: bool,
     pub thinking: Thinking,
 }
 
 /// What a request needs next.
 pub enum Next {
     Done(Delivered),
+    /// The answer is sent once these facts are erased.
+    Forget(Vec<BeliefId>, Delivered),
+    /// The memory has something to get ready, and [`Exchange::embedding`] then goes on.
+    Prepare {
+        request: RequestId,
+        inputs: Vec<TextId>,
+        needs: Needs,
+    },
     Embed {
         request: RequestId,
         inputs: Vec<TextId>,
@@ -121,6 +131,7 @@ impl Asking {
             waives: None,
             within: None,
             is_heard: false,
+            may_forget: false,
             thinking: Thinking::Off,
         }
     }
@@ -153,8 +164,12 @@ impl Asking {
         let is_the_owners = self.client.is_none();
         let may_recall =
             is_the_owners && mode != Mode::Shadow && self.within.is_none() && store.beliefs().has_beliefs()?;
+        let query = may_recall.then(|| self.query()).flatten();
+        let unnamed = query.as_ref().map(|query| store.search().without_speakers(query)).transpose()?.flatten();
         Ok(Submission {
-            recalls: may_recall.then(|| self.query()).flatten().map(|query| store.texts().keep(&query)).transpose()?,
+            recalls: query.map(|query| store.texts().keep(&query)).transpose()?,
+            recalls_unnamed: unnamed.map(|query| store.texts().keep(&query)).transpose()?,
+            may_forget: self.may_forget && is_the_owners,
             hears: (self.is_heard && is_the_owners).then(|| store.texts().keep("conversation")).transpose()?,
             thinking: if mode == Mode::Shadow || !is_the_owners { Thinking::Off } else { self.thinking },
             conversation: store.texts().keep_conversation(&self.conversation)?,
@@ -222,6 +237,19 @@ impl Exchange<'_> {
         Ok(id)
     }
 
+    /// Only what has no vector yet is embedded.
+    pub fn embedding(&self, request: RequestId, mut inputs: Vec<TextId>) -> Result<Next> {
+        let is_stored = |input: &TextId| self.store.vectors().vector(*input).is_ok_and(|own| own.is_some());
+        let needs_words =
+            |input: &TextId| self.store.texts().text(*input).is_ok_and(|own| self.models.words.is_asked_for(&own));
+        inputs.retain(|input| !is_stored(input) || needs_words(input));
+        if inputs.is_empty() {
+            return self.embedded(request, &[], Ok(Vec::new()));
+        }
+        let texts = inputs.iter().map(|input| self.store.texts().text(*input)).collect::<Result<_>>()?;
+        Ok(Next::Embed { request, inputs, texts })
+    }
+
     /// Without a vector the request is still answered, though with no examples.
     pub fn embedded(&self, request: RequestId, inputs: &[TextId], vector: Result<Vec<Vec<f32>>>) -> Result<Next> {
         let vector = vector.and_then(|vector| check_embedder(self.store, self.models).map(|()| vector));
@@ -278,18 +306,11 @@ impl Exchange<'_> {
         let effect = self.engine.submit(Durability::Logged, |store| event(store).map(Some))?.pop();
         match effect.context("the request was dropped while it waited")? {
             Effect::Deliver(answer) => self.delivered(&answer).map(Next::Done),
-            Effect::Embed { request, mut inputs } => {
-                let is_stored = |input: &TextId| self.store.vectors().vector(*input).is_ok_and(|own| own.is_some());
-                let needs_words = |input: &TextId| {
-                    self.store.texts().text(*input).is_ok_and(|own| self.models.words.is_asked_for(&own))
-                };
-                inputs.retain(|input| !is_stored(input) || needs_words(input));
-                if inputs.is_empty() {
-                    return self.embedded(request, &[], Ok(Vec::new()));
-                }
-                let texts = inputs.iter().map(|input| self.store.texts().text(*input)).collect::<Result<_>>()?;
-                Ok(Next::Embed { request, inputs, texts })
-            }
+            Effect::Forget(facts, answer) => Ok(Next::Forget(facts, self.delivered(&answer)?)),
+            Effect::Embed { request, inputs, needs } => match is_prepared(self.store, self.models, needs)? {
+                true => self.embedding(request, inputs),
+                false => Ok(Next::Prepare { request, inputs, needs }),
+            },
             Effect::CallModel { request, prompt } => Ok(Next::Call { request, prompt }),
             Effect::Expand(brief @ Brief { matter: Matter::Request(request), .. }) => Ok(Next::Expand(request, brief)),
             Effect::Fail(why) => bail!(why),

@@ -1,6 +1,7 @@
 //! Erases facts and requests for good, or shows what that would take.
 
 use super::actions::remove_note;
+use super::exchange::Delivered;
 use super::memory::{By, Memory, checked};
 use crate::backend::Models;
 use crate::background::Warnings;
@@ -9,7 +10,7 @@ use crate::training::{Embeddings, RetrainTrigger, Trainer};
 use anyhow::{Result, bail, ensure};
 use habitus_cognition::memory::mention::whole_words;
 use habitus_core::cycle::{Event, Forgetting};
-use habitus_method::{Error, RequestId};
+use habitus_method::{BeliefId, Error, RequestId};
 use habitus_store::{Durability, Erased, Store, Target};
 use habitus_text::display::{counted, excerpt};
 use std::sync::Arc;
@@ -17,6 +18,8 @@ use std::sync::Arc;
 /// What the owner has named.
 pub enum Unwanted {
     Fact(i64),
+    /// Those of them that are still there.
+    Facts(Vec<BeliefId>),
     /// A fact's words, or words that facts and requests have.
     Words(String),
     Request(RequestId),
@@ -108,6 +111,10 @@ impl Eraser<'_> {
                 let missing = || Error::not_found(format!("fact {id}")).hint("`habitus recall` shows each fact's id");
                 (Target { beliefs: vec![self.store.records().get(*id)?.ok_or_else(missing)?], ..nothing }, true)
             }
+            Unwanted::Facts(ids) => {
+                let beliefs = ids.iter().filter_map(|id| self.store.records().get(id.0).transpose());
+                (Target { beliefs: beliefs.collect::<Result<_>>()?, ..nothing }, true)
+            }
             Unwanted::Words(words) => {
                 let words = checked(words, "what is to be forgotten")?;
                 ensure!(!whole_words(words).is_empty(), Error::refused("what is to be forgotten has no words"));
@@ -125,6 +132,20 @@ impl Eraser<'_> {
             Error::not_found("fact with all of these words, and no request or example with them in this order");
         let Some((nearest, _)) = self.memory.recall_beliefs(words, By::Both, 1)?.pop() else { return Ok(missing) };
         Ok(missing.hint(format!("the nearest is {}: {}", nearest.id, excerpt(&self.store.texts().text(nearest.text)?))))
+    }
+
+    /// The owner has said yes to forgetting these facts. Taught rows were not shown, so they stay.
+    pub fn forget_as_told(&self, facts: Vec<BeliefId>, answer: Delivered) -> Delivered {
+        let consent = Consent { taught: Some(TaughtRows::Keep), ..Consent::default() };
+        let text = match self.forget(&Unwanted::Facts(facts), consent, false).map(|erasure| erasure.erased.kept) {
+            Ok(kept) if kept.is_empty() => answer.text,
+            Ok(kept) => format!(
+                "Forgotten, but it still stands in {}. `habitus forget --all` shows and erases those.",
+                counted(kept.len(), "other text")
+            ),
+            Err(error) => format!("It may not be forgotten: {error:#}"),
+        };
+        Delivered { text, ..answer }
     }
 
     /// When this returns with no hesitation, the words are gone from the mind's files.

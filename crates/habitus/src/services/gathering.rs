@@ -5,12 +5,14 @@ use crate::backend::Models;
 use crate::clock::Clock;
 use crate::training::check_embedder;
 use anyhow::Result;
-use habitus_cognition::expansion::{Case, JUST_BEFORE_MILLIS, Note, Strategy};
+use habitus_cognition::classifier::RECORDS;
+use habitus_cognition::expansion::{Aim, Case, JUST_BEFORE_MILLIS, Note, Strategy};
 use habitus_cognition::memory::belief::{Belief, Kind, Moment, Status};
 use habitus_cognition::records::{Doubt, Expansion, Matter, Question, RecordQuery};
+use habitus_cognition::sensors::Entity;
 use habitus_core::cycle::Brief;
 use habitus_method::{BeliefId, QuestionId};
-use habitus_store::Store;
+use habitus_store::{Query, Store};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -36,13 +38,27 @@ pub struct Gatherer<'a> {
 }
 
 impl Gatherer<'_> {
-    fn vector_of(&self, text: &str) -> Option<Vec<f32>> {
+    pub(super) fn vector_of(&self, text: &str) -> Option<Vec<f32>> {
         check_embedder(self.store, self.models).ok()?;
         self.models.embed_statements(&[text.to_owned()]).ok()?.pop()
     }
 
     fn likest(&self, text: &str, most: usize) -> Result<Vec<(Belief, f64)>> {
-        let found = self.store.beliefs().likest(Some(text), self.vector_of(text).as_deref(), most, |_| true)?;
+        self.likest_of(text, most, |_| true)
+    }
+
+    pub(super) fn likest_of(
+        &self,
+        text: &str,
+        most: usize,
+        is_wanted: fn(&Belief) -> bool,
+    ) -> Result<Vec<(Belief, f64)>> {
+        let vector = self.vector_of(text);
+        let found = self.store.search().likest(
+            Query { text: Some(text), vector: vector.as_deref(), ..Query::default() },
+            most,
+            is_wanted,
+        )?;
         Ok(found.into_iter().map(|(belief, likeness)| (belief, likeness.score())).collect())
     }
 
@@ -67,7 +83,7 @@ impl Gatherer<'_> {
         Ok(rivals)
     }
 
-    fn as_note(&self, belief: &Belief) -> Result<Note> {
+    pub(super) fn as_note(&self, belief: &Belief) -> Result<Note> {
         let text = self.store.texts().text(belief.text)?;
         let mut series = self.store.records().history(belief.topic)?;
         series.retain(|own| own.source == belief.source);
@@ -88,6 +104,9 @@ impl Gatherer<'_> {
             last: Moment { at: belief.last_at(), ..belief.when },
             usual_gap: is_a_series
                 .then(|| (belief.last_at() - series.first().unwrap_or(belief).when.at) / (reports - 1)),
+            is_a_state: Entity::is_a_topic(&self.store.texts().text(belief.topic)?),
+            leaning: self.models.leaning(&RECORDS, &text),
+            part: None,
             text,
         })
     }
@@ -131,13 +150,17 @@ impl Gatherer<'_> {
         asked.retain(|question| matches!(question.doubt, Doubt::Open(_)));
         let level = brief.decision.max_strategy_level;
         let far_from = (level >= Strategy::Bisociations as u8).then(|| self.vector_of(&request)).flatten();
+        let is_an_inquiry = !brief.cues.is_about_the_mind && brief.cues.aim.is_none_or(|aim| aim == Aim::Diagnosis);
+        let is_asked = matches!(brief.matter, Matter::Request(_));
+        let of_sensors =
+            (is_an_inquiry && is_asked).then(|| super::inquest::notes(self, &request, &cleared)).transpose()?.flatten();
         let case = Case {
             cues: brief.cues,
             reasons: brief.decision.reasons.clone(),
             level,
             may_answer: brief.may_answer,
             now: self.clock.now(),
-            notes: self.notes(&request, brief.matter)?,
+            notes: of_sensors.map_or_else(|| self.notes(&request, brief.matter), Ok)?,
             held_hypotheses,
             cleared,
             asked_before: asked

@@ -1,6 +1,7 @@
 //! The mind's life between requests: observations, timers, jobs, and what the owner tells it to do.
 
 use super::active_learning::ActiveLearning;
+use super::binding::Binder;
 use super::expansion::Expander;
 use super::memory::checked;
 use crate::clock::Clock;
@@ -10,6 +11,7 @@ use crate::library::Catalog;
 use anyhow::{Context, Result, ensure};
 use habitus_cognition::memory::belief::Moment;
 use habitus_cognition::records::{Action, Expectation, Goal, Observation, Question, RecordQuery};
+use habitus_cognition::sensors::EntityState;
 use habitus_core::cycle::{Control, Event, MindMode, Path, Stock};
 use habitus_method::{Error, ObservationId};
 use habitus_store::{Durability, Store};
@@ -26,6 +28,8 @@ pub struct SensorReport {
     pub when: Moment,
     pub is_urgent: bool,
     pub is_pinned: bool,
+    /// What the source knows beside its words.
+    pub state: Option<EntityState>,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum, serde::Deserialize)]
@@ -56,6 +60,7 @@ pub struct Life<'a> {
     pub catalog: Catalog<'a>,
     pub engine: Engine<'a>,
     pub expander: Expander<'a>,
+    pub binder: Binder<'a>,
 }
 
 impl Life<'_> {
@@ -98,11 +103,12 @@ impl Life<'_> {
         ensure!(!reports.is_empty(), Error::refused("there is nothing to observe"));
         let (received, config, mut ids) = (self.clock.now(), self.config.clone(), Vec::new());
         self.engine.submit(Durability::Synced, |store| {
-            for SensorReport { text, source, when, is_urgent, is_pinned } in reports {
-                let source = checked(source, "a source")?;
+            for SensorReport { text, source, when, is_urgent, is_pinned, state } in reports {
+                let (source, text) = (checked(source, "a source")?, checked(text, "an observation")?);
+                let state = state.clone().or_else(|| EntityState::of_text(text, source));
                 ids.push(ObservationId(store.records().file(&Observation {
                     id: ObservationId(0),
-                    text: store.texts().keep(checked(text, "an observation")?)?,
+                    text: store.texts().keep(text)?,
                     source: store.texts().keep(source)?,
                     when: *when,
                     received,
@@ -110,6 +116,7 @@ impl Life<'_> {
                     is_urgent: *is_urgent,
                     is_pinned: *is_pinned,
                     sign: None,
+                    reported: state.map(|state| store.sensors().keep(&state)).transpose()?,
                 })?));
             }
             Ok(None)
@@ -133,7 +140,11 @@ impl Life<'_> {
             store.records().open_count::<Question>()?,
             store.records().open_count::<Action>()?,
         ];
-        Ok(changes_mode || counts != [0; 4] || !store.records().records("beliefs", RecordQuery::Doubted)?.is_empty())
+        let has_due = state.feed.map(|feed| store.sensors().has_due(feed.clock(now))).transpose()? == Some(true);
+        Ok(changes_mode
+            || has_due
+            || counts != [0; 4]
+            || !store.records().records("beliefs", RecordQuery::Doubted)?.is_empty())
     }
 
     /// Runs the cycles that are due.
@@ -141,6 +152,11 @@ impl Life<'_> {
         let (now, mut afterthoughts) = (self.clock.now(), 0);
         let waits = prompting != Prompting::Command && self.clock.0.is_none();
         let is_settled = |received: i64| !waits || (now - received).abs() >= SETTLE_MILLIS;
+        if prompting != Prompting::Settled
+            || self.store.records().next_batch(self.store.log().state()?.observed_through, is_settled)?.is_some()
+        {
+            self.binder.catch_up()?;
+        }
         let mut is_due = prompting != Prompting::Settled && self.is_waiting()?;
         if prompting == Prompting::Command {
             self.engine.keep_within_size()?;

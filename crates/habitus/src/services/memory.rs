@@ -6,13 +6,14 @@ use crate::background::Warnings;
 use crate::engine::Engine;
 use crate::training::{Embeddings, check_embedder};
 use anyhow::{Result, ensure};
+use habitus_cognition::classifier::{Classifier, MESSAGES, REQUESTS};
 use habitus_cognition::memory::STATEMENT_BYTES_MAX;
 use habitus_cognition::memory::belief::{Belief, Moment};
 use habitus_cognition::memory::message::to_remember;
-use habitus_cognition::memory::ranking::Similarity;
-use habitus_core::cycle::{Effect, Event, Noted, OWNER, Statement};
+use habitus_cognition::memory::ranking::{CROWDED_MIN, Similarity};
+use habitus_core::cycle::{Effect, Event, Needs, Noted, OWNER, Statement};
 use habitus_method::Error;
-use habitus_store::{Durability, Store};
+use habitus_store::{Durability, Query, Store};
 use std::sync::Arc;
 
 const SOURCE_BYTES_MAX: usize = 500;
@@ -48,6 +49,28 @@ pub fn checked<'a>(text: &'a str, what: &str) -> Result<&'a str> {
         Error::refused(format!("{what} may have at most {most} bytes, and this has {}", text.len()))
     );
     Ok(text.trim())
+}
+
+fn heads(needs: Needs) -> impl Iterator<Item = &'static Classifier> {
+    [(needs.hearing, &MESSAGES), (needs.deciding, &REQUESTS)]
+        .into_iter()
+        .filter(|(is_needed, _)| *is_needed)
+        .map(|(_, own)| own)
+}
+
+fn wants_the_reranker(store: &Store, models: &Models) -> Result<bool> {
+    Ok(models.readers.lacks_the_reranker() && store.beliefs().belief_count()? >= CROWDED_MIN)
+}
+
+/// A correction that was just spoken has to be linked before the next question. An import is left to the next dream.
+fn has_a_little_news(store: &Store) -> Result<bool> {
+    Ok((1..AT_ONCE).contains(&store.beliefs().unembedded_count(AT_ONCE)?))
+}
+
+/// Whether [`Memory::prepare`] has nothing to do.
+pub(super) fn is_prepared(store: &Store, models: &Models, needs: Needs) -> Result<bool> {
+    let lacks_a_head = heads(needs).any(|classifier| models.readers.head(classifier).is_none());
+    Ok(!(lacks_a_head || needs.recalling && (has_a_little_news(store)? || wants_the_reranker(store, models)?)))
 }
 
 #[derive(Clone, Copy)]
@@ -98,24 +121,49 @@ impl Memory<'_> {
             text.len() <= QUERY_BYTES_MAX,
             Error::refused(format!("the text to recall by may have at most {QUERY_BYTES_MAX} bytes"))
         );
-        let mut vector = None;
+        let mut vectors = Vec::new();
         if by != By::Words && self.store.beliefs().has_beliefs()? {
             self.embed_news()?;
-            match check_embedder(self.store, self.models).and_then(|()| self.models.embed(&[text.to_owned()])) {
-                Ok(mut vectors) => vector = vectors.pop(),
+            let unnamed = if by == By::Both { self.store.search().without_speakers(text)? } else { None };
+            let texts = Vec::from_iter([text.to_owned()].into_iter().chain(unnamed));
+            match check_embedder(self.store, self.models).and_then(|()| self.models.embed(&texts)) {
+                Ok(embedded) => vectors = embedded,
                 Err(error) if by == By::Vectors => return Err(error),
                 Err(error) => self.warnings.add(format!("facts are recalled by their words alone: {error:#}")),
             }
         }
-        let mut found =
-            self.store.beliefs().likest((by != By::Vectors).then_some(text), vector.as_deref(), most, |_| true)?;
-        found.retain(|(_, likeness)| likeness.score() >= SCORE_MIN);
+        let rerank = |texts: &[String]| self.models.readers.rerank(text, texts).filter(|_| by == By::Both);
+        let [vector, unnamed] = [0, 1].map(|at| vectors.get(at).map(Vec::as_slice));
+        let query = Query { text: (by != By::Vectors).then_some(text), vector, unnamed, rerank: Some(&rerank) };
+        let mut found = self.store.search().likest(query, most, |_| true)?;
+        found.retain(|(_, likeness)| likeness.score() - likeness.context.min(0.0) >= SCORE_MIN);
         Ok(found)
     }
 
-    /// Embeds the beliefs that have no vector yet.
+    /// Embeds the beliefs that have no vector yet, and loads the reranker once there are enough for it.
     pub fn embed_news(&self) -> Result<()> {
         self.upgrade.catch_up()?;
-        self.embeddings.embed_beliefs()
+        self.embeddings.embed_beliefs()?;
+        self.load_reranker()
+    }
+
+    fn load_reranker(&self) -> Result<()> {
+        if wants_the_reranker(self.store, self.models)?
+            && let Err(error) = self.models.readers.load_reranker()
+        {
+            self.warnings.add(format!("facts are recalled without the reranker: {error:#}"));
+        }
+        Ok(())
+    }
+
+    /// Gets ready what a request of the owner's is about to be read with. It goes on without what cannot be had.
+    pub fn prepare(&self, needs: Needs) -> Result<()> {
+        for classifier in heads(needs) {
+            let _ = self.models.embedder().and_then(|embedder| self.models.readers.load_head(classifier, &embedder));
+        }
+        if needs.recalling && has_a_little_news(self.store)? {
+            self.embeddings.embed_beliefs()?;
+        }
+        if needs.recalling { self.load_reranker() } else { Ok(()) }
     }
 }

@@ -45,6 +45,7 @@ impl Unstored<'_> {
                         found.ok_or_else(|| anyhow::anyhow!("it was not embedded")),
                     )?
                 }
+                Next::Prepare { request, inputs, .. } => self.exchange.embedding(request, inputs)?,
                 Next::Done(answer) => {
                     let entry = answer.method.map(|method| self.catalog.entry(method, None)).transpose()?.flatten();
                     // An audit leaves a record, and an imitation must not answer without audits.
@@ -54,7 +55,7 @@ impl Unstored<'_> {
                 Next::Call { request, prompt: Prompt::Guided(guidance) } => {
                     return Ok(Glimpse::Call(request, guidance));
                 }
-                Next::Call { .. } | Next::Expand(..) | Next::Pass(_) => return Ok(alone),
+                Next::Call { .. } | Next::Expand(..) | Next::Forget(..) | Next::Pass(_) => return Ok(alone),
             }
         }
     }

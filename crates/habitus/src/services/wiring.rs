@@ -4,6 +4,7 @@ use super::actions::ActionRunner;
 use super::active_learning::ActiveLearning;
 use super::announcements::Announcer;
 use super::audits::Auditor;
+use super::binding::Binder;
 use super::clustering::Organizer;
 use super::dialogue::Dialogue;
 use super::disputes::Arbiter;
@@ -185,6 +186,7 @@ impl Services {
             asked: &self.asked,
             embeddings: self.embeddings(),
             engine: self.engine(),
+            eraser: self.eraser(),
             exchange: self.exchange(),
             expander: self.expander(),
             upgrade: self.upgrade(),
@@ -231,6 +233,7 @@ impl Services {
             pollster: self.pollster(),
             gatekeeper: self.gatekeeper(),
             pool: &self.pool,
+            readers: &self.models.readers,
             caches: &self.caches,
         }
     }
@@ -329,6 +332,7 @@ impl Services {
             catalog: self.catalog(),
             engine: self.engine(),
             expander: self.expander(),
+            binder: Binder { store: &self.store, models: &self.models, clock: self.clock, engine: self.engine() },
         }
     }
 

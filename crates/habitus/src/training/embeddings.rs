@@ -1,10 +1,12 @@
 //! Keeps a mind's vectors, all from one embedder, and places what has been embedded.
 
+use super::linking;
 use crate::backend::Models;
 use crate::background::{Clients, Warnings};
 use crate::clock::Clock;
 use crate::engine::Engine;
 use anyhow::{Result, ensure};
+use habitus_cognition::memory::belief::Kind;
 use habitus_cognition::spaces::gist;
 use habitus_core::cycle::Event;
 use habitus_method::WordVectors;
@@ -226,12 +228,12 @@ impl Embeddings<'_> {
         Ok(())
     }
 
-    /// Without the embedder, beliefs are found by their words until a later try.
+    /// Links the facts among them too. Without the embedder, beliefs are found by their words until a later try.
     pub fn embed_beliefs(&self) -> Result<()> {
-        while let (ids, texts) =
-            self.store.beliefs().unembedded_beliefs(BELIEFS_AT_ONCE)?.into_iter().unzip::<_, _, Vec<_>, Vec<_>>()
-            && !ids.is_empty()
+        while let waiting = self.store.beliefs().unembedded_beliefs(BELIEFS_AT_ONCE)?
+            && !waiting.is_empty()
         {
+            let texts = Vec::from_iter(waiting.iter().map(|own| own.text.clone()));
             let vectors =
                 match check_embedder(self.store, self.models).and_then(|()| self.models.embed_statements(&texts)) {
                     Ok(vectors) => vectors,
@@ -242,11 +244,22 @@ impl Embeddings<'_> {
                 };
             self.engine.submit(Durability::Logged, |store| {
                 check_embedder(store, self.models)?;
-                ids.iter()
+                waiting
+                    .iter()
                     .zip(&vectors)
-                    .try_for_each(|(id, vector)| store.beliefs().save_belief_vector(*id, vector))
+                    .try_for_each(|(own, vector)| store.beliefs().save_belief_vector(own, vector))
                     .map(|()| None)
             })?;
+            let facts = waiting.iter().zip(&vectors).filter(|(own, _)| own.belief.kind == Kind::Fact);
+            let links = facts
+                .map(|(own, vector)| linking::links(self.store, self.models, own, vector))
+                .collect::<Result<Vec<_>>>()?
+                .concat();
+            if !links.is_empty() {
+                self.engine.submit(Durability::Logged, |store| {
+                    links.iter().try_for_each(|link| store.links().add(*link)).map(|()| None)
+                })?;
+            }
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ mod compiling;
 mod embeddings;
 mod examining;
 mod fitting;
+mod linking;
 mod rechecking;
 mod revising;
 mod rounds;

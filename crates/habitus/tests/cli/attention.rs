@@ -24,8 +24,11 @@ fn seven_thoughts_win_a_place_and_every_alarm_is_told() {
 
 #[test]
 fn an_alarm_raises_the_weight_of_urgency_until_it_fades_or_is_reset() {
-    let mind = Mind::new().at("2026-03-02T08:00");
     let urgency = |mind: &Mind| mind.json(&["mind", "show"])["weights"]["urgency"].as_f64().unwrap();
+    let unmoved = Mind::new();
+    unmoved.observe("freezer", "Freezer alarm");
+    assert_eq!(urgency(&unmoved), 1.2);
+    let mind = Mind::new().at("2026-03-02T08:00").configured("[attention]\naffect = true");
     mind.observe("freezer", "Freezer alarm");
     mind.observe("bell", "The doorbell rang");
     assert_eq!(

@@ -123,22 +123,50 @@ fn a_doubtful_source_is_asked_about_raises_no_alarm_and_a_jump_in_confidence_is_
 }
 
 #[test]
-fn a_hypothesis_whose_predictions_fail_is_rejected() {
+fn a_hypothesis_has_to_beat_chance_is_recalled_only_once_strong_and_falls_with_its_predictions() {
+    let rang = |mind: &Mind, times: &[&str]| {
+        for time in times {
+            mind.at(&format!("2026-03-{time}:00")).observe("bell", "The doorbell rang");
+            mind.at(&format!("2026-03-{time}:10")).observe("camera", "The dog barked");
+        }
+    };
+    let hypotheses = |mind: &Mind| {
+        let all = mind.at("2026-03-20T08:00").json(&["belief", "list", "--all"]);
+        Vec::from_iter(
+            items(&all).iter().filter(|own| own["kind"] == "hypothesis").map(|own| text(&own["status"]).to_owned()),
+        )
+    };
+    let is_heard_of = |mind: &Mind| {
+        [mind.texts(&["recall", "doorbell dog"]), mind.texts(&["inbox"])].map(|all| all.concat().contains("may lead"))
+    };
+    let routine = Mind::new();
+    rang(&routine, &["01T08", "02T08", "03T08", "04T08", "05T08", "06T08", "07T08"]);
+    assert_eq!(hypotheses(&routine), [""; 0]);
+
     let mind = Mind::new();
-    mind.at("2026-03-01T08:00").observe("bell", "The doorbell rang");
-    mind.at("2026-03-01T08:10").observe("meter", "The cellar is wet");
-    let hypothesis = |field: &str| mind.json(&["belief", "show", "3"])[field].clone();
-    assert_eq!([hypothesis("status"), hypothesis("confidence")], [json!("hypothesis"), json!(0.3)]);
-    for day in 2..=4 {
-        mind.at(&format!("2026-03-0{day}T08:00")).observe("bell", "The doorbell rang");
-        mind.at(&format!("2026-03-0{day}T12:00")).json(&["mind", "cycle"]);
+    rang(&mind, &["01T08", "03T13", "05T18"]);
+    assert_eq!(hypotheses(&mind), [""; 0]);
+    rang(&mind, &["07T22"]);
+    assert_eq!((hypotheses(&mind), is_heard_of(&mind)), (vec!["hypothesis".to_owned()], [false; 2]));
+    rang(&mind, &["09T03", "11T15"]);
+    assert_eq!((hypotheses(&mind), is_heard_of(&mind)), (vec!["likely".to_owned()], [true; 2]));
+    for day in 12..=14 {
+        mind.at(&format!("2026-03-{day}T08:00")).observe("bell", "The doorbell rang");
+        mind.at(&format!("2026-03-{day}T12:00")).json(&["mind", "cycle"]);
     }
-    assert_eq!(hypothesis("status"), "rejected");
-    assert_eq!(
-        mind.events("prediction_scored").iter().map(|step| &step["came_true"]).collect::<Vec<_>>(),
-        [false, false]
-    );
-    assert_eq!(mind.json(&["mind", "show"])["self"]["predictions_scored"], 2);
+    assert_eq!((hypotheses(&mind), is_heard_of(&mind)), (vec!["rejected".to_owned()], [false; 2]));
+    assert_eq!(mind.json(&["mind", "show"])["self"]["predictions_scored"], 5);
+}
+
+#[test]
+fn two_thermometers_that_were_asked_about_once_are_not_asked_about_at_each_reading() {
+    let mind = Mind::new();
+    mind.observe("one", "Hall temperature is 20.1 °C");
+    mind.observe("two", "Hall temperature is 31 °C");
+    mind.json(&["question", "answer", "1", "1"]);
+    mind.observe("one", "Hall temperature is 20.3 °C");
+    mind.observe("two", "Hall temperature is 31.5 °C");
+    assert_eq!(mind.json(&["question", "list"]), json!([]));
 }
 
 #[test]

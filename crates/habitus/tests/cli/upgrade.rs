@@ -68,3 +68,16 @@ fn an_answer_that_was_confirmed_before_callers_were_named_is_shared_only_if_it_c
     assert_eq!([&mind, &over_http].map(|own| own.serve().ask("Colour of coal?").status), [200, 422]);
     over_http.answers(&[("Colour of coal?", "black")]);
 }
+
+#[test]
+fn an_association_of_an_earlier_release_stays_and_is_held_back_unless_the_owner_confirmed_it() {
+    for is_owners in [false, true] {
+        let mind = Mind::new().at("2026-03-03T09:00");
+        std::fs::create_dir(mind.path("minds")).unwrap();
+        mind.alter(include_str!("../minds/format_11.sql"));
+        let fields = format!("'$.kind', 'hypothesis', '$.effect', text, '$.is_owners', json('{is_owners}')");
+        mind.alter(&format!("UPDATE beliefs SET body = json_set(body, {fields}) WHERE id = 3"));
+        assert_eq!(mind.texts(&["recall", "back door"]).concat().contains("back door"), is_owners);
+        assert_eq!(mind.json(&["belief", "show", "3"])["text"], "The back door is open");
+    }
+}

@@ -10,6 +10,7 @@ use habitus::internals::{
 };
 use habitus_cognition::expansion::{self, Findings, Thinking};
 use habitus_cognition::records::{Action, RecordQuery};
+use habitus_cognition::sensors::{Entity, EntityState};
 use habitus_core::cycle::{
     ActionMove, Control, Effect, Event, Feature, GoalChange, MindMode, QuestionResponse, Verdict,
 };
@@ -124,6 +125,7 @@ impl SimulatedLife {
                     &if self.rng.bool() { Err("the model timed out".to_owned()) } else { Ok(said) },
                 )
             }
+            Next::Prepare { request, inputs, .. } => self.services.exchange().embedding(request, inputs),
             Next::Expand(_, brief) => {
                 let run = self.random_report();
                 self.services.expander().expanded(&brief, run.into())
@@ -172,6 +174,14 @@ impl SimulatedLife {
             when,
             is_urgent: false,
             is_pinned: self.rng.u8(..20) == 0,
+            state: (self.rng.u8(..4) == 0).then(|| {
+                let entity = Entity {
+                    id: "sensor.hall".into(),
+                    class: self.pick(&["door", "battery"]).into(),
+                    ..Entity::default()
+                };
+                EntityState::new(entity, self.pick(&["on", "off", "3", "80", "unavailable"]))
+            }),
         };
         let reports: Vec<SensorReport> = (0..if flaps { 11 } else { 2 }).map(&mut report).collect();
         self.services.life().observe(&reports)?;

@@ -16,6 +16,7 @@ habitus feedback "$declined" --wrong --answer black
 habitus remember "The ladder is in the shed."
 habitus remember "I moved the ladder to the attic."
 habitus observe --source hall "The back door is open"
+echo '{"entity": "sensor.hall", "class": "temperature", "unit": "°C", "state": 19.5}' | habitus observe -
 habitus goal add "Paint the fence"
 habitus space promote 1 "Ticket prices"
 habitus dream

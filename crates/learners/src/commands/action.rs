@@ -19,7 +19,7 @@ const GERMAN: [(&str, &str); 6] = [
 
 habitus_text::word_lists! {
     /// Alone, it does not say to what: "add some bass" is about no list.
-    needs_a_place: "add put append insert remove delete set füge füg hinzu entferne lösche",
+    needs_a_place,
 }
 
 fn says(word: &str, name: &str) -> bool {

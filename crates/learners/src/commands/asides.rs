@@ -4,7 +4,7 @@ use habitus_text::sentence::phrase_of;
 
 habitus_text::word_lists! {
     /// These count only before the first comma or after the last, since "the right lamp" is no aside.
-    is_an_aside: "ok okay um uh er hey hi hello right so well oh sorry please thanks thank you cheers danke bitte also äh hallo",
+    is_an_aside,
 }
 
 /// "Okay, lights off, thanks" is "lights off".

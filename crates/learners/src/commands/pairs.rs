@@ -6,8 +6,8 @@ use habitus_text::sentence::Sentence;
 use habitus_text::spoken::is_idle;
 
 habitus_text::word_lists! {
-    is_and: "and und",
-    is_then: "then dann danach",
+    is_and,
+    is_then,
 }
 
 /// Each names one listed device.

@@ -22,7 +22,7 @@ const STATE: &str = ".state";
 const BEYOND: f64 = 0.15;
 
 habitus_text::word_lists! {
-    is_a_verdict: "yes no yep nope ja nein",
+    is_a_verdict,
 }
 
 /// The text around its numbers, and for each number the fields that it may be, with the decimals shown.

@@ -4,10 +4,8 @@ use habitus_text::calendar::{MONTHS, WEEKDAYS};
 use habitus_text::{Token, tokenize};
 
 habitus_text::word_lists! {
-    names_a_period: "weekend weekends weekday weekdays workday workdays holiday holidays month monthly quarter \
-        season wochenende wochentag werktag werktags feiertag monat",
-    names_a_time_of_day: "morning afternoon evening night tonight overnight noon midnight clock hours pm \
-        morgens nachmittag abend abends nacht nachts uhr",
+    names_a_period,
+    names_a_time_of_day,
 }
 
 /// `May` and short names are other words too, so they count only beside a number.

@@ -22,21 +22,18 @@ const NAMES: [(&str, &str, &str); 4] = [
 
 habitus_text::word_lists! {
     /// A name with one of these is that of another device, such as the light at a door.
-    is_harmless: "light lights lamp lamps fan fans heater heating thermostat speaker tv television radio music kettle \
-        camera sensor bell licht lichter lampe lampen ventilator heizung musik fernseher",
+    is_harmless,
     /// No harmless word beside one of these makes a name harmless.
-    is_a_guarded_verb: "lock unlock unlatch arm disarm",
-    is_piped: "water gas",
+    is_a_guarded_verb,
+    is_piped,
     /// Beside what is piped, it names the valve.
-    is_a_pipe: "main mains supply line inlet tap",
-    joins: "and then also plus und dann",
+    is_a_pipe,
+    joins,
     /// A device of these domains may work anything, such as a gate.
-    has_any_purpose: "switch button script scene automation select number input_boolean input_button input_select \
-        input_number",
-    is_a_harmless_domain: "light fan climate media_player vacuum lawn_mower humidifier water_heater remote camera \
-        sensor binary_sensor timer counter assist_satellite todo calendar weather person",
+    has_any_purpose,
+    is_a_harmless_domain,
     /// These are in no room, so a command means the same one wherever it is said.
-    is_nowhere: "todo calendar weather person",
+    is_nowhere,
 }
 
 pub fn kind_of_domain(domain: &str) -> Option<&'static str> {

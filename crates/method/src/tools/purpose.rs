@@ -17,13 +17,12 @@ const SCOPES: [(&str, &[&str]); 9] = [
 ];
 
 habitus_text::word_lists! {
-    reads: "get read query fetch lookup list",
-    changes: "set turn toggle switch open close update change control operate",
+    reads,
+    changes,
     /// It hands its text on, to be carried out.
-    relays: "command commands conversation process execute assist",
+    relays,
     /// It files or sends a record, so a device that is merely mentioned there is not worked.
-    files: "create add send log save file report classify route tag extract search find book translate ticket note \
-        remind reminder broadcast notify",
+    files,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

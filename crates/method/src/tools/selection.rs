@@ -7,10 +7,9 @@ use super::purpose::{Action, Purpose};
 use serde_json::{Map, Value};
 
 habitus_text::word_lists! {
-    is_a_device: "name id device entity target light lamp switch scene script player list door lock valve cover",
-    is_prose: "message item query text title description body subject note content summary comment prompt sentence \
-        reason",
-    is_a_secret: "code pin password token",
+    is_a_device,
+    is_prose,
+    is_a_secret,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -39,7 +39,8 @@ pub struct Bert {
     file: Safetensors,
     word_table: String,
     positions: Vec<f32>,
-    first_segment: Vec<f32>,
+    /// A row for each text of a pair.
+    segments: Vec<f32>,
     norm: LayerNorm,
     layers: Vec<EncoderLayer>,
     width: usize,
@@ -62,7 +63,7 @@ impl Bert {
         Ok(Self {
             word_table: table("word"),
             positions: file.rows(&table("position"), 0..config.window())?,
-            first_segment: file.rows(&table("token_type"), 0..1)?,
+            segments: file.values(&table("token_type"))?,
             norm: LayerNorm::read(&file, &format!("{root}embeddings"), config)?,
             layers,
             width,
@@ -77,7 +78,7 @@ impl Bert {
     }
 
     pub fn embed(&self, texts: &[Vec<u32>], pooling: Pooling) -> Result<Vec<Vec<f32>>> {
-        let (states, spans) = self.states(texts, self.layers.len())?;
+        let (states, spans) = self.states(texts, self.layers.len(), usize::MAX)?;
         let pooled = |span: Range<usize>| match pooling {
             Pooling::Mean => self.pool(&states[span]),
             Pooling::Cls => self.pool(&states[span][..self.width]),
@@ -88,24 +89,36 @@ impl Bert {
     /// For each text, a row of unit length for each token. They are from halfway up, since the upper layers blur the
     /// tokens into the sentence.
     pub fn token_states(&self, texts: &[Vec<u32>]) -> Result<Vec<Vec<f32>>> {
-        let (states, spans) = self.states(texts, self.layers.len().div_ceil(2))?;
+        let (states, spans) = self.states(texts, self.layers.len().div_ceil(2), usize::MAX)?;
         Ok(spans
             .into_iter()
             .map(|span| states[span].chunks(self.width).flat_map(|row| self.pool(row)).collect())
             .collect())
     }
 
+    /// The first token's row for each pair of texts, whose second starts at the same token in all.
+    pub fn pair_states(&self, pairs: &[Vec<u32>], second_at: usize) -> Result<Vec<Vec<f32>>> {
+        ensure!(self.segments.len() >= 2 * self.width, "this model reads no pairs of texts");
+        let (states, spans) = self.states(pairs, self.layers.len(), second_at)?;
+        Ok(spans.into_iter().map(|span| states[span][..self.width].to_vec()).collect())
+    }
+
+    /// A dense layer on top of the encoder.
+    pub fn linear(&self, name: &str) -> Result<DenseLinear> {
+        DenseLinear::read(&self.file, &[name.to_owned()], self.width, self.processor)
+    }
+
     /// The rows after so many layers, and where each text's lie.
-    fn states(&self, texts: &[Vec<u32>], layers: usize) -> Result<(Vec<f32>, Vec<Range<usize>>)> {
+    fn states(&self, texts: &[Vec<u32>], layers: usize, second_at: usize) -> Result<(Vec<f32>, Vec<Range<usize>>)> {
         let mut states = Vec::new();
         let mut spans = Vec::new();
         for text in texts {
             let start = states.len();
-            for (&token, position) in text.iter().zip(self.positions.chunks(self.width)) {
+            for (at, (&token, position)) in text.iter().zip(self.positions.chunks(self.width)).enumerate() {
                 let token = token as usize;
                 let mut row = self.file.rows(&self.word_table, token..token + 1)?;
                 math::add(&mut row, position);
-                math::add(&mut row, &self.first_segment);
+                math::add(&mut row, &self.segments[usize::from(at >= second_at) * self.width..][..self.width]);
                 states.extend(row);
             }
             spans.push(start..states.len());

@@ -98,6 +98,23 @@ fn write(folder: &Path, file: &str, text: &str) -> Result<()> {
     })
 }
 
+/// The file starts with the digest of what it was made from.
+pub fn derived(folder: &Path, name: &str, source: &str, make: impl FnOnce() -> Result<Vec<f32>>) -> Result<Vec<f32>> {
+    let (path, digest) = (folder.join(format!("{name}.derived")), hub::sha256_of(source.as_bytes()));
+    let cached = hub::intact_sha256(&path, None).and_then(|_| fs::read(&path).ok());
+    if let Some(bytes) = cached.as_ref().and_then(|bytes| bytes.strip_prefix(digest.as_bytes())) {
+        return Ok(bytes.as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes)).collect());
+    }
+    progress::note(&format!("Training the classifier of {name} for this embedder, once"));
+    let made = make()?;
+    let bytes = Vec::from_iter(digest.bytes().chain(made.iter().flat_map(|value| value.to_le_bytes())));
+    // With a cache that is read-only, each process makes them.
+    if let Ok(_lock) = hub::lock(folder, name) {
+        let _ = hub::write_atomically(&path, |draft, _| Ok(draft.write_all(&bytes)?));
+    }
+    Ok(made)
+}
+
 fn download(hub: &Hub, name: &str, folder: &Path) -> Result<()> {
     let remote = HubClient::new(hub, name);
     let mut config = remote.config()?;

@@ -5,13 +5,14 @@ mod bert;
 mod files;
 mod kernels;
 mod linear;
+mod reranker;
 mod rounding;
 mod tokens;
 mod usage;
 
 use std::fs;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
@@ -22,6 +23,7 @@ use crate::math;
 use bert::{Bert, BertConfig, CHUNK_ROWS};
 use files::{CONFIG, TOKENIZER, WEIGHTS};
 use kernels::Processor;
+pub use reranker::Reranker;
 use tokens::Tokens;
 use usage::Usage;
 
@@ -36,6 +38,7 @@ pub struct Embedder {
     usage: Usage,
     prompt: Vec<u32>,
     fingerprint: String,
+    folder: PathBuf,
 }
 
 /// The tokens of one text, as far as the model's window reaches.
@@ -84,7 +87,12 @@ impl Embedder {
         let tokens = tokens?;
         let prompt = tokens.all(&usage.prompt)?;
         ensure!(tokens.room(&prompt) > 0, "its window has no room for a text");
-        Ok(Self { tokens, bert: bert?, usage, prompt, fingerprint })
+        Ok(Self { tokens, bert: bert?, usage, prompt, fingerprint, folder: folder.to_owned() })
+    }
+
+    /// Numbers that are made from its vectors of `source`, and kept in the cache. They are made again if either changes.
+    pub fn derived(&self, name: &str, source: &str, make: impl FnOnce() -> Result<Vec<f32>>) -> Result<Vec<f32>> {
+        files::derived(&self.folder, name, &[&self.fingerprint, source].concat(), make)
     }
 
     fn default_prompt(&self) -> &[u32] {

@@ -66,6 +66,13 @@ impl Tokens {
         Ok(all)
     }
 
+    /// What follows a framed first text in a pair.
+    pub fn second(&self, text: &str, most: usize) -> Result<Vec<u32>> {
+        let mut own = self.all(text)?;
+        own.truncate(most);
+        Ok([&own[..], &self.closing].concat())
+    }
+
     /// The whole text in even pieces that fit. Of a very long one, pieces from all over.
     pub fn pieces(&self, prompt: &[u32], text: &str) -> Result<Vec<Vec<u32>>> {
         let all = self.all(text)?;

@@ -8,7 +8,16 @@ pub struct Pin {
 }
 
 /// A new pin for the embedder makes every mind embed its texts again.
-const PINS: [Pin; 2] = [
+const PINS: [Pin; 3] = [
+    Pin {
+        model: crate::DEFAULT_RERANKER,
+        revision: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+        files: &[
+            ("config.json", "380e02c93f431831be65d99a4e7e5f67c133985bf2e77d9d4eba46847190bacc"),
+            ("model.safetensors", "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae"),
+            ("tokenizer.json", "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66"),
+        ],
+    },
     Pin {
         model: crate::DEFAULT_EMBEDDER,
         revision: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",

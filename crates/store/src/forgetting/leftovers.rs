@@ -10,6 +10,7 @@ use anyhow::Result;
 use habitus_cognition::memory::belief::Belief;
 use habitus_cognition::memory::mention::{Mention, whole_words};
 use habitus_cognition::records::{Action, Goal, Observation};
+use habitus_cognition::sensors::Sensor;
 use habitus_method::{ContextId, TextId};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -61,7 +62,11 @@ impl Leftovers<'_> {
         for belief in records.all_where::<Belief>("true", -1, [])? {
             needed.extend([belief.text].into_iter().chain(belief.evidence.iter().map(|own| own.source)));
         }
-        needed.extend(records.all_where::<Observation>("true", -1, [])?.iter().flat_map(|own| [own.text, own.source]));
+        for own in records.all_where::<Observation>("true", -1, [])? {
+            let reported = own.reported.into_iter().flat_map(|own| [own.entity, own.about, own.state]);
+            needed.extend([own.text, own.source].into_iter().chain(reported));
+        }
+        needed.extend(records.all_where::<Sensor>("true", -1, [])?.iter().flat_map(Sensor::texts));
         let goals = records.all_where::<Goal>("true", -1, [])?;
         needed.extend(goals.iter().flat_map(|own| [Some(own.text), own.blocker]).flatten());
         needed.extend(records.all_where::<Action>("true", -1, [])?.iter().map(|own| own.deed.content));

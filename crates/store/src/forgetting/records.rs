@@ -5,6 +5,7 @@ use crate::Store;
 use anyhow::Result;
 use habitus_cognition::memory::belief::{Belief, Kind, Status};
 use habitus_cognition::records::{Action, Doubt, Expansion, Matter, Notification, Observation, Question, Record};
+use habitus_cognition::sensors::Sensor;
 use habitus_method::{BeliefId, RequestId, TextId};
 use std::collections::BTreeSet;
 
@@ -92,9 +93,17 @@ impl Records<'_> {
     pub fn erase_the_agenda(&self, Progress { erased, loose, .. }: &mut Progress) -> Result<()> {
         let tells = |text: TextId| self.suspects.tells(text);
         for observation in self.store.records().all_where::<Observation>("true", -1, [])? {
-            if tells(observation.text) {
-                loose.extend([observation.text].into_iter().chain(observation.sign));
+            let reported = observation.reported.into_iter().flat_map(|own| [own.entity, own.about, own.state]);
+            if tells(observation.text) || reported.clone().any(tells) {
+                loose.extend([observation.text].into_iter().chain(observation.sign).chain(reported));
                 delete(self.store, &observation)?;
+            }
+        }
+        for sensor in self.store.records().all_where::<Sensor>("true", -1, [])? {
+            if sensor.texts().into_iter().any(tells) {
+                loose.extend(sensor.texts());
+                self.store.change("DELETE FROM limits WHERE topic = ?", [sensor.topic.0])?;
+                delete(self.store, &sensor)?;
             }
         }
         for action in self.store.records().all_where::<Action>("true", -1, [])? {

@@ -28,6 +28,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("009_tagger.sql"),
     include_str!("010_steps.sql"),
     concat!(include_str!("011_proxy.sql"), include_str!("011_promotion.sql")),
+    concat!(include_str!("012_sensors.sql"), include_str!("012_links.sql")),
 ];
 /// "habt"
 const APPLICATION_ID: i64 = 0x6861_6274;

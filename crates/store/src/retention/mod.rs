@@ -209,9 +209,15 @@ impl Retention<'_> {
         Ok(())
     }
 
-    /// The routine ones. What they showed is in their beliefs and series.
+    /// The routine ones, and the beliefs that the next reading has replaced. What they showed is in their series.
     fn expire_readings(&self, through: Mark) -> Result<()> {
         let read_through = self.store.log().snapshot(through.cycle as u64)?.unwrap_or_default().observed_through;
+        let sql = "SELECT id FROM beliefs WHERE NOT is_open AND said_at < (SELECT at FROM observations WHERE id = ?)
+            AND body ->> 'kind' = 'observation' AND body ->> 'source' IN (SELECT topic FROM sensors)
+            AND id NOT IN (SELECT belief FROM belief_uses UNION SELECT value FROM expansions, json_each(body, '$.read'))";
+        self.in_pieces(&self.store.ids(sql, [read_through.0])?, |ids| {
+            self.store.change("DELETE FROM beliefs WHERE id IN (SELECT value FROM json_each(?))", [ids]).map(drop)
+        })?;
         let ids = self.store.ids("SELECT id FROM observations WHERE id < ? AND NOT is_open", [read_through.0])?;
         self.in_pieces(&ids, |ids| {
             self.store.change("DELETE FROM observations WHERE id IN (SELECT value FROM json_each(?))", [ids]).map(drop)

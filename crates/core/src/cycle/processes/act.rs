@@ -9,7 +9,7 @@ use serde_json::Value;
 /// An action is stopped after this, so one that still runs after twice as long has lost its process.
 pub const ACTION_MILLIS_MAX: i64 = 60_000;
 
-fn fits(reaction: &Reaction, seen: &Seen) -> bool {
+pub fn fits(reaction: &Reaction, seen: &Seen) -> bool {
     // Small words count here: "on" and "off" are the whole message.
     let stems = |text: &str| {
         words(text).iter().map(|word| habitus_cognition::memory::words::stem(&word.key)).collect::<Vec<_>>()

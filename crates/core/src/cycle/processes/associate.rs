@@ -1,17 +1,18 @@
 //! Associate: notable observations close in time suggest a cause, and a suspected cause predicts its effect.
 
-use super::{HOUR, View};
+use super::View;
 use crate::cycle::{Features, Subject, Thought};
 use habitus_cognition::memory::belief::{Belief, Status};
 use habitus_cognition::records::{Line, Observation};
+pub use habitus_cognition::sensors::coincidence::WINDOW;
 
-/// An effect follows its cause within this time.
-pub const WINDOW: i64 = HOUR;
-/// New hypotheses are made of an effect's nearest few happenings only.
-const CAUSES_MAX: usize = 2;
+/// An effect is tested against its nearest few happenings only.
+const CAUSES_MAX: usize = 4;
 
 pub fn hypothesis_of<'a>(view: &'a View, cause: &Observation, effect: &Observation) -> Option<&'a Belief> {
-    view.hypotheses.iter().find(|known| Some(known.topic) == cause.sign && known.effect == effect.sign)
+    view.hypotheses
+        .iter()
+        .find(|known| Some(known.topic) == cause.sign && known.effect == effect.sign && !known.may_be_chance)
 }
 
 fn follows(effect: &Observation, cause: &Observation) -> bool {
@@ -39,7 +40,9 @@ pub fn offer(view: &View) -> Vec<Thought> {
     let features = Features { salience: 0.4, novelty: 0.8, consequence: 0.4, confidence: 0.3, ..Features::default() };
     let seen =
         || view.noticed.seen.iter().map(|seen| &seen.observation).filter(|observation| observation.sign.is_some());
-    for effect in seen() {
+    let is_worked =
+        |effect: &Observation| view.noticed.seen.iter().any(|own| own.observation.id == effect.id && own.is_worked);
+    for effect in seen().filter(|effect| !is_worked(effect)) {
         for (rank, cause) in causes(view, effect).into_iter().enumerate() {
             let thought = Thought::new(Subject::Association { cause: cause.id, effect: effect.id }, features)
                 .saying(Line::new("“{}” came after “{}”.", [effect.text, cause.text]));
@@ -54,8 +57,9 @@ pub fn offer(view: &View) -> Vec<Thought> {
         }
     }
     for cause in seen() {
-        let own =
-            view.hypotheses.iter().filter(|known| Some(known.topic) == cause.sign && known.status != Status::Rejected);
+        let own = view.hypotheses.iter().filter(|known| {
+            Some(known.topic) == cause.sign && known.status != Status::Rejected && !known.may_be_chance
+        });
         for hypothesis in own.filter(|known| !fulfilled.contains(&(known.id, cause.id))) {
             let features = Features { confidence: hypothesis.confidence(), novelty: 0.3, ..features };
             let thought = Thought::new(Subject::Prediction { hypothesis: hypothesis.id, cause: cause.id }, features);

@@ -1,6 +1,6 @@
 //! Attend: offers what is new, by salience, trust and urgency.
 
-use super::{Seen, View};
+use super::{Seen, View, act};
 use crate::cycle::{Event, Features, RepeatKey, Subject, Thought};
 use habitus_cognition::memory::words::overlap;
 use habitus_cognition::records::Line;
@@ -8,7 +8,7 @@ use habitus_method::EventId;
 use habitus_method::stats::rounded;
 
 /// A source trusted less than this cannot raise an alarm.
-const ALARM_TRUST_MIN: f64 = 0.3;
+pub const ALARM_TRUST_MIN: f64 = 0.3;
 
 /// `None` for the mind's own timers and jobs, which are nothing to think about.
 pub fn to_event(id: EventId, event: &Event) -> Option<Thought> {
@@ -63,9 +63,16 @@ pub fn to_observations(view: &View) -> Vec<Thought> {
             operator_priority: observation.is_pinned.into(),
             ..Features::default()
         };
+        // Motion in the hall comes again and again. Only a trouble, or what sets off a reaction, can be a loop.
+        let may_loop = seen.urgency() > 0.0 || view.rules.reactions.iter().any(|reaction| act::fits(reaction, seen));
+        let features = Features { novelty: if is_notable { 0.7 } else { 0.0 }, ..features };
         let thought =
             Thought::new(Subject::Observation(observation.id), features).saying(Line::new("{}", [observation.text]));
-        Thought { fingerprint: seen.sign.map(RepeatKey::Sign), is_binding: seen.is_an_alarm(), ..thought }
+        Thought {
+            fingerprint: seen.sign.filter(|_| may_loop).map(RepeatKey::Sign),
+            is_binding: seen.is_an_alarm(),
+            ..thought
+        }
     };
     view.noticed.seen.iter().map(offer).collect()
 }

@@ -29,7 +29,9 @@ fn about_a_belief(view: &View, belief: &Belief) -> Option<Thought> {
     };
     if belief.status != Status::Contested {
         let line = match belief.kind {
-            Kind::Hypothesis => Line::new("{} It has happened more than once. Is there a link?", [belief.text]),
+            Kind::Hypothesis => {
+                Line::new("{} That has happened more often than chance would have it. Is there a link?", [belief.text])
+            }
             Kind::Fact | Kind::Observation => Line::new("Is “{}” true? Only {} says so.", [belief.text, belief.source]),
         };
         return Some(Thought::new(Subject::Question(Doubt::Belief(belief.id)), features).saying(line));

@@ -12,8 +12,8 @@ const DUE_WITHIN: i64 = 24 * HOUR;
 const ABOUT_MIN: f64 = 0.5;
 
 word_lists! {
-    reports_an_end: "done finished completed complete fixed repaired replaced installed",
-    reports_a_blocker: "blocked waiting delayed postponed stuck cannot unable",
+    reports_an_end,
+    reports_a_blocker,
 }
 
 fn concern(view: &View, goal: &Goal) -> Option<(Concern, f64, Line)> {
@@ -29,7 +29,10 @@ fn concern(view: &View, goal: &Goal) -> Option<(Concern, f64, Line)> {
         Some((0..DUE_WITHIN, day)) if is_new(Concern::Due) => {
             (Concern::Due, 0.6, format!("is due by {day}, and is at {percent}%"))
         }
-        _ if quiet >= i64::from(view.rules.stall_hours) * HOUR && is_new(Concern::Stalled) => {
+        _ if quiet >= i64::from(view.rules.stall_hours) * HOUR
+            && is_new(Concern::Stalled)
+            && !view.measured_goals.contains(&goal.id) =>
+        {
             let span =
                 if quiet >= 48 * HOUR { format!("{} days", quiet / HOUR / 24) } else { format!("{} h", quiet / HOUR) };
             (Concern::Stalled, 0.3, format!("has stalled: no progress for {span}"))

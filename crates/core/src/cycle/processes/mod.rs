@@ -13,7 +13,7 @@ use super::{Budget, Lapse, Process};
 use habitus_cognition::memory::belief::Belief;
 use habitus_cognition::memory::percept::Percept;
 use habitus_cognition::records::{Action, Expectation, Goal, Observation, Probe, Question, Rules};
-use habitus_method::{BeliefId, MethodId, TextId};
+use habitus_method::{BeliefId, GoalId, MethodId, TextId};
 use std::collections::BTreeSet;
 
 pub const HOUR: i64 = 3_600_000;
@@ -30,6 +30,8 @@ pub struct Seen {
     pub is_contested: bool,
     /// It repeats, word for word, what its source has just said.
     pub is_an_echo: bool,
+    /// It is a state that people or automations set.
+    pub is_worked: bool,
 }
 
 /// What the handlers of this cycle came across, for the processes to think about.
@@ -61,6 +63,8 @@ pub struct View {
     pub predictions: Vec<Expectation>,
     /// Each with its terms.
     pub goals: Vec<(Goal, BTreeSet<String>)>,
+    /// The goals that a sensor is held to. They are kept, and make no progress.
+    pub measured_goals: Vec<GoalId>,
     pub doubted: Vec<Belief>,
     pub questions: Vec<Question>,
     pub actions: Vec<Action>,

@@ -1,8 +1,8 @@
 //! Notes as JSON: strings, objects with a text, or the turns of a chat.
 
-use super::Note;
+use super::{Note, chats, entities};
 use anyhow::{Context, Result, ensure};
-use habitus_cognition::memory::message::{hear_after, yes_or_no};
+use habitus_cognition::memory::message::{Setting, hear, yes_or_no};
 use habitus_method::BeliefId;
 use habitus_text::tidy;
 use serde_json::Value;
@@ -15,14 +15,14 @@ const SPEAKER_FIELDS: [&str; 6] = ["speaker", "author", "sender", "sender_name",
 /// These may name something else, so a `source` beside them wins.
 const NAME_FIELDS: [&str; 6] = ["name", "user_name", "username", "user", "who", "person"];
 
-fn field<'a>(row: &'a Value, names: &[&str]) -> Option<&'a Value> {
+pub(super) fn field<'a>(row: &'a Value, names: &[&str]) -> Option<&'a Value> {
     let fields = row.as_object()?;
     let named =
         |name: &&str| fields.iter().find(|(own, value)| own.trim().eq_ignore_ascii_case(name) && !value.is_null());
     names.iter().find_map(named).map(|(_, value)| value)
 }
 
-fn as_text(value: &Value) -> String {
+pub(super) fn as_text(value: &Value) -> String {
     match value {
         Value::String(text) => tidy::trim(text).to_owned(),
         Value::Array(parts) => parts.iter().filter_map(|part| part["text"].as_str()).collect::<Vec<_>>().join("\n"),
@@ -43,11 +43,11 @@ fn is_one_of(roles: &[&str], name: &str) -> bool {
 
 /// `within` gives the time and the source where the row has none.
 pub fn of_json(row: &Value, within: &Note) -> Result<Vec<Note>> {
-    of_row(row, within, &mut None)
+    of_row(row, within, &mut Setting::default())
 }
 
-/// `before` is the last turn of a chat that a person wrote.
-fn of_row(row: &Value, within: &Note, before: &mut Option<String>) -> Result<Vec<Note>> {
+/// `setting` is what the last turn of a chat that a person wrote has left.
+fn of_row(row: &Value, within: &Note, setting: &mut Setting) -> Result<Vec<Note>> {
     let own = |names: &[&str]| field(row, names).map(as_text).filter(|text| !text.is_empty());
     let is_urgent = own(&["urgent"]).map_or(Some(within.is_urgent), |typed| match typed.to_lowercase().as_str() {
         "1" | "true" | "on" => Some(true),
@@ -55,15 +55,39 @@ fn of_row(row: &Value, within: &Note, before: &mut Option<String>) -> Result<Vec
         other => yes_or_no(other),
     });
     let note = Note {
-        time: own(&["time", "at", "date", "timestamp", "said_at", "created_at", "created", "ts", "timestamp_ms"])
-            .or(within.time.clone()),
+        time: own(&[
+            "time",
+            "at",
+            "date",
+            "timestamp",
+            "said_at",
+            "created_at",
+            "created",
+            "ts",
+            "timestamp_ms",
+            "last_changed",
+        ])
+        .or(within.time.clone()),
         source: own(&["source"]).or(within.source.clone()),
         is_urgent: is_urgent.context("`urgent` must be true or false")?,
         ..within.clone()
     };
-    if let Some(rows) = field(row, &["messages", "observations", "facts"]).unwrap_or(row).as_array() {
-        let mut before = None;
-        return Ok(rows.iter().map(|row| of_row(row, &note, &mut before)).collect::<Result<Vec<_>>>()?.concat());
+    let exported = chats::turns(row);
+    if let Some(rows) =
+        exported.as_ref().or(field(row, &["messages", "observations", "facts"]).unwrap_or(row).as_array())
+    {
+        let mut setting = Setting::default();
+        let notes = chats::oldest_first(rows).into_iter().map(|row| of_row(row, &note, &mut setting));
+        return Ok(notes.collect::<Result<Vec<_>>>()?.concat());
+    }
+    if let Some(state) = entities::state(row)? {
+        let source = own(&["source"]).unwrap_or_else(|| state.entity.id.clone());
+        return Ok(vec![Note {
+            text: own(&["text"]).unwrap_or_else(|| state.text()),
+            source: Some(source),
+            state: Some(state),
+            ..note
+        }]);
     }
     let (role, speaker) = (own(&["role"]), name_in(row, &SPEAKER_FIELDS));
     if role.iter().chain(&speaker).any(|name| is_one_of(&MACHINE_ROLES, name)) {
@@ -83,7 +107,8 @@ fn of_row(row: &Value, within: &Note, before: &mut Option<String>) -> Result<Vec
     let mut texts = vec![as_text(text)];
     // A turn of a chat is heard as it would have been then: most of it is no fact.
     if is_a_turn {
-        texts = hear_after(before.replace(as_text(text)).as_deref(), &texts[0]).facts;
+        texts = hear(&texts[0], setting).facts;
+        *setting = Setting { before: Some(as_text(text)), has_a_subject: !texts.is_empty(), ..Setting::default() };
     }
     Ok(texts.into_iter().map(|text| Note { text, ..note.clone() }).collect())
 }
@@ -91,12 +116,12 @@ fn of_row(row: &Value, within: &Note, before: &mut Option<String>) -> Result<Vec
 pub fn json_notes(text: &str) -> Result<Vec<Note>> {
     let (mut rows, mut notes, mut line, mut read) =
         (serde_json::Deserializer::from_str(text).into_iter::<Value>(), Vec::new(), 1, 0);
-    let mut before = None;
+    let mut setting = Setting::default();
     while let Some(row) = rows.next() {
         line += text[read..rows.byte_offset()].matches('\n').count();
         read = rows.byte_offset();
         notes.extend(
-            of_row(&row.context("it is not valid JSON")?, &Note { line, ..Note::default() }, &mut before)
+            of_row(&row.context("it is not valid JSON")?, &Note { line, ..Note::default() }, &mut setting)
                 .with_context(|| format!("line {line}"))?,
         );
     }

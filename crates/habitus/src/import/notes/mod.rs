@@ -1,7 +1,9 @@
 //! Reads facts and observations from notes: plain text, Markdown, or JSON with a text, a time and a source.
 
 mod blocks;
+mod chats;
 mod dates;
+mod entities;
 mod json;
 mod outline;
 mod speakers;
@@ -16,6 +18,7 @@ use habitus_cognition::memory::STATEMENT_BYTES_MAX;
 use habitus_cognition::memory::claim::Claim;
 use habitus_cognition::memory::speaker::{depends_on_the_speaker, may_introduce_words};
 use habitus_cognition::memory::words::sentences;
+use habitus_cognition::sensors::EntityState;
 use habitus_method::{BeliefId, Error};
 use habitus_text::tidy;
 use json::json_notes;
@@ -33,6 +36,8 @@ pub struct Note {
     pub is_urgent: bool,
     /// The fact that it takes the place of.
     pub replaces: Option<BeliefId>,
+    /// What the source of an observation knows.
+    pub state: Option<EntityState>,
     pub line: usize,
     heading: Option<String>,
     /// Whose "I" it would hold, if not the writer's.
@@ -148,6 +153,11 @@ fn plain(text: &str) -> String {
 
 /// Facts are split into sentences. An observation is a whole line.
 pub fn read(path: &Path, are_facts: bool) -> Result<(String, Vec<Note>)> {
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
+        let name = source::name(path);
+        let bytes = chats::unpacked(path).with_context(|| format!("cannot use {name}"))?;
+        return parse(&path.join(chats::PACKED_NAME), &bytes, are_facts).map(|(_, notes)| (name, notes));
+    }
     parse(path, &source::load(path)?, are_facts)
 }
 

@@ -28,7 +28,7 @@ const NO_SPEAKERS: [&str; 17] = [
 pub const QUOTED: &str = "someone quoted";
 
 habitus_text::word_lists! {
-    is_in_a_stamp: "am pm from",
+    is_in_a_stamp,
 }
 
 fn is_a_name(label: &str) -> bool {

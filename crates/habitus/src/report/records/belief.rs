@@ -4,6 +4,7 @@ use crate::clock::{written, written_as_said};
 use crate::report::schema;
 use anyhow::Result;
 use habitus_cognition::memory::belief::{self, Kind, Status};
+use habitus_method::BeliefId;
 use habitus_store::Store;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -22,7 +23,7 @@ pub struct Belief {
     said_at: String,
     times_said: u32,
     superseded_by: Option<String>,
-    /// The latest others on the same thing, oldest first. Any of them may hold.
+    /// The latest others on the same thing. Any of them may hold.
     linked: Vec<String>,
     /// A later one that may have changed it.
     followed_by: Option<String>,
@@ -37,6 +38,16 @@ struct Evidence {
     #[schemars(with = "schema::Time")]
     last: String,
     said: String,
+}
+
+/// Those on its topic, then what it may correct, and what may correct it.
+pub fn linked_ids(store: &Store, belief: &belief::Belief) -> Result<Vec<BeliefId>> {
+    let mut ids = Vec::from_iter(store.beliefs().linked(belief)?.iter().map(|own| own.id));
+    let earlier = store.links().subject(belief.id)?.map(|link| link.earlier);
+    for id in earlier.into_iter().chain(store.links().corrections(belief.id)?.iter().map(|link| link.later)) {
+        ids.extend((!ids.contains(&id)).then_some(id));
+    }
+    Ok(ids)
 }
 
 impl Belief {
@@ -61,7 +72,7 @@ impl Belief {
             said_at: written_as_said(belief.when),
             times_said: belief.evidence.iter().filter(|own| own.weight > 0.0).map(|own| own.times).sum(),
             superseded_by: belief.superseded_by.map(|id| id.to_string()),
-            linked: linked.iter().map(|own| own.id.to_string()).collect(),
+            linked: linked_ids(store, belief)?.iter().map(ToString::to_string).collect(),
             followed_by: belief.follower(&linked).map(|later| later.id.to_string()),
             evidence: belief.evidence.iter().map(evidence).collect::<Result<_>>()?,
         })

@@ -5,7 +5,7 @@ mod belief;
 mod news;
 
 pub use agenda::{Action, Goal, Question};
-pub use belief::Belief;
+pub use belief::{Belief, linked_ids};
 pub use news::{Episode, Notification, notification};
 
 use anyhow::Result;

@@ -24,6 +24,7 @@ pub struct Notification {
 #[serde(rename_all = "snake_case")]
 enum NotificationKind {
     Alarm,
+    Sensor,
     Warning,
     Method,
     Goal,
@@ -45,6 +46,7 @@ impl Notification {
     pub fn of(store: &Store, notification: &records::Notification) -> Result<Self> {
         let (kind, about) = match notification.occasion {
             Occasion::Alarm => (NotificationKind::Alarm, None),
+            Occasion::Sensor => (NotificationKind::Sensor, None),
             Occasion::Warning => (NotificationKind::Warning, None),
             Occasion::Method(id) => (NotificationKind::Method, Some(id.to_string())),
             Occasion::Goal(id) => (NotificationKind::Goal, Some(id.to_string())),

@@ -103,9 +103,13 @@ fn fixed_tools() -> [Tool; 7] {
         ),
         (
             "observe",
-            "Reports something that a sensor or a person has seen.",
-            json!({"text": text("What was seen"), "source": text("Who or what saw it"), "time": text("When, if not now"), "urgent": {"type": "boolean"}}),
-            &["text"],
+            "Reports something that a sensor or a person has seen. Give `text`, or `entity` and `state`.",
+            json!({
+                "text": text("What was seen"), "source": text("Who or what saw it"), "time": text("When, if not now"), "urgent": {"type": "boolean"},
+                "entity": text("A sensor's id"), "state": text("Its state or amount"), "name": text("What people call it"),
+                "class": text("Its device class in Home Assistant"), "unit": text("Its unit"), "area": text("Its room"),
+            }),
+            &[],
         ),
     ];
     tools.map(|(name, description, properties, required)| {

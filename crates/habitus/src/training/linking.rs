@@ -1,0 +1,36 @@
+//! Links a fact that has just been embedded to the earlier ones that it may correct.
+
+use crate::backend::Models;
+use anyhow::Result;
+use habitus_cognition::classifier::MESSAGES;
+use habitus_cognition::memory::belief::{Belief, Kind};
+use habitus_cognition::memory::links::{CHANGE_MIN, IN_MIND_MILLIS, SURE_CHANGE, corrected};
+use habitus_cognition::memory::message::{chance_of_a_change, is_a_follow_up};
+use habitus_core::cycle::Link;
+use habitus_method::stats::rounded;
+use habitus_store::{Store, Unembedded};
+
+pub fn links(store: &Store, models: &Models, fact: &Unembedded, vector: &[f32]) -> Result<Vec<Link>> {
+    let (text, later) = (&fact.text, &fact.belief);
+    let head = models.readers.load_head(&MESSAGES, &*models.embedder()?)?;
+    let change = rounded(chance_of_a_change(text, &head.leaning(vector)));
+    if change < CHANGE_MIN {
+        return Ok(Vec::new());
+    }
+    let link = |(earlier, likeness), is_a_reply| Link { earlier, later: later.id, likeness, change, is_a_reply };
+    let mut links = Vec::from_iter(
+        corrected(change, &store.search().likest_before(later, text)?).into_iter().map(|own| link(own, false)),
+    );
+    // In a file or an imported chat, "He cancelled" is about the line before it.
+    if change >= SURE_CHANGE && (is_a_follow_up(text) || links.is_empty()) {
+        let is_just_before = |own: &Belief| {
+            own.kind == Kind::Fact
+                && own.source == later.source
+                && (0..=IN_MIND_MILLIS).contains(&(later.when.at - own.when.at))
+        };
+        links.extend(
+            store.records().get::<Belief>(later.id.0 - 1)?.filter(is_just_before).map(|own| link((own.id, 0.0), true)),
+        );
+    }
+    Ok(links)
+}
