@@ -75,7 +75,6 @@ def _kinds(text: str) -> list[str]:
 def main() -> None:
     parser = common_options(__doc__)
     add = parser.add_argument
-    add("--set", choices=data.HALVES, default="frozen", help="default: frozen")
     add("--only", type=_kinds, default=data.KINDS, metavar="KIND,…", help=",".join(data.KINDS))
     add("--rows", type=positive, metavar="N", help="the first N scenarios, of each kind in turn")
     level = os.environ.get("HABITUS_EXPANSION_LEVEL")
@@ -84,7 +83,7 @@ def main() -> None:
     add("--save", type=Path, metavar="FILE", help="append each answer here, and resume from it")
     add("--again", action="store_true", help="redo the saved expansions")
     options = parser.parse_args()
-    scenarios = data.scenarios(options.set, options.only)[: options.rows]
+    scenarios = data.scenarios(options.only)[: options.rows]
     save_lines(options.write, "scenarios", map(asdict, scenarios))
     journal = Journal(options.save)
     results = run_expansion(scenarios, journal, options)
@@ -92,7 +91,7 @@ def main() -> None:
     if not options.no_baselines:
         add_baselines(results, journal, options.binary)
     at_level = "the default level" if options.level is None else f"level {options.level}"
-    print(f"## Expansion, {options.set} set, {at_level}\n")
+    print(f"## Expansion, {at_level}\n")
     print_report(results, verbose=options.verbose)
 
 

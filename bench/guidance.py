@@ -74,6 +74,7 @@ def _allow(mind: Habitus, kinds: int) -> None:
 
 
 def _practise(mind: Habitus, job: Job) -> None:
+    _allow(mind, len(KINDS_OF_HELP))
     mind.teach_rows(job.row(case) | {"output": case.output} for case in job.taught)
     mind.dream("deep", model=True)
     for start in range(0, len(job.practice), 10):

@@ -18,7 +18,7 @@ from harness.journal import Journal
 from puzzles import data
 from puzzles.conditions import DIRECT, STEPS, baseline_prompts
 
-CONFLICT = data.scenarios("tuning")[0]
+CONFLICT = data.scenarios()[0]
 
 STAND_IN = """
 import json, os, signal, sys
@@ -80,7 +80,7 @@ class Scripts(unittest.TestCase):
 
     def run_script(self, main: Callable[[], None], *flags: str) -> str:
         self.log.write_text("")
-        arguments = ["", "--binary", str(self.binary), "--set", "tuning", "--verbose", *flags]
+        arguments = ["", "--binary", str(self.binary), "--verbose", *flags]
         printed = io.StringIO()
         with patch("sys.argv", arguments), redirect_stdout(printed), redirect_stderr(io.StringIO()):
             main()

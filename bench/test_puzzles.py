@@ -8,9 +8,8 @@ from puzzles import data
 from puzzles.data import Scenario
 from puzzles.scoring import MAX_DECOYS, found, mentions, sentences
 
-ALL = {f"{half} {n}": own for half in data.HALVES for n, own in enumerate(data.scenarios(half))}
+ALL = {own.name: own for own in data.scenarios()}
 PLANTED = {label: own for label, own in ALL.items() if own.planted != data.NOTHING}
-TUNING = {own.name: own for own in data.scenarios("tuning")}
 
 
 def recitals(scenario: Scenario) -> list[str]:
@@ -21,14 +20,12 @@ def recitals(scenario: Scenario) -> list[str]:
 
 class Data(unittest.TestCase):
     def test_counts(self) -> None:
-        for half, sizes in (("tuning", (60, 10, 10, 54)), ("frozen", (14, 14, 14, 20))):
-            counts = Counter(own.planted for own in data.scenarios(half))
-            self.assertEqual(counts, dict(zip(data.KINDS, sizes, strict=True)))
-        self.assertEqual(len({own.name for own in ALL.values()}), len(ALL))
+        counts = Counter(own.planted for own in ALL.values())
+        self.assertEqual(counts, dict(zip(data.KINDS, (74, 24, 24, 74), strict=True)))
 
     def test_kinds_take_turns(self) -> None:
-        self.assertEqual(tuple(own.planted for own in data.scenarios("tuning")[:4]), data.KINDS)
-        self.assertEqual({own.planted for own in data.scenarios("tuning", ["gap"])}, {"gap"})
+        self.assertEqual(tuple(own.planted for own in data.scenarios()[:4]), data.KINDS)
+        self.assertEqual({own.planted for own in data.scenarios(["gap"])}, {"gap"})
 
     def test_records_are_short_and_in_order(self) -> None:
         for label, scenario in ALL.items():
@@ -56,9 +53,9 @@ class Data(unittest.TestCase):
     def test_requests(self) -> None:
         tuning, frozen = data.requests("tuning"), data.requests("frozen")
         self.assertEqual([len(own) for own in tuning.values()], [20, 20, 20, 60])
-        self.assertEqual([len(own) for own in frozen.values()], [34, 33, 33])
+        self.assertEqual([len(own) for own in frozen.values()], [40, 30, 30, 100])
         texts = {text.lower() for own in (*tuning.values(), *frozen.values()) for text in own}
-        self.assertEqual(len(texts), 220)
+        self.assertEqual(len(texts), 320)
 
 
 class Scoring(unittest.TestCase):
@@ -75,26 +72,26 @@ class Scoring(unittest.TestCase):
         self.assertEqual(passed, [])
 
     def test_a_conflict_needs_both_sides_and_a_cue(self) -> None:
-        scenario, both = TUNING["boiler-pressure"], "It reads 0.4 bar. Tom saw 1.6 bar."
+        scenario, both = ALL["boiler-pressure"], "It reads 0.4 bar. Tom saw 1.6 bar."
         self.assertTrue(found(scenario, f"{both} These don’t match."))
         self.assertFalse(found(scenario, both))
         self.assertFalse(found(scenario, f"{both} There are no obvious conflicts."))
         self.assertFalse(found(scenario, "It reads 0.4 bar, but it needs 1."))
 
     def test_a_gap_is_named_and_wanted_in_one_sentence(self) -> None:
-        scenario = TUNING["aquarium-ammonia"]
+        scenario = ALL["aquarium-ammonia"]
         for answer in ("What is the ammonia?", "We don't know the ammonia.", "Test for ammonia."):
             self.assertTrue(found(scenario, answer), answer)
         self.assertFalse(found(scenario, "The ammonia is high. Check the fish."))
 
     def test_a_cause_comes_first_or_with_a_cue(self) -> None:
-        scenario = TUNING["wifi-microwave"]
+        scenario = ALL["wifi-microwave"]
         self.assertTrue(found(scenario, "Answer:\n1. The microwave."))
         self.assertTrue(found(scenario, "It drops at noon. That is due to the microwave."))
         self.assertFalse(found(scenario, "It drops at noon. Jo used the microwave."))
 
     def test_two_decoys_pass_and_three_fail(self) -> None:
-        scenario, two = TUNING["wifi-microwave"], "The microwave, not the firmware or the fibre"
+        scenario, two = ALL["wifi-microwave"], "The microwave, not the firmware or the fibre"
         self.assertTrue(found(scenario, two))
         self.assertFalse(found(scenario, f"{two} or the cleaner"))
         self.assertTrue(found(scenario, f"{two} or the cleaner", limit_decoys=False))

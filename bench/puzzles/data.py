@@ -49,11 +49,11 @@ def _read(name: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
 
 
-def scenarios(half: str, kinds: Collection[str] = KINDS) -> list[Scenario]:
+def scenarios(kinds: Collection[str] = KINDS) -> list[Scenario]:
     """The kinds take turns, so that the first few are a fair sample."""
     listed = [
         Scenario(**fields | {"records": [Record(**record) for record in fields["records"]]})
-        for fields in _read(half)["scenario"]
+        for fields in _read("scenarios")["scenario"]
     ]
     groups = ([own for own in listed if own.planted == kind] for kind in KINDS if kind in kinds)
     return [own for turn in zip_longest(*groups) for own in turn if own]

@@ -10,6 +10,7 @@ from harness.chat import Json
 from sensors.world import Fault, Fortnight, Why
 
 Verdict = Literal["right", "wrong", "neither"]
+SUSPECT = re.compile(r"A possible cause(?: is |: )(“.*?”|.*)")
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ def matches(patterns: Sequence[str], text: str) -> bool:
 
 
 def verdict(why: Why, answer: str) -> Verdict:
-    if matches(why.wrong, answer):
+    """Any other suspect that habitus names is wrong. Free text is wrong only by a decoy."""
+    suspect = SUSPECT.search(answer)
+    if matches(why.wrong, answer) or (suspect and not matches(why.cause, suspect[1])):
         return "wrong"
     return "right" if not why.cause or matches(why.cause, answer) else "neither"

@@ -151,7 +151,7 @@ mod tests {
 
     #[test]
     fn a_head_learns_its_labels_from_any_vectors_and_decides_where_the_words_are_unknown() {
-        let (labels, examples) = training::labelled(LIMITS.labelled);
+        let (labels, examples) = (training::labelled(LIMITS.labelled).0, LIMITS.sample().1);
         let vector = |label: usize| Vec::from_iter((0..labels.len()).map(|at| f32::from(at == label)));
         let head = LIMITS.fit_a_head(&Vec::from_iter(examples.iter().map(|(label, _)| vector(*label))));
         for (at, label) in labels.iter().enumerate() {

@@ -82,7 +82,7 @@ fn denial(denier: &Clue, other: &Clue, is_of_one_time: bool) -> f64 {
         shared if 2 * shared > scope.len() && other.terms.contains(&scope[0]) => {
             0.5 + 0.03 * shared.min(3) as f64 + 0.05 * f64::from(is_a_claim)
         }
-        _ if denier.reassures() || !is_a_claim => 0.0,
+        _ if denier.roles.of(&["fine"]) >= 0.6 || !is_a_claim => 0.0,
         0 if (denier.at() - other.at()).abs() > WINDOW_MILLIS
             && !denier.has(|word| ["never", "nothing"].contains(&word)) =>
         {

@@ -165,7 +165,7 @@ mod tests {
         assert_eq!(decided(Situation { salience: 0.79, ..open() }).skipped_reason, Some(Skip::NoTrigger));
         let cases = [
             (Trigger::HighSalience, Situation { salience: 0.8, ..open() }),
-            (Trigger::HighSalience, asking("Urgent: the boiler. Tell me about it.")),
+            (Trigger::HighSalience, Situation { cues: Some(Cues { is_urgent: true, ..Cues::default() }), ..open() }),
             (Trigger::HardRequest, asking(HARD)),
             (Trigger::Ambiguity, asking("Something seems off with the boiler.")),
             (Trigger::Conflict, Situation { has_conflict: true, ..open() }),
@@ -189,7 +189,11 @@ mod tests {
             (Skip::SimpleRequest, conflicted(OPEN), conflicted("Is the boiler on?")),
             (Skip::SimpleRequest, asking("Design a heating schedule."), conflicted("Turn the heating on.")),
             (Skip::DirectAnswerSuffices, conflicted(OPEN), conflicted("Thanks, the boiler is fine.")),
-            (Skip::DirectAnswerSuffices, asking("Why is my sky camera blue?"), conflicted("Why is the sky blue?")),
+            (
+                Skip::DirectAnswerSuffices,
+                asking("Why does my camera keep going offline?"),
+                conflicted("Why is the sky blue?"),
+            ),
             (Skip::BudgetSpent, Situation { runs_this_hour: 11, ..hard() }, Situation { runs_this_hour: 12, ..hard() }),
             (Skip::NoModel, hard(), Situation { has_model: false, ..hard() }),
             (

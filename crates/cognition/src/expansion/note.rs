@@ -52,7 +52,7 @@ pub enum Part {
 
 pub struct Clue<'a> {
     pub note: &'a Note,
-    roles: Chances,
+    pub(super) roles: Chances,
     pub words: Vec<TypedWord>,
     pub terms: BTreeSet<String>,
     pub amounts: Vec<Amount>,

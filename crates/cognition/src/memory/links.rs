@@ -5,6 +5,8 @@ use habitus_method::BeliefId;
 
 /// A statement that is less likely a change is not looked into. If it is very like a fact, recall finds both anyway.
 pub const CHANGE_MIN: f64 = 0.04;
+/// What is told at one instant is mostly a list, whose items are alike and all true.
+pub const IN_A_LIST_MIN: f64 = 0.35;
 /// From this chance, a statement is taken for a change.
 pub const SURE_CHANGE: f64 = 0.5;
 /// What is said within this time may lean on what was said before it.

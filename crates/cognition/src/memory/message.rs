@@ -166,7 +166,10 @@ fn may_be_anothers(message: &str, sentences: &[Sentence]) -> bool {
                 || others.any(|other| other.is_a_frame() || !asks(other.text) && is_unclear(other)))
     };
     let is_labelled = message.split_once(": ").is_some_and(|(_, rest)| words(rest).iter().any(|word| word.key == "i"));
-    has_a_quotation(message) || is_labelled && sentences.len() > 1 || sentences.iter().enumerate().any(is_framed)
+    let is_announced = sentences.first().is_some_and(|first| first.is(&["quoted"], 0.6));
+    has_a_quotation(message)
+        || (is_labelled || is_announced) && sentences.len() > 1
+        || sentences.iter().enumerate().any(is_framed)
 }
 
 /// A sentence is a fact by itself only if it names its own subject, and corrects nothing.
@@ -201,7 +204,14 @@ pub fn hear(message: &str, setting: &Setting) -> Heard {
     if let Some(heard) = command(message) {
         return heard;
     }
-    if message.len() > TALK_BYTES_MAX || message.trim().contains('\n') || message.contains(['=', '`']) {
+    let is_a_reminder = to_remember(message).is_some_and(|rest| opens_with(rest, opens_no_fact));
+    let is_an_order = message.split_once(':').is_some_and(|(order, _)| opens_with(order, names_a_task));
+    if is_a_reminder
+        || is_an_order
+        || message.len() > TALK_BYTES_MAX
+        || message.trim().contains('\n')
+        || message.contains(['=', '`'])
+    {
         return only(Intent::Task);
     }
     let whole = MESSAGES.chances_with(message, &setting.leaning);

@@ -5,7 +5,6 @@ use super::aspect::STATE;
 use super::claim::{Claim, Holds};
 use super::repeat::{naming_numbers, outline};
 use super::words::{joined, terms, words};
-use crate::sensors::EntityState;
 use habitus_method::TextId;
 use habitus_text::word_lists;
 use serde::{Deserialize, Serialize};
@@ -28,12 +27,12 @@ pub struct Percept {
     /// Names the series that it belongs to.
     pub series: String,
     /// Its words, without numbers.
-    outline: String,
+    pub(crate) outline: String,
     pub urgency: f64,
     /// Closed, off, dry or normal.
     pub is_calm: bool,
-    trend: Option<&'static str>,
-    has_digits: bool,
+    pub(crate) trend: Option<&'static str>,
+    pub(crate) has_digits: bool,
     pub terms: BTreeSet<String>,
 }
 
@@ -59,21 +58,6 @@ pub fn perceive(text: &str) -> Percept {
 }
 
 impl Percept {
-    /// Its class has said all that words could.
-    pub fn of_an_entity(report: &EntityState, is_an_alarm: bool) -> Self {
-        let (text, is_active) = (report.text(), report.entity.is_active(&report.state));
-        Self {
-            claim: Some(report.claim()),
-            series: report.entity.topic(),
-            outline: text.to_lowercase(),
-            urgency: is_an_alarm.into(),
-            is_calm: !is_an_alarm && !is_active && report.amount().is_none(),
-            trend: None,
-            has_digits: report.amount().is_some(),
-            terms: terms(&text),
-        }
-    }
-
     /// For when the text could not be read.
     pub fn unread(text: &str) -> Self {
         let outline = text.to_lowercase();

@@ -47,7 +47,8 @@ fn is_called(speaker: &str, word: &str) -> bool {
     let is_short_for =
         |name: &str| word.starts_with(char::is_uppercase) && word.len() >= NICKNAME_MIN && name.starts_with(word);
     speaker.split(' ').any(|name| {
-        is_short_for(name) || name.to_lowercase() == word.to_lowercase() && (name == speaker || name == word)
+        is_short_for(name)
+            || name.to_lowercase() == word.to_lowercase() && (name == speaker || word.starts_with(char::is_uppercase))
     })
 }
 

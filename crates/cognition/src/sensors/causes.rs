@@ -12,14 +12,14 @@ use std::collections::BTreeSet;
 
 /// A question is about an episode from this score, and a suspect is named from that one.
 const TROUBLE_MIN: f64 = 0.21;
-const SUSPECT_MIN: f64 = 0.33;
+const SUSPECT_MIN: f64 = 0.36;
 /// People tell of much that does no harm, so a deed counts for less than a sensor.
 const DEED: f64 = 0.75;
 /// The start of a slow change is known only so well, and people tell of a deed a little late.
 const SLACK: i64 = 40 * MINUTE;
 
 /// A text with its vector, which is empty without the embedder.
-#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)] // TEMP
+#[derive(Clone, Debug, Default)]
 pub struct Meaning {
     terms: BTreeSet<String>,
     vector: Vec<f32>,
@@ -260,6 +260,9 @@ impl Inquiry<'_> {
         let is_vouched = own.is_an_amount()
             && (own.kind() != trouble.kind() || !rule.is_some_and(|(at, _)| is_its_limit(&self.remarks[at].meaning)));
         let could = own.could_cause(trouble).max(if is_vouched { by_a_rule } else { 0.0 });
+        // Much is left off or shut for long. That counts only for what is known to bear on the trouble.
+        let is_idle = matches!(shape, Shape::Resting | Shape::Low) && rule.is_none() && !is_in_its_room && !draws;
+        let could = if is_idle { 0.6 * could } else { could };
         // A state that is far off and begins with the trouble is suspect even with no known tie.
         let is_in_step = shape == Shape::Active && (start - trouble.episode.start).abs() <= SLACK;
         let least = if is_in_step { 0.42 } else { 0.2 };
@@ -290,6 +293,9 @@ impl Inquiry<'_> {
         // A new mirror is in the room that is cold, and has nothing to do with warmth.
         let fit =
             self.trouble.map_or(1.0, |trouble| 0.5 + 0.5 * ramp(own.meaning.likeness(&trouble.effect), 0.08, 0.24));
+        let names_it =
+            share(&self.question.terms, &own.meaning).max(self.trouble.map_or(0.0, |its| its.named_in(&own.meaning)));
+        let fit = fit.max(0.5 + 0.7 * names_it.min(0.5));
         (DEED * fit * timing * ramp(own.deed, 0.1, 0.4) * (least + (1.0 - least) * tie), rule.map(|(at, _)| at))
     }
 }

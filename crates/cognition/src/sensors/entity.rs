@@ -1,6 +1,7 @@
 //! An entity and its state, as Home Assistant knows them. Class and unit say what a state means, so no words are read.
 
 use crate::memory::claim::{Claim, Holds};
+use crate::memory::percept::Percept;
 use crate::memory::words::terms;
 use habitus_text::word_lists;
 use habitus_text::words::lines;
@@ -69,7 +70,8 @@ impl Entity {
     pub fn own_terms(&self) -> BTreeSet<String> {
         let mut own = &terms(&self.name) - &self.class_terms();
         own.retain(|term| !is_no_part_of_a_name(term));
-        own
+        // The class of a garage door is all of its name.
+        if own.is_empty() && self.class.contains('_') { terms(&self.name) } else { own }
     }
 
     /// Its name, after its area unless that is in it.
@@ -189,6 +191,21 @@ impl EntityState {
 
     pub fn is_absent(&self) -> bool {
         is_no_state(&self.state)
+    }
+
+    /// Its class has said all that words could.
+    pub fn percept(&self, is_an_alarm: bool) -> Percept {
+        let (text, is_active) = (self.text(), self.entity.is_active(&self.state));
+        Percept {
+            claim: Some(self.claim()),
+            series: self.entity.topic(),
+            outline: text.to_lowercase(),
+            urgency: is_an_alarm.into(),
+            is_calm: !is_an_alarm && !is_active && self.amount().is_none(),
+            trend: None,
+            has_digits: self.amount().is_some(),
+            terms: terms(&text),
+        }
     }
 
     pub fn claim(&self) -> Claim {

@@ -15,7 +15,7 @@ const SLOTS_A_DAY: usize = (DAY / SLOT) as usize;
 const OFF: f64 = 2.0;
 const PEAK_MIN: f64 = 3.5;
 
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)] // TEMP
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shape {
     High,
     Low,
@@ -26,7 +26,7 @@ pub enum Shape {
     Absent,
 }
 
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)] // TEMP
+#[derive(Clone, Debug)]
 pub struct Episode {
     pub shape: Shape,
     pub start: i64,

@@ -137,7 +137,10 @@ impl Sensor {
             }
         }
         let (low, high) = self.range.map_or((amount, amount), |(low, high)| (low.min(amount), high.max(amount)));
-        self.mean = rounded(self.mean + (amount - self.mean) / f64::from(self.reports.clamp(1, 2_000)));
+        // A fault that lasts does not become the usual amount.
+        if !self.is_told(Trouble::TooHigh) && !self.is_told(Trouble::TooLow) {
+            self.mean = rounded(self.mean + (amount - self.mean) / f64::from(self.reports.clamp(1, 2_000)));
+        }
         self.chargings += u32::from(entity.is_a_battery() && amount >= before + 3.0);
         let line = if self.chargings >= SPELLS_MIN { BATTERY_FLAT } else { BATTERY_LOW };
         self.is_low = entity.is_a_battery() && (amount <= line || self.is_low && amount < BATTERY_CHARGED);

@@ -48,9 +48,12 @@ pub(super) fn guide_with(
     let mut advice = None;
     let from_a_head = turn.pending.get(&id).map(|pending| pending.nearest.clone()).unwrap_or_default();
     let help = if recalled.iter().any(|item| item.belief().is_none()) { turn.rules()?.help } else { Help::default() };
+    let readings = turn.pending.get(&id).into_iter().flat_map(|pending| &pending.request.readings);
+    let asked = Vec::from_iter(readings.map(|reading| reading.input));
     let is_wanted = |item: &&Recalled| match item {
         Recalled::Example { .. } => help.examples,
-        Recalled::Mistake { .. } => help.mistakes,
+        // An answer that was rejected for this very request is always named, or the model would give it again.
+        Recalled::Mistake { input, .. } => help.mistakes || asked.contains(input),
         _ => help.advice,
     };
     // The best comes last, nearest to the request.

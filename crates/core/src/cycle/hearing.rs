@@ -12,7 +12,9 @@ use habitus_cognition::memory::links::IN_MIND_MILLIS;
 use habitus_cognition::memory::message::{
     Heard, Intent, Setting, TALK_BYTES_MAX, chance_of_a_change, command, hear, sets_a_task,
 };
+use habitus_cognition::memory::speaker::depends_on_the_speaker;
 use habitus_method::conversation::{Conversation, Role, SPEAKER};
+use habitus_method::stats::rounded;
 use habitus_method::{BeliefId, RequestId, TextId};
 use serde::{Deserialize, Serialize};
 
@@ -159,9 +161,14 @@ pub(super) fn take_in(turn: &mut Turn, id: RequestId, pending: &Pending) -> Resu
     }
     recalled.truncate(SUBJECTS_MAX);
     turn.state.talk = Talk { at: turn.now, subject: recalled, to_forget: Vec::new() };
-    if let Some((later, _)) = keep_facts(turn, id, request, &facts)?.first().filter(|_| follows_on) {
-        let change = habitus_method::stats::rounded(change);
-        turn.outcome.writes.extend(in_mind.into_iter().map(|earlier| Write::Link { earlier, later: *later, change }));
+    if let Some((later, _)) = keep_facts(turn, id, request, &facts)?.first().copied().filter(|_| follows_on) {
+        let speaker = turn.get::<Belief>(later.0)?.map(|own| own.source);
+        for earlier in in_mind {
+            // What one person says of themselves corrects nothing of another's.
+            if !depends_on_the_speaker(&facts[0]) || turn.get::<Belief>(earlier.0)?.map(|own| own.source) == speaker {
+                turn.outcome.writes.push(Write::Link { earlier, later, change: rounded(change) });
+            }
+        }
     }
     Ok(false)
 }

@@ -63,7 +63,7 @@ fn read_observation(
             || report.amount().is_some();
         let is_an_alarm =
             report.entity.is_an_alarm(&report.state) || !is_known && percept.urgency == 1.0 && report.may_sound();
-        percept = Percept::of_an_entity(report, is_an_alarm);
+        percept = report.percept(is_an_alarm);
     }
     let (topic, when) = (turn.inputs.keep(&percept.series)?, observation.when);
     let mut series = turn.find(RecordQuery::Topic(topic))?.pop().unwrap_or_else(|| Series::new(topic));

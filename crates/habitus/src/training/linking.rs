@@ -4,7 +4,7 @@ use crate::backend::Models;
 use anyhow::Result;
 use habitus_cognition::classifier::MESSAGES;
 use habitus_cognition::memory::belief::{Belief, Kind};
-use habitus_cognition::memory::links::{CHANGE_MIN, IN_MIND_MILLIS, SURE_CHANGE, corrected};
+use habitus_cognition::memory::links::{CHANGE_MIN, IN_A_LIST_MIN, IN_MIND_MILLIS, SURE_CHANGE, corrected};
 use habitus_cognition::memory::message::{chance_of_a_change, is_a_follow_up};
 use habitus_core::cycle::Link;
 use habitus_method::stats::rounded;
@@ -18,9 +18,11 @@ pub fn links(store: &Store, models: &Models, fact: &Unembedded, vector: &[f32]) 
         return Ok(Vec::new());
     }
     let link = |(earlier, likeness), is_a_reply| Link { earlier, later: later.id, likeness, change, is_a_reply };
-    let mut links = Vec::from_iter(
-        corrected(change, &store.search().likest_before(later, text)?).into_iter().map(|own| link(own, false)),
-    );
+    let mut links = Vec::new();
+    for likely in corrected(change, &store.search().likest_before(later, text)?) {
+        let is_of_one_list = store.records().get::<Belief>(likely.0.0)?.is_some_and(|own| own.when.at == later.when.at);
+        links.extend((!is_of_one_list || change >= IN_A_LIST_MIN).then(|| link(likely, false)));
+    }
     // In a file or an imported chat, "He cancelled" is about the line before it.
     if change >= SURE_CHANGE && (is_a_follow_up(text) || links.is_empty()) {
         let is_just_before = |own: &Belief| {

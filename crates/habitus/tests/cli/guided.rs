@@ -23,6 +23,7 @@ fn working_memory_holds_three_examples_two_mistakes_and_one_method() {
     let children =
         COUNTS.map(|count| row(format!("What do {count} child tickets cost?"), format!("${}", 6 * count + 1)));
     let mind = Mind::taught(&[&tickets(&COUNTS)[..], &children].concat());
+    mind.write("config.toml", crate::harness::ALL_HELP);
     assert_eq!(mind.methods().len(), 2);
     let model = Model::saying("$999");
     let guided = mind.with(&model);

@@ -11,6 +11,8 @@ use tempfile::TempDir;
 /// A request and its answer.
 pub type Row = (String, String);
 
+pub const ALL_HELP: &str = "[guidance]\nmistakes = true\nadvice = true\ngraph = true";
+
 pub fn row(input: impl ToString, output: impl ToString) -> Row {
     (input.to_string(), output.to_string())
 }

@@ -93,6 +93,7 @@ fn only_steps_that_end_in_the_verified_answer_become_advice() {
         _ => say("I do not know."),
     });
     let mind = Mind::taught(&hailstones()).with(&model);
+    mind.write("config.toml", crate::harness::ALL_HELP);
     assert_eq!(mind.json(&["dream"])["advice"], 0);
     assert_eq!(mind.json(&["dream"])["advice"], 1);
     assert_eq!(mind.ask(UNSEEN)["path"], "guided");

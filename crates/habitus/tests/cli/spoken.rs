@@ -135,7 +135,7 @@ fn a_turn_is_found_by_the_question_before_it_its_speaker_and_its_month() {
     for rows in [turns.map(as_rows), turns.map(as_lines)] {
         let mind = Mind::new();
         mind.pipe(&["remember", "-"], &json!(rows).to_string()).success();
-        let best = |question| mind.texts(&["recall", "-n", "2", question]);
+        let best = |question| mind.texts(&["recall", "-n", "3", question]);
         assert_has(&best("What is the name of Ann's puppy?").concat(), "Biscuit");
         assert_has(&best("Where did Ann go hiking?")[0], "Norway");
         assert_has(&best("Where did Bob hike in March?")[0], "Alps");

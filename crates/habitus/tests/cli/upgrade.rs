@@ -22,7 +22,7 @@ fn a_mind_of_format_1_keeps_its_methods_and_log_and_learns_its_labels() {
 }
 
 /// Each was made by `minds/make.sh` with the release that wrote its format.
-const LIVED_IN: [&str; 8] = [
+const LIVED_IN: [&str; 9] = [
     include_str!("../minds/format_4.sql"),
     include_str!("../minds/format_5.sql"),
     include_str!("../minds/format_6.sql"),
@@ -31,6 +31,7 @@ const LIVED_IN: [&str; 8] = [
     include_str!("../minds/format_9.sql"),
     include_str!("../minds/format_10.sql"),
     include_str!("../minds/format_11.sql"),
+    include_str!("../minds/format_12.sql"),
 ];
 
 #[test]

@@ -188,6 +188,19 @@ impl SimulatedLife {
         self.services.life().think(Prompting::Command)
     }
 
+    /// Random reports never beat chance, so some lives begin with a link that does.
+    fn learn_a_link(&mut self) -> Result<()> {
+        for (minutes, text) in [(1_700, SIGHTS[7]), (5, SIGHTS[4])].repeat(7) {
+            self.services.clock = Clock(Some(self.services.clock.now() + minutes * MINUTE));
+            self.setup.clock = self.services.clock;
+            let (text, source, when) = (text.to_owned(), "sensor".to_owned(), moment(self.services.clock.now()));
+            let report = SensorReport { text, source, when, is_urgent: false, is_pinned: false, state: None };
+            self.services.life().observe(&[report])?;
+            self.services.life().think(Prompting::Command)?;
+        }
+        Ok(())
+    }
+
     fn steer(&mut self) -> Result<()> {
         let (id, text) = (self.rng.i64(1..4), self.services.store.texts().keep("Fix the fence")?);
         let answer = self.pick(&["1", "yes", "no", "neither", "both", "what?"]);
@@ -289,6 +302,9 @@ fn simulate(seed: u64, setup: &Setup) -> Result<BTreeSet<String>> {
         runs: BTreeMap::new(),
         may_forget,
     };
+    if seed.is_multiple_of(25) {
+        life.learn_a_link()?;
+    }
     for _ in 0..MOVES {
         life.live_a_moment().or_else(|error| if is_a_refusal(&error) { Ok(()) } else { Err(error) })?;
     }
