@@ -135,7 +135,7 @@ class Scripts(unittest.TestCase):
         cases = [Case(text, "", "") for text in ("Why?", "One", "Two", "Three")]
         for name in ("clinc150", "gsm8k"):
             save(self.folder / name, "train", cases)
-        printed = self.run_script(deciding.main, str(self.folder))
+        printed = self.run_script(deciding.main, str(self.folder), "--set", "tuning")
         self.assertIn("| All three | yes | 60 |", printed)
         self.assertIn("| clinc150 | no | 4 | 1 (25.0%) | 7 | 7 |", printed)
         self.assertIn("| gsm8k | no | 2 | 1 (50.0%) | 7 | 7 |", printed)

@@ -14,7 +14,7 @@ const STATES: [&str; 2] = ["fact", "change"];
 /// A fact is kept from this chance. A correction that is missed leaves a stale fact alone, so it needs less.
 const FACT_MIN: f64 = 0.3;
 const CORRECTION_MIN: f64 = 0.1;
-const FORGET_MIN: f64 = 0.45;
+const FORGET_MIN: f64 = 0.43;
 /// Of a sentence that stands beside a question or an order.
 const ASIDE_MIN: f64 = 0.7;
 
@@ -215,15 +215,17 @@ pub fn hear(message: &str, setting: &Setting) -> Heard {
         return only(Intent::Task);
     }
     let whole = MESSAGES.chances_with(message, &setting.leaning);
-    if whole.of(&["forget"]) >= FORGET_MIN && !has_a_quotation(message) {
+    // "Forget the van, we are saving for a house" is a correction.
+    if whole.of(&["forget"]) - whole.of(&STATES) / 2.0 >= if asks(message) { ASIDE_MIN } else { FORGET_MIN }
+        && !has_a_quotation(message)
+    {
         return only(Intent::Forget);
     }
     let all =
         Vec::from_iter(sentences(message).into_iter().map(|text| Sentence { text, chances: MESSAGES.chances(text) }));
     let has_a_question = all.iter().any(|own| asks(own.text) || all.len() > 1 && own.is(&["question"], 0.9));
-    let has_a_task = all.len() > 1
-        && whole.of(&STATES) < ASIDE_MIN
-        && all.iter().any(|own| own.is(&["task", "supposed"], ASIDE_MIN));
+    let has_a_task =
+        all.len() > 1 && whole.of(&STATES) < FACT_MIN && all.iter().any(|own| own.is(&["task", "supposed"], ASIDE_MIN));
     let intent = match whole.best() {
         best if has_a_question || best == "question" => Intent::Question,
         best if has_a_task || best == "task" => Intent::Task,
@@ -240,8 +242,8 @@ pub fn hear(message: &str, setting: &Setting) -> Heard {
     let (change, states) = (whole.of(&["change"]), whole.of(&STATES));
     let is_a_correction = setting.has_a_subject
         && change >= CORRECTION_MIN
-        && whole.of(&["question"]) < 0.5
-        && whole.of(&["task", "talk"]) < ASIDE_MIN;
+        && whole.of(&["question"]) < 0.6
+        && whole.of(&["task", "talk"]) < 0.8;
     // What comes with a question is most often the material of a problem.
     let is_personal = |own: &Sentence| {
         opens_with(own.text, is_first_person) && !words(message).iter().any(|word| word.number().is_some())
@@ -253,7 +255,10 @@ pub fn hear(message: &str, setting: &Setting) -> Heard {
                 && own.is(&STATES, ASIDE_MIN)
                 && (is_personal(own) || setting.has_a_subject && own.is(&["change"], ASIDE_MIN))
         }
-        false => (states >= FACT_MIN || is_a_correction) && (all.len() == 1 || !own.is(&["talk"], 0.9)),
+        false => {
+            (states >= FACT_MIN || is_a_correction)
+                && (all.len() == 1 || !own.is(&["talk"], 0.9) || words(own.text).len() > 4)
+        }
     };
     let facts = facts_in(&Vec::from_iter(all.iter().filter(is_kept)), change >= states / 2.0);
     let leans_back = is_a_follow_up(message) || words(message).len() <= 4;

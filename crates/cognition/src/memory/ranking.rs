@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 /// The share of the score that words make up. From 0.1 to 0.35 the benchmark hardly changes.
 const WORDS_SHARE: f64 = 0.25;
 /// A prompt takes the best belief, and those within this of it.
-pub const RELEVANCE_SPREAD: f64 = 0.2;
+pub const RELEVANCE_SPREAD: f64 = 0.35;
+/// Beside a best one that bears on the request, a correction in other words may be as low as this.
+pub const BESIDE_MIN: f64 = 0.2;
 /// In a memory of this size, so many of the best are compared again by what sets them apart.
 pub const CROWDED_MIN: usize = 200;
 pub const SHORTLIST: usize = 40;

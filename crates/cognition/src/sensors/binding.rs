@@ -1,6 +1,6 @@
 //! Finds the sensor that a limit is about: by its unit, its name and its area, and else by meaning.
 
-use super::entity::{Entity, is_a_rate_class};
+use super::entity::{Entity, is_a_rate_class, with_rooms};
 use super::limit::{Bound, Lean, Limit, Origin, Stated, stated, unit};
 use super::sensor::Sensor;
 use crate::classifier::MESSAGES;
@@ -97,7 +97,7 @@ fn meant<'a>(
     sensors: &'a [Watched],
     embed: Embed,
 ) -> Vec<&'a Watched> {
-    let said = terms(&rule.text);
+    let said = with_rooms(&rule.text);
     let mut fitting: Vec<&Watched> = sensors.iter().filter(|own| own.can_be_held_to(limit, &said)).collect();
     let has_its_unit = |own: &&Watched| limit.unit.is_some() || own.entity.unit.eq_ignore_ascii_case(&limit.word);
     if fitting.iter().any(has_its_unit) {
@@ -106,7 +106,10 @@ fn meant<'a>(
         return Vec::new();
     }
     // A thawed freezer is far from its limit, so only a part of a name needs a likely amount too.
-    fitting.retain(|own| own.distance(limit) <= 1.0 || has_its_unit(own) && own.named(&said) >= 1.0);
+    fitting.retain(|own| {
+        let (distance, named) = (own.distance(limit), own.named(&said));
+        distance <= 1.0 || has_its_unit(own) && (named >= 1.0 || named >= 0.5 && distance <= 2.0)
+    });
     let score = |own: &Watched| own.named(&said) - 0.2 * own.distance(limit).min(1.0);
     let named = fitting.iter().copied().filter(|own| own.named(&said) >= NAMED_MIN);
     if let Some(best) = named.max_by(|a, b| score(a).total_cmp(&score(b))) {

@@ -1,7 +1,7 @@
 //! Looks for the cause of a trouble that sensors show: what was unusual, came first, and is connected with it by a
 //! room, a name or a remembered rule.
 
-use super::entity::{Entity, is_a_door_class, is_a_presence_class, is_a_rate_class};
+use super::entity::{Entity, is_a_door_class, is_a_presence_class, is_a_rate_class, with_rooms};
 use super::episodes::{Episode, Shape};
 use super::limit::unit;
 use super::{DAY, HOUR, MINUTE};
@@ -27,7 +27,7 @@ pub struct Meaning {
 
 impl Meaning {
     pub fn new(text: &str, vector: Vec<f32>) -> Self {
-        Self { terms: terms(text), vector }
+        Self { terms: with_rooms(text), vector }
     }
 
     fn likeness(&self, other: &Self) -> f64 {

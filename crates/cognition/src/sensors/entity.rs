@@ -130,6 +130,18 @@ impl Entity {
     }
 }
 
+/// A text's terms, with the other names of each room in it. To the embedder, a lounge is as like a bedroom as a living room.
+pub(super) fn with_rooms(text: &str) -> BTreeSet<String> {
+    let mut said = terms(text);
+    for room in habitus_text::words::lines("rooms") {
+        let names = Vec::from_iter(room.split(", ").map(terms));
+        if names.iter().any(|name| !name.is_empty() && name.is_subset(&terms(text))) {
+            said.extend(names.into_iter().flatten());
+        }
+    }
+    said
+}
+
 pub(super) fn amount(state: &str) -> Option<f64> {
     state.parse().ok().filter(|amount: &f64| amount.abs() < 1e100)
 }

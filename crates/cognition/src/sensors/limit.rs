@@ -71,7 +71,8 @@ pub(super) struct Unit {
 }
 
 pub(super) fn unit(spelling: &str) -> Option<Unit> {
-    measure(&spelling.to_lowercase().replace('º', "°")).map(|(kind, size)| Unit { kind, size })
+    measure(&if spelling == "in" { "inch".into() } else { spelling.to_lowercase().replace('º', "°") })
+        .map(|(kind, size)| Unit { kind, size })
 }
 
 /// What the head of [`LIMITS`] makes of a sentence.
@@ -158,7 +159,8 @@ fn amounts(sentence: &str) -> Vec<Stated> {
         let Some(number) = token.numeral().filter(|numeral| !numeral.ordinal && !is_in_a_word) else { continue };
         let mut after =
             sentence[token.end..].split_whitespace().map(|word| word.trim_end_matches(['.', ',', ';', '!', ')']));
-        let word = after.next().unwrap_or_default().to_lowercase();
+        // A sensor may measure in `in`, but "42 in the shop" has no unit.
+        let word = after.next().filter(|word| *word != "in").unwrap_or_default().to_lowercase();
         // "Degrees Fahrenheit"
         let named = unit(&word).map(|own| after.next().and_then(unit).filter(|_| own.size == 0.0).unwrap_or(own));
         // "Two more guppies" is no limit.
@@ -197,7 +199,7 @@ fn in_a_sentence(sentence: &str, is_a_goal: bool, lean: Lean) -> Vec<Stated> {
         return Vec::new();
     }
     let chances = LIMITS.chances_with(sentence, &lean(sentence));
-    let is_plain = first.is_compared && found.iter().any(|own| own.unit.is_some());
+    let is_plain = (first.is_compared || is_a_goal) && found.iter().any(|own| own.unit.is_some());
     if chances.of(&["neither"]) > if is_plain { 0.55 } else { 0.25 } && !(is_a_goal && first.is_compared) {
         return Vec::new();
     }

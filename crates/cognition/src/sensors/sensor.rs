@@ -183,7 +183,9 @@ impl Sensor {
             Some(amount) => self.absorb_amount(entity, amount, when),
             None => {
                 (self.amount, self.is_low) = (None, entity.is_a_battery() && ["on", "low"].contains(&&*report.state));
-                entity.is_active(&report.state) && !is_an_alarm
+                // For a connection, it is the outage that may last too long.
+                let is_down = entity.class == "connectivity" && report.state == "off";
+                (entity.is_active(&report.state) || is_down) && !is_an_alarm
             }
         };
         let was_lasting = self.is_told(Trouble::Lasting);

@@ -5,7 +5,7 @@ use super::processes::View;
 use super::{Fault, Features, Recalled, RecalledBelief, Step, Subject, Thought, Turn, Write};
 use habitus_cognition::memory::belief::{Belief, Kind, Moment, Status};
 use habitus_cognition::memory::links::is_a_sure_change;
-use habitus_cognition::memory::ranking::{RELEVANCE_SPREAD, Similarity, relevance_min};
+use habitus_cognition::memory::ranking::{BESIDE_MIN, RELEVANCE_SPREAD, Similarity, relevance_min};
 use habitus_cognition::records::{Line, RecordQuery};
 use habitus_method::stats::rounded;
 use habitus_method::{BeliefId, RequestId};
@@ -62,7 +62,7 @@ pub(super) fn retrieve_beliefs(turn: &mut Turn, id: RequestId) -> Result<Vec<Tho
     let (mut found, beliefs) = turn.inputs.look(|tables| tables.remembered(query, Some((id, unnamed))))?;
     let best = found.first().map_or(0.0, |best| best.likeness.score());
     found.retain(|one| {
-        best >= relevance_min(beliefs) && one.likeness.score() >= relevance_min(1).max(best - RELEVANCE_SPREAD)
+        best >= relevance_min(beliefs) && one.likeness.score() >= BESIDE_MIN.max(best - RELEVANCE_SPREAD)
     });
     turn.outcome
         .steps

@@ -11,8 +11,13 @@ fn hear(message: &str) -> Heard {
 #[test]
 fn a_correction_is_kept_whole_in_any_wording() {
     let spoken = Setting { has_a_subject: true, ..Setting::default() };
-    for said in ["The plumber cancelled.", "Tom's not vegan anymore", "no wait, Thursday", "Der Klempner hat abgesagt."]
-    {
+    for said in [
+        "The plumber cancelled.",
+        "Broke my wrist. That is tennis done for me",
+        "Tom's not vegan anymore",
+        "no wait, Thursday",
+        "Der Klempner hat abgesagt.",
+    ] {
         let heard = super::hear(said, &spoken);
         assert_eq!((heard.facts, heard.follows_on), (vec![said.to_owned()], true));
     }
