@@ -44,6 +44,7 @@ impl Records<'_> {
                 "id IN (SELECT id FROM beliefs WHERE text = ? AND said_at <= ? ORDER BY said_at DESC, id DESC LIMIT 4)",
                 vec![text.0, at],
             ),
+            RecordQuery::Before(later) => ("NOT is_open AND body ->> 'superseded_by' = ?", vec![later.0]),
             RecordQuery::Effect(sign) => ("effect = ?", vec![sign.0]),
             RecordQuery::Settled => ("body ->> 'outcome' IN ('answered', 'dismissed')", Vec::new()),
             RecordQuery::Due(at) => ("due <= ?", vec![at]),

@@ -27,6 +27,8 @@ word_lists! {
     is_a_pronoun,
     is_first_person,
     agrees,
+    /// A yes with one of these is no consent.
+    holds_back,
     /// After "remember", it asks for a reminder or a story.
     opens_no_fact,
 }
@@ -101,8 +103,10 @@ pub fn consents(answer: &str) -> Option<bool> {
     let chances = MESSAGES.chances(answer);
     let ([yes, no], said) = (["yes", "no"].map(|label| chances.of(&[label])), words(answer));
     let is_a_word_for_it = !said.is_empty() && said.iter().all(|word| agrees(&word.key) || word.key == ",");
-    let is_a_yes =
-        !asks(answer) && (is_a_word_for_it || yes >= 0.25 && yes + chances.of(&["forget"]) >= 0.7 && no < 0.1);
+    let has_a_reservation = said.iter().any(|word| holds_back(&word.key) || word.key.ends_with("n't"));
+    let is_a_yes = !asks(answer)
+        && !has_a_reservation
+        && (is_a_word_for_it || yes >= 0.25 && yes + chances.of(&["forget"]) >= 0.7 && no < 0.1);
     yes_or_no(answer).or((answer.len() <= 60 && (is_a_yes || no >= 0.6)).then_some(is_a_yes))
 }
 

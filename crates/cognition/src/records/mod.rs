@@ -32,6 +32,8 @@ pub enum RecordQuery {
     Text(TextId),
     /// The last few beliefs in these words that were said by this time, open or not.
     Worded(TextId, i64),
+    /// The beliefs that this one has superseded.
+    Before(BeliefId),
     /// The hypotheses that lead to this sign.
     Effect(TextId),
     /// The beliefs that the owner should be asked about.

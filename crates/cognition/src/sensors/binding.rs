@@ -1,11 +1,14 @@
 //! Finds the sensor that a limit is about: by its unit, its name and its area, and else by meaning.
 
 use super::entity::{Entity, is_a_rate_class, with_rooms};
-use super::limit::{Bound, Lean, Limit, Origin, Stated, stated, unit};
+use super::limit::{Bound, Lean, Limit, Origin, Stated, mentioned, stated, unit};
 use super::sensor::Sensor;
 use crate::classifier::MESSAGES;
 use crate::memory::words::{terms, words};
+use habitus_method::BeliefId;
 use habitus_method::stats::dot;
+use habitus_text::word_lists;
+use habitus_text::words::lines;
 use std::collections::BTreeSet;
 
 /// The share of a sensor's name that a limit must have.
@@ -14,7 +17,13 @@ const NAMED_MIN: f64 = 0.33;
 const LIKENESS_MIN: f64 = 0.35;
 const LEAD_MIN: f64 = 0.04;
 const WORDS_MAX: usize = 12;
+const CHANGE_MIN: f64 = 0.3;
 pub const READINGS_MIN: u32 = 12;
+
+word_lists! {
+    /// Takes back what was just said.
+    corrects,
+}
 
 pub struct Rule {
     pub origin: Origin,
@@ -132,12 +141,47 @@ fn meant<'a>(
     }
 }
 
+/// Moves or lifts an earlier limit, if the rule gives no side of its own: "no wait, -5 °C", or "it no longer needs to
+/// stay below -15 °C". Says whether it did.
+fn amend<'a>(limits: &mut Vec<(Limit, &'a Rule)>, rule: &'a Rule, sensors: &[Watched], is_a_limit: bool) -> bool {
+    let (Origin::Fact(id), [amount]) = (rule.origin, &mentioned(&rule.text)[..]) else { return false };
+    let (said, typed) = (with_rooms(&rule.text), words(&rule.text));
+    let is_a_change = MESSAGES.chances(&rule.text).of(&["change"]) >= CHANGE_MIN;
+    // A reading, such as "now it is at -12", has more words than a slip of the tongue.
+    let is_a_reply = |limit: &Limit| {
+        limit.origin == Origin::Fact(BeliefId(id.0 - 1))
+            && typed.iter().any(|word| corrects(&word.key))
+            && said.len() <= 4
+    };
+    let is_lifted = typed.windows(2).any(|two| lines("lifts").contains(&&*format!("{} {}", two[0].key, two[1].key)));
+    let meant = limits.iter().enumerate().filter_map(|(at, (limit, _))| {
+        let own = sensors.iter().find(|own| own.sensor.topic == limit.topic)?;
+        let is_named = own.named(&said) >= 1.0 && (is_lifted || is_a_change && is_a_limit && !amount.is_compared);
+        let (new, old) = (amount.in_unit(unit(&own.entity.unit)), *limit.bound.clone().line()?);
+        let fits = own.can_be_held_to(amount, &said) && !amount.is_a_span() && (!is_lifted || new == old);
+        (fits && matches!(limit.origin, Origin::Fact(_)) && (is_named || is_a_reply(limit))).then_some((at, new, old))
+    });
+    // Of a range's two ends, the nearer.
+    let nearest = meant.min_by(|a, b| (a.1 - a.2).abs().total_cmp(&(b.1 - b.2).abs()));
+    let Some((at, new, _)) = nearest else { return is_lifted };
+    let (mut limit, _) = limits.remove(at);
+    if let Some(line) = limit.bound.line().filter(|_| !is_lifted) {
+        *line = new;
+        limits.push((Limit { origin: rule.origin, ..limit }, rule));
+    }
+    true
+}
+
 /// `rules` are in the order in which they were said. A limit that reads as a change takes an earlier one's place.
 pub fn bind(rules: &[Rule], sensors: &[Watched], embed: Embed, lean: Lean) -> Vec<Limit> {
     let mut limits: Vec<(Limit, &Rule)> = Vec::new();
     let spoken: BTreeSet<String> = rules.iter().flat_map(|rule| terms(&rule.text)).collect();
     for rule in rules {
-        for limit in stated(&rule.text, matches!(rule.origin, Origin::Goal(_)), lean) {
+        let stated = stated(&rule.text, matches!(rule.origin, Origin::Goal(_)), lean);
+        if amend(&mut limits, rule, sensors, !stated.is_empty()) {
+            continue;
+        }
+        for limit in stated {
             for own in meant(rule, &spoken, &limit, sensors, embed) {
                 let measure = unit(&own.entity.unit).filter(|own| !limit.is_a_span() || own.kind == "time");
                 let is_a_meter = measure.is_some_and(|unit| ["energy", "volume"].contains(&unit.kind));

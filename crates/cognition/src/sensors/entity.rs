@@ -13,6 +13,7 @@ word_lists! {
     /// A binary sensor of this class is an alarm while it is on.
     is_a_hazard_class,
     is_a_hazard_state,
+    is_a_quiet_state,
     is_no_state,
     /// It should not last for ever.
     is_an_active_state,
@@ -198,7 +199,9 @@ impl EntityState {
 
     /// With no class to go by, a hazard in its words counts unless it is a device that is merely on.
     pub fn may_sound(&self) -> bool {
-        ["binary_sensor", "sensor", ""].contains(&self.entity.domain()) && !self.is_absent()
+        ["binary_sensor", "sensor", ""].contains(&self.entity.domain())
+            && !self.is_absent()
+            && !is_a_quiet_state(&self.state.to_lowercase())
     }
 
     pub fn is_absent(&self) -> bool {

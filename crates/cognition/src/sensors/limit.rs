@@ -233,6 +233,21 @@ pub fn may_be_a_limit(text: &str) -> bool {
     text.contains(|c: char| c.is_ascii_digit()) || compares(text)
 }
 
+/// Every amount in a text, whether or not it is a limit.
+pub(super) fn mentioned(text: &str) -> Vec<Stated> {
+    amounts(&with_decimal_points(text))
+}
+
+impl Bound {
+    /// The amount that it is held to, which a span is not.
+    pub(super) fn line(&mut self) -> Option<&mut f64> {
+        match self {
+            Self::AtMost(line) | Self::AtLeast(line) | Self::Uses(line, _) => Some(line),
+            Self::Lasts(_) => None,
+        }
+    }
+}
+
 pub(super) fn stated(text: &str, is_a_goal: bool, lean: Lean) -> Vec<Stated> {
     sentences(&with_decimal_points(text))
         .into_iter()

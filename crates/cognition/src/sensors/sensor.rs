@@ -280,8 +280,9 @@ impl Sensor {
         let patience = limits.iter().find_map(lasts).or(self.patience(entity).map(|span| (span, None)));
         let is_there = self.absent_since.is_none();
         let lasting = self.active_since.zip(patience).map(|(since, (span, _))| since + span);
-        let is_a_device =
-            is_a_rate_class(&entity.class) || !["binary_sensor", "lock", "light"].contains(&entity.domain());
+        let is_a_device = is_a_rate_class(&entity.class)
+            || entity.class == "running"
+            || !["binary_sensor", "lock", "light"].contains(&entity.domain());
         let keeps_time = is_a_device && is_there && self.rests.count >= SPELLS_MIN && self.rests.are_regular();
         let resting = self.resting_since.map(|since| since + (4 * HOUR).max(5 * self.rests.longest / 2));
         let deadlines = [

@@ -6,6 +6,7 @@ use habitus_cognition::memory::belief::{Belief, Kind};
 use habitus_cognition::memory::message::consents;
 use habitus_cognition::memory::ranking::relevance_min;
 use habitus_cognition::memory::words::terms;
+use habitus_cognition::records::RecordQuery;
 use habitus_method::conversation::{Conversation, Role};
 use habitus_method::{BeliefId, RequestId, TextId};
 
@@ -51,6 +52,14 @@ pub(super) fn on_wish(turn: &mut Turn, id: RequestId, request: &Submission, wish
     }
     let facts = meant(turn, id, &wish)?;
     let (mut facts, _) = recalling::with_linked(turn, facts, |link| link.likeness >= LINK_MIN)?;
+    // The old PIN goes with the new one.
+    let mut at = 0;
+    while let Some(fact) = facts.get(at) {
+        let mut retired: Vec<Belief> = turn.find(RecordQuery::Before(fact.id))?;
+        retired.retain(|own| facts.iter().all(|known| known.id != own.id));
+        facts.append(&mut retired);
+        at += 1;
+    }
     facts.retain(|own| own.kind == Kind::Fact);
     facts.sort_by_key(Belief::order);
     if facts.is_empty() {

@@ -189,7 +189,7 @@ pub fn observe(session: &Session, given: &StatementArgs, is_urgent: bool, is_pin
         let rest = if is_paused {
             " The mind is paused, and will read on when it resumes."
         } else if noticed.is_empty() {
-            " Nothing stood out."
+            ""
         } else {
             " It noticed:"
         };

@@ -151,7 +151,7 @@ const SAID: [(&str, &str); 3] = [
 ];
 const ABANDONED: &str = "I sowed the beans two days ago.";
 
-fn exports() -> [Value; 3] {
+fn exports() -> [Value; 4] {
     let (mut mapping, mut history) = (json!({"root": {"message": null, "parent": null}}), json!({}));
     let turns = [("root", "x", ("user", ABANDONED)), ("root", "0", SAID[0]), ("0", "1", SAID[1]), ("1", "2", SAID[2])];
     for (parent, id, (role, said)) in turns {
@@ -163,7 +163,13 @@ fn exports() -> [Value; 3] {
         let sender = if role == "user" { "human" } else { role };
         json!({"sender": sender, "text": "", "content": [{"type": "text", "text": said}], "created_at": "2025-03-10T09:46:40.123456Z"})
     };
+    let edited = turns.map(|(parent, id, said)| {
+        let mut own = message(said);
+        (own["uuid"], own["parent_message_uuid"]) = (id.into(), parent.into());
+        own
+    });
     [
+        json!([{"chat_messages": edited}]),
         json!([{"title": "Peas", "create_time": MARCH, "mapping": mapping, "current_node": "2"}]),
         json!([{"name": "Peas", "created_at": "2025-03-10T09:46:00Z", "chat_messages": SAID.map(message)}]),
         json!([{"title": "Peas", "user_id": "u1", "created_at": MARCH, "chat": {"history": {"messages": history, "currentId": "2"}}}]),
@@ -185,4 +191,18 @@ fn each_export_gives_the_owners_statements_with_their_dates_packed_or_not() {
     }
     let mind = Mind::new();
     mind.run(&["remember", mind.write("broken.zip", "PK")]).fails_with("no zip file");
+}
+
+#[test]
+fn a_retired_secret_goes_with_the_one_that_replaced_it_and_only_after_a_plain_yes() {
+    let mind = Mind::new();
+    mind.remember("My PIN is 731942.");
+    mind.json(&["remember", "--replaces", "1", "My PIN is 842053."]);
+    for said in ["Don't forget what I said about the PIN.", "ok", FORGET, "yes, keep it"] {
+        mind.run(&["ask", said]);
+    }
+    assert_has(&mind.beliefs().concat(), "842053");
+    mind.run(&["ask", FORGET]).success();
+    mind.run(&["ask", "yes"]).success();
+    assert_eq!(["731942", "842053"].map(|secret| mind.files_with(secret).len()), [0, 0]);
 }

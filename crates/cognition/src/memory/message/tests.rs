@@ -26,9 +26,16 @@ fn a_correction_is_kept_whole_in_any_wording() {
 #[test]
 fn only_a_plain_yes_consents() {
     assert_eq!(["Yes.", "yes please", "ja bitte"].map(consents), [Some(true); 3]);
-    for other in
-        ["no", "no, keep it", "yes but not the old one, that has to stay where it is for now", "What?", "thanks"]
-    {
+    for other in [
+        "no",
+        "no, keep it",
+        "yes, leave that",
+        "Yes, but not the first",
+        "ja, lass es",
+        "yes but not the old one, that has to stay where it is for now",
+        "What?",
+        "thanks",
+    ] {
         assert_ne!(consents(other), Some(true), "{other}");
     }
 }

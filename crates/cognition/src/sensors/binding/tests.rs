@@ -28,8 +28,9 @@ fn bound(said: &[&str]) -> Vec<String> {
         (0..20).for_each(|at| _ = sensor.absorb(&report, TextId(1), Moment { at, offset: 0 }, false));
         Watched { entity, sensor }
     };
-    let rules =
-        Vec::from_iter(said.iter().map(|text| Rule { origin: Origin::Fact(BeliefId(1)), text: (*text).to_owned() }));
+    let rules = Vec::from_iter(
+        (1..).zip(said).map(|(id, text)| Rule { origin: Origin::Fact(BeliefId(id)), text: (*text).to_owned() }),
+    );
     let limits = bind(&rules, &Vec::from_iter((0..).zip(HOUSE).map(watched)), &|_| None, &|_| Default::default());
     limits.iter().map(|own| format!("{} {:.1?}", HOUSE[own.topic.0 as usize].0, own.bound)).collect()
 }
@@ -69,4 +70,18 @@ fn other_numbers_and_other_things_bind_nothing() {
 fn a_new_figure_takes_the_old_ones_place() {
     let said = ["The freezer must stay below -15 °C.", "The freezer must stay below -12 °C."];
     assert_eq!(bound(&said), ["Freezer temperature AtMost(-12.0)"]);
+}
+
+#[test]
+fn a_limit_is_moved_or_lifted_in_few_words_and_never_by_a_reading() {
+    let after = |said| bound(&["The freezer must stay below -15 °C.", said]);
+    for said in ["no wait, -5 °C", "Actually the freezer limit is -5 °C."] {
+        assert_eq!(after(said), ["Freezer temperature AtMost(-5.0)"], "{said}");
+    }
+    assert_eq!(after("The freezer no longer needs to stay below -15 °C."), [""; 0]);
+    for said in
+        ["The freezer is at -5 °C now.", "It is -5 °C outside", "Bake the bread in the living room at over 200 °C."]
+    {
+        assert_eq!(after(said), ["Freezer temperature AtMost(-15.0)"], "{said}");
+    }
 }

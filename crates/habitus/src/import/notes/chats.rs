@@ -73,7 +73,15 @@ pub fn turns(chat: &Value) -> Option<Vec<Value>> {
                 Some(words(&own["text"])).filter(|text| !text.is_empty()).unwrap_or_else(|| words(&own["content"]));
             turn(&own["sender"], text, [&own["created_at"], &chat["created_at"]])
         };
-        return Some(messages.iter().map(one).collect());
+        let by_id = |own: &Value| Some((own["uuid"].as_str()?.to_owned(), own.clone()));
+        // Older exports name no parents.
+        return Some(match messages.last().filter(|last| last["parent_message_uuid"].is_string()) {
+            Some(last) => {
+                let nodes = Value::Object(messages.iter().filter_map(by_id).collect());
+                branch(&nodes, &last["uuid"], "parent_message_uuid").into_iter().map(one).collect()
+            }
+            None => messages.iter().map(one).collect(),
+        });
     }
     let inner = if chat["chat"].is_object() { &chat["chat"] } else { chat };
     let messages = match &inner["history"] {

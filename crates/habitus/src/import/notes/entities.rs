@@ -21,7 +21,7 @@ pub fn state(row: &Value) -> Result<Option<EntityState>> {
             names[0]
         );
         // A template writes a missing value so.
-        Ok(Some(text).filter(|text| !text.is_empty() && (text != "None" || names[0] == "state")))
+        Ok(Some(text).filter(|text| names[0] == "state" || !text.is_empty() && text != "None"))
     };
     let Some(id) = read(&["entity", "entity_id"])? else { return Ok(None) };
     let entity = Entity {
@@ -31,5 +31,7 @@ pub fn state(row: &Value) -> Result<Option<EntityState>> {
         unit: read(&["unit", "unit_of_measurement"])?.unwrap_or_default(),
         area: read(&["area", "room"])?.unwrap_or_default(),
     };
-    Ok(Some(EntityState::new(entity, &read(&["state", "value"])?.context("an `entity` needs its `state`")?)))
+    let state = read(&["state", "value"])?.with_context(|| format!("the entity “{}” needs its `state`", entity.id))?;
+    // An empty text field is a state too.
+    Ok(Some(EntityState::new(entity, if state.is_empty() { "unknown" } else { &state })))
 }
