@@ -53,9 +53,9 @@ class Data(unittest.TestCase):
     def test_requests(self) -> None:
         tuning, frozen = data.requests("tuning"), data.requests("frozen")
         self.assertEqual([len(own) for own in tuning.values()], [20, 20, 20, 60])
-        self.assertEqual([len(own) for own in frozen.values()], [40, 30, 30, 100])
+        self.assertEqual([len(own) for own in frozen.values()], [40, 30, 30, 72])
         texts = {text.lower() for own in (*tuning.values(), *frozen.values()) for text in own}
-        self.assertEqual(len(texts), 320)
+        self.assertEqual(len(texts), 292)
 
 
 class Scoring(unittest.TestCase):
