@@ -18,6 +18,10 @@ pub const EARLIER_MAX: usize = 6;
 pub const LATER_MAX: usize = 3;
 /// Beside each recalled fact's best correction, links bring so many facts for one request.
 pub const BROUGHT_MAX: usize = 6;
+/// A prompt's best fact also brings so many later ones, from this likeness to it and to the request. "I report to Declan"
+/// is too unlike "My manager is Priya" for a link, and is still the likest thing that was said since.
+pub const SUCCESSORS_MAX: usize = 2;
+pub const SUCCESSOR_MIN: f64 = 0.19;
 /// Only those count that are nearly as like it as the likest.
 const SPREAD: f64 = 0.18;
 

@@ -14,6 +14,10 @@ const STATES: [&str; 2] = ["fact", "change"];
 /// A fact is kept from this chance. A correction that is missed leaves a stale fact alone, so it needs less.
 const FACT_MIN: f64 = 0.3;
 const CORRECTION_MIN: f64 = 0.1;
+/// Of a message that comes right after a fact, such as "hmm make that sixteen".
+const AFTERTHOUGHT_MIN: f64 = 0.12;
+/// Of a message that is more likely something else.
+const DOUBTFUL_FACT_MIN: f64 = 0.4;
 const FORGET_MIN: f64 = 0.43;
 /// Of a sentence that stands beside a question or an order.
 const ASIDE_MIN: f64 = 0.7;
@@ -62,6 +66,8 @@ pub struct Setting {
     pub leaning: Leaning,
     /// A fact has just been spoken of, or bears on this message.
     pub has_a_subject: bool,
+    /// The message before it stated a fact.
+    pub follows_a_statement: bool,
 }
 
 /// What follows "Remember that" and its like.
@@ -106,7 +112,7 @@ pub fn consents(answer: &str) -> Option<bool> {
     let has_a_reservation = said.iter().any(|word| holds_back(&word.key) || word.key.ends_with("n't"));
     let is_a_yes = !asks(answer)
         && !has_a_reservation
-        && (is_a_word_for_it || yes >= 0.25 && yes + chances.of(&["forget"]) >= 0.7 && no < 0.1);
+        && (is_a_word_for_it || yes >= 0.25 && yes + chances.of(&["forget"]) >= 0.55 && no < 0.1);
     yes_or_no(answer).or((answer.len() <= 60 && (is_a_yes || no >= 0.6)).then_some(is_a_yes))
 }
 
@@ -161,6 +167,7 @@ fn may_be_anothers(message: &str, sentences: &[Sentence]) -> bool {
     let is_framed = |(at, own): (usize, &Sentence)| {
         let is_unclear = |other: &Sentence| {
             !other.is(&STATES, FACT_MIN)
+                && words(other.text).len() <= 5
                 && words(other.text).iter().skip(1).any(|word| word.is_capital() && word.key != "i")
         };
         let mut others = sentences.iter().enumerate().filter(|(other, _)| *other != at).map(|(_, other)| other);
@@ -248,6 +255,9 @@ pub fn hear(message: &str, setting: &Setting) -> Heard {
         && change >= CORRECTION_MIN
         && whole.of(&["question"]) < 0.6
         && whole.of(&["task", "talk"]) < 0.8;
+    let is_an_afterthought = setting.follows_a_statement && states >= AFTERTHOUGHT_MIN;
+    let is_a_fact = states >= if STATES.contains(&whole.best()) { FACT_MIN } else { DOUBTFUL_FACT_MIN }
+        || all.iter().filter(|own| own.is(&STATES, 0.9)).count() > 1;
     // What comes with a question is most often the material of a problem.
     let is_personal = |own: &Sentence| {
         opens_with(own.text, is_first_person) && !words(message).iter().any(|word| word.number().is_some())
@@ -260,13 +270,13 @@ pub fn hear(message: &str, setting: &Setting) -> Heard {
                 && (is_personal(own) || setting.has_a_subject && own.is(&["change"], ASIDE_MIN))
         }
         false => {
-            (states >= FACT_MIN || is_a_correction)
+            (is_a_fact || is_a_correction || is_an_afterthought)
                 && (all.len() == 1 || !own.is(&["talk"], 0.9) || words(own.text).len() > 4)
         }
     };
     let facts = facts_in(&Vec::from_iter(all.iter().filter(is_kept)), change >= states / 2.0);
     let leans_back = is_a_follow_up(message) || words(message).len() <= 4;
-    Heard { intent, facts, follows_on: change >= CORRECTION_MIN || leans_back }
+    Heard { intent, facts, follows_on: change >= CORRECTION_MIN || leans_back || !is_a_fact }
 }
 
 #[cfg(test)]

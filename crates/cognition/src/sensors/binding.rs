@@ -60,8 +60,9 @@ impl Watched {
     fn distance(&self, limit: &Stated) -> f64 {
         let own = unit(&self.entity.unit);
         let Some(usual) = self.usual().filter(|_| !limit.is_a_span()) else { return 0.5 };
-        let (line, is_a_temperature) = (limit.in_unit(own), own.is_some_and(|own| own.kind == "temperature"));
-        (usual - line).abs() / if is_a_temperature { 15.0 } else { usual.abs().max(line.abs()).max(1e-9) }
+        let (line, degree) = (limit.in_unit(own), own.filter(|own| own.kind == "temperature"));
+        let scale = degree.map(|own| if own.size > 0.0 { 15.0 / own.size } else { 15.0 });
+        (usual - line).abs() / scale.unwrap_or(usual.abs().max(line.abs()).max(1e-9))
     }
 
     /// The share of its name that is said, with less for its area or its id, and a little for its class.
@@ -117,7 +118,7 @@ fn meant<'a>(
     // A thawed freezer is far from its limit, so only a part of a name needs a likely amount too.
     fitting.retain(|own| {
         let (distance, named) = (own.distance(limit), own.named(&said));
-        distance <= 1.0 || has_its_unit(own) && (named >= 1.0 || named >= 0.5 && distance <= 2.0)
+        distance <= 1.0 || named >= 0.5 && distance <= 2.0 || named >= 1.0 && has_its_unit(own)
     });
     let score = |own: &Watched| own.named(&said) - 0.2 * own.distance(limit).min(1.0);
     let named = fitting.iter().copied().filter(|own| own.named(&said) >= NAMED_MIN);
@@ -132,10 +133,13 @@ fn meant<'a>(
         };
         return fitting.iter().copied().filter(|own| std::ptr::eq(*own, best) || is_named_too(own)).collect();
     }
-    fitting.retain(has_its_unit);
+    // People leave the unit out, and then the amount has to be a likely one.
+    fitting.retain(|own| has_its_unit(own) || own.usual().is_some() && own.distance(limit) < 0.97);
     let is_a_common_unit = limit.unit.is_some_and(|unit| ["temperature", "share", "time"].contains(&unit.kind));
     match fitting[..] {
-        [only] if !is_a_common_unit && only.usual().is_some() && only.distance(limit) < 0.95 => vec![only],
+        [only] if !is_a_common_unit && has_its_unit(&only) && only.usual().is_some() && only.distance(limit) < 0.95 => {
+            vec![only]
+        }
         [] => Vec::new(),
         _ => by_meaning(rule, spoken, limit, &fitting, embed).into_iter().collect(),
     }

@@ -18,6 +18,10 @@ const DEED: f64 = 0.75;
 /// The start of a slow change is known only so well, and people tell of a deed a little late.
 const SLACK: i64 = 40 * MINUTE;
 
+habitus_text::word_lists! {
+    names_a_total,
+}
+
 /// A text with its vector, which is empty without the embedder.
 #[derive(Clone, Debug, Default)]
 pub struct Meaning {
@@ -163,6 +167,18 @@ impl Oddity {
         about * felt * (0.45 + 0.55 * self.episode.oddity) * (1.0 - 0.45 * age)
     }
 
+    /// The most that it counts for, where it is more likely another sign of the same trouble. A rule names those too.
+    fn as_a_symptom(&self, trouble: &Self) -> f64 {
+        let is_a_total = self.is_of_use() && terms(&self.entity.name).iter().any(|term| names_a_total(term));
+        match (self.kind(), trouble.kind()) {
+            _ if is_a_total || !self.is_an_amount() => f64::from(!is_a_total || !trouble.is_of_use()),
+            (Some("temperature"), Some("temperature")) if self.episode.shape == trouble.episode.shape => 0.5,
+            (Some("temperature"), Some("pressure")) => 0.3,
+            _ if trouble.episode.shape == Shape::Alarm && self.entity.area != trouble.entity.area => 0.3,
+            _ => 1.0,
+        }
+    }
+
     /// How well its class lets it bring about that trouble, apart from any rule.
     fn could_cause(&self, trouble: &Self) -> f64 {
         let (class, shape) = (self.entity.class.as_str(), self.episode.shape);
@@ -262,7 +278,7 @@ impl Inquiry<'_> {
         let could = own.could_cause(trouble).max(if is_vouched { by_a_rule } else { 0.0 });
         // Much is left off or shut for long. That counts only for what is known to bear on the trouble.
         let is_idle = matches!(shape, Shape::Resting | Shape::Low) && rule.is_none() && !is_in_its_room && !draws;
-        let could = if is_idle { 0.6 * could } else { could };
+        let could = if is_idle { 0.6 * could } else { could.min(own.as_a_symptom(trouble)) };
         // A state that is far off and begins with the trouble is suspect even with no known tie.
         let is_in_step = shape == Shape::Active && (start - trouble.episode.start).abs() <= SLACK;
         let least = if is_in_step { 0.42 } else { 0.2 };

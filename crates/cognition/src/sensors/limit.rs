@@ -67,7 +67,7 @@ pub struct Limit {
 pub(super) struct Unit {
     pub kind: &'static str,
     /// 0 for a bare degree, which is whatever the sensor's is.
-    size: f64,
+    pub size: f64,
 }
 
 pub(super) fn unit(spelling: &str) -> Option<Unit> {
@@ -200,7 +200,16 @@ fn in_a_sentence(sentence: &str, is_a_goal: bool, lean: Lean) -> Vec<Stated> {
     }
     let chances = LIMITS.chances_with(sentence, &lean(sentence));
     let is_plain = (first.is_compared || is_a_goal) && found.iter().any(|own| own.unit.is_some());
-    if chances.of(&["neither"]) > if is_plain { 0.55 } else { 0.25 } && !(is_a_goal && first.is_compared) {
+    if chances.of(&["neither"])
+        > if is_plain {
+            0.55
+        } else if first.is_compared {
+            0.4
+        } else {
+            0.25
+        }
+        && !(is_a_goal && first.is_compared)
+    {
         return Vec::new();
     }
     let has_a_range = tokenize(sentence).iter().any(|token| opens_a_range(&token.key)) || !compares(sentence);

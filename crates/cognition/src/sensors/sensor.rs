@@ -73,6 +73,8 @@ pub struct Sensor {
     pub absent_since: Option<i64>,
     /// Since when its amount has been too high, and too low.
     beyond_since: [Option<i64>; 2],
+    /// How long it has been active in all.
+    active_for: i64,
     is_low: bool,
     chargings: u32,
     /// A meter's amount at the start of the day and of the week.
@@ -190,6 +192,7 @@ impl Sensor {
         };
         let was_lasting = self.is_told(Trouble::Lasting);
         self.active_since.filter(|_| !is_active).inspect(|since| self.spells.add(at - since, was_lasting));
+        self.active_for += self.active_since.filter(|_| !is_active).map_or(0, |since| at - since);
         let was_resting = self.is_told(Trouble::Resting);
         self.resting_since.take_if(|_| is_active).inspect(|since| self.rests.add(at - since, was_resting));
         self.resting_since = self.resting_since.or(self.active_since.filter(|_| !is_active).map(|_| at));
@@ -284,6 +287,9 @@ impl Sensor {
             || entity.class == "running"
             || !["binary_sensor", "lock", "light"].contains(&entity.domain());
         let keeps_time = is_a_device && is_there && self.rests.count >= SPELLS_MIN && self.rests.are_regular();
+        let known_for = self.resting_since.map_or(0, |since| since - self.first_at);
+        let is_mostly_on = known_for >= 2 * DAY && 5 * self.active_for >= 4 * known_for;
+        let keeps_time = keeps_time || is_a_device && is_there && is_mostly_on;
         let resting = self.resting_since.map(|since| since + (4 * HOUR).max(5 * self.rests.longest / 2));
         let deadlines = [
             (Trouble::Resting, resting.filter(|_| keeps_time), None),

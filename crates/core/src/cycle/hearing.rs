@@ -30,6 +30,7 @@ pub(super) struct Talk {
     pub at: i64,
     /// The facts that it stated, or else that it asked about.
     pub subject: Vec<BeliefId>,
+    pub has_stated: bool,
     /// Those that a yes would erase.
     pub to_forget: Vec<BeliefId>,
 }
@@ -89,7 +90,8 @@ fn keep_facts(
         turn.outcome.writes.push(Write::Use { request: id, belief: noted.belief, is_origin: true });
         kept.push((noted.belief, noted.text));
     }
-    turn.state.talk = Talk { at: turn.now, subject: kept.iter().map(|(id, _)| *id).collect(), to_forget: Vec::new() };
+    turn.state.talk =
+        Talk { at: turn.now, subject: kept.iter().map(|(id, _)| *id).collect(), has_stated: true, ..Talk::default() };
     Ok(kept)
 }
 
@@ -141,7 +143,7 @@ pub(super) fn listen(
 pub(super) fn take_in(turn: &mut Turn, id: RequestId, pending: &Pending) -> Result<bool, Fault> {
     let (Some(said), request) = (pending.said, &pending.request) else { return Ok(false) };
     let (message, leaning) = (turn.inputs.text(said)?, turn.inputs.look(|tables| tables.leaning(&MESSAGES, said))?);
-    let (in_mind, mut recalled) = (Talk::take(turn).subject, Vec::new());
+    let (Talk { subject: in_mind, has_stated, .. }, mut recalled) = (Talk::take(turn), Vec::new());
     for belief in pending.beliefs() {
         recalled.extend(turn.get::<Belief>(belief.0)?.filter(|own| own.kind == Kind::Fact).map(|own| own.id));
     }
@@ -150,7 +152,8 @@ pub(super) fn take_in(turn: &mut Turn, id: RequestId, pending: &Pending) -> Resu
         conversation.turns.iter().rev().filter(|(role, _)| *role == Role::User).nth(1).map(|(_, text)| text.clone());
     let (change, forget) =
         (chance_of_a_change(&message, &leaning), MESSAGES.chances_with(&message, &leaning).of(&["forget"]));
-    let setting = Setting { before, leaning, has_a_subject: !in_mind.is_empty() || !recalled.is_empty() };
+    let has_a_subject = !in_mind.is_empty() || !recalled.is_empty();
+    let setting = Setting { before, leaning, has_a_subject, follows_a_statement: has_stated };
     let Some(Heard { intent, facts, follows_on }) = turn.perceive(move || hear(&message, &setting))? else {
         return Ok(false);
     };
@@ -160,7 +163,7 @@ pub(super) fn take_in(turn: &mut Turn, id: RequestId, pending: &Pending) -> Resu
         return unsaying::on_wish(turn, id, request, wish);
     }
     recalled.truncate(SUBJECTS_MAX);
-    turn.state.talk = Talk { at: turn.now, subject: recalled, to_forget: Vec::new() };
+    turn.state.talk = Talk { at: turn.now, subject: recalled, ..Talk::default() };
     if let Some((later, _)) = keep_facts(turn, id, request, &facts)?.first().copied().filter(|_| follows_on) {
         let speaker = turn.get::<Belief>(later.0)?.map(|own| own.source);
         for earlier in in_mind {

@@ -165,6 +165,8 @@ pub trait Tables {
     ) -> Result<(Vec<Remembered>, usize), Fault>;
     /// The links that these beliefs bring with them.
     fn links(&mut self, beliefs: &[BeliefId]) -> Result<Vec<Link>, Fault>;
+    /// The later facts that may have replaced one, as seen from an embedded request.
+    fn successors(&mut self, fact: BeliefId, request: TextId) -> Result<Vec<BeliefId>, Fault>;
     /// What a classifier's head makes of an embedded text.
     fn leaning(&mut self, classifier: &'static Classifier, text: TextId) -> Result<Leaning, Fault>;
     /// Whether the one sign has followed the other more often than chance would have it, by this time.

@@ -168,8 +168,13 @@ pub(super) fn use_beliefs(turn: &mut Turn, request: RequestId, recalled: &[Recal
     for id in recalled.iter().filter_map(Recalled::belief) {
         beliefs.extend(turn.get::<Belief>(id.0)?.filter(Belief::is_recallable));
     }
-    if beliefs.is_empty() {
-        return Ok(None);
+    let Some(best) = beliefs.first().map(|best| best.id) else { return Ok(None) };
+    if let Some(query) = turn.pending.get(&request).and_then(|own| own.request.recalls) {
+        for id in turn.inputs.look(|tables| tables.successors(best, query))? {
+            if beliefs.iter().all(|own| own.id != id) {
+                beliefs.extend(turn.get::<Belief>(id.0)?.filter(Belief::is_recallable));
+            }
+        }
     }
     let (mut beliefs, links) = with_linked(turn, beliefs, |_| true)?;
     let facts =

@@ -76,7 +76,7 @@ pub(super) fn on_wish(turn: &mut Turn, id: RequestId, request: &Submission, wish
     }
     // The question quotes them, so it has to go with them.
     turn.outcome.writes.extend(facts.iter().map(|own| Write::Use { request: id, belief: own.id, is_origin: false }));
-    turn.state.talk = Talk { at: turn.now, subject: Vec::new(), to_forget: facts.iter().map(|own| own.id).collect() };
+    turn.state.talk = Talk { at: turn.now, to_forget: facts.iter().map(|own| own.id).collect(), ..Talk::default() };
     Ok(true)
 }
 

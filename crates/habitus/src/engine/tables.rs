@@ -153,6 +153,11 @@ impl Tables for Lookups<'_> {
         self.0.store.links().brought_by(beliefs).map_err(fault)
     }
 
+    fn successors(&mut self, fact: BeliefId, request: TextId) -> Result<Vec<BeliefId>, Fault> {
+        let vector = self.0.store.vectors().vector(request).map_err(fault)?;
+        vector.map_or(Ok(Vec::new()), |vector| self.0.store.search().successors(fact, &vector)).map_err(fault)
+    }
+
     fn leaning(&mut self, classifier: &'static Classifier, text: TextId) -> Result<Leaning, Fault> {
         Ok(self.0.readers.leaning(classifier, self.0.store.vectors().vector(text).map_err(fault)?.as_deref()))
     }

@@ -92,7 +92,10 @@ fn home_assistants_own_state_object_is_read_and_a_bad_one_is_refused_whole() {
         mind.pipe(&["observe", "-"], &json!([state, row]).to_string()).fails_with(why);
     }
     assert_eq!(mind.beliefs(), [""; 0]);
-    mind.pipe(&["observe", "-"], &state.to_string()).success();
+    let quiet = [("input_text.note", ""), ("sensor.smoke_alarm_status", "idle")];
+    let [empty, idle] = quiet.map(|(entity, state)| json!({"entity": entity, "state": state}));
+    mind.pipe(&["observe", "-"], &json!([state, empty, idle]).to_string()).success();
+    assert_eq!(mind.notices().len(), 1);
     assert_has(&mind.notices()[0], "“Keller is wet”");
     mind.json(&["forget", "--all", "Keller"]);
     assert_eq!(mind.files_with("keller").len(), 0);

@@ -206,3 +206,15 @@ fn a_retired_secret_goes_with_the_one_that_replaced_it_and_only_after_a_plain_ye
     mind.run(&["ask", "yes"]).success();
     assert_eq!(["731942", "842053"].map(|secret| mind.files_with(secret).len()), [0, 0]);
 }
+
+#[test]
+fn a_prompt_has_the_likest_later_fact_though_no_link_leads_to_it() {
+    let model = Model::saying("OK");
+    let mind = Mind::new().with(&model);
+    mind.at("2026-03-02T08:00").remember("The dissertation is due on 30 November.");
+    mind.at("2026-03-05T08:00").remember("My supervisor got me an extension, and I hand in on 12 February.");
+    mind.at("2026-03-06T08:00").remember("The ladder is in the shed.");
+    mind.ask("When is my dissertation due?");
+    assert_has(model.last_prompt().last(), "12 February");
+    assert_lacks(model.last_prompt().last(), "ladder");
+}

@@ -4,7 +4,7 @@ use crate::Store;
 use crate::vectors::{short, vector_in};
 use anyhow::Result;
 use habitus_cognition::memory::belief::Belief;
-use habitus_cognition::memory::links::EARLIER_MAX;
+use habitus_cognition::memory::links::{EARLIER_MAX, SUCCESSOR_MIN, SUCCESSORS_MAX};
 use habitus_cognition::memory::ranking::{CROWDED_MIN, RERANKED, SHORTLIST, Similarity, contrasted, rarity, reranked};
 use habitus_cognition::memory::turns::{self, Turn};
 use habitus_cognition::memory::words::terms;
@@ -240,5 +240,20 @@ impl<'a> Search<'a> {
         }
         found.sort_by(by_score);
         Ok(found)
+    }
+
+    /// What a fact's speaker has said since that is most like both it and a request, the likest first.
+    pub fn successors(&self, fact: BeliefId, request: &[f32]) -> Result<Vec<BeliefId>> {
+        let held = self.held(self.store.beliefs().belief_count()?)?;
+        let Some(own) = held.of(fact).filter(|own| own.turn.is_a_fact) else { return Ok(Vec::new()) };
+        let is_later = |other: &&Held| {
+            other.turn.is_a_fact && other.turn.when.at > own.turn.when.at && other.turn.speaker == own.turn.speaker
+        };
+        let score =
+            |other: &Held| (other.belief, dot(&own.vector, &other.vector).midpoint(dot(request, &other.vector)));
+        let mut found: Vec<_> =
+            held.vectors.iter().filter(is_later).map(score).filter(|own| own.1 >= SUCCESSOR_MIN).collect();
+        found.sort_by(|a, b| b.1.total_cmp(&a.1));
+        Ok(found.into_iter().take(SUCCESSORS_MAX).map(|(id, _)| id).collect())
     }
 }

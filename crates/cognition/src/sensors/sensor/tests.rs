@@ -102,3 +102,9 @@ proptest! {
         prop_assert!(told.windows(2).all(|pair| pair[1].0 - pair[0].0 >= 120));
     }
 }
+
+#[test]
+fn a_device_that_nearly_always_runs_is_missed_the_first_time_that_it_stops() {
+    assert_eq!(told("outlet", &[], &states("0:on 4000:off"), 4_400), [(4_240, Trouble::Resting)]);
+    assert_eq!(told("outlet", &[], &states("0:off 3900:on 4000:off"), 4_400), []);
+}
