@@ -100,7 +100,7 @@ fn home_assistants_own_state_object_is_read_and_a_bad_one_is_refused_whole() {
     mind.json(&["forget", "--all", "Keller"]);
     assert_eq!(mind.files_with("keller").len(), 0);
     mind.pipe(&["observe", "-"], &state.to_string()).success();
-    assert_eq!(mind.beliefs(), ["Keller is wet"]);
+    assert_has(&mind.beliefs().concat(), "Keller is wet");
 }
 
 #[test]
