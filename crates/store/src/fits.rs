@@ -49,6 +49,8 @@ pub struct Progress {
     pub model: String,
     pub all: i64,
     pub seen: i64,
+    /// The id of that fit.
+    pub fit: Option<i64>,
     /// It was made by other learners, or with another embedder.
     pub is_stale: bool,
     /// The last fit learned nothing from the examples.
@@ -102,7 +104,7 @@ impl Fits<'_> {
         };
         let sql = format!(
             "SELECT own.context, own.model, observed + {verified} + {rounds} AS count, coalesce(seen, 0), coalesce(format != ?3 OR embedder != ?4 OR learners != ?5, 0),
-                    coalesce(length(body), 0) < {BODY_BYTES_MIN}
+                    coalesce(length(body), 0) < {BODY_BYTES_MIN}, fits.id
                 FROM ({own}) own LEFT JOIN fits USING (context, model) WHERE count > 0"
         );
         let (first, last) = context.map_or((0, i64::MAX), |context| (context.0, context.0));
@@ -110,26 +112,26 @@ impl Fits<'_> {
             &sql,
             (first, last, FORMAT, self.store.vectors().embedder()?, learners, repeats_max as i64),
             |row| {
-                let (context, model, all, seen, is_stale, is_barren) = row.try_into()?;
-                Ok(Progress { context: ContextId(context), model, all, seen, is_stale, is_barren })
+                let (context, model, all, seen, is_stale, is_barren, fit) = row.try_into()?;
+                Ok(Progress { context: ContextId(context), model, all, seen, fit, is_stale, is_barren })
             },
         )
     }
 
-    /// Returns the fit's methods, or `None` if one that has seen more is stored already.
-    pub fn save_fit(&self, progress: &Progress, fit: &NewFit) -> Result<Option<Vec<MethodId>>> {
+    /// Whether another fit has been stored since this was read.
+    pub fn is_overtaken(&self, Progress { context, model, fit, .. }: &Progress) -> Result<bool> {
+        Ok(self.store.value("SELECT id FROM fits WHERE context = ? AND model = ?", (context.0, model))? != *fit)
+    }
+
+    /// Returns the fit's methods.
+    pub fn save_fit(&self, progress: &Progress, fit: &NewFit) -> Result<Vec<MethodId>> {
         let (context, model, keys) = (progress.context.0, &progress.model, fit.keys);
-        if self.store.count("SELECT seen FROM fits WHERE context = ? AND model = ?", (context, model))?
-            > progress.all as usize
-        {
-            return Ok(None);
-        }
         let body = if keys.is_empty() { Vec::new() } else { postcard::to_allocvec(fit.sections)? };
         self.store.insert(
             "INSERT OR REPLACE INTO fits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
             (context, model, FORMAT, fit.embedder, progress.all, body, fit.learners),
         )?;
-        keys.iter().map(|key| self.keep_part(progress.context, model, key)).collect::<Result<_>>().map(Some)
+        keys.iter().map(|key| self.keep_part(progress.context, model, key)).collect()
     }
 
     pub(crate) fn keep_part(&self, place: ContextId, model: &str, key: &str) -> Result<MethodId> {

@@ -25,6 +25,8 @@ pub struct Fitting<'a> {
     /// The present fit may stay, if the new one is worse.
     is_a_challenge: bool,
     has_lost: bool,
+    /// Another fit was stored first, so this one was not.
+    pub is_overtaken: bool,
     forgettings: usize,
     embedder: String,
     /// The input of each example.
@@ -79,6 +81,7 @@ impl<'a> Fitting<'a> {
             through,
             is_a_challenge,
             has_lost: false,
+            is_overtaken: false,
             forgettings: 0,
             embedder: String::new(),
             inputs: Vec::new(),
@@ -260,8 +263,13 @@ impl RoundIo for Fitting<'_> {
         Ok(true)
     }
 
-    fn save(&self, set: &TrainingSet, _: &Lessons, bench: &Bench) -> Result<Option<Vec<MethodId>>> {
+    fn save(&mut self, set: &TrainingSet, _: &Lessons, bench: &Bench) -> Result<Option<Vec<MethodId>>> {
         let Trainer { store, catalog, evidence, .. } = self.trainer;
+        // Counts cannot tell which of the two knows of the latest verdict.
+        self.is_overtaken = store.fits().is_overtaken(self.progress)?;
+        if self.is_overtaken {
+            return Ok(Some(Vec::new()));
+        }
         // It may hold words that were forgotten meanwhile.
         if store.erasure().forgettings()? != self.forgettings {
             return Ok(None);
@@ -278,7 +286,7 @@ impl RoundIo for Fitting<'_> {
         if !self.rounds.renamed.is_empty() {
             self.follow_renames()?;
         }
-        let Some(ids) = store.fits().save_fit(self.progress, &fit)? else { return Ok(Some(Vec::new())) };
+        let ids = store.fits().save_fit(self.progress, &fit)?;
         ids.iter()
             .zip(&self.evidence)
             .try_for_each(|(id, summary)| evidence.save(*id, self.progress.context, summary))?;

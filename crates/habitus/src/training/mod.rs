@@ -65,7 +65,7 @@ trait RoundIo {
     fn prepare(&mut self, set: &TrainingSet, lessons: &Lessons) -> Result<bool>;
 
     /// `None` if what was read is out of date. Otherwise the methods that are new or changed.
-    fn save(&self, set: &TrainingSet, lessons: &Lessons, bench: &Bench) -> Result<Option<Vec<MethodId>>>;
+    fn save(&mut self, set: &TrainingSet, lessons: &Lessons, bench: &Bench) -> Result<Option<Vec<MethodId>>>;
 }
 
 #[derive(Clone, Copy)]
@@ -178,35 +178,48 @@ impl Trainer<'_> {
     ///
     /// An imitation is first checked on the replies that it is about to learn from.
     pub fn refit(&self, progress: &Progress, trigger: RetrainTrigger) -> Result<Vec<MethodId>> {
+        let (job, mut changed) = ((progress.context, progress.model.as_str()), Vec::new());
         if progress.model.is_empty() {
-            return self.refit_through(progress, ExampleId(i64::MAX), trigger);
+            return match self.refit_through(progress, ExampleId(i64::MAX), trigger)? {
+                Some(fitted) => Ok(fitted),
+                None => self.refit_all(Some(progress.context), AnswerSource::Verified, trigger),
+            };
         }
-        let (job, mut now, mut changed) = ((progress.context, progress.model.as_str()), progress.clone(), Vec::new());
         loop {
             let examined = examine(*self, job, &progress.model)?;
             changed.extend(examined.changed);
-            now.all = progress.all
-                - (self.store.ledgers().replies_after(job, examined.through)?
-                    + self.store.rounds().after(job, self.store.ledgers().read(job.0, job.1)?.through_call)?)
-                    as i64;
-            let fitted = self.refit_through(
-                &now,
-                examined.through,
-                if examined.is_behind { RetrainTrigger::Busy } else { trigger },
-            )?;
+            let Some(now) = self.store.reading(|| self.examined_progress(job, examined.through))? else { break };
+            let trigger = if examined.is_behind { RetrainTrigger::Busy } else { trigger };
+            let Some(fitted) = self.refit_through(&now, examined.through, trigger)? else { continue };
             changed.extend(fitted);
             if !examined.is_behind {
-                changed.sort();
-                changed.dedup();
-                return Ok(changed);
+                break;
             }
-            let later = self.backlog(Some(progress.context), AnswerSource::Models)?;
-            now = later.into_iter().find(|own| own.model == progress.model).unwrap_or(now);
         }
+        changed.sort();
+        changed.dedup();
+        Ok(changed)
     }
 
-    /// From a model's replies up to `through`.
-    fn refit_through(&self, progress: &Progress, through: ExampleId, trigger: RetrainTrigger) -> Result<Vec<MethodId>> {
+    /// Without the replies that no fit may read yet. It needs one view of the tables, since more keep coming.
+    fn examined_progress(
+        &self,
+        job @ (context, model): (ContextId, &str),
+        through: ExampleId,
+    ) -> Result<Option<Progress>> {
+        let (ledgers, all) = (self.store.ledgers(), self.backlog(Some(context), AnswerSource::Models)?);
+        let unread = ledgers.replies_after(job, through)?
+            + self.store.rounds().after(job, ledgers.read(context, model)?.through_call)?;
+        Ok(all.into_iter().find(|own| own.model == model).map(|own| Progress { all: own.all - unread as i64, ..own }))
+    }
+
+    /// From a model's replies up to `through`. `None` if another fit was stored meanwhile, so that what is due may differ.
+    fn refit_through(
+        &self,
+        progress: &Progress,
+        through: ExampleId,
+        trigger: RetrainTrigger,
+    ) -> Result<Option<Vec<MethodId>>> {
         let learners = self.catalog.learners.that_train(Training::FromScratch);
         let goes_by_wording = || {
             let fit = self.catalog.fit(progress.context, &progress.model)?;
@@ -219,15 +232,15 @@ impl Trainer<'_> {
                 && methods().all(|own| !own.goes_by_resemblance))
         };
         if !trigger.is_due(progress, goes_by_wording)? && !trigger.is_due_for_rounds(progress, is_quick)? {
-            return Ok(Vec::new());
+            return Ok(Some(Vec::new()));
         }
         // What the owner has said or changed overrules the champion.
         let is_a_challenge = !progress.model.is_empty()
             && !progress.is_stale
             && ![RetrainTrigger::Now, RetrainTrigger::Corrected].contains(&trigger);
-        Ok(self
-            .train(progress.context, &learners, &mut Fitting::new(*self, progress, through, is_a_challenge))?
-            .changed)
+        let mut job = Fitting::new(*self, progress, through, is_a_challenge);
+        let learned = self.train(progress.context, &learners, &mut job)?;
+        Ok((!job.is_overtaken).then_some(learned.changed))
     }
 
     /// How much there is to fit to, in one context or in all.

@@ -196,7 +196,7 @@ impl RoundIo for Revising<'_> {
         Ok(true)
     }
 
-    fn save(&self, set: &TrainingSet, lessons: &Lessons, bench: &Bench) -> Result<Option<Vec<MethodId>>> {
+    fn save(&mut self, set: &TrainingSet, lessons: &Lessons, bench: &Bench) -> Result<Option<Vec<MethodId>>> {
         let (store, context) = (self.trainer.store, self.context);
         if store.contexts().revision(context)? != self.revision {
             return Ok(None);

@@ -1,5 +1,6 @@
 //! The services in this process, with no model and no sandbox.
 
+mod refits;
 mod sabotage;
 mod scheduler;
 mod simulation;
