@@ -165,6 +165,19 @@ fn methods_pool_their_checks_and_repeats_prove_nothing_about_new_requests() {
 }
 
 #[test]
+fn a_method_with_enough_checks_of_its_own_does_not_lose_its_share_of_a_proof_by_answering() {
+    let mut ledger = Ledger::default();
+    ledger.stratum(prover("on"), false).count(&check(0.0, 0.0), 400.0);
+    // A refit is sure of what came as doubtful, and one audit stands for many answers.
+    let own = ledger.stratum(prover("off"), false);
+    own.count(&Check { drawn: Band::of(0.02), ..check(0.0, 0.0) }, 26.0);
+    own.count(&check(0.0, 0.0), 1.0);
+    (0..40).for_each(|_| own.count_unchecked(Band::of(0.0)));
+    assert!(own.tally(Band::of(0.0)).checks < 10.0);
+    assert!(ledger.verdict(prover("off"), false, CEILING).proven[0].is_some());
+}
+
+#[test]
 fn a_proof_outlasts_a_refit_and_falls_only_to_dissents_or_a_lower_ceiling() {
     let (mut ledger, only) = (Ledger::default(), prover("form"));
     ledger.stratum(only, false).count(&check(0.0, 0.0), 200.0);

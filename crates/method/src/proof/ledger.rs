@@ -214,8 +214,9 @@ impl Ledger {
         let (pooled, own) = (self.pooled(pool), self.records.get(&prover.id()).filter(|own| own.pool == pool));
         let (shared, own) = (self.proven(pool, &pooled, ceiling), &own.unwrap_or(&none).strata);
         let own_tally = |at: usize| own[at].tally(shared[at].unwrap_or_default());
-        let joins =
-            |at: usize| is_alone || own_tally(at).checks >= JOINING_CHECKS[at] && !own_tally(at).exceeds(ceiling, 1.5);
+        // Not the effective number, which falls as a method answers, and would stop one that was never wrong.
+        let lacking = |at: usize| JOINING_CHECKS[at] - own[at].checks_made(shared[at].unwrap_or_default());
+        let joins = |at: usize| is_alone || lacking(at) <= 0.0 && !own_tally(at).exceeds(ceiling, 1.5);
         let proven = [0, 1].map(|at| shared[at].filter(|_| joins(at)));
         let requests = |at: usize| pooled[at].requests(Band::DECLINED) as usize;
         let busier = usize::from(requests(1) > requests(0));
@@ -223,9 +224,7 @@ impl Ledger {
         let (tally, lack) = match (proven[at], shared[at]) {
             (Some(band), _) => (pooled[at].tally(band), None),
             (None, Some(_)) if own_tally(at).exceeds(ceiling, 1.5) => (own_tally(at), Some(Lack::Agreement)),
-            (None, Some(_)) => {
-                (own_tally(at), Some(Lack::Requests((JOINING_CHECKS[at] - own_tally(at).checks) as usize)))
-            }
+            (None, Some(_)) => (own_tally(at), Some(Lack::Requests(lacking(at) as usize))),
             (None, None) => {
                 let (tally, lack) = pooled[at].lack(ceiling);
                 (tally, Some(lack))

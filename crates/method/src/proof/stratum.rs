@@ -215,6 +215,11 @@ impl Stratum {
         bands
     }
 
+    /// How many were made up to this band, whatever they weigh.
+    pub fn checks_made(&self, through: Band) -> f64 {
+        self.checks.iter().filter(|((band, _), _)| *band <= through).map(|(_, tally)| tally.checks).sum()
+    }
+
     /// Checked or not, up to this band.
     pub fn requests(&self, through: Band) -> f64 {
         self.weighted().range(..=through).map(|(_, own)| own.tally.checks).sum()
