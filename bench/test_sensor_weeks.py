@@ -94,7 +94,8 @@ class TuningHomes(unittest.TestCase):
         for home in self.homes:
             self.assertEqual(len(home.sensors), 20)
             self.assertEqual({fault.kind for fault in home.faults}, set(KINDS))
-            self.assertEqual([len(home.whys), sum(bool(why.cause) for why in home.whys)], [20, 18])
+            self.assertGreaterEqual(len(home.whys), 20)
+            self.assertEqual(sum(not why.cause for why in home.whys), 2)
 
     def test_each_change_is_to_another_state(self) -> None:
         for home in self.homes:

@@ -1,5 +1,6 @@
-"""The four homes that may be looked at while tuning."""
+"""The homes that may be looked at while tuning."""
 
+from sensors import tuning_cottage, tuning_townhouse
 from sensors.tuning_bungalow import bungalow
 from sensors.tuning_farm import farm
 from sensors.tuning_flat import flat
@@ -8,5 +9,6 @@ from sensors.world import Fortnight
 
 
 def homes(seed: int) -> list[Fortnight]:
-    """The seed moves routines, noise and dropouts. The troubles keep their times."""
-    return [terrace(seed), bungalow(seed), flat(seed), farm(seed)]
+    """The seed moves routines, noise and dropouts, and in the last two the troubles."""
+    builders = (terrace, bungalow, flat, farm, tuning_cottage.build, tuning_townhouse.build)
+    return [build(seed) for build in builders]

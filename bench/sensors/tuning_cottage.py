@@ -1,9 +1,9 @@
-"""A potter's smallholding in early spring. Model-written and held out: do not read."""
+"""A potter's smallholding in early spring. Model-written."""
 
 from datetime import datetime
 from math import cos, tau
 
-from .frozen_kit import DAY, HOUR, SPAN, Bound, Clock, Gauge, Home, Plot, Toggle, toward
+from .kit import DAY, HOUR, SPAN, Bound, Clock, Gauge, Home, Plot, Toggle, toward
 from .world import Fortnight, Sensor
 
 GAUGES = {

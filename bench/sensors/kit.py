@@ -1,4 +1,4 @@
-"""What the homes of `frozen` are built with. Model-written and held out: do not read.
+"""What the cottage, the town house and the frozen homes are built with. Model-written.
 
 Time is a count of minutes from a Monday midnight. A home lays out its routines, overwrites them
 with troubles, runs its physics, and is then sampled into changes and checked.

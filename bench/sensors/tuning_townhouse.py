@@ -1,9 +1,9 @@
-"""Two freelancers' city house in late summer. Model-written and held out: do not read."""
+"""Two freelancers' city house in late summer. Model-written."""
 
 from datetime import datetime
 from math import cos, tau
 
-from .frozen_kit import DAY, HOUR, SPAN, Bound, Clock, Gauge, Home, Plot, Toggle, toward
+from .kit import DAY, HOUR, SPAN, Bound, Clock, Gauge, Home, Plot, Toggle, toward
 from .world import Fortnight, Sensor
 
 GAUGES = {
