@@ -1,13 +1,13 @@
 //! Small classifiers in the place of word lists, each trained on a file in `labelled/`.
 //!
-//! One half reads words, is trained by the build, and needs no model. The other is a [`Head`] on a text's vector. It is
+//! One half reads words, is trained by the build, and needs no model. The other is a [`Head`] on the embedder's layers. It is
 //! trained once for each embedder, and carries the labels over to the languages that this knows.
 
 mod features;
+mod head;
 mod training;
 
-use habitus_method::stats::rounded;
-use serde::{Deserialize, Serialize};
+pub use head::{Head, Leaning};
 
 pub struct Classifier {
     pub name: &'static str,
@@ -28,6 +28,8 @@ macro_rules! classifiers {
 }
 
 classifiers! {
+    /// What a deed, or a device's state, could do to a home.
+    EFFECTS: "effects",
     /// Whether the side of an amount that a sentence describes is wanted, unwanted or neither.
     LIMITS: "limits",
     /// Whether a message states or changes a fact, or asks to forget one.
@@ -38,19 +40,17 @@ classifiers! {
     REQUESTS: "requests",
 }
 
-/// For each dimension of a vector and then for the bias, a weight for each label.
-pub struct Head(pub Vec<f32>);
-
-/// A head's score for each label. It is empty where there is no vector, or no head.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Leaning(Vec<f64>);
-
 #[derive(Clone, Debug)]
 pub struct Chances(Vec<(&'static str, f64)>);
 
 impl Chances {
     pub fn of(&self, labels: &[&str]) -> f64 {
         self.0.iter().filter(|(label, _)| labels.contains(label)).map(|(_, chance)| chance).sum()
+    }
+
+    /// The chance that two texts have one label.
+    pub fn agreement(&self, other: &Self) -> f64 {
+        self.0.iter().zip(&other.0).map(|((_, own), (_, others))| own * others).sum()
     }
 
     pub fn best(&self) -> &'static str {
@@ -63,51 +63,20 @@ impl Chances {
     }
 }
 
-const BIAS: f32 = 0.2;
-/// Of each label. They are embedded while the first request waits.
-const HEAD_EXAMPLES_MAX: usize = 800;
-
-fn with_bias(vector: &[f32]) -> impl Iterator<Item = f32> {
-    vector.iter().copied().chain([BIAS])
-}
-
-impl Head {
-    pub fn leaning(&self, vector: &[f32]) -> Leaning {
-        let labels = self.0.len() / (vector.len() + 1);
-        let score =
-            |label| with_bias(vector).zip(self.0.chunks(labels)).map(|(value, row)| value * row[label]).sum::<f32>();
-        Leaning((0..labels).map(|label| rounded(score(label).into())).collect())
-    }
-}
-
 impl Classifier {
-    /// The labels, and an even sample of each one's examples.
-    fn sample(&self) -> (usize, Vec<(usize, &'static str)>) {
-        let (labels, examples) = training::labelled(self.labelled);
-        let of_a_label = |label: usize| {
-            let own = Vec::from_iter(examples.iter().copied().filter(|(own, _)| *own == label));
-            let taken = own.len().min(HEAD_EXAMPLES_MAX);
-            (0..taken).map(move |at| own[at * own.len() / taken])
-        };
-        (labels.len(), (0..labels.len()).flat_map(of_a_label).collect())
-    }
-
-    /// Those that a head is trained on.
     pub fn examples(&self) -> Vec<&'static str> {
-        self.sample().1.into_iter().map(|(_, text)| text).collect()
+        training::labelled(self.labelled).1.into_iter().map(|(_, text)| text).collect()
     }
 
     /// All that a head depends on, beside the embedder.
     pub fn source(&self) -> String {
-        format!("{HEAD_EXAMPLES_MAX} {BIAS} {}{}", include_str!("training.rs"), self.labelled)
+        [include_str!("head.rs"), self.labelled].concat()
     }
 
-    /// `vectors` are those of its examples.
-    pub fn fit_a_head(&self, vectors: &[Vec<f32>]) -> Head {
-        let (labels, examples) = self.sample();
-        let row = |((label, _), vector): (&(usize, &str), &Vec<f32>)| (*label, with_bias(vector).enumerate().collect());
-        let rows: Vec<training::Row> = examples.iter().zip(vectors).map(row).collect();
-        Head(training::fit(&rows, vectors.first().map_or(0, Vec::len) + 1, labels))
+    /// `inputs` are those of its examples.
+    pub fn fit_a_head(&self, inputs: Vec<Vec<f32>>) -> Head {
+        let (labels, examples) = training::labelled(self.labelled);
+        Head::fit(examples.into_iter().map(|(label, _)| label).zip(inputs).collect(), labels.len())
     }
 
     /// By its words alone.
@@ -151,9 +120,9 @@ mod tests {
 
     #[test]
     fn a_head_learns_its_labels_from_any_vectors_and_decides_where_the_words_are_unknown() {
-        let (labels, examples) = (training::labelled(LIMITS.labelled).0, LIMITS.sample().1);
+        let (labels, examples) = training::labelled(LIMITS.labelled);
         let vector = |label: usize| Vec::from_iter((0..labels.len()).map(|at| f32::from(at == label)));
-        let head = LIMITS.fit_a_head(&Vec::from_iter(examples.iter().map(|(label, _)| vector(*label))));
+        let head = LIMITS.fit_a_head(examples.iter().map(|(label, _)| vector(*label)).collect());
         for (at, label) in labels.iter().enumerate() {
             assert_eq!(LIMITS.chances_with("냉동고 온도", &head.leaning(&vector(at))).best(), *label);
         }

@@ -46,6 +46,10 @@ fn warns(word: &str) -> bool {
     is_a_hazard(word) || is_a_signal(word)
 }
 
+pub fn names_a_detector(name: &str) -> bool {
+    name.to_lowercase().split_whitespace().any(|word| warns(word) || is_a_detector(word))
+}
+
 fn is_a_number(word: &str) -> bool {
     word.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit())
 }

@@ -271,7 +271,7 @@ pub fn hear(message: &str, setting: &Setting) -> Heard {
         }
         false => {
             (is_a_fact || is_a_correction || is_an_afterthought)
-                && (all.len() == 1 || !own.is(&["talk"], 0.9) || words(own.text).len() > 4)
+                && (all.len() == 1 || is_an_afterthought || !own.is(&["talk"], 0.9) || words(own.text).len() > 4)
         }
     };
     let facts = facts_in(&Vec::from_iter(all.iter().filter(is_kept)), change >= states / 2.0);

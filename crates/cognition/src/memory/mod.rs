@@ -1,6 +1,6 @@
 //! What the owner has said and sensors have reported: how it is read, weighed and found again.
 
-mod alarm;
+pub(crate) mod alarm;
 mod aspect;
 pub mod belief;
 pub mod claim;

@@ -113,7 +113,8 @@ fn meant<'a>(
     if fitting.iter().any(has_its_unit) {
         fitting.retain(has_its_unit);
     } else if !limit.is_compared {
-        return Vec::new();
+        // A bare number with no word for its side is a limit only for a sensor that is named in full.
+        fitting.retain(|own| own.named(&said) >= 1.0 && own.usual().is_some());
     }
     // A thawed freezer is far from its limit, so only a part of a name needs a likely amount too.
     fitting.retain(|own| {
@@ -150,7 +151,8 @@ fn meant<'a>(
 fn amend<'a>(limits: &mut Vec<(Limit, &'a Rule)>, rule: &'a Rule, sensors: &[Watched], is_a_limit: bool) -> bool {
     let (Origin::Fact(id), [amount]) = (rule.origin, &mentioned(&rule.text)[..]) else { return false };
     let (said, typed) = (with_rooms(&rule.text), words(&rule.text));
-    let is_a_change = MESSAGES.chances(&rule.text).of(&["change"]) >= CHANGE_MIN;
+    let is_a_change = MESSAGES.chances(&rule.text).of(&["change"]) >= CHANGE_MIN
+        || typed.first().is_some_and(|word| corrects(&word.key));
     // A reading, such as "now it is at -12", has more words than a slip of the tongue.
     let is_a_reply = |limit: &Limit| {
         limit.origin == Origin::Fact(BeliefId(id.0 - 1))

@@ -1,6 +1,7 @@
 //! Looks for the cause of a trouble that sensors show: what was unusual, came first, and is connected with it by a
 //! room, a name or a remembered rule.
 
+use super::effects::{Effects, Foresee};
 use super::entity::{Entity, is_a_door_class, is_a_presence_class, is_a_rate_class, with_rooms};
 use super::episodes::{Episode, Shape};
 use super::limit::unit;
@@ -12,7 +13,7 @@ use std::collections::BTreeSet;
 
 /// A question is about an episode from this score, and a suspect is named from that one.
 const TROUBLE_MIN: f64 = 0.21;
-const SUSPECT_MIN: f64 = 0.36;
+const SUSPECT_MIN: f64 = 0.37;
 /// People tell of much that does no harm, so a deed counts for less than a sensor.
 const DEED: f64 = 0.75;
 /// The start of a slow change is known only so well, and people tell of a deed a little late.
@@ -52,6 +53,8 @@ pub struct Oddity {
     effect: Meaning,
     /// The limits that the sensor is held to, as they were said. They may call it by another name.
     limits: Vec<Meaning>,
+    /// `None` for what is no device's state.
+    effects: Option<Effects>,
 }
 
 /// Something that a person said.
@@ -60,12 +63,13 @@ pub struct Remark {
     pub meaning: Meaning,
     /// The chance that it tells of a deed or a change, and of no lasting fact.
     pub deed: f64,
+    effects: Effects,
 }
 
 impl Remark {
     /// `roles` are those of [`crate::classifier::RECORDS`].
-    pub fn new(at: i64, meaning: Meaning, roles: &Chances) -> Self {
-        Self { at, meaning, deed: roles.of(&["change", "upkeep", "amended", "trouble", "plan"]) }
+    pub fn new(at: i64, meaning: Meaning, roles: &Chances, effects: Effects) -> Self {
+        Self { at, meaning, effects, deed: roles.of(&["change", "upkeep", "amended", "trouble", "plan"]) }
     }
 }
 
@@ -124,7 +128,13 @@ fn share(own: &BTreeSet<String>, text: &Meaning) -> f64 {
 }
 
 impl Oddity {
-    pub fn new(entity: Entity, episode: Episode, limits: &[String], mean: &dyn Fn(&str) -> Meaning) -> Self {
+    pub fn new(
+        entity: Entity,
+        episode: Episode,
+        limits: &[String],
+        mean: &dyn Fn(&str) -> Meaning,
+        foresee: Foresee,
+    ) -> Self {
         let quantity = if entity.class.is_empty() { entity.name.clone() } else { entity.class.replace('_', " ") };
         let [meaning, effect] = [entity.described(), quantity].map(|what| mean(&as_asked(&what, &entity, &episode)));
         Self {
@@ -132,6 +142,7 @@ impl Oddity {
             thing: mean(&entity.thing()),
             effect,
             limits: limits.iter().map(|said| mean(said)).collect(),
+            effects: Effects::of_a_device(&entity, episode.shape, foresee),
             entity,
             episode,
         }
@@ -172,7 +183,7 @@ impl Oddity {
         let is_a_total = self.is_of_use() && terms(&self.entity.name).iter().any(|term| names_a_total(term));
         match (self.kind(), trouble.kind()) {
             _ if is_a_total || !self.is_an_amount() => f64::from(!is_a_total || !trouble.is_of_use()),
-            (Some("temperature"), Some("temperature")) if self.episode.shape == trouble.episode.shape => 0.5,
+            (Some("temperature"), Some("temperature")) if self.episode.shape == trouble.episode.shape => 0.3,
             (Some("temperature"), Some("pressure")) => 0.3,
             _ if trouble.episode.shape == Shape::Alarm && self.entity.area != trouble.entity.area => 0.3,
             _ => 1.0,
@@ -214,6 +225,7 @@ impl Oddity {
 
 struct Inquiry<'a> {
     question: &'a Meaning,
+    complaint: &'a Effects,
     trouble: Option<&'a Oddity>,
     remarks: &'a [Remark],
     now: i64,
@@ -244,6 +256,12 @@ impl Inquiry<'_> {
             * (0.5 + 0.5 / (1.0 + hours(onset - latest) / hours(delay)))
     }
 
+    /// How well common sense lets something bring the trouble about, from 0 to 1.
+    fn sense(&self, effects: &Effects) -> f64 {
+        let known = self.trouble.and_then(|own| effects.explain(&own.entity, own.episode.shape));
+        ramp(known.unwrap_or_else(|| effects.answer(self.complaint)), 0.03, 0.3)
+    }
+
     fn of_an_oddity(&self, own: &Oddity) -> (f64, Option<usize>) {
         let Episode { start, overdue, end, oddity, shape, .. } = own.episode;
         // A fact that only names what both are called after connects nothing.
@@ -254,6 +272,8 @@ impl Inquiry<'_> {
         let rule = self.rule(|fact| if is_its_limit(fact) { 1.0 } else { ramp(share(&apart, fact), 0.0, 0.6) });
         let by_a_rule = rule.map_or(0.0, |(_, tie)| tie);
         let (tie, cited) = ((0.9 * self.bearing(&own.thing)).max(by_a_rule), rule.map(|(at, _)| at));
+        // Half of a name is enough to weigh a rule, and not to quote it.
+        let cited = cited.filter(|at| share(&apart, &self.remarks[*at].meaning) > 0.5);
         let Some(trouble) = self.trouble else {
             return (self.timing(start, end, HOUR) * oddity * tie * libm::sqrt(tie), cited);
         };
@@ -282,15 +302,16 @@ impl Inquiry<'_> {
         // A state that is far off and begins with the trouble is suspect even with no known tie.
         let is_in_step = shape == Shape::Active && (start - trouble.episode.start).abs() <= SLACK;
         let least = if is_in_step { 0.42 } else { 0.2 };
-        let lasts = 1.0 - ramp(hours(trouble.episode.start - end), 0.3, 2.0);
-        (
-            self.timing(start, overdue, 8 * HOUR)
-                * lasts
-                * could
-                * (0.15 + 0.85 * oddity)
-                * (least + (1.0 - least) * tie),
-            cited,
-        )
+        // What starts up again as a trouble begins did not bring it about by resting.
+        let needed_until = trouble.episode.start
+            + if shape == Shape::Resting { HOUR.min((trouble.episode.end - trouble.episode.start) / 2) } else { 0 };
+        let lasts = 1.0 - ramp(hours(needed_until - end), 0.3, 2.0);
+        let by_its_record = could * (0.15 + 0.85 * oddity) * (least + (1.0 - least) * tie);
+        let likelihood = own.effects.as_ref().map(|effects| self.sense(effects)).map_or(by_its_record, |sense| {
+            let by_sense = sense * own.as_a_symptom(trouble) * (0.5 + 0.5 * oddity) * (0.3 + 0.7 * tie);
+            by_sense.max(by_its_record * (0.6 + 0.4 * sense))
+        });
+        (self.timing(start, overdue, 8 * HOUR) * lasts * likelihood, cited)
     }
 
     fn of_a_remark(&self, own: &Remark) -> (f64, Option<usize>) {
@@ -300,26 +321,38 @@ impl Inquiry<'_> {
             );
         let tie = self.bearing(&own.meaning).max(0.9 * rule.map_or(0.0, |(_, tie)| tie));
         let since = self.trouble.map_or(self.now, |trouble| trouble.episode.start) - own.at;
+        let sense = self.sense(&own.effects);
         // "This morning we…" is told hours later.
-        let late = 0.55 * tie * f64::from((-10 * HOUR..0).contains(&since));
+        let late = (0.55 * tie).max(0.8 * sense) * f64::from((-10 * HOUR..0).contains(&since));
         let timing =
             self.timing(own.at, own.at, HOUR).max(late) * (1.0 - ramp(since as f64, DAY as f64, 5.0 * DAY as f64));
         // What was done just as it began is suspect whatever it was.
         let least = if self.trouble.is_some() { 0.65 * (1.0 - ramp(hours(since), 0.5, 3.0)) } else { 0.0 };
+        let least = least.max(0.5 * sense);
         // A new mirror is in the room that is cold, and has nothing to do with warmth.
-        let fit =
-            self.trouble.map_or(1.0, |trouble| 0.5 + 0.5 * ramp(own.meaning.likeness(&trouble.effect), 0.08, 0.24));
-        let names_it =
-            share(&self.question.terms, &own.meaning).max(self.trouble.map_or(0.0, |its| its.named_in(&own.meaning)));
-        let fit = fit.max(0.5 + 0.7 * names_it.min(0.5));
-        (DEED * fit * timing * ramp(own.deed, 0.1, 0.4) * (least + (1.0 - least) * tie), rule.map(|(at, _)| at))
+        let alike = self.trouble.map_or(1.0, |trouble| ramp(own.meaning.likeness(&trouble.effect), 0.08, 0.24));
+        let fit = 0.35 + 0.15 * alike + 0.6 * sense;
+        // "The cousins are here" reads as a lasting fact, but it is news.
+        let deed = ramp(own.deed, 0.1, 0.4).max(0.8 * sense * f64::from(since < 12 * HOUR));
+        // A rule that shares only the trouble's name with it is about something else.
+        let named =
+            self.trouble.map_or_else(|| self.question.terms.clone(), |own| &own.meaning.terms | &self.question.terms);
+        let is_about_it = |at: &usize| !(&own.meaning.terms - &named).is_disjoint(&self.remarks[*at].meaning.terms);
+        (DEED * fit * timing * deed * (least + (1.0 - least) * tie), rule.map(|(at, _)| at).filter(is_about_it))
     }
 }
 
-pub fn investigate(question: &Meaning, oddities: &[Oddity], remarks: &[Remark], now: i64) -> Inquest {
+/// `complaint` is what the question says has happened.
+pub fn investigate(
+    question: &Meaning,
+    complaint: &Effects,
+    oddities: &[Oddity],
+    remarks: &[Remark],
+    now: i64,
+) -> Inquest {
     let scores = oddities.iter().map(|own| own.as_the_trouble(question, now)).enumerate();
     let at = scores.filter(|(_, score)| *score >= TROUBLE_MIN).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(at, _)| at);
-    let inquiry = Inquiry { question, trouble: at.map(|at| &oddities[at]), remarks, now };
+    let inquiry = Inquiry { question, complaint, trouble: at.map(|at| &oddities[at]), remarks, now };
     let is_another =
         |(_, own): &(usize, &Oddity)| inquiry.trouble.is_none_or(|trouble| trouble.entity.id != own.entity.id);
     let sensors = oddities

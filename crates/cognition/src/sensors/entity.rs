@@ -1,5 +1,6 @@
 //! An entity and its state, as Home Assistant knows them. Class and unit say what a state means, so no words are read.
 
+use crate::memory::alarm::names_a_detector;
 use crate::memory::claim::{Claim, Holds};
 use crate::memory::percept::Percept;
 use crate::memory::words::terms;
@@ -12,6 +13,8 @@ word_lists! {
     is_a_domain,
     /// A binary sensor of this class is an alarm while it is on.
     is_a_hazard_class,
+    /// A thermostat's call for heat has this class too, so the name decides.
+    may_be_a_hazard_class,
     is_a_hazard_state,
     is_a_quiet_state,
     is_no_state,
@@ -76,7 +79,7 @@ impl Entity {
     }
 
     /// Its name, after its area unless that is in it.
-    fn placed(&self) -> String {
+    pub(super) fn placed(&self) -> String {
         let is_placed = terms(&self.area).is_subset(&terms(&self.name));
         if is_placed { self.name.clone() } else { format!("{} {}", self.area, self.name) }
     }
@@ -122,7 +125,8 @@ impl Entity {
     }
 
     pub fn is_an_alarm(&self, state: &str) -> bool {
-        state == "on" && is_a_hazard_class(&self.class) || is_a_hazard_state(state)
+        let is_a_detector = || may_be_a_hazard_class(&self.class) && names_a_detector(&self.name);
+        state == "on" && (is_a_hazard_class(&self.class) || is_a_detector()) || is_a_hazard_state(state)
     }
 
     /// Being connected, plugged in or light is no activity.
@@ -133,10 +137,11 @@ impl Entity {
 
 /// A text's terms, with the other names of each room in it. To the embedder, a lounge is as like a bedroom as a living room.
 pub(super) fn with_rooms(text: &str) -> BTreeSet<String> {
-    let mut said = terms(text);
+    let own = terms(text);
+    let mut said = own.clone();
     for room in habitus_text::words::lines("rooms") {
         let names = Vec::from_iter(room.split(", ").map(terms));
-        if names.iter().any(|name| !name.is_empty() && name.is_subset(&terms(text))) {
+        if names.iter().any(|name| !name.is_empty() && name.is_subset(&own)) {
             said.extend(names.into_iter().flatten());
         }
     }
@@ -254,6 +259,13 @@ mod tests {
         assert!(!is_an_alarm(of("binary_sensor.fire_door", "door", "on")));
         assert!(is_an_alarm(of("alarm_control_panel.home", "", "Triggered")));
         assert!(is_an_alarm(of("binary_sensor.keller", "Moisture", "Wet")));
+    }
+
+    #[test]
+    fn heat_is_an_alarm_from_a_detector_and_not_from_a_thermostat() {
+        let is_an_alarm = |id| of(id, "heat", "on").entity.is_an_alarm("on");
+        assert!(["x.studio_heat_alarm", "x.protect_heat_status", "x.hitzealarm"].into_iter().all(is_an_alarm));
+        assert!(!is_an_alarm("binary_sensor.boiler_heat_demand"));
     }
 
     #[test]

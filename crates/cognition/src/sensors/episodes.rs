@@ -14,6 +14,8 @@ const SLOTS_A_DAY: usize = (DAY / SLOT) as usize;
 /// In spreads: an amount is off above the first, and its episode counts if it reaches the second.
 const OFF: f64 = 2.0;
 const PEAK_MIN: f64 = 3.5;
+/// An amount that has changed so often is missed when it stops.
+const CHANGES_MIN: usize = 50;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shape {
@@ -174,6 +176,17 @@ fn odd_amounts(entity: &Entity, readings: &[(i64, f64)], now: i64) -> Vec<Episod
     spells(sides, values.len() as i64).into_iter().filter_map(odd).collect()
 }
 
+/// An amount that always moves has stood still for much longer than ever before.
+fn stuck(entity: &Entity, readings: &[(i64, f64)], now: i64) -> Option<Episode> {
+    let mut held = spells(readings.iter().copied(), now);
+    let (amount, start, end) = held.pop().filter(|_| held.len() >= CHANGES_MIN && !is_a_rate_class(&entity.class))?;
+    let longest = quantile(held.iter().map(|own| (own.2 - own.1) as f64).collect(), 0.995)? as i64;
+    let text =
+        format!("{} was stuck at {} for {}", entity.name, entity.shown(&amount.to_string()), spelled(end - start));
+    let episode = Episode { shape: Shape::Absent, start, overdue: start, end, oddity: 0.8, text };
+    (end - start >= (3 * HOUR).max(3 * longest) && amount != 0.0).then_some(episode)
+}
+
 pub fn find(entity: &Entity, states: &States, now: i64) -> Vec<Episode> {
     let (name, mut found) = (&entity.name, Vec::new());
     let held = spells(states.iter().map(|(at, state)| (*at, state.as_str())), now);
@@ -199,7 +212,11 @@ pub fn find(entity: &Entity, states: &States, now: i64) -> Vec<Episode> {
             }));
         }
         Some(_) => {
-            found.extend(odd_amounts(entity, &readings, now));
+            let stuck = stuck(entity, &readings, now).filter(|_| states.last().is_some_and(|own| !is_no_state(&own.1)));
+            // What it has shown since is no reading.
+            let is_read = |own: &Episode| stuck.as_ref().is_none_or(|stuck| own.end <= stuck.start);
+            found.extend(odd_amounts(entity, &readings, now).into_iter().filter(is_read));
+            found.extend(stuck);
             let high = readings.iter().map(|own| own.1).fold(0.0, f64::max);
             let is_running = |amount: f64| amount > 0.05 * high;
             // An appliance is also on or off.

@@ -3,6 +3,7 @@
 mod binding;
 pub mod causes;
 pub mod coincidence;
+pub mod effects;
 mod entity;
 pub mod episodes;
 mod limit;

@@ -215,7 +215,7 @@ impl Sensor {
             false if is_a_door_class(class) => 2 * HOUR,
             false if class == "window" => 5 * HOUR,
             false if class == "lock" || entity.domain() == "lock" || class == "motion" => 8 * HOUR,
-            false if self.spells.count > 0 => return Some((8 * HOUR).max(4 * self.spells.longest)),
+            false if self.spells.count > 0 => return Some((8 * HOUR).max(3 * self.spells.longest)),
             false => return None,
             true if class == "window" || is_a_presence_class(class) => 2 * HOUR,
             true => 3 * HOUR,

@@ -204,12 +204,12 @@ impl Models {
 
     /// What a classifier's head makes of a text. Nothing, without the embedder.
     pub fn leaning(&self, classifier: &'static Classifier, text: &str) -> Leaning {
-        let read = || {
-            let embedder = self.embedder()?;
-            let vectors = requests::embed(&embedder, &[text.to_owned()])?;
-            anyhow::Ok(self.readers.load_head(classifier, &embedder)?.leaning(&vectors[0]))
-        };
-        read().unwrap_or_default()
+        drop(self.load_head(classifier));
+        self.readers.leaning(classifier, text)
+    }
+
+    pub fn load_head(&self, classifier: &'static Classifier) -> Result<()> {
+        self.readers.load_head(classifier, self.embedder()?)
     }
 
     pub fn embed_words(&self, texts: &[&str]) -> Result<Vec<WordVectors>> {

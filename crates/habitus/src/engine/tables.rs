@@ -159,7 +159,7 @@ impl Tables for Lookups<'_> {
     }
 
     fn leaning(&mut self, classifier: &'static Classifier, text: TextId) -> Result<Leaning, Fault> {
-        Ok(self.0.readers.leaning(classifier, self.0.store.vectors().vector(text).map_err(fault)?.as_deref()))
+        Ok(self.0.readers.leaning(classifier, &self.0.store.texts().text(text).map_err(fault)?))
     }
 
     fn beats_chance(&mut self, cause: TextId, effect: TextId, at: i64) -> Result<bool, Fault> {

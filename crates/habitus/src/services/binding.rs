@@ -7,6 +7,8 @@ use anyhow::Result;
 use habitus_cognition::classifier::LIMITS;
 use habitus_cognition::sensors::bind;
 use habitus_store::{Durability, Store};
+use std::cell::RefCell;
+use std::collections::HashMap;
 
 #[derive(Clone, Copy)]
 pub struct Binder<'a> {
@@ -20,7 +22,10 @@ impl Binder<'_> {
     pub fn catch_up(&self) -> Result<()> {
         let sensors = self.store.sensors();
         let Some(stamp) = sensors.new_stamp(self.clock.now())? else { return Ok(()) };
-        let embed = |text: &str| self.models.embed_statements(&[text.to_owned()]).ok()?.pop();
+        // Each limit is compared with the same names.
+        let known = RefCell::new(HashMap::new());
+        let vector = |text: &String| self.models.embed_statements(std::slice::from_ref(text)).ok()?.pop();
+        let embed = |text: &str| known.borrow_mut().entry(text.to_owned()).or_insert_with_key(vector).clone();
         let limits = bind(&sensors.rules()?, &sensors.all()?, &embed, &|text| self.models.leaning(&LIMITS, text));
         self.engine
             .submit(Durability::Logged, |store| store.sensors().set_limits(&limits, &stamp).map(|()| None))

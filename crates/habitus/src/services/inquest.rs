@@ -3,11 +3,12 @@
 use super::gathering::Gatherer;
 use crate::clock::moment;
 use anyhow::Result;
-use habitus_cognition::classifier::RECORDS;
+use habitus_cognition::classifier::{EFFECTS, RECORDS};
 use habitus_cognition::expansion::{Note, Part};
 use habitus_cognition::memory::belief::{Belief, Kind, Status};
 use habitus_cognition::records::Goal;
 use habitus_cognition::sensors::causes::{Meaning, Oddity, Remark, Witness, investigate};
+use habitus_cognition::sensors::effects::Effects;
 use habitus_cognition::sensors::{Origin, Watched, episodes};
 use habitus_method::BeliefId;
 
@@ -24,6 +25,10 @@ const REPORTS_MIN: u32 = 20;
 
 fn meaning(gatherer: &Gatherer, text: &str) -> Meaning {
     Meaning::new(text, gatherer.vector_of(text).unwrap_or_default())
+}
+
+fn effects(gatherer: &Gatherer, text: &str) -> Effects {
+    Effects(EFFECTS.chances_with(text, &gatherer.models.leaning(&EFFECTS, text)))
 }
 
 /// Each with what was believed when it began, by which it is cited.
@@ -48,7 +53,10 @@ fn oddities(gatherer: &Gatherer, now: i64) -> Result<(Vec<Oddity>, Vec<Belief>)>
             said.extend(text.map(|text| store.texts().text(text)).transpose()?);
         }
         if let Some(belief) = store.sensors().belief_at(&sensor, episode.start)? {
-            cited.push((Oddity::new(entity, episode, &said, &|text| meaning(gatherer, text)), belief));
+            cited.push((
+                Oddity::new(entity, episode, &said, &|text| meaning(gatherer, text), &|text| effects(gatherer, text)),
+                belief,
+            ));
         }
     }
     Ok(cited.into_iter().unzip())
@@ -79,10 +87,16 @@ pub(super) fn notes(gatherer: &Gatherer, request: &str, cleared: &[BeliefId]) ->
     }
     let said = remarks(gatherer, request, &oddities, now)?;
     let remark = |note: &Note| {
-        Remark::new(note.last.at, meaning(gatherer, &note.text), &RECORDS.chances_with(&note.text, &note.leaning))
+        let roles = RECORDS.chances_with(&note.text, &note.leaning);
+        Remark::new(note.last.at, meaning(gatherer, &note.text), &roles, effects(gatherer, &note.text))
     };
-    let mut inquest =
-        investigate(&meaning(gatherer, request), &oddities, &Vec::from_iter(said.iter().map(remark)), now);
+    let mut inquest = investigate(
+        &meaning(gatherer, request),
+        &effects(gatherer, request),
+        &oddities,
+        &Vec::from_iter(said.iter().map(remark)),
+        now,
+    );
     let note = |witness, part| match witness {
         Witness::Remark(at) => anyhow::Ok(Note { part: Some(part), ..said[at].clone() }),
         Witness::Oddity(at) => {

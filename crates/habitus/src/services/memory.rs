@@ -69,7 +69,7 @@ fn has_a_little_news(store: &Store) -> Result<bool> {
 
 /// Whether [`Memory::prepare`] has nothing to do.
 pub(super) fn is_prepared(store: &Store, models: &Models, needs: Needs) -> Result<bool> {
-    let lacks_a_head = heads(needs).any(|classifier| models.readers.head(classifier).is_none());
+    let lacks_a_head = heads(needs).any(|classifier| !models.readers.has_a_head(classifier));
     Ok(!(lacks_a_head || needs.recalling && (has_a_little_news(store)? || wants_the_reranker(store, models)?)))
 }
 
@@ -159,7 +159,7 @@ impl Memory<'_> {
     /// Gets ready what a request of the owner's is about to be read with. It goes on without what cannot be had.
     pub fn prepare(&self, needs: Needs) -> Result<()> {
         for classifier in heads(needs) {
-            let _ = self.models.embedder().and_then(|embedder| self.models.readers.load_head(classifier, &embedder));
+            let _ = self.models.load_head(classifier);
         }
         if needs.recalling && has_a_little_news(self.store)? {
             self.embeddings.embed_beliefs()?;

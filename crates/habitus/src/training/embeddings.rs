@@ -250,11 +250,8 @@ impl Embeddings<'_> {
                     .try_for_each(|(own, vector)| store.beliefs().save_belief_vector(own, vector))
                     .map(|()| None)
             })?;
-            let facts = waiting.iter().zip(&vectors).filter(|(own, _)| own.belief.kind == Kind::Fact);
-            let links = facts
-                .map(|(own, vector)| linking::links(self.store, self.models, own, vector))
-                .collect::<Result<Vec<_>>>()?
-                .concat();
+            let facts = waiting.iter().filter(|own| own.belief.kind == Kind::Fact);
+            let links = linking::links(self.store, self.models, &facts.collect::<Vec<_>>())?;
             if !links.is_empty() {
                 self.engine.submit(Durability::Logged, |store| {
                     links.iter().try_for_each(|link| store.links().add(*link)).map(|()| None)

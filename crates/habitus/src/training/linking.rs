@@ -1,8 +1,8 @@
-//! Links a fact that has just been embedded to the earlier ones that it may correct.
+//! Links facts that have just been embedded to the earlier ones that they may correct.
 
 use crate::backend::Models;
 use anyhow::Result;
-use habitus_cognition::classifier::MESSAGES;
+use habitus_cognition::classifier::{Leaning, MESSAGES};
 use habitus_cognition::memory::belief::{Belief, Kind};
 use habitus_cognition::memory::links::{CHANGE_MIN, IN_A_LIST_MIN, IN_MIND_MILLIS, SURE_CHANGE, corrected};
 use habitus_cognition::memory::message::{chance_of_a_change, is_a_follow_up};
@@ -10,10 +10,18 @@ use habitus_core::cycle::Link;
 use habitus_method::stats::rounded;
 use habitus_store::{Store, Unembedded};
 
-pub fn links(store: &Store, models: &Models, fact: &Unembedded, vector: &[f32]) -> Result<Vec<Link>> {
+pub fn links(store: &Store, models: &Models, facts: &[&Unembedded]) -> Result<Vec<Link>> {
+    if !facts.is_empty() {
+        models.load_head(&MESSAGES)?;
+    }
+    let leanings = models.readers.leanings(&MESSAGES, &Vec::from_iter(facts.iter().map(|own| own.text.as_str())));
+    let all = facts.iter().zip(&leanings).map(|(fact, leaning)| links_of(store, fact, leaning));
+    Ok(all.collect::<Result<Vec<_>>>()?.concat())
+}
+
+fn links_of(store: &Store, fact: &Unembedded, leaning: &Leaning) -> Result<Vec<Link>> {
     let (text, later) = (&fact.text, &fact.belief);
-    let head = models.readers.load_head(&MESSAGES, &*models.embedder()?)?;
-    let change = rounded(chance_of_a_change(text, &head.leaning(vector)));
+    let change = rounded(chance_of_a_change(text, leaning));
     if change < CHANGE_MIN {
         return Ok(Vec::new());
     }

@@ -79,17 +79,30 @@ impl Bert {
 
     pub fn embed(&self, texts: &[Vec<u32>], pooling: Pooling) -> Result<Vec<Vec<f32>>> {
         let (states, spans) = self.states(texts, self.layers.len(), usize::MAX)?;
-        let pooled = |span: Range<usize>| match pooling {
-            Pooling::Mean => self.pool(&states[span]),
-            Pooling::Cls => self.pool(&states[span][..self.width]),
+        Ok(spans.into_iter().map(|span| self.pooled(&states[span], pooling)).collect())
+    }
+
+    /// Three rows of unit length for each text: its vector, and from halfway up the mean of its tokens and the one at
+    /// `first_at`. Those two still hold a sentence's form, which the vector has lost.
+    pub fn embed_layers(&self, texts: &[Vec<u32>], pooling: Pooling, first_at: usize) -> Result<Vec<Vec<f32>>> {
+        let (mut states, spans) = self.states(texts, self.half(), usize::MAX)?;
+        let middle = states.clone();
+        self.run(&self.layers[self.half()..], &mut states, &spans);
+        let rows = |span: Range<usize>| {
+            let first = middle[span.clone()].chunks(self.width).take(first_at + 1).next_back().unwrap_or_default();
+            [self.pooled(&states[span.clone()], pooling), self.pool(&middle[span]), self.pool(first)].concat()
         };
-        Ok(spans.into_iter().map(pooled).collect())
+        Ok(spans.into_iter().map(rows).collect())
+    }
+
+    fn half(&self) -> usize {
+        self.layers.len().div_ceil(2)
     }
 
     /// For each text, a row of unit length for each token. They are from halfway up, since the upper layers blur the
     /// tokens into the sentence.
     pub fn token_states(&self, texts: &[Vec<u32>]) -> Result<Vec<Vec<f32>>> {
-        let (states, spans) = self.states(texts, self.layers.len().div_ceil(2), usize::MAX)?;
+        let (states, spans) = self.states(texts, self.half(), usize::MAX)?;
         Ok(spans
             .into_iter()
             .map(|span| states[span].chunks(self.width).flat_map(|row| self.pool(row)).collect())
@@ -124,17 +137,22 @@ impl Bert {
             spans.push(start..states.len());
         }
         self.norm.apply(&mut states, self.processor);
+        self.run(&self.layers[..layers], &mut states, &spans);
+        Ok((states, spans))
+    }
+
+    fn run(&self, layers: &[EncoderLayer], states: &mut [f32], spans: &[Range<usize>]) {
         let (width, rows) = (self.width, states.len() / self.width);
         let chunk = rows.div_ceil(rows.div_ceil(CHUNK_ROWS)).next_multiple_of(LANES);
         let mut projected = vec![0.0; 3 * states.len()];
-        for layer in &self.layers[..layers] {
+        for layer in layers {
             for_each_chunk(&mut projected, 3 * chunk * width, |start, projected| {
                 projected.fill(0.0);
                 layer.project.add_to(projected, &states[start / 3..][..projected.len() / 3]);
             });
-            for_each_chunk(&mut states, chunk * width, |start, states| {
+            for_each_chunk(states, chunk * width, |start, states| {
                 let mut mixed = vec![0.0; states.len()];
-                for span in &spans {
+                for span in spans {
                     let (from, to) = (span.start.max(start), span.end.min(start + states.len()));
                     if from < to {
                         let text = &projected[3 * span.start..3 * span.end];
@@ -144,7 +162,13 @@ impl Bert {
                 layer.finish(states, &mixed, self.processor);
             });
         }
-        Ok((states, spans))
+    }
+
+    fn pooled(&self, states: &[f32], pooling: Pooling) -> Vec<f32> {
+        match pooling {
+            Pooling::Mean => self.pool(states),
+            Pooling::Cls => self.pool(&states[..self.width]),
+        }
     }
 
     fn pool(&self, states: &[f32]) -> Vec<f32> {

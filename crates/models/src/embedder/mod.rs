@@ -129,6 +129,13 @@ impl Embedder {
         self.vectors(&for_each_text(texts, |text| self.tokens.ends(&self.prompt, text, each))?)
     }
 
+    /// What a classifier of sentences reads: each one's vector, and two rows from the middle layer.
+    pub fn embed_layers(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        let framed = for_each_text(texts, |text| self.tokens.framed(&self.prompt, self.tokens.start(text)?.get_ids()))?;
+        let first_at = self.tokens.opening.len() + self.prompt.len();
+        in_batches(&framed, |batch| self.bert.embed_layers(batch, self.usage.pooling, first_at))
+    }
+
     pub fn embed_tokens(&self, texts: &[&str]) -> Result<Vec<TokenStates>> {
         let encodings = for_each_text(texts, |text| self.tokens.start(text))?;
         let framed: Vec<_> =

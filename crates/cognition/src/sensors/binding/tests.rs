@@ -45,6 +45,7 @@ fn a_limit_finds_its_sensor_and_its_side_in_any_wording() {
         ("Die Heizung braucht mindestens 1,2 bar.", "Boiler pressure AtLeast(1.2)"),
         ("The lounge must not get colder than 18 degrees.", "Living room temperature AtLeast(18.0)"),
         ("Anything over 38 in the living room kills the ferns.", "Living room temperature AtMost(38.0)"),
+        ("Warn me when the cellar humidity gets to 70.", "Cellar humidity AtMost(70.0)"),
         ("Keep the cellar under 65%", "Cellar humidity AtMost(65.0)"),
         ("The garage must not be open for more than 20 minutes.", "Garage door Lasts(1200000)"),
     ];

@@ -5,7 +5,17 @@ use proptest::prelude::*;
 
 /// The troubles that are told, each with its minute, of states that each come at a minute.
 fn told(class: &str, bounds: &[(Bound, i64)], states: &[(i64, String)], until: i64) -> Vec<(i64, Trouble)> {
-    let entity = Entity { id: "sensor.own".into(), class: class.into(), ..Entity::default() };
+    told_of("sensor.own", class, bounds, states, until)
+}
+
+fn told_of(
+    id: &str,
+    class: &str,
+    bounds: &[(Bound, i64)],
+    states: &[(i64, String)],
+    until: i64,
+) -> Vec<(i64, Trouble)> {
+    let entity = Entity { id: id.into(), class: class.into(), ..Entity::default() };
     let limit = |&(bound, grace): &(Bound, i64)| Limit {
         id: 0,
         topic: TextId(1),
@@ -107,4 +117,17 @@ proptest! {
 fn a_device_that_nearly_always_runs_is_missed_the_first_time_that_it_stops() {
     assert_eq!(told("outlet", &[], &states("0:on 4000:off"), 4_400), [(4_240, Trouble::Resting)]);
     assert_eq!(told("outlet", &[], &states("0:off 3900:on 4000:off"), 4_400), []);
+}
+
+#[test]
+fn a_pump_that_stops_is_missed_though_it_is_a_binary_sensor_and_a_door_is_not() {
+    let stops = states("0:on 4000:off");
+    assert_eq!(told_of("binary_sensor.own", "running", &[], &stops, 4_400), [(4_240, Trouble::Resting)]);
+    assert!(told_of("binary_sensor.own", "door", &[], &stops, 4_400).iter().all(|own| own.1 != Trouble::Resting));
+}
+
+#[test]
+fn a_connection_is_held_to_how_long_it_may_be_down() {
+    let outages = states("0:on 100:off 110:on 500:off");
+    assert_eq!(told("connectivity", &[(Bound::Lasts(30 * MINUTE), 0)], &outages, 600), [(530, Trouble::Lasting)]);
 }

@@ -95,6 +95,10 @@ fn text_notes(blocks: Vec<(usize, Block)>, file_name: &str, are_facts: bool) -> 
         };
         if let Some(sender) = text.strip_prefix("From: ") {
             outline.hand_over_to(sender);
+            // A name and an address state nothing.
+            if are_facts && sender.split_whitespace().count() <= 4 {
+                return Ok(());
+            }
         }
         if let Some(sent) = text.strip_prefix("Date: ").map(dated_line).transpose()?.flatten() {
             outline.date_the_section(sent.0);
