@@ -18,6 +18,10 @@ const GRACE_MAX: i64 = 12 * 60 * MINUTE;
 word_lists! {
     is_below,
     is_above,
+    /// After a number it is the most, and before one it is a verb.
+    ends_a_ceiling,
+    /// Before a word that compares, it says that this side is not wanted.
+    forbids,
     opens_a_range,
     joins_a_range,
     names_a_day,
@@ -89,6 +93,8 @@ pub(super) struct Stated {
     pub is_a_ceiling: Option<bool>,
     is_sure: bool,
     pub is_compared: bool,
+    /// As in "no more than".
+    is_forbidden: bool,
     period: Option<Period>,
     pub grace: i64,
 }
@@ -142,10 +148,10 @@ fn is_an_upper_end(tokens: &[Token], at: usize) -> Option<bool> {
     };
     let is_in_a_range = joins(before.clone().take(4).collect()) || joins(after.clone().collect());
     let after = after.take_while(|token| token.key != ",");
-    before
-        .take_while(is_no_number)
-        .chain(after.take_while(is_no_number))
-        .find_map(side)
+    let is_capped = after.clone().take(2).any(|token| ends_a_ceiling(&token.key));
+    is_capped
+        .then_some(true)
+        .or_else(|| before.take_while(is_no_number).chain(after.take_while(is_no_number)).find_map(side))
         .or(is_in_a_range.then_some(true))
 }
 
@@ -174,6 +180,9 @@ fn amounts(sentence: &str) -> Vec<Stated> {
                 is_a_ceiling,
                 is_sure: false,
                 is_compared: is_a_ceiling.is_some(),
+                is_forbidden: tokens[at.saturating_sub(3)..at]
+                    .windows(2)
+                    .any(|two| forbids(&two[0].key) && compares(&two[1].key)),
                 period,
                 grace: 0,
             });
@@ -226,8 +235,8 @@ fn in_a_sentence(sentence: &str, is_a_goal: bool, lean: Lean) -> Vec<Stated> {
     }
     let [wanted, unwanted] = ["wanted", "unwanted"].map(|label| chances.of(&[label]));
     for stated in &mut found {
-        stated.is_a_ceiling = stated.is_a_ceiling.map(|is_upper| is_upper ^ (unwanted > wanted));
-        stated.is_sure = stated.is_compared && wanted.max(unwanted) >= SURE_MIN;
+        stated.is_a_ceiling = stated.is_a_ceiling.map(|is_upper| is_upper ^ (stated.is_forbidden || unwanted > wanted));
+        stated.is_sure = stated.is_compared && (stated.is_forbidden || wanted.max(unwanted) >= SURE_MIN);
     }
     found
 }

@@ -46,6 +46,7 @@ fn a_limit_finds_its_sensor_and_its_side_in_any_wording() {
         ("The lounge must not get colder than 18 degrees.", "Living room temperature AtLeast(18.0)"),
         ("Anything over 38 in the living room kills the ferns.", "Living room temperature AtMost(38.0)"),
         ("Warn me when the cellar humidity gets to 70.", "Cellar humidity AtMost(70.0)"),
+        ("I'm hoping for no more than 70% in the cellar so the wine keeps.", "Cellar humidity AtMost(70.0)"),
         ("Keep the cellar under 65%", "Cellar humidity AtMost(65.0)"),
         ("The garage must not be open for more than 20 minutes.", "Garage door Lasts(1200000)"),
     ];
@@ -53,6 +54,9 @@ fn a_limit_finds_its_sensor_and_its_side_in_any_wording() {
         assert_eq!(bound(&[said]), [meant], "{said}");
     }
     assert_eq!(bound(&["The living room should be between 19 and 23 °C."]).len(), 2);
+    let ends = ["Boiler pressure AtLeast(1.0)", "Boiler pressure AtMost(2.0)"];
+    assert_eq!(bound(&["The boiler has to be 1 bar at least, 2 tops."]), ends);
+    assert_eq!(bound(&["The fitter says the boiler pressure belongs between 1 and 2 bar."]), ends);
 }
 
 #[test]
