@@ -115,6 +115,13 @@ impl Clock {
         self.read_in(&zone, text).map(|at| moment_in(&zone, at))
     }
 
+    /// An instant, or the whole of a day.
+    pub fn read_span(self, typed: &str) -> Result<std::ops::RangeInclusive<i64>> {
+        let when = self.read_moment(typed)?;
+        let is_a_day = !typed.contains(':') && when.local().time() == jiff::civil::time(23, 59, 0, 0);
+        Ok(if is_a_day { when.at - 86_340_000..=when.at + 59_999 } else { when.at..=when.at })
+    }
+
     fn read_in(self, zone: &TimeZone, text: &str) -> Result<i64> {
         let today = moment_in(zone, self.now()).local().date();
         let local = |time: DateTime| Ok(zone.to_timestamp(time)?.as_millisecond());

@@ -16,6 +16,8 @@ mod background;
 mod cli;
 mod clock;
 mod config;
+mod demo;
+mod doctor;
 mod engine;
 mod filing;
 #[cfg(test)]

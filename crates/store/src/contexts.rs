@@ -24,12 +24,7 @@ impl Contexts<'_> {
 
     /// `None` gives the context the configured mode again.
     pub fn set_mode(&self, context: ContextId, mode: Option<Mode>) -> Result<()> {
-        let changed =
-            self.store.change("UPDATE contexts SET mode = ? WHERE id = ?", (mode.map(Mode::name), context.0))?;
-        ensure!(
-            changed > 0,
-            Error::not_found(format!("context {context}")).hint("`habitus context list` shows them all")
-        );
+        self.update(context, "mode", mode.map(Mode::name))?;
         self.store.settings().set("has_modes", "yes")
     }
 
@@ -41,12 +36,39 @@ impl Contexts<'_> {
 
     /// `None` gives the context the configured one again.
     pub fn set_max_error(&self, context: ContextId, max_error: Option<f64>) -> Result<()> {
-        let changed = self.store.change("UPDATE contexts SET max_error = ? WHERE id = ?", (max_error, context.0))?;
+        self.update(context, "max_error", max_error)?;
+        self.revise(context)
+    }
+
+    /// `None` has it named after its instructions again.
+    pub fn set_name(&self, context: ContextId, name: Option<TextId>) -> Result<()> {
+        self.update(context, "name", name.map(|name| name.0))
+    }
+
+    /// The name that the owner gave it.
+    pub fn name(&self, context: ContextId) -> Result<Option<String>> {
+        self.store.value(
+            "SELECT body FROM contexts JOIN texts ON texts.id = name WHERE contexts.id = ? AND body NOT NULL",
+            [context.0],
+        )
+    }
+
+    /// The newest that a request, an example or a method is filed under.
+    pub fn latest_in_use(&self, most: u32) -> Result<Vec<ContextId>> {
+        let sql = "SELECT id FROM contexts WHERE id IN (SELECT home FROM requests)
+            OR EXISTS (SELECT 1 FROM verified WHERE context = contexts.id) OR EXISTS (SELECT 1 FROM methods WHERE context = contexts.id)
+            ORDER BY id DESC LIMIT ?";
+        self.store.rows(sql, [most], |row| Ok(ContextId(row.get(0)?)))
+    }
+
+    fn update(&self, context: ContextId, column: &str, value: impl rusqlite::ToSql) -> Result<()> {
+        let changed =
+            self.store.change(&format!("UPDATE contexts SET {column} = ? WHERE id = ?"), (value, context.0))?;
         ensure!(
             changed > 0,
             Error::not_found(format!("context {context}")).hint("`habitus context list` shows them all")
         );
-        self.revise(context)
+        Ok(())
     }
 
     fn read_new_frames(&self) -> Result<()> {
@@ -105,21 +127,16 @@ impl Contexts<'_> {
         self.store.steady(("has_examples", context), || Ok(self.store.count(sql, [context.0])? > 0))
     }
 
-    /// The contexts that the owner has set a mode or a ceiling for.
+    /// The contexts that the owner has set a mode, a ceiling or a name for.
     pub fn steered_contexts(&self) -> Result<Vec<ContextId>> {
-        self.store.rows("SELECT id FROM contexts WHERE mode IS NOT NULL OR max_error IS NOT NULL", [], |row| {
+        self.store.rows("SELECT id FROM contexts WHERE coalesce(mode, max_error, name) NOT NULL", [], |row| {
             Ok(ContextId(row.get(0)?))
         })
     }
 
     pub fn find_context(&self, definition: &Conversation) -> Result<Option<ContextId>> {
         self.store.steady(("context", definition), || {
-            let ids = definition.try_map(|text| self.store.texts().find(text).map_err(Some)?.ok_or(None));
-            let ids = match ids {
-                Ok(ids) => ids,
-                Err(error) => return error.map_or(Ok(None), Err),
-            };
-            let Some(outline) = self.store.texts().find(&serde_json::to_string(&ids)?)? else { return Ok(None) };
+            let Some(outline) = self.store.texts().find_conversation(definition)? else { return Ok(None) };
             Ok(self.store.value("SELECT id FROM contexts WHERE definition = ?", [outline.0])?.map(ContextId))
         })
     }

@@ -17,6 +17,22 @@ fn as_it_is(path: &Path, flags: OpenFlags) -> Result<Store> {
     Ok(store)
 }
 
+/// A mind's format, if its file is sound. Nothing is changed.
+pub fn inspect(mind: &Path) -> Result<usize> {
+    let checked = || {
+        let store = as_it_is(mind, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        check_soundness(&store, "quick_check")?;
+        crate::migrations::version(&store)
+    };
+    checked().map_err(explained)
+}
+
+fn check_soundness(store: &Store, pragma: &str) -> Result<()> {
+    let verdict: Option<String> = store.value(&format!("PRAGMA {pragma}(1)"), [])?;
+    ensure!(verdict.as_deref() == Some("ok"), "the file is damaged: {}", verdict.unwrap_or_default());
+    Ok(())
+}
+
 fn folder_of(file: &Path) -> Result<PathBuf> {
     Ok(std::path::absolute(file)?.parent().context("it is no file")?.to_owned())
 }
@@ -50,9 +66,7 @@ fn copy_of(source: &Path, flags: OpenFlags, place: &Path) -> Result<NamedTempFil
         let draft = draft_for(place)?;
         store.change("VACUUM INTO ?", [draft.path().to_str().context("its path is not UTF-8")?])?;
         let copy = Store::configured(Connection::open(draft.path())?)?;
-        let verdict: Option<String> = copy.value("PRAGMA integrity_check(1)", [])?;
-        ensure!(verdict.as_deref() == Some("ok"), "the file is damaged: {}", verdict.unwrap_or_default());
-        Ok(draft)
+        check_soundness(&copy, "integrity_check").map(|()| draft)
     };
     copied().with_context(|| format!("cannot copy {} to {}", source.display(), place.display()))
 }

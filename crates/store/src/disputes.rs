@@ -29,12 +29,18 @@ pub struct Disputes<'a> {
 }
 
 impl Disputes<'_> {
-    /// A request is disputed once, by the first method that differs on it.
-    pub fn open(&self, dispute: OpenDispute) -> Result<()> {
+    /// A request is disputed once, by the first method that differs on it. Says whether this is that one.
+    pub fn open(&self, dispute: OpenDispute) -> Result<bool> {
         let row = [dispute.request.0, dispute.context.0, dispute.method.0, dispute.answer.cast_signed()];
         self.store
             .change("INSERT OR IGNORE INTO disputes (request, context, method, answer) VALUES (?, ?, ?, ?)", row)
-            .map(drop)
+            .map(|added| added > 0)
+    }
+
+    /// Keeps the method's answer, so that the owner can judge between it and the model's.
+    pub fn keep_answer(&self, request: RequestId, answer: &str) -> Result<()> {
+        let text = self.store.texts().keep(answer)?;
+        self.store.change("UPDATE disputes SET text = ? WHERE request = ?", [text.0, request.0]).map(drop)
     }
 
     pub fn request_of(&self, example: ExampleId) -> Result<Option<RequestId>> {

@@ -7,6 +7,7 @@ mod audits;
 mod contexts;
 mod copies;
 mod coverage;
+mod disagreements;
 mod disputes;
 mod dreams;
 mod examples;
@@ -30,6 +31,7 @@ mod readers;
 mod recall;
 mod records;
 mod relearnings;
+mod request_search;
 mod requests;
 mod responses;
 mod retention;
@@ -41,6 +43,7 @@ mod spending;
 mod stops;
 mod text_index;
 mod texts;
+mod timelines;
 mod transactions;
 mod unwritten;
 mod uses;
@@ -50,8 +53,9 @@ mod versions;
 mod waiting;
 
 pub use announcements::Announced;
-pub use copies::{back_up, check_place, draft_for, put_in_place, replaced, restore};
+pub use copies::{back_up, check_place, draft_for, inspect, put_in_place, replaced, restore};
 pub use coverage::StoredCoverage;
+pub use disagreements::{Comparison, Disagreement};
 pub use disputes::OpenDispute;
 pub use dreams::DreamRecord;
 pub use examples::{ExampleRow, ExampleVerdict, StoredExample};
@@ -63,14 +67,17 @@ pub use imports::{CarriedMethod, CarriedProof, ImportRow};
 pub use ledgers::StoredLedger;
 pub use log::{CycleRecord, digest};
 pub use methods::{StoredMethod, search_key};
-pub use outcomes::{Bin, Checked, Period};
+pub use migrations::FORMAT;
+pub use outcomes::{Bin, Checked};
 pub use readers::Utterances;
 pub use recall::Unembedded;
 pub use recall::search::Query;
+pub use request_search::{FailedRequest, RequestFilter};
 pub use requests::{Listing, SameRequest, StoredRequest};
 pub use rounds::{RoundRow, StoredRound, ToolResult};
 pub use spaces::{Reshaped, Space, Unplaced};
 pub use spending::{Spending, Spent};
+pub use timelines::Stretch;
 pub use transactions::Durability;
 pub use verdicts::{Claim, StoredVerdict};
 pub use versions::{Change, StoredVersion, VersionContent};
@@ -134,6 +141,7 @@ repositories! {
     beliefs: recall::Beliefs,
     contexts: contexts::Contexts,
     coverage: coverage::CoverageRows,
+    disagreements: disagreements::Disagreements,
     disputes: disputes::Disputes,
     dreams: dreams::Dreams,
     edges: spaces::edges::Edges,
@@ -156,6 +164,7 @@ repositories! {
     records: records::Records,
     relearnings: relearnings::Relearnings,
     replies: imitation::Replies,
+    request_search: request_search::RequestSearch,
     requests: requests::Requests,
     reshaping: spaces::reshaping::Reshaping,
     responses: responses::Responses,
@@ -173,6 +182,7 @@ repositories! {
     sweeper: retention::unneeded::Sweeper,
     text_index: text_index::TextIndex,
     texts: texts::Texts,
+    timelines: timelines::Timelines,
     uses: uses::Uses,
     vectors: vectors::Vectors,
     verdicts: verdicts::VerdictRows,
@@ -230,6 +240,11 @@ impl Store {
             None,
         )?;
         Self::configured(copy)
+    }
+
+    /// Another number once any other connection has committed.
+    pub fn revision(&self) -> Result<usize> {
+        self.count("PRAGMA data_version", [])
     }
 
     pub fn drop_caches(&self) {

@@ -37,13 +37,6 @@ fn checked(row: &rusqlite::Row) -> Result<Checked> {
     Ok(Checked { context: ContextId(context), model, checks, wrong })
 }
 
-/// A run of requests.
-pub struct Period {
-    pub started: i64,
-    pub requests: i64,
-    pub with_model: i64,
-}
-
 #[derive(Clone, Copy)]
 pub struct Outcomes<'a> {
     pub(crate) store: &'a Store,
@@ -131,17 +124,6 @@ impl Outcomes<'_> {
         let sql = "SELECT home, coalesce(model, ''), count(*), sum(NOT agreed)
             FROM spot_checks CROSS JOIN requests ON requests.id = request WHERE agreed IS NOT NULL GROUP BY 1, 2";
         self.store.rows(sql, [], checked)
-    }
-
-    /// The requests that are still in the log, cut into runs of equal length.
-    pub fn periods(&self, count: usize) -> Result<Vec<Period>> {
-        let sql =
-            "SELECT (SELECT at FROM cycles WHERE cursor >= first ORDER BY cursor LIMIT 1), requests, with_model FROM (
-            SELECT min(id) AS first, count(*) AS requests, sum(path IN ('guided', 'declined')) AS with_model
-            FROM (SELECT id, path, ntile(?) OVER (ORDER BY id) AS run FROM requests WHERE came_at IS NULL) GROUP BY run) ORDER BY first";
-        self.store.rows(sql, [count as i64], |row| {
-            Ok(Period { started: row.get(0)?, requests: row.get(1)?, with_model: row.get(2)? })
-        })
     }
 
     /// A method's latest judged answers since it was last demoted.

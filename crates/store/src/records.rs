@@ -2,8 +2,8 @@
 
 use crate::Store;
 use anyhow::Result;
-use habitus_cognition::memory::belief::{Belief, LINKED_MAX};
-use habitus_cognition::records::{Line, Notification, OPEN_MAX, Record, RecordQuery};
+use habitus_cognition::memory::belief::{Belief, Kind, LINKED_MAX};
+use habitus_cognition::records::{Action, Line, Notification, OPEN_MAX, Record, RecordQuery};
 use habitus_method::{ObservationId, TextId};
 use rusqlite::{Params, params_from_iter};
 use serde_json::Value;
@@ -80,6 +80,16 @@ impl Records<'_> {
     /// The latest, open or not.
     pub fn latest<T: Record>(&self, most: u32, only_open: bool) -> Result<Vec<T>> {
         self.all_where(if only_open { "is_open" } else { "true" }, most.into(), [])
+    }
+
+    /// The latest of one kind.
+    pub fn beliefs_of_kind(&self, kind: Kind, most: u32, only_open: bool) -> Result<Vec<Belief>> {
+        self.all_where("body ->> 'kind' = ? AND is_open >= ?", most.into(), (crate::name_of(kind), only_open))
+    }
+
+    /// Those that have failed since this time, and that the owner has neither tried again nor closed.
+    pub fn failed_actions(&self, since: i64) -> Result<Vec<Action>> {
+        self.all_where("body ->> 'state' = 'failed' AND body ->> 'at' >= ?", OPEN_MAX as i64, [since])
     }
 
     pub fn audit_log(&self, most: u32) -> Result<Vec<habitus_cognition::records::Episode>> {

@@ -51,7 +51,6 @@ const CAME_AT: &str =
 
 /// When a request came, and what became of its forecast.
 pub struct Listing {
-    pub id: RequestId,
     pub at: i64,
     pub confidence: Option<f64>,
     pub is_right: Option<bool>,
@@ -72,14 +71,13 @@ impl Requests<'_> {
         self.store.rows(sql, [most as i64], |row| Ok((ContextId(row.get(0)?), row.get(1)?)))
     }
 
-    /// The requests up to this one, the latest first.
-    pub fn listings(&self, through: RequestId, most: u32) -> Result<Vec<Listing>> {
-        let sql = "SELECT id, coalesce(came_at, (SELECT at FROM cycles WHERE cursor >= id ORDER BY cursor LIMIT 1)), confidence, is_right
-            FROM requests WHERE id <= ? ORDER BY id DESC LIMIT ?";
-        self.store.rows(sql, (through.0, most), |row| {
-            let (id, at, confidence, is_right) = row.try_into()?;
-            Ok(Listing { id: RequestId(id), at, confidence, is_right })
-        })
+    pub fn listing(&self, id: RequestId) -> Result<Option<Listing>> {
+        let read = |row: &rusqlite::Row| {
+            let (at, confidence, is_right) = row.try_into()?;
+            Ok(Listing { at, confidence, is_right })
+        };
+        let sql = format!("SELECT {CAME_AT}, confidence, is_right FROM requests WHERE id = ?");
+        Ok(self.store.rows(&sql, [id.0], read)?.pop())
     }
 
     pub fn save_answer(&self, answer: &Answer) -> Result<()> {

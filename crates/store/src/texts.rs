@@ -83,6 +83,13 @@ impl Texts<'_> {
         self.keep(&serde_json::to_string(&conversation.try_map(|text| self.keep(text))?)?)
     }
 
+    pub fn find_conversation(&self, conversation: &Conversation) -> Result<Option<TextId>> {
+        match conversation.try_map(|text| self.find(text).map_err(Some)?.ok_or(None)) {
+            Ok(ids) => self.find(&serde_json::to_string(&ids)?),
+            Err(error) => error.map_or(Ok(None), Err),
+        }
+    }
+
     /// A conversation with the ids of its texts.
     pub fn outline(&self, id: TextId) -> Result<Conversation<TextId>> {
         Ok(serde_json::from_str(&self.text(id)?)?)

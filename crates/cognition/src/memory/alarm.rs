@@ -10,6 +10,7 @@ word_lists! {
     is_a_hazard,
     /// It watches for a hazard, so what it reports is about that.
     is_a_detector,
+    heats_or_cools,
     /// After a hazard's word, the report is about this thing.
     is_upkeep,
     /// After a detector's name, the report is about another of its readings.
@@ -46,8 +47,11 @@ fn warns(word: &str) -> bool {
     is_a_hazard(word) || is_a_signal(word)
 }
 
+/// A "sensor" or a "status" of what makes heat or cold only says that it is at work.
 pub fn names_a_detector(name: &str) -> bool {
-    name.to_lowercase().split_whitespace().any(|word| warns(word) || is_a_detector(word))
+    let name = name.to_lowercase();
+    let has = |is_so: fn(&str) -> bool| name.split_whitespace().any(is_so);
+    has(warns) || has(is_a_detector) && !has(heats_or_cools)
 }
 
 fn is_a_number(word: &str) -> bool {

@@ -96,6 +96,16 @@ pub fn is_a_follow_up(message: &str) -> bool {
     message.len() <= 80 && words(message).iter().any(|word| is_a_pronoun(&word.key))
 }
 
+/// Whether it would mean the same in any chat, as far as its words tell.
+pub fn stands_alone(message: &str) -> bool {
+    let lower = message.to_lowercase();
+    let goes_on =
+        |opening: &str| lower.strip_prefix(opening).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric));
+    message.split_whitespace().count() >= 3
+        && !is_a_follow_up(message)
+        && !habitus_text::words::lines("opens_a_follow_up").iter().copied().any(goes_on)
+}
+
 pub fn yes_or_no(answer: &str) -> Option<bool> {
     match answer.trim().trim_end_matches(['.', '!']).to_lowercase().as_str() {
         "yes" | "y" | "right" | "true" | "correct" => Some(true),

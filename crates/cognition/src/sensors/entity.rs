@@ -265,7 +265,12 @@ mod tests {
     fn heat_is_an_alarm_from_a_detector_and_not_from_a_thermostat() {
         let is_an_alarm = |id| of(id, "heat", "on").entity.is_an_alarm("on");
         assert!(["x.studio_heat_alarm", "x.protect_heat_status", "x.hitzealarm"].into_iter().all(is_an_alarm));
-        assert!(!is_an_alarm("binary_sensor.boiler_heat_demand"));
+        assert!(is_an_alarm("x.heat_pump_overheat_alarm") && is_an_alarm("x.boiler_room_heat_detector"));
+        assert!(
+            !["x.boiler_heat_demand", "x.thermostat_heat_status", "x.radiator_heat_sensor"]
+                .into_iter()
+                .any(is_an_alarm)
+        );
     }
 
     #[test]

@@ -132,7 +132,9 @@ pub(super) fn on_action_moved(turn: &mut Turn, id: ActionId, step: ActionMove) -
             )?
             .0
         }
-        (ActionMove::Deny, state) if state.waits_for_the_owner() || state == ActionState::Ready => {
+        (ActionMove::Deny, state)
+            if state.waits_for_the_owner() || [ActionState::Ready, ActionState::Failed].contains(&state) =>
+        {
             save_action(turn, action, ActionState::Denied, Actor::Owner, "was denied")?.0
         }
         (ActionMove::Finish(result), ActionState::Running | ActionState::Interrupted) => {

@@ -97,6 +97,9 @@ pub(super) fn handle(turn: &mut Turn, id: EventId, event: &Event) -> Result<(), 
             let ceiling = max_error.map_or("the configured one".to_owned(), |ceiling| ceiling.to_string());
             operating::operator_did(turn, Line::plain(format!("Set max_error of context {context} to {ceiling}.")))?;
         }
+        Event::ContextNamed { context } => {
+            operating::operator_did(turn, Line::plain(format!("Renamed context {context}.")))?
+        }
         Event::Announced { method, line } => {
             turn.note(None, line.clone())?;
             turn.notify(Occasion::Method(*method), line.clone())?;

@@ -62,6 +62,10 @@ pub enum Event {
         context: ContextId,
         max_error: Option<f64>,
     },
+    /// The owner named a context, or took its name away.
+    ContextNamed {
+        context: ContextId,
+    },
     /// An imitation has taken over, or waits for the owner.
     Announced {
         method: MethodId,
@@ -166,6 +170,7 @@ impl Event {
             | Self::SpaceSteered { .. }
             | Self::ModeSet { .. }
             | Self::CeilingSet { .. }
+            | Self::ContextNamed { .. }
             | Self::Told { .. }
             | Self::Forgotten(_)
             | Self::BeliefJudged { .. }
@@ -290,6 +295,8 @@ pub enum GoalChange {
     Blocker(Option<TextId>),
     Deadline(Option<Moment>),
     Drop,
+    /// Takes up one that is done or dropped, at this percentage.
+    Reopen(u8),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -324,5 +331,7 @@ pub enum Control {
     ResetWorkspace,
     ResetMotivation,
     Reload,
+    /// The owner has had it dream. The dream itself is a job.
+    Dream,
     Weight(Feature, f64),
 }

@@ -73,7 +73,7 @@ use std::collections::BTreeMap;
 use turn::Turn;
 
 /// Raised whenever the same inputs could give another outcome. Replay starts again from a snapshot there.
-pub const RULES: u32 = 10;
+pub const RULES: u32 = 11;
 
 /// All that the cycle keeps between runs. It is bounded, and holds ids and no text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

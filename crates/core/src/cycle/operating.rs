@@ -34,6 +34,7 @@ pub(super) fn on_operated(turn: &mut Turn, control: Control) -> Result<(), Fault
             Line::plain("Reset the drives and affect.")
         }
         Control::Reload => Line::plain("Reloaded the configuration."),
+        Control::Dream => Line::plain("Ran a dream."),
         Control::Weight(feature, weight) => {
             turn.state.weights.insert(feature, weight);
             Line::plain(format!(

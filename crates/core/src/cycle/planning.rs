@@ -12,6 +12,10 @@ fn save_goal(turn: &mut Turn, goal: &Goal, actor: Option<Actor>, line: Line) -> 
     turn.note(actor, line).map(|()| id)
 }
 
+fn too_many() -> Error {
+    Error::refused(format!("{OPEN_MAX} goals are open, which is the limit")).hint("finish or drop one")
+}
+
 /// The same goal twice is one goal. `None` if it is refused.
 pub(super) fn add_goal(
     turn: &mut Turn,
@@ -25,13 +29,7 @@ pub(super) fn add_goal(
         Some(known) => {
             change_goal(turn, known.clone(), GoalChange::Deadline(deadline), Some(Actor::Owner)).map(|()| known.id)?
         }
-        None if open.len() >= OPEN_MAX => {
-            return turn
-                .refuse(
-                    Error::refused(format!("{OPEN_MAX} goals are open, which is the limit")).hint("finish or drop one"),
-                )
-                .map(|()| None);
-        }
+        None if open.len() >= OPEN_MAX => return turn.refuse(too_many()).map(|()| None),
         None => {
             let goal = Goal {
                 id: GoalId(0),
@@ -81,12 +79,27 @@ pub(super) fn change_goal(
                 goal.status = GoalStatus::Dropped;
                 Line::plain("was dropped.")
             }
+            GoalChange::Reopen(percent) => {
+                (goal.status, goal.percent, goal.progressed_at) = (GoalStatus::Open, percent.min(99), turn.now);
+                goal.told.retain(|concern| *concern != Concern::Stalled);
+                Line::plain("is open again.")
+            }
         };
     save_goal(turn, &goal, actor, Line::new("The goal “{}”", [goal.text]).and(state)).map(drop)
 }
 
 pub(super) fn on_goal_changed(turn: &mut Turn, id: GoalId, change: GoalChange) -> Result<(), Fault> {
     match turn.get::<Goal>(id.0)? {
+        Some(goal) if matches!(change, GoalChange::Reopen(_)) => {
+            let open: Vec<Goal> = turn.find(RecordQuery::Open)?;
+            if let Some(twin) = open.iter().find(|own| own.text == goal.text) {
+                return turn.refuse(Error::refused(format!("it is open already, as goal {}", twin.id)));
+            }
+            if open.len() >= OPEN_MAX {
+                return turn.refuse(too_many());
+            }
+            change_goal(turn, goal, change, Some(Actor::Owner))?
+        }
         Some(goal) if goal.status == GoalStatus::Open => change_goal(turn, goal, change, Some(Actor::Owner))?,
         Some(_) => {
             return turn

@@ -35,7 +35,7 @@ pub struct Link {
 }
 
 impl Link {
-    fn is_a_sure_change(&self) -> bool {
+    pub(super) fn is_a_sure_change(&self) -> bool {
         is_a_sure_change(self.change, self.likeness, self.is_a_reply)
     }
 }
@@ -86,7 +86,7 @@ pub(super) fn with_linked(
     }
     let ids: Vec<BeliefId> = beliefs.iter().map(|own| own.id).collect();
     let mut links = turn.inputs.look(|tables| tables.links(&ids))?;
-    links.retain(|link| link.is_a_reply || is_wanted(link));
+    links.retain(is_wanted);
     for link in &links {
         let has = |beliefs: &[Belief], id| beliefs.iter().any(|own| own.id == id);
         match [link.earlier, link.later].map(|id| has(&beliefs, id)) {
@@ -120,7 +120,7 @@ pub(super) fn reminders(turn: &mut Turn, view: &View) -> Result<Vec<Thought>, Fa
             let Some(belief) = turn.get::<Belief>(one.belief.0)? else { continue };
             let features = Features { urgency: 0.5, ..one.features() };
             let thought = Thought::new(Subject::Reminder(seen.observation.id, belief.id), features);
-            let facts = with_linked(turn, vec![belief], Link::is_a_sure_change)?
+            let facts = with_linked(turn, vec![belief], |link| link.is_a_reply || link.is_a_sure_change())?
                 .0
                 .into_iter()
                 .filter(|own| own.kind == Kind::Fact);

@@ -127,8 +127,11 @@ pub(super) fn on_embedded(turn: &mut Turn, id: RequestId) -> Result<(), Fault> {
 }
 
 pub(super) fn call_model(turn: &mut Turn, id: RequestId, prompt: Prompt) {
-    turn.pending.entry(id).and_modify(|pending| pending.model_calls += 1);
-    turn.outcome.steps.push(Step::ModelCall { purpose: prompt.purpose() });
+    let why = turn.pending.get_mut(&id).map(|pending| {
+        pending.model_calls += 1;
+        pending.why
+    });
+    turn.outcome.steps.push(Step::ModelCall { purpose: prompt.purpose(), why });
     turn.outcome.effects.push(Effect::CallModel { request: id, prompt });
 }
 

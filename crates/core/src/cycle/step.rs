@@ -118,6 +118,9 @@ pub enum Step {
     },
     ModelCall {
         purpose: Purpose,
+        /// Why no method answered.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        why: Option<TextId>,
     },
     CallAccepted {
         method: MethodId,

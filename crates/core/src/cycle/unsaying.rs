@@ -51,7 +51,9 @@ pub(super) fn on_wish(turn: &mut Turn, id: RequestId, request: &Submission, wish
         return Ok(false);
     }
     let facts = meant(turn, id, &wish)?;
-    let (mut facts, _) = recalling::with_linked(turn, facts, |link| link.likeness >= LINK_MIN)?;
+    // Having been said next is not enough, since it may be about something else.
+    let (mut facts, _) =
+        recalling::with_linked(turn, facts, |link| link.likeness >= LINK_MIN || link.is_a_sure_change())?;
     // The old PIN goes with the new one.
     let mut at = 0;
     while let Some(fact) = facts.get(at) {

@@ -43,6 +43,7 @@ pub fn action_line(own: &Value) -> String {
     };
     let hint = match state.as_str() {
         "waiting" => format!("\n  `habitus action approve {id}` or `habitus action deny {id}` settles it."),
+        "failed" => format!("\n  `habitus action approve {id}` tries it again, and `deny` closes it."),
         "interrupted" => {
             format!("\n  It may have taken effect. `habitus action approve {id}` runs it again, and `deny` closes it.")
         }
@@ -65,6 +66,7 @@ pub fn goal(session: &Session, command: GoalCommand) -> Result<()> {
         GoalCommand::Progress { id, percent } => change(id, &|_| Ok(GoalChange::Progress(percent)))?,
         GoalCommand::Done { id } => change(id, &|_| Ok(GoalChange::Progress(100)))?,
         GoalCommand::Drop { id } => change(id, &|_| Ok(GoalChange::Drop))?,
+        GoalCommand::Reopen { id, percent } => change(id, &|_| Ok(GoalChange::Reopen(percent)))?,
         GoalCommand::Unblock { id } => change(id, &|_| Ok(GoalChange::Blocker(None)))?,
         GoalCommand::Block { id, reason } => change(id, &|store| {
             Ok(GoalChange::Blocker(Some(store.texts().keep(checked(&reason.join(" "), "a blocker")?)?)))

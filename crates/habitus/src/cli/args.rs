@@ -3,7 +3,7 @@
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
 
-/// Learns checked procedures from examples, and answers without a language model where it is sure.
+/// Stands in front of a language model, learns from its traffic, and answers repeated work without it.
 #[derive(Parser)]
 #[command(name = "habitus", version)]
 pub struct Cli {
@@ -41,6 +41,21 @@ pub struct GlobalArgs {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Watch a real server take two jobs over from a scripted model. It needs no language model, and leaves nothing behind
+    Demo(DemoArgs),
+    /// Say what habitus would have saved on a log of past requests and replies. No mind or model is used
+    Assess(AssessArgs),
+    /// Serve OpenAI's, Anthropic's and Ollama's interfaces, MCP and the page in front of the model
+    Serve {
+        /// The address to listen on. Any but loopback needs an API key [default: 127.0.0.1]
+        #[arg(long, value_name = "ADDRESS")]
+        host: Option<String>,
+        /// 0 takes any free port [default: 8484]
+        #[arg(long, value_name = "N")]
+        port: Option<u16>,
+    },
+    /// Check the backend, keys, models, disk and store, and say what to do. Exits with 1 if a check fails
+    Doctor,
     /// Learn from files of examples: CSV, TSV, JSON, JSON Lines or OpenAI chat JSONL
     Teach {
         /// Files with an input and an output in each row, or - for standard input
@@ -74,25 +89,8 @@ pub enum Command {
     /// See and steer the learned methods
     #[command(subcommand)]
     Method(MethodCommand),
-    /// Serve OpenAI's and Ollama's interfaces, and MCP, in front of the model
-    Serve {
-        /// The address to listen on. Any but loopback needs an API key [default: 127.0.0.1]
-        #[arg(long, value_name = "ADDRESS")]
-        host: Option<String>,
-        /// 0 takes any free port [default: 8484]
-        #[arg(long, value_name = "N")]
-        port: Option<u16>,
-    },
     /// Serve MCP on standard input and output
     Mcp,
-    /// Say what habitus would have saved on a log of past requests and replies. No mind or model is used
-    Assess {
-        /// A file as for `teach`, such as JSON Lines of {"request", "response"}
-        #[arg(required = true)]
-        log: Vec<PathBuf>,
-        #[command(flatten)]
-        rows: RowArgs,
-    },
     /// List what waits for you: methods to approve, questions, actions and suggested spaces
     Inbox {
         /// With --json, include the suggested spaces
@@ -146,8 +144,38 @@ pub enum Command {
         #[arg(ignore_case = true)]
         shell: clap_complete::Shell,
     },
-    /// See it work on built-in examples, in a temporary mind and with no language model
-    Demo,
+}
+
+#[derive(Args)]
+pub struct DemoArgs {
+    /// Keep the server up afterwards, to look at its page
+    #[arg(long)]
+    pub serve: bool,
+    /// Only write its traffic to a new file, to try `assess` on
+    #[arg(long, value_name = "FILE", conflicts_with = "serve")]
+    pub write_log: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct AssessArgs {
+    /// A file as for `teach`, such as JSON Lines of {"request", "response"}
+    #[arg(required = true)]
+    pub log: Vec<PathBuf>,
+    /// Also write a report that opens in any browser. It quotes the requests whose answers would have differed
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// What a million tokens of prompt cost [default: from [prices] in the configuration]
+    #[arg(long, value_name = "PRICE", requires = "output_price", value_parser = price)]
+    pub input_price: Option<f64>,
+    /// What a million tokens of reply cost
+    #[arg(long, value_name = "PRICE", requires = "input_price", value_parser = price)]
+    pub output_price: Option<f64>,
+    #[command(flatten)]
+    pub rows: RowArgs,
+}
+
+fn price(typed: &str) -> Result<f64, &'static str> {
+    typed.parse().ok().filter(|price| (0.0..1e9).contains(price)).ok_or("give a number, such as 2.50")
 }
 
 /// How a file's rows become requests.
@@ -312,6 +340,13 @@ pub enum ContextCommand {
     Show {
         /// The context's id
         id: i64,
+    },
+    /// Name a context
+    Name {
+        /// The context's id
+        id: i64,
+        /// [default: one from its instructions]
+        name: Option<String>,
     },
     /// Set what habitus may do in a context
     Mode {

@@ -4,7 +4,8 @@ use super::args::{ContextCommand, ModeChoice};
 use super::savings::show_context;
 use super::{Session, promotion};
 use crate::config::MAX_ERROR_LIMITS;
-use crate::report::contexts::report;
+use crate::report::contexts::{Selection, report};
+use crate::report::names::ContextNames;
 use anyhow::{Context, Result};
 use habitus_method::contexts::{Frame, Mode};
 use habitus_method::{ContextId, Error, MethodId};
@@ -22,6 +23,14 @@ pub fn run(session: &Session, command: ContextCommand) -> Result<()> {
     match command {
         ContextCommand::List => list(session),
         ContextCommand::Show { id } => show(session, ContextId(id)),
+        ContextCommand::Name { id, name } => {
+            session.services.steward().set_name(ContextId(id), name.as_deref())?;
+            match ContextNames::read(&session.services.store)?.of(ContextId(id))? {
+                name if session.json => say!("{}", json!({"id": id.to_string(), "name": name})),
+                name => say!("Context {id} is now called “{name}”."),
+            }
+            Ok(())
+        }
         ContextCommand::MaxError { id, share } => set_max_error(session, ContextId(id), &share),
         ContextCommand::Export { id, methods, output, force } => {
             let methods = Vec::from_iter(methods.into_iter().map(MethodId));
@@ -58,12 +67,12 @@ fn set_max_error(session: &Session, id: ContextId, share: &str) -> Result<()> {
 }
 
 fn list(session: &Session) -> Result<()> {
-    let contexts = report(&session.services, &session.prices)?.contexts;
+    let contexts = report(&session.services, &session.prices, Selection::All)?.contexts;
     if session.json {
         say!("{}", json!(contexts));
         return Ok(());
     }
-    say!("{:>4}  {:<7}  {:>8}  {:>6}  fixed text", "id", "mode", "requests", "saved");
+    say!("{:>4}  {:<7}  {:>8}  {:>6}  name", "id", "mode", "requests", "saved");
     for context in contexts {
         let savings = context.savings;
         say!(
@@ -72,15 +81,14 @@ fn list(session: &Session) -> Result<()> {
             context.mode.name(),
             savings.requests,
             savings.calls_saved,
-            context.label
+            context.name
         );
     }
     Ok(())
 }
 
 fn show(session: &Session, id: ContextId) -> Result<()> {
-    let found =
-        report(&session.services, &session.prices)?.contexts.into_iter().find(|context| context.id == id.to_string());
+    let found = report(&session.services, &session.prices, Selection::Only(id))?.contexts.pop();
     let context = found
         .with_context(|| Error::not_found(format!("context {id}")).hint("`habitus context list` shows them all"))?;
     let turns = session

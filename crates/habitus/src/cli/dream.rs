@@ -34,7 +34,7 @@ pub fn run(session: &Session, args: &DreamArgs) -> Result<()> {
     }
     let dream: Dream = {
         let _spinner = spinner("Dreaming");
-        session.services.dreamer().dream(args.kind, SPOT_CHECKS_MAX)?
+        session.services.dreamer().dream_on_request(args.kind, SPOT_CHECKS_MAX)?
     };
     if session.json {
         say!("{}", json!(lesson::of_dream(&session.services, &dream)?));

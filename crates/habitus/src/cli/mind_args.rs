@@ -166,6 +166,13 @@ pub enum GoalCommand {
     Done { id: i64 },
     /// Give it up
     Drop { id: i64 },
+    /// Take up one that is done or dropped
+    Reopen {
+        id: i64,
+        /// How far it has come
+        #[arg(value_parser = percent, default_value = "0")]
+        percent: u8,
+    },
 }
 
 fn percent(typed: &str) -> Result<u8, &'static str> {

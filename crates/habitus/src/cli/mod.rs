@@ -10,9 +10,11 @@ macro_rules! say {
 mod agenda;
 mod args;
 mod ask;
+mod assess;
 mod context;
 mod copies;
 mod demo;
+mod doctor;
 mod dream;
 mod eval;
 mod expansion;
@@ -83,16 +85,22 @@ fn run(command: Command, global: &GlobalArgs, learners: Learners) -> Result<Exit
         say!("{}", String::from_utf8(script)?.trim_end());
         return Ok(ExitCode::SUCCESS);
     }
-    let scratch = matches!(command, Command::Demo).then(tempfile::tempdir).transpose()?;
-    let home = crate::home::folder(scratch.as_ref().map(|scratch| scratch.path()).or(global.home.as_deref()))?;
-    let config = if scratch.is_some() { Config::default() } else { configured(global, &home)? };
-    let models = if global.no_model || scratch.is_some() { Models::none() } else { Models::new(&config)? };
+    if let Command::Demo(args) = &command {
+        return demo::run(args).map(|()| ExitCode::SUCCESS);
+    }
+    let home = crate::home::folder(global.home.as_deref())?;
+    let config = configured(global, &home);
+    if matches!(command, Command::Doctor) {
+        return doctor::show(&crate::doctor::examine(config, &home, &global.mind, !global.no_model), global.json);
+    }
+    let config = config?;
+    let models = if global.no_model { Models::none() } else { Models::new(&config)? };
     let models = models.with_readers(&config.learning.embedder, &config.memory.reranker);
     let setup = Setup {
         models: models.into(),
         worker: std::env::current_exe()?,
         config: config.clone().into(),
-        config_source: scratch.is_none().then(|| (global.config.clone(), home.clone())),
+        config_source: Some((global.config.clone(), home.clone())),
         clock: crate::clock::Clock::from_environment()?,
         learners,
     };
@@ -107,10 +115,7 @@ fn run(command: Command, global: &GlobalArgs, learners: Learners) -> Result<Exit
             crate::server::serve(Config { server, ..config }, setup, &home, &global.mind)
         }
         Command::Mcp => crate::server::serve_stdio(config, setup, &home, &global.mind),
-        Command::Assess { mut log, mut rows } => {
-            rows.take_results(&mut log);
-            savings::assess(&log, &rows, &setup, &config.prices, global.json)
-        }
+        Command::Assess(args) => assess::run(args, &setup, global.json),
         Command::Backup { file, force } => copies::backup(&mind_path()?, &file, force, global.json),
         Command::Restore { file } => copies::restore(&mind_path()?, &file, global.json),
         command => {
@@ -155,12 +160,13 @@ fn run_on_a_mind(mut session: Session, command: Command, path: &Path) -> Result<
         Command::Trace { id } => trace::run(&session, RequestId(id)),
         Command::Replay => status::replay(&session),
         Command::Export { file, force } => copies::export(&session.services, file.as_deref(), force),
-        Command::Demo => demo::run(&mut session),
         Command::Inbox { all } => inbox::run(&session, all),
         Command::Context(command) => context::run(&session, command),
         Command::Serve { .. }
         | Command::Mcp
-        | Command::Assess { .. }
+        | Command::Assess(_)
+        | Command::Demo(_)
+        | Command::Doctor
         | Command::Config
         | Command::Completions { .. }
         | Command::Backup { .. }

@@ -1,18 +1,11 @@
-//! `assess`, and the table of savings that `status` and `context` show too.
+//! The savings of contexts, as `assess`, `status` and `context` show them.
 
-use super::args::RowArgs;
-use super::{counted, spinner};
-use crate::assess::Assessment;
-use crate::config::Prices;
-use crate::import::Wanted;
+use super::counted;
 use crate::report::contexts::{ContextReport, Recent, Savings};
 use crate::report::outlook::Outlook;
-use crate::services::Setup;
-use anyhow::{Result, ensure};
-use habitus_method::Error;
+use anyhow::Result;
 use habitus_text::display::percent;
 use serde_json::json;
-use std::path::PathBuf;
 
 const CONTEXTS_SHOWN: usize = 10;
 const BLOCKERS_SHOWN: usize = 5;
@@ -34,9 +27,9 @@ pub fn describe(savings: &Savings) -> String {
 }
 
 pub fn show_context(context: &ContextReport, blockers_shown: usize) -> Result<()> {
-    say!("Context {} ({}): {}", context.id, context.mode.name(), context.label);
+    say!("Context {} ({}): {}", context.id, context.mode.name(), context.name);
     say!("  saved:   {}", describe(&context.savings));
-    let Recent { day, week, month } = &context.recent;
+    let Recent { day, week, month } = &context.recent.unwrap_or_default();
     // A period that holds all the requests says nothing new.
     for (name, own, longer) in [("30 days", month, &context.savings), ("7 days", week, month), ("24 hours", day, week)]
     {
@@ -78,41 +71,6 @@ pub fn show_contexts(contexts: &[ContextReport]) -> Result<()> {
             "\n{} with fewer requests; --json lists them all",
             counted(contexts.len() - CONTEXTS_SHOWN, "more context")
         );
-    }
-    Ok(())
-}
-
-pub fn assess(log: &[PathBuf], rows: &RowArgs, setup: &Setup, prices: &Prices, as_json: bool) -> Result<()> {
-    let calls = log.iter().map(|file| rows.read(file, Wanted::Log)).collect::<Result<Vec<_>>>()?.concat();
-    let (requests, unusable) = (calls.len(), calls.iter().filter(|(row, _)| row.turns.is_empty()).count());
-    ensure!(
-        unusable < requests,
-        Error::refused(format!("no row of {} has a text request with a whole reply", log[0].display()))
-            .hint("log each call as {\"request\": …, \"response\": …}")
-    );
-    let ceilings = {
-        let spinner = spinner("Playing the log");
-        crate::assess::assess(calls, setup, prices, &|done| {
-            spinner.set_message(format!("Playing the log: {done} of {requests}"))
-        })?
-    };
-    if as_json {
-        say!("{}", json!({"requests": requests, "unusable": unusable, "ceilings": ceilings}));
-        return Ok(());
-    }
-    say!("{}, of which {unusable} failed, were cut off or are not text.\n", counted(requests, "request"));
-    for Assessment { max_error, is_estimate, wrong, savings, last_fifth, .. } in &ceilings {
-        let verb = if *is_estimate { "would save about" } else { "saves" };
-        say!("At a ceiling of {}, it {verb} {}.", percent(*max_error), describe(savings));
-        say!("  After warm-up, in the last fifth of the log, it answers {}.", percent(*last_fifth));
-        say!(
-            "  Of its {} without the model, {wrong} differ from the log.",
-            counted(savings.without_model as usize, "answer")
-        );
-    }
-    for played in ceilings.iter().filter(|ceiling| !ceiling.is_estimate) {
-        say!("\nBy context, at {}:", percent(played.max_error));
-        show_contexts(&played.contexts)?;
     }
     Ok(())
 }

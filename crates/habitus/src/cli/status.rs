@@ -2,7 +2,7 @@
 
 use super::savings::{describe, show_contexts};
 use super::{Session, counted, excerpt};
-use crate::report::contexts::report;
+use crate::report::contexts::{Selection, report};
 use crate::report::inbox::{agenda, inbox};
 use crate::report::overview::{calibration, in_play};
 use crate::services::FAILURES_IN_A_ROW_MAX;
@@ -32,8 +32,11 @@ pub fn status(session: &Session, file: &std::path::Path) -> Result<()> {
     let failures: i64 = methods.iter().map(|stored| stored.failures).sum();
     let dissents =
         listed.iter().map(|(id, _)| Ok(store.model_work().spot_checks(*id)?.dissents.len())).sum::<Result<usize>>()?;
-    let (report, waiting, passes) =
-        (report(&session.services, &session.prices)?, inbox(&session.services)?.len(), store.requests().passes()?);
+    let (report, waiting, passes) = (
+        report(&session.services, &session.prices, Selection::All)?,
+        inbox(&session.services)?.len(),
+        store.requests().passes()?,
+    );
     let (facts, mode, agenda) =
         (store.beliefs().fact_count()?, session.services.life().mode()?, agenda(&session.services)?.len());
     let (archived, in_play, calibration) =

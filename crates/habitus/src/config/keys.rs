@@ -1,5 +1,6 @@
 //! The server's keys, and what each may do.
 
+use super::Config;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
@@ -47,12 +48,36 @@ impl Key {
     }
 
     /// The keys that the environment gives: a client's, and the owner's.
-    pub fn from_the_environment(callers_are_owner: bool) -> impl Iterator<Item = Self> {
+    fn from_the_environment(callers_are_owner: bool) -> impl Iterator<Item = Self> {
         let kinds =
             [("HABITUS_API_KEY", Vec::new(), callers_are_owner), ("HABITUS_OWNER_KEY", vec![Scope::Owner], false)];
         kinds.into_iter().filter_map(|(variable, scopes, callers_are_owner)| {
             let key = std::env::var(variable).ok().filter(|key| !key.trim().is_empty())?;
             Some(Self { key: Some(key), key_env: None, mind: None, scopes, callers_are_owner })
         })
+    }
+}
+
+impl Config {
+    /// The keys of the file and of the environment, each with its secret and its mind.
+    pub fn server_keys(&self, default_mind: &str) -> Result<Vec<(String, Key)>> {
+        let keys = self.keys.iter().cloned().chain(Key::from_the_environment(self.server.callers_are_owner));
+        let mut keys: Vec<(String, Key)> = keys.map(|key| Ok((key.secret()?, key))).collect::<Result<_>>()?;
+        for (_, key) in &mut keys {
+            key.mind.get_or_insert(default_mind.to_owned());
+        }
+        for (at, (secret, key)) in keys.iter().enumerate() {
+            for (_, twin) in keys[..at].iter().filter(|(other, _)| other == secret) {
+                ensure!(twin.mind == key.mind, "one API key is bound to two minds");
+                // [[keys]] may give HABITUS_API_KEY its scopes.
+                let is_plain = key.scopes.is_empty() && !key.callers_are_owner;
+                let is_the_same = (&twin.scopes, twin.callers_are_owner) == (&key.scopes, key.callers_are_owner);
+                ensure!(
+                    is_plain || is_the_same,
+                    "one API key is given two sets of scopes; the owner needs a key of their own"
+                );
+            }
+        }
+        Ok(keys)
     }
 }

@@ -12,11 +12,13 @@ pub use telemetry::Telemetry;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use habitus_cognition::records::{PolicyRule, Reaction};
+use habitus_method::Error;
 use habitus_method::contexts::Mode;
 use habitus_method::gate::Policy;
 use habitus_method::tools::GUARDED_KINDS;
 use serde::Deserialize;
 use std::collections::BTreeMap;
+use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::Path;
 use toml::{Table, Value};
 
@@ -105,6 +107,11 @@ struct Price {
 }
 
 impl Prices {
+    /// The price of a million tokens, for every model.
+    pub fn flat(input: f64, output: f64) -> Self {
+        Self([("*".to_owned(), Price { input, output })].into())
+    }
+
     /// `None` if the model has no price.
     pub fn of(&self, model: &str, prompt_tokens: f64, completion_tokens: f64) -> Option<f64> {
         let price = self.0.get(model).or(self.0.get("*"))?;
@@ -114,6 +121,21 @@ impl Prices {
 
 pub const MAX_ERRORS: std::ops::RangeInclusive<f64> = 0.001..=0.5;
 pub const MAX_ERROR_LIMITS: &str = "`max_error` must be from 0.001 to 0.5, such as 0.02 for 2%";
+
+impl Server {
+    /// Where it is to listen, if it may.
+    pub fn address(&self, has_keys: bool) -> Result<SocketAddr> {
+        let host = self.host.as_str();
+        let found = (host, self.port).to_socket_addrs().ok().and_then(|mut found| found.next());
+        let address = found.with_context(|| format!("`{host}` is no address to listen on"))?;
+        ensure!(
+            address.ip().is_loopback() || has_keys,
+            Error::refused(format!("other machines could reach {host}, so it needs an API key"))
+                .hint("set HABITUS_API_KEY, or add [[keys]] to the configuration")
+        );
+        Ok(address)
+    }
+}
 
 impl Learning {
     pub fn policy(&self) -> Policy<'_> {

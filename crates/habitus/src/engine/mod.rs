@@ -153,7 +153,7 @@ impl Engine<'_> {
         let conversation = self.store.log().conversation_of(request)?;
         let scene = self.pollster.scenes.of_stored(self.store, conversation)?;
         let answer = hash(&[&entry.method.meaning(&self.store.texts().text(answer)?, &scene)]);
-        self.store.disputes().open(OpenDispute { request, context: entry.context, method, answer })
+        self.store.disputes().open(OpenDispute { request, context: entry.context, method, answer }).map(drop)
     }
 
     fn apply(&self, write: &Write, now: i64) -> Result<()> {

@@ -144,6 +144,7 @@ pub fn read_bytes(path: &Path, bytes: &[u8], columns: &Columns, wanted: Wanted) 
 }
 
 /// The same, where nobody needs to hear of rows that are left out.
+#[cfg(test)]
 pub fn parse(path: &Path, bytes: &[u8], columns: &Columns, wanted: Wanted) -> Result<Vec<Row>> {
     read_bytes(path, bytes, columns, wanted).map(|imported| imported.rows)
 }

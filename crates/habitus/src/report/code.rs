@@ -64,3 +64,23 @@ pub fn advice(store: &Store, stored: &StoredMethod) -> Result<Option<String>> {
         .find_map(|id| store.model_work().advice(*id).map(Option::flatten).transpose())
         .transpose()
 }
+
+/// How it has done in its checks.
+pub fn evidence(standing: &habitus_method::Standing) -> String {
+    let (checks, errors) = standing.checks();
+    let (examples, all) = (counted(standing.cases.len(), "verified example"), counted(checks, "check"));
+    match &standing.trial {
+        Some(_) if checks == 0 => "it has not been checked against the model yet".to_owned(),
+        Some(trial) if trial.same() == trial.agreed() => {
+            format!("{} came to the same result in {} of {all}", trial.model, trial.agreed())
+        }
+        Some(trial) => format!(
+            "{} came to the same result in {} of {all}, though in other words in {}: it would give the bare result",
+            trial.model,
+            trial.agreed(),
+            trial.agreed() - trial.same()
+        ),
+        None if checks == 0 => format!("it fits {examples}, and no later one has checked it yet"),
+        None => format!("it fits {examples}, and was wrong in {errors} of {all} on later ones"),
+    }
+}

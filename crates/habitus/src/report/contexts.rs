@@ -1,6 +1,7 @@
 //! What each context has saved, and what keeps it from saving more.
 
 use super::code::what_it_needs;
+use super::names::ContextNames;
 use super::outlook::{Outlook, outlook};
 use super::schema;
 use crate::config::Prices;
@@ -40,13 +41,16 @@ pub struct Recent {
 #[derive(Serialize, JsonSchema)]
 pub struct ContextReport {
     pub id: String,
+    /// The owner's for it, or else one from its instructions.
+    pub name: String,
     #[schemars(with = "schema::Mode")]
     pub mode: Mode,
     /// The start of its fixed text.
     pub label: String,
     pub max_error: f64,
     pub savings: Savings,
-    pub recent: Recent,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recent: Option<Recent>,
     #[serde(flatten)]
     pub outlook: Outlook,
     /// In shadow mode, the answers held back.
@@ -62,8 +66,18 @@ pub struct ContextReport {
 
 pub struct Report {
     pub savings: Savings,
+    /// How many contexts there are to select from.
+    pub total: usize,
     /// The busiest first.
     pub contexts: Vec<ContextReport>,
+}
+
+/// The contexts that a report is to have.
+#[derive(Clone, Copy)]
+pub enum Selection {
+    All,
+    Only(ContextId),
+    Page { skipped: usize, most: usize },
 }
 
 impl std::ops::AddAssign for Savings {
@@ -89,8 +103,8 @@ pub fn label(store: &Store, context: ContextId) -> Result<String> {
 
 fn context_report(
     services: &Services,
-    context: ContextId,
-    (savings, recent): (Savings, Recent),
+    (context, name): (ContextId, String),
+    (savings, recent): (Savings, Option<Recent>),
     [held_back, held_back_agreed, cut]: [i64; 3],
 ) -> Result<ContextReport> {
     let (store, max_error) = (&services.store, services.catalog().max_error_of(context)?);
@@ -156,6 +170,7 @@ fn context_report(
     let (id, label) = (context.to_string(), label(store, context)?);
     Ok(ContextReport {
         id,
+        name,
         mode,
         label,
         max_error,
@@ -197,15 +212,26 @@ fn summed(traffic: Vec<(ContextId, i64, i64)>, spendings: [Vec<Spending>; 2], pr
     all
 }
 
-fn of_last_days(services: &Services, days: i64, prices: &Prices) -> Result<ByContext> {
-    let ledger = services.store.ledger();
-    let first = ledger.first_event_since(services.clock.now() - days * 86_400_000)?;
-    Ok(summed(ledger.traffic_since(first)?, ledger.since(first)?, prices))
+/// The savings of the last day, week and month. Periods that start at the same event are added up once.
+fn recent(services: &Services, prices: &Prices) -> Result<[ByContext; 3]> {
+    let (ledger, mut periods, mut before) = (services.store.ledger(), <[ByContext; 3]>::default(), None);
+    for (at, days) in [1, 7, 30].into_iter().enumerate() {
+        let first = ledger.first_event_since(services.clock.now() - days * 86_400_000)?;
+        periods[at] = match before.replace(first) == Some(first) {
+            true => periods[at - 1].clone(),
+            false => summed(ledger.traffic_since(first)?, ledger.since(first)?, prices),
+        };
+    }
+    Ok(periods)
 }
 
-fn by_context(store: &Store, prices: &Prices, spared: Vec<Spending>) -> Result<(Savings, ByContext)> {
-    let traffic =
-        store.ledger().traffic()?.into_iter().map(|(context, [requests, local, ..])| (context, requests, local));
+fn by_context(
+    store: &Store,
+    prices: &Prices,
+    traffic: &[(ContextId, [i64; 5])],
+    spared: Vec<Spending>,
+) -> Result<(Savings, ByContext)> {
+    let traffic = traffic.iter().map(|&(context, [requests, local, ..])| (context, requests, local));
     let all = summed(traffic.collect(), [spared, store.ledger().own_calls()?], prices);
     let mut total = Savings {
         requests: store.requests().passes()?.iter().map(|(_, requests)| requests).sum(),
@@ -216,12 +242,11 @@ fn by_context(store: &Store, prices: &Prices, spared: Vec<Spending>) -> Result<(
 }
 
 pub fn total_savings(store: &Store, prices: &Prices) -> Result<Savings> {
-    Ok(by_context(store, prices, store.ledger().spared_calls()?)?.0)
+    Ok(by_context(store, prices, &store.ledger().traffic()?, store.ledger().spared_calls()?)?.0)
 }
 
-pub fn report(services: &Services, prices: &Prices) -> Result<Report> {
-    let [day, week, month] = [1, 7, 30].map(|days| of_last_days(services, days, prices));
-    report_of(services, prices, services.store.ledger().spared_calls()?, &[day?, week?, month?])
+pub fn report(services: &Services, prices: &Prices, selection: Selection) -> Result<Report> {
+    report_of(services, prices, services.store.ledger().spared_calls()?, Some(&recent(services, prices)?), selection)
 }
 
 /// For where it is known what the spared calls would have cost.
@@ -229,26 +254,32 @@ pub fn report_of(
     services: &Services,
     prices: &Prices,
     spared: Vec<Spending>,
-    recent: &[ByContext; 3],
+    recent: Option<&[ByContext; 3]>,
+    selection: Selection,
 ) -> Result<Report> {
-    let (store, (savings, mut all)) = (&services.store, by_context(&services.store, prices, spared)?);
+    let (store, traffic) = (&services.store, services.store.ledger().traffic()?);
+    let (savings, mut all) = by_context(store, prices, &traffic, spared)?;
     for context in store.contexts().taught_contexts()?.into_iter().chain(store.contexts().steered_contexts()?) {
         all.entry(context).or_default();
     }
     // The contexts that have expired count only in the total.
     all.remove(&ContextId(0));
-    let traffic: BTreeMap<_, _> =
-        store.ledger().traffic()?.into_iter().map(|(context, [_, _, rest @ ..])| (context, rest)).collect();
+    let (total, mut all) = (all.len(), Vec::from_iter(all));
+    all.sort_by_key(|(_, savings)| std::cmp::Reverse(savings.requests));
+    match selection {
+        Selection::All => {}
+        Selection::Only(wanted) => all.retain(|(context, _)| *context == wanted),
+        Selection::Page { skipped, most } => all = all.into_iter().skip(skipped).take(most).collect(),
+    }
+    let traffic: BTreeMap<_, _> = traffic.into_iter().map(|(context, [_, _, rest @ ..])| (context, rest)).collect();
+    let names = ContextNames::read(store)?;
     let of_context = |(context, savings): (ContextId, Savings)| {
-        let [day, week, month] = recent.each_ref().map(|period| period.get(&context).copied().unwrap_or_default());
-        context_report(
-            services,
-            context,
-            (savings, Recent { day, week, month }),
-            traffic.get(&context).copied().unwrap_or_default(),
-        )
+        let recent = recent.map(|periods| {
+            let [day, week, month] = periods.each_ref().map(|period| period.get(&context).copied().unwrap_or_default());
+            Recent { day, week, month }
+        });
+        let counts = traffic.get(&context).copied().unwrap_or_default();
+        context_report(services, (context, names.of(context)?), (savings, recent), counts)
     };
-    let mut contexts: Vec<ContextReport> = all.into_iter().map(of_context).collect::<Result<_>>()?;
-    contexts.sort_by_key(|context| std::cmp::Reverse(context.savings.requests));
-    Ok(Report { savings, contexts })
+    Ok(Report { savings, total, contexts: all.into_iter().map(of_context).collect::<Result<_>>()? })
 }

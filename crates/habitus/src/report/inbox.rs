@@ -14,6 +14,9 @@ use habitus_text::display::counted;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+/// A failed action stays this long, unless it is tried again or closed.
+const FAILURE_MILLIS: i64 = 7 * 86_400_000;
+
 #[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
 #[schemars(rename = "InboxItem")]
@@ -45,16 +48,18 @@ pub struct WaitingMethod {
     pub question: Option<records::Question>,
 }
 
-/// The actions that wait, and the questions that are about no method.
+/// The actions that wait or have lately failed, and the questions that are about no method.
 pub fn agenda(services: &Services) -> Result<Vec<Item>> {
     let store = &services.store;
     let (actions, questions) = (
         store.records().find_all::<Action>(RecordQuery::Open)?,
         store.records().find_all::<Question>(RecordQuery::Open)?,
     );
+    let failed = store.records().failed_actions(services.clock.now() - FAILURE_MILLIS)?;
     let actions = actions
         .iter()
         .filter(|own| own.state.waits_for_the_owner())
+        .chain(&failed)
         .map(|own| records::Action::of(store, own).map(Item::Action));
     let questions = questions
         .iter()
@@ -69,19 +74,7 @@ fn why(stored: &StoredMethod, mode: Mode) -> Option<String> {
         (Stage::Active | Stage::Compiled, _) if mode == Mode::Approve && !standing.approved => {
             "it is proven, and its context asks for approval".to_owned()
         }
-        (Stage::Candidate, Some(trial)) if trial.is_worth_offering() => {
-            let form = if trial.same() * 2 < trial.agreed() {
-                ", though in other words: it would give the bare result"
-            } else {
-                ""
-            };
-            format!(
-                "{} came to the same result in {} of {}{form}",
-                trial.model,
-                trial.agreed(),
-                counted(trial.checks(), "check")
-            )
-        }
+        (Stage::Candidate, Some(trial)) if trial.is_worth_offering() => super::code::evidence(standing),
         (Stage::Candidate, None) => {
             format!("it fits {}, which is not yet proof", counted(standing.cases.len(), "verified example"))
         }

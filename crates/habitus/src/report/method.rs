@@ -1,6 +1,6 @@
 //! A method of any kind, in brief.
 
-use super::code::what_it_needs;
+use super::code::{evidence, what_it_needs};
 use super::schema;
 use crate::library::Entry;
 use crate::services::Services;
@@ -24,6 +24,8 @@ pub struct Method {
     /// It came in a context's file, with its proof.
     imported: bool,
     error_bound: f64,
+    /// How it has done in its checks, as a clause.
+    evidence: String,
     context: String,
     wordings: Vec<String>,
     /// Why it does not answer.
@@ -63,6 +65,7 @@ impl Method {
             imitates: standing.trial.as_ref().map(|trial| trial.model.clone()),
             imported: standing.trial.as_ref().is_some_and(|trial| trial.carried.is_some()),
             error_bound: standing.error_bound(),
+            evidence: evidence(standing),
             context: listed.context.to_string(),
             wordings: method.wordings.iter().map(|wording| method.show_wording(wording)).collect(),
             needs: what_it_needs(stored),
@@ -81,6 +84,7 @@ impl Method {
             imitates: stored.imitates.clone(),
             imported: stored.is_imported,
             error_bound: description.error_bound(),
+            evidence: super::fitted::evidence(stored),
             context: stored.context.to_string(),
             wordings: description.details.clone(),
             needs: stored.need(),

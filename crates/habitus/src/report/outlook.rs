@@ -51,6 +51,33 @@ pub struct Waiver {
     pub share: f64,
 }
 
+/// The next step, for a program.
+#[derive(Clone, Serialize, JsonSchema)]
+#[serde(tag = "action", rename_all = "snake_case")]
+pub enum Remedy {
+    RaiseCeiling {
+        max_error: f64,
+    },
+    Waive {
+        method: String,
+    },
+    Approve {
+        method: String,
+    },
+    /// Set the mode to `auto`.
+    Automate,
+    Teach,
+    /// Change what the client sends.
+    ChangeRequests,
+}
+
+/// In words, and for a program.
+type NextStep = Option<(String, Remedy)>;
+
+fn teach() -> NextStep {
+    Some(("teach examples of the job: `habitus teach FILE`".to_owned(), Remedy::Teach))
+}
+
 #[derive(Serialize, JsonSchema)]
 pub struct Outlook {
     pub state: State,
@@ -60,6 +87,7 @@ pub struct Outlook {
     pub calls_needed: Option<usize>,
     /// The one step of the owner's that would help most.
     pub next_step: Option<String>,
+    pub remedy: Option<Remedy>,
     pub ceilings: Vec<CeilingForecast>,
     pub waiver: Option<Waiver>,
 }
@@ -108,26 +136,55 @@ fn prospects(services: &Services, context: ContextId, ceilings: &[f64], requests
     Ok(all)
 }
 
+fn share_of(answerable: f64, requests: f64) -> f64 {
+    habitus_method::stats::rounded(UNAUDITED * (answerable / requests).min(1.0))
+}
+
+/// One for each of the prospects' ceilings. Empty if nothing imitates.
+fn imitated_shares(all: &[Prospect], requests: f64) -> Vec<f64> {
+    let free = || all.iter().filter(|one| !one.entry.needs_a_waiver());
+    let ceilings = free().find(|one| one.entry.imitates.is_some()).map_or(0, |one| one.answerable.len());
+    (0..ceilings).map(|at| share_of(free().map(|one| one.answerable[at]).sum(), requests)).collect()
+}
+
+/// The share of a context's requests that could be answered under each ceiling. Where labels or records were taught,
+/// it is the share of their held-out examples. Empty if no method's answers depend on a ceiling.
+pub fn forecasts(services: &Services, context: ContextId, ceilings: &[f64], requests: i64) -> Result<Vec<f64>> {
+    let requests = requests.max(1) as f64;
+    let mut all = prospects(services, context, ceilings, requests)?;
+    all.retain(|one| one.entry.stage != Stage::Disabled);
+    let imitated = imitated_shares(&all, requests);
+    let taught = all.iter().map(|one| &one.entry).filter(|own| own.imitates.is_none() && own.listed.is_none());
+    let Some(entry) = taught.max_by_key(|own| own.description.held_out).filter(|_| imitated.is_empty()) else {
+        return Ok(imitated);
+    };
+    let share = |ceiling: &f64| {
+        let own = entry.method.describe(entry.steering.terms(*ceiling, false));
+        if own.lack.is_some() { 0.0 } else { own.checks as f64 / own.held_out.max(1) as f64 }
+    };
+    Ok(ceilings.iter().map(share).collect())
+}
+
 /// The cause and the step, where the model's replies have given no method.
-fn without_a_method(services: &Services, context: ContextId, requests: f64) -> Result<(State, String, Option<String>)> {
+fn without_a_method(services: &Services, context: ContextId, requests: f64) -> Result<(State, String, NextStep)> {
     let store = &services.store;
     let imitations = store.replies().imitations(context)?;
     let replies: i64 = imitations.iter().map(|own| own.observed).sum();
     let latest = store.replies().latest_replies(context, REPLIES_MIN)?;
     let prose = latest.iter().filter(|reply| is_prose(reply) && !reply.starts_with(['{', '`'])).count();
     let commonest = habitus_method::stats::tally(&latest).into_values().max().unwrap_or(0);
-    let teach = || Some("teach examples of the job with `habitus teach FILE`".to_owned());
+    let change = |step: &str| Some((step.to_owned(), Remedy::ChangeRequests));
     Ok(match replies {
         0 if store.contexts().unstored(context)? > 0 => {
             let cause = "its requests set \"store\": false, so nothing is learned from them";
-            (State::Waiting, cause.to_owned(), Some("have the client leave out \"store\": false".to_owned()))
+            (State::Waiting, cause.to_owned(), change("have the client leave out \"store\": false"))
         }
         0 if requests >= 20.0 => {
             (State::Stuck, "no whole reply of the model has stood without earlier turns or facts".to_owned(), teach())
         }
         _ if 2 * prose > latest.len() && latest.len() >= 20 => {
             let cause = "the replies are prose, which only the model can write, and too few requests repeat";
-            (State::Stuck, cause.to_owned(), Some("ask for a label or a JSON record, if the job allows it".to_owned()))
+            (State::Stuck, cause.to_owned(), change("ask for a label or a JSON record, if the job allows it"))
         }
         ..REPLIES_MIN => {
             let cause = format!("it has had only {}", counted(replies.max(1) as usize, "different request"));
@@ -153,31 +210,35 @@ pub fn outlook(services: &Services, context: ContextId, requests: i64, saved: i6
     all.retain(|one| is_all_disabled || one.entry.stage != Stage::Disabled);
     let last = ceilings.len() - 1;
     all.sort_by(|a, b| b.is_proven.cmp(&a.is_proven).then(b.answerable[last].total_cmp(&a.answerable[last])));
-    let share = |answerable: f64| habitus_method::stats::rounded(UNAUDITED * (answerable / requests).min(1.0));
-    let share_at =
-        |at: usize| share(all.iter().filter(|one| !one.entry.needs_a_waiver()).map(|one| one.answerable[at]).sum());
-    let forecast = |(at, max_error): (usize, &f64)| CeilingForecast { max_error: *max_error, share: share_at(at) };
-    let is_imitated = all.iter().any(|one| one.entry.imitates.is_some() && !one.entry.needs_a_waiver());
-    let ceilings: Vec<_> = ceilings.iter().enumerate().map(forecast).filter(|_| is_imitated).collect();
+    let forecast = |(max_error, share): (&f64, f64)| CeilingForecast { max_error: *max_error, share };
+    let ceilings = Vec::from_iter(ceilings.iter().zip(imitated_shares(&all, requests)).map(forecast));
     let waiver = all.iter().find(|one| one.entry.needs_a_waiver()).map(|one| Waiver {
         method: one.entry.id.to_string(),
         parts: one.entry.description.prose.clone(),
-        share: share(one.answerable[own]),
+        share: share_of(one.answerable[own], requests),
     });
     let higher = ceilings.iter().skip(own + 1).find(|other| other.share >= ceilings[own].share + GAIN_MIN).map(|other| {
         let (ceiling, share) = (other.max_error, percent(other.share));
-        format!("allow {} wrong answers, to answer about {share} of the requests: `habitus context max-error {context} {ceiling}`", percent(ceiling))
+        let step = format!("allow {} wrong answers, to answer about {share} of the requests: `habitus context max-error {context} {ceiling}`", percent(ceiling));
+        (step, Remedy::RaiseCeiling { max_error: ceiling })
     });
     let waive = waiver.as_ref().map(|Waiver { method, parts, share }| {
         let gain =
             if *share > 0.0 { format!(", to answer about {} of the requests", percent(*share)) } else { String::new() };
-        format!("do without {}{gain}: `habitus method waive {method}`", parts.join(" and "))
+        (
+            format!("do without {}{gain}: `habitus method waive {method}`", parts.join(" and ")),
+            Remedy::Waive { method: method.clone() },
+        )
     });
     let cause_of = |one: &Prospect| Some(format!("{}: {}", one.entry.title(), one.need.as_ref()?));
-    let approve = |one: &Prospect| Some(format!("check it, and approve it: `habitus method approve {}`", one.entry.id));
+    let approving = |step: &str, one: &Prospect| {
+        let method = one.entry.id.to_string();
+        Some((format!("{step}: `habitus method approve {method}`"), Remedy::Approve { method }))
+    };
+    let approve = |one: &Prospect| approving("check it, and approve it", one);
     let nearest =
         all.iter().filter(|one| one.calls_needed.is_some() && !one.is_proven).min_by_key(|one| one.calls_needed);
-    let to_auto = Some(format!("`habitus context mode {context} auto`"));
+    let to_auto = Some((format!("let proven methods answer: `habitus context mode {context} auto`"), Remedy::Automate));
     let answers = all.iter().any(|one| one.entry.stage.answers());
     let (state, cause, next_step) = match (mode, all.first()) {
         (Mode::Off, _) => (State::Off, Some("it is off".to_owned()), to_auto),
@@ -189,19 +250,14 @@ pub fn outlook(services: &Services, context: ContextId, requests: i64, saved: i6
         (_, Some(best)) if best.is_proven || is_all_disabled => (State::Waiting, cause_of(best), approve(best)),
         _ if let Some(nearest) = nearest => (State::Learning, cause_of(nearest), higher),
         (_, Some(best)) if best.entry.description.kind == "repeat" => {
-            let step = format!(
-                "send a temperature of 0, or have replies repeated all the same: `habitus method approve {}`",
-                best.entry.id
-            );
+            let step = approving("send a temperature of 0, or have replies repeated all the same", best);
             let cause = "requests repeat, but the model's replies to them vary or are sampled prose";
-            (State::Waiting, Some(cause.to_owned()), Some(step))
+            (State::Waiting, Some(cause.to_owned()), step)
         }
         (_, Some(best)) if higher.is_some() || best.is_worth_offering => {
             (State::Waiting, cause_of(best), higher.or(approve(best)))
         }
-        (_, Some(best)) => {
-            (State::Stuck, cause_of(best), Some("teach examples of the job with `habitus teach FILE`".to_owned()))
-        }
+        (_, Some(best)) => (State::Stuck, cause_of(best), teach()),
         // Only taught answers are given.
         (_, None) if saved > 0 => (State::Saving, None, None),
         (_, None) => {
@@ -214,5 +270,6 @@ pub fn outlook(services: &Services, context: ContextId, requests: i64, saved: i6
         .and_then(|one| one.calls_needed)
         .filter(|_| !answers)
         .or(unproven.map(|calls| calls.saturating_sub(requests as usize).max(1)));
-    Ok(Outlook { state, cause, calls_needed, next_step, ceilings, waiver })
+    let (next_step, remedy) = next_step.unzip();
+    Ok(Outlook { state, cause, calls_needed, next_step, remedy, ceilings, waiver })
 }

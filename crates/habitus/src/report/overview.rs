@@ -13,8 +13,6 @@ use serde::Serialize;
 use serde_json::Value;
 
 const PERIODS_MAX: usize = 24;
-/// A share of fewer requests than this would be mostly noise.
-const PERIOD_REQUESTS_MIN: usize = 5;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Overview {
@@ -51,11 +49,17 @@ struct Errors {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Tally {
+pub struct Tally {
     checked: i64,
     wrong: i64,
     /// The 95% upper bound on the share that is wrong.
     bound: f64,
+}
+
+impl Tally {
+    pub fn of((checked, wrong): (i64, i64)) -> Self {
+        Self { checked, wrong, bound: error_bound(wrong as usize, checked as usize) }
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -107,14 +111,12 @@ pub fn dream(record: &DreamRecord) -> Dream {
 
 pub fn overview(services: &Services) -> Result<Overview> {
     let (store, stock) = (&services.store, services.life().stock()?);
-    let period = |own: &habitus_store::Period| Period {
+    let period = |own: &habitus_store::Stretch| Period {
         from: written(own.started),
         requests: own.requests,
-        needed_the_model: own.with_model,
+        needed_the_model: own.requests - own.without_model,
     };
-    let periods = store.outcomes().periods((stock.requests / PERIOD_REQUESTS_MIN).clamp(1, PERIODS_MAX))?;
-    let tally =
-        |(checked, wrong): (i64, i64)| Tally { checked, wrong, bound: error_bound(wrong as usize, checked as usize) };
+    let periods = store.timelines().overall(PERIODS_MAX)?;
     Ok(Overview {
         mode: services.life().mode()?,
         requests: stock.requests,
@@ -129,9 +131,9 @@ pub fn overview(services: &Services) -> Result<Overview> {
         periods: periods.iter().map(period).collect(),
         max_error: services.config.learning.max_error,
         errors: Errors {
-            without_model: tally(store.outcomes().errors(false)?),
-            with_model: tally(store.outcomes().errors(true)?),
-            spot_checks: tally(store.outcomes().dissents()?),
+            without_model: Tally::of(store.outcomes().errors(false)?),
+            with_model: Tally::of(store.outcomes().errors(true)?),
+            spot_checks: Tally::of(store.outcomes().dissents()?),
         },
         calibration: calibration(store)?,
     })

@@ -45,6 +45,7 @@ enums! {
     Actor = records::Actor: Owner | Policy | Mind;
     BeliefKind = belief::Kind: Fact | Observation | Hypothesis;
     BeliefStatus = belief::Status: Rejected | Hypothesis | Tentative | Likely | Accepted | Contested | Superseded;
+    Comparison = habitus_store::Comparison: Audit | SpotCheck | Shadow | Trial;
     DeedKind = records::DeedKind: Note | Notify | Tool;
     DreamKind = crate::services::DreamKind: Light | Deep | Creative | Whole;
     EdgeAuthor = spaces::graph::EdgeAuthor: Owner | Dream | Feedback;

@@ -89,6 +89,7 @@ pub struct SuggestedSpace {
     #[schemars(extend("const" = "space"))]
     kind: &'static str,
     pub name: String,
+    context: String,
     pub members: usize,
     latest: Vec<String>,
 }
@@ -168,6 +169,7 @@ pub fn suggestions(services: &Services) -> Result<Vec<SuggestedSpace>> {
             id: space.id.to_string(),
             kind: "space",
             name: spaces.label(space)?,
+            context: space.context.to_string(),
             members: spaces.holdings(space.id)?.members,
             latest: spaces.member_texts(space.id, 3)?,
         })

@@ -24,6 +24,9 @@ pub struct Feedback {
     /// The right answer: a text, or a call as {"name", "arguments"}.
     #[serde(default)]
     answer: Value,
+    /// For the owner's correction of a later turn: it also holds for that message without the turns before it.
+    #[serde(default)]
+    alone: bool,
 }
 
 fn check(services: &Services, id: RequestId, grant: &Grant) -> anyhow::Result<()> {
@@ -52,6 +55,9 @@ async fn judge(mind: &ServedMind, asker: Option<Arc<Grant>>, request: Feedback) 
         Value::String(text) => Some(text),
         json => Some(json.to_string()),
     };
+    if request.alone && (asker.is_some() || answer.is_none()) {
+        return Err(Failure::invalid("`alone` is for a correction by the owner, at /v1/mind/feedback"));
+    }
     let work = move |services: &mut Services| {
         asker.as_ref().map(|grant| check(services, id, grant)).transpose()?;
         let teacher = Teacher { is_the_owner: asker.is_none(), ..services.teacher() };
@@ -59,6 +65,9 @@ async fn judge(mind: &ServedMind, asker: Option<Arc<Grant>>, request: Feedback) 
             Some(is_right) => teacher.feedback(id, is_right, answer.as_deref())?,
             None => teacher.take_back(id)?,
         };
+        if let Some(answer) = answer.filter(|_| request.alone) {
+            services.standalone().correct(id, &answer)?;
+        }
         let mut lesson = lesson::of_feedback(services, id, &learned)?;
         // What was learned quotes other people's examples, and a program may hand this reply on to its end user.
         if let Some(grant) = asker

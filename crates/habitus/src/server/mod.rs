@@ -36,14 +36,12 @@ mod telemetry;
 use crate::backend::{Chain, Models, RUNTIME};
 use crate::config::{Config, DEFAULT_NAME, Key, Scope};
 use crate::services::Setup;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use app::App;
 use axum::ServiceExt;
 use axum::serve::ListenerExt;
-use habitus_method::Error;
 use mind::ServedMind;
 use std::collections::BTreeMap;
-use std::net::ToSocketAddrs;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -59,7 +57,7 @@ fn start_logging(config: &Config) -> Result<()> {
 }
 
 /// Made before the port opens, so that no signal finds the default handler.
-fn stop_signal() -> Result<impl Future<Output = ()>> {
+pub fn stop_signal() -> Result<impl Future<Output = ()>> {
     #[cfg(unix)]
     let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
     Ok(async move {
@@ -91,35 +89,8 @@ fn describe_models(models: &Models) {
 /// Serves until SIGTERM or Ctrl-C. A dream that is under way is dropped, which loses nothing.
 pub fn serve(config: Config, setup: Setup, home: &Path, default_mind: &str) -> Result<()> {
     let callers_are_owner = config.server.callers_are_owner;
-    let keys = config.keys.iter().cloned().chain(Key::from_the_environment(callers_are_owner));
-    let mut keys: Vec<(String, Key)> = keys.map(|key| Ok((key.secret()?, key))).collect::<Result<_>>()?;
-    for (_, key) in &mut keys {
-        key.mind.get_or_insert(default_mind.to_owned());
-    }
-    for (at, (secret, key)) in keys.iter().enumerate() {
-        for (_, twin) in keys[..at].iter().filter(|(other, _)| other == secret) {
-            ensure!(twin.mind == key.mind, "one API key is bound to two minds");
-            // [[keys]] may give HABITUS_API_KEY its scopes.
-            let is_plain = key.scopes.is_empty() && !key.callers_are_owner;
-            let is_the_same = (&twin.scopes, twin.callers_are_owner) == (&key.scopes, key.callers_are_owner);
-            ensure!(
-                is_plain || is_the_same,
-                "one API key is given two sets of scopes; the owner needs a key of their own"
-            );
-        }
-    }
-
-    let (host, port) = (config.server.host.as_str(), config.server.port);
-    let address = (host, port)
-        .to_socket_addrs()
-        .ok()
-        .and_then(|mut found| found.next())
-        .with_context(|| format!("`{host}` is no address to listen on"))?;
-    ensure!(
-        address.ip().is_loopback() || !keys.is_empty(),
-        Error::refused(format!("other machines could reach {host}, so it needs an API key"))
-            .hint("set HABITUS_API_KEY, or add [[keys]] to the configuration")
-    );
+    let keys = config.server_keys(default_mind)?;
+    let address = config.server.address(!keys.is_empty())?;
     start_logging(&config)?;
     RUNTIME.block_on(async {
         let stop = stop_signal()?;

@@ -17,7 +17,7 @@ use crate::clock::Clock;
 use crate::engine::Engine;
 use crate::training::{Embeddings, Learned, RetrainTrigger, Trainer};
 use anyhow::{Result, ensure};
-use habitus_core::cycle::MindMode;
+use habitus_core::cycle::{Control, MindMode};
 use habitus_method::Error;
 use habitus_store::{AnswerSource, DreamRecord, Durability, Store, StoredMethod};
 use serde::{Deserialize, Serialize};
@@ -104,6 +104,12 @@ impl Dreamer<'_> {
             self.life.reflect()?;
         }
         Ok(dream)
+    }
+
+    /// One that the owner asked for, which the audit log shows.
+    pub fn dream_on_request(&self, kind: DreamKind, spot_checks_max: usize) -> Result<Dream> {
+        let dream = self.dream(kind, spot_checks_max)?;
+        self.life.operate(Control::Dream).map(|()| dream)
     }
 
     /// A light dream, if there is anything for it to do.

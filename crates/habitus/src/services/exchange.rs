@@ -52,12 +52,17 @@ pub struct Client {
 impl Client {
     /// Whoever sent a request: `Some(None)` for the owner, and `None` if it has no record.
     pub fn of(store: &Store, request: RequestId) -> Result<Option<Option<Self>>> {
-        let read = |caller: TextId| {
-            let text = store.texts().text(caller)?;
-            let mut lines = text.lines().map(str::to_owned);
-            Ok(Self { key: lines.next().unwrap_or_default(), user: lines.collect() })
-        };
-        store.readers().caller_of(request)?.map(|caller| caller.map(read).transpose()).transpose()
+        store
+            .readers()
+            .caller_of(request)?
+            .map(|caller| caller.map(|own| Self::read(store, own)).transpose())
+            .transpose()
+    }
+
+    pub fn read(store: &Store, caller: TextId) -> Result<Self> {
+        let text = store.texts().text(caller)?;
+        let mut lines = text.lines().map(str::to_owned);
+        Ok(Self { key: lines.next().unwrap_or_default(), user: lines.collect() })
     }
 
     fn stored(&self, store: &Store) -> Result<Caller> {

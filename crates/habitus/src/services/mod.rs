@@ -28,6 +28,7 @@ mod reloading;
 mod retraction;
 mod spaces;
 mod spot_checks;
+mod standalone;
 mod steering;
 mod succession;
 mod teaching;

@@ -171,8 +171,8 @@ impl SpaceEditor<'_> {
             done?;
             name.as_ref().map(|name| store.owned_spaces().name_space(kept, name, now)).transpose()?;
             let action = match change {
-                SpaceChange::MergeInto(to) => format!("{action} into {to}"),
-                SpaceChange::Link(_, to, _) | SpaceChange::Unlink(_, to) => format!("{action} with {to}"),
+                SpaceChange::MergeInto(to) => format!("{action} into space {to}"),
+                SpaceChange::Link(_, to, _) | SpaceChange::Unlink(_, to) => format!("{action} with space {to}"),
                 _ => action.to_owned(),
             };
             Ok(Event::SpaceSteered { space: id, action })

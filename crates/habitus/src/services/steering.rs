@@ -102,6 +102,16 @@ impl Steward<'_> {
             .try_for_each(|own| self.trainer.check_imitations(own).map(drop))
     }
 
+    /// `None` has the context named after its instructions again.
+    pub fn set_name(&self, context: ContextId, name: Option<&str>) -> Result<()> {
+        let name = name.map(super::spaces::checked_name).transpose()?;
+        self.engine.submit(Durability::Synced, |store| {
+            let name = name.map(|name| store.texts().keep(name)).transpose()?;
+            store.contexts().set_name(context, name).map(|()| Some(Event::ContextNamed { context }))
+        })?;
+        Ok(())
+    }
+
     pub fn edit(&self, id: MethodId, code: &str) -> Result<StoredMethod> {
         ensure!(
             self.store.fits().place_of_part(id)?.is_none(),

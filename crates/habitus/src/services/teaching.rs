@@ -4,6 +4,7 @@ use super::active_learning::{ActiveLearning, probe_of};
 use super::imitation::SURVEYED_MAX;
 use super::memory::checked;
 use super::retraction::Retraction;
+use super::standalone::twin_of;
 use super::steering::Steward;
 use super::tutor::Tutor;
 use super::upgrade::Upgrade;
@@ -136,6 +137,8 @@ impl Teacher<'_> {
 
     fn judge(&self, request: RequestId, verdict: impl FnOnce(&Store) -> Result<Verdict>) -> Result<Vec<Learned>> {
         let holding = || anyhow::Ok(self.store.verdicts().verdict_on(request)?.map(|own| own.verdict));
+        let twin =
+            self.store.verdicts().verdict_on(request)?.map(|own| twin_of(self.store, own)).transpose()?.flatten();
         let (mut earlier, mut contexts, mut before) = (None, BTreeSet::<ContextId>::new(), Vec::new());
         self.engine.submit(Durability::Synced, |store| {
             earlier = holding()?;
@@ -154,6 +157,9 @@ impl Teacher<'_> {
         let (now, mut learned) = (holding()?, Vec::new());
         let only_adds = earlier == Some(Verdict::Wrong(None)) && matches!(now, Some(Verdict::Wrong(_)));
         let is_withdrawn = earlier.is_some() && now != earlier && !only_adds;
+        if let Some(twin) = twin.filter(|_| is_withdrawn && self.is_the_owner) {
+            self.take_back(twin)?;
+        }
         let trigger = match now {
             // No fit may go on answering from it.
             _ if is_withdrawn => RetrainTrigger::Now,

@@ -23,6 +23,7 @@ use super::promotion::{Exporter, Importer};
 use super::reloading::Reloader;
 use super::spaces::SpaceEditor;
 use super::spot_checks::SpotChecker;
+use super::standalone::Standalone;
 use super::steering::Steward;
 use super::teaching::Teacher;
 use super::transfer::Transfer;
@@ -458,6 +459,10 @@ impl Services {
             engine: self.engine(),
             trainer: self.trainer(),
         }
+    }
+
+    pub fn standalone(&self) -> Standalone<'_> {
+        Standalone { store: &self.store, exchange: self.exchange(), teacher: self.teacher() }
     }
 
     pub fn teacher(&self) -> Teacher<'_> {

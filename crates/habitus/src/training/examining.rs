@@ -6,7 +6,7 @@ use crate::library::{Fit, Fitted, earlier_reply};
 use anyhow::Result;
 use habitus_method::contexts::Mode;
 use habitus_method::folds::hash;
-use habitus_method::proof::{Band, Check, Ledger, Prover};
+use habitus_method::proof::{Band, Check, Ledger, Prover, doubt_cap};
 use habitus_method::{
     ContextId, EarlierReply, ExampleId, Limits, MethodId, Output, Prediction, Query, Request, RequestId, Runtime,
     Steering, Value, WordVectors,
@@ -37,7 +37,8 @@ pub struct Examined {
 /// What is stored beside the ledger.
 #[derive(Default)]
 struct Findings {
-    disputes: Vec<OpenDispute>,
+    /// Each with the method's answer, if it was sure enough to give it.
+    disputes: Vec<(OpenDispute, Option<String>)>,
     bands: Vec<(RequestId, Band)>,
 }
 
@@ -201,12 +202,9 @@ impl<'a> Examiner<'a> {
             let is_rechecked = !method.held_out().is_empty() || method.held_out_rounds().is_some();
             found.bands.extend(is_rechecked.then_some((id, check.band)));
             if check.errors > 0.0 && check.band < Band::DECLINED {
-                found.disputes.push(OpenDispute {
-                    request: id,
-                    context: self.fit.context,
-                    method: forecast.method,
-                    answer,
-                });
+                let dispute = OpenDispute { request: id, context: self.fit.context, method: forecast.method, answer };
+                let is_sure = check.band.doubt_max() <= doubt_cap(self.max_error);
+                found.disputes.push((dispute, is_sure.then(|| forecast.answer.clone())));
                 ledger.dispute(prover, forecast.is_seen, id, answer, check);
             }
         }
@@ -259,7 +257,13 @@ pub fn examine(trainer: Trainer, (context, model): (ContextId, &str), shelf: &st
         stored.through_call = replies.last().map_or(stored.through_call, |(call, ..)| *call);
         trainer.engine.submit(Durability::Logged, |store| {
             found.bands.iter().try_for_each(|(request, band)| store.ledgers().note_band(*request, *band))?;
-            found.disputes.iter().try_for_each(|dispute| store.disputes().open(*dispute))?;
+            // A request may have been erased meanwhile, and its words must not come back.
+            for (dispute, answer) in &found.disputes {
+                let is_new = store.requests().request(dispute.request)?.is_some() && store.disputes().open(*dispute)?;
+                if let Some(answer) = answer.as_ref().filter(|_| is_new) {
+                    store.disputes().keep_answer(dispute.request, answer)?;
+                }
+            }
             store.ledgers().save(context, shelf, &stored).map(|()| None)
         })?;
     }

@@ -9,8 +9,9 @@ use habitus_method::proof::Settlement;
 use habitus_method::trial::Dispute;
 use habitus_method::{ContextId, ExampleId, Known, MethodId, Standing, TrainingSet};
 use habitus_store::{Durability, Imitated, OpenDispute, StoredMethod, Stuck, search_key};
-use habitus_synthesis::CodeMethod;
 use habitus_synthesis::learn::{Need, Unlearned};
+use habitus_synthesis::template::Utterance;
+use habitus_synthesis::{Attempt, CodeMethod};
 use std::collections::BTreeMap;
 
 /// A learner's notes are stored among the searches' outcomes, under this name.
@@ -90,13 +91,18 @@ impl<'a> Revising<'a> {
     }
 
     /// Only a method that is mostly right could gain from asking the model again.
-    fn open_disputes(&self, method: MethodId, standing: &Standing) -> Result<()> {
-        let disputes = self.trainer.store.disputes();
+    fn open_disputes(&self, method: MethodId, Known { body, standing, .. }: &Known) -> Result<()> {
+        let Trainer { store, runner, .. } = self.trainer;
         let trial =
             standing.trial.iter().filter(|trial| trial.is_worth_offering() && !standing.disabled && !standing.approved);
         for Dispute { example, answer, .. } in trial.flat_map(|trial| &trial.disputes) {
-            let open = |request| disputes.open(OpenDispute { request, context: self.context, method, answer: *answer });
-            disputes.request_of(*example)?.map(open).transpose()?;
+            let Some(request) = store.disputes().request_of(*example)? else { continue };
+            if store.disputes().open(OpenDispute { request, context: self.context, method, answer: *answer })?
+                && let Attempt::Answer(text) = runner
+                    .attempt(&serde_json::from_str(body)?, &Utterance::new(&store.examples().example(*example)?.input))
+            {
+                store.disputes().keep_answer(request, &text)?;
+            }
         }
         Ok(())
     }
@@ -219,7 +225,7 @@ impl RoundIo for Revising<'_> {
             }
             let (id, has_changed) = self.save_known(new, old)?;
             self.trainer.evidence.save(id, context, evidence)?;
-            self.open_disputes(id, &new.standing)?;
+            self.open_disputes(id, new)?;
             if has_changed {
                 changed.push(id);
             }

@@ -32,6 +32,10 @@ fn policy_allows_and_denies_and_is_asked_again_before_an_approved_action_runs() 
     assert_eq!(mind.json(&BUY_ICE)["state"], "done");
     assert_eq!(mind.json(&["action", "tool", "errands", "forget", r#"{"id": 1}"#])["state"], "denied");
     assert_has(&mind.run(&["action", "tool", "errands", "remember"]).stdout, "(failed)");
+    let failed = mind.json(&["inbox"])[0]["id"].clone();
+    assert_has(&mind.run(&["action", "approve", text(&failed)]).stdout, "(failed)");
+    mind.json(&["action", "deny", text(&failed)]);
+    assert_eq!(mind.json(&["inbox"]), serde_json::json!([]));
     mind.run(&["action", "tool", "shop", "buy"]).fails_with("no [mcp_servers.shop]");
     let mind = mind.configured("[[policy]]\naction = 'note'\ndecision = 'ask'");
     let id = mind.json(&["action", "note", "Buy ice"])["id"].clone();

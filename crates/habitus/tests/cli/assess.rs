@@ -54,3 +54,23 @@ fn failed_calls_count_as_requests_and_a_bad_line_is_named() {
     assert_eq!([&report["requests"], &report["unusable"]], [6, 1]);
     mind.run(&["assess", mind.write("log.jsonl", format!("{}\n{{\"request\": \n", call(0)))]).fails_with("log.jsonl");
 }
+
+#[test]
+fn the_report_stands_alone_quotes_the_differences_as_text_and_replaces_only_a_report() {
+    let mind = Mind::new();
+    let calls = (0..320).map(|at| format!("{}\n", call(at)).replace("What do", "<b>&</b> What do"));
+    let log = mind.write("log.jsonl", calls.collect::<String>());
+    mind.run(&["assess", log, "--html", log]).fails_with("is no report");
+    mind.run(&["assess", log, "--html", "absent/report.html"]).fails_with("cannot write");
+    mind.run(&["assess", mind.write("one.jsonl", call(0).to_string()), "--html", "report.html"]).success();
+    assert_has(&std::fs::read_to_string(mind.path("report.html")).unwrap(), "No prices were given");
+
+    let report =
+        mind.json(&["assess", log, "--html", "report.html", "--input-price", "1000", "--output-price", "10000"]);
+    let page = std::fs::read_to_string(mind.path("report.html")).unwrap();
+    let played = items(&report["ceilings"]).iter().find(|own| own["is_estimate"] == false).unwrap();
+    let (saved, wrong) = (played["savings"]["calls_saved"].as_f64().unwrap(), played["wrong"].as_u64().unwrap());
+    assert_has(&page, &format!("cost 64.00, and habitus would have saved {:.2} of that", saved * 0.2));
+    assert!(wrong > 0 && page.matches("&lt;b&gt;&amp;&lt;&#x2f;b&gt; What do").count() as u64 >= wrong, "{page}");
+    assert!(!["<b>", "<script", "src=", "href=", "`habitus"].iter().any(|part| page.contains(part)), "{page}");
+}

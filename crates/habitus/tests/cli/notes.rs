@@ -177,3 +177,13 @@ fn stars_inside_a_word_stay() {
     mind.json(&["remember", mind.write("notes.md", facts.join("\n\n"))]);
     assert_eq!(mind.beliefs(), facts);
 }
+
+#[test]
+fn a_line_that_opens_with_from_and_names_no_sender_is_a_fact() {
+    let mind = Mind::new();
+    mind.json(&[
+        "remember",
+        mind.write("notes.txt", "From: 9 to 5\n\nFrom: the top shelf\n\nFrom: Ines Roy <ines@example.org>"),
+    ]);
+    assert_eq!(mind.beliefs(), ["From: 9 to 5", "From: the top shelf"]);
+}

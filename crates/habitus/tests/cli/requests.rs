@@ -89,16 +89,6 @@ fn the_longest_request_and_absurd_numbers_do_no_harm() {
 }
 
 #[test]
-fn the_demo_shows_the_main_job_and_leaves_the_home_alone() {
-    let mind = Mind::new();
-    let shown = mind.run(&["demo"]).success();
-    for part in ["$262.95   [method", "2027-03-12   [method", "declined: ", "def solve("] {
-        assert_has(&shown, part);
-    }
-    assert!(!mind.store_path().exists());
-}
-
-#[test]
 fn long_repetitive_and_deeply_nested_requests_are_declined() {
     let sums =
         (1..13).map(|n| crate::harness::row(format!("Compute ({n} + {}) * {}", n * n, n + 2), (n + n * n) * (n + 2)));

@@ -218,3 +218,15 @@ fn a_prompt_has_the_likest_later_fact_though_no_link_leads_to_it() {
     assert_has(model.last_prompt().last(), "12 February");
     assert_lacks(model.last_prompt().last(), "ladder");
 }
+
+#[test]
+fn a_fact_that_was_merely_said_next_is_not_forgotten_with_the_one_that_is_meant() {
+    let mind = Mind::new().at("2026-03-02T08:00").with(&Model::saying("Noted."));
+    mind.ask("The PIN of my bank card is 731942.");
+    mind.remember("The ladder is in the shed.");
+    mind.ask("Where is the ladder?");
+    mind.alter("INSERT OR REPLACE INTO links VALUES (1, 2, 0.1, 0.2, 1)");
+    let question = mind.ask(FORGET);
+    assert_has(text(&question["answer"]), "731942");
+    assert_lacks(text(&question["answer"]), "ladder");
+}

@@ -22,7 +22,7 @@ fn a_mind_of_format_1_keeps_its_methods_and_log_and_learns_its_labels() {
 }
 
 /// Each was made by `minds/make.sh` with the release that wrote its format.
-const LIVED_IN: [&str; 9] = [
+const LIVED_IN: [&str; 10] = [
     include_str!("../minds/format_4.sql"),
     include_str!("../minds/format_5.sql"),
     include_str!("../minds/format_6.sql"),
@@ -32,6 +32,7 @@ const LIVED_IN: [&str; 9] = [
     include_str!("../minds/format_10.sql"),
     include_str!("../minds/format_11.sql"),
     include_str!("../minds/format_12.sql"),
+    include_str!("../minds/format_13.sql"),
 ];
 
 #[test]

@@ -2,9 +2,11 @@
 
 mod discover;
 mod frame;
+mod naming;
 
 pub use discover::{discover, likeness};
 pub use frame::Frame;
+pub use naming::names;
 
 use serde::{Deserialize, Serialize};
 

@@ -244,7 +244,8 @@ impl<'a> Exchanges<'a> {
                     AND (key IN ('finished', 'cut', 'wrong') OR path = '$.stops')
                 UNION SELECT atom FROM cycles, json_tree('[' || inputs || ',' || steps || ']')
                     WHERE cursor IN ({read_it}) AND type = 'integer' AND key IN ('text', 'needs_vector')
-                UNION SELECT value FROM spot_checks, json_each(json_array(reply, answer)) WHERE request = ?1 AND value NOT NULL"
+                UNION SELECT value FROM spot_checks, json_each(json_array(reply, answer)) WHERE request = ?1 AND value NOT NULL
+                UNION SELECT text FROM disputes WHERE request = ?1 AND text NOT NULL"
         );
         progress.loose.extend(store.ids(&made_of_it, [id])?.into_iter().map(TextId).chain(request.texts()));
         let contexts = "SELECT value ->> 'context' FROM events, json_each(body, '$.readings') WHERE events.id = ?1

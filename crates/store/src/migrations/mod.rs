@@ -29,7 +29,9 @@ const MIGRATIONS: &[&str] = &[
     include_str!("010_steps.sql"),
     concat!(include_str!("011_proxy.sql"), include_str!("011_promotion.sql")),
     concat!(include_str!("012_sensors.sql"), include_str!("012_links.sql")),
+    include_str!("013_page.sql"),
 ];
+pub const FORMAT: usize = MIGRATIONS.len();
 /// "habt"
 const APPLICATION_ID: i64 = 0x6861_6274;
 const ROOMS_MERGED_IN: usize = 6;

@@ -45,7 +45,7 @@ impl Sweeper<'_> {
         uses.push(numbers_in("waiting", "body"));
         let unused: String = uses.iter().map(|ids| format!(" AND id NOT IN ({ids})")).collect();
         let sql = format!(
-            "SELECT id FROM contexts WHERE NOT is_frame AND mode IS NULL AND max_error IS NULL AND (SELECT era FROM texts WHERE id = definition) < ?{unused}"
+            "SELECT id FROM contexts WHERE NOT is_frame AND mode IS NULL AND max_error IS NULL AND name IS NULL AND (SELECT era FROM texts WHERE id = definition) < ?{unused}"
         );
         if self.store.ids(&sql, [era])?.is_empty() {
             return Ok(());

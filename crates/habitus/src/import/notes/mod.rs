@@ -93,10 +93,10 @@ fn text_notes(blocks: Vec<(usize, Block)>, file_name: &str, are_facts: bool) -> 
             Block::Text(text) => (text, false),
             Block::Quote(text) => (text, true),
         };
-        if let Some(sender) = text.strip_prefix("From: ") {
+        if let Some(sender) = text.strip_prefix("From: ").filter(|own| speakers::may_be_a_sender(own)) {
             outline.hand_over_to(sender);
             // A name and an address state nothing.
-            if are_facts && sender.split_whitespace().count() <= 4 {
+            if are_facts && speakers::is_only_a_sender(sender) {
                 return Ok(());
             }
         }

@@ -39,6 +39,16 @@ fn is_a_name(label: &str) -> bool {
         && !NO_SPEAKERS.contains(&label.to_lowercase().as_str())
 }
 
+/// What follows "From: " may also be a time, a date or a price.
+pub fn may_be_a_sender(text: &str) -> bool {
+    text.contains('@') || !text.contains(|c: char| c.is_ascii_digit())
+}
+
+pub fn is_only_a_sender(text: &str) -> bool {
+    let name = Vec::from_iter(text.split_whitespace().filter(|word| !word.contains('@'))).join(" ");
+    name.is_empty() || is_a_name(name.trim_matches('"'))
+}
+
 /// The name that a line opens with, as in "Anna: …", "[08:15] Anna: …" or "<anna> …", and the rest of it.
 pub fn label(line: &str) -> Option<(&str, &str)> {
     let line = line.trim_start_matches(|c: char| c.is_ascii_digit() || "[]: ".contains(c));

@@ -23,6 +23,8 @@ pub struct Belief {
     said_at: String,
     times_said: u32,
     superseded_by: Option<String>,
+    /// The words of that belief.
+    superseded_by_text: Option<String>,
     /// The latest others on the same thing. Any of them may hold.
     linked: Vec<String>,
     /// A later one that may have changed it.
@@ -62,7 +64,10 @@ impl Belief {
             })
         };
         let linked = store.beliefs().linked(belief)?;
+        let successor =
+            belief.superseded_by.map(|id| store.records().get::<belief::Belief>(id.0)).transpose()?.flatten();
         Ok(Self {
+            superseded_by_text: successor.map(|own| store.texts().text(own.text)).transpose()?,
             id: belief.id.to_string(),
             text: store.texts().text(belief.text)?,
             kind: belief.kind,

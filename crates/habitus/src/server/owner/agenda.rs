@@ -1,13 +1,13 @@
 //! Beliefs, goals, and all that waits for the owner.
 
 use super::endpoint::ApiCall;
-use super::query::{Latest, PageSize};
-use crate::report::inbox;
+use super::query::{Offset, PageSize, Paged};
 use crate::report::lesson::{self, QuestionLesson};
 use crate::report::records::{self, viewed};
+use crate::report::{inbox, schema};
 use crate::services::{By, Priority, Services, checked};
 use anyhow::{Result, ensure};
-use habitus_cognition::memory::belief::Belief;
+use habitus_cognition::memory::belief::{Belief, Kind};
 use habitus_cognition::memory::ranking::relevance_min;
 use habitus_cognition::records::{Goal, Notification};
 use habitus_core::cycle::{ActionMove, Event, GoalChange, QuestionResponse};
@@ -19,28 +19,41 @@ pub fn inbox(services: &mut Services, _: ApiCall) -> Result<Vec<inbox::Item>> {
     inbox::everything(services)
 }
 
-pub fn notifications(services: &mut Services, call: ApiCall<Latest>) -> Result<Vec<records::Notification>> {
-    let latest = services.store.records().latest::<Notification>(call.query.limit.checked()?, false)?;
-    latest.iter().rev().map(|own| records::Notification::of(&services.store, own)).collect()
+pub fn notifications(services: &mut Services, call: ApiCall<Paged>) -> Result<Vec<records::Notification>> {
+    let latest = services.store.records().latest::<Notification>(call.query.end()?, false)?;
+    latest
+        .iter()
+        .rev()
+        .skip(call.query.offset.count())
+        .map(|own| records::Notification::of(&services.store, own))
+        .collect()
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct BeliefQuery {
     #[serde(default)]
     limit: PageSize,
+    #[serde(default)]
+    offset: Offset,
     /// Also those that are over.
     #[serde(default)]
     all: bool,
     /// Words, or a question.
     search: Option<String>,
+    #[schemars(with = "Option<schema::BeliefKind>")]
+    kind: Option<Kind>,
 }
 
 /// A search finds those that have each of its words, or a word that holds it, and then those that are like it.
 pub fn beliefs(services: &mut Services, call: ApiCall<BeliefQuery>) -> Result<Vec<records::Belief>> {
-    let (most, search) = (call.query.limit.checked()?, call.query.search.as_deref().unwrap_or_default().trim());
+    let (most, search) =
+        (call.query.limit.after(call.query.offset)?, call.query.search.as_deref().unwrap_or_default().trim());
     let (mut found, words) = (Vec::new(), search.to_lowercase());
-    let all =
-        services.store.records().latest::<Belief>(if search.is_empty() { most } else { u32::MAX }, !call.query.all)?;
+    let (records, read) = (services.store.records(), if search.is_empty() { most } else { u32::MAX });
+    let all = match call.query.kind {
+        Some(kind) => records.beliefs_of_kind(kind, read, !call.query.all)?,
+        None => records.latest::<Belief>(read, !call.query.all)?,
+    };
     let relevant = relevance_min(all.len());
     for belief in all.into_iter().rev() {
         let text = services.store.texts().text(belief.text)?.to_lowercase();
@@ -50,12 +63,20 @@ pub fn beliefs(services: &mut Services, call: ApiCall<BeliefQuery>) -> Result<Ve
     }
     if !search.is_empty() {
         for (belief, likeness) in services.memory().recall_beliefs(search, By::Both, most as usize)? {
-            if likeness.score() >= relevant && !found.contains(&belief) {
+            if likeness.score() >= relevant
+                && call.query.kind.is_none_or(|kind| kind == belief.kind)
+                && !found.contains(&belief)
+            {
                 found.push(belief);
             }
         }
     }
-    found.iter().take(most as usize).map(|own| records::Belief::of(&services.store, own)).collect()
+    found
+        .iter()
+        .take(most as usize)
+        .skip(call.query.offset.count())
+        .map(|own| records::Belief::of(&services.store, own))
+        .collect()
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -75,14 +96,17 @@ pub fn judge_belief(services: &mut Services, call: ApiCall, verdict: BeliefVerdi
 pub struct GoalQuery {
     #[serde(default)]
     limit: PageSize,
+    #[serde(default)]
+    offset: Offset,
     /// Also those that are over.
     #[serde(default)]
     all: bool,
 }
 
 pub fn goals(services: &mut Services, call: ApiCall<GoalQuery>) -> Result<Vec<records::Goal>> {
-    let latest = services.store.records().latest::<Goal>(call.query.limit.checked()?, !call.query.all)?;
-    latest.iter().rev().map(|own| records::Goal::of(&services.store, own)).collect()
+    let latest =
+        services.store.records().latest::<Goal>(call.query.limit.after(call.query.offset)?, !call.query.all)?;
+    latest.iter().rev().skip(call.query.offset.count()).map(|own| records::Goal::of(&services.store, own)).collect()
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -119,6 +143,12 @@ pub enum GoalEdit {
         deadline: Option<String>,
     },
     Drop,
+    /// Takes up one that is done or dropped.
+    Reopen {
+        #[serde(default)]
+        #[schemars(range(max = 99))]
+        percent: u8,
+    },
 }
 
 pub fn change_goal(services: &mut Services, call: ApiCall, change: GoalEdit) -> Result<records::Goal> {
@@ -136,6 +166,7 @@ pub fn change_goal(services: &mut Services, call: ApiCall, change: GoalEdit) -> 
                 GoalChange::Deadline(deadline.map(|typed| clock.read_moment(&typed)).transpose()?)
             }
             GoalEdit::Drop => GoalChange::Drop,
+            GoalEdit::Reopen { percent } => GoalChange::Reopen(percent),
         };
         Ok(Event::GoalChanged { goal: GoalId(call.id), change })
     })?;

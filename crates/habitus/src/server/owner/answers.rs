@@ -1,17 +1,19 @@
-//! The overview, requests and contexts.
+//! The overview, requests, and the disagreements over them.
 
 use super::endpoint::ApiCall;
-use super::query::{Latest, PageSize};
-use crate::report::contexts::{self, ContextReport};
+use super::query::{Offset, PageSize};
+use crate::report::disagreements::{self, Disagreement};
 use crate::report::overview::{self, Overview};
-use crate::report::requests::{self, Request, RequestDetails};
-use crate::report::schema;
+use crate::report::requests::{self, PATHS, Request, RequestDetails};
 use crate::services::Services;
-use anyhow::Result;
-use habitus_method::contexts::Mode;
-use habitus_method::{ContextId, RequestId};
+use anyhow::{Result, ensure};
+use habitus_method::conversation::Conversation;
+use habitus_method::{ContextId, Error, RequestId};
+use habitus_store::RequestFilter;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+const SEARCH_BYTES_MAX: usize = 500;
 
 pub fn overview(services: &mut Services, _: ApiCall) -> Result<Overview> {
     overview::overview(services)
@@ -23,72 +25,86 @@ pub struct RequestQuery {
     limit: PageSize,
     /// The latest id to include.
     through: Option<i64>,
+    /// Words that the last message or the answer must all have, in any letter case. At most 500 bytes.
+    search: Option<String>,
+    /// A time, such as 2026-03-05T18:30Z. A day alone stands for its start.
+    since: Option<String>,
+    /// The same. A day alone stands for its end.
+    until: Option<String>,
+    context: Option<i64>,
+    /// Any of procedure, compiled, guided, declined and failed, with commas between them.
+    path: Option<String>,
+    /// A name that the client gave its end user.
+    user: Option<String>,
+}
+
+fn given(text: &Option<String>) -> Option<&str> {
+    text.as_deref().map(str::trim).filter(|text| !text.is_empty())
 }
 
 pub fn requests(services: &mut Services, ApiCall { query, .. }: ApiCall<RequestQuery>) -> Result<Vec<Request>> {
-    requests::list(&services.store, RequestId(query.through.unwrap_or(i64::MAX)), query.limit.checked()?)
+    let words = given(&query.search).unwrap_or_default().to_owned();
+    ensure!(words.len() <= SEARCH_BYTES_MAX, Error::refused(format!("a search has at most {SEARCH_BYTES_MAX} bytes")));
+    let paths = Vec::from_iter(
+        given(&query.path).into_iter().flat_map(|all| all.split(',')).map(|own| own.trim().to_lowercase()),
+    );
+    ensure!(
+        paths.iter().all(|own| PATHS.contains(&own.as_str())),
+        Error::refused(format!("`path` takes {}", PATHS.join(", ")))
+    );
+    let span = |typed: &Option<String>| given(typed).map(|typed| services.clock.read_span(typed)).transpose();
+    let filter = RequestFilter {
+        through: query.through.map(RequestId),
+        words,
+        since: span(&query.since)?.map(|span| *span.start()),
+        until: span(&query.until)?.map(|span| *span.end()),
+        context: query.context.map(ContextId),
+        paths,
+        user: given(&query.user).map(str::to_owned),
+    };
+    requests::list(&services.store, &filter, query.limit.checked()?)
 }
 
 pub fn request(services: &mut Services, call: ApiCall) -> Result<RequestDetails> {
     requests::details(&services.store, RequestId(call.id))
 }
 
-#[derive(Serialize, JsonSchema)]
-pub struct Context {
-    #[serde(flatten)]
-    report: ContextReport,
-    /// Whether its mode is the configured one, for want of its own.
-    follows_default: bool,
+#[derive(Deserialize, JsonSchema)]
+pub struct DisagreementQuery {
+    #[serde(default)]
+    limit: PageSize,
+    #[serde(default)]
+    offset: Offset,
+    context: Option<i64>,
 }
 
-pub fn contexts(services: &mut Services, call: ApiCall<Latest>) -> Result<Vec<Context>> {
-    let contexts = contexts::report(services, &services.config.prices)?.contexts;
-    let view = |report: ContextReport| {
-        let follows_default = services.store.contexts().mode(ContextId(report.id.parse()?))?.is_none();
-        Ok(Context { report, follows_default })
-    };
-    contexts.into_iter().take(call.query.limit.checked()? as usize).map(view).collect()
+pub fn disagreements(
+    services: &mut Services,
+    ApiCall { query, .. }: ApiCall<DisagreementQuery>,
+) -> Result<Vec<Disagreement>> {
+    disagreements::list(&services.store, query.context.map(ContextId), query.offset.0, query.limit.checked()?)
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[schemars(extend("required" = ["mode"]))]
-pub struct Setting {
-    // With this, the field may be null and may not be missing.
-    #[serde(deserialize_with = "Option::deserialize")]
-    #[schemars(with = "Option<schema::Mode>")]
-    mode: Option<Mode>,
+pub struct LoneMessage {
+    text: String,
+    /// Its instructions.
+    system: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct ContextMode {
-    id: String,
-    #[schemars(with = "schema::Mode")]
-    mode: Mode,
+pub struct Correction {
+    answer: Option<String>,
+    /// Whether the message seems to mean the same after any turns.
+    stands_alone: bool,
 }
 
-pub fn set_mode(services: &mut Services, call: ApiCall, Setting { mode }: Setting) -> Result<ContextMode> {
-    services.steward().set_mode(ContextId(call.id), mode)?;
-    Ok(ContextMode { id: call.id.to_string(), mode: mode.unwrap_or(services.config.learning.mode) })
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[schemars(extend("required" = ["max_error"]))]
-pub struct CeilingSetting {
-    /// From 0.001 to 0.5.
-    #[serde(deserialize_with = "Option::deserialize")]
-    #[schemars(with = "Option<f64>")]
-    max_error: Option<f64>,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct ContextCeiling {
-    id: String,
-    max_error: f64,
-}
-
-pub fn set_max_error(services: &mut Services, call: ApiCall, setting: CeilingSetting) -> Result<ContextCeiling> {
-    services.steward().set_max_error(ContextId(call.id), setting.max_error)?;
-    Ok(ContextCeiling { id: call.id.to_string(), max_error: services.catalog().max_error_of(ContextId(call.id))? })
+pub fn correction(
+    services: &mut Services,
+    _: ApiCall,
+    LoneMessage { text, system }: LoneMessage,
+) -> Result<Correction> {
+    let answer = services.standalone().correction_of(&Conversation::single(given(&system), text.trim()))?;
+    Ok(Correction { answer, stands_alone: habitus_cognition::memory::message::stands_alone(text.trim()) })
 }

@@ -2,6 +2,7 @@
 
 mod agenda;
 mod answers;
+mod contexts;
 mod endpoint;
 mod methods;
 mod openapi;

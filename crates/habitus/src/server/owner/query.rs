@@ -13,7 +13,14 @@ const LISTED_MAX: u32 = 500;
 #[expect(dead_code, reason = "it only checks a query")]
 pub struct AnyQuery {
     limit: Option<u32>,
+    offset: Option<u32>,
     through: Option<i64>,
+    since: Option<String>,
+    until: Option<String>,
+    context: Option<i64>,
+    path: Option<String>,
+    user: Option<String>,
+    kind: Option<String>,
     search: Option<String>,
     format: Option<String>,
     all: Option<bool>,
@@ -38,6 +45,21 @@ impl PageSize {
         ensure!((1..=LISTED_MAX).contains(&self.0), Error::refused(format!("`limit` must be from 1 to {LISTED_MAX}")));
         Ok(self.0)
     }
+
+    /// How many there are up to the end of a page that starts there.
+    pub fn after(self, offset: Offset) -> Result<u32> {
+        Ok(self.checked()?.saturating_add(offset.0))
+    }
+}
+
+/// How many to pass over.
+#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
+pub struct Offset(pub u32);
+
+impl Offset {
+    pub fn count(self) -> usize {
+        self.0 as usize
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -47,4 +69,18 @@ pub struct NoQuery {}
 pub struct Latest {
     #[serde(default)]
     pub limit: PageSize,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Paged {
+    #[serde(default)]
+    pub limit: PageSize,
+    #[serde(default)]
+    pub offset: Offset,
+}
+
+impl Paged {
+    pub fn end(&self) -> Result<u32> {
+        self.limit.after(self.offset)
+    }
 }

@@ -1,7 +1,7 @@
 //! Spaces: their map, and what the owner does to them.
 
 use super::endpoint::ApiCall;
-use super::query::PageSize;
+use super::query::{Offset, PageSize};
 use crate::report::schema;
 use crate::report::spaces::{self, SpaceDetails, SpaceMap};
 use crate::server::teaching::Id;
@@ -17,6 +17,8 @@ use serde::Deserialize;
 pub struct SpaceQuery {
     #[serde(default)]
     limit: PageSize,
+    #[serde(default)]
+    offset: Offset,
     /// The archived ones instead.
     #[serde(default)]
     archived: bool,
@@ -24,7 +26,8 @@ pub struct SpaceQuery {
 
 pub fn map(services: &mut Services, ApiCall { query, .. }: ApiCall<SpaceQuery>) -> Result<SpaceMap> {
     let standing = query.archived.then_some(SpaceStanding::Archived);
-    spaces::map(services, &services.store.spaces().spaces(standing, query.limit.checked()?)?)
+    let all = services.store.spaces().spaces(standing, query.limit.after(query.offset)?)?;
+    spaces::map(services, all.get(query.offset.count()..).unwrap_or_default())
 }
 
 pub fn show(services: &mut Services, call: ApiCall) -> Result<SpaceDetails> {

@@ -1,8 +1,8 @@
 //! The routes that `/openapi.json` describes. The router and the document are both made from this table.
 
-use super::endpoint::Lane::{Quick, Slow};
+use super::endpoint::Lane::{Quick, Read, Slow};
 use super::endpoint::{Endpoint, get, post, shared};
-use super::{agenda, answers, methods, operating, promotion, raw, spaces};
+use super::{agenda, answers, contexts, methods, operating, promotion, raw, spaces};
 use crate::server::{feedback, forgetting, memory};
 
 pub struct Route {
@@ -16,25 +16,39 @@ pub struct Route {
 pub fn routes() -> Vec<Route> {
     let route = |path, operation_id, endpoint, summary| Route { path, operation_id, endpoint, summary };
     vec![
+        route("/v1/mind/pulse", "getPulse", get(operating::pulse),
+            "The mind's name and mode, how much waits for the owner, and whether anything has changed"),
+        route("/v1/mind/jobs", "listJobs", get(contexts::jobs),
+            "The contexts with their saving and measured error over time, their next step, and what other ceilings would save"),
         route("/v1/mind/overview", "getOverview", get(answers::overview),
             "Savings, the need of the model over time, measured error and calibration"),
         route("/v1/mind/chat", "chat", raw::chat(),
             "An OpenAI chat completion for the owner: facts are picked up and hard requests are thought through. The header x-habitus-id has the request's id"),
         route("/v1/mind/requests", "listRequests", get(answers::requests),
-            "The requests of every client, the latest first. Texts are cut at 600 characters"),
+            "The requests of every client that fit the filters, the latest first, each with why it went its way. Texts are cut at 600 characters"),
         route("/v1/mind/requests/{id}", "getRequest", get(answers::request),
             "A request with its messages, tools and trace"),
+        route("/v1/mind/disagreements", "listDisagreements", get(answers::disagreements),
+            "The requests on which a method and the model differed, the latest first. The owner's feedback settles one"),
+        route("/v1/mind/correction", "findCorrection", post(Read, answers::correction),
+            "The owner's correction of a message that has no earlier turns, if there is one. Nothing is recorded"),
         route("/v1/feedback", "giveFeedback", raw::feedback(),
             "Confirm or correct an answer for whoever asked, or take that back. Any key may, on its own requests. What was learned is left out unless the request is the owner's"),
         route("/v1/mind/feedback", "giveOwnersFeedback", shared(feedback::of_the_owner),
             "The same as the owner. A confirmed or corrected answer is then for everyone"),
         route("/v1/teach", "teach", raw::teach(),
             "Learn from a file of examples: CSV, TSV, JSON or JSON Lines"),
-        route("/v1/mind/contexts", "listContexts", get(answers::contexts),
+        route("/v1/mind/contexts", "listContexts", get(contexts::list),
             "The contexts, the busiest first"),
-        route("/v1/mind/contexts/{id}", "setContextMode", post(Quick, answers::set_mode),
+        route("/v1/mind/context-names", "listContextNames", get(contexts::names),
+            "The names of the 200 newest contexts that are in use"),
+        route("/v1/mind/contexts/{id}/text", "getContextText", get(contexts::fixed_text),
+            "The messages that a context's requests have in common"),
+        route("/v1/mind/contexts/{id}/name", "setContextName", post(Quick, contexts::set_name),
+            "Name a context. Null has it named after its instructions"),
+        route("/v1/mind/contexts/{id}", "setContextMode", post(Quick, contexts::set_mode),
             "Set a context's mode. Null gives it the configured one"),
-        route("/v1/mind/contexts/{id}/max-error", "setContextMaxError", post(Slow, answers::set_max_error),
+        route("/v1/mind/contexts/{id}/max-error", "setContextMaxError", post(Slow, contexts::set_max_error),
             "Set a context's ceiling. Null gives it the configured one"),
         route("/v1/mind/contexts/{id}/export", "exportContext", promotion::export(),
             "A context's methods as a file, with their proof and without anyone's texts"),
@@ -77,7 +91,7 @@ pub fn routes() -> Vec<Route> {
         route("/v1/mind/questions/{id}", "settleQuestion", post(Slow, agenda::respond),
             "Answer a question, dismiss it, or make a goal of it"),
         route("/v1/mind/actions/{id}", "settleAction", post(Quick, agenda::settle_action),
-            "Approve or deny an action. An approved one runs a moment later"),
+            "Approve or deny an action, also one that failed. An approved one runs a moment later"),
         route("/v1/mind/beliefs", "listBeliefs", get(agenda::beliefs),
             "Facts, observations and hypotheses: the latest, or those that bear on a search"),
         route("/v1/mind/beliefs/{id}", "judgeBelief", post(Quick, agenda::judge_belief),
@@ -91,6 +105,6 @@ pub fn routes() -> Vec<Route> {
         route("/v1/mind/goals", "addGoal", post(Quick, agenda::add_goal),
             "Set a goal"),
         route("/v1/mind/goals/{id}", "changeGoal", post(Quick, agenda::change_goal),
-            "Report progress, set or lift a blocker, move the deadline, or drop a goal. 100 percent ends it"),
+            "Report progress, set or lift a blocker, move the deadline, drop a goal, or take it up again. 100 percent ends it"),
     ]
 }

@@ -94,9 +94,27 @@ impl Api {
         assert_eq!(self.server.ask("What do 16 tickets cost?").content(), "Cactuses.");
     }
 
+    fn jobs(&self) {
+        assert_eq!(self.get("disagreements")[0]["model_answer"], "Cactuses.");
+        assert_eq!(self.get("disagreements?offset=1"), json!([]));
+        assert_eq!([&self.get("pulse")["mind"], &self.get("pulse")["disagreements"]], [&json!("default"), &json!(1)]);
+        assert_eq!(self.post("correction", json!({"text": "Plural of cactus?"}))["answer"], Value::Null);
+        let id = text(&self.get("jobs")["jobs"][0]["id"]).to_owned();
+        assert_eq!(self.get(&format!("contexts/{id}/text")), json!([]));
+        let before = self.get("pulse")["revision"].clone();
+        self.post(&format!("contexts/{id}/name"), json!({"name": "Box office"}));
+        assert_ne!(self.get("pulse")["revision"], before);
+        assert_eq!(self.get("context-names"), json!([{"id": id, "name": "Box office"}]));
+        assert_eq!(self.get("audit")[0]["text"], format!("Renamed context {id} (Box office)."));
+        let unnamed = self.post(&format!("contexts/{id}/name"), json!({"name": null}));
+        assert_eq!(unnamed["name"], "Requests without instructions");
+        assert_eq!(self.get("jobs?offset=1")["jobs"], json!([]));
+    }
+
     fn spaces_and_dreams(&self) {
         self.post("dreams", json!({"kind": "deep"}));
         assert!(items(&self.get("dreams")).iter().any(|dream| dream["kind"] == "deep"));
+        assert_eq!(self.get("audit")[0]["text"], "Ran a dream.");
         let id = self.waiting("space");
         self.post(&format!("spaces/{id}"), json!({"action": "promote", "name": "Baking"}));
         let child = self.post("spaces", json!({"name": "Cakes", "parent": id}));
@@ -118,6 +136,10 @@ impl Api {
         let goal = self.post("goals", json!({"text": "Paint the fence", "deadline": "2040-05-01"}));
         self.post(&format!("goals/{}", text(&goal["id"])), json!({"action": "progress", "percent": 40}));
         assert_eq!(self.get("goals")[0]["percent"], 40);
+        let path = format!("goals/{}", text(&goal["id"]));
+        self.server.post(&format!("/v1/mind/{path}"), &json!({"action": "reopen"})).fails_with(400, "is open already");
+        self.post(&path, json!({"action": "drop"}));
+        assert_eq!(self.post(&path, json!({"action": "reopen", "percent": 40}))["status"], "open");
 
         for (source, state) in [("sensor", "open"), ("Tom", "closed")] {
             self.server.post("/v1/observe", &json!({"source": source, "text": format!("The garage door is {state}")}));
@@ -141,6 +163,7 @@ fn every_described_route_does_its_work_and_fits_its_description() {
     mind.json(&["action", "note", "Buy ice"]);
     let api = Api::of(&mind.with(&Model::saying("Cactuses.")));
     api.answers_and_methods();
+    api.jobs();
     api.spaces_and_dreams();
     api.memory_and_controls();
     let operations =
