@@ -2,8 +2,9 @@
 
 import { get, post } from "./api.js";
 import { correctionForm } from "./correction.js";
-import { badge, button, facts, faint, fill, fold, h, messageOf, tell } from "./dom.js";
-import { percent, sentence, spaced, when, withoutCommands } from "./words.js";
+import { badge, button, facts, faint, fill, fold, h, link, messageOf, prose } from "./dom.js";
+import { isInUse } from "./live.js";
+import { forThePage, percent, sentence, spaced, when } from "./words.js";
 
 /** @import { Json } from "./api.js" */
 
@@ -11,7 +12,7 @@ const ATTENTION = ["thought_candidate", "thought_selected", "workspace_broadcast
 
 /** @param {Json} request */
 function origin(request) {
-  if (request.path === "declined") return badge("Declined", "warn");
+  if (["declined", "failed"].includes(request.path)) return badge(sentence(request.path), "warn");
   if (request.path === "guided") return badge(request.method ? "Model, then a method" : "Model", "model");
   if (!request.method) return badge(request.confidence === null ? "From memory" : "Taught answer", "good");
   return badge(request.path === "compiled" ? "Compiled method" : "Method, no model", "good");
@@ -34,10 +35,10 @@ function stepItem({ step, ...fields }) {
   /** @type {[string, import("./dom.js").Child][]} */
   const pairs = Object.entries(fields)
     .filter(([name]) => !["cycle", "at", "read"].includes(name))
-    .map(([name, value]) => [spaced(name), shown(value)]);
+    .map(([name, value]) => [spaced(name), name === "why" ? forThePage(value) : shown(value)]);
   if (step === "recognition") {
-    const link = (/** @type {Json} */ [id, membership]) => h("div", {}, h("a", { href: `#/spaces/${id}` }, `space ${id}`), `, membership ${membership}`);
-    pairs.splice(0, pairs.length, ["result", fields.result], ["spaces", fields.spaces.length > 0 && fields.spaces.map(link)]);
+    const space = (/** @type {Json} */ [id, membership]) => h("div", {}, link(`spaces/${id}`, `space ${id}`), `, membership ${membership}`);
+    pairs.splice(0, pairs.length, ["result", fields.result], ["spaces", fields.spaces.length > 0 && fields.spaces.map(space)]);
   }
   return h("li", {}, h("strong", {}, sentence(spaced(step))), facts(pairs));
 }
@@ -61,53 +62,64 @@ function trace(id) {
   return element;
 }
 
+/** What a verdict has done to the method that answered. @param {Json} request */
+async function consequence({ method, right }) {
+  const { stage } = method && right === false ? await get(`mind/methods/${method}?limit=1`).catch(() => ({})) : { stage: "" };
+  return ["suspended", "disabled"].includes(stage) && h("p", { role: "status" }, prose(`Method ${method} is now ${stage}, and its requests go to the model. Undo takes your verdict back.`));
+}
+
 /** @param {Json} first The request, as the API lists it. */
 export function answerCard(first) {
   const element = h("article", { class: "card", "aria-label": `Request ${first.id}` });
-  const judge = async (/** @type {boolean} */ right, /** @type {string} [answer] */ answer = "") => {
-    await post("mind/feedback", { id: first.id, right, answer: answer || undefined });
-    draw(await get(`mind/requests/${first.id}`), !right && !answer);
-    const method = !right && first.method && (await get("mind/methods")).find((/** @type {Json} */ own) => own.id === first.method);
-    if (method?.stage === "suspended") tell(`Method ${method.id} is now suspended. Undo takes that back.`);
+  let drawn = "";
+  const stateOf = (/** @type {Json} */ own) => JSON.stringify([own.right, own.can_undo, own.correction === null, own.context_name]);
+  const judge = async (/** @type {Json} */ verdict) => {
+    await post("mind/feedback", { id: first.id, ...verdict });
+    const request = await get(`mind/requests/${first.id}`);
+    draw(request, verdict.right === false && !verdict.answer, await consequence(request));
   };
-  const undo = async () => {
-    await post("mind/feedback", { id: first.id, undo: true });
-    draw(await get(`mind/requests/${first.id}`));
-  };
-  /** @param {Json} request */
-  function draw(request, isCorrecting = false) {
-    const isDeclined = request.path === "declined";
-    const correct = async () => draw(await get(`mind/requests/${request.id}`), true);
-    const form = isCorrecting && correctionForm(request, (answer) => judge(false, answer), () => draw(request));
+  /** @param {Json} request @param {HTMLElement | false} note */
+  function draw(request, isCorrecting = false, note = false) {
+    drawn = stateOf(request);
+    const hasFailed = request.path === "failed";
+    const correct = async () => draw(await get(`mind/requests/${request.id}`), true, note);
+    const form = isCorrecting && correctionForm(request, (answer, alone) => judge({ right: false, answer, alone }), () => draw(request, false, note));
     const verdict = request.right !== null && badge(request.right ? "Marked right" : "Marked wrong", request.right ? "good" : "warn");
     const isJudgeable = request.confidence !== null || request.can_confirm;
+    const users = request.user.map((/** @type {string} */ name) => link(`requests?${new URLSearchParams({ user: name })}`, name));
+    const about = [link(`requests/${request.id}`, `#${request.id}`), when(request.at), request.context_name && link(`jobs/${request.context}`, request.context_name), request.model, ...users];
     fill(
       element,
       h("p", "said asked", request.input),
-      isDeclined ? faint(`No answer: ${withoutCommands(request.reason)}.`) : h("p", "said", request.answer),
+      request.answer !== null && h("p", "said", request.answer),
+      hasFailed && h("p", "said", `No answer: ${request.reason}`),
       request.correction !== null && h("p", "said", h("span", "faint", "The right answer: "), request.correction),
+      faint(prose(request.why)),
       h(
         "div",
         "row",
         origin(request),
-        request.method && h("a", { href: `#/methods/${request.method}` }, `method ${request.method}`),
         request.confidence !== null && h("span", "faint", `${percent(request.confidence)} likely to be right`),
         verdict,
         h(
           "div",
           "row push",
-          request.can_confirm && request.right !== true && button("Right", () => judge(true)),
-          isJudgeable && request.right !== false && button("Wrong", () => judge(false)),
-          !isCorrecting && (request.right === false || !isJudgeable) && request.right !== true && button("Give the answer", correct),
-          request.can_undo && button("Undo", undo),
+          request.can_confirm && request.right !== true && button("Right", () => judge({ right: true })),
+          isJudgeable && request.right !== false && button("Wrong", () => judge({ right: false })),
+          !hasFailed && !isCorrecting && (request.right === false || !isJudgeable) && request.right !== true && button("Give the answer", correct),
+          request.can_undo && button("Undo", () => judge({ undo: true })),
         ),
       ),
+      note,
       form,
-      h("div", "row faint", [`#${request.id}`, when(request.at), request.instructions, request.model].filter(Boolean).join(" · ")),
+      faint(about.filter(Boolean).flatMap((part, at) => (at > 0 ? [" · ", part] : [part]))),
       trace(request.id),
     );
     if (form) /** @type {HTMLElement | null} */ (form.querySelector("select, textarea"))?.focus();
   }
   draw(first);
-  return element;
+  const update = (/** @type {Json} */ request) => {
+    if (stateOf(request) !== drawn && !isInUse(element) && !element.querySelector("form, [aria-disabled]")) draw(request);
+  };
+  return Object.assign(element, { update });
 }

@@ -17,6 +17,10 @@ export function useKey(key) {
   sessionStorage.setItem(KEY, key);
 }
 
+export function dropKey() {
+  sessionStorage.removeItem(KEY);
+}
+
 export function hasKey() {
   return sessionStorage.getItem(KEY) !== null;
 }

@@ -5,10 +5,12 @@ import { Refusal, get } from "./api.js";
 /** @import { Json } from "./api.js" */
 /** @typedef {{id: string | null, input: string, answer: string | null, request?: Json}} Turn One with no id is not on record. */
 
-const STORED = "habitus-chat";
+const [STORED, SETTINGS] = ["habitus-chat", "habitus-chat-settings"];
 
 /** @type {Turn[]} */
 let turns = JSON.parse(sessionStorage.getItem(STORED) ?? "[]").map((/** @type {string} */ id) => ({ id, input: "", answer: null }));
+
+let ending = new AbortController();
 
 /** @param {Turn[]} all */
 function keep(all) {
@@ -32,13 +34,31 @@ export async function currentTurns() {
   return (await Promise.all(turns.map(onRecord))).flat();
 }
 
-/** @param {Turn} turn */
-export async function addTurn(turn) {
+/** It is aborted when the chat ends, so that a reply which comes late joins no other. */
+export function chatSignal() {
+  return ending.signal;
+}
+
+/** @param {Turn} turn @param {AbortSignal} signal */
+export async function addTurn(turn, signal) {
   const [added = { ...turn, id: null }] = await onRecord(turn);
+  signal.throwIfAborted();
   keep([...turns, added]);
   return added;
 }
 
 export function endConversation() {
+  ending.abort();
+  ending = new AbortController();
   keep([]);
+}
+
+/** The instructions and the model outlast a reload, as the turns do. @returns {{instructions: string, model: string}} */
+export function settings() {
+  return { instructions: "", model: "", ...JSON.parse(sessionStorage.getItem(SETTINGS) ?? "{}") };
+}
+
+/** @param {Partial<ReturnType<typeof settings>>} changes */
+export function changeSettings(changes) {
+  sessionStorage.setItem(SETTINGS, JSON.stringify({ ...settings(), ...changes }));
 }

@@ -65,7 +65,7 @@ function toolOf({ name, arguments: given }) {
   return { name, parameters: { properties: Object.fromEntries(Object.entries(given ?? {}).map(([key, value]) => [key, kind(value)])) } };
 }
 
-/** @param {Json} request @param {(answer: string) => Promise<void>} save @param {() => void} cancel */
+/** @param {Json} request @param {(answer: string, alone: boolean) => Promise<void>} save @param {() => void} cancel */
 export function correctionForm(request, save, cancel) {
   const [call] = request.calls;
   /** @type {Json[]} */
@@ -90,6 +90,9 @@ export function correctionForm(request, save, cancel) {
     return fill(fields, controls.map((own) => field(own.name, own.element)));
   };
   kind.onchange = showFields;
-  const all = h("div", "stack grow", tools.length > 0 && field("What should have happened", kind, ""), showFields());
-  return form("Save the correction", all, () => save(read()), button("Not now", cancel));
+  // With tools, a short command often leans on the turns before it.
+  const alone = h("input", { type: "checkbox", checked: request.stands_alone === true && tools.length === 0 });
+  const reach = request.stands_alone !== null && field("It is also the answer to this message in any other chat", alone, "");
+  const all = h("div", "stack grow", tools.length > 0 && field("What should have happened", kind, ""), showFields(), reach);
+  return form("Save the correction", all, () => save(read(), alone.checked), button("Not now", cancel));
 }

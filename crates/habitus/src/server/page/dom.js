@@ -1,5 +1,7 @@
 // Builds elements. Strings only ever become text nodes, so users' markup stays text.
 
+import { forThePage } from "./words.js";
+
 /** @typedef {Node | string | number | false | null | undefined} Leaf */
 /** @typedef {Leaf | Leaf[] | (Leaf | Leaf[])[]} Child */
 /** @typedef {Record<string, string | number | boolean | undefined>} Attributes */
@@ -30,7 +32,7 @@ function buttonAtPointer() {
 }
 
 /** A button that this brings under the pointer does not get the click that was meant for another. @param {Element} element @param {() => void} change */
-function rearrange(element, change) {
+export function rearrange(element, change) {
   if (!element.isConnected) return change();
   const before = buttonAtPointer();
   change();
@@ -97,7 +99,7 @@ export function tell(text, isFailure = false) {
 
 /** @param {unknown} error */
 export function messageOf(error) {
-  return error instanceof Error ? error.message : String(error);
+  return forThePage(error instanceof Error ? error.message : String(error));
 }
 
 /** Runs the work once at a time. @param {Element} control @param {() => unknown} work @param {(message: string) => void} report */
@@ -171,7 +173,27 @@ export function fold(label, ...children) {
 export function table(header, rows) {
   const head = h("thead", {}, h("tr", {}, header.map((name) => h("th", { scope: "col" }, name))));
   const body = h("tbody", {}, rows.map((cells) => h("tr", {}, cells.map((cell) => h("td", {}, cell)))));
-  return h("div", "scroll", h("table", {}, head, body));
+  // A keyboard can scroll only what it can reach.
+  return h("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": header.filter(Boolean).join(", ") }, h("table", {}, head, body));
+}
+
+/** @param {string} value @param {string} label */
+export function figure(value, label) {
+  return h("div", "figure", h("strong", {}, value), faint(label));
+}
+
+/** @param {string} path Such as `methods/4`. @param {Child[]} children */
+export function link(path, ...children) {
+  return h("a", { href: `#/${path}` }, ...children);
+}
+
+/** A sentence of the server's, with links to what it names. @param {string} text */
+export function prose(text) {
+  const sections = new Map([["method", "methods"], ["space", "spaces"], ["context", "jobs"], ["request", "requests"]]);
+  return forThePage(text).split(/\b((?:method|space|context|request) \d+)\b/i).map((part, at) => {
+    const [kind, id] = part.toLowerCase().split(" ");
+    return at % 2 === 0 ? part : link(`${sections.get(kind)}/${id}`, part.replace("context", "job").replace("Context", "Job"));
+  });
 }
 
 /** Pairs with no value are left out. @param {[string, Child][]} pairs */
@@ -202,25 +224,4 @@ export function poll(element, millis, work) {
     if (!document.hidden) await work().catch(() => {});
     poll(element, millis, work);
   }, millis);
-}
-
-/**
- * A list that keeps the elements of unchanged items, and with them their focus and whatever was typed.
- * @template T @param {(item: T) => HTMLElement} draw @param {Node} ifEmpty @param {(item: T) => string} keyOf
- */
-export function liveList(draw, ifEmpty, keyOf = (item) => JSON.stringify(item)) {
-  const element = h("div", { class: "stack", tabindex: -1 });
-  /** @type {Map<string, Node>} */
-  let known = new Map();
-  const show = (/** @type {T[]} */ items) => {
-    const hadFocus = element.contains(document.activeElement);
-    known = new Map(items.map((item) => [keyOf(item), known.get(keyOf(item)) ?? draw(item)]));
-    const wanted = items.length ? [...known.values()] : [ifEmpty];
-    rearrange(element, () => {
-      [...element.childNodes].filter((node) => !wanted.includes(node)).forEach((node) => node.remove());
-      wanted.forEach((node, at) => element.childNodes[at] === node || element.insertBefore(node, element.childNodes[at] ?? null));
-    });
-    if (hadFocus && !element.contains(document.activeElement)) element.focus({ preventScroll: true });
-  };
-  return { element, show };
 }

@@ -1,8 +1,8 @@
 // Teaching by a file that is chosen or dropped.
 
 import { post } from "./api.js";
-import { badge, faint, field, fill, fold, h, messageOf, table } from "./dom.js";
-import { counted, withoutCommands } from "./words.js";
+import { badge, faint, field, fill, fold, h, link, table } from "./dom.js";
+import { counted, forThePage } from "./words.js";
 
 /** @import { Json } from "./api.js" */
 
@@ -16,24 +16,24 @@ function report(name, { rows, added, known, methods, suspects, settling, unlearn
     "div",
     "stack",
     h("p", {}, `Read ${counted(rows, "row")} of ${name}: ${added} new, ${known} already known.`),
-    some(left_out, ["Left out"], (why) => [why]),
+    some(left_out, ["Left out"], (why) => [forThePage(why)]),
     some(methods, ["Method", "Stage", "Needs"], (own) => [
-      h("a", { href: `#/methods/${own.id}` }, own.name),
+      link(`methods/${own.id}`, own.name),
       badge(own.stage, own.needs ? "warn" : "good"),
-      withoutCommands(own.needs ?? ""),
+      forThePage(own.needs ?? ""),
     ]),
     some(suspects, ["Suspect row", "Has", "The rule gives"], (own) => [`${own.source}: ${own.input}`, own.output, own.expected]),
     some(settling, ["The examples allow several answers to these. Teach them to settle that", "Method"], (own) => [own.input, own.method]),
-    some(unlearned, ["No method yet", "Why"], (own) => [own.wording, withoutCommands(own.need)]),
+    some(unlearned, ["No method yet", "Why"], (own) => [own.wording, forThePage(own.need)]),
     some(disputes, ["Rows that disagree, and are not used"], (own) => [own.join(", ")]),
     some(kept, ["Input that they disagree on", "Its earlier answer, which stays"], (own) => [own.input, own.output]),
   );
 }
 
 /** The page hands it the files that are dropped anywhere, as a `files` event. @param {() => unknown} onTaught */
-export function teachingZone(onTaught = () => {}) {
+export function teachingZone(onTaught = () => {}, instructions = "") {
   const picker = h("input", { type: "file", multiple: true });
-  const options = { system: h("textarea", { rows: 2 }), input_column: h("input", {}), output_column: h("input", {}) };
+  const options = { system: h("textarea", { rows: 2 }, instructions), input_column: h("input", {}), output_column: h("input", {}) };
   const results = h("div", { class: "stack", role: "status" });
   const teach = async (/** @type {File[]} */ files) => {
     const given = Object.entries(options).map(([name, own]) => [name, own.value.trim()]).filter(([, value]) => value);
@@ -43,8 +43,8 @@ export function teachingZone(onTaught = () => {}) {
       try {
         fill(result, report(file.name, await post(`teach?${new URLSearchParams([["name", file.name], ...given])}`, file)));
       } catch (error) {
-        const ifNotes = /\.(md|markdown|txt)$/i.test(file.name) && faint("Notes are no examples. They go in with ", h("code", {}, "habitus remember --file"), ".");
-        fill(result, h("p", "error", messageOf(error).replace(/--(input|output)-column( NAME)?/g, "the $1 column under Options")), ifNotes);
+        const ifNotes = /\.(md|markdown|txt)$/i.test(file.name) && faint("Notes are no examples. Facts go in under ", link("memory", "Memory"), ".");
+        fill(result, h("p", "error", forThePage(/** @type {Error} */ (error).message.replace(/--(input|output)-column( NAME)?/g, "the $1 column under Options"))), ifNotes);
       }
     }
     picker.value = "";

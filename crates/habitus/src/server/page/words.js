@@ -33,7 +33,31 @@ export function sentence(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/** The server names commands where the page has buttons. @param {string} text */
-export function withoutCommands(text) {
-  return text.replace(/; (do without it with )?`habitus method waive.*/, "").replace(/`habitus method approve \d+`/g, "your approval").replaceAll("`habitus dream`", "a dream");
+/** An amount at the owner's prices, whose currency is unknown. @param {number} amount */
+export function money(amount) {
+  const digits = Math.abs(amount) < 1 && amount !== 0 ? 4 : 2;
+  return amount.toLocaleString(undefined, { minimumFractionDigits: digits, maximumFractionDigits: digits });
+}
+
+/** A share with no more digits than it has, such as 2% or 7.5%. @param {number} share */
+export function ceiling(share) {
+  return `${Number((100 * share).toFixed(2))}%`;
+}
+
+/** A time as whoever set it meant it, with their zone if that is not the browser's. @param {string} time RFC 3339. */
+export function asSaid(time) {
+  const [local, zone] = [time.slice(0, 19), time.slice(19)];
+  return `${when(local)}${Date.parse(local) === Date.parse(time) ? "" : ` (UTC${zone})`}`;
+}
+
+/** The server names commands where the page has buttons, so any clause with a command or a flag goes. @param {string} text */
+export function forThePage(text) {
+  const [first, ...rest] = text
+    .replace(/: `habitus [^`]*`$/, "")
+    .replace(/(run )?`habitus method approve \d+`/g, (_, verb) => `${verb ? "give " : ""}your approval`)
+    .replaceAll("`habitus dream`", "a dream")
+    .replaceAll("its context", "its job")
+    .split(/(?=; |\. |\nhint: )/);
+  const kept = rest.filter((clause) => !/`habitus |\s--[a-z]/.test(clause));
+  return [first, ...kept].join("").replace(/\nhint: /g, "; ");
 }

@@ -1,28 +1,10 @@
 import { answerCard } from "../answer.js";
 import { get, pieces, send } from "../api.js";
-import { addTurn, currentTurns, endConversation } from "../conversation.js";
-import { badge, button, card, faint, field, fill, fold, form, h, select, view } from "../dom.js";
+import { addTurn, changeSettings, chatSignal, currentTurns, endConversation, settings } from "../conversation.js";
+import { badge, button, faint, field, fill, fold, form, h, select, view } from "../dom.js";
 import { teachingZone } from "../teaching.js";
 
 /** @import { Json } from "../api.js" */
-
-const instructions = h("textarea", { rows: 2 });
-let chosenModel = "";
-
-function firstSteps() {
-  const step = (/** @type {string} */ title, /** @type {import("../dom.js").Child[]} */ ...rest) => h("li", {}, h("strong", {}, title), " ", ...rest);
-  const base = new URL(".", location.href).href;
-  return card(
-    "This mind is empty. Start with any of these",
-    h(
-      "ol",
-      "stack",
-      step("Teach it.", "Drop a file on this page with ten or more examples of one job, such as:", h("pre", {}, "input,output\nWhat do 3 tickets cost?,$54\nWhat do 7 tickets cost?,$122")),
-      step("Ask it.", "Mark each answer right or wrong, and it learns from that. Tell it a fact with “Remember that …”."),
-      step("Put it in front of your model.", "Give a client ", h("code", {}, `${base}v1`), " as its OpenAI base, or ", h("code", {}, base), " as its Ollama root."),
-    ),
-  );
-}
 
 /** An answer that the mind has no record of, because it is paused or its context is off. @param {string} input @param {string | null} answer */
 function passedCard(input, answer) {
@@ -35,39 +17,47 @@ function turnCard(turn) {
   return turn.request ? answerCard(turn.request) : passedCard(turn.input, turn.answer);
 }
 
+/** A message that the owner has corrected goes alone, so that the correction answers it. @param {string} text @param {string} system */
+async function earlierTurns(text, system) {
+  const turns = (await currentTurns()).filter((turn) => turn.answer !== null);
+  const found = turns.length > 0 && (await (await send("mind/correction", JSON.stringify({ text, system }))).json());
+  const wasAskedHere = turns.some((turn) => turn.input === text && turn.answer === found.answer);
+  if (found?.answer && (found.stands_alone || wasAskedHere)) return [];
+  return turns.flatMap((turn) => [{ role: "user", content: turn.input }, { role: "assistant", content: turn.answer }]);
+}
+
 /** @param {string} input @param {HTMLElement} log */
 async function ask(input, log) {
-  const earlier = (await currentTurns()).filter((turn) => turn.answer !== null).flatMap((turn) => [{ role: "user", content: turn.input }, { role: "assistant", content: turn.answer }]);
-  const system = instructions.value.trim() ? [{ role: "system", content: instructions.value }] : [];
-  const body = { model: chosenModel, stream: true, messages: [...system, ...earlier, { role: "user", content: input }] };
-  const [stopper, reply] = [new AbortController(), h("p", "said faint", "Working on it. The first use of the embedded model can take minutes.")];
+  const [stopper, ending, system] = [new AbortController(), chatSignal(), settings().instructions.trim()];
+  const [signal, reply] = [AbortSignal.any([stopper.signal, ending]), h("p", "said faint", "Working on it. The first use of the embedded model can take minutes.")];
   const pending = h("article", "card", h("p", "said asked", input), reply, h("div", {}, button("Stop", () => stopper.abort())));
   log.appendChild(pending).scrollIntoView({ block: "nearest" });
   try {
-    const response = await send("mind/chat", JSON.stringify(body), stopper.signal);
+    const messages = [...(system ? [{ role: "system", content: system }] : []), ...(await earlierTurns(input, system)), { role: "user", content: input }];
+    const response = await send("mind/chat", JSON.stringify({ model: settings().model, stream: true, messages }), signal);
     let answer = "";
     for await (const piece of pieces(response)) if (piece) fill(reply, (answer += piece)).className = "said";
-    pending.replaceWith(turnCard(await addTurn({ id: response.headers.get("x-habitus-id"), input, answer: response.ok ? answer : null })));
+    pending.replaceWith(turnCard(await addTurn({ id: response.headers.get("x-habitus-id"), input, answer: response.ok ? answer : null }, ending)));
   } catch (error) {
     pending.remove();
-    throw stopper.signal.aborted ? new Error("Stopped.") : error;
+    if (!ending.aborted) throw stopper.signal.aborted ? new Error("Stopped.") : error;
   }
 }
 
 /** @returns {Promise<HTMLElement>} */
 export async function chat() {
-  const [figures, turns] = await Promise.all([get("mind/overview"), currentTurns()]);
-  const welcome = figures.requests + figures.examples + figures.facts + figures.methods === 0 && firstSteps();
-  const dismissWelcome = () => welcome && welcome.remove();
-  const log = h("div", { class: "stack", role: "log" }, turns.map(turnCard));
+  const log = h("div", { class: "stack", role: "log" }, (await currentTurns()).map(turnCard));
   const note = h("p", "faint later", "Your next message is read with these turns. Taught answers and labels apply to a message alone: start a new chat for those.");
-  const message = h("textarea", { rows: 2, required: true });
+  const [message, instructions] = [h("textarea", { rows: 2, required: true }), h("textarea", { rows: 2 }, settings().instructions)];
+  instructions.oninput = () => changeSettings({ instructions: instructions.value });
   const model = h("div", {});
-  const models = get("models").then(({ data }) => {
-    const choice = select(data.map((/** @type {Json} */ own) => [own.id, own.id]), chosenModel);
-    (choice.onchange = () => (chosenModel = choice.value))();
+  const offerModels = (/** @type {Json} */ { data }) => {
+    const choice = select(data.map((/** @type {Json} */ own) => [own.id, own.id]), settings().model);
+    (choice.onchange = () => changeSettings({ model: choice.value }))();
     fill(model, field("Model", choice));
-  });
+  };
+  // With the backend down, methods can still answer.
+  const models = get("models").then(offerModels, () => {});
   const restart = () => {
     endConversation();
     fill(log);
@@ -77,7 +67,6 @@ export async function chat() {
     const input = message.value.trim();
     if (!input) return;
     message.value = "";
-    dismissWelcome();
     try {
       await models;
       await ask(input, log);
@@ -93,6 +82,8 @@ export async function chat() {
     event.preventDefault();
     composer.requestSubmit();
   };
-  const settings = fold("Instructions and model", field("Instructions", instructions, ""), model);
-  return h("div", "narrow", view("Chat", welcome, log, note, composer, settings, teachingZone(dismissWelcome)));
+  const options = fold("Instructions and model", field("Instructions", instructions, ""), model);
+  options.open = instructions.value.trim() !== "";
+  const intro = faint("Mark an answer right or wrong, and it learns from that. Tell it a fact with “Remember that …”.");
+  return h("div", "narrow", view("Chat", intro, log, note, composer, options, teachingZone()));
 }

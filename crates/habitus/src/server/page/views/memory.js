@@ -1,9 +1,17 @@
+import { address, setQuery } from "../address.js";
 import { get, post } from "../api.js";
 import { endConversation } from "../conversation.js";
-import { badge, button, card, confirmed, facts, faint, field, fold, form, h, liveList, select, tell, view } from "../dom.js";
-import { counted, percent, when } from "../words.js";
+import { badge, button, card, confirmed, facts, faint, field, fill, fold, form, h, select, tell, view } from "../dom.js";
+import { live, liveList } from "../live.js";
+import { fromAll, fromRoute, paged } from "../paging.js";
+import { asSaid, counted, percent, when } from "../words.js";
 
 /** @import { Json } from "../api.js" */
+
+const DEADLINES = "Friday, or 2027-03-05";
+const [PAGE, GOALS_PAGE, GOALS_MAX] = [20, 10, 500];
+/** @type {[string, string][]} */
+const KINDS = [["", "Facts"], ["observation", "Observations"], ["hypothesis", "Hypotheses"], ["any", "All three"]];
 
 /** @param {Json} belief @param {() => Promise<void>} reload */
 function beliefItem(belief, reload) {
@@ -30,29 +38,35 @@ function beliefItem(belief, reload) {
     "article",
     { class: "stack", "aria-label": `Belief ${belief.id}` },
     h("p", "said", belief.text),
+    belief.superseded_by_text !== null && h("p", "said", h("span", "faint", "Replaced by: "), belief.superseded_by_text),
     isCurrent && belief.followed_by && faint("A later fact may have changed this. If it has, mark this one false."),
     h("div", "row", badge(belief.kind), badge(`${belief.status}, ${percent(belief.confidence)}`, ["accepted", "likely"].includes(belief.status) ? "good" : "warn"), h("div", "row push", controls)),
     fold(`${belief.source}, ${when(belief.said_at)}`, facts(pieces)),
   );
 }
 
-/** @param {Json} goal @param {() => Promise<void>} reload */
-function goalItem(goal, reload) {
+/** @param {Json} goal @param {() => Promise<void>} reload @param {(goal: Json, how: string) => void} onEnded */
+function goalItem(goal, reload, onEnded) {
   const change = (/** @type {Json} */ wanted) => post(`mind/goals/${goal.id}`, wanted).then(reload);
+  const end = (/** @type {Json} */ wanted, /** @type {string} */ how) => change(wanted).then(() => onEnded(goal, how));
+  const deadline = h("input", { placeholder: DEADLINES });
   const [progress, blocker] = [h("input", { type: "number", min: 0, max: 100, value: String(goal.percent), required: true }), h("input", { value: goal.blocker ?? "" })];
   const isOpen = goal.status === "open";
   const flags = [!isOpen && goal.status, isOpen && goal.stalled && "stalled", isOpen && Date.parse(goal.deadline) < Date.now() && "overdue", goal.blocker && "blocked"].filter(Boolean);
-  const ends = [button("Done", () => change({ action: "progress", percent: 100 })), button("Drop", () => change({ action: "drop" }))];
+  const moves = isOpen
+    ? [button("Done", () => end({ action: "progress", percent: 100 }, "done")), button("Drop", () => end({ action: "drop" }, "dropped"))]
+    : button("Take it up again", () => change({ action: "reopen", percent: goal.percent % 100 }));
   return h(
     "article",
     { class: "stack", "aria-label": `Goal ${goal.id}` },
     h("div", "row", h("p", "grow said", goal.text), flags.map((flag) => badge(flag, "warn"))),
     h("meter", { max: 100, value: String(goal.percent), "aria-label": "Progress" }),
-    h("div", "row", faint(`${goal.percent}%`, goal.deadline && `, due ${when(goal.deadline)}`, goal.blocker && `; ${goal.blocker}`), isOpen && h("div", "row push", ends)),
+    h("div", "row", faint(`${goal.percent}%`, goal.deadline && `, due ${asSaid(goal.deadline)}`, goal.blocker && `; ${goal.blocker}`), h("div", "row push", moves)),
     isOpen &&
       fold(
         "Update",
         form("Set the progress", field("Percent", progress), () => change({ action: "progress", percent: Number(progress.value) })),
+        form("Set the deadline", field("Deadline. Leave it empty for none", deadline), () => change({ action: "due", deadline: inThisZone(deadline.value.trim()) })),
         form("Set the blocker", field("What is in its way", blocker), () => change({ action: "block", text: blocker.value.trim() || null })),
       ),
   );
@@ -68,32 +82,46 @@ function inThisZone(time) {
 
 /** @returns {Promise<HTMLElement>} */
 export async function memory() {
-  const [search, withPast] = [h("input", { type: "search" }), h("input", { type: "checkbox" })];
-  const beliefs = liveList((/** @type {Json} */ own) => beliefItem(own, load), faint("Nothing here."));
-  const goals = liveList((/** @type {Json} */ own) => goalItem(own, load), faint("No goals."));
-  [beliefs, goals].forEach((list) => list.element.classList.add("divided"));
+  const { query } = address();
+  const [search, withPast] = [h("input", { type: "search", value: query.get("search") ?? "" }), h("input", { type: "checkbox", checked: query.has("past") })];
+  const [kind, ended] = [select(KINDS, query.get("kind") ?? ""), h("div", { class: "row", role: "status" })];
+  const onEnded = (/** @type {Json} */ goal, /** @type {string} */ how) => {
+    const undo = () => post(`mind/goals/${goal.id}`, { action: "reopen", percent: goal.percent }).then(load).then(() => fill(ended));
+    fill(ended, h("p", "grow said", `“${goal.text}” is ${how}.`), button("Undo", undo));
+  };
+  const lists = [liveList((/** @type {Json} */ own) => beliefItem(own, load), faint("Nothing here.")), liveList((/** @type {Json} */ own) => goalItem(own, load, onEnded), faint("No goals."))];
+  lists.forEach((list) => list.element.classList.add("divided"));
+  // What was searched for, and not what is being typed.
+  const asked = () => ({ search: address().query.get("search") ?? "", all: String(withPast.checked) });
+  const beliefs = paged("beliefs", PAGE, (...page) => fromRoute("mind/beliefs", { ...asked(), ...(kind.value !== "any" && { kind: kind.value || "fact" }) })(...page), lists[0]);
+  const foundGoals = async () =>
+    (await get(`mind/goals?all=${asked().all}&limit=${GOALS_MAX}`)).filter((/** @type {Json} */ own) => own.text.toLowerCase().includes(asked().search.toLowerCase()));
+  const goals = paged("goals", GOALS_PAGE, fromAll(foundGoals), lists[1]);
   async function load() {
-    const [words, all] = [search.value.trim(), String(withPast.checked)];
-    const [found, wanted] = await Promise.all([get(`mind/beliefs?${new URLSearchParams({ search: words, all })}`), get(`mind/goals?all=${all}`)]);
-    beliefs.show(found);
-    goals.show(wanted.filter((/** @type {Json} */ goal) => goal.text.toLowerCase().includes(words.toLowerCase())));
+    await Promise.all([beliefs.load(), goals.load()]);
   }
-  const [fact, goal, deadline] = [h("input", { required: true }), h("input", { required: true }), h("input", { placeholder: "Friday, or 2027-03-05" })];
+  const find = () => {
+    setQuery({ search: search.value.trim(), kind: kind.value, past: withPast.checked ? "1" : "", beliefs: "", goals: "" });
+    [beliefs, goals].forEach((list) => list.rewind());
+    return load();
+  };
+  const [fact, goal, deadline] = [h("input", { required: true }), h("input", { required: true }), h("input", { placeholder: DEADLINES })];
   const priority = select([["low", "Low"], ["normal", "Normal"], ["high", "High"]], "normal");
   const remember = async () => {
     const { linked } = await post("remember", { text: fact.value });
     tell(linked.length ? `Remembered. This stays beside it: ${linked.at(-1).text}` : "Remembered.");
-    fact.value = search.value = "";
-    await load();
+    fact.value = search.value = kind.value = "";
+    await find();
   };
   const setGoal = async () => {
     await post("mind/goals", { text: goal.value, deadline: inThisZone(deadline.value.trim()), priority: priority.value });
     goal.value = deadline.value = search.value = "";
-    await load();
+    await find();
   };
-  const searching = form("Search", field("Search facts, beliefs and goals", search), load, field("Also past ones", withPast, ""));
-  withPast.onchange = () => searching.requestSubmit();
+  const searching = form("Search", [field("Search facts, beliefs and goals", search), field("Show", kind, "")], find, field("Also past ones", withPast, ""));
+  withPast.onchange = kind.onchange = () => searching.requestSubmit();
   await load();
+  live(searching, load);
   return view(
     "Memory",
     searching,
@@ -101,7 +129,7 @@ export async function memory() {
       "div",
       "columns",
       card("Facts and beliefs", form("Remember", field("A new fact", fact), remember), beliefs.element),
-      card("Goals", form("Add the goal", [field("A new goal", goal), field("Deadline (optional)", deadline), field("Priority", priority, "")], setGoal), goals.element),
+      card("Goals", form("Add the goal", [field("A new goal", goal), field("Deadline (optional)", deadline), field("Priority", priority, "")], setGoal), goals.element, ended),
     ),
   );
 }

@@ -1,9 +1,12 @@
 import { get, post } from "../api.js";
-import { button, card, facts, faint, field, fill, fold, form, h, liveList, poll, select, table, tell, view } from "../dom.js";
+import { button, card, facts, faint, field, fill, fold, form, h, poll, prose, select, table, tell, view } from "../dom.js";
+import { live, liveList, region } from "../live.js";
+import { fromRoute, paged } from "../paging.js";
 import { counted, sentence, spaced, when } from "../words.js";
 
 /** @import { Json } from "../api.js" */
 
+const PAGE = 10;
 const ORDERS = [
   ["cycle", "Run a cycle", "Done."],
   ["reset_workspace", "Empty the workspace", "Done."],
@@ -11,9 +14,11 @@ const ORDERS = [
   ["reload", "Reload the configuration", "Reloaded for this mind. Keys, [backend], [server] and the embedder need a restart."],
 ];
 
-/** @param {Record<string, number>} levels */
+/** Valence runs from -1 to 1, so a level below zero has another colour, and every level its number. @param {Record<string, number>} levels */
 function meters(levels) {
-  return facts(Object.entries(levels).map(([name, value]) => [spaced(name), h("meter", { value: String(Math.abs(value)), title: value.toFixed(2), "aria-label": spaced(name) })]));
+  const meter = (/** @type {string} */ name, /** @type {number} */ value) =>
+    h("div", "level", h("meter", { class: value < 0 && "negative", value: String(Math.abs(value)), "aria-label": spaced(name) }), h("span", "faint", value.toFixed(2).replace("-", "−")));
+  return facts(Object.entries(levels).map(([name, value]) => [spaced(name), meter(name, value)]));
 }
 
 /** @param {Json} thought @param {Record<string, number>} weights */
@@ -44,7 +49,12 @@ function selfModel(own) {
 /** @returns {Promise<HTMLElement>} */
 export async function mind() {
   let [state, drawn] = [await get("mind/state"), ""];
-  const [status, inside, audit, dreams] = [h("p", { role: "status" }), h("div", "columns"), h("div", {}), h("div", {})];
+  const [status, inside] = [h("p", { role: "status" }), h("div", "columns")];
+  const listOf = (/** @type {string} */ name, /** @type {string[]} */ header, /** @type {(own: Json) => import("../dom.js").Child[]} */ row, /** @type {string} */ ifNone) =>
+    paged(name, PAGE, fromRoute(`mind/${name}`), region((/** @type {Json[]} */ all) => (all.length ? table(header, all.map(row)) : faint(ifNone))));
+  const audit = listOf("audit", ["When", "Who", "What"], (own) => [when(own.at), own.actor, prose(own.text)], "Nothing has been changed yet.");
+  const dreams = listOf("dreams", ["When", "Kind", "Changed"], dreamRow, "It has not dreamed yet.");
+  const load = () => Promise.all([loadState(), audit.load(), dreams.load()]);
   const workspace = liveList((/** @type {Json} */ own) => thoughtItem(own, state.weights), faint("It is empty."), (own) => JSON.stringify([own.subject, own.score]));
   const order = async (/** @type {Json} */ wanted, /** @type {string} */ done) => {
     await post("mind/control", wanted);
@@ -53,9 +63,9 @@ export async function mind() {
   };
   const pause = button("", () => (state.mode === "paused" ? order({ action: "resume" }, "Resumed.") : order({ action: "pause" }, "Paused.")), "primary");
   const unfocus = button("End the focus", () => order({ action: "resume" }, "The focus has ended."));
-  async function load() {
-    const [now, entries, dreamed] = await Promise.all([get("mind/state"), get("mind/audit?limit=30"), get("mind/dreams?limit=8")]);
-    const seen = JSON.stringify([now, entries, dreamed]);
+  async function loadState() {
+    const now = await get("mind/state");
+    const seen = JSON.stringify(now);
     if (seen === drawn) return;
     [state, drawn] = [now, seen];
     const detail = state.mode === "paused" ? " Requests go straight to the model, and observations and actions wait." : "";
@@ -64,8 +74,6 @@ export async function mind() {
     [pause.textContent, unfocus.hidden] = [state.mode === "paused" ? "Resume" : "Pause", state.mode !== "focused"];
     workspace.show(state.workspace);
     fill(inside, card("Drives", meters(state.drives), h("h2", {}, "Self-model"), selfModel(state.self)), card("Affect", meters(state.affect)));
-    fill(audit, entries.length ? table(["When", "Who", "What"], entries.map((/** @type {Json} */ own) => [when(own.at), own.actor, own.text])) : faint("Nothing has been changed yet."));
-    fill(dreams, dreamed.length ? table(["When", "Kind", "Changed"], dreamed.map(dreamRow)) : faint("It has not dreamed yet."));
   }
   const [focus, weight] = [h("input", { required: true }), h("input", { type: "number", min: 0, max: 10, step: "any", required: true })];
   const feature = select(Object.keys(state.weights).map((name) => [name, sentence(spaced(name))]));
@@ -80,8 +88,10 @@ export async function mind() {
     ),
   );
   await load();
-  poll(status, 1500, load);
+  live(status, load);
+  // Drives and affect fade with time alone.
+  poll(status, 5000, loadState);
   const dream = h("div", {}, button("Dream now", () => post("mind/dreams", {}).then(load)));
-  const live = card("Workspace", faint("The thoughts that hold attention now. Open one to see how it was scored."), workspace.element);
-  return view("Mind", h("div", "columns", controls, live), h("div", "columns", card("Audit log", audit), card("Dreams", dream, dreams)), inside);
+  const thoughts = card("Workspace", faint("The thoughts that hold attention now. Open one to see how it was scored."), workspace.element);
+  return view("Mind", h("div", "columns", controls, thoughts), h("div", "columns", card("Audit log", audit.element), card("Dreams", faint("A dream is upkeep in the background: it sorts, prunes and rechecks."), dream, dreams.element)), inside);
 }
