@@ -1,6 +1,7 @@
 """A scripted OpenAI server. The last message and the request's options pick its reply."""
 
 import json
+import re
 from http.server import BaseHTTPRequestHandler
 
 PROSE = "The model wrote this: héllo 🌍"
@@ -9,8 +10,15 @@ RECORD = {"city": "Oslo", "days": 3}
 USAGE = {"prompt_tokens": 11, "completion_tokens": 7, "total_tokens": 18}
 
 
+def seat_price(count):
+    """It is wrong about each multiple of 391."""
+    return f"${17 * count + (3 if count % 391 else 1000)}"
+
+
 def message_for(request):
     last = request["messages"][-1]
+    if seats := re.fullmatch(r"What do (\d+) seats cost\?", str(last.get("content"))):
+        return {"content": seat_price(int(seats[1]))}
     if last["role"] == "tool":
         return {"content": f"The tool said {last['content']}"}
     if request.get("tools"):

@@ -59,11 +59,13 @@ def running(options: list[str], **settings: str) -> Iterator[str]:
 
 
 @contextmanager
-def serving(*lessons):
+def serving(*lessons, prepare=None):
     """Gives the server's URL, and the options that open its mind."""
     with ExitStack() as stack:
         backend = stack.enter_context(scripted_backend())
         home = stack.enter_context(tempfile.TemporaryDirectory())
+        if prepare:
+            prepare(home)
         for lesson in lessons:
             teach(home, lesson)
         options = ["--home", home, "--backend", backend]

@@ -1,34 +1,17 @@
 """In Chromium: a double click is one action, and the page claims nothing that was not done."""
 
-import subprocess
-from pathlib import Path
-
 from playwright.sync_api import expect
 
 from browser import InBrowser
-from served import BINARY, KEY, serving
-
-expect.set_options(timeout=30_000)
+from served import KEY
 
 
 class Clicks(InBrowser):
     def setUp(self):
-        self.url, self.options = self.enterContext(serving())
-        self.page = self.enterContext(self.browser.new_context()).new_page()
+        super().setUp()
         self.page.add_init_script(f"sessionStorage.setItem('habitus-key', '{KEY}')")
-        self.posts, self.faults = [], []
+        self.posts = []
         self.page.on("request", lambda sent: sent.method == "POST" and self.posts.append(sent.url))
-        self.page.on("pageerror", lambda error: self.faults.append(error))
-        self.page.on("console", lambda said: "Content Security" in said.text and self.faults.append(said.text))
-
-    def tearDown(self):
-        self.assertEqual(self.faults, [])
-
-    def habitus(self, *args):
-        subprocess.run([BINARY, *self.options, *args], check=True, capture_output=True)
-
-    def configure(self, settings):
-        (Path(self.options[1]) / "config.toml").write_text(settings)
 
     def buttons(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

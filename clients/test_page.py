@@ -1,18 +1,16 @@
 """The page, in Chromium. Each test has a server of its own, with an empty mind."""
 
 import json
+import re
 
 from playwright.sync_api import expect
 
 from backend import PROSE
-from browser import InBrowser
-from served import KEY, serving, user
+from browser import SECTIONS, InBrowser
+from served import user
 
-SECTIONS = ["Chat", "Requests", "Inbox", "Overview", "Methods", "Spaces", "Contexts", "Memory", "Mind"]
 COUNTS = [12, 6, 15, 23, 3, 40, 9, 31, 18, 27, 5, 36]
 MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
-
-expect.set_options(timeout=30_000)
 
 
 def tickets(count):
@@ -21,50 +19,8 @@ def tickets(count):
 
 class Page(InBrowser):
     def setUp(self):
-        self.url, _ = self.enterContext(serving())
-        self.page = self.enterContext(self.browser.new_context()).new_page()
-        self.faults = []
-        self.page.on("pageerror", lambda error: self.faults.append(error))
-        self.page.on("dialog", lambda dialog: self.faults.append(dialog.message))
-        self.page.on("request", lambda sent: self.url in sent.url or self.faults.append(sent.url))
-        self.page.on("console", lambda said: "Content Security" in said.text and self.faults.append(said.text))
-        self.page.goto(self.url)
-        self.enter("API key", KEY)
-        expect(self.page.get_by_text("This mind is empty")).to_be_visible()
-
-    def tearDown(self):
-        self.assertEqual(self.faults, [])
-
-    def post(self, path, body):
-        reply = self.page.request.post(f"{self.url}/v1/{path}", data=body, headers={"authorization": f"Bearer {KEY}"})
-        self.assertEqual(reply.status, 200, reply.text())
-        return reply.json()
-
-    def enter(self, label, text):
-        field = self.page.get_by_label(label, exact=True)
-        field.fill(text)
-        field.press("Enter")
-
-    def press(self, name, within=None):
-        (within or self.page).get_by_role("button", name=name, exact=True).click()
-
-    def visit(self, section):
-        self.page.get_by_role("navigation").get_by_role("link", name=section).click()
-        expect(self.page.get_by_role("heading", name=section, level=1)).to_be_visible()
-
-    def ask(self, text, answer):
-        cards = self.page.get_by_role("log").get_by_role("article")
-        card = cards.nth(cards.count())
-        self.enter("Message", text)
-        expect(card).to_contain_text(answer)
-        expect(card.get_by_role("button", name="Stop")).to_have_count(0)
-        return card
-
-    def drop(self, text):
-        files = self.page.evaluate_handle(
-            "text => { const t = new DataTransfer(); t.items.add(new File([text], 'prices.csv')); return t; }", text
-        )
-        self.page.dispatch_event("main", "drop", {"dataTransfer": files})
+        super().setUp()
+        self.sign_in("chat")
 
     def test_teach_ask_and_trace(self):
         self.drop("no examples here")
@@ -77,7 +33,7 @@ class Page(InBrowser):
         expect(card).to_contain_text("Answered")
         self.press("Right")
         expect(card).to_contain_text("Marked right")
-        self.visit("Overview")
+        self.visit("Jobs")
         expect(self.page.locator(".figures")).to_contain_text("100%")
 
     def test_correct_a_text(self):
@@ -120,7 +76,7 @@ class Page(InBrowser):
         self.press("Approve")
         expect(self.page.get_by_text("Nothing waits for you.")).to_be_visible()
         self.visit("Chat")
-        self.ask("What do 14 tickets cost?", "$241").get_by_role("link", name="method").click()
+        self.ask("What do 14 tickets cost?", "$241").get_by_role("link", name=re.compile(r"Method \d")).click()
         self.enter("A request. Nothing is recorded", "What do 10 tickets cost?")
         expect(self.page.get_by_role("status")).to_have_text("$173")
         with self.page.expect_download() as download:
@@ -197,7 +153,7 @@ class Page(InBrowser):
         for order, mode, answer in [("Pause", "paused", PROSE), ("Resume", "awake", "$241")]:
             self.visit("Mind")
             self.press(order)
-            expect(self.page.locator("#mode")).to_have_text(mode)
+            expect(self.page.locator("#mode")).to_have_text(f"default: {mode}")
             self.visit("Chat")
             self.press("New chat")
             self.ask("What do 14 tickets cost?", answer)
@@ -211,7 +167,7 @@ class Page(InBrowser):
         self.ask(MARKUP + "w" * 200, PROSE)
         for section in SECTIONS:
             self.visit(section)
-            if section in ("Chat", "Requests", "Spaces", "Contexts", "Memory"):
+            if section in ("Chat", "Requests", "Spaces", "Jobs", "Memory"):
                 expect(self.page.locator("main")).to_contain_text(MARKUP)
             expect(self.page.locator("main img, main b, main .error:visible")).to_have_count(0)
             self.assertEqual(self.page.evaluate("document.documentElement.scrollWidth"), 360, section)

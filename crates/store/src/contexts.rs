@@ -53,14 +53,6 @@ impl Contexts<'_> {
         )
     }
 
-    /// The newest that a request, an example or a method is filed under.
-    pub fn latest_in_use(&self, most: u32) -> Result<Vec<ContextId>> {
-        let sql = "SELECT id FROM contexts WHERE id IN (SELECT home FROM requests)
-            OR EXISTS (SELECT 1 FROM verified WHERE context = contexts.id) OR EXISTS (SELECT 1 FROM methods WHERE context = contexts.id)
-            ORDER BY id DESC LIMIT ?";
-        self.store.rows(sql, [most], |row| Ok(ContextId(row.get(0)?)))
-    }
-
     fn update(&self, context: ContextId, column: &str, value: impl rusqlite::ToSql) -> Result<()> {
         let changed =
             self.store.change(&format!("UPDATE contexts SET {column} = ? WHERE id = ?"), (value, context.0))?;

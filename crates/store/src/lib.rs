@@ -4,6 +4,7 @@
 
 mod announcements;
 mod audits;
+mod context_names;
 mod contexts;
 mod copies;
 mod coverage;
@@ -101,6 +102,7 @@ pub struct Store {
     db: Connection,
     /// The frames that have been read. A context's definition never changes.
     frames: RefCell<Vec<(ContextId, Frame)>>,
+    names: RefCell<context_names::HeldNames>,
     belief_vectors: RefCell<recall::search::HeldVectors>,
     atlases: RefCell<spaces::Atlases>,
     durability: Cell<Durability>,
@@ -141,6 +143,7 @@ repositories! {
     beliefs: recall::Beliefs,
     contexts: contexts::Contexts,
     coverage: coverage::CoverageRows,
+    derived_names: context_names::DerivedNames,
     disagreements: disagreements::Disagreements,
     disputes: disputes::Disputes,
     dreams: dreams::Dreams,
@@ -213,6 +216,7 @@ impl Store {
         Ok(Self {
             db,
             frames: RefCell::default(),
+            names: RefCell::default(),
             belief_vectors: RefCell::default(),
             atlases: RefCell::default(),
             durability: Durability::Logged.into(),
@@ -251,6 +255,7 @@ impl Store {
         self.memo.borrow_mut().clear();
         self.just_kept.take();
         self.frames.take();
+        self.names.take();
         self.belief_vectors.take();
         self.atlases.take();
     }

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 /// As the index `failed_calls` has it.
-const HAS_FAILED: &str = r#"instr(body, '"reply":{"failed"') + instr(body, '"reply":{"unavailable"') > 0"#;
+pub(crate) const HAS_FAILED: &str = r#"instr(body, '"reply":{"failed"') + instr(body, '"reply":{"unavailable"') > 0"#;
 
 /// With the columns of `requests` that a search reads. A call that failed may have been an audit, which was answered.
 fn failures() -> String {
@@ -18,7 +18,8 @@ fn failures() -> String {
             coalesce(body ->> '$.caller.named', body ->> '$.caller.unnamed') AS caller
         FROM (SELECT request AS id, coalesce(body ->> '$.reply.failed', body ->> '$.reply.unavailable') AS why
             FROM events INDEXED BY failed_calls WHERE {HAS_FAILED}) AS calls CROSS JOIN events USING (id)
-        WHERE NOT EXISTS (SELECT 1 FROM requests WHERE id = calls.id))"
+        WHERE NOT EXISTS (SELECT 1 FROM requests WHERE id = calls.id) AND id NOT IN erased_failures
+            AND (SELECT count(texts.body) FROM texts WHERE texts.id IN (events.body ->> 'conversation', events.body ->> '$.readings[0].input')) = 2)"
     )
 }
 
@@ -99,7 +100,6 @@ impl RequestSearch<'_> {
                 (Some(user), Some(caller)) => self.is_of(user, caller, &mut callers)?,
                 (user, _) => user.is_none(),
             };
-            // A failure's text may have been erased, or have expired.
             let (true, Some(input)) = (is_theirs, row.get_ref(2)?.as_str_or_null()?) else { continue };
             let texts = [input, row.get_ref(3)?.as_str_or_null()?.unwrap_or_default()].map(str::to_lowercase);
             if words.iter().all(|word| texts.iter().any(|text| text.contains(word))) {
@@ -111,9 +111,7 @@ impl RequestSearch<'_> {
 
     /// The latest first.
     pub fn find(&self, filter: &RequestFilter, most: usize) -> Result<Vec<RequestId>> {
-        let kept =
-            format!("(SELECT * FROM {} WHERE (SELECT body NOT NULL FROM texts WHERE id = conversation))", failures());
-        let mut found = [self.scan("requests", filter, most)?, self.scan(&kept, filter, most)?].concat();
+        let mut found = [self.scan("requests", filter, most)?, self.scan(&failures(), filter, most)?].concat();
         found.sort_unstable_by(|a, b| b.cmp(a));
         found.truncate(most);
         Ok(found)
@@ -122,7 +120,7 @@ impl RequestSearch<'_> {
     pub fn failed(&self, id: RequestId) -> Result<Option<FailedRequest>> {
         let sql = format!(
             "SELECT conversation, text, home, model, caller, (SELECT at FROM cycles WHERE cursor >= ?1 ORDER BY cursor LIMIT 1)
-            FROM {} WHERE id = ?1 AND (SELECT body NOT NULL FROM texts WHERE id = conversation)",
+            FROM {} WHERE id = ?1",
             failures()
         );
         let read = |row: &rusqlite::Row| {

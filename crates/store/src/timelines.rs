@@ -22,7 +22,11 @@ pub struct Stretch {
 const CHECKS: &str = "SELECT home, id, NOT agreed AND NOT EXISTS (SELECT 1 FROM examples WHERE conversation = requests.conversation
             AND +status IN ('taught', 'confirmed', 'corrected') AND output = coalesce(answer, text))
         FROM spot_checks CROSS JOIN requests ON id = request WHERE agreed NOT NULL
-    UNION ALL SELECT home, id, NOT shadow_agreed AND is_right IS NOT 0 FROM requests INDEXED BY shadow_checks WHERE shadow_agreed NOT NULL";
+    UNION ALL SELECT home, id, iif(shadow_agreed, 0, NOT EXISTS (SELECT 1 FROM examples WHERE conversation = requests.conversation
+            AND +status IN ('taught', 'confirmed', 'corrected') AND output IN (
+                SELECT value ->> 'text' FROM events CROSS JOIN cycles CROSS JOIN json_each(steps) WHERE events.request = requests.id
+                    AND cursor = (SELECT min(cursor) FROM cycles WHERE cursor >= events.id) AND value ->> 'step' = 'would_answer')))
+        FROM requests INDEXED BY shadow_checks WHERE shadow_agreed NOT NULL";
 
 #[derive(Clone, Copy)]
 pub struct Timelines<'a> {

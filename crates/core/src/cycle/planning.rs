@@ -102,8 +102,10 @@ pub(super) fn on_goal_changed(turn: &mut Turn, id: GoalId, change: GoalChange) -
         }
         Some(goal) if goal.status == GoalStatus::Open => change_goal(turn, goal, change, Some(Actor::Owner))?,
         Some(_) => {
-            return turn
-                .refuse(Error::refused(format!("goal {id} is done or dropped")).hint("add it again to take it up"));
+            return turn.refuse(
+                Error::refused(format!("goal {id} is done or dropped"))
+                    .hint(format!("`habitus goal reopen {id}` takes it up again")),
+            );
         }
         None => return turn.refuse(Error::not_found(format!("goal {id}")).hint("`habitus goal list` shows them")),
     }

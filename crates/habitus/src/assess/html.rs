@@ -71,6 +71,7 @@ pub fn report(findings: &Findings, log: &str, unusable: usize, now: i64) -> Resu
         "bound": error_bound(played.wrong, played.savings.without_model as usize),
         "ceilings": findings.ceilings,
         "spent": findings.spent,
+        "late_money_share": findings.late_money_share,
         "bars": bars(&findings.periods),
         "differences": findings.differences,
     });

@@ -62,6 +62,8 @@ pub struct Findings {
     pub ceilings: Vec<Assessment>,
     /// What all the log's usable calls were worth.
     pub spent: Savings,
+    /// The share of the last fifth's cost that was saved.
+    pub late_money_share: f64,
     pub periods: Vec<Period>,
     /// The first of them.
     pub differences: Vec<Difference>,
@@ -164,6 +166,7 @@ pub fn assess(
         (Estimator::new(ceilings[1..].iter().copied()), Vec::from_iter(ceilings.iter().map(|_| Spared::default())));
     let (total, fifth) = (log.len(), log.len().div_ceil(5));
     let mut periods = vec![Period::default(); (total / PERIOD_REQUESTS_MIN).clamp(1, PERIODS_MAX)];
+    let (mut late_cost, mut late_saving) = (0.0, 0.0);
     let (period_count, mut spent, mut differences) = (periods.len(), Savings::default(), Vec::new());
     for (at, (row, request)) in log.into_iter().enumerate() {
         if at % ROUND == 0 {
@@ -192,6 +195,8 @@ pub fn assess(
         };
         spent += worth(&call(), 1, prices);
         let verdict = played.as_ref().map(|(_, is_wrong)| *is_wrong);
+        let cost = worth(&call(), 1, prices).money_saved.filter(|_| at + fifth >= total).unwrap_or(0.0);
+        (late_cost, late_saving) = (late_cost + cost, late_saving + verdict.map_or(0.0, |_| cost));
         period.without_model += usize::from(verdict.is_some());
         period.wrong += usize::from(verdict == Some(true));
         if let Some((answer, true)) = played.filter(|_| differences.len() < DIFFERENCES_MAX) {
@@ -220,5 +225,6 @@ pub fn assess(
     };
     let mut all: Vec<Assessment> = ceilings.iter().zip(spared).map(assessment).collect::<Result<_>>()?;
     all.sort_by(|a, b| a.max_error.total_cmp(&b.max_error));
-    Ok(Findings { ceilings: all, spent, periods, differences })
+    let late_money_share = if late_cost > 0.0 { late_saving / late_cost } else { 0.0 };
+    Ok(Findings { ceilings: all, spent, late_money_share, periods, differences })
 }

@@ -167,6 +167,11 @@ impl Endpoint {
         self.base.origin().ascii_serialization() + &self.secrets.mask_text(self.base.path().trim_end_matches('/'), b"")
     }
 
+    /// Whether no key, login or client's key goes with its requests.
+    pub fn is_anonymous(&self) -> bool {
+        self.keys.is_empty() && !self.passes_client_key
+    }
+
     pub fn is_ollama(&self) -> bool {
         self.protocol == Protocol::Ollama
     }

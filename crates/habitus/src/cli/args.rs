@@ -43,7 +43,7 @@ pub struct GlobalArgs {
 pub enum Command {
     /// Watch a real server take two jobs over from a scripted model. It needs no language model, and leaves nothing behind
     Demo(DemoArgs),
-    /// Say what habitus would have saved on a log of past requests and replies. No mind or model is used
+    /// Say what habitus would have saved on a log of past requests and replies. No mind is changed, and no language model is called
     Assess(AssessArgs),
     /// Serve OpenAI's, Anthropic's and Ollama's interfaces, MCP and the page in front of the model
     Serve {
@@ -261,7 +261,7 @@ pub enum MethodCommand {
         #[arg(long, value_name = "FILE")]
         file: Option<PathBuf>,
     },
-    /// Give a record's field a constant, or drop it. A prose field needs one or the other
+    /// Give a record's field a constant, or drop it
     #[command(group(ArgGroup::new("rule").required(true).args(["constant", "json_constant", "drop", "learn"])))]
     Field {
         #[command(flatten)]
@@ -362,7 +362,7 @@ pub enum ContextCommand {
         /// Such as 0.05 or 5%, or `default` for the configured one
         share: String,
     },
-    /// Write a context's methods to a file, with their proof and without anyone's texts
+    /// Write a context's methods to a file, with their proof and without its requests and replies
     Export {
         /// The context's id
         id: i64,

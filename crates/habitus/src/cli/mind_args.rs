@@ -206,7 +206,7 @@ pub enum ActionCommand {
     List(ListingArgs),
     /// Let one run. One that failed or was cut off runs again
     Approve { id: i64 },
-    /// Refuse one that waits
+    /// Refuse one that waits, or close one that failed
     Deny { id: i64 },
     /// Ask for a note to be written
     Note {

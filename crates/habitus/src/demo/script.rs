@@ -13,9 +13,9 @@ const QUOTING: &str =
     "Quote the delivery charge for a parcel. It is $3.50, and $1.20 for each kilogram. Reply with the amount alone.";
 const TICKET_SHARE: f64 = 0.7;
 /// The tickets that have two complaints. The later one decides their queue.
-const MIXED_SHARE: f64 = 0.02;
+const MIXED_SHARE: f64 = 0.006;
 /// The calls on which the model picks a queue at random.
-const SLIP_SHARE: f64 = 0.03;
+const SLIP_SHARE: f64 = 0.02;
 const POUNDS_IN_A_KILOGRAM: f64 = 2.20462;
 
 #[derive(Clone)]
@@ -52,8 +52,8 @@ fn ticket(text: &str) -> Question {
 pub fn finale() -> [[Question; 2]; 2] {
     [
         [
-            ticket("Hello, I was charged twice for the garden hose."),
-            ticket("Hello, I was asked twice for an interview. Are you hiring?"),
+            ticket("Good evening. I was charged twice for the toaster."),
+            ticket("Good evening. I was asked twice for an interview. Are you hiring?"),
         ],
         [quote("17.25 kg"), quote("17.25 lb")],
     ]
@@ -99,7 +99,14 @@ impl Script {
     pub fn response(&self, request: &Value, random: &mut Rng) -> Value {
         let messages = habitus_protocol::items(&request["messages"]);
         let mut reply = self.usual_reply(messages.last().and_then(|last| last["content"].as_str()).unwrap_or_default());
-        if self.queues.contains_key(&reply) {
+        let is_of_the_shop = messages
+            .first()
+            .and_then(|own| own["content"].as_str())
+            .is_some_and(|own| own.starts_with(ROUTING) || own.starts_with(QUOTING));
+        if !is_of_the_shop {
+            reply =
+                "I am only a script, and know nothing but this shop's tickets and its charges for parcels.".to_owned();
+        } else if self.queues.contains_key(&reply) {
             reply = random.choice(self.queues.keys()).filter(|_| random.f64() < SLIP_SHARE).cloned().unwrap_or(reply);
             reply += if random.f64() < 0.1 { "." } else { "" };
         }

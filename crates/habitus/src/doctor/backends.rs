@@ -48,8 +48,15 @@ fn listed(title: &str, remote: &Remote, names: &[&str]) -> Finding {
 
 async fn ask(remote: &Remote, settings: &Backend) -> Finding {
     let (address, nobodys) = (remote.endpoint.address(), Envelope::default());
+    let is_hosted = address.starts_with("https:");
     let title = if remote.name == DEFAULT_NAME { address } else { format!("{} at {address}", remote.name) };
     match remote.listing.fresh(&remote.endpoint, &nobodys, false).await {
+        // Some providers show their list to anyone.
+        Ok(_) if is_hosted && remote.endpoint.is_anonymous() => Finding::warning(
+            CHECK,
+            format!("{title} answers, but gets no key"),
+            format!("if it needs one, set {}", settings.key_env),
+        ),
         Ok(list) => listed(
             &title,
             remote,

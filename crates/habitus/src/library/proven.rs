@@ -7,6 +7,9 @@ use habitus_text::display::counted;
 fn explained(lack: Lack, verdict: &Verdict) -> String {
     let (checks, errors) = (counted(verdict.tally.checks.round() as usize, "check"), verdict.tally.errors.round());
     match lack {
+        Lack::Requests(more) if verdict.tally.checks < 0.5 => {
+            format!("it has had no check yet; proof takes about {}", counted(more.max(1), "more request"))
+        }
         Lack::Requests(more) => format!(
             "the model differed in {errors} of {checks} of its surest answers; proof takes about {}",
             counted(more.max(1), "more request")

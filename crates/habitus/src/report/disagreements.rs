@@ -2,9 +2,10 @@
 
 use super::requests::{Request, RequestReader};
 use super::schema;
+use crate::services::Services;
 use anyhow::Result;
-use habitus_method::ContextId;
-use habitus_store::{Comparison, Store};
+use habitus_method::{ContextId, MethodId};
+use habitus_store::Comparison;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -16,11 +17,14 @@ pub struct Disagreement {
     comparison: Comparison,
     method: Option<String>,
     method_answer: String,
+    /// The method's answer has stand-ins for the parts that only the model can write.
+    has_stand_ins: bool,
     model_answer: String,
 }
 
 /// Those that nobody has judged, the latest first.
-pub fn list(store: &Store, context: Option<ContextId>, skipped: u32, most: u32) -> Result<Vec<Disagreement>> {
+pub fn list(services: &Services, context: Option<ContextId>, skipped: u32, most: u32) -> Result<Vec<Disagreement>> {
+    let store = &services.store;
     store.reading(|| {
         let reader = RequestReader::new(store)?;
         let spelled = |own: habitus_store::Disagreement| {
@@ -29,10 +33,13 @@ pub fn list(store: &Store, context: Option<ContextId>, skipped: u32, most: u32) 
                 steps.iter().find(|own| own["step"] == step).and_then(|own| own[field].as_str()).map(str::to_owned)
             };
             let answer = own.answer.map(|text| store.texts().text(text)).transpose()?;
+            let method = own.method.or_else(|| traced("method_answered", "method")?.parse().ok().map(MethodId));
+            let fitted = method.map(|id| services.catalog().fitted(id)).transpose()?.flatten();
             Ok(Disagreement {
+                has_stand_ins: fitted.is_some_and(|own| !own.description.prose.is_empty()),
                 request,
                 comparison: own.comparison,
-                method: own.method.map(|id| id.to_string()).or_else(|| traced("method_answered", "method")),
+                method: method.map(|id| id.to_string()),
                 method_answer: answer.or_else(|| traced("would_answer", "text")).unwrap_or_default(),
                 model_answer: store.texts().text(own.reply)?,
             })

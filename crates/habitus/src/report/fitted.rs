@@ -50,6 +50,9 @@ pub fn evidence(stored: &Entry) -> String {
                 counted(description.checks, "example")
             )
         }
+        _ if description.checks == 0 => {
+            format!("of {}, it is sure of none", counted(description.held_out, "held-out example"))
+        }
         _ => format!(
             "of {}, it answers {} and gets {} wrong",
             counted(description.held_out, "held-out example"),

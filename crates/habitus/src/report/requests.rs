@@ -57,7 +57,7 @@ pub struct RequestDetails {
     #[serde(flatten)]
     summary: Request,
     messages: Vec<Message>,
-    /// If it has earlier turns: whether its last message seems to mean the same without them.
+    /// If it is the owner's and has earlier turns: whether its last message seems to mean the same without them.
     stands_alone: Option<bool>,
     /// The functions that the client offered.
     #[schemars(with = "Vec<schema::Object>")]
@@ -208,7 +208,8 @@ pub fn details(store: &Store, id: RequestId) -> Result<RequestDetails> {
     let Found { summary, conversation, steps } = RequestReader::new(store)?.read(id)?;
     let (calls, options) = (summary.answer.as_deref().and_then(tool_calls).unwrap_or_default(), conversation.options());
     let tools = habitus_protocol::items(&options["tools"]).iter().map(|tool| tool.get("function").unwrap_or(tool));
-    let has_history = conversation.has_history() && conversation.ends_with_user();
+    let has_history =
+        conversation.has_history() && conversation.ends_with_user() && Client::of(store, id)?.flatten().is_none();
     Ok(RequestDetails {
         stands_alone: has_history.then(|| stands_alone(&summary.input)),
         summary,

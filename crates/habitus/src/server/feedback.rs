@@ -24,7 +24,7 @@ pub struct Feedback {
     /// The right answer: a text, or a call as {"name", "arguments"}.
     #[serde(default)]
     answer: Value,
-    /// For the owner's correction of a later turn: it also holds for that message without the turns before it.
+    /// For the owner's correction of a later turn of their own: it also answers that message without the turns before it, unless something else does.
     #[serde(default)]
     alone: bool,
 }

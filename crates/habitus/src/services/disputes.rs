@@ -7,10 +7,11 @@ use crate::filing::{ReplyGatherer, SceneCache};
 use crate::library::{Catalog, Entry};
 use anyhow::Result;
 use habitus_core::audit::weight_of_a_dissent;
+use habitus_core::cycle::Step;
 use habitus_method::contexts::Mode;
 use habitus_method::folds::hash;
 use habitus_method::proof::settled;
-use habitus_method::{Stage, TextId};
+use habitus_method::{RequestId, Stage, TextId};
 use habitus_protocol::chat;
 use habitus_store::{Durability, OpenDispute, Store, StoredRequest};
 use serde_json::Value;
@@ -47,12 +48,26 @@ pub struct Arbiter<'a> {
 }
 
 impl Arbiter<'_> {
+    /// A few verified examples, such as verdicts leave, go with only the requests that are like them.
+    fn may_have_had_examples(&self, id: RequestId, request: &StoredRequest) -> Result<bool> {
+        if !self.store.contexts().has_examples(request.home)? {
+            return Ok(false);
+        }
+        let had_none = |step: &Step| matches!(step, Step::WorkingMemory { examples, mistakes, method: None, advice: None } if examples.is_empty() && mistakes.is_empty());
+        let cycles = self.store.log().cycles_of(id)?;
+        Ok(!cycles
+            .iter()
+            .flat_map(|own| serde_json::from_str::<Vec<Step>>(&own.steps))
+            .flatten()
+            .any(|step| had_none(&step)))
+    }
+
     /// Whether asking again would put the same question, and the owner has not ruled it out.
     fn may_ask(&self, request: &StoredRequest, dispute: OpenDispute, entry: &Entry) -> Result<bool> {
         let is_an_audit = self.store.audits().answer_of(dispute.request, dispute.method)?.is_some();
         // Examples and facts that went with the request are not kept, and nor was its sampling before format 8.
         let was_guided =
-            self.store.contexts().has_examples(request.home)? || self.store.uses().has_used(dispute.request)?;
+            self.store.uses().has_used(dispute.request)? || self.may_have_had_examples(dispute.request, request)?;
         let is_known = request.sampling.as_deref() != Some("null") && (is_an_audit || !was_guided);
         let is_wanted =
             matches!(self.catalog.mode_of(request.home)?, Mode::Auto | Mode::Approve) && entry.stage != Stage::Disabled;

@@ -3,14 +3,18 @@
 use super::exchange::{Asking, Exchange, Next};
 use super::teaching::Teacher;
 use anyhow::Result;
-use habitus_core::cycle::Verdict;
+use habitus_core::cycle::{Path, Verdict};
 use habitus_method::conversation::Conversation;
 use habitus_method::{RequestId, TextId};
 use habitus_store::{Store, StoredVerdict};
 
-/// A request's instructions and last message. `None` if it has no earlier turns.
+/// A request's instructions and last message. `None` if it has no earlier turns, or is an end user's, whose words
+/// must stay in their own request.
 fn without_its_history(store: &Store, request: RequestId) -> Result<Option<Conversation>> {
     let Some(stored) = store.requests().request(request)? else { return Ok(None) };
+    if store.readers().caller_of(request)?.flatten().is_some() {
+        return Ok(None);
+    }
     let whole = store.texts().conversation(stored.past.conversation)?;
     let last = whole.turns.last().filter(|_| whole.has_history() && whole.ends_with_user());
     Ok(last.map(|(_, text)| whole.saying(text)))
@@ -39,7 +43,8 @@ pub struct Standalone<'a> {
 }
 
 impl Standalone<'_> {
-    /// Asks the request's last message alone, with no model, and corrects that too.
+    /// Asks the request's last message alone, with no model, and gives that the answer. If it has one already, that stays:
+    /// the earlier turns may be why the corrected one differs.
     pub fn correct(&self, request: RequestId, answer: &str) -> Result<()> {
         let Some(alone) = without_its_history(self.store, request)? else { return Ok(()) };
         let mut next = self.exchange.begin(&Asking::new(alone, None))?;
@@ -49,7 +54,7 @@ impl Standalone<'_> {
                 Next::Embed { request, inputs, texts } => {
                     self.exchange.embedded(request, &inputs, self.exchange.models.embed(&texts))?
                 }
-                Next::Done(given) if given.text != answer.trim() => {
+                Next::Done(given) if given.path == Path::Declined => {
                     return given.id.map_or(Ok(()), |id| self.teacher.feedback(id, false, Some(answer)).map(drop));
                 }
                 _ => return Ok(()),

@@ -2,6 +2,7 @@
 
 use super::{Progress, Suspects, Target, TaughtRow};
 use crate::Store;
+use crate::request_search::HAS_FAILED;
 use anyhow::{Result, ensure};
 use habitus_cognition::memory::mention::Mention;
 use habitus_method::conversation::{Conversation, Role, tool_calls};
@@ -185,11 +186,23 @@ impl<'a> Exchanges<'a> {
         Ok(())
     }
 
+    /// The owner's correction of a later turn may have been filed for its message alone too.
+    fn choose_twins(&self, chosen: &mut BTreeSet<RequestId>) -> Result<()> {
+        let sql = "SELECT own.request, other.request FROM verdicts own JOIN verdicts other USING (correction)
+            JOIN requests first ON first.id = own.request JOIN requests twin ON twin.id = other.request
+            WHERE twin.id > own.batch AND twin.path = 'declined' AND twin.input = first.input AND coalesce(first.caller, twin.caller) IS NULL";
+        for (request, twin) in self.store.rows(sql, [], |row| Ok((RequestId(row.get(0)?), RequestId(row.get(1)?))))? {
+            chosen.extend(chosen.contains(&request).then_some(twin));
+        }
+        Ok(())
+    }
+
     pub fn erase(&self, progress: &mut Progress) -> Result<()> {
         let is_gone = |progress: &Progress, exchange: &Exchange| {
             exchange.request.is_some_and(|id| progress.erased.requests.contains(&id))
         };
         self.choose_later_turns(&mut progress.erased.requests)?;
+        self.choose_twins(&mut progress.erased.requests)?;
         self.erase_responses(progress)?;
         let (mut gone, mut kept) = (HashSet::new(), HashSet::new());
         for example in &self.examples {
@@ -252,6 +265,12 @@ impl<'a> Exchanges<'a> {
             UNION SELECT home FROM requests WHERE id = ?1";
         progress.touched.extend(store.ids(contexts, [id])?.into_iter().map(ContextId).chain([request.context]));
         store.change("DELETE FROM spot_checks WHERE request = ?", [id])?;
+        store.change(
+            &format!(
+                "INSERT OR IGNORE INTO erased_failures SELECT request FROM events WHERE request = ? AND {HAS_FAILED}"
+            ),
+            [id],
+        )?;
         let is_a_clients_verdict = request.caller.is_some()
             && store.verdicts().verdict_on(RequestId(id))?.is_some()
             && store.readers().owners_verdict(RequestId(id), 0)?.is_none();

@@ -17,7 +17,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 /// Every column that refers to a text which its row cannot do without.
 const NEEDED: &str = "SELECT input FROM requests UNION ALL SELECT text FROM requests UNION ALL SELECT result FROM requests
     UNION ALL SELECT correction FROM verdicts UNION ALL SELECT caller FROM requests UNION ALL SELECT reply FROM spot_checks UNION ALL SELECT answer FROM spot_checks
-    UNION ALL SELECT text FROM disputes UNION ALL SELECT name FROM contexts
+    UNION ALL SELECT name FROM contexts
     UNION ALL SELECT input FROM examples UNION ALL SELECT output FROM examples UNION ALL SELECT file FROM examples
     UNION ALL SELECT caller FROM rounds UNION ALL SELECT said FROM rounds UNION ALL SELECT call FROM rounds UNION ALL SELECT reply FROM rounds
     UNION ALL SELECT name FROM spaces WHERE standing = 'explicit' OR id IN (SELECT space FROM space_sources WHERE is_seed)
@@ -192,6 +192,7 @@ impl Leftovers<'_> {
         for sql in [
             "UPDATE imitations SET unlearned = NULL WHERE unlearned",
             "UPDATE methods SET last_failure = NULL WHERE last_failure",
+            "UPDATE disputes SET text = NULL WHERE text",
             "DELETE FROM advice WHERE text",
             "DELETE FROM vectors WHERE input",
             "DELETE FROM series WHERE topic",

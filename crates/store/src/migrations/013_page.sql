@@ -9,3 +9,6 @@ CREATE INDEX shadow_checks ON requests (id, shadow_agreed) WHERE shadow_agreed N
 
 -- A request whose call failed has events, and no row.
 CREATE INDEX failed_calls ON events (request) WHERE instr(body, '"reply":{"failed"') + instr(body, '"reply":{"unavailable"') > 0;
+
+-- Such a request's events cannot say that it was erased, and another request may keep its texts.
+CREATE TABLE erased_failures (request INTEGER PRIMARY KEY REFERENCES events ON DELETE CASCADE) STRICT;

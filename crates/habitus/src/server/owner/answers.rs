@@ -82,7 +82,7 @@ pub fn disagreements(
     services: &mut Services,
     ApiCall { query, .. }: ApiCall<DisagreementQuery>,
 ) -> Result<Vec<Disagreement>> {
-    disagreements::list(&services.store, query.context.map(ContextId), query.offset.0, query.limit.checked()?)
+    disagreements::list(services, query.context.map(ContextId), query.offset.0, query.limit.checked()?)
 }
 
 #[derive(Deserialize, JsonSchema)]

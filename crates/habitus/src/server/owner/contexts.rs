@@ -61,6 +61,7 @@ pub fn set_name(services: &mut Services, call: ApiCall, Naming { name }: Naming)
 
 #[derive(Serialize, JsonSchema)]
 pub struct FixedText {
+    /// A message's role, or `options` for the fields that shape a reply, such as its format.
     role: &'static str,
     /// With `{…}` where requests vary.
     content: String,
@@ -68,8 +69,14 @@ pub struct FixedText {
 
 pub fn fixed_text(services: &mut Services, call: ApiCall) -> Result<Vec<FixedText>> {
     let missing = |_| Error::not_found(format!("context {}", call.id));
-    let turns = services.store.contexts().context(ContextId(call.id)).map_err(missing)?.turns;
-    Ok(turns.into_iter().map(|(role, text)| FixedText { role: role.name(), content: Frame::shown(&text) }).collect())
+    let definition = services.store.contexts().context(ContextId(call.id)).map_err(missing)?;
+    let options = definition
+        .tools
+        .is_some()
+        .then(|| FixedText { role: "options", content: format!("{:#}", definition.options()) });
+    let turns =
+        definition.turns.iter().map(|(role, text)| FixedText { role: role.name(), content: Frame::shown(text) });
+    Ok(turns.chain(options).collect())
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -41,7 +41,7 @@ pub fn routes() -> Vec<Route> {
         route("/v1/mind/contexts", "listContexts", get(contexts::list),
             "The contexts, the busiest first"),
         route("/v1/mind/context-names", "listContextNames", get(contexts::names),
-            "The names of the 200 newest contexts that are in use"),
+            "The names of the 200 busiest contexts"),
         route("/v1/mind/contexts/{id}/text", "getContextText", get(contexts::fixed_text),
             "The messages that a context's requests have in common"),
         route("/v1/mind/contexts/{id}/name", "setContextName", post(Quick, contexts::set_name),

@@ -68,6 +68,12 @@ async function consequence({ method, right }) {
   return ["suspended", "disabled"].includes(stage) && h("p", { role: "status" }, prose(`Method ${method} is now ${stage}, and its requests go to the model. Undo takes your verdict back.`));
 }
 
+/** Says so if a correction could not be made to hold for its message alone. @param {Json} request */
+async function reach({ input, messages }) {
+  const { answer } = await post("mind/correction", { text: input, system: messages[0].role === "system" ? messages[0].content : null });
+  return answer === null && faint("Without the earlier turns, this message keeps the answer that it has.");
+}
+
 /** @param {Json} first The request, as the API lists it. */
 export function answerCard(first) {
   const element = h("article", { class: "card", "aria-label": `Request ${first.id}` });
@@ -76,7 +82,7 @@ export function answerCard(first) {
   const judge = async (/** @type {Json} */ verdict) => {
     await post("mind/feedback", { id: first.id, ...verdict });
     const request = await get(`mind/requests/${first.id}`);
-    draw(request, verdict.right === false && !verdict.answer, await consequence(request));
+    draw(request, verdict.right === false && !verdict.answer, (await consequence(request)) || (verdict.alone && (await reach(request))));
   };
   /** @param {Json} request @param {HTMLElement | false} note */
   function draw(request, isCorrecting = false, note = false) {

@@ -66,11 +66,11 @@ function toolOf({ name, arguments: given }) {
 }
 
 /** @param {Json} request @param {(answer: string, alone: boolean) => Promise<void>} save @param {() => void} cancel */
-export function correctionForm(request, save, cancel) {
+export function correctionForm(request, save, cancel, draft = "") {
   const [call] = request.calls;
   /** @type {Json[]} */
   const tools = (request.tools.length ? request.tools : request.calls.map(toolOf)).filter((/** @type {Json} */ tool) => tool.name);
-  const text = h("textarea", { rows: 2, required: true });
+  const text = h("textarea", { rows: 2, required: true }, draft);
   const kind = select([["", "A reply in words"], ...tools.map((tool) => /** @type {[string, string]} */ ([tool.name, tool.name]))], call?.name);
   const fields = h("div", "row fields");
   let read = () => text.value;

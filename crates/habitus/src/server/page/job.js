@@ -25,7 +25,7 @@ function measures({ savings, error, periods, max_error }) {
   const worth = money_saved ? `, worth ${money(money_saved)}` : "";
   const saved = figure(percent(calls_saved / requests).replace("-0%", "0%"), `of calls saved: ${calls_saved.toLocaleString()} of ${requests.toLocaleString()}${worth}`);
   const measured = error.checked
-    ? figure(percent(error.wrong / error.checked, 1), `measured error: ${error.wrong} of ${counted(error.checked, "check")}, so at most ${percent(error.bound, 1)}`)
+    ? figure(percent(error.wrong / error.checked, 1), `measured error: the model differed in ${error.wrong} of ${counted(error.checked, "check")}`)
     : savings.without_model > 0 && faint("No answer has been checked against the model yet.");
   const isDrawn = periods.length > 1 && (savings.without_model > 0 || error.checked > 0);
   return [h("div", "stack", saved, measured), isDrawn && savingChart(periods), isDrawn && error.checked > 0 && errorChart(periods, max_error)];
@@ -54,8 +54,8 @@ function nextStep(job, change) {
   const step = (/** @type {string} */ text, /** @type {import("./dom.js").Leaf} */ action = false) =>
     [h("p", "grow", h("strong", {}, "Next step: "), text), action];
   if (next_step) return step(`${forThePage(next_step).replaceAll("`", "")}.`, control(job, change));
+  if (state === "learning") return step(`keep sending requests.${calls_needed ? ` It needs about ${calls_needed.toLocaleString()} more.` : ""}`, queue);
   if (queue) return step("say who was right where a method and the model differed.", queue);
-  if (state === "learning") return step(`keep sending requests.${calls_needed ? ` It needs about ${calls_needed.toLocaleString()} more.` : ""}`);
   return step("none. It needs nothing from you.");
 }
 

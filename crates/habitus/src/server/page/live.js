@@ -18,8 +18,8 @@ export function noteVisit() {
 }
 
 /** Loads again whenever the mind has changed. @param {Element} element @param {() => Promise<unknown>} load @param {() => boolean} isHeld */
-export function live(element, load, isHeld = () => false) {
-  let [seen, restsUntil] = [revisionAtVisit, 0];
+export function live(element, load, isHeld = () => false, isStale = false) {
+  let [seen, restsUntil] = [isStale ? "" : revisionAtVisit, 0];
   poll(element, CHECK_MILLIS, async () => {
     if (seen === revision || performance.now() < restsUntil || isHeld() || getSelection()?.type === "Range") return;
     const [wanted, started] = [revision, performance.now()];

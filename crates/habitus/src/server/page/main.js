@@ -6,7 +6,7 @@ import { changeSettings, endConversation } from "./conversation.js";
 import { button, card, faint, field, fill, form, guardClicks, h, link, messageOf, poll, view } from "./dom.js";
 import { noteRevision, noteVisit } from "./live.js";
 import { chat } from "./views/chat.js";
-import { disagreements } from "./views/disagreements.js";
+import { disagreements, dropQueue } from "./views/disagreements.js";
 import { inbox } from "./views/inbox.js";
 import { jobs } from "./views/jobs.js";
 import { memory } from "./views/memory.js";
@@ -30,6 +30,7 @@ const isLocked = (/** @type {unknown} */ error) => error instanceof Refusal && [
 
 /** The chat's ids would mean other requests in another mind, and its instructions are not for the next person. */
 function leaveTheMind() {
+  dropQueue();
   endConversation();
   changeSettings({ instructions: "", model: "" });
 }
@@ -58,7 +59,7 @@ async function updateHeader() {
   try {
     const pulse = await get("mind/pulse");
     noteRevision(pulse.revision);
-    Object.assign(mode, { textContent: `Mind “${pulse.mind}”: ${pulse.mode}`, className: pulse.mode === "paused" ? "badge warn" : "badge", hidden: false });
+    Object.assign(mode, { textContent: `${pulse.mind}: ${pulse.mode}`, className: pulse.mode === "paused" ? "badge warn" : "badge", hidden: false });
     ["inbox", "disagreements"].forEach((section) => showCount(section, pulse[section]));
     signOut.hidden = !hasKey();
   } catch (error) {

@@ -13,7 +13,7 @@ macro_rules! files {
 
 const FILES: &[(&str, &str)] = files! {
     "icon.svg" "style.css" "main.js" "address.js" "api.js" "dom.js" "live.js" "paging.js" "names.js" "words.js"
-    "answer.js" "approval.js" "conversation.js" "correction.js" "job.js" "teaching.js" "charts.js" "map.js"
+    "answer.js" "approval.js" "conversation.js" "correction.js" "job.js" "queue.js" "teaching.js" "charts.js" "map.js"
     "views/jobs.js" "views/job-details.js" "views/disagreements.js" "views/requests.js" "views/inbox.js"
     "views/methods.js" "views/chat.js" "views/memory.js" "views/spaces.js" "views/mind.js"
 };

@@ -50,7 +50,7 @@ export function asSaid(time) {
   return `${when(local)}${Date.parse(local) === Date.parse(time) ? "" : ` (UTC${zone})`}`;
 }
 
-/** The server names commands where the page has buttons, so any clause with a command or a flag goes. @param {string} text */
+/** The server names commands where the page has buttons, so a clause with a command goes, and a hint with a flag. @param {string} text */
 export function forThePage(text) {
   const [first, ...rest] = text
     .replace(/: `habitus [^`]*`$/, "")
@@ -58,6 +58,6 @@ export function forThePage(text) {
     .replaceAll("`habitus dream`", "a dream")
     .replaceAll("its context", "its job")
     .split(/(?=; |\. |\nhint: )/);
-  const kept = rest.filter((clause) => !/`habitus |\s--[a-z]/.test(clause));
+  const kept = rest.filter((clause) => !/`habitus |^\nhint: .*--[a-z]/.test(clause));
   return [first, ...kept].join("").replace(/\nhint: /g, "; ");
 }

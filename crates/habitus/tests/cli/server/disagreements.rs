@@ -44,23 +44,30 @@ fn in_shadow_a_verdict_for_the_method_leaves_the_queue_and_the_error_and_undo_br
     assert_eq!((figures(), queue(&server).len()), ([3, 0, 0].map(Value::from), 0));
     server.post("/v1/mind/feedback", &json!({"id": id, "undo": true})).json();
     assert_eq!(figures(), [3, 1, 1]);
+    server.post("/v1/mind/feedback", &json!({"id": id, "right": false, "answer": "Sold out"})).json();
+    assert_eq!(figures(), [3, 1, 0]);
 }
 
 #[test]
 fn a_method_on_trial_keeps_its_answer_for_the_owner_until_the_request_is_erased() {
     let mind = Mind::new().configured("[prices]\n'*' = { input = 1, output = 1 }");
-    let server = mind.with(&seller()).serve();
+    let model = seller();
+    let server = mind.with(&model).serve();
     [2, 998].into_iter().chain((3..90).map(|at| 2 + at * 389 % 997)).for_each(|count| ask(&server, count));
     job(&server);
     mind.json(&["dream"]);
+    // A verdict on an unrelated request does not keep the model from being asked again.
+    let unrelated = server.ask("Name a tree.").header("x-habitus-id").to_owned();
+    server.post("/v1/mind/feedback", &json!({"id": unrelated, "right": true})).json();
     ask(&server, 391);
+    eventually("the model is asked again", || model.prompts().iter().any(|own| own.1.contains("ask_again")));
     eventually("they differ", || !queue(&server).is_empty());
     let found = queue(&server).remove(0);
     assert_eq!([&found["comparison"], &found["method_answer"], &found["model_answer"]], ["trial", "$6650", "$7647"]);
     assert_has(text(&server.get("/v1/mind/methods").json()[0]["evidence"]), "came to the same result in");
 
     let job = job(&server);
-    assert_eq!(items(&job["periods"]).iter().map(|own| own["requests"].as_i64().unwrap()).sum::<i64>(), 90);
+    assert_eq!(items(&job["periods"]).iter().map(|own| own["requests"].as_i64().unwrap()).sum::<i64>(), 91);
     let (lowest, highest) = (&job["forecasts"][0], items(&job["forecasts"]).last().unwrap());
     assert!(
         lowest["calls"] == 0 && highest["calls"].as_i64() > Some(30) && highest["money"].as_f64() > Some(0.0),

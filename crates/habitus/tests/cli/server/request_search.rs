@@ -56,6 +56,8 @@ fn requests_are_found_by_words_time_context_path_and_user_and_a_failed_one_too()
     server.get("/v1/mind/requests?path=local").fails_with(400, "`path` takes");
     server.get("/v1/mind/requests?since=whenever").fails_with(400, "is no time");
 
+    // A row that is taught keeps its words, and it is gone all the same.
+    server.teach(&[crate::harness::row(broken, "No.")]);
     server.post("/v1/forget", &json!({"user": "ann"})).json();
     assert_eq!(inputs(&server, ""), [greeted, priced]);
     server.get(&format!("/v1/mind/requests/{}", text(&all[0]["id"]))).fails_with(404, "request");
@@ -88,7 +90,23 @@ fn a_later_turns_correction_holds_for_its_message_alone_until_it_is_undone() {
     server.post("/v1/mind/feedback", &json!({"id": id, "undo": true})).json();
     assert_eq!(lookup(asked)["answer"], Value::Null);
     assert_eq!(server.post("/v1/mind/chat", &chat(asked)).content(), "Cactuses.");
+    server.post("/v1/mind/feedback", &correction).json();
+    server.post("/v1/forget", &json!({"request": id})).json();
+    assert_eq!(lookup(asked)["answer"], Value::Null);
     for follow_up in ["And in square miles?", "What about the next one?", "Say it again", "Why?"] {
         assert_eq!(lookup(follow_up)["stands_alone"], false, "{follow_up}");
     }
+}
+
+#[test]
+fn such_a_correction_overrules_no_method_and_copies_no_end_users_words() {
+    let server = Mind::taught(&tickets(&COUNTS)).with(&Model::saying("No idea.")).serve();
+    for (route, asked) in [("/v1/mind/chat", "What do 14 tickets cost?"), (CHAT, "What is my balance?")] {
+        let turns = [("user", "All is 10% off."), ("assistant", "OK"), ("user", asked)]
+            .map(|(role, content)| json!({"role": role, "content": content}));
+        let id = server.post(route, &json!({"model": "m", "messages": turns})).header("x-habitus-id").to_owned();
+        server.post("/v1/mind/feedback", &json!({"id": id, "right": false, "answer": "$217", "alone": true})).json();
+        assert_eq!(server.post("/v1/mind/correction", &json!({"text": asked})).json()["answer"], Value::Null);
+    }
+    assert_eq!(server.ask("What do 14 tickets cost?").content(), "$241");
 }

@@ -33,7 +33,7 @@ function totals({ requests, calls_saved, own_calls, seconds_saved, tokens_saved,
   return [
     figure(percent(calls_saved / requests).replace("-0%", "0%"), `of ${counted(requests, "call")} saved`),
     figure(calls_saved.toLocaleString(), `calls saved, net of ${own_calls.toLocaleString()} that habitus made itself`),
-    money_saved === null ? figure(tokens_saved.toLocaleString(), "tokens saved. Configure prices to see money") : figure(money(money_saved), "saved, at your prices"),
+    money_saved === null ? figure(tokens_saved.toLocaleString(), "tokens saved. Configure prices to see money") : figure(money(money_saved), "saved in money, at your prices"),
     figure(duration(seconds_saved), "of the model's time saved"),
   ];
 }

@@ -21,7 +21,7 @@ export function methodTable(all, hasJobs) {
   const row = (/** @type {Json} */ method) => [
     [link(`methods/${method.id}`, method.name), faint(method.wordings.slice(0, method.kind === "label" ? 6 : 1).join(", ")), hasJobs && faint("in ", jobLink(method.context))],
     [stage(method), faint(method.kind)],
-    sentence(method.evidence),
+    method.evidence,
   ];
   return all.length ? table(["Method", "Stage", "Evidence"], all.map(row)) : faint("There are no methods yet. They are learned from the model's replies, or from ten examples of one job.");
 }

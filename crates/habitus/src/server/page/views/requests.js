@@ -13,6 +13,9 @@ const READING_PIXELS = 200;
 /** @type {[string, string][]} */
 const PATHS = [["", "Any way"], ["procedure,compiled", "Without the model"], ["guided", "By the model"], ["declined", "Declined"], ["failed", "Failed"]];
 
+/** For an entry of the history that was left scrolled, the request at its top. Back must find the same ones. @type {Map<unknown, string>} */
+const tops = new Map();
+
 /** The browser's zone may not be the server's. @param {URLSearchParams} query */
 function apiQuery(query) {
   const sent = new URLSearchParams([...query].filter(([name]) => ["search", "context", "path", "user", "through"].includes(name)));
@@ -64,10 +67,13 @@ export async function requests(id) {
   const none = faint();
   const list = liveList(answerCard, none, (/** @type {Json} */ own) => own.id);
   let [following, loads] = ["", 0];
+  let [top, pinned] = ["", tops.get(history.state)];
+  list.element.onclick = () => void (scrollY > READING_PIXELS ? tops.set(history.state, top) : tops.delete(history.state));
   const load = async () => {
     const [own, query] = [++loads, apiQuery(address().query)];
-    const page = await get(`mind/requests?${query}`);
+    const page = await get(`mind/requests?${query}${pinned && !query.has("through") ? `&through=${pinned}` : ""}`);
     if (own !== loads) return;
+    [top, pinned] = [page[0]?.id ?? "", undefined];
     none.textContent = query.size > 1 ? "No request fits." : "No request has come yet. Those from every client will show here.";
     following = page[PAGE]?.id ?? "";
     [older.hidden, newest.hidden] = [!following, !query.has("through")];
@@ -81,6 +87,7 @@ export async function requests(id) {
   };
   const [newest, older] = [button("Newest", () => turn("")), button("Older", () => turn(following))];
   await Promise.all([loadNames(), load()]);
-  live(list.element, load, () => scrollY > READING_PIXELS || isInUse(list.element) || list.element.querySelector("form") !== null);
+  const isHeld = () => scrollY > READING_PIXELS || isInUse(list.element) || list.element.querySelector("form") !== null;
+  live(list.element, load, isHeld, tops.has(history.state));
   return h("div", "narrow", view("Requests", h("div", "card", filters(load)), list.element, h("div", "row pager", newest, older)));
 }
