@@ -11,7 +11,7 @@ from statistics import mean, median
 from chats.baselines import Bm25, Vectors
 from chats.data import KINDS, SETS, LongChat, Question, Turn, load
 from chats.mind import Listener, fresh_listener, turn_of
-from harness.options import RELEASE_BINARY
+from harness.options import BINARY
 from harness.report import print_table
 
 TOP = 5
@@ -104,7 +104,7 @@ def report(binary: Path, chats: Sequence[LongChat], *, verbose: bool) -> None:
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("--binary", type=Path, default=RELEASE_BINARY, help="default: target/release/habitus")
+    add("--binary", type=Path, default=BINARY, help="default: HABITUS_BINARY or the release build")
     add("--set", choices=SETS, default="frozen", help="the chats to ask about; default: frozen")
     add("--verbose", action="store_true", help="list the evidence that habitus missed")
     options = parser.parse_args()

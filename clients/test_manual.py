@@ -11,22 +11,26 @@ from pathlib import Path
 
 from served import BINARY, LEARNED, ROOT, scripted_backend, user
 
-# These build, install or measure, or change the machine. The week has a test of its own.
+# These build, install or measure, or change the machine. The week and the demo's run have tests of their own.
 NOT_RUN = (
     "cargo ",
     "KILLS=",
     "docker ",
     "git archive ",
     ".ci/home-assistant",
-    "target/home-assistant/",
+    "target/",
     "pip ",
+    "uvx ",
     "python3 bench/",
     "bench/",
     "install ",
     "systemctl ",
     "loginctl ",
     "examples/week/",
+    "habitus demo  ",
+    "habitus demo --serve",
 )
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 TROUBLES = {
     "billing": ["I was charged twice", "My invoice is wrong", "Please refund my payment", "The bill is too high"],
     "shipping": ["My parcel never came", "The courier is late", "Where is my delivery", "The package got lost"],
@@ -80,7 +84,8 @@ class Reader:
             csv.writer(file).writerows([("input", "output"), *rows])
 
     def start(self, line):
-        line = re.sub(r"--backend \S+", f"--backend {self.backend}", line).replace("curl ", "curl --fail-with-body ")
+        line = re.sub(r"(--backend |BACKEND_URL=)\S+", rf"\g<1>{self.backend}", line)
+        line = line.replace("curl ", "curl --fail-with-body ")
         return subprocess.Popen(
             ["bash", "-o", "pipefail", "-c", line],
             cwd=self.folder,
@@ -168,7 +173,7 @@ class Manual(unittest.TestCase):
                 line = line.replace(written, real)
             if line.startswith("export "):
                 name = line.removeprefix("export ").partition("=")[0]
-                reader.environment[name] = reader.run(line).strip()
+                reader.environment[name] = reader.run(f"{line}; printenv {name}").splitlines()[-1]
             elif "habitus serve" in line:
                 stop(reader.serve(line)[0])
             elif line.startswith("curl "):
@@ -181,7 +186,7 @@ class Manual(unittest.TestCase):
                 reader.run(line)
 
     def test_every_example_succeeds(self):
-        pages = [page for page in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))) if examples(page)]
+        pages = [page for page in PAGES if examples(page)]
         self.assertGreater(len(pages), 10)
         with scripted_backend() as backend:
             for page in pages:
@@ -189,7 +194,7 @@ class Manual(unittest.TestCase):
                     self.follow(Reader(Path(folder), backend), page)
 
     def test_every_link_leads_to_a_file_and_a_heading(self):
-        for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "bench" / "README.md"):
+        for page in {*PAGES, *ROOT.glob("*.md"), ROOT / "bench" / "README.md"}:
             for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
                 with self.subTest(f"{page.name}: {path}#{anchor}"):
                     target = page.parent / path if path else page

@@ -1,15 +1,13 @@
 """Habits take over behind the real Home Assistant. `.ci/home-assistant` runs this."""
 
-import os
 import unittest
-from pathlib import Path
 
 from assist.home import Action, load
 from assist.living import living
 from assist.scoring import Heard
 from assist.speech import Utterance, kind_of
 from harness.driver import fresh_mind
-from harness.options import RELEASE_BINARY
+from harness.options import BINARY
 
 DAYS, ROUNDS = 10, 5
 
@@ -41,8 +39,7 @@ class Habits(unittest.TestCase):
 
     @classmethod
     def setUpClass(cls) -> None:
-        binary = Path(os.environ.get("HABITUS_BINARY") or RELEASE_BINARY)
-        with fresh_mind(binary) as mind, living(load("tuning"), mind, seed=1) as life:
+        with fresh_mind(BINARY) as mind, living(load("tuning"), mind, seed=1) as life:
             for _ in range(DAYS):
                 life.day(HABITS * ROUNDS)
             cls.last_day = life.day([COMMAND, OPEN, QUESTION, CLOSE, QUESTION, GUARDED] * ROUNDS)

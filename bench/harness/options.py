@@ -1,15 +1,17 @@
 """The flags that every benchmark takes."""
 
+import os
 from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 
 RELEASE_BINARY = Path(__file__).resolve().parents[2] / "target" / "release" / "habitus"
+BINARY = Path(os.environ.get("HABITUS_BINARY") or RELEASE_BINARY)
 
 
 def common_options(description: str | None) -> ArgumentParser:
     parser = ArgumentParser(description=description)
     add = parser.add_argument
-    add("--binary", type=Path, default=RELEASE_BINARY, help="default: target/release/habitus")
+    add("--binary", type=Path, default=BINARY, help="default: HABITUS_BINARY or the release build")
     add("--seed", type=int, default=1, help="default: 1")
     add("--write", type=Path, metavar="DIR", help="save the teach and test files here")
     add("--verbose", action="store_true", help="list wrong answers, and a table per kind")

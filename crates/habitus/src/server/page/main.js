@@ -55,6 +55,7 @@ function showCount(section, count) {
   fill(own, sentence(section), count > 0 && [" ", h("span", "badge warn", count)]);
 }
 
+/** Says whether the server asks for a key that this tab lacks. */
 async function updateHeader() {
   try {
     const pulse = await get("mind/pulse");
@@ -62,10 +63,12 @@ async function updateHeader() {
     Object.assign(mode, { textContent: `${pulse.mind}: ${pulse.mode}`, className: pulse.mode === "paused" ? "badge warn" : "badge", hidden: false });
     ["inbox", "disagreements"].forEach((section) => showCount(section, pulse[section]));
     signOut.hidden = !hasKey();
+    return false;
   } catch (error) {
     Object.assign(mode, { textContent: "offline", className: "badge warn", hidden: isLocked(error) });
     if (isLocked(error)) ["inbox", "disagreements"].forEach((section) => showCount(section, 0));
     signOut.hidden ||= isLocked(error);
+    return isLocked(error);
   }
 }
 
@@ -75,9 +78,9 @@ async function show() {
   if (name !== section) history.replaceState(null, "", `#/${name}`);
   links.forEach((link, own) => (link.ariaCurrent = own === name ? "page" : null));
   document.title = `${sentence(name)} · habitus`;
-  await updateHeader();
+  const draw = (await updateHeader()) ? async () => keyForm() : VIEWS.get(name);
   noteVisit();
-  const content = await VIEWS.get(name)?.(name === section ? id : undefined).catch((error) => {
+  const content = await draw?.(name === section ? id : undefined).catch((error) => {
     if (isLocked(error)) return keyForm();
     return view(sentence(name), h("p", { class: "error", role: "alert" }, sentence(messageOf(error))), h("div", {}, button("Try again", show)));
   });
