@@ -77,7 +77,7 @@ def backend(labels: dict[str, str]) -> Iterator[str]:
 
 
 def traffic(world: estate.Estate, texts: list[str], rng: Random) -> Iterator[Json]:
-    """After the first labels: 30% labels, 30% taught quotes, and 40% prose that always needs the model."""
+    """After the first labels: 30% labels, 30% taught quotes, and 40% prose for the model."""
     for at in count():
         draw = rng.random()
         if at < PACED or draw < 0.3:
@@ -147,7 +147,9 @@ def main() -> None:
         for _ in range(options.runs):
             for name, address in VISITS.items():
                 times[name].append(page.evaluate(VISIT, f"#/{address}"))
-    rows = [[name, f"{statistics.median(own):.0f}", f"{max(own):.0f}"] for name, own in times.items()]
+    rows = [
+        [name, f"{statistics.median(own):.0f}", f"{max(own):.0f}"] for name, own in times.items()
+    ]
     title = f"{stored} requests stored, {'idle' if is_quiet else 'still learning'}"
     print_table(title, ["Visit", "Median ms", "Slowest ms"], rows)
 

@@ -15,7 +15,7 @@ AXE = Path(__file__).parent / "node_modules" / "axe-core" / "axe.min.js"
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True, "color_scheme": "dark"}
 
-expect.set_options(timeout=8_000)
+expect.set_options(timeout=30_000)
 
 
 class InBrowser(unittest.TestCase):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from served import BINARY, LEARNED, ROOT, scripted_backend, user
 
-# These build, install or measure, or change the machine. The week and the demo's run have tests of their own.
+# These build, install or measure, or change the machine. The week has a test of its own.
 NOT_RUN = (
     "cargo ",
     "KILLS=",
@@ -27,8 +27,6 @@ NOT_RUN = (
     "systemctl ",
     "loginctl ",
     "examples/week/",
-    "habitus demo  ",
-    "habitus demo --serve",
 )
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 TROUBLES = {

@@ -160,7 +160,8 @@ class Page(InBrowser):
 
     def test_markup_stays_text_and_every_section_fits_a_phone(self):
         self.post("teach", tickets(12))
-        self.post("chat/completions", {"model": "m", "messages": [{"role": "system", "content": MARKUP}, *user("Hi")]})
+        turns = [{"role": "system", "content": f"Say {MARKUP} twice"}, *user("Hi")]
+        self.post("chat/completions", {"model": "m", "messages": turns})
         self.post("mind/spaces", {"name": MARKUP})
         self.post("remember", {"text": f"The sign says {MARKUP}"})
         self.page.set_viewport_size({"width": 360, "height": 700})

@@ -3,6 +3,7 @@
 import json
 import sys
 from pathlib import Path
+from subprocess import CalledProcessError
 
 from playwright.sync_api import expect
 
@@ -40,7 +41,7 @@ class Sections(InBrowser):
         held.pop().continue_()
         self.ask("Name a fish.", PROSE)
         self.page.reload()
-        expect(self.page.get_by_label("Instructions", exact=True)).to_be_visible()
+        expect(self.page.get_by_role("textbox", name="Instructions", exact=True)).to_be_visible()
         with self.page.expect_request("**/mind/chat") as sent:
             self.ask("Name a tree.", PROSE)
         turns = [own["content"] for own in sent.value.post_data_json["messages"]]
@@ -54,7 +55,8 @@ class Sections(InBrowser):
         self.sign_in("inbox")
         self.post("observe", {"source": "cellar", "text": "Smoke detected in the cellar"})
         expect(self.page.get_by_role("row").filter(has_text="Alarm")).to_contain_text("Smoke")
-        self.habitus("action", "tool", "home", "turn_on")
+        with self.assertRaises(CalledProcessError):
+            self.habitus("action", "tool", "home", "turn_on")
         self.press("Try again")
         expect(self.page.get_by_role("row").filter(has_text="failed")).to_have_count(2)
         self.assertEqual(tries.read_text(), "xx")

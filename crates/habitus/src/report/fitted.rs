@@ -50,6 +50,7 @@ pub fn evidence(stored: &Entry) -> String {
                 counted(description.checks, "example")
             )
         }
+        _ if description.checks == 0 && description.held_out == 0 => "it has had no check yet".to_owned(),
         _ if description.checks == 0 => {
             format!("of {}, it is sure of none", counted(description.held_out, "held-out example"))
         }

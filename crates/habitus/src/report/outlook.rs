@@ -236,8 +236,11 @@ pub fn outlook(services: &Services, context: ContextId, requests: i64, saved: i6
         Some((format!("{step}: `habitus method approve {method}`"), Remedy::Approve { method }))
     };
     let approve = |one: &Prospect| approving("check it, and approve it", one);
-    let nearest =
-        all.iter().filter(|one| one.calls_needed.is_some() && !one.is_proven).min_by_key(|one| one.calls_needed);
+    let unproven = || all.iter().filter(|one| !one.is_proven);
+    // A cache of a few repeats may be proven first, and is not what the owner waits for.
+    let least = unproven().next().map_or(0.0, |widest| widest.answerable[last] / 5.0);
+    let on_trial = unproven().filter(|one| one.calls_needed.is_some() && one.answerable[last] >= least);
+    let nearest = on_trial.min_by_key(|one| one.calls_needed);
     let to_auto = Some((format!("let proven methods answer: `habitus context mode {context} auto`"), Remedy::Automate));
     let answers = all.iter().any(|one| one.entry.stage.answers());
     let (state, cause, next_step) = match (mode, all.first()) {

@@ -21,8 +21,10 @@ fn its_log_is_one_that_assess_reads_and_replaces_no_file() {
     let mind = Mind::new();
     mind.run(&["demo", "--write-log", "calls.jsonl"]).success();
     let log = std::fs::read_to_string(mind.path("calls.jsonl")).unwrap();
-    let start = mind.write("start.jsonl", Vec::from_iter(log.lines().take(20)).join("\n"));
+    let start = mind.write("start.jsonl", Vec::from_iter(log.lines().take(1200)).join("\n"));
     mind.run(&["demo", "--write-log", start]).fails_with("cannot write start.jsonl");
     let report = mind.json(&["assess", start]);
-    assert_eq!([&report["requests"], &report["unusable"]], [20, 0]);
+    assert_eq!([&report["requests"], &report["unusable"]], [1200, 0]);
+    // The few tickets that repeat could be proven sooner, and are not what holds the job back.
+    assert_has(report["ceilings"][1]["contexts"][0]["cause"].as_str().unwrap(), "one of 5 labels");
 }

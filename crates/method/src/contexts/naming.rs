@@ -17,16 +17,26 @@ fn shortened(text: &str, most: usize) -> String {
     format!("{}…", text[..end].trim_end_matches([',', ';', ':']))
 }
 
-/// Without Markdown's marks, and without what has no word in it.
+/// Without the Markdown marks and XML tags around it. A tag at its end that closes nothing is a placeholder, and stays.
+fn bare(mut part: &str) -> &str {
+    loop {
+        part = part.trim_matches(|c: char| c.is_whitespace() || "#*-_=`.:".contains(c));
+        let opened = part.strip_prefix('<').and_then(|rest| rest.split_once('>')).map(|(_, rest)| rest);
+        let closed = || part.strip_suffix('>')?.rsplit_once("</").map(|(rest, _)| rest);
+        match part.strip_prefix('>').or(opened).or_else(closed) {
+            Some(rest) => part = rest,
+            None => return part,
+        }
+    }
+}
+
+/// Those that have a word in them.
 fn sentences(text: &str) -> impl Iterator<Item = String> {
     let parts = text.lines().flat_map(|line| line.split(". ")).flat_map(|part| part.split(['。', '！']));
-    parts
-        .map(|part| part.trim_matches(|c: char| c.is_whitespace() || "#*-_>=`.:".contains(c)))
-        .filter(|part| part.contains(char::is_alphabetic) && !(part.starts_with('<') && part.ends_with('>')))
-        .map(|part| {
-            Vec::from_iter(part.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()))
-                .join(" ")
-        })
+    parts.map(bare).filter(|part| part.contains(char::is_alphabetic)).map(|part| {
+        Vec::from_iter(part.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()))
+            .join(" ")
+    })
 }
 
 /// "You are a ticket router" gives "Ticket router". `None` for a mere assistant, which says nothing of the job.
@@ -114,6 +124,8 @@ mod tests {
             ("# Role\nYou are an invoice reader for Acme.\nReply in JSON.", "Invoice reader for Acme"),
             ("It is 08:10 on 2026-03-05.\nTranslate to French:", "Translate to French"),
             ("<task>\n**Extrahiere die Adresse.**\n</task>", "Extrahiere die Adresse"),
+            ("<role kind=\"main\">\n<task>You are a ticket router.</task>", "Ticket router"),
+            ("> Translate into <language>", "Translate into <language>"),
             ("把工单分类。只回答类别。", "把工单分类"),
             ("You are a helpful assistant.", "You are a helpful assistant"),
         ] {

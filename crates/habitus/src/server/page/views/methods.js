@@ -20,10 +20,9 @@ function stage(method) {
 export function methodTable(all, hasJobs) {
   const row = (/** @type {Json} */ method) => [
     [link(`methods/${method.id}`, method.name), faint(method.wordings.slice(0, method.kind === "label" ? 6 : 1).join(", ")), hasJobs && faint("in ", jobLink(method.context))],
-    [stage(method), faint(method.kind)],
-    method.evidence,
+    [stage(method), " ", method.kind, faint(method.evidence)],
   ];
-  return all.length ? table(["Method", "Stage", "Evidence"], all.map(row)) : faint("There are no methods yet. They are learned from the model's replies, or from ten examples of one job.");
+  return all.length ? table(["Method", "Stage and evidence"], all.map(row)) : faint("There are no methods yet. They are learned from the model's replies, or from ten examples of one job.");
 }
 
 /** @param {string} id */
