@@ -13,6 +13,8 @@ for peers in peers label-peers litellm; do
     [[ -d target/$peers ]] || python3 -m venv "target/$peers"
     "target/$peers/bin/pip" install --quiet --disable-pip-version-check -r "bench/requirements-$peers.txt"
 done
+[[ -d target/python ]] || python3 -m venv target/python
+target/python/bin/pip install --quiet --disable-pip-version-check -r .ci/requirements.txt
 [[ -x target/home-assistant/bin/hass ]] || .ci/home-assistant "$HABITUS_BINARY"
 
 # Results are kept for each binary, so a run that was cut short goes on where it stopped.

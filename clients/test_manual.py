@@ -171,7 +171,7 @@ class Manual(unittest.TestCase):
                 line = line.replace(written, real)
             if line.startswith("export "):
                 name = line.removeprefix("export ").partition("=")[0]
-                reader.environment[name] = reader.run(f"{line}; printenv {name}").splitlines()[-1]
+                reader.environment[name] = reader.run(f"{line} ; printenv {name}").splitlines()[-1]
             elif "habitus serve" in line:
                 stop(reader.serve(line)[0])
             elif line.startswith("curl "):

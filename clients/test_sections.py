@@ -57,9 +57,10 @@ class Sections(InBrowser):
         expect(self.page.get_by_role("row").filter(has_text="Alarm")).to_contain_text("Smoke")
         with self.assertRaises(CalledProcessError):
             self.habitus("action", "tool", "home", "turn_on")
+        starts = tries.read_text()
         self.press("Try again")
         expect(self.page.get_by_role("row").filter(has_text="failed")).to_have_count(2)
-        self.assertEqual(tries.read_text(), "xx")
+        self.assertEqual(tries.read_text(), 2 * starts)
         self.press("Give it up")
         expect(self.page.get_by_text("Nothing waits for you.")).to_be_visible()
 
