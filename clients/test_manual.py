@@ -128,6 +128,8 @@ class Reader:
             self.teach_everyday()
             self.run("habitus space create Conversions")
             return {" 3": " 1", "promote 7": "promote 1"}
+        if page == "assistant.md":
+            return {"trace 12": f"trace {self.json('ask Hello')['id']}"}
         if page == "agents.md":
             self.teach_everyday()
             return {"approve 10 12": "approve 1 2"}
