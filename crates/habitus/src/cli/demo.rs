@@ -24,8 +24,8 @@ const CUSTOMERS: usize = 200;
 /// Each request, with its body.
 fn traffic(script: &Script) -> impl Iterator<Item = (Question, Value)> {
     let mut random = Rng::with_seed(7);
-    std::iter::repeat_with(move || {
-        let question = script.question(&mut random);
+    (0..).map(move |at| {
+        let question = script.question(at, &mut random);
         let body = question.body(&format!("customer-{}", random.usize(1..=CUSTOMERS)));
         (question, body)
     })

@@ -14,6 +14,8 @@ const QUOTING: &str =
 const TICKET_SHARE: f64 = 0.7;
 /// The tickets that have two complaints. The later one decides their queue.
 const MIXED_SHARE: f64 = 0.006;
+/// They are there to fill the queue of disagreements. Among the first checks, they would put the proof off.
+const REQUESTS_BEFORE_MIXED: usize = 1200;
 /// The calls on which the model picks a queue at random.
 const SLIP_SHARE: f64 = 0.02;
 const POUNDS_IN_A_KILOGRAM: f64 = 2.20462;
@@ -76,12 +78,13 @@ impl Script {
         complaint.replace("{}", &self.things[random.usize(..self.things.len())])
     }
 
-    pub fn question(&self, random: &mut Rng) -> Question {
+    /// The one after so many `earlier` ones.
+    pub fn question(&self, earlier: usize, random: &mut Rng) -> Question {
         if random.f64() >= TICKET_SHARE {
             return quote(&format!("{} kg", f64::from(random.u32(1..=400)) / 10.0));
         }
-        let complaints =
-            Vec::from_iter((0..1 + usize::from(random.f64() < MIXED_SHARE)).map(|_| self.complaint(random)));
+        let is_mixed = earlier >= REQUESTS_BEFORE_MIXED && random.f64() < MIXED_SHARE;
+        let complaints = Vec::from_iter((0..1 + usize::from(is_mixed)).map(|_| self.complaint(random)));
         let [opening, closing] = [&self.openings, &self.closings].map(|all| &all[random.usize(..all.len())]);
         ticket(&format!("{opening}{}{closing}", complaints.join(" Also: ")))
     }
@@ -131,7 +134,7 @@ mod tests {
         for (queue, complaints) in &script.queues {
             assert!(complaints.iter().all(|own| script.usual_reply(&own.replace("{}", "tent")) == *queue), "{queue}");
         }
-        let asked = Vec::from_iter((0..20_000).map(|_| script.question(&mut random).text));
+        let asked = Vec::from_iter((0..20_000).map(|at| script.question(at, &mut random).text));
         assert!(finale().iter().flatten().all(|own| !asked.contains(&own.text)));
         assert_eq!([quote("10 kg"), quote("10 lb")].map(|own| script.usual_reply(&own.text)), ["$15.50", "$8.94"]);
     }
