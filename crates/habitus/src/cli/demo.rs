@@ -16,8 +16,8 @@ use std::time::Duration;
 
 const ROUND: usize = 400;
 const ROUNDS_MIN: usize = 6;
-/// On a slow machine, learning needs more rounds to catch up.
-const ROUNDS_MAX: usize = 20;
+/// A slow machine, or an early run of disagreements, needs more rounds.
+const ROUNDS_MAX: usize = 40;
 const ROUND_PAUSE: Duration = Duration::from_millis(500);
 const CUSTOMERS: usize = 200;
 
