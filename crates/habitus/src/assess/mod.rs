@@ -193,9 +193,10 @@ pub fn assess(
             completion_tokens: said.spent.completion_tokens as f64,
             micros: said.spent.micros as f64,
         };
-        spent += worth(&call(), 1, prices);
+        let paid = worth(&call(), 1, prices);
+        spent += paid;
         let verdict = played.as_ref().map(|(_, is_wrong)| *is_wrong);
-        let cost = worth(&call(), 1, prices).money_saved.filter(|_| at + fifth >= total).unwrap_or(0.0);
+        let cost = paid.money_saved.filter(|_| at + fifth >= total).unwrap_or(0.0);
         (late_cost, late_saving) = (late_cost + cost, late_saving + verdict.map_or(0.0, |_| cost));
         period.without_model += usize::from(verdict.is_some());
         period.wrong += usize::from(verdict == Some(true));
